@@ -1,0 +1,41 @@
+"""The ways in which a call can go wrong, and how a user is told."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Bad input. The message names the place and the cause."""
+
+
+class CheckError(Exception):
+    """An answer, or a stored result, failed its exact check."""
+
+
+class Notice(UserWarning):
+    """The input was usable, but was read or treated in a way that the user should know of."""
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put `place` before the message of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def quoted(text: object) -> str:
+    """A user's text, cut to a length that fits in a message."""
+    text = str(text)
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
+    """The message for a name that is not one of `valid`."""
+    names = list(valid)
+    if not names:
+        return f"unknown {kind} {quoted(name)}; there are none here"
+    (nearest,) = difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0)
+    return f"unknown {kind} {quoted(name)}; the nearest is {nearest!r} (valid: {', '.join(names)})"

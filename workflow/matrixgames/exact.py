@@ -1,0 +1,111 @@
+"""Exact numbers: from text and floats, and back."""
+
+import math
+import numbers
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+from matrixgames import limits
+from matrixgames.errors import InputError, quoted
+
+ZERO, ONE = Fraction(0), Fraction(1)
+_DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+UNSIGNED = re.compile(_DECIMAL)
+NUMBER = re.compile(rf"([+-]?{_DECIMAL})(?:\s*/\s*([+-]?{_DECIMAL}))?")
+
+
+def parse(text: str) -> Fraction:
+    """Read `-3`, `.5`, `1e-3` or `1/3`."""
+    match = NUMBER.fullmatch(text.strip())
+    if not match:
+        raise InputError(f"{quoted(text)} is not a number")
+    limits.require("digits in a number", len(text), limits.DIGITS)
+    top, bottom = match.groups()
+    if bottom is None:
+        return _parse_decimal(top)
+    if not (divisor := _parse_decimal(bottom)):
+        raise InputError(f"{quoted(text)} divides by zero")
+    return _parse_decimal(top) / divisor
+
+
+def _parse_decimal(text: str) -> Fraction:
+    exponent = text.lower().partition("e")[2].lstrip("+-0")
+    if len(exponent) > 9 or int(exponent or 0) > limits.EXPONENT:
+        raise InputError(f"the exponent of {quoted(text)} is past the limit of {limits.EXPONENT:,}")
+    return Fraction(Decimal(text))
+
+
+def number(value: Any) -> Fraction:
+    """The number that a user means by `value`: the float 0.1 is 1/10."""
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, str | numbers.Real | Decimal):
+        return parse(str(value))
+    raise InputError(f"{quoted(value)} is not a number")
+
+
+def to_text(value: Fraction | int) -> str:
+    """Like `str`, which refuses integers past 4,300 digits."""
+    top, bottom = value.numerator, value.denominator
+    if max(top.bit_length(), bottom.bit_length()) < 2000:
+        return str(value)
+    return str(Decimal(top)) if bottom == 1 else f"{Decimal(top)}/{Decimal(bottom)}"
+
+
+def from_text(text: str) -> Fraction:
+    """The inverse of `to_text`, with no limit on length."""
+    if len(text) < 600:
+        return Fraction(text)
+    top, _, bottom = text.partition("/")
+    return Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1))
+
+
+def to_decimal(value: Fraction, digits: int = 6) -> str:
+    """`value` to so many significant digits, even outside the range of floats."""
+    rounded = Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator))
+    if not value or -300 < rounded.adjusted() < 300:
+        return f"{float(rounded):.{digits}g}"
+    return f"{rounded.normalize():e}"
+
+
+def shortened(value: Fraction) -> str:
+    """`value` as a fraction, with the middle of a very long numerator or denominator left out."""
+    parts = to_text(value).split("/")
+    return "/".join(p if len(p) <= 24 else f"{p[:6]}...{p[-4:]} [{len(p.lstrip('-'))} digits]" for p in parts)
+
+
+def to_float(value: Fraction) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
+
+
+def round_down(value: Fraction) -> float:
+    """The largest float that is at most `value`, so that a lower bound stays one."""
+    nearest = min(to_float(value), sys.float_info.max)
+    return nearest if nearest <= value else math.nextafter(nearest, -math.inf)
+
+
+def round_up(value: Fraction) -> float:
+    return 0.0 - round_down(-value)
+
+
+def over_common_denominator(values: Sequence[Fraction]) -> tuple[list[int], int]:
+    denominators = {value.denominator for value in values}
+    common = math.lcm(*denominators)
+    factors = {denominator: common // denominator for denominator in denominators}
+    return [value.numerator * factors[value.denominator] for value in values], common
+
+
+def normalised(weights: Iterable[Any]) -> tuple[Fraction, ...]:
+    """Probabilities in proportion to integer or rational weights; uniform if all are zero."""
+    weights = list(weights)
+    total = sum(weights)
+    if not total:
+        return (Fraction(1, len(weights)),) * len(weights)
+    return tuple(Fraction(weight, total) if weight else ZERO for weight in weights)

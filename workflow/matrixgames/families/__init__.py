@@ -1,0 +1,1 @@
+"""Generators of games from their rules, one family a file."""

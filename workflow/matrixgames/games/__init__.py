@@ -1,0 +1,1 @@
+"""Games as exact data: matrices, trees, and the forms between them."""

@@ -1,0 +1,57 @@
+"""What matrix games and trees share: where a player chooses, and strategies over those choices."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from matrixgames import exact
+
+Entry = TypeVar("Entry")
+Pair = tuple[Fraction, Fraction]
+# A probability for each action of each of a player's information sets, in order.
+Strategy = tuple[Fraction, ...]
+Profile = tuple[Strategy, Strategy]
+
+
+@dataclass(frozen=True, slots=True)
+class Infoset:
+    """A point at which a player chooses. In a matrix game each player has one."""
+
+    name: str
+    actions: tuple[str, ...]
+
+
+def by_infoset(
+    infosets: Iterable[Infoset], flat: Sequence[Entry]
+) -> Iterator[tuple[Infoset, Sequence[Entry]]]:
+    start = 0
+    for infoset in infosets:
+        yield infoset, flat[start : start + len(infoset.actions)]
+        start += len(infoset.actions)
+
+
+def action_count(infosets: Iterable[Infoset]) -> int:
+    return sum(len(infoset.actions) for infoset in infosets)
+
+
+def strategy_from_weights(infosets: Iterable[Infoset], weights: Sequence[Any]) -> Strategy:
+    return tuple(p for _, block in by_infoset(infosets, weights) for p in exact.normalised(block))
+
+
+def pure(size: int, chosen: int) -> Strategy:
+    return tuple(exact.ONE if index == chosen else exact.ZERO for index in range(size))
+
+
+def numbered(count: int) -> tuple[str, ...]:
+    return tuple(map(str, range(1, count + 1)))
+
+
+def distinct(labels: Iterable[str]) -> tuple[str, ...]:
+    """Labels that can serve as keys: an empty one becomes its number, and a repeated one gains it."""
+    filled = [label or str(position) for position, label in enumerate(labels, 1)]
+    counts = Counter(filled)
+    if len(counts) == len(filled):
+        return tuple(filled)
+    return distinct(label if counts[label] == 1 else f"{label} #{k}" for k, label in enumerate(filled, 1))

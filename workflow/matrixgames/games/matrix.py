@@ -1,0 +1,51 @@
+"""Games in normal form."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from matrixgames import exact
+from matrixgames.games.choices import Infoset, numbered
+from matrixgames.games.payoffs import Payoffs
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixGame:
+    A: Payoffs  # what the row player receives
+    B: Payoffs | None = None  # what the column player receives; None stands for -A
+    row_labels: tuple[str, ...] = ()
+    column_labels: tuple[str, ...] = ()
+    players: tuple[str, str] = ("Row", "Column")
+    title: str = ""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.A.shape
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        return self.row_labels or numbered(self.shape[0])
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.column_labels or numbered(self.shape[1])
+
+    @cached_property
+    def infosets(self) -> tuple[tuple[Infoset, ...], tuple[Infoset, ...]]:
+        return (Infoset("", self.rows),), (Infoset("", self.columns),)
+
+    @cached_property
+    def payoffs(self) -> tuple[Payoffs, Payoffs]:
+        return self.A, -self.A if self.B is None else self.B
+
+    @cached_property
+    def total(self) -> Fraction | None:
+        """What the two payoffs add up to in every cell, or None if that varies."""
+        if self.B is None:
+            return exact.ZERO
+        sums = self.A + self.B
+        return sums[0, 0] if sums.numerators.min() == sums.numerators.max() else None
+
+    def zero_sum(self, player: int, sign: int = 1) -> "MatrixGame":
+        """The zero-sum game in which the row player receives `sign` times this player's payoff."""
+        return replace(self, A=self.payoffs[player] if sign > 0 else -self.payoffs[player], B=None)

@@ -1,0 +1,115 @@
+"""The reduced normal form of a tree: a strategy says nothing where its own moves never lead."""
+
+import math
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from matrixgames import limits
+from matrixgames.errors import Notice
+from matrixgames.games.choices import Infoset, distinct
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.payoffs import MACHINE_LIMIT, Payoffs
+from matrixgames.games.sequence_form import Fork, SequenceForm, sequence_form
+from matrixgames.games.tree import GameTree, unfold
+
+# A pure strategy: (information set, action) for each set that it can reach, in the sets' order.
+Plan = tuple[tuple[int, int], ...]
+
+
+def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
+    if isinstance(game, MatrixGame):
+        return game
+    tree = unfold(game)
+    form = sequence_form(tree)
+    if form.perfect_recall:
+        counts = [_count(form, player) for player in (0, 1)]
+        limits.require("strategies in the normal form", max(counts), limits.STRATEGIES)
+        limits.require("cells in the normal form", math.prod(counts), limits.CELLS)
+    rows, columns = plans(tree, 0), plans(tree, 1)
+    limits.require("cells in the normal form", len(rows) * len(columns), limits.CELLS)
+    follows = _follows(form, 0, rows), _follows(form, 1, columns)
+    return MatrixGame(
+        _payoffs(form, 0, follows),
+        None if tree.total == 0 else _payoffs(form, 1, follows[::-1]).T,
+        distinct(_label(tree.infosets[0], plan) for plan in rows),
+        distinct(_label(tree.infosets[1], plan) for plan in columns),
+        tree.players,
+        tree.title,
+    )
+
+
+def in_mixed_strategies(tree: GameTree) -> MatrixGame:
+    message = "this game has imperfect recall, so it is treated in mixed strategies of its reduced normal form"
+    warnings.warn(message, Notice, stacklevel=2)
+    return normal_form(tree)
+
+
+def plans(tree: GameTree, player: int) -> list[Plan]:
+    """The player's strategies, in the order of the normal form's rows or columns."""
+    found, moves = [], 0
+    for plan in _each_plan(sequence_form(tree).forks[player]):
+        found.append(plan)
+        moves += len(plan)
+        limits.require("strategies in the normal form", len(found), limits.STRATEGIES)
+        limits.require("moves in the normal form's strategies", moves, limits.CELLS)
+    return sorted(found)
+
+
+def _each_plan(forks: Sequence[Fork]) -> Iterator[Plan]:
+    after = defaultdict(list)
+    for fork in forks:
+        after[fork.parent].append(fork)
+    stack: list[tuple[dict[int, int], list[Fork]]] = [({}, list(after[0]))]
+    while stack:
+        chosen, pending = stack.pop()
+        while pending:
+            fork = pending.pop()
+            # Without perfect recall a set is met again, and the choice made there stands.
+            if fork.infoset not in chosen:
+                for action, sequence in enumerate(fork.sequences[1:], 1):
+                    stack.append(({**chosen, fork.infoset: action}, pending + after[sequence]))
+                chosen[fork.infoset] = 0
+            pending.extend(after[fork.sequences[chosen[fork.infoset]]])
+        yield tuple(sorted(chosen.items()))
+
+
+def _count(form: SequenceForm, player: int) -> int:
+    counts = [1] * form.size(player)
+    for fork in reversed(form.forks[player]):
+        counts[fork.parent] *= sum(counts[sequence] for sequence in fork.sequences)
+    return counts[0]
+
+
+def _follows(form: SequenceForm, player: int, strategies: Sequence[Plan]) -> np.ndarray:
+    """Which strategies (columns) play each sequence (rows)."""
+    actions = np.full((len(form.forks[player]), len(strategies)), -1, dtype=np.int32)
+    for column, plan in enumerate(strategies):
+        for infoset, action in plan:
+            actions[infoset, column] = action
+    follows = np.ones((form.size(player), len(strategies)), dtype=bool)
+    for fork in form.forks[player]:
+        for action, sequence in enumerate(fork.sequences):
+            follows[sequence] = follows[fork.parent] & (actions[fork.infoset] == action)
+    return follows
+
+
+def _payoffs(form: SequenceForm, player: int, follows: Sequence[np.ndarray]) -> Payoffs:
+    """The player's payoffs, with that player's strategies as rows."""
+    own, other = follows
+    entries = form.entries[player]
+    dtype = np.int64 if sum(abs(payoff) for _, _, payoff in entries) < MACHINE_LIMIT else object
+    gains: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(other.shape[1], dtype=dtype))
+    for sequence, reply, payoff in entries:
+        gains[sequence][other[reply]] += payoff
+    matrix = np.zeros((own.shape[1], other.shape[1]), dtype=dtype)
+    for sequence, gain in gains.items():
+        matrix[own[sequence]] += gain
+    return Payoffs.of_integers(matrix, form.denominator)
+
+
+def _label(infosets: Sequence[Infoset], plan: Plan) -> str:
+    moves = [infosets[infoset].actions[action] for infoset, action in plan]
+    return " ".join(moves) if all(" " not in move for move in moves) else " / ".join(moves)

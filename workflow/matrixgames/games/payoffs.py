@@ -1,0 +1,87 @@
+"""One player's payoff matrix, held exactly as integers over one denominator."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from matrixgames import exact
+
+# Below this size, machine integers leave room to add two matrices or to shift one.
+MACHINE_LIMIT = 2**61
+
+
+@dataclass(frozen=True, eq=False)
+class Payoffs:
+    numerators: np.ndarray  # int64 where every entry is under MACHINE_LIMIT, else Python integers
+    denominator: int = 1
+
+    @staticmethod
+    def of_integers(numerators: np.ndarray, denominator: int = 1) -> "Payoffs":
+        fits = magnitude(numerators) < MACHINE_LIMIT
+        return Payoffs(numerators.astype(np.int64 if fits else object), denominator)
+
+    @staticmethod
+    def of_fractions(rows: Sequence[Sequence[Any]]) -> "Payoffs":
+        """From rows of Fractions or Python integers."""
+        numerators, denominator = exact.over_common_denominator([entry for row in rows for entry in row])
+        return Payoffs.of_integers(np.array(numerators, dtype=object).reshape(len(rows), -1), denominator)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.numerators.shape[0], self.numerators.shape[1]
+
+    @property
+    def T(self) -> "Payoffs":
+        return Payoffs(self.numerators.T, self.denominator)
+
+    @cached_property
+    def largest(self) -> int:
+        return magnitude(self.numerators)
+
+    def __neg__(self) -> "Payoffs":
+        return Payoffs(-self.numerators, self.denominator)
+
+    def __add__(self, other: "Payoffs") -> "Payoffs":
+        common = math.lcm(self.denominator, other.denominator)
+        first, second = (p.numerators.astype(object) * (common // p.denominator) for p in (self, other))
+        return Payoffs.of_integers(first + second, common)
+
+    def __getitem__(self, cell: tuple[int, int]) -> Fraction:
+        return Fraction(int(self.numerators[cell]), self.denominator)
+
+    def tolist(self) -> list[list[Fraction]]:
+        return [[Fraction(entry, self.denominator) for entry in row] for row in self.numerators.tolist()]
+
+    def positive(self) -> np.ndarray:
+        """Integers from 1 up that give every strategy the same best replies."""
+        return self.numerators - (self.numerators.min() - 1)
+
+    def floats(self) -> np.ndarray:
+        """Floats in [-1, 1] with nearly the same best replies, whatever the payoffs' offset and scale."""
+        low, high = int(self.numerators.min()), int(self.numerators.max())
+        # Zeros stay zeros where they can: sparse programs solve faster.
+        offset = min(max(low, 0), high)
+        shifted = self.numerators - offset if offset else self.numerators
+        return np.asarray(shifted / (max(high - offset, offset - low) or 1), dtype=float)
+
+
+def magnitude(integers: np.ndarray) -> int:
+    return max(int(integers.max()), -int(integers.min()))
+
+
+def product(matrix: np.ndarray, weights: Sequence[int]) -> list[int]:
+    """`matrix @ weights` for integers of any size."""
+    support = [index for index, weight in enumerate(weights) if weight]
+    used, block = [weights[index] for index in support], matrix[:, support]
+    if block.size < 2000:
+        return (block.astype(object) @ np.array(used, dtype=object)).tolist()
+    if max(magnitude(block), 1) * sum(map(abs, used)) < 2**63:
+        return (block.astype(np.int64) @ np.array(used)).tolist()
+    from flint import fmpz_mat
+
+    return [int(entry) for entry in (fmpz_mat(block.tolist()) * fmpz_mat(len(used), 1, used)).entries()]

@@ -1,0 +1,68 @@
+"""Find-the-square in compact form. A, who hides the square, is the first player.
+
+A pure strategy of B and C gives each vertex of the n-cube one of n colours. They win on (coins, square)
+when a neighbour of the coins' vertex has the square's colour.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from matrixgames import limits
+from matrixgames.errors import InputError
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.payoffs import Payoffs
+
+PLAYERS = ("A", "B and C")
+
+
+@dataclass(frozen=True)
+class SquareGame:
+    n: int
+    win: Fraction  # what B and C receive when C finds the square
+    lose: Fraction  # what they pay otherwise
+
+    def __post_init__(self) -> None:
+        if self.win + self.lose <= 0:
+            raise InputError(
+                f"win + lose must be positive, but win = {self.win} and lose = {self.lose}: "
+                "with these stakes B and C gain nothing by finding the square"
+            )
+
+    def probability(self, score: int) -> Fraction:
+        return Fraction(score, self.n << self.n)
+
+    def value(self, score: int) -> Fraction:
+        """A's payoff against a colouring of this score, played under a random translation and shift."""
+        found = self.probability(score)
+        return self.lose * (1 - found) - self.win * found
+
+
+def colours_seen(colourings: np.ndarray, n: int) -> np.ndarray:
+    """For each vertex (the last axis), its neighbours' colours as a bit mask."""
+    vertices = np.arange(1 << n)
+    return np.bitwise_or.reduce([1 << colourings[..., vertices ^ (1 << coin)] for coin in range(n)])
+
+
+def score(colouring: Sequence[int], n: int) -> int:
+    """The number of (coins, square) pairs on which B and C win."""
+    return int(np.bitwise_count(colours_seen(np.array(colouring, dtype=np.int64), n)).sum())
+
+
+def explicit_matrix(game: SquareGame) -> MatrixGame:
+    """A row for each (coins, square), coins changing fastest, and a column for each colouring."""
+    n, vertices = game.n, 1 << game.n
+    limits.require("cells in the normal form", n * vertices * n**vertices, limits.CELLS)
+    colourings = np.indices((n,) * vertices).reshape(vertices, -1).T
+    seen = colours_seen(colourings, n).T
+    found = np.concatenate([(seen >> square) & 1 for square in range(n)])
+    stakes = Payoffs.of_fractions([[game.lose, -game.win]])
+    return MatrixGame(
+        Payoffs(stakes.numerators[0][found], stakes.denominator),
+        None,
+        tuple(f"({coins}, {square})" for square in range(n) for coins in range(vertices)),
+        tuple(" ".join(map(str, colouring)) for colouring in colourings.tolist()),
+        PLAYERS,
+    )

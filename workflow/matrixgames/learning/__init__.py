@@ -1,0 +1,1 @@
+"""Learning dynamics, which all leave the same kind of trace."""

@@ -1,0 +1,89 @@
+"""The record of a learning run: average strategies at checkpoints, judged by the exact checker."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from matrixgames import exact
+from matrixgames.certify import Certificate, Game, certify
+from matrixgames.games.choices import Pair, Profile, Strategy, strategy_from_weights
+
+CHECKPOINTS = 100
+
+
+def checkpoint_iterations(iterations: int, count: int = CHECKPOINTS) -> list[int]:
+    """Every iteration if there are at most `count`; else at most so many, evenly spaced in logarithm."""
+    if iterations <= count:
+        return list(range(1, iterations + 1))
+    return sorted({round(iterations ** (k / count)) for k in range(count - 1)} | {iterations})
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    game: Game  # the form that was played, which the strategies refer to
+    method: str
+    iterations: Sequence[int]
+    # For each player and checkpoint, integer weights on the actions. In fictitious play they count the plays.
+    weights: tuple[np.ndarray, np.ndarray]
+
+    def __repr__(self) -> str:
+        return f"Trace({self.method!r}, {self.iterations[-1]} iterations, lower={self.lower}, upper={self.upper})"
+
+    def profile(self, checkpoint: int = -1) -> Profile:
+        row, column = (
+            strategy_from_weights(infosets, weights[checkpoint].tolist())
+            for infosets, weights in zip(self.game.infosets, self.weights)
+        )
+        return row, column
+
+    def certificate(self, checkpoint: int) -> Certificate:
+        return certify(self.game, self.profile(checkpoint))
+
+    @cached_property
+    def _last(self) -> Certificate:
+        return self.certificate(-1)
+
+    @property
+    def row(self) -> Strategy:
+        return self.profile()[0]
+
+    @property
+    def column(self) -> Strategy:
+        return self.profile()[1]
+
+    @property
+    def lower(self) -> Fraction | None:
+        return self._last.bounds and self._last.bounds[0]
+
+    @property
+    def upper(self) -> Fraction | None:
+        return self._last.bounds and self._last.bounds[1]
+
+    @property
+    def regrets(self) -> Pair:
+        return self._last.regrets
+
+    def records(self) -> list[dict[str, Any]]:
+        return [_record(iteration, self.certificate(k)) for k, iteration in enumerate(self.iterations)]
+
+    def to_frame(self) -> Any:
+        import pandas
+
+        return pandas.DataFrame(self.records())
+
+
+def _record(iteration: int, certificate: Certificate) -> dict[str, Any]:
+    bounds, regrets = certificate.bounds, certificate.regrets
+    return {
+        "iteration": iteration,
+        "lower": bounds and exact.round_down(bounds[0]),
+        "upper": bounds and exact.round_up(bounds[1]),
+        "row_regret": exact.round_up(regrets[0]),
+        "column_regret": exact.round_up(regrets[1]),
+        "lower_exact": bounds and exact.to_text(bounds[0]),
+        "upper_exact": bounds and exact.to_text(bounds[1]),
+    }

@@ -1,0 +1,1 @@
+"""From a config to stored results: everything that the Snakemake rules call."""

@@ -1,0 +1,1 @@
+"""One files-in, files-out step for each rule."""

@@ -1,0 +1,1 @@
+"""Searches for answers. Nothing found here counts until `certify` has checked it."""

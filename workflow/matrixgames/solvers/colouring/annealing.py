@@ -1,0 +1,123 @@
+"""Find good colourings by annealing on quotients of the half cube.
+
+A linear map from the half cube onto k bits sends its n generators to n words. A colouring of the 2^k
+words, in which v sees v + g for each generator g, lifts to one of the half cube with the same average.
+The search tries many small quotients briefly, then lifts the best, a bit at a time, and refines them.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numba
+import numpy as np
+
+from matrixgames.solvers.colouring import half_cube
+
+POOL = 12
+
+
+@dataclass(frozen=True)
+class Quotient:
+    generators: np.ndarray  # the first is 0, and the next k are the unit vectors
+    colours: np.ndarray
+    score: int  # of the lift to the half cube
+
+    @property
+    def bits(self) -> int:
+        return len(self.colours).bit_length() - 1
+
+    def lifted(self) -> np.ndarray:
+        images = np.zeros(1, dtype=np.int64)
+        for generator in self.generators[1:]:
+            images = np.concatenate([images, images ^ generator])
+        return self.colours[images]
+
+
+def search(n: int, target: int, steps: int, seed: int, progress: Callable[[str], None]) -> Quotient:
+    """The best found in about so many steps, or the first to reach `target`."""
+    random = np.random.default_rng([seed, n])
+    least = (n - 1).bit_length()
+    pool = [_annealed(_distinct_generators(n, least), np.arange(1 << least) % n, 0, 0, random)]
+    spent = reported = 0
+    while spent < steps and pool[0].score < target:
+        if random.random() < (0.9 if 2 * spent < steps else 0.2):
+            bits = min(least + int(random.integers(2, 6)), n - 1)
+            generators, colours = _random_generators(n, bits, random), random.integers(n, size=1 << bits)
+            heat = random.uniform(0.4, 0.62)
+        else:
+            generators, colours = _refinement(pool[random.integers(len(pool))], random)
+            heat = random.uniform(0.15, 0.5)
+        length = min(int(10 ** random.uniform(1.7, 3)) * n * len(colours), max(steps // 50, 1))
+        result = _annealed(generators, colours, length, heat, random)
+        spent += length
+        # The newest entry for each score and size keeps the pool varied, and lets it drift along ties.
+        newest = {(-entry.score, entry.bits): entry for entry in [*pool, result]}
+        pool = [newest[key] for key in sorted(newest)[:POOL]]
+        if 10 * spent // steps > reported:
+            reported = 10 * spent // steps
+            progress(f"n = {n}: {min(reported, 10)}0% of the steps, best {2 * pool[0].score:,}")
+    return pool[0]
+
+
+def _distinct_generators(n: int, bits: int) -> np.ndarray:
+    """When n is a power of two these are all the words, so every vertex sees every colour."""
+    return np.array(sorted(range(1 << bits), key=int.bit_count)[:n])
+
+
+def _random_generators(n: int, bits: int, random: np.random.Generator) -> np.ndarray:
+    basis = half_cube.generators(bits + 1)
+    return np.r_[basis, random.permutation(np.setdiff1d(np.arange(1 << bits), basis))[: n - 1 - bits]]
+
+
+def _refinement(parent: Quotient, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """The parent itself, or the same colouring on a quotient that is one bit finer."""
+    generators, bits = parent.generators.copy(), parent.bits
+    free = len(generators) - 1 - bits
+    if not free or random.random() < 0.3:
+        return generators, parent.colours.copy()
+    generators[bits + 1 :] = random.permutation(generators[bits + 1 :])
+    # Change the basis so that the first free generator is the new unit vector; some others take it too.
+    new = generators[bits + 1]
+    takers = np.r_[1, random.integers(2, size=free - 1)]
+    generators[bits + 1 :] ^= takers * (new ^ 1 << bits)
+    return generators, np.r_[parent.colours, parent.colours[np.arange(1 << bits) ^ new]]
+
+
+def _annealed(
+    generators: np.ndarray, colours: np.ndarray, steps: int, heat: float, random: np.random.Generator
+) -> Quotient:
+    n, vertices = len(generators), np.arange(len(colours))
+    seen = np.zeros((n, len(colours)), dtype=np.int8)
+    for generator in generators:
+        seen[colours[vertices ^ generator], vertices] += 1
+    if steps:
+        # Order sets in while it is still warm, so most stages are spent there.
+        temperatures = heat * np.r_[np.linspace(1, 0.68, 26), np.linspace(0.6, 0.15, 6)][:, None]
+        # For each stage and each loss, the chance of accepting it, out of 2^24.
+        chances = (np.exp(-np.arange(n + 1) / temperatures) * 2**24).astype(np.int64)
+        _anneal(generators, colours, seen, chances, steps // 32 + 1, int(random.integers(2**62)))
+    return Quotient(generators, colours, int(np.count_nonzero(seen)) * half_cube.size(n) // len(colours))
+
+
+@numba.njit(cache=True)
+def _anneal(
+    generators: np.ndarray, colours: np.ndarray, seen: np.ndarray, chances: np.ndarray, steps: int, state: int
+) -> None:
+    """Metropolis steps that recolour one vertex. `seen[c, v]` counts colour c around v."""
+    n, last = len(generators), len(colours) - 1
+    for stage in range(len(chances)):
+        for step in range(steps):
+            state = state * 6364136223846793005 + 1442695040888963407  # Knuth's linear congruential generator
+            vertex = step & last
+            old = colours[vertex]
+            new = (state >> 48 & 0xFFFF) * (n - 1) >> 16
+            new += new >= old
+            loss = 0
+            for index in range(n):
+                around = vertex ^ generators[index]
+                loss += (seen[old, around] == 1) - (seen[new, around] == 0)
+            if loss <= 0 or state >> 24 & 0xFFFFFF < chances[stage, loss]:
+                colours[vertex] = new
+                for index in range(n):
+                    seen[old, vertex ^ generators[index]] -= 1
+                    seen[new, vertex ^ generators[index]] += 1

@@ -1,0 +1,37 @@
+"""The colouring problem's integer programs, stated in Pyomo."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pyomo.core import Binary, ConcreteModel, Constraint, NonNegativeIntegers, Objective, Var, maximize, quicksum
+
+from matrixgames.solvers.colouring import half_cube
+
+
+def slides(n: int) -> Any:
+    """Nguyen Huu Hoan's program: p is a vertex's colour, q counts a colour around it, and r says q >= 1."""
+    model = ConcreteModel("colouring")
+    cells = range(1 << n), range(n)
+    model.p, model.r = Var(*cells, within=Binary), Var(*cells, within=Binary)
+    model.q = Var(*cells, within=NonNegativeIntegers)
+    p, q, r = model.p, model.q, model.r
+    model.one_colour = Constraint(cells[0], rule=lambda _, i: quicksum(p[i, j] for j in range(n)) == 1)
+    model.count = Constraint(
+        *cells, rule=lambda _, i, j: q[i, j] == quicksum(p[i ^ 1 << coin, j] for coin in range(n))
+    )
+    model.seen_only_if = Constraint(*cells, rule=lambda _, i, j: r[i, j] - q[i, j] <= 0)
+    # As printed. It also forbids n equal neighbours, which the rules allow.
+    model.seen_if = Constraint(*cells, rule=lambda _, i, j: (n - 1) * r[i, j] - q[i, j] >= 0)
+    model.score = Objective(expr=quicksum(r.values()), sense=maximize)
+    return model
+
+
+def class_sizes(bounds: Sequence[int], n: int) -> Any:
+    """How many of the n classes have each size, when a class of size k covers bounds[k]."""
+    model = ConcreteModel("class sizes")
+    sizes = range(len(bounds))
+    model.classes = Var(sizes, within=NonNegativeIntegers)
+    model.colours = Constraint(expr=quicksum(model.classes.values()) == n)
+    model.vertices = Constraint(expr=quicksum(k * model.classes[k] for k in sizes) <= half_cube.size(n))
+    model.covered = Objective(expr=quicksum(bounds[k] * model.classes[k] for k in sizes), sense=maximize)
+    return model

@@ -1,0 +1,84 @@
+"""Integer pivoting on a polytope {z >= 0, M z <= 1}, with a ratio test that resolves degeneracy.
+
+Entries stay integers: the true tableau is `rows` divided by `determinant`. Variables are known by
+their labels, which the caller chooses.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from matrixgames import exact
+from matrixgames.games.choices import Strategy
+
+# Up to this many cells, pivoting in integers is quicker than floating point followed by exact recovery.
+SMALL = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Tableau:
+    rows: list[list[int]]  # one for each basic variable, then the objective's; the right-hand side is last
+    basic: list[int]
+    nonbasic: list[int]
+    determinant: int
+    order: list[int]  # the variables of a feasible basis, whose perturbation breaks ties
+
+    @staticmethod
+    def at_origin(M: list[list[int]], variables: list[int], slacks: list[int], costs: list[int]) -> "Tableau":
+        """A variable whose cost is negative improves the objective."""
+        return Tableau([*([*row, 1] for row in M), [*costs, 0]], slacks, variables, 1, slacks)
+
+    def leaving(self, s: int) -> int:
+        """The row that leaves when column s enters: the lexicographic minimum ratio, which is unique."""
+        rows, ties, top, bottom = self.rows, [], 1, 0
+        for r in range(len(self.basic)):
+            row = rows[r]
+            if row[s] > 0:
+                difference = row[-1] * bottom - top * row[s]
+                if difference < 0:
+                    ties, top, bottom = [r], row[-1], row[s]
+                elif difference == 0:
+                    ties.append(r)
+        for variable in self.order:
+            if len(ties) == 1:
+                break
+            if variable in self.nonbasic:
+                c = self.nonbasic.index(variable)
+                ratios = [Fraction(rows[r][c], rows[r][s]) for r in ties]
+                least = min(ratios)
+                ties = [r for r, ratio in zip(ties, ratios) if ratio == least]
+            else:
+                ties = [r for r in ties if self.basic[r] != variable]
+        return ties[0]
+
+    def pivot(self, r: int, s: int) -> "Tableau":
+        chosen, old = self.rows[r], self.determinant
+        new = chosen[s]
+        rows = []
+        for row in self.rows:
+            if row is chosen:
+                updated = row.copy()
+                updated[s] = old
+            else:
+                factor = row[s]
+                updated = [(a * new - factor * b) // old for a, b in zip(row, chosen)]
+                updated[s] = -factor
+            rows.append(updated)
+        basic, nonbasic = self.basic.copy(), self.nonbasic.copy()
+        basic[r], nonbasic[s] = nonbasic[s], basic[r]
+        return Tableau(rows, basic, nonbasic, new, self.order)
+
+    def optimised(self) -> "Tableau":
+        tableau = self
+        while (cost := min(tableau.rows[-1][:-1])) < 0:
+            s = tableau.rows[-1].index(cost)
+            tableau = tableau.pivot(tableau.leaving(s), s)
+        return tableau
+
+    def mix(self, variables: range) -> Strategy:
+        """These variables' values, scaled to add up to 1."""
+        values = {variable: row[-1] for variable, row in zip(self.basic, self.rows)}
+        return exact.normalised(values.get(variable, 0) for variable in variables)
+
+    def dual_mix(self, slacks: range) -> Strategy:
+        costs = dict(zip(self.nonbasic, self.rows[-1]))
+        return exact.normalised(costs.get(slack, 0) for slack in slacks)
