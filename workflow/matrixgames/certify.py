@@ -10,12 +10,12 @@ from operator import mul
 from matrixgames import exact
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import Pair, Profile, action_count, by_infoset
+from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import product
 from matrixgames.games.sequence_form import sequence_form
 from matrixgames.games.tree import Chance, GameTree, Leaf
 
-Game = MatrixGame | GameTree
 Weights = tuple[list[int], int]
 
 
@@ -76,7 +76,9 @@ def _checked_weights(game: Game, profile: Profile, player: int) -> Weights:
     for infoset, block in by_infoset(infosets, weights):
         if min(block) < 0 or sum(block) != scale:
             place = f" at {infoset.name}" if infoset.name else ""
-            raise CheckError(f"the strategy of {game.players[player]}{place} is not a probability distribution")
+            raise CheckError(
+                f"the strategy of {game.players[player]}{place} is not a probability distribution"
+            )
     return weights, scale
 
 

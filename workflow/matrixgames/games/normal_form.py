@@ -1,14 +1,12 @@
 """The reduced normal form of a tree: a strategy says nothing where its own moves never lead."""
 
 import math
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from matrixgames import limits
-from matrixgames.errors import Notice
 from matrixgames.games.choices import Infoset, distinct
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import MACHINE_LIMIT, Payoffs
@@ -41,21 +39,15 @@ def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
     )
 
 
-def in_mixed_strategies(tree: GameTree) -> MatrixGame:
-    message = "this game has imperfect recall, so it is treated in mixed strategies of its reduced normal form"
-    warnings.warn(message, Notice, stacklevel=2)
-    return normal_form(tree)
-
-
 def plans(tree: GameTree, player: int) -> list[Plan]:
-    """The player's strategies, in the order of the normal form's rows or columns."""
+    """The player's strategies, in the normal form's order: of two independent choices, the first varies faster."""
     found, moves = [], 0
     for plan in _each_plan(sequence_form(tree).forks[player]):
         found.append(plan)
         moves += len(plan)
         limits.require("strategies in the normal form", len(found), limits.STRATEGIES)
         limits.require("moves in the normal form's strategies", moves, limits.CELLS)
-    return sorted(found)
+    return found
 
 
 def _each_plan(forks: Sequence[Fork]) -> Iterator[Plan]:
@@ -69,7 +61,7 @@ def _each_plan(forks: Sequence[Fork]) -> Iterator[Plan]:
             fork = pending.pop()
             # Without perfect recall a set is met again, and the choice made there stands.
             if fork.infoset not in chosen:
-                for action, sequence in enumerate(fork.sequences[1:], 1):
+                for action, sequence in reversed(list(enumerate(fork.sequences))[1:]):
                     stack.append(({**chosen, fork.infoset: action}, pending + after[sequence]))
                 chosen[fork.infoset] = 0
             pending.extend(after[fork.sequences[chosen[fork.infoset]]])

@@ -1,10 +1,10 @@
 """One player's payoff matrix, held exactly as integers over one denominator."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,14 @@ class Payoffs:
         numerators, denominator = exact.over_common_denominator([entry for row in rows for entry in row])
         return Payoffs.of_integers(np.array(numerators, dtype=object).reshape(len(rows), -1), denominator)
 
+    @staticmethod
+    def of_cells(rows: Sequence[Sequence[Any]], values: Mapping[Any, Fraction]) -> "Payoffs":
+        """From rows of keys into `values`. Quicker than `of_fractions` where entries repeat."""
+        numerators, denominator = exact.over_common_denominator(list(values.values()))
+        scaled = dict(zip(values, numerators))
+        dtype = np.int64 if max(map(abs, numerators)) < MACHINE_LIMIT else object
+        return Payoffs(np.array([[scaled[key] for key in row] for row in rows], dtype=dtype), denominator)
+
     @property
     def shape(self) -> tuple[int, int]:
         return self.numerators.shape[0], self.numerators.shape[1]
@@ -56,6 +64,10 @@ class Payoffs:
 
     def tolist(self) -> list[list[Fraction]]:
         return [[Fraction(entry, self.denominator) for entry in row] for row in self.numerators.tolist()]
+
+    def texts(self) -> list[list[str]]:
+        text = cache(lambda entry: exact.to_text(Fraction(entry, self.denominator)))
+        return [list(map(text, row)) for row in self.numerators.tolist()]
 
     def positive(self) -> np.ndarray:
         """Integers from 1 up that give every strategy the same best replies."""

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from matrixgames import limits
 from matrixgames.games.choices import Infoset, Pair
+from matrixgames.games.matrix import MatrixGame
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,3 +96,13 @@ def unfold(tree: GameTree) -> GameTree:
             own.append(Infoset(f"{number}: {shared.name}", shared.actions))
         nodes.append(replace(node, children=children))
     return replace(tree, nodes=tuple(nodes), infosets=(tuple(infosets[0]), tuple(infosets[1])))
+
+
+def simultaneous(game: MatrixGame) -> GameTree:
+    """A matrix game as a tree in which the second player does not see the first move."""
+    m, n = game.shape
+    limits.require("nodes in the tree", 1 + m + m * n, limits.TREE_NODES)
+    replies = [Decision("", 1, 0, tuple(range(1 + m + i * n, 1 + m + (i + 1) * n))) for i in range(m)]
+    leaves = [Leaf("", (game.A[i, j], game.payoffs[1][i, j])) for i in range(m) for j in range(n)]
+    root = Decision("", 0, 0, tuple(range(1, 1 + m)))
+    return GameTree((root, *replies, *leaves), game.infosets, game.players, game.title)

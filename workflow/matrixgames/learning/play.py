@@ -1,13 +1,11 @@
 """Choose the dynamic and the form of the game, and run it."""
 
 from matrixgames import limits
-from matrixgames.certify import Game
 from matrixgames.errors import InputError, unknown
 from matrixgames.games.choices import action_count
+from matrixgames.games.forms import Game, playable_form
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.normal_form import in_mixed_strategies, normal_form
-from matrixgames.games.sequence_form import has_perfect_recall, sequence_form
-from matrixgames.games.tree import unfold
+from matrixgames.games.sequence_form import sequence_form
 from matrixgames.learning import fictitious, fictitious_tree, regret
 from matrixgames.learning.fictitious import Rules
 from matrixgames.learning.trace import Trace, checkpoint_iterations
@@ -21,14 +19,6 @@ def method_name(name: str) -> str:
     if str(name).removesuffix("+") not in METHODS:
         raise InputError(unknown("method", name, METHODS))
     return name.removesuffix("+")
-
-
-def playable_form(game: Game, method: str) -> Game:
-    if isinstance(game, MatrixGame):
-        return game
-    if not has_perfect_recall(game):
-        return in_mixed_strategies(game)
-    return normal_form(game) if method == "regret-matching" else unfold(game)
 
 
 def play(game: Game, method: str, iterations: int, checkpoints: int, rules: Rules) -> Trace:
@@ -49,7 +39,9 @@ def play(game: Game, method: str, iterations: int, checkpoints: int, rules: Rule
             raise InputError("the start lies outside the {} x {} game".format(*game.shape))
         weights = fictitious.fictitious_play(game, marks, rules)
     elif rules.start != (0, 0):
-        raise InputError("in a tree, play starts with each player's first actions; use the normal form for another")
+        raise InputError(
+            "in a tree, play starts with each player's first actions; use the normal form for another"
+        )
     else:
         weights = fictitious_tree.fictitious_play(sequence_form(game), marks, rules)
     return Trace(game, method, marks, weights)

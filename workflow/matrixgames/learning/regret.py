@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matrixgames.certify import Game
+from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.sequence_form import Fork, SequenceForm, sequence_form
 
@@ -29,7 +29,9 @@ class _Level:
 class _Learner:
     def __init__(self, forks: Sequence[Fork], gains: Callable[[np.ndarray], np.ndarray]) -> None:
         self.gains, self.levels = gains, _levels(forks)
-        self.actions = np.array([sequence for fork in sorted(forks) for sequence in fork.sequences], dtype=int)
+        self.actions = np.array(
+            [sequence for fork in sorted(forks) for sequence in fork.sequences], dtype=int
+        )
         size = len(self.actions) + 1
         self.regrets, self.average = np.zeros(size), np.zeros(size)
         self.mix, self.plan = np.ones(size), np.ones(size)

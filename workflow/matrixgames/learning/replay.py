@@ -21,7 +21,8 @@ class Lapse:
 
 def replay(game: MatrixGame, choices: Sequence[tuple[int, int]]) -> tuple[Trace, list[Lapse]]:
     row, column = (
-        np.cumsum(np.eye(size, dtype=np.int64)[list(made)], axis=0) for size, made in zip(game.shape, zip(*choices))
+        np.cumsum(np.eye(size, dtype=np.int64)[list(made)], axis=0)
+        for size, made in zip(game.shape, zip(*choices))
     )
     trace = Trace(game, "replay", range(1, len(choices) + 1), (row, column))
     lapses = []

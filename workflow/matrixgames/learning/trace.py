@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from matrixgames import exact
-from matrixgames.certify import Certificate, Game, certify
+from matrixgames.certify import Certificate, certify
 from matrixgames.games.choices import Pair, Profile, Strategy, strategy_from_weights
+from matrixgames.games.forms import Game
 
 CHECKPOINTS = 100
 

@@ -19,8 +19,9 @@ def guesses(A: np.ndarray, plain: bool) -> Iterator[tuple[str, Guess]]:
         if max(A.shape) >= LOPSIDED * min(A.shape):
             if guess := working_set.solve(A, *working_set.first_scores(A)):
                 yield "column generation", guess
-        elif min(A.shape) >= LARGE and (scores := gradient.rough_scores(A)):
-            if guess := working_set.solve(A, *scores):
+        elif min(A.shape) >= LARGE:
+            scores = gradient.rough_scores(A)
+            if guess := scores and working_set.solve(A, *scores):
                 yield "gradient and pivoting", guess
     from matrixgames.solvers import highs
 
@@ -35,15 +36,23 @@ def guesses(A: np.ndarray, plain: bool) -> Iterator[tuple[str, Guess]]:
         yield "simplex", highs.bulk_maximin(unit).transposed()
 
 
-def bounded(A: np.ndarray, guess: Guess, largest: float) -> tuple[np.ndarray, np.ndarray, float, float] | None:
-    """Strategies, with bounds from the whole matrix that hold in spite of rounding.
+def solve(A: np.ndarray, plain: bool) -> tuple[str, np.ndarray, np.ndarray, float, float] | None:
+    """The method, the strategies, and bounds from the whole matrix that hold in spite of rounding.
 
-    `largest` is at least the size of every entry.
+    None if the bounds cannot be brought within GAP, or the entries are too extreme to try.
     """
-    x, y = np.maximum(guess.row, 0), np.maximum(guess.column, 0)
-    if not (0 < x.sum() < math.inf and 0 < y.sum() < math.inf):
+    low, high = float(A.min()), float(A.max())
+    if not 1e-15 < high - low < 1e15:  # also if an entry is not finite
         return None
-    x, y = x / x.sum(), y / y.sum()
-    # A sum of k products is off by at most k roundings, and so is the sum of the probabilities.
-    rounding = (max(np.count_nonzero(x), np.count_nonzero(y)) + 4) * np.finfo(float).eps * largest
-    return x, y, float((x @ A).min() - rounding), float((A @ y).max() + rounding)
+    for method, guess in guesses(A, plain):
+        x, y = np.maximum(guess.row, 0), np.maximum(guess.column, 0)
+        if not (0 < x.sum() < math.inf and 0 < y.sum() < math.inf):
+            continue
+        x, y = x / x.sum(), y / y.sum()
+        # A sum of k products is off by at most k roundings, and so is the sum of the probabilities.
+        terms = max(np.count_nonzero(x), np.count_nonzero(y)) + 4
+        rounding = terms * np.finfo(float).eps * max(high, -low)
+        lower, upper = float((x @ A).min() - rounding), float(working_set.times(A, y).max() + rounding)
+        if upper - lower < GAP * (high - low):
+            return method, x, y, lower, upper
+    return None

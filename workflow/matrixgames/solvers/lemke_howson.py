@@ -41,7 +41,9 @@ def lemke_howson(game: MatrixGame) -> Profile:
             profile = _exact_mix(ends[0], *sides[0]), _exact_mix(ends[1], *sides[1])
             certify_equilibrium(game, profile)
             return profile
-    origins = [Tableau.at_origin(M.positive().tolist(), [*z], [*slacks], [0] * len(z)) for M, z, slacks in sides]
+    origins = [
+        Tableau.at_origin(M.positive().tolist(), [*z], [*slacks], [0] * len(z)) for M, z, slacks in sides
+    ]
     ends = _shortest_path(origins, count())
     return ends[0].mix(rows), ends[1].mix(columns)
 

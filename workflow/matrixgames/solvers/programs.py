@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -81,6 +81,7 @@ def matrix_program(A: Payoffs) -> Program:
     return Program(Dense(A.positive()), [1] * A.shape[0], [1] * A.shape[1])
 
 
+@lru_cache(maxsize=1)
 def sequence_program(form: SequenceForm) -> Program:
     """The first player's program in sequence form, after Koller, Megiddo and von Stengel.
 

@@ -26,7 +26,7 @@ def solve(A: np.ndarray, row_scores: np.ndarray, column_scores: np.ndarray) -> G
         if guess is None or not (guess.row.sum() > 0 and guess.column.sum() > 0):
             return None
         x, y = guess.row / guess.row.sum(), guess.column / guess.column.sum()
-        gains, losses = _times(A, y), _times(A.T, x)
+        gains, losses = times(A, y), times(A.T, x)
         row_excess, column_excess = gains - gains[rows].max(), losses[columns].min() - losses
         reach = max(np.ptp(gains), np.ptp(losses))
         if max(row_excess.max(), column_excess.max()) <= TOLERANCE * reach:
@@ -38,7 +38,7 @@ def solve(A: np.ndarray, row_scores: np.ndarray, column_scores: np.ndarray) -> G
     return None
 
 
-def _times(A: np.ndarray, mix: np.ndarray) -> np.ndarray:
+def times(A: np.ndarray, mix: np.ndarray) -> np.ndarray:
     support = np.flatnonzero(mix)
     return A[:, support] @ mix[support] if 20 * len(support) < len(mix) else A @ mix
 

@@ -1,23 +1,22 @@
 """Exact optimal strategies of constant-sum games, as matrices and in sequence form."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
-from matrixgames import exact
-from matrixgames.certify import Certificate, Game, certify, certify_equilibrium
+import numpy as np
+
+from matrixgames.certify import Certificate, certify, certify_equilibrium
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import Profile, pure, strategy_from_weights
+from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.sequence_form import sequence_form
-from matrixgames.games.tree import GameTree
+from matrixgames.games.tree import GameTree, Leaf
 from matrixgames.solvers import floating
 from matrixgames.solvers.guess import Guess
 from matrixgames.solvers.tableau import SMALL, Tableau
-
-if TYPE_CHECKING:
-    from matrixgames.solvers.programs import Program
 
 
 @dataclass(frozen=True)
@@ -31,61 +30,77 @@ class Found:
         return Found(profile, certify_equilibrium(game, profile), method)
 
 
-def solve_matrix(game: MatrixGame, plain: bool = False) -> Found:
-    """`plain` forces the Pyomo program."""
-    m, n = game.shape
-    if not plain:
-        if m * n <= SMALL:
-            rows, columns = range(m), range(m, m + n)
-            best = Tableau.at_origin(game.A.positive().tolist(), [*columns], [*rows], [-1] * n).optimised()
-            return Found.checked(game, (best.dual_mix(rows), best.mix(columns)), "integer pivoting")
-        floors, ceilings = game.A.numerators.min(axis=1), game.A.numerators.max(axis=0)
-        if floors.max() == ceilings.min():
-            return Found.checked(game, (pure(m, floors.argmax()), pure(n, ceilings.argmin())), "saddle point")
-    from matrixgames.solvers.programs import matrix_program
+def solve(game: Game, plain: bool = False) -> Found:
+    """A matrix, or a tree with perfect recall and no shared nodes. `plain` forces the Pyomo program."""
+    if isinstance(game, MatrixGame) and not plain and (found := _without_floats(game)):
+        return found
+    from matrixgames.solvers import programs, repair
 
-    return _made_exact(
-        game,
-        matrix_program(game.A),
-        floating.guesses(game.A.floats(), plain),
-        lambda duals, values: (exact.normalised(duals), exact.normalised(values)),
+    if isinstance(game, MatrixGame):
+        program = programs.matrix_program(game.A)
+    else:
+        program = programs.sequence_program(sequence_form(game))
+    for method, guess in _guesses(game, plain):
+        with suppress(CheckError, ZeroDivisionError):
+            return Found.checked(game, _profile(game, *repair.solution(program, guess.basis)), method)
+    basis = repair.optimal_basis(program, guess.basis)
+    return Found.checked(
+        game, _profile(game, *repair.solution(program, basis)), f"{method}, repaired exactly"
     )
 
 
-def solve_tree(tree: GameTree, plain: bool = False, gap: Fraction | None = None) -> Found:
-    """Of a tree with perfect recall. With `gap`, stop at HiGHS's answer if its bounds are that close."""
+def solve_roughly(game: Game, plain: bool) -> Found | None:
+    """Floating-point strategies whose exact bounds lie within `floating.GAP`, if any are found."""
+    for method, guess in _guesses(game, plain):
+        row, column = (np.maximum(weights, 0) for weights in (guess.row, guess.column))
+        on_grid = ([round(w) for w in (ws * (2**50 / (ws.max() or 1))).tolist()] for ws in (row, column))
+        profile = _profile(game, *on_grid)
+        certificate = certify(game, profile)
+        if sum(certificate.regrets) < Fraction(floating.GAP) * _payoff_range(game):
+            return Found(profile, certificate, method)
+    return None
+
+
+def _without_floats(game: MatrixGame) -> Found | None:
+    m, n = game.shape
+    if m * n <= SMALL:
+        rows, columns = range(m), range(m, m + n)
+        best = Tableau.at_origin(game.A.positive().tolist(), [*columns], [*rows], [-1] * n).optimised()
+        return Found.checked(game, (best.dual_mix(rows), best.mix(columns)), "integer pivoting")
+    floors, ceilings = game.A.numerators.min(axis=1), game.A.numerators.max(axis=0)
+    if floors.max() == ceilings.min():
+        return Found.checked(game, (pure(m, floors.argmax()), pure(n, ceilings.argmin())), "saddle point")
+    return None
+
+
+def _guesses(game: Game, plain: bool) -> Iterator[tuple[str, Guess]]:
+    if isinstance(game, MatrixGame):
+        yield from floating.guesses(game.A.floats(), plain)
+        return
     from matrixgames.solvers import highs, programs
 
-    form = sequence_form(tree)
-    program = programs.sequence_program(form)
+    program = programs.sequence_program(sequence_form(game))
     if plain:
         from matrixgames.solvers import models
 
-        method, guess = "sequence-form lp", highs.solve_linear(models.sequence_form(program))
+        yield "sequence-form lp", highs.solve_linear(models.sequence_form(program))
     else:
-        method, guess = "sequence-form simplex", highs.bulk_sequence_form(program)
-
-    def behaviour(duals: list, values: list) -> Profile:
-        first, second = form.action_weights(0, values), form.action_weights(1, duals)
-        return strategy_from_weights(tree.infosets[0], first), strategy_from_weights(tree.infosets[1], second)
-
-    if gap is not None:
-        profile = behaviour(*([max(round(w * 2**50), 0) for w in ws.tolist()] for ws in (guess.row, guess.column)))
-        certificate = certify(tree, profile)
-        if sum(certificate.regrets) <= gap:
-            return Found(profile, certificate, method)
-    return _made_exact(tree, program, [(method, guess)], behaviour)
+        yield "sequence-form simplex", highs.bulk_sequence_form(program)
 
 
-def _made_exact(
-    game: Game, program: "Program", guesses: Iterable[tuple[str, Guess]], read: Callable[[list, list], Profile]
-) -> Found:
-    from matrixgames.solvers import repair
+def _profile(game: Game, duals: list, values: list) -> Profile:
+    """The strategies that a solution of the game's program stands for."""
+    first, second = duals, values
+    if isinstance(game, GameTree):
+        first, second = (
+            sequence_form(game).action_weights(0, values),
+            sequence_form(game).action_weights(1, duals),
+        )
+    return strategy_from_weights(game.infosets[0], first), strategy_from_weights(game.infosets[1], second)
 
-    for method, guess in guesses:
-        try:
-            return Found.checked(game, read(*repair.solution(program, guess.basis)), method)
-        except (CheckError, ZeroDivisionError):
-            continue
-    basis = repair.optimal_basis(program, guess.basis)
-    return Found.checked(game, read(*repair.solution(program, basis)), f"{method}, repaired exactly")
+
+def _payoff_range(game: Game) -> Fraction:
+    if isinstance(game, MatrixGame):
+        return Fraction(int(np.ptp(game.A.numerators)), game.A.denominator)
+    payoffs = [node.payoffs[0] for node in game.nodes if isinstance(node, Leaf)]
+    return max(payoffs) - min(payoffs)

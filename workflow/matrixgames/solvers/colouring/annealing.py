@@ -13,7 +13,9 @@ import numpy as np
 
 from matrixgames.solvers.colouring import half_cube
 
-POOL = 12
+POOL = 16
+# Shares of a run's first temperature. Order sets in while it is still warm, so most stages are spent there.
+COOLING = np.r_[np.linspace(1, 0.68, 26), np.linspace(0.6, 0.15, 6)]
 
 
 @dataclass(frozen=True)
@@ -40,16 +42,16 @@ def search(n: int, target: int, steps: int, seed: int, progress: Callable[[str],
     pool = [_annealed(_distinct_generators(n, least), np.arange(1 << least) % n, 0, 0, random)]
     spent = reported = 0
     while spent < steps and pool[0].score < target:
-        if random.random() < (0.9 if 2 * spent < steps else 0.2):
+        if random.random() < (0.9 if 2 * spent < steps else 0.4):
             bits = min(least + int(random.integers(2, 6)), n - 1)
             generators, colours = _random_generators(n, bits, random), random.integers(n, size=1 << bits)
-            heat = random.uniform(0.4, 0.62)
+            heat = random.uniform(0.42, 0.6)
         else:
             generators, colours = _refinement(pool[random.integers(len(pool))], random)
-            heat = random.uniform(0.15, 0.5)
-        length = min(int(10 ** random.uniform(1.7, 3)) * n * len(colours), max(steps // 50, 1))
-        result = _annealed(generators, colours, length, heat, random)
-        spent += length
+            heat = random.uniform(0.2, 0.55)
+        sweeps = min(int(10 ** random.uniform(2, 3.3)), steps // (50 * len(colours))) + len(COOLING)
+        result = _annealed(generators, colours, sweeps, heat, random)
+        spent += sweeps * len(colours)
         # The newest entry for each score and size keeps the pool varied, and lets it drift along ties.
         newest = {(-entry.score, entry.bits): entry for entry in [*pool, result]}
         pool = [newest[key] for key in sorted(newest)[:POOL]]
@@ -84,40 +86,52 @@ def _refinement(parent: Quotient, random: np.random.Generator) -> tuple[np.ndarr
 
 
 def _annealed(
-    generators: np.ndarray, colours: np.ndarray, steps: int, heat: float, random: np.random.Generator
+    generators: np.ndarray, colours: np.ndarray, sweeps: int, heat: float, random: np.random.Generator
 ) -> Quotient:
-    n, vertices = len(generators), np.arange(len(colours))
-    seen = np.zeros((n, len(colours)), dtype=np.int8)
-    for generator in generators:
-        seen[colours[vertices ^ generator], vertices] += 1
-    if steps:
-        # Order sets in while it is still warm, so most stages are spent there.
-        temperatures = heat * np.r_[np.linspace(1, 0.68, 26), np.linspace(0.6, 0.15, 6)][:, None]
-        # For each stage and each loss, the chance of accepting it, out of 2^24.
-        chances = (np.exp(-np.arange(n + 1) / temperatures) * 2**24).astype(np.int64)
-        _anneal(generators, colours, seen, chances, steps // 32 + 1, int(random.integers(2**62)))
-    return Quotient(generators, colours, int(np.count_nonzero(seen)) * half_cube.size(n) // len(colours))
+    n = len(generators)
+    neighbours = np.arange(len(colours)) ^ generators[:, None]
+    if sweeps:
+        temperatures = heat * COOLING[:, None]
+        odds = np.exp(np.arange(n + 1) / temperatures)
+        seen = (1 << 4 * colours[neighbours]).sum(axis=0)
+        _anneal(generators, colours, seen, odds, sweeps // len(COOLING) + 1, int(random.integers(2**62)))
+    seen = int(np.bitwise_count(np.bitwise_or.reduce(1 << colours[neighbours])).sum())
+    return Quotient(generators, colours, seen * half_cube.size(n) // len(colours))
 
 
 @numba.njit(cache=True)
 def _anneal(
-    generators: np.ndarray, colours: np.ndarray, seen: np.ndarray, chances: np.ndarray, steps: int, state: int
+    generators: np.ndarray, colours: np.ndarray, seen: np.ndarray, odds: np.ndarray, sweeps: int, state: int
 ) -> None:
-    """Metropolis steps that recolour one vertex. `seen[c, v]` counts colour c around v."""
-    n, last = len(generators), len(colours) - 1
-    for stage in range(len(chances)):
-        for step in range(steps):
-            state = state * 6364136223846793005 + 1442695040888963407  # Knuth's linear congruential generator
-            vertex = step & last
-            old = colours[vertex]
-            new = (state >> 48 & 0xFFFF) * (n - 1) >> 16
-            new += new >= old
-            loss = 0
+    """Heat-bath steps: a vertex takes a colour with `odds[stage, neighbours that would otherwise lack it]`.
+
+    `seen[v]` counts each colour around v in four bits, so one pass over the neighbours weighs all colours.
+    That holds up to n = 15; at n = 16 the construction is perfect and nothing is annealed.
+    """
+    n = len(generators)
+    for stage in range(len(odds)):
+        for step in range(sweeps * len(colours)):
+            vertex = step & len(colours) - 1
+            old = 1 << 4 * colours[vertex]
+            lacking = 0
             for index in range(n):
-                around = vertex ^ generators[index]
-                loss += (seen[old, around] == 1) - (seen[new, around] == 0)
-            if loss <= 0 or state >> 24 & 0xFFFFFF < chances[stage, loss]:
-                colours[vertex] = new
-                for index in range(n):
-                    seen[old, vertex ^ generators[index]] -= 1
-                    seen[new, vertex ^ generators[index]] += 1
+                others = seen[vertex ^ generators[index]] - old
+                others |= others >> 2
+                lacking += ~(others | others >> 1) & 0x1111111111111111
+            total = 0.0
+            for colour in range(n):
+                total += odds[stage, lacking >> 4 * colour & 15]
+            state = state * 6364136223846793005 + 1442695040888963407  # Knuth's congruential generator
+            draw = (state >> 11 & 2**53 - 1) / 2**53 * total - odds[
+                stage, lacking >> 4 * colours[vertex] & 15
+            ]
+            if draw < 0:
+                continue
+            for colour in range(n):
+                if colour != colours[vertex]:
+                    draw -= odds[stage, lacking >> 4 * colour & 15]
+                    if draw < 0:
+                        colours[vertex] = colour
+                        break
+            for index in range(n):
+                seen[vertex ^ generators[index]] += (1 << 4 * colours[vertex]) - old

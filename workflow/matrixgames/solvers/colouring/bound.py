@@ -58,5 +58,7 @@ def examine(n: int, score: int) -> tuple[Evidence, np.ndarray | None]:
         return Evidence(size_bound, maxima, size_bound, outcome="out of reach"), None
     result = packing.beat(n, score // 2)
     if result.better is not None:
-        return Evidence(size_bound, maxima, size_bound, result.counts, "found better", result.nodes), result.better
+        return Evidence(
+            size_bound, maxima, size_bound, result.counts, "found better", result.nodes
+        ), result.better
     return Evidence(score, maxima, size_bound, result.counts, "nothing better", result.nodes), None

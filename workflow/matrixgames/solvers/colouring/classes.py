@@ -39,7 +39,9 @@ def _seeds(n: int, size: int, covered: int, wanted: int) -> np.ndarray:
     found: list[int] = []
     # A symmetry takes a closest pair of the class to 0 and 0..01..1.
     for distance in range(1, n):
-        near = _signed([half_cube.mask(u for u in vertices if (u ^ v).bit_count() < distance) for v in vertices])
+        near = _signed(
+            [half_cube.mask(u for u in vertices if (u ^ v).bit_count() < distance) for v in vertices]
+        )
         found += _extend(balls, near, zeros, (1 << distance) - 1, size, covered, wanted)
         if len(found) >= wanted:
             break

@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pyomo.core import Binary, ConcreteModel, Constraint, NonNegativeIntegers, Objective, Var, maximize, quicksum
+from pyomo.core import (
+    Binary,
+    ConcreteModel,
+    Constraint,
+    NonNegativeIntegers,
+    Objective,
+    Var,
+    maximize,
+    quicksum,
+)
 
 from matrixgames.solvers.colouring import half_cube
 

@@ -103,7 +103,9 @@ def _search(line: _Line, kinds: list[_Kind], allowance: int) -> Packing:
             return False
         if left == 2:
             return loss + line.least_loss(vertices - size) <= spare
-        return any(sizes_fit(later, vertices - size, left - 1, spare - loss) for later in range(kind, len(kinds)))
+        return any(
+            sizes_fit(later, vertices - size, left - 1, spare - loss) for later in range(kind, len(kinds))
+        )
 
     def extend(chosen: list[int], free: int, options: dict[int, np.ndarray], spare: int) -> list[int] | None:
         nonlocal nodes
@@ -126,9 +128,13 @@ def _search(line: _Line, kinds: list[_Kind], allowance: int) -> Packing:
                     return done
         return None
 
-    chosen = extend([], (1 << half_cube.size(n)) - 1, {k: kind.masks for k, kind in enumerate(kinds)}, allowance)
+    chosen = extend(
+        [], (1 << half_cube.size(n)) - 1, {k: kind.masks for k, kind in enumerate(kinds)}, allowance
+    )
     counts = tuple(
-        ClassCount(kind.size, line.height(kind.size) - kind.loss, kind.loss, len(kind.masks), len(kind.orbit_starts))
+        ClassCount(
+            kind.size, line.height(kind.size) - kind.loss, kind.loss, len(kind.masks), len(kind.orbit_starts)
+        )
         for kind in kinds
     )
     return Packing(half_cube.colouring_of(chosen, n) if chosen else None, counts, nodes)

@@ -24,7 +24,9 @@ def prove(n: int, steps: int, seed: int, progress: Callable[[str], None]) -> Res
         colouring = half_cube.doubled(colours)
         evidence, better = bound.examine(n, score(colouring, n))
         if evidence.size_bound != 2 * target:
-            raise CheckError(f"HiGHS bounds the score by {2 * target}, the exact check by {evidence.size_bound}")
+            raise CheckError(
+                f"HiGHS bounds the score by {2 * target}, the exact check by {evidence.size_bound}"
+            )
         if better is None:
             return Result(colouring, evidence)
         colours = better

@@ -1,0 +1,43 @@
+"""Generate games, solve them, certify the answers, run learning dynamics, and render tables and a report."""
+
+import re
+import sys
+
+from matrixgames.papers import catalogue
+from matrixgames.pipeline import places, plan, supervision
+
+# Not through `configfile:`, which would merge the user's config into the default one.
+PLAN = plan.load(workflow.config_settings.configfiles, workflow.config_settings.config)
+
+# Each rule runs one step of the package, and passes it one JSON order that says everything it depends on.
+PYTHON = sys.executable
+STEP = "printf %s {params.job:q} | {PYTHON:q} -P -m matrixgames.pipeline.steps {log:q}"
+BATCH = "results/.work/{experiment}/{batch}"
+
+
+wildcard_constraints:
+    experiment="|".join(map(re.escape, PLAN.batches)),
+    batch="[0-9a-f]+",
+
+
+localrules:
+    all,
+    check,
+
+
+onstart:
+    shown = workflow.output_settings
+    supervision.begin(logger, PLAN.batches, shown.verbose or shown.printshellcmds)
+
+
+rule all:
+    input:
+        "results/.work/passed",
+
+
+include: "workflow/rules/generate.smk"
+include: "workflow/rules/solve.smk"
+include: "workflow/rules/play.smk"
+include: "workflow/rules/collect.smk"
+include: "workflow/rules/papers.smk"
+include: "workflow/rules/report.smk"

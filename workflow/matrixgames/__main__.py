@@ -1,0 +1,3 @@
+from matrixgames.cli import main
+
+raise SystemExit(main())

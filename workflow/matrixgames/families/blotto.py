@@ -1,0 +1,47 @@
+"""Colonel Blotto: both sides split their troops over the fields. The payoff is fields won minus fields lost."""
+
+import math
+from itertools import combinations
+
+import numpy as np
+
+from matrixgames import limits
+from matrixgames.families.family import Family, Parameter, whole
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.payoffs import Payoffs
+
+
+def blotto(fields: int, row_troops: int, column_troops: int) -> MatrixGame:
+    limits.require("strategies", _count(fields, max(row_troops, column_troops)), limits.STRATEGIES)
+    limits.require("cells", _count(fields, row_troops) * _count(fields, column_troops), limits.CELLS)
+    rows, columns = _splits(fields, row_troops), _splits(fields, column_troops)
+    payoffs = np.zeros((len(rows), len(columns)), dtype=np.int64)
+    for field in range(fields):
+        payoffs += np.sign(rows[:, field, None] - columns[:, field])
+    labels = (tuple("-".join(map(str, split)) for split in splits.tolist()) for splits in (rows, columns))
+    return MatrixGame(Payoffs(payoffs), None, next(labels), next(labels))
+
+
+def _count(fields: int, troops: int) -> int:
+    return math.comb(troops + fields - 1, fields - 1)
+
+
+def _splits(fields: int, troops: int) -> np.ndarray:
+    """Stars and bars."""
+    places = troops + fields - 1
+    return np.diff([(-1, *bars, places) for bars in combinations(range(places), fields - 1)]) - 1
+
+
+def _seconds(fields: int, row_troops: int, column_troops: int) -> float:
+    return 1e-5 * min(_count(fields, row_troops) * _count(fields, column_troops), limits.CELLS)
+
+
+FAMILY = Family(
+    {
+        "fields": Parameter(whole(1, 100), "3"),
+        "row_troops": Parameter(whole(0, 100_000), "5"),
+        "column_troops": Parameter(whole(0, 100_000), "5"),
+    },
+    blotto,
+    _seconds,
+)

@@ -1,0 +1,22 @@
+"""Zero-sum games whose payoffs are independent whole numbers from -100 to 100."""
+
+import numpy as np
+
+from matrixgames import limits
+from matrixgames.families.family import Family, Parameter, whole
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.payoffs import Payoffs
+
+
+def random(rows: int, columns: int, seed: int) -> MatrixGame:
+    limits.require("cells", rows * columns, limits.CELLS)
+    # numpy promises a bit generator's raw stream across versions, but not the draws made from it.
+    draws = np.random.PCG64(seed).random_raw((rows, columns)) % 201
+    return MatrixGame(Payoffs(draws.astype(np.int64) - 100))
+
+
+FAMILY = Family(
+    {"rows": Parameter(whole(1), "5"), "columns": Parameter(whole(1), "5"), "seed": Parameter(whole(0), "0")},
+    random,
+    lambda rows, columns, **_: 5e-6 * rows * columns,
+)

@@ -1,0 +1,82 @@
+"""S. C. Sharma and Ganesh Kumar, "On 2-2 Nim Extensive Form Game". nim.yaml holds what it prints.
+
+This module has the game, Tables 1 to 5. A state's number is its place in the tree, breadth first.
+"""
+
+from pathlib import Path
+
+from matrixgames.certify import certify
+from matrixgames.games.normal_form import Plan, plans
+from matrixgames.games.tree import Decision, GameTree, Leaf
+from matrixgames.papers import nim_runs, pictures
+from matrixgames.papers.comparison import Printed
+from matrixgames.papers.inputs import Findings, Results, Solved, tuple_text
+from matrixgames.solvers.enumeration import components
+
+PRINTED = Path(__file__).with_suffix(".yaml")
+
+
+def regenerate(results: Results, printed: Printed) -> Findings:
+    findings = Findings()
+    solved, bimatrix = results["nim-paper-tree"][0], results["nim-paper-bimatrix"][0]
+    tree = solved.game
+    first, second = plans(tree, 0), plans(tree, 1)
+    findings.tables["nim_table_1"] = [
+        {"name": f"{who}{number}", "moves": _moves(tree, player, plan)}
+        for player, (who, own) in enumerate(zip(tree.players, (first, second)))
+        for number, plan in enumerate(own, 1)
+    ]
+    findings.add("Table 1", {row["name"]: row["moves"] for row in findings.tables["nim_table_1"]})
+
+    ends = [[_end(tree, (a, b)) for b in second] for a in first]
+    _grid(findings, 2, "AB", [[f"{tree.nodes[end].label[0]}({end + 1})" for end in row] for row in ends])
+    _grid(findings, 3, "AB", results["nim-paper-matrix"][0].game.A.tolist())
+    leaves = {str(state): node.payoffs for state, node in enumerate(tree.nodes, 1) if isinstance(node, Leaf)}
+    findings.tables["nim_table_4"] = []
+    for player, who in enumerate(tree.players):
+        payoffs = {f"state {state}": pair[player] for state, pair in leaves.items()}
+        findings.tables["nim_table_4"].append({"payoff to": who} | payoffs)
+        findings.add(f"Table 4, payoff to {who}", payoffs)
+    A, B = (payoffs.tolist() for payoffs in bimatrix.game.payoffs)
+    _grid(findings, 5, "PQ", [[tuple_text(pair) for pair in zip(*rows)] for rows in zip(A, B)])
+    _equilibria(findings, bimatrix)
+    nim_runs.add(findings, results, printed)
+    findings.pictures["nim_tree"] = pictures.tree(tree, solved.equilibria[0])
+    return findings
+
+
+def _moves(tree: GameTree, player: int, plan: Plan) -> str:
+    """Forced moves go without saying."""
+    chosen = dict(plan)
+    return ", ".join(
+        f"{state} to {node.children[chosen[node.infoset]] + 1}"
+        for state, node in enumerate(tree.nodes, 1)
+        if isinstance(node, Decision)
+        and node.player == player
+        and node.infoset in chosen
+        and len(node.children) > 1
+    )
+
+
+def _end(tree: GameTree, pair: tuple[Plan, Plan]) -> int:
+    index = 0
+    while isinstance(node := tree.nodes[index], Decision):
+        index = node.children[dict(pair[node.player])[node.infoset]]
+    return index
+
+
+def _grid(findings: Findings, number: int, letters: str, cells: list[list]) -> None:
+    rows = findings.tables[f"nim_table_{number}"] = []
+    for i, row in enumerate(cells, 1):
+        named = {f"{letters[1]}{j}": cell for j, cell in enumerate(row, 1)}
+        rows.append({"strategy": f"{letters[0]}{i}"} | named)
+        findings.add(f"Table {number}, {letters[0]}{i}", named)
+
+
+def _equilibria(findings: Findings, solved: Solved) -> None:
+    levels = tuple_text([solved.summary["row_security"], solved.summary["column_security"]])
+    findings.tables["nim_equilibria"] = [
+        {"component": component, "A plays": tuple_text(profile[0]), "B plays": tuple_text(profile[1])}
+        | {"payoffs": tuple_text(certify(solved.game, profile).payoffs), "security levels": levels}
+        for profile, component in zip(solved.equilibria, components(solved.equilibria))
+    ]

@@ -1,0 +1,104 @@
+"""The Nim paper's Tables 6 to 10 and its conclusion.
+
+They hold two separate runs of fictitious play, each as a zero-sum game that player 1 maximises: one on A's
+payoffs (unprimed) and one on B's (primed). The primed run is ours. The unprimed one follows no tie rule, so
+it is replayed from the printed choices, and shown beside the correct run.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from matrixgames.learning.replay import Lapse, choices_made, cumulative_payoffs, replay
+from matrixgames.learning.trace import Trace
+from matrixgames.papers import pictures
+from matrixgames.papers.comparison import Printed
+from matrixgames.papers.inputs import Findings, Results
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    prime: str
+    trace: Trace
+    value: Fraction
+    lapses: list[Lapse]
+    in_paper: bool
+
+
+def add(findings: Findings, results: Results, printed: Printed) -> None:
+    unprimed, primed = results["nim-paper-unprimed"][0], results["nim-paper-primed"][0]
+    assert unprimed.trace and primed.trace
+    recorded = [
+        [
+            int(text[1:]) - 1
+            for item, text in printed.figures.items()
+            if item.startswith("choices") and item.endswith(who)
+        ]
+        for who in (", P", ", Q")
+    ]
+    replayed, lapses = replay(unprimed.game, list(zip(*recorded)))
+    runs = [
+        Run("unprimed, replay of the printed choices", "", replayed, unprimed.value, lapses, True),
+        Run("unprimed, played correctly", "", unprimed.trace, unprimed.value, [], False),
+        Run("primed", "'", primed.trace, primed.value, [], True),
+    ]
+    findings.tables |= {f"nim_table_{number}": [] for number in range(6, 11)} | {"nim_conclusion": []}
+    for run in runs:
+        for index, choices in enumerate(choices_made(run.trace)):
+            _play(findings, run, index, choices)
+        _conclusion(findings, run)
+    findings.pictures["nim_bounds"] = pictures.bounds([(run.name, run.trace, run.value) for run in runs])
+
+
+def _play(findings: Findings, run: Run, index: int, choices: tuple[int, int]) -> None:
+    play = run.trace.iterations[index]
+    chosen = {letter: f"{letter}{run.prime}{choice + 1}" for letter, choice in zip("PQ", choices)}
+    best = chosen | {
+        "PQ"[lapse.player]: " or ".join(f"{'PQ'[lapse.player]}{run.prime}{k + 1}" for k in lapse.best_replies)
+        for lapse in run.lapses
+        if lapse.play == play
+    }
+    lower, upper = run.trace.certificate(index).bounds or ()
+    x, y = run.trace.profile(index)
+    tables = {
+        6: _numbered("P", cumulative_payoffs(run.trace, index, 0)),
+        7: _numbered("Q", cumulative_payoffs(run.trace, index, 1)),
+        8: {"lower sum": lower * play, "upper sum": upper * play, "lower": lower, "upper": upper},
+        9: _numbered("x", x),
+        10: _numbered("y", y),
+    }
+    for number, cells in tables.items():
+        row: dict[str, Any] = {"run": run.name, "play": play}
+        if number in (6, 7):
+            letter = "PQ"[number - 6]
+            flag = "" if best[letter] == chosen[letter] else f"not a best reply: {best[letter]} is"
+            row |= {"choices": ", ".join(chosen.values())} | cells | {"flag": flag}
+        else:
+            row |= cells | ({"exact value": run.value} if number == 8 else {})
+        findings.tables[f"nim_table_{number}"].append(row)
+        if run.in_paper:
+            findings.add(f"Table {number}, {'primed' if run.prime else 'unprimed'}, play {play}", cells)
+    if run.in_paper:
+        findings.add(f"choices, play {play}", {letter + run.prime: text for letter, text in best.items()})
+
+
+def _numbered(letter: str, values: Any) -> dict[str, Any]:
+    return {f"{letter}{k}": value for k, value in enumerate(values, 1)}
+
+
+def _conclusion(findings: Findings, run: Run) -> None:
+    bounds = [run.trace.certificate(index).bounds or () for index in range(len(run.trace.iterations))]
+    lowers, uppers = zip(*bounds)
+    name = f"v{run.prime}"
+    findings.tables["nim_conclusion"].append(
+        {
+            "run": run.name,
+            "of": name,
+            "best lower": max(lowers),
+            "best upper": min(uppers),
+            "exact value": run.value,
+        }
+    )
+    if run.in_paper:
+        findings.add("conclusion", {name: run.value})

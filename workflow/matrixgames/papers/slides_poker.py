@@ -1,0 +1,121 @@
+"""The slides' poker. A pure strategy there names a line of betting for each card."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import product
+
+from matrixgames import exact
+from matrixgames.certify import certify
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.normal_form import Plan, plans
+from matrixgames.games.tree import Decision, GameTree, Leaf
+from matrixgames.papers.comparison import Optimum, Printed
+from matrixgames.papers.inputs import Findings, Results, Solved, numbers_in, tuple_text
+from matrixgames.papers.slides_examples import favoured
+
+Lines = tuple[int, ...]
+# For A and for B, each line's moves (0 pass, 1 bet) at the two information sets of a card.
+LINES = (((0, 0), (0, 1), (1, None)), ((0, 0), (0, 1), (1, 0), (1, 1)))
+EXAMPLE = (2, 0, 1), (2, 1, 3)
+
+
+def add(findings: Findings, results: Results, printed: Printed) -> None:
+    tree, solved = results["slides-poker"][0].game, results["slides-poker-matrix"][0]
+    names = [[_lines(plan, player) for plan in plans(tree, player)] for player in (0, 1)]
+    _payments(findings, tree)
+    pays = dict(zip(product(*names), (entry for row in (-solved.game.A).tolist() for entry in row)))
+    findings.tables["poker_matrix"] = [
+        {"A": tuple_text(a)} | {"".join(map(str, b)): pays[a, b] for b in sorted(names[1])}
+        for a in sorted(names[0])
+    ]
+    findings.tables["poker_example"].append({"A": "mean", "B": "", "betting": "", "A to B": pays[EXAMPLE]})
+    findings.add(
+        "poker", {"example, expected payment": pays[EXAMPLE], "matrix": "{} x {}".format(*solved.game.shape)}
+    )
+    findings.add("poker", {"value": -solved.value, "favours": favoured(solved.value, "A", "B")})
+    findings.tables |= {"poker_solution": [], "poker_by_card": []}
+    for player in (0, 1):
+        _strategy(findings, solved, player, names[player], printed)
+
+
+def _lines(plan: Plan, player: int) -> Lines:
+    moves = dict(plan)
+    return tuple(
+        LINES[player].index((moves[first], moves.get(first + 1))) for first in moves if first % 2 == 0
+    )
+
+
+def _played_out(tree: GameTree, deal: int, lines: tuple[int, int]) -> Leaf:
+    node = tree.nodes[deal]
+    while isinstance(node, Decision):
+        node = tree.nodes[node.children[LINES[node.player][lines[node.player]][node.infoset % 2] or 0]]
+    assert isinstance(node, Leaf)
+    return node
+
+
+def _payments(findings: Findings, tree: GameTree) -> None:
+    findings.tables |= {"poker_payments": [], "poker_example": []}
+    pairs = list(product(range(len(LINES[0])), range(len(LINES[1]))))
+    for deal in tree.nodes[0].children:
+        a, b = map(int, tree.nodes[deal].label.split())
+        paid = {f"{x}-{y}": -_played_out(tree, deal, (x, y)).payoffs[0] for x, y in pairs}
+        findings.tables["poker_payments"].append({"deal": tuple_text((a, b))} | paid)
+        findings.add("poker, payments", {f"deal {a} {b}": tuple_text(list(paid.values()))})
+        leaf = _played_out(tree, deal, (EXAMPLE[0][a], EXAMPLE[1][b]))
+        betting = " ".join(leaf.label.split()[2:])
+        outcome = {"betting": betting, "A to B": -leaf.payoffs[0]}
+        findings.tables["poker_example"].append({"A": str(a), "B": str(b)} | outcome)
+        findings.add(f"poker, example, deal {a} {b}", outcome)
+
+
+def _strategy(findings: Findings, solved: Solved, player: int, names: list[Lines], printed: Printed) -> None:
+    who = solved.game.players[player]
+    ours = {name: p for name, p in sorted(zip(names, solved.equilibria[0][player])) if p}
+    theirs = {
+        tuple(map(int, numbers_in(name))): exact.parse(p)
+        for p, name in re.findall(r"(\S+) (\(.*?\))", printed.figures[f"poker, strategy of {who}"])
+    }
+    guarantees = {}
+    for source, mix in (("computed", ours), ("printed", theirs)):
+        guarantees[source] = _guarantee(solved, player, tuple(mix.get(name, exact.ZERO) for name in names))
+        findings.tables["poker_solution"] += [
+            {"player": who, "source": source, "lines": tuple_text(name), "probability": p}
+            | {"guarantees": guarantees[source]}
+            for name, p in mix.items()
+        ]
+    optimal = guarantees["printed"] == -solved.value
+    text = " + ".join(f"{p} {tuple_text(name)}" for name, p in ours.items())
+    note = f"the printed strategy guarantees {guarantees['printed']}"
+    findings.add("poker", {f"strategy of {who}": Optimum(text, optimal, note)})
+    for card in range(len(names[0])):
+        readings = {"computed": _reading(ours, card), "printed": _reading(theirs, card)}
+        findings.tables["poker_by_card"].append({"player": who, "holding": card} | readings)
+        item = f"poker, {who} holding {card}"
+        confirmed = optimal and printed.figures.get(item) == readings["printed"]
+        note = f"the printed strategy reads: {readings['printed']}"
+        findings.figures[item] = Optimum(readings["computed"], confirmed, note)
+
+
+def _guarantee(solved: Solved, player: int, mix: tuple[Fraction, ...]) -> Fraction | str:
+    """The most that A pays with this strategy of A, or the least with this strategy of B."""
+    if sum(mix) != 1:
+        return "nothing: it is not a distribution"
+    game: MatrixGame = solved.game
+    row, column = solved.equilibria[0]
+    best = certify(game, (row, mix) if player else (mix, column)).best
+    return -best[0] if player else best[1]
+
+
+def _reading(mix: Mapping[Lines, Fraction], card: int) -> str:
+    weights: dict[int, Fraction] = defaultdict(Fraction)
+    for name, p in mix.items():
+        weights[name[card]] += p
+    lines = sorted(weights)
+    if len(lines) == 1:
+        return f"use line {lines[0]}"
+    parts, _ = exact.over_common_denominator([weights[line] for line in lines])
+    ratio = " : ".join(str(part // math.gcd(*parts)) for part in parts)
+    return f"mix lines {' and '.join(map(str, lines))} in {ratio}"

@@ -1,0 +1,1 @@
+"""An experiment's figures, one kind a file."""

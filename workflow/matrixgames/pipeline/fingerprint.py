@@ -1,0 +1,46 @@
+"""A hash of the source that a step runs. Snakemake does not notice an edit to an imported module by itself."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from matrixgames.pipeline.places import PACKAGE
+
+_IMPORT = re.compile(r"^\s*from (matrixgames[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+@cache
+def of_modules(*modules: str) -> str:
+    """Of these modules, all that they import from the package, and the data files named after them."""
+    seen: set[Path] = set()
+    queue = [path for module in modules for path in _file(module)]
+    for path in queue:
+        if path not in seen:
+            seen.add(path)
+            queue += _imports(path)
+    parts = sorted({part for path in seen for part in path.parent.glob(f"{path.stem}.*")})
+    return hashlib.sha256("".join(map(of_file, parts)).encode()).hexdigest()[:16]
+
+
+@cache
+def of_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def _file(module: str) -> Iterator[Path]:
+    path = PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
+    if path.is_file():
+        yield path
+
+
+@cache
+def _imports(path: Path) -> list[Path]:
+    return [
+        found
+        for module, names in _IMPORT.findall(path.read_text(encoding="utf-8"))
+        for candidate in (module, *(f"{module}.{name}" for name in re.findall(r"\w+", names)))
+        for found in _file(candidate)
+    ]

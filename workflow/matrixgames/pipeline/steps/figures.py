@@ -1,0 +1,35 @@
+"""Draw an experiment's figures."""
+
+from pathlib import Path
+
+from matrixgames.formats import drawing, files
+from matrixgames.pipeline import store
+from matrixgames.pipeline.charts.convergence import convergence
+from matrixgames.pipeline.charts.strategies import played_strategies
+from matrixgames.pipeline.charts.sweep import Sweep
+from matrixgames.pipeline.charts.values import value_figures
+from matrixgames.pipeline.steps.job import Job
+
+
+def run(job: Job) -> None:
+    summary = store.read(job.input("summary"))
+    rows, names = summary.to_pylist(), store.stamp(summary)["experiment"]["parameters"]
+    values = {name: list(dict.fromkeys(row[name] for row in rows)) for name in names}
+    sweep = Sweep(rows, {name: own for name, own in values.items() if len(own) > 1})
+    figures = dict(value_figures(sweep))
+
+    columns = ["case", "role", "number", "player", "infoset", "strategy", "probability"]
+    strategies: dict[str, list] = {}
+    for row in store.rows(job.input("strategies"), columns):
+        if (row["role"], row["number"]) == ("equilibrium", 1):
+            strategies.setdefault(row["case"], []).append(row)
+    if strategies:
+        figures["strategies"] = played_strategies(sweep, strategies)
+    columns = ["case", "method", "iteration", "lower", "upper", "row_regret", "column_regret"]
+    if traces := store.by_case(job.input("traces"), columns):
+        figures["convergence"] = convergence(sweep, traces)
+
+    with files.replacing(Path(job.output("folder"))) as folder:
+        folder.mkdir()
+        for name, figure in figures.items():
+            drawing.save(figure, folder / name)

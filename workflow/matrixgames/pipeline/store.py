@@ -1,0 +1,89 @@
+"""Parquet files, stamped with their format and origin, and whole or absent."""
+
+import json
+import platform
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from matrixgames.errors import InputError
+from matrixgames.formats import files
+from matrixgames.pipeline import schema
+from matrixgames.solvers import options
+
+Row = dict[str, Any]
+PACKAGES = ("matrixgames", "snakemake", "pyomo", "highspy", "python-flint", "numpy", "numba", "pyarrow")
+_KEY = b"matrixgames"
+
+
+@cache
+def origin() -> Row:
+    versions = {"python": platform.python_version()} | {name: metadata.version(name) for name in PACKAGES}
+    solver = options.HIGHS | {"threads": options.THREADS}
+    return {"format_version": schema.FORMAT, "versions": versions, "solver_options": solver}
+
+
+def write(path: Path | str, table: pa.Table, **about: Any) -> pa.Table:
+    """Returns the table with its stamp, to which `about` is added."""
+    stamped = table.replace_schema_metadata({_KEY: json.dumps(origin() | about)})
+    with files.replacing(Path(path)) as partial:
+        pq.write_table(stamped, partial, compression="zstd", write_page_checksum=True)
+    return stamped
+
+
+def write_rows(path: Path | str, rows: Iterable[Mapping[str, Any]], columns: pa.Schema) -> None:
+    write(path, pa.Table.from_pylist(list(rows), columns))
+
+
+def concatenate(path: Path | str, parts: Iterable[pa.Table], columns: pa.Schema) -> None:
+    """One part at a time, so that memory does not grow with the number of parts."""
+    stamped = columns.with_metadata({_KEY: json.dumps(origin())})
+    with (
+        files.replacing(Path(path)) as partial,
+        pq.ParquetWriter(partial, stamped, compression="zstd", write_page_checksum=True) as writer,
+    ):
+        for part in parts:
+            writer.write_table(part.cast(stamped))
+
+
+def read(path: Path | str) -> pa.Table:
+    return pa.concat_tables(_pieces(path))
+
+
+def rows(path: Path | str, columns: list[str] | None = None) -> Iterator[Row]:
+    for piece in _pieces(path):
+        for batch in piece.select(columns or piece.column_names).to_batches(max_chunksize=64):
+            yield from batch.to_pylist()
+
+
+def by_case(path: Path | str, columns: list[str] | None = None) -> dict[str, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows(path, columns):
+        groups[row["case"]].append(row)
+    return groups
+
+
+def stamp(table: pa.Table) -> Row:
+    """Empty if another program has rewritten the file."""
+    found: Row = json.loads((table.schema.metadata or {}).get(_KEY, "{}"))
+    return found
+
+
+def _pieces(path: Path | str) -> Iterator[pa.Table]:
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            empty = file.schema_arrow.empty_table()
+            if (version := stamp(empty).get("format_version", schema.FORMAT)) > schema.FORMAT:
+                raise InputError(f"{path}: format {version} is newer than this matrixgames; upgrade it")
+            yield empty
+            for group in range(file.num_row_groups):
+                yield file.read_row_group(group, use_threads=False)
+    except (OSError, pa.ArrowException) as error:
+        cause = "it is missing" if isinstance(error, FileNotFoundError) else str(error).strip()
+        raise InputError(f"{path}: cannot be read: {cause}") from None
