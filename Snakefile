@@ -8,11 +8,13 @@ from matrixgames.pipeline import places, plan, supervision
 
 # Not through `configfile:`, which would merge the user's config into the default one.
 PLAN = plan.load(workflow.config_settings.configfiles, workflow.config_settings.config)
+supervision.show_progress(logger, workflow.output_settings)
 
 # Each rule runs one step of the package, and passes it one JSON order that says everything it depends on.
 PYTHON = sys.executable
 STEP = "printf %s {params.job:q} | {PYTHON:q} -P -m matrixgames.pipeline.steps {log:q}"
 BATCH = "results/.work/{experiment}/{batch}"
+BENCHMARK = places.ROOT / "tests/benchmarks/benchmark.py"
 
 
 wildcard_constraints:
@@ -26,8 +28,7 @@ localrules:
 
 
 onstart:
-    shown = workflow.output_settings
-    supervision.begin(logger, PLAN.batches, shown.verbose or shown.printshellcmds)
+    supervision.begin(PLAN.batches)
 
 
 rule all:
@@ -41,3 +42,4 @@ include: "workflow/rules/play.smk"
 include: "workflow/rules/collect.smk"
 include: "workflow/rules/papers.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/benchmark.smk"

@@ -14,7 +14,7 @@ from matrixgames import exact as exact_numbers
 from matrixgames.errors import InputError, at, quoted, unknown
 from matrixgames.formats import game_files
 from matrixgames.games import arrays
-from matrixgames.games.choices import by_infoset, numbered
+from matrixgames.games.choices import by_infoset
 from matrixgames.games.forms import Game, solvable_form
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.tree import GameTree
@@ -153,7 +153,7 @@ def _solution(game: Game, found: zero_sum.Found) -> Solution:
     solution = Solution(value, lower, upper, certificate.payoffs, found.method)
     if isinstance(game, MatrixGame):
         return replace(
-            solution, row=found.profile[0], column=found.profile[1], rows=game.rows, columns=game.columns
+            solution, row=found.profile[0], column=found.profile[1], rows=game.row_labels or None, columns=game.column_labels or None
         )
     first, second = (
         {infoset.name: dict(zip(infoset.actions, mix)) for infoset, mix in by_infoset(infosets, strategy)}
@@ -191,7 +191,7 @@ def _solve_floats(table: Any, plain: bool) -> Solution | None:
         return None
     method, x, y, lower, upper = found
     value = (lower + upper) / 2
-    rows, columns = (given or numbered(size) for given, size in zip(arrays.labels(table), array.shape))
+    rows, columns = (given or None for given in arrays.labels(table))
     return Solution(
         value, lower, upper, (value, -value), method, False, x, y, rows, columns, None, (value, -value)
     )

@@ -41,6 +41,8 @@ def _parse_decimal(text: str) -> Fraction:
 
 def number(value: Any) -> Fraction:
     """The number that a user means by `value`: the float 0.1 is 1/10."""
+    if isinstance(value, float) and math.isfinite(value):
+        return Fraction(*Decimal(float.__repr__(value)).as_integer_ratio())
     if isinstance(value, numbers.Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, str | numbers.Real | Decimal):
@@ -70,6 +72,12 @@ def to_decimal(value: Fraction, digits: int = 6) -> str:
     if not value or -300 < rounded.adjusted() < 300:
         return f"{float(rounded):.{digits}g}"
     return f"{rounded.normalize():e}"
+
+
+def as_typed(value: Fraction) -> str:
+    """As a decimal where a short one is exact, and else as a fraction."""
+    decimal = to_decimal(value)
+    return decimal if "e" not in decimal and Fraction(decimal) == value else shortened(value)
 
 
 def shortened(value: Fraction) -> str:

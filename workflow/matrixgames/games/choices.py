@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from matrixgames import exact
@@ -45,7 +44,6 @@ def pure(size: int, chosen: int) -> Strategy:
     return tuple(exact.ONE if index == chosen else exact.ZERO for index in range(size))
 
 
-@lru_cache(maxsize=8)
 def numbered(count: int) -> tuple[str, ...]:
     return tuple(map(str, range(1, count + 1)))
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -47,10 +47,6 @@ class Payoffs:
     def T(self) -> "Payoffs":
         return Payoffs(self.numerators.T, self.denominator)
 
-    @cached_property
-    def largest(self) -> int:
-        return magnitude(self.numerators)
-
     def __neg__(self) -> "Payoffs":
         return Payoffs(-self.numerators, self.denominator)
 
@@ -92,8 +88,28 @@ def product(matrix: np.ndarray, weights: Sequence[int]) -> list[int]:
     used, block = [weights[index] for index in support], matrix[:, support]
     if block.size < 2000:
         return (block.astype(object) @ np.array(used, dtype=object)).tolist()
-    if max(magnitude(block), 1) * sum(map(abs, used)) < 2**63:
-        return (block.astype(np.int64) @ np.array(used)).tolist()
+    # Floats add integers exactly up to 2^53, so long weights are cut into limbs that stay below that.
+    room = 53 - (magnitude(block) * len(used)).bit_length()
+    if room >= 16:
+        bits = 32 if room >= 32 else 16
+        return from_limbs(block.astype(float) @ _to_limbs(used, bits), bits)
     from flint import fmpz_mat
 
     return [int(entry) for entry in (fmpz_mat(block.tolist()) * fmpz_mat(len(used), 1, used)).entries()]
+
+
+def _to_limbs(integers: Sequence[int], bits: int) -> np.ndarray:
+    count = max(integer.bit_length() for integer in integers) // bits + 1
+    data = b"".join(abs(integer).to_bytes(count * bits // 8, "little") for integer in integers)
+    signs = np.array([[-1.0 if integer < 0 else 1.0] for integer in integers])
+    return signs * np.frombuffer(data, f"<u{bits // 8}").reshape(-1, count)
+
+
+def from_limbs(limbs: np.ndarray, bits: int) -> list[int]:
+    """For each row, the sum of limb k times 2^(bits k). Limbs may have any sign, and any size up to 2^53."""
+    digits = np.zeros((limbs.shape[1] + 64 // bits, len(limbs)), dtype=np.int64)
+    digits[: limbs.shape[1]] = limbs.T
+    for k in range(len(digits) - 1):
+        digits[k + 1] += digits[k] >> bits
+    data, length = digits.T.astype(f"<u{bits // 8}").tobytes(), len(digits) * bits // 8
+    return [int.from_bytes(data[k : k + length], "little", signed=True) for k in range(0, len(data), length)]

@@ -12,9 +12,13 @@ from typing import Any
 import numpy as np
 
 from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.payoffs import magnitude, product
 
 # Work, in strategies times the square root of the plays, below which loading the compiler does not pay.
 INTERPRETED = 3000
+BITS = 59  # for what a leg can add to a total; the rest of a word is for leads between totals
+LEG = 2**21
+UNCLEAR = (-1, -1)
 
 
 @dataclass(frozen=True)
@@ -26,42 +30,70 @@ class Rules:
 
 def fictitious_play(game: MatrixGame, marks: Sequence[int], rules: Rules) -> tuple[np.ndarray, np.ndarray]:
     """How often each row and each column has been played, after each number of plays in `marks`."""
-    m, n = game.shape
+    (m, n), last = game.shape, marks[-1]
     order = slice(None, None, 1 if rules.ties == "lowest" else -1)
     # Row k of each: what the player's own strategies gain when the other plays k.
-    A, B = game.A.numerators.T[order, order], game.payoffs[1].numerators[order, order]
-    i, j = range(m)[order].index(rules.start[0]), range(n)[order].index(rules.start[1])
+    gains = game.A.numerators.T[order, order], game.payoffs[1].numerators[order, order]
+    pair = range(m)[order].index(rules.start[0]), range(n)[order].index(rules.start[1])
     counts = np.zeros((len(marks), m), dtype=np.int64), np.zeros((len(marks), n), dtype=np.int64)
-    fits = max(payoffs.largest for payoffs in game.payoffs) * marks[-1] < 2**61
-    if fits and (m + n) * marks[-1] ** 0.5 > INTERPRETED:
-        gains = np.ascontiguousarray(A), np.ascontiguousarray(B)
-        totals = np.zeros(m, dtype=np.int64), np.zeros(n, dtype=np.int64)
-        _compiled()(gains, totals, i, j, rules.alternating, np.array(marks), counts)
-    else:
-        _run((A.tolist(), B.tolist()), ([0] * m, [0] * n), i, j, rules.alternating, marks, counts)
-    return counts[0][:, order], counts[1][:, order]
+
+    # Payoffs too long for machine integers are played in legs, on their leading bits. A leg counts only if
+    # every choice in it was clear by more than the bits left out can add up to; else it is played exactly.
+    leg = last if max(map(magnitude, gains)) * last < 2**BITS else min(last, LEG)
+    shifts = [max((magnitude(own) * leg).bit_length() - BITS, 0) for own in gains]
+    short = tuple(np.ascontiguousarray(own >> shift, dtype=np.int64) for own, shift in zip(gains, shifts))
+    margins = tuple(leg + 2 if shift else 0 for shift in shifts)
+    for played in range(0, last, leg):
+        plays = [own.sum(axis=0).tolist() for own in counts]
+        plays[0][pair[0]] += bool(played and rules.alternating)
+        totals = [product(own.T, other) for own, other in zip(gains, plays[::-1])]
+        span, new = (played, played + leg), (np.zeros_like(counts[0]), np.zeros_like(counts[1]))
+        after = UNCLEAR
+        if (m + n) * last**0.5 > INTERPRETED:
+            leads = tuple(map(_leading_bits, totals, shifts))
+            after = _compiled()(short, leads, pair, rules.alternating, span, np.array(marks), new, margins)
+        if after == UNCLEAR:
+            new, whole = (np.zeros_like(new[0]), np.zeros_like(new[1])), [own.tolist() for own in gains]
+            after = _run(whole, totals, pair, rules.alternating, span, marks, new, (0, 0))
+        pair, counts = after, (counts[0] + new[0], counts[1] + new[1])
+    return counts[0].cumsum(axis=0)[:, order], counts[1].cumsum(axis=0)[:, order]
+
+
+def _leading_bits(totals: list[int], shift: int) -> np.ndarray:
+    """Relative to the best. A strategy too far behind to catch up within a leg may as well be less far."""
+    best = max(totals)
+    return np.array([max(total - best >> shift, -(4 << BITS)) for total in totals], dtype=np.int64)
 
 
 @cache
-def _compiled() -> Callable[..., None]:
+def _compiled() -> Callable[..., tuple[int, int]]:
     import numba
     from numba.extending import register_jitable
 
-    register_jitable(_stays)
-    register_jitable(_advance)
+    for helper in (_stays, _is_clear, _advance):
+        register_jitable(helper)
     return numba.njit(cache=True)(_run)
 
 
-def _run(gains: Any, totals: Any, i: int, j: int, alternating: bool, marks: Any, counts: Any) -> None:
-    """Runs compiled on machine integers, and as it stands on Python's unbounded ones."""
-    played = 0
+def _run(
+    gains: Any, totals: Any, pair: Any, alternating: bool, span: Any, marks: Any, counts: Any, margins: Any
+) -> tuple[int, int]:
+    """Make the plays of `span`, count each under the next mark, and return the pair to be played next.
+
+    Runs compiled on machine integers, and as it stands on Python's unbounded ones.
+    """
+    (i, j), (played, stop) = pair, span
     for mark in range(len(marks)):
-        while played < marks[mark]:
+        end = min(marks[mark], stop)
+        while played < end:
             stretch = 1
             if played:
-                stretch = _stays(totals[0], gains[0][j], i, marks[mark] - played)
                 # Moving second, the column player has chosen j with this play of i already counted.
-                stretch = _stays(totals[1], gains[1][i], j, stretch)
+                stretch = _stays(totals[1], gains[1][i], j, _stays(totals[0], gains[0][j], i, end - played))
+                if margins[0] and not _is_clear(totals[0], gains[0][j], i, stretch, margins[0]):
+                    return UNCLEAR
+                if margins[1] and not _is_clear(totals[1], gains[1][i], j, stretch, margins[1]):
+                    return UNCLEAR
             counts[0][mark, i] += stretch
             counts[1][mark, j] += stretch
             if alternating:
@@ -71,10 +103,21 @@ def _run(gains: Any, totals: Any, i: int, j: int, alternating: bool, marks: Any,
             else:
                 i, j = _advance(totals[0], gains[0][j], stretch), _advance(totals[1], gains[1][i], stretch)
             played += stretch
-    for player in counts:
-        for mark in range(1, len(marks)):
-            for strategy in range(player.shape[1]):
-                player[mark, strategy] += player[mark - 1, strategy]
+    # The next leg starts from this pair.
+    if margins[0] and not _is_clear(totals[0], gains[0][j], i, 1, margins[0]):
+        return UNCLEAR
+    if margins[1] and not _is_clear(totals[1], gains[1][i], j, 1, margins[1]):
+        return UNCLEAR
+    return i, j
+
+
+def _is_clear(totals: Any, gains: Any, best: int, plays: int, margin: int) -> bool:
+    """Whether `best` leads every rival by more than `margin` at the first and at the last of these plays."""
+    close = 0
+    for rival in range(len(totals)):
+        lead = totals[best] - totals[rival]
+        close += min(lead, lead - (gains[rival] - gains[best]) * (plays - 1)) <= margin
+    return close == 1
 
 
 def _stays(totals: Any, gains: Any, best: int, most: int) -> int:

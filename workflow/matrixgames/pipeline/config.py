@@ -18,7 +18,7 @@ from matrixgames.pipeline import batches, places, schema, sources
 from matrixgames.pipeline.settings import Config, Experiment
 
 _NAME = re.compile(r"\w([\w.-]{0,78}\w)?")
-_RESERVED = ("papers", "report.html", "readme.md")
+_RESERVED = ("papers", "report.html", "readme.md", "benchmark.md")
 
 
 class _Loader(yaml.SafeLoader):

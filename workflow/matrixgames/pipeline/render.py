@@ -27,7 +27,8 @@ class View:
 def view(table: pa.Table) -> View:
     about = store.stamp(table)
     names = about.get("shown", table.column_names)
-    columns = [[_short(value) for value in table[name].to_pylist()] for name in names]
+    parameters = about.get("experiment", {}).get("parameters", ())
+    columns = [[_short(value, name in parameters) for value in table[name].to_pylist()] for name in names]
     right = [all(_NUMERIC.fullmatch(cell) for cell in column if cell) for column in columns]
     header = [name.replace("_", " ") for name in names]
     return View(about.get("title", ""), header, [list(row) for row in zip(*columns)], right)
@@ -51,11 +52,13 @@ def _full(value: Any) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _short(value: Any) -> str:
+def _short(value: Any, is_parameter: bool) -> str:
     if isinstance(value, float):
         return f"{value:.6g}"
-    if isinstance(value, str) and len(value) > 24 and re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", value):
-        return exact.shortened(exact.from_text(value))
+    if isinstance(value, str) and re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", value):
+        if is_parameter:
+            return exact.as_typed(exact.from_text(value))
+        return exact.shortened(exact.from_text(value)) if len(value) > 24 else value
     return _full(value)
 
 

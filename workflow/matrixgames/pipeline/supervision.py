@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -13,6 +14,7 @@ from matrixgames.pipeline import places
 # The system frees this lock when its process ends, however it ends. Snakemake's own would stay behind.
 _LOCK = FileLock(places.WORK / "lock", thread_local=False)
 _ROUTINE = (
+    "Using shell",
     "Select jobs to execute",
     "Execute ",
     "Complete log",
@@ -22,7 +24,7 @@ _ROUTINE = (
 )
 
 
-def begin(logger: logging.Logger, batches: Mapping[str, Mapping], verbose: bool) -> None:
+def begin(batches: Mapping[str, Mapping]) -> None:
     try:
         places.WORK.mkdir(parents=True, exist_ok=True)
         _LOCK.acquire(timeout=0)
@@ -36,7 +38,11 @@ def begin(logger: logging.Logger, batches: Mapping[str, Mapping], verbose: bool)
             for folder in (places.WORK / name).iterdir():
                 if folder.is_dir() and folder.name not in current:
                     files.remove(folder)
-    if not verbose:
+
+
+def show_progress(logger: logging.Logger, settings: Any) -> None:
+    """Unless the user has asked Snakemake for details, or for a dry run."""
+    if not (settings.dryrun or settings.verbose or settings.printshellcmds):
         logger.addFilter(_Progress())
 
 
@@ -62,7 +68,7 @@ class _Progress(logging.Filter):
         # A failed step has said why; its whole command line would only bury that.
         if "matrixgames.pipeline.steps" in message or message.startswith(_ROUTINE):
             return False
-        return event not in ("job_info", "job_started", "job_finished", "run_info", "shellcmd", "group_info")
+        return event not in ("job_info", "job_started", "job_finished", "run_info", "shellcmd", "group_info", "workflow_started", "resources_info")
 
     def _show(self, done: int, total: int) -> None:
         line = f"{done:,} of {total:,} jobs done ({100 * done // total}%)"

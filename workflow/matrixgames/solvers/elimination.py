@@ -2,14 +2,9 @@
 
 import heapq
 from collections import defaultdict
-from fractions import Fraction
 from typing import Any
 
 from flint import fmpq
-
-
-def fraction(value: Any) -> Fraction:
-    return Fraction(int(value.numerator), int(value.denominator))
 
 
 def solve(equations: list[dict[int, Any]], right: list[Any]) -> list[Any]:

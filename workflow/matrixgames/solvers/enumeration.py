@@ -101,6 +101,8 @@ def _mask(labels: Iterator[int] | list[int]) -> int:
 def _face(A: list[list[int]], support: list[int], replies: list[int]) -> Tableau | None:
     """The mixes of `replies` against which every row of `support` is best, if there are any."""
     m = len(A)
+    if len(support) == len(replies) and _needs_negative_weight([[A[i][j - m] for j in replies] for i in support]):
+        return None
     block = [[row[label - m] for label in replies] for row in A]
     costs = [-sum(column) for column in zip(*(block[i] for i in support))]
     best = Tableau.at_origin(block, replies, [*range(m)], costs).optimised()
@@ -110,6 +112,16 @@ def _face(A: list[list[int]], support: list[int], replies: list[int]) -> Tableau
     free = [s for s, cost in enumerate(costs) if not cost]
     rows = [[row[s] for s in [*free, -1]] for row in best.rows]
     return Tableau(rows, best.basic, [best.nonbasic[s] for s in free], best.determinant, best.basic)
+
+
+def _needs_negative_weight(square: list[list[int]]) -> bool:
+    """Whether the only mix that makes these rows equal is no mix. That settles most vertices at once."""
+    from flint import fmpz_mat
+
+    try:
+        return min(fmpz_mat(square).solve(fmpz_mat(len(square), 1, [1] * len(square))).entries()) < 0
+    except ZeroDivisionError:
+        return False
 
 
 def _bases(start: Tableau) -> Iterator[Tableau]:

@@ -8,12 +8,18 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
-from matrixgames import exact
 from matrixgames.games.payoffs import Payoffs, product
 from matrixgames.games.sequence_form import SequenceForm
-from matrixgames.solvers import elimination
+from matrixgames.solvers import elimination, lifting
 
 Vector = list[Any]  # of integers and flint rationals
+LIFTED = 100  # from this size on, lifting in floats is quicker than flint's own solver
+
+
+def whole(values: Vector) -> tuple[list[int], int]:
+    """Numerators over one denominator."""
+    numerators, denominator = fmpq_mat(len(values), 1, values).numer_denom()
+    return [int(entry) for entry in numerators.entries()], int(denominator)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +32,14 @@ class Dense:
 
     def solve(self, rows: list[int], columns: list[int], right: Vector) -> Vector:
         """The solution for a square block. Raises ZeroDivisionError if the block is singular."""
-        block = fmpz_mat(self.entries[np.ix_(rows, columns)].tolist())
-        right, scale = fmpq_mat(len(right), 1, right).numer_denom()
-        return [entry / scale for entry in block.solve(right).entries()]
+        block, (integers, scale) = self.entries[np.ix_(rows, columns)], whole(right)
+        if len(rows) >= LIFTED and (found := lifting.solve(block, integers)):
+            return [fmpq(numerator, found[1] * scale) for numerator in found[0]]
+        solution = fmpz_mat(block.tolist()).solve(fmpz_mat(len(rows), 1, integers))
+        return [entry / scale for entry in solution.entries()]
 
     def times(self, columns: list[int], values: Vector) -> Vector:
-        weights, scale = exact.over_common_denominator([elimination.fraction(value) for value in values])
+        weights, scale = whole(values)
         return [fmpq(entry, scale) for entry in product(self.entries[:, columns], weights)]
 
 

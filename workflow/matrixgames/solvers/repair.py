@@ -4,18 +4,16 @@ Variable j is column j of the program, and variable ~i (a negative number) is th
 """
 
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from flint import fmpq
 
-from matrixgames.solvers.elimination import fraction
 from matrixgames.solvers.guess import Basis
-from matrixgames.solvers.programs import Program, Vector
+from matrixgames.solvers.programs import Program, Vector, whole
 
 
-def solution(program: Program, basis: Basis) -> tuple[list[Fraction], list[Fraction]]:
-    """The duals and the variables at this basis, whether or not they are feasible."""
+def solution(program: Program, basis: Basis) -> tuple[list[int], list[int]]:
+    """The `variables` of the dual program, and of this one."""
     return variables(program.dual, _swapped(basis)), variables(program, basis)
 
 
@@ -43,11 +41,12 @@ def _solve(M: Any, basis: Basis, right: Vector) -> Vector:
     return M.solve(basis.rows, basis.columns, [right[i] for i in basis.rows]) if basis.rows else []
 
 
-def variables(program: Program, basis: Basis) -> list[Fraction]:
-    values = [Fraction(0)] * len(program.c)
-    for j, value in zip(basis.columns, _solve(program.M, basis, program.b)):
-        values[j] = fraction(value)
-    return values
+def variables(program: Program, basis: Basis) -> list[int]:
+    """Integers in proportion to the variables at this basis, whether or not they are feasible."""
+    weights = [0] * len(program.c)
+    for j, weight in zip(basis.columns, whole(_solve(program.M, basis, program.b))[0]):
+        weights[j] = weight
+    return weights
 
 
 def _values(M: Any, basis: Basis, right: Vector) -> dict[int, Any]:

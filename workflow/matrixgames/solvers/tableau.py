@@ -5,7 +5,7 @@ their labels, which the caller chooses.
 """
 
 from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Iterable
 
 from matrixgames import exact
 from matrixgames.games.choices import Strategy
@@ -29,23 +29,14 @@ class Tableau:
 
     def leaving(self, s: int) -> int:
         """The row that leaves when column s enters: the lexicographic minimum ratio, which is unique."""
-        rows, ties, top, bottom = self.rows, [], 1, 0
-        for r in range(len(self.basic)):
-            row = rows[r]
-            if row[s] > 0:
-                difference = row[-1] * bottom - top * row[s]
-                if difference < 0:
-                    ties, top, bottom = [r], row[-1], row[s]
-                elif difference == 0:
-                    ties.append(r)
+        rows = self.rows
+        ties = _least_ratios(rows, range(len(self.basic)), -1, s)
         for variable in self.order:
             if len(ties) == 1:
                 break
             if variable in self.nonbasic:
                 c = self.nonbasic.index(variable)
-                ratios = [Fraction(rows[r][c], rows[r][s]) for r in ties]
-                least = min(ratios)
-                ties = [r for r, ratio in zip(ties, ratios) if ratio == least]
+                ties = _least_ratios(rows, ties, c, s)
             else:
                 ties = [r for r in ties if self.basic[r] != variable]
         return ties[0]
@@ -82,3 +73,17 @@ class Tableau:
     def dual_mix(self, slacks: range) -> Strategy:
         costs = dict(zip(self.nonbasic, self.rows[-1]))
         return exact.normalised(costs.get(slack, 0) for slack in slacks)
+
+
+def _least_ratios(rows: list[list[int]], candidates: Iterable[int], c: int, s: int) -> list[int]:
+    """The candidates with the least ratio of column c to a positive entry of column s."""
+    ties, top, bottom = [], 1, 0
+    for r in candidates:
+        row = rows[r]
+        if row[s] > 0:
+            difference = row[c] * bottom - top * row[s]
+            if difference < 0:
+                ties, top, bottom = [r], row[c], row[s]
+            elif difference == 0:
+                ties.append(r)
+    return ties

@@ -7,6 +7,8 @@ from matplotlib.figure import Figure
 from matrixgames.formats.drawing import closing_bounds, iteration_axis, new_figure
 from matrixgames.pipeline.charts.sweep import PLAYERS, Row, Sweep, spread
 
+NAMES = {"fictitious": "fictitious play", "regret-matching": "regret matching+", "cfr": "CFR+"}
+
 
 def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
     cases = spread([row for row in sweep.rows if row["case"] in traces], 3)
@@ -22,7 +24,7 @@ def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
         else:
             closing_bounds(axes, records, case["value"])
         axes.set_title(sweep.label(case))
-    panels[0].set_ylabel(records[0]["method"].replace("fictitious", "fictitious play"))
+    panels[0].set_ylabel(f"{'regret' if records[0]['lower'] is None else 'value'} in {NAMES[records[0]['method']]}")
     entries = {name: line for axes in panels for line, name in zip(*axes.get_legend_handles_labels())}
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=3)
     return figure

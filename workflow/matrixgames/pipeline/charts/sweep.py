@@ -67,12 +67,8 @@ def set_ticks(axis: Any, values: Sequence[Any], most: int = MOST_TICKS) -> None:
 
 
 def tick_text(value: Any) -> str:
-    """A fraction is shown as a decimal where that is exact and short."""
     text = str(value).lower() if isinstance(value, bool) else str(value)
-    if "/" in text and exact.NUMBER.fullmatch(text):
-        decimal = exact.to_decimal(number := exact.from_text(text), 4)
-        text = decimal if exact.parse(decimal) == number else text
-    return cut(text, 14)
+    return cut(exact.as_typed(exact.from_text(text)) if exact.NUMBER.fullmatch(text) else text, 14)
 
 
 def cut(text: str, most: int = 30) -> str:

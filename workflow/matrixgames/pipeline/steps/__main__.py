@@ -10,9 +10,16 @@ from matrixgames.errors import CheckError, InputError
 from matrixgames.pipeline.steps.job import Job, log
 
 
+class _WithoutPandas:
+    """pyarrow loads pandas if it can. No step uses it, and it would double the start-up of every job."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("the steps run without pandas", name=name)
+
+
 def main() -> int:
-    # pyarrow loads pandas if it can. No step uses it, and it would double the start-up of every job.
-    sys.modules["pandas"] = None  # type: ignore[assignment]
+    sys.meta_path.insert(0, _WithoutPandas())
     order = json.load(sys.stdin)
     job = Job(order["name"], order["settings"], order["inputs"], order["outputs"])
     logging.raiseExceptions = False  # a full disk must not bury its own message

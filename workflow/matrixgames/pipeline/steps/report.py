@@ -17,7 +17,7 @@ CAPTIONS = {
     "value": "The value",
     "row_payoff": "The first player's payoff in the equilibrium found",
     "column_payoff": "The second player's payoff in the equilibrium found",
-    "strategies": "The probability of each strategy in the equilibrium found",
+    "strategies": "The strategies found",
     "convergence": "Learning, against the exact answer",
 }
 

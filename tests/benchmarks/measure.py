@@ -1,0 +1,60 @@
+"""Time one contender on one game, warm, in a process of its own. Prints one line of JSON."""
+
+import hashlib
+import json
+import resource
+import statistics
+import sys
+import time
+import warnings
+
+import numpy as np
+import workloads
+from contenders import CONTENDERS
+
+REPEAT_SECONDS = 1.0
+
+
+def _gap(A, answer):
+    """Between the bounds that the strategies give on the whole matrix, as a share of the payoff range."""
+    x, y = (np.maximum(np.array(mix, dtype=float), 0) for mix in answer[:2])
+    return float((A @ y).max() / y.sum() - (x @ A).min() / x.sum()) / np.ptp(A)
+
+
+def _digest(thing):
+    return hashlib.sha256(repr(thing).encode()).hexdigest()
+
+
+CHECKS = {
+    "solve": lambda A, answer: {"gap": _gap(A, answer)},
+    "play": lambda A, answer: {"gap": _gap(A, answer), "digest": _digest([list(own) for own in answer[:2]])},
+    "tree": lambda _, value: {"value": value},
+    "list": lambda _, profiles: {"digest": _digest(sorted(profiles))},
+}
+
+
+def _peak():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def measure(task, contender, workload, m, n, plays, seed):
+    prepare, make = CONTENDERS[task][contender], getattr(workloads, workload)
+    small = 4 if task == "list" else 40
+    for size in (3, small):
+        prepare(make(np.random.default_rng(99), size, size), min(plays, 10_000))()
+    imports = _peak()
+    game = make(np.random.default_rng(seed), m, n)
+    call, times = prepare(game, plays), []
+    while sum(times) < REPEAT_SECONDS and len(times) < 50:
+        start = time.perf_counter()
+        answer = call()
+        times.append(time.perf_counter() - start)
+    return {"seconds": statistics.median(times), "bytes": _peak() - imports} | CHECKS[task](game, answer)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    try:
+        print(json.dumps(measure(*json.loads(sys.argv[1]))))
+    except (ImportError, FileNotFoundError):
+        print(json.dumps({"fault": "not installed"}))

@@ -1,0 +1,14 @@
+rule benchmark:
+    """Optional: our solvers against their peers, and whole runs against their targets."""
+    output:
+        "results/benchmark.md",
+    log:
+        "results/.work/benchmark.log",
+    conda:
+        "../envs/matrixgames.yaml"
+    threads: workflow.cores  # so that no other job disturbs the timings
+    resources:
+        mem_mb=8000,
+        runtime=120,
+    shell:
+        "{PYTHON:q} {BENCHMARK:q} 2>{log:q} | tee {output:q}"
