@@ -5,16 +5,31 @@ import sys
 from contextlib import suppress
 from importlib import metadata
 
-import solvers
 import whole_runs
 
-PACKAGES = ("matrixgames", "numpy", "highspy", "python-flint", "numba", "scipy", "nashpy", "quantecon", "open-spiel")
+import solvers
+
+PACKAGES = (
+    "matrixgames",
+    "numpy",
+    "highspy",
+    "python-flint",
+    "numba",
+    "scipy",
+    "nashpy",
+    "quantecon",
+    "open-spiel",
+)
 
 
 def main(words):
     for part in (solvers, whole_runs):
-        for number, cells in enumerate(part.lines(lambda name: not words or any(word in name for word in words))):
-            print(f"| {' | '.join(cells)} |" + ("" if number else "\n" + "|---" * len(cells) + "|"), flush=True)
+        for number, cells in enumerate(
+            part.lines(lambda name: not words or any(word in name for word in words))
+        ):
+            print(
+                f"| {' | '.join(cells)} |" + ("" if number else "\n" + "|---" * len(cells) + "|"), flush=True
+            )
         print()
     versions = [f"Python {platform.python_version()} on {platform.machine()}"]
     for name in PACKAGES:

@@ -163,7 +163,12 @@ OURS, EXACT = "matrixgames", "matrixgames, exact"
 CONTENDERS = {
     "solve": {OURS: _ours(False), EXACT: _ours(True), "QuantEcon": _quantecon, "highspy": _highspy}
     | {"SciPy": _scipy, "Nashpy": _nashpy, "OpenSpiel": _openspiel},
-    "play": {OURS: _our_play, "QuantEcon": _quantecon_play, "Nashpy": _nashpy_play, "plain loop": _plain_loop},
+    "play": {
+        OURS: _our_play,
+        "QuantEcon": _quantecon_play,
+        "Nashpy": _nashpy_play,
+        "plain loop": _plain_loop,
+    },
     "tree": {OURS: _our_tree(False), EXACT: _our_tree(True), "OpenSpiel": _openspiel_tree},
     "list": {EXACT: _our_list, "lrsnash": _lrsnash},
 }

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-import resource
+import re
 import statistics
 import sys
 import time
 import warnings
+from pathlib import Path
 
 import numpy as np
 import workloads
@@ -33,8 +34,9 @@ CHECKS = {
 }
 
 
-def _peak():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+def _memory(field):
+    """In bytes, from Linux. getrusage would not do: its peak is inherited from the parent process."""
+    return 1024 * int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
 
 def measure(task, contender, workload, m, n, plays, seed):
@@ -42,14 +44,16 @@ def measure(task, contender, workload, m, n, plays, seed):
     small = 4 if task == "list" else 40
     for size in (3, small):
         prepare(make(np.random.default_rng(99), size, size), min(plays, 10_000))()
-    imports = _peak()
+    imports = _memory("VmRSS")
     game = make(np.random.default_rng(seed), m, n)
     call, times = prepare(game, plays), []
     while sum(times) < REPEAT_SECONDS and len(times) < 50:
         start = time.perf_counter()
         answer = call()
         times.append(time.perf_counter() - start)
-    return {"seconds": statistics.median(times), "bytes": _peak() - imports} | CHECKS[task](game, answer)
+    return {"seconds": statistics.median(times), "bytes": _memory("VmHWM") - imports} | CHECKS[task](
+        game, answer
+    )
 
 
 if __name__ == "__main__":

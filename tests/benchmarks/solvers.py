@@ -67,7 +67,11 @@ def _measured(task, contender, game, plays, seed):
     limit = TIME_OUT * (5 if contender == "plain loop" else 1)
     try:
         done = subprocess.run(
-            [sys.executable, script, order], capture_output=True, text=True, timeout=limit, env=os.environ | ONE_THREAD
+            [sys.executable, script, order],
+            capture_output=True,
+            text=True,
+            timeout=limit,
+            env=os.environ | ONE_THREAD,
         )
     except subprocess.TimeoutExpired:
         return {"fault": f"over {limit} s"}
@@ -98,7 +102,10 @@ def _summary(row, contender):
         if "fault" not in ours and not _is_right(row, contender, result, ours):
             return {"fault": "wrong answer"}
         results.append(result)
-    return {"seconds": statistics.median(r["seconds"] for r in results), "bytes": max(r["bytes"] for r in results)}
+    return {
+        "seconds": statistics.median(r["seconds"] for r in results),
+        "bytes": max(r["bytes"] for r in results),
+    }
 
 
 def _shown(summary):

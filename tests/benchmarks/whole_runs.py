@@ -25,10 +25,14 @@ def _ran(*arguments, files=()):
         environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "numba")}
         start, peak = time.perf_counter(), 0
         command = [sys.executable, "-m", "matrixgames", *arguments]
-        process = psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        process = psutil.Popen(
+            command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
         while process.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
+                peak = max(
+                    peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)])
+                )
             time.sleep(0.05)
         if process.returncode:
             raise SystemExit(f"matrixgames {' '.join(arguments)} failed")
@@ -41,7 +45,9 @@ def _line(work, measured, target, met):
 
 def papers():
     with _ran("run", "--cores", "2") as (results, seconds, peak):
-        yield _line("both papers", f"{seconds:.0f} s, {peak:.0f} MB", "60 s, 1000 MB", seconds < 60 and peak < 1000)
+        yield _line(
+            "both papers", f"{seconds:.0f} s, {peak:.0f} MB", "60 s, 1000 MB", seconds < 60 and peak < 1000
+        )
 
 
 def formulations():
@@ -51,7 +57,9 @@ def formulations():
     proved = (table.proof_found == table.proved_bound).all()
     still_open = ", ".join(map(str, table.n[table.HiGHS_bound - table.program_found > 1]))
     measured = f"{ours:.1f} s; the slides' program on HiGHS {theirs:.0f} s, with n = {still_open} left open"
-    yield _line("find-the-square n = 2..8, compilation included", measured, "20 s, aim 5", proved and ours < 20)
+    yield _line(
+        "find-the-square n = 2..8, compilation included", measured, "20 s, aim 5", proved and ours < 20
+    )
 
 
 def sweeps():
@@ -63,7 +71,9 @@ def sweeps():
     (few_s, few_mb), (many_s, many_mb) = figures.values()
     yield _line("10,000 games of 5 x 5", f"{many_s:.0f} s, {many_mb:.0f} MB", "60 s", many_s < 60)
     growth = many_s / few_s, many_mb / few_mb
-    yield _line("10,000 over 1,000 games", "time {:.1f} x, memory {:.1f} x".format(*growth), "10 x", max(growth) <= 10)
+    yield _line(
+        "10,000 over 1,000 games", "time {:.1f} x, memory {:.1f} x".format(*growth), "10 x", max(growth) <= 10
+    )
 
 
 def one_file():
@@ -72,7 +82,11 @@ def one_file():
 
 
 def beyond():
-    with _ran("run", str(places.ROOT / "config" / "find-the-square-beyond.yaml"), "--cores", "2") as (_, seconds, _):
+    with _ran("run", str(places.ROOT / "config" / "find-the-square-beyond.yaml"), "--cores", "2") as (
+        _,
+        seconds,
+        _,
+    ):
         yield _line("find-the-square n = 9..16", f"{seconds:.0f} s", "600 s", seconds < 600)
 
 

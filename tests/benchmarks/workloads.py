@@ -22,7 +22,7 @@ def low_rank(random, m, n):
 
 
 def colonel_blotto(random, m, n):
-    troops = int((2 * m) ** 0.5) - 1
+    troops = max(int((2 * m) ** 0.5) - 1, 2)
     return blotto(3, troops, troops - int(random.integers(3))).A.numerators.astype(float)
 
 

@@ -153,7 +153,11 @@ def _solution(game: Game, found: zero_sum.Found) -> Solution:
     solution = Solution(value, lower, upper, certificate.payoffs, found.method)
     if isinstance(game, MatrixGame):
         return replace(
-            solution, row=found.profile[0], column=found.profile[1], rows=game.row_labels or None, columns=game.column_labels or None
+            solution,
+            row=found.profile[0],
+            column=found.profile[1],
+            rows=game.row_labels or None,
+            columns=game.column_labels or None,
         )
     first, second = (
         {infoset.name: dict(zip(infoset.actions, mix)) for infoset, mix in by_infoset(infosets, strategy)}

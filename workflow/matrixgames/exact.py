@@ -13,7 +13,7 @@ from matrixgames import limits
 from matrixgames.errors import InputError, quoted
 
 ZERO, ONE = Fraction(0), Fraction(1)
-_DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+_DECIMAL = r"(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][+-]?[0-9]++)?"  # possessive, so failing is quick
 UNSIGNED = re.compile(_DECIMAL)
 NUMBER = re.compile(rf"([+-]?{_DECIMAL})(?:\s*/\s*([+-]?{_DECIMAL}))?")
 

@@ -19,7 +19,7 @@ _PLAIN = str.maketrans(
     dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d", "-")
     | dict.fromkeys("\u00a0\u2009\u202f\u2007\n\t", " ")
     | dict.fromkeys("\u200b\u200e\u200f\ufeff$\u20ac\u00a3\u00a5\u20b9", "")
-    | {"\u2044": "/", "\u00d7": "*", "\u00b7": "*", "\u00f7": "/", "\u2019": "'"}
+    | {"\u2044": "/", "\uff0e": ".", "\u00d7": "*", "\u00b7": "*", "\u00f7": "/", "\u2019": "'"}
     | {chr(0xFF10 + digit): str(digit) for digit in range(10)}
     | {
         vulgar: " " + unicodedata.normalize("NFKC", vulgar).replace("\u2044", "/")
@@ -31,8 +31,9 @@ _SPACED = re.compile(_GROUPED.format(" '", "/"))
 _BY_COMMAS = re.compile(_GROUPED.format(",", ","))
 BY_POINTS = re.compile(_GROUPED.format(".", "."))
 _MIXED = re.compile(r"([+-]?) *(\d+) +(\d+/\d+)")
-_PERCENT = re.compile(rf"({exact.UNSIGNED.pattern}) *%")
+_PERCENT = re.compile(rf"(?<![\d.])({exact.UNSIGNED.pattern}) *%")
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
+_TUPLE = re.compile(r"\(?[-+.\d/]+([,;] +[-+.\d/]+)+\)?|\([-+.\d/]+(,[-+.\d/]+)+\)")
 _FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.*", re.IGNORECASE | re.DOTALL)
 
 
@@ -71,6 +72,8 @@ def is_payoff(cell: Cell, names: Collection[str]) -> bool:
         return True
     # A product is arithmetic whatever its names; "tit-for-tat" and "1-2" are labels.
     names = arithmetic.NAME.findall(cell) if "*" in cell else names
+    if _TUPLE.fullmatch(cell):
+        return True
     for comma in COMMAS:
         try:
             parse(cell, comma, names)

@@ -19,14 +19,22 @@ def read(text: str, names: Collection[str]) -> Grid:
     if declared := re.match(r'"?sep=(.)"?[;,]*(?=\n)', text, re.IGNORECASE):  # Excel's convention
         separator, text = declared[1], text[declared.end() :]
     else:
-        scores = {separator: _payoffs_found(text, separator, names) for separator in SEPARATORS}
-        separator = max(scores, key=scores.__getitem__)
-        if not scores[separator]:
-            used = [separator for separator in SEPARATORS if separator in text]
-            separator = " " if _payoffs_found(text, " ", names) or not used else used[0]
+        separator = _separator(text, names)
     if separator != " ":
         limits.require("cells", text.count(separator) // 2, limits.CELLS)
     return Grid(dict(_rows(text, separator)), separator)
+
+
+def _separator(text: str, names: Collection[str]) -> str:
+    """The one that leaves the most payoffs. Spaces separate only where nothing else does."""
+    scores = {
+        separator: _payoffs_found(text, separator, names) for separator in SEPARATORS if separator in text
+    }
+    if any(scores.values()):
+        return max(scores, key=scores.__getitem__)
+    if _payoffs_found(text, " ", names) and not re.search(r" [-+*/] ", text):
+        return " "
+    return next(iter(scores), ",")
 
 
 def _payoffs_found(text: str, separator: str, names: Collection[str]) -> int:

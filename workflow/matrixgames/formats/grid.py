@@ -11,6 +11,13 @@ class Grid:
     separator: str = ""  # of a text file
     sheet: str | None = None  # of a workbook
 
+    def cell(self, row: int, column: int) -> Cell:
+        return self.rows[row][column] if column < len(self.rows[row]) else ""
+
+    def filled(self, *rows: int) -> list[int]:
+        """The columns in which one of these rows has something."""
+        return sorted({column for row in rows for column, cell in enumerate(self.rows[row]) if cell != ""})
+
     def place(self, row: int, column: int) -> str:
         """`column` counts from 0."""
         letters, rest = "", column + 1

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -58,11 +58,30 @@ def read(grid: Grid, comma: str | None, labels: str | None, names: Collection[st
     limits.require("cells", len(found.rows) * len(found.columns), limits.CELLS)
     table = Table(grid, found, _block(grid, found), {})
     table.readings.update(_read_as(table, comma, names) if comma else _read_commas(table, names))
-    for label in found.row_labels[-1:] + found.column_labels[-1:]:
-        if _SUMMARY.fullmatch(label):
-            warnings.warn(
-                f"{label!r} is read as a strategy; delete it if it is a summary", Notice, stacklevel=2
-            )
+    return _without_totals(table)
+
+
+def _without_totals(table: Table) -> Table:
+    """A last row or column that is called a total, and is the sum of the others, is no strategy."""
+    for across in (True, False):
+        found = table.layout
+        labels = found.row_labels if across else found.column_labels
+        if len(labels) < 2 or not _SUMMARY.fullmatch(labels[-1]):
+            continue
+        lines = [
+            [table.readings[cell][0] for cell in row]
+            for row in (zip(*table.block) if across else table.block)
+        ]
+        if table.names or any(sum(line[:-1]) != line[-1] for line in lines):  # type: ignore[arg-type]
+            message = f"{labels[-1]!r} is read as a strategy; delete it if it is a summary"
+        elif across:
+            message = f"the row {labels[-1]!r} is the sum of the others, and is left out"
+            found = replace(found, rows=found.rows[:-1], row_labels=labels[:-1])
+        else:
+            message = f"the column {labels[-1]!r} is the sum of the others, and is left out"
+            found = replace(found, columns=found.columns[:-1], column_labels=labels[:-1])
+        warnings.warn(message, Notice, stacklevel=2)
+        table = replace(table, layout=found, block=_block(table.grid, found))
     return table
 
 

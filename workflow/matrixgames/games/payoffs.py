@@ -47,6 +47,10 @@ class Payoffs:
     def T(self) -> "Payoffs":
         return Payoffs(self.numerators.T, self.denominator)
 
+    @property
+    def range(self) -> Fraction:
+        return Fraction(int(self.numerators.max()) - int(self.numerators.min()), self.denominator)
+
     def __neg__(self) -> "Payoffs":
         return Payoffs(-self.numerators, self.denominator)
 

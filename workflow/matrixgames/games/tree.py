@@ -47,11 +47,17 @@ class GameTree:
     title: str = ""
 
     @cached_property
+    def outcomes(self) -> list[Pair]:
+        """The distinct payoffs, which are usually few."""
+        pairs = (node.payoffs for node in self.nodes if isinstance(node, Leaf))
+        # Integers hash far faster than Fractions do.
+        return list({(a.as_integer_ratio(), b.as_integer_ratio()): (a, b) for a, b in pairs}.values())
+
+    @cached_property
     def total(self) -> Fraction | None:
         """What the two payoffs add up to at every leaf, or None if that varies."""
-        sums = (node.payoffs[0] + node.payoffs[1] for node in self.nodes if isinstance(node, Leaf))
-        first = next(sums)
-        return first if all(other == first for other in sums) else None
+        sums = {first + second for first, second in self.outcomes}
+        return sums.pop() if len(sums) == 1 else None
 
     @cached_property
     def perfect_information(self) -> bool:

@@ -86,8 +86,7 @@ def _question_two(findings: Findings, solved: Solved, printed: Printed) -> None:
         # Rounded weights may miss by one unit of their last place, over the range of the payoffs.
         places = max(len(p.partition(".")[2]) for p in theirs.values())
         unit = Fraction(1, 10**places) if places else 0
-        reach = Fraction(int(game.A.numerators.max() - game.A.numerators.min()), game.A.denominator)
-        confirmed = sum(weights) == 1 and abs(guarantee + solved.value) <= unit * reach
+        confirmed = sum(weights) == 1 and abs(guarantee + solved.value) <= unit * game.A.range
         note = f"the printed strategy guarantees {exact.to_decimal(guarantee, 3) if places else guarantee}"
         findings.figures |= {
             prefix + label: Optimum(str(ours.get(label, 0)), confirmed, note) for label in theirs

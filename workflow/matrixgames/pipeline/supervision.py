@@ -68,7 +68,16 @@ class _Progress(logging.Filter):
         # A failed step has said why; its whole command line would only bury that.
         if "matrixgames.pipeline.steps" in message or message.startswith(_ROUTINE):
             return False
-        return event not in ("job_info", "job_started", "job_finished", "run_info", "shellcmd", "group_info", "workflow_started", "resources_info")
+        return event not in (
+            "job_info",
+            "job_started",
+            "job_finished",
+            "run_info",
+            "shellcmd",
+            "group_info",
+            "workflow_started",
+            "resources_info",
+        )
 
     def _show(self, done: int, total: int) -> None:
         line = f"{done:,} of {total:,} jobs done ({100 * done // total}%)"

@@ -101,7 +101,9 @@ def _mask(labels: Iterator[int] | list[int]) -> int:
 def _face(A: list[list[int]], support: list[int], replies: list[int]) -> Tableau | None:
     """The mixes of `replies` against which every row of `support` is best, if there are any."""
     m = len(A)
-    if len(support) == len(replies) and _needs_negative_weight([[A[i][j - m] for j in replies] for i in support]):
+    if len(support) == len(replies) and _needs_negative_weight(
+        [[A[i][j - m] for j in replies] for i in support]
+    ):
         return None
     block = [[row[label - m] for label in replies] for row in A]
     costs = [-sum(column) for column in zip(*(block[i] for i in support))]

@@ -11,29 +11,44 @@ from matrixgames.solvers.guess import Guess
 GAP = 1e-9  # the widest gap between the bounds that counts as solved, as a share of the payoff range
 LOPSIDED = 20  # from this ratio of the sides on, almost all strategies of one player are useless
 LARGE = 30
+SPARSE = 0.05  # below this share of non-zero entries, the sparse simplex method of HiGHS is quickest
 
 
 def guesses(A: np.ndarray, plain: bool) -> Iterator[tuple[str, Guess]]:
     """Each with the name of its method. The caller checks a guess, and asks for the next only if it fails."""
-    if not plain:
-        if max(A.shape) >= LOPSIDED * min(A.shape):
-            if guess := working_set.solve(A, *working_set.first_scores(A)):
-                yield "column generation", guess
-        elif min(A.shape) >= LARGE:
-            scores = gradient.rough_scores(A)
-            if guess := scores and working_set.solve(A, *scores):
-                yield "gradient and pivoting", guess
+    if not plain and (shortcut := _shortcut(A)):
+        yield shortcut
     from matrixgames.solvers import highs
 
-    low, high = A.min(), A.max()
-    offset = min(max(low, 0), high)
-    unit = (A - offset) / (max(high - offset, offset - low) or 1)
+    unit = _for_highs(A)
     if plain:
         from matrixgames.solvers import models
 
         yield "lp", highs.solve_linear(models.maximin(unit)).transposed()
     else:
         yield "simplex", highs.bulk_maximin(unit).transposed()
+
+
+def _for_highs(A: np.ndarray) -> np.ndarray:
+    """With typical entries near 1 and none above 1e12: HiGHS drops tiny entries and rejects huge ones."""
+    low, high = A.min(), A.max()
+    offset = min(max(low, 0), high)
+    sizes = np.abs(A.ravel()[:: 1 + A.size // 997] - offset)
+    typical = np.median(sizes[sizes > 0]) if sizes.any() else 0
+    return (A - offset) / (max(typical, 1e-12 * (high - low)) or 1)
+
+
+def _shortcut(A: np.ndarray) -> tuple[str, Guess] | None:
+    lopsided = max(A.shape) >= LOPSIDED * min(A.shape)
+    if not lopsided and (min(A.shape) < LARGE or (A[:: 1 + len(A) // 32] != 0).mean() < SPARSE):
+        return None
+    if not lopsided and (scores := gradient.rough_scores(A)):
+        method, guess = "gradient and pivoting", working_set.solve(A, *scores)
+    else:
+        # Where a few directions dominate the matrix, a few strategies often suffice.
+        most = None if lopsided else LARGE
+        method, guess = "column generation", working_set.solve(A, *working_set.first_scores(A), most)
+    return guess and (method, guess)
 
 
 def solve(A: np.ndarray, plain: bool) -> tuple[str, np.ndarray, np.ndarray, float, float] | None:

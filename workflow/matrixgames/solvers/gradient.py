@@ -12,6 +12,7 @@ FIRST_RUN = 10
 STEPS = 150
 
 
+@np.errstate(all="ignore")  # a zero or overflowing norm fails the test for dominance
 def rough_scores(A: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
     """For each row and column: its probability if it seems to be played, else minus its disadvantage.
 
@@ -55,10 +56,6 @@ def _uniform(size: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _spectral_norm(K: np.ndarray) -> float:
     vector = np.random.default_rng(0).standard_normal(K.shape[1], dtype=np.float32)
-    size = 0.0
-    for _ in range(8):
-        vector = (K @ vector) @ K
-        if not (size := float(np.linalg.norm(vector))):
-            break
-        vector /= size
-    return size**0.5
+    for side in (K, K.T) * 8:
+        vector = side @ (vector / np.linalg.norm(vector))
+    return float(np.linalg.norm(vector))

@@ -1,8 +1,7 @@
 """The one door to HiGHS. Its answers are guesses, whatever status it reports.
 
 Models go in through Pyomo. highspy is used directly for the two things that Pyomo cannot do: to read a
-basis, and to load a large matrix in bulk. Callers scale entries into [-1, 1], since HiGHS drops very
-small ones and rejects very large ones.
+basis, and to load a large matrix in bulk. Callers bring the entries to a moderate size first.
 """
 
 from collections.abc import Sequence
@@ -43,6 +42,7 @@ def bulk_maximin(A: np.ndarray) -> Guess:
         floors=np.r_[np.zeros(m), -np.inf],
         sides=(np.r_[np.full(n, -np.inf), 1], np.r_[np.zeros(n), 1]),
         columns=(used.sum(axis=1), np.nonzero(used)[1], M[used]),
+        settings=options.HIGHS | options.BULK_MATRIX,
     )
     return _guess(highs, range(n), range(m))
 
@@ -59,6 +59,7 @@ def bulk_sequence_form(program: Program) -> Guess:
             np.array([i for column in columns for i in column]),
             np.array([float(entry) for column in columns for entry in column.values()]),
         ),
+        settings=options.HIGHS,
     )
     return _guess(highs, range(m), range(n))
 
@@ -82,12 +83,16 @@ def _through_pyomo(model: Any, extra: dict[str, float]) -> tuple[Any, Any]:
 
 
 def _load(
-    costs: np.ndarray, floors: np.ndarray, sides: Sequence[np.ndarray], columns: Sequence[np.ndarray]
+    costs: np.ndarray,
+    floors: np.ndarray,
+    sides: Sequence[np.ndarray],
+    columns: Sequence[np.ndarray],
+    settings: dict[str, Any],
 ) -> Any:
     lengths, indices, entries = columns
     n, m = len(costs), len(sides[0])
     highs = highspy.Highs()
-    for name, value in options.HIGHS.items():
+    for name, value in settings.items():
         highs.setOptionValue(name, value)
     highs.passModel(
         *(n, m, len(entries), int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMaximize), 0.0),

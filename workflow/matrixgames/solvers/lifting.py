@@ -37,7 +37,9 @@ def solve(K: np.ndarray, right: list[int]) -> tuple[list[int], int] | None:
     denominator, numerators = 1, []
     for value in scaled:
         numerator = (approximate := value * denominator) + half >> shift
-        if (approximate - (numerator << shift)).bit_length() > shift - bits:  # this entry needs a further factor
+        if (
+            approximate - (numerator << shift)
+        ).bit_length() > shift - bits:  # this entry needs a further factor
             entry = Fraction(approximate, 2 * half).limit_denominator(max(2**bits // denominator, 1))
             numerators = [earlier * entry.denominator for earlier in numerators]
             numerator, denominator = entry.numerator, denominator * entry.denominator

@@ -4,8 +4,8 @@ Entries stay integers: the true tableau is `rows` divided by `determinant`. Vari
 their labels, which the caller chooses.
 """
 
-from dataclasses import dataclass
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from matrixgames import exact
 from matrixgames.games.choices import Strategy

@@ -16,9 +16,12 @@ def first_scores(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return gains - gains.max(), losses.min() - losses
 
 
-def solve(A: np.ndarray, row_scores: np.ndarray, column_scores: np.ndarray) -> Guess | None:
+def solve(
+    A: np.ndarray, row_scores: np.ndarray, column_scores: np.ndarray, most: int | None = None
+) -> Guess | None:
+    """None if pivoting breaks down, or if more than `most` strategies of a player turn out to be needed."""
     k = max(1, min(*A.shape, int((row_scores > 0).sum() + (column_scores > 0).sum()) // 2))
-    spare = max(k // 3, min(*A.shape, 100))
+    spare = most or max(k // 3, min(2 * min(A.shape), 100))
     rows, columns = _highest(row_scores, k + spare), _highest(column_scores, k + spare)
     start = np.abs(np.r_[column_scores, row_scores])
     for _ in range(ROUNDS):
@@ -32,6 +35,8 @@ def solve(A: np.ndarray, row_scores: np.ndarray, column_scores: np.ndarray) -> G
         if max(row_excess.max(), column_excess.max()) <= TOLERANCE * reach:
             return guess
         k = len(guess.basis.rows)
+        if most and (k > most or max(len(rows), len(columns)) > 5 * most):
+            return None
         rows = _grown(guess.basis.rows, rows, row_excess, spare)
         columns = _grown(guess.basis.columns, columns, column_excess, spare)
         start = np.abs(np.r_[y, x]) + np.abs(np.r_[column_excess, row_excess]) / (reach * k)

@@ -13,7 +13,7 @@ from matrixgames.games.choices import Profile, pure, strategy_from_weights
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.sequence_form import sequence_form
-from matrixgames.games.tree import GameTree, Leaf
+from matrixgames.games.tree import GameTree
 from matrixgames.solvers import floating
 from matrixgames.solvers.guess import Guess
 from matrixgames.solvers.tableau import SMALL, Tableau
@@ -101,6 +101,6 @@ def _profile(game: Game, duals: list, values: list) -> Profile:
 
 def _payoff_range(game: Game) -> Fraction:
     if isinstance(game, MatrixGame):
-        return Fraction(int(np.ptp(game.A.numerators)), game.A.denominator)
-    payoffs = [node.payoffs[0] for node in game.nodes if isinstance(node, Leaf)]
+        return game.A.range
+    payoffs = [first for first, _ in game.outcomes]
     return max(payoffs) - min(payoffs)

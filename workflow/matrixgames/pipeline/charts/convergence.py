@@ -24,7 +24,9 @@ def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
         else:
             closing_bounds(axes, records, case["value"])
         axes.set_title(sweep.label(case))
-    panels[0].set_ylabel(f"{'regret' if records[0]['lower'] is None else 'value'} in {NAMES[records[0]['method']]}")
+    panels[0].set_ylabel(
+        f"{'regret' if records[0]['lower'] is None else 'value'} in {NAMES[records[0]['method']]}"
+    )
     entries = {name: line for axes in panels for line, name in zip(*axes.get_legend_handles_labels())}
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=3)
     return figure

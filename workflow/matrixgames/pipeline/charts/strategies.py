@@ -22,7 +22,6 @@ from matrixgames.pipeline.charts.sweep import (
     tick_text,
 )
 
-
 # For each player: each strategy that is ever played, with its probability by the case's position.
 Used = list[dict[str, dict[int, float]]]
 
@@ -80,7 +79,9 @@ def _maps(sweep: Sweep, used: Used) -> Figure:
     panels = figure.subplots(2, max(map(len, used)), squeeze=False)
     for row, player, own in zip(panels, PLAYERS, used):
         for axes, label in zip(row, _in_order(own)):
-            shares = [own[label].get(k, math.nan if case["error"] else 0) for k, case in enumerate(sweep.rows)]
+            shares = [
+                own[label].get(k, math.nan if case["error"] else 0) for k, case in enumerate(sweep.rows)
+            ]
             image = heat_map(axes, sweep, sweep.grid(shares, sweep.drawn), 4, cmap="Blues", vmin=0, vmax=1)
             axes.set_title(f"{player}:\n{cut(label, 20)}")
         for axes in row[len(own) :]:

@@ -1,0 +1,49 @@
+from functools import reduce
+from itertools import combinations_with_replacement
+from operator import xor
+
+import pytest
+
+import matrixgames as mg
+from helpers import cases
+from matrixgames.families import family
+from matrixgames.games.tree import unfolded_size
+
+
+def make(name, **given):
+    chosen = family.load(name)
+    return chosen.make(
+        **{key: one.read(str(given.get(key, one.default))) for key, one in chosen.parameters.items()}
+    )
+
+
+@pytest.mark.parametrize("case", cases("poker-values"), ids=str)
+def test_poker(case):
+    assert str(mg.solve(make("poker", **case)).value) == case["value"]
+
+
+@pytest.mark.parametrize("misere", [False, True])
+def test_nim_follows_boutons_rule(misere):
+    for piles in list(combinations_with_replacement(range(6), 3))[1:]:
+        wins = bool(reduce(xor, piles)) != (misere and max(piles) == 1)
+        assert mg.solve(make("nim", piles="-".join(map(str, piles)), misere=misere)).value == (
+            1 if wins else -1
+        )
+
+
+def test_nim_shares_positions():
+    tree = make("nim", piles="3-4-5")
+    assert len(tree.nodes) < 100 and unfolded_size(tree) > 100_000
+    with pytest.raises(mg.InputError, match="state 2 is not an end"):
+        make("nim", terminals="2: 0, 0")
+
+
+def test_blotto():
+    game = make("blotto", fields=2, row_troops=2, column_troops=1)
+    assert (game.rows, game.columns) == (("0-2", "1-1", "2-0"), ("0-1", "1-0"))
+    assert game.A.tolist() == [[1, 0], [1, 1], [0, 1]]
+
+
+def test_a_random_game_depends_on_its_seed_alone():
+    first, again, other = (make("random", rows=2, columns=3, seed=seed).A.tolist() for seed in (1, 1, 2))
+    assert first == again != other

@@ -1,0 +1,111 @@
+"""What several test files share: data, seeded games, and ways to run the commands."""
+
+import json
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import pandas
+from hypothesis import strategies as st
+
+from matrixgames.games.choices import Infoset
+from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+
+
+def cases(name):
+    return [json.loads(line) for line in (DATA / "cases" / f"{name}.jsonl").read_text().splitlines()]
+
+
+def fractions(rows):
+    return [[Fraction(entry) for entry in row] for row in rows]
+
+
+@st.composite
+def matrices(draw, most=5, entries=None, count=1):
+    """Small entries make degenerate games the usual case."""
+    m, n = draw(st.integers(1, most)), draw(st.integers(1, most))
+    row = st.lists(st.integers(-2, 2) if entries is None else entries, min_size=n, max_size=n)
+    drawn = [draw(st.lists(row, min_size=m, max_size=m)) for _ in range(count)]
+    return drawn if count > 1 else drawn[0]
+
+
+def random_tree(random, zero_sum=True, forgetful=False, depth=4):
+    """Each player sees their own moves, unless forgetful, and some of the others."""
+    nodes, known = [], ({}, {})
+
+    def grow(level, seen):
+        index = len(nodes)
+        nodes.append(None)
+        if level == depth or (level > 1 and random.random() < 0.25):
+            a = Fraction(random.randint(-3, 3), random.randint(1, 2))
+            nodes[index] = Leaf("", (a, -a if zero_sum else Fraction(random.randint(-3, 3))))
+            return index
+        mover, public = random.choice([0, 1, 0, 1, None]), random.random() < 0.4
+        if mover is not None:
+            infoset = known[mover].setdefault(seen[mover], len(known[mover]))
+        children = []
+        for move in range(2):
+            sees = [public or (who == mover and not forgetful) for who in (0, 1)]
+            children.append(
+                grow(level + 1, [(*seen[who], (mover, move)) if sees[who] else seen[who] for who in (0, 1)])
+            )
+        if mover is None:
+            p = Fraction(random.randint(0, 3), 3)
+            nodes[index] = Chance("", ("x", "y"), (p, 1 - p), tuple(children))
+        else:
+            nodes[index] = Decision("", mover, infoset, tuple(children))
+        return index
+
+    grow(0, [(), ()])
+    return GameTree(
+        tuple(nodes), tuple(tuple(Infoset(f"s{k}", ("l", "r")) for k in own.values()) for own in known)
+    )
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "matrixgames", *map(str, arguments)]
+
+
+def run(folder, *arguments, config=None, status=0, **options):
+    """`matrixgames run` in a process of its own. Returns all that it printed."""
+    if config is not None:
+        (folder / "config.yaml").write_text(config)
+        arguments = ("config.yaml", *arguments)
+    done = subprocess.run(command("run", *arguments), cwd=folder, capture_output=True, text=True, **options)
+    output = done.stdout + done.stderr
+    assert done.returncode == status, output
+    assert "Traceback" not in output
+    return output
+
+
+def table(folder, name):
+    return pandas.read_parquet(folder / "results" / f"{name}.parquet")
+
+
+def timeless(folder, experiment):
+    """Every stored table of an experiment, without the runtimes."""
+    names = ("summary", "games", "strategies", "traces", "evidence")
+    frames = (
+        table(folder, f"{experiment}/{name}").drop(columns="runtime_s", errors="ignore") for name in names
+    )
+    return [frame.to_json() for frame in frames]
+
+
+def stamps(folder, pattern="**/*.parquet"):
+    results = folder / "results"
+    return {str(path.relative_to(results)): path.stat().st_mtime_ns for path in results.glob(pattern)}
+
+
+def compiles(paths, folder):
+    inputs = "\n\\clearpage\n".join(path.read_text() for path in paths)
+    document = f"\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}\n{inputs}\n\\end{{document}}\n"
+    (folder / "document.tex").write_text(document)
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "document"], cwd=folder, capture_output=True, input=b""
+    )
+    assert done.returncode == 0, done.stdout.decode(errors="replace")[-1500:]
+    return (folder / "document.pdf").exists()

@@ -1,0 +1,27 @@
+import os
+import signal
+import time
+
+from matrixgames import InputError
+from matrixgames.pipeline import isolation
+
+
+def work(item):
+    if item == "hang":
+        time.sleep(600)
+    if item == "crash":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if item == "refuse":
+        raise InputError("no")
+    return 1 / item
+
+
+def test_each_kind_of_loss_costs_one_row():
+    outcomes = list(isolation.each(work, [1, "hang", 2, "crash", "refuse", 0, 4], time_limit=2))
+    assert [outcome.result for outcome in outcomes] == [1, None, 0.5, None, None, None, 0.25]
+    assert [outcome.error for outcome in outcomes if outcome.error] == [
+        "timed out after 2 s",
+        "the process died with code -9, perhaps for lack of memory",
+        "no",
+        "unexpected ZeroDivisionError: division by zero",
+    ]

@@ -1,0 +1,76 @@
+from fractions import Fraction as F
+from itertools import combinations
+
+import numpy as np
+import pytest
+from flint import fmpq_mat
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import matrixgames as mg
+from helpers import matrices
+from matrixgames.certify import certify
+from matrixgames.games.arrays import matrix_game
+from matrixgames.solvers import enumeration, lemke_howson
+
+
+def vertices(M):
+    """Of {z >= 0, (M + 99) z <= 1}, by trying every set of constraints: each mix with the ones it makes tight."""
+    size = len(M[0])
+    constraints = [([-int(k == j) for k in range(size)], 0) for j in range(size)] + [
+        ([a + 99 for a in r], 1) for r in M
+    ]
+    found = {}
+    for chosen in combinations(constraints, size):
+        if fmpq_mat([row for row, _ in chosen]).det():
+            solved = fmpq_mat([row for row, _ in chosen]).solve(fmpq_mat([[side] for _, side in chosen]))
+            z = [F(str(entry)) for entry in solved.entries()]
+            slacks = [side - sum(a * x for a, x in zip(row, z)) for row, side in constraints]
+            if min(slacks) >= 0 and any(z):
+                found[tuple(x / sum(z) for x in z)] = [not slack for slack in slacks[size:]]
+    return found.items()
+
+
+def brute_force(A, B):
+    return sorted(
+        (x, y)
+        for x, best_columns in vertices(list(zip(*B)))
+        for y, best_rows in vertices(A)
+        if all(best or not p for best, p in zip(best_rows + best_columns, x + y))
+    )
+
+
+@settings(max_examples=150)
+@given(matrices(4, count=2) | matrices(4, st.integers(0, 1), 2) | matrices(4, st.integers(-50, 50), 2))
+def test_equilibria_agree_with_brute_force(game):
+    expected = brute_force(*game)
+    assert sorted((one.row, one.column) for one in mg.equilibria(*game)) == expected
+    assert lemke_howson.lemke_howson(matrix_game(*game)) in expected
+
+
+@pytest.mark.parametrize("top", [2, 100, 10**18])
+def test_lemke_howson_on_larger_games(top):
+    A, noise = np.random.default_rng(0).integers(top, size=(2, 24, 21))
+    game = matrix_game(A, noise - 2 * A)
+    assert certify(game, lemke_howson.lemke_howson(game)).is_equilibrium
+
+
+def test_lemke_howson_where_floats_cannot_tell_payoffs_apart():
+    A, B = np.random.default_rng(0).integers(9, size=(2, 21, 21)).astype(object)
+    A[0], B[:, 0] = -(10**40), -(10**40)
+    game = matrix_game(A, B)
+    assert certify(game, lemke_howson.lemke_howson(game)).is_equilibrium
+
+
+def test_components():
+    assert [one.component for one in mg.equilibria([[2, 0], [0, 1]], [[1, 0], [0, 2]])] == [1, 2, 3]
+    assert [one.component for one in mg.equilibria([[0, 0], [0, 0]])] == [1, 1, 1, 1]
+    entry = mg.equilibria([[0, 0], [-1, 1]], [[2, 2], [-1, 1]])
+    assert [(one.component, one.payoffs) for one in entry] == [(1, (0, 2)), (1, (0, 2)), (2, (1, 1))]
+
+
+def test_a_long_enumeration_shows_progress_and_stops_in_time(monkeypatch):
+    monkeypatch.setattr(enumeration, "REPORT_SECONDS", 0)
+    messages = []
+    found = mg.equilibria(np.eye(25), np.eye(25), time_limit=0.2, progress=messages.append)
+    assert not found.complete and "equilibria so far" in messages[-1]

@@ -1,0 +1,128 @@
+from fractions import Fraction as F
+from itertools import combinations, product
+
+import numpy as np
+import pyomo.core as pyomo
+import pytest
+
+import matrixgames as mg
+from matrixgames.games.square import SquareGame, explicit_matrix, score
+from matrixgames.solvers import highs
+from matrixgames.solvers.colouring import annealing, bound, classes, half_cube, packing, search
+
+OPTIMA = {2: 8, 3: 20, 4: 64, 5: 136, 6: 336, 7: 808, 8: 2048, 16: 16 << 16}
+
+
+def covered(members, n):
+    return len({vertex ^ step for vertex in members for step in half_cube.generators(n)})
+
+
+def test_the_score_follows_the_rules():
+    colouring = np.random.default_rng(0).integers(4, size=16).tolist()
+    wins = sum(
+        any(colouring[v ^ 1 << coin] == square for coin in range(4))
+        for v, square in product(range(16), range(4))
+    )
+    assert score(colouring, 4) == wins
+
+
+@pytest.mark.parametrize("n", OPTIMA)
+def test_the_table_is_proved(n):
+    result = search.prove(n, 3_000_000, 0, print)
+    assert score(result.colouring, n) == result.evidence.upper_bound == OPTIMA[n]
+    assert result.evidence.outcome == ("nothing better" if n == 7 else "not needed")
+
+
+def test_the_evidence_for_seven():
+    evidence, _ = bound.examine(7, 808)
+    assert (evidence.maxima[8:], evidence.size_bound) == ((56, 57, 58, 60, 64), 816)
+    counts = {(one.size, one.covered, one.loss): (one.labelled, one.orbits) for one in evidence.class_counts}
+    assert counts == {(8, 56, 0): (240, 1), (12, 64, 0): (2240, 2), (9, 57, 1): (13440, 2)}
+
+
+@pytest.mark.parametrize(
+    ("n", "weaker"), [(n, d) for n in (2, 3, 4, 5, 6, 7) for d in (1, 2, 3) if 2 * d < n << n]
+)
+def test_the_proof_can_fail(n, weaker):
+    better = packing.beat(n, OPTIMA[n] // 2 - weaker).better
+    assert OPTIMA[n] - 2 * weaker < score(half_cube.doubled(better), n) <= OPTIMA[n]
+
+
+@pytest.mark.parametrize("n", [3, 5, 6, 7])
+def test_without_annealing_the_packing_search_finds_the_optimum(n):
+    assert score(search.prove(n, 0, 0, print).colouring, n) == OPTIMA[n]
+
+
+@pytest.mark.parametrize(("n", "size"), [(3, 2), (4, 2), (4, 4), (5, 2), (5, 3), (5, 4), (5, 6), (6, 4)])
+def test_enumeration_against_brute_force(n, size):
+    everything = {
+        half_cube.mask(some): covered(some, n) for some in combinations(range(half_cube.size(n)), size)
+    }
+    most, maxima = max(everything.values()), classes.coverage_maxima(n)
+    assert maxima[min(size, len(maxima) - 1)] == most
+    for target in (most, most - 2):
+        listed = np.concatenate(classes.class_orbits(n, size, target)).tolist()
+        assert sorted(listed) == sorted(mask for mask, count in everything.items() if count >= target)
+
+
+@pytest.mark.parametrize("n", [3, 4, 5, 6])
+def test_coverage_maxima_against_highs(n):
+    vertices = range(half_cube.size(n))
+    for size, most in enumerate(classes.coverage_maxima(n)):
+        model = pyomo.ConcreteModel()
+        model.member, model.covered = (
+            pyomo.Var(vertices, within=pyomo.Binary),
+            pyomo.Var(vertices, bounds=(0, 1)),
+        )
+        model.size = pyomo.Constraint(expr=sum(model.member.values()) == size)
+        model.near = pyomo.Constraint(
+            vertices,
+            rule=lambda m, v: m.covered[v] <= sum(m.member[v ^ step] for step in half_cube.generators(n)),
+        )
+        model.total = pyomo.Objective(expr=sum(model.covered.values()), sense=pyomo.maximize)
+        highs.solve_integer(model)
+        assert round(model.total()) == most
+
+
+@pytest.mark.parametrize("n", [3, 5, 6, 7])
+def test_the_counting_bounds_lie_above_the_searched_maxima(n, monkeypatch):
+    monkeypatch.setattr(bound, "searchable", lambda _: False)
+    counted = bound.coverage_bounds(n)
+    assert all(ceiling >= most for ceiling, most in zip(counted, classes.coverage_maxima(n)))
+
+
+def test_beyond_the_table_the_search_repeats_and_the_interval_is_honest():
+    messages = []
+    first, second = (search.prove(9, 2_000_000, 1, messages.append) for _ in range(2))
+    assert first == second and messages
+    assert 4096 < score(first.colouring, 9) < first.evidence.upper_bound == 4352
+    quotient = annealing.search(11, 10**9, 2_000_000, 0, print)
+    assert score(half_cube.doubled(quotient.lifted()), 11) == 2 * quotient.score
+
+
+@pytest.mark.parametrize("n", [2, 3, 4])
+def test_the_slides_program(n):
+    result = search.integer_program(n, 60)
+    assert score(result.colouring, n) == round(result.solver_bound) == OPTIMA[n]
+
+
+@pytest.mark.parametrize(("win", "lose"), [(1, 2), (5, F(1, 3)), (-1, 3), (2, -1)])
+@pytest.mark.parametrize("n", [2, 3])
+def test_the_compact_value_and_strategies_against_the_explicit_matrix(n, win, lose):
+    game = SquareGame(n, F(win), F(lose))
+    matrix, value = explicit_matrix(game), game.value(OPTIMA[n])
+    assert mg.solve(matrix).value == value
+    best = search.prove(n, 10_000, 0, print).colouring
+    images = [
+        " ".join(str((best[v ^ t] + s) % n) for v in range(1 << n)) for t in range(1 << n) for s in range(n)
+    ]
+    payoffs = np.array(matrix.A.tolist())
+    assert payoffs[:, [matrix.columns.index(image) for image in images]].sum(axis=1).max() == value * len(
+        images
+    )
+    assert payoffs.sum(axis=0).min() == value * len(payoffs)
+
+
+def test_stakes_for_which_the_argument_fails():
+    with pytest.raises(mg.InputError, match=r"win \+ lose must be positive"):
+        SquareGame(3, F(1), F(-1))

@@ -1,0 +1,116 @@
+import random
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import matrixgames as mg
+from benchmarks import workloads
+from helpers import cases, matrices, random_tree
+from matrixgames.certify import certify
+from matrixgames.families.poker import poker
+from matrixgames.games.arrays import matrix_game
+from matrixgames.games.sequence_form import sequence_form
+from matrixgames.solvers import highs, lifting, models, programs, repair, working_set, zero_sum
+from matrixgames.solvers.guess import Basis, Guess
+
+WILD = st.builds(lambda a, e: a * F(10) ** e, st.integers(-9, 9), st.integers(-20, 20))
+
+
+def guarantees(A, solution):
+    """Recomputed with nothing but Fractions."""
+    assert sum(solution.row) == sum(solution.column) == 1 and min(solution.row + solution.column) >= 0
+    secured = min(sum(x * a for x, a in zip(solution.row, column)) for column in zip(*A))
+    return secured, max(sum(y * a for y, a in zip(solution.column, row)) for row in A)
+
+
+@given(matrices(6) | matrices(6, WILD), st.sampled_from(["auto", "lp"]))
+def test_certificates_hold(A, method):
+    solution = mg.solve(A, method=method)
+    assert guarantees(A, solution) == (solution.value, solution.value)
+    rough = mg.solve(A, method=method, exact=False)
+    assert rough.lower <= solution.value <= rough.upper
+
+
+@given(matrices(), WILD.filter(bool), WILD)
+def test_values_follow_affine_changes_and_transposition(A, scale, offset):
+    value = mg.solve(A).value
+    assert (
+        mg.solve([[abs(scale) * a + offset for a in row] for row in A]).value == abs(scale) * value + offset
+    )
+    assert mg.solve([[-a for a in column] for column in zip(*A)]).value == -value
+
+
+@pytest.mark.parametrize("shape", [(45, 60), (3, 400), (700, 12)])
+@pytest.mark.parametrize("name", ["dense", "uniform", "low_rank", "distance", "zero_one", "scaled"])
+@pytest.mark.parametrize("seed", range(2))
+def test_fast_paths_equal_the_plain_program(name, shape, seed):
+    A = getattr(workloads, name)(np.random.default_rng(seed), *shape)
+    value = mg.solve(A, method="lp").value
+    assert mg.solve(A).value == value
+    rough = mg.solve(A, exact=False)
+    assert rough.lower <= value <= rough.upper < rough.lower + 1e-9 * np.ptp(A)
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "method"),
+    [
+        ("dense", (260, 260), "gradient and pivoting"),
+        ("dense", (20, 3000), "column generation"),
+        ("low_rank", (200, 200), "column generation"),
+        ("duel", (200, 200), "simplex"),
+    ],
+)
+def test_each_result_names_its_method(name, shape, method):
+    A = getattr(workloads, name)(np.random.default_rng(0), *shape)
+    assert mg.solve(A).method == mg.solve(A, exact=False).method == method
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_a_wrong_shortcut_falls_back_on_the_plain_program(monkeypatch, exact):
+    monkeypatch.setattr(working_set, "solve", lambda *_: Guess(np.ones(40), np.ones(40), Basis([0], [0])))
+    assert mg.solve(workloads.dense(np.random.default_rng(0), 40, 40), exact=exact).method == "simplex"
+
+
+@pytest.mark.parametrize("case", cases("hard-matrices"), ids=lambda case: case["name"])
+def test_hard_matrices_when_too_large_for_integer_pivoting(case):
+    A, value = np.tile(np.array(case["A"], dtype=object), (1 + 32 // len(case["A"]),) * 2), F(case["value"])
+    assert mg.solve(A).value == value
+    rough = mg.solve(A, exact=False)
+    assert rough.lower <= value <= rough.upper
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_repair_reaches_the_optimum_from_any_basis(seed):
+    draw = random.Random(seed)
+    if seed % 2:
+        game = matrix_game([[draw.randint(0, 2) for _ in range(7)] for _ in range(6)])
+        program = programs.matrix_program(game.A)
+    else:
+        game = random_tree(draw)
+        program = programs.sequence_program(sequence_form(game))
+    size = draw.randint(1, min(len(program.b), len(program.c), 3))
+    start = Basis(draw.sample(range(len(program.b)), size), draw.sample(range(len(program.c)), size))
+    weights = repair.solution(program, repair.optimal_basis(program, start))
+    assert certify(game, zero_sum._profile(game, *weights)).is_equilibrium
+
+
+def test_pyomo_and_bulk_loading_agree():
+    A = workloads.dense(np.random.default_rng(1), 15, 20) / 100
+    stated, loaded = highs.solve_linear(models.maximin(A)), highs.bulk_maximin(A)
+    assert [sorted(part) for part in stated.basis] == [sorted(part) for part in loaded.basis] != [[], []]
+    assert stated.row == pytest.approx(loaded.row) and stated.column == pytest.approx(loaded.column)
+    program = programs.sequence_program(sequence_form(poker(4, F(1), F(1))))
+    stated, loaded = highs.solve_linear(models.sequence_form(program)), highs.bulk_sequence_form(program)
+    assert stated.column @ program.c == pytest.approx(loaded.column @ program.c) != 0
+
+
+def test_lifting_solves_exactly_or_declines():
+    K = np.random.default_rng(0).integers(1, 200, (40, 40))
+    K[0], K[1] = 6 * K[0], 10 * K[1]
+    numerators, denominator = lifting.solve(K.T, [1] * 40)
+    assert list(K.T.astype(object) @ numerators) == [denominator] * 40
+    K[2] = K[3]
+    assert lifting.solve(K, list(range(40))) is None

@@ -1,0 +1,46 @@
+"""The docs' examples. A block after a line that ends in a file's name and a colon is saved as that file."""
+
+import doctest
+import re
+import shlex
+import subprocess
+
+import pytest
+
+from helpers import ROOT, command
+
+PAGES = [ROOT / "README.md", ROOT / "config" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"(?:`(\S+)`:\n\n)?```(\w*)\n(.*?)```", re.DOTALL)
+
+
+def console(session):
+    for line, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
+        program, *arguments = shlex.split(line)
+        words = command(*arguments) if program == "matrixgames" else [program, *arguments]
+        done = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        assert doctest.OutputChecker().check_output(expected, done.stdout, doctest.ELLIPSIS), done.stdout
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if re.search("```(console|pycon)", p.read_text())], ids=lambda p: p.name
+)
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for name, language, text in BLOCK.findall(page.read_text()):
+        if language == "console":
+            console(text)
+        elif language == "pycon":
+            example = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            assert (
+                not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, clear_globs=False).failed
+            )
+            names = example.globs
+        elif name:
+            (tmp_path / name).write_text(text)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,0 +1,37 @@
+import math
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from matrixgames import InputError, exact
+
+
+@pytest.mark.parametrize(
+    "value", [0.1, "0.1", ".1", "1e-1", "1/10", np.float32(0.1), np.float64(0.1), F(1, 10)]
+)
+def test_a_tenth_is_a_tenth(value):
+    assert exact.number(value) == F(1, 10)
+
+
+@pytest.mark.parametrize(
+    "value", ["", "1/0", "1e999999999999", "1e5001", "one", math.nan, math.inf, None, 1j]
+)
+def test_refused(value):
+    with pytest.raises(InputError):
+        exact.number(value)
+
+
+def test_numbers_past_pythons_limit_on_digits():
+    huge = F(7**9000, 11**8000)
+    assert exact.from_text(exact.to_text(huge)) == huge
+    assert exact.shortened(huge).endswith("[8332 digits]")
+    assert exact.to_decimal(F(10**400, 7)) == "1.42857e+399"
+
+
+@given(st.fractions(), st.integers(-400, 400))
+def test_bounds_are_rounded_outwards(fraction, exponent):
+    value = fraction * F(10) ** exponent
+    assert exact.round_down(value) <= value <= exact.round_up(value)

@@ -1,0 +1,89 @@
+"""Runs that are killed, starved, doubled or sent to a cluster give the results of an undisturbed one."""
+
+import os
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+
+from helpers import command, run, table, timeless
+
+CONFIG = """
+experiments:
+  many:
+    game: random
+    parameters: {rows: 3, columns: 3, seed: {from: 1, to: 1300}}
+    play: {iterations: 4, checkpoints: 2}
+"""
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    run(folder, "--cores", 1, config=CONFIG)
+    return timeless(folder, "many")
+
+
+def started(folder):
+    """A run in a process group of its own, once it has begun to solve."""
+    process = subprocess.Popen(command("run", "config.yaml"), cwd=folder, start_new_session=True)
+    for _ in range(6000):
+        if list(folder.glob("results/.work/*/*/solve.log")):
+            return process
+        time.sleep(0.01)
+    os.killpg(process.pid, signal.SIGKILL)
+    raise AssertionError("the run never began to solve")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT], ids=["kill", "interrupt"])
+def test_a_stopped_run_carries_on_and_a_second_is_refused(tmp_path, undisturbed, stop):
+    (tmp_path / "config.yaml").write_text(CONFIG)
+    process = started(tmp_path)
+    try:
+        os.killpg(process.pid, signal.SIGSTOP)
+        if stop == signal.SIGKILL:
+            assert "another run is using this folder" in run(tmp_path, "config.yaml", status=2)
+    finally:
+        os.killpg(process.pid, stop)
+        os.killpg(process.pid, signal.SIGCONT)
+    assert process.wait() != 0
+    assert not (tmp_path / "results/many/summary.parquet").exists()
+    run(tmp_path, "config.yaml", "--cores", 2)
+    assert timeless(tmp_path, "many") == undisturbed
+
+
+def test_a_failed_write_leaves_no_result(tmp_path, undisturbed):
+    def small_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    assert "File too large" in run(tmp_path, config=CONFIG, status=1, preexec_fn=small_files)
+    assert not list(tmp_path.glob("results/**/*.partial")) and not list(
+        tmp_path.glob("results/many/*.parquet")
+    )
+    run(tmp_path, "config.yaml")
+    assert timeless(tmp_path, "many") == undisturbed
+
+
+def test_failed_and_timed_out_cases_get_their_rows(tmp_path, cli):
+    config = """
+    experiments:
+      mixed:
+        game: blotto
+        parameters: {row_troops: [2, 5000], column_troops: 1}
+      slow:
+        game: random
+        parameters: {rows: [2, 700], columns: 700}
+        method: lp
+        time_limit: 0.001
+    """
+    output = run(tmp_path, config=config, status=1)
+    assert "row_troops=5000" in output and "timed out" in output
+    mixed, slow = table(tmp_path, "mixed/summary"), table(tmp_path, "slow/summary")
+    assert list(mixed.status) == ["exact", "failed"] and "too many strategies" in mixed.error[1]
+    assert (
+        list(slow.status) == ["bounded"] * 2 and (slow.lower < slow.upper).all() and slow.value.isna().all()
+    )
+    assert cli("verify", tmp_path / "results")[0] == 0
+    assert "row_troops=5000" in run(tmp_path, "config.yaml", status=1)
