@@ -1,5 +1,6 @@
 """Generate games, solve them, certify the answers, run learning dynamics, and render tables and a report."""
 
+import os
 import re
 import sys
 
@@ -10,21 +11,19 @@ from matrixgames.pipeline import places, plan, supervision
 PLAN = plan.load(workflow.config_settings.configfiles, workflow.config_settings.config)
 supervision.show_progress(logger, workflow.output_settings)
 
-# Each rule runs one step of the package, and passes it one JSON order that says everything it depends on.
-PYTHON = sys.executable
-STEP = "printf %s {params.job:q} | {PYTHON:q} -P -m matrixgames.pipeline.steps {log:q}"
-BATCH = "results/.work/{experiment}/{batch}"
-BENCHMARK = places.ROOT / "tests/benchmarks/benchmark.py"
+# Each rule runs one step of the package, and passes it its order and its files as JSON.
+os.environ["MATRIXGAMES_PYTHON"] = sys.executable  # in `params`, a moved environment would rerun everything
+STEP = "printf '[%s,%s]' {params.order:q} {params.files:q} | "
+STEP += '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps {log:q}'
+
+
+envvars:
+    "MATRIXGAMES_PYTHON",
 
 
 wildcard_constraints:
     experiment="|".join(map(re.escape, PLAN.batches)),
     batch="[0-9a-f]+",
-
-
-localrules:
-    all,
-    check,
 
 
 onstart:

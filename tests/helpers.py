@@ -102,7 +102,7 @@ def stamps(folder, pattern="**/*.parquet"):
 
 def compiles(paths, folder):
     inputs = "\n\\clearpage\n".join(path.read_text() for path in paths)
-    document = f"\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}\n{inputs}\n\\end{{document}}\n"
+    document = r"\documentclass{article}\usepackage{booktabs}\begin{document}" + inputs + r"\end{document}"
     (folder / "document.tex").write_text(document)
     done = subprocess.run(
         ["pdflatex", "-halt-on-error", "document"], cwd=folder, capture_output=True, input=b""

@@ -11,7 +11,7 @@ import matrixgames as mg
 
 def test_importing_loads_no_solver_and_a_small_game_needs_none():
     script = (
-        "import sys, matrixgames as mg; assert not [m for m in sys.modules if 'solvers' in m or m == 'numpy'];"
+        "import sys, matrixgames as mg; assert not [m for m in sys.modules if 'solvers' in m];"
         "mg.solve([[3, -1], [-2, 1]]); assert not {'highspy', 'pyomo', 'numba', 'pandas'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

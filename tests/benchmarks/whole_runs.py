@@ -44,7 +44,7 @@ def _line(work, measured, target, met):
 
 
 def papers():
-    with _ran("run", "--cores", "2") as (results, seconds, peak):
+    with _ran("run", "--cores", "2") as (_, seconds, peak):
         yield _line(
             "both papers", f"{seconds:.0f} s, {peak:.0f} MB", "60 s, 1000 MB", seconds < 60 and peak < 1000
         )

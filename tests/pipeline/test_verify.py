@@ -55,9 +55,9 @@ def test_format_one_opens_and_holds_without_highs():
         ("tree/summary", 0, {"value_exact": "0"}, "value_exact is stored as '0', but is '-1/60'"),
         ("tree/summary", 0, {"value": 0.0}, "value is stored"),
         ("square/summary", 0, {"colouring": [0] * 8}, "n=3: the colouring scores 8"),
-        ("square/evidence", 0, {"maxima": [0, 3, 3]}, "maxima is stored"),
-        ("square/evidence", 1, {"class_counts": []}, "n=7: class_counts is stored"),
-        ("square/evidence", 1, {"upper_bound": 810}, "n=7: upper_bound is stored"),
+        ("square/evidence", 1, {"maxima": [0, 3, 3]}, "maxima is stored"),
+        ("square/evidence", 0, {"class_counts": []}, "n=7: class_counts is stored"),
+        ("square/evidence", 0, {"upper_bound": 810}, "n=7: upper_bound is stored"),
     ],
 )
 def test_a_corrupted_cell_is_named(cli, results, name, row, changes, message):

@@ -15,7 +15,7 @@ from matrixgames.solvers import enumeration, lemke_howson
 
 
 def vertices(M):
-    """Of {z >= 0, (M + 99) z <= 1}, by trying every set of constraints: each mix with the ones it makes tight."""
+    """Of {z >= 0, (M + 99) z <= 1}, by trying all bases: each mix with the rows it makes tight."""
     size = len(M[0])
     constraints = [([-int(k == j) for k in range(size)], 0) for j in range(size)] + [
         ([a + 99 for a in r], 1) for r in M

@@ -206,4 +206,4 @@ def _solve_roughly(game: Game, plain: bool) -> Solution | None:
     if isinstance(game, GameTree) and game.perfect_information:
         return None
     found = zero_sum.solve_roughly(game, plain)
-    return found and _in_floats(replace(_solution(game, found), security=found.certificate.payoffs))
+    return _in_floats(replace(_solution(game, found), security=found.certificate.payoffs)) if found else None

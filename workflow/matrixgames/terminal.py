@@ -47,8 +47,8 @@ def solution_text(game: Game, found: Equilibria, sign: int) -> str:
     if found:
         lines += _verdict(game, found[0], sign)
     if not found or found[0].component:
-        components = len({solution.component for solution in found})
-        count = f"{_count(len(found), 'extreme equilibrium', 'extreme equilibria')} in {_count(components, 'component')}"
+        components = _count(len({solution.component for solution in found}), "component")
+        count = f"{_count(len(found), 'extreme equilibrium', 'extreme equilibria')} in {components}"
         lines.append(f"{count}." if found.complete else f"INCOMPLETE: the time ran out after {count}.")
     for number, solution in enumerate(found, 1):
         lines.append("")

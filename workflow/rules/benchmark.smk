@@ -10,5 +10,7 @@ rule benchmark:
     resources:
         mem_mb=8000,
         runtime=120,
+    params:
+        script=lambda _: places.ROOT / "tests/benchmarks/benchmark.py",
     shell:
-        "{PYTHON:q} {BENCHMARK:q} 2>{log:q} | tee {output:q}"
+        '"$MATRIXGAMES_PYTHON" {params.script:q} 2>{log:q} | tee {output:q}'

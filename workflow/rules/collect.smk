@@ -19,6 +19,7 @@ rule collect:
         mem_mb=2000,
         runtime=30,
     params:
-        job=PLAN.job("collect"),
+        order=PLAN.order("collect"),
+        files=plan.files,
     shell:
         STEP

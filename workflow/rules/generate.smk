@@ -1,10 +1,9 @@
 rule generate:
-    input:
-        file=PLAN.game_file,
+    """A user's game file is no input: the order holds a hash of its content, so no timestamp can mislead."""
     output:
-        games=BATCH + "/games.parquet",
+        games="results/.work/{experiment}/{batch}/games.parquet",
     log:
-        BATCH + "/generate.log",
+        "results/.work/{experiment}/{batch}/generate.log",
     conda:
         "../envs/matrixgames.yaml"
     threads: 1
@@ -12,6 +11,7 @@ rule generate:
         mem_mb=PLAN.megabytes,
         runtime=PLAN.minutes,
     params:
-        job=PLAN.job("generate"),
+        order=PLAN.order("generate"),
+        files=plan.files,
     shell:
         STEP

@@ -13,7 +13,8 @@ rule slides:
         mem_mb=2000,
         runtime=30,
     params:
-        job=PLAN.job("slides"),
+        order=PLAN.order("slides"),
+        files=plan.files,
     shell:
         STEP
 
@@ -33,7 +34,8 @@ rule nim_paper:
         mem_mb=2000,
         runtime=30,
     params:
-        job=PLAN.job("nim_paper"),
+        order=PLAN.order("nim_paper"),
+        files=plan.files,
     shell:
         STEP
 
@@ -52,7 +54,8 @@ rule comparison:
         mem_mb=2000,
         runtime=30,
     params:
-        job=PLAN.job("comparison"),
+        order=PLAN.order("comparison"),
+        files=plan.files,
     shell:
         STEP
 
@@ -72,6 +75,7 @@ rule formulations:
         mem_mb=2000,
         runtime=30,
     params:
-        job=PLAN.job("formulations"),
+        order=PLAN.order("formulations"),
+        files=plan.files,
     shell:
         STEP

@@ -1,10 +1,10 @@
 rule play:
     input:
-        games=BATCH + "/games.parquet",
+        games="results/.work/{experiment}/{batch}/games.parquet",
     output:
-        runs=BATCH + "/runs.parquet",
+        runs="results/.work/{experiment}/{batch}/runs.parquet",
     log:
-        BATCH + "/play.log",
+        "results/.work/{experiment}/{batch}/play.log",
     conda:
         "../envs/matrixgames.yaml"
     threads: 1
@@ -12,6 +12,7 @@ rule play:
         mem_mb=PLAN.megabytes,
         runtime=PLAN.minutes,
     params:
-        job=PLAN.job("play"),
+        order=PLAN.order("play"),
+        files=plan.files,
     shell:
         STEP

@@ -14,7 +14,8 @@ rule figures:
         mem_mb=2000,
         runtime=30,
     params:
-        job=PLAN.job("figures"),
+        order=PLAN.order("figures"),
+        files=plan.files,
     shell:
         STEP
 
@@ -37,12 +38,14 @@ rule report:
         mem_mb=2000,
         runtime=30,
     params:
-        job=PLAN.job("report"),
+        order=PLAN.order("report"),
+        files=plan.files,
     shell:
         STEP
 
 
 rule check:
+    localrule: True
     input:
         summaries=expand("results/{experiment}/summary.parquet", experiment=PLAN.experiments),
         comparison=PLAN.if_papers("results/papers/comparison.parquet"),
@@ -58,6 +61,7 @@ rule check:
         mem_mb=2000,
         runtime=30,
     params:
-        job=PLAN.job("check"),
+        order=PLAN.order("check"),
+        files=plan.files,
     shell:
         STEP

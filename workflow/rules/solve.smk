@@ -1,10 +1,10 @@
 rule solve:
     input:
-        games=BATCH + "/games.parquet",
+        games="results/.work/{experiment}/{batch}/games.parquet",
     output:
-        answers=BATCH + "/answers.parquet",
+        answers="results/.work/{experiment}/{batch}/answers.parquet",
     log:
-        BATCH + "/solve.log",
+        "results/.work/{experiment}/{batch}/solve.log",
     conda:
         "../envs/matrixgames.yaml"
     threads: 1
@@ -12,19 +12,20 @@ rule solve:
         mem_mb=PLAN.megabytes,
         runtime=PLAN.minutes,
     params:
-        job=PLAN.job("solve"),
+        order=PLAN.order("solve"),
+        files=plan.files,
     shell:
         STEP
 
 
 rule certify:
     input:
-        games=BATCH + "/games.parquet",
-        answers=BATCH + "/answers.parquet",
+        games="results/.work/{experiment}/{batch}/games.parquet",
+        answers="results/.work/{experiment}/{batch}/answers.parquet",
     output:
-        summary=BATCH + "/summary.parquet",
+        summary="results/.work/{experiment}/{batch}/summary.parquet",
     log:
-        BATCH + "/certify.log",
+        "results/.work/{experiment}/{batch}/certify.log",
     conda:
         "../envs/matrixgames.yaml"
     threads: 1
@@ -32,6 +33,7 @@ rule certify:
         mem_mb=PLAN.megabytes,
         runtime=PLAN.minutes,
     params:
-        job=PLAN.job("certify"),
+        order=PLAN.order("certify"),
+        files=plan.files,
     shell:
         STEP

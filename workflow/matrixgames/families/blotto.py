@@ -1,4 +1,4 @@
-"""Colonel Blotto: both sides split their troops over the fields. The payoff is fields won minus fields lost."""
+"""Colonel Blotto: both sides split their troops over the fields, and score fields won minus fields lost."""
 
 import math
 from itertools import combinations

@@ -56,7 +56,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[cells.Cell]]]:
         text = text.replace("\t", " ")
     if separator in '"\n':
         raise InputError("line 1: this cannot be a separator")
-    # Spaces after a closing quotation mark are harmless, but strict reading, which finds a cut-off, refuses them.
+    # Strict reading finds a cut-off, but would also refuse harmless spaces after a closing quotation mark.
     text = re.sub(f'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1

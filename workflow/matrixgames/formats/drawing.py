@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from matrixgames.formats import files
 
@@ -16,7 +17,7 @@ WIDTH = 6.5  # inches: the text of a page
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 9,
-    "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,

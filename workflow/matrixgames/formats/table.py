@@ -110,7 +110,7 @@ def _read_as(table: Table, comma: str, names: Collection[str]) -> Readings:
             readings[cell] = cells.parse(cell, comma, names)
         except InputError as error:
             unlabelled = not table.layout.row_labels and any(row[0] == cell for row in table.block)
-            hint = " (if the first column holds labels, add --labels left or --labels both)" * unlabelled
+            hint = " (if the first column holds labels, add --labels left or both)" * unlabelled
             raise InputError(f"{table.place(cell)}: {error}{hint}") from None
         if len(readings[cell]) != len(readings[first]):
             kinds = ("one payoff", "a pair") if len(readings[cell]) == 1 else ("a pair", "one payoff")
@@ -130,8 +130,8 @@ def _read_commas(table: Table, names: Collection[str]) -> Readings:
         pointed = [text for text in texts if "." in text]
         if semicolons and pointed and all(cells.BY_POINTS.search(text) for text in pointed):
             raise InputError(
-                f"{table.place(pointed[0])}: the point in {quoted(pointed[0])} is ambiguous: add --comma decimal "
-                "if points group thousands, or --comma thousands if they are decimal points"
+                f"{table.place(pointed[0])}: the point in {quoted(pointed[0])} is ambiguous: add --comma "
+                "decimal if points group thousands, or --comma thousands if they are decimal points"
             )
         return _read_as(table, "pair", names)
 

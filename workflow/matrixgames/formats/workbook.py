@@ -82,7 +82,7 @@ def _cell(value: Any, formula: Any) -> cells.Cell:
 
 
 def _computed(formula: str, value: float) -> Fraction:
-    """=1/3 is a third. Other results keep the 15 digits that a spreadsheet shows, without its rounding noise."""
+    """=1/3 is a third. Other results keep the 15 digits that a spreadsheet shows, and lose the noise."""
     with suppress(InputError):
         expression = arithmetic.parse(formula)
         if expression and not expression.names:

@@ -40,7 +40,7 @@ def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
 
 
 def plans(tree: GameTree, player: int) -> list[Plan]:
-    """The player's strategies, in the normal form's order: of two independent choices, the first varies faster."""
+    """The player's strategies in the normal form's order: of independent choices, the first runs fastest."""
     found, moves = [], 0
     for plan in _each_plan(sequence_form(tree).forks[player]):
         found.append(plan)

@@ -67,7 +67,8 @@ def sequence_form(tree: GameTree) -> SequenceForm:
     starts = [[0, *accumulate(len(infoset.actions) for infoset in own)] for own in tree.infosets]
     forks: tuple[dict[tuple[int, int], Fork], dict[tuple[int, int], Fork]] = ({}, {})
     sizes = [1, 1]
-    paths, chances, payoffs = [], [], []
+    paths, chances = [], []
+    payoffs: list[Fraction] = []
     states = {0: (0, 0, exact.ONE)}
     for index, node in enumerate(tree.nodes):
         first, second, chance = states.pop(index)

@@ -1,4 +1,4 @@
-"""Fictitious play on a tree with perfect recall. It makes the plays of the normal form without building it."""
+"""Fictitious play on a tree with perfect recall. It plays the normal form without building it."""
 
 from collections.abc import Sequence
 

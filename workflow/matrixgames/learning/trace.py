@@ -32,7 +32,7 @@ class Trace:
     weights: tuple[np.ndarray, np.ndarray]
 
     def __repr__(self) -> str:
-        return f"Trace({self.method!r}, {self.iterations[-1]} iterations, lower={self.lower}, upper={self.upper})"
+        return f"Trace({self.method!r}, {self.iterations[-1]} iterations)"
 
     def profile(self, checkpoint: int = -1) -> Profile:
         row, column = (

@@ -59,7 +59,7 @@ def _play(findings: Findings, run: Run, index: int, choices: tuple[int, int]) ->
         for lapse in run.lapses
         if lapse.play == play
     }
-    lower, upper = run.trace.certificate(index).bounds or ()
+    lower, upper = _bounds(run, index)
     x, y = run.trace.profile(index)
     tables = {
         6: _numbered("P", cumulative_payoffs(run.trace, index, 0)),
@@ -83,13 +83,18 @@ def _play(findings: Findings, run: Run, index: int, choices: tuple[int, int]) ->
         findings.add(f"choices, play {play}", {letter + run.prime: text for letter, text in best.items()})
 
 
+def _bounds(run: Run, index: int) -> tuple[Fraction, Fraction]:
+    bounds = run.trace.certificate(index).bounds
+    assert bounds
+    return bounds
+
+
 def _numbered(letter: str, values: Any) -> dict[str, Any]:
     return {f"{letter}{k}": value for k, value in enumerate(values, 1)}
 
 
 def _conclusion(findings: Findings, run: Run) -> None:
-    bounds = [run.trace.certificate(index).bounds or () for index in range(len(run.trace.iterations))]
-    lowers, uppers = zip(*bounds)
+    lowers, uppers = zip(*(_bounds(run, index) for index in range(len(run.trace.iterations))))
     name = f"v{run.prime}"
     findings.tables["nim_conclusion"].append(
         {

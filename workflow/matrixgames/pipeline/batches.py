@@ -1,7 +1,7 @@
 """Cut a grid of cases into jobs: cheap cases together, and each expensive one alone.
 
-A batch is a smaller grid, named by a hash of its values. So an expensive case keeps its name, and its
-results, when the sweep around it changes.
+A batch is a smaller grid, named by a hash of its values and of how it is made and solved. So an
+expensive case keeps its name, and its results, when the sweep around it changes.
 """
 
 import hashlib
@@ -35,12 +35,13 @@ def plan(experiment: Experiment) -> dict[str, Batch]:
     axes = grid.axes(experiment)
     shape = [len(values) for values in axes.values()]
     costs = np.array(list(_costs(experiment))).reshape(shape)
+    recipe = experiment.model_dump_json(exclude={"parameters", "play", "time_limit", "optional"})
     batches = {}
     for box in _boxes(costs, [np.arange(size) for size in shape]):
         parameters = {
             name: [family.text_of(values[k]) for k in kept] for (name, values), kept in zip(axes.items(), box)
         }
-        name = hashlib.sha256(json.dumps(parameters).encode()).hexdigest()[:12]
+        name = hashlib.sha256(json.dumps([recipe, parameters]).encode()).hexdigest()[:12]
         batches[name] = Batch(parameters, math.prod(map(len, box)), float(costs[np.ix_(*box)].sum()))
     return batches
 

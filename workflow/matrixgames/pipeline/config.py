@@ -107,7 +107,7 @@ def _section(path: tuple) -> type[BaseModel]:
     if len(path) < 3:
         return Experiment if path else Config
     annotation = Experiment.model_fields[path[2]].annotation
-    return (typing.get_args(annotation) or (annotation,))[0]  # type: ignore[return-value]
+    return (typing.get_args(annotation) or (annotation,))[0]
 
 
 def _report(mistakes: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""A hash of the source that a step runs. Snakemake does not notice an edit to an imported module by itself."""
+"""A hash of the source that a step runs. By itself, Snakemake misses edits to imported modules."""
 
 import hashlib
 import re

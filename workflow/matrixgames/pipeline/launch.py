@@ -44,7 +44,7 @@ def _config_and_rest(arguments: list[str]) -> tuple[Path, list[str]]:
 
 
 def _snapshot(path: Path) -> Path:
-    """The checked config as it is now. Cluster jobs read it again hours later, when the user's may have changed."""
+    """The checked config as it is now. Cluster jobs read it hours later, when the user's may differ."""
     document = config.load(path).model_dump(mode="json", exclude_defaults=True)
     folder = Path(".snakemake", "configs").absolute()
     for experiment in document["experiments"].values():

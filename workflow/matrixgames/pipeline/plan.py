@@ -35,9 +35,6 @@ class Plan:
         """Those that `rule all` builds."""
         return [name for name, one in self.config.experiments.items() if not one.optional]
 
-    def game_file(self, wildcards: Any) -> str | list[str]:
-        return self.config.experiments[wildcards.experiment].file or []
-
     def parts(self, name: str) -> Callable[[Any], list[str]]:
         """One file from each batch of an experiment."""
 
@@ -52,10 +49,10 @@ class Plan:
     def if_papers(self, *paths: str) -> list[str]:
         return list(paths) if self.config.papers else []
 
-    def job(self, step: str) -> Callable[..., str]:
-        """The step's order, as JSON. It is a rule's `params`, so any change in it reruns the job."""
+    def order(self, step: str) -> Callable[[Any], str]:
+        """What the step depends on besides its input. As `params`, any change in it reruns the job."""
 
-        def order(wildcards: Any, input: Any, output: Any) -> str:
+        def order(wildcards: Any) -> str:
             name, modules = wildcards.get("experiment", ""), [f"matrixgames.pipeline.steps.{step}"]
             settings, extra = {}, []
             if name:
@@ -65,9 +62,8 @@ class Plan:
                     settings["parameters"] = self.batches[name][wildcards.batch].parameters
                     modules += [family.module_name(one.game)] if one.game else []
                     extra = [fingerprint.of_file(Path(one.file))] if one.file else []
-            files = {"inputs": _named(input), "outputs": _named(output)}
             source = [fingerprint.of_modules(*modules), *extra]
-            return json.dumps({"step": step, "name": name, "settings": settings, "source": source} | files)
+            return json.dumps({"step": step, "name": name, "settings": settings, "source": source})
 
         return order
 
@@ -86,6 +82,11 @@ class Plan:
 
     def _batch(self, wildcards: Any) -> Any:
         return self.batches[wildcards.experiment][wildcards.batch]
+
+
+def files(wildcards: Any, input: Any, output: Any) -> str:
+    """Apart from the order, because Snakemake does not watch `params` that are derived from files."""
+    return json.dumps({"inputs": _named(input), "outputs": _named(output)})
 
 
 def _named(files: Any) -> dict[str, list[str]]:

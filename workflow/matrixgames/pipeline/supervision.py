@@ -1,4 +1,4 @@
-"""Around a run: keep other runs out, clear what a killed one left, and show progress in place of job listings."""
+"""Around a run: keep other runs out, clear what a killed one left, and show progress briefly."""
 
 import logging
 import sys

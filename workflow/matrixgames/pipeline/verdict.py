@@ -7,6 +7,7 @@ from matrixgames import exact
 from matrixgames.certify import certify, certify_equilibrium, secured
 from matrixgames.errors import CheckError
 from matrixgames.games.forms import Game
+from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.square import SquareGame, score
 from matrixgames.pipeline import records
 from matrixgames.pipeline.records import Row
@@ -19,15 +20,17 @@ def of_strategies(game: Game, rows: Sequence[Row], complete: bool | None) -> Row
         return _value(*certify(game, fallback[0]).bounds or ()) | {"status": "bounded"}
     if not (profiles := records.profiles_of(game, "equilibrium", rows)):
         raise CheckError("no equilibrium is stored")
-    payoffs = [certify_equilibrium(game, profile).payoffs for profile in profiles][0]  # noqa: RUF015
-    if game.total is not None:
-        columns = _value(payoffs[0], payoffs[0])
-    else:
+    payoffs, *_ = (certify_equilibrium(game, profile).payoffs for profile in profiles)
+    columns = {"status": "exact"} if game.total is None else _value(payoffs[0], payoffs[0])
+    # A table of pairs keeps its payoff columns even where a sweep happens to make it zero-sum.
+    if game.total != 0 or (isinstance(game, MatrixGame) and game.B):
         threats = records.profiles_of(game, "security", rows) or [((), ())] * 2
-        columns = {"status": "exact"}
         for player, name in enumerate(("row", "column")):
-            columns[f"{name}_payoff"] = exact.to_text(payoffs[player])
-            columns[f"{name}_security"] = exact.to_text(secured(game, player, threats[player]))
+            level = secured(game, player, threats[player]) if game.total is None else payoffs[player]
+            columns |= {
+                f"{name}_payoff": exact.to_text(payoffs[player]),
+                f"{name}_security": exact.to_text(level),
+            }
     if complete is None:
         return columns
     if len(set(profiles)) < len(profiles):

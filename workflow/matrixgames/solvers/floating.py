@@ -48,7 +48,7 @@ def _shortcut(A: np.ndarray) -> tuple[str, Guess] | None:
         # Where a few directions dominate the matrix, a few strategies often suffice.
         most = None if lopsided else LARGE
         method, guess = "column generation", working_set.solve(A, *working_set.first_scores(A), most)
-    return guess and (method, guess)
+    return (method, guess) if guess else None
 
 
 def solve(A: np.ndarray, plain: bool) -> tuple[str, np.ndarray, np.ndarray, float, float] | None:

@@ -14,7 +14,7 @@ BITS = 32
 
 
 def solve(K: np.ndarray, right: list[int]) -> tuple[list[int], int] | None:
-    """Numerators and their denominator, checked. None if the numbers are too large or the system too touchy."""
+    """Numerators and their denominator, checked. None if floats cannot cope with this system."""
     size = len(K)
     room = 2**52 // (size * max(magnitude(K), 1))  # digits up to this size keep K @ digits exact
     if room < 2**BITS or max(map(abs, right)) > 2**20:
@@ -34,12 +34,13 @@ def solve(K: np.ndarray, right: list[int]) -> tuple[list[int], int] | None:
         residual = residual * 2.0**BITS - matrix @ digits[step]
     shift = BITS * len(digits)
     scaled, half = from_limbs(digits.T, BITS), 1 << (shift - 1)
-    denominator, numerators = 1, []
+    denominator = 1
+    numerators: list[int] = []
     for value in scaled:
-        numerator = (approximate := value * denominator) + half >> shift
-        if (
-            approximate - (numerator << shift)
-        ).bit_length() > shift - bits:  # this entry needs a further factor
+        approximate = value * denominator
+        numerator = (approximate + half) >> shift
+        # Where that is far from a whole number, the denominator lacks a factor.
+        if (approximate - (numerator << shift)).bit_length() > shift - bits:
             entry = Fraction(approximate, 2 * half).limit_denominator(max(2**bits // denominator, 1))
             numerators = [earlier * entry.denominator for earlier in numerators]
             numerator, denominator = entry.numerator, denominator * entry.denominator

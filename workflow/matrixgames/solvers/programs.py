@@ -85,7 +85,7 @@ class Program:
 
 
 def matrix_program(A: Payoffs) -> Program:
-    """Its solution is in proportion to the column player's optimal strategy, its duals to the row player's."""
+    """Its solution is a multiple of the column player's best strategy, its duals of the row player's."""
     return Program(Dense(A.positive()), [1] * A.shape[0], [1] * A.shape[1])
 
 

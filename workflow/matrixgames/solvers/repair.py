@@ -65,7 +65,7 @@ def _column(program: Program, variable: int) -> Vector:
 
 
 def _simplex(program: Program, basis: Basis) -> Basis:
-    """From a feasible basis to an optimal one. Bland's rule takes over while steps stall, so it cannot cycle."""
+    """From a feasible basis to an optimal one. While steps stall, Bland's rule keeps it from cycling."""
     dual = program.dual
     values = _values(program.M, basis, program.b)
     stalled = 0

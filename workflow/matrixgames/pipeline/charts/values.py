@@ -22,7 +22,7 @@ from matrixgames.pipeline.charts.sweep import (
 
 def value_figures(sweep: Sweep) -> Iterator[tuple[str, Figure]]:
     measures = {"value": "value to the first player"}
-    if any(row.get("row_payoff") for row in sweep.rows):
+    if any(row.get("row_payoff") and row["lower"] is None for row in sweep.rows):
         measures = {
             "row_payoff": "payoff of the first player",
             "column_payoff": "payoff of the second player",

@@ -20,8 +20,8 @@ class _WithoutPandas:
 
 def main() -> int:
     sys.meta_path.insert(0, _WithoutPandas())
-    order = json.load(sys.stdin)
-    job = Job(order["name"], order["settings"], order["inputs"], order["outputs"])
+    order, files = json.load(sys.stdin)
+    job = Job(order["name"], order["settings"], files["inputs"], files["outputs"])
     logging.raiseExceptions = False  # a full disk must not bury its own message
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler())

@@ -25,8 +25,8 @@ def run(job: Job, paper: Paper, module: ModuleType) -> None:
         findings = module.regenerate(results, printed)
     except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise CheckError(
-            f"the experiments {', '.join(paper.experiments)} and the figures in {module.PRINTED.name} no longer "
-            f"describe the paper's games ({error!r}); restore them, or set papers: false"
+            f"the experiments {', '.join(paper.experiments)} and the figures in {module.PRINTED.name} no "
+            f"longer describe the paper's games ({error!r}); restore them, or set papers: false"
         ) from None
     for name, title in paper.tables.items():
         write_table(FOLDER / f"{name}.parquet", findings.tables[name], title)

@@ -96,7 +96,7 @@ def _search(line: _Line, kinds: list[_Kind], allowance: int) -> Packing:
 
     @cache
     def sizes_fit(kind: int, vertices: int, left: int, spare: int) -> bool:
-        """Whether `left` classes, the next of this kind, can hold so many vertices and lose at most `spare`."""
+        """Whether `left` classes, the next of this kind, can hold so many vertices within `spare`."""
         size, loss = kinds[kind].size, kinds[kind].loss
         # Classes are taken in order of loss, so each of the others loses at least as much as the next.
         if size > vertices or loss * left > spare:
