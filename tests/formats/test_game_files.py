@@ -16,7 +16,7 @@ from matrixgames.games.normal_form import normal_form
 
 NFG = 'NFG 1 R "t" { "A" "B" } { { "u" "d" } { "l" } } "comment" { { "x" 1/2, -.5 } { "" 3 4 } } 2 0'
 EFG = 'EFG 2 R "t" { "A" "B" } c "" 1 "" { "a" %s "b" %s } 0 t "" 1 "" { 1 -1 } t "" 0'
-ODD = ("=1+1", "-x", '50% & "more" $_{#}', "\\input{x} <b>|[α]")  # noqa: RUF001
+ODD = ("=1+1", "-布 Hữu «ą» Ÿüß€", '50% & "more" $_{#}', "\\input{x} <b>|[α]")  # noqa: RUF001
 
 
 def test_nfg_outcomes(saved):

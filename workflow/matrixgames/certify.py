@@ -52,9 +52,9 @@ def certify(game: Game, profile: Profile) -> Certificate:
 
 def certify_equilibrium(game: Game, profile: Profile) -> Certificate:
     certificate = certify(game, profile)
-    for player, regret in zip(game.players, certificate.regrets):
-        if regret:
-            raise CheckError(f"not an equilibrium: {player} gains {exact.to_decimal(regret)} by deviating")
+    if not certificate.is_equilibrium:
+        regret, player = max(zip(certificate.regrets, game.players))
+        raise CheckError(f"not an equilibrium: {player} gains {exact.to_decimal(regret)} by deviating")
     return certificate
 
 

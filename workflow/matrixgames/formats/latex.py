@@ -23,6 +23,8 @@ _SYMBOLS = {
 }
 _SYMBOLS |= {chr(0x3B1 + k): name for k, name in enumerate(_GREEK.split()) if name != "omicron"}
 _SYMBOLS |= {letter: unicodedata.name(letter).split()[-1].title() for letter in "ΓΔΘΞΠΣΦΨΩ"} | {"Λ": "Lambda"}
+_EVERYWHERE = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿćčěłńňőœřśšűźżž"
+_EVERYWHERE += _EVERYWHERE.upper() + "ß€£°±§\u00d7\u2013\u2014\u2018\u2019\u201c\u201d"
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
@@ -34,7 +36,16 @@ _ESCAPES = str.maketrans(
 
 
 def escape(text: str) -> str:
-    return re.sub(r"(?<![^\s(,\[}])-(?=\d)", "$-$", unicodedata.normalize("NFC", text).translate(_ESCAPES))
+    text = re.sub(r"[^\0-\x7f]", _beyond_ascii, unicodedata.normalize("NFC", text).translate(_ESCAPES))
+    return re.sub(r"(?<![^\s(,\[}])-(?=\d)", "$-$", text)
+
+
+def _beyond_ascii(match: re.Match[str]) -> str:
+    """XeLaTeX and LuaLaTeX get any character. pdfLaTeX, which would stop at most, gets a stand-in."""
+    if match[0] in _EVERYWHERE:
+        return match[0]
+    plain = "".join(re.findall("[A-Za-z0-9]", unicodedata.normalize("NFKD", match[0]))) or "?"
+    return rf"\ifdefined\Umathcode {match[0]}\else {plain}\fi{{}}"
 
 
 def tabular(header: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[bool]) -> str:

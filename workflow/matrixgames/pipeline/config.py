@@ -66,7 +66,8 @@ def _read(path: Path) -> dict[str, Any]:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         where = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
-        raise InputError(f"{where}{error.problem}") from None
+        hint = "; YAML is indented with spaces, not tabs" if "'\\t'" in str(error.problem) else ""
+        raise InputError(f"{where}{error.problem}{hint}") from None
     except (yaml.YAMLError, RecursionError) as error:
         raise InputError(f"this is not usable YAML: {str(error).splitlines()[0]}") from None
     if not isinstance(document, dict):

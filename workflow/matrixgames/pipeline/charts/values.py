@@ -27,8 +27,8 @@ def value_figures(sweep: Sweep) -> Iterator[tuple[str, Figure]]:
             "row_payoff": "payoff of the first player",
             "column_payoff": "payoff of the second player",
         }
-    if sweep.axes and any(row["status"] != "failed" for row in sweep.rows):
-        for column, name in measures.items():
+    for column, name in measures.items():
+        if sweep.axes and not np.isnan(_floats(sweep, column) + _floats(sweep, "lower")).all():
             yield column, (_histogram, _line, _value_map)[len(sweep.drawn)](sweep, column, name)
 
 

@@ -26,7 +26,13 @@ def run(job: Job) -> None:
     if strategies:
         figures["strategies"] = played_strategies(sweep, strategies)
     columns = ["case", "method", "iteration", "lower", "upper", "row_regret", "column_regret"]
-    if traces := store.by_case(job.input("traces"), columns):
+    # Past the range of floats there is nothing to draw.
+    traces = {
+        case: records
+        for case, records in store.by_case(job.input("traces"), columns).items()
+        if all(abs(record[name] or 0) < 1e300 for record in records for name in columns[3:])
+    }
+    if traces:
         figures["convergence"] = convergence(sweep, traces)
 
     with files.replacing(Path(job.output("folder"))) as folder:
