@@ -13,7 +13,7 @@ from matrixgames.games.choices import Pair, Profile, action_count, by_infoset
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import product
-from matrixgames.games.sequence_form import sequence_form
+from matrixgames.games.sequence_form import SequenceForm, sequence_form
 from matrixgames.games.tree import Chance, GameTree, Leaf
 
 Weights = tuple[list[int], int]
@@ -46,7 +46,13 @@ def certify(game: Game, profile: Profile) -> Certificate:
     elif game.perfect_information:
         first, second = (_in_nodes(game, profile, player) for player in (0, 1))
     else:
-        first, second = (_in_sequences(game, profile, player) for player in (0, 1))
+        form = sequence_form(game)
+        if not form.perfect_recall:
+            raise CheckError("a game without perfect recall is checked in its normal form")
+        plans = [
+            exact.over_common_denominator(form.realisation(player, profile[player])) for player in (0, 1)
+        ]
+        first, second = (_in_sequences(form, plans, player) for player in (0, 1))
     return Certificate((first[0], second[0]), (first[1], second[1]), game.total)
 
 
@@ -93,15 +99,12 @@ def _in_matrix(game: MatrixGame, weights: list[Weights], player: int) -> Pair:
     return _expected_and_best(weights[player], gains, max(gains), scale * payoffs.denominator)
 
 
-def _in_sequences(tree: GameTree, profile: Profile, player: int) -> Pair:
-    form = sequence_form(tree)
-    if not form.perfect_recall:
-        raise CheckError("a game without perfect recall is checked in its normal form")
-    own, (other, scale) = (
-        exact.over_common_denominator(form.realisation(who, profile[who])) for who in (player, 1 - player)
-    )
+def _in_sequences(form: SequenceForm, plans: list[Weights], player: int) -> Pair:
+    other, scale = plans[1 - player]
     gains = form.gains(player, other)
-    return _expected_and_best(own, gains, form.rolled_back(player, gains)[0], scale * form.denominator)
+    return _expected_and_best(
+        plans[player], gains, form.rolled_back(player, gains)[0], scale * form.denominator
+    )
 
 
 def _in_nodes(tree: GameTree, profile: Profile, player: int) -> Pair:

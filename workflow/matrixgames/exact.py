@@ -104,10 +104,11 @@ def round_up(value: Fraction) -> float:
 
 
 def over_common_denominator(values: Sequence[Fraction]) -> tuple[list[int], int]:
-    denominators = {value.denominator for value in values}
+    ratios = [value.as_integer_ratio() for value in values]
+    denominators = {bottom for _, bottom in ratios}
     common = math.lcm(*denominators)
     factors = {denominator: common // denominator for denominator in denominators}
-    return [value.numerator * factors[value.denominator] for value in values], common
+    return [top * factors[bottom] for top, bottom in ratios], common
 
 
 def normalised(weights: Iterable[Any]) -> tuple[Fraction, ...]:
@@ -116,4 +117,6 @@ def normalised(weights: Iterable[Any]) -> tuple[Fraction, ...]:
     total = sum(weights)
     if not total:
         return (Fraction(1, len(weights)),) * len(weights)
-    return tuple(Fraction(weight, total) if weight else ZERO for weight in weights)
+    return tuple(
+        ZERO if not weight else ONE if weight == total else Fraction(weight, total) for weight in weights
+    )

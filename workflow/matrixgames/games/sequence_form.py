@@ -37,8 +37,11 @@ class SequenceForm:
         """The probability that the player's own moves follow each sequence."""
         plan = [exact.ONE] * self.size(player)
         for fork in self.forks[player]:
+            reached = plan[fork.parent]
             for sequence, action in zip(fork.sequences, fork.actions):
-                plan[sequence] = plan[fork.parent] and plan[fork.parent] * strategy[action]
+                p = strategy[action]
+                # Most probabilities are 0 or 1, and multiplying Fractions is slow.
+                plan[sequence] = reached if p == 1 else p and reached and reached * p
         return plan
 
     def action_weights(self, player: int, plan: Sequence[Any]) -> list[Any]:
