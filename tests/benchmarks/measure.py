@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import statistics
 import sys
 import time
 import warnings
@@ -13,7 +12,7 @@ import numpy as np
 import workloads
 from contenders import CONTENDERS
 
-REPEAT_SECONDS = 1.0
+REPEAT_SECONDS = 2.0  # a quick call is repeated, and its best time counts: other load only ever adds
 
 
 def _gap(A, answer):
@@ -51,9 +50,7 @@ def measure(task, contender, workload, m, n, plays, seed):
         start = time.perf_counter()
         answer = call()
         times.append(time.perf_counter() - start)
-    return {"seconds": statistics.median(times), "bytes": _memory("VmHWM") - imports} | CHECKS[task](
-        game, answer
-    )
+    return {"seconds": min(times), "bytes": _memory("VmHWM") - imports} | CHECKS[task](game, answer)
 
 
 if __name__ == "__main__":
