@@ -153,6 +153,8 @@ def test_bad_tables_name_the_file_the_place_and_the_cause(saved, content, messag
 
 
 def test_notices(saved):
+    with pytest.warns(mg.Notice, match="line 4.*skipped as a comment"):
+        assert mg.read(saved(CLEAN + "# Old,1,1\n")).A.tolist() == PAYOFFS
     with pytest.warns(mg.Notice, match="--comma pair"):
         assert mg.read(saved("1,5;2,5\n")).B is None
     with pytest.warns(mg.Notice, match="'Total' is the sum"):

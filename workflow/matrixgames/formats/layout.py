@@ -5,10 +5,11 @@ gives an error with its position.
 """
 
 import re
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from matrixgames.errors import InputError
+from matrixgames.errors import InputError, Notice
 from matrixgames.formats.cells import Cell
 from matrixgames.formats.delimited import label_of
 from matrixgames.formats.grid import Grid
@@ -84,7 +85,10 @@ def find(grid: Grid, labels: str | None, is_payoff: IsPayoff) -> Layout:
 def _split(grid: Grid, is_payoff: IsPayoff) -> tuple[list[int], list[int]]:
     """The lines above the first payoff, and those from there to the last."""
     lines = [line for line, row in grid.rows.items() if not all(_RULE.fullmatch(str(cell)) for cell in row)]
-    lines = [line for line in lines if not str(grid.rows[line][0]).startswith(("# ", "//"))]
+    for line in [line for line in lines if str(grid.rows[line][0]).startswith(("# ", "//"))]:
+        lines.remove(line)
+        if any(map(is_payoff, grid.rows[line])):
+            warnings.warn(f"{grid.place(line, 0)}: this row is skipped as a comment", Notice, stacklevel=2)
     if not lines:
         raise InputError("the table is empty")
     numeric = [k for k, line in enumerate(lines) if any(map(is_payoff, grid.rows[line]))]
