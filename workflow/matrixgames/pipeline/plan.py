@@ -12,7 +12,8 @@ from matrixgames.errors import InputError
 from matrixgames.families import family
 from matrixgames.papers import catalogue
 from matrixgames.pipeline import batches, config, fingerprint, places
-from matrixgames.pipeline.settings import Config
+from matrixgames.pipeline.batches import Batch
+from matrixgames.pipeline.settings import Config, Experiment
 
 RENDERINGS = ("parquet", "md", "csv", "tex")
 _SOURCE = {"game", "file", "parameters", "comma", "labels", "sheet", "row_pays", "form", "zero_sum_on"}
@@ -21,14 +22,14 @@ _KEYS = {
     "generate": _SOURCE | {"all", "method"},
     "solve": {"all", "method", "search", "time_limit"},
     "play": {"play", "time_limit"},
-    "collect": _SOURCE | {"all", "method", "search", "time_limit", "play"},
+    "collect": set(Experiment.model_fields) - {"optional"},
 }
 
 
 @dataclass(frozen=True)
 class Plan:
     config: Config
-    batches: dict[str, dict[str, batches.Batch]]
+    batches: dict[str, dict[str, Batch]]
 
     @property
     def experiments(self) -> list[str]:
@@ -80,7 +81,7 @@ class Plan:
     def megabytes(self, wildcards: Any, attempt: int) -> int:
         return attempt * (1000 + min(math.ceil(100 * self._batch(wildcards).seconds), 15_000))
 
-    def _batch(self, wildcards: Any) -> Any:
+    def _batch(self, wildcards: Any) -> Batch:
         return self.batches[wildcards.experiment][wildcards.batch]
 
 

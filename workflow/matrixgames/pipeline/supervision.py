@@ -13,7 +13,10 @@ from matrixgames.pipeline import places
 
 # The system frees this lock when its process ends, however it ends. Snakemake's own would stay behind.
 _LOCK = FileLock(places.WORK / "lock", thread_local=False)
+_LISTINGS = {"job_info", "job_started", "job_finished", "group_info", "shellcmd"}
+_LISTINGS |= {"workflow_started", "resources_info", "run_info"}
 _ROUTINE = (
+    "Conda environments",
     "Using shell",
     "Select jobs to execute",
     "Execute ",
@@ -68,16 +71,7 @@ class _Progress(logging.Filter):
         # A failed step has said why; its whole command line would only bury that.
         if "matrixgames.pipeline.steps" in message or message.startswith(_ROUTINE):
             return False
-        return event not in (
-            "job_info",
-            "job_started",
-            "job_finished",
-            "run_info",
-            "shellcmd",
-            "group_info",
-            "workflow_started",
-            "resources_info",
-        )
+        return event not in _LISTINGS
 
     def _show(self, done: int, total: int) -> None:
         line = f"{done:,} of {total:,} jobs done ({100 * done // total}%)"

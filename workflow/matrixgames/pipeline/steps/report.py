@@ -47,6 +47,7 @@ def _experiment(folder: Path) -> dict[str, Any]:
         "name": folder.name,
         "source": settings.get("game") or settings["file"],
         "row_pays": settings["row_pays"],
+        "compact": "colouring" in summary.column_names,
         "count": len(rows),
         "statuses": Counter(row["status"] for row in rows),
         "methods": sorted({row["method"] for row in rows if row["method"]}),
