@@ -55,6 +55,7 @@ ROWS = [
     Row("fictitious play, 10^9", "play", ("dense", 100, 100), OURS, ("plain loop",), None, 10**9, (0,), 2),
     Row("Leduc poker", "tree", ("leduc", 999, 0), OURS, ("OpenSpiel",), 2),
     Row("Leduc poker, exact", "tree", ("leduc", 999, 0), EXACT, ("OpenSpiel",)),
+    Row("Leduc poker without suits", "tree", ("suitless", 999, 0), OURS, ("OpenSpiel",)),
     Row("all equilibria 12 x 12", "list", ("bimatrix", 12, 12), EXACT, ("lrsnash",), 1 / 3),
     Row("all equilibria 15 x 15", "list", ("bimatrix", 15, 15), EXACT, ("lrsnash",), 1 / 3),
     Row("memory 3000 x 3000", "solve", ("dense", 3000, 3000), OURS, (), matrices=5),

@@ -45,10 +45,15 @@ def scaled(random, m, n):
     return dense(random, m, n) * 10.0 ** random.integers(3, size=(m, 1)) * 10.0 ** random.integers(3, size=n)
 
 
-def leduc(random, m, n):
+def leduc(random, m, n, name="leduc_poker"):
     """Leduc poker as OpenSpiel exports it; for warming up, Kuhn poker."""
     import pyspiel
     from open_spiel.python.algorithms.gambit import export_gambit
 
-    game = pyspiel.load_game("leduc_poker" if m > 100 else "kuhn_poker")
+    game = pyspiel.load_game(name if m > 100 else "kuhn_poker")
     return game, export_gambit(game)
+
+
+def suitless(random, m, n):
+    """With the suits already merged, which leaves no symmetry to fold."""
+    return leduc(random, m, n, "leduc_poker(suit_isomorphism=True)")

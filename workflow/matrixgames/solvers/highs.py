@@ -49,16 +49,12 @@ def bulk_maximin(A: np.ndarray) -> Guess:
 
 def bulk_sequence_form(program: Program) -> Guess:
     """The same as `solve_linear(models.sequence_form(program))`."""
-    m, n, columns = len(program.b), len(program.c), program.M.columns
+    m, n = len(program.b), len(program.c)
     highs = _load(
         costs=np.array(program.c, dtype=float),
         floors=np.zeros(n),
         sides=(np.full(m, -np.inf), np.array(program.b, dtype=float)),
-        columns=(
-            np.array([len(column) for column in columns]),
-            np.array([i for column in columns for i in column]),
-            np.array([float(entry) for column in columns for entry in column.values()]),
-        ),
+        columns=program.M.floats,
         settings=options.HIGHS,
     )
     return _guess(highs, range(m), range(n))

@@ -56,6 +56,15 @@ class Sparse:
                 rows[i][j] = -entry
         return Sparse(len(self.columns), rows)
 
+    @cached_property
+    def floats(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each column's length, and the rows and entries of all columns in turn."""
+        return (
+            np.array([len(column) for column in self.columns]),
+            np.array([i for column in self.columns for i in column]),
+            np.array([float(entry) for column in self.columns for entry in column.values()]),
+        )
+
     def solve(self, rows: list[int], columns: list[int], right: Vector) -> Vector:
         equations: dict[int, dict[int, Any]] = {i: {} for i in rows}
         for unknown, j in enumerate(columns):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from matrixgames.games.tree import GameTree
 from matrixgames.solvers import floating
 from matrixgames.solvers.guess import Guess
 from matrixgames.solvers.tableau import SMALL, Tableau
+
+if TYPE_CHECKING:
+    from matrixgames.solvers.folding import Folding
 
 
 @dataclass(frozen=True)
@@ -40,9 +44,10 @@ def solve(game: Game, plain: bool = False) -> Found:
         program = programs.matrix_program(game.A)
     else:
         program = programs.sequence_program(sequence_form(game))
-    for method, guess in _guesses(game, plain):
+    for method, guess, folding in _guesses(game, plain):
         with suppress(CheckError, ZeroDivisionError):
-            return Found.checked(game, _profile(game, *repair.solution(program, guess.basis)), method)
+            weights = repair.solution(folding.program if folding else program, guess.basis)
+            return Found.checked(game, _profile(game, *weights, folding), method)
     basis = repair.optimal_basis(program, guess.basis)
     return Found.checked(
         game, _profile(game, *repair.solution(program, basis)), f"{method}, repaired exactly"
@@ -51,14 +56,17 @@ def solve(game: Game, plain: bool = False) -> Found:
 
 def solve_roughly(game: Game, plain: bool) -> Found | None:
     """Floating-point strategies whose exact bounds lie within `floating.GAP`, if any are found."""
-    for method, guess in _guesses(game, plain):
-        row, column = (np.maximum(weights, 0) for weights in (guess.row, guess.column))
-        on_grid = ([round(w) for w in (ws * (2**50 / (ws.max() or 1))).tolist()] for ws in (row, column))
-        profile = _profile(game, *on_grid)
+    for method, guess, folding in _guesses(game, plain):
+        profile = _profile(game, _on_grid(guess.row), _on_grid(guess.column), folding)
         certificate = certify(game, profile)
         if sum(certificate.regrets) < Fraction(floating.GAP) * _payoff_range(game):
             return Found(profile, certificate, method)
     return None
+
+
+def _on_grid(weights: np.ndarray) -> list[int]:
+    weights = np.maximum(weights, 0)
+    return [round(weight) for weight in (weights * (2**50 / (weights.max() or 1))).tolist()]
 
 
 def _without_floats(game: MatrixGame) -> Found | None:
@@ -73,23 +81,28 @@ def _without_floats(game: MatrixGame) -> Found | None:
     return None
 
 
-def _guesses(game: Game, plain: bool) -> Iterator[tuple[str, Guess]]:
+def _guesses(game: Game, plain: bool) -> Iterator[tuple[str, Guess, "Folding | None"]]:
+    """The quickest first. The last one is never folded."""
     if isinstance(game, MatrixGame):
-        yield from floating.guesses(game.A.floats(), plain)
+        yield from ((method, guess, None) for method, guess in floating.guesses(game.A.floats(), plain))
         return
-    from matrixgames.solvers import highs, programs
+    from matrixgames.solvers import folding, highs, programs
 
     program = programs.sequence_program(sequence_form(game))
     if plain:
         from matrixgames.solvers import models
 
-        yield "sequence-form lp", highs.solve_linear(models.sequence_form(program))
-    else:
-        yield "sequence-form simplex", highs.bulk_sequence_form(program)
+        yield "sequence-form lp", highs.solve_linear(models.sequence_form(program)), None
+        return
+    if folded := folding.fold(program):
+        yield "folded sequence-form simplex", highs.bulk_sequence_form(folded.program), folded
+    yield "sequence-form simplex", highs.bulk_sequence_form(program), None
 
 
-def _profile(game: Game, duals: list, values: list) -> Profile:
+def _profile(game: Game, duals: list, values: list, folding: "Folding | None" = None) -> Profile:
     """The strategies that a solution of the game's program stands for."""
+    if folding:
+        duals, values = folding.unfolded(duals, values)
     first, second = duals, values
     if isinstance(game, GameTree):
         first, second = (
