@@ -73,6 +73,11 @@ def test_bad_arguments():
         (lambda: mg.play([[1]], iterations=0), "iterations"),
         (lambda: mg.play([[1]], method="fictious"), "nearest is 'fictitious'"),
         (lambda: mg.play([[1]], start=(1, 0)), "outside"),
+        (lambda: mg.play([[1]], start=0), "pair"),
+        (lambda: mg.play([[1]], start=(0, 0, 0)), "pair"),
+        (lambda: mg.equilibria([[1]], time_limit="3"), "time_limit"),
+        (lambda: mg.equilibria([[1]], time_limit=float("nan")), "time_limit"),
+        (lambda: mg.read("game.csv", [1]), "parameters must map"),
     ]:
         with pytest.raises(mg.InputError, match=cause):
             call()

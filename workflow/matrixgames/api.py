@@ -67,6 +67,8 @@ def read(
     row_pays: bool = False,
 ) -> Game:
     """A game from a CSV, TSV, XLSX, .nfg or .efg file."""
+    if not isinstance(parameters, Mapping | None):
+        raise InputError(f"parameters must map names to numbers, not {quoted(parameters)}")
     values = {}
     for name, value in (parameters or {}).items():
         with at(name):
@@ -98,6 +100,8 @@ def equilibria(
     A: Any, B: Any = None, *, time_limit: float | None = None, progress: enumeration.Progress | None = None
 ) -> Equilibria:
     """Every extreme equilibrium once; for a tree, of its reduced normal form."""
+    if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit >= 0):
+        raise InputError(f"time_limit must be a number of seconds from 0 up, not {quoted(time_limit)}")
     game = solvable_form(_game(A, B), every=True)
     return solutions(game, answers.answer(game, every=True, time_limit=time_limit, progress=progress))
 
@@ -114,7 +118,11 @@ def play(
     checkpoints: int = CHECKPOINTS,
 ) -> Trace:
     """Run a learning dynamic: "fictitious", "regret-matching" or "cfr"."""
-    rules = Rules((_whole("start", start[0], 0), _whole("start", start[1], 0)), ties, alternating)
+    try:
+        row, column = start
+    except (TypeError, ValueError):
+        raise InputError(f"start must be a pair (row, column), not {quoted(start)}") from None
+    rules = Rules((_whole("start", row, 0), _whole("start", column, 0)), ties, alternating)
     counts = _whole("iterations", iterations, 1), _whole("checkpoints", checkpoints, 1)
     return learning.play(_game(A, B), method, *counts, rules)
 
