@@ -68,6 +68,16 @@ def test_each_result_names_its_method(name, shape, method):
     assert mg.solve(A).method == mg.solve(A, exact=False).method == method
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_rows_and_columns_of_wildly_different_sizes_need_no_repair(seed):
+    draw = np.random.default_rng(seed)
+    rows, columns = 10 ** draw.integers(30, size=(2, 40)).astype(object)
+    A = draw.integers(-100, 101, (40, 40)).astype(object) * np.outer(rows, columns)
+    solution = mg.solve(A)
+    assert solution.method == "balanced simplex"
+    assert guarantees(A, solution) == (solution.value, solution.value)
+
+
 @pytest.mark.parametrize("exact", [True, False])
 def test_a_wrong_shortcut_falls_back_on_the_plain_program(monkeypatch, exact):
     monkeypatch.setattr(working_set, "solve", lambda *_: Guess(np.ones(40), np.ones(40), Basis([0], [0])))
@@ -102,6 +112,8 @@ def test_pyomo_and_bulk_loading_agree():
     stated, loaded = highs.solve_linear(models.maximin(A)), highs.bulk_maximin(A)
     assert [sorted(part) for part in stated.basis] == [sorted(part) for part in loaded.basis] != [[], []]
     assert stated.row == pytest.approx(loaded.row) and stated.column == pytest.approx(loaded.column)
+    balanced = highs.bulk_maximin(A, (np.arange(1.0, 16), np.arange(1.0, 21)))
+    assert balanced.column == pytest.approx(stated.column) and balanced.row == pytest.approx(stated.row)
     program = programs.sequence_program(sequence_form(poker(4, F(1), F(1))))
     stated, loaded = highs.solve_linear(models.sequence_form(program)), highs.bulk_sequence_form(program)
     assert stated.column @ program.c == pytest.approx(loaded.column @ program.c) != 0

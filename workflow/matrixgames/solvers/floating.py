@@ -12,6 +12,7 @@ GAP = 1e-9  # the widest gap between the bounds that counts as solved, as a shar
 LOPSIDED = 20  # from this ratio of the sides on, almost all strategies of one player are useless
 LARGE = 30
 SPARSE = 0.05  # below this share of non-zero entries, the sparse simplex method of HiGHS is quickest
+UNEVEN = 1e6  # where rows or columns differ in size by more, HiGHS alone can stall or end on a wrong basis
 
 
 def guesses(A: np.ndarray, plain: bool) -> Iterator[tuple[str, Guess]]:
@@ -25,8 +26,23 @@ def guesses(A: np.ndarray, plain: bool) -> Iterator[tuple[str, Guess]]:
         from matrixgames.solvers import models
 
         yield "lp", highs.solve_linear(models.maximin(unit)).transposed()
-    else:
-        yield "simplex", highs.bulk_maximin(unit).transposed()
+        return
+    units = _units(unit)
+    if any(own.max() > UNEVEN * own.min() for own in units):
+        yield "balanced simplex", highs.bulk_maximin(unit, units).transposed()
+    yield "simplex", highs.bulk_maximin(unit).transposed()
+
+
+def _units(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A size for each row and each column. Divided by these, the largest entry of each is about 1."""
+
+    def largest(sizes: np.ndarray, axis: int) -> np.ndarray:
+        found = sizes.max(axis=axis)
+        return np.where(found > 0, found, found.max() or 1)
+
+    sizes = np.abs(A)
+    columns = largest(sizes / largest(sizes, 1)[:, None], 0)
+    return largest(sizes / columns, 1), columns
 
 
 def _for_highs(A: np.ndarray) -> np.ndarray:

@@ -32,10 +32,12 @@ def solve_integer(model: Any, seconds: float | None = None) -> tuple[bool, float
     return found, results.objective_bound
 
 
-def bulk_maximin(A: np.ndarray) -> Guess:
-    """The same as `solve_linear(models.maximin(A))`."""
+def bulk_maximin(A: np.ndarray, units: Sequence[np.ndarray] = ()) -> Guess:
+    """The same as `solve_linear(models.maximin(A))`. HiGHS sees each row and column divided by its unit."""
     m, n = A.shape
-    M = np.block([[-A, np.ones((m, 1))], [np.ones((1, n)), np.zeros((1, 1))]])  # a row for each variable
+    rows, columns = units or (np.ones(m), np.ones(n))
+    M = np.zeros((m + 1, n + 1))  # a row for each variable
+    M[:m, :n], M[:m, n], M[m, :n] = -A / rows[:, None] / columns, rows.min() / rows, columns.min() / columns
     used = M != 0
     highs = _load(
         costs=np.r_[np.zeros(m), 1],
@@ -44,7 +46,8 @@ def bulk_maximin(A: np.ndarray) -> Guess:
         columns=(used.sum(axis=1), np.nonzero(used)[1], M[used]),
         settings=options.HIGHS | options.BULK_MATRIX,
     )
-    return _guess(highs, range(n), range(m))
+    guess = _guess(highs, range(n), range(m))
+    return Guess(guess.row * M[m, :n], guess.column * M[:m, n], guess.basis)
 
 
 def bulk_sequence_form(program: Program) -> Guess:
