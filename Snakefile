@@ -1,4 +1,4 @@
-"""Generate games, solve them, certify the answers, run learning dynamics, and render tables and a report."""
+# Generate games, solve them, certify the answers, run learning dynamics, and render tables and a report.
 
 import os
 import re

@@ -45,7 +45,6 @@ rule report:
 
 
 rule check:
-    localrule: True
     input:
         summaries=expand("results/{experiment}/summary.parquet", experiment=PLAN.experiments),
         comparison=PLAN.if_papers("results/papers/comparison.parquet"),
@@ -54,6 +53,7 @@ rule check:
         passed="results/.work/passed",
     log:
         "results/.work/check.log",
+    localrule: True
     conda:
         "../envs/matrixgames.yaml"
     threads: 1
