@@ -85,8 +85,9 @@ def find(grid: Grid, labels: str | None, is_payoff: IsPayoff) -> Layout:
 def _split(grid: Grid, is_payoff: IsPayoff) -> tuple[list[int], list[int]]:
     """The lines above the first payoff, and those from there to the last."""
     lines = [line for line, row in grid.rows.items() if not all(_RULE.fullmatch(str(cell)) for cell in row)]
-    for line in [line for line in lines if str(grid.rows[line][0]).startswith(("# ", "//"))]:
-        lines.remove(line)
+    comments = {line for line in lines if str(grid.rows[line][0]).startswith(("# ", "//"))}
+    lines = [line for line in lines if line not in comments]
+    for line in sorted(comments):
         if any(map(is_payoff, grid.rows[line])):
             warnings.warn(f"{grid.place(line, 0)}: this row is skipped as a comment", Notice, stacklevel=2)
     if not lines:
