@@ -3,7 +3,7 @@ from fractions import Fraction as F
 import pytest
 
 from matrixgames import CheckError
-from matrixgames.certify import certify, certify_equilibrium
+from matrixgames.checks.nash import certify, certify_equilibrium
 from matrixgames.families.nim import nim
 from matrixgames.families.poker import poker
 from matrixgames.games.arrays import matrix_game

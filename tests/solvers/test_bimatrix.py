@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 import matrixgames as mg
 from helpers import matrices
-from matrixgames.certify import certify
+from matrixgames import progress
+from matrixgames.checks.nash import certify
 from matrixgames.games.arrays import matrix_game
-from matrixgames.solvers import enumeration, lemke_howson
+from matrixgames.solvers.bimatrix import lemke_howson
 
 
 def vertices(M):
@@ -70,7 +71,7 @@ def test_components():
 
 
 def test_a_long_enumeration_shows_progress_and_stops_in_time(monkeypatch):
-    monkeypatch.setattr(enumeration, "REPORT_SECONDS", 0)
+    monkeypatch.setattr(progress, "REPORT_SECONDS", 0)
     messages = []
     found = mg.equilibria(np.eye(25), np.eye(25), time_limit=0.2, progress=messages.append)
     assert not found.complete and "equilibria so far" in messages[-1]

@@ -6,9 +6,10 @@ import pyomo.core as pyomo
 import pytest
 
 import matrixgames as mg
+from matrixgames.checks.colouring import bound, classes, half_cube, packing
 from matrixgames.games.square import SquareGame, explicit_matrix, score
-from matrixgames.solvers import highs
-from matrixgames.solvers.colouring import annealing, bound, classes, half_cube, packing, search
+from matrixgames.solvers.colouring import annealing, search
+from matrixgames.solvers.lp import highs
 
 OPTIMA = {2: 8, 3: 20, 4: 64, 5: 136, 6: 336, 7: 808, 8: 2048, 16: 16 << 16}
 

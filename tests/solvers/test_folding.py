@@ -10,7 +10,7 @@ from matrixgames.families.poker import poker
 from matrixgames.games.choices import Infoset
 from matrixgames.games.sequence_form import sequence_form
 from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
-from matrixgames.solvers import folding, programs
+from matrixgames.solvers.lp import folding, programs
 
 
 def after_a_public_draw(*trees):

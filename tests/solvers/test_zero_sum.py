@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 import matrixgames as mg
 from benchmarks import workloads
 from helpers import cases, matrices, random_tree
-from matrixgames.certify import certify
+from matrixgames.checks.nash import certify
 from matrixgames.families.poker import poker
 from matrixgames.games.arrays import matrix_game
 from matrixgames.games.sequence_form import sequence_form
-from matrixgames.solvers import highs, lifting, models, programs, repair, working_set, zero_sum
-from matrixgames.solvers.guess import Basis, Guess
+from matrixgames.solvers.lp import highs, lifting, models, programs, repair
+from matrixgames.solvers.lp.vertex import Basis, Vertex
+from matrixgames.solvers.zero_sum import optimum, working_set
 
 WILD = st.builds(lambda a, e: a * F(10) ** e, st.integers(-9, 9), st.integers(-20, 20))
 
@@ -80,7 +81,7 @@ def test_rows_and_columns_of_wildly_different_sizes_need_no_repair(seed):
 
 @pytest.mark.parametrize("exact", [True, False])
 def test_a_wrong_shortcut_falls_back_on_the_plain_program(monkeypatch, exact):
-    monkeypatch.setattr(working_set, "solve", lambda *_: Guess(np.ones(40), np.ones(40), Basis([0], [0])))
+    monkeypatch.setattr(working_set, "solve", lambda *_: Vertex(np.ones(40), np.ones(40), Basis([0], [0])))
     assert mg.solve(workloads.dense(np.random.default_rng(0), 40, 40), exact=exact).method == "simplex"
 
 
@@ -104,7 +105,7 @@ def test_repair_reaches_the_optimum_from_any_basis(seed):
     size = draw.randint(1, min(len(program.b), len(program.c), 3))
     start = Basis(draw.sample(range(len(program.b)), size), draw.sample(range(len(program.c)), size))
     weights = repair.solution(program, repair.optimal_basis(program, start))
-    assert certify(game, zero_sum._profile(game, *weights)).is_equilibrium
+    assert certify(game, optimum._profile(game, *weights)).is_equilibrium
 
 
 def test_pyomo_and_bulk_loading_agree():

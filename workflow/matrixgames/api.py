@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from matrixgames import exact as exact_numbers
+from matrixgames.checks.components import components
 from matrixgames.errors import InputError, at, quoted, unknown
 from matrixgames.formats import game_files
 from matrixgames.games import arrays
@@ -21,7 +22,9 @@ from matrixgames.games.tree import GameTree
 from matrixgames.learning import play as learning
 from matrixgames.learning.fictitious import Rules
 from matrixgames.learning.trace import CHECKPOINTS, Trace
-from matrixgames.solvers import answers, enumeration, floating, zero_sum
+from matrixgames.progress import listening
+from matrixgames.solvers import answers
+from matrixgames.solvers.zero_sum import floating, optimum
 
 Behaviour = dict[str, dict[str, Any]]
 
@@ -97,13 +100,14 @@ def solve(A: Any, B: Any = None, *, exact: bool = True, method: str = "auto") ->
 
 
 def equilibria(
-    A: Any, B: Any = None, *, time_limit: float | None = None, progress: enumeration.Progress | None = None
+    A: Any, B: Any = None, *, time_limit: float | None = None, progress: Any | None = None
 ) -> Equilibria:
     """Every extreme equilibrium once; for a tree, of its reduced normal form."""
     if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit >= 0):
         raise InputError(f"time_limit must be a number of seconds from 0 up, not {quoted(time_limit)}")
     game = solvable_form(_game(A, B), every=True)
-    return solutions(game, answers.answer(game, every=True, time_limit=time_limit, progress=progress))
+    with listening(progress):
+        return solutions(game, answers.answer(game, every=True, time_limit=time_limit))
 
 
 def play(
@@ -129,10 +133,10 @@ def play(
 
 def solutions(game: Game, answer: answers.Answer) -> Equilibria:
     listed = answer.complete is not None
-    components = enumeration.components([found.profile for found in answer.equilibria]) if listed else [None]
+    numbers = components([found.profile for found in answer.equilibria]) if listed else [None]
     levels = [found.certificate.payoffs[player] for player, found in enumerate(answer.security)]
     result = []
-    for found, component in zip(answer.equilibria, components):
+    for found, component in zip(answer.equilibria, numbers):
         first, second = levels or found.certificate.payoffs
         result.append(replace(_solution(game, found), security=(first, second), component=component))
     return Equilibria(
@@ -154,7 +158,7 @@ def _whole(name: str, value: Any, least: int) -> int:
     return int(value)  # type: ignore
 
 
-def _solution(game: Game, found: zero_sum.Found) -> Solution:
+def _solution(game: Game, found: optimum.Found) -> Solution:
     certificate = found.certificate
     lower, upper = certificate.bounds or (None, None)
     value = None if game.total is None else certificate.payoffs[0]
@@ -213,5 +217,5 @@ def _solve_roughly(game: Game, plain: bool) -> Solution | None:
     """A constant-sum game that is already exact, with its bounds checked exactly but not closed."""
     if isinstance(game, GameTree) and game.perfect_information:
         return None
-    found = zero_sum.solve_roughly(game, plain)
+    found = optimum.solve_roughly(game, plain)
     return _in_floats(replace(_solution(game, found), security=found.certificate.payoffs)) if found else None

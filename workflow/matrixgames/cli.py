@@ -9,11 +9,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from matrixgames import api, exact, terminal
+from matrixgames import api, exact
 from matrixgames.errors import CheckError, InputError, Notice, at, quoted
-from matrixgames.formats import cells, game_files, layout
+from matrixgames.formats import game_files
+from matrixgames.formats.tables import cells, layout
 from matrixgames.games.forms import Game, solvable_form
 from matrixgames.learning import play as learning
+from matrixgames.reporting import terminal
 from matrixgames.solvers import answers
 
 

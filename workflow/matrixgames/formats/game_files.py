@@ -7,7 +7,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from matrixgames.errors import InputError, at, unknown
-from matrixgames.formats import cells, delimited, efg, files, latex, layout, nfg, table, workbook
+from matrixgames.formats import files, latex
+from matrixgames.formats.gambit import efg, nfg
+from matrixgames.formats.tables import cells, delimited, layout, table, workbook
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import normal_form

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from matrixgames.formats import table
+from matrixgames.formats.tables import table
 from matrixgames.games.matrix import MatrixGame
 
 ROWS = 40  # about a page

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from matrixgames import exact
-from matrixgames.certify import Certificate, certify
+from matrixgames.checks.nash import Certificate, certify
 from matrixgames.games.choices import Pair, Profile, Strategy, strategy_from_weights
 from matrixgames.games.forms import Game
 

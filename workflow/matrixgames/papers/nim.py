@@ -5,13 +5,13 @@ This module has the game, Tables 1 to 5. A state's number is its place in the tr
 
 from pathlib import Path
 
-from matrixgames.certify import certify
+from matrixgames.checks.components import components
+from matrixgames.checks.nash import certify
 from matrixgames.games.normal_form import Plan, plans
 from matrixgames.games.tree import Decision, GameTree, Leaf
 from matrixgames.papers import nim_runs, pictures
 from matrixgames.papers.comparison import Printed
 from matrixgames.papers.inputs import Findings, Results, Solved, tuple_text
-from matrixgames.solvers.enumeration import components
 
 PRINTED = Path(__file__).with_suffix(".yaml")
 

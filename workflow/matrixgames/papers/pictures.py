@@ -6,12 +6,12 @@ from itertools import count
 
 from matplotlib.figure import Figure
 
-from matrixgames.formats.drawing import COLOURS, closing_bounds, new_figure
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.square import score
 from matrixgames.games.tree import Decision, GameTree, Leaf
 from matrixgames.learning.trace import Trace
 from matrixgames.papers.inputs import tuple_text
+from matrixgames.reporting.drawing import COLOURS, closing_bounds, new_figure
 
 
 def tree(game: GameTree, profile: Profile) -> Figure:

@@ -7,7 +7,7 @@ from operator import mul
 from matrixgames import exact
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.papers.inputs import Findings, Results, Solved, tuple_text
-from matrixgames.solvers import zero_sum
+from matrixgames.solvers.zero_sum import optimum
 
 
 def add(findings: Findings, results: Results) -> None:
@@ -55,7 +55,7 @@ def _programs(findings: Findings, game: MatrixGame) -> None:
         ("(3)", "max v", "x", "+ v <= 0", pays, 1),
         ("(4)", "min u", "y", "+ u >= 0", pays.T, -1),
     ):
-        found = zero_sum.solve(MatrixGame(matrix.T if sign > 0 else -matrix.T), plain=True)
+        found = optimum.solve(MatrixGame(matrix.T if sign > 0 else -matrix.T), plain=True)
         optima.append(sign * found.certificate.payoffs[0])
         limits = [f"{_sum_text([-a for a in row], letter)} {relation}" for row in matrix.tolist()]
         findings.add(

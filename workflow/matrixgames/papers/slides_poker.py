@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 
 from matrixgames import exact
-from matrixgames.certify import certify
+from matrixgames.checks.nash import certify
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import Plan, plans
 from matrixgames.games.tree import Decision, GameTree, Leaf

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from matrixgames import exact
-from matrixgames.certify import certify
+from matrixgames.checks.nash import certify
 from matrixgames.games.square import score
 from matrixgames.papers import pictures
 from matrixgames.papers.comparison import Optimum, Printed, Timing

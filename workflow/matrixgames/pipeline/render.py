@@ -8,7 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from matrixgames import exact
-from matrixgames.formats import delimited, files, latex
+from matrixgames.formats import files, latex
+from matrixgames.formats.tables import delimited
 from matrixgames.pipeline import store
 
 _NUMERIC = re.compile(r"[-+]?[0-9][-+0-9.e/]*( \[.*)?")

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from matrixgames.errors import InputError
 from matrixgames.formats import files
 from matrixgames.pipeline import schema
-from matrixgames.solvers import options
+from matrixgames.solvers.lp import options
 
 Row = dict[str, Any]
 PACKAGES = ("matrixgames", "snakemake", "pyomo", "highspy", "python-flint", "numpy", "numba", "pyarrow")

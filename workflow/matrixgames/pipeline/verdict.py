@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from matrixgames import exact
-from matrixgames.certify import certify, certify_equilibrium, secured
+from matrixgames.checks.components import components
+from matrixgames.checks.nash import certify, certify_equilibrium, secured
 from matrixgames.errors import CheckError
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.square import SquareGame, score
 from matrixgames.pipeline import records
 from matrixgames.pipeline.records import Row
-from matrixgames.solvers.enumeration import components
 
 
 def of_strategies(game: Game, rows: Sequence[Row], complete: bool | None) -> Row:

@@ -102,7 +102,7 @@ def _same_score(row: Row, found: int) -> int:
 
 @cache
 def _bound(n: int, found: int) -> Row:
-    from matrixgames.solvers.colouring import bound
+    from matrixgames.checks.colouring import bound
 
     evidence = asdict(bound.examine(n, found)[0])
     del evidence["nodes"]  # a record of effort, which a better search may change

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from matrixgames.certify import against
+from matrixgames.checks.nash import against
 from matrixgames.games.forms import Game
 from matrixgames.games.normal_form import normal_form
 from matrixgames.games.tree import GameTree
-from matrixgames.solvers import enumeration, lemke_howson, zero_sum
 from matrixgames.solvers.backward_induction import backward_induction
-from matrixgames.solvers.zero_sum import Found
+from matrixgames.solvers.bimatrix import enumeration, lemke_howson
+from matrixgames.solvers.zero_sum import optimum
+from matrixgames.solvers.zero_sum.optimum import Found
 
 METHODS = ("auto", "lp")
 
@@ -26,7 +27,7 @@ def answer(
     every: bool = False,
     plain: bool = False,
     time_limit: float | None = None,
-    progress: enumeration.Progress | None = None,
+    progress: object | None = None,
 ) -> Answer:
     """Of a game in its `solvable_form`."""
     security: tuple[Found, ...] = ()
@@ -34,7 +35,7 @@ def answer(
         security = tuple(one_equilibrium(against(game, player), plain) for player in (0, 1))
     if not every:
         return Answer([one_equilibrium(game, plain)], security)
-    listed = enumeration.extreme_equilibria(normal_form(game), time_limit, progress)
+    listed = enumeration.extreme_equilibria(normal_form(game), time_limit)
     found = [Found.checked(game, profile, "vertex enumeration") for profile in listed.profiles]
     return Answer(found, security, listed.complete)
 
@@ -43,9 +44,9 @@ def one_equilibrium(game: Game, plain: bool = False) -> Found:
     if isinstance(game, GameTree):
         if game.perfect_information and not (plain and game.total is not None):
             return Found.checked(game, backward_induction(game), "backward induction")
-        return zero_sum.solve(game, plain)
+        return optimum.solve(game, plain)
     if game.total is not None:
-        return zero_sum.solve(game, plain)
+        return optimum.solve(game, plain)
     if profile := lemke_howson.pure_equilibrium(game):
         return Found.checked(game, profile, "pure best replies")
     return Found.checked(game, lemke_howson.lemke_howson(game), "Lemke-Howson")

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from matrixgames.formats import drawing, files
+from matrixgames.formats import files
 from matrixgames.pipeline import store
-from matrixgames.pipeline.charts.convergence import convergence
-from matrixgames.pipeline.charts.strategies import played_strategies
-from matrixgames.pipeline.charts.sweep import Sweep
-from matrixgames.pipeline.charts.values import value_figures
 from matrixgames.pipeline.steps.job import Job
+from matrixgames.reporting import drawing
+from matrixgames.reporting.charts.convergence import convergence
+from matrixgames.reporting.charts.strategies import played_strategies
+from matrixgames.reporting.charts.sweep import Sweep
+from matrixgames.reporting.charts.values import value_figures
 
 
 def run(job: Job) -> None:

@@ -7,13 +7,13 @@ from types import ModuleType
 import pyarrow as pa
 
 from matrixgames.errors import CheckError
-from matrixgames.formats import drawing
 from matrixgames.games.square import SquareGame
 from matrixgames.papers import comparison
 from matrixgames.papers.catalogue import Paper
 from matrixgames.papers.inputs import Row, Solved
 from matrixgames.pipeline import places, records, render, store
 from matrixgames.pipeline.steps.job import Job
+from matrixgames.reporting import drawing
 
 FOLDER = places.RESULTS / "papers"
 

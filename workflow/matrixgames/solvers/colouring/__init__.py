@@ -1,1 +1,1 @@
-"""The best colouring of the n-cube, and the proof that it is best (docs/find-the-square.md)."""
+"""The search for a best colouring of the n-cube (docs/find-the-square.md)."""

@@ -8,10 +8,10 @@ The search tries many small quotients briefly, then lifts the best, a bit at a t
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
-from matrixgames.solvers.colouring import half_cube
+from matrixgames.checks.colouring import half_cube
+from matrixgames.compiled import kernel
 
 POOL = 16
 # Shares of a run's first temperature. Order sets in while it is still warm, so most stages are spent there.
@@ -99,7 +99,7 @@ def _annealed(
     return Quotient(generators, colours, seen * half_cube.size(n) // len(colours))
 
 
-@numba.njit(cache=True)
+@kernel
 def _anneal(
     generators: np.ndarray, colours: np.ndarray, seen: np.ndarray, odds: np.ndarray, sweeps: int, state: int
 ) -> None:

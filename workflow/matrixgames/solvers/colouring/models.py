@@ -14,7 +14,7 @@ from pyomo.core import (
     quicksum,
 )
 
-from matrixgames.solvers.colouring import half_cube
+from matrixgames.checks.colouring import half_cube
 
 
 def slides(n: int) -> Any:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from matrixgames.checks.colouring import bound, half_cube
 from matrixgames.errors import CheckError
 from matrixgames.games.square import score
-from matrixgames.solvers import highs
-from matrixgames.solvers.colouring import annealing, bound, half_cube, models
+from matrixgames.solvers.colouring import annealing, models
+from matrixgames.solvers.lp import highs
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,18 @@
+"""What a solver hands to a checker."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from matrixgames.games.choices import Profile
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An answer that is not yet believed. With the game, it is all that its check needs."""
+
+    method: str  # what found it
+    profiles: tuple[Profile, ...] = ()
+    # Such as duals. It is stored as JSON, so it holds text, numbers, Fractions, lists, and dicts with text
+    # keys; a tuple comes back as a list.
+    evidence: Mapping[str, Any] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""One checker for each kind of answer, in exact arithmetic. None imports a solver."""

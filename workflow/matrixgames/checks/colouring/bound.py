@@ -1,0 +1,64 @@
+"""The upper bound on a colouring's score, in exact arithmetic and without HiGHS."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from matrixgames.checks.colouring import classes, half_cube, packing
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Why no colouring of the n-cube scores more than `upper_bound`."""
+
+    upper_bound: int
+    maxima: tuple[int, ...]  # f(0), f(1), ... if they were searched; empty where they are bounded by counting
+    size_bound: int  # the bound from class sizes alone
+    class_counts: tuple[packing.ClassCount, ...] = ()
+    outcome: str = "not needed"  # of the packing search; else "nothing better" or "out of reach"
+    nodes: int = 0
+
+
+def searchable(n: int) -> bool:
+    return half_cube.size(n) <= half_cube.WORD
+
+
+def coverage_bounds(n: int) -> tuple[int, ...]:
+    """For k = 0, 1, ..., at least what k vertices can cover, up to the first k that may cover all."""
+    if searchable(n):
+        return classes.coverage_maxima(n)
+    everything = half_cube.size(n)
+    bounds = [0]
+    while bounds[-1] < everything:
+        k = len(bounds)
+        # Closed neighbourhoods of odd size cannot be tiled by pairs: see docs/find-the-square.md.
+        parity = (everything + (n - 1) * k) // 2 if n % 2 else everything
+        bounds.append(min(n * k, parity, everything))
+    return tuple(bounds)
+
+
+def best_split(bounds: Sequence[int], n: int) -> int:
+    """The largest sum of bounds over n class sizes that add up to at most the half cube's size."""
+    best = np.zeros(half_cube.size(n) + 1, dtype=np.int64)  # by the number of vertices available
+    for _ in range(n):
+        previous = best.copy()
+        for size, covered in enumerate(bounds[1:], 1):
+            np.maximum(best[size:], previous[:-size] + covered, out=best[size:])
+    return int(best[-1])
+
+
+def examine(n: int, score: int) -> tuple[Evidence, np.ndarray | None]:
+    """The best bound within reach, given a colouring of this score; and a better one if one turned up."""
+    bounds = coverage_bounds(n)
+    maxima, size_bound = bounds if searchable(n) else (), 2 * best_split(bounds, n)
+    if score >= size_bound:
+        return Evidence(size_bound, maxima, size_bound), None
+    if not searchable(n):
+        return Evidence(size_bound, maxima, size_bound, outcome="out of reach"), None
+    result = packing.beat(n, score // 2)
+    if result.better is not None:
+        return Evidence(
+            size_bound, maxima, size_bound, result.counts, "found better", result.nodes
+        ), result.better
+    return Evidence(score, maxima, size_bound, result.counts, "nothing better", result.nodes), None

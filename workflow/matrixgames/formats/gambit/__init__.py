@@ -1,0 +1,1 @@
+"""Gambit's .nfg and .efg files."""

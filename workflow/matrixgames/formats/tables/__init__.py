@@ -1,0 +1,1 @@
+"""Payoff tables as people keep them: delimited text and workbooks."""

@@ -1,0 +1,1 @@
+"""Checked results for people: text, tables, pictures and pages."""

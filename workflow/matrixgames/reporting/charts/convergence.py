@@ -1,0 +1,32 @@
+"""How a learning dynamic closes on the exact answer, in a few cases across the sweep."""
+
+from collections.abc import Mapping
+
+from matplotlib.figure import Figure
+
+from matrixgames.reporting.charts.sweep import PLAYERS, Row, Sweep, spread
+from matrixgames.reporting.drawing import closing_bounds, iteration_axis, new_figure
+
+NAMES = {"fictitious": "fictitious play", "regret-matching": "regret matching+", "cfr": "CFR+"}
+
+
+def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
+    cases = spread([row for row in sweep.rows if row["case"] in traces], 3)
+    figure = new_figure(2.8)
+    panels = figure.subplots(1, len(cases), squeeze=False)[0]
+    for axes, case in zip(panels, cases):
+        records = traces[case["case"]]
+        if records[0]["lower"] is None:
+            iterations = [record["iteration"] for record in records]
+            for key, player in zip(("row_regret", "column_regret"), PLAYERS):
+                axes.plot(iterations, [record[key] for record in records], label=f"regret of the {player}")
+            iteration_axis(axes, iterations[-1])
+        else:
+            closing_bounds(axes, records, case["value"])
+        axes.set_title(sweep.label(case))
+    panels[0].set_ylabel(
+        f"{'regret' if records[0]['lower'] is None else 'value'} in {NAMES[records[0]['method']]}"
+    )
+    entries = {name: line for axes in panels for line, name in zip(*axes.get_legend_handles_labels())}
+    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=3)
+    return figure

@@ -1,0 +1,1 @@
+"""Equilibria of general-sum games."""

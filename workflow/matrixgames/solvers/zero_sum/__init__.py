@@ -1,0 +1,1 @@
+"""Optimal strategies of constant-sum games."""

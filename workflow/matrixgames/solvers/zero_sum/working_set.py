@@ -1,0 +1,59 @@
+"""Solve a large game on its promising rows and columns, adding any that the whole game prefers."""
+
+import numpy as np
+
+from matrixgames.solvers.lp.vertex import Vertex
+from matrixgames.solvers.zero_sum import homotopy
+
+ROUNDS = 40
+TOLERANCE = 1e-11
+
+
+def first_scores(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Scores, as in `gradient.rough_scores`, from how each strategy does against uniform play."""
+    m, n = A.shape
+    gains, losses = A @ np.full(n, 1 / n), np.full(m, 1 / m) @ A
+    return gains - gains.max(), losses.min() - losses
+
+
+def solve(
+    A: np.ndarray, row_scores: np.ndarray, column_scores: np.ndarray, most: int | None = None
+) -> Vertex | None:
+    """None if pivoting breaks down, or if more than `most` strategies of a player turn out to be needed."""
+    k = max(1, min(*A.shape, int((row_scores > 0).sum() + (column_scores > 0).sum()) // 2))
+    spare = most or max(k // 3, min(2 * min(A.shape), 100))
+    rows, columns = _highest(row_scores, k + spare), _highest(column_scores, k + spare)
+    start = np.abs(np.r_[column_scores, row_scores])
+    for _ in range(ROUNDS):
+        guess = homotopy.finish(A, rows, columns, k, start)
+        if guess is None or not (guess.row.sum() > 0 and guess.column.sum() > 0):
+            return None
+        x, y = guess.row / guess.row.sum(), guess.column / guess.column.sum()
+        gains, losses = times(A, y), times(A.T, x)
+        row_excess, column_excess = gains - gains[rows].max(), losses[columns].min() - losses
+        reach = max(np.ptp(gains), np.ptp(losses))
+        if max(row_excess.max(), column_excess.max()) <= TOLERANCE * reach:
+            return guess
+        k = len(guess.basis.rows)
+        if most and (k > most or max(len(rows), len(columns)) > 5 * most):
+            return None
+        rows = _grown(guess.basis.rows, rows, row_excess, spare)
+        columns = _grown(guess.basis.columns, columns, column_excess, spare)
+        start = np.abs(np.r_[y, x]) + np.abs(np.r_[column_excess, row_excess]) / (reach * k)
+    return None
+
+
+def times(A: np.ndarray, mix: np.ndarray) -> np.ndarray:
+    support = np.flatnonzero(mix)
+    return A[:, support] @ mix[support] if 20 * len(support) < len(mix) else A @ mix
+
+
+def _highest(scores: np.ndarray, count: int) -> np.ndarray:
+    chosen = np.argpartition(-scores, count)[:count] if count < len(scores) else np.arange(len(scores))
+    return chosen[np.argsort(-scores[chosen], kind="stable")]
+
+
+def _grown(basic: list[int], kept: np.ndarray, excess: np.ndarray, count: int) -> np.ndarray:
+    """The basis first, then the rest of the working set and the strategies that beat it most."""
+    better = np.flatnonzero(excess > 0)
+    return np.r_[basic, np.setdiff1d(np.r_[kept, better[_highest(excess[better], count)]], basic)]
