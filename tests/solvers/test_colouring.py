@@ -1,6 +1,10 @@
+import math
+import subprocess
+import sys
 from fractions import Fraction as F
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
 
+import numba
 import numpy as np
 import pyomo.core as pyomo
 import pytest
@@ -8,7 +12,7 @@ import pytest
 import matrixgames as mg
 from matrixgames.checks.colouring import bound, classes, half_cube, packing
 from matrixgames.games.square import SquareGame, explicit_matrix, score
-from matrixgames.solvers.colouring import annealing, search
+from matrixgames.solvers.colouring import annealing, heat_bath, search
 from matrixgames.solvers.lp import highs
 
 OPTIMA = {2: 8, 3: 20, 4: 64, 5: 136, 6: 336, 7: 808, 8: 2048, 16: 16 << 16}
@@ -66,6 +70,65 @@ def test_enumeration_against_brute_force(n, size):
         assert sorted(listed) == sorted(mask for mask, count in everything.items() if count >= target)
 
 
+def variable_types(function, *arguments):
+    compiled = numba.njit(function)
+    compiled(*arguments)
+    (overload,) = compiled.overloads.values()
+    return overload.type_annotation.typemap
+
+
+def test_masks_that_reach_bit_63_are_unsigned():
+    (codes,) = classes.class_orbits(7, 8, 56)
+    assert sum(mask >> 63 for mask in codes.tolist()) == len(codes) // 8
+    masks = half_cube.balls(3)
+    types = variable_types(classes._extend, masks, masks, masks[:2], 1, 2, 4, 1)
+    names = {"members", "member", "covered", "allowed", "coverable", "unsettled"}
+    assert {kind for name, kind in types.items() if name.split(".")[0] in names} == {numba.uint64}
+
+
+def textbook_annealing(generators, colours, odds, state):
+    """One sweep for each stage, in Python's integers, which never overflow."""
+    for weights, vertex in product(odds, range(len(colours))):
+        others = [{colours[vertex ^ g ^ h] for h in generators if h != g} for g in generators]
+        chances = [weights[sum(colour not in own for own in others)] for colour in range(len(generators))]
+        state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
+        draw = (state >> 11) / 2**53 * sum(chances)
+        for colour in sorted(range(len(generators)), key=lambda colour: colour != colours[vertex]):
+            draw -= chances[colour]
+            if draw < 0:
+                colours[vertex] = colour
+                break
+    return colours
+
+
+def test_the_annealer_is_unsigned_where_its_counters_and_its_generator_fill_64_bits():
+    generators, colours, state = np.arange(15), np.arange(32) % 3, 2**64 - 5
+    odds = np.exp(np.arange(16) / np.array([[4], [1], [0.5]]))
+    expected = textbook_annealing(generators.tolist(), colours.tolist(), odds, state)
+    seen = (1 << 4 * colours[np.arange(32) ^ generators[:, None]].astype(np.uint64)).sum(axis=0)
+    types = variable_types(heat_bath.anneal.py_func, generators, colours, seen, odds, 1, np.uint64(state))
+    assert colours.tolist() == expected
+    names = {"state", "lacking", "others", "old", "change"}
+    assert {kind for name, kind in types.items() if name.split(".")[0] in names} == {numba.uint64}
+
+
+@pytest.mark.parametrize("n", [2, 3, 4, 5])
+def test_the_bound_by_class_sizes_against_brute_force(n):
+    bounds = bound.coverage_bounds(n)
+    splits = combinations_with_replacement(range(len(bounds)), n)
+    best = max(sum(bounds[size] for size in sizes) for sizes in splits if sum(sizes) <= half_cube.size(n))
+    assert bound.by_class_sizes(n) == best
+
+
+def test_a_small_cube_needs_no_compiler_and_no_solver():
+    script = (
+        "import sys; from matrixgames.solvers.colouring import search\n"
+        "for n in (2, 3, 4, 5, 8): search.prove(n, 3_000_000, 0, print)\n"
+        "assert not {'numba', 'pyomo', 'highspy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 @pytest.mark.parametrize("n", [3, 4, 5, 6])
 def test_coverage_maxima_against_highs(n):
     vertices = range(half_cube.size(n))
@@ -105,6 +168,18 @@ def test_beyond_the_table_the_search_repeats_and_the_interval_is_honest():
 def test_the_slides_program(n):
     result = search.integer_program(n, 60)
     assert score(result.colouring, n) == round(result.solver_bound) == OPTIMA[n]
+
+
+def test_the_slides_program_without_time_still_gives_a_colouring():
+    result = search.integer_program(7, 1e-6)
+    assert len(result.colouring) == 128 and set(result.colouring) == set(range(7))
+    assert result.solver_bound is None or OPTIMA[7] <= result.solver_bound < math.inf
+
+
+@pytest.mark.parametrize("claimed", [math.inf, -math.inf, math.nan, None])
+def test_a_bound_that_is_no_number_is_left_out(claimed, monkeypatch):
+    monkeypatch.setattr(highs, "solve_integer", lambda *_: (False, claimed))
+    assert search.integer_program(2, 1) == search.Result((0, 1, 0, 1))
 
 
 @pytest.mark.parametrize(("win", "lose"), [(1, 2), (5, F(1, 3)), (-1, 3), (2, -1)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -48,17 +49,20 @@ def best_split(bounds: Sequence[int], n: int) -> int:
     return int(best[-1])
 
 
+@cache
+def by_class_sizes(n: int) -> int:
+    """The most that the half cube can score, if each class covers as much as its size allows."""
+    return best_split(coverage_bounds(n), n)
+
+
 def examine(n: int, score: int) -> tuple[Evidence, np.ndarray | None]:
     """The best bound within reach, given a colouring of this score; and a better one if one turned up."""
-    bounds = coverage_bounds(n)
-    maxima, size_bound = bounds if searchable(n) else (), 2 * best_split(bounds, n)
+    maxima = classes.coverage_maxima(n) if searchable(n) else ()
+    size_bound = 2 * by_class_sizes(n)
     if score >= size_bound:
         return Evidence(size_bound, maxima, size_bound), None
     if not searchable(n):
         return Evidence(size_bound, maxima, size_bound, outcome="out of reach"), None
     result = packing.beat(n, score // 2)
-    if result.better is not None:
-        return Evidence(
-            size_bound, maxima, size_bound, result.counts, "found better", result.nodes
-        ), result.better
-    return Evidence(score, maxima, size_bound, result.counts, "nothing better", result.nodes), None
+    most, outcome = (score, "nothing better") if result.better is None else (size_bound, "found better")
+    return Evidence(most, maxima, size_bound, result.counts, outcome, result.nodes), result.better

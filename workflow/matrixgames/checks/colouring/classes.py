@@ -1,13 +1,17 @@
-"""Exhaustive search for the colour classes of a given size that cover many vertices."""
+"""Exhaustive search for the colour classes of a given size that cover many vertices.
 
+Sets of vertices are uint64 masks: the 6-cube's last vertex is bit 63.
+"""
+
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from matrixgames.checks.colouring import half_cube
-from matrixgames.compiled import kernel
 
 _ALL = 2**62
+_COMPILED_FROM = 7  # for a smaller n, the whole search takes less time than loading the compiler
 
 
 @cache
@@ -34,62 +38,75 @@ def _seeds(n: int, size: int, covered: int, wanted: int) -> np.ndarray:
         return np.array([], dtype=np.uint64)
     if size <= 1:
         return np.array([size], dtype=np.uint64)
-    balls = half_cube.balls(n).view(np.int64)
-    zeros = _signed([half_cube.mask(v for v in vertices if not v >> bit & 1) for bit in range(n - 1)])
+    balls = half_cube.balls(n)
+    faces = [half_cube.mask(v for v in vertices if not v >> bit & 1) for bit in range(n - 1)]
+    zeros = np.array(faces, dtype=np.uint64)
+    extend = _compiled_extend() if n >= _COMPILED_FROM else _extend
     found: list[int] = []
     # A symmetry takes a closest pair of the class to 0 and 0..01..1.
     for distance in range(1, n):
-        near = _signed(
-            [half_cube.mask(u for u in vertices if (u ^ v).bit_count() < distance) for v in vertices]
-        )
-        found += _extend(balls, near, zeros, (1 << distance) - 1, size, covered, wanted)
+        found += extend(balls, _at_least(n, distance), zeros, (1 << distance) - 1, size, covered, wanted)
         if len(found) >= wanted:
             break
-    return np.array(found, dtype=np.int64).view(np.uint64)
+    return np.array(found, dtype=np.uint64)
 
 
-def _signed(masks: list[int]) -> np.ndarray:
-    return np.array(masks, dtype=np.uint64).view(np.int64)
+@cache
+def _at_least(n: int, distance: int) -> np.ndarray:
+    """For each vertex, those that are at least so far from it."""
+    vertices = range(half_cube.size(n))
+    far = [half_cube.mask(u for u in vertices if (u ^ v).bit_count() >= distance) for v in vertices]
+    return np.array(far, dtype=np.uint64)
 
 
-@kernel
-def _count(word: int) -> int:
-    count = 0
-    while word:  # the compiler turns this loop into one instruction
-        word &= word - 1
-        count += 1
-    return count
+@cache
+def _compiled_extend() -> Callable[..., list]:
+    from matrixgames.compiled import kernel
+
+    return kernel(_extend)
 
 
-@kernel
 def _extend(
-    balls: np.ndarray, near: np.ndarray, zeros: np.ndarray, second: int, size: int, target: int, wanted: int
-) -> list[int]:
-    """The classes that hold 0 and `second`, with no member `near` another, and cover at least `target`."""
-    n = len(zeros) + 1
-    everything = -1 if len(balls) == 64 else (1 << len(balls)) - 1
-    found = [0][:0]
-    stack = [(1 | 1 << second, balls[0] | balls[second], everything & ~near[0] & ~near[second], size - 2)]
+    balls: np.ndarray, far: np.ndarray, zeros: np.ndarray, second: int, size: int, target: int, wanted: int
+) -> list:
+    """The classes that hold 0 and `second`, whose members are `far` apart, and that cover at least `target`.
+
+    `zeros[bit]` is the set of vertices that lack this bit.
+    """
+    n, one = len(zeros) + 1, np.uint64(1)
+
+    def count(vertices: np.uint64) -> int:
+        total = 0
+        while vertices:  # the compiler turns this loop into one instruction
+            vertices &= vertices - one
+            total += 1
+        return total
+
+    def first(vertices: np.uint64) -> int:
+        return count(~vertices & (vertices - one))
+
+    found: list = []
+    stack = [(one | one << np.uint64(second), balls[0] | balls[second], far[0] & far[second], size - 2)]
     while stack and len(found) < wanted:
         members, covered, allowed, left = stack.pop()
         # Take one allowed vertex and go on; the branch that leaves it out waits on the stack.
-        while _count(covered) + n * left >= target:
+        while count(covered) + n * left >= target:
             if left == 0:
                 found.append(members)
                 break
             coverable = allowed
             for bit in range(n - 1):
-                coverable |= (allowed & zeros[bit]) << (1 << bit) | (allowed >> (1 << bit)) & zeros[bit]
-            if allowed == 0 or _count(covered | coverable) < target:
+                step = one << np.uint64(bit)
+                coverable |= (allowed & zeros[bit]) << step | (allowed >> step) & zeros[bit]
+            if not allowed or count(covered | coverable) < target:
                 break
             # Settling the first open vertex makes the two tests above bite early.
-            options, unsettled = allowed, coverable & ~covered
-            if unsettled:
-                options &= balls[_count((unsettled & -unsettled) - 1)]
-            vertex = _count((options & -options) - 1)
-            stack.append((members, covered, allowed & ~(1 << vertex), left))
-            members |= 1 << vertex
+            unsettled = coverable & ~covered
+            vertex = first(allowed & balls[first(unsettled)] if unsettled else allowed)
+            member = one << np.uint64(vertex)
+            stack.append((members, covered, allowed & ~member, left))
+            members |= member
             covered |= balls[vertex]
-            allowed &= ~near[vertex]
+            allowed &= far[vertex]
             left -= 1
     return found

@@ -1,18 +1,18 @@
 """Close the gap: search all ways to pack n classes of small loss into the half cube.
 
-Take a line that lies on or above every f(k). A class's loss is how far its coverage falls below that
-line, and a colouring scores a fixed ceiling minus the losses of its classes.
+Classes are chosen in the order of their kinds, so each loses at least as much as the one before. The last
+class is not chosen: it is whatever the others leave.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
-from typing import Any
 
 import numpy as np
 
-from matrixgames.checks.colouring import classes, half_cube
+from matrixgames.checks.colouring import half_cube, losses
+
+# For each kind that may still be chosen, by its index: the classes of it that are not yet ruled out.
+Options = dict[int, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -31,110 +31,82 @@ class Packing:
     nodes: int
 
 
-@dataclass(frozen=True)
-class _Line:
-    n: int
-    intercept: int
-    slope: int
-
-    @property
-    def ceiling(self) -> int:
-        return self.n * self.intercept + self.slope * half_cube.size(self.n)
-
-    def height(self, size: Any) -> Any:
-        return self.intercept + self.slope * size
-
-    def least_loss(self, size: int) -> int:
-        maxima = classes.coverage_maxima(self.n)
-        return self.height(size) - maxima[min(size, len(maxima) - 1)]
-
-    def losses(self, masks: np.ndarray) -> np.ndarray:
-        return self.height(np.bitwise_count(masks).astype(np.int64)) - half_cube.coverage(masks, self.n)
-
-
-@dataclass(frozen=True)
-class _Kind:
-    """The classes of one size and loss, orbit after orbit."""
-
-    size: int
-    loss: int
-    masks: np.ndarray
-    orbit_starts: list[int]
-
-
+@cache  # a sweep over the stakes asks the same question in every case
 def beat(n: int, incumbent: int) -> Packing:
     """Look for a colouring of the half cube that scores more than `incumbent`."""
-    maxima = classes.coverage_maxima(n)
-    lines = (_Line(n, max(f - slope * k for k, f in enumerate(maxima)), slope) for slope in range(n + 1))
-    line = min(lines, key=lambda line: line.ceiling)
+    line = losses.lowest_line(n)
     allowance = line.ceiling - incumbent - 1
     packing = Packing(None, (), 0)
-    # Only the worst class can lose more than half the allowance, and it is whatever the others leave.
+    # Only the last class can lose more than half the allowance.
     # The last round is the proof; the earlier ones are far cheaper, and often find a better colouring.
-    for loss in range(allowance // 2 + 1):
-        packing = _search(line, _kinds(line, loss), allowance)
+    for most in range(allowance // 2 + 1):
+        packing = _pack(line, losses.kinds(line, most), allowance)
         if packing.better is not None:
             break
     return packing
 
 
-def _kinds(line: _Line, most: int) -> list[_Kind]:
-    """All classes that lose at most `most`: the least loss first, and within a loss the largest."""
-    orbits = defaultdict(list)
-    for size in range(half_cube.size(line.n) + 1):
-        if line.least_loss(size) <= most:
-            for orbit in classes.class_orbits(line.n, size, line.height(size) - most):
-                orbits[int(line.losses(orbit[:1])[0]), -size].append(orbit)
-    return [
-        _Kind(-negated, loss, np.concatenate(found), [0, *accumulate(map(len, found[:-1]))])
-        for (loss, negated), found in sorted(orbits.items())
-    ]
+def _pack(line: losses.Line, kinds: list[losses.Kind], allowance: int) -> Packing:
+    search = _Search(line, kinds)
+    everything = half_cube.mask(range(half_cube.size(line.n)))
+    options = {index: kind.masks for index, kind in enumerate(kinds)}
+    chosen = search.complete([], everything, options, allowance)
+    counts = []
+    for kind in kinds:
+        covered = line.height(kind.size) - kind.loss
+        counts.append(ClassCount(kind.size, covered, kind.loss, len(kind.masks), len(kind.orbit_starts)))
+    better = half_cube.colouring_of(chosen, line.n) if chosen else None
+    return Packing(better, tuple(counts), search.nodes)
 
 
-def _search(line: _Line, kinds: list[_Kind], allowance: int) -> Packing:
-    n, nodes = line.n, 0
+class _Search:
+    """Depth first. `free` is the set of vertices not yet coloured, and `spare` the loss still allowed."""
 
-    @cache
-    def sizes_fit(kind: int, vertices: int, left: int, spare: int) -> bool:
-        """Whether `left` classes, the next of this kind, can hold so many vertices within `spare`."""
-        size, loss = kinds[kind].size, kinds[kind].loss
-        # Classes are taken in order of loss, so each of the others loses at least as much as the next.
-        if size > vertices or loss * left > spare:
-            return False
-        if left == 2:
-            return loss + line.least_loss(vertices - size) <= spare
-        return any(
-            sizes_fit(later, vertices - size, left - 1, spare - loss) for later in range(kind, len(kinds))
-        )
+    def __init__(self, line: losses.Line, kinds: list[losses.Kind]) -> None:
+        self.line, self.kinds = line, kinds
+        self.nodes = 0
+        self.next_kinds = cache(self._next_kinds)
 
-    def extend(chosen: list[int], free: int, options: dict[int, np.ndarray], spare: int) -> list[int] | None:
-        nonlocal nodes
-        nodes += 1
-        left = n - len(chosen)
-        for kind, masks in options.items():
-            if not len(masks) or not sizes_fit(kind, free.bit_count(), left, spare):
-                continue
-            after = spare - kinds[kind].loss
+    def complete(self, chosen: list[int], free: int, options: Options, spare: int) -> list[int] | None:
+        """All classes but the last of a colouring that begins with `chosen`, if there is one."""
+        self.nodes += 1
+        left = self.line.n - len(chosen)
+        usable = [index for index in self.next_kinds(free.bit_count(), left, spare) if index in options]
+        for index in usable:
+            options[index] = _inside(options[index], free)
+
+        for index in usable:
+            kind, masks = self.kinds[index], options[index]
             if left == 2:
-                if len(fitting := masks[line.losses(np.uint64(free) ^ masks) <= after]):
+                last_losses = self.line.losses(np.uint64(free) ^ masks)
+                fitting = masks[kind.loss + last_losses <= spare]
+                if len(fitting):
                     return [*chosen, int(fitting[0])]
                 continue
             # A symmetry takes the first class to the first member of its orbit.
-            for index in range(len(masks)) if chosen else kinds[kind].orbit_starts:
-                mask = masks[index]
-                later = {k: rest[index:] if k == kind else rest for k, rest in options.items() if k >= kind}
-                apart = {k: rest[rest & mask == 0] for k, rest in later.items()}
-                if done := extend([*chosen, int(mask)], free ^ int(mask), apart, after):
+            for position in range(len(masks)) if chosen else kind.orbit_starts:
+                mask = int(masks[position])
+                later = {other: own for other, own in options.items() if other > index}
+                later[index] = masks[position:]
+                if done := self.complete([*chosen, mask], free ^ mask, later, spare - kind.loss):
                     return done
         return None
 
-    chosen = extend(
-        [], (1 << half_cube.size(n)) - 1, {k: kind.masks for k, kind in enumerate(kinds)}, allowance
-    )
-    counts = tuple(
-        ClassCount(
-            kind.size, line.height(kind.size) - kind.loss, kind.loss, len(kind.masks), len(kind.orbit_starts)
-        )
-        for kind in kinds
-    )
-    return Packing(half_cube.colouring_of(chosen, n) if chosen else None, counts, nodes)
+    def _next_kinds(self, vertices: int, left: int, spare: int) -> list[int]:
+        """The kinds that can come next if `left` classes are to hold so many vertices, by sizes alone."""
+        found = []
+        for index, kind in enumerate(self.kinds):
+            if kind.size > vertices or kind.loss * left > spare:
+                continue
+            if left == 2:
+                fits = kind.loss + self.line.least_loss(vertices - kind.size) <= spare
+            else:
+                following = self.next_kinds(vertices - kind.size, left - 1, spare - kind.loss)
+                fits = any(other >= index for other in following)
+            if fits:
+                found.append(index)
+        return found
+
+
+def _inside(masks: np.ndarray, vertices: int) -> np.ndarray:
+    return masks[masks & np.uint64(vertices) == masks]

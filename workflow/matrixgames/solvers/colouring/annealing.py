@@ -11,7 +11,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from matrixgames.checks.colouring import half_cube
-from matrixgames.compiled import kernel
 
 POOL = 16
 # Shares of a run's first temperature. Order sets in while it is still warm, so most stages are spent there.
@@ -91,47 +90,12 @@ def _annealed(
     n = len(generators)
     neighbours = np.arange(len(colours)) ^ generators[:, None]
     if sweeps:
+        from matrixgames.solvers.colouring.heat_bath import anneal
+
         temperatures = heat * COOLING[:, None]
         odds = np.exp(np.arange(n + 1) / temperatures)
-        seen = (1 << 4 * colours[neighbours]).sum(axis=0)
-        _anneal(generators, colours, seen, odds, sweeps // len(COOLING) + 1, int(random.integers(2**62)))
+        counts = (1 << 4 * colours[neighbours].astype(np.uint64)).sum(axis=0)
+        state = np.uint64(random.integers(2**62))
+        anneal(generators, colours, counts, odds, sweeps // len(COOLING) + 1, state)
     seen = int(np.bitwise_count(np.bitwise_or.reduce(1 << colours[neighbours])).sum())
     return Quotient(generators, colours, seen * half_cube.size(n) // len(colours))
-
-
-@kernel
-def _anneal(
-    generators: np.ndarray, colours: np.ndarray, seen: np.ndarray, odds: np.ndarray, sweeps: int, state: int
-) -> None:
-    """Heat-bath steps: a vertex takes a colour with `odds[stage, neighbours that would otherwise lack it]`.
-
-    `seen[v]` counts each colour around v in four bits, so one pass over the neighbours weighs all colours.
-    That holds up to n = 15; at n = 16 the construction is perfect and nothing is annealed.
-    """
-    n = len(generators)
-    for stage in range(len(odds)):
-        for step in range(sweeps * len(colours)):
-            vertex = step & len(colours) - 1
-            old = 1 << 4 * colours[vertex]
-            lacking = 0
-            for index in range(n):
-                others = seen[vertex ^ generators[index]] - old
-                others |= others >> 2
-                lacking += ~(others | others >> 1) & 0x1111111111111111
-            total = 0.0
-            for colour in range(n):
-                total += odds[stage, lacking >> 4 * colour & 15]
-            state = state * 6364136223846793005 + 1442695040888963407  # Knuth's congruential generator
-            draw = (state >> 11 & 2**53 - 1) / 2**53 * total - odds[
-                stage, lacking >> 4 * colours[vertex] & 15
-            ]
-            if draw < 0:
-                continue
-            for colour in range(n):
-                if colour != colours[vertex]:
-                    draw -= odds[stage, lacking >> 4 * colour & 15]
-                    if draw < 0:
-                        colours[vertex] = colour
-                        break
-            for index in range(n):
-                seen[vertex ^ generators[index]] += (1 << 4 * colours[vertex]) - old

@@ -1,6 +1,5 @@
-"""The colouring problem's integer programs, stated in Pyomo."""
+"""The slides' integer program for the colouring problem, stated in Pyomo."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from pyomo.core import (
@@ -13,8 +12,6 @@ from pyomo.core import (
     maximize,
     quicksum,
 )
-
-from matrixgames.checks.colouring import half_cube
 
 
 def slides(n: int) -> Any:
@@ -32,15 +29,4 @@ def slides(n: int) -> Any:
     # As printed. It also forbids n equal neighbours, which the rules allow.
     model.seen_if = Constraint(*cells, rule=lambda _, i, j: (n - 1) * r[i, j] - q[i, j] >= 0)
     model.score = Objective(expr=quicksum(r.values()), sense=maximize)
-    return model
-
-
-def class_sizes(bounds: Sequence[int], n: int) -> Any:
-    """How many of the n classes have each size, when a class of size k covers bounds[k]."""
-    model = ConcreteModel("class sizes")
-    sizes = range(len(bounds))
-    model.classes = Var(sizes, within=NonNegativeIntegers)
-    model.colours = Constraint(expr=quicksum(model.classes.values()) == n)
-    model.vertices = Constraint(expr=quicksum(k * model.classes[k] for k in sizes) <= half_cube.size(n))
-    model.covered = Objective(expr=quicksum(bounds[k] * model.classes[k] for k in sizes), sense=maximize)
     return model
