@@ -9,8 +9,7 @@ from pathlib import Path
 import pandas
 from hypothesis import strategies as st
 
-from matrixgames.games.choices import Infoset
-from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
+from matrixgames.games.builder import TreeBuilder
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
@@ -35,35 +34,28 @@ def matrices(draw, most=5, entries=None, count=1):
 
 def random_tree(random, zero_sum=True, forgetful=False, depth=4):
     """Each player sees their own moves, unless forgetful, and some of the others."""
-    nodes, known = [], ({}, {})
+    tree = TreeBuilder()
+    names = ({}, {})
 
     def grow(level, seen):
-        index = len(nodes)
-        nodes.append(None)
         if level == depth or (level > 1 and random.random() < 0.25):
             a = Fraction(random.randint(-3, 3), random.randint(1, 2))
-            nodes[index] = Leaf("", (a, -a if zero_sum else Fraction(random.randint(-3, 3))))
-            return index
+            return tree.leaf((a, -a if zero_sum else Fraction(random.randint(-3, 3))))
         mover, public = random.choice([0, 1, 0, 1, None]), random.random() < 0.4
-        if mover is not None:
-            infoset = known[mover].setdefault(seen[mover], len(known[mover]))
-        children = []
-        for move in range(2):
-            sees = [public or (who == mover and not forgetful) for who in (0, 1)]
-            children.append(
-                grow(level + 1, [(*seen[who], (mover, move)) if sees[who] else seen[who] for who in (0, 1)])
-            )
         if mover is None:
             p = Fraction(random.randint(0, 3), 3)
-            nodes[index] = Chance("", ("x", "y"), (p, 1 - p), tuple(children))
+            node = tree.chance(("x", "y"), (p, 1 - p))
         else:
-            nodes[index] = Decision("", mover, infoset, tuple(children))
-        return index
+            name = names[mover].setdefault(seen[mover], f"s{len(names[mover])}")
+            node = tree.decision(mover, tree.infoset(mover, name, name, ("l", "r")))
+        for move in range(2):
+            sees = [public or (who == mover and not forgetful) for who in (0, 1)]
+            after = [(*seen[who], (mover, move)) if sees[who] else seen[who] for who in (0, 1)]
+            tree.attach(node, grow(level + 1, after))
+        return node
 
     grow(0, [(), ()])
-    return GameTree(
-        tuple(nodes), tuple(tuple(Infoset(f"s{k}", ("l", "r")) for k in own.values()) for own in known)
-    )
+    return tree.finish()
 
 
 def command(*arguments):

@@ -7,25 +7,26 @@ import pytest
 import matrixgames as mg
 from helpers import random_tree
 from matrixgames.families.poker import poker
-from matrixgames.games.choices import Infoset
+from matrixgames.games.nested import Draw, Move, build
 from matrixgames.games.sequence_form import sequence_form
-from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
+from matrixgames.games.tree import Chance, Leaf
 from matrixgames.solvers.lp import folding, programs
 
 
 def after_a_public_draw(*trees):
     """Both players see which of the games is played, so the value is the mean of the games' values."""
-    nodes, roots, infosets = [None], [], ([], [])
-    for number, tree in enumerate(trees):
-        roots.append(len(nodes))
-        for node in tree.nodes:
-            if isinstance(node, Decision):
-                node = replace(node, infoset=node.infoset + len(infosets[node.player]))
-            nodes.append(replace(node, children=tuple(child + roots[-1] for child in node.children)))
-        for joined, own in zip(infosets, tree.infosets):
-            joined.extend(Infoset(f"{number} {infoset.name}", infoset.actions) for infoset in own)
-    nodes[0] = Chance("", tuple(map(str, roots)), (F(1, len(trees)),) * len(trees), tuple(roots))
-    return GameTree(tuple(nodes), tuple(map(tuple, infosets)))
+
+    def copied(tree, number, index=0):
+        node = tree.nodes[index]
+        if isinstance(node, Leaf):
+            return node.payoffs
+        below = [copied(tree, number, child) for child in node.children]
+        if isinstance(node, Chance):
+            return Draw(dict(zip(node.actions, zip(node.probabilities, below))))
+        return Move("AB"[node.player], dict(zip(tree.actions(index), below)), (number, node.infoset))
+
+    root = Draw({number: (F(1, len(trees)), copied(tree, number)) for number, tree in enumerate(trees)})
+    return build(root, ("A", "B"), "")
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -44,13 +45,7 @@ def test_a_game_without_symmetry_is_left_whole():
 
 def test_a_symmetry_that_only_floats_see_is_caught():
     tree, tiny = poker(3, F(1), F(1)), F(1, 10**30)
-    nudged = [
-        Leaf("", (node.payoffs[0] + tiny, node.payoffs[1] - tiny))
-        if isinstance(node, Leaf) and node.payoffs[0] == 1
-        else node
-        for node in tree.nodes
-    ]
-    twin = replace(tree, nodes=tuple(nudged))
+    twin = replace(tree, outcomes=tuple((a + tiny, b - tiny) if a == 1 else (a, b) for a, b in tree.outcomes))
     game = after_a_public_draw(tree, twin)
     assert folding.fold(programs.sequence_program(sequence_form(game)))
     solution = mg.solve(game)

@@ -199,15 +199,16 @@ def _in_floats(solution: Solution) -> Solution:
 
 def _solve_floats(table: Any, plain: bool) -> Solution | None:
     """Without ever making the matrix exact. None if floats cannot hold it, or cannot settle it."""
-    with at("A"):
-        array = arrays.as_array(table)
+    (array, *others), labels = arrays.tables(table)
+    if others:
+        return None
     if array.dtype.kind not in "iu" and array.dtype != np.float64:
         return None
     if not (found := floating.solve(np.asarray(array, dtype=float), plain)):
         return None
     method, x, y, lower, upper = found
     value = (lower + upper) / 2
-    rows, columns = (given or None for given in arrays.labels(table))
+    rows, columns = (given or None for given in labels)
     return Solution(
         value, lower, upper, (value, -value), method, False, x, y, rows, columns, None, (value, -value)
     )

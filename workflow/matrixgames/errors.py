@@ -1,7 +1,7 @@
 """The ways in which a call can go wrong, and how a user is told."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -39,3 +39,9 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
         return f"unknown {kind} {quoted(name)}; there are none here"
     (nearest,) = difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0)
     return f"unknown {kind} {quoted(name)}; the nearest is {nearest!r} (valid: {', '.join(names)})"
+
+
+def shortened_path(actions: Sequence[str]) -> str:
+    """A node of a tree as a place in a message."""
+    shown = actions if len(actions) <= 12 else [*actions[:4], "...", *actions[-6:]]
+    return f"at {'/'.join(shown)}" if actions else "at the root"

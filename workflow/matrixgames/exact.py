@@ -4,18 +4,24 @@ import math
 import numbers
 import re
 import sys
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
 from matrixgames import limits
-from matrixgames.errors import InputError, quoted
+from matrixgames.errors import InputError, Notice, quoted
 
 ZERO, ONE = Fraction(0), Fraction(1)
 _DECIMAL = r"(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][+-]?[0-9]++)?"  # possessive, so failing is quick
 UNSIGNED = re.compile(_DECIMAL)
 NUMBER = re.compile(rf"([+-]?{_DECIMAL})(?:\s*/\s*([+-]?{_DECIMAL}))?")
+# A computed float within so many units of its last place of a fraction with such a denominator is that.
+LAST_PLACES, SIMPLE = 8, 10**6
+_long_floats: ContextVar[list[float] | None] = ContextVar("long_floats", default=None)
 
 
 def parse(text: str) -> Fraction:
@@ -48,6 +54,44 @@ def number(value: Any) -> Fraction:
     if isinstance(value, str | numbers.Real | Decimal):
         return parse(str(value))
     raise InputError(f"{quoted(value)} is not a number")
+
+
+def computed(value: Any) -> Fraction:
+    """Like `number`, for what a program has computed: the float that 1/3 gives is a third."""
+    typed = number(value)
+    if not isinstance(value, float) or (typed.denominator <= SIMPLE and len(repr(float(value))) < 16):
+        return typed
+    tolerance = Fraction(LAST_PLACES * math.ulp(value))
+    for digits in range(7):
+        simple = typed.limit_denominator(10**digits)
+        if abs(simple - typed) <= tolerance:
+            return typed if typed.denominator == 1 else simple
+    if (long_floats := _long_floats.get()) is not None and not long_floats:
+        long_floats.append(float(value))
+    return typed
+
+
+@contextmanager
+def one_notice() -> Iterator[None]:
+    """Give one notice if `computed` meets any floats inside that stand for no simple fraction."""
+    if _long_floats.get() is not None:
+        yield
+        return
+    long_floats: list[float] = []
+    token = _long_floats.set(long_floats)
+    try:
+        yield
+    finally:
+        _long_floats.reset(token)
+    if long_floats:
+        message = f"floats such as {long_floats[0]!r} are no simple fractions, and are read as those decimals"
+        warnings.warn(message, Notice, stacklevel=3)
+
+
+def with_decimal(value: Fraction) -> str:
+    """For people: `1/7 (0.142857)`, or `3`."""
+    text = shortened(value)
+    return text if value.denominator == 1 and "." not in text else f"{text} ({to_decimal(value)})"
 
 
 def to_text(value: Fraction | int) -> str:

@@ -7,19 +7,25 @@ import numpy as np
 
 from matrixgames import limits
 from matrixgames.families.family import Family, Parameter, whole
+from matrixgames.games.choices import Outline
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
 
 
 def blotto(fields: int, row_troops: int, column_troops: int) -> MatrixGame:
-    limits.require("strategies", _count(fields, max(row_troops, column_troops)), limits.STRATEGIES)
-    limits.require("cells", _count(fields, row_troops) * _count(fields, column_troops), limits.CELLS)
     rows, columns = _splits(fields, row_troops), _splits(fields, column_troops)
     payoffs = np.zeros((len(rows), len(columns)), dtype=np.int64)
     for field in range(fields):
         payoffs += np.sign(rows[:, field, None] - columns[:, field])
     labels = (tuple("-".join(map(str, split)) for split in splits.tolist()) for splits in (rows, columns))
     return MatrixGame(Payoffs(payoffs), None, next(labels), next(labels))
+
+
+def _outline(fields: int, row_troops: int, column_troops: int) -> Outline:
+    shape = _count(fields, row_troops), _count(fields, column_troops)
+    limits.require("strategies", max(shape), limits.STRATEGIES)
+    limits.require("cells", math.prod(shape), limits.CELLS)
+    return Outline("matrix", shape, True)
 
 
 def _count(fields: int, troops: int) -> int:
@@ -33,7 +39,7 @@ def _splits(fields: int, troops: int) -> np.ndarray:
 
 
 def _seconds(fields: int, row_troops: int, column_troops: int) -> float:
-    return 1e-5 * min(_count(fields, row_troops) * _count(fields, column_troops), limits.CELLS)
+    return 1e-5 * _count(fields, row_troops) * _count(fields, column_troops)
 
 
 FAMILY = Family(
@@ -43,5 +49,6 @@ FAMILY = Family(
         "column_troops": Parameter(whole(0, 100_000), "5"),
     },
     blotto,
+    _outline,
     _seconds,
 )

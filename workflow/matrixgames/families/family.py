@@ -8,6 +8,7 @@ from typing import Any
 
 from matrixgames import exact
 from matrixgames.errors import InputError, quoted, unknown
+from matrixgames.games.choices import Outline
 
 NAMES = ("rock-paper-scissors", "poker", "find-the-square", "nim", "blotto", "random")
 Value = int | Fraction | bool | str
@@ -23,7 +24,8 @@ class Parameter:
 class Family:
     parameters: dict[str, Parameter]
     make: Callable[..., Any]
-    seconds: Callable[..., float]  # a rough cost, by which cases are batched; it may refuse a combination
+    outline: Callable[..., Outline]  # quick; it refuses what `make` would, as far as that can be foreseen
+    seconds: Callable[..., float]  # a rough cost, by which cases are batched
 
 
 def module_name(name: str) -> str:

@@ -8,8 +8,8 @@ from matrixgames.games.square import SquareGame
 
 
 def _seconds(n: int, win: Fraction, lose: Fraction) -> float:
-    # Making the game checks the stakes. A power of two needs no search.
-    return 0.0 if SquareGame(n, win, lose).n.bit_count() == 1 else 8e-5 * 4**n
+    # A power of two needs no search.
+    return 0.0 if n.bit_count() == 1 else 8e-5 * 4**n
 
 
 FAMILY = Family(
@@ -19,5 +19,6 @@ FAMILY = Family(
         "lose": Parameter(exact.parse, "2"),
     },
     SquareGame,
+    lambda **parameters: SquareGame(**parameters).outline,
     _seconds,
 )

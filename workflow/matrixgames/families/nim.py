@@ -1,16 +1,20 @@
 """Nim: A and B take turns to remove matches from one pile. The last match wins, or in misère play loses."""
 
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
+from itertools import accumulate
+
+import numpy as np
 
 from matrixgames import exact, limits
 from matrixgames.errors import InputError, quoted
 from matrixgames.families.family import Family, Parameter, flag
-from matrixgames.games.choices import Infoset, Pair
-from matrixgames.games.tree import Decision, GameTree, Leaf, Node, unfold
+from matrixgames.games.builder import TreeBuilder, unfold, validated
+from matrixgames.games.choices import Outline, Pair
+from matrixgames.games.tree import LEAF, GameTree
 
 PLAYERS = ("A", "B")
 Piles = tuple[int, ...]  # largest first, since their order does not matter
@@ -28,28 +32,25 @@ def nim(
     """Each position is one node, however it is reached."""
     queue = [(_sorted(map(int, piles.split("-"))), 0)]
     moves: dict[tuple[Piles, int], list[Piles]] = {queue[0]: []}
-    count = 0
     for position, player in queue:
         options = moves[position, player] = _moves(position)
-        count += len(options)
-        limits.require("moves in the tree", count, limits.TREE_NODES)
         for after in options:
             if (after, 1 - player) not in moves:
                 moves[after, 1 - player] = []
                 queue.append((after, 1 - player))
     index = {state: k for k, state in enumerate(sorted(moves, key=lambda state: -sum(state[0])))}
-    nodes: list[Node] = []
-    infosets: tuple[list[Infoset], list[Infoset]] = ([], [])
+    tree = TreeBuilder()
     for position, player in index:
         if options := moves[position, player]:
-            children = tuple(index[after, 1 - player] for after in options)
-            nodes.append(Decision(_name(position), player, len(infosets[player]), children))
-            infosets[player].append(Infoset(_name(position), tuple(map(_name, options))))
+            infoset = tree.infoset(player, position, _name(position), tuple(map(_name, options)))
+            node = tree.decision(player, infoset, _name(position))
+            for after in options:
+                tree.attach(node, index[after, 1 - player])
         else:
             winner = player if misere else 1 - player
-            nodes.append(Leaf(f"{PLAYERS[winner]} wins", (a_loss, b_win) if winner else (a_win, b_loss)))
-    tree = GameTree(tuple(nodes), (tuple(infosets[0]), tuple(infosets[1])), PLAYERS)
-    return _with_terminals(unfold(tree), _terminals(terminals)) if terminals else tree
+            tree.leaf((a_loss, b_win) if winner else (a_win, b_loss), f"{PLAYERS[winner]} wins")
+    shared = tree.finish(PLAYERS)
+    return _with_terminals(unfold(shared), _terminals(terminals)) if terminals else shared
 
 
 def _sorted(piles: Iterable[int]) -> Piles:
@@ -68,12 +69,14 @@ def _name(piles: Piles) -> str:
 
 
 def _with_terminals(tree: GameTree, payoffs: dict[int, Pair]) -> GameTree:
-    nodes = list(tree.nodes)
-    for number, pair in payoffs.items():
-        if not (1 <= number <= len(nodes) and isinstance(nodes[number - 1], Leaf)):
+    entries = tree.entries.copy()
+    for added, number in enumerate(payoffs):
+        if not (1 <= number <= len(entries) and tree.movers[number - 1] == LEAF):
             raise InputError(f"terminals: state {number} is not an end of the game")
-        nodes[number - 1] = Leaf(nodes[number - 1].label, pair)
-    return replace(tree, nodes=tuple(nodes))
+        entries[number - 1] = len(tree.outcomes) + added
+    outcomes, leaves = (*tree.outcomes, *payoffs.values()), tree.movers == LEAF
+    used, entries[leaves] = np.unique(entries[leaves], return_inverse=True)
+    return validated(replace(tree, entries=entries, outcomes=tuple(outcomes[k] for k in used)))
 
 
 def _terminals(text: str) -> dict[int, Pair]:
@@ -99,9 +102,27 @@ def _read_piles(text: str) -> str:
     return compact
 
 
+@cache
+def _move_count(piles: str) -> int:
+    """The moves from all positions, for one player. Any sorted piles that fit inside the start are one."""
+    # By the size of the last pile taken so far: the positions, and their moves. Equal piles move alike.
+    positions, moves = [1], [0]
+    for pile in sorted(map(int, piles.split("-"))):
+        positions += [0] * (pile + 1 - len(positions))
+        moves += [0] * (pile + 1 - len(moves))
+        smaller = [0, *accumulate(positions)]
+        moves = [total + size * smaller[size] for size, total in enumerate(accumulate(moves))]
+        positions = smaller[1:]
+    return sum(moves)
+
+
+def _outline(piles: str, **_: object) -> Outline:
+    limits.require("moves in the tree", _move_count(piles), limits.TREE_NODES)
+    return Outline("tree")
+
+
 def _seconds(piles: str, **_: object) -> float:
-    sizes = list(map(int, piles.split("-")))
-    return 1e-5 * sum(sizes) * math.prod(size + 1 for size in sizes)
+    return 4e-5 * _move_count(piles)
 
 
 FAMILY = Family(
@@ -115,5 +136,6 @@ FAMILY = Family(
         "terminals": Parameter(_read_terminals, ""),
     },
     nim,
+    _outline,
     _seconds,
 )

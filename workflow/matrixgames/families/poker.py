@@ -5,11 +5,14 @@ once more. Two passes or two bets go to the higher card; a pass after a bet give
 """
 
 from fractions import Fraction
-from itertools import permutations
+from functools import partial
+
+import numpy as np
 
 from matrixgames.families.family import Family, Parameter, stake, whole
-from matrixgames.games.choices import Infoset
-from matrixgames.games.tree import Chance, Decision, GameTree, Leaf, Node
+from matrixgames.games import builder
+from matrixgames.games.choices import Infoset, Outline
+from matrixgames.games.tree import CHANCE, LEAF, GameTree, Lottery, OnDemand
 
 MOVES = ("pass", "bet")
 History = tuple[str, ...]
@@ -17,46 +20,65 @@ History = tuple[str, ...]
 TURNS: tuple[tuple[History, ...], ...] = (((), ("pass", "bet")), (("pass",), ("bet",)))
 
 
+def _histories(history: History = ()) -> list[History]:
+    moves = MOVES if history in TURNS[len(history) % 2] else ()
+    return [history, *(later for move in moves for later in _histories((*history, move)))]
+
+
+BETTING = _histories()  # the nodes that follow each deal
+
+
 def poker(cards: int, ante: Fraction, bet: Fraction) -> GameTree:
-    nodes: list[Node] = []
-
-    def grow(hands: tuple[int, ...], history: History) -> int:
-        index, player = len(nodes), len(history) % 2
-        label = " ".join([*map(str, hands), *history])
-        if history not in TURNS[player]:
-            won = _winnings(hands, history, ante, bet)
-            nodes.append(Leaf(label, (won, -won)))
-            return index
-        nodes.append(nodes[0])  # keeps this node's place before its children
-        children = tuple(grow(hands, (*history, move)) for move in MOVES)
-        nodes[index] = Decision(label, player, 2 * hands[player] + TURNS[player].index(history), children)
-        return index
-
-    deals = list(permutations(range(cards), 2))
-    labels, chances = tuple(f"{a} {b}" for a, b in deals), (Fraction(1, len(deals)),) * len(deals)
-    nodes.append(Chance("deal", labels, chances, ()))
-    nodes[0] = Chance("deal", labels, chances, tuple(grow(hands, ()) for hands in deals))
+    """The root deals. The arrays below have a row for each deal, and a column for each node of BETTING."""
+    hands = np.argwhere(~np.eye(cards, dtype=bool))
+    deals = len(hands)
+    movers, entries = np.full((2, deals, len(BETTING)), LEAF, dtype=np.int32)
+    outcomes, children = [], []
+    for column, history in enumerate(BETTING):
+        player = len(history) % 2
+        if history in TURNS[player]:
+            movers[:, column] = player
+            entries[:, column] = 2 * hands[:, player] + TURNS[player].index(history)
+            children += [BETTING.index((*history, move)) for move in MOVES]
+        else:
+            entries[:, column] = len(outcomes) + (hands[:, 0] > hands[:, 1])
+            winnings = (_winnings(higher, history, ante, bet) for higher in (False, True))
+            outcomes += [(won, -won) for won in winnings]
+    roots = 1 + len(BETTING) * np.arange(deals, dtype=np.int32)
     first, second = (
-        tuple(
-            Infoset(", ".join([f"card {card}", *history]), MOVES)
-            for card in range(cards)
-            for history in turns
-        )
+        tuple(Infoset(", ".join([f"card {card}", *turn]), MOVES) for card in range(cards) for turn in turns)
         for turns in TURNS
     )
-    return GameTree(tuple(nodes), (first, second), ("A", "B"))
+    tree = GameTree(
+        movers=np.r_[CHANCE, movers.ravel()].astype(np.int8),
+        entries=np.r_[0, entries.ravel()].astype(np.int32),
+        starts=builder.offsets(np.r_[deals, len(MOVES) * (movers.ravel() != LEAF)]),
+        children=np.r_[roots, (roots[:, None] + np.array(children, dtype=np.int32)).ravel()],
+        labels=OnDemand(1 + movers.size, partial(_label, hands)),
+        infosets=(first, second),
+        lotteries=(Lottery(tuple(f"{a} {b}" for a, b in hands.tolist()), (Fraction(1, deals),) * deals),),
+        outcomes=tuple(outcomes),
+        players=("A", "B"),
+    )
+    return builder.validated(tree)
 
 
-def _winnings(hands: tuple[int, ...], history: History, ante: Fraction, bet: Fraction) -> Fraction:
-    """A's, when the betting is over."""
+def _label(hands: np.ndarray, node: int) -> str:
+    deal, column = divmod(node - 1, len(BETTING))
+    return " ".join([*map(str, hands[deal].tolist()), *BETTING[column]]) if node else "deal"
+
+
+def _winnings(higher: bool, history: History, ante: Fraction, bet: Fraction) -> Fraction:
+    """A's, when the betting is over. `higher` says whether A has the higher card."""
     if history[-2:] == ("bet", "pass"):
         return -ante if len(history) % 2 else ante
     pot = ante + bet if history[-1] == "bet" else ante
-    return pot if hands[0] > hands[1] else -pot
+    return pot if higher else -pot
 
 
 FAMILY = Family(
     {"cards": Parameter(whole(2, 400), "3"), "ante": Parameter(stake, "1"), "bet": Parameter(stake, "1")},
     poker,
-    lambda cards, **_: 7e-4 * cards**2,
+    outline=lambda cards, **_: Outline("tree", (3**cards, 4**cards), True),
+    seconds=lambda cards, **_: 7e-4 * cards**2,
 )

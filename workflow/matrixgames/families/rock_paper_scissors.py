@@ -1,18 +1,21 @@
 """Paper, scissors, rock. `paper_rock` is what the row player receives for paper against rock, and so on."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from matrixgames import exact
 from matrixgames.families.family import Family, Parameter
+from matrixgames.games import arrays
+from matrixgames.games.choices import Outline
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.games.template import MatrixTemplate
 
 MOVES = ("paper", "scissors", "rock")  # each beats the one before it
 
 
-def rock_paper_scissors(**payoffs: Fraction) -> MatrixGame:
+def rock_paper_scissors(**payoffs: Fraction) -> MatrixGame | MatrixTemplate:
     rows = [[0 if own == other else payoffs[f"{own}_{other}"] for other in MOVES] for own in MOVES]
-    return MatrixGame(Payoffs.of_fractions(rows), None, MOVES, MOVES)
+    return replace(arrays.computed_game(rows), row_labels=MOVES, column_labels=MOVES)
 
 
 FAMILY = Family(
@@ -23,5 +26,6 @@ FAMILY = Family(
         if other != own
     },
     rock_paper_scissors,
-    lambda **_: 0,
+    outline=lambda **_: Outline("matrix", (3, 3), True),
+    seconds=lambda **_: 0,
 )

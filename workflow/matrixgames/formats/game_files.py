@@ -10,10 +10,10 @@ from matrixgames.errors import InputError, at, unknown
 from matrixgames.formats import files, latex
 from matrixgames.formats.gambit import efg, nfg
 from matrixgames.formats.tables import cells, delimited, layout, table, workbook
+from matrixgames.games.builder import simultaneous
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import normal_form
-from matrixgames.games.tree import simultaneous
 
 WRITERS: dict[str, Callable[[Game], str]] = {
     ".csv": lambda game: table.write(normal_form(game)),

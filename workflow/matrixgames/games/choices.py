@@ -23,6 +23,15 @@ class Infoset:
     actions: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Outline:
+    """What can be told of a game without making it. None stands for "not known"."""
+
+    kind: str  # "matrix", "tree", or the name of a game that is kept as its rules
+    shape: tuple[int, int] | None = None  # of its normal form
+    constant_sum: bool | None = None
+
+
 def by_infoset(
     infosets: Iterable[Infoset], flat: Sequence[Entry]
 ) -> Iterator[tuple[Infoset, Sequence[Entry]]]:

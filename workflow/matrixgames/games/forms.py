@@ -3,10 +3,11 @@
 import warnings
 
 from matrixgames.errors import Notice, at
+from matrixgames.games.builder import unfold
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import normal_form
 from matrixgames.games.sequence_form import has_perfect_recall
-from matrixgames.games.tree import GameTree, unfold
+from matrixgames.games.tree import GameTree
 
 Game = MatrixGame | GameTree
 

@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import cached_property
 
 from matrixgames import exact
-from matrixgames.games.choices import Infoset, numbered
+from matrixgames.games.choices import Infoset, Outline, numbered
 from matrixgames.games.payoffs import Payoffs
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class MatrixGame:
     A: Payoffs  # what the row player receives
     B: Payoffs | None = None  # what the column player receives; None stands for -A
@@ -17,6 +17,9 @@ class MatrixGame:
     column_labels: tuple[str, ...] = ()
     players: tuple[str, str] = ("Row", "Column")
     title: str = ""
+
+    def __repr__(self) -> str:
+        return "MatrixGame({} x {}, players={!r})".format(*self.shape, self.players)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -29,6 +32,10 @@ class MatrixGame:
     @property
     def columns(self) -> tuple[str, ...]:
         return self.column_labels or numbered(self.shape[1])
+
+    @property
+    def outline(self) -> Outline:
+        return Outline("matrix", self.shape, self.total is not None)
 
     @cached_property
     def infosets(self) -> tuple[tuple[Infoset, ...], tuple[Infoset, ...]]:

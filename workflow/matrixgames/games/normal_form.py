@@ -7,14 +7,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from matrixgames import limits
+from matrixgames.games.builder import unfold
 from matrixgames.games.choices import Infoset, distinct
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import MACHINE_LIMIT, Payoffs
+from matrixgames.games.payoffs import Payoffs
 from matrixgames.games.sequence_form import Fork, SequenceForm, sequence_form
-from matrixgames.games.tree import GameTree, unfold
+from matrixgames.games.tree import GameTree
 
 # A pure strategy: (information set, action) for each set that it can reach, in the sets' order.
-Plan = tuple[tuple[int, int], ...]
+PureStrategy = tuple[tuple[int, int], ...]
 
 
 def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
@@ -26,7 +27,7 @@ def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
         counts = [_count(form, player) for player in (0, 1)]
         limits.require("strategies in the normal form", max(counts), limits.STRATEGIES)
         limits.require("cells in the normal form", math.prod(counts), limits.CELLS)
-    rows, columns = plans(tree, 0), plans(tree, 1)
+    rows, columns = pure_strategies(tree, 0), pure_strategies(tree, 1)
     limits.require("cells in the normal form", len(rows) * len(columns), limits.CELLS)
     follows = _follows(form, 0, rows), _follows(form, 1, columns)
     return MatrixGame(
@@ -39,10 +40,10 @@ def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
     )
 
 
-def plans(tree: GameTree, player: int) -> list[Plan]:
+def pure_strategies(tree: GameTree, player: int) -> list[PureStrategy]:
     """The player's strategies in the normal form's order: of independent choices, the first runs fastest."""
     found, moves = [], 0
-    for plan in _each_plan(sequence_form(tree).forks[player]):
+    for plan in _each_strategy(sequence_form(tree).forks[player]):
         found.append(plan)
         moves += len(plan)
         limits.require("strategies in the normal form", len(found), limits.STRATEGIES)
@@ -50,7 +51,7 @@ def plans(tree: GameTree, player: int) -> list[Plan]:
     return found
 
 
-def _each_plan(forks: Sequence[Fork]) -> Iterator[Plan]:
+def _each_strategy(forks: Sequence[Fork]) -> Iterator[PureStrategy]:
     after = defaultdict(list)
     for fork in forks:
         after[fork.parent].append(fork)
@@ -75,7 +76,7 @@ def _count(form: SequenceForm, player: int) -> int:
     return counts[0]
 
 
-def _follows(form: SequenceForm, player: int, strategies: Sequence[Plan]) -> np.ndarray:
+def _follows(form: SequenceForm, player: int, strategies: Sequence[PureStrategy]) -> np.ndarray:
     """Which strategies (columns) play each sequence (rows)."""
     actions = np.full((len(form.forks[player]), len(strategies)), -1, dtype=np.int32)
     for column, plan in enumerate(strategies):
@@ -91,8 +92,8 @@ def _follows(form: SequenceForm, player: int, strategies: Sequence[Plan]) -> np.
 def _payoffs(form: SequenceForm, player: int, follows: Sequence[np.ndarray]) -> Payoffs:
     """The player's payoffs, with that player's strategies as rows."""
     own, other = follows
-    entries = form.entries[player]
-    dtype = np.int64 if sum(abs(payoff) for _, _, payoff in entries) < MACHINE_LIMIT else object
+    dtype = form.payoffs[player].dtype
+    entries = zip(form.cells[player].tolist(), form.cells[1 - player].tolist(), form.payoffs[player].tolist())
     gains: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(other.shape[1], dtype=dtype))
     for sequence, reply, payoff in entries:
         gains[sequence][other[reply]] += payoff
@@ -102,6 +103,9 @@ def _payoffs(form: SequenceForm, player: int, follows: Sequence[np.ndarray]) -> 
     return Payoffs.of_integers(matrix, form.denominator)
 
 
-def _label(infosets: Sequence[Infoset], plan: Plan) -> str:
+def _label(infosets: Sequence[Infoset], plan: PureStrategy) -> str:
     moves = [infosets[infoset].actions[action] for infoset, action in plan]
     return " ".join(moves) if all(" " not in move for move in moves) else " / ".join(moves)
+
+
+Plan, plans = PureStrategy, pure_strategies  # TEMPORARY

@@ -39,6 +39,12 @@ class Payoffs:
         dtype = np.int64 if max(map(abs, numerators)) < MACHINE_LIMIT else object
         return Payoffs(np.array([[scaled[key] for key in row] for row in rows], dtype=dtype), denominator)
 
+    @staticmethod
+    def of_table(values: Sequence[Fraction], cells: np.ndarray) -> "Payoffs":
+        """From the distinct entries, and each cell's index into them."""
+        table = Payoffs.of_fractions([values])
+        return Payoffs(table.numerators[0][cells], table.denominator)
+
     @property
     def shape(self) -> tuple[int, int]:
         return self.numerators.shape[0], self.numerators.shape[1]

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
-from itertools import accumulate
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from matrixgames import exact
+from matrixgames.games.builder import offsets
 from matrixgames.games.choices import Strategy
-from matrixgames.games.tree import Chance, Decision, GameTree
+from matrixgames.games.payoffs import MACHINE_LIMIT
+from matrixgames.games.tree import CHANCE, LEAF, GameTree
 
 
 class Fork(NamedTuple):
@@ -23,11 +26,15 @@ class Fork(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SequenceForm:
+    """The payoff matrix is kept as its cells: the pairs of sequences that lead to a leaf."""
+
     forks: tuple[list[Fork], list[Fork]]  # each after the fork of its parent
-    # For each player: (own sequence, other's sequence, own payoff weighted by chance, times `denominator`).
-    entries: tuple[list[tuple[int, int, int]], list[tuple[int, int, int]]]
+    cells: tuple[np.ndarray, np.ndarray]  # each player's sequence in each cell
+    # Each player's payoff in each cell, weighted by chance, times `denominator`. Machine integers if even
+    # their sum fits one, else Python's.
+    payoffs: tuple[np.ndarray, np.ndarray]
+    reach: np.ndarray  # chance's weight alone, scaled alike
     denominator: int
-    reach: list[tuple[int, int, int]]  # (first's sequence, second's sequence, chance alone), scaled alike
     perfect_recall: bool
 
     def size(self, player: int) -> int:
@@ -50,11 +57,11 @@ class SequenceForm:
 
     def gains(self, player: int, other_plan: Sequence[int]) -> list[int]:
         """What the leaves at the end of each sequence pay against the other player's weights."""
-        gains = [0] * self.size(player)
-        for own, other, payoff in self.entries[player]:
-            if other_plan[other]:
-                gains[own] += payoff * other_plan[other]
-        return gains
+        weights, own, other = np.array(other_plan, dtype=object), self.cells[player], self.cells[1 - player]
+        met = np.flatnonzero(weights.astype(bool)[other])
+        gains = np.zeros(self.size(player), dtype=object)
+        np.add.at(gains, own[met], self.payoffs[player][met].astype(object) * weights[other[met]])
+        return gains.tolist()
 
     def rolled_back(self, player: int, gains: Sequence[int]) -> list[int]:
         """Each sequence's gain with the best play after it included. Needs perfect recall."""
@@ -64,52 +71,110 @@ class SequenceForm:
         return values
 
 
-@lru_cache(maxsize=2)
+_FORMS: WeakKeyDictionary[GameTree, SequenceForm] = WeakKeyDictionary()
+
+
 def sequence_form(tree: GameTree) -> SequenceForm:
     """Of a tree that shares no nodes."""
-    starts = [[0, *accumulate(len(infoset.actions) for infoset in own)] for own in tree.infosets]
-    forks: tuple[dict[tuple[int, int], Fork], dict[tuple[int, int], Fork]] = ({}, {})
-    sizes = [1, 1]
-    paths, chances = [], []
-    payoffs: list[Fraction] = []
-    states = {0: (0, 0, exact.ONE)}
-    for index, node in enumerate(tree.nodes):
-        first, second, chance = states.pop(index)
-        if isinstance(node, Decision):
-            player = node.player
-            key = node.infoset, second if player else first
-            if key not in forks[player]:
-                sequences = range(sizes[player], sizes[player] + len(node.children))
-                actions = range(starts[player][node.infoset], starts[player][node.infoset + 1])
-                forks[player][key] = Fork(*key, sequences, actions)
-                sizes[player] = sequences.stop
-            for child, sequence in zip(node.children, forks[player][key].sequences):
-                states[child] = (first, sequence, chance) if player else (sequence, second, chance)
-        elif isinstance(node, Chance):
-            for child, probability in zip(node.children, node.probabilities):
-                states[child] = first, second, chance * probability
-        else:
-            paths.append((first, second))
-            chances.append(chance)
-            payoffs.extend(node.payoffs)
-
-    weights, chance_scale = exact.over_common_denominator(chances)
-    amounts, payoff_scale = exact.over_common_denominator(payoffs)
-    cells: dict[tuple[int, int], tuple[int, int, int]] = {}
-    for path, weight, a, b in zip(paths, weights, amounts[::2], amounts[1::2]):
-        old = cells.get(path, (0, 0, 0))
-        cells[path] = old[0] + weight * a, old[1] + weight * b, old[2] + weight * payoff_scale
-    return SequenceForm(
-        forks=(list(forks[0].values()), list(forks[1].values())),
-        entries=(
-            [(s, t, cell[0]) for (s, t), cell in cells.items()],
-            [(t, s, cell[1]) for (s, t), cell in cells.items()],
-        ),
-        denominator=chance_scale * payoff_scale,
-        reach=[(s, t, cell[2]) for (s, t), cell in cells.items()],
-        perfect_recall=all(len(met) == len(own) for met, own in zip(forks, tree.infosets)),
-    )
+    if tree not in _FORMS:
+        _FORMS[tree] = _sequence_form(tree)
+    return _FORMS[tree]
 
 
 def has_perfect_recall(tree: GameTree) -> bool:
     return tree.perfect_information or sequence_form(tree).perfect_recall
+
+
+def _sequence_form(tree: GameTree) -> SequenceForm:
+    leaves = np.flatnonzero(tree.movers == LEAF)
+    (first, rows), (second, columns) = (node_sequences(tree, player) for player in (0, 1))
+    rows, columns = rows[leaves], columns[leaves]
+    cell_of_leaf, first_leaves = _numbered(rows.astype(np.int64) * (int(columns.max()) + 1) + columns)
+
+    chances, chance_of_node = node_chances(tree)
+    used, chance_of_leaf = np.unique(chance_of_node[leaves], return_inverse=True)
+    weights, chance_scale = exact.over_common_denominator([chances[k] for k in used.tolist()])
+    amounts, payoff_scale = exact.over_common_denominator([x for pair in tree.outcomes for x in pair])
+    fits = max(weights) * max(payoff_scale, *map(abs, amounts)) * len(leaves) < MACHINE_LIMIT
+    dtype = np.int64 if fits else object
+    leaf_weights = np.array(weights, dtype=dtype)[chance_of_leaf]
+
+    def by_cell(by_outcome: list[int]) -> np.ndarray:
+        sums = np.zeros(len(first_leaves), dtype=dtype)
+        np.add.at(sums, cell_of_leaf, leaf_weights * np.array(by_outcome, dtype=dtype)[tree.entries[leaves]])
+        return sums
+
+    return SequenceForm(
+        forks=(first, second),
+        cells=(rows[first_leaves], columns[first_leaves]),
+        payoffs=(by_cell(amounts[::2]), by_cell(amounts[1::2])),
+        reach=by_cell([payoff_scale] * len(tree.outcomes)),
+        denominator=chance_scale * payoff_scale,
+        perfect_recall=(len(first), len(second)) == tuple(map(len, tree.infosets)),
+    )
+
+
+def node_sequences(tree: GameTree, player: int) -> tuple[list[Fork], np.ndarray]:
+    """The player's forks, in the order of their first nodes, and the sequence that leads to each node."""
+    widths = np.array([len(infoset.actions) for infoset in tree.infosets[player]], dtype=np.int64)
+    met, fork_of_node, action_of_node = _histories(tree, player)
+    own = np.flatnonzero(tree.movers == player)
+    # A fork is known by any child of one of its nodes.
+    in_node_order = fork_of_node[tree.children[tree.starts[own]]]
+    ranked = in_node_order[_numbered(in_node_order)[1]]
+    infosets, parent_forks, parent_actions = np.array(met, dtype=np.int64).reshape(-1, 3)[ranked - 1].T
+    first_sequences = np.zeros(len(met) + 1, dtype=np.int32)
+    first_sequences[ranked] = 1 + offsets(widths[infosets])[:-1]
+    columns = (infosets, first_sequences[parent_forks] + parent_actions, first_sequences[ranked])
+    forks = [
+        Fork(infoset, parent, range(sequence, sequence + width), range(action, action + width))
+        for infoset, parent, sequence, action, width in zip(
+            *(column.tolist() for column in (*columns, offsets(widths)[infosets], widths[infosets]))
+        )
+    ]
+    return forks, first_sequences[fork_of_node] + action_of_node
+
+
+def _histories(tree: GameTree, mover: int) -> tuple[list[tuple[int, int, int]], np.ndarray, np.ndarray]:
+    """The mover's choices as they are met, numbered from 1, and the last choice and action before each node.
+
+    A choice is (information set or lottery, the choice before it, the action taken there). 0 is no choice.
+    """
+    choices, actions = np.zeros((2, len(tree.movers)), dtype=np.int32)
+    met: dict[tuple[int, int, int], int] = {}
+    for level in tree.levels():
+        moving = tree.movers[level] == mover
+        nodes, passed_on = level[moving], choices[level]
+        histories = _numbered(choices[nodes].astype(np.int64) << 32 | actions[nodes])[0]
+        kinds, firsts = _numbered(histories << 32 | tree.entries[nodes])
+        keys = zip(*(column[nodes[firsts]].tolist() for column in (tree.entries, choices, actions)))
+        passed_on[moving] = np.array([met.setdefault(key, len(met) + 1) for key in keys], dtype=int)[kinds]
+        sources, taken, children = tree.edges(level)
+        choices[children] = passed_on[sources]
+        actions[children] = np.where(moving[sources], taken, actions[level][sources])
+    return list(met), choices, actions
+
+
+def node_chances(tree: GameTree) -> tuple[list[Fraction], np.ndarray]:
+    """The distinct probabilities with which chance alone leads to a node, and which one is each node's."""
+    met, choices, actions = _histories(tree, CHANCE)
+    chances, known = [exact.ONE], {(1, 1): 0}
+    after = [[0]]  # for each choice and action, an index into `chances`
+    products: dict[tuple[int, int, int], int] = {}
+    for lottery, choice, action in met:
+        before = after[choice][action]
+        after.append([])
+        for p in tree.lotteries[lottery].probabilities:
+            if (key := (before, *p.as_integer_ratio())) not in products:
+                product = chances[before] * p
+                products[key] = known.setdefault(product.as_integer_ratio(), len(chances))
+                chances += [product] * (products[key] == len(chances))
+            after[-1].append(products[key])
+    flat = np.array([index for own in after for index in own], dtype=np.int32)
+    return chances, flat[offsets(np.array([len(own) for own in after]))[choices] + actions]
+
+
+def _numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A number for each key, counting the distinct ones as they first appear, and where each does."""
+    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[inverse], np.sort(firsts)

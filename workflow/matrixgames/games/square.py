@@ -12,6 +12,7 @@ import numpy as np
 
 from matrixgames import limits
 from matrixgames.errors import InputError
+from matrixgames.games.choices import Outline
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
 
@@ -30,6 +31,10 @@ class SquareGame:
                 f"win + lose must be positive, but win = {self.win} and lose = {self.lose}: "
                 "with these stakes B and C gain nothing by finding the square"
             )
+
+    @property
+    def outline(self) -> Outline:
+        return Outline("find-the-square", (self.n << self.n, self.n ** (1 << self.n)), True)
 
     def probability(self, score: int) -> Fraction:
         return Fraction(score, self.n << self.n)
@@ -58,9 +63,8 @@ def explicit_matrix(game: SquareGame) -> MatrixGame:
     colourings = np.indices((n,) * vertices).reshape(vertices, -1).T
     seen = colours_seen(colourings, n).T
     found = np.concatenate([(seen >> square) & 1 for square in range(n)])
-    stakes = Payoffs.of_fractions([[game.lose, -game.win]])
     return MatrixGame(
-        Payoffs(stakes.numerators[0][found], stakes.denominator),
+        Payoffs.of_table([game.lose, -game.win], found),
         None,
         tuple(f"({coins}, {square})" for square in range(n) for coins in range(vertices)),
         tuple(" ".join(map(str, colouring)) for colouring in colourings.tolist()),

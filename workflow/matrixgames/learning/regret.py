@@ -81,7 +81,7 @@ def _in_matrix(payoffs: np.ndarray) -> _Learner:
 
 
 def _in_tree(form: SequenceForm, player: int) -> _Learner:
-    own, other, amounts = (np.array(part, dtype=object) for part in zip(*form.entries[player]))
+    own, other, amounts = form.cells[player], form.cells[1 - player], form.payoffs[player].astype(object)
     payoffs = (amounts / (abs(amounts).max() or 1)).astype(float)
     own, other, size = own.astype(int), other.astype(int), form.size(player)
     return _Learner(form.forks[player], lambda plan: np.bincount(own, payoffs * plan[other], size))

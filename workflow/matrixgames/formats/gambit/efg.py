@@ -1,15 +1,16 @@
 """Gambit's extensive-form files. Nodes come in prefix order, and outcomes add up along a path."""
 
 import warnings
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 from matrixgames import exact, limits
 from matrixgames.errors import Notice
 from matrixgames.formats.gambit.tokens import Tokens, braced, quote, read_header
+from matrixgames.games.builder import TreeBuilder, unfold
 from matrixgames.games.choices import Infoset, Pair, distinct
-from matrixgames.games.tree import Chance, Decision, GameTree, Leaf, Node, unfold
+from matrixgames.games.tree import Chance, Decision, GameTree, Leaf, Node
 
 ROUNDING = Fraction(1, 10**9)
 _NOTHING = (exact.ZERO, exact.ZERO)
@@ -55,13 +56,20 @@ def read(text: str) -> GameTree:
             f"{tokens.place(seen.rounded[0])}: rounded chance probabilities are read as simple fractions"
         )
         warnings.warn(f"{message} (at {len(seen.rounded)} of the chance moves)", Notice, stacklevel=2)
-    linked = tuple(replace(node, children=tuple(own)) if own else node for node, own in zip(nodes, children))
-    return GameTree(linked, (_named(seen.infosets[0]), _named(seen.infosets[1])), players, title)
-
-
-def _named(infosets: dict[int, tuple[int, Infoset]]) -> tuple[Infoset, ...]:
-    names = distinct(infoset.name or str(number) for number, (_, infoset) in infosets.items())
-    return tuple(Infoset(name, infoset.actions) for name, (_, infoset) in zip(names, infosets.values()))
+    tree = TreeBuilder()
+    for player, known in enumerate(seen.infosets):
+        for number, (_, infoset) in known.items():
+            tree.infoset(player, number, infoset.name or str(number), infoset.actions)
+    for index, (node, own) in enumerate(zip(nodes, children)):
+        if isinstance(node, Leaf):
+            tree.leaf(node.payoffs, node.label)
+        elif isinstance(node, Chance):
+            tree.chance(node.actions, node.probabilities, node.label)
+        else:
+            tree.decision(node.player, node.infoset, node.label)
+        for child in own:
+            tree.attach(index, child)
+    return tree.finish(players, title)
 
 
 def _node(tokens: Tokens, seen: _Seen) -> tuple[Node, int]:

@@ -107,7 +107,8 @@ def sequence_program(form: SequenceForm) -> Program:
     Payoffs are moved into [0, 1]. Then more weight never hurts the first player nor helps the second, so
     the usual equations can be inequalities, and no variable needs to be free.
     """
-    weighted = [(s, t, a, chance) for (s, t, a), (_, _, chance) in zip(form.entries[0], form.reach) if chance]
+    cells = zip(*(column.tolist() for column in (*form.cells, form.payoffs[0], form.reach)))
+    weighted = [(s, t, a, chance) for s, t, a, chance in cells if chance]
     payoffs = [fmpq(a, chance) for _, _, a, chance in weighted]
     low = min(payoffs)
     scale = (max(payoffs) - low or 1) * max(chance for *_, chance in weighted)
