@@ -6,6 +6,7 @@ Everything that the package calls exact has passed through `certify`, which know
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import mul
+from weakref import WeakKeyDictionary
 
 from matrixgames import exact
 from matrixgames.errors import CheckError
@@ -39,7 +40,20 @@ class Certificate:
         return None if self.total is None else (self.total - self.best[1], self.best[0])
 
 
+# A solver that has had its candidate checked hands the same objects on, and they cannot change.
+_LATEST: WeakKeyDictionary[Game, tuple[Profile, Certificate]] = WeakKeyDictionary()
+
+
 def certify(game: Game, profile: Profile) -> Certificate:
+    latest = _LATEST.get(game)
+    if latest and all(old is new and isinstance(new, tuple) for old, new in zip(latest[0], profile)):
+        return latest[1]
+    certificate = _certificate(game, profile)
+    _LATEST[game] = (profile[0], profile[1]), certificate
+    return certificate
+
+
+def _certificate(game: Game, profile: Profile) -> Certificate:
     weights = [_checked_weights(game, profile, player) for player in (0, 1)]
     if isinstance(game, MatrixGame):
         first, second = (_in_matrix(game, weights, player) for player in (0, 1))

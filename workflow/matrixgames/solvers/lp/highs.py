@@ -17,10 +17,27 @@ from matrixgames.solvers.lp.vertex import Basis, Vertex
 
 def solve_linear(model: Any) -> Vertex:
     """Solve a model from `models`."""
+    return _guess(*_solved(model))
+
+
+class WarmStart:
+    """A model from `models` that stays in HiGHS, so that each objective starts from the last basis."""
+
+    def __init__(self, model: Any) -> None:
+        self._highs, self._rows, self._columns = _solved(model)
+
+    def maximise(self, costs: np.ndarray) -> Vertex:
+        self._highs.changeColsCost(len(costs), np.array(self._columns, dtype=np.int32), costs)
+        self._highs.run()
+        return _guess(self._highs, self._rows, self._columns)
+
+
+def _solved(model: Any) -> tuple[Any, list[int], list[int]]:
+    """HiGHS after its run, and where it keeps the model's limits and variables."""
     solver, _ = _through_pyomo(model, {})
     rows = [solver._pyomo_con_to_solver_con_map[limit] for limit in model.limit.values()]
     columns = [solver._pyomo_var_to_solver_var_map[id(z)] for z in model.z.values()]
-    return _guess(solver._solver_model, rows, columns)
+    return solver._solver_model, rows, columns
 
 
 def solve_integer(model: Any, seconds: float | None = None) -> tuple[bool, float | None]:

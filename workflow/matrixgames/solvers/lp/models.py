@@ -4,8 +4,11 @@ from typing import Any
 
 import numpy as np
 from pyomo.core import ConcreteModel, Constraint, NonNegativeReals, Objective, Var, maximize, quicksum
+from pyomo.core.expr import LinearExpression, MonomialTermExpression
 
 from matrixgames.solvers.lp.programs import Program
+
+HUGE = 10**15  # HiGHS takes larger bounds for infinite ones
 
 
 def maximin(A: np.ndarray) -> Any:
@@ -33,4 +36,21 @@ def sequence_form(program: Program) -> Any:
         rule=lambda _, i: quicksum(-float(a) * z[j] for j, a in rows[i].items()) <= program.b[i],
     )
     model.objective = Objective(expr=quicksum(c * z[j] for j, c in enumerate(program.c) if c), sense=maximize)
+    return model
+
+
+def standard_form(program: Program) -> Any:
+    """The limits of any program, each divided by its largest entry. The objective is left to `WarmStart`."""
+    model = ConcreteModel("linear program")
+    model.z = Var(range(len(program.c)), within=NonNegativeReals)
+    z, rows = list(model.z.values()), program.M.dual.columns
+
+    def limit(_: Any, i: int) -> Any:
+        row = rows[i] or {0: 0}
+        largest = max(map(abs, row.values())) or 1
+        terms = [MonomialTermExpression((-entry / largest, z[j])) for j, entry in row.items()]
+        return LinearExpression(terms) <= float(min(max(program.b[i] / largest, -HUGE), HUGE))
+
+    model.limit = Constraint(range(len(rows)), rule=limit)
+    model.objective = Objective(expr=-quicksum(z), sense=maximize)
     return model

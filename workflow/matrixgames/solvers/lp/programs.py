@@ -1,4 +1,4 @@
-"""Linear programs in exact data: maximise c z subject to M z <= b and z >= 0, with b >= 0."""
+"""Linear programs in exact data: maximise c z subject to M z <= b and z >= 0."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,6 +29,10 @@ class Dense:
     @cached_property
     def dual(self) -> "Dense":
         return Dense(-self.entries.T)
+
+    @property
+    def columns(self) -> list[dict[int, int]]:
+        return [{i: entry for i, entry in enumerate(column) if entry} for column in self.entries.T.tolist()]
 
     def solve(self, rows: list[int], columns: list[int], right: Vector) -> Vector:
         """The solution for a square block. Raises ZeroDivisionError if the block is singular."""

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from matrixgames.checks.nash import Certificate, certify, certify_equilibrium
+from matrixgames.candidate import Candidate
+from matrixgames.checks.nash import certify, certify_equilibrium
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import Profile, pure, strategy_from_weights
 from matrixgames.games.forms import Game
@@ -24,14 +25,16 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Found:
-    profile: Profile
-    certificate: Certificate
-    method: str
+class Found(Candidate):
+    certificate: Any = None
+
+    @property
+    def profile(self) -> Profile:
+        return self.profiles[0]
 
     @staticmethod
     def checked(game: Game, profile: Profile, method: str) -> "Found":
-        return Found(profile, certify_equilibrium(game, profile), method)
+        return Found(method, (profile,), {}, certify_equilibrium(game, profile))
 
 
 def solve(game: Game, plain: bool = False) -> Found:
@@ -60,7 +63,7 @@ def solve_roughly(game: Game, plain: bool) -> Found | None:
         profile = _profile(game, _on_grid(guess.row), _on_grid(guess.column), folding)
         certificate = certify(game, profile)
         if sum(certificate.regrets) < Fraction(floating.GAP) * _payoff_range(game):
-            return Found(profile, certificate, method)
+            return Found(method, (profile,), {}, certificate)
     return None
 
 
