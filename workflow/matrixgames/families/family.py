@@ -10,7 +10,7 @@ from matrixgames import exact
 from matrixgames.errors import InputError, quoted, unknown
 from matrixgames.games.choices import Outline
 
-NAMES = ("rock-paper-scissors", "poker", "find-the-square", "nim", "blotto", "random")
+NAMES = ("rock-paper-scissors", "poker", "leduc", "find-the-square", "nim", "blotto", "random")
 Value = int | Fraction | bool | str
 
 
