@@ -1,6 +1,5 @@
 """Bytes in and out: size limits, text encodings, and writes that never leave half a file."""
 
-import codecs
 import os
 import shutil
 from collections.abc import Iterator
@@ -10,12 +9,8 @@ from pathlib import Path
 from matrixgames import limits
 from matrixgames.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_RESAVE = "save it as UTF-8"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -29,21 +24,23 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
 def decode(data: bytes) -> str:
     """Text with plain line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and 4 * data[:200].count(0) > len(data[:200]):
-        encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
+    import chardet
+
+    data = data.removesuffix(b"\x1a")  # DOS ends a file with this
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
+        raise InputError(f"this is not a text file, or not in an encoding that can be read; {_RESAVE}")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        if encoding != "utf-8":
-            raise InputError(f"byte {error.start + 1}: the {encoding} text is damaged or cut off") from None
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    text = text.lstrip("\ufeff").rstrip("\x1a\0")
-    if "\0" in text:
-        raise InputError(f"character {text.index(chr(0)) + 1}: this is not a text file")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        raise InputError(f"byte {error.start + 1}: the text is damaged or cut off; {_RESAVE}") from None
+    return text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

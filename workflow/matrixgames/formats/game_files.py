@@ -1,9 +1,8 @@
 """Open and save games in whichever format a file has."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from pathlib import Path
 
 from matrixgames.errors import InputError, at, unknown
@@ -14,6 +13,7 @@ from matrixgames.games.builder import simultaneous
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import normal_form
+from matrixgames.games.template import MatrixTemplate, Template
 
 WRITERS: dict[str, Callable[[Game], str]] = {
     ".csv": lambda game: table.write(normal_form(game)),
@@ -29,52 +29,54 @@ class ReadOptions:
     labels: str | None = None
     sheet: str | None = None
     row_pays: bool = False
+    layout: str | None = None
+    scores: bool = False
+    symmetric: bool = False
 
     def __post_init__(self) -> None:
         for name, value, valid in (
             ("comma", self.comma, cells.COMMAS),
             ("labels", self.labels, layout.LABELS),
+            ("layout", self.layout, layout.LAYOUTS),
         ):
             if value is not None and value not in valid:
                 raise InputError(unknown(f"value for {name}", value, valid))
 
 
-def open_game(
-    path: Path, options: ReadOptions, names: Collection[str]
-) -> Callable[[Mapping[str, Fraction]], Game]:
-    """Read the file once. The result makes the game for any values of the parameters `names`."""
+def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> Game | Template:
+    """The file's game, or a template if it uses the parameters `names`. It must use them all."""
     with at(path):
         source = _parse(files.read_bytes(path), path.suffix.lower(), options, names)
-        used = source.names if isinstance(source, table.Table) else set()
+        used = source.names if isinstance(source, Template) else frozenset()
         if unused := sorted(set(names) - used):
             raise InputError(f"no payoff uses the parameter {unused[0]!r}")
-        if options.row_pays and not isinstance(source, table.Table | MatrixGame):
-            raise InputError("--row-pays is for matrices, and this is a tree")
-
-    def game(parameters: Mapping[str, Fraction]) -> Game:
-        with at(path):
-            made = source.game(parameters) if isinstance(source, table.Table) else source
-        if options.row_pays and isinstance(made, MatrixGame):
-            return replace(made, A=-made.A, B=None if made.B is None else -made.B)
-        return made
-
-    return game
+        if isinstance(source, Template) and not used:
+            source = source.at({})
+        return _negated(source) if options.row_pays else source
 
 
-def _parse(data: bytes, suffix: str, options: ReadOptions, names: Collection[str]) -> Game | table.Table:
+def _negated(source: Game | Template) -> MatrixGame | MatrixTemplate:
+    if isinstance(source, MatrixGame):
+        return replace(source, A=-source.A, B=None if source.B is None else -source.B)
+    if isinstance(source, MatrixTemplate):
+        return replace(source, outcomes=[tuple(-term for term in terms) for terms in source.outcomes])
+    raise InputError("--row-pays is for matrices, and this is a tree")
+
+
+def _parse(data: bytes, suffix: str, options: ReadOptions, names: Collection[str]) -> Game | Template:
     """The content decides the format. The file's ending only says which complaint fits a damaged file."""
     if not data.strip():
         raise InputError("the file is empty")
     if data.startswith(b"\xd0\xcf\x11\xe0") or suffix == ".ods":
         raise InputError("old, encrypted and OpenDocument workbooks cannot be read; save it as .xlsx or .csv")
     if data.startswith(b"PK\x03\x04") or suffix == ".xlsx":
-        return table.read(workbook.read(data, options.sheet, names), options.comma, options.labels, names)
+        return table.read(workbook.read(data, options.sheet, names), options.comma, options.labels, names).template()
     text = files.decode(data)
     if header := re.match(r"\s*(NFG|EFG)\s+\d\s", text):
         suffix = "." + header[1].lower()
     if suffix in (".nfg", ".efg"):
         return nfg.read(text) if suffix == ".nfg" else efg.read(text)
-    return table.read(delimited.read(text, names), options.comma, options.labels, names)
+    return table.read(delimited.read(text, names), options.comma, options.labels, names).template()
 
 
 def write_game(game: Game, path: Path) -> None:

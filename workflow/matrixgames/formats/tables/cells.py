@@ -4,14 +4,14 @@ import re
 import unicodedata
 from collections.abc import Collection
 from fractions import Fraction
+from itertools import accumulate
 
 from matrixgames import exact
-from matrixgames.errors import InputError, quoted, unknown
+from matrixgames.errors import InputError, quoted
 from matrixgames.formats import arithmetic
-from matrixgames.formats.arithmetic import Expression
+from matrixgames.games.formula import Term
 
 Cell = str | Fraction  # a spreadsheet's own numbers need no reading
-Term = Fraction | Expression
 # What a bare comma between digits can mean: 1,5 is 3/2, or the payoffs 1 and 5; 1,500 may also be 1500.
 COMMAS = ("decimal", "pair", "thousands")
 
@@ -49,20 +49,16 @@ def parse(cell: Cell, comma: str, names: Collection[str]) -> tuple[Term, ...]:
         raise InputError(
             f"the formula {quoted(cell)} has no stored value; save it from a spreadsheet program"
         )
+    if _FAULT.fullmatch(cell):
+        raise InputError(f"{quoted(cell)} is not a number")
     parts = _split(cell.translate(_PLAIN).strip().removeprefix("'"), comma)
-    terms = [_term(part.strip(), comma) for part in parts]
-    if None in terms or _FAULT.fullmatch(cell):
+    terms = [_term(part.strip(), comma, names) for part in parts]
+    if any(term is None for term in terms):
         raise InputError(f"{quoted(cell)} is not a number")
     if len(terms) > 2:
         raise InputError(
             f"{quoted(cell)} holds {len(terms)} payoffs, and only two-player games are supported"
         )
-    for name in sorted({name for term in terms if isinstance(term, Expression) for name in term.names}):
-        if name not in names:
-            hint = (
-                unknown("parameter", name, names) if names else f"to use a parameter, add --set {name}=VALUE"
-            )
-            raise InputError(f"{quoted(cell)} is not a number; {hint}")
     return tuple(term for term in terms if term is not None)
 
 
@@ -86,20 +82,30 @@ def is_payoff(cell: Cell, names: Collection[str]) -> bool:
 def _split(text: str, comma: str) -> list[str]:
     bracketed = _BRACKETED.fullmatch(text)
     inner = (bracketed[1] or bracketed[2] or "") if bracketed else text
-    if inner.find(")") < inner.find("("):  # as in (a + 1), (b - 1): the outer brackets are no pair
+    if not _is_balanced(inner):  # as in (a + 1), (b - 1): the outer brackets are no pair
         bracketed, inner = None, text
-    if ";" in inner:
-        return inner.split(";")
-    if re.search(r",\s", inner):
-        return re.split(r",\s", inner)
-    if "," in inner and (bracketed or comma == "pair"):
-        return inner.split(",")
+    for separator in (";", r",\s", *[","] * bool(bracketed or comma == "pair")):
+        if len(parts := _split_outside_brackets(inner, separator)) > 1:
+            return parts
     if bracketed and exact.UNSIGNED.fullmatch(inner.strip()):
         return ["-" + inner]  # as accountants write a loss
     return [text]
 
 
-def _term(text: str, comma: str) -> Term | None:
+def _split_outside_brackets(text: str, separator: str) -> list[str]:
+    parts, start = [], 0
+    for match in re.finditer(separator, text):
+        if text.count("(", start, match.start()) == text.count(")", start, match.start()):
+            parts.append(text[start : match.start()])
+            start = match.end()
+    return [*parts, text[start:]]
+
+
+def _is_balanced(text: str) -> bool:
+    return min(accumulate((bracket == "(") - (bracket == ")") for bracket in text), default=0) >= 0
+
+
+def _term(text: str, comma: str, names: Collection[str]) -> Term | None:
     text = _SPACED.sub(lambda match: re.sub("[ ']", "", match[0]), text)
     if comma == "decimal":
         text = BY_POINTS.sub(lambda match: match[0].replace(".", ""), text)
@@ -113,5 +119,4 @@ def _term(text: str, comma: str) -> Term | None:
     # Digits joined by hyphens or two slashes are a date or a range far more often than a calculation.
     if re.fullmatch(r"\d+(-\d+)+|\d+/\d+/\d+", text):
         return None
-    expression = arithmetic.parse(_PERCENT.sub(r"(\1/100)", text))
-    return expression.value({}) if expression and not expression.names else expression
+    return arithmetic.parse(_PERCENT.sub(r"(\1/100)", text), names)

@@ -77,8 +77,8 @@ def _rejoined(row: list[str], separator: str) -> Iterator[str]:
     index = 0
     while index < len(row):
         cell, end = row[index], index + 1
-        if cell.startswith(("(", "[")) and _open_brackets(cell):
-            ends = range(index + 2, min(index + 4, len(row)) + 1)
+        if re.search(r"^[(\[]|(min|max)\(", cell, re.IGNORECASE) and _open_brackets(cell):
+            ends = range(index + 2, min(index + 12, len(row)) + 1)
             end = next((end for end in ends if not _open_brackets("".join(row[index:end]))), end)
             cell = (separator.strip() + " ").join(row[index:end])
         yield cell

@@ -15,6 +15,7 @@ from matrixgames.formats.tables.delimited import label_of
 from matrixgames.formats.tables.grid import Grid
 
 LABELS = ("none", "top", "left", "both")
+LAYOUTS = ("matrix", "long", "blocks")
 IsPayoff = Callable[[Cell], bool]
 _RULE = re.compile(r"(```.*|:?-{3,}:?)?")  # as Markdown draws them
 _NOTE = re.compile(r"#|//|\*|(notes?|source)\b", re.IGNORECASE)

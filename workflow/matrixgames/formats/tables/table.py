@@ -3,20 +3,22 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
+
+import numpy as np
 
 from matrixgames import limits
 from matrixgames.errors import InputError, Notice, quoted
-from matrixgames.formats.arithmetic import Expression
+from matrixgames.formats import arithmetic
 from matrixgames.formats.tables import cells, delimited, layout
-from matrixgames.formats.tables.cells import Cell, Term
+from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.games.choices import distinct
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.games.template import MatrixTemplate
+from matrixgames.games.formula import Term, names_in
 
 Readings = dict[Cell, tuple[Term, ...]]
 _SUMMARY = re.compile(r"(grand |row |column )?(total|sum|average|mean|minimum|maximum)s?:?", re.IGNORECASE)
@@ -32,25 +34,20 @@ class Table:
     readings: Readings  # of each distinct cell
 
     @cached_property
-    def names(self) -> set[str]:
-        terms = (term for reading in self.readings.values() for term in reading)
-        return {name for term in terms if isinstance(term, Expression) for name in term.names}
+    def names(self) -> frozenset[str]:
+        return names_in(term for reading in self.readings.values() for term in reading)
 
     def place(self, cell: Cell) -> str:
         i, row = next((i, row) for i, row in enumerate(self.block) if cell in row)
         return self.grid.place(self.layout.rows[i], self.layout.columns[row.index(cell)])
 
-    def game(self, parameters: Mapping[str, Fraction]) -> MatrixGame:
-        values = []
-        for cell, reading in self.readings.items():
-            try:
-                values.append([t.value(parameters) if isinstance(t, Expression) else t for t in reading])
-            except InputError as error:
-                raise InputError(f"{self.place(cell)}: {error}") from None
-        A, *B = (Payoffs.of_cells(self.block, dict(zip(self.readings, own))) for own in zip(*values))
+    def template(self) -> MatrixTemplate:
+        kept = list(dict.fromkeys(cell for row in self.block for cell in row))
+        index = {cell: k for k, cell in enumerate(kept)}
+        indices = np.array([[index[cell] for cell in row] for row in self.block])
         first, second = distinct(self.layout.players)
         labels = distinct(self.layout.row_labels), distinct(self.layout.column_labels)
-        return MatrixGame(A, B[0] if B else None, *labels, (first, second), self.layout.title)
+        return MatrixTemplate(indices, [self.readings[cell] for cell in kept], lambda k: f"{self.place(kept[k])}: {quoted(kept[k])}", *labels, (first, second), self.layout.title)
 
 
 def read(grid: Grid, comma: str | None, labels: str | None, names: Collection[str]) -> Table:
@@ -162,7 +159,7 @@ def _read_commas(table: Table, names: Collection[str]) -> Readings:
 
 
 def _meaning(reading: tuple[Term, ...]) -> tuple:
-    return tuple(term.text if isinstance(term, Expression) else term for term in reading)
+    return tuple(map(arithmetic.structure, reading))
 
 
 def texts(game: MatrixGame) -> list[list[str]]:

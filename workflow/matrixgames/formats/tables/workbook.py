@@ -85,9 +85,7 @@ def _cell(value: Any, formula: Any) -> cells.Cell:
 def _computed(formula: str, value: float) -> Fraction:
     """=1/3 is a third. Other results keep the 15 digits that a spreadsheet shows, and lose the noise."""
     with suppress(InputError):
-        expression = arithmetic.parse(formula)
-        if expression and not expression.names:
-            result = expression.value({})
-            if abs(result - Fraction(value)) <= abs(result) / 10**12:
-                return result
+        result = arithmetic.parse(formula, ())
+        if isinstance(result, Fraction) and abs(result - Fraction(value)) <= abs(result) / 10**12:
+            return result
     return exact.parse(f"{value:.15g}")
