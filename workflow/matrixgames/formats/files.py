@@ -9,7 +9,7 @@ from pathlib import Path
 from matrixgames import limits
 from matrixgames.errors import InputError
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _RESAVE = "save it as UTF-8"
 
 
@@ -30,17 +30,23 @@ def read_text(path: Path) -> str:
 
 def decode(data: bytes) -> str:
     """Text with plain line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    import chardet
-
     data = data.removesuffix(b"\x1a")  # DOS ends a file with this
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    if encoding is None:
-        raise InputError(f"this is not a text file, or not in an encoding that can be read; {_RESAVE}")
     try:
-        text = data.decode(encoding)
+        text = data.decode(_encoding(data))
     except UnicodeDecodeError as error:
         raise InputError(f"byte {error.start + 1}: the text is damaged or cut off; {_RESAVE}") from None
     return text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    if data.isascii() and b"\0" not in data:  # chardet's models take 0.1 s and 35 MB to load
+        return "ascii"
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
+    if found is None:
+        raise InputError(f"this is not a text file, or not in an encoding that can be read; {_RESAVE}")
+    return found
 
 
 @contextmanager

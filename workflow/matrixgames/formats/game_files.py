@@ -70,7 +70,9 @@ def _parse(data: bytes, suffix: str, options: ReadOptions, names: Collection[str
     if data.startswith(b"\xd0\xcf\x11\xe0") or suffix == ".ods":
         raise InputError("old, encrypted and OpenDocument workbooks cannot be read; save it as .xlsx or .csv")
     if data.startswith(b"PK\x03\x04") or suffix == ".xlsx":
-        return table.read(workbook.read(data, options.sheet, names), options.comma, options.labels, names).template()
+        return table.read(
+            workbook.read(data, options.sheet, names), options.comma, options.labels, names
+        ).template()
     text = files.decode(data)
     if header := re.match(r"\s*(NFG|EFG)\s+\d\s", text):
         suffix = "." + header[1].lower()

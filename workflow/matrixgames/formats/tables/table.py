@@ -16,9 +16,9 @@ from matrixgames.formats.tables import cells, delimited, layout
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.games.choices import distinct
+from matrixgames.games.formula import Term, names_in
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.template import MatrixTemplate
-from matrixgames.games.formula import Term, names_in
 
 Readings = dict[Cell, tuple[Term, ...]]
 _SUMMARY = re.compile(r"(grand |row |column )?(total|sum|average|mean|minimum|maximum)s?:?", re.IGNORECASE)
@@ -47,7 +47,14 @@ class Table:
         indices = np.array([[index[cell] for cell in row] for row in self.block])
         first, second = distinct(self.layout.players)
         labels = distinct(self.layout.row_labels), distinct(self.layout.column_labels)
-        return MatrixTemplate(indices, [self.readings[cell] for cell in kept], lambda k: f"{self.place(kept[k])}: {quoted(kept[k])}", *labels, (first, second), self.layout.title)
+        return MatrixTemplate(
+            indices,
+            [self.readings[cell] for cell in kept],
+            lambda k: f"{self.place(kept[k])}: {quoted(kept[k])}",
+            *labels,
+            (first, second),
+            self.layout.title,
+        )
 
 
 def read(grid: Grid, comma: str | None, labels: str | None, names: Collection[str]) -> Table:
