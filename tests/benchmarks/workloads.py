@@ -1,8 +1,14 @@
-"""The benchmark's games. Every solver gets the same ones, from the same seeds."""
+"""Seeded matrices. Every contender gets the same ones."""
+
+from functools import partial
+from itertools import product
 
 import numpy as np
 
-from matrixgames.families.blotto import blotto
+
+def sized(make, m, n=None):
+    """A row's `game`: m x n, or square."""
+    return partial(make, m=m, n=n or m)
 
 
 def dense(random, m, n):
@@ -22,8 +28,14 @@ def low_rank(random, m, n):
 
 
 def colonel_blotto(random, m, n):
+    """On three fields, with about m ways to divide the troops."""
+
+    def divisions(troops):
+        return np.array([one for one in product(range(troops + 1), repeat=3) if sum(one) == troops])
+
     troops = max(int((2 * m) ** 0.5) - 1, 2)
-    return blotto(3, troops, troops - int(random.integers(3))).A.numerators.astype(float)
+    first, second = divisions(troops), divisions(troops - int(random.integers(3)))
+    return np.sign(first[:, None] - second).sum(axis=2).astype(float)
 
 
 def distance(random, m, n):
@@ -43,17 +55,3 @@ def zero_one(random, m, n):
 
 def scaled(random, m, n):
     return dense(random, m, n) * 10.0 ** random.integers(3, size=(m, 1)) * 10.0 ** random.integers(3, size=n)
-
-
-def leduc(random, m, n, name="leduc_poker"):
-    """Leduc poker as OpenSpiel exports it; for warming up, Kuhn poker."""
-    import pyspiel
-    from open_spiel.python.algorithms.gambit import export_gambit
-
-    game = pyspiel.load_game(name if m > 100 else "kuhn_poker")
-    return game, export_gambit(game)
-
-
-def suitless(random, m, n):
-    """With the suits already merged, which leaves no symmetry to fold."""
-    return leduc(random, m, n, "leduc_poker(suit_isomorphism=True)")

@@ -1,5 +1,5 @@
 rule benchmark:
-    """Optional: our solvers against their peers, and whole runs against their targets."""
+    """Optional: the solvers and whole runs against their peers and the last release."""
     output:
         "results/benchmark.md",
     log:
@@ -9,7 +9,7 @@ rule benchmark:
     threads: workflow.cores  # so that no other job disturbs the timings
     resources:
         mem_mb=8000,
-        runtime=120,
+        runtime=60,
     params:
         script=lambda _: places.ROOT / "tests/benchmarks/benchmark.py",
     shell:
