@@ -10,7 +10,7 @@ import matrixgames as mg
 from helpers import matrices, random_tree
 from matrixgames.games.arrays import matrix_game
 from matrixgames.games.normal_form import normal_form
-from matrixgames.learning import fictitious
+from matrixgames.learning.loops import matrix_replies
 from matrixgames.learning.replay import Lapse, choices_made, replay
 
 
@@ -46,8 +46,8 @@ def test_jumps_and_legs_make_the_plays_of_the_plain_loop(compiled, game, ties, a
         "alternating": alternating,
     }
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fictitious, "INTERPRETED", 0 if compiled else 10**9)
-        patch.setattr(fictitious, "LEG", 37)
+        patch.setattr(matrix_replies, "INTERPRETED", 0 if compiled else 10**9)
+        patch.setattr(matrix_replies, "LEG", 37)
         trace = mg.play(A, B, iterations=plays, checkpoints=8, **rules)
     made = plain_loop(A, B, plays, **rules)
     for player, size in enumerate((len(A), len(A[0]))):
@@ -62,7 +62,7 @@ def test_leading_bits_never_change_a_long_run(alternating, monkeypatch):
     A = np.random.default_rng(0).integers(-100, 101, (12, 12)).astype(object) * 10**20
     A += np.random.default_rng(1).integers(10**18, size=(12, 12))
     fast = mg.play(A, iterations=10**7, alternating=alternating)
-    monkeypatch.setattr(fictitious, "INTERPRETED", 10**9)
+    monkeypatch.setattr(matrix_replies, "INTERPRETED", 10**9)
     slow = mg.play(A, iterations=10**7, alternating=alternating)
     assert all(map(np.array_equal, fast.weights, slow.weights))
 

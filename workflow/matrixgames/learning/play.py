@@ -1,47 +1,94 @@
-"""Choose the dynamic and the form of the game, and run it."""
+"""Run a dynamic on a game, and keep its strategies at the checkpoints."""
 
-from matrixgames import limits
-from matrixgames.errors import InputError, unknown
+import time
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from matrixgames import progress
+from matrixgames.checks.weights import certify_weights
+from matrixgames.errors import at
 from matrixgames.games.choices import action_count
 from matrixgames.games.forms import Game, playable_form
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.sequence_form import sequence_form
-from matrixgames.learning import fictitious, fictitious_tree, regret
-from matrixgames.learning.fictitious import Rules
-from matrixgames.learning.trace import Trace, checkpoint_iterations
+from matrixgames.games.normal_form import normal_form
+from matrixgames.games.tree import GameTree
+from matrixgames.learning import dynamic
+from matrixgames.learning.dynamic import Process
+from matrixgames.learning.loops.sides import sides
+from matrixgames.learning.run import Run, check_fits, check_size, read_run
+from matrixgames.learning.trace import Trace, Weights, checkpoint_iterations
 
-METHODS = ("fictitious", "regret-matching", "cfr")
-TIES = ("lowest", "highest")
-
-
-def method_name(name: str) -> str:
-    """The methods that have a "+" in the literature may be given with it."""
-    if str(name).removesuffix("+") not in METHODS:
-        raise InputError(unknown("method", name, METHODS))
-    return name.removesuffix("+")
+LOOKS = 50  # a run with `until` looks whether it is there whenever its iterations have grown by 1 / LOOKS
+ROUNDING = 1e-15  # of a regret in floats, as a share of the largest payoff
 
 
-def play(game: Game, method: str, iterations: int, checkpoints: int, rules: Rules) -> Trace:
-    method = method_name(method)
-    if rules.ties not in TIES:
-        raise InputError(unknown("tie rule", rules.ties, TIES))
-    if method != "fictitious" and rules != Rules():
-        raise InputError("start, ties and alternating belong to fictitious play")
-    limits.require("iterations", iterations, limits.PLAYS)
-    game = playable_form(game, method)
-    actions = sum(map(action_count, game.infosets))
-    limits.require("weights at the checkpoints", min(checkpoints, iterations) * actions, limits.CELLS)
-    marks = checkpoint_iterations(iterations, checkpoints)
-    if method != "fictitious":
-        weights = regret.regret_matching(game, marks)
-    elif isinstance(game, MatrixGame):
-        if not all(0 <= first < size for first, size in zip(rules.start, game.shape)):
-            raise InputError("the start lies outside the {} x {} game".format(*game.shape))
-        weights = fictitious.fictitious_play(game, marks, rules)
-    elif rules.start != (0, 0):
-        raise InputError(
-            "in a tree, play starts with each player's first actions; use the normal form for another"
-        )
-    else:
-        weights = fictitious_tree.fictitious_play(sequence_form(game), marks, rules)
-    return Trace(game, method, marks, weights)
+METHODS, TIES = dynamic.METHODS, ("lowest", "highest", "random")
+
+
+def play(game: Game, run: Run, *old) -> Trace:
+    if old:
+        run = read_run({"method": run, "iterations": old[0], "checkpoints": old[1], **old[2]._asdict()})
+    game = played_form(game, run.method)
+    check_fits(run, game.outline)
+    check_size(run, sum(map(action_count, game.infosets)))
+    process = dynamic.load(run.method).begin(game, run)
+    target = None if run.until is None else _Target(game, run.until, run.iterations)
+    iterations, averages, lasts, reached, began = [], [], [], False, 0.0
+    for stop, is_checkpoint in _stops(run):
+        while process.iteration < stop:
+            process.advance(stop)
+            progress.report(f"{run.name}: iteration {process.iteration:,} of {run.iterations:,}")
+        reached = target is not None and target.is_reached(process)
+        began = began or time.perf_counter()  # the first iteration waits for the compiler
+        if is_checkpoint or reached:
+            iterations.append(stop)
+            averages.append(process.average())
+            lasts += [process.last()] if run.keep == "last" else []
+        if reached:
+            break
+    seconds = time.perf_counter() - began
+    last = Trace(game, run.method, iterations, _stacked(lasts)) if lasts else None
+    return Trace(game, run.method, iterations, _stacked(averages), last, target and reached, seconds)
+
+
+def played_form(game: Game, method: str) -> Game:
+    """The form to which the strategies of a run refer."""
+    game = playable_form(game, method="")
+    if isinstance(game, GameTree) and method in dynamic.METHODS and dynamic.load(method).normal_form:
+        with at(f"{method} plays the normal form, where cfr would play the tree"):
+            return normal_form(game)
+    return game
+
+
+def _stops(run: Run) -> Iterator[tuple[int, bool]]:
+    """The iterations after which the run pauses, and whether each is a checkpoint."""
+    stop = 0
+    for checkpoint in checkpoint_iterations(run.iterations, run.checkpoints):
+        while stop < checkpoint:
+            looks = run.until is not None or not stop
+            stop = min(stop + 1 + stop // LOOKS, checkpoint) if looks else checkpoint
+            yield stop, stop == checkpoint
+
+
+def _stacked(checkpoints: list[Weights]) -> Weights:
+    row, column = map(np.array, zip(*checkpoints))
+    return row, column
+
+
+class _Target:
+    """An exploitability to be reached. Floats say when to ask, and the exact check decides."""
+
+    def __init__(self, game: Game, until: Fraction, iterations: int) -> None:
+        self._game, self._until, self._sides = game, until, sides(game, min(iterations, 10 * LOOKS))
+        unit = max(side.unit for side in self._sides)
+        self._shares = [float(side.unit / unit) for side in self._sides]
+        self._bar = float(min(until / unit, 10**100)) + ROUNDING
+
+    def is_reached(self, process: Process) -> bool:
+        plans = process.plans()
+        regrets = [side.regret(plans[side.player], plans[1 - side.player]) for side in self._sides]
+        if np.dot(regrets, self._shares) > self._bar:
+            return False
+        certificate = certify_weights(self._game, [weights.tolist() for weights in process.average()])
+        return sum(certificate.regrets) <= self._until

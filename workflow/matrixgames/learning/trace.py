@@ -1,19 +1,20 @@
 """The record of a learning run: average strategies at checkpoints, judged by the exact checker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from matrixgames import exact
-from matrixgames.checks.nash import Certificate, certify
+from matrixgames.checks.nash import Certificate
+from matrixgames.checks.weights import certify_weights
 from matrixgames.games.choices import Pair, Profile, Strategy, strategy_from_weights
 from matrixgames.games.forms import Game
 
 CHECKPOINTS = 100
+Weights = tuple[np.ndarray, np.ndarray]  # each player's, on the actions
 
 
 def checkpoint_iterations(iterations: int, count: int = CHECKPOINTS) -> list[int]:
@@ -29,7 +30,13 @@ class Trace:
     method: str
     iterations: Sequence[int]
     # For each player and checkpoint, integer weights on the actions. In fictitious play they count the plays.
-    weights: tuple[np.ndarray, np.ndarray]
+    weights: Weights
+    last: "Trace | None" = (
+        None  # with `keep: last`, the same of what was played in each checkpoint's iteration
+    )
+    reached: bool | None = None  # with `until`, whether the last checkpoint is within it
+    seconds: float | None = None  # that the run took
+    _certificates: dict[int, Certificate] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"Trace({self.method!r}, {self.iterations[-1]} iterations)"
@@ -41,12 +48,13 @@ class Trace:
         )
         return row, column
 
-    def certificate(self, checkpoint: int) -> Certificate:
-        return certify(self.game, self.profile(checkpoint))
-
-    @cached_property
-    def _last(self) -> Certificate:
-        return self.certificate(-1)
+    def certificate(self, checkpoint: int = -1) -> Certificate:
+        index = range(len(self.iterations))[checkpoint]
+        if index not in self._certificates:
+            self._certificates[index] = certify_weights(
+                self.game, [own[index].tolist() for own in self.weights]
+            )
+        return self._certificates[index]
 
     @property
     def row(self) -> Strategy:
@@ -58,18 +66,30 @@ class Trace:
 
     @property
     def lower(self) -> Fraction | None:
-        return self._last.bounds and self._last.bounds[0]
+        bounds = self.certificate().bounds
+        return bounds and bounds[0]
 
     @property
     def upper(self) -> Fraction | None:
-        return self._last.bounds and self._last.bounds[1]
+        bounds = self.certificate().bounds
+        return bounds and bounds[1]
 
     @property
     def regrets(self) -> Pair:
-        return self._last.regrets
+        return self.certificate().regrets
+
+    @property
+    def exploitability(self) -> Fraction:
+        """The sum of the two regrets, which is 0 at an equilibrium."""
+        return sum(self.regrets, exact.ZERO)
 
     def records(self) -> list[dict[str, Any]]:
-        return [_record(iteration, self.certificate(k)) for k, iteration in enumerate(self.iterations)]
+        records = [_record(iteration, self.certificate(k)) for k, iteration in enumerate(self.iterations)]
+        for record, last in zip(records, self.last.records() if self.last else ()):
+            record |= {
+                f"last_{name}": last[name] for name in ("lower", "upper", "row_regret", "column_regret")
+            }
+        return records
 
     def to_frame(self) -> Any:
         import pandas

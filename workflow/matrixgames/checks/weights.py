@@ -1,0 +1,49 @@
+"""The check of strategies that are given as integer weights on the actions, as a trace keeps them."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from operator import mul
+
+from matrixgames.checks.nash import Certificate, certify
+from matrixgames.errors import CheckError
+from matrixgames.games.choices import action_count, strategy_from_weights
+from matrixgames.games.forms import Game
+from matrixgames.games.sequence_form import SequenceForm, sequence_form
+from matrixgames.games.tree import GameTree
+
+
+def certify_weights(game: Game, weights: Sequence[list[int]]) -> Certificate:
+    """Each information set is played in proportion to its weights, or uniformly if they are all 0."""
+    for player, infosets, own in zip(game.players, game.infosets, weights):
+        if len(own) != action_count(infosets) or min(own, default=0) < 0:
+            raise CheckError(f"the weights of {player} do not fit the game")
+    if isinstance(game, GameTree) and not game.shares_nodes and (form := sequence_form(game)).perfect_recall:
+        plans = [_plan(form, player, weights[player]) for player in (0, 1)]
+        if plans[0] and plans[1]:
+            return _certify_plans(form, plans, game.total)
+    row, column = map(strategy_from_weights, game.infosets, weights)
+    return certify(game, (row, column))
+
+
+def _plan(form: SequenceForm, player: int, weights: list[int]) -> list[int]:
+    """The weights in the order of the sequences, if each set's add up to that of the move before it; else [].
+
+    They are then the sequences' probabilities over one denominator, so that no fraction need be formed.
+    """
+    forks = form.forks[player]
+    plan = [sum(weights[action] for action in forks[0].actions) if forks else 1]
+    for fork in forks:
+        own = weights[fork.actions.start : fork.actions.stop]
+        if sum(own) != plan[fork.parent]:
+            return []
+        plan += own
+    return plan if plan[0] else []
+
+
+def _certify_plans(form: SequenceForm, plans: list[list[int]], total: Fraction | None) -> Certificate:
+    payoffs, best = [], []
+    for player, (own, other) in enumerate((plans, plans[::-1])):
+        gains, scale = form.gains(player, other), other[0] * form.denominator
+        payoffs.append(Fraction(sum(map(mul, own, gains)), own[0] * scale))
+        best.append(Fraction(form.rolled_back(player, gains)[0], scale))
+    return Certificate((payoffs[0], payoffs[1]), (best[0], best[1]), total)

@@ -1,0 +1,24 @@
+"""What the dynamics with a step share: they play in proportion to the exponentials of scores."""
+
+import numpy as np
+
+from matrixgames.learning.loops.self_play import first_weights
+from matrixgames.learning.loops.sides import Side
+from matrixgames.learning.run import Run
+
+LONGEST_STEP = 10**100  # it plays best replies alone, and no score overflows
+
+
+def step_size(side: Side, run: Run, default: float) -> float:
+    """For the side's floats. The run's step is for the game's payoffs, and `default` for a range of 1."""
+    return default / side.span if run.step is None else float(min(run.step * side.unit, LONGEST_STEP))
+
+
+def first_scores(side: Side, run: Run) -> np.ndarray:
+    with np.errstate(divide="ignore"):  # a strategy that starts at 0 stays there
+        return np.log(first_weights(side, run))
+
+
+def exponentials(scores: np.ndarray) -> np.ndarray:
+    """Up to a common factor, which keeps them finite."""
+    return np.exp(scores - scores[scores.argmax()])

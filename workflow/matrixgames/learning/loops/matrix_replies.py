@@ -1,0 +1,132 @@
+"""Fictitious play on a matrix game, with exact cumulative payoffs.
+
+Payoffs too long for machine integers are played in legs, on their leading bits. A choice counts only if it
+is sure by more than the bits left out can add up to. At one that is not, a leg on the whole payoffs begins.
+"""
+
+import math
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from matrixgames import exact
+from matrixgames.games.choices import Strategy
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.payoffs import magnitude, product
+from matrixgames.learning.loops import stretches
+from matrixgames.learning.loops.lazy import compiled
+from matrixgames.learning.loops.stretches import EXACT, Player, Rules
+from matrixgames.learning.run import TIES, Run
+from matrixgames.learning.trace import Weights
+
+# Work, in strategies times the square root of the plays, below which loading the compiler does not pay.
+INTERPRETED = 3000
+BITS = 59  # for what a leg can add to a total; the rest of a word is for leads between totals
+LEG = 2**21
+START_GRID = 10**6  # times the most plays, it fits a machine integer
+SLICE = 10**7  # stretches times strategies in one call of the compiled loop, which does not see Ctrl-C
+
+
+def _whole(mix: Strategy) -> np.ndarray:
+    """Weights in these proportions; rounded, if they would add up to more than START_GRID."""
+    weights, scale = exact.over_common_denominator(mix)
+    if scale > START_GRID:
+        return np.diff([round(so_far * START_GRID) for so_far in accumulate(mix)], prepend=0)
+    return np.array(weights, dtype=np.int64)
+
+
+class _History:
+    """One player's payoffs and plays. A play weighs `scale`, so that a mixed start has whole weights too."""
+
+    def __init__(self, gains: np.ndarray, start: int | Strategy) -> None:
+        self.gains, size = gains, gains.shape[1]
+        self.first = (np.arange(size) == start).astype(np.int64) if isinstance(start, int) else _whole(start)
+        self.scale = int(self.first.sum())
+        self.counts = np.zeros(size, dtype=np.int64)  # of the later plays
+
+    @property
+    def weights(self) -> np.ndarray:
+        return self.first + self.scale * self.counts
+
+
+class _Ledger:
+    """Gives one player's totals against the other's history, in the two kinds of integer."""
+
+    def __init__(self, own: _History, other: _History, leg: int) -> None:
+        self.own, self.other = own, other
+        self.shift = max((magnitude(own.gains) * other.scale * leg).bit_length() - BITS, 0)
+
+    def whole(self) -> Player:
+        return Player(self._whole_gains, self._totals(), self.own.counts, EXACT)
+
+    def leading_bits(self, margin: int) -> Player:
+        totals = self._totals()
+        best = max(totals)
+        # A strategy too far behind to catch up within a leg may as well be less far.
+        leads = [max(total - best >> self.shift, -(4 << BITS)) for total in totals]
+        return Player(self._short_gains, np.array(leads, dtype=np.int64), self.own.counts, margin)
+
+    def _totals(self) -> list[int]:
+        return product(self.own.gains.T, self.other.weights.tolist())
+
+    @cached_property
+    def _whole_gains(self) -> list[list[int]]:
+        return (self.own.gains.astype(object) * self.other.scale).tolist()
+
+    @cached_property
+    def _short_gains(self) -> np.ndarray:
+        gains = self.own.gains.astype(object) if self.shift and self.other.scale > 1 else self.own.gains
+        return np.ascontiguousarray(gains * self.other.scale >> self.shift, dtype=np.int64)
+
+
+class MatrixReplies:
+    def __init__(self, game: MatrixGame, run: Run) -> None:
+        self.iteration, self._run, self._rng = 0, run, np.random.default_rng(run.seed)
+        row = _History(game.A.numerators.T, run.start[0])
+        column = _History(game.payoffs[1].numerators, run.start[1])
+        self._histories, self._strategies = (row, column), sum(game.shape)
+        largest = max(magnitude(row.gains) * column.scale, magnitude(column.gains) * row.scale)
+        self._leg = run.iterations if largest * run.iterations < 2**BITS else min(run.iterations, LEG)
+        self._ledgers = _Ledger(row, column, self._leg), _Ledger(column, row, self._leg)
+        self._begin_leg()
+
+    def advance(self, stop: int) -> None:
+        if not self.iteration:  # the first play is the start, which the totals hold already
+            self.iteration, stop = 1, 1
+        if self.iteration >= self._leg_end:
+            self._begin_leg()
+        plays = min(stop, self._leg_end) - self.iteration
+        made, *self._pair, sure = self._loop(*self._players, plays, self._rules, self._rng)
+        self.iteration += int(made)
+        if not sure:
+            self._begin_whole_leg(min(self.iteration, LEG))
+
+    def plans(self) -> list[np.ndarray]:
+        return [np.append(1.0, weights / weights.sum()) for weights in self.average()]
+
+    def average(self) -> Weights:
+        return self._histories[0].weights, self._histories[1].weights
+
+    def last(self) -> Weights:
+        row, column = (
+            own.first if self.iteration == 1 else (np.arange(len(own.first)) == chosen).astype(np.int64)
+            for own, chosen in zip(self._histories, self._pair)
+        )
+        return row, column
+
+    def _begin_leg(self) -> None:
+        if self._strategies * math.sqrt(self._run.iterations) <= INTERPRETED:
+            return self._begin_whole_leg(self._run.iterations)
+        margin = self._leg + 2 if any(ledger.shift for ledger in self._ledgers) else EXACT
+        self._players = [ledger.leading_bits(margin) for ledger in self._ledgers]
+        self._loop = compiled(stretches.play_stretches, *stretches.HELPERS)
+        self._leg_end, self._rules = self.iteration + self._leg, self._rules_for(SLICE)
+
+    def _begin_whole_leg(self, plays: int) -> None:
+        self._players = [ledger.whole() for ledger in self._ledgers]
+        self._loop = stretches.play_stretches
+        self._leg_end, self._rules = self.iteration + plays, self._rules_for(SLICE // 100)
+
+    def _rules_for(self, work: int) -> Rules:
+        return Rules(TIES.index(self._run.ties), self._run.alternating, 1 + work // self._strategies)

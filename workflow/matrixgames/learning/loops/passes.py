@@ -1,0 +1,68 @@
+"""Passes over one player's sequences of moves, which may be compiled.
+
+`forks` has a row for each information set: the sequence that leads to it, and the first and the stop of its
+own sequences. The deepest sets come first. Sequence 0 is the empty one. A matrix game has one fork.
+"""
+
+import numpy as np
+
+
+def sparse_product(
+    starts: np.ndarray, columns: np.ndarray, entries: np.ndarray, plan: np.ndarray
+) -> np.ndarray:
+    gains = np.empty(len(starts) - 1)
+    for row in range(len(gains)):
+        gain = 0.0
+        for cell in range(starts[row], starts[row + 1]):
+            gain += entries[cell] * plan[columns[cell]]
+        gains[row] = gain
+    return gains
+
+
+def roll_back(forks: np.ndarray, mix: np.ndarray, values: np.ndarray, regrets: np.ndarray) -> None:
+    """Add to each sequence's value what `mix` expects after it, and note each action's regret."""
+    for fork in range(len(forks)):
+        parent, first, stop = forks[fork, 0], forks[fork, 1], forks[fork, 2]
+        expected = 0.0
+        for sequence in range(first, stop):
+            expected += values[sequence] * mix[sequence]
+        for sequence in range(first, stop):
+            regrets[sequence - 1] = values[sequence] - expected
+        values[parent] += expected
+
+
+def follow(forks: np.ndarray, weights: np.ndarray, mix: np.ndarray, plan: np.ndarray) -> None:
+    """Mix each fork's actions in proportion to their weights, and find the chance of each sequence."""
+    for fork in range(len(forks) - 1, -1, -1):
+        parent, first, stop = forks[fork, 0], forks[fork, 1], forks[fork, 2]
+        total = 0.0
+        for sequence in range(first, stop):
+            total += weights[sequence - 1]
+        for sequence in range(first, stop):
+            mix[sequence] = weights[sequence - 1] / total if total > 0 else 1 / (stop - first)
+            plan[sequence] = mix[sequence] * plan[parent]
+
+
+def best_value(forks: np.ndarray, values: np.ndarray) -> float:
+    """What a best reply gains. `values` are overwritten."""
+    for fork in range(len(forks)):
+        parent, first, stop = forks[fork, 0], forks[fork, 1], forks[fork, 2]
+        best = values[first]
+        for sequence in range(first + 1, stop):
+            best = max(best, values[sequence])
+        values[parent] += best
+    return values[0]
+
+
+def apportion(forks: np.ndarray, plan: np.ndarray, shares: np.ndarray) -> None:
+    """Split shares[0] along the plan into whole numbers, so that each fork's add up to its parent's."""
+    for fork in range(len(forks) - 1, -1, -1):
+        parent, first, stop = forks[fork, 0], forks[fork, 1], forks[fork, 2]
+        total = 0.0
+        for sequence in range(first, stop):
+            total += plan[sequence]
+        so_far, given = 0.0, 0
+        for sequence in range(first, stop):
+            so_far += plan[sequence]
+            shares[sequence] = (round(so_far / total * shares[parent]) if shares[parent] else 0) - given
+            given += shares[sequence]

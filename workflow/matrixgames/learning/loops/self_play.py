@@ -1,0 +1,78 @@
+"""Two players who learn by one rule, each at all of their information sets at once, in floats."""
+
+from collections.abc import Callable, Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from matrixgames.games.forms import Game
+from matrixgames.learning.loops import passes
+from matrixgames.learning.loops.sides import Side, sides
+from matrixgames.learning.run import Run
+from matrixgames.learning.trace import Weights
+
+SLICE = 100_000  # iterations times actions, between reports of progress
+
+
+class Feedback(NamedTuple):
+    """For each action, against the other player's strategy. In a tree they are counterfactual."""
+
+    payoffs: np.ndarray
+    regrets: np.ndarray  # how much more than the player's own mix the action would have gained
+
+
+# Yields a weight from 0 up for each action. An information set whose weights are all 0 is played uniformly.
+Learning = Generator[np.ndarray, Feedback, None]
+Rule = Callable[[Side, Run], Learning]
+
+
+def first_weights(side: Side, run: Run) -> np.ndarray:
+    """The run's mixed start, or uniform play."""
+    return np.array(run.start[side.player], dtype=float) if run.has_mixed_start else np.ones(side.actions)
+
+
+class _Learner:
+    def __init__(self, side: Side, learning: Learning) -> None:
+        self.side, self.learning = side, learning
+        self.roll_back, self.follow = side.prepared(passes.roll_back), side.prepared(passes.follow)
+        self.mix, self.plan, self.played = np.ones((3, side.actions + 1))
+        self.sum, self.regrets = np.zeros(side.actions + 1), np.zeros(side.actions)
+        self.follow(side.forks, next(learning), self.mix, self.plan)
+
+    def learn(self, other_plan: np.ndarray, weight: float) -> None:
+        """Play `plan`, which then is `played`, and make the next one."""
+        self.sum += weight * self.plan
+        values = self.side.gains(other_plan)
+        self.roll_back(self.side.forks, self.mix, values, self.regrets)
+        self.plan, self.played = self.played, self.plan
+        self.follow(
+            self.side.forks, self.learning.send(Feedback(values[1:], self.regrets)), self.mix, self.plan
+        )
+
+
+class SelfPlay:
+    def __init__(self, game: Game, run: Run, rule: Rule, power: float = 0, alternating: bool = False) -> None:
+        """In the average, iteration t weighs t to the `power`. If the players alternate, as the run too may
+        ask, the second learns from the strategy that the first has just changed to."""
+        self.iteration, self._power, self._alternating = 0, float(power), alternating or run.alternating
+        self._learners = [_Learner(side, rule(side, run)) for side in sides(game, run.iterations)]
+
+    def advance(self, stop: int) -> None:
+        first, second = self._learners
+        stop = min(stop, self.iteration + 1 + SLICE // (len(first.plan) + len(second.plan)))
+        for t in range(self.iteration + 1, stop + 1):
+            first.learn(second.plan, t**self._power)
+            second.learn(first.plan if self._alternating else first.played, t**self._power)
+        self.iteration = stop
+
+    def plans(self) -> list[np.ndarray]:
+        """The average ones."""
+        return [learner.sum / learner.sum[0] for learner in self._learners]
+
+    def average(self) -> Weights:
+        row, column = (learner.side.rounded(plan) for learner, plan in zip(self._learners, self.plans()))
+        return row, column
+
+    def last(self) -> Weights:
+        row, column = (learner.side.rounded(learner.played) for learner in self._learners)
+        return row, column

@@ -1,0 +1,109 @@
+"""A game in floats, as one player faces it: the player's own sequences, and what each gains."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from matrixgames.games.builder import offsets
+from matrixgames.games.forms import Game
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.sequence_form import Fork, SequenceForm, sequence_form
+from matrixgames.learning.loops import passes
+from matrixgames.learning.loops.lazy import Loop, compiled
+
+GRID = 2**48  # probabilities are stored as whole multiples of its inverse
+INTERPRETED = 100_000  # steps of a pass, in a whole run, below which loading the compiler does not pay
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """A plan is the probability that the player's own moves follow each sequence."""
+
+    player: int
+    forks: np.ndarray  # as `passes` takes them
+    sequences: np.ndarray  # the one that each action of a strategy ends
+    gains: Callable[[np.ndarray], np.ndarray]  # of each sequence, against the other player's plan
+    # The floats are at most 1 in size: a payoff is `offset` plus `unit` times its float.
+    unit: Fraction
+    offset: Fraction
+    span: float  # from the least float to the greatest, or 1 if they are equal
+    prepared: Callable[[Loop], Loop]  # compiles a pass, if that pays
+
+    @property
+    def actions(self) -> int:
+        return len(self.sequences)
+
+    def regret(self, plan: np.ndarray, other_plan: np.ndarray) -> float:
+        gains = self.gains(other_plan)
+        expected = float(gains @ plan)
+        return float(self.prepared(passes.best_value)(self.forks, gains)) - expected
+
+    def rounded(self, plan: np.ndarray) -> np.ndarray:
+        """Integer weights on the actions. In a tree they are a plan themselves, which is quick to check."""
+        if len(self.forks) == 1:
+            return np.rint(plan[1:] * GRID).astype(np.int64)
+        shares = np.full(len(plan), GRID)
+        self.prepared(passes.apportion)(self.forks, plan, shares)
+        return shares[self.sequences]
+
+
+def sides(game: Game, iterations: int) -> tuple[Side, Side]:
+    if isinstance(game, MatrixGame):
+        prepared = _preparation(iterations * sum(game.shape))
+        return _of_matrix(game, 0, prepared), _of_matrix(game, 1, prepared)
+    form = sequence_form(game)
+    prepared = _preparation(iterations * (form.size(0) + form.size(1) + len(form.reach)))
+    return _of_tree(form, 0, prepared), _of_tree(form, 1, prepared)
+
+
+def _preparation(steps: int) -> Callable[[Loop], Loop]:
+    return compiled if steps > INTERPRETED else lambda loop: loop
+
+
+def _of_matrix(game: MatrixGame, player: int, prepared: Callable[[Loop], Loop]) -> Side:
+    payoffs = game.payoffs[1].T if player else game.A
+    floats, count = payoffs.floats(), payoffs.shape[0]
+    low = Fraction(int(payoffs.numerators.min()), payoffs.denominator)
+    high = low + payoffs.range
+    offset = min(max(low, Fraction(0)), high)  # as in `floats`
+    return Side(
+        player=player,
+        forks=np.array([[0, 1, count + 1]], dtype=np.uint32),
+        sequences=np.arange(1, count + 1),
+        gains=np.pad(floats, (1, 0)).__matmul__,
+        unit=max(high - offset, offset - low) or Fraction(1),
+        offset=offset,
+        span=float(np.ptp(floats)) or 1.0,
+        prepared=prepared,
+    )
+
+
+def _of_tree(form: SequenceForm, player: int, prepared: Callable[[Loop], Loop]) -> Side:
+    own, other, amounts = form.cells[player], form.cells[1 - player], form.payoffs[player]
+    largest = int(abs(amounts).max()) or 1
+    floats = ((amounts if largest < 2**53 else amounts.astype(object)) / largest).astype(float)
+    order = np.argsort(own, kind="stable")
+    # Unsigned indices spare the compiled passes a test for counting from the end.
+    starts = offsets(np.bincount(own, minlength=form.size(player))).astype(np.uint32)
+    return Side(
+        player=player,
+        forks=_deepest_first(form.forks[player]),
+        sequences=np.array(form.action_weights(player, range(form.size(player))), dtype=int),
+        gains=partial(prepared(passes.sparse_product), starts, other[order].astype(np.uint32), floats[order]),
+        unit=Fraction(largest, form.denominator),
+        offset=Fraction(0),
+        span=float(np.ptp(floats)) or 1.0,
+        prepared=prepared,
+    )
+
+
+def _deepest_first(forks: Sequence[Fork]) -> np.ndarray:
+    depths = [0]  # of each sequence
+    for fork in forks:
+        depths += [depths[fork.parent] + 1] * len(fork.sequences)
+    ordered = sorted(forks, key=lambda fork: -depths[fork.parent])
+    rows = [(fork.parent, fork.sequences.start, fork.sequences.stop) for fork in ordered]
+    return np.array(rows, dtype=np.uint32).reshape(-1, 3)

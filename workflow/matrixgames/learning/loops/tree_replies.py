@@ -1,0 +1,55 @@
+"""Fictitious play on a tree with perfect recall. It plays the normal form without building it."""
+
+import numpy as np
+
+from matrixgames.games.sequence_form import SequenceForm
+from matrixgames.learning.run import Run
+from matrixgames.learning.trace import Weights
+
+
+class TreeReplies:
+    """The first play takes the first action everywhere. A pure plan has 1 for each sequence that it plays."""
+
+    def __init__(self, form: SequenceForm, run: Run) -> None:
+        self.iteration, self._form, self._run, self._rng = 0, form, run, np.random.default_rng(run.seed)
+        self._counts = [np.zeros(form.size(player), dtype=np.int64) for player in (0, 1)]
+        self._plans: list[list[int]] = [[], []]
+
+    def advance(self, stop: int) -> None:
+        self._plans[0] = self._best_reply(0)
+        if self._run.alternating:
+            self._counts[0] += self._plans[0]
+        self._plans[1] = self._best_reply(1)
+        if not self._run.alternating:
+            self._counts[0] += self._plans[0]
+        self._counts[1] += self._plans[1]
+        self.iteration += 1
+
+    def plans(self) -> list[np.ndarray]:
+        return [counts / self.iteration for counts in self._counts]
+
+    def average(self) -> Weights:
+        return self._on_actions([counts.tolist() for counts in self._counts])
+
+    def last(self) -> Weights:
+        return self._on_actions(self._plans)
+
+    def _on_actions(self, plans: list[list[int]]) -> Weights:
+        row, column = (np.array(self._form.action_weights(k, plans[k]), dtype=np.int64) for k in (0, 1))
+        return row, column
+
+    def _best_reply(self, player: int) -> list[int]:
+        form = self._form
+        values = form.rolled_back(player, form.gains(player, self._counts[1 - player].tolist()))
+        plan = [1] + [0] * (len(values) - 1)
+        for fork in form.forks[player]:
+            if plan[fork.parent]:
+                plan[self._choice(fork.sequences, values) if self.iteration else fork.sequences[0]] = 1
+        return plan
+
+    def _choice(self, sequences: range, values: list[int]) -> int:
+        top = max(values[sequences.start : sequences.stop])
+        best = [sequence for sequence in sequences if values[sequence] == top]
+        if self._run.ties == "random" and len(best) > 1:
+            return best[int(self._rng.random() * len(best))]
+        return best[-1 if self._run.ties == "highest" else 0]

@@ -1,0 +1,27 @@
+"""Predictive CFR+ (Farina, Kroer and Sandholm, 2021): CFR+ that expects the last regrets to come again.
+
+They give the prediction the weight 1, and iteration t the weight t^2. The defaults of `Run` converge faster.
+"""
+
+import numpy as np
+
+from matrixgames.games.forms import Game
+from matrixgames.learning.dynamic import Dynamic
+from matrixgames.learning.loops.self_play import Learning, SelfPlay
+from matrixgames.learning.loops.sides import Side
+from matrixgames.learning.run import Run
+
+
+def rule(side: Side, run: Run) -> Learning:
+    regrets, prediction = np.zeros(side.actions), float(run.prediction)
+    feedback = yield regrets
+    while True:
+        regrets = np.maximum(regrets + feedback.regrets, 0.0)
+        feedback = yield np.maximum(regrets + prediction * feedback.regrets, 0.0)
+
+
+def begin(game: Game, run: Run) -> SelfPlay:
+    return SelfPlay(game, run, rule, float(run.power), alternating=True)
+
+
+DYNAMIC = Dynamic("predictive CFR+", begin, ("prediction", "power"))
