@@ -35,10 +35,17 @@ def new_figure(height: float, width: float = WIDTH) -> Figure:
 
 def save(figure: Figure, stem: Path) -> None:
     with warnings.catch_warnings(action="ignore"):  # a glyph missing from the font is no reason for alarm
+        _settle_layout(figure)
         for suffix, metadata in _UNDATED.items():
             with files.replacing(stem.with_name(stem.name + suffix)) as partial:
                 figure.savefig(partial, format=suffix[1:], metadata=metadata, dpi=200)
-            figure.set_layout_engine("none")  # the layout is settled by the first file
+
+
+def _settle_layout(figure: Figure) -> None:
+    """While a figure has a layout engine, even the one called "none", each file costs two drawings."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        figure.set_layout_engine(None)
 
 
 def closing_bounds(axes: Any, records: Sequence[Mapping[str, Any]], value: float | None) -> None:

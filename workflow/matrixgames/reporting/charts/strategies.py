@@ -1,95 +1,84 @@
-"""Which strategies are played, and how that changes along a sweep."""
+"""Which strategies are played: bars for one equilibrium, curves or maps for a few, and else a table."""
 
 import math
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
+from functools import partial
 
-import numpy as np
 from matplotlib.figure import Figure
 
-from matrixgames.reporting.charts.sweep import (
-    MOST_STRATEGIES,
-    MOST_TICKS,
-    PLAYERS,
-    Row,
-    Sweep,
-    annotate,
-    cut,
-    heat_map,
-    spread,
-    tick_text,
-)
-from matrixgames.reporting.drawing import new_figure
+from matrixgames.reporting.charts import mixes
+from matrixgames.reporting.charts.mixes import ByCase, Equilibrium
+from matrixgames.reporting.charts.panels import add_note, cell_means, name_axis, scale_axis
+from matrixgames.reporting.charts.strategy_table import strategy_table
+from matrixgames.reporting.charts.sweep import SEED, Row, Sweep, cut, drawable
+from matrixgames.reporting.drawing import WIDTH, new_figure
 
-# For each player: each strategy that is ever played, with its probability by the case's position.
-Used = list[dict[str, dict[int, float]]]
+MOST_MAPS = 4  # for each player
+MARKERS = "os^vD+"  # hollow, so that curves which coincide both show
 
 
-def played_strategies(sweep: Sweep, strategies: Mapping[str, list[Row]]) -> Figure:
-    used: Used = [defaultdict(dict), defaultdict(dict)]
-    for index, case in enumerate(sweep.rows):
-        for row in strategies.get(case["case"], ()):
-            label = f"{row['infoset']}: {row['strategy']}" if row["infoset"] else row["strategy"]
-            used[row["player"] - 1][label][index] = row["probability"]
-    solved = [index for index, case in enumerate(sweep.rows) if case["case"] in strategies]
-    if len(sweep.drawn) == 2 and all(0 < len(own) <= 4 for own in used):
-        return _maps(sweep, used)
-    if len(solved) > 1 and sweep.drawn and all(0 < len(own) <= MOST_STRATEGIES for own in used):
-        return _along(sweep, used, spread(solved, MOST_TICKS))
-    # The cases have too little in common for one picture, so show the richest that fits.
-    sizes = {index: len(strategies[sweep.rows[index]["case"]]) for index in solved}
-    fitting = [index for index in solved if sizes[index] <= 2 * MOST_STRATEGIES] or solved[:1]
-    return _bars(sweep, used, max(fitting, key=sizes.__getitem__))
+def strategy_figure(sweep: Sweep, found: ByCase, players: Sequence[str]) -> Figure:
+    equilibria = [one for own in found.values() for one in own]
+    played = [mixes.most_played(one[player] for one in equilibria) for player in (0, 1)]
+    if len(equilibria) == len(found) and SEED not in sweep.axes:
+        fewest, most = sorted(map(len, played))
+        if not sweep.axes:
+            return _bars(equilibria[0], players, played)
+        if len(sweep.axes) == 1 and sweep.is_on_a_scale(*sweep.axes) and fewest and most <= len(MARKERS):
+            return _curves(sweep, found, players, played)
+        if len(sweep.axes) == 2 and fewest and most <= MOST_MAPS:
+            return _maps(sweep, found, players, played)
+    return strategy_table(sweep, found, players, played)
 
 
-def _bars(sweep: Sweep, used: Used, case: int) -> Figure:
-    mixes = [[(label, own[label][case]) for label in _in_order(own) if case in own[label]] for own in used]
-    height = min(max(map(len, mixes)), 24)
+def _bars(equilibrium: Equilibrium, players: Sequence[str], played: Sequence[Sequence[str]]) -> Figure:
+    height = min(max(1, *map(len, played)), mixes.MOST_STRATEGIES)
     figure = new_figure(1.0 + 0.19 * height)
-    for axes, player, mix in zip(figure.subplots(1, 2), PLAYERS, mixes):
-        shown = mix[:height]
-        axes.bar_label(axes.barh(range(len(shown)), [p for _, p in shown]), fmt="%.3g", padding=2, size=8)
-        axes.set_yticks(range(len(shown)), [cut(label) for label, _ in shown])
-        axes.set(xlim=(0, 1.15), ylim=(height - 0.5, -0.5), xlabel="probability")
-        axes.set_title(player + (f" ({height} of {len(mix):,})" if shown != mix else ""), loc="left")
-    if sweep.axes:
-        figure.suptitle(f"In the case {sweep.label(sweep.rows[case])}", size=9)
+    for axes, player, mix, own in zip(figure.subplots(1, 2), players, equilibrium, played):
+        shown = {label: p for label, p in mix.items() if label in own[:height]}
+        axes.bar_label(axes.barh(range(len(shown)), list(shown.values())), fmt="%.3g", padding=2, size=8)
+        axes.set_yticks(range(len(shown)), [cut(label) for label in shown])
+        axes.set(xlim=(0, 1.15), xticks=(0, 0.5, 1), ylim=(height - 0.5, -0.5), xlabel="probability")
+        axes.set_title(mixes.heading(player, own), loc="left")
     return figure
 
 
-def _along(sweep: Sweep, used: Used, cases: list[int]) -> Figure:
-    heights = [len(own) for own in used]
-    figure = new_figure(1.7 + 0.2 * sum(heights))
-    panels = figure.subplots(2, 1, sharex=True, height_ratios=heights)
-    for axes, player, own in zip(panels, PLAYERS, used):
-        labels = _in_order(own)
-        table = np.array([[own[label].get(case, math.nan) for case in cases] for label in labels])
-        annotate(axes, axes.imshow(table, cmap="Blues", vmin=0, vmax=1, aspect="auto"), table, "{:.2g}")
-        axes.set_yticks(range(len(labels)), map(cut, labels))
-        axes.set_title(f"{player}: probabilities", loc="left")
-    ticks = [cut(", ".join(tick_text(sweep.rows[case][name]) for name in sweep.axes), 18) for case in cases]
-    panels[1].set_xticks(range(len(cases)), ticks, rotation=40 * (max(map(len, ticks)) > 5))
-    panels[1].set_xlabel(cut(", ".join(sweep.axes), 80))
+def _probability(found: ByCase, player: int, label: str, unplayed: float, row: Row) -> float:
+    return found[row["case"]][0][player].get(label, unplayed) if row["case"] in found else math.nan
+
+
+def _curves(sweep: Sweep, found: ByCase, players: Sequence[str], played: Sequence[Sequence[str]]) -> Figure:
+    (name,) = sweep.axes
+    figure, rows = new_figure(3.8), sweep.ordered([name])
+    xs, size = [drawable(row[name]) for row in rows], 4.5 if len(rows) <= 60 else 1.5
+    for player, axes in enumerate(figure.subplots(2, sharex=True)):
+        labels, curves = mixes.in_order(played[player]), []
+        for label, marker in zip(labels, MARKERS):
+            ys = [_probability(found, player, label, 0, row) for row in rows]
+            curves += axes.plot(xs, ys, marker=marker, markersize=size, markerfacecolor="none", linewidth=1)
+        axes.legend(curves, [cut(label) for label in labels], loc="center left", bbox_to_anchor=(1, 0.5))
+        axes.set(ylabel="probability", ylim=(-0.06, 1.06), yticks=(0, 0.5, 1))
+        axes.set_title(players[player], loc="left")
+        axes.grid(color="0.92")
+    scale_axis(axes, sweep, name)
+    missing = len(rows) - len(found)
+    add_note(figure, [f"No equilibrium was found in {missing:,} of the {len(rows):,} cases." * (missing > 0)])
     return figure
 
 
-def _maps(sweep: Sweep, used: Used) -> Figure:
-    figure = new_figure(4.0)
-    panels = figure.subplots(2, max(map(len, used)), squeeze=False)
-    for row, player, own in zip(panels, PLAYERS, used):
-        for axes, label in zip(row, _in_order(own)):
-            shares = [
-                own[label].get(k, math.nan if case["error"] else 0) for k, case in enumerate(sweep.rows)
-            ]
-            image = heat_map(axes, sweep, sweep.grid(shares, sweep.drawn), 4, cmap="Blues", vmin=0, vmax=1)
-            axes.set_title(f"{player}:\n{cut(label, 20)}")
-        for axes in row[len(own) :]:
-            axes.axis("off")
-    figure.colorbar(image, ax=panels, label=sweep.caption("probability"), shrink=0.7)
+def _maps(sweep: Sweep, found: ByCase, players: Sequence[str], played: Sequence[Sequence[str]]) -> Figure:
+    figure, names, across = new_figure(4.0), sweep.settings, max(map(len, played))
+    width, height = (WIDTH - 1) / across - 0.4, 1.1
+    for player, labels in enumerate(played):
+        for place, label in enumerate(mixes.in_order(labels), 1):
+            axes = figure.add_subplot(2, across, player * across + place)
+            table = cell_means(
+                sweep, sweep.rows, names, partial(_probability, found, player, label, mixes.NOT_PLAYED)
+            )
+            image = mixes.shade(axes, table, width, height)
+            name_axis(axes.xaxis, sweep, names[0], width)
+            name_axis(axes.yaxis, sweep, names[1], height)
+            axes.set_title(f"{cut(players[player], 20)}:\n{cut(label, 20)}")
+    figure.colorbar(image, ax=figure.axes, label="probability", aspect=30)
+    add_note(figure, [mixes.key_to_shades(len(found) < len(sweep.rows))])
     return figure
-
-
-def _in_order(labels: Iterable[str]) -> list[str]:
-    """Alphabetical, with card 2 before card 10."""
-    return sorted(labels, key=lambda label: re.sub(r"[0-9]+|:", lambda part: part[0].rjust(12), label))

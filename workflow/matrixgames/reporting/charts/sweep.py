@@ -1,8 +1,10 @@
-"""A summary as a grid of cases, and the axes and labels that every figure of it shares."""
+"""A summary as a grid of cases, and the words with which figures name its parts."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -10,50 +12,73 @@ import numpy as np
 from matrixgames import exact
 
 Row = dict[str, Any]
-MOST_STRATEGIES, MOST_TICKS = 16, 12
 PLAYERS = ("first player", "second player")
+SEED = "seed"  # the parameter that repeats a case, and so gets no axis of its own
+LARGEST = 1e300  # past this, an axis's own arithmetic overflows
+_STORED_NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 
 
 @dataclass(frozen=True)
 class Sweep:
     rows: list[Row]
-    axes: dict[str, list[Any]]  # the values of each parameter that varies
+    axes: dict[str, list[Any]]  # the values of each parameter that varies; numbers rise
 
-    def grid(self, figures: Sequence[float], names: Sequence[str]) -> np.ndarray:
-        """One figure for each case, averaged over the parameters that are not named."""
-        table = np.reshape(figures, [len(values) for values in self.axes.values()])
-        others = tuple(k for k, name in enumerate(self.axes) if name not in names)
-        return np.ma.masked_invalid(table).mean(axis=others).filled(np.nan) if others else table
+    @classmethod
+    def of(cls, summary: Sequence[Row], parameters: Sequence[str]) -> "Sweep":
+        values = {name: list(dict.fromkeys(row[name] for row in summary)) for name in parameters}
+        varying = {name: own for name, own in values.items() if len(own) > 1}
+        return cls(
+            list(summary),
+            {name: sorted(own, key=_exactly) if are_numbers(own) else own for name, own in varying.items()},
+        )
 
     @property
-    def drawn(self) -> list[str]:
-        """The parameters that get an axis. A seed is a repetition, so it gets none."""
-        return [name for name in self.axes if name != "seed"][:2]
+    def settings(self) -> list[str]:
+        return [name for name in self.axes if name != SEED]
 
-    def caption(self, what: str) -> str:
-        others = [name for name in self.axes if name not in self.drawn]
-        return f"{what}, mean over {', '.join(others)}" if others else what
+    def richest(self, count: int) -> list[str]:
+        """The settings with the most values, in the config's order. They get the axes."""
+        chosen = sorted(self.settings, key=lambda name: -len(self.axes[name]))[:count]
+        return [name for name in self.settings if name in chosen]
 
-    def label(self, row: Row) -> str:
-        return cut(", ".join(f"{name} = {tick_text(row[name])}" for name in self.axes), 45)
+    def is_on_a_scale(self, name: str) -> bool:
+        return are_numbers(self.axes[name]) and not any(math.isnan(drawable(one)) for one in self.axes[name])
+
+    def positions(self, name: str) -> dict[Any, int]:
+        return {value: place for place, value in enumerate(self.axes[name])}
+
+    def ordered(self, names: Sequence[str]) -> list[Row]:
+        """The cases, with the first of these parameters changing slowest."""
+        positions = {name: self.positions(name) for name in names}
+        return sorted(self.rows, key=lambda row: [positions[name][row[name]] for name in names])
+
+    def split(self, names: Sequence[str]) -> list[list[Row]]:
+        """The cases, in a group for each combination of these parameters."""
+        groups: dict[tuple[Any, ...], list[Row]] = {}
+        for row in self.ordered(names):
+            groups.setdefault(tuple(row[name] for name in names), []).append(row)
+        return list(groups.values())
+
+    def label(self, row: Mapping[str, Any], names: Sequence[str] | None = None) -> str:
+        named = self.axes if names is None else names
+        return cut(", ".join(f"{name} = {tick_text(row[name])}" for name in named), 45)
 
 
-def heat_map(axes: Any, sweep: Sweep, table: np.ndarray, ticks: int, **colours: Any) -> Any:
-    across, up = sweep.drawn
-    axes.set(xlabel=cut(across), ylabel=cut(up), facecolor="0.8")
-    image = axes.imshow(table.T, origin="lower", aspect="auto", interpolation="nearest", **colours)
-    set_ticks(axes.xaxis, sweep.axes[across], ticks)
-    set_ticks(axes.yaxis, sweep.axes[up], ticks)
-    return image
+def are_numbers(values: Sequence[Any]) -> bool:
+    """As a summary stores them. A text such as 1e3 or 1/0 is a name."""
+    return all(_STORED_NUMBER.fullmatch(str(value)) for value in values)
 
 
-def annotate(axes: Any, image: Any, table: np.ndarray, form: str) -> None:
-    if max(table.shape) <= MOST_STRATEGIES and table.shape[1] <= MOST_TICKS:
-        for (y, x), value in np.ndenumerate(table):
-            if not math.isnan(value):
-                dark = np.dot(image.cmap(image.norm(value))[:3], (0.3, 0.6, 0.1)) < 0.5
-                colour = "white" if dark else "black"
-                axes.text(x, y, form.format(value), ha="center", va="center", size=6.5, color=colour)
+def _exactly(value: int | str) -> Fraction:
+    return exact.from_text(str(value))
+
+
+def drawable(number: str | float | Fraction | None) -> float:
+    """A stored number as a float, or NaN if there is none that an axis can hold."""
+    if number is None:
+        return math.nan
+    size = exact.from_text(number) if isinstance(number, str) else number
+    return float(size) if -LARGEST < size < LARGEST else math.nan
 
 
 def spread(items: Sequence[Any], most: int) -> list[Any]:
@@ -61,15 +86,14 @@ def spread(items: Sequence[Any], most: int) -> list[Any]:
     return [items[k] for k in np.unique(np.linspace(0, len(items) - 1, most).round().astype(int))]
 
 
-def set_ticks(axis: Any, values: Sequence[Any], most: int = MOST_TICKS) -> None:
-    places = range(0, len(values), math.ceil(len(values) / most))
-    axis.set_ticks(places, [tick_text(values[k]) for k in places])
-
-
 def tick_text(value: Any) -> str:
+    """A number in the shortest form that is exact, and a flag as the config spells it."""
     text = str(value).lower() if isinstance(value, bool) else str(value)
-    return cut(exact.as_typed(exact.from_text(text)) if exact.NUMBER.fullmatch(text) else text, 14)
+    if "/" in text and are_numbers([text]):
+        text = exact.as_typed(_exactly(text))
+    return cut(text, 14)
 
 
 def cut(text: str, most: int = 30) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """Without its middle, since labels that are alike most often differ at an end."""
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[len(text) - (most - 1) // 2 :]}"

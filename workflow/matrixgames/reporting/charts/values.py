@@ -1,86 +1,150 @@
-"""The value against the parameters: a line for one, a heat map for two, a histogram for seeds alone."""
+"""The value, or a player's payoff, against the parameters: a curve for one, maps for more."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from matplotlib.colors import CenteredNorm
+from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from matrixgames import exact
-from matrixgames.reporting.charts.sweep import (
-    MOST_TICKS,
-    Row,
-    Sweep,
-    annotate,
-    cut,
+from matrixgames.reporting.charts.panels import (
+    Panels,
+    add_note,
+    cell_means,
     heat_map,
-    set_ticks,
+    name_axis,
+    scale_axis,
+    write_numbers,
 )
+from matrixgames.reporting.charts.sweep import SEED, Row, Sweep, drawable
 from matrixgames.reporting.drawing import COLOURS, new_figure
 
-
-def value_figures(sweep: Sweep) -> Iterator[tuple[str, Figure]]:
-    measures = {"value": "value to the first player"}
-    if any(row.get("row_payoff") and row["lower"] is None for row in sweep.rows):
-        measures = {
-            "row_payoff": "payoff of the first player",
-            "column_payoff": "payoff of the second player",
-        }
-    for column, name in measures.items():
-        if sweep.axes and not np.isnan(_floats(sweep, column) + _floats(sweep, "lower")).all():
-            yield column, (_histogram, _line, _value_map)[len(sweep.drawn)](sweep, column, name)
+MOST_MARKED = 60  # points on a curve
 
 
-def _floats(sweep: Sweep, column: str) -> list[float]:
-    def number(row: Row) -> float:
-        cell = row.get(column)
-        found = exact.to_float(exact.from_text(cell)) if isinstance(cell, str) else cell
-        return math.nan if found is None or abs(found) > 1e300 else found
+@dataclass(frozen=True)
+class Measure:
+    """What is drawn. A case has a number for each equilibrium, and none if it has no exact answer."""
 
-    return [number(row) for row in sweep.rows]
+    name: str
+    numbers: Mapping[str, Sequence[float]]
+    note: str = ""
+
+    @property
+    def is_single(self) -> bool:
+        return all(len(own) <= 1 for own in self.numbers.values())
+
+    def first(self, row: Row) -> float:
+        return next(iter(self.numbers[row["case"]]), math.nan)
 
 
-def _histogram(sweep: Sweep, column: str, name: str) -> Figure:
+def value_figure(sweep: Sweep, measure: Measure) -> Figure:
+    if not sweep.settings:
+        return _histogram(sweep, measure)
+    if len(sweep.settings) > 1 and measure.is_single and any(measure.numbers.values()):
+        return _maps(sweep, measure)
+    return _curves(sweep, measure)
+
+
+def _unsolved(sweep: Sweep, measure: Measure) -> int:
+    return sum(not measure.numbers[row["case"]] for row in sweep.rows)
+
+
+def _histogram(sweep: Sweep, measure: Measure) -> Figure:
     figure = new_figure(2.8)
     axes = figure.subplots()
-    values = [value for value in _floats(sweep, column) if not math.isnan(value)]
+    values = [value for own in measure.numbers.values() for value in own]
     axes.hist(values, bins=min(50, 2 * math.isqrt(len(values)) + 1), edgecolor="white", linewidth=0.4)
-    axes.set(xlabel=name, ylabel="seeds")
+    axes.set(xlabel=measure.name, ylabel="seeds" if measure.is_single else "equilibria, of all the seeds")
+    axes.locator_params(axis="y", integer=True)
+    missing = _unsolved(sweep, measure)
+    left_out = f"Leaves out {missing:,} of the {len(sweep.rows):,} seeds, which have no exact answer to draw."
+    add_note(figure, [measure.note, left_out * (missing > 0)])
     return figure
 
 
-def _line(sweep: Sweep, column: str, name: str) -> Figure:
-    figure = new_figure(3)
-    axes, (parameter,) = figure.subplots(), sweep.drawn
-    values = sweep.axes[parameter]
-    numeric = all(not isinstance(value, bool) and exact.NUMBER.fullmatch(str(value)) for value in values)
-    x = np.array([exact.to_float(exact.number(value)) for value in values] if numeric else range(len(values)))
-    y, lower, upper = (sweep.grid(_floats(sweep, key), sweep.drawn) for key in (column, "lower", "upper"))
-    order = np.argsort(x)
-    style = ("o-" if len(x) <= 60 else "-") if numeric else "o"
-    axes.plot(x[order], y[order], style, markersize=4, label="exact")
-    if (open_cases := lower < upper).any():
-        middle, reach = (lower + upper)[open_cases] / 2, (upper - lower)[open_cases] / 2
-        axes.errorbar(x[open_cases], middle, reach, fmt="none", capsize=4, color=COLOURS[1], label="bounds")
-        axes.legend()
-    if not numeric:
-        set_ticks(axes.xaxis, values)
-    elif all(isinstance(value, int) for value in values):
-        axes.locator_params(axis="x", integer=True)
-    axes.grid(color="0.92")
-    axes.set(xlabel=cut(parameter), ylabel=sweep.caption(name))
-    return figure
+def _curves(sweep: Sweep, measure: Measure) -> Figure:
+    (name,) = sweep.richest(1)
+    values, on_scale = sweep.axes[name], sweep.is_on_a_scale(name)
+    positions = {value: drawable(value) for value in values} if on_scale else sweep.positions(name)
+    panels = Panels.of(sweep, [name], 2.7)
+    first = panels.each[0][0]
+    for axes, rows in panels.each:
+        cases = sorted(((positions[row[name]], row) for row in rows), key=lambda case: case[0])
+        _exact_points(axes, cases, measure, on_scale, SEED in sweep.axes)
+        _open_cases(axes, [(x, row) for x, row in cases if not measure.numbers[row["case"]]])
+        if on_scale:
+            scale_axis(axes, sweep, name)
+        else:
+            name_axis(axes.xaxis, sweep, name, panels.width)
+        if axes is not first:
+            axes.sharey(first)
+        axes.grid(color="0.92")
+    first.autoscale(axis="y")
+    panels.figure.supylabel(measure.name, size="medium")
+    keys = {key: mark for axes, _ in panels.each for mark, key in zip(*axes.get_legend_handles_labels())}
+    if list(keys) != ["exact"]:
+        panels.figure.legend(keys.values(), keys.keys(), loc="outside upper right", ncols=len(keys))
+    add_note(panels.figure, [measure.note, panels.left_out])
+    return panels.figure
 
 
-def _value_map(sweep: Sweep, column: str, name: str) -> Figure:
-    figure = new_figure(3.8)
-    axes, table = figure.subplots(), sweep.grid(_floats(sweep, column), sweep.drawn)
-    both_signs = (table > 0).any() and (table < 0).any()
-    colours = {"cmap": "RdBu", "norm": CenteredNorm()} if both_signs else {"cmap": "viridis"}
-    image = heat_map(axes, sweep, table, MOST_TICKS, **colours)
-    annotate(axes, image, table.T, "{:.3g}")
-    figure.colorbar(image, label=sweep.caption(name))
-    if np.isnan(table).any():
-        axes.set_title("grey: no exact answer", loc="right")
-    return figure
+def _exact_points(
+    axes: Axes, cases: list[tuple[float, Row]], measure: Measure, joined: bool, seeded: bool
+) -> None:
+    if measure.is_single and not seeded:
+        style = "o" if not joined else "o-" if len(cases) <= MOST_MARKED else ".-"
+        xs, ys = zip(*((x, measure.first(row)) for x, row in cases))
+        axes.plot(xs, ys, style, markersize=4 if len(cases) <= MOST_MARKED else 2, label="exact")
+        return
+    points = np.reshape([(x, y) for x, row in cases for y in measure.numbers[row["case"]]], (-1, 2))
+    key = "a seed" if measure.is_single else "an extreme equilibrium"
+    many = len(points) > 2000  # as shapes, they would make the files large and slow
+    axes.plot(*points.T, "o", markersize=3.5, alpha=0.4 if seeded else 1, label=key, rasterized=many)
+    if measure.is_single:
+        distinct = np.unique(points[:, 0])
+        means = [points[points[:, 0] == x, 1].mean() for x in distinct]
+        axes.plot(distinct, means, "_-" if joined else "_", color="black", markersize=12, label="mean")
+
+
+def _open_cases(axes: Axes, cases: list[tuple[float, Row]]) -> None:
+    """Their bounds where they have any, and else a cross on the axis."""
+    x, lower, upper = np.reshape(
+        [(x, drawable(row["lower"]), drawable(row["upper"])) for x, row in cases], (-1, 3)
+    ).T
+    bounded = np.isfinite(lower + upper)
+    if bounded.any():
+        middle, reach = (lower + upper)[bounded] / 2, (upper - lower)[bounded] / 2
+        axes.errorbar(x[bounded], middle, reach, fmt="none", capsize=4, color=COLOURS[1], label="bounds")
+    if not bounded.all():
+        floor: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "clip_on": False}
+        axes.plot(x[~bounded], 0 * x[~bounded], "x", color=COLOURS[1], label="no answer to draw", **floor)
+
+
+def _maps(sweep: Sweep, measure: Measure) -> Figure:
+    names = sweep.richest(2)
+    panels = Panels.of(sweep, names, 3.4)
+    tables = [cell_means(sweep, rows, names, measure.first) for _, rows in panels.each]
+    known = np.ma.masked_invalid(tables)
+    low, high = (float(known.min()), float(known.max())) if known.count() else (0, 1)
+    reach = max(-low, high)
+    colours, scale = (
+        ("RdBu", Normalize(-reach, reach)) if low < 0 < high else ("viridis", Normalize(low, high))
+    )
+    for (axes, _), table in zip(panels.each, tables):
+        image = heat_map(axes, table, cmap=colours, norm=scale)
+        name_axis(axes.xaxis, sweep, names[0], panels.width)
+        name_axis(axes.yaxis, sweep, names[1], panels.height)
+        write_numbers(image, table, "{:.3g}".format, panels.width, panels.height)
+    panels.figure.colorbar(image, ax=[axes for axes, _ in panels.each], label=measure.name, aspect=30)
+    missing = _unsolved(sweep, measure)
+    if SEED in sweep.axes:
+        cells = f"Each cell is the mean over {len(sweep.axes[SEED]):,} seeds."
+        cells += f" It leaves out {missing:,} cases with no exact answer to draw." * (missing > 0)
+    else:
+        cells = "Grey: no exact answer to draw." * (missing > 0)
+    add_note(panels.figure, [measure.note, cells, panels.left_out])
+    return panels.figure

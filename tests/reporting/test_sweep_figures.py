@@ -1,0 +1,116 @@
+"""A figure shows all of the data, or says what it leaves out."""
+
+from fractions import Fraction as F
+from itertools import product
+
+import numpy as np
+import pytest
+
+from matrixgames.reporting import drawing
+from matrixgames.reporting.charts.figures import sweep_figures
+
+PLAYERS = ("Kicker", "Keeper")
+
+
+def summary(value, **axes):
+    rows = []
+    for values in product(*axes.values()):
+        setting = dict(zip(axes, values))
+        number = value(**setting)
+        rows.append(setting | {"case": str(values), "value": number, "lower": number, "upper": number})
+    return rows
+
+
+def strategies(rows, mix=lambda row, number: {"left": 0.25, "right": 0.75}, count=1):
+    return [
+        {"case": row["case"], "role": "equilibrium", "number": number, "player": player, "infoset": ""}
+        | {"strategy": label, "probability": p}
+        for row in rows
+        for number, player in product(range(1, count + 1), (1, 2))
+        for label, p in mix(row, number).items()
+    ]
+
+
+def general_sum(rows, **columns):
+    bounds = dict.fromkeys(("value", "lower", "upper"))
+    return [row | bounds | {"row_payoff": "1", "column_payoff": "2"} | columns for row in rows]
+
+
+def tables(figure):
+    return [image.get_array() for axes in figure.axes for image in axes.images]
+
+
+def test_every_point_of_one_parameter_is_drawn_in_order_under_the_players_names():
+    rows = summary(lambda x: float(F(x)), x=[str(F(k, 20)) for k in reversed(range(20))])
+    played = strategies(rows, lambda row, _: {"_left": row["value"], "right": 1 - row["value"]})
+    figures = sweep_figures(rows, ["x"], played, PLAYERS)
+    grid = [k / 20 for k in range(20)]
+    assert list(figures["value"].axes[0].lines[0].get_ydata()) == grid
+    assert figures["value"].get_supylabel() == "value to Kicker"
+    for axes, player in zip(figures["strategies"].axes, PLAYERS):
+        assert list(axes.lines[0].get_xdata()) == list(axes.lines[0].get_ydata()) == grid
+        assert [text.get_text() for text in axes.get_legend().texts] == ["_left", "right"]
+        assert axes.get_title("left") == player
+
+
+def test_every_listed_equilibrium_is_drawn():
+    rows = general_sum(summary(lambda x: 0, x=[1, 2]), equilibria=3, complete=True)
+    played = strategies(rows, lambda _, number: {"left": number / 4, "right": 1 - number / 4}, count=3)
+    payoffs = {row["case"]: [(F(k), F(-k)) for k in (1, 2, 3)] for row in rows}
+    figures = sweep_figures(rows, ["x"], played, PLAYERS, payoffs)
+    assert list(figures["column_payoff"].axes[0].lines[0].get_ydata()) == [-1, -2, -3] * 2
+    assert tables(figures["strategies"])[0][0].tolist() == [0.25, 0.5, 0.75] * 2
+
+
+def test_one_equilibrium_of_several_is_called_that():
+    figures = sweep_figures(general_sum(summary(lambda x: 0, x=[1, 2])), ["x"], [], PLAYERS)
+    assert "one equilibrium of each case" in figures["row_payoff"].get_supxlabel()
+
+
+def test_a_third_parameter_gets_panels_on_one_scale():
+    rows = summary(lambda a, b, c: 100 * a + 10 * b + c, a=[1, 2], b=[1, 2, 3], c=[1, 2, 3, 4])
+    figure = sweep_figures(rows, ["a", "b", "c"], [], PLAYERS)["value"]
+    assert sorted(np.ravel(tables(figure))) == sorted(row["value"] for row in rows)
+    assert [axes.get_title() for axes in figure.axes[:2]] == ["a = 1", "a = 2"]
+    assert {axes.images[0].get_clim() for axes in figure.axes[:2]} == {(111, 234)}
+
+
+@pytest.mark.parametrize(
+    ("axes", "name", "words"),
+    [
+        ({"a": range(13), "b": range(13), "c": range(13)}, "value", "12 of the 13 combinations of c"),
+        ({"a": [1, 2], "b": [1, 2], "seed": range(3)}, "value", "mean over 3 seeds"),
+        ({"seed": range(600)}, "strategies", "500 of 600 columns"),
+    ],
+)
+def test_what_does_not_fit_is_named(axes, name, words):
+    rows = summary(lambda **setting: sum(setting.values()), **axes)
+    assert words in sweep_figures(rows, list(axes), strategies(rows), PLAYERS)[name].get_supxlabel()
+
+
+def test_strategies_past_the_limit_are_counted():
+    rows = summary(lambda: 0)
+    played = strategies(rows, lambda *_: {str(k): k / 1275 for k in range(1, 51)})
+    axes = sweep_figures(rows, [], played, PLAYERS)["strategies"].axes[0]
+    assert axes.get_title("left") == "Kicker: the 40 most played of 50"
+    assert axes.get_yticklabels()[0].get_text() == "11"
+
+
+def test_open_and_failed_cases_are_marked():
+    rows = summary(lambda x: {1: 0.5, 4: 1e308}.get(x), x=[1, 2, 3, 4])
+    rows[1] |= {"lower": 0.0, "upper": 1.0}
+    figures = sweep_figures(rows, ["x"], strategies(rows[:1]), PLAYERS)
+    keys = {text.get_text() for text in figures["value"].legends[0].texts}
+    assert keys == {"exact", "bounds", "no answer to draw"}
+    assert list(figures["value"].axes[0].lines[-1].get_xdata()) == [3, 4]
+    assert "3 of the 4 cases" in figures["strategies"].get_supxlabel()
+
+
+def test_names_and_flags_are_drawn_as_text_and_saved_alike_each_time(tmp_path):
+    rows = summary(lambda name, flag: 1.0, name=["$\\frac{$", "1/0", "1e3"], flag=[True, False])
+    for stem in ("first", "second"):
+        figure = sweep_figures(rows, ["name", "flag"], [], PLAYERS)["value"]
+        drawing.save(figure, tmp_path / stem)
+    assert [label.get_text() for label in figure.axes[0].get_xticklabels()] == ["$\\frac{$", "1/0", "1e3"]
+    for suffix in ("svg", "pdf", "png"):
+        assert (tmp_path / f"first.{suffix}").read_bytes() == (tmp_path / f"second.{suffix}").read_bytes()

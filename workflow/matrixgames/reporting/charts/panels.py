@@ -1,0 +1,131 @@
+"""The parts that the sweep's figures share: panels, heat maps, and the note on what is left out."""
+
+import math
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from matrixgames.reporting.charts.sweep import Row, Sweep, cut, spread, tick_text
+from matrixgames.reporting.drawing import WIDTH, new_figure
+
+MOST_PANELS, PANELS_ACROSS = 12, 3
+MISSING = "0.75"  # the grey of a cell with no answer
+DIGIT, LINE = 0.062, 0.12  # inches that small text needs, for a character and for a line
+
+
+@dataclass(frozen=True)
+class Panels:
+    """A figure with a panel for each combination of the settings that have no axis."""
+
+    figure: Figure
+    each: list[tuple[Axes, list[Row]]]
+    width: float  # of one panel's plot, roughly, in inches
+    height: float
+    left_out: str
+
+    @classmethod
+    def of(cls, sweep: Sweep, on_axes: Sequence[str], height: float) -> "Panels":
+        others = [name for name in sweep.settings if name not in on_axes]
+        groups = sweep.split(others)
+        shown = spread(groups, MOST_PANELS)
+        across = 2 if len(shown) == 4 else min(len(shown), PANELS_ACROSS)
+        down = math.ceil(len(shown) / across)
+        height = height if len(shown) == 1 else 2.0
+        figure = new_figure(0.4 + down * height)
+        each = []
+        for place, rows in enumerate(shown, 1):
+            axes = figure.add_subplot(down, across, place)
+            axes.set_title(sweep.label(rows[0], others))
+            each.append((axes, rows))
+        left_out = f"Shows {len(shown)} of the {len(groups):,} combinations of {', '.join(others)}."
+        return cls(figure, each, (WIDTH - 1) / across - 0.5, height - 0.6, left_out * (shown != groups))
+
+
+def add_note(figure: Figure, sentences: Iterable[str]) -> None:
+    if text := textwrap.fill(" ".join(filter(None, sentences)), 115):
+        figure.supxlabel(text, x=0.01, ha="left", size=7.5, color="0.3")
+        figure.set_figheight(figure.get_figheight() + LINE * len(text.splitlines()))
+
+
+def cell_means(
+    sweep: Sweep, rows: Sequence[Row], names: Sequence[str], number: Callable[[Row], float]
+) -> np.ndarray:
+    """The cases' numbers, across by the first name and up by the second. Seeds are averaged."""
+    across, up = names
+    x, y = sweep.positions(across), sweep.positions(up)
+    totals, counts = np.zeros((2, len(y), len(x)))
+    for row in rows:
+        if not math.isnan(value := number(row)):
+            totals[y[row[up]], x[row[across]]] += value
+            counts[y[row[up]], x[row[across]]] += 1
+    return totals / np.where(counts, counts, np.nan)
+
+
+def heat_map(axes: Axes, table: np.ndarray, **colours: Any) -> AxesImage:
+    axes.set_facecolor(MISSING)
+    return axes.imshow(table, origin="lower", aspect="auto", interpolation="none", **colours)
+
+
+def name_axis(axis: Axis, sweep: Sweep, name: str, inches: float) -> None:
+    """For an axis on which the parameter's values stand at 0, 1, 2, ...: as many labels as fit."""
+    labels = [tick_text(value) for value in sweep.axes[name]]
+    room = 1.3 * DIGIT * (max(map(len, labels)) + 1) if axis is axis.axes.xaxis else 1.5 * LINE
+    step = math.ceil(len(labels) * room / inches)
+    axis.set_ticks(range(0, len(labels), step), labels[::step])
+    axis.set_label_text(cut(name))
+
+
+def scale_axis(axes: Axes, sweep: Sweep, name: str) -> None:
+    """For a horizontal axis on which the parameter's values stand at their size."""
+    axes.set_xlabel(cut(name))
+    if all(isinstance(value, int) for value in sweep.axes[name]):
+        axes.locator_params(axis="x", integer=True)
+
+
+def write_numbers(
+    image: AxesImage, table: np.ndarray, form: Callable[[float], str], width: float, height: float
+) -> None:
+    """In each cell, if they all fit in so many inches."""
+    down, across = table.shape
+    if down * LINE > height or across * 2 * DIGIT > width:
+        return
+    cells = [(x, y, value) for (y, x), value in np.ndenumerate(table) if np.isfinite(value)]
+    texts = [form(value) for _, _, value in cells]
+    if cells and across * DIGIT * max(map(len, texts)) <= width:
+        brightness = image.to_rgba(np.array([value for _, _, value in cells]))[:, :3] @ (0.3, 0.6, 0.1)
+        colours = ["white" if light < 0.5 else "black" for light in brightness]
+        _write(image.axes, [cell[:2] for cell in cells], texts, colours)
+
+
+def _write(
+    axes: Axes, centres: Sequence[tuple[float, float]], texts: Sequence[str], colours: list[str]
+) -> None:
+    """As one collection of outlines, which is drawn many times as fast as a Text for each."""
+    points = Affine2D().scale(1 / 72) + axes.figure.dpi_scale_trans
+    outlines = PathCollection(
+        [_outline(text) for text in texts],
+        offsets=centres,
+        offset_transform=axes.transData,
+        transform=points,
+        facecolors=colours,
+        linewidths=0,
+    )
+    axes.add_collection(outlines, autolim=False)
+
+
+@cache
+def _outline(text: str) -> Path:
+    path = TextPath((0, 0), text, size=6.5)
+    return path.transformed(Affine2D().translate(-path.vertices[:, 0].max() / 2, -2.4))
