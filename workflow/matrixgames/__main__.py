@@ -1,3 +1,3 @@
-from matrixgames.cli import main
+from matrixgames.cli.console import main
 
 raise SystemExit(main())

@@ -16,3 +16,5 @@ class Candidate:
     # Such as duals. It is stored as JSON, so it holds text, numbers, Fractions, lists, and dicts with text
     # keys; a tuple comes back as a list.
     evidence: Mapping[str, Any] = field(default_factory=dict)
+    # False if a time limit ended the search, and this is the best that it had.
+    complete: bool = field(default=True, kw_only=True)

@@ -9,6 +9,7 @@ from typing import Any
 from matrixgames import exact
 from matrixgames.errors import InputError, quoted, unknown
 from matrixgames.games.choices import Outline
+from matrixgames.settings import flag, whole  # noqa: F401
 
 NAMES = ("rock-paper-scissors", "poker", "leduc", "find-the-square", "nim", "blotto", "random")
 Value = int | Fraction | bool | str
@@ -40,30 +41,26 @@ def load(name: str) -> Family:
     return family
 
 
-def whole(least: int, most: int = 2**63 - 1) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        value = exact.parse(text.replace("_", ""))
-        if value.denominator != 1 or value < least:
-            raise InputError(f"must be a whole number from {least} up, not {quoted(text)}")
-        if value > most:
-            raise InputError(f"{quoted(text)} is past the limit of {most:,}")
-        return int(value)
-
-    return read
-
-
 def stake(text: str) -> Fraction:
     if (value := exact.parse(text)) < 0:
         raise InputError(f"must not be negative, but is {quoted(text)}")
     return value
 
 
-def flag(text: str) -> bool:
-    if text.lower() not in ("true", "yes", "on", "false", "no", "off"):
-        raise InputError(f"must be true or false, not {quoted(text)}")
-    return text.lower() in ("true", "yes", "on")
+def untyped(given: Any) -> Value:
+    """For a parameter that no family declares: true or false, a whole number, a fraction, or else text."""
+    if isinstance(given, bool):
+        return given
+    if isinstance(given, str) and given.lower() in ("true", "false"):
+        return given.lower() == "true"
+    if isinstance(given, str) and not exact.NUMBER.fullmatch(given.strip()):
+        return given
+    number = exact.number(given)
+    return number.numerator if number.denominator == 1 else number
 
 
 def text_of(value: Value) -> str:
     """The text that a parameter's reader turns back into `value`."""
-    return str(value).lower() if isinstance(value, bool | str) else exact.to_text(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if isinstance(value, str) else exact.to_text(value)

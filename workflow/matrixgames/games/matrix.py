@@ -5,12 +5,13 @@ from fractions import Fraction
 from functools import cached_property
 
 from matrixgames import exact
+from matrixgames.displayable import Displayable
 from matrixgames.games.choices import Infoset, Outline, numbered
 from matrixgames.games.payoffs import Payoffs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MatrixGame:
+class MatrixGame(Displayable):
     A: Payoffs  # what the row player receives
     B: Payoffs | None = None  # what the column player receives; None stands for -A
     row_labels: tuple[str, ...] = ()

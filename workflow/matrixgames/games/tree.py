@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from matrixgames.displayable import Displayable
 from matrixgames.errors import shortened_path
 from matrixgames.games.choices import Infoset, Outline, Pair
 from matrixgames.games.formula import names_in
@@ -67,7 +68,7 @@ class OnDemand(Sequence[Item]):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GameTree:
+class GameTree(Displayable):
     movers: np.ndarray  # for each node: 0, 1, CHANCE or LEAF
     entries: np.ndarray  # for each node: an index into its player's infosets, the lotteries or the outcomes
     starts: np.ndarray  # node k's children are children[starts[k] : starts[k + 1]], one for each action

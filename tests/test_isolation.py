@@ -2,8 +2,7 @@ import os
 import signal
 import time
 
-from matrixgames import InputError
-from matrixgames.pipeline import isolation
+from matrixgames import InputError, isolation
 
 
 def work(item):

@@ -1,0 +1,73 @@
+"""The command line. Exit status: 0 done, 1 a check or a case failed or the time ran out, 2 bad input.
+
+A command is a file here with `arguments(parser)` and `run(options)`, and a line in COMMANDS.
+"""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module, metadata
+
+from matrixgames import progress
+from matrixgames.errors import CheckError, InputError, Notice
+
+COMMANDS = {
+    "solve": "solve a game exactly",
+    "evaluate": "say what a strategy secures, and what beats it",
+    "undominated": "remove dominated strategies, round by round",
+    "play": "run a learning dynamic, with exact bounds or regrets",
+    "explain": "write a worked solution",
+    "draw": "draw a payoff table or a tree",
+    "convert": "write a game in another format",
+    "run": "build a config's experiments (by default, both papers) into ./results",
+    "verify": "recheck stored results from their games and strategies, without HiGHS",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # What follows `run` is for Snakemake, in its own order, so argparse must not sort it.
+    passed_on = arguments[1:] if arguments[:1] == ["run"] and not {"-h", "--help"} & set(arguments) else []
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    with warnings.catch_warnings(action="always", category=Notice):
+        warnings.showwarning = lambda message, *_, **__: tell(f"notice: {message}")
+        try:
+            own = arguments[: len(arguments) - len(passed_on)]
+            options = _parser(own[:1]).parse_args(own, argparse.Namespace(rest=passed_on))
+            with progress.listening(tell if sys.stderr.isatty() or vars(options).get("all") else None):
+                status: int = options.run(options)
+            sys.stdout.flush()
+            return status
+        except InputError as error:
+            tell(f"error: {error}")
+            return 2
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+        except (CheckError, OSError, MemoryError) as error:
+            tell(f"failed: {str(error) or 'out of memory'}")
+            return 1
+        except KeyboardInterrupt:
+            tell("interrupted")
+            return 130
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
+    """Only the chosen command is imported, so that none pays for the others."""
+    parser = argparse.ArgumentParser(prog="matrixgames", description="Exact answers for two-player games.")
+    parser.add_argument("--version", action="version", version=metadata.version("matrixgames"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name in chosen:
+            module = import_module(f"matrixgames.cli.{name}")
+            module.arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

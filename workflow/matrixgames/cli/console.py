@@ -1,0 +1,44 @@
+"""The program itself. Compiled code never sees Ctrl-C, so the command runs in a child that can be ended."""
+
+import os
+import select
+import signal
+import sys
+import time
+
+from matrixgames import cli, isolation
+
+FIRST_REMINDER = 5  # seconds
+
+
+def main() -> int:
+    if sys.argv[1:2] == ["run"] or not hasattr(os, "fork"):  # `run` becomes Snakemake, which ends its jobs
+        return cli.main()
+    ended, alive = os.pipe()  # `ended` can be read once the child, which holds the other end, is gone
+    parent = os.getpid()
+    if not (child := os.fork()):
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        isolation.end_with(parent)
+        return cli.main()
+    os.close(alive)
+    try:
+        _wait(ended)
+    except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+        cli.tell("interrupted")
+        return 130
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if status < 0:
+        hint = ", perhaps for lack of memory" if status == -signal.SIGKILL else ""
+        cli.tell(f"failed: the work was ended by signal {-status}{hint}")
+    return 1 if status < 0 else status
+
+
+def _wait(ended: int) -> None:
+    start, pause = time.monotonic(), FIRST_REMINDER
+    while not select.select([ended], [], [], pause)[0]:
+        if sys.stderr.isatty():
+            cli.tell(f"still working after {time.monotonic() - start:.0f} s; Ctrl-C stops it")
+        pause = min(2 * pause, 60)

@@ -1,0 +1,50 @@
+"""The arguments that name a game, which most commands share."""
+
+import argparse
+from dataclasses import fields
+from typing import Any
+
+from matrixgames.errors import InputError, quoted
+from matrixgames.families import sources
+from matrixgames.formats.game_files import ReadOptions
+from matrixgames.formats.tables import cells, layout
+
+
+def arguments(parser: argparse.ArgumentParser, name: str = "GAME") -> None:
+    about = "a CSV, TSV, XLSX, .nfg, .efg or .yaml file; a built-in family; or model.py:function"
+    parser.add_argument("game", metavar=name, help=about)
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter's value"
+    )
+    reading = parser.add_argument_group("reading a file")
+    reading.add_argument("--row-pays", action="store_true", help="entries are what a player pays")
+    reading.add_argument("--comma", choices=cells.COMMAS, help="what the comma in 1,5 or 1,500 means")
+    reading.add_argument("--labels", choices=layout.LABELS, help="where the labels are, if they are numbers")
+    reading.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
+    reading.add_argument("--layout", choices=layout.LAYOUTS, help="one table, a line a cell, or A and then B")
+    reading.add_argument("--scores", action="store_true", help="a cell such as 6-4 is both players' scores")
+    reading.add_argument("--symmetric", action="store_true", help="the column player has the transpose")
+
+
+def parameters(options: argparse.Namespace) -> dict[str, str]:
+    given = {}
+    for setting in options.set:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--set {quoted(setting)}: expected NAME=VALUE")
+        given[name.strip()] = value.strip()
+    return given
+
+
+def read_options(options: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(**{field.name: getattr(options, field.name) for field in fields(ReadOptions)})
+
+
+def game(options: argparse.Namespace) -> Any:
+    given = parameters(options)
+    return sources.open_source(options.game, list(given), read_options(options)).game(given)
+
+
+def sign(options: argparse.Namespace) -> int:
+    """-1 where payoffs are reported as what the players pay."""
+    return -1 if options.row_pays else 1

@@ -1,0 +1,140 @@
+"""The value of find-the-square in its compact form: the best colouring of the cube, and a bound on any."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from functools import cache
+from typing import Any
+
+from matrixgames import progress, settings
+from matrixgames.candidate import Candidate
+from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table
+from matrixgames.errors import CheckError, InputError, at, quoted, unknown
+from matrixgames.games.square import SquareGame, score
+from matrixgames.solution import Solution
+
+_READERS = {"steps": settings.whole(0), "seed": settings.whole(0), "seconds": settings.seconds}
+_BUDGET = {"steps": 3_000_000, "seed": 0, "seconds": 30.0}
+
+
+def _budget(given: Any) -> dict[str, Any]:
+    if not isinstance(given, Mapping):
+        raise InputError(f"expected keys with values, but found {quoted(given)}")
+    budget = dict(_BUDGET)
+    for key, value in given.items():
+        with at(key):
+            if key not in _READERS:
+                raise InputError(unknown("key", key, _READERS))
+            budget[key] = _READERS[key](value)
+    return budget
+
+
+def _search(game: SquareGame, request: Request) -> Candidate:
+    return _colouring(game.n, request.options["method"], **request.options["search"])
+
+
+@cache  # the best colouring does not depend on the stakes
+def _colouring(n: int, method: str, steps: int, seed: int, seconds: float) -> Candidate:
+    from matrixgames.solvers.colouring import search
+
+    if method == "integer-program":
+        found = search.integer_program(n, seconds)
+        evidence = {"colouring": found.colouring, "solver_bound": found.solver_bound}
+        return Candidate("integer program", evidence=evidence)
+    colouring = search.prove(n, steps, seed, progress.report).colouring
+    return Candidate(
+        "annealing and class bounds", evidence={"colouring": colouring, "to_beat": score(colouring, n)}
+    )
+
+
+def _fallback(game: SquareGame, request: Request) -> Candidate:
+    return Candidate("no search", evidence={"colouring": [vertex % game.n for vertex in range(1 << game.n)]})
+
+
+def _check(game: SquareGame, candidate: Candidate, request: Request) -> list[Solution]:
+    """No bound is taken from the search. With `to_beat` one is worked out here; else it is trivial."""
+    n, colouring = game.n, list(candidate.evidence["colouring"])
+    if len(colouring) != 1 << n or not set(colouring) <= set(range(n)):
+        raise CheckError(f"the colouring does not give each of {1 << n} vertices one of {n} colours")
+    found, to_beat = score(colouring, n), candidate.evidence.get("to_beat")
+    # Before the bound is worked out: against a poor colouring that search would be long.
+    if to_beat not in (None, found):
+        raise CheckError(f"the colouring scores {found}, and not {to_beat}")
+    most = n << n if to_beat is None else proof(n, found)["upper_bound"]
+    details = {"best_found": found, "upper_bound": most, "proved": found == most, "colouring": colouring}
+    lower, upper = game.value(most), game.value(found)
+    value = lower if found == most else None
+    payoffs = (upper, -upper)
+    return [
+        Solution(value, lower, upper, payoffs, candidate.method, found == most, details=details, game=game)
+    ]
+
+
+@cache
+def proof(n: int, found: int) -> Row:
+    from matrixgames.checks.colouring import bound
+
+    evidence = asdict(bound.examine(n, found)[0])
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in evidence.items()}
+
+
+def _evidence(result: Result) -> Iterator[Row]:
+    if (found := result.candidate.evidence.get("to_beat")) is not None:
+        yield proof(result.game.n, found)
+
+
+def _summary(result: Result) -> Iterator[Row]:
+    details = result.solutions[0].details
+    probability = float(result.game.probability(details["best_found"]))
+    yield {
+        **details,
+        "probability": probability,
+        "solver_bound": result.candidate.evidence.get("solver_bound"),
+    }
+
+
+def _describe(result: Result, sign: int) -> Iterator[str]:
+    (solution,), n = result.solutions, result.game.n
+    bound = "no colouring finds more" if solution.proved else f"none finds over {solution.upper_bound:,}"
+    yield f"B and C find the square in {solution.best_found:,} of {n << n:,} positions; {bound}."
+    yield "--json gives their colouring."
+
+
+@dataclass(frozen=True)
+class _ClassCount:
+    size: int
+    covered: int
+    loss: int
+    labelled: int
+    orbits: int
+
+
+def _seconds(usual: float, request: Request) -> float:
+    if request.options["method"] == "integer-program":
+        return usual + request.options["search"]["seconds"]
+    return usual * max(1, request.options["search"]["steps"] / _BUDGET["steps"])
+
+
+CONCEPT = Concept(
+    "The bound on find-the-square",
+    _search,
+    _check,
+    Table(
+        {"upper_bound": int, "maxima": list[int], "size_bound": int, "class_counts": list[_ClassCount]}
+        | {"outcome": str, "nodes": int},
+        _evidence,
+        "evidence",
+    ),
+    options={
+        "method": Option(settings.one_of(("auto", "integer-program"), "method"), "auto"),
+        "search": Option(_budget, _BUDGET),
+    },
+    kinds=("find-the-square",),
+    summary=Table(
+        {"best_found": int, "upper_bound": int, "proved": bool, "probability": float}
+        | {"colouring": list[int], "solver_bound": float},
+        _summary,
+    ),
+    describe=_describe,
+    fallback=_fallback,
+    seconds=_seconds,
+)

@@ -1,0 +1,111 @@
+"""Where games come from: a built-in family, a user's generator, or a file. Each makes one from parameters."""
+
+import inspect
+import os
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from matrixgames import exact
+from matrixgames.errors import InputError, at, quoted, unknown
+from matrixgames.families import family, user_code
+from matrixgames.formats import game_files
+from matrixgames.formats.game_files import ReadOptions
+from matrixgames.games import convert
+from matrixgames.games.formula import Formula
+from matrixgames.games.template import Template
+
+Parameters = Mapping[str, Any]  # text, numbers, or Formulas
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    game: Callable[[Parameters], Any]  # given a Formula for a parameter, it makes a template
+
+
+def open_source(source: Any, names: Collection[str], options: ReadOptions | None = None) -> Source:
+    """From a function, a path, `model.py:function` or a family's name. `names` are the parameters to come."""
+    options = options or ReadOptions()
+    if callable(source):
+        path = (
+            Path(inspect.getsourcefile(inspect.unwrap(source)) or "") if inspect.isfunction(source) else None
+        )
+        return of_generator(source, path or Path(), names)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"expected a path, a family's name or a function, but found {quoted(source)}")
+    text = os.fspath(source)
+    reference = user_code.split(text)
+    if os.path.isfile(text) or not (reference or text in family.NAMES):
+        if not os.path.lexists(text) and not Path(text).suffix and os.sep not in text:
+            raise InputError(f"{text}: there is no such file, and {unknown('family', text, family.NAMES)}")
+        return of_file(Path(text), names, options)
+    if options != ReadOptions():
+        raise InputError(f"{text}: the options for reading a file do not apply, since this is no file")
+    return of_generator(user_code.load(*reference), reference[0], names) if reference else of_family(text)
+
+
+def of_file(path: Path, names: Collection[str], options: ReadOptions) -> Source:
+    if path.suffix == ".py":
+        raise InputError(f"{path}: name the function that makes the game, as in {path}:game")
+    opened = game_files.open_game(path, options, names)
+
+    def game(parameters: Parameters) -> Any:
+        if not isinstance(opened, Template):
+            return opened
+        values = {name: _read(name, exact.number, parameters[name]) for name in names}
+        with at(path):
+            return opened.at(values)
+
+    return Source(str(path), game)
+
+
+def of_family(name: str) -> Source:
+    own = family.load(name)
+
+    def game(parameters: Parameters) -> Any:
+        values = {key: one.read(one.default) for key, one in own.parameters.items()}
+        for key, given in parameters.items():
+            if key not in values:
+                raise InputError(unknown(f"parameter of {name}", key, values))
+            if isinstance(given, Formula) and not isinstance(values[key], Fraction):
+                raise InputError(f"{key} sets a size or a rule of {name}, so no formula can stand for it")
+            values[key] = _read(key, partial(_from_text, own.parameters[key].read), given)
+        with at(name):
+            own.outline(**values)
+            return own.make(**values)
+
+    return Source(name, game)
+
+
+def of_generator(function: Callable[..., Any], path: Path, names: Collection[str]) -> Source:
+    signature, name = inspect.signature(function), getattr(function, "__name__", "the function")
+    try:
+        signature.bind_partial(**dict.fromkeys(names))  # first, because a misspelt name is also a missing one
+        signature.bind(**dict.fromkeys(names))
+    except TypeError as error:
+        raise InputError(f"{path}: {name}{signature} does not fit the parameters: {error}") from None
+    fractions = {key for key, one in signature.parameters.items() if "Fraction" in str(one.annotation)}
+
+    def game(parameters: Parameters) -> Any:
+        values = {key: _read(key, family.untyped, given) for key, given in parameters.items()}
+        values |= {key: Fraction(values[key]) for key in fractions if type(values.get(key)) is int}
+        with exact.one_notice():
+            with user_code.blamed(path):
+                made = function(**values)
+            with at(f"{path}: what {name} returned"):
+                return convert.computed_game(made)
+
+    return Source(name, game)
+
+
+def _read(name: str, read: Callable[[Any], Any], given: Any) -> Any:
+    with at(name):
+        return given if isinstance(given, Formula) else read(given)
+
+
+def _from_text(read: Callable[[str], Any], given: Any) -> Any:
+    return read(family.text_of(given) if isinstance(given, Fraction) else str(given))

@@ -1,0 +1,43 @@
+"""Whatever a user passes as a game, turned into one."""
+
+from typing import Any
+
+from matrixgames.errors import InputError
+from matrixgames.games import arrays, nested, openspiel
+from matrixgames.games.forms import Game
+from matrixgames.games.square import SquareGame, explicit_matrix
+from matrixgames.games.template import Template
+
+PLAYERS = ("Player 1", "Player 2")
+
+
+def as_game(A: Any, B: Any = None) -> Any:
+    """A game as it is, or a matrix whose floats mean their decimals."""
+    return _made_already(A, B) or arrays.matrix_game(A, B)
+
+
+def computed_game(A: Any, B: Any = None) -> Any:
+    """From a program's arithmetic: floats mean the fractions that they round; formulas give a template."""
+    if A is None:
+        raise InputError("expected a game, but found None")
+    return _made_already(A, B) or arrays.computed_game(A, B)
+
+
+def is_table(thing: Any) -> bool:
+    made = Game | SquareGame | Template | nested.Move | nested.Draw
+    return not isinstance(thing, made) and not openspiel.is_openspiel_game(thing)
+
+
+def _made_already(A: Any, B: Any) -> Any:
+    if is_table(A):
+        return None
+    if B is not None:
+        raise InputError("a game already holds both players' payoffs, so B must be left out")
+    if isinstance(A, nested.Move | nested.Draw):
+        return nested.build(A, PLAYERS, "")
+    return openspiel.from_openspiel(A) if openspiel.is_openspiel_game(A) else A
+
+
+def explicit(game: Game | SquareGame) -> Game:
+    """A game that is kept as its rules becomes a matrix."""
+    return explicit_matrix(game) if isinstance(game, SquareGame) else game

@@ -1,0 +1,1 @@
+"""The public functions. The package exports them, and docs/library.md describes them."""

@@ -1,0 +1,100 @@
+"""Games with names, built in Python."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from matrixgames.errors import InputError, quoted
+from matrixgames.games import convert, nested
+from matrixgames.games.choices import distinct
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.template import MatrixTemplate, TreeTemplate
+
+
+def game(
+    A: Any,
+    B: Any = None,
+    *,
+    rows: Iterable[Any] | None = None,
+    columns: Iterable[Any] | None = None,
+    players: Iterable[str] | None = None,
+    title: str = "",
+) -> Any:
+    """A game in normal form, with names.
+
+    Args:
+        A: What the row player receives, as lists, an array or a data frame. Or a table whose cells are
+            pairs, the tuple `(A, B)`, or an OpenSpiel game of two players.
+        B: What the column player receives. Without it, and without pairs, the game is zero-sum.
+        rows: A name for each row.
+        columns: A name for each column.
+        players: The names of the row player and the column player.
+        title: What the game is called in output.
+    """
+    made = convert.computed_game(A, B)
+    names: dict[str, Any] = {"title": str(title)} if title else {}
+    if players is not None:
+        names["players"] = _players(players)
+    for key, labels, axis in (("row", rows, 0), ("column", columns, 1)):
+        if labels is None:
+            continue
+        if not isinstance(made, MatrixGame | MatrixTemplate):
+            raise InputError(f"{key}s names a matrix's {key}s, and this is a tree")
+        shape = made.shape if isinstance(made, MatrixGame) else made.cells.shape
+        names[f"{key}_labels"] = distinct(_names(f"{key}s", labels, shape[axis]))
+    if isinstance(made, TreeTemplate):
+        return TreeTemplate(replace(made.tree, **names))
+    return replace(made, **names) if names else made
+
+
+def tree(root: Any, *, players: Iterable[str] = convert.PLAYERS, title: str = "") -> Any:
+    """A game in extensive form. A mistake in it is refused with the path to its node.
+
+    Args:
+        root: A `move`, a `chance` or a leaf. A leaf is a pair of payoffs, or in a zero-sum game one number,
+            which the first player receives.
+        players: The two players' names, in the order of their payoffs.
+        title: What the game is called in output.
+    """
+    return nested.build(root, _players(players), str(title))
+
+
+def move(player: str, moves: Mapping[Any, Any], infoset: Hashable = None) -> nested.Move:
+    """A node of a `tree` at which a player chooses.
+
+    Args:
+        player: One of the tree's players, by name.
+        moves: The subtree that follows each action.
+        infoset: Nodes with the same one look alike to their player. Without it, this node stands alone.
+    """
+    return nested.Move(player, _copy(moves), infoset)
+
+
+def chance(moves: Mapping[Any, tuple[Any, Any]]) -> nested.Draw:
+    """A node of a `tree` at which chance chooses.
+
+    Args:
+        moves: For each action, its probability and the subtree that follows.
+    """
+    return nested.Draw(_copy(moves))
+
+
+def _copy(moves: Any) -> Any:
+    """A loop may fill the same dict again for its next node."""
+    return dict(moves) if isinstance(moves, Mapping) else moves
+
+
+def _players(players: Iterable[str]) -> tuple[str, str]:
+    first, second = _names("players", players, 2)
+    if first == second:
+        raise InputError(f"players: both are called {quoted(first)}")
+    return first, second
+
+
+def _names(what: str, given: Any, count: int) -> list[str]:
+    if isinstance(given, str | set) or not isinstance(given, Iterable):
+        raise InputError(f"{what}: expected a list of names, but found {quoted(given)}")
+    names = [str(name) for name in given]
+    if len(names) != count:
+        raise InputError(f"{what}: {len(names)} names are given, but the game has {count} {what}")
+    return names

@@ -1,0 +1,92 @@
+"""Solve one game."""
+
+import numbers
+import warnings
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from matrixgames import settings, solving
+from matrixgames.concepts.concept import Request
+from matrixgames.errors import InputError, Notice, quoted
+from matrixgames.games import arrays, convert
+from matrixgames.progress import listening
+from matrixgames.solution import Equilibria, Solution, in_floats
+
+
+def solve(
+    A: Any,
+    B: Any = None,
+    *,
+    exact: bool = True,
+    method: str = "auto",
+    concept: str = "nash",
+    time_limit: float | None = None,
+    options: Mapping[str, Any] | None = None,
+) -> Solution:
+    """One equilibrium, or the answer to another question, after its check.
+
+    Args:
+        A: What the row player receives, as lists, an array or a data frame. Or a table whose cells are
+            pairs, the tuple `(A, B)`, or a game from `read`, `game` or `tree`.
+        B: What the column player receives. Without it, and without pairs, the game is zero-sum.
+        exact: If False, the numbers are floats, and checked bounds that nearly meet will do for the value.
+        method: "lp" forces the plain Pyomo program.
+        concept: The question, such as "ranges" or "correlated". docs/questions.md lists them.
+        time_limit: Seconds. Past them a constant-sum game gives bounds, with `exact` false, and any other
+            game raises TimeoutError.
+        options: The concept's own, by their names in a config.
+    """
+    chosen = {**(options or {}), **({} if method == "auto" else {"method": method})}
+    request = Request(concept, chosen, _time_limit(time_limit), exact, security=False)
+    if not exact and concept == "nash" and B is None and time_limit is None and convert.is_table(A):
+        method = solving.completed(request, None).options["method"]
+        if quick := _solve_floats(A, method):
+            return quick
+    result = solving.solve(convert.as_game(A, B), request)
+    solution = result.solutions[0]
+    if not result.candidate.complete and not solution.exact:
+        warnings.warn(f"the time limit of {time_limit:g} s was reached, so these are only bounds", Notice, 2)
+    return solution if exact and (solution.exact or result.candidate.complete) else in_floats(solution)
+
+
+def equilibria(
+    A: Any, B: Any = None, *, time_limit: float | None = None, progress: Callable[[str], None] | None = None
+) -> Equilibria:
+    """Every extreme equilibrium once; for a tree, of its reduced normal form.
+
+    Args:
+        A: As in `solve`.
+        B: As in `solve`.
+        time_limit: Seconds. Past them the list is cut short, and its `complete` is false.
+        progress: It is called with a line of text every two seconds.
+    """
+    request = Request("nash", {"all": True}, _time_limit(time_limit), security=False)
+    with listening(progress):
+        result = solving.solve(convert.explicit(convert.as_game(A, B)), request, guarded=True)
+    return Equilibria(result.solutions, result.candidate.complete)
+
+
+def _time_limit(seconds: Any) -> float | None:
+    if seconds is not None and not (isinstance(seconds, numbers.Real) and seconds >= 0):  # type: ignore[operator]
+        raise InputError(f"time_limit must be a number of seconds from 0 up, not {quoted(seconds)}")
+    return None if seconds is None or seconds > settings.LONGEST_WAIT else float(seconds)
+
+
+def _solve_floats(table: Any, method: str) -> Solution | None:
+    """Without ever making the matrix exact. None if floats cannot hold it, or cannot settle it."""
+    from matrixgames.solvers.zero_sum import floating
+
+    (array, *others), labels = arrays.tables(table)
+    if others or (array.dtype.kind not in "iu" and array.dtype != np.float64):
+        return None
+    if not (found := floating.solve(np.asarray(array, dtype=float), method == "lp")):
+        return None
+    method, x, y, lower, upper = found
+    value = (lower + upper) / 2
+    rows, columns = (given or None for given in labels)
+    payoffs = value, -value
+    security = partial(tuple, payoffs)
+    return Solution(value, lower, upper, payoffs, method, False, x, y, rows, columns, find_security=security)

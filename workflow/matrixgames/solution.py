@@ -1,0 +1,112 @@
+"""A checked answer, as the library hands it out."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from matrixgames import exact
+from matrixgames.checks.nash import Certificate
+from matrixgames.displayable import Displayable
+from matrixgames.games.choices import Profile, by_infoset
+from matrixgames.games.forms import Game
+from matrixgames.games.matrix import MatrixGame
+
+Behaviour = dict[str, dict[str, Any]]  # {information set: {action: probability}}
+
+
+@dataclass(frozen=True, eq=False)
+class Solution(Displayable):
+    """docs/library.md describes the attributes. What a concept adds in `details` is an attribute too."""
+
+    value: Any  # the first player's payoff in a constant-sum game, else None
+    lower: Any
+    upper: Any
+    payoffs: Any  # a pair, or None where the answer has none
+    method: str
+    exact: bool = True
+    row: Any = None
+    column: Any = None
+    rows: tuple[str, ...] | None = None
+    columns: tuple[str, ...] | None = None
+    behaviour: tuple[Behaviour, Behaviour] | None = None
+    component: int | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    game: Any = None  # in the form that was solved
+    find_security: Callable[[], Any] | None = None  # it may have two more games to solve
+
+    @cached_property
+    def security(self) -> Any:
+        return self.find_security() if self.find_security else None
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self.__dict__["details"][name]
+        except KeyError:
+            raise AttributeError(f"this solution has no attribute {name!r}") from None
+
+    def __repr__(self) -> str:
+        payoffs = ", ".join(exact.shortened(p) if self.exact else repr(p) for p in self.payoffs or ())
+        return f"Solution(payoffs=({payoffs}), exact={self.exact}, method={self.method!r})"
+
+
+class Equilibria(list[Solution], Displayable):
+    """A list that knows whether a time limit cut it short."""
+
+    def __init__(self, solutions: Iterable[Solution], complete: bool) -> None:
+        super().__init__(solutions)
+        self.complete = complete
+
+
+def of_profile(
+    game: Game, profile: Profile, certificate: Certificate, method: str, **details: Any
+) -> Solution:
+    """In a constant-sum game it has the bounds that the profile proves, and the value if they meet."""
+    lower, upper = certificate.bounds or (None, None)
+    value = lower if lower == upper else None
+    solution = Solution(value, lower, upper, certificate.payoffs, method, details=details, game=game)
+    if value is not None:
+        solution = replace(solution, find_security=partial(tuple, certificate.payoffs))
+    if isinstance(game, MatrixGame):
+        rows, columns = game.row_labels or None, game.column_labels or None
+        return replace(solution, row=profile[0], column=profile[1], rows=rows, columns=columns)
+    first, second = (
+        {infoset.name: dict(zip(infoset.actions, mix)) for infoset, mix in by_infoset(infosets, strategy)}
+        for infosets, strategy in zip(game.infosets, profile)
+    )
+    return replace(solution, behaviour=(first, second))
+
+
+def mixes(solution: Solution, player: int) -> Behaviour:
+    """A player's strategy by information set. A matrix has one, with no name; some answers have none."""
+    if solution.behaviour:
+        return solution.behaviour[player]
+    if (strategy := solution.column if player else solution.row) is None:
+        return {}
+    return {"": dict(zip(solution.game.infosets[player][0].actions, strategy))}
+
+
+def in_floats(solution: Solution) -> Solution:
+    """The bounds are rounded outwards, so that they stay bounds."""
+    changes = {name: _floats(getattr(solution, name)) for name in ("payoffs", "behaviour")}
+    if solution.row is not None:
+        changes |= {"row": np.array(_floats(solution.row)), "column": np.array(_floats(solution.column))}
+    if solution.lower is not None:
+        value = solution.payoffs[0] if solution.value is None else solution.value
+        lower, upper = exact.round_down(solution.lower), exact.round_up(solution.upper)
+        changes |= {"value": _floats(value), "lower": lower, "upper": upper}
+    return replace(solution, exact=False, find_security=partial(_security_in_floats, solution), **changes)
+
+
+def _security_in_floats(solution: Solution) -> Any:
+    return _floats(solution.security)
+
+
+def _floats(thing: Any) -> Any:
+    if isinstance(thing, dict):
+        return {key: _floats(entry) for key, entry in thing.items()}
+    if isinstance(thing, tuple):
+        return tuple(map(_floats, thing))
+    return None if thing is None else exact.to_float(thing)
