@@ -7,7 +7,7 @@ from pathlib import Path
 
 from matrixgames.errors import InputError, at, unknown
 from matrixgames.formats import files, latex
-from matrixgames.formats.gambit import efg, nfg
+from matrixgames.formats.gambit import efg, nfg, writing
 from matrixgames.formats.tables import cells, delimited, layout, table, workbook
 from matrixgames.games.builder import simultaneous
 from matrixgames.games.forms import Game
@@ -17,8 +17,8 @@ from matrixgames.games.template import MatrixTemplate, Template
 
 WRITERS: dict[str, Callable[[Game], str]] = {
     ".csv": lambda game: table.write(normal_form(game)),
-    ".nfg": lambda game: nfg.write(normal_form(game)),
-    ".efg": lambda game: efg.write(simultaneous(game) if isinstance(game, MatrixGame) else game),
+    ".nfg": lambda game: writing.nfg(normal_form(game)),
+    ".efg": lambda game: writing.efg(simultaneous(game) if isinstance(game, MatrixGame) else game),
     ".tex": lambda game: latex.write(normal_form(game)),
 }
 
@@ -46,7 +46,7 @@ class ReadOptions:
 def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> Game | Template:
     """The file's game, or a template if it uses the parameters `names`. It must use them all."""
     with at(path):
-        source = _parse(files.read_bytes(path), path.suffix.lower(), options, names)
+        source = _parse(path, options, names)
         used = source.names if isinstance(source, Template) else frozenset()
         if unused := sorted(set(names) - used):
             raise InputError(f"no payoff uses the parameter {unused[0]!r}")
@@ -63,9 +63,10 @@ def _negated(source: Game | Template) -> MatrixGame | MatrixTemplate:
     raise InputError("--row-pays is for matrices, and this is a tree")
 
 
-def _parse(data: bytes, suffix: str, options: ReadOptions, names: Collection[str]) -> Game | Template:
+def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> Game | Template:
     """The content decides the format. The file's ending only says which complaint fits a damaged file."""
-    if not data.strip():
+    data, suffix = files.read_bytes(path), path.suffix.lower()
+    if not data or data.isspace():
         raise InputError("the file is empty")
     if data.startswith(b"\xd0\xcf\x11\xe0") or suffix == ".ods":
         raise InputError("old, encrypted and OpenDocument workbooks cannot be read; save it as .xlsx or .csv")
@@ -74,6 +75,7 @@ def _parse(data: bytes, suffix: str, options: ReadOptions, names: Collection[str
             workbook.read(data, options.sheet, names), options.comma, options.labels, names
         ).template()
     text = files.decode(data)
+    del data  # a large tree is read in less memory
     if header := re.match(r"\s*(NFG|EFG)\s+\d\s", text):
         suffix = "." + header[1].lower()
     if suffix in (".nfg", ".efg"):

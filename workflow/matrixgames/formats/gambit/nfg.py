@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from matrixgames import exact, limits
 from matrixgames.errors import at
-from matrixgames.formats.gambit.tokens import Tokens, braced, quote, read_header
+from matrixgames.formats.gambit.tokens import Tokens, read_header
 from matrixgames.games.choices import distinct
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
@@ -62,10 +62,3 @@ def _require_count(tokens: Tokens, what: str, found: int, needed: int) -> None:
     if found != needed:
         hint = "; is the file cut off?" if found < needed else ""
         raise tokens.error(f"{found} {what} where {needed} are needed{hint}")
-
-
-def write(game: MatrixGame) -> str:
-    A, B = (payoffs.T.texts() for payoffs in game.payoffs)
-    body = ("  ".join(f"{a} {b}" for a, b in zip(*pair)) for pair in zip(A, B))
-    header = f"NFG 1 R {quote(game.title)} {braced(game.players)}"
-    return "\n".join([header, f"{{ {braced(game.rows)} {braced(game.columns)} }}", '""', "", *body, ""])

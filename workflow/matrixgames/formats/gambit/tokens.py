@@ -1,37 +1,40 @@
 """What Gambit's two formats share: their tokens and their header."""
 
 import re
-from collections.abc import Iterable
 from fractions import Fraction
 
 from matrixgames import exact
 from matrixgames.errors import InputError, quoted
 from matrixgames.games.choices import Pair, distinct
 
-_TOKEN = re.compile(r'"(?:\\"|[^"])*+"|[{}]|[^\s{},"]+|"')
+GAP = r"[\s,]*+"
+INSIDE_QUOTES = r'[^"]*+(?:(?<=\\)"[^"]*+)*+'
+_TOKEN = re.compile(rf'"{INSIDE_QUOTES}"|[{{}}]|[^\s{{}},"]+|"')
 
 
 class Tokens:
     """Quoted texts, braces and words. Commas and line breaks only separate them."""
 
-    def __init__(self, text: str) -> None:
-        self._text, self._matches = text, _TOKEN.finditer(text)
+    def __init__(self, source: str) -> None:
+        self.source = source
         self._numbers: dict[str, Fraction] = {}
-        self.ahead, self._ahead_at, self.at = "", 0, 0
+        self.seek(0)
+
+    def seek(self, offset: int) -> "Tokens":
+        self._matches, self.ahead_at = _TOKEN.finditer(self.source, offset), offset
         self._advance()
+        return self
 
     def _advance(self) -> None:
+        self.at = self.ahead_at
         match = next(self._matches, None)
-        self.at = self._ahead_at
-        self.ahead, self._ahead_at = (
-            (match.group(), match.start()) if match else ("", len(self._text.rstrip()))
-        )
+        self.ahead, self.ahead_at = (match[0], match.start()) if match else ("", self.at)
 
     def place(self, at: int | None = None) -> str:
         """Of the token last taken, or of the one at this offset."""
         at = self.at if at is None else at
-        line_start = self._text.rfind("\n", 0, at) + 1
-        return f"line {self._text.count(chr(10), 0, at) + 1}, column {at - line_start + 1}"
+        line_start = self.source.rfind("\n", 0, at) + 1
+        return f"line {self.source.count(chr(10), 0, at) + 1}, column {at - line_start + 1}"
 
     def error(self, cause: str, at: int | None = None) -> InputError:
         return InputError(f"{self.place(at)}: {cause}")
@@ -57,7 +60,7 @@ class Tokens:
     def text(self, wanted: str) -> str:
         if not (token := self.take(wanted)).startswith('"'):
             raise self.error(f"expected {wanted} in quotation marks, but found {quoted(token)}")
-        return token[1:-1].replace('\\"', '"')
+        return unquoted(token[1:-1])
 
     def optional_text(self) -> str:
         return self.text("a label") if self.ahead.startswith('"') else ""
@@ -107,10 +110,5 @@ def read_header(tokens: Tokens, kind: str, version: str) -> tuple[str, tuple[str
     return title, (first, second)
 
 
-def quote(text: str) -> str:
-    # The format has no way to end a text with a backslash.
-    return '"' + text.replace('"', '\\"') + (' "' if text.endswith("\\") else '"')
-
-
-def braced(texts: Iterable[str]) -> str:
-    return "{ " + " ".join(map(quote, texts)) + " }"
+def unquoted(inside: str) -> str:
+    return inside.replace('\\"', '"')
