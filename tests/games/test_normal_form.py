@@ -7,7 +7,7 @@ import pytest
 import matrixgames as mg
 from helpers import random_tree
 from matrixgames.families.poker import poker
-from matrixgames.games.normal_form import normal_form, plans
+from matrixgames.games.normal_form import normal_form, pure_strategies
 from matrixgames.games.tree import Chance, Leaf
 
 
@@ -23,7 +23,7 @@ def played(tree, moves, index=0):
 @pytest.mark.parametrize("seed", range(40))
 def test_cells_are_what_playing_the_tree_gives(seed):
     tree = random_tree(random.Random(seed), zero_sum=False, forgetful=seed % 2)
-    rows, columns = plans(tree, 0), plans(tree, 1)
+    rows, columns = pure_strategies(tree, 0), pure_strategies(tree, 1)
     assert normal_form(tree).payoffs[1].tolist() == [
         [played(tree, (dict(a), dict(b))) for b in columns] for a in rows
     ]

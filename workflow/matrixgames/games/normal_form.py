@@ -106,6 +106,3 @@ def _payoffs(form: SequenceForm, player: int, follows: Sequence[np.ndarray]) -> 
 def _label(infosets: Sequence[Infoset], plan: PureStrategy) -> str:
     moves = [infosets[infoset].actions[action] for infoset, action in plan]
     return " ".join(moves) if all(" " not in move for move in moves) else " / ".join(moves)
-
-
-Plan, plans = PureStrategy, pure_strategies  # TEMPORARY

@@ -32,7 +32,7 @@ SLIDES = Paper(
         "find_the_square_values": "Find-the-square, question 2: the gain of B and C",
         "find_the_square_game": "Find-the-square, n = 3: optimal strategies of the explicit matrix",
     },
-    {"cube": "A best colouring of the 3-cube. Beside each vertex: how many colours its neighbours have."},
+    {"cube": "Best colourings of the 3-cube. A colouring lists the colours of the vertices 0 to 7."},
 )
 NIM = Paper(
     "nim",

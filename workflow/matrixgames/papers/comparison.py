@@ -1,11 +1,12 @@
 """Set each printed figure beside the computed one.
 
 A paper's YAML file holds what it prints. A figure written `printed => right (cause)` is a recorded erratum:
-it holds only if the computation differs from `printed` and agrees with `right`.
+it holds only if the computation differs from `printed` and agrees with `right`. Its cause stands under
+`causes` if it is the authors' error, and under `extraction` if the text taken from the PDF may be at fault.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -17,6 +18,13 @@ from matrixgames import exact
 from matrixgames.papers.inputs import Row
 
 STATUSES = ("mismatch", "erratum", "improved", "equivalent", "not-comparable", "match")
+AUTHORS, EXTRACTION = "authors", "extracted text"  # where an erratum comes from
+_HEADINGS = {
+    ("mismatch", ""): "Figures that differ for no recorded cause",
+    ("erratum", AUTHORS): "The authors' errors",
+    ("improved", ""): "Left open, and settled here",
+    ("erratum", EXTRACTION): "Perhaps faults of the text extracted from the PDFs, and not of the papers",
+}
 _ERRATUM = re.compile(r"(.*) => (.*) \((\w+)\)")
 _INTERVAL = re.compile(r"(\S+) <= \S+ <= (\S+)")
 
@@ -36,19 +44,36 @@ class Timing:
 
 
 @dataclass(frozen=True)
+class Implied:
+    """A number that the paper does not print, but that follows from what it prints; and ours."""
+
+    theirs: int
+    ours: int
+
+
+@dataclass(frozen=True)
+class Erratum:
+    right: str
+    cause: str
+    origin: str = AUTHORS
+
+
+@dataclass(frozen=True)
 class Printed:
     figures: dict[str, str]
-    errata: dict[str, tuple[str, str]]  # the right value and the cause, by figure
+    errata: dict[str, Erratum]  # by figure
 
 
 def load(path: Path) -> Printed:
     document = yaml.load(path.read_text(encoding="utf-8"), yaml.BaseLoader)
+    causes = {key: (text, AUTHORS) for key, text in document["causes"].items()}
+    causes |= {key: (text, EXTRACTION) for key, text in document["extraction"].items()}
     figures, errata = {}, {}
     for item, text in _flattened(document["figures"], ()):
         erratum = _ERRATUM.fullmatch(text)
         figures[item] = erratum[1] if erratum else text
         if erratum:
-            errata[item] = erratum[2], document["causes"][erratum[3]]
+            errata[item] = Erratum(erratum[2], *causes[erratum[3]])
     return Printed(figures, errata)
 
 
@@ -64,21 +89,47 @@ def _flattened(section: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[tu
 
 
 def compare(paper: str, printed: Printed, computed: Mapping[str, Any]) -> list[Row]:
-    rows = []
-    for item, published in printed.figures.items():
-        value = computed.get(item)
-        status, note = _judged(published, value)
-        if item in printed.errata:
-            right, cause = printed.errata[item]
-            if status != "mismatch":
-                status, note = "mismatch", "recorded as an erratum, but the computation agrees with the paper"
-            elif _judged(right, value)[0] == "match":
-                status, note = "erratum", cause
-            else:
-                note = f"the recorded erratum gives {right}"
-        figures = {"published": published, "computed": _text(value)}
-        rows.append({"paper": paper, "item": item} | figures | {"status": status, "note": note})
-    return rows
+    return [
+        {"paper": paper, "item": item} | _compared(published, computed.get(item), printed.errata.get(item))
+        for item, published in printed.figures.items()
+    ]
+
+
+def in_order(rows: Iterable[Row]) -> list[Row]:
+    """The differences first, and the authors' errata before those of the extracted text."""
+    return sorted(rows, key=lambda row: (STATUSES.index(row["status"]), row["origin"]))
+
+
+def differences(rows: Iterable[Row]) -> dict[str, list[list[Row]]]:
+    """Under each heading that has any, the figures of each cause. One cause may spoil dozens."""
+    sections: dict[str, dict[tuple[str, str], list[Row]]] = {heading: {} for heading in _HEADINGS.values()}
+    for row in rows:
+        if heading := _HEADINGS.get((row["status"], row["origin"])):
+            sections[heading].setdefault((row["paper"], row["note"]), []).append(row)
+    return {
+        heading: sorted(causes.values(), key=lambda group: len(group) > 1)
+        for heading, causes in sections.items()
+        if causes
+    }
+
+
+def _compared(published: str, value: Any, erratum: Erratum | None) -> Row:
+    if isinstance(value, Implied):
+        published, value = str(value.theirs), value.ours
+    (status, note), origin = _judged(published, value), ""
+    if erratum and status != "mismatch":
+        status, note = "mismatch", "recorded as an erratum, but the computation agrees with the paper"
+    elif erratum and _judged(erratum.right, value)[0] == "match":
+        status, note, origin = "erratum", erratum.cause, erratum.origin
+    elif erratum:
+        note = f"the recorded erratum gives {erratum.right}"
+    return {
+        "published": published,
+        "computed": _text(value),
+        "status": status,
+        "note": note,
+        "origin": origin,
+    }
 
 
 def _text(value: Any) -> str:

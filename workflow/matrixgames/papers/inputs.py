@@ -25,6 +25,10 @@ class Solved:
     def value(self) -> Fraction:
         return exact.from_text(self.summary["value_exact"])
 
+    @property
+    def bounds(self) -> tuple[Fraction, Fraction]:
+        return exact.from_text(self.summary["lower_exact"]), exact.from_text(self.summary["upper_exact"])
+
 
 Results = Mapping[str, Sequence[Solved]]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from matrixgames.checks.components import components
 from matrixgames.checks.nash import certify
-from matrixgames.games.normal_form import Plan, plans
+from matrixgames.games.normal_form import PureStrategy, pure_strategies
 from matrixgames.games.tree import Decision, GameTree, Leaf
 from matrixgames.papers import nim_runs, pictures
 from matrixgames.papers.comparison import Printed
@@ -20,11 +20,11 @@ def regenerate(results: Results, printed: Printed) -> Findings:
     findings = Findings()
     solved, bimatrix = results["nim-paper-tree"][0], results["nim-paper-bimatrix"][0]
     tree = solved.game
-    first, second = plans(tree, 0), plans(tree, 1)
+    first, second = pure_strategies(tree, 0), pure_strategies(tree, 1)
     findings.tables["nim_table_1"] = [
-        {"name": f"{who}{number}", "moves": _moves(tree, player, plan)}
+        {"name": f"{who}{number}", "moves": _moves(tree, player, strategy)}
         for player, (who, own) in enumerate(zip(tree.players, (first, second)))
-        for number, plan in enumerate(own, 1)
+        for number, strategy in enumerate(own, 1)
     ]
     findings.add("Table 1", {row["name"]: row["moves"] for row in findings.tables["nim_table_1"]})
 
@@ -45,9 +45,9 @@ def regenerate(results: Results, printed: Printed) -> Findings:
     return findings
 
 
-def _moves(tree: GameTree, player: int, plan: Plan) -> str:
+def _moves(tree: GameTree, player: int, strategy: PureStrategy) -> str:
     """Forced moves go without saying."""
-    chosen = dict(plan)
+    chosen = dict(strategy)
     return ", ".join(
         f"{state} to {node.children[chosen[node.infoset]] + 1}"
         for state, node in enumerate(tree.nodes, 1)
@@ -58,7 +58,7 @@ def _moves(tree: GameTree, player: int, plan: Plan) -> str:
     )
 
 
-def _end(tree: GameTree, pair: tuple[Plan, Plan]) -> int:
+def _end(tree: GameTree, pair: tuple[PureStrategy, PureStrategy]) -> int:
     index = 0
     while isinstance(node := tree.nodes[index], Decision):
         index = node.children[dict(pair[node.player])[node.infoset]]
@@ -74,7 +74,9 @@ def _grid(findings: Findings, number: int, letters: str, cells: list[list]) -> N
 
 
 def _equilibria(findings: Findings, solved: Solved) -> None:
-    levels = tuple_text([solved.summary["row_security"], solved.summary["column_security"]])
+    # The summary of a zero-sum game has no security levels: they are the payoffs.
+    stored = [solved.summary.get(name) for name in ("row_security", "column_security")]
+    levels = tuple_text(stored if all(stored) else certify(solved.game, solved.equilibria[0]).payoffs)
     findings.tables["nim_equilibria"] = [
         {"component": component, "A plays": tuple_text(profile[0]), "B plays": tuple_text(profile[1])}
         | {"payoffs": tuple_text(certify(solved.game, profile).payoffs), "security levels": levels}

@@ -3,12 +3,13 @@
 causes:
   state: The wrong final state is named; the winner is the same.
   slip: A slip of 1 in the sum at play 6 is carried on.
-  absent: The row of play 9 is missing from Table 6.
   sign: Play 1 of the unprimed run is entered with the wrong sign, and every later row inherits it.
   column: At play 4, Q'4 goes down by 3 where it should go up by 3; play 8 also has a stray minus sign.
   choice: Q1 is a best reply only to the row with the wrong sign.
   bound: The unprimed lower bounds come from the row with the wrong sign; the right one is -4 at every play.
   conclusion: The interval comes from the wrong lower bounds, with its ends swapped, and misses the value.
+extraction:
+  absent: The row of play 9 is missing from Table 6.
 
 figures:
   Table 1:

@@ -46,7 +46,8 @@ def add(findings: Findings, results: Results, printed: Printed) -> None:
     findings.tables |= {f"nim_table_{number}": [] for number in range(6, 11)} | {"nim_conclusion": []}
     for run in runs:
         for index, choices in enumerate(choices_made(run.trace)):
-            _play(findings, run, index, choices)
+            if run.trace.iterations[index] == index + 1:  # a longer run's later checkpoints skip plays
+                _play(findings, run, index, choices)
         _conclusion(findings, run)
     findings.pictures["nim_bounds"] = pictures.bounds([(run.name, run.trace, run.value) for run in runs])
 

@@ -1,16 +1,21 @@
 """The papers' pictures: the Nim tree, the coloured 3-cube, and the bounds of fictitious play."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.square import score
 from matrixgames.games.tree import Decision, GameTree, Leaf
 from matrixgames.learning.trace import Trace
 from matrixgames.papers.inputs import tuple_text
+from matrixgames.papers.slides_model import neighbours
 from matrixgames.reporting.drawing import COLOURS, closing_bounds, new_figure
 
 
@@ -45,32 +50,38 @@ def tree(game: GameTree, profile: Profile) -> Figure:
     return figure
 
 
-def cube(colouring: Sequence[int]) -> Figure:
-    figure = new_figure(3.8, 4.2)
-    axes = figure.subplots()
-    corners = [((v & 1) + 0.45 * (v >> 2), (v >> 1 & 1) + 0.35 * (v >> 2)) for v in range(8)]
-    for vertex, (x, y) in enumerate(corners):
-        neighbours = [vertex ^ 1 << coin for coin in range(3)]
-        for other in neighbours:
-            axes.plot(*zip((x, y), corners[other]), color="0.7", zorder=1)
-        axes.scatter(x, y, s=950, color=COLOURS[colouring[vertex]], zorder=2)
-        coins = f"{vertex:03b}".translate(str.maketrans("01", "HT"))
-        axes.text(
-            x,
-            y,
-            f"{coins}\n{colouring[vertex]}",
-            ha="center",
-            va="center",
-            color="white",
-            weight="bold",
-            size=8,
-        )
-        seen = len({colouring[other] for other in neighbours})
-        axes.annotate(f"sees {seen}", (x, y), (17, -15), textcoords="offset points", size=8)
-    axes.set(title=f"score {score(colouring, 3)} of 24", aspect="equal")
-    axes.margins(0.13)
-    axes.axis("off")
+def cubes(colourings: Mapping[str, Sequence[int]]) -> Figure:
+    """Colourings of the 3-cube side by side, with the slides' vertex numbers."""
+    figure = new_figure(3.9)
+    for axes, (name, colouring) in zip(
+        figure.subplots(1, len(colourings), squeeze=False)[0], colourings.items()
+    ):
+        _cube(axes, colouring)
+        axes.set_title(f"{name}: {tuple_text(colouring)}\nscore {score(colouring, 3)} of 24")
+    key = [
+        Patch(color=COLOURS[colour], label=f"colour {colour}: C names square {colour}") for colour in range(3)
+    ]
+    title = (
+        "In a disc: the vertex's number and its coins (H is 0, T is 1). Beside it: its colour, and how many\n"
+    )
+    title += "colours it sees among its three neighbours. Those counts add up to the score."
+    figure.legend(handles=key, loc="outside lower center", ncols=3, title=title, fontsize=8, title_fontsize=8)
     return figure
+
+
+def _cube(axes: Axes, colouring: Sequence[int]) -> None:
+    corners = [((v & 1) + 0.5 * (v >> 2), (v >> 1 & 1) + 0.42 * (v >> 2)) for v in range(8)]
+    edges = [(corners[v], corners[other]) for v in range(8) for other in neighbours(v, 3) if v < other]
+    axes.add_collection(LineCollection(edges, colors="0.7", zorder=1))
+    axes.scatter(*np.transpose(corners), s=800, color=[COLOURS[colour] for colour in colouring], zorder=2)
+    for vertex, (x, y) in enumerate(corners):
+        coins = f"{vertex:03b}".translate(str.maketrans("01", "HT"))
+        axes.text(x, y, f"{vertex}\n{coins}", ha="center", va="center", color="white", weight="bold", size=8)
+        seen = len({colouring[other] for other in neighbours(vertex, 3)})
+        remark = f"colour {colouring[vertex]}\nsees {seen}"
+        axes.annotate(remark, (x, y), (13, -9), textcoords="offset points", va="top", size=7)
+    axes.set(aspect="equal", xlim=(-0.2, 1.85), ylim=(-0.25, 1.6))
+    axes.axis("off")
 
 
 def bounds(runs: Sequence[tuple[str, Trace, Fraction]]) -> Figure:

@@ -1,9 +1,10 @@
 # What Nguyen Huu Hoan, "Matrix games - Optimal Strategies" (2022), prints. Only the comparison reads this.
 # An erratum is written `printed => right (cause)`.
 causes:
-  surplus: The row has 13 entries for 12 pairs of lines; one leading 1 is too many.
   value: The value is 1/18 = 0.0555...; both printed strategies guarantee exactly that.
   model: The constraint (n-1) r - q >= 0 forbids n equal neighbours, which the rules allow; no optimum changes.
+extraction:
+  surplus: The row has 13 entries for 12 pairs of lines; one leading 1 is too many.
   columns: There are n^(2^n) colourings, where the text has n 2^n.
 
 figures:
@@ -83,7 +84,8 @@ figures:
       n = 8: [2048, 2048, 1.675, 1.000]
     n = 3:
       neighbours of vertex 3: (2, 1, 7)
-      most neighbours of one colour: 2 => 3 (model)
+      # q counts the neighbours of one colour, and r is 0 or 1. The figure is the greatest q that fits.
+      most neighbours of one colour: r - q <= 0 and (n - 1) r - q >= 0 => 3 (model)
       colouring: (0, 0, 1, 2, 2, 1, 2, 2)
       matrix rows: 24
       matrix columns: 24 => 6561 (columns)

@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from fractions import Fraction
 from operator import mul
 
+import matrixgames
 from matrixgames import exact
+from matrixgames.errors import InputError
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.papers.inputs import Findings, Results, Solved, tuple_text
-from matrixgames.solvers.zero_sum import optimum
 
 
 def add(findings: Findings, results: Results) -> None:
     first, second = results["slides-example-1"][0], results["slides-example-2"][0]
+    for name, solved in (("slides-example-1", first), ("slides-example-2", second)):
+        if not isinstance(solved.game, MatrixGame) or solved.game.total is None:  # only its file could tell
+            raise InputError(f"{name}: the paper's tables need a constant-sum matrix game")
     findings.tables["rock_paper_scissors"] = [
         row for number, solved in enumerate((first, second), 1) for row in _example(findings, number, solved)
     ]
@@ -55,15 +59,15 @@ def _programs(findings: Findings, game: MatrixGame) -> None:
         ("(3)", "max v", "x", "+ v <= 0", pays, 1),
         ("(4)", "min u", "y", "+ u >= 0", pays.T, -1),
     ):
-        found = optimum.solve(MatrixGame(matrix.T if sign > 0 else -matrix.T), plain=True)
-        optima.append(sign * found.certificate.payoffs[0])
+        found = matrixgames.solve(MatrixGame(matrix.T if sign > 0 else -matrix.T), method="lp")
+        optima.append(sign * found.value)
         limits = [f"{_sum_text([-a for a in row], letter)} {relation}" for row in matrix.tolist()]
         findings.add(
             f"Example 2, program {name}", {f"constraint {k}": text for k, text in enumerate(limits, 1)}
         )
         parts = [("objective", goal), *(("subject to", text) for text in limits)]
         parts.append(("subject to", f"{_sum_text([1] * matrix.shape[1], letter)} = 1, {letter} >= 0"))
-        parts += [("solution", f"{letter} = {tuple_text(found.profile[0])}"), ("optimum", str(optima[-1]))]
+        parts += [("solution", f"{letter} = {tuple_text(found.row)}"), ("optimum", str(optima[-1]))]
         rows += [{"program": name, "part": part, "statement": text} for part, text in parts]
     findings.tables["linear_programs"] = rows
     findings.add("Example 2", {"optima of (3) and (4)": "equal" if optima[0] == optima[1] else "different"})

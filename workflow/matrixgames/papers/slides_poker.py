@@ -10,7 +10,7 @@ from itertools import product
 from matrixgames import exact
 from matrixgames.checks.nash import certify
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.normal_form import Plan, plans
+from matrixgames.games.normal_form import PureStrategy, pure_strategies
 from matrixgames.games.tree import Decision, GameTree, Leaf
 from matrixgames.papers.comparison import Optimum, Printed
 from matrixgames.papers.inputs import Findings, Results, Solved, numbers_in, tuple_text
@@ -24,7 +24,7 @@ EXAMPLE = (2, 0, 1), (2, 1, 3)
 
 def add(findings: Findings, results: Results, printed: Printed) -> None:
     tree, solved = results["slides-poker"][0].game, results["slides-poker-matrix"][0]
-    names = [[_lines(plan, player) for plan in plans(tree, player)] for player in (0, 1)]
+    names = [[_lines(strategy, player) for strategy in pure_strategies(tree, player)] for player in (0, 1)]
     _payments(findings, tree)
     pays = dict(zip(product(*names), (entry for row in (-solved.game.A).tolist() for entry in row)))
     findings.tables["poker_matrix"] = [
@@ -41,8 +41,8 @@ def add(findings: Findings, results: Results, printed: Printed) -> None:
         _strategy(findings, solved, player, names[player], printed)
 
 
-def _lines(plan: Plan, player: int) -> Lines:
-    moves = dict(plan)
+def _lines(strategy: PureStrategy, player: int) -> Lines:
+    moves = dict(strategy)
     return tuple(
         LINES[player].index((moves[first], moves.get(first + 1))) for first in moves if first % 2 == 0
     )

@@ -6,9 +6,10 @@ from matrixgames import exact
 from matrixgames.checks.nash import certify
 from matrixgames.games.square import score
 from matrixgames.papers import pictures
-from matrixgames.papers.comparison import Optimum, Printed, Timing
+from matrixgames.papers.comparison import Implied, Optimum, Printed, Timing
 from matrixgames.papers.inputs import Findings, Results, Solved, numbers_in, tuple_text
 from matrixgames.papers.slides_examples import favoured
+from matrixgames.papers.slides_model import most_alike_by_constraints, most_alike_by_rules, neighbours
 
 WORKED = 3  # the n of the slides' examples
 
@@ -19,7 +20,7 @@ def add(findings: Findings, results: Results, printed: Printed) -> None:
     findings.tables |= {"find_the_square": [], "find_the_square_values": []}
     for n, solved in compact.items():
         _question_one(findings, solved, printed)
-        low, high = (-exact.from_text(solved.summary[name]) for name in ("upper_exact", "lower_exact"))
+        low, high = (-bound for bound in reversed(solved.bounds))
         findings.tables["find_the_square_values"].append(
             {"n": n, "probability": solved.game.probability(solved.summary["best_found"])}
             | {"fair-o-meter": low if low == high else f"{low} to {high}"}
@@ -28,7 +29,7 @@ def add(findings: Findings, results: Results, printed: Printed) -> None:
         )
     _worked_colouring(findings, compact[WORKED], printed)
     _question_two(findings, explicit[WORKED], printed)
-    agree = all(compact[n].value == solved.value for n, solved in explicit.items() if n in compact)
+    agree = all(compact[n].bounds == solved.bounds for n, solved in explicit.items() if n in compact)
     findings.figures["square, n = 3, fair-o-meter"] = (
         -explicit[WORKED].value if agree else "not the compact value"
     )
@@ -56,12 +57,11 @@ def _worked_colouring(findings: Findings, solved: Solved, printed: Printed) -> N
     best = Optimum(
         tuple_text(ours), scored == solved.summary["upper_bound"], f"the printed colouring scores {scored}"
     )
-    neighbours = [[vertex ^ 1 << coin for coin in range(n)] for vertex in range(1 << n)]
-    # The rules allow any colouring, so all the neighbours of a vertex may be alike.
-    alike = max(map(len, neighbours))
-    findings.add("square, n = 3", {"colouring": best, "neighbours of vertex 3": tuple_text(neighbours[3])})
+    constraints = printed.figures["square, n = 3, most neighbours of one colour"]
+    alike = Implied(most_alike_by_constraints(constraints, n), most_alike_by_rules(n))
+    findings.add("square, n = 3", {"colouring": best, "neighbours of vertex 3": tuple_text(neighbours(3, n))})
     findings.add("square, n = 3", {"most neighbours of one colour": alike})
-    findings.pictures["cube"] = pictures.cube(ours)
+    findings.pictures["cube"] = pictures.cubes({"computed": ours} | ({"printed": theirs} if scored else {}))
 
 
 def _question_two(findings: Findings, solved: Solved, printed: Printed) -> None:
