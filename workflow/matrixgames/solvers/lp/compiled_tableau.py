@@ -1,0 +1,123 @@
+"""The pivoting of tableau.py, compiled, on numbers that are held in floats.
+
+`T[c, r]` is column c of row r. The last column is the right-hand side, and the last row the objective's. The
+variables have the labels from 0, and the slacks follow. If `whole`, the entries are integers and every step
+is exact until one outgrows LIMIT; docs/methods.md has the argument. Otherwise the steps are approximate.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import float64
+from numba.extending import intrinsic
+
+from matrixgames.compiled import kernel
+
+LIMIT = 2.0**49
+TINY = 1e-100
+
+
+@intrinsic
+def _fma(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a b + c, rounded once."""
+    return float64(float64, float64, float64), lambda _, builder, __, values: builder.fma(*values)
+
+
+@kernel
+def cross(a: float, b: float, c: float, d: float) -> float:
+    """a b - c d. For integers under LIMIT its sign is right, however much cancels."""
+    rounded = c * d
+    return _fma(a, b, -rounded) + _fma(-c, d, rounded)
+
+
+@kernel
+def label_origin(basic: np.ndarray, nonbasic: np.ndarray) -> None:
+    for c in range(len(nonbasic)):
+        nonbasic[c] = c
+    for r in range(len(basic)):
+        basic[r] = len(nonbasic) + r
+
+
+@kernel
+def pivot(
+    T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, old: float, r: int, s: int, whole: bool
+) -> float:
+    """In place, given the `old` divisor of all entries. Returns the new one, or 0 if exactness is lost."""
+    basic[r], nonbasic[s] = nonbasic[s], basic[r]
+    return _eliminate_exactly(T, old, r, s) if whole else _eliminate_roughly(T, r, s)
+
+
+@kernel
+def _eliminate_exactly(T: np.ndarray, old: float, r: int, s: int) -> float:
+    new, scale, too_long = T[s, r], 1 / old, False
+    for c in range(T.shape[0]):
+        if c != s:
+            kept = T[c, r]
+            for i in range(T.shape[1]):
+                entry = np.rint(cross(T[c, i], new, T[s, i], kept) * scale)
+                T[c, i] = entry
+                too_long |= abs(entry) >= LIMIT
+            T[c, r] = kept
+    for i in range(T.shape[1]):
+        T[s, i] = -T[s, i]
+    T[s, r] = old
+    return 0.0 if too_long else new
+
+
+@kernel
+def _eliminate_roughly(T: np.ndarray, r: int, s: int) -> float:
+    scale, column = 1 / T[s, r], np.empty(T.shape[1])  # a copy lets the compiler use vector instructions
+    for i in range(T.shape[1]):
+        column[i], T[s, i] = T[s, i], i == r
+    for c in range(T.shape[0]):
+        factor = T[c, r] * scale
+        for i in range(T.shape[1]):
+            T[c, i] -= factor * column[i]
+        T[c, r] = factor
+    return 1.0
+
+
+@kernel
+def leaving(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, s: int) -> int:
+    """The row of the lexicographic minimum ratio, or -1 if column s has no positive entry."""
+    right, best, least = len(nonbasic), -1, np.finfo(np.float64).max
+    for r in range(len(basic)):
+        # Rounding may make two ratios equal, but never reverses their order.
+        ratio = T[right, r] / max(T[s, r], TINY) + (0.0 if T[s, r] > 0 else np.inf)
+        if ratio == least and _wins_tie(T, basic, nonbasic, s, r, best):
+            best = r
+        best, least = r if ratio < least else best, min(least, ratio)
+    return best
+
+
+@kernel
+def _wins_tie(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, s: int, r: int, rival: int) -> bool:
+    right = len(nonbasic)
+    order = cross(T[right, r], T[s, rival], T[right, rival], T[s, r])
+    for slack in range(right, right + len(basic)):
+        if order:
+            break
+        order = 1.0 if basic[r] == slack else -1.0 if basic[rival] == slack else 0.0
+        for c in range(right):
+            if nonbasic[c] == slack:
+                order = cross(T[c, r], T[s, rival], T[c, rival], T[s, r])
+    return order < 0
+
+
+@kernel
+def optimise(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, whole: bool) -> bool:
+    """The simplex method from the origin, in place. Whether it reached the optimum."""
+    label_origin(basic, nonbasic)
+    costs, determinant = len(basic), 1.0
+    for _ in range(10 * (len(basic) + len(nonbasic))):  # approximate steps might cycle
+        s = 0
+        for c in range(len(nonbasic)):
+            if T[c, costs] < T[s, costs]:
+                s = c
+        if T[s, costs] >= 0:
+            return True
+        r = leaving(T, basic, nonbasic, s)
+        determinant = pivot(T, basic, nonbasic, determinant, r, s, whole) if r >= 0 else 0.0
+        if not determinant:
+            break
+    return False

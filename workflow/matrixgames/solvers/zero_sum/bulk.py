@@ -1,0 +1,40 @@
+"""Many small constant-sum games at once, with the answers that each would get alone."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from matrixgames import exact
+from matrixgames.candidate import Candidate
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.solvers.lp.tableau import SMALL
+
+METHOD = "integer pivoting"
+WORTHWHILE = 1_000_000  # Python updates about so many tableau entries while numba loads
+
+
+def candidates(games: Sequence[MatrixGame]) -> list[Candidate | None]:
+    """None for a game that is large, general-sum or has long numbers, and for all if they are too few."""
+    by_shape = defaultdict(list)
+    for index, game in enumerate(games):
+        if suits(game.A.numerators) and game.total is not None:
+            by_shape[game.shape].append(index)
+    found: list[Candidate | None] = [None] * len(games)
+    if sum(len(alike) * m * n * min(m, n) for (m, n), alike in by_shape.items()) < WORTHWHILE:
+        return found
+    from matrixgames.solvers.zero_sum.bulk_simplex import optimal_weights
+
+    for alike in by_shape.values():
+        rows, columns = optimal_weights(np.array([games[index].A.numerators for index in alike]))
+        for index, row, column in zip(alike, rows.tolist(), columns.tolist()):
+            found[index] = candidate(row, column) if any(row) else None
+    return found
+
+
+def suits(numerators: np.ndarray) -> bool:
+    return numerators.size <= SMALL and numerators.dtype == np.int64
+
+
+def candidate(row: list[int], column: list[int]) -> Candidate:
+    return Candidate(METHOD, ((exact.normalised(row), exact.normalised(column)),))
