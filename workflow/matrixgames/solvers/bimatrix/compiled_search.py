@@ -1,0 +1,134 @@
+"""The reverse search of vertices.py, compiled, keeping only the vertices that may be in an equilibrium."""
+
+import numpy as np
+
+from matrixgames.compiled import kernel
+from matrixgames.solvers.bimatrix.proved_tableau import (
+    EPSILON,
+    HUGE,
+    after_pivot,
+    bound_errors,
+    proved,
+    rebuild,
+)
+from matrixgames.solvers.lp.compiled_tableau import leaving, optimise
+
+
+@kernel
+def sift(
+    scaled: np.ndarray, whole: np.ndarray, A: np.ndarray, start: np.ndarray, steps: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+    """Visit up to `steps` bases from the stack `start`, where a basis is a flag for each nonbasic label.
+
+    `scaled` and `whole` are the tableau at the origin, with entries up to 1 and in integers. `A[j, i]` is what
+    row i earns against column j, in (0, 1]. Returns the stack, the vertices that are kept (a flag for each
+    positive label), the bases that are left in doubt, and the number of visits.
+    """
+    n, m = A.shape
+    stack = np.empty((len(start) + steps * m, m + n), np.bool_)
+    kept, doubtful = np.empty((steps, m + n), np.bool_), np.empty((steps, m + n), np.bool_)
+    for size in range(len(start)):
+        _copy(start[size], stack[size])
+    T, basic, nonbasic = np.empty((m + 1, n + 1)), np.empty(n, np.int64), np.empty(m, np.int64)
+    radius, no_radius = np.empty(m + 1), np.zeros(m + 1)
+    size, kept_count, doubtful_count, visits = len(start), 0, 0, 0
+    while size and visits < steps:
+        size, visits = size - 1, visits + 1
+        basis, positive = doubtful[doubtful_count], kept[kept_count]
+        _copy(stack[size], basis)
+        children = -1
+        if rebuild(T, basic, nonbasic, scaled, basis, False) and bound_errors(
+            T, basic, nonbasic, scaled, radius
+        ):
+            children = _expand(T, basic, nonbasic, radius, basis, positive, stack[size:])
+        if children < 0 and rebuild(T, basic, nonbasic, whole, basis, True):
+            children = _expand(T, basic, nonbasic, no_radius, basis, positive, stack[size:])
+        if children < 0:
+            doubtful_count += 1
+        else:
+            size += children
+            kept_count += not _is_dominated(A, positive)
+    return stack[:size], kept[:kept_count], doubtful[:doubtful_count], visits
+
+
+@kernel
+def _copy(source: np.ndarray, target: np.ndarray) -> None:
+    """Numba compiles an assignment to a slice many times more slowly."""
+    for k in range(len(source)):
+        target[k] = source[k]
+
+
+@kernel
+def _expand(
+    T: np.ndarray,
+    basic: np.ndarray,
+    nonbasic: np.ndarray,
+    radius: np.ndarray,
+    basis: np.ndarray,
+    positive: np.ndarray,
+    children: np.ndarray,
+) -> int:
+    """Write the vertex and the children of this basis. Returns how many they are, or -1 if in doubt."""
+    m, n = len(nonbasic), len(basic)
+    for r in range(n):
+        if np.isnan(proved(T[m, r], radius[m])):
+            return -1
+        positive[basic[r]] = T[m, r] > 0
+    count = 0
+    for s in range(m):
+        positive[nonbasic[s]] = False
+        cost = proved(T[s, n], radius[s])
+        if cost <= 0:
+            continue
+        r = leaving(T, basic, nonbasic, s)
+        if not (cost > 0 and r >= 0 and proved(T[s, r], radius[s]) > 0):
+            return -1
+        feasible = True
+        for i in range(n):
+            feasible &= (i == r) | (after_pivot(T, radius, r, s, i, m) >= 0)
+        if not feasible:
+            return -1
+        for c in range(m):
+            if c != s and nonbasic[c] < basic[r]:
+                cost = after_pivot(T, radius, r, s, n, c)
+                if not cost >= 0:
+                    break
+        if np.isnan(cost):
+            return -1
+        if cost >= 0:
+            _copy(basis, children[count])
+            children[count, nonbasic[s]], children[count, basic[r]] = False, True
+            count += 1
+    return count
+
+
+@kernel
+def _is_dominated(A: np.ndarray, positive: np.ndarray) -> bool:
+    """Whether some mix of rows provably beats the support's even mix against each of the best replies."""
+    n, m = A.shape
+    replies, count, support = np.empty(n, np.int64), 0, 0
+    for label in range(m + n):
+        if label < m:
+            support += positive[label]
+        elif not positive[label]:
+            replies[count], count = label - m, count + 1
+    T, totals = np.empty((count + 1, m + 1)), np.zeros(count)
+    for c in range(count):
+        for i in range(m):
+            T[c, i] = A[replies[c], i]
+            totals[c] += T[c, i] * positive[i]
+        T[c, m] = -totals[c]
+    for i in range(m + 1):
+        T[count, i] = i < m
+    basic, nonbasic = np.empty(m, np.int64), np.empty(count, np.int64)
+    if not optimise(T, basic, nonbasic, False):
+        return False
+    for c in range(count):
+        weight, earned = 0.0, 0.0
+        for s in range(count):
+            if nonbasic[s] >= count and 1 / HUGE < T[s, m] < HUGE:
+                weight += T[s, m]
+                earned += T[s, m] * A[replies[c], nonbasic[s] - count]
+        if not earned * support > weight * totals[c] * (1 + 4 * (m + 2) * EPSILON):
+            return False
+    return True
