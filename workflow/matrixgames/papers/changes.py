@@ -10,7 +10,7 @@ from typing import Any
 
 from matrixgames.errors import InputError
 
-MOST_MATCHES = 6  # with more, Table 2 has thousands of columns
+MOST_MATCHES = 5  # with six, the normal form may have over 200,000 columns
 TREE_FAMILIES = ("poker", "leduc", "nim", "find-the-square")
 Needs = Iterator[tuple[str, bool, str]]  # the key, whether it will do, and what is needed
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from matrixgames.checks.components import components
 from matrixgames.checks.nash import certify
+from matrixgames.games.builder import unfold
 from matrixgames.games.normal_form import PureStrategy, pure_strategies
 from matrixgames.games.tree import Decision, GameTree, Leaf
 from matrixgames.papers import nim_runs, pictures
@@ -19,7 +20,7 @@ PRINTED = Path(__file__).with_suffix(".yaml")
 def regenerate(results: Results, printed: Printed) -> Findings:
     findings = Findings()
     solved, bimatrix = results["nim-paper-tree"][0], results["nim-paper-bimatrix"][0]
-    tree = solved.game
+    tree = unfold(solved.game)
     first, second = pure_strategies(tree, 0), pure_strategies(tree, 1)
     findings.tables["nim_table_1"] = [
         {"name": f"{who}{number}", "moves": _moves(tree, player, strategy)}
@@ -41,7 +42,7 @@ def regenerate(results: Results, printed: Printed) -> Findings:
     _grid(findings, 5, "PQ", [[tuple_text(pair) for pair in zip(*rows)] for rows in zip(A, B)])
     _equilibria(findings, bimatrix)
     nim_runs.add(findings, results, printed)
-    findings.pictures["nim_tree"] = pictures.tree(tree, solved.equilibria[0])
+    findings.pictures["nim_tree"] = pictures.tree(solved.game, solved.equilibria[0])
     return findings
 
 

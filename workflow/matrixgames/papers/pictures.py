@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from matrixgames.games.builder import unfold
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.square import score
 from matrixgames.games.tree import Decision, GameTree, Leaf
@@ -23,11 +24,11 @@ def tree(game: GameTree, profile: Profile) -> Figure:
     figure = new_figure(4)
     axes = figure.subplots()
     mixes = [[mix for _, mix in by_infoset(game.infosets[player], profile[player])] for player in (0, 1)]
-    leaves = count()
+    leaves, states = count(), unfold(game).nodes  # a node that several paths share is a state for each
 
-    def draw(index: int, depth: int) -> float:
+    def draw(index: int, state: int, depth: int) -> float:
         node = game.nodes[index]
-        below = [draw(child, depth + 1) for child in node.children]
+        below = [draw(*child, depth + 1) for child in zip(node.children, states[state].children)]
         x = sum(below) / len(below) if below else next(leaves)
         if isinstance(node, Decision):
             text, colour = f"{node.label}\n{game.players[node.player]} moves", COLOURS[node.player]
@@ -40,11 +41,11 @@ def tree(game: GameTree, profile: Profile) -> Figure:
         box = {"boxstyle": "round,pad=0.35", "facecolor": "white" if below else "0.94", "edgecolor": colour}
         label = axes.text(x, -depth, text, ha="center", va="center", bbox=box)
         axes.annotate(
-            str(index + 1), (0, 1), (-6, 0), xycoords=label, textcoords="offset points", ha="right", size=7
+            str(state + 1), (0, 1), (-6, 0), xycoords=label, textcoords="offset points", ha="right", size=7
         )
         return x
 
-    draw(0, 0)
+    draw(0, 0, 0)
     axes.margins(0.08)
     axes.axis("off")
     return figure
@@ -52,7 +53,7 @@ def tree(game: GameTree, profile: Profile) -> Figure:
 
 def cubes(colourings: Mapping[str, Sequence[int]]) -> Figure:
     """Colourings of the 3-cube side by side, with the slides' vertex numbers."""
-    figure = new_figure(3.9)
+    figure = new_figure(4.0)
     for axes, (name, colouring) in zip(
         figure.subplots(1, len(colourings), squeeze=False)[0], colourings.items()
     ):
@@ -80,7 +81,7 @@ def _cube(axes: Axes, colouring: Sequence[int]) -> None:
         seen = len({colouring[other] for other in neighbours(vertex, 3)})
         remark = f"colour {colouring[vertex]}\nsees {seen}"
         axes.annotate(remark, (x, y), (13, -9), textcoords="offset points", va="top", size=7)
-    axes.set(aspect="equal", xlim=(-0.2, 1.85), ylim=(-0.25, 1.6))
+    axes.set(xlim=(-0.2, 1.85), ylim=(-0.25, 1.6))
     axes.axis("off")
 
 
