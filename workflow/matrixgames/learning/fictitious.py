@@ -1,7 +1,5 @@
 """Fictitious play (Brown, 1951): each player makes a best reply to all of the other's plays so far."""
 
-from typing import NamedTuple
-
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.sequence_form import sequence_form
@@ -9,12 +7,6 @@ from matrixgames.learning.dynamic import Dynamic, Process
 from matrixgames.learning.loops.matrix_replies import MatrixReplies
 from matrixgames.learning.loops.tree_replies import TreeReplies
 from matrixgames.learning.run import Run
-
-
-class Rules(NamedTuple):
-    start: tuple[int, int] = (0, 0)
-    ties: str = "lowest"
-    alternating: bool = False
 
 
 def begin(game: Game, run: Run) -> Process:

@@ -16,19 +16,14 @@ from matrixgames.games.tree import GameTree
 from matrixgames.learning import dynamic
 from matrixgames.learning.dynamic import Process
 from matrixgames.learning.loops.sides import sides
-from matrixgames.learning.run import Run, check_fits, check_size, read_run
+from matrixgames.learning.run import Run, check_fits, check_size
 from matrixgames.learning.trace import Trace, Weights, checkpoint_iterations
 
 LOOKS = 50  # a run with `until` looks whether it is there whenever its iterations have grown by 1 / LOOKS
 ROUNDING = 1e-15  # of a regret in floats, as a share of the largest payoff
 
 
-METHODS, TIES = dynamic.METHODS, ("lowest", "highest", "random")
-
-
-def play(game: Game, run: Run, *old) -> Trace:
-    if old:
-        run = read_run({"method": run, "iterations": old[0], "checkpoints": old[1], **old[2]._asdict()})
+def play(game: Game, run: Run) -> Trace:
     game = played_form(game, run.method)
     check_fits(run, game.outline)
     check_size(run, sum(map(action_count, game.infosets)))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from matrixgames import limits
+from matrixgames import limits, settings
 from matrixgames.errors import InputError, at, quoted, unknown
 from matrixgames.games.choices import Outline
 from matrixgames.learning import dynamic, values
@@ -48,17 +48,17 @@ class Run:
 _READERS: dict[str, Callable[[Any], Any]] = {
     "name": values.name,
     "method": str,
-    "iterations": partial(values.whole, least=1, most=limits.PLAYS),
-    "checkpoints": partial(values.whole, least=1),
+    "iterations": settings.whole(1, limits.PLAYS),
+    "checkpoints": settings.whole(1),
     "start": values.start,
-    "ties": partial(values.choice, "tie rule", TIES),
-    "alternating": values.flag,
-    "until": partial(values.number, least=0),
+    "ties": settings.one_of(TIES, "tie rule"),
+    "alternating": settings.flag,
+    "until": values.number,
     "step": values.positive,
-    "seed": partial(values.whole, least=0),
-    "keep": partial(values.choice, "value", KEEP),
-    "prediction": partial(values.number, least=0, most=100),
-    "power": partial(values.number, least=0, most=20),
+    "seed": settings.whole(0),
+    "keep": settings.one_of(KEEP),
+    "prediction": partial(values.number, most=100),
+    "power": partial(values.number, most=20),
 }
 KEYS = tuple(_READERS)
 _OPTIONS = ("start", "ties", "alternating", "step", "prediction", "power")  # that only some dynamics take

@@ -10,6 +10,7 @@ import numpy as np
 from matrixgames import exact
 from matrixgames.checks.nash import Certificate
 from matrixgames.checks.weights import certify_weights
+from matrixgames.displayable import Displayable
 from matrixgames.games.choices import Pair, Profile, Strategy, strategy_from_weights
 from matrixgames.games.forms import Game
 
@@ -25,7 +26,7 @@ def checkpoint_iterations(iterations: int, count: int = CHECKPOINTS) -> list[int
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Trace(Displayable):
     game: Game  # the form that was played, which the strategies refer to
     method: str
     iterations: Sequence[int]

@@ -1,27 +1,25 @@
-"""Readers for the settings of a run. Each takes a number or its text."""
+"""Readers for the settings that only a run has. Each takes a value or its text."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from matrixgames import exact, limits
-from matrixgames.errors import InputError, quoted, unknown
+from matrixgames.errors import InputError, quoted
 from matrixgames.games.choices import Strategy
+from matrixgames.settings import whole
 
 Start = tuple[int, int] | tuple[Strategy, Strategy]
 START_TOLERANCE = Fraction(1, 10**6)  # by which a start's probabilities may miss 1
-_FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 def _exact(value: Any) -> Fraction:
-    if isinstance(value, bool):
-        raise InputError(f"{value} is not a number")
-    return exact.parse(value.replace("_", "")) if isinstance(value, str) else exact.number(value)
+    return exact.parse(str(value).replace("_", ""))
 
 
-def number(value: Any, least: int, most: int | None = None) -> Fraction:
-    if (read := _exact(value)) < least:
-        raise InputError(f"must be a number from {least} up, not {quoted(value)}")
+def number(value: Any, most: int | None = None) -> Fraction:
+    if (read := _exact(value)) < 0:
+        raise InputError(f"must be a number from 0 up, not {quoted(value)}")
     if most is not None and read > most:
         raise InputError(f"{quoted(value)} is past the limit of {most:,}")
     return read
@@ -31,24 +29,6 @@ def positive(value: Any) -> Fraction:
     if (read := _exact(value)) <= 0:
         raise InputError(f"must be a positive number, not {quoted(value)}")
     return read
-
-
-def whole(value: Any, least: int, most: int = 2**63 - 1) -> int:
-    if (read := _exact(value)).denominator != 1 or read < least:
-        raise InputError(f"must be a whole number from {least} up, not {quoted(value)}")
-    return int(number(value, least, most))
-
-
-def flag(value: Any) -> bool:
-    if str(value).lower() not in _FLAGS:
-        raise InputError(f"must be true or false, not {quoted(value)}")
-    return _FLAGS[str(value).lower()]
-
-
-def choice(kind: str, valid: Sequence[str], value: Any) -> str:
-    if str(value) not in valid:
-        raise InputError(unknown(kind, value, valid))
-    return str(value)
 
 
 def name(value: Any) -> str:
@@ -61,9 +41,9 @@ def seeds(value: Any, most: int) -> Sequence[int]:
     """One, a list, or `{from: 1, to: 10}`."""
     found: Sequence[int]
     if isinstance(value, Mapping) and set(value) == {"from", "to"}:
-        found = range(whole(value["from"], 0), whole(value["to"], 0) + 1)[: most + 1]
+        found = range(whole(0)(value["from"]), whole(0)(value["to"]) + 1)[: most + 1]
     else:
-        found = [whole(one, 0) for one in (value if _is_list(value) else [value])]
+        found = [whole(0)(one) for one in (value if _is_list(value) else [value])]
     if not 0 < len(found) <= most or len(set(found)) < len(found):
         raise InputError(f"needs from 1 to {most:,} different seeds")
     return found
@@ -78,7 +58,7 @@ def start(value: Any, first: int = 0) -> Start:
     row, column = value
     if _is_list(row):
         return _mixed(row), _mixed(column)
-    return whole(row, first) - first, whole(column, first) - first
+    return whole(first)(row) - first, whole(first)(column) - first
 
 
 def _is_list(value: Any) -> bool:

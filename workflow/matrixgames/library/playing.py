@@ -1,13 +1,15 @@
 """Run a learning dynamic."""
 
-import math
-import numbers
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from matrixgames.errors import InputError, quoted
+from matrixgames.families import user_code
 from matrixgames.games import convert
+from matrixgames.learning import dynamic
 from matrixgames.learning import play as learning
-from matrixgames.learning.fictitious import Rules
+from matrixgames.learning.run import Run, read_run
 from matrixgames.learning.trace import CHECKPOINTS, Trace
 
 
@@ -15,24 +17,67 @@ def play(
     A: Any,
     B: Any = None,
     *,
-    iterations: int = 1000,
-    method: str = "fictitious",
-    start: tuple[int, int] = (0, 0),
+    iterations: int | None = None,
+    method: str | Callable[..., Any] = "fictitious",
+    start: Any = None,
     ties: str = "lowest",
     alternating: bool = False,
     checkpoints: int = CHECKPOINTS,
+    until: Any = None,
+    step: Any = None,
+    seed: int = 0,
+    keep: str = "average",
+    prediction: Any = None,
+    power: Any = None,
+    name: str | None = None,
 ) -> Trace:
-    """Run a learning dynamic: "fictitious", "regret-matching" or "cfr"."""
-    try:
-        row, column = start
-    except (TypeError, ValueError):
-        raise InputError(f"start must be a pair (row, column), not {quoted(start)}") from None
-    rules = Rules((_whole("start", row, 0), _whole("start", column, 0)), ties, alternating)
-    counts = _whole("iterations", iterations, 1), _whole("checkpoints", checkpoints, 1)
-    return learning.play(convert.explicit(convert.as_game(A, B)), method, *counts, rules)
+    """Run a learning dynamic. The trace's bounds and regrets are exact. docs/learning.md has the methods.
+
+    Args:
+        A: As in `solve`.
+        B: As in `solve`.
+        iterations: How many to make: 1,000, or with `until` up to 1,000,000.
+        method: A dynamic's name; or a rule of your own, as a generator function or as "rule.py:name".
+        start: The first play: two lists of probabilities, or in fictitious play a row and a column, from 0.
+        ties: Which of several best replies fictitious play takes: "lowest", "highest" or "random".
+        alternating: Whether the second player sees the first player's move of the same iteration.
+        checkpoints: The most iterations that are kept, evenly spaced in logarithm.
+        until: Stop when the sum of the two regrets is at most this. The trace's `reached` says if it was.
+        step: The factor of the payoffs in the exponent of the weights, or the replicator's step of time.
+            The default suits the scale of the payoffs.
+        seed: For random ties, and for the `rng` of your own rule.
+        keep: "last" keeps the last iterate beside the average, as the trace's `last`.
+        prediction: In predictive CFR, the weight of the last regrets: 0.33, where the published one is 1.
+        power: In predictive CFR, iteration t weighs t to this power: 8, where the published one is 2.
+        name: What the run is called in reports of progress.
+    """
+    rule = method if callable(method) else None
+    keys = {
+        "name": name,
+        "method": method if rule is None else f"{rule.__module__}:{getattr(rule, '__name__', 'rule')}",
+        "iterations": iterations,
+        "checkpoints": checkpoints,
+        "start": start,
+        "ties": ties,
+        "alternating": alternating,
+        "until": until,
+        "step": step,
+        "seed": seed,
+        "keep": keep,
+        "prediction": prediction,
+        "power": power,
+    }
+    run = replace(read_run(keys), rule=rule)
+    return played(convert.as_game(A, B), run)
 
 
-def _whole(name: str, value: Any, least: int) -> int:
-    if not (isinstance(value, numbers.Real) and least <= value < math.inf and value == int(value)):  # type: ignore
-        raise InputError(f"{name} must be a whole number from {least} up, not {quoted(value)}")
-    return int(value)  # type: ignore
+def played(game: Any, run: Run) -> Trace:
+    """The library, the command line and the pipeline all play through this, which loads a user's rule."""
+    game = convert.explicit(game)
+    if run.rule or not dynamic.is_users(run.method):
+        return learning.play(game, run)
+    if not (reference := user_code.split(run.method)):
+        raise InputError(f"a rule of your own is named as rule.py:name, not {quoted(run.method)}")
+    run = replace(run, rule=user_code.load(*reference))
+    with user_code.blamed(reference[0]):
+        return learning.play(game, run)

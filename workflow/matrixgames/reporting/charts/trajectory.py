@@ -1,0 +1,141 @@
+"""The paths that runs take through the strategies of a game with two or three for each player."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+
+from matrixgames.games.choices import Profile
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.reporting.charts.panels import add_note
+from matrixgames.reporting.charts.sweep import Row, cut
+from matrixgames.reporting.drawing import COLOURS, WIDTH, iteration_axis, new_figure
+from matrixgames.reporting.runs import run_label
+
+CORNERS = np.array([[0, 0], [1, 0], [0.5, math.sqrt(3) / 2]])
+MOST_RUNS = 12
+
+
+@dataclass(frozen=True)
+class _Path:
+    """Each player's mixed strategy at each checkpoint."""
+
+    iterations: np.ndarray
+    average: list[np.ndarray]
+    last: list[np.ndarray]  # empty unless the run kept it
+
+
+def can_be_drawn(game: object) -> bool:
+    return isinstance(game, MatrixGame) and set(game.shape) <= {2, 3}
+
+
+def trajectory(
+    game: MatrixGame, traces: Sequence[list[Row]], equilibria: Sequence[Profile], case: str
+) -> Figure:
+    """A panel for each of these traces, which are of one case."""
+    shown, is_square = traces[:MOST_RUNS], game.shape == (2, 2)
+    across = min(len(shown), 3 if is_square and len(shown) != 4 else 2)
+    down = math.ceil(len(shown) / across)
+    height = min(WIDTH / across, 3.2) if is_square else 0.3 + WIDTH / across / 2.2
+    figure = new_figure(0.4 + down * height)
+    targets = [
+        np.array([own[player] for own in equilibria], dtype=float).reshape(-1, size)
+        for player, size in enumerate(game.shape)
+    ]
+    grid = figure.add_gridspec(down, across)
+    for place, trace in enumerate(shown):
+        panel = figure.add_subfigure(grid[place])
+        panel.suptitle(cut(run_label(trace[0])), size=9)
+        (_in_square if is_square else _for_each_player)(panel, game, _path(trace), targets)
+    lines = {line.get_label(): line for axes in figure.axes for line in axes.lines}
+    named = {str(label): line for label, line in lines.items() if not str(label).startswith("_")}
+    figure.legend(named.values(), named.keys(), loc="outside upper center", ncols=4)
+    add_note(figure, _notes(shown, len(traces), case))
+    return figure
+
+
+def _path(trace: Sequence[Row]) -> _Path:
+    def mixes(prefix: str) -> list[np.ndarray]:
+        weights = [np.array([row[f"{prefix}{own}_weights"] for row in trace]) for own in ("row", "column")]
+        return [own / own.sum(axis=1, keepdims=True) for own in weights]
+
+    iterations = np.array([row["iteration"] for row in trace])
+    return _Path(iterations, mixes(""), mixes("last_") if trace[0]["last_row_weights"] else [])
+
+
+def _in_square(panel: SubFigure, game: MatrixGame, path: _Path, targets: list[np.ndarray]) -> None:
+    axes = panel.add_subplot(aspect=1, xlim=(0, 1), ylim=(0, 1), xticks=(0, 0.5, 1), yticks=(0, 0.5, 1))
+    average, last, marked = (
+        np.column_stack([own[:, 0] for own in mixes]) if mixes else None
+        for mixes in (path.average, path.last, targets)
+    )
+    _draw(axes, path.iterations, average, last, marked)
+    axes.set(xlabel=_share(game, 0), ylabel=_share(game, 1))
+    axes.spines[:].set_visible(True)
+
+
+def _for_each_player(panel: SubFigure, game: MatrixGame, path: _Path, targets: list[np.ndarray]) -> None:
+    for player, axes in enumerate(panel.subplots(1, 2)):
+        mixes = path.average[player], path.last[player] if path.last else None, targets[player]
+        if game.shape[player] == 3:
+            _triangle(axes, game.infosets[player][0].actions, game.players[player])
+            _draw(axes, path.iterations, *(None if own is None else own @ CORNERS for own in mixes))
+        else:  # a segment would show nothing, so time is the second axis
+            times = path.iterations, path.iterations, np.full(len(targets[player]), path.iterations[-1])
+            _draw(
+                axes,
+                path.iterations,
+                *(None if own is None else np.c_[t, own[:, 0]] for t, own in zip(times, mixes)),
+            )
+            iteration_axis(axes, path.iterations[-1])
+            axes.set(ylim=(0, 1), ylabel=_share(game, player))
+
+
+def _share(game: MatrixGame, player: int) -> str:
+    return f"{cut(game.players[player], 12)}: share of {cut(game.infosets[player][0].actions[0], 12)}"
+
+
+def _triangle(axes: Axes, strategies: Sequence[str], player: str) -> None:
+    axes.fill(*CORNERS.T, facecolor="none", edgecolor="0.4", linewidth=0.8)
+    places = (("left", "top", -0.04), ("right", "top", -0.04), ("center", "bottom", 0.04))
+    for (x, y), strategy, (across, up, gap) in zip(CORNERS, strategies, places):
+        axes.text(x, y + gap, cut(strategy, 11), ha=across, va=up, size=7.5)
+    axes.text(0.5, -0.17, cut(player, 20), ha="center", va="top", size=7.5, color="0.4")
+    axes.set(aspect=1, xlim=(-0.03, 1.03), ylim=(-0.27, 1.0))
+    axes.set_axis_off()
+
+
+def _draw(
+    axes: Axes, iterations: np.ndarray, average: np.ndarray, last: np.ndarray | None, equilibria: np.ndarray
+) -> None:
+    """Each but the iterations has a row for each point."""
+    style = {"clip_on": False, "markeredgewidth": 0}
+    if last is not None:
+        # The last iterate may go anywhere between two checkpoints, so only neighbours are joined.
+        gaps = np.flatnonzero(np.diff(iterations) > 1) + 1
+        size = 3.5 if len(gaps) else 0
+        axes.plot(
+            *np.insert(last, gaps, np.nan, axis=0).T,
+            ".-",
+            c=COLOURS[4],
+            lw=0.5,
+            ms=size,
+            label="last iterate",
+            **style,
+        )
+    axes.plot(*average.T, c=COLOURS[0], lw=1.1, label="average", **style)
+    axes.plot(*average[0], "o", c=COLOURS[0], ms=5, label="start", **style)
+    if len(equilibria):
+        axes.plot(*equilibria.T, "x", c="black", ms=5, label="exact equilibrium", clip_on=False)
+
+
+def _notes(shown: Sequence[list[Row]], runs: int, case: str) -> list[str]:
+    is_sparse = any(len(trace) < trace[-1]["iteration"] for trace in shown)
+    return [
+        f"The case {cut(case, 60)}." if case else "",
+        f"Shows {len(shown)} of the {runs} runs." if len(shown) < runs else "",
+        "Strategies are drawn at the checkpoints; with as many as iterations, paths are whole." * is_sparse,
+    ]
