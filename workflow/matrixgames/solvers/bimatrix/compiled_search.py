@@ -20,9 +20,9 @@ def sift(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
     """Visit up to `steps` bases from the stack `start`, where a basis is a flag for each nonbasic label.
 
-    `scaled` and `whole` are the tableau at the origin, with entries up to 1 and in integers. `A[j, i]` is what
-    row i earns against column j, in (0, 1]. Returns the stack, the vertices that are kept (a flag for each
-    positive label), the bases that are left in doubt, and the number of visits.
+    `scaled` and `whole` are the tableau at the origin, with entries up to 1 and in integers. `A[j, i]` is
+    what row i earns against column j, in (0, 1]. Returns the stack, the vertices that are kept (a flag for
+    each positive label), the bases that are left in doubt, and the number of visits.
     """
     n, m = A.shape
     stack = np.empty((len(start) + steps * m, m + n), np.bool_)

@@ -6,6 +6,7 @@ completes its labels.
 """
 
 import math
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ from matrixgames.solvers.bimatrix import vertices
 from matrixgames.solvers.bimatrix.partners import Partners
 
 WORTHWHILE = 200_000  # from so many cells in all tableaux on, as at 12 x 12, compiled code is loaded
-COMPILING_SECONDS = 20  # a time limit under this is not spent on compiling
+LOADING_SECONDS, COMPILING_SECONDS = 2, 20  # a shorter time limit is not spent on this
 LONGEST = 2**300  # the error bounds assume payoffs under this
 
 
@@ -40,14 +41,15 @@ def extreme_equilibria(game: MatrixGame, time_limit: float | None = None) -> Enu
     for visits, profile in _equilibria(_search(A, B, limit), Partners(A, B)):
         if profile:
             found.add((profile[1], profile[0]) if swap else profile)
+        progress.report(f"{visits:,} vertices visited, {len(found):,} equilibria so far")
         if time.monotonic() - start > limit:
             return Enumeration(sorted(found, reverse=True), False)
-        progress.report(f"{visits:,} vertices visited, {len(found):,} equilibria so far")
     return Enumeration(sorted(found, reverse=True), True)
 
 
 def _search(A: np.ndarray, B: np.ndarray, time_limit: float) -> Iterator[vertices.Step]:
-    if _is_large(*A.shape) and max(A.max(), B.max()) < LONGEST:
+    can_load = time_limit >= LOADING_SECONDS or "numba" in sys.modules
+    if can_load and _is_large(*A.shape) and max(A.max(), B.max()) < LONGEST:
         from matrixgames.solvers.bimatrix import sieve
 
         if time_limit >= COMPILING_SECONDS or sieve.is_compiled():

@@ -41,7 +41,7 @@ class Partners:
     def _safe_columns(self, row: int) -> list[int]:
         """For each rival of this row, a bit for each column against which the rival does no better."""
         if row not in self._safe:
-            bits = np.packbits(self._A <= self._A[row], axis=1, bitorder="little")
+            bits = np.packbits(self._A[row] >= self._A, axis=1, bitorder="little")
             self._safe[row] = [int.from_bytes(rival.tobytes(), "little") for rival in bits]
         return self._safe[row]
 

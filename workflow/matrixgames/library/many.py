@@ -1,0 +1,142 @@
+"""Solve a stack of zero-sum matrix games."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, overload
+
+import numpy as np
+
+from matrixgames import exact, solving
+from matrixgames.candidate import Candidate
+from matrixgames.concepts.concept import Request
+from matrixgames.errors import InputError, at
+from matrixgames.games import arrays, convert
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.payoffs import Payoffs
+from matrixgames.solution import Solution
+from matrixgames.solvers.zero_sum import bulk
+
+SLICE = 10_000  # games in one compiled call, which cannot be interrupted
+NASH = solving.completed(Request("nash"), None)
+
+
+class Solutions(Sequence[Solution]):
+    """A solution for each game. Its Fractions cost far more than solving it, so they are made on access."""
+
+    def __init__(self, values: np.ndarray, solution: Callable[[int], Solution]) -> None:
+        self.values = values  # the float nearest to each exact value
+        self._solution = solution
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @overload
+    def __getitem__(self, index: int) -> Solution: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Solution]: ...
+    def __getitem__(self, index: int | slice) -> Solution | list[Solution]:
+        if isinstance(index, slice):
+            return [self._solution(one) for one in range(len(self))[index]]
+        return self._solution(range(len(self))[index])
+
+    def __repr__(self) -> str:
+        return f"Solutions({len(self):,} games)"
+
+
+def solve_many(stack: Any) -> Solutions:
+    """The exact solutions of many zero-sum games: `many[i]` is what `solve(stack[i])` gives.
+
+    Args:
+        stack: An N x m x n array of what the row player receives, or a list of matrices. Games of up to
+            about 8 x 8, in whole numbers or short decimals, take about a microsecond each.
+
+    Returns:
+        A sequence of solutions, whose `values` is an array of floats.
+    """
+    if found := _in_machine_integers(stack):
+        return _solve_array(*found)
+    games = _games(stack)
+    solutions = [_solved(game, candidate) for game, candidate in zip(games, bulk.candidates(games))]
+    return Solutions(np.array([exact.to_float(one.value) for one in solutions]), solutions.__getitem__)
+
+
+def _solved(game: MatrixGame, candidate: Candidate | None = None) -> Solution:
+    result = solving.check(game, NASH, candidate) if candidate else solving.solve(game, NASH)
+    return result.solutions[0]
+
+
+def _games(stack: Any) -> list[MatrixGame]:
+    if not isinstance(stack, Iterable) or isinstance(stack, str | dict):
+        raise InputError("expected a stack of matrices: an N x m x n array, or a list of matrices")
+    if isinstance(stack, np.ndarray) and stack.ndim != 3 and (stack.ndim, stack.dtype) != (1, object):
+        raise InputError(f"expected an N x m x n array, which has 3 dimensions, but found {stack.ndim}")
+    games = []
+    for index, table in enumerate(stack):
+        with at(f"stack[{index}]"):
+            game = convert.as_game(table)
+            if not isinstance(game, MatrixGame) or game.total is None:
+                raise InputError("this is not a constant-sum matrix game; pass it to solve")
+        games.append(game)
+    return games
+
+
+def _in_machine_integers(stack: Any) -> tuple[np.ndarray, int] | None:
+    """A copy as numerators over one denominator, if the games are small and their numbers short."""
+    if isinstance(stack, list | tuple) and set(map(type, stack)) <= {list, tuple, np.ndarray}:
+        with suppress(ValueError):  # the shapes differ
+            stack = np.array(stack)
+    if type(stack) is not np.ndarray or stack.ndim != 3 or not stack.size:
+        return None
+    flat, payoffs = stack.reshape(len(stack), -1), None
+    if stack.dtype.kind in "biu":
+        payoffs = Payoffs.of_integers(flat)
+    elif stack.dtype == np.float64:
+        payoffs = arrays._short_decimals(flat, sys.float_info.dig)
+    if payoffs is None or not bulk.suits(payoffs.numerators[0]):
+        return None
+    return np.ascontiguousarray(payoffs.numerators).reshape(stack.shape), payoffs.denominator
+
+
+@dataclass(frozen=True)
+class _SolvedArray:
+    numerators: np.ndarray
+    denominator: int
+    rows: np.ndarray  # each game's strategies, as integer weights
+    columns: np.ndarray
+    others: dict[int, Solution]  # of the games in which the weights prove nothing
+
+    def game(self, index: int) -> MatrixGame:
+        return MatrixGame(Payoffs(self.numerators[index], self.denominator))
+
+    def solution(self, index: int) -> Solution:
+        weights = self.rows[index].tolist(), self.columns[index].tolist()
+        return self.others.get(index) or _solved(self.game(index), bulk.candidate(*weights))
+
+
+def _solve_array(numerators: np.ndarray, denominator: int) -> Solutions:
+    from matrixgames.checks.bulk import certified_values
+    from matrixgames.solvers.zero_sum.bulk_simplex import optimal_weights
+
+    parts = []
+    for start in range(0, len(numerators), SLICE):
+        games = numerators[start : start + SLICE]
+        weights = optimal_weights(games)
+        parts.append((*weights, *certified_values(games, *weights)))
+    rows, columns, tops, bottoms = map(np.concatenate, zip(*parts))
+    solved = _SolvedArray(numerators, denominator, rows, columns, {})
+    values = _quotients(tops, np.maximum(bottoms, 1), denominator)
+    for index in np.flatnonzero(bottoms == 0).tolist():
+        solved.others[index] = solution = _solved(solved.game(index))
+        values[index] = exact.to_float(solution.value)
+    return Solutions(values, solved.solution)
+
+
+def _quotients(tops: np.ndarray, bottoms: np.ndarray, denominator: int) -> np.ndarray:
+    """Rounded once. Floats hold integers up to 2^53 only, so Python divides the longer ones."""
+    divisors = bottoms * float(denominator)
+    quotients = tops / divisors
+    long = np.maximum(np.abs(tops), divisors) >= 2**53
+    quotients[long] = tops[long].astype(object) / (bottoms[long].astype(object) * denominator)
+    return quotients
