@@ -1,0 +1,1 @@
+"""Documents of prose, mathematics, tables and pictures, and a writer for each format."""

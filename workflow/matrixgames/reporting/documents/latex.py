@@ -1,0 +1,112 @@
+"""A document as one LaTeX file, with its pictures in TikZ."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from matrixgames.reporting.documents.blocks import (
+    CELL_WIDTH,
+    Block,
+    Document,
+    Equations,
+    Figure,
+    Heading,
+    Paragraph,
+    Row,
+    Table,
+)
+from matrixgames.reporting.documents.latex_text import Lettering
+from matrixgames.reporting.documents.lines import Line, wrapped
+from matrixgames.reporting.pictures import tikz
+
+LINES_PER_TABLE = 36  # a longer one is cut into several, which pages can break between
+PICTURE_ROOM = 470, 590  # points
+_PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[margin=2.2cm]{geometry}
+\usepackage{amsmath,amssymb,booktabs,graphicx,parskip,tikz}
+\setcounter{secnumdepth}{0}
+\setlength{\emergencystretch}{4em}
+\raggedbottom
+% A centred block that stays with the words before it, and shrinks if it is wider than the page.
+\newsavebox{\content}
+\newenvironment{fitted}{\par\nopagebreak\begin{lrbox}{\content}}{\end{lrbox}\nopagebreak\smallskip
+  \centerline{\ifdim\wd\content>\linewidth\resizebox{\linewidth}{!}{\usebox{\content}}%
+  \else\usebox{\content}\fi}\smallskip}"""
+
+
+def write(document: Document) -> str:
+    lettering = Lettering()
+    title = rf"{{\LARGE\bfseries\raggedright {lettering.line(document.title)}\par}}"
+    body = "\n\n".join([title, *(_block(block, lettering) for block in document.blocks)])
+    preamble = [_PREAMBLE, *tikz.colours(), *lettering.definitions()]
+    return "\n".join([*preamble, r"\begin{document}", body, r"\end{document}", ""])
+
+
+def _block(block: Block, lettering: Lettering) -> str:
+    match block:
+        case Heading():
+            return rf"\subsection*{{{lettering.line(block.text)}}}"
+        case Paragraph():
+            return lettering.line(block.text)
+        case Table():
+            return "\n\\pagebreak[0]\n".join(_table(part, lettering) for part in _pages(block))
+        case Equations():
+            rows = [_equation(row, lettering) for row in block.rows]
+            return _fitted(r"\renewcommand{\arraystretch}{1.3}", *_tabular(r"lr@{}l@{\qquad}l", rows))
+        case Figure():
+            picture = tikz.picture(block.draw(), lettering.line, PICTURE_ROOM)
+            caption = rf"\par\medskip\small {lettering.line(block.caption)}"
+            return "\n".join(
+                [r"\medskip\begin{minipage}{\linewidth}\centering", picture, caption, r"\end{minipage}"]
+            )
+
+
+def _pages(table: Table) -> list[Table]:
+    pages: list[list[Row]] = [[]]
+    used = 0
+    for row in table.rows:
+        height = max(len(wrapped(cell, CELL_WIDTH)) for cell in row)
+        if pages[-1] and used + height > LINES_PER_TABLE:
+            pages.append([])
+            used = 0
+        pages[-1].append(row)
+        used += height
+    return [
+        Table(table.header, tuple(rows), table.align, table.footer if rows is pages[-1] else ())
+        for rows in pages
+    ]
+
+
+def _table(table: Table, lettering: Lettering) -> str:
+    # The more columns there are, the narrower their headings.
+    heading_width = max(12, min(CELL_WIDTH, 80 // len(table.header)))
+    lines = [r"\toprule", *_rows([table.header], heading_width, lettering)]
+    for rows in filter(None, (table.rows, table.footer)):
+        lines += [r"\midrule", *_rows(rows, CELL_WIDTH, lettering)]
+    return _fitted(*_tabular(table.align, [*lines, r"\bottomrule"]))
+
+
+def _rows(rows: Sequence[Row], width: int, lettering: Lettering) -> list[str]:
+    lines = []
+    for row in rows:
+        parts = list(zip_longest(*(wrapped(cell, width) for cell in row), fillvalue=()))
+        lines += [" & ".join(map(lettering.line, part)) + r" \\" for part in parts]
+        if len(parts) > 1 and row is not rows[-1]:
+            lines.append(r"\addlinespace")
+    return lines
+
+
+def _equation(row: Row, lettering: Lettering) -> str:
+    def side(spans: Line) -> str:
+        return "".join(getattr(span, "tex", "") for span in spans)
+
+    lead, left, right, note = row
+    notes = r" \\ &&& ".join(map(lettering.line, wrapped(note, CELL_WIDTH)))
+    return rf"{lettering.line(lead)} & ${side(left)}{{}}$ & ${{}}{side(right)}$ & {notes} \\"
+
+
+def _tabular(columns: str, lines: Sequence[str]) -> list[str]:
+    return [rf"\begin{{tabular}}{{{columns}}}", *lines, r"\end{tabular}"]
+
+
+def _fitted(*lines: str) -> str:
+    return "\n".join([r"\begin{fitted}", *lines, r"\end{fitted}"])

@@ -1,0 +1,63 @@
+"""Lines of text in LaTeX, in any script and for any engine.
+
+pdfLaTeX knows few letters beyond those of western Europe. A word with others is drawn from the outlines of
+a font that has them, so that the file compiles alone and needs no font.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from matrixgames.formats import latex
+from matrixgames.reporting.documents.lines import Line, Marked, Span, merged
+from matrixgames.reporting.pictures import fonts
+
+_FOREIGN_WORDS = re.compile(r"([^\W\d_]*[^\0-\x7f]\S*)")
+
+
+@dataclass
+class Lettering:
+    """Writes lines, and keeps the words that it had to draw."""
+
+    drawn: dict[str, int] = field(default_factory=dict)
+
+    def line(self, spans: Line) -> str:
+        return "".join(map(self._span, merged(spans)))
+
+    def definitions(self) -> list[str]:
+        """For the preamble."""
+        if not self.drawn:
+            return []
+        return [
+            "% Words in letters that pdfLaTeX lacks, as outlines.",
+            r"\newcommand{\word}[1]{\csname word#1\endcsname}",
+            *(_definition(word, number) for word, number in self.drawn.items()),
+        ]
+
+    def _span(self, span: Span) -> str:
+        if isinstance(span, str):
+            return "".join(map(self._piece, _FOREIGN_WORDS.split(span)))
+        if isinstance(span, Marked):
+            return rf"$\underline{{{span.number.tex}}}^*$"
+        return f"${span.tex}$"
+
+    def _piece(self, text: str) -> str:
+        escaped = latex.escape(text)
+        if r"\ifdefined" in escaped and not fonts.missing(text, notice=True):
+            return rf"\word{{{self.drawn.setdefault(text, len(self.drawn) + 1)}}}"
+        # TeX's text fonts would join dashes and quotes, and curl a straight quotation mark.
+        escaped = re.sub(r"([-'`])(?=\1)|[!?](?=`)", r"\g<0>{\\kern0pt}", escaped)
+        return escaped.replace('"', r'\texttt{"}')
+
+
+def _definition(word: str, number: int) -> str:
+    steps = []
+    for kind, points in fonts.outline(word):
+        places = [f"({x:.3f},{y:.3f})" for x, y in points]
+        if kind == "curve":
+            steps.append("..controls{}and{}..{}".format(*places))
+        else:
+            steps.append({"move": "\n{}", "line": "--{}", "close": "--cycle"}[kind].format(*places))
+    path = "".join(step + "\n" * (position % 8 == 7) for position, step in enumerate(steps))
+    # A little smaller than the type around it, whose letters are narrower.
+    picture = rf"\tikz[baseline=0pt,x=0.85em,y=0.85em]{{\fill(0,0){path.replace(chr(10) * 2, chr(10))};}}"
+    return rf"\expandafter\def\csname word{number}\endcsname{{{picture}}}"

@@ -1,0 +1,108 @@
+"""The size and the shape of text. Matplotlib is loaded only once something is measured."""
+
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from matrixgames.errors import Notice, quoted
+from matrixgames.reporting.documents.lines import Line, Marked, Math, Span, merged
+
+# Matplotlib comes with the first. It is wider than TeX's and browsers' fonts, so what fits in it fits in them.
+_FAMILIES = (
+    "DejaVu Sans",
+    "Noto Sans CJK JP",
+    "Noto Sans CJK SC",
+    "WenQuanYi Zen Hei",
+    "Droid Sans Fallback",
+    "Arial Unicode MS",
+    "Hiragino Sans",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Nirmala UI",
+    "Noto Sans Devanagari",
+    "Noto Sans Thai",
+)
+_MEASURED_AT = 100  # points; small type is rounded to pixels
+
+
+@cache
+def families() -> list[str]:
+    from matplotlib.font_manager import fontManager
+
+    installed = set(fontManager.get_font_names())
+    return [family for family in _FAMILIES if family in installed]
+
+
+def missing(text: str, notice: bool = False) -> str:
+    """The letters that no installed font has."""
+    lacking = "".join(letter for letter in text if not (letter.isascii() or ord(letter) in _letters()))
+    if lacking and notice:
+        message = f"no font here has the letters of {quoted(text)}; install Noto Sans, or use .html or .svg"
+        warnings.warn(message, Notice, stacklevel=1)
+    return lacking
+
+
+def pieces(spans: Line) -> Line:
+    """As they are drawn: a number is text, with a true minus sign."""
+    unmarked = (span.number if isinstance(span, Marked) else span for span in spans)
+    return merged(
+        span.text.replace("-", "\N{MINUS SIGN}") if isinstance(span, Math) and span.is_number else span
+        for span in unmarked
+    )
+
+
+def mathtext(span: Math) -> str:
+    return f"${span.tex}$"
+
+
+@cache
+def width(piece: Span) -> float:
+    """In units of the type's size."""
+    if isinstance(piece, Math):
+        return _extent(mathtext(piece), True)
+    # A letter that is missing here may be a full square in the reader's browser.
+    return sum(1.0 if missing(letter) else _advance(letter) for letter in str(piece))
+
+
+def outline(word: str) -> Iterator[tuple[str, list[tuple[float, float]]]]:
+    """The steps of the path around a word of size 1: move, line, (cubic) curve and close."""
+    from matplotlib.path import Path
+    from matplotlib.textpath import text_to_path
+
+    corners, codes = text_to_path.get_text_path(_font(), word, ismath=False)
+    here = None
+    for flat, code in Path(corners, codes).iter_segments(simplify=False) if len(codes) else ():
+        points = flat.reshape(-1, 2) / text_to_path.FONT_SCALE
+        if code == Path.CURVE3:
+            points = [(here + 2 * points[0]) / 3, (points[1] + 2 * points[0]) / 3, points[1]]
+        kind = {Path.MOVETO: "move", Path.LINETO: "line", Path.CLOSEPOLY: "close"}.get(code, "curve")
+        here = points[-1]
+        yield kind, [(x, y) for x, y in points]
+
+
+@cache
+def _advance(letter: str) -> float:
+    return _extent(f"|{letter}|", False) - _extent("||", False)
+
+
+@cache
+def _extent(text: str, is_math: bool) -> float:
+    from matplotlib.textpath import text_to_path
+
+    return float(text_to_path.get_text_width_height_descent(text, _font(), is_math)[0]) / _MEASURED_AT
+
+
+@cache
+def _font() -> Any:
+    from matplotlib.font_manager import FontProperties
+
+    return FontProperties(family=families(), size=_MEASURED_AT)
+
+
+@cache
+def _letters() -> frozenset[int]:
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    fonts = (get_font(findfont(FontProperties(family=[family]))) for family in families())
+    return frozenset(code for font in fonts for code in font.get_charmap())

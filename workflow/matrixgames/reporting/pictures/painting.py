@@ -1,0 +1,97 @@
+"""A scene as SVG, PDF or PNG."""
+
+import io
+import warnings
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Rectangle
+
+from matrixgames.errors import InputError, unknown
+from matrixgames.formats import files
+from matrixgames.reporting.documents.lines import Math, plain
+from matrixgames.reporting.drawing import COLOURS
+from matrixgames.reporting.pictures import fonts
+from matrixgames.reporting.pictures.scene import Area, Colour, Dot, Label, Scene, Shape, Stroke
+
+PALETTE: dict[Colour, str] = {
+    "first": COLOURS[0],
+    "second": COLOURS[1],
+    "firstshade": "#CCE3F0",
+    "secondshade": "#F7DFCC",
+    "ink": "#000000",
+    "grey": "#606060",
+    "faint": "#A8A8A8",
+    "shade": "#FFF1C2",
+    "paper": "#FFFFFF",
+}
+_UNDATED: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
+_STYLE: dict[Any, Any] = {"svg.fonttype": "none", "svg.hashsalt": "matrixgames", "pdf.fonttype": 42}
+DOTS_PER_INCH = 200
+PIXELS = 40e6  # a larger picture gets fewer dots
+
+
+def check_ending(path: Path) -> None:
+    if path.suffix.lower() not in _UNDATED:
+        raise InputError(f"{path}: {unknown('ending', path.suffix, _UNDATED)}")
+
+
+def save(scene: Scene, path: Path) -> None:
+    check_ending(path)
+    data = image(scene, path.suffix.lower())
+    with files.replacing(path) as partial:
+        partial.write_bytes(data)
+
+
+def image(scene: Scene, ending: str) -> bytes:
+    if ending != ".svg":  # whose text is drawn with the reader's fonts
+        for row in (row for shape in scene.shapes if isinstance(shape, Label) for row in shape.rows):
+            fonts.missing(plain(row), notice=True)
+    width, height = (points / 72 for points in scene.size)
+    dots = min(DOTS_PER_INCH, (PIXELS / width / height) ** 0.5, 30_000 / max(width, height))
+    data = io.BytesIO()
+    # A notebook's own style must not change the sizes that the layout counted on.
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        figure(scene).savefig(data, format=ending[1:], metadata=_UNDATED[ending], dpi=dots)
+    return data.getvalue()
+
+
+def figure(scene: Scene) -> Figure:
+    left, top, right, bottom = scene.box
+    page = Figure(figsize=(scene.size[0] / 72, scene.size[1] / 72))
+    axes = page.add_axes((0, 0, 1, 1), xlim=(left, right), ylim=(bottom, top))
+    axes.set_axis_off()
+    for order, shape in enumerate(scene.shapes):
+        _paint(axes, shape, {"color": PALETTE[shape.colour], "zorder": order, "clip_on": False})
+    return page
+
+
+def _paint(axes: Any, shape: Shape, style: dict[str, Any]) -> None:
+    match shape:
+        case Stroke():
+            dashes = (0, (3 / shape.width, 2 / shape.width)) if shape.dashed else "solid"
+            axes.plot(*zip(*shape.points), lw=shape.width, ls=dashes, solid_capstyle="round", **style)
+        case Area(box=(left, top, right, bottom)):
+            axes.add_artist(Rectangle((left, top), right - left, bottom - top, lw=0, **style))
+        case Dot():
+            dot = axes.add_artist(Circle(shape.centre, shape.radius, lw=1, **style))
+            dot.set_facecolor(PALETTE["paper" if shape.hollow else shape.colour])
+        case Label():
+            _write(axes, shape, style | {"size": shape.size, "family": [*fonts.families(), "sans-serif"]})
+
+
+def _write(axes: Any, label: Label, style: dict[str, Any]) -> None:
+    """Text and mathematics are drawn apart, so that no text is ever parsed."""
+    across = label.anchor[0]
+    side = {0: "left", 0.5: "center", 1: "right"}[across]
+    for row, y in label.baselines():
+        pieces = fonts.pieces(row)
+        widths = [label.size * fonts.width(piece) for piece in pieces]
+        x = label.point[0] - across * sum(widths)
+        for piece, width in zip(pieces, widths):
+            text = fonts.mathtext(piece) if isinstance(piece, Math) else piece
+            axes.text(x + across * width, y, text, ha=side, parse_math=isinstance(piece, Math), **style)
+            x += width
