@@ -15,7 +15,7 @@ from matrixgames.families import family, user_code
 from matrixgames.formats import game_files
 from matrixgames.formats.game_files import ReadOptions
 from matrixgames.games import convert
-from matrixgames.games.formula import Formula
+from matrixgames.games.formula import Formula, names_in
 from matrixgames.games.template import Template
 
 Parameters = Mapping[str, Any]  # text, numbers, or Formulas
@@ -58,7 +58,7 @@ def of_file(path: Path, names: Collection[str], options: ReadOptions) -> Source:
             return opened
         values = {name: _read(name, exact.number, parameters[name]) for name in names}
         with at(path):
-            return opened.at(values)
+            return opened.substituted(values) if names_in(values.values()) else opened.at(values)
 
     return Source(str(path), game)
 

@@ -1,7 +1,9 @@
 """Arithmetic in parameters that have no values yet: a cell such as `2*cost - 1`, or a generator's result."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from typing import Any, NoReturn
 
@@ -41,9 +43,26 @@ def _operator(operation: str, reflected: bool = False) -> Callable[["Formula", A
     return apply
 
 
+_refusals: ContextVar[list[InputError] | None] = ContextVar("refusals", default=None)
+
+
+@contextmanager
+def noting_refusals() -> Iterator[list[InputError]]:
+    """What formulas refuse inside, even if the code there catches the error."""
+    noted: list[InputError] = []
+    token = _refusals.set(noted)
+    try:
+        yield noted
+    finally:
+        _refusals.reset(token)
+
+
 def _refusal(verb: str) -> Callable[..., NoReturn]:
     def refuse(self: "Formula", *_: Any) -> NoReturn:
-        raise InputError(f"this {verb} {' and '.join(sorted(self.names))}, so no formula can stand for it")
+        error = InputError(f"this {verb} {' and '.join(sorted(self.names))}, so no formula can stand for it")
+        if (noted := _refusals.get()) is not None:
+            noted.append(error)
+        raise error
 
     return refuse
 
@@ -71,6 +90,9 @@ class Formula:
     __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _refusal("rounds")
     __index__ = _refusal("sets a size or a position by")
 
+    def __repr__(self) -> str:
+        return self.operands[0] if self.operation == "parameter" else f"f({', '.join(sorted(self.names))})"
+
     def __pos__(self) -> "Formula":
         return self
 
@@ -90,6 +112,16 @@ def parameter(name: str) -> Formula:
 
 def names_in(terms: Iterable[Term]) -> frozenset[str]:
     return frozenset().union(*(term.names for term in terms if isinstance(term, Formula)))
+
+
+def _deferred(operation: str) -> Callable[..., Term]:
+    return lambda *operands: (
+        Formula(operation, *operands) if names_in(operands) else EXACT[operation](*operands)
+    )
+
+
+# For values of which some are formulas themselves.
+SUBSTITUTION: Operations = {operation: _deferred(operation) for operation in EXACT}
 
 
 def evaluate(term: Term, values: Mapping[str, Any], operations: Operations = EXACT) -> Any:

@@ -7,12 +7,14 @@ when a neighbour of the coins' vertex has the square's colour.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import ClassVar
 
 import numpy as np
 
 from matrixgames import limits
 from matrixgames.errors import InputError
 from matrixgames.games.choices import Outline
+from matrixgames.games.formula import names_in
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
 
@@ -25,8 +27,12 @@ class SquareGame:
     win: Fraction  # what B and C receive when C finds the square
     lose: Fraction  # what they pay otherwise
 
+    players: ClassVar = PLAYERS
+    title: ClassVar = ""
+    total: ClassVar = Fraction(0)
+
     def __post_init__(self) -> None:
-        if self.win + self.lose <= 0:
+        if not names_in([self.win, self.lose]) and self.win + self.lose <= 0:
             raise InputError(
                 f"win + lose must be positive, but win = {self.win} and lose = {self.lose}: "
                 "with these stakes B and C gain nothing by finding the square"

@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
+from matrixgames import exact
 from matrixgames.errors import InputError
 from matrixgames.games import builder
-from matrixgames.games.formula import Term, evaluate, names_in
+from matrixgames.games.formula import EXACT, SUBSTITUTION, Term, evaluate, names_in
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
 from matrixgames.games.tree import CHANCE, LEAF, GameTree, Lottery
@@ -31,6 +32,9 @@ class MatrixTemplate:
     def names(self) -> frozenset[str]:
         return names_in(term for outcome in self.outcomes for term in outcome)
 
+    def substituted(self, values: Mapping[str, Term]) -> "MatrixTemplate":
+        return replace(self, outcomes=_evaluated(self.outcomes, values, self.describe))
+
     def at(self, values: Values) -> MatrixGame:
         outcomes = _evaluated(self.outcomes, values, self.describe)
         A, *B = (Payoffs.of_table(own, self.cells) for own in zip(*outcomes))
@@ -47,15 +51,32 @@ class TreeTemplate:
     def names(self) -> frozenset[str]:
         return self.tree.names
 
+    @cached_property
+    def skeleton(self) -> GameTree:
+        """The same moves with no payoffs and even chances: enough to find sequences and pure strategies."""
+        lotteries = tuple(
+            Lottery(actions, exact.normalised([1] * len(actions))) for actions, _ in self.tree.lotteries
+        )
+        outcomes = ((exact.ZERO, exact.ZERO),) * len(self.tree.outcomes)
+        return replace(self.tree, outcomes=outcomes, lotteries=lotteries)
+
+    def describe(self, outcome: int) -> str:
+        return f"{self.tree.place(self.tree.first_node(LEAF, outcome))}: a payoff"
+
+    def lottery_place(self, lottery: int) -> str:
+        return self.tree.place(self.tree.first_node(CHANCE, lottery))
+
+    def substituted(self, values: Mapping[str, Term]) -> "TreeTemplate":
+        return TreeTemplate(self._tree(values))
+
     def at(self, values: Values) -> GameTree:
+        return self._tree(values)
+
+    def _tree(self, values: Mapping[str, Term]) -> GameTree:
         tree = self.tree
-
-        def subject(mover: int, what: str) -> Callable[[int], str]:
-            return lambda entry: f"{tree.place(tree.first_node(mover, entry))}: {what}"
-
-        outcomes = _evaluated(tree.outcomes, values, subject(LEAF, "a payoff"))
+        outcomes = _evaluated(tree.outcomes, values, self.describe)
         chances = [lottery.probabilities for lottery in tree.lotteries]
-        chances = _evaluated(chances, values, subject(CHANCE, "a probability"))
+        chances = _evaluated(chances, values, lambda lottery: f"{self.lottery_place(lottery)}: a probability")
         lotteries = tuple(Lottery(old.actions, new) for old, new in zip(tree.lotteries, chances))
         return builder.validated(replace(tree, outcomes=tuple(outcomes), lotteries=lotteries))
 
@@ -67,11 +88,17 @@ def tree_or_template(tree: GameTree) -> GameTree | TreeTemplate:
     return TreeTemplate(tree) if tree.names else tree
 
 
-def _evaluated(groups: Sequence[Sequence[Term]], values: Values, describe: Callable[[int], str]) -> list:
-    found = []
+def _evaluated(
+    groups: Sequence[Sequence[Term]], values: Mapping[str, Term], describe: Callable[[int], str]
+) -> list:
+    found, operations = [], SUBSTITUTION if names_in(values.values()) else EXACT
     for index, terms in enumerate(groups):
         try:
-            found.append(tuple(term if type(term) is Fraction else evaluate(term, values) for term in terms))
+            found.append(
+                tuple(
+                    term if type(term) is Fraction else evaluate(term, values, operations) for term in terms
+                )
+            )
         except InputError as error:
             raise InputError(f"{describe(index)} {error}") from None
     return found

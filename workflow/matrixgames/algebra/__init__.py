@@ -1,0 +1,1 @@
+"""Exact algebra in parameters: polynomials, their quotients and their real roots."""

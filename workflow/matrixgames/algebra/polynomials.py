@@ -1,0 +1,119 @@
+"""Polynomials with whole coefficients in a game's parameters, and their quotients."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly_ctx, fmpz_poly
+
+Polynomial = Any  # flint's fmpz_mpoly, in x0, x1, ...
+Ring = Any
+Point = tuple[Fraction, ...]  # a value for each parameter
+
+
+def ring(parameters: int) -> Ring:
+    return fmpz_mpoly_ctx.get(("x", parameters), "deglex")
+
+
+def to_flint(number: Fraction) -> Any:
+    return fmpq(number.numerator, number.denominator)
+
+
+def from_flint(number: Any) -> Fraction:
+    return Fraction(int(number.numerator), int(number.denominator))
+
+
+def values(polynomials: Iterable[Polynomial], point: Point) -> list[Any]:
+    """As flint's fractions, which are quicker than Python's."""
+    rationals, arguments = fmpq_mpoly_ctx.get(("x", len(point)), "deglex"), list(map(to_flint, point))
+    return [fmpq_mpoly(polynomial, rationals)(*arguments) for polynomial in polynomials]
+
+
+def sign(polynomial: Polynomial, point: Point) -> int:
+    (value,) = values([polynomial], point)
+    return (value > 0) - (value < 0)
+
+
+def oriented(polynomial: Polynomial, point: Point) -> Polynomial:
+    """The polynomial or its negative, whichever is not negative at the point."""
+    return -polynomial if sign(polynomial, point) < 0 else polynomial
+
+
+def univariate(polynomial: Polynomial) -> Any:
+    """A polynomial in one parameter, as the fmpz_poly whose roots can be sought."""
+    coefficients = [0] * (polynomial.total_degree() + 1)
+    for (power,), coefficient in polynomial.terms():
+        coefficients[power] = coefficient
+    return fmpz_poly(coefficients)
+
+
+def from_univariate(polynomial: Any) -> Polynomial:
+    return ring(1).from_dict({(power,): size for power, size in enumerate(polynomial.coeffs())})
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Quotient:
+    """A rational function in lowest terms, so that equal functions have equal parts."""
+
+    top: Polynomial
+    bottom: Polynomial  # its leading coefficient is positive
+
+    @staticmethod
+    def of(top: Polynomial, bottom: Polynomial) -> "Quotient":
+        if not bottom:
+            raise ZeroDivisionError
+        common = top.gcd(bottom) * (-1 if bottom.leading_coefficient() < 0 else 1)
+        return Quotient(top / common, bottom / common)
+
+    @staticmethod
+    def constant(number: Fraction, within: Ring) -> "Quotient":
+        return Quotient(within.constant(number.numerator), within.constant(number.denominator))
+
+    def __add__(self, other: "Quotient") -> "Quotient":
+        return Quotient.of(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
+
+    def __neg__(self) -> "Quotient":
+        return Quotient(-self.top, self.bottom)
+
+    def __sub__(self, other: "Quotient") -> "Quotient":
+        return self + -other
+
+    def __mul__(self, other: "Quotient") -> "Quotient":
+        return Quotient.of(self.top * other.top, self.bottom * other.bottom)
+
+    def __truediv__(self, other: "Quotient") -> "Quotient":
+        return Quotient.of(self.top * other.bottom, self.bottom * other.top)
+
+    def __pow__(self, exponent: int) -> "Quotient":
+        top, bottom = (self.top, self.bottom) if exponent >= 0 else (self.bottom, self.top)
+        return Quotient.of(top ** abs(exponent), bottom ** abs(exponent))
+
+    def __bool__(self) -> bool:
+        return bool(self.top)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Quotient) and self.top == other.top and self.bottom == other.bottom
+
+    def __hash__(self) -> int:
+        return hash((*self.top.coeffs(), *self.bottom.coeffs()))
+
+    @property
+    def degree(self) -> int:
+        return int(max(self.top.total_degree(), self.bottom.total_degree()))
+
+    def at(self, point: Point) -> Fraction:
+        top, bottom = values([self.top, self.bottom], point)
+        return from_flint(top / bottom)
+
+
+def over_common_denominator(
+    quotients: Sequence[Quotient], point: Point
+) -> tuple[list[Polynomial], Polynomial]:
+    """The numerators, and the least denominator that is not negative at the point."""
+    common = quotients[0].bottom
+    for quotient in quotients:
+        if quotient.bottom != common:
+            common = common * (quotient.bottom / quotient.bottom.gcd(common))
+    common = oriented(common, point)
+    return [quotient.top * (common / quotient.bottom) for quotient in quotients], common

@@ -1,0 +1,1 @@
+"""The proof that formulas are equilibria wherever they are said to be."""

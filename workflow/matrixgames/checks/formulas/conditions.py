@@ -1,0 +1,100 @@
+"""What must keep its sign for a pair of strategies in formulas to be an equilibrium."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from matrixgames.algebra.intervals import Interval, around, cover
+from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator, values
+from matrixgames.games.symbolic import Mix, Mixes, SymbolicGame
+
+
+@dataclass(frozen=True, eq=False)
+class Conditions:
+    """The strategies are an equilibrium wherever no sign is negative and no denominator is zero.
+
+    With one parameter the signs are enough: a denominator is a sum of signs that have no common root.
+    """
+
+    signs: list[Polynomial]
+    denominators: list[Polynomial]
+    payoffs: tuple[Quotient, Quotient]
+
+
+@dataclass(frozen=True, eq=False)
+class _Plan:
+    """The probability of each of a player's sequences is its weight over the empty sequence's."""
+
+    weights: list[Polynomial]
+    signs: list[Polynomial]  # the probabilities of single actions, over their information set's denominator
+    denominators: list[Polynomial]
+
+
+def conditions(game: SymbolicGame, mixes: Mixes, point: Point) -> Conditions | None:
+    """None unless the probabilities add up to 1, and the actions in use pay alike, as identities.
+
+    The point chooses the denominators' signs, and the best action where a player's own moves never lead.
+    Any point gives true conditions, but only near it may they be met.
+    """
+    first, second = (_plan(game, player, mixes[player], point) for player in (0, 1))
+    if first is None or second is None:
+        return None
+    signs, payoffs = [*first.signs, *second.signs], []
+    for player, (own, other) in enumerate([(first, second), (second, first)]):
+        if (found := slacks(game, player, own.weights, other.weights, point)) is None:
+            return None
+        signs += [*found[1:], own.weights[0], game.denominators[player]]
+        payoffs.append(Quotient.of(found[0], other.weights[0] * game.denominators[player]))
+    return Conditions(signs, first.denominators + second.denominators, (payoffs[0], payoffs[1]))
+
+
+def _plan(game: SymbolicGame, player: int, mix: Mix, point: Point) -> _Plan | None:
+    if len(mix) != game.form.size(player) - 1:
+        return None
+    one = game.denominators[0].context().constant(1)
+    reach = [Quotient(one, one)] * (len(mix) + 1)
+    signs, denominators = [], []
+    for parent, sequences in game.form.forks[player]:
+        numerators, denominator = over_common_denominator([mix[k - 1] for k in sequences], point)
+        if sum(numerators) != denominator:
+            return None
+        signs += numerators
+        denominators.append(denominator)
+        for sequence in sequences:
+            reach[sequence] = reach[parent] * mix[sequence - 1] if parent else mix[sequence - 1]
+    return _Plan(over_common_denominator(reach, point)[0], signs, denominators)
+
+
+def slacks(
+    game: SymbolicGame, player: int, own: Sequence[Polynomial], other: Sequence[Polynomial], point: Point
+) -> list[Polynomial] | None:
+    """The player's payoff, and then how far each action falls short of the best. None if one in use does."""
+    zero = own[0] * 0
+    worth = [
+        sum((payoff * other[sequence] for sequence, payoff in row.items() if other[sequence]), zero)
+        for row in game.payoffs[player]
+    ]
+    found = [zero] * len(worth)
+    for parent, sequences in reversed(game.form.forks[player]):
+        used = [sequence for sequence in sequences if own[sequence]]
+        best = used[0] if used else max(zip(values((worth[k] for k in sequences), point), sequences))[1]
+        for sequence in sequences:
+            found[sequence] = worth[best] - worth[sequence]
+        if any(found[sequence] for sequence in used):
+            return None
+        worth[parent] = worth[parent] + worth[best]
+    return [worth[0], *found[1:]]
+
+
+def extent(
+    game: SymbolicGame, mixes: Mixes, point: Fraction, within: Interval
+) -> tuple[Interval, tuple[Quotient, Quotient]] | None:
+    """An interval around the point on which the strategies are an equilibrium, and their payoffs there."""
+    found = conditions(game, mixes, (point,))
+    interval = found and around(point, found.signs, within)
+    return (interval, found.payoffs) if found and interval else None
+
+
+def payoffs_throughout(game: SymbolicGame, mixes: Mixes, interval: Interval) -> tuple[Quotient, Quotient]:
+    """Raises Uncovered unless the strategies are an equilibrium on the whole interval."""
+    return cover(interval, lambda point, gap: extent(game, mixes, point, gap))[0][1]

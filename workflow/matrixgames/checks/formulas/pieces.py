@@ -1,0 +1,61 @@
+"""The check of formulas in one parameter.
+
+It finds every real root of each probability and slack on a piece, and tests the sign between them. A
+formula that holds inside a piece holds at its ends by continuity, unless the game is undefined there.
+"""
+
+from itertools import pairwise
+
+from matrixgames import exact, progress
+from matrixgames.algebra.intervals import Interval, Uncovered
+from matrixgames.checks.formulas import reading
+from matrixgames.checks.formulas.claims import Claim, Piece
+from matrixgames.checks.formulas.conditions import payoffs_throughout
+from matrixgames.errors import CheckError
+from matrixgames.games.parametric_form import ParametricForm
+from matrixgames.games.symbolic import Stretches, stretches
+
+
+def check_pieces(form: ParametricForm, claim: Claim) -> None:
+    ((name, ends),) = claim.over.items()
+    whole = Interval(*ends)
+    games = stretches(form, name, whole)
+    if list(claim.undefined_at) != games.poles:
+        raise CheckError("the points at which the game is undefined are not those listed")
+    for number, piece in enumerate(claim.pieces, 1):
+        progress.report(f"checking piece {number:,} of {len(claim.pieces):,}")
+        try:
+            _check_piece(form, games, piece, name, whole)
+        except CheckError as error:
+            raise CheckError(f"piece {number}: {error}") from None
+    _check_cover(claim.pieces, whole, games.constant_sum)
+
+
+def _check_piece(form: ParametricForm, games: Stretches, piece: Piece, name: str, whole: Interval) -> None:
+    if not whole.start <= piece.start < piece.end <= whole.end:
+        raise CheckError("its ends are not in order inside the range")
+    if any(piece.start < pole < piece.end for pole in games.poles):
+        raise CheckError("the game is undefined at a point inside it")
+    if (piece.value is not None) != games.constant_sum:
+        raise CheckError("a game has a value if it is constant-sum, and else has none")
+    mixes = reading.mixes(form, piece, [name])
+    for stretch, game in games.parts:
+        if part := stretch.meet(Interval(piece.start, piece.end)):
+            try:
+                reading.require_payoffs(piece, payoffs_throughout(game, mixes, part), [name])
+            except Uncovered as gap:
+                raise CheckError(
+                    f"not an equilibrium at {name} = {exact.to_decimal(gap.point, 12)}"
+                ) from None
+
+
+def _check_cover(pieces: tuple[Piece, ...], whole: Interval, constant_sum: bool) -> None:
+    """Every game has an equilibrium, so even branches that overlap leave no gap."""
+    if constant_sum and any(first.end != second.start for first, second in pairwise(pieces)):
+        raise CheckError("the pieces do not meet end to end")
+    reached = whole.start
+    for piece in sorted(pieces, key=lambda piece: piece.start):
+        if piece.start <= reached:
+            reached = max(reached, piece.end)
+    if reached != whole.end:
+        raise CheckError("the pieces do not cover the range")

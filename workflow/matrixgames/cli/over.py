@@ -1,0 +1,45 @@
+"""matrixgames solve --over"""
+
+import argparse
+import json
+from dataclasses import asdict
+
+from matrixgames import isolation
+from matrixgames.cli import source
+from matrixgames.errors import InputError, quoted
+from matrixgames.library.formulas import formulas
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.concept != "nash":
+        raise InputError(f"--over gives formulas for Nash equilibria, and not for {quoted(options.concept)}")
+    if options.time_limit is None:
+        print(_answer(options))
+        return 0
+    (outcome,) = isolation.each(_answer, [options], options.time_limit)
+    if isinstance(outcome.failure, TimeoutError):
+        raise TimeoutError(f"no formulas were found in the time limit of {options.time_limit:g} s")
+    if outcome.failure:
+        raise outcome.failure
+    print(outcome.result)
+    return 0
+
+
+def _answer(options: argparse.Namespace) -> str:
+    reading = asdict(source.read_options(options))
+    found = formulas(options.game, _ranges(options.over), source.parameters(options), **reading)
+    shown = found.as_payments() if source.sign(options) < 0 else found
+    return json.dumps(shown.to_json()) if options.json else repr(shown)
+
+
+def _ranges(given: list[str]) -> dict[str, tuple[str, str]]:
+    ranges = {}
+    for text in given:
+        name, _, ends = (part.strip() for part in text.partition("="))
+        if ends.count(":") != 1:
+            raise InputError(f"--over {quoted(text)}: expected NAME=FROM:TO, such as x=0:5")
+        if name in ranges:
+            raise InputError(f"--over gives {quoted(name)} two ranges")
+        low, high = ends.split(":")
+        ranges[name] = low, high
+    return ranges

@@ -1,0 +1,201 @@
+"""A template's payoffs as polynomials. With `min`, `max` or `abs` they hold only near a given point."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, partial, reduce
+
+from matrixgames import exact, limits
+from matrixgames.algebra.intervals import Interval, around, cover, split
+from matrixgames.algebra.notation import write
+from matrixgames.algebra.polynomials import (
+    Point,
+    Polynomial,
+    Quotient,
+    oriented,
+    over_common_denominator,
+    ring,
+    sign,
+    univariate,
+)
+from matrixgames.algebra.roots import Real, is_root
+from matrixgames.errors import InputError, at
+from matrixgames.games.formula import Term, evaluate
+from matrixgames.games.parametric_form import Moves, ParametricForm
+from matrixgames.games.template import TreeTemplate
+
+MOST_DEGREE = 100
+
+Mix = tuple[Quotient, ...]  # a strategy: a probability for each action of each information set
+Mixes = tuple[Mix, Mix]
+# A player's payoffs weighted by chance: for each own sequence, by the other player's sequence.
+Rows = list[dict[int, Polynomial]]
+
+
+@dataclass(frozen=True, eq=False)
+class SymbolicGame:
+    """It is the template's game wherever no guard is negative and no divisor is zero."""
+
+    form: ParametricForm
+    payoffs: tuple[Rows, Rows]
+    denominators: tuple[Polynomial, Polynomial]  # of each player's payoffs; their roots are the divisors'
+    guards: list[Polynomial]
+    divisors: list[Polynomial]
+    constant_sum: bool  # the sum may depend on the parameters
+
+
+class _Arithmetic:
+    """Evaluates terms as they stand near a point, and notes what it has assumed."""
+
+    def __init__(self, names: Sequence[str], point: Point, pinned: bool) -> None:
+        self.point, self.ring = point, ring(len(names))
+        self.guards: dict[str, Polynomial] = {}
+        self.divisors: dict[str, Polynomial] = {}
+        constant = partial(Quotient.constant, within=self.ring)
+        self.one = constant(exact.ONE)
+        free = (Quotient(parameter, self.one.top) for parameter in self.ring.gens())
+        self.values = dict(zip(names, map(constant, point) if pinned else free))
+        self.operations: dict[str, Callable[..., Quotient]] = {
+            "number": constant,
+            "+": operator.add,
+            "-": operator.sub,
+            "*": lambda first, second: self._limited(first * second),
+            "/": lambda top, bottom: self._limited(top / self._divisor(bottom)),
+            "^": self._power,
+            "min": lambda *all: reduce(lambda a, b: b if self.is_nonnegative(a - b) else a, all),
+            "max": lambda *all: reduce(lambda a, b: a if self.is_nonnegative(a - b) else b, all),
+            "abs": lambda one: one if self.is_nonnegative(one) else -one,
+        }
+
+    def evaluate(self, term: Term) -> Quotient:
+        return evaluate(term, self.values, self.operations)
+
+    def is_nonnegative(self, quotient: Quotient) -> bool:
+        alike = quotient.top * quotient.bottom
+        if not alike.is_constant():
+            guard = oriented(alike, self.point)
+            self.guards[str(guard)] = guard
+        return sign(alike, self.point) >= 0
+
+    def _divisor(self, quotient: Quotient) -> Quotient:
+        if not quotient.top.is_constant():
+            self.divisors[str(quotient.top)] = quotient.top
+        return quotient
+
+    def _power(self, base: Quotient, exponent: Quotient) -> Quotient:
+        if exponent.degree:
+            raise InputError("has a parameter in an exponent, so it is no quotient of polynomials")
+        if not exponent.bottom.is_one():
+            raise InputError(
+                "has an exponent that is not a whole number, so it is no quotient of polynomials"
+            )
+        power = int(exponent.at(self.point))
+        limits.require("powers of a parameter", base.degree * abs(power), MOST_DEGREE)
+        bits = max(size.bit_length() for size in (*base.top.coeffs(), *base.bottom.coeffs()))
+        limits.require("digits in a power", bits * abs(power) * 3 // 10, limits.DIGITS)
+        return (self._divisor(base) if power < 0 else base) ** power
+
+    def _limited(self, quotient: Quotient) -> Quotient:
+        limits.require("powers of a parameter", quotient.degree, MOST_DEGREE)
+        return quotient
+
+
+def symbolic(form: ParametricForm, names: Sequence[str], point: Point, pinned: bool = False) -> SymbolicGame:
+    """If `pinned`, the parameters are the point's numbers, and so all polynomials are constants."""
+    arithmetic = _Arithmetic(names, point, pinned)
+    outcomes = []
+    for index, terms in enumerate(form.outcomes):
+        try:
+            first, *second = map(arithmetic.evaluate, terms)
+        except InputError as error:
+            raise InputError(f"{form.template.describe(index)} {error}") from None
+        outcomes.append((first, second[0] if second else -first))
+    chance = _chances(form, names, arithmetic)
+    first, second = (_payoffs(form, player, outcomes, chance, point) for player in (0, 1))
+    return SymbolicGame(
+        form,
+        payoffs=(first[0], second[0]),
+        denominators=(first[1], second[1]),
+        guards=list(arithmetic.guards.values()),
+        divisors=list(arithmetic.divisors.values()),
+        constant_sum=len({first + second for first, second in outcomes}) == 1,
+    )
+
+
+def _chances(
+    form: ParametricForm, names: Sequence[str], arithmetic: _Arithmetic
+) -> Callable[[Moves], Quotient]:
+    """What gives the probability of a series of chance's moves."""
+    lotteries = []
+    if isinstance(template := form.template, TreeTemplate):
+        for index, (actions, terms) in enumerate(template.tree.lotteries):
+            try:
+                lotteries.append(_lottery(actions, terms, names, arithmetic))
+            except InputError as error:
+                raise InputError(f"{template.lottery_place(index)}: {error}") from None
+    return cache(lambda draws: reduce(operator.mul, (lotteries[k][a] for k, a in draws), arithmetic.one))
+
+
+def _lottery(
+    actions: Sequence[str], terms: Sequence[Term], names: Sequence[str], arithmetic: _Arithmetic
+) -> list[Quotient]:
+    try:
+        probabilities = list(map(arithmetic.evaluate, terms))
+    except InputError as error:
+        raise InputError(f"a probability {error}") from None
+    if (total := reduce(operator.add, probabilities)) != arithmetic.one:
+        raise InputError(f"the probabilities add up to {write(total, names, arithmetic.point)}, not 1")
+    for action, probability in zip(actions, probabilities):
+        if not arithmetic.is_nonnegative(probability):
+            raise InputError(f"the probability of {action!r} is negative")
+    return probabilities
+
+
+def _payoffs(
+    form: ParametricForm,
+    player: int,
+    outcomes: Sequence[tuple[Quotient, Quotient]],
+    chance: Callable[[Moves], Quotient],
+    point: Point,
+) -> tuple[Rows, Polynomial]:
+    weighted = cache(lambda draws, outcome: chance(draws) * outcomes[outcome][player])
+    amounts = [weighted(ending.draws, ending.outcome) for ending in form.endings]
+    numerators, denominator = over_common_denominator(amounts, point)
+    rows: Rows = [{} for _ in range(form.size(player))]
+    for ending, numerator in zip(form.endings, numerators):
+        row, other = rows[ending.sequences[player]], ending.sequences[1 - player]
+        row[other] = row.get(other, 0) + numerator
+    return rows, denominator
+
+
+@dataclass(frozen=True, eq=False)
+class Stretches:
+    """One parameter's interval, cut at each pole and wherever a payoff changes its formula."""
+
+    parts: list[tuple[Interval, SymbolicGame]]
+    poles: list[Real]
+
+    @property
+    def constant_sum(self) -> bool:
+        return all(game.constant_sum for _, game in self.parts)
+
+
+def stretches(form: ParametricForm, name: str, whole: Interval) -> Stretches:
+    def attempt(point: Fraction, gap: Interval) -> tuple[Interval, SymbolicGame] | None:
+        with at(f"near {name} = {exact.to_decimal(point, 3)}"):
+            game = symbolic(form, [name], (point,))
+        if not all(sign(divisor, (point,)) for divisor in game.divisors):
+            return None
+        (free,) = (part for part in split(gap, game.divisors) if part.start < point < part.end)
+        found = around(point, game.guards, free)
+        return None if found is None else (found, game)
+
+    parts = cover(whole, attempt)
+    poles = {
+        end
+        for interval, game in parts
+        for end in interval
+        if any(is_root(univariate(divisor), end) for divisor in game.divisors)
+    }
+    return Stretches(parts, sorted(poles))

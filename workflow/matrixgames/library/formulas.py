@@ -1,0 +1,126 @@
+"""A game's solution as formulas in its parameters."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from matrixgames import exact, limits, solving
+from matrixgames.algebra.notation import NAME
+from matrixgames.algebra.polynomials import Point
+from matrixgames.checks.formulas.claims import Box
+from matrixgames.concepts.concept import Request
+from matrixgames.errors import InputError, at, quoted, unknown
+from matrixgames.families import sources, templates
+from matrixgames.formats.game_files import ReadOptions
+from matrixgames.games.parametric_form import parametric_form
+from matrixgames.games.square import SquareGame
+from matrixgames.games.template import MatrixTemplate, Template
+from matrixgames.parametric import result
+from matrixgames.parametric.search import MOST_PARAMETERS, search
+from matrixgames.reporting.formulas import markdown, terminal, tex, web
+from matrixgames.reporting.formulas.sheet import sheet
+from matrixgames.solution import Solution
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Formulas(result.Formulas):
+    """docs/formulas.md describes the attributes."""
+
+    def __repr__(self) -> str:
+        return terminal.text(sheet(self))
+
+    def _repr_html_(self) -> str:
+        return web.html(sheet(self))
+
+    def to_markdown(self) -> str:
+        """A table of the value or the payoffs, and then the strategies."""
+        return markdown.text(sheet(self))
+
+    def to_latex(self) -> str:
+        """A `cases` block, and then the strategies. It needs amsmath."""
+        return tex.text(sheet(self))
+
+    def figure(self) -> Any:
+        """A matplotlib figure: the exact curves for one parameter, or the map of the regions."""
+        import matplotlib
+
+        from matrixgames.reporting.formulas.figures import figure
+
+        with matplotlib.rc_context():
+            return figure([("", self)])
+
+
+def formulas(
+    source: str | PathLike[str] | Callable[..., Any],
+    over: Mapping[str, tuple[Any, Any]],
+    parameters: Mapping[str, Any] | None = None,
+    **reading: Any,
+) -> Formulas:
+    """The value and the strategies as rational functions, with exact thresholds, after their check.
+
+    Args:
+        source: A file's path, a family's name, `model.py:function`, or a function that takes the parameters
+            as keywords and returns what `solve` accepts.
+        over: For each parameter that the formulas are in, its least and its greatest value.
+        parameters: Values for the other parameters.
+        reading: How to read a file, as in `read`.
+    """
+    for key in reading:
+        if key not in vars(ReadOptions()):
+            raise InputError(unknown("keyword", key, vars(ReadOptions())))
+    box, others = read_ranges(over), dict(parameters or {})
+    if both := [name for name in box if name in others]:
+        raise InputError(f"{both[0]} has both a range and a value")
+    opened = sources.open_source(source, [*box, *others], ReadOptions(**reading))
+    made = templates.template(opened, box, others)
+    with at(opened.name):
+        if isinstance(made, SquareGame):
+            solved = solving.solve(SquareGame(made.n, exact.ONE, exact.ONE), Request("nash", {}))
+            made = square_template(made, solved.solutions[0])
+        return of_template(made, box)
+
+
+def of_template(template: Template, box: Box, points: Iterable[Point] = (), normal: bool = False) -> Formulas:
+    form = parametric_form(template, normal)
+    return Formulas(**vars(result.checked(form, search(form, box, points))))
+
+
+def square_template(game: SquareGame, solved: Solution) -> MatrixTemplate:
+    """The best colouring does not depend on the stakes, so one pair of strategies is always optimal."""
+    if not solved.proved:
+        raise InputError(f"the best colouring for n = {game.n} is not proved, so the value has no formula")
+    return MatrixTemplate(
+        np.zeros((1, 1), dtype=int),
+        [(game.value(solved.best_found),)],
+        "the payoff".format,
+        ("coins and a square at random",),
+        ("a best colouring, translated and shifted at random",),
+        game.players,
+        f"Find-the-square with {game.n} squares",
+    )
+
+
+def read_ranges(over: Any) -> Box:
+    if not isinstance(over, Mapping) or not over:
+        raise InputError(f"over: expected ranges such as {{'x': (0, 5)}}, but found {quoted(over)}")
+    limits.require("parameters for formulas", len(over), MOST_PARAMETERS)
+    box = {}
+    for name, ends in over.items():
+        if not isinstance(name, str) or not NAME.fullmatch(name):
+            raise InputError(f"{quoted(name)} cannot stand in a formula: a name has letters, digits and _")
+        with at(f"the range of {name}"):
+            box[name] = _range(ends)
+    return box
+
+
+def _range(ends: Any) -> tuple[Fraction, Fraction]:
+    if not isinstance(ends, tuple | list) or len(ends) != 2:
+        raise InputError(f"expected its two ends, but found {quoted(ends)}")
+    low, high = map(exact.number, ends)
+    if low >= high:
+        raise InputError(f"it must rise, but goes from {exact.shortened(low)} to {exact.shortened(high)}")
+    return low, high

@@ -1,0 +1,1 @@
+"""The search for solutions as formulas in a game's parameters."""

@@ -1,0 +1,89 @@
+"""The pieces of a constant-sum game in one parameter.
+
+Solve at a point that is not yet covered, continue the solution to formulas, and see how far they hold.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise, takewhile
+
+from matrixgames import exact, progress
+from matrixgames.algebra.intervals import Interval, Uncovered, cover
+from matrixgames.algebra.polynomials import Quotient
+from matrixgames.algebra.roots import between
+from matrixgames.checks.formulas.claims import Piece
+from matrixgames.checks.formulas.conditions import extent, payoffs_throughout
+from matrixgames.games.parametric_form import ParametricForm
+from matrixgames.games.symbolic import Mix, Mixes, Stretches, SymbolicGame
+from matrixgames.parametric import changes
+from matrixgames.parametric.tiles import Tile, merged
+from matrixgames.parametric.vertices import continued
+from matrixgames.parametric.writing import Writer
+from matrixgames.solvers.zero_sum import optimum
+
+RIVALS = 6  # how many later tiles offer their strategies to a tile
+
+
+def pieces(form: ParametricForm, name: str, games: Stretches) -> list[Piece]:
+    tiles = [tile for part, game in games.parts for _, tile in cover(part, partial(_tile, game, name))]
+    for player in (0, 1):
+        tiles = _with_fewest_switches(tiles, player)
+    tiles = merged(tiles, games.poles)
+    words = [
+        changes.at_threshold(form, games, after.interval.start, before.mixes, after.mixes)
+        for before, after in pairwise(tiles)
+    ]
+    writer = Writer(form, [name], constant_sum=True)
+    return [tile.piece(writer, own) for tile, own in zip(tiles, ["", *words])]
+
+
+def _tile(game: SymbolicGame, name: str, point: Fraction, gap: Interval) -> tuple[Interval, Tile] | None:
+    progress.report(f"finding the piece at {name} = {exact.to_decimal(point)}")
+    mixes = continued(game, optimum.solve(game.form.at({name: point})).profiles[0], (point,))
+    found = extent(game, mixes, point, gap)
+    return found and (found[0], Tile(found[0], game, mixes, found[1]))
+
+
+def _with_fewest_switches(tiles: Sequence[Tile], player: int) -> list[Tile]:
+    """Where several strategies are optimal, keep to the one that lasts longest, and then to the simplest."""
+    done: list[Tile] = []
+    while rest := tiles[len(done) :]:
+        runs = {mix: list(_run(rest, player, mix)) for mix in _rivals(rest, player)}
+        done += runs[min(runs, key=lambda mix: (-len(runs[mix]), _complexity(mix)))]
+    return done
+
+
+def _rivals(tiles: Sequence[Tile], player: int) -> list[Mix]:
+    """The strategies of the next tiles with the same value, and the pure ones in which they begin or end."""
+    found = []
+    for tile in takewhile(lambda tile: tile.payoffs == tiles[0].payoffs, tiles[:RIVALS]):
+        mix, within = tile.mixes[player], tile.payoffs[0].top.context()
+        ends = ([p.at((end,)) for p in mix] for end in tile.interval if isinstance(end, Fraction))
+        pure = (end for end in ends if all(p.degree == 0 or x in (0, 1) for p, x in zip(mix, end)))
+        found += [mix, *(tuple(Quotient.constant(p, within) for p in end) for end in pure)]
+    return list(dict.fromkeys(found))
+
+
+def _run(tiles: Sequence[Tile], player: int, mix: Mix) -> Iterator[Tile]:
+    """The first tiles with this strategy put in, for as long as it is optimal."""
+    for tile in tiles:
+        mixes = (tile.mixes[0], mix) if player else (mix, tile.mixes[1])
+        if mixes != tile.mixes and not _holds(tile, mixes):
+            return
+        yield replace(tile, mixes=mixes)
+
+
+def _holds(tile: Tile, mixes: Mixes) -> bool:
+    if not extent(tile.game, mixes, between(*tile.interval), tile.interval):
+        return False
+    try:
+        payoffs_throughout(tile.game, mixes, tile.interval)
+    except Uncovered:
+        return False
+    return True
+
+
+def _complexity(mix: Mix) -> tuple[int, int]:
+    return sum(p.degree for p in mix), sum(map(bool, mix))

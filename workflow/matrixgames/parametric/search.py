@@ -1,0 +1,43 @@
+"""From a template and its parameters' ranges to formulas that are not yet believed."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import product
+
+from matrixgames.algebra.intervals import Interval, Uncovered
+from matrixgames.algebra.polynomials import Point
+from matrixgames.checks.formulas.claims import Box, Claim
+from matrixgames.errors import CheckError, at
+from matrixgames.games.parametric_form import ParametricForm
+from matrixgames.games.symbolic import stretches
+from matrixgames.parametric.branches import branches
+from matrixgames.parametric.pieces import pieces
+from matrixgames.parametric.regions import regions
+
+# For two, three or more parameters: into how many steps the grid cuts each range.
+STEPS = {2: 20, 3: 8, 4: 4, 5: 2, 6: 2}
+MOST_PARAMETERS = 10
+
+
+def search(form: ParametricForm, box: Box, points: Iterable[Point] = ()) -> Claim:
+    """With several parameters, `points` are tried beside an even grid."""
+    if len(box) > 1:
+        return regions(form, box, list(dict.fromkeys([*even_grid(box), *points])))
+    ((name, ends),) = box.items()
+    games = stretches(form, name, Interval(*ends))
+    if games.constant_sum:
+        try:
+            found = pieces(form, name, games)
+        except Uncovered as gap:
+            raise CheckError(f"no formula was found around {name} = {gap.point}") from None
+    else:
+        with at("every branch of a general-sum game is sought in its normal form"):
+            normal = form.normal
+        found = branches(form, name, games if normal is form else stretches(normal, name, Interval(*ends)))
+    return Claim(over=box, pieces=tuple(found), undefined_at=tuple(games.poles))
+
+
+def even_grid(box: Box) -> list[Point]:
+    steps = STEPS.get(len(box), 1)
+    axes = ([low + (high - low) * Fraction(k, steps) for k in range(steps + 1)] for low, high in box.values())
+    return list(product(*axes))

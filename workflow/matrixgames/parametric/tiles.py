@@ -1,0 +1,43 @@
+"""An equilibrium in formulas on an interval, before it is written out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from matrixgames.algebra.intervals import Interval
+from matrixgames.algebra.polynomials import Quotient
+from matrixgames.algebra.roots import Real, between
+from matrixgames.checks.formulas.claims import Piece
+from matrixgames.games.symbolic import Mixes, SymbolicGame
+from matrixgames.parametric.writing import Writer
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    interval: Interval
+    game: SymbolicGame  # as it is at the start
+    mixes: Mixes
+    payoffs: tuple[Quotient, Quotient]
+
+    def piece(self, writer: Writer, changes: str) -> Piece:
+        fields = writer.profile(self.mixes, self.payoffs, (between(*self.interval),))
+        return Piece(start=self.interval.start, end=self.interval.end, changes=changes, **fields)
+
+
+def merged(tiles: Iterable[Tile], poles: Sequence[Real]) -> list[Tile]:
+    """Tiles with the same formulas become one where they meet or overlap, unless at a pole."""
+    found: list[Tile] = []
+    latest: dict[tuple, int] = {}
+    for tile in sorted(tiles, key=lambda tile: tile.interval.start):
+        key, (start, end) = (tile.mixes, tile.payoffs), tile.interval
+        earlier = found[latest[key]] if key in latest else None
+        if (
+            earlier
+            and start <= earlier.interval.end
+            and not (start == earlier.interval.end and start in poles)
+        ):
+            joined = Interval(earlier.interval.start, max(end, earlier.interval.end))
+            found[latest[key]] = replace(earlier, interval=joined)
+        else:
+            latest[key] = len(found)
+            found.append(tile)
+    return found

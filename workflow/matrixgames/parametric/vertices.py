@@ -1,0 +1,124 @@
+"""A strategy found at one point, continued to a formula.
+
+A vertex of a player's best-reply polyhedron is fixed by the sequences that it leaves out and the replies
+that it makes tie. Except at special points, the solution of those equations stays a vertex nearby, with
+the same ties. That holds in degenerate games too, where more replies tie than are needed.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq, fmpq_mat
+
+from matrixgames.algebra.polynomials import (
+    Point,
+    Polynomial,
+    Quotient,
+    over_common_denominator,
+    to_flint,
+    values,
+)
+from matrixgames.games.choices import Profile, Strategy
+from matrixgames.games.parametric_form import ParametricForm, first_sequences
+from matrixgames.games.symbolic import Mix, Mixes, SymbolicGame
+from matrixgames.parametric.elimination import null_vector
+
+Linear = list[Polynomial]  # a coefficient for each sequence in use
+
+
+def continued(game: SymbolicGame, profile: Profile, point: Point) -> Mixes:
+    """An equilibrium at the point, as formulas."""
+    return _continued(game, 0, profile[0], point), _continued(game, 1, profile[1], point)
+
+
+def _continued(game: SymbolicGame, player: int, strategy: Strategy, point: Point) -> Mix:
+    plan = {0: fmpq(1)}
+    for parent, sequences in game.form.forks[player]:
+        if parent in plan:
+            plan |= {k: plan[parent] * to_flint(strategy[k - 1]) for k in sequences if strategy[k - 1]}
+    while True:
+        limits = _flows(game, player, list(plan)) + _slacks(game, player, plan, point)
+        numbers = [values(limit, point) for limit in limits]
+        tight = [k for k, row in enumerate(numbers) if not _dot(row, list(plan.values()))]
+        independent = [tight[k] for k in _independent([numbers[k] for k in tight])]
+        if len(independent) == len(plan) - 1:
+            break
+        plan = _moved_to_edge(plan, [numbers[k] for k in independent], numbers)
+    weights = null_vector([limits[k] for k in independent], game.denominators[0].context())
+    return _behaviour(game.form, player, dict(zip(plan, weights)))
+
+
+def from_normal_form(form: ParametricForm, mixes: Mixes) -> Mixes:
+    """Mixed strategies of `form.normal`, as strategies of the form itself."""
+    if form.is_matrix:
+        return mixes
+    return _from_mixed(form, 0, mixes[0]), _from_mixed(form, 1, mixes[1])
+
+
+def _from_mixed(form: ParametricForm, player: int, mix: Mix) -> Mix:
+    numerators, total = over_common_denominator(mix, (Fraction(0),) * mix[0].top.context().nvars())
+    firsts, weights = first_sequences(form.infosets[player]), {0: total}
+    for pure, numerator in zip(form.pure_strategies[player], numerators):
+        for infoset, action in pure:
+            weights[firsts[infoset] + action] = weights.get(firsts[infoset] + action, 0) + numerator
+    return _behaviour(form, player, weights)
+
+
+def _behaviour(form: ParametricForm, player: int, weights: dict[int, Polynomial]) -> Mix:
+    """From the sequences' weights. Where the player's own moves never lead, the mix is even."""
+    within, mix = weights[0].context(), {}
+    for parent, sequences in form.forks[player]:
+        for sequence in sequences:
+            if weights.get(parent):
+                mix[sequence] = Quotient.of(weights.get(sequence, within.constant(0)), weights[parent])
+            else:
+                mix[sequence] = Quotient.constant(Fraction(1, len(sequences)), within)
+    return tuple(mix[sequence] for sequence in sorted(mix))
+
+
+def _flows(game: SymbolicGame, player: int, used: Sequence[int]) -> list[Linear]:
+    """An information set's actions share the weight that leads to it."""
+    constant = game.denominators[0].context().constant
+    return [
+        [constant((sequence in sequences) - (sequence == parent)) for sequence in used]
+        for parent, sequences in game.form.forks[player]
+        if parent in used
+    ]
+
+
+def _slacks(game: SymbolicGame, player: int, plan: dict[int, Any], point: Point) -> list[Linear]:
+    """How far each of the other player's actions falls short of the one that is best at the point."""
+    zero, weights = game.denominators[0] * 0, list(plan.values())
+    worth = [[row.get(sequence, zero) for sequence in plan] for row in game.payoffs[1 - player]]
+    found = []
+    for parent, sequences in reversed(game.form.forks[1 - player]):
+        best = max(sequences, key=lambda sequence: _dot(values(worth[sequence], point), weights))
+        found += [[a - b for a, b in zip(worth[best], worth[other])] for other in sequences if other != best]
+        worth[parent] = [a + b for a, b in zip(worth[parent], worth[best])]
+    return found
+
+
+def _dot(first: Sequence[Any], second: Sequence[Any]) -> Any:
+    return sum(a * b for a, b in zip(first, second) if a)
+
+
+def _independent(rows: Sequence[Sequence[Any]]) -> list[int]:
+    if not rows:
+        return []
+    echelon, rank = fmpq_mat(rows).transpose().rref()
+    return [next(k for k, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
+
+
+def _moved_to_edge(plan: dict[int, Any], tight: list[list[Any]], limits: list[list[Any]]) -> dict[int, Any]:
+    """Go along the face until one more reply ties or, if there is the choice, a sequence falls out of use."""
+    weights = list(plan.values())
+    null_space = fmpq_mat([row[1:] for row in tight]).numer_denom()[0].nullspace()[0]
+    direction = [0, *(row[0] for row in null_space.tolist())]
+    ends = []
+    for way in (direction, [-rate for rate in direction]):
+        levels = [*zip(weights, way), *((_dot(row, weights), _dot(row, way)) for row in limits)]
+        step = min(level / -rate for level, rate in levels if rate < 0)
+        moved = (weight + step * rate for weight, rate in zip(weights, way))
+        ends.append({sequence: weight for sequence, weight in zip(plan, moved) if weight})
+    return min(ends, key=len)

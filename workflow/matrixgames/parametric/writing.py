@@ -1,0 +1,35 @@
+"""What the search has found, as the text that is published."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from matrixgames.algebra import notation
+from matrixgames.algebra.polynomials import Point, Quotient
+from matrixgames.games.choices import by_infoset
+from matrixgames.games.parametric_form import ParametricForm
+from matrixgames.games.symbolic import Mixes
+
+
+class Writer:
+    """A formula is written for the place where it is first met, and in the same way ever after."""
+
+    def __init__(self, form: ParametricForm, names: Sequence[str], constant_sum: bool) -> None:
+        self.form, self.names, self.constant_sum = form, names, constant_sum
+        self._texts: dict[Quotient, str] = {}
+
+    def profile(self, mixes: Mixes, payoffs: Sequence[Quotient], point: Point) -> dict[str, Any]:
+        """The fields of a `SymbolicProfile`."""
+        amounts, row, column = (tuple(self._text(one, point) for one in own) for own in (payoffs, *mixes))
+        fields = {"value": amounts[0] if self.constant_sum else None, "payoffs": amounts}
+        if self.form.is_matrix:
+            return fields | {"row": row, "column": column}
+        behaviour = tuple(
+            {infoset.name: dict(zip(infoset.actions, mix)) for infoset, mix in by_infoset(infosets, texts)}
+            for infosets, texts in zip(self.form.infosets, (row, column))
+        )
+        return fields | {"behaviour": behaviour}
+
+    def _text(self, formula: Quotient, point: Point) -> str:
+        if formula not in self._texts:
+            self._texts[formula] = notation.write(formula, self.names, point)
+        return self._texts[formula]

@@ -1,0 +1,1 @@
+"""Formulas for people: as text, Markdown, LaTeX, HTML and figures."""

@@ -1,0 +1,145 @@
+"""Formulas in one parameter as curves, with the thresholds marked."""
+
+from fractions import Fraction
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from matrixgames import exact
+from matrixgames.algebra import notation
+from matrixgames.algebra.roots import Real, Root
+from matrixgames.checks.formulas.claims import Piece, to_float
+from matrixgames.parametric.result import Formulas
+from matrixgames.reporting.charts.sweep import cut
+from matrixgames.reporting.drawing import COLOURS
+from matrixgames.reporting.formulas.sheet import float_text
+
+SAMPLES = 300  # across the range
+MOST_ACTIONS = 12
+DASHES = ("-", "--", ":")
+
+
+def colour(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
+
+
+def _samples(found: Formulas, piece: Piece) -> list[Fraction]:
+    """From end to end, but for a pole."""
+    ((low, high),) = found.over.values()
+    start, end = (one.approximation(30) if isinstance(one, Root) else one for one in (piece.start, piece.end))
+    steps = max(4, int(SAMPLES * (end - start) / (high - low)))
+    first, last = piece.start in found.undefined_at, steps - (piece.end in found.undefined_at)
+    return [start + (end - start) * k / steps for k in range(first, last + 1)]
+
+
+def _curve(found: Formulas, piece: Piece, formula: str) -> tuple[list[float], list[float]]:
+    """Evaluated exactly: in floats, the terms of a long polynomial cancel."""
+    function, points = notation.read(formula, found.names), _samples(found, piece)
+    return list(map(exact.to_float, points)), [exact.to_float(function.at((x,))) for x in points]
+
+
+def payoff_curves(axes: Axes, found: Formulas, player: int) -> None:
+    """Each piece in its own colour. Branches may lie on one another, so they differ in their dashes too."""
+    heights = []
+    for index, piece in enumerate(found.pieces):
+        x, y = _curve(found, piece, piece.payoffs[player])
+        dashes = "-" if found.constant_sum else DASHES[(index + index // len(COLOURS)) % len(DASHES)]
+        axes.plot(x, y, dashes, color=colour(index), linewidth=1.8, clip_on=bool(found.undefined_at))
+        ends = [k for k, end in ((0, piece.start), (-1, piece.end)) if end in thresholds(found)]
+        ends = [k for k in ends if (piece.end if k else piece.start) not in found.undefined_at]
+        axes.plot([x[k] for k in ends], [y[k] for k in ends], "o", color="0.15", markersize=3, zorder=3)
+        heights += y
+    if found.undefined_at:  # a curve may go to infinity
+        low, high = np.percentile(heights, [4, 96])
+        margin = (high - low) / 2
+        if margin and (min(heights) < low - margin or max(heights) > high + margin):
+            axes.set_ylim(
+                max(low - margin, min(heights) - margin / 10), min(high + margin, max(heights) + margin / 10)
+            )
+    mark_thresholds(axes, found)
+
+
+def strategy_curves(axes: Axes, found: Formulas, player: int) -> str:
+    """The probabilities of a constant-sum game. Returns what is left out."""
+    form = found.form
+    names = [
+        f"{action} at {one.name}" if one.name else action
+        for one in form.infosets[player]
+        for action in one.actions
+    ]
+    mixes = [piece.probabilities(player) for piece in found.pieces]
+    reached = [form.reached(player, [p != "0" for p in mix]) for mix in mixes]
+    # For each sequence, the pieces in which its information set is reached.
+    met = {
+        sequence: [k for k, own in enumerate(reached) if parent in own]
+        for parent, sequences in form.forks[player]
+        for sequence in sequences[not form.is_matrix :]
+    }
+    if form.is_matrix:
+        drawn = [sequence for sequence in met if any(sequence in own for own in reached)]
+    else:
+        drawn = [s for s in sorted(met) if not any({mixes[k][s - 1] for k in met[s]} <= {p} for p in "01")]
+    for index, sequence in enumerate(drawn[:MOST_ACTIONS]):
+        label, dashes = cut(names[sequence - 1]), DASHES[(index + index // len(COLOURS)) % len(DASHES)]
+        for k in met[sequence]:
+            x, y = _curve(found, found.pieces[k], mixes[k][sequence - 1])
+            axes.plot(
+                x,
+                y,
+                dashes,
+                color=colour(index),
+                linewidth=1.3,
+                label=label if k == met[sequence][0] else None,
+            )
+    axes.set_ylim(-0.05, 1.05)
+    axes.set_ylabel(cut(f"{form.players[player]} plays"))
+    if lines := [line for line in axes.lines if not str(line.get_label()).startswith("_child")]:
+        labels = [str(line.get_label()) for line in lines]
+        axes.legend(
+            lines,
+            labels,
+            loc="center left",
+            bbox_to_anchor=(1.01, 0.5),
+            fontsize=7,
+            ncols=1 + (len(lines) > 7),
+        )
+    mark_thresholds(axes, found)
+    left_out = (
+        f"Shows {MOST_ACTIONS} of {form.players[player]}'s {len(drawn)} actions whose probabilities vary."
+    )
+    return left_out * (len(drawn) > MOST_ACTIONS)
+
+
+def thresholds(found: Formulas) -> set[Real]:
+    (ends,) = found.over.values()
+    return {end for piece in found.pieces for end in (piece.start, piece.end)} - set(ends)
+
+
+def mark_thresholds(axes: Axes, found: Formulas) -> None:
+    (ends,) = found.over.values()
+    for threshold in thresholds(found):
+        is_pole = threshold in found.undefined_at
+        axes.axvline(
+            to_float(threshold), color="0.55", linewidth=0.6, linestyle="--" if is_pole else ":", zorder=0
+        )
+    axes.set_xlim(*map(exact.to_float, ends))
+
+
+def name_thresholds(axes: Axes, found: Formulas, inches: float) -> str:
+    """Above the panel, as many as fit in its width. Returns what is left out."""
+    ((low, high),) = found.over.values()
+    places: list[float] = []
+    labels: list[str] = []
+    for threshold in sorted(thresholds(found)):
+        label = exact.to_text(threshold) if isinstance(threshold, Fraction) else ""
+        label = label if 0 < len(label) <= 7 else "≈" + float_text(threshold, 4)
+        room = 0.04 * (len(label) + len(labels[-1]) + 1) if labels else 0
+        if not places or (to_float(threshold) - places[-1]) * inches >= room * float(high - low):
+            places.append(to_float(threshold))
+            labels.append(label)
+    top = axes.secondary_xaxis("top")
+    top.set_xticks(places, labels, fontsize=7.5)
+    top.spines["top"].set_visible(False)
+    return "Thresholds that lie too close together are marked but not named." * (
+        len(places) < len(thresholds(found))
+    )

@@ -1,0 +1,138 @@
+"""The figure of one set of formulas, or of one for each combination of an experiment's other parameters."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from matrixgames import exact
+from matrixgames.parametric.result import Formulas
+from matrixgames.reporting.charts.panels import MOST_PANELS, PANELS_ACROSS, add_note
+from matrixgames.reporting.charts.sweep import cut, spread
+from matrixgames.reporting.drawing import WIDTH, new_figure
+from matrixgames.reporting.formulas import curves, maps
+from matrixgames.reporting.formulas.sheet import sheet
+from matrixgames.reporting.formulas.typesetting import LATEX, typeset
+
+MOST_KEYS = 12  # in a legend
+LONGEST = 50  # characters in a formula that a legend shows
+SLICES = 6  # of a third parameter
+
+Labelled = Sequence[tuple[str, Formulas]]
+
+
+def figure(results: Labelled) -> Figure:
+    """All have the same parameters."""
+    found = results[0][1]
+    if found.regions:
+        return _maps(results)
+    return _curves(found) if len(results) == 1 else _many_curves(results)
+
+
+def _curves(found: Formulas) -> Figure:
+    said = sheet(found)
+    has_mixes = found.constant_sum and any(found.form.size(player) > 2 for player in (0, 1))
+    heights = [2.4, 1.3, 1.3] if has_mixes else [2.2] * len(said.amounts)
+    drawing = new_figure(0.6 + sum(heights))
+    panels = drawing.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
+    notes = []
+    for player, (axes, amount) in enumerate(zip(panels, said.amounts)):
+        curves.payoff_curves(axes, found, player)
+        axes.set_ylabel(cut(amount))
+        if len(found.pieces) <= len(curves.COLOURS):
+            labels = [f"{k}:  {_formula(piece.payoffs[player])}" for k, piece in enumerate(found.pieces, 1)]
+            _legend(axes, axes.lines[: 2 * len(labels) : 2], labels)
+    if has_mixes:
+        notes += [curves.strategy_curves(panels[1 + player], found, player) for player in (0, 1)]
+        if not found.form.is_matrix:
+            notes.append("Not drawn: each information set's first action, and choices that never change.")
+    notes.append(curves.name_thresholds(panels[0], found, WIDTH - 2.5))
+    panels[-1].set_xlabel(cut(found.names[0]))
+    add_note(drawing, notes)
+    return drawing
+
+
+def _many_curves(results: Labelled) -> Figure:
+    every = [
+        (label, found, *amount) for label, found in results for amount in enumerate(sheet(found).amounts)
+    ]
+    drawing, panels, shown, notes = _panels(every)
+    for axes, (label, found, player, amount) in zip(panels, shown):
+        curves.payoff_curves(axes, found, player)
+        notes.append(curves.name_thresholds(axes, found, WIDTH / min(len(shown), PANELS_ACROSS) - 0.7))
+        axes.set(title=cut(label), xlabel=cut(found.names[0]), ylabel=cut(amount))
+    add_note(drawing, dict.fromkeys(notes))
+    return drawing
+
+
+def _maps(results: Labelled) -> Figure:
+    every = [(label, found, rest) for label, found in results for rest in _slices(found, len(results))]
+    drawing, panels, shown, notes = _panels(every)
+    keys: list[maps.Key] = []
+    for axes, (label, found, rest) in zip(panels, shown):
+        if maps.draw_map(axes, found, rest, keys if len(results) == 1 else []):
+            notes.append("Grey: no region was found, or the game is undefined.")
+        fixed = [f"{name} = {exact.as_typed(value)}" for name, value in zip(found.names[2:], rest)]
+        title = cut(", ".join(filter(None, [label, *fixed])))
+        if len(results) > 1 and len(found.regions) == 1 and found.constant_sum:
+            axes.set_title(
+                f"{title}:  ".replace("$", r"\$") + _formula(found.regions[0].payoffs[0]),
+                parse_math=True,
+                pad=12,
+            )
+        else:
+            axes.set_title(title)
+    found = results[0][1]
+    if found.constant_sum:
+        notes.append(f"Dashed lines: the {sheet(found).amounts[0].replace('Value', 'value', 1)}.")
+        if len(results) == 1 and len(keys) <= MOST_KEYS:
+            labels = [f"{maps.numbers(key)}:  {_formula(found.regions[key[0]].payoffs[0])}" for key in keys]
+            patches = [Patch(facecolor=maps.shade(k), edgecolor="0.3") for k in range(len(keys))]
+            _legend(drawing, patches, labels, "outside right center", cut(sheet(found).amounts[0]))
+    else:
+        notes.append("The numbers are those of the equilibria that exist there.")
+    if len(found.over) > 2:
+        notes.append(f"These are slices: other values of {', '.join(found.names[2:])} are not shown.")
+    add_note(drawing, [*dict.fromkeys(notes), "A region between the grid's points may be missed."])
+    return drawing
+
+
+def _slices(found: Formulas, results: int) -> list[list[Fraction]]:
+    """Values for the parameters after the second: the third moves, and any others stay in the middle."""
+    ranges = list(found.over.values())[2:]
+    if not ranges:
+        return [[]]
+    (low, high), steps = ranges[0], SLICES - 1 if results == 1 else 2
+    return [[low + (high - low) * k / steps, *((a + b) / 2 for a, b in ranges[1:])] for k in range(steps + 1)]
+
+
+def _panels(every: Sequence[Any]) -> tuple[Figure, list[Any], Sequence[Any], list[str]]:
+    shown = spread(every, MOST_PANELS)
+    across = 2 if len(shown) == 4 else min(len(shown), PANELS_ACROSS)
+    down = math.ceil(len(shown) / across)
+    drawing = new_figure(4.2 if len(shown) == 1 else 0.4 + 2.1 * down)
+    panels = [drawing.add_subplot(down, across, place + 1) for place in range(len(shown))]
+    return (
+        drawing,
+        panels,
+        shown,
+        [f"Shows {len(shown)} of {len(every):,} panels."] * (len(shown) < len(every)),
+    )
+
+
+def _formula(text: str) -> str:
+    if len(text) > LONGEST:
+        return "see the table"
+    return f"${typeset(text, LATEX)}$" if text.isascii() else text
+
+
+def _legend(
+    owner: Any, handles: Sequence[Any], labels: Sequence[str], place: str = "", title: str = ""
+) -> None:
+    beside = {"loc": place} if place else {"loc": "center left", "bbox_to_anchor": (1.01, 0.5)}
+    legend = owner.legend(handles, labels, title=title, fontsize=8, labelspacing=0.9, **beside)
+    for text in legend.get_texts():
+        text.set_parse_math(True)  # they hold only names of parameters, and no labels of a user's
