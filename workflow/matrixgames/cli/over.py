@@ -7,7 +7,7 @@ from dataclasses import asdict
 from matrixgames import isolation
 from matrixgames.cli import source
 from matrixgames.errors import InputError, quoted
-from matrixgames.library.formulas import formulas
+from matrixgames.library.formulas import Formulas, formulas
 
 
 def run(options: argparse.Namespace) -> int:
@@ -25,10 +25,14 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _answer(options: argparse.Namespace) -> str:
+def found(options: argparse.Namespace) -> Formulas:
     reading = asdict(source.read_options(options))
-    found = formulas(options.game, _ranges(options.over), source.parameters(options), **reading)
-    shown = found.as_payments() if source.sign(options) < 0 else found
+    return formulas(options.game, _ranges(options.over), source.parameters(options), **reading)
+
+
+def _answer(options: argparse.Namespace) -> str:
+    shown = found(options)
+    shown = shown.as_payments() if source.sign(options) < 0 else shown
     return json.dumps(shown.to_json()) if options.json else repr(shown)
 
 

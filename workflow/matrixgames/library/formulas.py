@@ -21,7 +21,9 @@ from matrixgames.games.square import SquareGame
 from matrixgames.games.template import MatrixTemplate, Template
 from matrixgames.parametric import result
 from matrixgames.parametric.search import MOST_PARAMETERS, search
-from matrixgames.reporting.formulas import markdown, terminal, tex, web
+from matrixgames.reporting.documents import markdown, text
+from matrixgames.reporting.formulas import rows, tex
+from matrixgames.reporting.formulas.document import document
 from matrixgames.reporting.formulas.sheet import sheet
 from matrixgames.solution import Solution
 
@@ -31,14 +33,22 @@ class Formulas(result.Formulas):
     """docs/formulas.md describes the attributes."""
 
     def __repr__(self) -> str:
-        return terminal.text(sheet(self))
+        return text.write(document(self)).rstrip()
 
     def _repr_html_(self) -> str:
-        return web.html(sheet(self))
+        from matrixgames.reporting.documents import html
+
+        return html.fragment(document(self).blocks)
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each piece or region."""
+        import pandas
+
+        return pandas.DataFrame(rows.rows(self))
 
     def to_markdown(self) -> str:
         """A table of the value or the payoffs, and then the strategies."""
-        return markdown.text(sheet(self))
+        return markdown.write(document(self), save=str)
 
     def to_latex(self) -> str:
         """A `cases` block, and then the strategies. It needs amsmath."""

@@ -1,6 +1,7 @@
 """Formulas in one parameter as curves, with the thresholds marked."""
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,11 +17,16 @@ from matrixgames.reporting.formulas.sheet import float_text
 
 SAMPLES = 300  # across the range
 MOST_ACTIONS = 12
+BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1.01, 0.5)}
 DASHES = ("-", "--", ":")
 
 
 def colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
+
+
+def _dashes(index: int) -> str:
+    return DASHES[(index + index // len(COLOURS)) % len(DASHES)]
 
 
 def _samples(found: Formulas, piece: Piece) -> list[Fraction]:
@@ -38,25 +44,29 @@ def _curve(found: Formulas, piece: Piece, formula: str) -> tuple[list[float], li
     return list(map(exact.to_float, points)), [exact.to_float(function.at((x,))) for x in points]
 
 
-def payoff_curves(axes: Axes, found: Formulas, player: int) -> None:
-    """Each piece in its own colour. Branches may lie on one another, so they differ in their dashes too."""
-    heights = []
+def payoff_curves(axes: Axes, found: Formulas, player: int) -> str:
+    """Two lines for each piece: its curve, and its ends. Returns what is left out."""
+    heights, corners = [], thresholds(found) - set(found.undefined_at)
     for index, piece in enumerate(found.pieces):
         x, y = _curve(found, piece, piece.payoffs[player])
-        dashes = "-" if found.constant_sum else DASHES[(index + index // len(COLOURS)) % len(DASHES)]
-        axes.plot(x, y, dashes, color=colour(index), linewidth=1.8, clip_on=bool(found.undefined_at))
-        ends = [k for k, end in ((0, piece.start), (-1, piece.end)) if end in thresholds(found)]
-        ends = [k for k in ends if (piece.end if k else piece.start) not in found.undefined_at]
+        # Branches may lie on one another, so they differ in their dashes too.
+        axes.plot(x, y, "-" if found.constant_sum else _dashes(index), color=colour(index), linewidth=1.8)
+        ends = [k for k, end in ((0, piece.start), (-1, piece.end)) if end in corners]
         axes.plot([x[k] for k in ends], [y[k] for k in ends], "o", color="0.15", markersize=3, zorder=3)
         heights += y
-    if found.undefined_at:  # a curve may go to infinity
-        low, high = np.percentile(heights, [4, 96])
-        margin = (high - low) / 2
-        if margin and (min(heights) < low - margin or max(heights) > high + margin):
-            axes.set_ylim(
-                max(low - margin, min(heights) - margin / 10), min(high + margin, max(heights) + margin / 10)
-            )
     mark_thresholds(axes, found)
+    return "A curve leaves the frame near a pole." * (bool(found.undefined_at) and _crop(axes, heights))
+
+
+def _crop(axes: Axes, heights: list[float]) -> bool:
+    """Leave out the few values that dwarf the rest, if there are such."""
+    low, high = np.percentile(heights, [4, 96])
+    bottom, top = low - (high - low) / 2, high + (high - low) / 2
+    if low == high or (bottom <= min(heights) and max(heights) <= top):
+        return False
+    margin = (high - low) / 20
+    axes.set_ylim(max(bottom, min(heights) - margin), min(top, max(heights) + margin))
+    return True
 
 
 def strategy_curves(axes: Axes, found: Formulas, player: int) -> str:
@@ -79,30 +89,15 @@ def strategy_curves(axes: Axes, found: Formulas, player: int) -> str:
         drawn = [sequence for sequence in met if any(sequence in own for own in reached)]
     else:
         drawn = [s for s in sorted(met) if not any({mixes[k][s - 1] for k in met[s]} <= {p} for p in "01")]
+    lines = {}
     for index, sequence in enumerate(drawn[:MOST_ACTIONS]):
-        label, dashes = cut(names[sequence - 1]), DASHES[(index + index // len(COLOURS)) % len(DASHES)]
         for k in met[sequence]:
             x, y = _curve(found, found.pieces[k], mixes[k][sequence - 1])
-            axes.plot(
-                x,
-                y,
-                dashes,
-                color=colour(index),
-                linewidth=1.3,
-                label=label if k == met[sequence][0] else None,
-            )
-    axes.set_ylim(-0.05, 1.05)
-    axes.set_ylabel(cut(f"{form.players[player]} plays"))
-    if lines := [line for line in axes.lines if not str(line.get_label()).startswith("_child")]:
-        labels = [str(line.get_label()) for line in lines]
-        axes.legend(
-            lines,
-            labels,
-            loc="center left",
-            bbox_to_anchor=(1.01, 0.5),
-            fontsize=7,
-            ncols=1 + (len(lines) > 7),
-        )
+            (lines[sequence],) = axes.plot(x, y, _dashes(index), color=colour(index), linewidth=1.3)
+    axes.set(ylim=(-0.05, 1.05), ylabel=cut(f"{form.players[player]} plays"))
+    if lines:
+        labels = [cut(names[sequence - 1]) for sequence in lines]
+        axes.legend(lines.values(), labels, fontsize=7, ncols=1 + (len(lines) > 7), **BESIDE)
     mark_thresholds(axes, found)
     left_out = (
         f"Shows {MOST_ACTIONS} of {form.players[player]}'s {len(drawn)} actions whose probabilities vary."
@@ -128,18 +123,16 @@ def mark_thresholds(axes: Axes, found: Formulas) -> None:
 def name_thresholds(axes: Axes, found: Formulas, inches: float) -> str:
     """Above the panel, as many as fit in its width. Returns what is left out."""
     ((low, high),) = found.over.values()
-    places: list[float] = []
-    labels: list[str] = []
+    named: dict[float, str] = {}
+    taken = [-np.inf, -np.inf]  # in two rows, how many inches from the left are written on
     for threshold in sorted(thresholds(found)):
         label = exact.to_text(threshold) if isinstance(threshold, Fraction) else ""
-        label = label if 0 < len(label) <= 7 else "≈" + float_text(threshold, 4)
-        room = 0.04 * (len(label) + len(labels[-1]) + 1) if labels else 0
-        if not places or (to_float(threshold) - places[-1]) * inches >= room * float(high - low):
-            places.append(to_float(threshold))
-            labels.append(label)
+        label = label if 0 < len(label) <= 7 else "\N{ALMOST EQUAL TO}" + float_text(threshold, 4)
+        place, half = to_float(threshold), 0.04 * (len(label) + 1)
+        centre = inches * (place - float(low)) / float(high - low)
+        if place not in named and (free := [row for row in (0, 1) if taken[row] <= centre - half]):
+            taken[free[0]], named[place] = centre + half, label + "\n" * free[0]
     top = axes.secondary_xaxis("top")
-    top.set_xticks(places, labels, fontsize=7.5)
+    top.set_xticks(list(named), list(named.values()), fontsize=7.5)
     top.spines["top"].set_visible(False)
-    return "Thresholds that lie too close together are marked but not named." * (
-        len(places) < len(thresholds(found))
-    )
+    return "Thresholds that lie too close together are not all named." * (len(named) < len(thresholds(found)))

@@ -15,7 +15,7 @@ from matrixgames.reporting.charts.sweep import cut, spread
 from matrixgames.reporting.drawing import WIDTH, new_figure
 from matrixgames.reporting.formulas import curves, maps
 from matrixgames.reporting.formulas.sheet import sheet
-from matrixgames.reporting.formulas.typesetting import LATEX, typeset
+from matrixgames.reporting.formulas.typesetting import typeset
 
 MOST_KEYS = 12  # in a legend
 LONGEST = 50  # characters in a formula that a legend shows
@@ -40,7 +40,7 @@ def _curves(found: Formulas) -> Figure:
     panels = drawing.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     notes = []
     for player, (axes, amount) in enumerate(zip(panels, said.amounts)):
-        curves.payoff_curves(axes, found, player)
+        notes.append(curves.payoff_curves(axes, found, player))
         axes.set_ylabel(cut(amount))
         if len(found.pieces) <= len(curves.COLOURS):
             labels = [f"{k}:  {_formula(piece.payoffs[player])}" for k, piece in enumerate(found.pieces, 1)]
@@ -51,7 +51,7 @@ def _curves(found: Formulas) -> Figure:
             notes.append("Not drawn: each information set's first action, and choices that never change.")
     notes.append(curves.name_thresholds(panels[0], found, WIDTH - 2.5))
     panels[-1].set_xlabel(cut(found.names[0]))
-    add_note(drawing, notes)
+    add_note(drawing, dict.fromkeys(notes))
     return drawing
 
 
@@ -61,7 +61,7 @@ def _many_curves(results: Labelled) -> Figure:
     ]
     drawing, panels, shown, notes = _panels(every)
     for axes, (label, found, player, amount) in zip(panels, shown):
-        curves.payoff_curves(axes, found, player)
+        notes.append(curves.payoff_curves(axes, found, player))
         notes.append(curves.name_thresholds(axes, found, WIDTH / min(len(shown), PANELS_ACROSS) - 0.7))
         axes.set(title=cut(label), xlabel=cut(found.names[0]), ylabel=cut(amount))
     add_note(drawing, dict.fromkeys(notes))
@@ -89,8 +89,10 @@ def _maps(results: Labelled) -> Figure:
     if found.constant_sum:
         notes.append(f"Dashed lines: the {sheet(found).amounts[0].replace('Value', 'value', 1)}.")
         if len(results) == 1 and len(keys) <= MOST_KEYS:
-            labels = [f"{maps.numbers(key)}:  {_formula(found.regions[key[0]].payoffs[0])}" for key in keys]
-            patches = [Patch(facecolor=maps.shade(k), edgecolor="0.3") for k in range(len(keys))]
+            labels = [
+                f"{maps.numbers(key)}:  {_formula(found.regions[key[0]].payoffs[0])}" for key in sorted(keys)
+            ]
+            patches = [Patch(facecolor=maps.shade(keys.index(key)), edgecolor="0.3") for key in sorted(keys)]
             _legend(drawing, patches, labels, "outside right center", cut(sheet(found).amounts[0]))
     else:
         notes.append("The numbers are those of the equilibria that exist there.")
@@ -126,13 +128,13 @@ def _panels(every: Sequence[Any]) -> tuple[Figure, list[Any], Sequence[Any], lis
 def _formula(text: str) -> str:
     if len(text) > LONGEST:
         return "see the table"
-    return f"${typeset(text, LATEX)}$" if text.isascii() else text
+    return f"${typeset(text)}$" if text.isascii() else text
 
 
 def _legend(
     owner: Any, handles: Sequence[Any], labels: Sequence[str], place: str = "", title: str = ""
 ) -> None:
-    beside = {"loc": place} if place else {"loc": "center left", "bbox_to_anchor": (1.01, 0.5)}
+    beside = {"loc": place} if place else curves.BESIDE
     legend = owner.legend(handles, labels, title=title, fontsize=8, labelspacing=0.9, **beside)
     for text in legend.get_texts():
         text.set_parse_math(True)  # they hold only names of parameters, and no labels of a user's

@@ -1,12 +1,13 @@
 """Regions in the plane of the first two parameters."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
+from matplotlib.ticker import MaxNLocator
 
 from matrixgames import exact
 from matrixgames.algebra import notation
@@ -106,14 +107,19 @@ def _value_contours(
     if not np.isfinite(heights).any():
         return
     low, high = np.nanpercentile(heights, [2, 98])
-    ticks: Callable[..., Any] = type(axes.xaxis.get_major_locator())().tick_values
+    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values
     # A level at which the value is flat over an area would trace that area's pixels.
     levels = [one for one in ticks(low, high) if low < one < high and np.isclose(heights, one).mean() < 0.01]
     if levels and high - low > 1e-9 * abs(high):
         lines = axes.contour(
             *coordinates[:2], heights, levels, colors="0.4", linewidths=0.5, linestyles="dashed"
         )
-        axes.clabel(lines, fontsize=6.5, fmt="%g")
+        # In the middle of the lines that have room: at an edge a label would lose digits.
+        middles = [
+            line[len(line) // 2] for level in lines.allsegs for line in level if len(line) > PIXELS / 2
+        ]
+        if middles:
+            axes.clabel(lines, fontsize=6.5, fmt="%g", manual=middles)
 
 
 def _number(

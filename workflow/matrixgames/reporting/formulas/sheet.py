@@ -8,6 +8,7 @@ from matrixgames import exact
 from matrixgames.algebra import notation
 from matrixgames.algebra.roots import Real, Root
 from matrixgames.checks.formulas.claims import Piece, Region, SymbolicProfile
+from matrixgames.games.choices import by_infoset
 from matrixgames.parametric.result import Formulas
 
 POINTS_NAMED = 5
@@ -21,14 +22,20 @@ Line = Sequence[str]  # plain text, and Math
 
 
 @dataclass(frozen=True)
+class Play:
+    who: str  # the player, and in a tree the information set
+    mix: list[tuple[str, Math]]  # the actions in use
+
+
+@dataclass(frozen=True)
 class Case:
     """A piece, a branch or a region."""
 
     name: str
     where: list[Math]  # all of them hold
     amounts: list[Math]  # the value, or both payoffs
-    changes: str
-    plays: list[Line]
+    changes: list[str]
+    plays: list[Play]
 
 
 @dataclass(frozen=True)
@@ -37,10 +44,6 @@ class Sheet:
     amounts: list[str]  # what the cases' amounts are
     cases: list[Case]
     notes: list[Line]
-
-    @property
-    def has_changes(self) -> bool:
-        return any(case.changes for case in self.cases)
 
 
 def listed(items: Sequence[str], none: str = "") -> Line:
@@ -59,8 +62,8 @@ def sheet(found: Formulas) -> Sheet:
             f"{kind} {number}",
             _conditions(found, part, symbols),
             list(map(Math, part.payoffs[: 1 if found.constant_sum else 2])),
-            part.changes if isinstance(part, Piece) else "",
-            [line for player in (0, 1) for line in _plays(found, part, player)],
+            part.changes.split("; ") if isinstance(part, Piece) and part.changes else [],
+            [play for player in (0, 1) for play in _plays(found, part, player)],
         )
         for number, part in enumerate(found.parts, 1)
     ]
@@ -103,21 +106,18 @@ def _conditions(found: Formulas, part: SymbolicProfile, symbols: dict[Real, str]
     return [Math(f"{start} {above} {name} {below} {end}")]
 
 
-def _plays(found: Formulas, part: SymbolicProfile, player: int) -> Iterator[Line]:
-    """A line for each information set that the player's own moves may lead to."""
+def _plays(found: Formulas, part: SymbolicProfile, player: int) -> Iterator[Play]:
+    """At each information set that the player's own moves may lead to."""
     form, probabilities = found.form, part.probabilities(player)
     reached = form.reached(player, [p != "0" for p in probabilities])
-    sequences = itertools.count(1)
-    for infoset in form.infosets[player]:
+    for infoset, sequences in by_infoset(form.infosets[player], range(1, form.size(player))):
         used = [
-            (action, probabilities[k - 1]) for action, k in zip(infoset.actions, sequences) if k in reached
+            (action, Math(probabilities[k - 1]))
+            for action, k in zip(infoset.actions, sequences)
+            if k in reached
         ]
-        if not used or (len(infoset.actions) == 1 and not form.is_matrix):
-            continue
-        line = [form.players[player] + (f" at {infoset.name}" if infoset.name else "") + ": "]
-        for action, p in used:
-            line += [action, ", "] if p == "1" else [f"{action} with ", Math(p), ", "]
-        yield line[:-1]
+        if used and (len(sequences) > 1 or form.is_matrix):
+            yield Play(form.players[player] + (f" at {infoset.name}" if infoset.name else ""), used)
 
 
 def _notes(found: Formulas, symbols: dict[Real, str]) -> Iterator[Line]:
@@ -137,7 +137,9 @@ def _notes(found: Formulas, symbols: dict[Real, str]) -> Iterator[Line]:
         yield from _notes_on_regions(found)
     elif not found.constant_sum:
         yield ["These are all branches of extreme equilibria. One that exists at a single point is left out."]
-    yield ["Each formula is proved, in exact arithmetic, to hold wherever it is said to."]
+    yield [
+        f"Proved in exact arithmetic: each formula holds on the whole of its {'region' if found.regions else 'interval'}."
+    ]
 
 
 def _notes_on_regions(found: Formulas) -> Iterator[Line]:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from matrixgames.formats.latex import escape
-from matrixgames.reporting.formulas.sheet import Case, Line, Math, Sheet, where
-from matrixgames.reporting.formulas.typesetting import LATEX, parts, typeset
+from matrixgames.reporting.formulas.sheet import Case, Line, Math, Play, Sheet, where
+from matrixgames.reporting.formulas.typesetting import parts, typeset
 
 WIDEST = 44  # characters in a numerator, a denominator or a case's conditions that fit in a `cases` block
+_SMALL = r"\frac"
 ROWS = 12  # of a block, so that it fits on a page
 
 
@@ -17,10 +18,10 @@ class _Abbreviations:
 
     names: dict[str, str] = field(default_factory=dict)
 
-    def formula(self, formula: str, widest: int = WIDEST) -> str:
+    def formula(self, formula: str, widest: int = WIDEST, fraction: str = r"\dfrac") -> str:
         negative, *halves = parts(formula)
-        top, bottom = (self._name(half) if len(half) > widest else _math(half) for half in halves)
-        return "-" * negative + (LATEX.fraction.format(top, bottom) if bottom else top)
+        top, bottom = (self._name(half) if len(half) > widest else typeset(half) for half in halves)
+        return "-" * negative + (f"{fraction}{{{top}}}{{{bottom}}}" if bottom else top)
 
     def _name(self, polynomial: str) -> str:
         return self.names.setdefault(polynomial, rf"\mathcal{{P}}_{{{len(self.names) + 1}}}")
@@ -30,14 +31,11 @@ class _Abbreviations:
 
     def _inline(self, math: Math) -> str:
         is_fraction = "/" in math and not set("<=>~") & set(math)
-        return f"${self.formula(math) if is_fraction else _math(math)}$".replace(r"\dfrac", r"\frac")
+        tex = self.formula(math, fraction=_SMALL) if is_fraction else typeset(math, _SMALL)
+        return f"${tex}$"
 
     def definitions(self, start: int) -> list[str]:
-        return [f"${name} = {_math(polynomial)}$" for polynomial, name in list(self.names.items())[start:]]
-
-
-def _math(math: str) -> str:
-    return typeset(math, LATEX).strip()
+        return [f"${name} = {typeset(polynomial)}$" for polynomial, name in list(self.names.items())[start:]]
 
 
 def text(sheet: Sheet) -> str:
@@ -48,10 +46,17 @@ def text(sheet: Sheet) -> str:
     for case in sheet.cases:
         defined = len(short.names)
         lines = [rf"\textbf{{{case.name}:}} {short.line(where(case))}."]
-        lines += [escape(f"At its start: {case.changes}.")] * bool(case.changes)
-        lines += map(short.line, case.plays)
+        lines += [escape(f"At its start: {'; '.join(case.changes)}.")] * bool(case.changes)
+        lines += (short.line(_sentence(play)) for play in case.plays)
         blocks.append(_lines([*lines, *short.definitions(defined)]))
     return "\n".join(blocks) + "\n"
+
+
+def _sentence(play: Play) -> Line:
+    words = [f"{play.who} plays "]
+    for action, probability in play.mix:
+        words += [action, ", "] if probability == "1" else [f"{action} with probability ", probability, ", "]
+    return [*words[:-1], "."]
 
 
 def _cases(sheet: Sheet, cases: Sequence[Case], short: _Abbreviations) -> str:
@@ -61,15 +66,13 @@ def _cases(sheet: Sheet, cases: Sequence[Case], short: _Abbreviations) -> str:
         if sum(map(len, case.where)) > WIDEST:
             condition = rf"\text{{in {case.name.lower()}}}"
         elif case.where:
-            condition = r"\text{if } " + r",\; ".join(map(_math, case.where)).replace(r"\dfrac", r"\frac")
+            condition = r"\text{if } " + r",\; ".join(typeset(one, _SMALL) for one in case.where)
         else:
             condition = r"\text{everywhere}"
         rows.append(f"  {_paired(amounts, len(case.amounts))} & {condition}")
     symbol = "v" if len(sheet.amounts) == 1 else "(u_1, u_2)"
-    body = " \\\\[2ex]\n".join(rows)
-    return (
-        f"{escape(', '.join(sheet.amounts))}:\n\\[\n{symbol} = \\begin{{cases}}\n{body}\n\\end{{cases}}\n\\]"
-    )
+    body = " \\\\[2.5ex]\n".join(rows)
+    return f"{escape(' and '.join(sheet.amounts).replace(' and Pay', ' and pay'))}:\n\\[\n{symbol} = \\begin{{cases}}\n{body}\n\\end{{cases}}\n\\]"
 
 
 def _paired(amounts: str, count: int) -> str:
