@@ -82,7 +82,8 @@ class _Ledger:
 
 class MatrixReplies:
     def __init__(self, game: MatrixGame, run: Run) -> None:
-        self.iteration, self._run, self._rng = 0, run, np.random.default_rng(run.seed)
+        self.iteration, self._run = 0, run
+        self._rng = np.random.default_rng(run.seed) if run.ties == "random" else None
         row = _History(game.A.numerators.T, run.start[0])
         column = _History(game.payoffs[1].numerators, run.start[1])
         self._histories, self._strategies = (row, column), sum(game.shape)

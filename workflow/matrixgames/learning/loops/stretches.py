@@ -7,6 +7,7 @@ for each rival strategy, so the loop jumps over it, and gives the very counts of
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 LOWEST, HIGHEST, RANDOM = range(3)  # the rules for ties
 EXACT = -1  # the margin of totals from which no bits are left out
@@ -27,58 +28,65 @@ class Rules(NamedTuple):
 
 
 def play_stretches(
-    row: Player, column: Player, plays: int, rules: Rules, rng: np.random.Generator
+    row: Player, column: Player, plays: int, rules: Rules, rng: Generator | None
 ) -> tuple[int, int, int, bool]:
     """Make up to so many plays. Returns how many were made, the last pair, and whether every choice was sure.
 
     The loop ends before a choice that is not, and the totals are then of no use.
+    `rng` is for random ties, and else is None.
     """
     made = i = j = 0
+    best_row, best_column = _gain(row, 0, 0), _gain(column, 0, 0)
     for _ in range(rules.stretches):
         if made == plays:
             break
-        i = _best_reply(row, rules.ties, rng)
+        i = _tie_broken(row, best_row, rules.ties, rng)
         if rules.alternating:
-            _add(column.totals, column.gains[i], 1)
-        j = _best_reply(column, rules.ties, rng)
+            best_column = _gain(column, i, 1)
+        j = _tie_broken(column, best_column, rules.ties, rng)
         length = _stays(column, j, i, rules.ties, _stays(row, i, j, rules.ties, plays - made))
         if not (_is_sure(row, i, j, length) and _is_sure(column, j, i, length)):
             return made, i, j, False
-        _add(row.totals, row.gains[j], length)
-        _add(column.totals, column.gains[i], length - rules.alternating)
+        best_row, best_column = _gain(row, j, length), _gain(column, i, length - rules.alternating)
         row.counts[i] += length
         column.counts[j] += length
         made += length
     return made, i, j, True
 
 
-def _best_reply(player: Player, ties: int, rng: np.random.Generator) -> int:
-    totals, best, tied = player.totals, 0, 1
-    for strategy in range(1, len(totals)):
-        if totals[strategy] > totals[best]:
-            best, tied = strategy, 1
-        elif totals[strategy] == totals[best]:
-            tied += 1
-    # A tie within a margin is not sure, so it draws no number.
-    if tied == 1 or ties == LOWEST or player.margin != EXACT:
-        return best
-    for _ in range(tied - 1 if ties == HIGHEST else int(rng.random() * tied)):
-        top, best = totals[best], best + 1
-        while totals[best] != top:
-            best += 1
+def _gain(player: Player, other: int, plays: int) -> int:
+    """Add the gains of so many plays against `other`, and return the first best reply."""
+    totals, gains, best = player.totals, player.gains[other], 0
+    top = totals[0] + plays * gains[0]
+    for strategy in range(len(totals)):
+        totals[strategy] += plays * gains[strategy]
+        top = max(top, totals[strategy])
+    while totals[best] != top:
+        best += 1
     return best
+
+
+def _tie_broken(player: Player, first: int, ties: int, rng: Generator | None) -> int:
+    # A tie within a margin is not sure, and so must draw no number.
+    if ties == LOWEST or player.margin != EXACT:
+        return first
+    totals = player.totals
+    tied = [strategy for strategy in range(first, len(totals)) if totals[strategy] == totals[first]]
+    return tied[-1 if rng is None or len(tied) == 1 else int(rng.random() * len(tied))]
 
 
 def _stays(player: Player, best: int, other: int, ties: int, most: int) -> int:
     """For how many plays against `other`, up to `most`, `best` is chosen without a new draw."""
     totals, gains = player.totals, player.gains[other]
+    total, gain = totals[best], gains[best]
     for rival in range(len(totals)):
-        takes_ties = rival < best if ties == LOWEST else rival > best if ties == HIGHEST else rival != best
-        lead, closing = totals[best] - totals[rival] - takes_ties, gains[rival] - gains[best]
-        if lead < 0:
-            return 1
-        if lead < closing * (most - 1):
-            most = lead // closing + 1
+        lead, closing = total - totals[rival], gains[rival] - gain
+        if lead <= max(closing * (most - 1), 0) and rival != best:
+            lead -= ties == RANDOM or (rival < best) == (ties == LOWEST)  # it would take a tie
+            if lead < 0:
+                return 1
+            if closing > 0:
+                most = lead // closing + 1
     return most
 
 
@@ -93,9 +101,4 @@ def _is_sure(player: Player, best: int, other: int, plays: int) -> bool:
     return close == 1
 
 
-def _add(totals: Integers, gains: Integers, plays: int) -> None:
-    for strategy in range(len(totals)):
-        totals[strategy] += plays * gains[strategy]
-
-
-HELPERS = (_best_reply, _stays, _is_sure, _add)
+HELPERS = (_gain, _tie_broken, _stays, _is_sure)
