@@ -89,7 +89,7 @@ def _sequence_form(tree: GameTree) -> SequenceForm:
     leaves = np.flatnonzero(tree.movers == LEAF)
     (first, rows), (second, columns) = (node_sequences(tree, player) for player in (0, 1))
     rows, columns = rows[leaves], columns[leaves]
-    cell_of_leaf, first_leaves = _numbered(rows.astype(np.int64) * (int(columns.max()) + 1) + columns)
+    cell_of_leaf, first_leaves = numbered_by_appearance(rows.astype(np.int64) * (int(columns.max()) + 1) + columns)
 
     chances, chance_of_node = node_chances(tree)
     used, chance_of_leaf = np.unique(chance_of_node[leaves], return_inverse=True)
@@ -121,7 +121,7 @@ def node_sequences(tree: GameTree, player: int) -> tuple[list[Fork], np.ndarray]
     own = np.flatnonzero(tree.movers == player)
     # A fork is known by any child of one of its nodes.
     in_node_order = fork_of_node[tree.children[tree.starts[own]]]
-    ranked = in_node_order[_numbered(in_node_order)[1]]
+    ranked = in_node_order[numbered_by_appearance(in_node_order)[1]]
     infosets, parent_forks, parent_actions = np.array(met, dtype=np.int64).reshape(-1, 3)[ranked - 1].T
     first_sequences = np.zeros(len(met) + 1, dtype=np.int32)
     first_sequences[ranked] = 1 + offsets(widths[infosets])[:-1]
@@ -145,8 +145,8 @@ def _histories(tree: GameTree, mover: int) -> tuple[list[tuple[int, int, int]], 
     for level in tree.levels():
         moving = tree.movers[level] == mover
         nodes, passed_on = level[moving], choices[level]
-        histories = _numbered(choices[nodes].astype(np.int64) << 32 | actions[nodes])[0]
-        kinds, firsts = _numbered(histories << 32 | tree.entries[nodes])
+        histories = numbered_by_appearance(choices[nodes].astype(np.int64) << 32 | actions[nodes])[0]
+        kinds, firsts = numbered_by_appearance(histories << 32 | tree.entries[nodes])
         keys = zip(*(column[nodes[firsts]].tolist() for column in (tree.entries, choices, actions)))
         passed_on[moving] = np.array([met.setdefault(key, len(met) + 1) for key in keys], dtype=int)[kinds]
         sources, taken, children = tree.edges(level)
@@ -174,7 +174,7 @@ def node_chances(tree: GameTree) -> tuple[list[Fraction], np.ndarray]:
     return chances, flat[offsets(np.array([len(own) for own in after]))[choices] + actions]
 
 
-def _numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def numbered_by_appearance(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A number for each key, counting the distinct ones as they first appear, and where each does."""
     _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[inverse], np.sort(firsts)

@@ -5,12 +5,14 @@ class alike. Some optimum is then constant on each class (Grohe, Kersting, Mlade
 Reduction via Colour Refinement"). The classes come from hashes of floats, so they are a guess like any other.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from matrixgames.solvers.lp.programs import Program, Sparse
+from matrixgames.games.sequence_form import numbered_by_appearance
+from matrixgames.solvers.lp.matrices import Sparse
+from matrixgames.solvers.lp.programs import Program
 
 KEPT = 0.75  # folding pays when at most this share of the rows and columns is left
 ROUNDS = 64  # a deep tree can need a round for each level, and is left as it is
@@ -18,63 +20,49 @@ ROUNDS = 64  # a deep tree can need a round for each level, and is left as it is
 
 @dataclass(frozen=True)
 class Folding:
-    program: Program  # each row is the sum of a class of rows, and each column of a class of columns
-    rows: list[int]  # the class of each row of the whole program
-    columns: list[int]
+    rows: np.ndarray  # the class of each row of the program
+    columns: np.ndarray
 
-    def unfolded(self, duals: list[int], values: list[int]) -> tuple[list[int], list[int]]:
+    def folded(self, program: Program) -> Program:
+        """Each row is the sum of a class of rows, and each column of a class of columns."""
+        M, b, c = program.M.sparse, _summed(program.b, self.rows), _summed(program.c, self.columns)
+        places, classes = np.unique(self.rows[M.rows] * len(c) + self.columns[M.columns], return_inverse=True)
+        entries = _summed(M.entries, classes)
+        used = entries != 0
+        return Program(Sparse((len(b), len(c)), *np.divmod(places[used], len(c)), entries[used]), [*b], [*c])
+
+    def unfolded(self, duals: Sequence, values: Sequence) -> tuple[list, list]:
         return [duals[row] for row in self.rows], [values[column] for column in self.columns]
 
 
-def fold(program: Program) -> Folding | None:
-    colours = _stable_colours(program)
-    if colours is None:
-        return None
-    rows, columns = _numbered(colours[: len(program.b)]), _numbered(colours[len(program.b) :])
-    sizes = np.bincount(columns).tolist()
-    folded: dict[int, dict[int, Any]] = {}
-    for colour, column in zip(columns, program.M.columns):
-        if colour not in folded:
-            sums = folded[colour] = {}
-            for i, entry in column.items():
-                sums[rows[i]] = sums.get(rows[i], 0) + entry * sizes[colour]
-    b, c = _summed(program.b, rows), _summed(program.c, columns)
-    return Folding(Program(Sparse(len(b), list(folded.values())), b, c), rows, columns)
-
-
-def _stable_colours(program: Program) -> list[int] | None:
-    """A colour for each row, then for each column. None if too many differ."""
-    m, n = len(program.b), len(program.c)
-    lengths, rows, entries = program.M.floats
-    columns = np.repeat(np.arange(m, m + n), lengths)
-    here, there = np.r_[rows, columns], np.r_[columns, rows]
+def find(program: Program) -> Folding | None:
+    """Of a program in floats. None if too few rows and columns are alike."""
+    M, m, n = program.M.sparse, len(program.b), len(program.c)
     random = np.random.default_rng(0)
 
     def keys(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Equal values get one number, and one random odd key."""
-        distinct, numbers = np.unique(values, return_inverse=True)
+        distinct = np.unique(values)
+        numbers = np.searchsorted(distinct, values)
         return numbers, (2 * random.integers(2**63, size=len(distinct), dtype=np.uint64) + 1)[numbers]
 
-    weights = np.tile(keys(entries)[1], 2)
-    colours, hashes = keys(np.r_[_numbered(program.b), m + np.array(_numbered(program.c))])
+    weights = keys(M.entries)[1]
+    colours, hashes = keys(np.r_[keys(np.array(program.b))[0], m + keys(np.array(program.c))[0]])
     for _ in range(ROUNDS):
-        np.add.at(hashes, here, hashes[there] * weights)
+        np.add.at(hashes[:m], M.rows, hashes[m:][M.columns] * weights)
+        np.add.at(hashes[m:], M.columns, hashes[:m][M.rows] * weights)
         count = colours.max()
         colours, hashes = keys(hashes)
         if colours.max() >= KEPT * (m + n):
             break
         if colours.max() == count:
-            return colours.tolist()
+            return Folding(numbered_by_appearance(colours[:m])[0], numbered_by_appearance(colours[m:])[0])
     return None
 
 
-def _numbered(values: list[Any]) -> list[int]:
-    numbers: dict[Any, int] = {}
-    return [numbers.setdefault(value, len(numbers)) for value in values]
-
-
-def _summed(values: list[Any], classes: list[int]) -> list[Any]:
-    sums = [0] * (max(classes) + 1)
-    for value, index in zip(values, classes):
-        sums[index] += value
+def _summed(values: np.ndarray | list, classes: np.ndarray) -> np.ndarray:
+    """Integers become Python's, which cannot overflow."""
+    dtype = float if np.asarray(values).dtype == float else object
+    sums = np.zeros(classes.max() + 1, dtype=dtype)
+    np.add.at(sums, classes, np.asarray(values, dtype=dtype))
     return sums

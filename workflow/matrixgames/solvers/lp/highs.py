@@ -1,7 +1,7 @@
-"""The one door to HiGHS. Its answers are guesses, whatever status it reports.
+"""The one door to HiGHS. Its answers are not yet believed, whatever status it reports.
 
-Models go in through Pyomo. highspy is used directly for the two things that Pyomo cannot do: to read a
-basis, and to load a large matrix in bulk. Callers bring the entries to a moderate size first.
+Models go in through Pyomo. highspy is used directly for what Pyomo cannot do: to read a basis, to start
+from a point, and to load a large matrix in bulk. Callers bring the entries to a moderate size first.
 """
 
 from collections.abc import Sequence
@@ -10,14 +10,16 @@ from typing import Any
 import highspy
 import numpy as np
 
+from matrixgames import progress
 from matrixgames.solvers.lp import options
+from matrixgames.solvers.lp.matrices import Dense, Sparse
 from matrixgames.solvers.lp.programs import Program
-from matrixgames.solvers.lp.vertex import Basis, Vertex
+from matrixgames.solvers.lp.vertex import Basis, Point
 
 
-def solve_linear(model: Any) -> Vertex:
+def solve_linear(model: Any) -> Point:
     """Solve a model from `models`."""
-    return _guess(*_solved(model))
+    return _vertex(*_solved(model))
 
 
 class WarmStart:
@@ -26,10 +28,10 @@ class WarmStart:
     def __init__(self, model: Any) -> None:
         self._highs, self._rows, self._columns = _solved(model)
 
-    def maximise(self, costs: np.ndarray) -> Vertex:
+    def basis(self, costs: np.ndarray) -> Basis:
         self._highs.changeColsCost(len(costs), np.array(self._columns, dtype=np.int32), costs)
         self._highs.run()
-        return _guess(self._highs, self._rows, self._columns)
+        return _vertex(self._highs, self._rows, self._columns).basis or Basis([], [])
 
 
 def _solved(model: Any) -> tuple[Any, list[int], list[int]]:
@@ -49,35 +51,53 @@ def solve_integer(model: Any, seconds: float | None = None) -> tuple[bool, float
     return found, results.objective_bound
 
 
-def bulk_maximin(A: np.ndarray, units: Sequence[np.ndarray] = ()) -> Vertex:
-    """The same as `solve_linear(models.maximin(A))`. HiGHS sees each row and column divided by its unit."""
+def bulk_maximin(A: np.ndarray, pivots: int, units: Sequence[np.ndarray] = ()) -> Point | None:
+    """As `solve_linear(models.maximin(A))`, or None if that takes more pivots.
+
+    HiGHS sees each row and column divided by its unit.
+    """
     m, n = A.shape
     rows, columns = units or (np.ones(m), np.ones(n))
     M = np.zeros((m + 1, n + 1))  # a row for each variable
     M[:m, :n], M[:m, n], M[m, :n] = -A / rows[:, None] / columns, rows.min() / rows, columns.min() / columns
-    used = M != 0
-    highs = _load(
+    highs = _loaded(
+        Dense(M.T).sparse,
         costs=np.r_[np.zeros(m), 1],
         floors=np.r_[np.zeros(m), -np.inf],
         sides=(np.r_[np.full(n, -np.inf), 1], np.r_[np.zeros(n), 1]),
-        columns=(used.sum(axis=1), np.nonzero(used)[1], M[used]),
-        settings=options.HIGHS | options.BULK_MATRIX,
+        settings=options.BULK_MATRIX,
     )
-    guess = _guess(highs, range(n), range(m))
-    return Vertex(guess.row * M[m, :n], guess.column * M[:m, n], guess.basis)
+    if not _run(highs, pivots):
+        return None
+    vertex = _vertex(highs, range(n), range(m))
+    return Point(vertex.row * M[m, :n], vertex.column * M[:m, n], vertex.basis)
 
 
-def bulk_sequence_form(program: Program) -> Vertex:
-    """The same as `solve_linear(models.sequence_form(program))`."""
-    m, n = len(program.b), len(program.c)
-    highs = _load(
-        costs=np.array(program.c, dtype=float),
-        floors=np.zeros(n),
-        sides=(np.full(m, -np.inf), np.array(program.b, dtype=float)),
-        columns=program.M.floats,
-        settings=options.HIGHS,
-    )
-    return _guess(highs, range(m), range(n))
+def simplex(program: Program, pivots: int) -> Point | None:
+    """As `solve_linear(models.standard_form(program))`, or None if that takes more pivots."""
+    highs = _loaded_program(program)
+    return _vertex(highs, range(len(program.b)), range(len(program.c))) if _run(highs, pivots) else None
+
+
+def crossover(program: Program, point: Point) -> Point:
+    """An optimal vertex, from a nearly optimal point."""
+    M, m, n = program.M.sparse, len(program.b), len(program.c)
+    progress.report("moving from an interior point to a vertex")
+    taken = np.bincount(M.rows, M.entries * point.column[M.columns], m)
+    prices = np.bincount(M.columns, M.entries * point.row[M.rows], n)
+    start = highspy.HighsSolution()
+    start.col_value, start.row_value = point.column, np.where(point.row > 0, program.b, taken)
+    start.col_dual = np.where(point.column > 0, 0, np.maximum(prices - program.c, 0))
+    start.row_dual, start.value_valid, start.dual_valid = -point.row, True, True
+    # Crossover takes no account of the objective's sense.
+    highs = _loaded_program(program)
+    highs.changeObjectiveSense(highspy.ObjSense.kMinimize)
+    highs.changeColsCost(n, np.arange(n, dtype=np.int32), -np.array(program.c, dtype=float))
+    highs.crossover(start)
+    if (basis := highs.getBasis()).valid:
+        highs.setBasis(basis)
+    _run(highs, highspy.kHighsIInf)
+    return _vertex(highs, range(m), range(n))
 
 
 def _through_pyomo(model: Any, extra: dict[str, float]) -> tuple[Any, Any]:
@@ -98,47 +118,51 @@ def _through_pyomo(model: Any, extra: dict[str, float]) -> tuple[Any, Any]:
     return solver, results
 
 
-def _load(
-    costs: np.ndarray,
-    floors: np.ndarray,
-    sides: Sequence[np.ndarray],
-    columns: Sequence[np.ndarray],
-    settings: dict[str, Any],
+def _loaded_program(program: Program) -> Any:
+    b, c = np.array(program.b, dtype=float), np.array(program.c, dtype=float)
+    return _loaded(program.M.sparse, c, np.zeros(len(c)), (np.full(len(b), -np.inf), b), {})
+
+
+def _loaded(
+    M: Sparse, costs: np.ndarray, floors: np.ndarray, sides: Sequence[np.ndarray], settings: dict[str, Any]
 ) -> Any:
-    lengths, indices, entries = columns
-    n, m = len(costs), len(sides[0])
+    m, n = M.shape
     highs = highspy.Highs()
-    for name, value in settings.items():
+    for name, value in (options.HIGHS | settings).items():
         highs.setOptionValue(name, value)
     highs.passModel(
-        *(n, m, len(entries), int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMaximize), 0.0),
-        *(costs, floors, np.full(n, np.inf), *sides),
-        *(np.r_[0, np.cumsum(lengths)].astype(np.int32), indices.astype(np.int32), entries),
-        np.zeros(n, dtype=np.int32),
+        *(n, m, len(M.entries), int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMaximize), 0.0),
+        *(costs, floors, np.full(n, np.inf), *sides, *M.compressed(), np.zeros(n, dtype=np.int32)),
     )
+    return highs
+
+
+def _run(highs: Any, pivots: int) -> bool:
+    """Whether the simplex method came to an end in so many pivots."""
+    highs.setOptionValue("simplex_iteration_limit", pivots)
     for threads in (options.THREADS, 0):
         highs.setOptionValue("threads", threads)
         highs.run()
         if _ran(highs):
             break
-    return highs
+    return highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit
 
 
 def _ran(highs: Any) -> bool:
     return highs.getModelStatus() != highspy.HighsModelStatus.kNotset
 
 
-def _guess(highs: Any, rows: Sequence[int], columns: Sequence[int]) -> Vertex:
+def _vertex(highs: Any, rows: Sequence[int], columns: Sequence[int]) -> Point:
     """With an empty basis, from which exact pivoting can always start, if HiGHS has no usable one."""
     solution, basis = highs.getSolution(), highs.getBasis()
     if not (basis.valid and solution.value_valid and solution.dual_valid):
-        return Vertex(np.zeros(len(rows)), np.zeros(len(columns)), Basis([], []))
+        return Point(np.zeros(len(rows)), np.zeros(len(columns)), Basis([], []))
     basic, row_status, column_status = highspy.HighsBasisStatus.kBasic, basis.row_status, basis.col_status
-    tight = [i for i, row in enumerate(rows) if row_status[row] != basic]
-    used = [j for j, column in enumerate(columns) if column_status[column] == basic]
-    duals, values = np.array(solution.row_dual)[rows], np.array(solution.col_value)[columns]
+    tight = np.flatnonzero([row_status[row] != basic for row in rows])
+    used = np.flatnonzero([column_status[column] == basic for column in columns])
+    duals, values = np.abs(solution.row_dual)[rows], np.array(solution.col_value)[columns]
     # A degenerate optimum may leave the free value of a maximin program, or its equation, on the other side.
     size = min(len(tight), len(used))
-    tight = sorted(tight, key=lambda i: -abs(duals[i]))[:size]
-    used = sorted(used, key=lambda j: -values[j])[:size]
-    return Vertex(np.abs(duals), values, Basis(tight, used))
+    tight = tight[np.argsort(-duals[tight], kind="stable")[:size]]
+    used = used[np.argsort(-values[used], kind="stable")[:size]]
+    return Point(duals, values, Basis(tight.tolist(), used.tolist()))

@@ -1,4 +1,4 @@
-"""The games' linear programs, stated in Pyomo. Each has variables `z` and constraints `limit`."""
+"""Linear programs stated in Pyomo. Each has variables `z` and constraints `limit`."""
 
 from typing import Any
 
@@ -7,8 +7,6 @@ from pyomo.core import ConcreteModel, Constraint, NonNegativeReals, Objective, V
 from pyomo.core.expr import LinearExpression, MonomialTermExpression
 
 from matrixgames.solvers.lp.programs import Program
-
-HUGE = 10**15  # HiGHS takes larger bounds for infinite ones
 
 
 def maximin(A: np.ndarray) -> Any:
@@ -26,31 +24,20 @@ def maximin(A: np.ndarray) -> Any:
     return model
 
 
-def sequence_form(program: Program) -> Any:
-    """The program that `programs.sequence_program` describes."""
-    model = ConcreteModel("sequence form")
-    model.z = Var(range(len(program.c)), within=NonNegativeReals)
-    z, rows = model.z, program.M.dual.columns
-    model.limit = Constraint(
-        range(len(rows)),
-        rule=lambda _, i: quicksum(-float(a) * z[j] for j, a in rows[i].items()) <= program.b[i],
-    )
-    model.objective = Objective(expr=quicksum(c * z[j] for j, c in enumerate(program.c) if c), sense=maximize)
-    return model
-
-
 def standard_form(program: Program) -> Any:
-    """The limits of any program, each divided by its largest entry. The objective is left to `WarmStart`."""
-    model = ConcreteModel("linear program")
+    """Any program in floats, such as a tree's sequence form."""
+    model = ConcreteModel("standard form")
     model.z = Var(range(len(program.c)), within=NonNegativeReals)
-    z, rows = list(model.z.values()), program.M.dual.columns
+    z = list(model.z.values())
+    starts, columns, negated = (part.tolist() for part in program.M.sparse.dual.compressed())
+
+    def linear(terms: list[tuple[float, Any]]) -> Any:
+        # Unlike a sum, this keeps terms that are zero, so HiGHS gets every row and every variable.
+        return LinearExpression([MonomialTermExpression(term) for term in terms or [(0.0, z[0])]])
 
     def limit(_: Any, i: int) -> Any:
-        row = rows[i] or {0: 0}
-        largest = max(map(abs, row.values())) or 1
-        terms = [MonomialTermExpression((-entry / largest, z[j])) for j, entry in row.items()]
-        return LinearExpression(terms) <= float(min(max(program.b[i] / largest, -HUGE), HUGE))
+        return linear([(-negated[k], z[columns[k]]) for k in range(starts[i], starts[i + 1])]) <= program.b[i]
 
-    model.limit = Constraint(range(len(rows)), rule=limit)
-    model.objective = Objective(expr=-quicksum(z), sense=maximize)
+    model.limit = Constraint(range(len(program.b)), rule=limit)
+    model.objective = Objective(expr=linear(list(zip(program.c, z))), sense=maximize)
     return model

@@ -1,4 +1,4 @@
-"""The options that HiGHS runs with. They are stamped on every stored result."""
+"""The options that HiGHS and PIQP run with. Those of HiGHS are stamped on every stored result."""
 
 HIGHS = {
     "output_flag": False,
@@ -15,3 +15,10 @@ BULK_MATRIX = {
 # HiGHS shares one thread pool in a process and fails if asked for another size, so this is a wish:
 # where other code has started the pool, its size stands.
 THREADS = 1
+PIQP = {
+    "eps_abs": 1e-10,
+    "eps_rel": 1e-11,
+    "eps_duality_gap_abs": 1e-10,
+    "eps_duality_gap_rel": 1e-11,
+    "max_iter": 80,  # past this it only wanders about the optimum
+}

@@ -1,19 +1,17 @@
 """Any linear program with rational data, solved exactly: HiGHS suggests a basis, and `repair` settles it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from operator import mul
-from typing import Any
 
 import numpy as np
-from flint import fmpq
 
 from matrixgames import exact
 from matrixgames.games.payoffs import Payoffs
 from matrixgames.solvers.lp import highs, models, repair
-from matrixgames.solvers.lp.programs import Dense, Program, Sparse
+from matrixgames.solvers.lp.matrices import Dense, Sparse
+from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.repair import Infeasible, Unbounded
 from matrixgames.solvers.lp.vertex import Basis
 
@@ -23,6 +21,7 @@ Number = int | Fraction
 Linear = Mapping[int, Number] | Sequence[Number]  # the coefficients of some variables, or of all
 Limit = tuple[Linear, Number]
 DENSE = 0.2  # from this share of non-zero entries on, dense exact algebra is quicker
+HUGE = 10**15  # HiGHS takes much larger bounds for infinite ones
 
 
 @dataclass(frozen=True)
@@ -53,43 +52,46 @@ class Polyhedron:
 
     def maximise(self, objective: Linear) -> Optimum:
         """Raises Infeasible or Unbounded. Each call starts from where the last one ended."""
-        costs, scale = self._integers(objective)
+        costs, cost_scale = self._integers(objective)
         matrix, bounds, scales = self._standard_form
         program = Program(matrix, bounds, [costs.get(j, 0) for j in range(len(self._columns))])
-        basis, used, prices = repair.optimum(program, self._suggested_basis(program))
+        basis, (values, denominator), (prices, price_scale) = repair.optimum(program, self._suggested(program))
         point, duals = [exact.ZERO] * self._size, [exact.ZERO] * len(self._limits)
-        for column, value in zip(basis.columns, used):
+        for column in basis.columns:
             j, sign = self._columns[column]
-            point[j] = _fraction(sign * value)
-        for row, price in zip(basis.rows, prices):
+            point[j] = Fraction(sign * values[column], denominator)
+        for row in basis.rows:
             i, sign = self._rows[row]
-            duals[i] = _fraction(sign * price * scales[row] / scale)
-        value = _fraction(fmpq(sum(map(mul, (program.c[j] for j in basis.columns), used))) / scale)
+            duals[i] = Fraction(sign * prices[row] * scales[row], price_scale * cost_scale)
+        value = Fraction(sum(program.c[j] * values[j] for j in basis.columns), denominator * cost_scale)
         stated = Basis([self._rows[i][0] for i in basis.rows], [self._columns[j][0] for j in basis.columns])
         return Optimum(value, tuple(point), tuple(duals), stated)
 
-    def _suggested_basis(self, program: Program) -> Basis:
+    def _suggested(self, program: Program) -> Basis:
         if not (program.b and program.c):
             return Basis([], [])
-        self._search = self._search or highs.WarmStart(models.standard_form(program))
+        self._search = self._search or highs.WarmStart(models.standard_form(_limits_in_floats(program)))
         largest = max(map(abs, program.c)) or 1
-        return self._search.maximise(np.array([cost / largest for cost in program.c])).basis
+        return self._search.basis(np.array([cost / largest for cost in program.c]))
 
     @cached_property
-    def _standard_form(self) -> tuple[Dense | Sparse, list[Any], list[int]]:
-        """An integer matrix, the bounds of its rows, and the factor by which each row was multiplied."""
-        columns: list[dict[int, int]] = [{} for _ in self._columns]
-        bounds, scales = [], []
+    def _standard_form(self) -> tuple[Dense | Sparse, list[int], list[int]]:
+        """In integers: the matrix, the bounds of its rows, and the factor by which each was multiplied."""
+        rows, columns, entries, bounds, scales = [], [], [], [], []
         for row, (i, sign) in enumerate(self._rows):
             linear, bound = self._limits[i]
-            entries, scale = self._integers(linear)
-            for j, entry in entries.items():
-                columns[j][row] = sign * entry
-            bounds.append(fmpq(int(bound.numerator), int(bound.denominator)) * sign * scale)
-            scales.append(scale)
-        if sum(map(len, columns)) <= DENSE * len(bounds) * len(columns):
-            return Sparse(len(bounds), columns), bounds, scales
-        table = np.array([[column.get(i, 0) for column in columns] for i in range(len(bounds))], dtype=object)
+            terms, scale = self._integers(linear)
+            top, bottom = (exact.number(bound) * scale).as_integer_ratio()
+            rows += [row] * len(terms)
+            columns += terms.keys()
+            entries += [sign * bottom * entry for entry in terms.values()]
+            bounds.append(sign * top)
+            scales.append(scale * bottom)
+        shape, places = (len(bounds), len(self._columns)), np.array([rows, columns], dtype=int)
+        if len(entries) <= DENSE * shape[0] * shape[1]:
+            return Sparse(shape, places[0], places[1], np.array(entries, dtype=object)), bounds, scales
+        table = np.zeros(shape, dtype=object)
+        table[rows, columns] = entries
         return Dense(Payoffs.of_integers(table).numerators), bounds, scales
 
     def _integers(self, linear: Linear) -> tuple[dict[int, int], int]:
@@ -107,5 +109,10 @@ def _signed(count: int, mirrored: Iterable[int]) -> list[tuple[int, int]]:
     return [*((index, 1) for index in range(count)), *((index, -1) for index in mirrored)]
 
 
-def _fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.numerator), int(value.denominator))
+def _limits_in_floats(program: Program) -> Program:
+    """Each is divided by its largest entry."""
+    M = program.M.sparse
+    entries, sizes = M.entries.astype(object), np.ones(M.shape[0], dtype=object)
+    np.maximum.at(sizes, M.rows, abs(entries))
+    bounds = np.clip(np.array(program.b, dtype=object), -HUGE * sizes, HUGE * sizes) / sizes
+    return Program(replace(M, entries=(entries / sizes[M.rows]).astype(float)), [*bounds], [0.0] * M.shape[1])

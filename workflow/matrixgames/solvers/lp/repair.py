@@ -4,12 +4,16 @@ Variable j is column j of the program, and variable ~i (a negative number) is th
 """
 
 from dataclasses import replace
-from typing import Any
+from fractions import Fraction
+from itertools import count
 
-from flint import fmpq
-
-from matrixgames.solvers.lp.programs import Program, Vector, whole
+from matrixgames import progress
+from matrixgames.solvers.lp.matrices import Ratios
+from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.vertex import Basis
+
+Values = tuple[dict[int, int], int]  # each basic variable's numerator, and their positive denominator
+PATIENCE = 5  # after this many pivots that gain nothing, Bland's rule takes over: it cannot cycle
 
 
 class Infeasible(ArithmeticError):
@@ -20,98 +24,90 @@ class Unbounded(ArithmeticError):
     """The objective has no greatest value."""
 
 
-def solution(program: Program, basis: Basis) -> tuple[list[int], list[int]]:
-    """The `variables` of the dual program, and of this one."""
-    return variables(program.dual, _swapped(basis)), variables(program, basis)
-
-
-def optimum(program: Program, start: Basis) -> tuple[Basis, Vector, Vector]:
-    """An optimal basis, with the values of its columns and the duals of its rows."""
-    try:
-        values, costs = _values(program.M, start, program.b), _costs(program, start)
-        settled = all(number >= 0 for number in (*values.values(), *costs.values()))
-    except ZeroDivisionError:
-        settled = False
-    if not settled:
-        return optimum(program, optimal_basis(program, start))
-    return start, [values[j] for j in start.columns], [costs[i] for i in start.rows]
-
-
-def optimal_basis(program: Program, basis: Basis) -> Basis:
-    """Raises Infeasible or Unbounded if there is none."""
-    try:
-        values = _values(program.M, basis, program.b)
-    except ZeroDivisionError:
-        return optimal_basis(program, Basis([], []))
-    # Move b until the basis is feasible, and solve that program. Its optimal basis is feasible for the
-    # dual of the true one, which the same loop then solves.
-    b = list(program.b)
-    for variable, value in values.items():
-        if value < 0:
-            lift = fmpq(2) ** (int(value.numerator).bit_length() - int(value.denominator).bit_length() + 1)
-            b = [entry + lift * step for entry, step in zip(b, _column(program, variable))]
-    moved = _simplex(replace(program, b=b), basis)
-    if moved is None:
-        optimal_basis(replace(program, c=[0] * len(program.c)), basis)  # a ray counts only if a point does
-        raise Unbounded
-    if (best := _simplex(program.dual, _swapped(moved))) is None:
-        raise Infeasible
-    return _swapped(best)
-
-
-def _swapped(basis: Basis) -> Basis:
-    return Basis(basis.columns, basis.rows)
-
-
-def _solve(M: Any, basis: Basis, right: Vector) -> Vector:
-    return M.solve(basis.rows, basis.columns, [right[i] for i in basis.rows]) if basis.rows else []
-
-
 def variables(program: Program, basis: Basis) -> list[int]:
     """Integers in proportion to the variables at this basis, whether or not they are feasible."""
     weights = [0] * len(program.c)
-    for j, weight in zip(basis.columns, whole(_solve(program.M, basis, program.b))[0]):
+    for j, weight in zip(basis.columns, _solve(program, basis)[0]):
         weights[j] = weight
     return weights
 
 
-def _values(M: Any, basis: Basis, right: Vector) -> dict[int, Any]:
-    """The basic variables, when the right-hand side is `right`."""
-    used = _solve(M, basis, right)
-    tight = set(basis.rows)
-    taken = M.times(basis.columns, used)
-    slacks = {~i: fmpq(right[i]) - taken[i] for i in range(len(right)) if i not in tight}
-    return dict(zip(basis.columns, used)) | slacks
+def solution(program: Program, basis: Basis) -> tuple[list[int], list[int]]:
+    """The `variables` of the dual program, and of this one."""
+    return variables(program.dual, basis.transposed()), variables(program, basis)
 
 
-def _costs(program: Program, basis: Basis) -> dict[int, Any]:
-    """The dual's basic variables: the duals of the tight rows, and the reduced costs of unused columns."""
-    dual = program.dual
-    return _values(dual.M, _swapped(basis), dual.b)
+def optimum(program: Program, start: Basis) -> tuple[Basis, Values, Values]:
+    """An optimal basis, with the basic variables of this program and of its dual."""
+    try:
+        values, duals = _values(program, start), _values(program.dual, start.transposed())
+        if all(number >= 0 for own, _ in (values, duals) for number in own.values()):
+            return start, values, duals
+    except ZeroDivisionError:
+        pass
+    return optimum(program, optimal_basis(program, start))
 
 
-def _column(program: Program, variable: int) -> Vector:
-    if variable >= 0:
-        return program.M.times([variable], [1])
-    return [int(i == ~variable) for i in range(len(program.b))]
+def optimal_basis(program: Program, start: Basis) -> Basis:
+    """Raises Infeasible or Unbounded if there is none."""
+    try:
+        feasible = _made_feasible(program, start)
+    except ZeroDivisionError:
+        return optimal_basis(program, Basis([], []))
+    # The optimal basis of that program is feasible for the dual of the true one, which is solved next.
+    moved = _simplex(feasible, start)
+    if moved is None:
+        optimal_basis(replace(program, c=[0] * len(program.c)), start)  # a ray counts only if a point does
+        raise Unbounded
+    if (best := _simplex(program.dual, moved.transposed())) is None:
+        raise Infeasible
+    return best.transposed()
+
+
+def _made_feasible(program: Program, basis: Basis) -> Program:
+    """With b moved, and then scaled to integers, so that each negative variable rises to just above 0."""
+    values, denominator = _values(program, basis)
+    exponents = {v: top.bit_length() - denominator.bit_length() + 1 for v, top in values.items() if top < 0}
+    least = min([0, *exponents.values()])
+    steps = _combined(program, {variable: 1 << (e - least) for variable, e in exponents.items()})
+    return replace(program, b=[(entry << -least) + step for entry, step in zip(program.b, steps)])
 
 
 def _simplex(program: Program, basis: Basis) -> Basis | None:
-    """From a feasible basis to an optimal one, if any. While steps stall, Bland's rule prevents cycling."""
-    values = _values(program.M, basis, program.b)
+    """From a feasible basis to an optimal one. None if the program is unbounded."""
     stalled = 0
-    while True:
-        improving = {~variable: cost for variable, cost in _costs(program, basis).items() if cost < 0}
+    for pivots in count():
+        progress.report(f"pivoting in exact arithmetic: {pivots:,} pivots so far")
+        costs, _ = _values(program.dual, basis.transposed())
+        improving = {~variable: cost for variable, cost in costs.items() if cost < 0}
         if not improving:
-            return basis
-        entering = min(improving) if stalled > 5 else min(improving, key=improving.__getitem__)
-        direction = _values(program.M, basis, _column(program, entering))
-        ratios = [(values[v] / rate, v) for v, rate in direction.items() if rate > 0]
+            break
+        entering = min(improving) if stalled > PATIENCE else min(improving, key=improving.__getitem__)
+        values, _ = _values(program, basis)
+        rates, _ = _values(replace(program, b=_combined(program, {entering: 1})), basis)
+        ratios = [(Fraction(values[v], rate), v) for v, rate in rates.items() if rate > 0]
         if not ratios:
             return None
         step, leaving = min(ratios)
         stalled = 0 if step else stalled + 1
-        values = {v: value - step * direction[v] for v, value in values.items() if v != leaving}
-        values[entering] = step
-        rows = [i for i in range(len(program.b)) if ~i not in values]
-        basis = Basis(rows, [variable for variable in values if variable >= 0])
+        basic = values.keys() - {leaving} | {entering}
+        basis = Basis([i for i in range(len(program.b)) if ~i not in basic], sorted(j for j in basic if j >= 0))
+    return basis
+
+
+def _solve(program: Program, basis: Basis) -> Ratios:
+    return program.M.solve(*basis, [program.b[i] for i in basis.rows]) if basis.rows else ([], 1)
+
+
+def _values(program: Program, basis: Basis) -> Values:
+    used, denominator = _solve(program, basis)
+    tight, taken = set(basis.rows), program.M.times(basis.columns, used)
+    slacks = {~i: bound * denominator - taken[i] for i, bound in enumerate(program.b) if i not in tight}
+    return dict(zip(basis.columns, used)) | slacks, denominator
+
+
+def _combined(program: Program, weights: dict[int, int]) -> list[int]:
+    """The weighted sum of these variables' columns."""
+    columns = [variable for variable in weights if variable >= 0]
+    totals = program.M.times(columns, [weights[j] for j in columns])
+    return [total + weights.get(~i, 0) for i, total in enumerate(totals)]

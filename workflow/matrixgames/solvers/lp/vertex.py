@@ -1,4 +1,4 @@
-"""What a floating-point search hands on to the exact check."""
+"""What a floating-point search hands on to exact arithmetic."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,18 +12,17 @@ class Basis(NamedTuple):
     rows: list[int]
     columns: list[int]
 
+    def transposed(self) -> "Basis":
+        return Basis(self.columns, self.rows)
+
 
 @dataclass(frozen=True)
-class Vertex:
+class Point:
+    """A nearly optimal solution. It is a vertex if it has a basis."""
+
     row: np.ndarray  # a weight for each row: in a linear program, the duals
     column: np.ndarray
-    basis: Basis
+    basis: Basis | None = None
 
-    def transposed(self) -> "Vertex":
-        return Vertex(self.column, self.row, Basis(self.basis.columns, self.basis.rows))
-
-
-def spread(size: int, places: np.ndarray | list[int], weights: np.ndarray) -> np.ndarray:
-    full = np.zeros(size)
-    full[places] = weights
-    return full
+    def transposed(self) -> "Point":
+        return Point(self.column, self.row, self.basis and self.basis.transposed())

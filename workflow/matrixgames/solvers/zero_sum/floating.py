@@ -1,36 +1,65 @@
-"""Floating-point answers to zero-sum matrix games: the shortcuts first, then the plain program."""
+"""Floating-point answers to zero-sum matrix games: the shortcuts first, then the general methods."""
 
 import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from matrixgames.solvers.lp.vertex import Vertex
+from matrixgames import progress
+from matrixgames.solvers.lp.vertex import Point
 from matrixgames.solvers.zero_sum import gradient, working_set
 
 GAP = 1e-9  # the widest gap between the bounds that counts as solved, as a share of the payoff range
 LOPSIDED = 20  # from this ratio of the sides on, almost all strategies of one player are useless
-LARGE = 30
+LARGE = 30  # from this many strategies on each side, the shortcuts pay
+HUGE = 600  # and from this many, the interior point method is quicker than the simplex method
+PIVOTS = 20  # for each strategy of the smaller side; a simplex method that needs more has stalled
 SPARSE = 0.05  # below this share of non-zero entries, the sparse simplex method of HiGHS is quickest
 UNEVEN = 1e6  # where rows or columns differ in size by more, HiGHS alone can stall or end on a wrong basis
 
 
-def guesses(A: np.ndarray, plain: bool) -> Iterator[tuple[str, Vertex]]:
-    """Each with the name of its method. The caller checks a guess, and asks for the next only if it fails."""
-    if not plain and (shortcut := _shortcut(A)):
+def search(A: np.ndarray, pyomo: bool) -> Iterator[tuple[str, Point]]:
+    """Each point with the name of its method. The caller checks one, and asks for the next if it fails."""
+    if pyomo:
+        from matrixgames.solvers.lp import highs, models
+
+        yield "lp", highs.solve_linear(models.maximin(_for_highs(A))).transposed()
+        return
+    if shortcut := _shortcut(A):
         yield shortcut
+    methods = _interior, _simplex
+    for method in methods if min(A.shape) >= HUGE and not _is_sparse(A) else reversed(methods):
+        yield from method(A)
+
+
+def _simplex(A: np.ndarray) -> Iterator[tuple[str, Point]]:
     from matrixgames.solvers.lp import highs
 
-    unit = _for_highs(A)
-    if plain:
-        from matrixgames.solvers.lp import models
+    progress.report("simplex method on {:,} x {:,}".format(*A.shape))
+    moderate, pivots = _for_highs(A), PIVOTS * (min(A.shape) + 100)
+    units = _units(moderate)
+    is_uneven = any(own.max() > UNEVEN * own.min() for own in units)
+    if is_uneven and (vertex := highs.bulk_maximin(moderate, pivots, units)):
+        yield "balanced simplex", vertex.transposed()
+    if vertex := highs.bulk_maximin(moderate, pivots):
+        yield "simplex", vertex.transposed()
 
-        yield "lp", highs.solve_linear(models.maximin(unit)).transposed()
+
+def _interior(A: np.ndarray) -> Iterator[tuple[str, Point]]:
+    m, n = A.shape
+    if m < n:  # the work grows with the cube of the number of columns
+        yield from ((method, point.transposed()) for method, point in _interior(-A.T))
         return
-    units = _units(unit)
-    if any(own.max() > UNEVEN * own.min() for own in units):
-        yield "balanced simplex", highs.bulk_maximin(unit, units).transposed()
-    yield "simplex", highs.bulk_maximin(unit).transposed()
+    from matrixgames.solvers.lp import highs, interior, matrices, programs
+
+    program = programs.Program(matrices.Dense(1 + (A - A.min()) / (np.ptp(A) or 1)), [1] * m, [1] * n)
+    point = interior.solve(program)
+    yield "interior point", point
+    yield "interior point", highs.crossover(program, point)
+
+
+def _is_sparse(A: np.ndarray) -> bool:
+    return bool((A[:: 1 + len(A) // 32] != 0).mean() < SPARSE)
 
 
 def _units(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -54,20 +83,20 @@ def _for_highs(A: np.ndarray) -> np.ndarray:
     return (A - offset) / (max(typical, 1e-12 * (high - low)) or 1)
 
 
-def _shortcut(A: np.ndarray) -> tuple[str, Vertex] | None:
+def _shortcut(A: np.ndarray) -> tuple[str, Point] | None:
     lopsided = max(A.shape) >= LOPSIDED * min(A.shape)
-    if not lopsided and (min(A.shape) < LARGE or (A[:: 1 + len(A) // 32] != 0).mean() < SPARSE):
+    if not lopsided and (min(A.shape) < LARGE or _is_sparse(A)):
         return None
     if not lopsided and (scores := gradient.rough_scores(A)):
-        method, guess = "gradient and pivoting", working_set.solve(A, *scores)
+        method, point = "gradient and pivoting", working_set.solve(A, *scores)
     else:
         # Where a few directions dominate the matrix, a few strategies often suffice.
         most = None if lopsided else LARGE
-        method, guess = "column generation", working_set.solve(A, *working_set.first_scores(A), most)
-    return (method, guess) if guess else None
+        method, point = "column generation", working_set.solve(A, *working_set.first_scores(A), most)
+    return (method, point) if point else None
 
 
-def solve(A: np.ndarray, plain: bool) -> tuple[str, np.ndarray, np.ndarray, float, float] | None:
+def solve(A: np.ndarray, pyomo: bool) -> tuple[str, np.ndarray, np.ndarray, float, float] | None:
     """The method, the strategies, and bounds from the whole matrix that hold in spite of rounding.
 
     None if the bounds cannot be brought within GAP, or the entries are too extreme to try.
@@ -75,8 +104,8 @@ def solve(A: np.ndarray, plain: bool) -> tuple[str, np.ndarray, np.ndarray, floa
     low, high = float(A.min()), float(A.max())
     if not 1e-15 < high - low < 1e15:  # also if an entry is not finite
         return None
-    for method, guess in guesses(A, plain):
-        x, y = np.maximum(guess.row, 0), np.maximum(guess.column, 0)
+    for method, point in search(A, pyomo):
+        x, y = np.maximum(point.row, 0), np.maximum(point.column, 0)
         if not (0 < x.sum() < math.inf and 0 < y.sum() < math.inf):
             continue
         x, y = x / x.sum(), y / y.sum()

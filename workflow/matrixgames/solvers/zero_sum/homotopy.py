@@ -6,14 +6,14 @@ difference shrinks to nothing, so the closer the start, the fewer the pivots.
 
 import numpy as np
 
-from matrixgames.solvers.lp.vertex import Basis, Vertex, spread
+from matrixgames.solvers.lp.vertex import Basis, Point
 
 # Pivots are kept as rank-one terms and folded into the tableau this many at a time, in one matrix product.
 BLOCK = 96
 TOLERANCE = 1e-11
 
 
-def finish(A: np.ndarray, rows: np.ndarray, columns: np.ndarray, k: int, start: np.ndarray) -> Vertex | None:
+def finish(A: np.ndarray, rows: np.ndarray, columns: np.ndarray, k: int, start: np.ndarray) -> Point | None:
     """Solve the game on these rows and columns, from the basis of the first k of each.
 
     `start` holds, for every column of `A` and then every row, its rough probability if it is among the
@@ -35,9 +35,9 @@ def finish(A: np.ndarray, rows: np.ndarray, columns: np.ndarray, k: int, start: 
         if not _follow(tableau[:m, :n], values, start, basic, nonbasic):
             return None
     used, tight = basic < width, nonbasic >= width
-    return Vertex(
-        spread(height, nonbasic[tight] - width, values[m:][tight]),
-        spread(width, basic[used], values[:m][used]),
+    return Point(
+        np.bincount(nonbasic[tight] - width, values[m:][tight], height),
+        np.bincount(basic[used], values[:m][used], width),
         Basis((nonbasic[tight] - width).tolist(), basic[used].tolist()),
     )
 

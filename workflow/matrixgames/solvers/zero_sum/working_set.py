@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from matrixgames.solvers.lp.vertex import Vertex
+from matrixgames.solvers.lp.vertex import Point
 from matrixgames.solvers.zero_sum import homotopy
 
 ROUNDS = 40
@@ -18,27 +18,27 @@ def first_scores(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def solve(
     A: np.ndarray, row_scores: np.ndarray, column_scores: np.ndarray, most: int | None = None
-) -> Vertex | None:
+) -> Point | None:
     """None if pivoting breaks down, or if more than `most` strategies of a player turn out to be needed."""
     k = max(1, min(*A.shape, int((row_scores > 0).sum() + (column_scores > 0).sum()) // 2))
     spare = most or max(k // 3, min(2 * min(A.shape), 100))
     rows, columns = _highest(row_scores, k + spare), _highest(column_scores, k + spare)
     start = np.abs(np.r_[column_scores, row_scores])
     for _ in range(ROUNDS):
-        guess = homotopy.finish(A, rows, columns, k, start)
-        if guess is None or not (guess.row.sum() > 0 and guess.column.sum() > 0):
+        vertex = homotopy.finish(A, rows, columns, k, start)
+        if not (vertex and vertex.basis and vertex.row.sum() > 0 and vertex.column.sum() > 0):
             return None
-        x, y = guess.row / guess.row.sum(), guess.column / guess.column.sum()
+        x, y = vertex.row / vertex.row.sum(), vertex.column / vertex.column.sum()
         gains, losses = times(A, y), times(A.T, x)
         row_excess, column_excess = gains - gains[rows].max(), losses[columns].min() - losses
         reach = max(np.ptp(gains), np.ptp(losses))
         if max(row_excess.max(), column_excess.max()) <= TOLERANCE * reach:
-            return guess
-        k = len(guess.basis.rows)
+            return vertex
+        k = len(vertex.basis.rows)
         if most and (k > most or max(len(rows), len(columns)) > 5 * most):
             return None
-        rows = _grown(guess.basis.rows, rows, row_excess, spare)
-        columns = _grown(guess.basis.columns, columns, column_excess, spare)
+        rows = _grown(vertex.basis.rows, rows, row_excess, spare)
+        columns = _grown(vertex.basis.columns, columns, column_excess, spare)
         start = np.abs(np.r_[y, x]) + np.abs(np.r_[column_excess, row_excess]) / (reach * k)
     return None
 

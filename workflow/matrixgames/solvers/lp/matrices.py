@@ -1,0 +1,91 @@
+"""The matrix of a linear program, dense or sparse. Its entries are integers, or floats for a search."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from flint import fmpq_mat, fmpz_mat
+
+from matrixgames.games.payoffs import product
+from matrixgames.solvers.lp import elimination, lifting
+
+LIFTED = 100  # from this size on, lifting in floats is quicker than flint's own solver
+Ratios = tuple[list[int], int]  # numerators over one positive denominator
+
+
+def over_one_denominator(values: Sequence[object]) -> Ratios:
+    """Of integers and flint rationals."""
+    numerators, denominator = fmpq_mat(len(values), 1, values).numer_denom()
+    return [int(entry) for entry in numerators.entries()], int(denominator)
+
+
+@dataclass(frozen=True, eq=False)
+class Dense:
+    entries: np.ndarray
+
+    @cached_property
+    def dual(self) -> "Dense":
+        return Dense(-self.entries.T)
+
+    @property
+    def sparse(self) -> "Sparse":
+        columns, rows = np.nonzero(self.entries.T)
+        return Sparse(self.entries.shape, rows, columns, self.entries[rows, columns])
+
+    def solve(self, rows: list[int], columns: list[int], right: list[int]) -> Ratios:
+        """The solution for a square block. Raises ZeroDivisionError if the block is singular."""
+        block = self.entries[np.ix_(rows, columns)]
+        if len(rows) >= LIFTED and (found := lifting.solve(block, right)):
+            return found
+        return over_one_denominator(fmpz_mat(block.tolist()).solve(fmpz_mat(len(rows), 1, right)).entries())
+
+    def times(self, columns: list[int], weights: list[int]) -> list[int]:
+        return product(self.entries[:, columns], weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Sparse:
+    """Each entry with its row and column. None is zero, and no two share a place."""
+
+    shape: tuple[int, ...]
+    rows: np.ndarray
+    columns: np.ndarray
+    entries: np.ndarray
+
+    @cached_property
+    def dual(self) -> "Sparse":
+        return Sparse(self.shape[::-1], self.columns, self.rows, -self.entries)
+
+    @property
+    def sparse(self) -> "Sparse":
+        return self
+
+    def compressed(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Where each column starts, and the rows and entries of all columns in turn."""
+        order = np.lexsort((self.rows, self.columns))
+        starts = np.searchsorted(self.columns[order], np.arange(self.shape[1] + 1))
+        return starts.astype(np.int32), self.rows[order].astype(np.int32), self.entries[order]
+
+    def solve(self, rows: list[int], columns: list[int], right: list[int]) -> Ratios:
+        """As for a dense matrix."""
+        equation_of, unknown_of = _positions(self.shape[0], rows), _positions(self.shape[1], columns)
+        inside = (equation_of >= 0)[self.rows] & (unknown_of >= 0)[self.columns]
+        block = equation_of[self.rows[inside]], unknown_of[self.columns[inside]], self.entries[inside]
+        equations: list[dict[int, int]] = [{} for _ in rows]
+        for equation, unknown, entry in zip(*(part.tolist() for part in block)):
+            equations[equation][unknown] = entry
+        return over_one_denominator(elimination.solve(equations, right))
+
+    def times(self, columns: list[int], weights: list[int]) -> list[int]:
+        every, totals = np.zeros(self.shape[1], dtype=object), np.zeros(self.shape[0], dtype=object)
+        every[columns] = weights
+        met = np.flatnonzero(every.astype(bool)[self.columns])
+        np.add.at(totals, self.rows[met], self.entries[met].astype(object) * every[self.columns[met]])
+        return totals.tolist()
+
+
+def _positions(size: int, chosen: list[int]) -> np.ndarray:
+    positions = np.full(size, -1, dtype=np.int32)
+    positions[chosen] = np.arange(len(chosen))
+    return positions
