@@ -1,27 +1,33 @@
 """One equilibrium of a bimatrix game.
 
-Larger games are followed in floating point first, and the end of the path is solved exactly. Where that
-fails the check, and in small games, the path is followed by lexicographic pivoting, which cannot cycle.
+Larger games are followed in floating point first, and the end of a path is solved exactly. Where that
+fails the check, and in small games, paths are followed by lexicographic pivoting, which cannot cycle.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import count
+from functools import partial
+from itertools import islice
+from random import Random
+from statistics import median_low
 from typing import Any
 
 import numpy as np
 
-from matrixgames import exact
+from matrixgames import exact, progress
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import Profile, Strategy, pure
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
-from matrixgames.solvers.lp.tableau import SMALL, Tableau
+from matrixgames.solvers.bimatrix import paths
+from matrixgames.solvers.lp.tableau import SMALL
 from matrixgames.solvers.lp.vertex import Basis
 
-FLOAT_DOUBLINGS = 12
+# Up to this many cells, numpy gets some strides before numba is loaded, which takes ten times as long.
+MEDIUM, NUMPY_STRIDES = 15_000, 150
+FALSE_ENDS = 3  # after so many, floats are taken not to suit the game
+OUTLIER = 1000  # times the median
 
 
 def pure_equilibrium(game: MatrixGame) -> Profile | None:
@@ -32,73 +38,62 @@ def pure_equilibrium(game: MatrixGame) -> Profile | None:
 
 def lemke_howson(game: MatrixGame) -> Profile:
     m, n = game.shape
-    rows, columns = range(m), range(m, m + n)
-    # Each player's polytope: the other's payoffs, the labels of its variables, and those of its slacks.
-    sides = (game.payoffs[1].T, rows, columns), (game.A, columns, rows)
-    if m * n > SMALL:
-        with suppress(CheckError, ZeroDivisionError), np.errstate(all="ignore"):
-            ends = _shortest_path([_FloatTableau.at_origin(*side) for side in sides], range(FLOAT_DOUBLINGS))
-            profile = _exact_mix(ends[0], *sides[0]), _exact_mix(ends[1], *sides[1])
-            certify_equilibrium(game, profile)
-            return profile
-    origins = [
-        Tableau.at_origin(M.positive().tolist(), [*z], [*slacks], [0] * len(z)) for M, z, slacks in sides
-    ]
-    ends = _shortest_path(origins, count())
-    return ends[0].mix(rows), ends[1].mix(columns)
+    if m * n > SMALL and (profile := _by_floats(game, Payoffs.floats) or _by_floats(game, _evened)):
+        return profile
+    sides = _with_prior(*(payoffs.positive().astype(object) for payoffs in game.payoffs))
+    follow = partial(paths.follow, [paths.integer_origin(M) for M in sides])
+    first, second = next(_ends((paths.race if m * n > SMALL else paths.short_paths)(follow, game.shape)))
+    return first.mix(range(m)), second.mix(range(n))
 
 
-def _shortest_path(origins: Sequence[Any], doublings: Iterable[int]) -> list[Any]:
-    """Paths differ greatly in length, so every label gets a short try before any gets a long one."""
-    for doubling in doublings:
-        for side, origin in enumerate(origins):
-            for label in origin.nonbasic:
-                if ends := _follow(list(origins), label, side, 16 << doubling):
-                    return ends
-    raise CheckError("no path ended")
+def _with_prior(A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each side's matrix, with one more column: a mix of the others, which is never a best reply."""
+    weights = np.array(Random(0).choices(range(1, 1000), k=A.shape[1]), dtype=A.dtype)
+    prior = A @ (weights if A.dtype == object else weights / weights.sum())
+    return np.column_stack([B, 0 * prior]).T, np.column_stack([A, prior])
 
 
-def _follow(tableaux: list[Any], dropped: int, side: int, pivots: int) -> list[Any] | None:
-    entering = dropped
-    for _ in range(pivots):
-        tableau = tableaux[side]
-        s = tableau.nonbasic.index(entering)
-        r = tableau.leaving(s)
-        entering, tableaux[side] = tableau.basic[r], tableau.pivot(r, s)
-        if entering == dropped:
-            return tableaux
-        side = 1 - side
+def _ends(path: paths.Path) -> Iterator[Sequence[Any]]:
+    for strides, ends in enumerate(path):
+        if ends:
+            yield ends
+        progress.report(f"about {strides * paths.STRIDE:,} pivots so far")
+
+
+def _evened(payoffs: Payoffs) -> np.ndarray:
+    """Floats in [-1, 0] for an ill-scaled game: each column's regrets in its own unit, with outliers cut.
+
+    Only the cut can change which supports the equilibria have.
+    """
+    regrets = (payoffs.numerators.max(axis=0) - payoffs.numerators).astype(object)
+    cuts = np.array([OUTLIER * median_low([*filter(None, own)] or [1]) for own in regrets.T], dtype=object)
+    return -(np.minimum(regrets, cuts) / cuts).astype(float)
+
+
+def _by_floats(game: MatrixGame, floats: Callable[[Payoffs], np.ndarray]) -> Profile | None:
+    sides = _with_prior(floats(game.A) + 2, floats(game.payoffs[1].T).T + 2)
+    with suppress(FloatingPointError), np.errstate(all="ignore"):
+        for first, second in islice(_ends(_float_race(sides, game.shape)), FALSE_ENDS):
+            with suppress(ZeroDivisionError, CheckError):
+                profile = _exact_mix(first.basic, game.payoffs[1].T), _exact_mix(second.basic, game.A)
+                certify_equilibrium(game, profile)
+                return profile
     return None
 
 
-@dataclass(frozen=True)
-class _FloatTableau:
-    rows: np.ndarray
-    basic: list[int]
-    nonbasic: list[int]
+def _float_race(sides: Sequence[np.ndarray], shape: tuple[int, int]) -> paths.Path:
+    if shape[0] * shape[1] <= MEDIUM:
+        follow = partial(paths.follow, [paths.FloatTableau.at_origin(M) for M in sides])
+        yield from islice(paths.race(follow, shape), NUMPY_STRIDES)
+    from matrixgames.solvers.bimatrix import compiled_paths
 
-    @staticmethod
-    def at_origin(M: Payoffs, variables: range, slacks: range) -> "_FloatTableau":
-        # A slightly uneven right-hand side stands in for the lexicographic rule.
-        right = 1 + 1e-9 * np.random.default_rng(0).random(len(slacks))
-        return _FloatTableau(np.column_stack([M.floats() + 2, right]), [*slacks], [*variables])
-
-    def leaving(self, s: int) -> int:
-        column = self.rows[:, s]
-        return int(np.where(column > 1e-11, self.rows[:, -1] / column, np.inf).argmin())
-
-    def pivot(self, r: int, s: int) -> "_FloatTableau":
-        row, column = self.rows[r] / self.rows[r, s], self.rows[:, s].copy()
-        row[s] += 1 / column[r]
-        column[r] -= 1
-        basic, nonbasic = self.basic.copy(), self.nonbasic.copy()
-        basic[r], nonbasic[s] = nonbasic[s], basic[r]
-        return _FloatTableau(self.rows - np.outer(column, row), basic, nonbasic)
+    follow = partial(compiled_paths.follow, [compiled_paths.Side.at_origin(M) for M in sides])
+    yield from paths.race(follow, shape)
 
 
-def _exact_mix(end: _FloatTableau, M: Payoffs, variables: range, slacks: range) -> Strategy:
+def _exact_mix(basic: Sequence[int], M: Payoffs) -> Strategy:
     from matrixgames.solvers.lp import programs, repair
 
-    tight = [slacks.index(label) for label in end.nonbasic if label in slacks]
-    used = [variables.index(label) for label in end.basic if label in variables]
-    return exact.normalised(repair.variables(programs.matrix_program(M), Basis(tight, used)))
+    labels = set(map(int, basic))
+    basis = Basis([i for i in range(M.shape[0]) if ~i not in labels], sorted(j for j in labels if j >= 0))
+    return exact.normalised(repair.variables(programs.matrix_program(M), basis))
