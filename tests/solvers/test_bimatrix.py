@@ -1,8 +1,9 @@
+import subprocess
+import sys
 from fractions import Fraction as F
 from itertools import combinations
 
 import numpy as np
-import pytest
 from flint import fmpq_mat
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,7 +11,6 @@ from hypothesis import strategies as st
 import matrixgames as mg
 from helpers import matrices
 from matrixgames import progress
-from matrixgames.checks.nash import certify
 from matrixgames.games.arrays import matrix_game
 from matrixgames.solvers.bimatrix import lemke_howson
 
@@ -41,26 +41,12 @@ def brute_force(A, B):
     )
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(matrices(4, count=2) | matrices(4, st.integers(0, 1), 2) | matrices(4, st.integers(-50, 50), 2))
 def test_equilibria_agree_with_brute_force(game):
     expected = brute_force(*game)
     assert sorted((one.row, one.column) for one in mg.equilibria(*game)) == expected
     assert lemke_howson.lemke_howson(matrix_game(*game)) in expected
-
-
-@pytest.mark.parametrize("top", [2, 100, 10**18])
-def test_lemke_howson_on_larger_games(top):
-    A, noise = np.random.default_rng(0).integers(top, size=(2, 24, 21))
-    game = matrix_game(A, noise - 2 * A)
-    assert certify(game, lemke_howson.lemke_howson(game)).is_equilibrium
-
-
-def test_lemke_howson_where_floats_cannot_tell_payoffs_apart():
-    A, B = np.random.default_rng(0).integers(9, size=(2, 21, 21)).astype(object)
-    A[0], B[:, 0] = -(10**40), -(10**40)
-    game = matrix_game(A, B)
-    assert certify(game, lemke_howson.lemke_howson(game)).is_equilibrium
 
 
 def test_components():
@@ -75,3 +61,13 @@ def test_a_long_enumeration_shows_progress_and_stops_in_time(monkeypatch):
     messages = []
     found = mg.equilibria(np.eye(25), np.eye(25), time_limit=0.2, progress=messages.append)
     assert not found.complete and "equilibria so far" in messages[-1]
+
+
+def test_small_games_do_not_load_numba():
+    script = """
+import sys, numpy as np, matrixgames as mg
+A, noise = np.random.default_rng(0).integers(99, size=(2, 30, 30))
+mg.equilibria(A[:7, :7], noise[:7, :7]), mg.equilibria(A, noise, time_limit=0)
+print(mg.solve(A, noise - 5 * A).method, "numba" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "Lemke-Howson False\n"

@@ -25,8 +25,9 @@ from matrixgames.solvers.lp.tableau import SMALL
 from matrixgames.solvers.lp.vertex import Basis
 
 # Up to this many cells, numpy gets some strides before numba is loaded, which takes ten times as long.
-MEDIUM, NUMPY_STRIDES = 15_000, 150
-FALSE_ENDS = 3  # after so many, floats are taken not to suit the game
+MEDIUM, NUMPY_STRIDES = 15_000, 100
+# Floats are given up after so many ends that fail the check, or so many strides for each strategy.
+FALSE_ENDS, PATIENCE = 3, 2**14
 OUTLIER = 1000  # times the median
 
 
@@ -88,7 +89,7 @@ def _float_race(sides: Sequence[np.ndarray], shape: tuple[int, int]) -> paths.Pa
     from matrixgames.solvers.bimatrix import compiled_paths
 
     follow = partial(compiled_paths.follow, [compiled_paths.Side.at_origin(M) for M in sides])
-    yield from paths.race(follow, shape)
+    yield from islice(paths.race(follow, shape), PATIENCE * sum(shape))
 
 
 def _exact_mix(basic: Sequence[int], M: Payoffs) -> Strategy:

@@ -1,0 +1,84 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from matrixgames.checks.nash import certify
+from matrixgames.games.arrays import matrix_game
+from matrixgames.solvers.bimatrix import compiled_paths, lemke_howson, paths
+
+
+def opposed(top, m=24, n=21, seed=0):
+    A, noise = np.random.default_rng(seed).integers(top, size=(2, m, n))
+    return A, noise - 2 * A
+
+
+def sales(prices):
+    i, j = np.indices((prices, prices))
+    A = i * (5 + 3 * np.sign(j - i))
+    return A, A.T
+
+
+def all_pay(bids):
+    i, j = np.indices((bids, bids))
+    return 197 * (1 + np.sign(i - j)) - 2 * i, 150 * (1 + np.sign(j - i)) - 2 * j
+
+
+def with_penalties(A, B):
+    A, B = A.astype(object), B.astype(object)
+    A[0], B[:, 0] = -(10**40), -(10**40)
+    return A, B
+
+
+def in_many_units(A, B):
+    return A * 10 ** (np.arange(A.shape[1]) % 15), B * 10 ** (np.arange(len(B)) % 15)[:, None]
+
+
+GAMES = {
+    "degenerate": opposed(2),
+    "random": opposed(100),
+    "long": opposed(10**18),
+    "one row": opposed(9, 1, 500),
+    "tall": opposed(100, 300, 4),
+    "nearly zero-sum": opposed(100, 130, 130),
+    "sales": sales(101),
+    "all-pay auction": all_pay(200),
+    "penalties": with_penalties(*opposed(9)),
+    "many units": in_many_units(*opposed(100)),
+}
+
+
+@pytest.mark.parametrize("numpy_strides", [0, lemke_howson.NUMPY_STRIDES])
+@pytest.mark.parametrize("name", GAMES)
+def test_floats_lead_to_an_exact_equilibrium(name, numpy_strides, monkeypatch):
+    monkeypatch.setattr(lemke_howson, "NUMPY_STRIDES", numpy_strides)
+    monkeypatch.delattr(paths, "integer_origin")
+    game = matrix_game(*GAMES[name])
+    assert certify(game, lemke_howson.lemke_howson(game)).is_equilibrium
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_integers_decide_where_floats_cannot_tell_payoffs_apart(seed):
+    coarse, fine = np.array(opposed(2, seed=seed), dtype=object), np.array(opposed(99, seed=9))
+    game = matrix_game(*(coarse[:, np.arange(24) % 3][:, :, np.arange(21) % 3] * 10**40 + fine))
+    assert certify(game, lemke_howson.lemke_howson(game)).is_equilibrium
+
+
+def trail(path):
+    """How many strides it has, and the bases at its end."""
+    *strides, ends = islice(path, 1000)
+    return len(strides), [sorted(side.basic) for side in ends]
+
+
+@pytest.mark.parametrize(("top", "exactly"), [(10**6, True), (3, False)])
+@pytest.mark.parametrize("seed", range(3))
+def test_compiled_paths_are_the_plain_ones(seed, top, exactly):
+    """In a degenerate game, floats break ties in their own way."""
+    A, B = (M - M.min() + 1 for M in opposed(top, 12, 15, seed))
+    sides = B.T, A
+    floats = [M / M.max() for M in sides]
+    compiled = [compiled_paths.Side.at_origin(M) for M in floats]
+    plain = [*(map(paths.integer_origin, sides) if exactly else map(paths.FloatTableau.at_origin, floats))]
+    for start in [(0, i) for i in range(12)] + [(1, j) for j in range(15)]:
+        with np.errstate(all="ignore"):
+            assert trail(compiled_paths.follow(compiled, *start)) == trail(paths.follow(plain, *start))
