@@ -20,7 +20,7 @@ ITERATIONS = 20
 
 @pytest.fixture(params=["interpreted", "compiled"])
 def loops(request, monkeypatch):
-    monkeypatch.setattr(sides, "INTERPRETED", 0 if request.param == "compiled" else 10**9)
+    monkeypatch.setattr(sides, "INTERPRETED", 0 if request.param == "compiled" else float("inf"))
 
 
 def matched(regrets):
@@ -123,6 +123,20 @@ def test_openspiel_is_as_exploitable_on_leduc_poker(keys, solver):
         theirs.evaluate_and_update_policy()
     ours = mg.play(leduc(3), iterations=ITERATIONS, **keys)
     assert float(ours.exploitability) == pytest.approx(pyspiel.nash_conv(game, theirs.average_policy()))
+
+
+def test_openspiels_discounted_cfr_is_as_exploitable_on_kuhn_poker():
+    pyspiel = pytest.importorskip("pyspiel")
+    from open_spiel.python.algorithms import discounted_cfr, exploitability
+
+    game = pyspiel.load_game("kuhn_poker")
+    theirs = discounted_cfr.DCFRSolver(game)
+    for _ in range(ITERATIONS):
+        theirs.evaluate_and_update_policy()
+    ours = mg.play(game, method="discounted-cfr", iterations=ITERATIONS)
+    assert float(ours.exploitability) == pytest.approx(
+        exploitability.nash_conv(game, theirs.average_policy())
+    )
 
 
 def regret_matching(x, update):

@@ -15,7 +15,8 @@ from matrixgames.learning.loops import passes
 from matrixgames.learning.loops.lazy import Loop, compiled
 
 GRID = 2**48  # probabilities are stored as whole multiples of its inverse
-INTERPRETED = 100_000  # steps of a pass, in a whole run, below which loading the compiler does not pay
+INTERPRETED = 200_000  # steps of a pass that cost about as much as loading the compiler
+_steps = 0  # that the runs of this process have asked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,9 @@ def sides(game: Game, iterations: int) -> tuple[Side, Side]:
 
 
 def _preparation(steps: int) -> Callable[[Loop], Loop]:
-    return compiled if steps > INTERPRETED else lambda loop: loop
+    global _steps
+    _steps += steps
+    return compiled if _steps > INTERPRETED else lambda loop: loop
 
 
 def _of_matrix(game: MatrixGame, player: int, prepared: Callable[[Loop], Loop]) -> Side:

@@ -95,7 +95,7 @@ def _for_each_player(panel: SubFigure, game: MatrixGame, path: _Path, targets: l
 
 
 def _share(game: MatrixGame, player: int) -> str:
-    return f"{cut(game.players[player], 12)}: share of {cut(game.infosets[player][0].actions[0], 12)}"
+    return f"P({cut(game.players[player], 10)} plays {cut(game.infosets[player][0].actions[0], 10)})"
 
 
 def _triangle(axes: Axes, strategies: Sequence[str], player: str) -> None:
@@ -137,5 +137,5 @@ def _notes(shown: Sequence[list[Row]], runs: int, case: str) -> list[str]:
     return [
         f"The case {cut(case, 60)}." if case else "",
         f"Shows {len(shown)} of the {runs} runs." if len(shown) < runs else "",
-        "Strategies are drawn at the checkpoints; with as many as iterations, paths are whole." * is_sparse,
+        "Strategies are drawn at the checkpoints only." * is_sparse,
     ]
