@@ -1,7 +1,6 @@
 """The peers that solve a zero-sum game's linear program, each called as its documentation suggests."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,7 +35,7 @@ def run_highs(program, method):
     return highs
 
 
-def _highs(A, method):
+def _highs_simplex(A):
     from scipy.sparse import csc_array
 
     def call():
@@ -44,8 +43,25 @@ def _highs(A, method):
         matrix = csc_array(np.block([[-A.T, np.ones((n, 1))], [np.ones((1, m)), np.zeros((1, 1))]]))
         columns = np.r_[np.zeros(m), -1], np.r_[np.zeros(m), -np.inf]
         rows = np.r_[np.full(n, -np.inf), 1], np.r_[np.zeros(n), 1]
-        solution = run_highs(Program(*columns, matrix, *rows), method).getSolution()
+        solution = run_highs(Program(*columns, matrix, *rows), "simplex").getSolution()
         return solution.col_value[:m], np.abs(solution.row_dual[:n])
+
+    return call
+
+
+def _positive(A):
+    """For the program "maximise the sum of y, with Ay <= 1", on which interior point methods are faster."""
+    return (A - A.min()) / np.ptp(A) + 1
+
+
+def _highs_ipx(A):
+    from scipy.sparse import csc_array
+
+    def call():
+        m, n = A.shape
+        program = Program(-np.ones(n), np.zeros(n), csc_array(_positive(A)), np.full(m, -np.inf), np.ones(m))
+        solution = run_highs(program, "ipx").getSolution()
+        return np.abs(solution.row_dual), solution.col_value
 
     return call
 
@@ -54,19 +70,15 @@ def _piqp(A):
     import piqp
 
     def call():
-        m, n = A.shape
+        # Its work is cubic in the variables, so the player with fewer strategies gets them.
+        is_wide = A.shape[0] < A.shape[1]
+        limits = np.asfortranarray(_positive(-A.T if is_wide else A))
+        m, n = limits.shape
         solver = piqp.DenseSolver()
-        solver.setup(
-            np.zeros((m + 1, m + 1), order="F"),
-            np.r_[np.zeros(m), -1.0],
-            A=np.r_[np.ones(m), 0.0][None],
-            b=np.ones(1),
-            G=np.asfortranarray(np.c_[-A.T, np.ones(n)]),
-            h_u=np.zeros(n),
-            x_l=np.r_[np.zeros(m), -np.inf],
-        )
+        solver.setup(np.zeros((n, n), order="F"), -np.ones(n), G=limits, h_u=np.ones(m), x_l=np.zeros(n))
         solver.solve()
-        return solver.result.x[:m].copy(), solver.result.z_u.copy()
+        strategies = solver.result.z_u.copy(), solver.result.x.copy()
+        return strategies[::-1] if is_wide else strategies
 
     return call
 
@@ -105,8 +117,8 @@ def _openspiel(A):
 
 PEERS = {
     "PIQP": _piqp,
-    "HiGHS IPX": partial(_highs, method="ipx"),
-    "HiGHS simplex": partial(_highs, method="simplex"),
+    "HiGHS IPX": _highs_ipx,
+    "HiGHS simplex": _highs_simplex,
     "QuantEcon": _quantecon,
     "SciPy": _scipy,
     "Nashpy": _nashpy,

@@ -20,6 +20,7 @@ import numpy as np
 from row import Row, rows
 
 REPEAT_SECONDS = 0.5  # a quick call is repeated, and its best time counts: other load only ever adds
+WARM_UP_SECONDS = 300
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")}
 
 
@@ -82,7 +83,9 @@ def _timed(call, time_out: int):
 
 def _measure(row: Row, contender: str, time_out: int) -> Measurement:
     prepare = row.contender(contender)
+    signal.alarm(WARM_UP_SECONDS)
     prepare(row.warm_up(np.random.default_rng(99)))()
+    signal.alarm(0)
     times, peaks, answers = [], [], []
     for seed in row.seeds:
         game = row.game(np.random.default_rng(seed))

@@ -33,9 +33,10 @@ def test_the_score_follows_the_rules():
 
 @pytest.mark.parametrize("n", OPTIMA)
 def test_the_table_is_proved(n):
-    result = search.prove(n, 3_000_000, 0, print)
-    assert score(result.colouring, n) == result.evidence.upper_bound == OPTIMA[n]
-    assert result.evidence.outcome == ("nothing better" if n == 7 else "not needed")
+    found = score(search.prove(n, 3_000_000, 0, print).colouring, n)
+    evidence, _ = bound.examine(n, found)
+    assert found == evidence.upper_bound == OPTIMA[n]
+    assert evidence.outcome == ("nothing better" if n == 7 else "not needed")
 
 
 def test_the_evidence_for_seven():
@@ -159,7 +160,8 @@ def test_beyond_the_table_the_search_repeats_and_the_interval_is_honest():
     messages = []
     first, second = (search.prove(9, 2_000_000, 1, messages.append) for _ in range(2))
     assert first == second and messages
-    assert 4096 < score(first.colouring, 9) < first.evidence.upper_bound == 4352
+    found = score(first.colouring, 9)
+    assert 4096 < found < bound.examine(9, found)[0].upper_bound == 4352
     quotient = annealing.search(11, 10**9, 2_000_000, 0, print)
     assert score(half_cube.doubled(quotient.lifted()), 11) == 2 * quotient.score
 

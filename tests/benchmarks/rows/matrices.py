@@ -34,14 +34,14 @@ def both(name, game, peers, **options):
 def structured(name):
     make, peers = getattr(workloads, name), named("PIQP", "HiGHS IPX", "HiGHS simplex", "QuantEcon")
     title = f"structured: {name.replace('_', ' ')}"
-    return both(title, sized(make, 500), peers, warm_up=sized(make, 100), seeds=(0,), time_out=5)
+    return both(title, sized(make, 500), peers, warm_up=sized(make, 100), seeds=(0,), time_out=2)
 
 
 ROWS = [
     *both("dense 1000 x 1000", sized(dense, 1000), named("PIQP", "HiGHS IPX"), quick=True),
     *both("dense 300 x 300", sized(dense, 300), PEERS, quick=True),
     *both("wide 50 x 100,000", sized(dense, 50, 100_000), named("PIQP", "QuantEcon"), seeds=(0,)),
-    row("dense 3000 x 3000", sized(dense, 3000), named("PIQP"), exact=False, seeds=(0,), time_out=60),
+    row("dense 3000 x 3000", sized(dense, 3000), named("PIQP"), exact=False, seeds=(0,)),
     *(one for name in STRUCTURED for one in structured(name)),
     row("small 3 x 3", sized(dense, 3), named("QuantEcon", "Nashpy"), True, sized(dense, 3), quick=True),
     row("small 10 x 10", sized(dense, 10), PEERS, True, sized(dense, 10), quick=True),

@@ -55,6 +55,7 @@ def by_class_sizes(n: int) -> int:
     return best_split(coverage_bounds(n), n)
 
 
+@cache  # the search asks it, and then the check
 def examine(n: int, score: int) -> tuple[Evidence, np.ndarray | None]:
     """The best bound within reach, given a colouring of this score; and a better one if one turned up."""
     maxima = classes.coverage_maxima(n) if searchable(n) else ()

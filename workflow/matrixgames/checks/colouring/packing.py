@@ -31,7 +31,6 @@ class Packing:
     nodes: int
 
 
-@cache  # a sweep over the stakes asks the same question in every case
 def beat(n: int, incumbent: int) -> Packing:
     """Look for a colouring of the half cube that scores more than `incumbent`."""
     line = losses.lowest_line(n)

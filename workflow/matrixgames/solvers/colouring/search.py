@@ -1,4 +1,4 @@
-"""A colouring of the n-cube with the evidence for how good it is, by either method."""
+"""A colouring of the n-cube by either method. How good it is, the check decides."""
 
 import math
 from collections.abc import Callable
@@ -12,7 +12,6 @@ from matrixgames.solvers.colouring import annealing
 @dataclass(frozen=True)
 class Result:
     colouring: tuple[int, ...]
-    evidence: bound.Evidence | None = None
     solver_bound: float | None = None  # what HiGHS claims, which proves nothing
 
 
@@ -21,9 +20,9 @@ def prove(n: int, steps: int, seed: int, progress: Callable[[str], None]) -> Res
     colours = annealing.search(n, bound.by_class_sizes(n), steps, seed, progress).lifted()
     while True:
         colouring = half_cube.doubled(colours)
-        evidence, better = bound.examine(n, score(colouring, n))
+        _, better = bound.examine(n, score(colouring, n))
         if better is None:
-            return Result(colouring, evidence)
+            return Result(colouring)
         colours = better
 
 
