@@ -1,20 +1,24 @@
-# Generate games, solve them, certify the answers, run learning dynamics, and render tables and a report.
+# Generate games, solve them, run learning dynamics, and render tables, figures and a report.
+# It also serves as a module: `module games: snakefile: matrixgames.SNAKEFILE`.
 
 import os
 import re
-import sys
+from pathlib import Path
 
+from matrixgames import concepts
 from matrixgames.papers import catalogue
-from matrixgames.pipeline import places, plan, supervision
+from matrixgames.pipeline import making, paths, supervision
+from matrixgames.pipeline.planning import study, targets
 
 # Not through `configfile:`, which would merge the user's config into the default one.
-PLAN = plan.load(workflow.config_settings.configfiles, workflow.config_settings.config)
-supervision.show_progress(logger, workflow.output_settings)
+STUDY = study.load(workflow, config)
+supervision.supervise(workflow, logger, STUDY)
 
-# Each rule runs one step of the package, and passes it its order and its files as JSON.
-os.environ["MATRIXGAMES_PYTHON"] = sys.executable  # in `params`, a moved environment would rerun everything
-STEP = "printf '[%s,%s]' {params.order:q} {params.files:q} | "
-STEP += '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps {log:q}'
+# A step is a module of matrixgames.pipeline.steps. Its rule's `params` are the config keys that it reads, and
+# a hash of the code that it runs.
+STEP = '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps'
+# A module's prefix does not apply to a user's files. On its own, the workflow goes by their content and not their age.
+USERS = (local,) if STUDY.is_module else (local, ancient)
 
 
 envvars:
@@ -22,12 +26,13 @@ envvars:
 
 
 wildcard_constraints:
-    experiment="|".join(map(re.escape, PLAN.batches)),
+    experiment="|".join(map(re.escape, STUDY.experiments)),
     batch="[0-9a-f]+",
+    concept="|".join(concepts.NAMES),
 
 
 onstart:
-    supervision.begin(PLAN.batches)
+    supervision.tidy(STUDY)
 
 
 rule all:

@@ -1,5 +1,6 @@
 """From a game and a request to a checked result. The library, the commands and the pipeline all come here."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -28,6 +29,12 @@ def solve(game: Any, request: Request, *, guarded: bool = False) -> Result:
             return result
         raise TimeoutError(f"no answer was found in the time limit of {request.time_limit:g} s")
     raise outcome.failure
+
+
+def search_many(games: Sequence[Any], request: Request) -> Sequence[Candidate | None]:
+    """For `check`, where a concept has a way with many small games. They are in its form already."""
+    search = concepts.load(request.concept).search_many
+    return search(games, request) if search else [None] * len(games)
 
 
 def check(game: Any, request: Request, candidate: Candidate) -> Result:

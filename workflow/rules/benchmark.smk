@@ -11,6 +11,6 @@ rule benchmark:
         mem_mb=8000,
         runtime=60,
     params:
-        script=lambda _: places.ROOT / "tests/benchmarks/benchmark.py",
+        script=lambda _: paths.ROOT / "tests/benchmarks/benchmark.py",
     shell:
         '"$MATRIXGAMES_PYTHON" {params.script:q} 2>{log:q} | tee {output:q}'

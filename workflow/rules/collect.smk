@@ -1,15 +1,15 @@
 rule collect:
+    """Join an experiment's batches into its tables, and stamp them with all of its keys."""
     input:
-        games=PLAN.parts("games"),
-        answers=PLAN.parts("answers"),
-        summaries=PLAN.parts("summary"),
-        runs=PLAN.parts("runs"),
+        games=STUDY.parts("games"),
+        nodes=STUDY.parts("nodes"),
+        answers=STUDY.parts("answers"),
+        runs=STUDY.parts("runs", needs="play"),
+        source=STUDY.game_files(*USERS),
     output:
-        summary=plan.rendered("{experiment}/summary"),
-        games="results/{experiment}/games.parquet",
-        strategies="results/{experiment}/strategies.parquet",
-        traces="results/{experiment}/traces.parquet",
-        evidence="results/{experiment}/evidence.parquet",
+        summary="results/{experiment}/summary.parquet",
+        renderings=multiext("results/{experiment}/summary", ".csv", ".md", ".tex"),
+        tables=expand("results/{{experiment}}/{table}.parquet", table=targets.TABLES[1:]),
     log:
         "results/.work/{experiment}/collect.log",
     conda:
@@ -19,7 +19,31 @@ rule collect:
         mem_mb=2000,
         runtime=30,
     params:
-        order=PLAN.order("collect"),
-        files=plan.files,
+        config=STUDY.all_keys,
+        code=STUDY.code_with("collect", "concepts"),
     shell:
-        STEP
+        "{STEP} collect --games {input.games:q} --nodes {input.nodes:q} --answers {input.answers:q} "
+        "--runs {input.runs:q} --summary {output.summary:q} --log {log:q} --config - <<< {params.config:q}"
+
+
+rule tabulate:
+    """The table of one concept's answers."""
+    input:
+        answers=STUDY.parts("answers"),
+    output:
+        table="results/{experiment}/{concept}.parquet",
+        renderings=multiext("results/{experiment}/{concept}", ".csv", ".md", ".tex"),
+    log:
+        "results/.work/{experiment}/{concept}.log",
+    conda:
+        "../envs/matrixgames.yaml"
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        config=STUDY.keys("game", "file", "parameters"),
+        code=STUDY.code_with("tabulate", "concepts"),
+    shell:
+        "{STEP} tabulate --answers {input.answers:q} --table {output.table:q} --log {log:q} "
+        "--config - <<< {params.config:q}"

@@ -1,17 +1,21 @@
 rule generate:
-    """A user's game file is no input: the order holds a hash of its content, so no timestamp can mislead."""
+    """Make a batch of games: from a family, a user's generator, or a user's files."""
+    input:
+        source=STUDY.game_files(*USERS),
     output:
         games="results/.work/{experiment}/{batch}/games.parquet",
+        nodes="results/.work/{experiment}/{batch}/nodes.parquet",
     log:
         "results/.work/{experiment}/{batch}/generate.log",
     conda:
         "../envs/matrixgames.yaml"
     threads: 1
     resources:
-        mem_mb=PLAN.megabytes,
-        runtime=PLAN.minutes,
+        mem_mb=STUDY.megabytes,
+        runtime=STUDY.minutes,
     params:
-        order=PLAN.order("generate"),
-        files=plan.files,
+        config=STUDY.keys("game", "file", "parameters", *making.READING, "form", "zero_sum_on", "concept"),
+        code=STUDY.code_with("generate", "games", "concepts"),
     shell:
-        STEP
+        "{STEP} generate --games {output.games:q} --nodes {output.nodes:q} --log {log:q} "
+        "--config - <<< {params.config:q}"

@@ -1,8 +1,9 @@
 rule slides:
+    """The slides' tables and picture, and each printed figure beside the computed one."""
     input:
-        stored=plan.stored(catalogue.SLIDES.experiments),
+        stored=targets.stored(catalogue.SLIDES.experiments),
     output:
-        files=plan.paper_files(catalogue.SLIDES),
+        files=targets.of_paper(catalogue.SLIDES),
         comparison="results/.work/papers/slides.parquet",
     log:
         "results/.work/papers/slides.log",
@@ -13,17 +14,18 @@ rule slides:
         mem_mb=2000,
         runtime=30,
     params:
-        order=PLAN.order("slides"),
-        files=plan.files,
+        results=lambda _, input: Path(input.stored[0]).parents[1],
+        code=STUDY.code("slides"),
     shell:
-        STEP
+        "{STEP} slides --results {params.results:q} --comparison {output.comparison:q} --log {log:q}"
 
 
 rule nim_paper:
+    """The same for the Nim paper."""
     input:
-        stored=plan.stored(catalogue.NIM.experiments),
+        stored=targets.stored(catalogue.NIM.experiments),
     output:
-        files=plan.paper_files(catalogue.NIM),
+        files=targets.of_paper(catalogue.NIM),
         comparison="results/.work/papers/nim_paper.parquet",
     log:
         "results/.work/papers/nim_paper.log",
@@ -34,17 +36,19 @@ rule nim_paper:
         mem_mb=2000,
         runtime=30,
     params:
-        order=PLAN.order("nim_paper"),
-        files=plan.files,
+        results=lambda _, input: Path(input.stored[0]).parents[1],
+        code=STUDY.code("nim_paper"),
     shell:
-        STEP
+        "{STEP} nim_paper --results {params.results:q} --comparison {output.comparison:q} --log {log:q}"
 
 
 rule comparison:
+    """Both papers' comparisons as one table."""
     input:
-        parts=[rules.slides.output.comparison, rules.nim_paper.output.comparison],
+        parts=expand("results/.work/papers/{paper}.parquet", paper=["slides", "nim_paper"]),
     output:
-        table=plan.rendered("papers/comparison"),
+        table="results/papers/comparison.parquet",
+        renderings=multiext("results/papers/comparison", ".csv", ".md", ".tex"),
     log:
         "results/.work/papers/comparison.log",
     conda:
@@ -54,18 +58,18 @@ rule comparison:
         mem_mb=2000,
         runtime=30,
     params:
-        order=PLAN.order("comparison"),
-        files=plan.files,
+        code=STUDY.code("comparison"),
     shell:
-        STEP
+        "{STEP} comparison --parts {input.parts:q} --table {output.table:q} --log {log:q}"
 
 
 rule formulations:
     """Optional: the slides' integer program beside the proof, under one time limit."""
     input:
-        stored=plan.stored(catalogue.FORMULATIONS),
+        stored=targets.stored(catalogue.FORMULATIONS),
     output:
-        table=plan.rendered("papers/formulations"),
+        table="results/papers/formulations.parquet",
+        renderings=multiext("results/papers/formulations", ".csv", ".md", ".tex"),
     log:
         "results/.work/papers/formulations.log",
     conda:
@@ -75,7 +79,7 @@ rule formulations:
         mem_mb=2000,
         runtime=30,
     params:
-        order=PLAN.order("formulations"),
-        files=plan.files,
+        results=lambda _, input: Path(input.stored[0]).parents[1],
+        code=STUDY.code("formulations"),
     shell:
-        STEP
+        "{STEP} formulations --results {params.results:q} --table {output.table:q} --log {log:q}"

@@ -1,6 +1,9 @@
 rule play:
+    """Run each learning dynamic on a batch of games."""
     input:
         games="results/.work/{experiment}/{batch}/games.parquet",
+        nodes="results/.work/{experiment}/{batch}/nodes.parquet",
+        users_rules=STUDY.rule_files(*USERS),
     output:
         runs="results/.work/{experiment}/{batch}/runs.parquet",
     log:
@@ -9,10 +12,34 @@ rule play:
         "../envs/matrixgames.yaml"
     threads: 1
     resources:
-        mem_mb=PLAN.megabytes,
-        runtime=PLAN.minutes,
+        mem_mb=STUDY.megabytes,
+        runtime=STUDY.minutes,
     params:
-        order=PLAN.order("play"),
-        files=plan.files,
+        config=STUDY.keys("play", "time_limit"),
+        code=STUDY.code_with("play", "rules"),
     shell:
-        STEP
+        "{STEP} play --games {input.games:q} --nodes {input.nodes:q} --config {params.config:q} "
+        "--runs {output.runs:q} --log {log:q}"
+
+
+rule learning:
+    """The table that compares the runs."""
+    input:
+        runs=STUDY.parts("runs", needs="play"),
+    output:
+        table="results/{experiment}/learning.parquet",
+        renderings=multiext("results/{experiment}/learning", ".csv", ".md", ".tex"),
+    log:
+        "results/.work/{experiment}/learning.log",
+    conda:
+        "../envs/matrixgames.yaml"
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        config=STUDY.keys("game", "file", "parameters", "play"),
+        code=STUDY.code("learning"),
+    shell:
+        "{STEP} learning --runs {input.runs:q} --table {output.table:q} --log {log:q} "
+        "--config - <<< {params.config:q}"

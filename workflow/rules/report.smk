@@ -1,10 +1,10 @@
 rule figures:
+    """Draw an experiment from its tables."""
     input:
         summary="results/{experiment}/summary.parquet",
-        strategies="results/{experiment}/strategies.parquet",
-        traces="results/{experiment}/traces.parquet",
+        tables=targets.stored(["{experiment}"])[1:],
     output:
-        folder=directory("results/{experiment}/figures"),
+        figures=directory("results/{experiment}/figures"),
     log:
         "results/.work/{experiment}/figures.log",
     conda:
@@ -14,19 +14,18 @@ rule figures:
         mem_mb=2000,
         runtime=30,
     params:
-        order=PLAN.order("figures"),
-        files=plan.files,
+        code=STUDY.code("figures"),
     shell:
-        STEP
+        "{STEP} figures --summary {input.summary:q} --figures {output.figures:q} --log {log:q}"
 
 
 rule report:
+    """Everything on one offline page."""
     input:
-        summaries=expand("results/{experiment}/summary.parquet", experiment=PLAN.experiments),
-        stored=plan.stored(PLAN.experiments),
-        figures=expand("results/{experiment}/figures", experiment=PLAN.experiments),
-        comparison=PLAN.if_papers("results/papers/comparison.parquet"),
-        papers=PLAN.if_papers(*rules.slides.output.files, *rules.nim_paper.output.files),
+        summaries=expand("results/{experiment}/summary.parquet", experiment=STUDY.wanted),
+        outputs=STUDY.outputs(),
+        comparison=["results/papers/comparison.parquet"] * STUDY.papers,
+        papers=[path for paper in catalogue.PAPERS for path in targets.of_paper(paper)] * STUDY.papers,
     output:
         page="results/report.html",
     log:
@@ -38,16 +37,18 @@ rule report:
         mem_mb=2000,
         runtime=30,
     params:
-        order=PLAN.order("report"),
-        files=plan.files,
+        left_out=STUDY.left_out,
+        code=STUDY.code("report"),
     shell:
-        STEP
+        "{STEP} report --summaries {input.summaries:q} --comparison {input.comparison:q} "
+        "--left-out {params.left_out:q} --page {output.page:q} --log {log:q}"
 
 
 rule check:
+    """Fail the run if a case failed or a paper's figure differs, once everything is written."""
     input:
-        summaries=expand("results/{experiment}/summary.parquet", experiment=PLAN.experiments),
-        comparison=PLAN.if_papers("results/papers/comparison.parquet"),
+        summaries=expand("results/{experiment}/summary.parquet", experiment=STUDY.wanted),
+        comparison=["results/papers/comparison.parquet"] * STUDY.papers,
         report="results/report.html",
     output:
         passed="results/.work/passed",
@@ -61,7 +62,8 @@ rule check:
         mem_mb=2000,
         runtime=30,
     params:
-        order=PLAN.order("check"),
-        files=plan.files,
+        left_out=STUDY.left_out,
+        code=STUDY.code("check"),
     shell:
-        STEP
+        "{STEP} check --summaries {input.summaries:q} --comparison {input.comparison:q} "
+        "--report {input.report:q} --left-out {params.left_out:q} --passed {output.passed:q} --log {log:q}"

@@ -1,6 +1,8 @@
 rule solve:
+    """Search for each answer, and check it in exact arithmetic. `concept` comes with each concept's options."""
     input:
         games="results/.work/{experiment}/{batch}/games.parquet",
+        nodes="results/.work/{experiment}/{batch}/nodes.parquet",
     output:
         answers="results/.work/{experiment}/{batch}/answers.parquet",
     log:
@@ -9,31 +11,11 @@ rule solve:
         "../envs/matrixgames.yaml"
     threads: 1
     resources:
-        mem_mb=PLAN.megabytes,
-        runtime=PLAN.minutes,
+        mem_mb=STUDY.megabytes,
+        runtime=STUDY.minutes,
     params:
-        order=PLAN.order("solve"),
-        files=plan.files,
+        config=STUDY.keys("concept", "time_limit"),
+        code=STUDY.code_with("solve", "concepts"),
     shell:
-        STEP
-
-
-rule certify:
-    input:
-        games="results/.work/{experiment}/{batch}/games.parquet",
-        answers="results/.work/{experiment}/{batch}/answers.parquet",
-    output:
-        summary="results/.work/{experiment}/{batch}/summary.parquet",
-    log:
-        "results/.work/{experiment}/{batch}/certify.log",
-    conda:
-        "../envs/matrixgames.yaml"
-    threads: 1
-    resources:
-        mem_mb=PLAN.megabytes,
-        runtime=PLAN.minutes,
-    params:
-        order=PLAN.order("certify"),
-        files=plan.files,
-    shell:
-        STEP
+        "{STEP} solve --games {input.games:q} --nodes {input.nodes:q} --config {params.config:q} "
+        "--answers {output.answers:q} --log {log:q}"

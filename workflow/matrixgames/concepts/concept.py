@@ -1,6 +1,6 @@
 """What a concept declares, what it is asked, and what comes of it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -46,6 +46,8 @@ class Table:
     columns: Mapping[str, Any]
     rows: Callable[[Result], Iterable[Row]]
     name: str = ""  # of its file, if that is not the concept's
+    # Of a summary's columns, those that people are shown. "value" places the value among them; else it leads.
+    shown: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,13 @@ class Concept:
     refuse: Callable[[Outline, Request], None] = lambda outline, request: None
     form: Callable[[Any, Request], Any] = lambda game, request: game  # leaves its own result as it is
     summary: Table | None = None  # one row of further columns, for an experiment's first concept
+    role: str | None = "equilibrium"  # of its candidate's profiles in `strategies`; None leaves them out
     describe: Callable[[Result, int], Iterable[str]] = lambda result, sign: ()  # more lines for the terminal
+    remark: str = ""  # for the report, on how to read its answers
     top_level: tuple[str, ...] = ()  # the details that JSON shows beside `equilibria`, not inside
     # What can be said with no search, if the time runs out before the search has offered anything.
     fallback: Callable[[Any, Request], Candidate | None] = lambda game, request: None
+    # Candidates for many small games at once, and None for those that `search` should have.
+    search_many: Callable[[Sequence[Any], Request], Sequence[Candidate | None]] | None = None
     watches_clock: Callable[[Request], bool] = lambda request: False  # the search ends itself at the limit
     seconds: Callable[[float, Request], float] = lambda usual, request: usual  # rough, for batching

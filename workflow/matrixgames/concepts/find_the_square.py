@@ -133,8 +133,11 @@ CONCEPT = Concept(
         {"best_found": int, "upper_bound": int, "proved": bool, "probability": float}
         | {"colouring": list[int], "solver_bound": float},
         _summary,
+        shown=("best_found", "upper_bound", "solver_bound", "probability", "value"),
     ),
     describe=_describe,
+    remark="A chooses the coins and the square uniformly. B and C play the stored colouring, translated and "
+    "with its colours shifted, both uniformly at random.",
     fallback=_fallback,
     seconds=_seconds,
 )

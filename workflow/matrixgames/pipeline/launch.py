@@ -1,29 +1,30 @@
-"""`matrixgames run`: check the config, then become Snakemake."""
+"""`matrixgames run`: find the config, then become Snakemake."""
 
 import hashlib
+import json
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-import yaml
-
+from matrixgames.errors import at
 from matrixgames.formats import files
-from matrixgames.pipeline import config, places
+from matrixgames.pipeline import paths
 
+SNAPSHOT = "matrixgames_snapshot"  # the one key of the config that Snakemake is given
 TARGETS = ("all", "formulations", "benchmark")
 
 
 def run(arguments: Sequence[str]) -> NoReturn:
     path, rest = _config_and_rest(list(arguments))
-    snapshot = _snapshot(path)
+    snapshot = _snapshot(path, rest)
     if "--profile" in rest[:-1]:  # a shipped profile may be given by its name
         index = rest.index("--profile") + 1
-        if not Path(rest[index]).exists() and (places.PROFILES / rest[index]).is_dir():
-            rest[index] = str(places.PROFILES / rest[index])
+        if not Path(rest[index]).exists() and (paths.PROFILES / rest[index]).is_dir():
+            rest[index] = str(paths.PROFILES / rest[index])
     command = [sys.executable, "-P", "-m", "snakemake", "--configfile", str(snapshot)]
-    command += ["--workflow-profile", str(places.PROFILES / "local"), "--snakefile", str(places.SNAKEFILE)]
+    command += ["--workflow-profile", str(paths.PROFILES / "local"), "--snakefile", str(paths.SNAKEFILE)]
     # One process, so that a signal meant for the run reaches the run.
     os.execv(sys.executable, [*command, *rest])
 
@@ -35,23 +36,25 @@ def _config_and_rest(arguments: list[str]) -> tuple[Path, list[str]]:
             return Path(argument), arguments[: index - 1] + arguments[index + 1 :]
         if argument.startswith("--configfile="):
             return Path(argument.partition("=")[2]), arguments[:index] + arguments[index + 1 :]
-        is_target = argument in TARGETS or argument.startswith(("-", f"{places.RESULTS}/"))
+        is_target = argument in TARGETS or argument.startswith(("-", "results/"))
         if (not index and not is_target) or (
             argument.endswith((".yaml", ".yml")) and "profile" not in before
         ):
             return Path(argument), arguments[:index] + arguments[index + 1 :]
-    return places.DEFAULT_CONFIG, arguments
+    return paths.DEFAULT_CONFIG, arguments
 
 
-def _snapshot(path: Path) -> Path:
-    """The checked config as it is now. Cluster jobs read it hours later, when the user's may differ."""
-    document = config.load(path).model_dump(mode="json", exclude_defaults=True)
-    folder = Path(".snakemake", "configs").absolute()
-    for experiment in document["experiments"].values():
-        if "file" in experiment:
-            experiment["file"] = os.path.abspath(experiment["file"])
-    text = yaml.safe_dump(document, sort_keys=False)
-    snapshot = folder / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.yaml"
-    folder.mkdir(parents=True, exist_ok=True)
+def _snapshot(path: Path, arguments: Sequence[str]) -> Path:
+    """The config as it is now. Cluster jobs read it hours later, when the user's may differ."""
+    with at(path):
+        text = json.dumps({SNAPSHOT: {"path": _from_workdir(path, arguments), "text": files.read_text(path)}})
+    snapshot = Path(".snakemake", "configs", f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.json")
+    snapshot.parent.mkdir(parents=True, exist_ok=True)
     files.write_text(snapshot, text)
-    return snapshot
+    return snapshot.absolute()
+
+
+def _from_workdir(path: Path, arguments: Sequence[str]) -> str:
+    """As it was typed, for the messages, unless Snakemake is told to work in another folder."""
+    moves = any(argument.startswith(("-d", "--dir")) for argument in arguments)
+    return str(path.absolute() if moves else path)

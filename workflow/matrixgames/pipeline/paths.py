@@ -1,4 +1,4 @@
-"""Where the workflow and the results are."""
+"""Where the workflow is."""
 
 from pathlib import Path
 
@@ -8,6 +8,3 @@ ROOT = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.pa
 SNAKEFILE = ROOT / "Snakefile"
 DEFAULT_CONFIG = ROOT / "config" / "config.yaml"
 PROFILES = ROOT / "workflow" / "profiles"
-
-RESULTS = Path("results")
-WORK = RESULTS / ".work"

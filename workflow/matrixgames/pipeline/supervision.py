@@ -1,77 +1,79 @@
 """Around a run: keep other runs out, clear what a killed one left, and show progress briefly."""
 
 import logging
+import os
 import sys
-from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from matrixgames.formats import files
-from matrixgames.pipeline import places
+from matrixgames.pipeline import paths
+from matrixgames.pipeline.planning.study import Study
 
-# The system frees this lock when its process ends, however it ends. Snakemake's own would stay behind.
-_LOCK = FileLock(places.WORK / "lock", thread_local=False)
+_held: list[FileLock] = []  # a lock that is collected as garbage lets go
 _LISTINGS = {"job_info", "job_started", "job_finished", "group_info", "shellcmd"}
 _LISTINGS |= {"workflow_started", "resources_info", "run_info"}
-_ROUTINE = (
-    "Conda environments",
-    "Using shell",
-    "Select jobs to execute",
-    "Execute ",
-    "Complete log",
-    "Shutting down",
-    "Will exit after",
-    "Removing ",
-)
 
 
-def begin(batches: Mapping[str, Mapping]) -> None:
+def supervise(workflow: Any, logger: logging.Logger, study: Study) -> None:
+    """Called as the Snakefile is read, because `--no-hooks` skips `onstart`. A host sees to its own runs."""
+    in_conda = "conda" in map(str, workflow.deployment_settings.deployment_method)
+    # In the environment, because in `params` a moved installation would rerun everything.
+    os.environ["MATRIXGAMES_PYTHON"] = "python" if in_conda else sys.executable
+    os.environ["MATRIXGAMES_PACKAGE"] = str(paths.PACKAGE)
+    output = workflow.output_settings
+    if study.is_module or not workflow.is_main_process or output.dryrun:
+        return
+    _lock(study.results / ".work")
+    if not (output.verbose or output.printshellcmds):
+        logger.addFilter(_Progress())
+
+
+def _lock(folder: Path) -> None:
+    """The system frees this lock when its process ends, however it ends. Snakemake's would stay behind."""
+    folder.mkdir(parents=True, exist_ok=True)
+    _held.append(FileLock(folder / "lock", thread_local=False))
     try:
-        places.WORK.mkdir(parents=True, exist_ok=True)
-        _LOCK.acquire(timeout=0)
+        _held[-1].acquire(timeout=0)
     except Timeout:
         print("error: another run is using this folder; wait for it to end, or stop it", file=sys.stderr)
         sys.exit(2)
-    for partial in list(places.RESULTS.rglob(".*.partial")):
+
+
+def tidy(study: Study) -> None:
+    for partial in list(study.results.rglob(".*.partial")):
         files.remove(partial)
-    for name, current in batches.items():
+    for name, current in study.batches.items():
         with suppress(FileNotFoundError):
-            for folder in (places.WORK / name).iterdir():
+            for folder in (study.results / ".work" / name).iterdir():
                 if folder.is_dir() and folder.name not in current:
                     files.remove(folder)
 
 
-def show_progress(logger: logging.Logger, settings: Any) -> None:
-    """Unless the user has asked Snakemake for details, or for a dry run."""
-    if not (settings.dryrun or settings.verbose or settings.printshellcmds):
-        logger.addFilter(_Progress())
-
-
 class _Progress(logging.Filter):
-    """Reads the events that Snakemake attaches to its log records."""
+    """Goes by the events and levels of Snakemake's log records, and never by their wording."""
 
     def __init__(self) -> None:
         super().__init__()
         self.tenths = 0
+        self.running = False
 
     def filter(self, record: logging.LogRecord) -> bool:
-        event = str(getattr(record, "event", ""))
+        event, fields = str(getattr(record, "event", "")), vars(record)
+        self.running |= event in ("resources_info", "run_info")
         if event == "progress":
-            self._show(record.__dict__["done"], record.__dict__["total"])
+            self._show(fields["done"], fields["total"])
             return False
         if event == "job_error":
-            print(
-                f"The job {record.__dict__['rule_name']} failed: see {record.__dict__['log'][0]}",
-                file=sys.stderr,
-            )
+            print(_failure(fields), file=sys.stderr)
             return False
-        message = record.getMessage()
         # A failed step has said why; its whole command line would only bury that.
-        if "matrixgames.pipeline.steps" in message or message.startswith(_ROUTINE):
+        if "matrixgames.pipeline.steps" in record.getMessage():
             return False
-        return event not in _LISTINGS
+        return event not in _LISTINGS and not (self.running and record.levelno <= logging.INFO)
 
     def _show(self, done: int, total: int) -> None:
         line = f"{done:,} of {total:,} jobs done ({100 * done // total}%)"
@@ -80,3 +82,11 @@ class _Progress(logging.Filter):
         elif 10 * done // total > self.tenths:
             self.tenths = 10 * done // total
             print(line, file=sys.stderr, flush=True)
+
+
+def _failure(fields: dict[str, Any]) -> str:
+    """A cluster's executor gives the job's status as its message, and adds a log of its own."""
+    cause = " ".join(str(fields.get("rule_msg") or "").split())
+    written = [log for log in fields["log"] if os.path.isfile(log) and os.path.getsize(log)]
+    logs = f" See {' and '.join(written)}" if written else ""
+    return f"The job {fields['rule_name']} failed. {cause}".rstrip() + logs

@@ -1,17 +1,30 @@
-"""Run one step. The job arrives as JSON on standard input, since a sweep can outgrow a command line."""
+"""Run one step: `python -m matrixgames.pipeline.steps STEP --log FILE ...`.
 
+Each argument of the step's `run` is a required flag. `config` is JSON, or `-` to read that from standard
+input, since a sweep can outgrow a command line.
+"""
+
+import argparse
 import importlib
+import inspect
+import itertools
 import json
 import logging
 import sys
+import typing
 import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
+from matrixgames import progress
 from matrixgames.errors import CheckError, InputError
-from matrixgames.pipeline.steps.job import Job, log
+
+log = logging.getLogger("matrixgames")
 
 
 class _WithoutPandas:
-    """pyarrow loads pandas if it can. No step uses it, and it would double the start-up of every job."""
+    """pyarrow loads pandas if it can, which would double a job's start-up. Only users' code needs it."""
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         if name == "pandas":
@@ -19,22 +32,47 @@ class _WithoutPandas:
 
 
 def main() -> int:
-    sys.meta_path.insert(0, _WithoutPandas())
-    order, files = json.load(sys.stdin)
-    job = Job(order["name"], order["settings"], files["inputs"], files["outputs"])
+    step, *words = sys.argv[1:]
+    words = [sys.stdin.read() if word == "-" else word for word in words]
+    if not any(".py:" in word for word in words):
+        sys.meta_path.insert(0, _WithoutPandas())
+    run = importlib.import_module(f"matrixgames.pipeline.steps.{step}").run
+    arguments = vars(_parser(step, run).parse_args(words))
+    path = arguments.pop("log")
+    job = (
+        " ".join([step, *path.parts[path.parts.index(".work") + 1 : -1][:1]])
+        if ".work" in path.parts
+        else step
+    )
     logging.raiseExceptions = False  # a full disk must not bury its own message
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler())
-    warnings.showwarning = lambda message, *_, **__: log.info(f"notice: {job.name}: {message}")
+    warnings.showwarning = lambda message, *_, **__: log.info(f"notice: {job}: {message}")
     try:
-        log.addHandler(logging.FileHandler(sys.argv[1], "w", encoding="utf-8"))
-        importlib.import_module(f"matrixgames.pipeline.steps.{order['step']}").run(job)
+        log.addHandler(logging.FileHandler(path, "w", encoding="utf-8"))
+        with progress.listening(_now_and_then(job)):
+            run(**arguments)
     except (InputError, CheckError, OSError) as error:
-        log.error(f"error: {order['step']} {job.name}".rstrip() + f": {error}")
+        log.error(f"error: {job}: {error}")
         return 1
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _now_and_then(job: str) -> Callable[[str], None]:
+    reports = itertools.count(1)
+    return lambda message: None if next(reports) % 15 else log.info(f"{job}: {message}")
+
+
+def _parser(step: str, run: Callable[..., None]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(step, description=inspect.getmodule(run).__doc__, allow_abbrev=False)
+    parser.add_argument("--log", type=Path, required=True)
+    for name, argument in inspect.signature(run).parameters.items():
+        kind: Any = json.loads if name == "config" else argument.annotation
+        many = {"type": typing.get_args(kind)[0], "nargs": "*"} if typing.get_origin(kind) is list else {}
+        parser.add_argument(f"--{name.replace('_', '-')}", required=True, **{"type": kind} | many)
+    return parser
 
 
 if __name__ == "__main__":

@@ -4,13 +4,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from matrixgames.papers.comparison import STATUSES
-from matrixgames.pipeline import render, store
-from matrixgames.pipeline.steps.job import Job
+from matrixgames.papers.comparison import in_order
+from matrixgames.pipeline.store import parquet, render
 
 
-def run(job: Job) -> None:
-    rows = [row for path in job.inputs["parts"] for row in store.rows(path)]
-    rows.sort(key=lambda row: STATUSES.index(row["status"]))
+def run(parts: list[Path], table: Path) -> None:
+    rows = in_order([row for path in parts for row in parquet.rows(path)])
     about = {"title": "Each printed figure beside the computed one"}
-    render.write_all(Path(job.output("table")), pa.Table.from_pylist(rows), about)
+    render.write_all(table, pa.Table.from_pylist(rows), about)

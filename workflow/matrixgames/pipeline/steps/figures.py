@@ -2,41 +2,44 @@
 
 from pathlib import Path
 
+from matrixgames import concepts
+from matrixgames.checks.nash import certify
 from matrixgames.formats import files
-from matrixgames.pipeline import store
-from matrixgames.pipeline.steps.job import Job
+from matrixgames.games.choices import Pair
+from matrixgames.pipeline import making
+from matrixgames.pipeline.steps.learning_figures import learning_figures
+from matrixgames.pipeline.store import answers, parquet
+from matrixgames.pipeline.store.folder import Folder
 from matrixgames.reporting import drawing
-from matrixgames.reporting.charts.convergence import convergence
-from matrixgames.reporting.charts.strategies import played_strategies
-from matrixgames.reporting.charts.sweep import Sweep
-from matrixgames.reporting.charts.values import value_figures
+from matrixgames.reporting.charts.figures import sweep_figures
 
 
-def run(job: Job) -> None:
-    summary = store.read(job.input("summary"))
-    rows, names = summary.to_pylist(), store.stamp(summary)["experiment"]["parameters"]
-    values = {name: list(dict.fromkeys(row[name] for row in rows)) for name in names}
-    sweep = Sweep(rows, {name: own for name, own in values.items() if len(own) > 1})
-    figures = dict(value_figures(sweep))
+def run(summary: Path, figures: Path) -> None:
+    folder = Folder(summary.parent)
+    rows, names = folder.table("summary").to_pylist(), list(folder.experiment["parameters"])
+    named = (row["players"] for row in parquet.rows(folder.file("games"), ["players"]) if row["players"])
+    strategies = parquet.rows(folder.file("strategies"))
+    drawn = sweep_figures(
+        rows, names, strategies, next(named, ("Row", "Column")), _listed_payoffs(folder, rows)
+    )
+    drawn |= learning_figures(folder, rows)
+    with files.replacing(figures) as partial:
+        partial.mkdir()
+        for name, figure in drawn.items():
+            drawing.save(figure, partial / name)
 
-    columns = ["case", "role", "number", "player", "infoset", "strategy", "probability"]
-    strategies: dict[str, list] = {}
-    for row in store.rows(job.input("strategies"), columns):
-        if (row["role"], row["number"]) == ("equilibrium", 1):
-            strategies.setdefault(row["case"], []).append(row)
-    if strategies:
-        figures["strategies"] = played_strategies(sweep, strategies)
-    columns = ["case", "method", "iteration", "lower", "upper", "row_regret", "column_regret"]
-    # Past the range of floats there is nothing to draw.
-    traces = {
-        case: records
-        for case, records in store.by_case(job.input("traces"), columns).items()
-        if all(abs(record[name] or 0) < 1e300 for record in records for name in columns[3:])
-    }
-    if traces:
-        figures["convergence"] = convergence(sweep, traces)
 
-    with files.replacing(Path(job.output("folder"))) as folder:
-        folder.mkdir()
-        for name, figure in figures.items():
-            drawing.save(figure, folder / name)
+def _listed_payoffs(folder: Folder, summary: list[parquet.Row]) -> dict[str, list[Pair]]:
+    """Of every equilibrium, where general-sum games have theirs listed."""
+    if not any(row.get("equilibria") and row["lower"] is None for row in summary):
+        return {}
+    listed = {row["case"]: row["candidate"] for row in folder.answers() if row["concept"] == "nash"}
+    request = next(request for request in making.requests(folder.experiment) if request.concept == "nash")
+    payoffs = {}
+    for one in folder.games():
+        if listed[one.case]:
+            game = concepts.load("nash").form(one.game(), request)
+            payoffs[one.case] = [
+                certify(game, own).payoffs for own in answers.from_text(listed[one.case]).profiles
+            ]
+    return payoffs

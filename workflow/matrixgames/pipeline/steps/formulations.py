@@ -3,17 +3,15 @@
 from pathlib import Path
 
 from matrixgames.papers import catalogue, slides
-from matrixgames.pipeline import places, store
-from matrixgames.pipeline.steps import paper
-from matrixgames.pipeline.steps.job import Job
+from matrixgames.pipeline.store import papers
+from matrixgames.pipeline.store.folder import Folder
 
 
-def run(job: Job) -> None:
-    program, proof = (
-        store.read(places.RESULTS / name / "summary.parquet") for name in catalogue.FORMULATIONS
+def run(results: Path, table: Path) -> None:
+    program, proof = (Folder(results / name) for name in catalogue.FORMULATIONS)
+    seconds = program.experiment["concept"]["find-the-square"]["search"]["seconds"]
+    rows = slides.formulations(
+        program.table("summary").to_pylist(), proof.table("summary").to_pylist(), seconds
     )
-    seconds = store.stamp(program)["experiment"]["search"]["seconds"]
-    rows = slides.formulations(program.to_pylist(), proof.to_pylist(), seconds)
-    path = Path(job.output("table"))
-    paper.write_table(path, rows, "Find-the-square: the slides' integer program on HiGHS, and the proof")
-    print(path.with_suffix(".md").read_text(encoding="utf-8"))
+    papers.write_table(table, rows, "Find-the-square: the slides' integer program on HiGHS, and the proof")
+    print(table.with_suffix(".md").read_text(encoding="utf-8"))

@@ -1,29 +1,18 @@
-"""Make a batch's games, in the form in which they will be solved."""
+"""Make a batch's games."""
 
-from matrixgames.games.forms import solvable_form
-from matrixgames.games.normal_form import normal_form
-from matrixgames.games.square import SquareGame, explicit_matrix
-from matrixgames.pipeline import grid, isolation, records, schema, sources, store
-from matrixgames.pipeline.steps.job import Job
+from pathlib import Path
+
+from matrixgames import isolation
+from matrixgames.pipeline import making
+from matrixgames.pipeline.config import grid
+from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.store import parquet, schema
+from matrixgames.pipeline.store.games import stored
 
 
-def run(job: Job) -> None:
-    experiment = job.experiment
-    make = sources.maker(experiment)
-
-    def generate(case: grid.Case) -> records.Row:
-        game = make(case.parameters)
-        if experiment.form == "normal":
-            game = explicit_matrix(game) if isinstance(game, SquareGame) else normal_form(game)
-        if experiment.zero_sum_on:
-            game = game.zero_sum(int(experiment.zero_sum_on == "second"))
-        if not isinstance(game, SquareGame):
-            game = solvable_form(game, experiment.all, experiment.method == "lp")
-        return records.game_row(game)
-
-    cases = list(grid.cases(experiment))
-    rows = (
-        {"case": case.key, "error": outcome.error, **(outcome.result or {})}
-        for outcome, case in zip(isolation.each(generate, cases, None), cases)
-    )
-    store.write_rows(job.output("games"), rows, schema.GAMES)
+def run(config: Experiment, games: Path, nodes: Path) -> None:
+    make, cases = making.maker(config), list(grid.cases(config))
+    outcomes = isolation.each(lambda case: stored(case.key, make(case)), cases, None)
+    made = [outcome.result or stored(case.key, None, outcome.error) for outcome, case in zip(outcomes, cases)]
+    parquet.write_rows(games, (one.row for one in made), schema.GAMES)
+    parquet.concatenate(nodes, (one.nodes for one in made if one.nodes), schema.NODES)

@@ -1,9 +1,10 @@
 """The tables of the Nim paper."""
 
+from pathlib import Path
+
 from matrixgames.papers import catalogue, nim
 from matrixgames.pipeline.steps import paper
-from matrixgames.pipeline.steps.job import Job
 
 
-def run(job: Job) -> None:
-    paper.run(job, catalogue.NIM, nim)
+def run(results: Path, comparison: Path) -> None:
+    paper.build(catalogue.NIM, nim, results, comparison)

@@ -1,93 +1,97 @@
 """Everything on one offline page. report.html beside this file is its template."""
 
 import base64
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
+from matrixgames import concepts
 from matrixgames.formats import files
 from matrixgames.papers import catalogue
-from matrixgames.pipeline import places, render, store
-from matrixgames.pipeline.steps.job import Job
+from matrixgames.papers.comparison import differences
+from matrixgames.pipeline.planning import targets
+from matrixgames.pipeline.store import parquet, render
 
 ROWS = 200  # of a table; its files have the rest
 CAPTIONS = {
     "value": "The value",
-    "row_payoff": "The first player's payoff in the equilibrium found",
-    "column_payoff": "The second player's payoff in the equilibrium found",
+    "row_payoff": "The first player's payoff in equilibrium",
+    "column_payoff": "The second player's payoff in equilibrium",
     "strategies": "The strategies found",
+    "exploitability": "Exploitability against iterations",
     "convergence": "Learning, against the exact answer",
 }
 
 
-def run(job: Job) -> None:
-    experiments = [_experiment(Path(path).parent) for path in job.inputs["summaries"]]
-    papers = _papers(job.input("comparison")) if job.inputs["comparison"] else None
+def run(summaries: list[Path], comparison: list[Path], left_out: list[str], page: Path) -> None:
+    experiments = [_experiment(path.parent) for path in summaries]
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
-    page = template.render(
+    text = template.render(
         experiments=experiments,
         statuses=sum((one["statuses"] for one in experiments), Counter()),
         faults=sum(len(one["faults"]) for one in experiments),
-        papers=papers,
-        origin=store.origin(),
+        papers=_papers(comparison[0]) if comparison else None,
+        left_out=left_out,
+        origin=parquet.origin(),
         most=ROWS,
     )
-    files.write_text(Path(job.output("page")), page)
+    files.write_text(page, text)
 
 
 def _experiment(folder: Path) -> dict[str, Any]:
-    summary = store.read(folder / "summary.parquet")
-    settings = store.stamp(summary)["experiment"]
+    summary = parquet.read(folder / "summary.parquet")
+    config = parquet.stamp(summary)["experiment"]
     rows = summary.select(["case", "status", "method", "error"]).to_pylist()
-    stems = {folder / "figures" / name: caption for name, caption in CAPTIONS.items()}
+    drawn = {path.stem for path in (folder / "figures").glob("*.svg")}
     return {
         "name": folder.name,
-        "source": settings.get("game") or settings["file"],
-        "row_pays": settings["row_pays"],
-        "compact": "colouring" in summary.column_names,
-        "count": len(rows),
+        "source": config["game"] or config["file"],
+        "row_pays": config["row_pays"],
+        "remarks": [concepts.load(name).remark for name in config["concept"]],
         "statuses": Counter(row["status"] for row in rows),
         "methods": sorted({row["method"] for row in rows if row["method"]}),
         "faults": [row for row in rows if row["error"]],
-        "table": render.view(summary.slice(0, ROWS)),
+        "summary": _table(folder, "summary"),
+        "tables": [_table(folder, name) for name in targets.further_tables(config)],
         "figures": [
-            _figure(stem, caption) for stem, caption in stems.items() if stem.with_suffix(".svg").exists()
+            _figure(folder / "figures" / name, CAPTIONS.get(name, name.capitalize()), folder.parent)
+            for name in [*(name for name in CAPTIONS if name in drawn), *sorted(drawn - set(CAPTIONS))]
         ],
         "of_paper": folder.name in catalogue.EXPERIMENTS,
     }
 
 
-def _figure(stem: Path, caption: str) -> dict[str, str]:
+def _table(folder: Path, name: str) -> dict[str, Any]:
+    table = parquet.read(folder / f"{name}.parquet")
+    return {"view": render.view(table.slice(0, ROWS)), "count": len(table), "file": f"{folder.name}/{name}"}
+
+
+def _figure(stem: Path, caption: str, results: Path) -> dict[str, str]:
     data = base64.b64encode(stem.with_suffix(".svg").read_bytes()).decode()
     return {
         "data": data,
         "caption": caption,
-        "file": stem.with_suffix(".pdf").relative_to(places.RESULTS).as_posix(),
+        "file": stem.with_suffix(".pdf").relative_to(results).as_posix(),
     }
 
 
-def _papers(path: str) -> dict[str, Any]:
-    table, folder = store.read(path), Path(path).parent
+def _papers(path: Path) -> dict[str, Any]:
+    table, folder = parquet.read(path), path.parent
     rows = table.to_pylist()
-    # One cause may spoil dozens of figures, and is told once. Those that spoil one alone come first.
-    groups = defaultdict(list)
-    for row in rows:
-        if row["status"] in ("mismatch", "erratum", "improved"):
-            groups[row["status"], row["paper"], row["note"]].append(row)
     return {
         "statuses": Counter(row["status"] for row in rows),
-        "differences": sorted(
-            groups.values(), key=lambda group: (group[0]["status"] != "mismatch", len(group) > 1)
-        ),
+        "differences": differences(rows),
         "comparison": render.view(table),
         "each": [
             {
                 "paper": paper,
-                "tables": [render.view(store.read(folder / f"{name}.parquet")) for name in paper.tables],
-                "figures": [_figure(folder / name, caption) for name, caption in paper.pictures.items()],
+                "tables": [render.view(parquet.read(folder / f"{name}.parquet")) for name in paper.tables],
+                "figures": [
+                    _figure(folder / name, caption, folder.parent) for name, caption in paper.pictures.items()
+                ],
             }
             for paper in catalogue.PAPERS
         ],

@@ -1,9 +1,10 @@
 """The tables of the slides."""
 
+from pathlib import Path
+
 from matrixgames.papers import catalogue, slides
 from matrixgames.pipeline.steps import paper
-from matrixgames.pipeline.steps.job import Job
 
 
-def run(job: Job) -> None:
-    paper.run(job, catalogue.SLIDES, slides)
+def run(results: Path, comparison: Path) -> None:
+    paper.build(catalogue.SLIDES, slides, results, comparison)

@@ -1,80 +1,86 @@
-"""Search for each game's answer. Nothing is called exact until the certify step has checked it."""
+"""Answer each of the experiment's questions for each game of a batch, and check the answers."""
 
-from dataclasses import asdict
-from functools import cache
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
-from matrixgames.errors import CheckError
-from matrixgames.games.choices import action_count, strategy_from_weights
-from matrixgames.games.square import SquareGame
-from matrixgames.pipeline import isolation, records, schema, store
-from matrixgames.pipeline.records import Row
-from matrixgames.pipeline.settings import Experiment, Search
-from matrixgames.pipeline.steps.job import Job, log
-from matrixgames.solvers import answers
+from matrixgames import concepts, isolation, solving
+from matrixgames.candidate import Candidate
+from matrixgames.concepts.concept import Request, Result
+from matrixgames.errors import InputError
+from matrixgames.isolation import Outcome
+from matrixgames.pipeline import making
+from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.store import answers as stored_answers
+from matrixgames.pipeline.store import games as stored_games
+from matrixgames.pipeline.store import parquet, schema
+from matrixgames.pipeline.store.games import StoredGame
+from matrixgames.pipeline.store.parquet import Row
+
+MANY = 1000
 
 
-def run(job: Job) -> None:
-    experiment = job.experiment
-    games = list(store.rows(job.input("games")))
-    limit = experiment.time_limit
-    # An enumeration stops itself at the limit, and needs a moment to hand over what it has.
-    outcomes = isolation.each(
-        lambda stored: _solve(stored, experiment, job.name), games, limit and limit + 30 * experiment.all
+def run(config: Experiment, games: Path, nodes: Path, answers: Path) -> None:
+    stored = list(stored_games.read(games, nodes))
+    requests = enumerate(making.requests(config))
+    rows = (row for k, request in requests for row in _answers(stored, request, is_first=k == 0))
+    parquet.write_rows(answers, rows, schema.CHECKED)
+
+
+def _answers(stored: Sequence[StoredGame], request: Request, is_first: bool) -> Iterator[Row]:
+    found = _in_bulk(stored, request)
+
+    def cells(result: Result) -> Row:
+        return {
+            "candidate": stored_answers.to_text(result.candidate),
+            "rows": stored_answers.rows(result, is_first),
+        }
+
+    def solve(one: StoredGame) -> Row:
+        game, candidate = found.get(one.case) or (one.game(), None)
+        result = (
+            solving.check(game, request, candidate)
+            if candidate
+            else solving.solve(game, request, guarded=True)
+        )
+        if result.candidate.complete:
+            return cells(result)
+        return cells(result) | {
+            "error": f"timed out after {request.time_limit:g} s, so the answer is incomplete"
+        }
+
+    for outcome, one in zip(isolation.each(solve, stored, solving.allowance(request)), stored):
+        row = {
+            "case": one.case,
+            "concept": request.concept,
+            "runtime_s": outcome.seconds,
+            "error": outcome.error,
+        }
+        if outcome.result:
+            row |= outcome.result
+        elif result := _rescued(one, request, outcome):
+            row |= cells(result)
+        yield row
+
+
+def _in_bulk(stored: Sequence[StoredGame], request: Request) -> dict[str, tuple[Any, Candidate | None]]:
+    """By case. Only a batch of small matrices is so long."""
+    games = {one.case: one.game() for one in stored if one.row["kind"] == "matrix" and len(stored) >= MANY}
+    return (
+        dict(zip(games, zip(games.values(), solving.search_many(list(games.values()), request))))
+        if games
+        else {}
     )
-    rows = (
-        {"case": stored["case"], "runtime_s": outcome.seconds, "error": outcome.error}
-        | (outcome.result or _fallback(stored))
-        for outcome, stored in zip(outcomes, games)
-    )
-    store.write_rows(job.output("answers"), rows, schema.ANSWERS)
 
 
-def _solve(stored: Row, experiment: Experiment, name: str) -> Row:
-    if stored["error"]:
-        raise CheckError(stored["error"])
-    game = records.game_of(stored)
-    if isinstance(game, SquareGame):
-        return _colouring(game.n, experiment.method, experiment.search)
-
-    def progress(message: str) -> None:
-        log.info(f"{name}: {stored['case']}: {message}")
-
-    answer = answers.answer(game, experiment.all, experiment.method == "lp", experiment.time_limit, progress)
-    equilibria = answer.equilibria or [answers.one_equilibrium(game)]
-    strategies = [
-        row
-        for role, found in (("equilibrium", equilibria), ("security", answer.security))
-        for row in records.strategy_rows(game, role, [one.profile for one in found])
-    ]
-    row = {"method": equilibria[0].method, "strategies": strategies, "complete": answer.complete}
-    if answer.complete is False:
-        row["error"] = f"timed out after {experiment.time_limit:g} s, so the list of equilibria is incomplete"
-    return row
-
-
-@cache  # the best colouring does not depend on the stakes
-def _colouring(n: int, method: str, budget: Search) -> Row:
-    from matrixgames.solvers.colouring import search
-
-    if method == "integer-program":
-        return {"method": "integer program"} | asdict(search.integer_program(n, budget.seconds))
-    progress = log.info if budget.steps > Search().steps else lambda _: None
-    return {"method": "annealing and class bounds"} | asdict(
-        search.prove(n, budget.steps, budget.seed, progress)
-    )
-
-
-def _fallback(stored: Row) -> Row:
-    """When the search has failed, any strategies still bound the value of a constant-sum game."""
-    if stored["error"]:
-        return {}
-    game = records.game_of(stored)
-    if isinstance(game, SquareGame):
-        return {"method": "no search", "colouring": [vertex % game.n for vertex in range(1 << game.n)]}
-    if game.total is None:
-        return {}
-    row, column = (strategy_from_weights(own, [1] * action_count(own)) for own in game.infosets)
-    return {
-        "method": "uniform play",
-        "strategies": list(records.strategy_rows(game, "bound", [(row, column)])),
-    }
+def _rescued(one: StoredGame, request: Request, outcome: Outcome) -> Result | None:
+    """What can be proved though the search was lost."""
+    if not one.error:
+        with suppress(InputError):  # the concept does not apply to this game, as the case's error says
+            game = one.game()
+            request = solving.completed(request, game.outline)
+            return solving.cut_short(
+                concepts.load(request.concept).form(game, request), request, outcome.offer
+            )
+    return None

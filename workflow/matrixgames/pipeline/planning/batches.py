@@ -13,15 +13,19 @@ from pathlib import Path
 
 import numpy as np
 
-from matrixgames.errors import at
+from matrixgames import concepts
 from matrixgames.families import family
-from matrixgames.pipeline import grid
-from matrixgames.pipeline.settings import Experiment
+from matrixgames.pipeline import making
+from matrixgames.pipeline.config import grid
+from matrixgames.pipeline.config.grid import Case, Experiment
 
 # In estimated seconds.
 EXPENSIVE = 1.0
 BATCH = 5.0
-OVERHEAD = 0.004  # of any case
+OVERHEAD = 0.001  # of any case
+FILE_BYTE = 3e-6
+# What a user's generator costs is not known, so its cases are spread over a few jobs.
+GENERATED, GENERATED_IN_ALL = 0.2, 16 * BATCH
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,12 @@ class Batch:
     seconds: float
 
 
-def plan(experiment: Experiment) -> dict[str, Batch]:
+def plan(experiment: Experiment, files_exist: bool = True) -> dict[str, Batch]:
+    """Files that another workflow has yet to make are not weighed, or the plan would change once it has."""
     axes = grid.axes(experiment)
     shape = [len(values) for values in axes.values()]
-    costs = np.array(list(_costs(experiment))).reshape(shape)
-    recipe = experiment.model_dump_json(exclude={"parameters", "play", "time_limit", "optional"})
+    costs = np.array(list(_costs(experiment, files_exist))).reshape(shape)
+    recipe = [experiment[key] for key in making.KEYS if key != "parameters"]
     batches = {}
     for box in _boxes(costs, [np.arange(size) for size in shape]):
         parameters = {
@@ -46,16 +51,19 @@ def plan(experiment: Experiment) -> dict[str, Batch]:
     return batches
 
 
-def _costs(experiment: Experiment) -> Iterator[float]:
-    path = Path(experiment.file or "")
-    size = path.stat().st_size if path.is_file() else 0
-    estimate = family.load(experiment.game).seconds if experiment.game else lambda **_: 3e-6 * size
-    for case in grid.cases(experiment):
-        with at(f"parameters: {case.key}"):
-            seconds = OVERHEAD + estimate(**case.parameters)
-        if experiment.method == "integer-program":
-            seconds += EXPENSIVE
-        yield seconds * (10 if experiment.all else 1)
+def _costs(experiment: Experiment, files_exist: bool) -> Iterator[float]:
+    cases, name = list(grid.cases(experiment)), grid.family_name(experiment)
+    asked = [(concepts.load(request.concept), request) for request in making.requests(experiment)]
+
+    def usual(case: Case) -> float:
+        if name:
+            return family.load(name).seconds(**case.parameters)
+        if not experiment["file"]:
+            return min(GENERATED, GENERATED_IN_ALL / len(cases))
+        return FILE_BYTE * Path(making.source_name(experiment, case)).stat().st_size if files_exist else 0
+
+    for case in cases:
+        yield sum(concept.seconds(OVERHEAD + usual(case), request) for concept, request in asked)
 
 
 def _boxes(costs: np.ndarray, box: list[np.ndarray]) -> Iterator[list[np.ndarray]]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from matrixgames import exact
 from matrixgames.formats import files, latex
 from matrixgames.formats.tables import delimited
-from matrixgames.pipeline import store
+from matrixgames.pipeline.store import parquet
 
 _NUMERIC = re.compile(r"[-+]?[0-9][-+0-9.e/]*( \[.*)?")
 
@@ -26,7 +26,7 @@ class View:
 
 
 def view(table: pa.Table) -> View:
-    about = store.stamp(table)
+    about = parquet.stamp(table)
     names = about.get("shown", table.column_names)
     parameters = about.get("experiment", {}).get("parameters", ())
     columns = [[_short(value, name in parameters) for value in table[name].to_pylist()] for name in names]
@@ -36,15 +36,21 @@ def view(table: pa.Table) -> View:
 
 
 def write_all(path: Path, table: pa.Table, about: dict[str, Any]) -> None:
-    """The parquet file, and its three renderings beside it. The CSV has every column and every digit."""
-    shown = view(store.write(path, table, **about))
+    """The parquet file, and its renderings beside it."""
+    for ending, text in renderings(parquet.write(path, table, **about)).items():
+        files.write_text(path.with_suffix(ending), text)
+
+
+def renderings(table: pa.Table) -> dict[str, str]:
+    """Of a stamped table, by ending. The CSV has every column and every digit."""
+    shown = view(table)
     rows = ([_full(value) for value in row.values()] for row in table.to_pylist())
-    files.write_text(path.with_suffix(".csv"), delimited.write([table.column_names, *rows]))
-    files.write_text(path.with_suffix(".md"), _markdown(shown))
     tabular = latex.tabular(shown.header, shown.rows, shown.right)
-    files.write_text(
-        path.with_suffix(".tex"), f"% {shown.title}\n% Needs \\usepackage{{booktabs}}.\n{tabular}"
-    )
+    return {
+        ".csv": delimited.write([table.column_names, *rows]),
+        ".md": _markdown(shown),
+        ".tex": f"% {shown.title}\n% Needs \\usepackage{{booktabs}}.\n{tabular}",
+    }
 
 
 def _full(value: Any) -> str:

@@ -1,33 +1,59 @@
 """An experiment's parameters, expanded into cases."""
 
 import math
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
 from typing import Any
 
 from matrixgames import exact, limits
 from matrixgames.errors import InputError, at, quoted, unknown
-from matrixgames.families import family
+from matrixgames.families import family, user_code
 from matrixgames.families.family import Parameter, Value
-from matrixgames.pipeline.settings import Experiment
+
+# By key, as `loading` leaves it: `concept` maps each concept to its options. A step gets the keys that its
+# rule names, and no others.
+Experiment = Mapping[str, Any]
+PLACEHOLDER = re.compile(r"\{(\w+)(?::(0?\d{1,2}d))?\}")
 
 
 @dataclass(frozen=True)
 class Case:
     key: str  # such as "cards=3, bet=1/2": the parameters that the config names
-    parameters: dict[str, Value]  # those and the defaults
+    parameters: dict[str, Value]  # those and a family's defaults
+
+
+def family_name(experiment: Experiment) -> str | None:
+    """None if the games come from a file or from a user's generator."""
+    return None if experiment["file"] or user_code.split(experiment["game"]) else experiment["game"]
+
+
+def placeholders(experiment: Experiment) -> list[str]:
+    """The parameters in the file's name. Braces that name none, or are part of a real name, are just text."""
+    if not experiment["file"] or os.path.isfile(experiment["file"]):
+        return []
+    return [name for name, _ in PLACEHOLDER.findall(experiment["file"]) if name in experiment["parameters"]]
 
 
 def declared(experiment: Experiment) -> dict[str, Parameter]:
-    if experiment.game is None:
-        return {name: Parameter(exact.parse, "") for name in experiment.parameters}
-    with at("game"):
-        return family.load(experiment.game).parameters
+    if name := family_name(experiment):
+        with at("game"):
+            return family.load(name).parameters
+    read = exact.parse if experiment["file"] else family.untyped
+    in_name = placeholders(experiment)
+    return {key: Parameter(_as_typed if key in in_name else read, "") for key in experiment["parameters"]}
+
+
+def _as_typed(text: str) -> Value:
+    """In a file's name, 07 is not 7 and 0.5 is not 1/2."""
+    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text) else text
 
 
 def axes(experiment: Experiment) -> dict[str, list[Value]]:
-    known, given = declared(experiment), experiment.parameters
+    known, given = declared(experiment), experiment["parameters"]
     size = 1
     for name, values in given.items():
         with at(f"parameters.{name}"):
@@ -39,7 +65,8 @@ def axes(experiment: Experiment) -> dict[str, list[Value]]:
     found = {}
     for name, values in given.items():
         with at(f"parameters.{name}"):
-            found[name] = list(dict.fromkeys(map(known[name].read, _texts(values))))
+            read = map(known[name].read, _texts(values))
+            found[name] = list({family.text_of(value): value for value in read}.values())
     return found
 
 
@@ -62,7 +89,7 @@ def _texts(values: Any) -> Iterator[str]:
     for part in _parts(values):
         if isinstance(part, dict):
             start, step, count = _range(part)
-            yield from (exact.to_text(start + k * step) for k in range(count))
+            yield from (_text(start + k * step) for k in range(count))
         elif part is None or isinstance(part, list):
             found = "nothing" if part is None else quoted(part)
             raise InputError(f"expected a value, a list of values or a range, but found {found}")
@@ -70,7 +97,12 @@ def _texts(values: Any) -> Iterator[str]:
             yield str(part)
 
 
-def _range(bounds: dict) -> tuple[Any, Any, int]:
+def _text(number: Fraction) -> str:
+    decimal = exact.to_decimal(number, 15)
+    return decimal if "e" not in decimal and Fraction(decimal) == number else exact.to_text(number)
+
+
+def _range(bounds: dict) -> tuple[Fraction, Fraction, int]:
     """The start, the step and the number of values."""
     numbers = {"step": exact.ONE}
     for key, value in bounds.items():

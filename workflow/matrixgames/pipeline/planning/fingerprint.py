@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from matrixgames.pipeline.places import PACKAGE
+from matrixgames.pipeline.paths import PACKAGE
 
 _IMPORT = re.compile(r"^\s*from (matrixgames[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
@@ -31,9 +31,12 @@ def of_file(path: Path) -> str:
 
 
 def _file(module: str) -> Iterator[Path]:
-    path = PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
-    if path.is_file():
-        yield path
+    """`package.*` stands for all of a package. The top one only names its exports, and is left out."""
+    stem = PACKAGE.parent.joinpath(*module.removesuffix(".*").split("."))
+    if module.endswith(".*"):
+        yield from stem.rglob("*.py")
+    elif stem != PACKAGE:
+        yield from (path for path in (stem.with_suffix(".py"), stem / "__init__.py") if path.is_file())
 
 
 @cache

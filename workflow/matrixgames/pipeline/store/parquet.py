@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import metadata
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ import pyarrow.parquet as pq
 
 from matrixgames.errors import InputError
 from matrixgames.formats import files
-from matrixgames.pipeline import schema
+from matrixgames.pipeline.store import schema
 from matrixgames.solvers.lp import options
 
 Row = dict[str, Any]
@@ -24,32 +25,45 @@ _KEY = b"matrixgames"
 
 @cache
 def origin() -> Row:
-    versions = {"python": platform.python_version()} | {name: metadata.version(name) for name in PACKAGES}
+    versions = {"python": platform.python_version()} | {
+        one.name: one.version for name in PACKAGES for one in islice(metadata.distributions(name=name), 1)
+    }
     solver = options.HIGHS | {"threads": options.THREADS}
     return {"format_version": schema.FORMAT, "versions": versions, "solver_options": solver}
 
 
+def stamped(table: pa.Table, **about: Any) -> pa.Table:
+    return table.replace_schema_metadata({_KEY: json.dumps(origin() | about)})
+
+
 def write(path: Path | str, table: pa.Table, **about: Any) -> pa.Table:
     """Returns the table with its stamp, to which `about` is added."""
-    stamped = table.replace_schema_metadata({_KEY: json.dumps(origin() | about)})
+    table = stamped(table, **about)
     with files.replacing(Path(path)) as partial:
-        pq.write_table(stamped, partial, compression="zstd", write_page_checksum=True)
-    return stamped
+        pq.write_table(table, partial, compression="zstd", write_page_checksum=True)
+    return table
+
+
+def table_of(rows: Iterable[Mapping[str, Any]], columns: pa.Schema) -> pa.Table:
+    """A few rows at a time, since rows in Python take far more memory than a table does."""
+    source = iter(rows)
+    chunks = iter(lambda: list(islice(source, 10_000)), [])
+    return pa.concat_tables([columns.empty_table(), *(pa.Table.from_pylist(one, columns) for one in chunks)])
 
 
 def write_rows(path: Path | str, rows: Iterable[Mapping[str, Any]], columns: pa.Schema) -> None:
-    write(path, pa.Table.from_pylist(list(rows), columns))
+    write(path, table_of(rows, columns))
 
 
-def concatenate(path: Path | str, parts: Iterable[pa.Table], columns: pa.Schema) -> None:
+def concatenate(path: Path | str, parts: Iterable[pa.Table], columns: pa.Schema, **about: Any) -> None:
     """One part at a time, so that memory does not grow with the number of parts."""
-    stamped = columns.with_metadata({_KEY: json.dumps(origin())})
+    columns = stamped(columns.empty_table(), **about).schema
     with (
         files.replacing(Path(path)) as partial,
-        pq.ParquetWriter(partial, stamped, compression="zstd", write_page_checksum=True) as writer,
+        pq.ParquetWriter(partial, columns, compression="zstd", write_page_checksum=True) as writer,
     ):
         for part in parts:
-            writer.write_table(part.cast(stamped))
+            writer.write_table(part.cast(columns))
 
 
 def read(path: Path | str) -> pa.Table:
@@ -62,9 +76,9 @@ def rows(path: Path | str, columns: list[str] | None = None) -> Iterator[Row]:
             yield from batch.to_pylist()
 
 
-def by_case(path: Path | str, columns: list[str] | None = None) -> dict[str, list[Row]]:
+def by_case(table: pa.Table) -> dict[str, list[Row]]:
     groups = defaultdict(list)
-    for row in rows(path, columns):
+    for row in table.to_pylist():
         groups[row["case"]].append(row)
     return groups
 
@@ -73,6 +87,10 @@ def stamp(table: pa.Table) -> Row:
     """Empty if another program has rewritten the file."""
     found: Row = json.loads((table.schema.metadata or {}).get(_KEY, "{}"))
     return found
+
+
+def stamp_of(path: Path | str) -> Row:
+    return stamp(next(_pieces(path)))
 
 
 def _pieces(path: Path | str) -> Iterator[pa.Table]:

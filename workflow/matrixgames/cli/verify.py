@@ -1,0 +1,38 @@
+"""matrixgames verify"""
+
+import argparse
+from pathlib import Path
+
+from matrixgames.cli import tell
+from matrixgames.pipeline.verify import verify
+from matrixgames.reporting.terminal import harmless
+
+LISTED = 20  # faults or notices of one experiment
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("results", type=Path, nargs="?", default=Path("results"), metavar="RESULTS")
+    parser.add_argument(
+        "--run-code", action="store_true", help="run your generators, to make their games again"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    holds = True
+    for found in verify(options.results, options.run_code):
+        verdict = (
+            f"{len(found.faults):,} FAILED" if found.faults else "all hold" if found.checked else "NO PASS"
+        )
+        print(
+            harmless([f"{found.name}: {found.checked:,} checked, {verdict}", *_listed("  ", found.faults)]),
+            flush=True,
+        )
+        if found.notices:
+            tell(harmless(_listed(f"notice: {found.name}: ", found.notices)))
+        holds &= bool(found.checked) and not found.faults
+    return 0 if holds else 1
+
+
+def _listed(prefix: str, lines: list[str]) -> list[str]:
+    more = [f"and {len(lines) - LISTED:,} more"] * (len(lines) > LISTED)
+    return [prefix + line for line in lines[:LISTED] + more]

@@ -1,0 +1,1 @@
+"""A config: its keys, its grid of cases, and the mistakes that can be found before any job starts."""

@@ -1,0 +1,201 @@
+"""Read a config, and report every mistake in it before any job starts."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from matrixgames import concepts, solving
+from matrixgames.concepts.concept import Request
+from matrixgames.errors import InputError, at, quoted, unknown
+from matrixgames.families import user_code
+from matrixgames.formats import files, yaml_text
+from matrixgames.papers import catalogue, changes
+from matrixgames.pipeline import paths
+from matrixgames.pipeline.config import grid, model, refusals
+from matrixgames.pipeline.config.grid import Experiment
+
+_NAME = re.compile(r"\w([\w.-]{0,78}\w)?")
+_RESERVED = ("papers", "report.html", "readme.md", "benchmark.md")
+
+
+@dataclass(frozen=True)
+class Config:
+    papers: bool
+    experiments: dict[str, Experiment]
+
+
+def load(path: Path, overrides: Mapping[str, Any] | None = None, text: str | None = None) -> Config:
+    """`text` is what the file held when the run began."""
+    with at(path):
+        document = yaml_text.parse(files.read_text(path) if text is None else text)
+        if not isinstance(document, dict):
+            raise InputError("expected a config with the keys papers and experiments")
+        return _checked(document | _as_text(overrides or {}), path.parent, open_sources=True)
+
+
+def of_module(config: Mapping[str, Any]) -> Config:
+    """The host's own keys are left alone, as are the games' files, which its rules may have yet to make."""
+    if not config:
+        return load(paths.DEFAULT_CONFIG)
+    with at("the config of the matrixgames module"):
+        own = {key: value for key, value in config.items() if key in model.Config.model_fields}
+        return _checked(_as_text(own), Path(), open_sources=False)
+
+
+def _checked(document: dict[str, Any], folder: Path, open_sources: bool) -> Config:
+    config = _validated(document)
+    given = dict(config.experiments)
+    if config.papers:
+        for name, one in _validated(yaml_text.load(paths.DEFAULT_CONFIG)).experiments.items():
+            if name in catalogue.EXPERIMENTS:
+                given.setdefault(name, one)
+    if not given:
+        raise InputError("there is nothing to do: add experiments, or set papers: true")
+    experiments, mistakes = {}, []
+    for name, one in given.items():
+        try:
+            _check_name(name, list(given))
+            experiments[name] = _resolved(one, folder)
+            refusals.refuse(experiments[name], open_sources)
+            if config.papers:
+                _refuse_paper_change(name, experiments[name])
+        except InputError as error:
+            key = re.match(r"\w*", str(error))[0]  # type: ignore[index]
+            is_key = key in model.Experiment.model_fields or key in (one.model_extra or ())
+            mistakes.append(f"experiments.{name}{'.' if is_key else ': '}{error}")
+    _report(mistakes)
+    return Config(config.papers, experiments)
+
+
+def _refuse_paper_change(name: str, experiment: Experiment) -> None:
+    concept, options = next(iter(experiment["concept"].items()))
+    if name in catalogue.EXPERIMENTS and concept not in ("nash", experiment["game"]):
+        raise InputError("concept: the paper's tables are built from this experiment, and need nash first")
+    changes.refuse_change(
+        name, {**experiment, **options}, [case.parameters for case in grid.cases(experiment)]
+    )
+
+
+def _as_text(value: Any) -> Any:
+    """What Snakemake or a host has parsed already, as our own reader would have left it."""
+    if isinstance(value, Mapping):
+        return {str(key): _as_text(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_as_text(entry) for entry in value]
+    return None if value is None else str(value)
+
+
+def _without_blanks(document: Any, depth: int = 0) -> Any:
+    """A key with nothing after it is as good as absent, except for an experiment or a parameter."""
+    if not isinstance(document, dict) or depth > 2:
+        return document
+    kept = {key: value for key, value in document.items() if value is not None or depth == 1}
+    return {key: _without_blanks(value, depth + 1) for key, value in kept.items()}
+
+
+def _validated(document: dict[str, Any]) -> model.Config:
+    try:
+        return model.Config.model_validate(_without_blanks(document))
+    except ValidationError as error:
+        _report([f"{'.'.join(map(str, one['loc']))}: {_explained(one)}" for one in error.errors()])
+        raise
+
+
+def _explained(error: Any) -> str:
+    if error["type"] == "extra_forbidden":
+        return unknown("key", error["loc"][-1], model.Config.model_fields)
+    if error["type"] == "value_error":
+        return str(error["ctx"]["error"])
+    cause = error["msg"][0].lower() + error["msg"][1:]
+    if error["type"] in ("model_type", "dict_type"):
+        cause = "expected keys with values"
+    return f"{cause}, but found {'nothing' if error['input'] is None else quoted(error['input'])}"
+
+
+def _report(mistakes: list[str]) -> None:
+    if mistakes:
+        raise InputError(
+            mistakes[0] if len(mistakes) == 1 else "\n  ".join([f"{len(mistakes)} mistakes", *mistakes])
+        )
+
+
+def _check_name(name: str, names: list[str]) -> None:
+    if not _NAME.fullmatch(name) or name.lower() in _RESERVED:
+        raise InputError(
+            "a name becomes a folder in results/, so use up to 80 letters, digits, - and _, "
+            f"and none of {', '.join(_RESERVED)}"
+        )
+    if name != next(other for other in names if other.lower() == name.lower()):
+        raise InputError("another name differs from this one only in its capitals")
+
+
+def _resolved(one: model.Experiment, folder: Path) -> Experiment:
+    """With every key, with paths that start from the working folder, and with each concept's options."""
+    if bool(one.game) == bool(one.file):
+        raise InputError("give either game or file")
+    experiment = {key: getattr(one, key) for key in model.Experiment.model_fields}
+    experiment["file"] = one.file and _path(one.file, folder)
+    experiment["game"] = _moved(one.game, folder)
+    experiment["play"] = _moved(one.play, folder)
+    experiment["concept"] = _concepts(one, experiment)
+    return experiment
+
+
+def _path(path: str | Path, folder: Path) -> str:
+    return os.path.relpath(folder / Path(path).expanduser())
+
+
+def _moved(value: Any, folder: Path) -> Any:
+    """Wherever it names a user's function. A run is still called what the config calls its method."""
+    if isinstance(value, list):
+        return [_moved(entry, folder) for entry in value]
+    if isinstance(value, dict) and (method := _moved(value.get("method"), folder)) != value.get("method"):
+        return {"name": value["method"], **value, "method": method}
+    if isinstance(value, str) and (reference := user_code.split(value)):
+        return f"{_path(reference[0], folder)}:{reference[1]}"
+    return value
+
+
+def _concepts(one: model.Experiment, experiment: Experiment) -> dict[str, Mapping[str, Any]]:
+    options = one.model_extra or {}
+    outline = refusals.outline(experiment, next(grid.cases(experiment)))
+    # A key such as `evaluate` asks for the concept of its name.
+    names = [
+        solving.concept_for(name, outline) for name in (*one.concept, *filter(concepts.NAMES.count, options))
+    ]
+    with at("concept"):
+        taken = {name: concepts.load(name).options for name in names}
+    for key in options:
+        if not any(key in own for own in taken.values()):
+            _check_idle(key, options[key], list(taken))
+    return {
+        name: solving.completed(
+            Request(name, {key: options[key] for key in own if key in options}), None
+        ).options
+        for name, own in taken.items()
+    }
+
+
+def _check_idle(key: str, value: Any, asked: list[str]) -> None:
+    """An option of a concept that was not asked for may stand only at its default."""
+    everything = {name: concepts.load(name).options for name in concepts.NAMES}
+    owners = {name: own[key] for name, own in everything.items() if key in own}
+    with at(key):
+        if not owners:
+            valid = [*model.Experiment.model_fields, *(key for own in everything.values() for key in own)]
+            raise InputError(unknown("key", key, dict.fromkeys(valid)))
+        option = next(iter(owners.values()))
+        if option.read(value) != option.default:
+            hint = (
+                "; `form: normal` makes the game a matrix"
+                if "nash" in owners and asked[0] == "find-the-square"
+                else ""
+            )
+            raise InputError(
+                f"this key belongs to {' and '.join(owners)}, and not to {' or '.join(asked)}{hint}"
+            )

@@ -1,0 +1,106 @@
+"""What would fail inside a job, though the config and the games' outlines show it beforehand."""
+
+import math
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
+
+from matrixgames import concepts, isolation, limits, solving
+from matrixgames.errors import InputError, at, unknown
+from matrixgames.families import family, user_code
+from matrixgames.formats.game_files import ReadOptions
+from matrixgames.games.choices import Outline
+from matrixgames.learning import run as learning
+from matrixgames.pipeline import making
+from matrixgames.pipeline.config import grid
+from matrixgames.pipeline.config.grid import Case, Experiment
+from matrixgames.pipeline.store import schema
+
+
+def refuse(experiment: Experiment, open_sources: bool) -> None:
+    """With `open_sources`, the user's files are read and the user's modules are run."""
+    _check_keys(experiment)
+    outlines = {outline(experiment, case) for case in grid.cases(experiment)}
+    if open_sources and not grid.family_name(experiment):
+        outlines = _opened(experiment)
+    with at("play"):
+        runs = () if experiment["play"] is None else learning.read_runs(experiment["play"])
+    for known in filter(None, outlines):
+        if runs or experiment["zero_sum_on"]:
+            _require_explicit("play" if runs else "zero_sum_on", known)
+        with at("concept"):
+            for request in making.requests(experiment):
+                solving.completed(request, known)
+        with at("play"):
+            for run in runs:
+                learning.check_fits(run, known)
+    with at("play"):
+        for run in runs:
+            learning.check_size(run, 2)  # no game has fewer actions
+            if open_sources and (reference := user_code.split(run.method)):
+                _apart(lambda: bool(user_code.load(*reference)))
+
+
+def outline(experiment: Experiment, case: Case) -> Outline | None:
+    """Of a built-in family's game. Others cannot be told without making them."""
+    if not (name := grid.family_name(experiment)):
+        return None
+    with at(f"parameters: {case.key}"):
+        return _in_form(family.load(name).outline(**case.parameters), experiment)
+
+
+def _in_form(known: Outline, experiment: Experiment) -> Outline:
+    if experiment["form"] == "normal":
+        limits.require("cells in the normal form", math.prod(known.shape or ()), limits.CELLS)
+        known = replace(known, kind="matrix")
+    return replace(known, constant_sum=True) if experiment["zero_sum_on"] else known
+
+
+def _require_explicit(key: str, known: Outline) -> None:
+    if known.kind not in solving.KINDS:
+        raise InputError(f"{key}: for {known.kind} this needs form: normal")
+
+
+def _check_keys(experiment: Experiment) -> None:
+    for key, default in asdict(ReadOptions()).items():
+        if experiment[key] != default and not experiment["file"]:
+            raise InputError(f"{key}: this key is for reading a file")
+    for name in experiment["formulas"]:
+        if name not in experiment["parameters"]:
+            raise InputError(f"formulas: {unknown('parameter', name, experiment['parameters'])}")
+    nash = concepts.load("nash").summary
+    taken = {*schema.ALWAYS.names, *schema.PLAYED.names, *(nash.columns if nash else ())}
+    for name in taken.intersection(experiment["parameters"]):
+        raise InputError(f"parameters.{name}: the summary has a column of this name, so choose another")
+
+
+def _opened(experiment: Experiment) -> set[Outline | None]:
+    """Open each source once. A table's outline is that of its first case, but for its sum."""
+
+    def outlines() -> set[Outline | None]:
+        found = set[Outline | None]()
+        cases = {
+            making.source_name(experiment, case): case for case in reversed(list(grid.cases(experiment)))
+        }
+        for case in cases.values():
+            source = making.open_source(experiment, case)
+            if experiment["file"]:
+                with suppress(InputError):  # values at which a cell has no value fail their own case
+                    known = source.game(case.parameters).outline
+                    varies = set(experiment["parameters"]) - set(grid.placeholders(experiment))
+                    found.add(replace(known, constant_sum=None) if varies else known)
+        return {known and _in_form(known, experiment) for known in found}
+
+    with at("file" if experiment["file"] else "game"):
+        return _apart(outlines)
+
+
+def _apart(work: Callable[[], Any]) -> Any:
+    """In a process of its own, so that a user's modules stay out of Snakemake. The jobs give the notices."""
+    with warnings.catch_warnings(action="ignore"):
+        (outcome,) = isolation.each(lambda _: work(), [None], None)
+    if outcome.failure:
+        raise InputError(outcome.error)
+    return outcome.result

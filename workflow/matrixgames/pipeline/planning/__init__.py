@@ -1,0 +1,1 @@
+"""What the rule files ask: which jobs there are, and what each depends on."""

@@ -1,0 +1,42 @@
+"""The names of the files that the rules write."""
+
+from collections.abc import Iterable
+
+from matrixgames import concepts
+from matrixgames.papers.catalogue import Paper
+from matrixgames.pipeline.config.grid import Experiment
+
+RENDERINGS = ("parquet", "md", "csv", "tex")
+# Every experiment has these, empty where they do not apply.
+TABLES = ("summary", "games", "nodes", "answers", "strategies", "traces", "evidence")
+
+
+def stored(experiments: Iterable[str]) -> list[str]:
+    return [f"results/{name}/{table}.parquet" for name in experiments for table in TABLES]
+
+
+def rendered(*tables: str) -> list[str]:
+    return [f"results/{table}.{ending}" for table in tables for ending in RENDERINGS]
+
+
+def concept_tables(experiment: Experiment) -> list[str]:
+    """The concepts that get a table of their name. As the first one, `nash` has `strategies` for that."""
+    names = [name for k, name in enumerate(experiment["concept"]) if k or name != "nash"]
+    return [name for name in names if not concepts.load(name).table.name]
+
+
+def further_tables(experiment: Experiment) -> list[str]:
+    """Those beside the summary that people read."""
+    learning = ["learning"] * (experiment["play"] is not None)
+    return concept_tables(experiment) + learning + ["formulas"] * bool(experiment["formulas"])
+
+
+def of_experiment(name: str, experiment: Experiment) -> list[str]:
+    tables = rendered(*(f"{name}/{table}" for table in further_tables(experiment)))
+    sheets = [f"results/{name}/sheets"] * experiment["explain"]
+    return [*stored([name]), *tables, f"results/{name}/figures", *sheets]
+
+
+def of_paper(paper: Paper) -> list[str]:
+    pictures = [f"results/papers/{name}.{end}" for name in paper.pictures for end in ("svg", "pdf", "png")]
+    return rendered(*(f"papers/{name}" for name in paper.tables)) + pictures

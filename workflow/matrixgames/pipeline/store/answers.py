@@ -1,0 +1,87 @@
+"""An answer as it is stored: its candidate, and the rows that its check gives."""
+
+import json
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from matrixgames import concepts, exact
+from matrixgames.candidate import Candidate
+from matrixgames.concepts.concept import Result
+from matrixgames.games.choices import Profile, by_infoset
+from matrixgames.pipeline.store.parquet import Row
+
+_FRACTION = "$fraction"
+
+
+def to_text(candidate: Candidate) -> str:
+    profiles = [[list(map(exact.to_text, strategy)) for strategy in one] for one in candidate.profiles]
+    document = {"method": candidate.method, "complete": candidate.complete, "profiles": profiles}
+    return json.dumps(
+        document | {"evidence": candidate.evidence}, default=lambda one: {_FRACTION: exact.to_text(one)}
+    )
+
+
+def from_text(text: str) -> Candidate:
+    def revived(found: dict[str, Any]) -> Any:
+        return exact.from_text(found[_FRACTION]) if _FRACTION in found else found
+
+    document = json.loads(text, object_hook=revived)
+    profiles = tuple(
+        (tuple(map(exact.from_text, row)), tuple(map(exact.from_text, column)))
+        for row, column in document["profiles"]
+    )
+    return Candidate(document["method"], profiles, document["evidence"], complete=document["complete"])
+
+
+def rows(result: Result, is_first: bool) -> str:
+    """As JSON: for the concept's own table, and from the first concept for `summary` and `strategies`."""
+    concept = concepts.load(result.request.concept)
+    found: dict[str, Any] = {}
+    if not is_first or result.request.concept != "nash":
+        found["table"] = list(concept.table.rows(result))
+    if is_first:
+        found |= {"summary": _summary(result), "strategies": list(_strategies(result, concept.role))}
+    return json.dumps(found, default=exact.to_text)
+
+
+def _summary(result: Result) -> Row:
+    further = concepts.load(result.request.concept).summary
+    (row,) = further.rows(result) if further else [Row()]
+    first = result.solutions[0] if result.solutions else None
+    is_exact = first is not None and first.exact and row.get("complete") is not False
+    if first is not None and first.lower is not None:
+        row |= _bounds(first.lower, first.upper)
+    return row | {"method": result.candidate.method, "status": "exact" if is_exact else "bounded"}
+
+
+def _bounds(lower: Fraction, upper: Fraction) -> Row:
+    texts = {"lower_exact": lower, "upper_exact": upper}
+    if lower < upper:
+        return texts | {"lower": exact.round_down(lower), "upper": exact.round_up(upper)}
+    return texts | dict.fromkeys(("value", "lower", "upper"), exact.to_float(lower)) | {"value_exact": lower}
+
+
+def _strategies(result: Result, role: str | None) -> Iterator[Row]:
+    candidate = result.candidate
+    if role and candidate.profiles:
+        is_bound = not candidate.complete and result.solutions[0].component is None
+        yield from _played(
+            result.game, "bound" if is_bound else role, candidate.profiles[: len(result.solutions)]
+        )
+        yield from _played(result.game, "security", candidate.evidence.get("security", ()))
+
+
+def _played(game: Any, role: str, profiles: Sequence[Profile]) -> Iterator[Row]:
+    """A row for each action that is played."""
+    for number, profile in enumerate(profiles, 1):
+        for player, strategy in enumerate(profile):
+            for infoset, mix in by_infoset(game.infosets[player], strategy):
+                where = {"role": role, "number": number, "player": player + 1, "infoset": infoset.name}
+                for action, p in zip(infoset.actions, mix):
+                    if p:
+                        yield where | {
+                            "strategy": action,
+                            "probability": float(p),
+                            "probability_exact": Fraction(p),
+                        }

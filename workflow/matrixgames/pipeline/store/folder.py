@@ -1,0 +1,56 @@
+"""An experiment's folder, whichever release wrote it, as the present format has it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import pyarrow as pa
+
+from matrixgames.errors import CheckError
+from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.store import format_1, games, parquet
+from matrixgames.pipeline.store.games import StoredGame
+from matrixgames.pipeline.store.parquet import Row
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    @cached_property
+    def stamp(self) -> Row:
+        """A program that rewrites a table drops its stamp, so any table's will do."""
+        for name in ("summary", "answers", "games", "strategies"):
+            if name == "summary" or self.file(name).exists():
+                found = parquet.stamp_of(self.file(name))
+                if "experiment" in found:
+                    return found
+        raise CheckError("another program has rewritten the summary, and dropped the record of its config")
+
+    @property
+    def is_format_1(self) -> bool:
+        return self.stamp["format_version"] == 1
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        return format_1.experiment(self.stamp["experiment"]) if self.is_format_1 else self.stamp["experiment"]
+
+    def file(self, table: str) -> Path:
+        return self.path / f"{table}.parquet"
+
+    def table(self, name: str) -> pa.Table:
+        table = parquet.read(self.file(name))
+        return format_1.traces(table, self.experiment) if self.is_format_1 and name == "traces" else table
+
+    def games(self) -> Iterator[StoredGame]:
+        if self.is_format_1:
+            return map(format_1.game, parquet.rows(self.file("games")))
+        return games.read(self.file("games"), self.file("nodes"))
+
+    def answers(self) -> list[Row]:
+        """Rows of `schema.ANSWERS`."""
+        if not self.is_format_1:
+            return self.table("answers").to_pylist()
+        tables = (parquet.by_case(self.table(name)) for name in ("summary", "strategies", "evidence"))
+        return list(format_1.answers(self.experiment, self.games(), *tables))

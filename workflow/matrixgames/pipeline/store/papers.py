@@ -1,0 +1,42 @@
+"""Stored experiments as a paper takes them, and a paper's tables as they are stored."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import pyarrow as pa
+
+from matrixgames.errors import CheckError
+from matrixgames.papers.inputs import Row, Solved
+from matrixgames.pipeline.store import answers, parquet, render, traces
+from matrixgames.pipeline.store.folder import Folder
+
+
+def solved(path: Path) -> list[Solved]:
+    """Each case, with its first concept's answer and its first run."""
+    folder = Folder(path)
+    games, played = {one.case: one for one in folder.games()}, parquet.by_case(folder.table("traces"))
+    first = next(iter(folder.experiment["concept"]))
+    candidates = {row["case"]: row["candidate"] for row in folder.answers() if row["concept"] == first}
+    cases = []
+    for row in folder.table("summary").to_pylist():
+        if row["error"]:
+            raise CheckError(f"{path.name}: {row['case']}: {row['error']}")
+        game, own = games[row["case"]].game(), played[row["case"]]
+        run = [one for one in own if (one["run"], one["seed"]) == (own[0]["run"], own[0]["seed"])]
+        profiles = list(answers.from_text(candidates[row["case"]]).profiles)
+        cases.append(Solved(game, row, profiles, traces.trace_of(game, run) if run else None))
+    return cases
+
+
+def table_of(rows: list[Row]) -> pa.Table:
+    return pa.Table.from_pylist(
+        [
+            {key: str(cell) if isinstance(cell, Fraction) else cell for key, cell in row.items()}
+            for row in rows
+        ]
+    )
+
+
+def write_table(path: Path, rows: list[Row], title: str) -> None:
+    shown = [name for name in rows[0] if name != "colouring"]
+    render.write_all(path, table_of(rows), {"title": title, "shown": shown})

@@ -1,0 +1,116 @@
+"""An experiment's tables, from its checked answers. A run writes them, and `verify` compares them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import pyarrow as pa
+
+from matrixgames import concepts
+from matrixgames.families.family import Value, text_of
+from matrixgames.pipeline.config import grid
+from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.store import parquet, schema, traces
+from matrixgames.pipeline.store.parquet import Row
+
+Checked = Mapping[tuple[str, str], Row]  # rows of `schema.CHECKED`, by case and concept
+EVIDENCE_OF = "find-the-square"  # the concept whose table every folder has had since format 1
+
+
+def summary(experiment: Experiment, checked: Checked, runs: Iterable[Row]) -> tuple[pa.Table, list[str]]:
+    """With the columns to show. `runs` are rows of `schema.RUNS`, a case's first run before its others."""
+    first = next(iter(experiment["concept"]))
+    rows, errors = {}, defaultdict(list)
+    for (case, name), answer in checked.items():
+        if answer["error"] and answer["error"] not in errors[case]:  # a game that was not made fails them all
+            errors[case].append(answer["error"] if name == first else f"{name}: {answer['error']}")
+        if name == first:
+            found = json.loads(answer["rows"])["summary"] if answer["rows"] else {"status": "failed"}
+            rows[case] = found | {"case": case, "runtime_s": answer["runtime_s"]}
+    seen = set()
+    for played in runs:
+        if played["error"]:
+            errors[played["case"]].append(f"play: {played['error']}")
+        elif played["case"] not in seen:
+            rows[played["case"]] |= traces.summary(played)
+        seen.add(played["case"])
+    further = concepts.load(first).summary
+    columns = pa.schema(
+        [
+            *schema.ALWAYS,
+            *schema.of_columns(further.columns if further else {}),
+            *schema.PLAYED,
+            *schema.UNTIL,
+        ]
+    )
+    ordered = (
+        rows[one.key] | {"error": "; ".join(errors[one.key]) or None} for one in grid.cases(experiment)
+    )
+    table = parquet.table_of(ordered, columns)
+    table = table.select([name for name in columns.names if name in schema.ALWAYS.names or _has(table, name)])
+    return with_parameters(experiment, table, _shown(table, further.shown if further else ()))
+
+
+def _has(table: pa.Table, name: str) -> bool:
+    return name in table.column_names and table[name].null_count < len(table)
+
+
+def _shown(summary: pa.Table, further: Sequence[str]) -> list[str]:
+    """The columns worth a reader's time. None of them is a timing, so a rendered table is reproducible."""
+    bounds = ["lower", "upper"] if summary["lower"].null_count < summary["value"].null_count else []
+    learning = ["play_lower", "play_upper"] if _has(summary, "play_lower") else ["play_regret"]
+    answer = further if "value" in further else ("value", *further)
+    names = [
+        one for name in answer for one in (["value_exact", "value", *bounds] if name == "value" else [name])
+    ]
+    names += [*learning, "play_iterations", "play_reached", "status", "error"]
+    return [name for name in names if _has(summary, name)]
+
+
+def strategies(experiment: Experiment, checked: Checked) -> pa.Table:
+    first = next(iter(experiment["concept"]))
+    return parquet.table_of(_rows(experiment, checked, first, "strategies"), schema.STRATEGIES)
+
+
+def of_concept(experiment: Experiment, checked: Checked, name: str) -> pa.Table:
+    """Empty if the concept was not asked for."""
+    columns = pa.schema(schema.of_columns({"case": str, **concepts.load(name).table.columns}))
+    return parquet.table_of(_rows(experiment, checked, name, "table"), columns)
+
+
+def for_people(experiment: Experiment, table: pa.Table) -> tuple[pa.Table, list[str]]:
+    """A table keyed by `case`, with the parameters in front, and its columns that are not empty to show."""
+    shown = [name for name in table.column_names if name != "case" and (_has(table, name) or not len(table))]
+    return with_parameters(experiment, table, shown)
+
+
+def _rows(experiment: Experiment, checked: Checked, concept: str, part: str) -> Iterator[Row]:
+    for case in grid.cases(experiment):
+        if (answer := checked.get((case.key, concept))) and answer["rows"]:
+            yield from (row | {"case": case.key} for row in json.loads(answer["rows"])[part])
+
+
+def with_parameters(
+    experiment: Experiment, table: pa.Table, shown: Sequence[str]
+) -> tuple[pa.Table, list[str]]:
+    """Put a column for each parameter in front. Where a name is taken, the other column gives way."""
+    cases = list(grid.cases(experiment))
+    names, positions = list(cases[0].parameters), {case.key: k for k, case in enumerate(cases)}
+
+    def renamed(column: str) -> str:
+        return renamed(f"result_{column}") if column in names else column
+
+    indices = pa.array([positions[key] for key in table["case"].to_pylist()], pa.int64())
+    table = table.rename_columns(list(map(renamed, table.column_names)))
+    for position, name in enumerate(names):
+        table = table.add_column(
+            position, name, _column([case.parameters[name] for case in cases]).take(indices)
+        )
+    return table, [*experiment["parameters"], *map(renamed, shown)]
+
+
+def _column(values: Sequence[Value]) -> pa.Array:
+    """Whole numbers and flags keep their types. A column with anything else is text."""
+    kinds = set(map(type, values))
+    fits = kinds == {bool} or (kinds == {int} and all(abs(value) < 2**63 for value in values))  # type: ignore[arg-type]
+    return pa.array(values if fits else list(map(text_of, values)))

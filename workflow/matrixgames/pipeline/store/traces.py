@@ -1,0 +1,46 @@
+"""A learning run as rows of `traces`, and back; and what it adds to the summary."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from matrixgames.games.forms import Game
+from matrixgames.learning.run import Run
+from matrixgames.learning.trace import Trace
+from matrixgames.pipeline.store.parquet import Row
+
+
+def rows(trace: Trace, run: Run) -> list[Row]:
+    names = {"method": trace.method, "run": run.name, "seed": run.seed}
+    found = [names | record for record in trace.records()]
+    for prefix, own in (("", trace), ("last_", trace.last)):
+        for row, first, second in zip(found, *own.weights) if own else ():
+            row |= {f"{prefix}row_weights": first.tolist(), f"{prefix}column_weights": second.tolist()}
+    return found
+
+
+def trace_of(game: Game, stored: Sequence[Row]) -> Trace:
+    """Of one run's rows. `game` is in the form that was played."""
+
+    def kept(prefix: str, last: Trace | None) -> Trace:
+        row, column = (
+            np.array([one[f"{prefix}{side}_weights"] for one in stored], dtype=np.int64)
+            for side in ("row", "column")
+        )
+        return Trace(game, stored[0]["method"], [one["iteration"] for one in stored], (row, column), last)
+
+    return kept("", kept("last_", None) if stored[0]["last_row_weights"] else None)
+
+
+def summary(played: Row) -> Row:
+    """From a row of `schema.RUNS`."""
+    last = played["trace"][-1]
+    regret = max(last["row_regret"], last["column_regret"])
+    row = {"play_lower": last["lower"], "play_upper": last["upper"], "play_regret": regret}
+    if played["reached"] is None:
+        return row
+    return row | {
+        "play_iterations": last["iteration"],
+        "play_seconds": played["seconds"],
+        "play_reached": played["reached"],
+    }

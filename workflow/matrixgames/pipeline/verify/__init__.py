@@ -1,0 +1,27 @@
+"""Recheck stored results from their games and their evidence. Nothing here reaches HiGHS."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from matrixgames.errors import InputError
+from matrixgames.pipeline.store.folder import Folder
+from matrixgames.pipeline.verify import experiment, papers
+from matrixgames.pipeline.verify.findings import Findings
+
+_TABLES = ("summary", "games", "strategies")
+
+
+def verify(results: Path, run_code: bool) -> Iterator[Findings]:
+    """Of each experiment, and of the papers. With `run_code`, a user's generators make their games again."""
+    folders = [results, *sorted(results.iterdir())] if results.is_dir() else []
+    found = [path for path in folders if any((path / f"{table}.parquet").is_file() for table in _TABLES)]
+    has_papers = any((results / "papers").glob("*.parquet"))
+    if not found and not has_papers:
+        raise InputError(f"{results}: there are no stored results here")
+    for path in found:
+        findings = Findings(path.resolve().name)
+        with findings.noting("the stored tables"):
+            experiment.check(Folder(path), findings, run_code)
+        yield findings
+    if has_papers:
+        yield from papers.check(results)

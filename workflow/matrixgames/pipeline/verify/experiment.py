@@ -1,0 +1,126 @@
+"""Check each stored answer again, and hold every table of an experiment against what the checks give."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import Any
+
+import pyarrow as pa
+
+from matrixgames import concepts, solving
+from matrixgames.concepts.concept import Request
+from matrixgames.errors import CheckError, InputError
+from matrixgames.pipeline import making
+from matrixgames.pipeline.config import grid
+from matrixgames.pipeline.planning import targets
+from matrixgames.pipeline.store import answers, parquet, tables
+from matrixgames.pipeline.store.folder import Folder
+from matrixgames.pipeline.store.games import StoredGame
+from matrixgames.pipeline.store.parquet import Row
+from matrixgames.pipeline.verify import games, learning
+from matrixgames.pipeline.verify.findings import Findings, same_renderings, same_table
+
+
+def check(folder: Folder, findings: Findings, run_code: bool) -> None:
+    experiment = folder.experiment
+    stored, rows = list(folder.games()), folder.answers()
+    keys = [case.key for case in grid.cases(experiment)]
+    _one_each(findings, "game", [one.case for one in stored], keys)
+    for name in experiment["concept"]:
+        _one_each(
+            findings, f"answer for {name}", [row["case"] for row in rows if row["concept"] == name], keys
+        )
+    if len(rows) > len(keys) * len(experiment["concept"]):
+        findings.faults.append("answers has rows that the config does not ask for")
+    if findings.faults:
+        return
+    checked = {(row["case"], row["concept"]): row for row in rows}
+    for one in stored:
+        with findings.noting(one.case):
+            for k, request in enumerate(making.requests(experiment)):
+                answer = checked[one.case, request.concept]
+                answer["rows"] = _rechecked(one, request, answer, k == 0, findings)
+            findings.checked += any(checked[one.case, name]["rows"] for name in experiment["concept"])
+    games.check(folder, stored, findings, run_code)
+    runs = learning.check(folder, stored, findings)
+    if not findings.faults:
+        _compare_tables(folder, checked, runs, findings)
+
+
+def _one_each(findings: Findings, what: str, stored: list[str], keys: Collection[str]) -> None:
+    counts = Counter(stored)
+    findings.faults += [
+        f"{key}: the config has this case, but its {what} is not stored" for key in keys if not counts[key]
+    ]
+    findings.faults += [
+        f"{key}: its {what} is stored {count} times" for key, count in counts.items() if count > 1
+    ]
+    findings.faults += [
+        f"{key}: its {what} is stored, but the config has no such case" for key in counts.keys() - keys
+    ]
+
+
+def _rechecked(
+    one: StoredGame, request: Request, answer: Row, is_first: bool, findings: Findings
+) -> str | None:
+    """The answer's rows, or None for a case that failed."""
+    if not answer["candidate"]:
+        if not answer["error"]:
+            raise CheckError("it is marked as failed, with no cause")
+        if not one.error and _has_fallback(one.game(), request):
+            raise CheckError("it is marked as failed, but a run leaves at least bounds for such a game")
+        findings.notice(f"{one.case}: it failed when it was run, so there is no answer to check")
+        return None
+    game, candidate = one.game(), answers.from_text(answer["candidate"])
+    if not candidate.complete and not answer["error"]:
+        raise CheckError("its answer is marked as cut short, with no cause")
+    request = solving.completed(request, game.outline)
+    if request.options.get("all"):
+        findings.notice("each listed equilibrium is one, but that a list is complete cannot be checked")
+    return answers.rows(
+        solving.check(concepts.load(request.concept).form(game, request), request, candidate), is_first
+    )
+
+
+def _has_fallback(game: Any, request: Request) -> bool:
+    try:
+        request = solving.completed(request, game.outline)
+        concept = concepts.load(request.concept)
+        return concept.fallback(concept.form(game, request), request) is not None
+    except InputError:
+        return False
+
+
+def _compare_tables(folder: Folder, checked: tables.Checked, runs: list[Row], findings: Findings) -> None:
+    experiment = folder.experiment
+    summary, shown = tables.summary(experiment, checked, runs)
+    if folder.table("summary")["case"].to_pylist() != summary["case"].to_pylist():
+        findings.faults.append("the summary does not have the config's cases, once each and in order")
+    _compare_shown(folder, "summary", summary, shown, folder.stamp.get("title", findings.name), findings)
+    same_table(findings, "strategies", folder.table("strategies"), tables.strategies(experiment, checked))
+    evidence = tables.of_concept(experiment, checked, tables.EVIDENCE_OF)
+    # `nodes` is a record of effort, which a better search may change.
+    same_table(findings, "evidence", folder.table("evidence"), evidence, unchecked=["nodes"])
+    for name in targets.concept_tables(experiment):
+        table, shown = tables.for_people(experiment, tables.of_concept(experiment, checked, name))
+        _compare_shown(folder, name, table, shown, "", findings)
+
+
+def _compare_shown(
+    folder: Folder, name: str, derived: pa.Table, shown: list[str], title: str, findings: Findings
+) -> None:
+    if not folder.file(name).exists():
+        findings.notice(f"the table {name} is missing, so that was not compared")
+        return
+    stored = folder.table(name)
+    before = len(findings.faults)
+    same_table(findings, name, stored, derived)
+    if len(findings.faults) == before:
+        about = {
+            "title": parquet.stamp(stored).get("title", title),
+            "shown": shown,
+            "experiment": folder.experiment,
+        }
+        # The columns are those that the release which wrote the table chose to keep.
+        kept = [column for column in stored.column_names if column in derived.column_names]
+        table = derived.select(kept) if kept == stored.column_names else stored
+        same_renderings(findings, folder.file(name), parquet.stamped(table, **about))
