@@ -63,7 +63,7 @@ def _checked(document: dict[str, Any], folder: Path, open_sources: bool) -> Conf
             experiments[name] = _resolved(one, folder)
             refusals.refuse(experiments[name], open_sources)
             if config.papers:
-                _refuse_paper_change(name, experiments[name])
+                _refuse_paper_change(name, one, experiments[name])
         except InputError as error:
             key = re.match(r"\w*", str(error))[0]  # type: ignore[index]
             is_key = key in model.Experiment.model_fields or key in (one.model_extra or ())
@@ -72,13 +72,10 @@ def _checked(document: dict[str, Any], folder: Path, open_sources: bool) -> Conf
     return Config(config.papers, experiments)
 
 
-def _refuse_paper_change(name: str, experiment: Experiment) -> None:
-    concept, options = next(iter(experiment["concept"].items()))
-    if name in catalogue.EXPERIMENTS and concept not in ("nash", experiment["game"]):
-        raise InputError("concept: the paper's tables are built from this experiment, and need nash first")
-    changes.refuse_change(
-        name, {**experiment, **options}, [case.parameters for case in grid.cases(experiment)]
-    )
+def _refuse_paper_change(name: str, one: model.Experiment, experiment: Experiment) -> None:
+    options = next(iter(experiment["concept"].values()))
+    cases = [case.parameters for case in grid.cases(experiment)]
+    changes.refuse_change(name, {**experiment, **options, "concept": one.concept}, cases)
 
 
 def _as_text(value: Any) -> Any:
