@@ -8,9 +8,9 @@ import matrixgames as mg
 from helpers import random_tree
 from matrixgames.families.poker import poker
 from matrixgames.games.nested import Draw, Move, build
-from matrixgames.games.sequence_form import sequence_form
 from matrixgames.games.tree import Chance, Leaf
-from matrixgames.solvers.lp import folding, programs
+from matrixgames.solvers.lp import folding
+from matrixgames.solvers.zero_sum.formulations import OfTree
 
 
 def after_a_public_draw(*trees):
@@ -39,15 +39,15 @@ def test_folding_equals_the_plain_program(seed):
     assert solution.method == rough.method == "folded sequence-form simplex"
 
 
-def test_a_game_without_symmetry_is_left_whole():
-    assert folding.fold(programs.sequence_program(sequence_form(poker(6, F(1), F(1))))) is None
+def test_a_game_without_symmetry_is_left_as_it_is():
+    assert folding.find(OfTree(poker(6, F(1), F(1))).float_program()) is None
 
 
 def test_a_symmetry_that_only_floats_see_is_caught():
     tree, tiny = poker(3, F(1), F(1)), F(1, 10**30)
     twin = replace(tree, outcomes=tuple((a + tiny, b - tiny) if a == 1 else (a, b) for a, b in tree.outcomes))
     game = after_a_public_draw(tree, twin)
-    assert folding.fold(programs.sequence_program(sequence_form(game)))
+    assert folding.find(OfTree(game).float_program())
     solution = mg.solve(game)
     assert solution.value == (mg.solve(tree).value + mg.solve(twin).value) / 2
     assert solution.method.startswith("sequence-form simplex")

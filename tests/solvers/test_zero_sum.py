@@ -12,10 +12,10 @@ from helpers import cases, matrices, random_tree
 from matrixgames.checks.nash import certify
 from matrixgames.families.poker import poker
 from matrixgames.games.arrays import matrix_game
-from matrixgames.games.sequence_form import sequence_form
-from matrixgames.solvers.lp import highs, lifting, models, programs, repair
-from matrixgames.solvers.lp.vertex import Basis, Vertex
-from matrixgames.solvers.zero_sum import optimum, working_set
+from matrixgames.solvers.lp import highs, lifting, models, repair
+from matrixgames.solvers.lp.vertex import Basis, Point
+from matrixgames.solvers.zero_sum import working_set
+from matrixgames.solvers.zero_sum.formulations import OfMatrix, OfTree
 
 WILD = st.builds(lambda a, e: a * F(10) ** e, st.integers(-9, 9), st.integers(-20, 20))
 
@@ -81,7 +81,7 @@ def test_rows_and_columns_of_wildly_different_sizes_need_no_repair(seed):
 
 @pytest.mark.parametrize("exact", [True, False])
 def test_a_wrong_shortcut_falls_back_on_the_plain_program(monkeypatch, exact):
-    monkeypatch.setattr(working_set, "solve", lambda *_: Vertex(np.ones(40), np.ones(40), Basis([0], [0])))
+    monkeypatch.setattr(working_set, "solve", lambda *_: Point(np.ones(40), np.ones(40), Basis([0], [0])))
     assert mg.solve(workloads.dense(np.random.default_rng(0), 40, 40), exact=exact).method == "simplex"
 
 
@@ -98,25 +98,25 @@ def test_repair_reaches_the_optimum_from_any_basis(seed):
     draw = random.Random(seed)
     if seed % 2:
         game = matrix_game([[draw.randint(0, 2) for _ in range(7)] for _ in range(6)])
-        program = programs.matrix_program(game.A)
     else:
         game = random_tree(draw)
-        program = programs.sequence_program(sequence_form(game))
+    formulation = OfMatrix(game) if seed % 2 else OfTree(game)
+    program = formulation.program()
     size = draw.randint(1, min(len(program.b), len(program.c), 3))
     start = Basis(draw.sample(range(len(program.b)), size), draw.sample(range(len(program.c)), size))
     weights = repair.solution(program, repair.optimal_basis(program, start))
-    assert certify(game, optimum._profile(game, *weights)).is_equilibrium
+    assert certify(game, formulation.profile(*weights)).is_equilibrium
 
 
 def test_pyomo_and_bulk_loading_agree():
     A = workloads.dense(np.random.default_rng(1), 15, 20) / 100
-    stated, loaded = highs.solve_linear(models.maximin(A)), highs.bulk_maximin(A)
+    stated, loaded = highs.solve_linear(models.maximin(A)), highs.bulk_maximin(A, 1000)
     assert [sorted(part) for part in stated.basis] == [sorted(part) for part in loaded.basis] != [[], []]
     assert stated.row == pytest.approx(loaded.row) and stated.column == pytest.approx(loaded.column)
-    balanced = highs.bulk_maximin(A, (np.arange(1.0, 16), np.arange(1.0, 21)))
+    balanced = highs.bulk_maximin(A, 1000, (np.arange(1.0, 16), np.arange(1.0, 21)))
     assert balanced.column == pytest.approx(stated.column) and balanced.row == pytest.approx(stated.row)
-    program = programs.sequence_program(sequence_form(poker(4, F(1), F(1))))
-    stated, loaded = highs.solve_linear(models.sequence_form(program)), highs.bulk_sequence_form(program)
+    program = OfTree(poker(4, F(1), F(1))).float_program()
+    stated, loaded = highs.solve_linear(models.standard_form(program)), highs.simplex(program, 1000)
     assert stated.column @ program.c == pytest.approx(loaded.column @ program.c) != 0
 
 

@@ -89,7 +89,9 @@ def _sequence_form(tree: GameTree) -> SequenceForm:
     leaves = np.flatnonzero(tree.movers == LEAF)
     (first, rows), (second, columns) = (node_sequences(tree, player) for player in (0, 1))
     rows, columns = rows[leaves], columns[leaves]
-    cell_of_leaf, first_leaves = numbered_by_appearance(rows.astype(np.int64) * (int(columns.max()) + 1) + columns)
+    cell_of_leaf, first_leaves = numbered_by_appearance(
+        rows.astype(np.int64) * (int(columns.max()) + 1) + columns
+    )
 
     chances, chance_of_node = node_chances(tree)
     used, chance_of_leaf = np.unique(chance_of_node[leaves], return_inverse=True)

@@ -11,6 +11,7 @@ from matrixgames.games.payoffs import product
 from matrixgames.solvers.lp import elimination, lifting
 
 LIFTED = 100  # from this size on, lifting in floats is quicker than flint's own solver
+WAVES = 100  # a deep tree could need one for each level
 Ratios = tuple[list[int], int]  # numerators over one positive denominator
 
 
@@ -69,13 +70,11 @@ class Sparse:
 
     def solve(self, rows: list[int], columns: list[int], right: list[int]) -> Ratios:
         """As for a dense matrix."""
-        equation_of, unknown_of = _positions(self.shape[0], rows), _positions(self.shape[1], columns)
-        inside = (equation_of >= 0)[self.rows] & (unknown_of >= 0)[self.columns]
-        block = equation_of[self.rows[inside]], unknown_of[self.columns[inside]], self.entries[inside]
-        equations: list[dict[int, int]] = [{} for _ in rows]
-        for equation, unknown, entry in zip(*(part.tolist() for part in block)):
-            equations[equation][unknown] = entry
-        return over_one_denominator(elimination.solve(equations, right))
+        block = self._block(rows, columns)
+        equations, unknowns = block._core(right)
+        numerators, denominator = block._block(equations, unknowns)._solution([right[i] for i in equations])
+        found = dict(zip(unknowns, numerators))
+        return [found.get(j, 0) for j in range(len(columns))], denominator
 
     def times(self, columns: list[int], weights: list[int]) -> list[int]:
         every, totals = np.zeros(self.shape[1], dtype=object), np.zeros(self.shape[0], dtype=object)
@@ -83,6 +82,36 @@ class Sparse:
         met = np.flatnonzero(every.astype(bool)[self.columns])
         np.add.at(totals, self.rows[met], self.entries[met].astype(object) * every[self.columns[met]])
         return totals.tolist()
+
+    def _block(self, rows: list[int], columns: list[int]) -> "Sparse":
+        equation_of, unknown_of = _positions(self.shape[0], rows), _positions(self.shape[1], columns)
+        inside = (equation_of >= 0)[self.rows] & (unknown_of >= 0)[self.columns]
+        places = equation_of[self.rows[inside]], unknown_of[self.columns[inside]]
+        return Sparse((len(rows), len(columns)), *places, self.entries[inside])
+
+    def _solution(self, right: list[int]) -> Ratios:
+        equations: list[dict[int, int]] = [{} for _ in right]
+        for i, j, entry in zip(self.rows.tolist(), self.columns.tolist(), self.entries.tolist()):
+            equations[i][j] = entry
+        return over_one_denominator(elimination.solve(equations, right))
+
+    def _core(self, right: list[int]) -> tuple[list[int], list[int]]:
+        """The equations and unknowns that are left when those that merely set an unknown to 0 are gone.
+
+        In a tree that is most of them: all that follows a move that is never made.
+        """
+        rows, columns, size = self.rows, self.columns, len(right)
+        is_zero = np.array([not entry for entry in right])
+        equations, unknowns = np.ones((2, size), dtype=bool)
+        for _ in range(WAVES):
+            alone = ((np.bincount(rows, minlength=size) == 1) & is_zero)[rows]
+            if not alone.any():
+                break
+            equations[rows[alone]] = unknowns[columns[alone]] = False
+            rows, columns = rows[unknowns[columns]], columns[unknowns[columns]]
+        if equations.sum() != unknowns.sum():
+            raise ZeroDivisionError("the system is singular")
+        return np.flatnonzero(equations).tolist(), np.flatnonzero(unknowns).tolist()
 
 
 def _positions(size: int, chosen: list[int]) -> np.ndarray:

@@ -55,7 +55,9 @@ class Polyhedron:
         costs, cost_scale = self._integers(objective)
         matrix, bounds, scales = self._standard_form
         program = Program(matrix, bounds, [costs.get(j, 0) for j in range(len(self._columns))])
-        basis, (values, denominator), (prices, price_scale) = repair.optimum(program, self._suggested(program))
+        basis, (values, denominator), (prices, price_scale) = repair.optimum(
+            program, self._suggested(program)
+        )
         point, duals = [exact.ZERO] * self._size, [exact.ZERO] * len(self._limits)
         for column in basis.columns:
             j, sign = self._columns[column]

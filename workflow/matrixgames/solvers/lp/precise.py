@@ -1,4 +1,4 @@
-"""The parametric self-dual simplex method in long fixed-point numbers, for bases that floats cannot tell apart.
+"""The parametric self-dual simplex method in long fixed-point numbers, for games that defeat floats.
 
 Exact pivots would do, but their numbers grow with the basis to thousands of digits. A few hundred bits
 usually find the same basis, which is then solved exactly once.

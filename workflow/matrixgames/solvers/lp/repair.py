@@ -91,7 +91,9 @@ def _simplex(program: Program, basis: Basis) -> Basis | None:
         step, leaving = min(ratios)
         stalled = 0 if step else stalled + 1
         basic = values.keys() - {leaving} | {entering}
-        basis = Basis([i for i in range(len(program.b)) if ~i not in basic], sorted(j for j in basic if j >= 0))
+        basis = Basis(
+            [i for i in range(len(program.b)) if ~i not in basic], sorted(j for j in basic if j >= 0)
+        )
     return basis
 
 

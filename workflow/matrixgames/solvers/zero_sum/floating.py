@@ -6,6 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from matrixgames import progress
+from matrixgames.solvers.lp.matrices import Dense
+from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.vertex import Point
 from matrixgames.solvers.zero_sum import gradient, working_set
 
@@ -27,9 +29,18 @@ def search(A: np.ndarray, pyomo: bool) -> Iterator[tuple[str, Point]]:
         return
     if shortcut := _shortcut(A):
         yield shortcut
-    methods = _interior, _simplex
-    for method in methods if min(A.shape) >= HUGE and not _is_sparse(A) else reversed(methods):
-        yield from method(A)
+    if min(A.shape) < HUGE or _is_sparse(A) or _is_uneven(_units(_for_highs(A))):
+        yield from _simplex(A)
+    yield from _interior(A)
+
+
+def from_the_interior(program: Program) -> Iterator[tuple[str, Point]]:
+    """A point that is enough for bounds, and then a vertex."""
+    from matrixgames.solvers.lp import highs, interior
+
+    point = interior.solve(program)
+    yield "interior point", point
+    yield "interior point", highs.crossover(program, point)
 
 
 def _simplex(A: np.ndarray) -> Iterator[tuple[str, Point]]:
@@ -38,8 +49,7 @@ def _simplex(A: np.ndarray) -> Iterator[tuple[str, Point]]:
     progress.report("simplex method on {:,} x {:,}".format(*A.shape))
     moderate, pivots = _for_highs(A), PIVOTS * (min(A.shape) + 100)
     units = _units(moderate)
-    is_uneven = any(own.max() > UNEVEN * own.min() for own in units)
-    if is_uneven and (vertex := highs.bulk_maximin(moderate, pivots, units)):
+    if _is_uneven(units) and (vertex := highs.bulk_maximin(moderate, pivots, units)):
         yield "balanced simplex", vertex.transposed()
     if vertex := highs.bulk_maximin(moderate, pivots):
         yield "simplex", vertex.transposed()
@@ -50,16 +60,15 @@ def _interior(A: np.ndarray) -> Iterator[tuple[str, Point]]:
     if m < n:  # the work grows with the cube of the number of columns
         yield from ((method, point.transposed()) for method, point in _interior(-A.T))
         return
-    from matrixgames.solvers.lp import highs, interior, matrices, programs
-
-    program = programs.Program(matrices.Dense(1 + (A - A.min()) / (np.ptp(A) or 1)), [1] * m, [1] * n)
-    point = interior.solve(program)
-    yield "interior point", point
-    yield "interior point", highs.crossover(program, point)
+    yield from from_the_interior(Program(Dense(1 + (A - A.min()) / (np.ptp(A) or 1)), [1] * m, [1] * n))
 
 
 def _is_sparse(A: np.ndarray) -> bool:
     return bool((A[:: 1 + len(A) // 32] != 0).mean() < SPARSE)
+
+
+def _is_uneven(units: tuple[np.ndarray, np.ndarray]) -> bool:
+    return any(own.max() > UNEVEN * own.min() for own in units)
 
 
 def _units(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
