@@ -53,7 +53,10 @@ def leduc(ranks: int) -> GameTree:
     hands = np.array(list(product(range(ranks), repeat=2)))
     deals = np.array(list(product(range(len(hands)), range(len(CALLED)), range(ranks))))
     deals = deals[(hands[deals[:, 0]] != deals[:, 2:]).any(axis=1)]  # a rank has no third card
-    first, second = _first_round(hands, ranks), _second_round(hands[deals[:, 0]], *deals.T[1:], ranks)
+    first, second = (
+        _first_round(hands, ranks),
+        _second_round(hands[deals[:, 0]], deals[:, 1], deals[:, 2], ranks),
+    )
     movers = np.r_[np.full(1 + ranks, CHANCE), first.movers.ravel(), second.movers.ravel()]
     entries = np.r_[np.arange(1 + ranks), first.entries.ravel(), second.entries.ravel()]
     winnings, entries[movers == LEAF] = np.unique(entries[movers == LEAF], return_inverse=True)
@@ -116,7 +119,7 @@ def _parents(ranks: int, deals: np.ndarray) -> np.ndarray:
 
 def _infosets(player: int, ranks: int) -> tuple[Infoset, ...]:
     cards = range(ranks)
-    views = [(f"card {card}",) for card in cards]
+    views: list[History] = [(f"card {card}",) for card in cards]
     views += [
         (f"card {card}", *bets, f"board {board}") for card, bets, board in product(cards, CALLED, cards)
     ]

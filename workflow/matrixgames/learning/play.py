@@ -44,7 +44,7 @@ def play(game: Game, run: Run) -> Trace:
             break
     seconds = time.perf_counter() - began
     last = Trace(game, run.method, iterations, _stacked(lasts)) if lasts else None
-    return Trace(game, run.method, iterations, _stacked(averages), last, target and reached, seconds)
+    return Trace(game, run.method, iterations, _stacked(averages), last, reached if target else None, seconds)
 
 
 def played_form(game: Game, method: str) -> Game:
@@ -78,7 +78,7 @@ class _Target:
         self._game, self._until, self._sides = game, until, sides(game, min(iterations, 10 * LOOKS))
         unit = max(side.unit for side in self._sides)
         self._shares = [float(side.unit / unit) for side in self._sides]
-        self._bar = float(min(until / unit, 10**100)) + ROUNDING
+        self._bar = float(min(until / unit, Fraction(10**100))) + ROUNDING
 
     def is_reached(self, process: Process) -> bool:
         plans = process.plans()

@@ -66,7 +66,8 @@ _OPTIONS = ("start", "ties", "alternating", "step", "prediction", "power")  # th
 
 def read_run(keys: Mapping[str, Any], first: int = 0) -> Run:
     """Values may be text, and None means the default. `first` is the number of the first row and column."""
-    readers, given = _READERS | {"start": partial(values.start, first=first)}, {}
+    readers = _READERS | {"start": partial(values.start, first=first)}
+    given: dict[str, Any] = {}
     for key, value in keys.items():
         if key not in readers:
             raise InputError(unknown("key", key, KEYS))
@@ -137,7 +138,7 @@ def check_fits(run: Run, outline: Outline) -> None:
     for start, size in zip(run.start, outline.shape):
         if isinstance(start, int) and start >= size:
             raise InputError("the start lies outside the {} x {} game".format(*outline.shape))
-        if not isinstance(start, int) and len(start) != size:
+        if isinstance(start, tuple) and len(start) != size:
             raise InputError(
                 "the start needs {} and {} probabilities, one for each strategy".format(*outline.shape)
             )

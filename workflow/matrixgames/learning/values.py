@@ -72,10 +72,9 @@ def _is_list(value: Any) -> bool:
 def _mixed(entries: Any) -> Strategy:
     limits.require("probabilities", len(entries), limits.STRATEGIES)
     probabilities = [exact.computed(entry) for entry in entries]
-    if abs(sum(probabilities) - 1) > START_TOLERANCE:
-        raise InputError(
-            f"the probabilities add up to {exact.as_typed(sum(probabilities, exact.ZERO))}, not 1"
-        )
+    total = sum(probabilities, exact.ZERO)
+    if abs(total - 1) > START_TOLERANCE:
+        raise InputError(f"the probabilities add up to {exact.as_typed(total)}, not 1")
     if min(probabilities) < 0:
         raise InputError(f"the probability {exact.as_typed(min(probabilities))} is negative")
     return exact.normalised(probabilities)

@@ -1,12 +1,14 @@
 """What the dynamics with a step share: they play in proportion to the exponentials of scores."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from matrixgames.learning.loops.self_play import first_weights
 from matrixgames.learning.loops.sides import Side
 from matrixgames.learning.run import Run
 
-LONGEST_STEP = 10**100  # it plays best replies alone, and no score overflows
+LONGEST_STEP = Fraction(10**100)  # it plays best replies alone, and no score overflows
 
 
 def step_size(side: Side, run: Run, default: float) -> float:

@@ -1,5 +1,7 @@
 """Fictitious play on a tree with perfect recall. It plays the normal form without building it."""
 
+from operator import add
+
 import numpy as np
 
 from matrixgames.games.sequence_form import SequenceForm
@@ -13,16 +15,17 @@ class TreeReplies:
     def __init__(self, form: SequenceForm, run: Run) -> None:
         self.iteration, self._form, self._run, self._rng = 0, form, run, np.random.default_rng(run.seed)
         self._counts = [np.zeros(form.size(player), dtype=np.int64) for player in (0, 1)]
+        self._totals = [[0] * form.size(player) for player in (0, 1)]
         self._plans: list[list[int]] = [[], []]
 
     def advance(self, stop: int) -> None:
         self._plans[0] = self._best_reply(0)
         if self._run.alternating:
-            self._counts[0] += self._plans[0]
+            self._record(0)
         self._plans[1] = self._best_reply(1)
         if not self._run.alternating:
-            self._counts[0] += self._plans[0]
-        self._counts[1] += self._plans[1]
+            self._record(0)
+        self._record(1)
         self.iteration += 1
 
     def plans(self) -> list[np.ndarray]:
@@ -38,9 +41,14 @@ class TreeReplies:
         row, column = (np.array(self._form.action_weights(k, plans[k]), dtype=np.int64) for k in (0, 1))
         return row, column
 
+    def _record(self, player: int) -> None:
+        other, plan = 1 - player, self._plans[player]
+        self._counts[player] += plan
+        self._totals[other] = list(map(add, self._totals[other], self._form.gains(other, plan)))
+
     def _best_reply(self, player: int) -> list[int]:
         form = self._form
-        values = form.rolled_back(player, form.gains(player, self._counts[1 - player].tolist()))
+        values = form.rolled_back(player, self._totals[player])
         plan = [1] + [0] * (len(values) - 1)
         for fork in form.forks[player]:
             if plan[fork.parent]:

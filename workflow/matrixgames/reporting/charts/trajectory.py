@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,13 +19,12 @@ CORNERS = np.array([[0, 0], [1, 0], [0.5, math.sqrt(3) / 2]])
 MOST_RUNS = 12
 
 
-@dataclass(frozen=True)
-class _Path:
-    """Each player's mixed strategy at each checkpoint."""
+class _Points(NamedTuple):
+    """Mixed strategies of one player, or their places in a picture. Each has a row for each."""
 
-    iterations: np.ndarray
-    average: list[np.ndarray]
-    last: list[np.ndarray]  # empty unless the run kept it
+    average: np.ndarray
+    last: np.ndarray  # empty unless the run kept it
+    equilibria: np.ndarray
 
 
 def can_be_drawn(game: object) -> bool:
@@ -41,15 +40,13 @@ def trajectory(
     down = math.ceil(len(shown) / across)
     height = min(WIDTH / across, 3.2) if is_square else 0.3 + WIDTH / across / 2.2
     figure = new_figure(0.4 + down * height)
-    targets = [
-        np.array([own[player] for own in equilibria], dtype=float).reshape(-1, size)
-        for player, size in enumerate(game.shape)
-    ]
     grid = figure.add_gridspec(down, across)
     for place, trace in enumerate(shown):
         panel = figure.add_subfigure(grid[place])
         panel.suptitle(cut(run_label(trace[0])), size=9)
-        (_in_square if is_square else _for_each_player)(panel, game, _path(trace), targets)
+        iterations = np.array([row["iteration"] for row in trace])
+        mixes = [_mixes(trace, equilibria, player) for player in (0, 1)]
+        (_in_square if is_square else _for_each_player)(panel, game, iterations, mixes)
     lines = {line.get_label(): line for axes in figure.axes for line in axes.lines}
     named = {str(label): line for label, line in lines.items() if not str(label).startswith("_")}
     figure.legend(named.values(), named.keys(), loc="outside upper center", ncols=4)
@@ -57,40 +54,34 @@ def trajectory(
     return figure
 
 
-def _path(trace: Sequence[Row]) -> _Path:
-    def mixes(prefix: str) -> list[np.ndarray]:
-        weights = [np.array([row[f"{prefix}{own}_weights"] for row in trace]) for own in ("row", "column")]
-        return [own / own.sum(axis=1, keepdims=True) for own in weights]
-
-    iterations = np.array([row["iteration"] for row in trace])
-    return _Path(iterations, mixes(""), mixes("last_") if trace[0]["last_row_weights"] else [])
-
-
-def _in_square(panel: SubFigure, game: MatrixGame, path: _Path, targets: list[np.ndarray]) -> None:
-    axes = panel.add_subplot(aspect=1, xlim=(0, 1), ylim=(0, 1), xticks=(0, 0.5, 1), yticks=(0, 0.5, 1))
-    average, last, marked = (
-        np.column_stack([own[:, 0] for own in mixes]) if mixes else None
-        for mixes in (path.average, path.last, targets)
+def _mixes(trace: Sequence[Row], equilibria: Sequence[Profile], player: int) -> _Points:
+    column = ("row_weights", "column_weights")[player]
+    average, last = ([row[name] for row in trace if row[name]] for name in (column, f"last_{column}"))
+    weights = (
+        np.array(own, dtype=float).reshape(-1, len(average[0]))
+        for own in (average, last, [profile[player] for profile in equilibria])
     )
-    _draw(axes, path.iterations, average, last, marked)
+    return _Points(*(own / own.sum(axis=1, keepdims=True) for own in weights))
+
+
+def _in_square(panel: SubFigure, game: MatrixGame, iterations: np.ndarray, mixes: list[_Points]) -> None:
+    axes = panel.add_subplot(aspect=1, xlim=(0, 1), ylim=(0, 1), xticks=(0, 0.5, 1), yticks=(0, 0.5, 1))
+    _draw(axes, iterations, _Points(*(np.c_[row[:, 0], column[:, 0]] for row, column in zip(*mixes))))
     axes.set(xlabel=_share(game, 0), ylabel=_share(game, 1))
     axes.spines[:].set_visible(True)
 
 
-def _for_each_player(panel: SubFigure, game: MatrixGame, path: _Path, targets: list[np.ndarray]) -> None:
-    for player, axes in enumerate(panel.subplots(1, 2)):
-        mixes = path.average[player], path.last[player] if path.last else None, targets[player]
+def _for_each_player(
+    panel: SubFigure, game: MatrixGame, iterations: np.ndarray, mixes: list[_Points]
+) -> None:
+    for player, (axes, own) in enumerate(zip(panel.subplots(1, 2), mixes)):
         if game.shape[player] == 3:
             _triangle(axes, game.infosets[player][0].actions, game.players[player])
-            _draw(axes, path.iterations, *(None if own is None else own @ CORNERS for own in mixes))
+            _draw(axes, iterations, _Points(*(points @ CORNERS for points in own)))
         else:  # a segment would show nothing, so time is the second axis
-            times = path.iterations, path.iterations, np.full(len(targets[player]), path.iterations[-1])
-            _draw(
-                axes,
-                path.iterations,
-                *(None if own is None else np.c_[t, own[:, 0]] for t, own in zip(times, mixes)),
-            )
-            iteration_axis(axes, path.iterations[-1])
+            times = iterations, iterations[: len(own.last)], np.full(len(own.equilibria), iterations[-1])
+            _draw(axes, iterations, _Points(*(np.c_[t, points[:, 0]] for t, points in zip(times, own))))
+            iteration_axis(axes, iterations[-1])
             axes.set(ylim=(0, 1), ylabel=_share(game, player))
 
 
@@ -108,12 +99,10 @@ def _triangle(axes: Axes, strategies: Sequence[str], player: str) -> None:
     axes.set_axis_off()
 
 
-def _draw(
-    axes: Axes, iterations: np.ndarray, average: np.ndarray, last: np.ndarray | None, equilibria: np.ndarray
-) -> None:
-    """Each but the iterations has a row for each point."""
-    style = {"clip_on": False, "markeredgewidth": 0}
-    if last is not None:
+def _draw(axes: Axes, iterations: np.ndarray, points: _Points) -> None:
+    average, last, equilibria = points
+    style: dict[str, Any] = {"clip_on": False, "markeredgewidth": 0}
+    if len(last):
         # The last iterate may go anywhere between two checkpoints, so only neighbours are joined.
         gaps = np.flatnonzero(np.diff(iterations) > 1) + 1
         size = 3.5 if len(gaps) else 0
