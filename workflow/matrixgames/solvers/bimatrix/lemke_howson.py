@@ -96,5 +96,9 @@ def _exact_mix(basic: Sequence[int], M: Payoffs) -> Strategy:
     from matrixgames.solvers.lp import programs, repair
 
     labels = set(map(int, basic))
-    basis = Basis([i for i in range(M.shape[0]) if ~i not in labels], sorted(j for j in labels if j >= 0))
-    return exact.normalised(repair.variables(programs.matrix_program(M), basis))
+    if max(labels) < 0:
+        raise CheckError("rounding has led the path back to the origin")
+    tight, used = [i for i in range(M.shape[0]) if ~i not in labels], sorted(j for j in labels if j >= 0)
+    program = programs.matrix_program(Payoffs(M.numerators[np.ix_(tight, used)]))
+    weights = dict(zip(used, repair.variables(program, Basis([*range(len(used))], [*range(len(used))]))))
+    return exact.normalised(weights.get(j, 0) for j in range(M.shape[1]))
