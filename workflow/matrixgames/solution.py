@@ -1,7 +1,8 @@
 """A checked answer, as the library hands it out."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,8 +12,10 @@ from matrixgames import exact
 from matrixgames.checks.nash import Certificate
 from matrixgames.displayable import Displayable
 from matrixgames.games.choices import Profile, by_infoset
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import FlattenedTree, Game
 from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.reach import actions_played, reached
+from matrixgames.games.tree import GameTree
 
 Behaviour = dict[str, dict[str, Any]]  # {information set: {action: probability}}
 
@@ -41,6 +44,21 @@ class Solution(Displayable):
     def security(self) -> Any:
         return self.find_security() if self.find_security else None
 
+    @cached_property
+    def unreached(self) -> tuple[tuple[str, ...], ...]:
+        """For each player, the information sets to which this play never comes."""
+        tree = self.game.tree if isinstance(self.game, FlattenedTree) else self.game
+        if not isinstance(tree, GameTree):
+            return (), ()
+        if self.behaviour:
+            played = [[p for mix in own.values() for p in mix.values()] for own in self.behaviour]
+        else:
+            played = [actions_played(tree, player, own) for player, own in enumerate((self.row, self.column))]
+        return tuple(
+            tuple(infoset.name for infoset, flag in zip(infosets, flags) if not flag)
+            for infosets, flags in zip(tree.infosets, reached(tree, played))
+        )
+
     def __getattr__(self, name: str) -> Any:
         try:
             return self.__dict__["details"][name]
@@ -50,6 +68,22 @@ class Solution(Displayable):
     def __repr__(self) -> str:
         payoffs = ", ".join(exact.shortened(p) if self.exact else repr(p) for p in self.payoffs or ())
         return f"Solution(payoffs=({payoffs}), exact={self.exact}, method={self.method!r})"
+
+
+class Finding(Solution):
+    """An answer that is not an equilibrium, so that its concept alone says what is shown of it."""
+
+    @staticmethod
+    def of(solution: Solution, **changes: Any) -> "Finding":
+        kept = {own.name: getattr(solution, own.name) for own in fields(solution)}
+        return Finding(**kept | {"find_security": None} | changes)
+
+    @property
+    def unreached(self) -> tuple[tuple[str, ...], ...]:  # type: ignore[override]
+        return (), ()
+
+    def __repr__(self) -> str:
+        return f"Finding({self.game!r}, with {', '.join(self.details)})"
 
 
 class Equilibria(list[Solution], Displayable):
@@ -90,7 +124,7 @@ def mixes(solution: Solution, player: int) -> Behaviour:
 
 def in_floats(solution: Solution) -> Solution:
     """The bounds are rounded outwards, so that they stay bounds."""
-    changes = {name: _floats(getattr(solution, name)) for name in ("payoffs", "behaviour")}
+    changes = {name: _floats(getattr(solution, name)) for name in ("payoffs", "behaviour", "details")}
     if solution.row is not None:
         changes |= {"row": np.array(_floats(solution.row)), "column": np.array(_floats(solution.column))}
     if solution.lower is not None:
@@ -109,4 +143,4 @@ def _floats(thing: Any) -> Any:
         return {key: _floats(entry) for key, entry in thing.items()}
     if isinstance(thing, tuple):
         return tuple(map(_floats, thing))
-    return None if thing is None else exact.to_float(thing)
+    return exact.to_float(thing) if isinstance(thing, Fraction | int) else thing

@@ -7,6 +7,13 @@ from matrixgames.errors import InputError, unknown
 
 NAMES = (
     "nash",
+    "ranges",
+    "max-entropy",
+    "correlated",
+    "stackelberg",
+    "sequential",
+    "evaluate",
+    "undominated",
     "find-the-square",
 )
 

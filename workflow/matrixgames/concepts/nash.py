@@ -1,19 +1,22 @@
-"""One Nash equilibrium, or every extreme one, with the security levels."""
+"""One Nash equilibrium, or every extreme one, with the security levels. The other concepts build on it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 from matrixgames import progress, settings
 from matrixgames.candidate import Candidate
 from matrixgames.checks.components import components
-from matrixgames.checks.nash import against, certify, certify_equilibrium, secured
+from matrixgames.checks.nash import Certificate, against, certify, certify_equilibrium, secured
+from matrixgames.concepts import wording
 from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table
-from matrixgames.errors import CheckError
-from matrixgames.games.choices import Pair, Profile, action_count, strategy_from_weights
-from matrixgames.games.forms import Game, solvable_form
+from matrixgames.errors import CheckError, InputError
+from matrixgames.games.choices import Pair, Profile
+from matrixgames.games.forms import FlattenedTree, Game, solvable_form
 from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.plans import uniform
 from matrixgames.games.tree import GameTree
 from matrixgames.solution import Solution, mixes, of_profile
 
@@ -33,9 +36,7 @@ def _search(game: Game, request: Request) -> Candidate:
         progress.offer(lambda: found)
     else:
         found = one_equilibrium(game, method, request.exact)
-    if game.total is not None or not request.security:
-        return found
-    return replace(found, evidence={"security": _threats(game, method)})
+    return with_threats(game, found, request)
 
 
 def one_equilibrium(game: Game, method: str = "auto", exact: bool = True) -> Candidate:
@@ -49,16 +50,50 @@ def one_equilibrium(game: Game, method: str = "auto", exact: bool = True) -> Can
         return Candidate("backward induction", (backward_induction(game),))
     if game.total is not None:
         return (None if exact else optimum.solve_roughly(game, forced)) or optimum.solve(game, forced)
-    assert isinstance(game, MatrixGame)
+    if isinstance(game, GameTree):
+        from matrixgames.solvers.perturbed.limit import quasi_perfect
+
+        return Candidate("Lemke's method", quasi_perfect(game)[:1])
     if profile := lemke_howson.pure_equilibrium(game):
         return Candidate("pure best replies", (profile,))
     return Candidate("Lemke-Howson", (lemke_howson.lemke_howson(game),))
 
 
-def _threats(game: Game, method: str) -> list[Profile]:
+def equilibrium(game: Game, method: str = "auto") -> Profile:
+    """As a step in another search, for which its bounds are no offer."""
+    with progress.listening(progress.report):
+        return one_equilibrium(game, method).profiles[0]
+
+
+def with_threats(game: Game, found: Candidate, request: Request) -> Candidate:
+    """With the evidence for the security levels, where they are wanted and are not just the value."""
+    if game.total is not None or not request.security:
+        return found
+    return replace(found, evidence={**found.evidence, "security": _threats(game, request)})
+
+
+def _threats(game: Game, request: Request) -> list[Profile]:
     """For each player, the solution of the game played against that player."""
-    with progress.listening(progress.report):  # the bounds of those games are no offer for this one
-        return [one_equilibrium(against(game, player), method).profiles[0] for player in (0, 1)]
+    return [equilibrium(against(game, player), request.options.get("method", "auto")) for player in (0, 1)]
+
+
+def require_constant_sum(is_so: bool | None, request: Request) -> None:
+    if is_so is False:
+        raise InputError(f"{request.concept} is for a constant-sum game, and this one is general-sum")
+
+
+def only_profile(candidate: Candidate) -> Profile:
+    if len(candidate.profiles) != 1:
+        raise CheckError(f"expected one pair of strategies, but found {len(candidate.profiles)}")
+    return candidate.profiles[0]
+
+
+def solution(
+    game: Game, profile: Profile, payoffs: Pair, candidate: Candidate, request: Request, **details: Any
+) -> Solution:
+    """For a concept whose checked payoffs are, in a constant-sum game, the value."""
+    found = of_profile(game, profile, Certificate(payoffs, payoffs, game.total), candidate.method, **details)
+    return replace(found, find_security=found.find_security or _security(game, candidate, request))
 
 
 def _fallback(game: Game, request: Request) -> Candidate | None:
@@ -67,7 +102,7 @@ def _fallback(game: Game, request: Request) -> Candidate | None:
         return Candidate("vertex enumeration")
     if game.total is None:
         return None
-    row, column = (strategy_from_weights(own, [1] * action_count(own)) for own in game.infosets)
+    row, column = map(uniform, game.infosets)
     return Candidate("uniform play", ((row, column),))
 
 
@@ -96,13 +131,13 @@ def _check(game: Game, candidate: Candidate, request: Request) -> list[Solution]
 def _security(game: Game, candidate: Candidate, request: Request) -> partial | None:
     if threats := candidate.evidence.get("security"):
         return partial(tuple, _levels(game, threats))
-    return None if request.security else partial(_found_levels, game, request.options["method"], [])
+    return None if request.security else partial(_found_levels, game, request, [])
 
 
-def _found_levels(game: Game, method: str, known: list[Fraction]) -> tuple[Fraction, ...]:
+def _found_levels(game: Game, request: Request, known: list[Fraction]) -> tuple[Fraction, ...]:
     """`known` keeps them for the other equilibria of a list."""
     if not known:
-        known += _levels(game, _threats(game, method))
+        known += _levels(game, _threats(game, request))
     return tuple(known)
 
 
@@ -117,7 +152,7 @@ def _summary(result: Result) -> Iterator[Row]:
     if solutions and solutions[0].exact and (game.total != 0 or (isinstance(game, MatrixGame) and game.B)):
         row |= zip(("row_payoff", "column_payoff"), solutions[0].payoffs)
         row |= zip(("row_security", "column_security"), solutions[0].security or ())
-    if result.request.options["all"]:
+    if result.request.options.get("all"):
         row["equilibria"] = len(solutions)
         row["components"] = len({solution.component for solution in solutions})
         row["complete"] = result.candidate.complete
@@ -137,11 +172,34 @@ def _rows(result: Result) -> Iterator[Row]:
                 )
 
 
+def _describe(result: Result, sign: int) -> Iterator[str]:
+    """What else there is to ask."""
+    game = result.game
+    if result.request.options["all"] or not result.candidate.complete:
+        return
+    (found,) = result.solutions
+    if isinstance(game, FlattenedTree):
+        for player, names in enumerate(found.unreached):
+            if names:
+                yield f"{game.players[player]} never gets to move"
+                rename = wording.places(game.tree, player)
+                yield from wording.listing(((name, "") for name in names), rename=rename)
+    if any(found.unreached) and result.candidate.method not in ("backward induction", "Lemke's method"):
+        yield "Where play is not reached, a move may be foolish: --concept sequential gives one that is not."
+    if game.total is None and (isinstance(game, MatrixGame) or game.perfect_information):
+        yield "There may be other equilibria, with other payoffs: --all lists the extreme ones."
+    elif game.total is None:
+        yield "There may be other equilibria, but the normal form is too large for --all to list them."
+
+
 # Each action that is played. It serves any concept whose answer is a pair of strategies.
 STRATEGIES = Table(
     {"number": int, "player": str, "infoset": str, "strategy": str}
     | {"probability": Fraction, "payoff": Fraction},
     _rows,
+)
+PAYOFFS = Table(
+    dict.fromkeys(("row_payoff", "column_payoff", "row_security", "column_security"), Fraction), _summary
 )
 
 CONCEPT = Concept(
@@ -154,11 +212,8 @@ CONCEPT = Concept(
         "method": Option(settings.one_of(("auto", "lp"), "method"), "auto", "lp forces the plain Pyomo LP"),
     },
     form=_form,
-    summary=Table(
-        dict.fromkeys(("row_payoff", "column_payoff", "row_security", "column_security"), Fraction)
-        | {"equilibria": int, "components": int, "complete": bool},
-        _summary,
-    ),
+    summary=Table({**PAYOFFS.columns, "equilibria": int, "components": int, "complete": bool}, _summary),
+    describe=_describe,
     fallback=_fallback,
     watches_clock=lambda request: request.options["all"],
     seconds=lambda usual, request: usual * (10 if request.options["all"] else 1),

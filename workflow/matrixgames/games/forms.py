@@ -1,43 +1,73 @@
 """The form in which a game is solved or played. The strategies found refer to that form."""
 
 import warnings
+from dataclasses import dataclass, fields
 
-from matrixgames.errors import Notice, at
+from matrixgames import limits
+from matrixgames.errors import InputError, Notice, at
 from matrixgames.games.builder import unfold
+from matrixgames.games.choices import action_count
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import normal_form
 from matrixgames.games.sequence_form import has_perfect_recall
 from matrixgames.games.tree import GameTree
 
 Game = MatrixGame | GameTree
+# Of both players together. Lemke's method keeps a square table of this side; a linear program is sparse.
+LEMKE_ACTIONS, PERTURBED_ACTIONS = 5_000, 20_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FlattenedTree(MatrixGame):
+    """A normal form that remembers its tree, so that an answer can say where play never goes."""
+
+    tree: GameTree | None = None
 
 
 def solvable_form(game: Game, every: bool = False, plain: bool = False) -> Game:
     """`every` asks for all extreme equilibria, and `plain` for the linear program."""
+    game = behavioural_form(game)
     if isinstance(game, MatrixGame):
         return game
-    if not has_perfect_recall(game):
-        return _in_mixed_strategies(game)
     if every:
         with at("listing all equilibria needs the normal form"):
             return normal_form(game)
-    if game.total is None and not game.perfect_information:
-        with at("a tree with hidden information that is not constant-sum needs the normal form"):
-            return normal_form(game)
-    return unfold(game) if plain else game
+    if game.total is not None or game.perfect_information:
+        return unfold(game) if plain else game
+    try:
+        matrix = normal_form(game)
+    except InputError:
+        require_perturbable(game)
+        return game
+    return FlattenedTree(**{field.name: getattr(matrix, field.name) for field in fields(matrix)}, tree=game)
 
 
 def playable_form(game: Game, method: str) -> Game:
+    game = behavioural_form(game)
     if isinstance(game, MatrixGame):
         return game
-    if not has_perfect_recall(game):
-        return _in_mixed_strategies(game)
     return normal_form(game) if method == "regret-matching" else unfold(game)
 
 
-def _in_mixed_strategies(tree: GameTree) -> MatrixGame:
+def behavioural_form(game: Game) -> Game:
+    """A tree stays one if a mixture at each information set can do all that a mixed strategy can."""
+    if isinstance(game, MatrixGame) or has_perfect_recall(game):
+        return game
     message = (
         "this game has imperfect recall, so it is treated in mixed strategies of its reduced normal form"
     )
     warnings.warn(message, Notice, stacklevel=2)
-    return normal_form(tree)
+    return normal_form(game)
+
+
+def is_linear(tree: GameTree) -> bool:
+    """Whether the tree stays a linear program when every move is given some probability."""
+    return tree.total is not None and all(all(lottery.probabilities) for lottery in tree.lotteries)
+
+
+def require_perturbable(tree: GameTree) -> None:
+    actions = sum(map(action_count, tree.infosets))
+    if is_linear(tree):
+        limits.require("actions for a sequential equilibrium", actions, PERTURBED_ACTIONS)
+    else:
+        limits.require("actions for Lemke's method", actions, LEMKE_ACTIONS)

@@ -2,23 +2,27 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import asdict, is_dataclass
 from fractions import Fraction
 from typing import Any
 
 from matrixgames import concepts, exact
 from matrixgames.concepts.concept import Result
+from matrixgames.concepts.wording import count, listing, mixture, per_player, places, probability
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.tree import GameTree
-from matrixgames.solution import Behaviour, Solution, mixes
+from matrixgames.solution import Behaviour, Finding, Solution, mixes
 
-SETS_SHOWN = 60
+AMOUNTS = ("payoffs", "secured", "best_payoffs")  # the pairs whose sign turns with `sign`
 
 
 def result_json(result: Result, sign: int) -> str:
     """`sign` is -1 to report what the players pay."""
     game, top_level = result.game, concepts.load(result.request.concept).top_level
     first = result.solutions[0] if result.solutions else None
+    if isinstance(first, Finding):
+        return json.dumps(_finding(first, sign, top_level), default=_plain)
     document = {
         "value": None if first is None or first.value is None else sign * first.value,
         "rows": game.rows if isinstance(game, MatrixGame) else None,
@@ -34,7 +38,28 @@ def result_json(result: Result, sign: int) -> str:
         document |= {"exact": False, "lower": lower, "upper": upper}
     if first:
         document |= {name: first.details[name] for name in top_level}
-    return json.dumps(document, default=exact.to_text)
+    if first and first.component is None and any(first.unreached):
+        document["unreached"] = first.unreached
+    return json.dumps(document, default=_plain)
+
+
+def _plain(thing: Any) -> Any:
+    return asdict(thing) if is_dataclass(thing) and not isinstance(thing, type) else exact.to_text(thing)
+
+
+def _finding(found: Finding, sign: int, names: Sequence[str]) -> dict[str, Any]:
+    document = {name: getattr(found, name) for name in names}
+    if sign < 0 and "lower" in document:
+        document |= {"lower": found.upper and -found.upper, "upper": found.lower and -found.lower}
+    for name in AMOUNTS:
+        if document.get(name):
+            document[name] = [amount and sign * amount for amount in document[name]]
+    game = found.game
+    labels = {"rows": game.rows, "columns": game.columns} if isinstance(game, MatrixGame) else {}
+    if "game" in document:
+        A, B = ((own if sign > 0 else -own).texts() for own in game.payoffs)
+        document["game"] = labels | {"A": A, "B": B}
+    return document | labels | {"players": game.players, "method": found.method}
 
 
 def _entry(solution: Solution, sign: int, top_level: Sequence[str]) -> dict[str, Any]:
@@ -47,7 +72,9 @@ def _entry(solution: Solution, sign: int, top_level: Sequence[str]) -> dict[str,
 
 def result_text(result: Result, sign: int) -> str:
     game, found = result.game, result.solutions
-    lines = [heading(game)]
+    lines, more = [heading(game)], list(concepts.load(result.request.concept).describe(result, sign))
+    if found and isinstance(found[0], Finding):
+        return harmless([*lines, "", *more, "", "Checked in exact arithmetic."])
     if found:
         lines += _standing(game, found[0], sign)
     if not found or found[0].component:
@@ -59,7 +86,7 @@ def result_text(result: Result, sign: int) -> str:
         if body := list(_play(game, solution, sign)):
             title = f"Equilibrium {number} (component {solution.component})"
             lines += ["", title, *body] if solution.component else ["", *body]
-    if more := list(concepts.load(result.request.concept).describe(result, sign)):
+    if more:
         lines += ["", *more]
     if found:
         checked = "checked" if found[0].exact else "its bounds are checked"
@@ -97,37 +124,29 @@ def _play(game: Any, solution: Solution, sign: int) -> Iterator[str]:
         yield f"{'Payments' if sign < 0 else 'Payoffs'}: {per_player(game, solution.payoffs, sign)}"
     if solution.behaviour or solution.row is not None:
         for player, name in enumerate(game.players):
-            yield from strategy(name, mixes(solution, player), probability)
+            unreached = set(solution.unreached[player] if solution.behaviour else ())
+            yield from strategy(name, mixes(solution, player), probability, places(game, player), unreached)
 
 
-def strategy(player: str, behaviour: Behaviour, show: Callable[[Fraction], str]) -> Iterator[str]:
-    used = {
-        name: {action: p for action, p in mix.items() if p} for name, mix in behaviour.items() if len(mix) > 1
-    }
-    yield f"{player} plays" if used else f"{player} has no choice"
-    width = max((len(name or action) for name in list(used)[:SETS_SHOWN] for action in used[name]), default=0)
-    for name in list(used)[:SETS_SHOWN]:
-        if name:
-            moves = (action if p == 1 else f"{action} {show(p)}" for action, p in used[name].items())
-            yield f"  at {name:<{width}}  {', '.join(moves)}"
-        else:
-            yield from (f"  {action:<{width}}  {show(p)}" for action, p in used[name].items())
-    if len(used) > SETS_SHOWN:
-        yield f"  ... and {len(used) - SETS_SHOWN:,} more information sets; --json lists them all"
-
-
-def per_player(game: Any, amounts: Sequence[Fraction], sign: int) -> str:
-    return ", ".join(
-        f"{player} {exact.with_decimal(sign * amount)}" for player, amount in zip(game.players, amounts)
-    )
-
-
-def probability(value: Fraction) -> str:
-    return exact.with_decimal(value) if value.denominator < 10**12 else f"about {exact.to_decimal(value)}"
-
-
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+def strategy(
+    player: str,
+    behaviour: Behaviour,
+    show: Callable[[Fraction], str],
+    rename: Callable[[str], str] = "at {}".format,
+    unreached: Container[str] = (),
+) -> Iterator[str]:
+    choices = {name: mix for name, mix in behaviour.items() if len(mix) > 1}
+    yield f"{player} plays" if choices else f"{player} has no choice"
+    if "" in choices:
+        used = {action: p for action, p in choices[""].items() if p}
+        width = max(map(len, used))
+        yield from (f"  {action:<{width}}  {show(p)}" for action, p in used.items())
+    else:
+        moves = (
+            (name, mixture(mix, show) + "  (not reached)" * (name in unreached))
+            for name, mix in choices.items()
+        )
+        yield from listing(moves, rename=rename)
 
 
 def harmless(lines: list[str]) -> str:

@@ -1,0 +1,46 @@
+from fractions import Fraction as F
+from itertools import product
+
+import numpy as np
+from hypothesis import given, settings
+
+import matrixgames as mg
+from helpers import matrices
+
+CHICKEN = [[(6, 6), (2, 7)], [(7, 2), (0, 0)]]
+
+
+def test_chicken():
+    found = mg.solve(CHICKEN, concept="correlated")
+    assert found.distribution == ((F(1, 2), F(1, 4)), (F(1, 4), 0))
+    assert (found.payoffs, found.security) == ((F(21, 4), F(21, 4)), (2, 2))
+    assert found.row == found.column == (F(3, 4), F(1, 4))
+
+
+@settings(max_examples=40)
+@given(matrices(most=4, count=2))
+def test_nobody_gains_by_disobeying_and_no_equilibrium_has_a_greater_total(tables):
+    A, B = (np.array(table, dtype=object) / F(divisor) for table, divisor in zip(tables, (2, 3)))
+    found = mg.solve(A, B, concept="correlated")
+    P = np.array(found.distribution)
+    assert P.min() >= 0 and P.sum() == 1
+    assert found.payoffs == ((P * A).sum(), (P * B).sum())
+    for weights, payoffs in ((P, A), (P.T, B.T)):
+        for told, instead in product(range(len(payoffs)), repeat=2):
+            assert weights[told] @ (payoffs[told] - payoffs[instead]) >= 0
+    assert sum(found.payoffs) >= max(sum(one.payoffs) for one in mg.equilibria(A, B))
+
+
+def test_a_constant_sum_game_has_its_value():
+    assert mg.solve([[3, -1], [-2, 1]], concept="correlated").value == F(1, 7)
+
+
+def test_tampering_is_rejected(answer, rejects):
+    result, zero, one = answer(CHICKEN, "correlated"), F(0), F(1)
+    rejects(result, "gains by disobeying", distribution=[[one, zero], [zero, zero]])
+    rejects(result, "greater total", distribution=[[zero, one], [zero, zero]])
+    rejects(result, "add up to 1", distribution=[[one, one / 2], [one / 2, zero]])
+    rejects(result, "negative", distribution=[[one, one], [zero, -one]])
+    rejects(result, "does not fit", distribution=[[one]])
+    rejects(result, "greater total", duals=[[[zero] * 2] * 2] * 2)
+    rejects(result, "negative", duals=[[[-one] * 2] * 2] * 2)

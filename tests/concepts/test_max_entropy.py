@@ -1,0 +1,79 @@
+import math
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import matrixgames as mg
+from helpers import cases, fractions, matrices
+from matrixgames.solvers.entropy import optimum
+
+TWO_ROCKS = [[0, 0, -1, 1], [0, 0, -1, 1], [1, 1, 0, -1], [-1, -1, 1, 0]]
+SHARED = (F(1, 6), F(1, 6), F(1, 3), F(1, 3))
+
+
+def assert_nothing_has_more_entropy(A, found):
+    """Entropy is concave, so it is greatest where it does not rise towards any extreme optimum."""
+    for extreme in mg.equilibria(A):
+        for own, vertex in ((found.row, extreme.row), (found.column, extreme.column)):
+            assert all(p for p, q in zip(own, vertex) if q)
+            assert sum(float(p - q) * math.log(p) for p, q in zip(own, vertex) if p > 1e-9) < 1e-4
+
+
+def test_copies_share_their_weight():
+    found = mg.solve(TWO_ROCKS, concept="max-entropy")
+    assert (found.row, found.column, found.value) == (SHARED, SHARED, 0)
+
+
+def test_an_irrational_optimum_is_approached_by_an_exactly_optimal_one():
+    found = mg.solve([[-1, 1], [0, 0], [2, -2]], concept="max-entropy")
+    weights = np.array([2 ** (1 / 3), 1, 2 ** (-2 / 3)])
+    assert np.abs(np.array(found.row, dtype=float) - weights / weights.sum()).max() < 1e-9
+    assert found.row[0] == 2 * found.row[2]
+
+
+def test_a_reply_that_comes_to_bind():
+    assert mg.solve([[0, 1], [0, -3]], concept="max-entropy").row == (F(3, 4), F(1, 4))
+
+
+@settings(max_examples=40)
+@given(matrices())
+def test_degenerate_games(A):
+    assert_nothing_has_more_entropy(A, mg.solve(A, concept="max-entropy"))
+
+
+@settings(max_examples=10)
+@given(matrices())
+def test_more_bits_give_the_same_answer(A):
+    in_floats = mg.solve(A, concept="max-entropy")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(optimum, "BITS", (256,))
+        found = mg.solve(A, concept="max-entropy")
+    assert max(abs(p - q) for p, q in zip(found.row + found.column, in_floats.row + in_floats.column)) < 2e-6
+
+
+def test_optimal_strategies_that_floats_cannot_tell_apart():
+    tiny = F(1, 10**400)
+    row = mg.solve([[0, tiny], [0, -1], [0, -1]], concept="max-entropy").row
+    assert row[0] * tiny >= row[1] + row[2]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", cases("hard-matrices"))
+def test_extreme_scales_with_every_row_repeated(case):
+    A = fractions(case["A"])
+    found = mg.solve(A + A, concept="max-entropy")
+    assert found.value == F(case["value"])
+    assert max(abs(p - q) for p, q in zip(found.row, found.row[len(A) :])) <= 2e-6
+
+
+def test_tampering_is_rejected(answer, rejects):
+    result = answer(TWO_ROCKS, "max-entropy")
+    first, second = result.candidate.evidence["duals"]
+    shift = F(2, 10**6)
+    rejects(result, "more entropy", [((SHARED[0] + shift, SHARED[1] - shift, *SHARED[2:]), SHARED)])
+    rejects(result, "not an equilibrium", [((F(1, 4),) * 4, SHARED)])
+    rejects(result, "more entropy", duals=[[F(0)] * 4, second])
+    rejects(result, "more entropy", duals=[[F(10**9), F(0), F(0), F(0)], second])
+    rejects(result, "0 or more", duals=[[price - 100 for price in first], second])

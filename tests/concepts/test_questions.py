@@ -1,0 +1,62 @@
+"""What the concepts have in common, and what the text of an equilibrium points to."""
+
+import json
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+
+import matrixgames as mg
+from helpers import DATA
+from matrixgames.families.poker import poker
+
+FILES = DATA / "cases" / "files"
+ENTRY = """players: [Entrant, Incumbent]
+tree:
+  player: Entrant
+  moves:
+    Out: [0, 2]
+    Early: {player: Incumbent, infoset: entered, moves: {Fight: [-1, -1], Share: [1, 1]}}
+    Late: {player: Incumbent, infoset: entered, moves: {Fight: [-2, -1], Share: [1, 1]}}
+"""
+
+
+@pytest.mark.parametrize("concept", ["ranges", "max-entropy", "correlated", "stackelberg", "undominated"])
+def test_a_matrix_past_the_limit_is_refused(concept):
+    with pytest.raises(mg.InputError, match=f"too many .* for {concept}"):
+        mg.solve(np.zeros((600, 600), dtype=int), concept=concept)
+
+
+@pytest.mark.parametrize("concept", ["max-entropy", "correlated", "stackelberg"])
+def test_a_concept_for_matrices_refuses_a_tree(concept):
+    with pytest.raises(mg.InputError, match="is for a game in normal form"):
+        mg.solve(poker(3, F(1), F(1)), concept=concept)
+
+
+def test_floats_on_request():
+    assert mg.solve([[0], [0]], concept="ranges", exact=False).ranges[0] == {"1": (0.0, 1.0), "2": (0.0, 1.0)}
+
+
+def test_a_set_that_is_not_reached_is_marked(cli):
+    text = cli("solve", FILES / "off_path.efg")[1]
+    assert [line.split()[1] for line in text.splitlines() if line.endswith("(not reached)")] == ["claim"]
+    assert "--concept sequential" in text
+    assert json.loads(cli("solve", FILES / "off_path.efg", "--json")[1])["unreached"] == [[], ["claim"]]
+    assert "large  (not reached)" in cli("solve", FILES / "off_path.efg", "--concept", "sequential")[1]
+
+
+def test_an_answer_in_normal_form_says_what_it_does_not_reach_and_how_to_get_the_others(cli, saved):
+    text = cli("solve", saved(ENTRY, "entry.yaml"))[1]
+    assert "Incumbent never gets to move\n  at entered" in text
+    assert "--concept sequential" in text and "--all" in text
+    assert "Share" in cli("solve", saved(ENTRY, "entry.yaml"), "--concept", "sequential")[1]
+
+
+def test_a_constant_sum_matrix_gets_no_hint(cli):
+    assert "--" not in cli("solve", "rock-paper-scissors")[1]
+
+
+def test_an_unnamed_set_shows_the_name_of_a_node_and_keeps_its_key(cli):
+    assert "at 2 (node 0 1 pb)" in cli("solve", FILES / "openspiel_kuhn.efg")[1]
+    (entry,) = json.loads(cli("solve", FILES / "openspiel_kuhn.efg", "--json")[1])["equilibria"]
+    assert list(entry["behaviour"][0]) == list("123456")

@@ -1,0 +1,131 @@
+"""The least and greatest probability of each action over all optimal strategies of a constant-sum game.
+
+Optimal strategies attain the ends. Each end is shown to be one by a dual, unless it is 0 or 1 or follows from
+the other player's optimal strategies alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matrixgames.checks.nash import certify, certify_equilibrium
+from matrixgames.errors import CheckError
+from matrixgames.games.choices import Profile, Strategy
+from matrixgames.games.forms import Game
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.plans import gains_against, in_sequences, inferior
+from matrixgames.games.sequence_form import Fork
+
+Span = tuple[Fraction, Fraction]
+
+
+class End(NamedTuple):
+    fork: Fork
+    sequence: int
+    sign: int  # 1 for the greatest probability, -1 for the least
+
+
+class Dual(NamedTuple):
+    """Each step past the end costs the player at least 1 / `price` of payoff against `reply`."""
+
+    price: Fraction
+    reply: Strategy
+
+
+@dataclass
+class OptimalPlay:
+    """What some optimal strategies of both players show of all the optimal strategies of one."""
+
+    game: Game
+    player: int
+    spans: dict[int, Span] = field(
+        default_factory=dict
+    )  # by sequence, where a known strategy gets to choose it
+    excluded: set[int] = field(default_factory=set)  # sequences that no optimal strategy plays
+    answered: set[int] = field(default_factory=set)  # the other's actions that a known optimal strategy plays
+
+    def add_own(self, strategy: Strategy) -> None:
+        form = in_sequences(self.game)
+        plan = form.realisation(self.player, strategy)
+        for fork in form.forks[self.player]:
+            for sequence, action in zip(fork.sequences, fork.actions) if plan[fork.parent] else ():
+                p = strategy[action]
+                least, greatest = self.spans.get(sequence, (p, p))
+                self.spans[sequence] = min(least, p) if least else least, max(greatest, p) if p else greatest
+
+    def add_other(self, reply: Strategy) -> None:
+        self.excluded |= inferior(in_sequences(self.game), self.player, reply)
+        self.answered |= {action for action, p in enumerate(reply) if p}
+
+    def directions(self) -> tuple[list[int], np.ndarray]:
+        """In a matrix: the strategies not excluded, and a basis (columns) of the shifts among them.
+
+        No shift may change the payoff against a strategy that the other player's optimal play uses.
+        """
+        from flint import fmpz_mat
+
+        assert isinstance(self.game, MatrixGame)
+        payoffs = self.game.A.numerators.T if self.player else self.game.A.numerators
+        used = [row for row in range(len(payoffs)) if row + 1 not in self.excluded]
+        equations = [*payoffs[np.ix_(used, sorted(self.answered))].T.tolist(), [1] * len(used)]
+        basis, count = fmpz_mat(equations).nullspace()
+        return used, np.array([list(map(int, row[:count])) for row in basis.tolist()], dtype=object)
+
+    def open_ends(self) -> Iterator[End]:
+        """The ends that need a dual. Spans may widen meanwhile."""
+        settled = set(self.excluded)
+        if isinstance(self.game, MatrixGame):
+            settled |= {row + 1 for row, shifts in zip(*self.directions()) if not any(shifts)}
+        for fork in in_sequences(self.game).forks[self.player]:
+            for sign in (1, -1):
+                ends = (End(fork, sequence, sign) for sequence in fork.sequences if sequence not in settled)
+                yield from (end for end in ends if end.sequence in self.spans and not self.is_extreme(end))
+
+    def attained(self, end: End) -> Fraction:
+        return self.spans[end.sequence][end.sign > 0]
+
+    def is_extreme(self, end: End) -> bool:
+        return self.attained(end) == (1 if end.sign > 0 else 0)
+
+    def bounds(self, end: End, dual: Dual, value: Fraction) -> bool:
+        """Whether no strategy gets further past the end than the price times what it loses of the value."""
+        (top, bottom), form = self.attained(end).as_integer_ratio(), in_sequences(self.game)
+        gains, scale = gains_against(form, self.player, dual.reply)
+        weight, unit = dual.price.numerator * bottom, end.sign * scale * dual.price.denominator
+        totals = [weight * gain for gain in gains]
+        totals[end.sequence] += unit * bottom
+        totals[end.fork.parent] -= unit * top
+        return weight >= 0 and form.rolled_back(self.player, totals)[0] <= weight * scale * value
+
+
+def check_ranges(
+    game: Game, profile: Profile, strategies: Sequence[Sequence[Strategy]], duals: Sequence[Sequence[Any]]
+) -> list[dict[int, Span]]:
+    """For each player, the spans by sequence. `duals` holds (sequence, sign, price, reply) for each."""
+    values = certify_equilibrium(game, profile).payoffs
+    known = [OptimalPlay(game, player) for player in (0, 1)]
+    for player in (0, 1):
+        for strategy in (profile[player], *map(tuple, strategies[player])):
+            certify_equilibrium(game, _with(profile, player, strategy))
+            known[player].add_own(strategy)
+            known[1 - player].add_other(strategy)
+    for player, play in enumerate(known):
+        given = {
+            (sequence, sign): Dual(price, tuple(reply)) for sequence, sign, price, reply in duals[player]
+        }
+        for end in play.open_ends():
+            if dual := given.get((end.sequence, end.sign)):
+                certify(game, _with(profile, 1 - player, dual.reply))
+            if not (dual and play.bounds(end, dual, values[player])):
+                action = game.infosets[player][end.fork.infoset].actions[
+                    end.fork.sequences.index(end.sequence)
+                ]
+                raise CheckError(f"the range of {action} of {game.players[player]} may be wider")
+    return [play.spans for play in known]
+
+
+def _with(profile: Profile, player: int, strategy: Strategy) -> Profile:
+    return (profile[0], strategy) if player else (strategy, profile[1])

@@ -1,0 +1,18 @@
+"""matrixgames undominated"""
+
+import argparse
+
+from matrixgames.cli import solve, source
+from matrixgames.concepts.concept import Request
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    source.arguments(parser)
+    parser.add_argument("--weak", action="store_true", help="remove weakly dominated strategies too")
+    parser.add_argument("--json", action="store_true", help="print JSON with exact numbers as strings")
+    solve.time_limit(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    kind = "weak" if options.weak else "strict"
+    return solve.answer(options, Request("undominated", {"undominated": kind}, options.time_limit))

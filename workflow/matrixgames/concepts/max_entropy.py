@@ -1,0 +1,49 @@
+"""The optimal strategies of greatest entropy: one canonical pair among many."""
+
+from matrixgames import limits
+from matrixgames.candidate import Candidate
+from matrixgames.checks.entropy import ERROR, check_entropy, own_payoffs
+from matrixgames.checks.nash import certify_equilibrium
+from matrixgames.concepts import nash
+from matrixgames.concepts.concept import Concept, Request
+from matrixgames.games.choices import Outline
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.solution import Solution, of_profile
+
+STRATEGIES, CELLS = 2_000, 250_000
+
+
+def _refuse(outline: Outline, request: Request) -> None:
+    nash.require_constant_sum(outline.constant_sum, request)
+    if outline.shape:
+        limits.require("strategies for max-entropy", max(outline.shape), STRATEGIES)
+        limits.require("cells for max-entropy", outline.shape[0] * outline.shape[1], CELLS)
+
+
+def _search(game: MatrixGame, request: Request) -> Candidate:
+    from matrixgames.solvers.entropy.optimum import greatest_entropy
+
+    profile, duals = greatest_entropy(game, nash.equilibrium(game))
+    return Candidate("an interior-point method", (profile,), {"duals": duals})
+
+
+def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Solution]:
+    profile = nash.only_profile(candidate)
+    certificate = certify_equilibrium(game, profile)
+    for player, value in enumerate(certificate.payoffs):
+        check_entropy(own_payoffs(game, player), value, profile[player], candidate.evidence["duals"][player])
+    return [of_profile(game, profile, certificate, candidate.method)]
+
+
+CONCEPT = Concept(
+    "The optimum of greatest entropy",
+    _search,
+    _check,
+    nash.STRATEGIES,
+    kinds=("matrix",),
+    refuse=_refuse,
+    describe=lambda result, sign: [
+        f"Both are exactly optimal, and within {ERROR:f} of the optimal pair of greatest entropy."
+    ],
+    seconds=lambda usual, request: 10 * usual,
+)

@@ -1,0 +1,108 @@
+"""Behaviour that is rational at every information set, reached or not, with the beliefs that make it so."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from matrixgames import exact, limits
+from matrixgames.candidate import Candidate
+from matrixgames.checks.nash import certify_equilibrium
+from matrixgames.checks.sequential import Belief, check_assessment
+from matrixgames.concepts import nash, wording
+from matrixgames.concepts.concept import Concept, Request, Result, Row, Table
+from matrixgames.errors import InputError
+from matrixgames.games.choices import distinct
+from matrixgames.games.forms import require_perturbable
+from matrixgames.games.sequence_form import has_perfect_recall
+from matrixgames.games.tree import GameTree
+from matrixgames.solution import Solution, mixes
+
+NODES = 500_000
+NODES_SHOWN = 8  # of one belief
+
+
+def _form(tree: GameTree, request: Request) -> GameTree:
+    limits.require("nodes for sequential", len(tree.nodes), NODES)
+    if not has_perfect_recall(tree):
+        raise InputError("sequential needs perfect recall, and this tree has imperfect recall")
+    if not tree.perfect_information:
+        require_perturbable(tree)
+    return tree
+
+
+def _search(tree: GameTree, request: Request) -> Candidate:
+    from matrixgames.solvers.backward_induction import backward_induction
+    from matrixgames.solvers.perturbed.limit import quasi_perfect
+
+    if tree.perfect_information:
+        profile, method = backward_induction(tree), "backward induction"
+        trembles = [[(0 if p else 1, exact.ONE) for p in strategy] for strategy in profile]
+    else:
+        profile, trembles, method = quasi_perfect(tree)
+    return nash.with_threats(tree, Candidate(method, (profile,), {"trembles": trembles}), request)
+
+
+def _check(tree: GameTree, candidate: Candidate, request: Request) -> list[Solution]:
+    profile = nash.only_profile(candidate)
+    payoffs = certify_equilibrium(tree, profile).payoffs
+    beliefs = tuple(
+        {infoset.name: _by_path(tree, belief) for infoset, belief in zip(infosets, own)}
+        for infosets, own in zip(
+            tree.infosets, check_assessment(tree, profile, candidate.evidence["trembles"])
+        )
+    )
+    return [nash.solution(tree, profile, payoffs, candidate, request, beliefs=beliefs)]
+
+
+def _by_path(tree: GameTree, belief: Belief) -> dict[str, Fraction]:
+    paths = ["/".join(tree.path(node)) for node in belief]
+    # Two paths read alike only if an action has a slash in its name.
+    return dict(zip(distinct(paths) if len(paths) > 1 else paths, belief.values()))
+
+
+def _rows(result: Result) -> Iterator[Row]:
+    """At each information set, the actions that are played and then the nodes that are believed in."""
+    (found,) = result.solutions
+    for player, name in enumerate(result.game.players):
+        for infoset, mix in mixes(found, player).items():
+            where = {"player": name, "infoset": infoset, "reached": infoset not in found.unreached[player]}
+            for column, distribution in (("strategy", mix), ("node", found.beliefs[player][infoset])):
+                yield from (where | {column: key, "probability": p} for key, p in distribution.items() if p)
+
+
+def _describe(result: Result, sign: int) -> Iterator[str]:
+    for player, (name, beliefs) in enumerate(zip(result.game.players, result.solutions[0].beliefs)):
+        if uncertain := [
+            (infoset, _belief(belief)) for infoset, belief in beliefs.items() if len(belief) > 1
+        ]:
+            yield f"{name} believes"
+            yield from wording.listing(uncertain, rename=wording.places(result.game, player))
+    yield "Every move is a best one given the beliefs, which are the limit of Bayes' rule as trembles vanish."
+
+
+def _belief(belief: dict[str, Fraction]) -> str:
+    held = [(path, p) for path, p in belief.items() if p]
+    more = f", and {len(held) - NODES_SHOWN:,} more" if len(held) > NODES_SHOWN else ""
+    return wording.mixture(dict(held[:NODES_SHOWN])) + more
+
+
+CONCEPT = Concept(
+    "Sequential equilibrium",
+    _search,
+    _check,
+    Table(
+        {
+            "player": str,
+            "infoset": str,
+            "reached": bool,
+            "strategy": str,
+            "node": str,
+            "probability": Fraction,
+        },
+        _rows,
+    ),
+    kinds=("tree",),
+    form=_form,
+    summary=nash.PAYOFFS,
+    describe=_describe,
+    seconds=lambda usual, request: 10 * usual,
+)

@@ -1,0 +1,1 @@
+"""The optimal strategies of greatest entropy in a constant-sum matrix."""

@@ -1,0 +1,86 @@
+"""From a basis of the perturbed game to exact strategies, and the trembles that lead to them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq_poly
+
+from matrixgames import exact
+from matrixgames.checks.sequential import Tremble
+from matrixgames.errors import CheckError
+from matrixgames.games.choices import Profile
+from matrixgames.games.forms import is_linear
+from matrixgames.games.sequence_form import Fork
+from matrixgames.games.tree import GameTree
+from matrixgames.solvers.lp import elimination
+from matrixgames.solvers.perturbed import lemke
+from matrixgames.solvers.perturbed.problem import Form, Problem, complementarity
+
+SMALL = 200  # up to so many sequences, Lemke's method is done before Pyomo has loaded
+
+
+def quasi_perfect(tree: GameTree) -> tuple[Profile, list[list[Tremble]], str]:
+    """Of a tree with perfect recall that shares no nodes. With the trembles, and the method's name."""
+    problem = complementarity(tree if tree.total is None else tree.zero_sum(0))
+    method, bases = _bases(tree, problem)
+    values = _solution(problem, bases)
+    trembles = [
+        list(_trembles(side.forks, [_evaluated(form, values) for form in plan]))
+        for side, plan in zip(problem.sides, problem.plans)
+    ]
+    first, second = (tuple(exact.ZERO if order else weight for order, weight in own) for own in trembles)
+    return (first, second), trembles, method
+
+
+def _bases(tree: GameTree, problem: Problem) -> tuple[str, Iterator[list[int] | None]]:
+    """Guesses at the basis that holds for all small e, the quickest first."""
+    if is_linear(tree) and len(problem.rows) > SMALL:
+        from matrixgames.solvers.perturbed import linear
+
+        return "perturbed sequence-form lp", linear.bases(problem)
+    return "Lemke's method", (lemke.follow(problem, kind) for kind in (lemke.FLOATS, lemke.EXACT))
+
+
+def _solution(problem: Problem, bases: Iterator[list[int] | None]) -> dict[int, Any]:
+    """Polynomials in e, by the keys of a Form."""
+    for pairs in filter(None, bases):
+        with suppress(ZeroDivisionError):
+            values = _at_basis(problem, pairs)
+            variables = [*values.values(), *(_evaluated(row, values) for row in problem.rows)]
+            if all(_leading_term(variable)[1] >= 0 for variable in variables):
+                return values
+    raise CheckError("Lemke's path did not end in an equilibrium")
+
+
+def _at_basis(problem: Problem, pairs: list[int]) -> dict[int, Any]:
+    unknowns, rows = {pair: k for k, pair in enumerate(pairs)}, [problem.rows[pair] for pair in pairs]
+    powers = range(problem.degree + 1)
+    coefficients = [
+        elimination.solve(
+            [{unknowns[key]: entry for key, entry in row.items() if key in unknowns} for row in rows],
+            [-row.get(~power, 0) for row in rows],
+        )
+        for power in powers
+    ]
+    constants = {~power: fmpq_poly([0] * power + [1]) for power in powers}
+    return constants | {pair: fmpq_poly(list(own)) for pair, own in zip(pairs, zip(*coefficients))}
+
+
+def _evaluated(form: Form, values: dict[int, Any]) -> Any:
+    return sum((values[key] * entry for key, entry in form.items() if key in values), fmpq_poly())
+
+
+def _leading_term(polynomial: Any) -> Tremble:
+    """The term that outweighs the others for small e."""
+    terms = ((power, entry) for power, entry in enumerate(polynomial.coeffs()) if entry)
+    return next(((power, Fraction(int(entry.p), int(entry.q))) for power, entry in terms), (0, exact.ZERO))
+
+
+def _trembles(forks: Sequence[Fork], plan: Sequence[Any]) -> Iterator[Tremble]:
+    for fork in sorted(forks):
+        reached, scale = _leading_term(plan[fork.parent])
+        for sequence in fork.sequences:
+            order, weight = _leading_term(plan[sequence])
+            yield order - reached, weight / scale

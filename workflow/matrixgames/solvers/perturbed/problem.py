@@ -1,0 +1,125 @@
+"""A tree as a linear complementarity problem, perturbed so that its limit is a sequential equilibrium.
+
+Each sequence of k own moves must have probability at least e^k (Miltersen and Sørensen), with e kept as a
+symbol. A sequence has a pair of variables, of which one must be 0: its probability above that floor, and its
+regret. One more pair, t and 1 - t, leads from a game with one known equilibrium (t = 0, where all but the
+first action of each information set are fined) to the true one (t = 1).
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from flint import fmpq
+
+from matrixgames import exact
+from matrixgames.checks.sequential import Odds, chance_odds
+from matrixgames.games.sequence_form import Fork, node_sequences
+from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
+
+# A linear form. Key k from 0 up is the variable of pair k that starts at 0, and key ~k is the constant e^k.
+Form = dict[int, Any]
+T, ONE = 0, ~0
+
+
+@dataclass(frozen=True)
+class Side:
+    """What one player weighs up."""
+
+    forks: list[Fork]
+    offset: int  # sequence s, from 1 up, has pair offset + s
+    gains: list[dict[int, Any]]  # for each sequence, its payoff against each of the other player's
+    severed: set[int]  # information sets that count for nothing above, as chance never leads on to them
+
+
+@dataclass(frozen=True)
+class Problem:
+    rows: list[Form]  # for each pair, the variable that starts above 0
+    plans: list[list[Form]]  # for each player, the probability of each sequence
+    degree: int  # the highest power of e
+    sides: list[Side]
+
+
+def complementarity(tree: GameTree) -> Problem:
+    sides = _sides(tree)
+    rows: list[Form] = [{} for _ in range(sides[1].offset + len(sides[1].gains))]
+    rows[T] = {ONE: fmpq(1), T: fmpq(-1)}
+    plans = [_plan(side, rows) for side in sides]
+    for side, other in zip(sides, plans[::-1]):
+        _regrets(side, other, rows)
+    degree = max(~key for plan in plans for form in plan for key in form)
+    return Problem(rows, plans, degree, sides)
+
+
+def _plan(side: Side, rows: list[Form]) -> list[Form]:
+    """The first action takes what the others leave. Fills in its row."""
+    # The root has enough weight to pay for the floors when t is 0.
+    plan: list[Form] = [{T: fmpq(1), ~1: fmpq(len(side.gains))}] * len(side.gains)
+    lengths = [0] * len(plan)
+    for _, parent, (first, *others), _ in side.forks:
+        length = lengths[first] = lengths[parent] + 1
+        plan[first] = dict(plan[parent])
+        for sequence in others:
+            lengths[sequence] = length
+            plan[sequence] = {side.offset + sequence: fmpq(1), ~length: fmpq(1)}
+            _add(plan[first], plan[sequence], -1)
+        rows[side.offset + first] = _add(dict(plan[first]), {~length: fmpq(1)}, -1)
+    return plan
+
+
+def _regrets(side: Side, other_plan: Sequence[Form], rows: list[Form]) -> None:
+    """Fills in the rows of all but the first actions."""
+    values: list[Form] = [{} for _ in side.gains]
+    for value, gains in zip(values, side.gains):
+        for sequence, gain in gains.items():
+            _add(value, other_plan[sequence], gain)
+    fines = random.Random(0)  # uneven, so that ties are few
+    for infoset, parent, (first, *others), _ in reversed(side.forks):
+        best = values[first] | {side.offset + first: fmpq(1)}
+        for sequence in others:
+            regret = _add(dict(best), values[sequence], -1)
+            rows[side.offset + sequence] = _add(regret, rows[T], fmpq(fines.randint(512, 1024), 1024))
+        if infoset not in side.severed:
+            _add(values[parent], best, 1)
+
+
+def _add(form: Form, other: Form, factor: Any) -> Form:
+    for key, entry in other.items():
+        if total := form.pop(key, 0) + factor * entry:
+            form[key] = total
+    return form
+
+
+def _sides(tree: GameTree) -> list[Side]:
+    nodes = list(tree.nodes)
+    odds = {0: chance_odds(exact.ONE)}
+    for index, node in enumerate(nodes):
+        for action, child in enumerate(node.children):
+            drawn = isinstance(node, Chance)
+            odds[child] = odds[index].times(chance_odds(node.probabilities[action])) if drawn else odds[index]
+    first = _side(tree, nodes, odds, 0, 0)
+    return [first, _side(tree, nodes, odds, 1, len(first.gains) - 1)]
+
+
+def _side(tree: GameTree, nodes: list[Any], odds: dict[int, Odds], player: int, offset: int) -> Side:
+    """An information set believes only in those of its nodes that need the fewest trembles of chance."""
+    forks, own = node_sequences(tree, player)
+    sequences = zip(own.tolist(), node_sequences(tree, 1 - player)[1].tolist())
+    rarities = defaultdict(list)
+    for index, node in enumerate(nodes):
+        if isinstance(node, Decision) and node.player == player:
+            rarities[node.infoset].append(odds[index].rarity)
+    believed = [odds[0].rarity]
+    for fork in forks:
+        believed += [min(rarities[fork.infoset])] * len(fork.sequences)
+    gains: list[dict[int, Any]] = [{} for _ in believed]
+    for index, (node, (sequence, reply)) in enumerate(zip(nodes, sequences)):
+        if isinstance(node, Leaf) and odds[index].rarity == believed[sequence]:
+            gain = fmpq(*(odds[index].weight * node.payoffs[player]).as_integer_ratio())
+            gains[sequence][reply] = gains[sequence].get(reply, 0) + gain
+    largest = max((abs(gain) for row in gains for gain in row.values()), default=0) or 1
+    scaled = [{reply: gain / largest for reply, gain in row.items()} for row in gains]
+    severed = {fork.infoset for fork in forks if believed[fork.sequences[0]] != believed[fork.parent]}
+    return Side(forks, offset, scaled, severed)
