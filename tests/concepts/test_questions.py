@@ -11,14 +11,6 @@ from helpers import DATA
 from matrixgames.families.poker import poker
 
 FILES = DATA / "cases" / "files"
-ENTRY = """players: [Entrant, Incumbent]
-tree:
-  player: Entrant
-  moves:
-    Out: [0, 2]
-    Early: {player: Incumbent, infoset: entered, moves: {Fight: [-1, -1], Share: [1, 1]}}
-    Late: {player: Incumbent, infoset: entered, moves: {Fight: [-2, -1], Share: [1, 1]}}
-"""
 
 
 @pytest.mark.parametrize("concept", ["ranges", "max-entropy", "correlated", "stackelberg", "undominated"])
@@ -45,11 +37,14 @@ def test_a_set_that_is_not_reached_is_marked(cli):
     assert "large  (not reached)" in cli("solve", FILES / "off_path.efg", "--concept", "sequential")[1]
 
 
-def test_an_answer_in_normal_form_says_what_it_does_not_reach_and_how_to_get_the_others(cli, saved):
-    text = cli("solve", saved(ENTRY, "entry.yaml"))[1]
+def test_an_answer_in_normal_form_says_what_it_does_not_reach_and_how_to_get_the_others(cli, tmp_path):
+    reply = mg.move("Incumbent", {"Fight": (-1, -1), "Share": (1, 1)}, "entered")
+    root = mg.move("Entrant", {"Out": (0, 2), "Early": reply, "Late": reply})
+    mg.write(mg.tree(root, players=("Entrant", "Incumbent")), path := tmp_path / "entry.efg")
+    text = cli("solve", path)[1]
     assert "Incumbent never gets to move\n  at entered" in text
     assert "--concept sequential" in text and "--all" in text
-    assert "Share" in cli("solve", saved(ENTRY, "entry.yaml"), "--concept", "sequential")[1]
+    assert "at entered  Share" in cli("solve", path, "--concept", "sequential")[1]
 
 
 def test_a_constant_sum_matrix_gets_no_hint(cli):

@@ -1,16 +1,18 @@
 """In a zero-sum game the complementarity problem is a linear program and its dual."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
 from itertools import count
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
-from matrixgames import progress
+from matrixgames import exact, progress
 from matrixgames.solvers.lp import highs, models, repair
-from matrixgames.solvers.lp.programs import Program, Sparse
-from matrixgames.solvers.lp.vertex import Basis
+from matrixgames.solvers.lp.matrices import Sparse
+from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.perturbed.problem import Form, Problem, T
 
 # HiGHS sees one moderate e, with everything magnified so that its powers stand clear of the tolerances.
@@ -23,25 +25,36 @@ def bases(problem: Problem) -> Iterator[list[int]]:
     pairs = [set(range(side.offset + 1, side.offset + len(side.gains))) for side in problem.sides]
     # The first player's probabilities and the second's regrets are the variables; the rest are their duals.
     variables, limits = (sorted(pairs[k] - firsts[k] | firsts[1 - k]) for k in (0, 1))
-    places = {pair: place for place, pair in enumerate(limits)}
-    columns = [{places[k]: a for k, a in problem.rows[pair].items() if k in places} for pair in variables]
-    matrix = Sparse(len(limits), columns)
+    matrix, unit = _matrix([problem.rows[pair] for pair in variables], limits)
 
-    def program(e: Any) -> Program:
+    def sides(e: Any) -> tuple[list[Any], list[Any]]:
         constants = [MAGNIFIED * _constant(row, e) for row in problem.rows]
-        return Program(matrix, [constants[pair] for pair in limits], [-constants[pair] for pair in variables])
+        return [constants[pair] for pair in limits], [-constants[pair] for pair in variables]
 
-    basis = _suggested_basis(program(MODERATE))
+    b, c = (list(map(float, side)) for side in sides(MODERATE))
+    rounded = replace(matrix, entries=(matrix.entries / unit).astype(float))
+    basis = highs.WarmStart(models.standard_form(Program(rounded, b, c))).basis(np.array(c))
     for doubling in count(2):
         progress.report(f"trembles of 10^-{2 * 2**doubling}")
-        basis = repair.optimal_basis(program(MODERATE ** (2**doubling)), basis)
+        # A positive factor on the matrix, the bounds or the costs leaves the optimal bases as they are.
+        b, c = (_integers(side)[0] for side in sides(MODERATE ** (2**doubling)))
+        basis = repair.optimal_basis(Program(matrix, b, c), basis)
         yield [T, *(limits[row] for row in basis.rows), *(variables[column] for column in basis.columns)]
 
 
-def _suggested_basis(program: Program) -> Basis:
-    columns = [{row: float(entry) for row, entry in column.items()} for column in program.M.columns]
-    rounded = Program(Sparse(len(program.b), columns), list(map(float, program.b)), program.c)
-    return highs.WarmStart(models.standard_form(rounded)).maximise(np.array(program.c, dtype=float)).basis
+def _matrix(columns: list[Form], limits: list[int]) -> tuple[Sparse, int]:
+    """In integers, with their denominator."""
+    rows = {pair: row for row, pair in enumerate(limits)}
+    cells = [
+        (rows[key], j, a) for j, column in enumerate(columns) for key, a in column.items() if key in rows
+    ]
+    places = np.array([cell[:2] for cell in cells], dtype=int).reshape(-1, 2).T
+    entries, unit = _integers([entry for *_, entry in cells])
+    return Sparse((len(limits), len(columns)), places[0], places[1], np.array(entries, dtype=object)), unit
+
+
+def _integers(numbers: list[Any]) -> tuple[list[int], int]:
+    return exact.over_common_denominator([Fraction(int(number.p), int(number.q)) for number in numbers])
 
 
 def _constant(form: Form, e: Any) -> Any:
