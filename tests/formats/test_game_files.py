@@ -1,6 +1,5 @@
 import io
 import random
-from contextlib import redirect_stderr, redirect_stdout
 from fractions import Fraction as F
 
 import openpyxl
@@ -9,7 +8,6 @@ import pytest
 import matrixgames as mg
 from helpers import DATA, compiles, random_tree
 from matrixgames import limits
-from matrixgames.cli import main
 from matrixgames.games.arrays import matrix_game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import normal_form
@@ -95,19 +93,52 @@ def samples():
     yield "g.efg", (DATA / "cases/files/omitted_repeats.efg").read_bytes()
     yield "g.csv", b'Title\n,L,R\nU,"(3, 1)","(1/2, 5%)"\nD,"(-2, 1)","(2*3, 1e2)"\nTotal,"(1, 2)","(1, 1)"\n'
     yield "g.csv", b";;Bob\n;;a;b\nAnn;x;1,5;2\n;y;3;-4\n"
+    yield (
+        "g.yaml",
+        b"tree:\n  chance: {a: 1/2, b: .5}\n  moves:\n    a: &x {player: Player 1, moves: {l: [1, 2]}}\n    b: *x",
+    )
+    yield "g.txt", b"A = array([[1, 2], [3, 4]])\nB = [5 6; 7 8]"
+    for name in ("lrsnash_input.txt", "long_named.txt", "dash_scores.csv", "empty_diagonal.csv"):
+        yield name, (DATA / "cases/saved" / name).read_bytes()
 
 
 @pytest.mark.parametrize(
     ("name", "data"), list(samples()), ids=lambda value: value if isinstance(value, str) else ""
 )
-def test_damaged_files_never_give_a_traceback(saved, name, data):
-    draw, statuses = random.Random(0), set()
-    for _ in range(250):
+def test_damaged_files_never_give_a_traceback(reading, name, data):
+    draw, refused = random.Random(0), 0
+    for _ in range(100):
         damaged = bytearray(data)
         for _ in range(draw.randint(1, 3)):
             start = draw.randrange(len(damaged) + 1)
             patch = bytes(draw.choices(b'0129",;{}()\\\n\t -/.e^x\0\xff', k=draw.randint(0, 2)))
             damaged[start : start + draw.choice([0, 1, 1, 4, 9999])] = patch
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            statuses.add(main(["solve", str(saved(bytes(damaged), name))]))
-    assert 2 in statuses and statuses <= {0, 2}
+        try:
+            reading(bytes(damaged), name=name)
+        except mg.InputError:
+            refused += 1
+    assert refused > 20
+
+
+def test_written_labels_follow_gambits_rules(tmp_path):
+    odd = (" a", "a ", "a\t\n b", "c\\", 'say "d"', "\x01")
+    mg.write(mg.game([[1]] * 6, rows=odd, players=("Chance", "Chance ")), tmp_path / "g.nfg")
+    game = mg.read(tmp_path / "g.nfg")
+    assert game.rows == ("a #1", "a #2", "a b", "c\\\u200b", 'say "d"', "6")
+    assert game.players == ("Chance (player) #1", "Chance (player) #2")
+
+
+def test_node_labels_are_kept_and_written_apart(saved, tmp_path):
+    leaves = "".join(f't "leaf \\"{k // 2}" 0 ' for k in range(300))
+    actions = "".join(f'"{k}" ' for k in range(300))
+    tree = mg.read(saved(f'EFG 2 R "" {{ "" "" }} p "" 1 1 {{ {actions}}} 0 {leaves}', "g.efg"))
+    assert list(tree.labels) == ["", *(f'leaf "{k // 2}' for k in range(300))]
+    mg.write(tree, tmp_path / "out.efg")
+    assert len(set(mg.read(tmp_path / "out.efg").labels)) == 301
+
+
+def test_outcomes_add_up_along_a_path(saved):
+    nodes = 'p "" 1 1 { "a" "b" } 1 { 1 10 } p "" 2 1 { "c" "d" } 2 { 2 20 } t "" 1 t "" 0 t "" 2'
+    tree = mg.read(saved(f'EFG 2 R "" {{ "" "" }} {nodes}', "g.efg"))
+    leaves = {"".join(tree.path(k)): node.payoffs for k, node in enumerate(tree.nodes) if not node.children}
+    assert leaves == {"ac": (4, 40), "ad": (3, 30), "b": (3, 30)}

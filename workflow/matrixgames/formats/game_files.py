@@ -2,45 +2,29 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from matrixgames.errors import InputError, at, unknown
-from matrixgames.formats import files, latex
+from matrixgames.formats import files, foreign, latex, yaml_tree
 from matrixgames.formats.gambit import efg, nfg, writing
-from matrixgames.formats.tables import cells, delimited, layout, table, workbook
+from matrixgames.formats.options import ReadOptions
+from matrixgames.formats.tables import delimited, printed, reading, workbook
+from matrixgames.formats.tables import writing as table_writing
 from matrixgames.games.builder import simultaneous
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import normal_form
 from matrixgames.games.template import MatrixTemplate, Template
 
+__all__ = ["WRITERS", "ReadOptions", "open_game", "write_game"]
+
 WRITERS: dict[str, Callable[[Game], str]] = {
-    ".csv": lambda game: table.write(normal_form(game)),
+    ".csv": lambda game: table_writing.csv(normal_form(game)),
     ".nfg": lambda game: writing.nfg(normal_form(game)),
     ".efg": lambda game: writing.efg(simultaneous(game) if isinstance(game, MatrixGame) else game),
     ".tex": lambda game: latex.write(normal_form(game)),
 }
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    comma: str | None = None
-    labels: str | None = None
-    sheet: str | None = None
-    row_pays: bool = False
-    layout: str | None = None
-    scores: bool = False
-    symmetric: bool = False
-
-    def __post_init__(self) -> None:
-        for name, value, valid in (
-            ("comma", self.comma, cells.COMMAS),
-            ("labels", self.labels, layout.LABELS),
-            ("layout", self.layout, layout.LAYOUTS),
-        ):
-            if value is not None and value not in valid:
-                raise InputError(unknown(f"value for {name}", value, valid))
 
 
 def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> Game | Template:
@@ -68,19 +52,34 @@ def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> Game | T
     data, suffix = files.read_bytes(path), path.suffix.lower()
     if not data or data.isspace():
         raise InputError("the file is empty")
-    if data.startswith(b"\xd0\xcf\x11\xe0") or suffix == ".ods":
-        raise InputError("old, encrypted and OpenDocument workbooks cannot be read; save it as .xlsx or .csv")
-    if data.startswith(b"PK\x03\x04") or suffix == ".xlsx":
-        return table.read(
-            workbook.read(data, options.sheet, names), options.comma, options.labels, names
-        ).template()
+    foreign.refuse_binary(data)
+    if data.startswith(b"PK\x03\x04"):
+        return reading.read(workbook.read(data, options.sheet, names), options)
     text = files.decode(data)
     del data  # a large tree is read in less memory
     if header := re.match(r"\s*(NFG|EFG)\s+\d\s", text):
-        suffix = "." + header[1].lower()
+        _refuse_table_options(options)
+        return nfg.read(text) if header[1] == "NFG" else efg.read(text)
+    if yaml_tree.is_tree(text) or (
+        suffix in (".yaml", ".yml") and re.search(r"^[^#\n]*:", text, re.MULTILINE)
+    ):
+        _refuse_table_options(options)
+        return yaml_tree.read(text, options.comma, names)
+    foreign.refuse_text(text)
     if suffix in (".nfg", ".efg"):
         return nfg.read(text) if suffix == ".nfg" else efg.read(text)
-    return table.read(delimited.read(text, names), options.comma, options.labels, names).template()
+    if suffix in (".xlsx", ".ods"):
+        raise InputError("this is not an Excel workbook but text; if it is a table, name it .csv")
+    if array := printed.read(text, options.layout, names):
+        grid, layout = array
+        return reading.read(grid, replace(options, layout=layout))
+    return reading.read(delimited.read(text, options.labels, names), options)
+
+
+def _refuse_table_options(options: ReadOptions) -> None:
+    given = {"scores": options.scores, "symmetric": options.symmetric, "layout": options.layout}
+    for name in filter(given.get, given):
+        raise InputError(f"--{name} is for tables, and this file is none")
 
 
 def write_game(game: Game, path: Path) -> None:

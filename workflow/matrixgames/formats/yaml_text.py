@@ -1,7 +1,7 @@
 """YAML as people type it. Scalars stay text, so that `No`, `1:2`, `010` and `0.1` mean what they say."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ class Section(dict[str, Any]):
     def __init__(self) -> None:
         super().__init__()
         self.lines: dict[str, int] = {}
+        self.anchored: set[str] = set()  # the keys under which an anchor is defined
 
 
 def load(path: Path) -> Any:
@@ -69,6 +70,7 @@ class _Item:
     line: int
     size: int = 1  # the values in it, with those that aliases stand for
     plain: str | None = None  # as it was typed, if it is a scalar without quotation marks
+    anchored: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,9 +107,9 @@ class _Document:
             self._add(_Item(item.value, line, item.size), None)
 
     def _add(self, item: _Item, anchor: str | None) -> None:
-        self.open[-1].items.append(item)
         if anchor:
-            self.anchors[anchor] = item
+            item = self.anchors[anchor] = replace(item, anchored=True)
+        self.open[-1].items.append(item)
 
 
 def _collection(closed: _Open) -> _Item:
@@ -118,7 +120,7 @@ def _collection(closed: _Open) -> _Item:
         limits.require("values, once the aliases are written out", size, VALUES)
     is_list = isinstance(closed.start, yaml.SequenceStartEvent)
     value = [item.value for item in items] if is_list else _section(items)
-    return _Item(value, line, size)
+    return _Item(value, line, size, anchored=any(item.anchored for item in items))
 
 
 def _rejoined(items: list[_Item]) -> list[_Item]:
@@ -162,6 +164,8 @@ def _section(items: list[_Item]) -> Section:
             raise InputError(f"line {key.line}: the key {quoted(name)} is repeated")
         else:
             section[name], section.lines[name] = item.value, key.line
+            if item.anchored:
+                section.anchored.add(name)
     for other in merged:
         if not isinstance(other, Section):
             raise InputError(f"line {items[0].line}: << needs a mapping, or a list of them")

@@ -71,7 +71,7 @@ class Nodes:
         meant = np.zeros(len(numbers), dtype=np.int32)
         meant[users] = np.where(known == 0, 0, given[users[first]])[which]
         for node in np.flatnonzero(meant == NOT_GIVEN)[:1]:
-            hint = "; is the file cut off?" * (node == len(numbers) - 1)
+            hint = "; is the file cut off?" if node == len(numbers) - 1 else ""
             raise self.error(node, f"outcome {numbers[node]} is used before it is defined{hint}")
         for node in np.flatnonzero((given != NOT_GIVEN) & (given != meant))[:1]:
             cause = "had other payoffs before" if numbers[node] else "pays nothing"

@@ -14,12 +14,15 @@ from matrixgames.games.formula import Term
 Cell = str | Fraction  # a spreadsheet's own numbers need no reading
 # What a bare comma between digits can mean: 1,5 is 3/2, or the payoffs 1 and 5; 1,500 may also be 1500.
 COMMAS = ("decimal", "pair", "thousands")
+COMMA_FLAGS = "--comma decimal, --comma pair or --comma thousands"
+DATE_HINT = "a spreadsheet turns 1/2, 8-2 and 6:4 into a date or a time, so format the cells as text and type them again"
 
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d", "-")
     | dict.fromkeys("\u00a0\u2009\u202f\u2007\n\t", " ")
     | dict.fromkeys("\u200b\u200e\u200f\ufeff$\u20ac\u00a3\u00a5\u20b9", "")
     | {"\u2044": "/", "\uff0e": ".", "\u00d7": "*", "\u00b7": "*", "\u00f7": "/", "\u2019": "'"}
+    | {"\u00b2": "^2", "\u00b3": "^3", "\uff0c": ", ", "\uff08": "(", "\uff09": ")", "\uff1a": ":"}
     | {chr(0xFF10 + digit): str(digit) for digit in range(10)}
     | {
         vulgar: " " + unicodedata.normalize("NFKC", vulgar).replace("\u2044", "/")
@@ -35,6 +38,15 @@ _PERCENT = re.compile(rf"(?<![\d.])({exact.UNSIGNED.pattern}) *%")
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
 _TUPLE = re.compile(r"\(?[-+.\d/]+([,;] +[-+.\d/]+)+\)?|\([-+.\d/]+(,[-+.\d/]+)+\)")
 _FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.*", re.IGNORECASE | re.DOTALL)
+_POINTS = r"-?(?:\d+(?:[.,]\d+)?|[.,]\d+)"
+_SCORE = re.compile(rf"({_POINTS}) *([-:/]) *({_POINTS})")
+_MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz]|fév|avr|juin|juil|août|déc|ene|abr|ago|dic)[a-z]{0,6}\.?"
+_DATE = re.compile(
+    rf"the (date|time) .*|\d\d?\.?[-/ ]{_MONTH}([-/ ]\d+)?|{_MONTH}[-/ ]\d+(, \d+)?|\d+:\d\d:\d\d( [ap]m)?"
+    r"|\d{1,4}(?P<mark>[-/.])\d\d?(?P=mark)\d{1,4}([ T]\d+:.*)?|\d+月\d+日",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d]{3}")
 
 
 def parse(cell: Cell, comma: str, names: Collection[str]) -> tuple[Term, ...]:
@@ -47,11 +59,14 @@ def parse(cell: Cell, comma: str, names: Collection[str]) -> tuple[Term, ...]:
         raise InputError("the payoff is missing")
     if cell.startswith("="):
         raise InputError(
-            f"the formula {quoted(cell)} has no stored value; save it from a spreadsheet program"
+            f"the formula {quoted(cell)} has no stored value; open the file in a spreadsheet program, "
+            "recalculate it and save it"
         )
+    if is_date(cell) and not set(arithmetic.NAME.findall(cell)) & set(names):
+        raise InputError(f"{quoted(cell)} is not a number; {DATE_HINT}")
     if _FAULT.fullmatch(cell):
         raise InputError(f"{quoted(cell)} is not a number")
-    parts = _split(cell.translate(_PLAIN).strip().removeprefix("'"), comma)
+    parts = _split(_plain(cell), comma)
     terms = [_term(part.strip(), comma, names) for part in parts]
     if any(term is None for term in terms):
         raise InputError(f"{quoted(cell)} is not a number")
@@ -77,6 +92,49 @@ def is_payoff(cell: Cell, names: Collection[str]) -> bool:
             continue
         return True
     return False
+
+
+def is_date(cell: Cell) -> bool:
+    return isinstance(cell, str) and bool(_DATE.fullmatch(cell))
+
+
+def is_formula(cell: Cell) -> bool:
+    """Whether the cell looks like arithmetic in short names, such as `1 - 4x`, whatever their values."""
+    text = str(cell)
+    return not _WORD.search(re.sub(r"(min|max|abs)\(", "", text)) and is_payoff(
+        text, arithmetic.NAME.findall(text)
+    )
+
+
+def score(cell: Cell) -> tuple[str, str, str] | None:
+    """The two sides of 6-4, 6:4 or 6/4, with the sign between them."""
+    match = _SCORE.fullmatch(_plain(cell)) if isinstance(cell, str) else None
+    return (match[1], match[2], match[3]) if match else None
+
+
+def parse_score(cell: Cell) -> tuple[Fraction, Fraction]:
+    if is_date(cell):
+        raise InputError(f"{quoted(cell)} is not a score; {DATE_HINT}")
+    if not (sides := score(cell)):
+        raise InputError(
+            f"{quoted(cell)} is not a score such as 6-4, 6:4 or 6/4" if cell != "" else "the score is missing"
+        )
+    first, second = (exact.parse(side.replace(",", ".")) for side in sides[::2])
+    return first, second
+
+
+def has_inner_comma(cell: str) -> bool:
+    """Whether a comma is left inside a payoff, once a pair such as (1, 2.125) has been taken apart."""
+    return any(re.search(r",\d", part) for part in _split(_plain(cell), "decimal") if not _commas_list(part))
+
+
+def _plain(cell: str) -> str:
+    return cell.translate(_PLAIN).strip().removeprefix("'")
+
+
+def _commas_list(text: str) -> bool:
+    """Whether the commas part the arguments of min or max, because nothing else does."""
+    return bool(re.search(r"(min|max) *\(", text, re.IGNORECASE)) and not re.search(r";|,\s", text)
 
 
 def _split(text: str, comma: str) -> list[str]:
@@ -105,13 +163,18 @@ def _is_balanced(text: str) -> bool:
     return min(accumulate((bracket == "(") - (bracket == ")") for bracket in text), default=0) >= 0
 
 
+def _with_points(text: str, comma: str) -> str:
+    """With a point for the decimal sign, and without signs that group thousands."""
+    if comma != "decimal":
+        return _BY_COMMAS.sub(lambda match: match[0].replace(",", ""), text)
+    text = BY_POINTS.sub(lambda match: match[0].replace(".", ""), text)
+    return re.sub(r"(?<![\w.)]),(?=\d)|(?<=\d),(?=\d)", ".", text)
+
+
 def _term(text: str, comma: str, names: Collection[str]) -> Term | None:
     text = _SPACED.sub(lambda match: re.sub("[ ']", "", match[0]), text)
-    if comma == "decimal":
-        text = BY_POINTS.sub(lambda match: match[0].replace(".", ""), text)
-        text = re.sub(r"(?<![\w.)]),(?=\d)|(?<=\d),(?=\d)", ".", text)
-    else:
-        text = _BY_COMMAS.sub(lambda match: match[0].replace(",", ""), text)
+    if not _commas_list(text):
+        text = _with_points(text, comma)
     if mixed := _MIXED.fullmatch(text):
         text = f"{mixed[1]}({mixed[2]} + {mixed[3]})"
     if exact.NUMBER.fullmatch(text):

@@ -4,56 +4,99 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from itertools import islice
 
 from matrixgames import exact, limits
 from matrixgames.errors import InputError
-from matrixgames.formats.tables import cells
-from matrixgames.formats.tables.grid import Grid, trimmed
+from matrixgames.formats.tables import cells, spaced
+from matrixgames.formats.tables.grid import LIVE, Grid, trimmed
 
 SEPARATORS = ("\t", ";", "|", ",")
-_LIVE = ("=", "+", "-", "@", "\t", "\r")
+_HEAD_LINES, _HEAD_CHARACTERS = 30, 1_000_000
+_UNSPLIT = re.compile(r"[-+.\d]+ +[-+.\d]+")
 
 
-def read(text: str, names: Collection[str]) -> Grid:
+def read(text: str, labels: str | None, names: Collection[str]) -> Grid:
     if declared := re.match(r'"?sep=(.)"?[;,]*(?=\n)', text, re.IGNORECASE):  # Excel's convention
         separator, text = declared[1], text[declared.end() :]
     else:
-        separator = _separator(text, names)
-    if separator != " ":
-        limits.require("cells", text.count(separator) // 2, limits.CELLS)
-    return Grid(dict(_rows(text, separator)), separator)
+        separator = _separator(_head(text), names)
+    _require_size(text, separator, labels, names)
+    if separator == " ":
+        return spaced.mended(Grid(dict(_rows(spaced.marked(text), " ")), names, " "))
+    return Grid(dict(_rows(text, separator)), names, separator)
 
 
-def _separator(text: str, names: Collection[str]) -> str:
+def _head(text: str) -> str:
+    lines = islice(re.finditer(r".*\n?", text[:_HEAD_CHARACTERS]), 10 * _HEAD_LINES)
+    return "".join(line[0] for line in lines)
+
+
+def _separator(head: str, names: Collection[str]) -> str:
     """The one that leaves the most payoffs. Spaces separate only where nothing else does."""
     scores = {
-        separator: _payoffs_found(text, separator, names) for separator in SEPARATORS if separator in text
+        separator: _payoffs_found(head, separator, names) for separator in SEPARATORS if separator in head
     }
-    if any(scores.values()):
-        return max(scores, key=scores.__getitem__)
-    if _payoffs_found(text, " ", names) and not re.search(r" [-+*/] ", text):
-        return " "
-    return next(iter(scores), ",")
+    best = max(scores, key=scores.__getitem__, default=",")
+    lines = [line for line in head.split("\n") if re.search(r"\d", line)]
+    score = scores.get(best, 0)
+    if score > 0 and 2 * sum(best in line for line in lines) >= len(lines):
+        return best
+    return (
+        " "
+        if _payoffs_found(head, " ", names) > max(2 * score, 0) and not spaced.has_arithmetic(head)
+        else best
+    )
 
 
-def _payoffs_found(text: str, separator: str, names: Collection[str]) -> int:
+def _payoffs_found(head: str, separator: str, names: Collection[str]) -> int:
+    @cache
+    def worth(cell: str) -> int:
+        # A cell that holds a rival separator is more likely a row that has not been split.
+        if re.search(r"\t|^[^(\[]*;", cell):
+            return 0
+        if cells.is_payoff(cell, names) or cells.score(cell):
+            return 1
+        return -2 if _UNSPLIT.fullmatch(cell) else 0
+
     found = 0
-    try:
-        for _, row in islice(_rows(text, separator), 30):
-            # A cell that holds a rival separator is more likely a row that has not been split.
-            found += sum(
-                cells.is_payoff(cell, names) and not re.search(r"\t|^[^(\[]*;", str(cell))
-                for cell in row[:9999]
-            )
-    except InputError:
-        pass
+    with suppress(InputError):
+        for _, row in islice(_rows(head, separator), _HEAD_LINES):
+            found += sum(worth(str(cell)) for cell in row[:200])
     return found
+
+
+def _require_size(text: str, separator: str, labels: str | None, names: Collection[str]) -> None:
+    """Refuse a table that is past the limit, by splitting only two of its lines and counting the others."""
+    if len(text) < 2 * limits.CELLS - 1:
+        return
+    start = text.rfind("\n", 0, len(text) * 9 // 10) + 1
+    line = text[start : start + _HEAD_CHARACTERS].partition("\n")[0]
+    if len(line) == _HEAD_CHARACTERS:
+        gaps = text.count(separator) if separator != " " else sum(text.count(f"{k} ") for k in range(10))
+        limits.require("cells", gaps // 2, limits.CELLS)  # a pair may hold a separator
+        return
+    payoffs = [cells.is_payoff(cell, names) for cell in _cells(line, separator)]
+    rows = re.finditer(rf"^(?=.*\d).{{{max(2 * sum(payoffs) - 1, 1)},}}", text, re.MULTILINE)
+    if not (first := next(rows, None)) or not (top := _cells(first[0], separator)):
+        return
+    has_corner = top[0] == "" or "\\" in str(top[0])
+    has_top = has_corner or labels in ("top", "both") or not cells.is_payoff(top[-1], names)
+    has_side = has_corner or labels in ("left", "both")
+    limits.require("cells", (sum(1 for _ in rows) + (not has_top)) * sum(payoffs[has_side:]), limits.CELLS)
+
+
+def _cells(line: str, separator: str) -> list[cells.Cell]:
+    with suppress(InputError, StopIteration):
+        return next(_rows(line, separator))[1]
+    return []
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[cells.Cell]]]:
     if separator == " ":
-        text = text.replace("\t", " ")
+        text = text.replace("\t", " ").replace("\u00a0", " ")
     if separator in '"\n':
         raise InputError("line 1: this cannot be a separator")
     # Strict reading finds a cut-off, but would also refuse harmless spaces after a closing quotation mark.
@@ -96,11 +139,4 @@ def write(rows: Iterable[Sequence[str]]) -> str:
 
 
 def _inert(cell: str) -> str:
-    return "'" + cell if cell.lstrip(" ").startswith(_LIVE) and not exact.NUMBER.fullmatch(cell) else cell
-
-
-def label_of(cell: cells.Cell) -> str:
-    """Undoes the apostrophe that keeps a written label from being a formula."""
-    if not isinstance(cell, str):
-        return exact.to_decimal(cell, 15)
-    return " ".join((cell[1:] if cell.startswith("'") and cell[1:].startswith(_LIVE) else cell).split())
+    return "'" + cell if cell.lstrip(" ").startswith(LIVE) and not exact.NUMBER.fullmatch(cell) else cell

@@ -1,35 +1,85 @@
 """A file's cells, before anything is known of what they mean."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
+from matrixgames import exact
+from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
+
+LIVE = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet runs a cell that starts with one of these
 
 
 @dataclass(frozen=True)
 class Grid:
     rows: dict[int, list[Cell]]  # by line or row number, without empty rows or empty cells at the end
+    names: Collection[str]  # the parameters that cells may use
     separator: str = ""  # of a text file
-    sheet: str | None = None  # of a workbook
+    unit: str = "line"  # what stands before a row's number in a message
+    scores: bool = False  # whether 8-2 is a payoff
+
+    @cached_property
+    def is_payoff(self) -> Callable[[Cell], bool]:
+        names, scores = self.names, self.scores
+        return cache(lambda cell: cells.is_payoff(cell, names) or (scores and bool(cells.score(cell))))
 
     def cell(self, row: int, column: int) -> Cell:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
 
+    def label(self, row: int, column: int) -> str:
+        return label_of(self.cell(row, column))
+
     def filled(self, *rows: int) -> list[int]:
         """The columns in which one of these rows has something."""
-        return sorted({column for row in rows for column, cell in enumerate(self.rows[row]) if cell != ""})
+        width = max((len(self.rows[row]) for row in rows), default=0)
+        return [column for column in range(width) if any(self.cell(row, column) != "" for row in rows)]
+
+    def has_payoff(self, row: int) -> bool:
+        return any(map(self.is_payoff, self.rows[row]))
+
+    def is_text(self, rows: Iterable[int], column: int) -> bool:
+        return not any(self.is_payoff(self.cell(row, column)) for row in rows)
+
+    def only_rows(self, rows: Iterable[int]) -> "Grid":
+        return replace(self, rows={row: self.rows[row] for row in rows})
+
+    def without_columns(self, columns: Collection[int]) -> "Grid":
+        """With these columns emptied. The other cells keep their places."""
+        rows = {
+            number: trimmed(["" if column in columns else cell for column, cell in enumerate(row)])
+            for number, row in self.rows.items()
+        }
+        return replace(self, rows={number: row for number, row in rows.items() if row})
 
     def place(self, row: int, column: int) -> str:
         """`column` counts from 0."""
-        letters, rest = "", column + 1
-        while rest:
-            rest, letter = divmod(rest - 1, 26)
-            letters = chr(ord("A") + letter) + letters
-        where = f"line {row}" if self.sheet is None else f"sheet {self.sheet!r}, row {row}"
-        return f"{where}, column {column + 1} (cell {letters}{row})"
+        return f"{self.unit} {row}, column {column + 1} (cell {letters(column)}{row})"
 
 
-def trimmed(cells: list[Cell]) -> list[Cell]:
-    cells = [cell.strip(" \t\n\u00a0\u200b\ufeff\u3000") if isinstance(cell, str) else cell for cell in cells]
-    while cells and cells[-1] == "":
-        cells.pop()
-    return cells
+def letters(column: int) -> str:
+    """A spreadsheet's name for a column, counted from 0."""
+    name, rest = "", column + 1
+    while rest:
+        rest, letter = divmod(rest - 1, 26)
+        name = chr(ord("A") + letter) + name
+    return name
+
+
+def trimmed(row: Iterable[Cell]) -> list[Cell]:
+    row = [cell.strip(" \t\n\u00a0\u200b\ufeff\u3000") if isinstance(cell, str) else cell for cell in row]
+    while row and row[-1] == "":
+        row.pop()
+    return row
+
+
+def label_of(cell: Cell) -> str:
+    """Undoes the apostrophe that keeps a written label from being a formula."""
+    if not isinstance(cell, str):
+        return exact.to_decimal(cell, 15)
+    return " ".join((cell[1:] if cell.startswith("'") and cell[1:].startswith(LIVE) else cell).split())
+
+
+def counts_up(labels: list[str]) -> bool:
+    """Whether these are 0, 1, 2, ... or 1, 2, 3, ..."""
+    return any(labels == [str(start + k) for k in range(len(labels))] for start in (0, 1))

@@ -1,149 +1,210 @@
-"""Tell a table's payoffs from its title, its labels and its notes.
-
-A cell that might be a faulty payoff is never passed over as a label: it stays in the block, where reading it
-gives an error with its position.
-"""
+"""Find one table in a grid: its header, its row labels, its players and its payoffs."""
 
 import re
-import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from matrixgames.errors import InputError, Notice
+from matrixgames import limits
+from matrixgames.errors import InputError, quoted
+from matrixgames.formats.notices import notice
+from matrixgames.formats.tables import cells, margins
 from matrixgames.formats.tables.cells import Cell
-from matrixgames.formats.tables.delimited import label_of
-from matrixgames.formats.tables.grid import Grid
+from matrixgames.formats.tables.grid import Grid, counts_up, label_of
+from matrixgames.formats.tables.table import Table
 
 LABELS = ("none", "top", "left", "both")
 LAYOUTS = ("matrix", "long", "blocks")
-IsPayoff = Callable[[Cell], bool]
-_RULE = re.compile(r"(```.*|:?-{3,}:?)?")  # as Markdown draws them
-_NOTE = re.compile(r"#|//|\*|(notes?|source)\b", re.IGNORECASE)
+_TIME_HEADING = re.compile(r"(date|day|week|month|time|year|datum)s?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Layout:
-    rows: list[int]  # where the payoffs stand in the grid
+class _Parts:
+    """Where the parts of a table stand. Each step of `find` takes one part off the rows or the columns."""
+
+    grid: Grid
+    above: list[int]  # lines of text
+    rows: list[int]
     columns: list[int]
-    row_labels: list[str]
-    column_labels: list[str]
-    players: tuple[str, str]
-    title: str
+    row_player: str = ""
+    header: int | None = None  # the line of the column labels
+    side: int | None = None  # the column of the row labels
+    corner: Cell = ""  # the header's cell above the first column
+    heads: Sequence[int] = ()  # where the header has the label of each column
+
+    @property
+    def has_corner(self) -> bool:
+        return self.header is not None and _is_corner(self.corner)
 
 
-def find(grid: Grid, labels: str | None, is_payoff: IsPayoff) -> Layout:
+def find(grid: Grid, labels: str | None) -> Table:
     """`labels` is one of LABELS, or None to work it out."""
-
-    def is_text(rows: Sequence[int], column: int) -> bool:
-        return not any(is_payoff(grid.cell(row, column)) for row in rows)
-
-    above, body = _split(grid, is_payoff)
-    columns, players = grid.filled(*body), ["Row", "Column"]
-    # One word to the left of the row labels names the row player.
-    beside = [grid.cell(row, columns[0]) for row in body if grid.cell(row, columns[0]) != ""]
-    if (
-        len(beside) == 1 < len(body)
-        and len(columns) > 2
-        and is_text(body, columns[0])
-        and is_text(body, columns[1])
-    ):
-        players[0], columns = label_of(beside[0]), columns[1:]
-
-    header = _header(grid, above, columns, len(columns) - is_text(body, columns[0]))
-    if header is not None:
-        # Below the header, a line without a label gives units; one with a label is a row, however faulty.
-        body = [row for row in above if row > header and grid.cell(row, columns[0]) != ""] + body
-    elif len(body) > 1 and labels not in ("none", "left"):
-        corner, *top = (grid.cell(body[0], column) for column in columns)
-        side = [grid.cell(row, columns[0]) for row in body[1:]]
-        if labels or _is_corner(corner) or (corner == "" and _are_labels(top, side, is_payoff)):
-            header = body.pop(0)
-
-    heads = [] if header is None else grid.filled(header)
-    corner = "" if header is None else grid.cell(header, columns[0])
-    marked = bool(heads) and (corner == "" or _is_corner(corner))
-    has_side = labels in ("left", "both") if labels else marked or is_text(body, columns[0])
-    side_column = columns.pop(0) if has_side and len(columns) > 1 else None
-    # R writes no cell above the row labels, so that its header stands one column to the left.
-    if heads and not (len(heads) == len(columns) and heads[0] == side_column):
-        heads = columns = sorted({*columns, *(column for column in heads if column >= columns[0])})
-
-    above = [row for row in above if header is None or row < header]
-    if _is_corner(corner):
-        players = [name.strip() or default for name, default in zip(label_of(corner).split("\\", 1), players)]
-    elif marked and above and len(lone := grid.filled(above[-1])) == 1 and lone[0] >= columns[0]:
-        players[1] = label_of(grid.cell(above.pop(), lone[0]))
-    return Layout(
-        body,
-        columns,
-        [] if side_column is None else [label_of(grid.cell(row, side_column)) for row in body],
-        [] if header is None else [label_of(grid.cell(header, column)) for column in heads],
-        (players[0], players[1]),
-        ", ".join(label_of(cell) for cell in grid.rows[above[0]] if cell != "") if above else "",
-    )
-
-
-def _split(grid: Grid, is_payoff: IsPayoff) -> tuple[list[int], list[int]]:
-    """The lines above the first payoff, and those from there to the last."""
-    lines = [line for line, row in grid.rows.items() if not all(_RULE.fullmatch(str(cell)) for cell in row)]
-    comments = {line for line in lines if str(grid.rows[line][0]).startswith(("# ", "//"))}
-    lines = [line for line in lines if line not in comments]
-    for line in sorted(comments):
-        if any(map(is_payoff, grid.rows[line])):
-            warnings.warn(f"{grid.place(line, 0)}: this row is skipped as a comment", Notice, stacklevel=2)
-    if not lines:
-        raise InputError("the table is empty")
-    numeric = [k for k, line in enumerate(lines) if any(map(is_payoff, grid.rows[line]))]
-    if not numeric:
-        raise InputError(f"{grid.place(lines[-1], len(grid.rows[lines[-1]]) - 1)}: no cell is a number")
-    first, last = numeric[0], numeric[-1]
-    # A short line above an unmistakable header is a title, even if it holds a year.
-    for k, line in enumerate(lines[: min(last, 10)]):
-        row = grid.rows[line]
-        if (
-            k > first
-            and k not in numeric
-            and row[0] == ""
-            and all(len(grid.rows[up]) < len(row) for up in lines[:k])
-        ):
-            first = min(index for index in numeric if index > k)
-            break
-    # Text below is a note if it says so or an empty line sets it off. Else it may be a row that was cut off.
-    if last + 1 < len(lines):
-        spaced_out = last > first and lines[last] - lines[last - 1] > 1
-        set_off = lines[last + 1] - lines[last] > 1 and not spaced_out
-        if set_off or _NOTE.match(str(grid.rows[lines[last + 1]][0])):
-            lines = lines[: last + 1]
-    return lines[:first], lines[first:]
-
-
-def _header(grid: Grid, above: list[int], columns: list[int], width: int) -> int | None:
-    """The line of text that labels the `width` columns of payoffs."""
-
-    def marked(line: int) -> bool:
-        return grid.cell(line, columns[0]) == "" or _is_corner(grid.cell(line, columns[0]))
-
-    def rank(line: int) -> tuple[bool, int]:
-        return marked(line), min(len({*grid.rows[line][columns[0] :]} - {""}), width)
-
-    least = min(2, width)
-    wide = [line for line in above if len(grid.filled(line)) >= (least if marked(line) else max(width, 1))]
-    return max(wide, key=rank, default=None)
+    grid = margins.without_side_notes(grid)
+    above, rows = margins.split(grid)
+    parts = _Parts(grid, above, rows, grid.filled(*rows))
+    parts = _take_row_player(parts)
+    parts = _take_text_header(parts) or _take_numeric_header(parts, labels) or parts
+    parts = _take_side(parts, labels)
+    parts = _align_header(parts)
+    limits.require("cells", len(parts.rows) * len(parts.columns), limits.CELLS)
+    if labels is None:
+        _question_labels(parts)
+    _require_rectangle(parts)
+    return _table(parts)
 
 
 def _is_corner(cell: Cell) -> bool:
+    """Whether the cell shows that labels stand beside it and below it."""
+    return cell == "" or _names_players(cell)
+
+
+def _names_players(cell: Cell) -> bool:
     return isinstance(cell, str) and "\\" in cell
 
 
-def _are_labels(top: list[Cell], side: list[Cell], is_payoff: IsPayoff) -> bool:
+def _take_row_player(parts: _Parts) -> _Parts:
+    """One name to the left of the row labels is the row player's."""
+    grid, rows, columns = parts.grid, parts.rows, parts.columns
+    if len(rows) < 2 or len(columns) < 3 or not all(grid.is_text(rows, column) for column in columns[:2]):
+        return parts
+    names = {grid.label(row, columns[0]) for row in rows} - {""}
+    return replace(parts, row_player=names.pop(), columns=columns[1:]) if len(names) == 1 else parts
+
+
+def _take_text_header(parts: _Parts) -> _Parts | None:
+    """Of the lines above the payoffs, the one with a corner, or else with a label for each column."""
+    grid, first = parts.grid, parts.columns[0]
+    width = len(parts.columns) - grid.is_text(parts.rows, first)
+
+    def has_corner(line: int) -> bool:
+        return _is_corner(grid.cell(line, first))
+
+    def is_wide(line: int) -> bool:
+        return len(grid.filled(line)) >= (min(2, width) if has_corner(line) else max(width, 1))
+
+    def rank(line: int) -> tuple[bool, int]:
+        return has_corner(line), min(len({*grid.rows[line][first:]} - {""}), width)
+
+    header = max(filter(is_wide, parts.above), key=rank, default=None)
+    if header is None:
+        return None
+    # Below the header, a line without a label gives units; one with a label is a row, however faulty.
+    faulty = [line for line in parts.above if line > header and grid.cell(line, first) != ""]
+    above = [line for line in parts.above if line < header]
+    return replace(
+        parts, header=header, corner=grid.cell(header, first), above=above, rows=faulty + parts.rows
+    )
+
+
+def _take_numeric_header(parts: _Parts, labels: str | None) -> _Parts | None:
+    if len(parts.rows) < 2 or labels in ("none", "left"):
+        return None
+    corner = parts.grid.cell(parts.rows[0], parts.columns[0])
+    if labels or _names_players(corner) or _edges_are_labels(parts, corner):
+        return replace(parts, header=parts.rows[0], corner=corner, rows=parts.rows[1:])
+    return None
+
+
+def _edges_are_labels(parts: _Parts, corner: Cell) -> bool:
     """Whether an empty corner stands between labels, and is not a missing payoff."""
+    grid, (first_row, *rows), (first_column, *columns) = parts.grid, parts.rows, parts.columns
+    top = [grid.label(first_row, column) for column in columns]
+    side = [grid.label(row, first_column) for row in rows]
+    if corner != "":
+        return False
     # A strategy may share its name with a parameter.
-    if not any(map(is_payoff, side)) or all(str(cell).isidentifier() for cell in top + side):
+    if grid.is_text(rows, first_column) or all(label.isidentifier() for label in top + side):
         return True
-    across, down = [label_of(cell) for cell in top], [label_of(cell) for cell in side]
+    if all(grid.cell(row, column) == "" for row, column in zip(rows, columns)) and len(top) == len(side):
+        return top == side and counts_up(top)  # else the corner is part of an empty diagonal
+    are_same = top == side and len(set(top)) == len(top)
+    return min(len(top), len(side)) > 1 and (are_same or (counts_up(top) and counts_up(side)))
 
-    def counts(labels: list[str]) -> bool:
-        return any(labels == [str(start + k) for k in range(len(labels))] for start in (0, 1))
 
-    same = across == down and len(set(across)) == len(across)
-    return min(len(across), len(down)) > 1 and (same or (counts(across) and counts(down)))
+def _take_side(parts: _Parts, labels: str | None) -> _Parts:
+    first, *rest = parts.columns
+    is_labelled = (
+        labels in ("left", "both") if labels else parts.has_corner or parts.grid.is_text(parts.rows, first)
+    )
+    return replace(parts, side=first, columns=rest) if is_labelled and rest else parts
+
+
+def _align_header(parts: _Parts) -> _Parts:
+    if parts.header is None:
+        return parts
+    heads = parts.grid.filled(parts.header)
+    # R writes no cell above the row labels, so that its header starts there.
+    if len(heads) == len(parts.columns) and heads[0] == parts.side:
+        return replace(parts, heads=heads)
+    columns = sorted({*parts.columns, *(column for column in heads if column >= parts.columns[0])})
+    return replace(parts, columns=columns, heads=columns)
+
+
+def _question_labels(parts: _Parts) -> None:
+    """Without a corner, what was taken for labels may be payoffs that could not be read."""
+    if parts.has_corner or _TIME_HEADING.fullmatch(str(parts.corner)):
+        return
+    grid = parts.grid
+    top = [
+        (line, column)
+        for line in parts.above[-1:]
+        if len(grid.rows[line]) > parts.columns[-1]
+        for column in parts.columns
+    ]
+    top += [] if parts.header is None else [(parts.header, column) for column in parts.heads]
+    side = [] if parts.side is None else [(row, parts.side) for row in parts.rows]
+    for spots, option in ((side, "left"), (top, "top")):
+        option = "both" if parts.side is not None and parts.header is not None else option
+        for spot in spots:
+            if cells.is_date(cell := grid.cell(*spot)):
+                raise InputError(
+                    f"{grid.place(*spot)}: {quoted(cell)} is not a number; {cells.DATE_HINT}, "
+                    f"or add --labels {option} if it is a label"
+                )
+        texts = [str(grid.cell(*spot)) for spot in spots]
+        if all(map(cells.is_formula, texts)) and any(re.search(r"^\d|[-+/^(]", text) for text in texts):
+            notice(
+                f"{grid.place(*spots[0])}: {quoted(texts[0])} is read as a label; if it is a payoff, add --set NAME=VALUE"
+            )
+
+
+def _require_rectangle(parts: _Parts) -> None:
+    grid, rows, columns = parts.grid, parts.rows, parts.columns
+    width = len(columns)
+    lengths = [sum(column < len(grid.rows[row]) for column in columns) for row in rows]
+    if (
+        len(rows) == width
+        and lengths[-1] == width - 1
+        and any(grid.cell(*spot) == "" for spot in zip(rows[:-1], columns))
+    ):
+        lengths[-1] = width  # the end of an empty diagonal
+    ends_in_label = parts.header is not None and grid.cell(parts.header, parts.heads[-1]) != ""
+    if min(lengths) < width:
+        usual = width if ends_in_label else Counter(lengths).most_common(1)[0][0]
+        i = next(i for i, length in enumerate(lengths) if length != usual)
+        cause = "a payoff is missing" if lengths[i] < usual else "there is a cell too many"
+        place = grid.place(rows[i], columns[min(lengths[i], usual)])
+        raise InputError(f"{place}: {cause}; this row has {lengths[i]} where the table has {usual}")
+    if parts.header is not None and not ends_in_label and width > 1:
+        place = grid.place(rows[0], columns[-1])
+        raise InputError(f"{place}: this column has no label above it; is a decimal comma splitting cells?")
+
+
+def _table(parts: _Parts) -> Table:
+    grid, rows, columns, above = parts.grid, parts.rows, parts.columns, parts.above
+    row_player, column_player = parts.row_player or "Row", "Column"
+    if _names_players(parts.corner):
+        first, second = (name.strip() for name in label_of(parts.corner).split("\\", 1))
+        row_player, column_player = first or row_player, second or column_player
+    elif parts.has_corner and above and len(lone := grid.filled(above[-1])) == 1 and lone[0] >= columns[0]:
+        column_player, above = grid.label(above[-1], lone[0]), above[:-1]
+    return Table(
+        cells=[[grid.cell(row, column) for column in columns] for row in rows],
+        place=lambda i, j: grid.place(rows[i], columns[j]),
+        row_labels=() if parts.side is None else [grid.label(row, parts.side) for row in rows],
+        column_labels=()
+        if parts.header is None
+        else [grid.label(parts.header, head) for head in parts.heads],
+        players=(row_player, column_player),
+        title=", ".join(grid.label(above[0], column) for column in grid.filled(above[0])) if above else "",
+    )

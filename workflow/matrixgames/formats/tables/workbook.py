@@ -1,48 +1,62 @@
 """Excel workbooks: one sheet's cells, with the values that the spreadsheet program stored."""
 
-import datetime
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Collection
-from contextlib import suppress
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from typing import Any
+from xml.parsers import expat
 
-from matrixgames import exact, limits
-from matrixgames.errors import InputError, Notice, unknown
-from matrixgames.formats import arithmetic
-from matrixgames.formats.tables import cells
-from matrixgames.formats.tables.grid import Grid, trimmed
+from matrixgames import limits
+from matrixgames.errors import InputError, unknown
+from matrixgames.formats.notices import notice
+from matrixgames.formats.tables.grid import Grid, letters, trimmed
+from matrixgames.formats.tables.stored_values import StoredValues
+
+_LAST_COLUMN = 16_384
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    title: str
+    grid: Grid
+    notices: list[str]  # to be given if this sheet is the one that is read
 
 
 def read(data: bytes, sheet: str | None, names: Collection[str]) -> Grid:
     """The named sheet, or else the first that has a row of several payoffs."""
     try:
         with warnings.catch_warnings(action="ignore"):  # openpyxl reports styles that it does not know
-            grids = _grids(data, sheet)
+            sheets = _sheets(data, sheet, names)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # a damaged workbook makes openpyxl raise almost anything
         raise InputError(f"this is not an Excel workbook, or it is damaged or cut off ({error})") from None
-
-    def width(grid: Grid) -> int:
-        counts = (sum(cells.is_payoff(cell, names) for cell in row[:20]) for row in grid.rows.values())
-        return next((2 for count in counts if count > 1), int(bool(grid.rows)))
-
-    chosen = max(grids, key=width)
-    if others := [repr(grid.sheet) for grid in grids if grid is not chosen and width(grid) > 1]:
-        message = f"reading sheet {chosen.sheet!r}; use --sheet for {' or '.join(others)}"
-        warnings.warn(message, Notice, stacklevel=2)
-    return chosen
+    chosen = max(sheets, key=_promise)
+    if others := [repr(other.title) for other in sheets if other is not chosen and _promise(other) > 1]:
+        notice(f"reading sheet {chosen.title!r}; use --sheet for {' or '.join(others)}")
+    for message in chosen.notices:
+        notice(f"sheet {chosen.title!r}: {message}")
+    return chosen.grid
 
 
-def _grids(data: bytes, sheet: str | None) -> list[Grid]:
+def _promise(sheet: _Sheet) -> int:
+    """2 with a row of several payoffs, 1 with anything else, and 0 if empty."""
+    grid = replace(sheet.grid, scores=True)
+    return 2 if any(sum(map(grid.is_payoff, row[:20])) > 1 for row in grid.rows.values()) else bool(grid.rows)
+
+
+def _sheets(data: bytes, sheet: str | None, names: Collection[str]) -> list[_Sheet]:
     import openpyxl
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         unpacked = sum(entry.file_size for entry in archive.infolist())
-    limits.require("bytes in the unpacked workbook", unpacked, limits.FILE_BYTES)
+        limits.require("bytes in the unpacked workbook", unpacked, limits.FILE_BYTES)
+        # A library that writes formulas cannot calculate them, and asks whoever opens the file to.
+        books = (archive.read(name) for name in archive.namelist() if name.endswith("workbook.xml"))
+        is_uncalculated = any(re.search(rb"fullCalcOnLoad=.(1|true)", book) for book in books)
     stored, typed = (
         openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values) for values in (True, False)
     )
@@ -51,41 +65,63 @@ def _grids(data: bytes, sheet: str | None) -> list[Grid]:
     ]
     if sheet is not None and sheet not in titles:
         raise InputError(unknown("sheet", sheet, titles))
-    grids = [_grid(stored[title], typed[title]) for title in titles if sheet in (None, title)]
-    if not grids:
+    if not titles:
         raise InputError("the workbook has no sheet of cells")
-    return grids
+    return [
+        _sheet(stored[title], typed[title], is_uncalculated, names)
+        for title in titles
+        if sheet in (None, title)
+    ]
 
 
-def _grid(stored: Any, typed: Any) -> Grid:
-    rows, count = {}, 0
+def _sheet(stored: Any, typed: Any, is_uncalculated: bool, names: Collection[str]) -> _Sheet:
+    values, count = StoredValues(), 0
     for page in (stored, typed):
         page.reset_dimensions()  # some programs state them wrongly
-    for number, (values, formulas) in enumerate(zip(stored.values, typed.values), 1):
-        count += len(values) + 1
+    for number, (cells, formulas) in enumerate(zip(stored.rows, typed.values), 1):
+        count += len(cells) + 1
         limits.require("cells", count, limits.CELLS)
-        if row := trimmed([_cell(value, formula) for value, formula in zip(values, formulas)]):
-            rows[number] = row
-    return Grid(rows, sheet=stored.title)
+        values.add_row(number, cells, formulas)
+    values.question_zeros(is_uncalculated)
+    rows = {number: kept for number, row in values.rows.items() if (kept := trimmed(row))}
+    grid = Grid(rows, names, unit=f"sheet {stored.title!r}, row")
+
+    hidden_rows, hidden_columns = _hidden(stored)
+    left_out = [f"row {number}" for number in rows if number in hidden_rows]
+    if hidden_columns:
+        left_out += [f"column {letters(k)}" for k in grid.filled(*rows) if k in hidden_columns]
+    if left_out:
+        grid = grid.only_rows(number for number in rows if number not in hidden_rows).without_columns(
+            hidden_columns
+        )
+        listed = ", ".join(left_out[:5]) + ", ..." * (len(left_out) > 5)
+        values.notices.append(
+            f"hidden rows and columns are left out ({listed}); unhide them to have them read"
+        )
+    return _Sheet(stored.title, grid, values.notices)
 
 
-def _cell(value: Any, formula: Any) -> cells.Cell:
-    formula = getattr(formula, "text", formula)  # an array formula is an object
-    if value is None:
-        return str(formula or "")
-    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return f"the date {value}".removesuffix(" 00:00:00")
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return str(value)
-    if isinstance(formula, str) and formula.startswith("="):
-        return _computed(formula[1:], value)
-    return exact.number(value)
+def _hidden(page: Any) -> tuple[set[int], set[int]]:
+    """Rows from 1 and columns from 0. openpyxl gives them only by loading the whole sheet as objects."""
+    rows, columns, number = set[int](), set[int](), 0
 
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal number
+        tag = tag.rpartition(":")[2]
+        if tag not in ("row", "col"):
+            return
+        size = attributes.get("ht" if tag == "row" else "width", "1")
+        is_hidden = attributes.get("hidden") in ("1", "true") or float(size) == 0
+        if tag == "row":
+            number = int(attributes.get("r", number + 1))
+            rows.update([number] * is_hidden)
+        elif is_hidden:
+            columns.update(
+                range(max(int(attributes["min"]) - 1, 0), min(int(attributes["max"]), _LAST_COLUMN))
+            )
 
-def _computed(formula: str, value: float) -> Fraction:
-    """=1/3 is a third. Other results keep the 15 digits that a spreadsheet shows, and lose the noise."""
-    with suppress(InputError):
-        result = arithmetic.parse(formula, ())
-        if isinstance(result, Fraction) and abs(result - Fraction(value)) <= abs(result) / 10**12:
-            return result
-    return exact.parse(f"{value:.15g}")
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    with page._get_source() as source:
+        parser.ParseFile(source)
+    return rows, columns

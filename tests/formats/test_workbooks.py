@@ -1,0 +1,83 @@
+import datetime
+import io
+import re
+import zipfile
+from fractions import Fraction as F
+
+import openpyxl
+import pytest
+
+import matrixgames as mg
+
+
+def book(rows, change=lambda sheet: None, stored=(), is_calculated=False):
+    """A workbook's bytes, with these stored values for its formulas in turn."""
+    workbook, stream, result = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
+    workbook.calculation.fullCalcOnLoad = not is_calculated
+    for row in rows:
+        workbook.active.append(row)
+    change(workbook.active)
+    workbook.save(stream)
+    with zipfile.ZipFile(stream) as source, zipfile.ZipFile(result, "w") as target:
+        for name in source.namelist():
+            data = source.read(name)
+            for value in stored:
+                data = re.sub(rb"</f><v ?(/>|></v>)", f"</f><v>{value}</v>".encode(), data, count=1)
+            target.writestr(name, data)
+    return result.getvalue()
+
+
+def test_hidden_rows_and_columns_are_left_out(reading):
+    def hide(sheet):
+        sheet.row_dimensions[2].hidden = True
+        sheet.column_dimensions.group("B", "C", hidden=True)
+
+    game, notices = reading(book([[1, 9, 9, 2], [9, 9, 9, 9], [3, 9, 9, 4]], hide))
+    assert game.A.tolist() == [[1, 2], [3, 4]]
+    assert "hidden" in notices and "(row 2, column B, column C)" in notices
+
+
+@pytest.mark.parametrize("style", ["# ?/?", "# ??/??", "?/3", "0/0"])
+def test_cells_shown_as_fractions(reading, style):
+    def show(sheet):
+        for cell in sheet[1]:
+            cell.number_format = style
+
+    game, notices = reading(book([[1 / 3, -1.33333333333333, "=A1*2"]], show, [2 / 3]))
+    assert (game.A.tolist(), notices) == ([[F(1, 3), F(-4, 3), F(2, 3)]], "")
+    game, notices = reading(book([[0.333, 1]], show))
+    assert game.A[0, 0] == F("0.333") and "A1 is shown as a rounded fraction" in notices
+
+
+def test_placeholders_of_formulas(reading):
+    assert reading(book([["=1+2", "=1/3"]], stored=[0, 0]))[0].A.tolist() == [[3, F(1, 3)]]
+    for data in (
+        book([[1, "=A1*2"]], stored=[0]),
+        book([["=1+2", "=A1*2"]], stored=[0, 0], is_calculated=True),
+    ):
+        with pytest.raises(mg.InputError, match=r"cell B1.*formula '=A1\*2' has no stored value"):
+            reading(data)
+    game, notices = reading(book([[1, "=A1-1", "=A1*2"]], stored=[0, 2], is_calculated=True))
+    assert (game.A.tolist(), notices) == ([[1, 0, 2]], "")
+    assert "placeholder" in reading(book([[1, "=A1-1", "=A1*2"]], stored=[0, 2]))[1]
+    assert reading(book([[1, "=-2^2"]], stored=[4]))[0].A.tolist() == [[1, 4]]
+
+
+@pytest.mark.parametrize("turned", [datetime.datetime(2026, 1, 2), datetime.time(6, 4)])
+@pytest.mark.parametrize("spots", ["A1", "A1 A2 A3", "A1 B1 C1", "C1 C2 C3", "A3 B3 C3", "B2"])
+def test_cells_that_became_dates_are_never_passed_over(reading, turned, spots):
+    def turn(sheet):
+        for spot in spots.split():
+            sheet[spot] = turned
+
+    with pytest.raises(mg.InputError, match="into a date"):
+        reading(book([[1, 2, 3], [4, 5, 6], [7, 8, 9]], turn))
+
+
+def test_other_layouts_in_a_workbook(reading):
+    game, _ = reading(book([[1, 2, None, 5, 6], [3, 4, None, 7, 8]]), layout="blocks")
+    assert game.B.tolist() == [[5, 6], [7, 8]]
+    game, _ = reading(book([[None, "a", "b"], ["a", None, "6-4"], ["b", "4-6"]]))
+    assert game.A.tolist() == [[5, 6], [4, 5]]
+    game, _ = reading(book([[i, j, i * j] for i in (1, 2) for j in (1, 3)]), layout="long")
+    assert game.A.tolist() == [[1, 3], [2, 6]]

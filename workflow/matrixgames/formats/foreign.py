@@ -1,0 +1,77 @@
+"""Formats that are not read. Each is named, so that none is taken for a table."""
+
+import io
+import re
+import zipfile
+from contextlib import suppress
+
+from matrixgames.errors import InputError
+
+_AS_TABLE = "save the payoffs as .csv or .xlsx"
+_BY_BYTES = {
+    rb"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook (.xls), or another Office file",
+    rb"%PDF": "a PDF document",
+    rb"\x89PNG": "a PNG picture, not a text file",
+    rb"\xff\xd8\xff": "a JPEG picture, not a text file",
+    rb"GIF8[79]a": "a GIF picture, not a text file",
+    rb"\x1f\x8b": "a compressed (gzip) file",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "a compressed archive",
+    rb"\x93NUMPY": "a NumPy .npy file",
+    rb"\x80[\x02-\x05]": "a Python pickle",
+    rb"PAR1\x15": "a Parquet file",
+    rb"ARROW1": "an Arrow (Feather) file",
+    rb"MATLAB \d\.\d MAT": "a MATLAB .mat file",
+    rb"\x89HDF": "an HDF5 file",
+    rb"SQLite format": "an SQLite database",
+}
+_BY_MEMBER = {
+    r"content\.xml": "an OpenDocument file (.ods)",
+    r"xl/workbook\.bin": "a binary Excel workbook (.xlsb)",
+    r"word/.*": "a Word document",
+    r"ppt/.*": "a PowerPoint presentation",
+    r"Index/.*\.iwa": "an Apple Numbers file",
+    r".*\.npy": "a NumPy .npz archive",
+}
+_BY_TEXT = {
+    r"\A\s*(<\?xml[^>]*>\s*)?(<!--.*\s*)?<(!doctype html|html|table|div|meta|body)\b": "HTML",
+    r"\A\s*<(\?xml|!--|!doctype|[a-z][\w:.-]*(\s[^<>]*)?>(\s*<|[^<]*</))": "XML",
+    r"^[^%\n]*\\(begin *\{\w+\*?\}|documentclass\b|hline\b)|&.*\\\\ *$": "LaTeX",
+    r"\A\{\\rtf": "a Rich Text (RTF) document",
+    r"""\A\s*(\[\s*)?\{\s*["'][^"'\n]*["']\s*:""": "JSON with named entries, where only an array of rows is read",
+    r"^[a-z_]+: *\n *- +[\[a-z-]": "YAML with no `tree` in it",
+    r"\A%%MatrixMarket": "a Matrix Market file",
+    r"\A\s*#B?AGG\b": "an action-graph game (AGG)",
+    r"^\[[\d\s]+\]\s*:\s*\[": "GAMUT's simple output, where its GambitOutput is read",
+    r"^[HV]-representation": "a polytope for lrs or cdd",
+    r"^(import \w+( as \w+)?$|from [\w.]+ import |def \w+\()": "Python, where a generator is named as model.py:function",
+}
+
+
+def refuse_binary(data: bytes) -> None:
+    for start, what in _BY_BYTES.items():
+        if re.match(start, data):
+            raise _refusal(what)
+    members = _members(data)
+    for name, what in _BY_MEMBER.items():
+        if re.search(f"^{name}$", members, re.MULTILINE):
+            raise _refusal(what)
+    if members and "[Content_Types].xml" not in members:
+        raise _refusal("a zip archive")
+
+
+def refuse_text(text: str) -> None:
+    for sign, what in _BY_TEXT.items():
+        if re.search(sign, text[:5000], re.IGNORECASE | re.MULTILINE):
+            raise _refusal(what)
+
+
+def _members(data: bytes) -> str:
+    """A line for each file in a zip archive. A damaged one has none, and is left to the workbook's reader."""
+    if data.startswith(b"PK\x03\x04"):
+        with suppress(zipfile.BadZipFile, ValueError, NotImplementedError):
+            return "\n".join(zipfile.ZipFile(io.BytesIO(data)).namelist())
+    return ""
+
+
+def _refusal(what: str) -> InputError:
+    return InputError(f"this is {what}: that format is not read; {_AS_TABLE}")

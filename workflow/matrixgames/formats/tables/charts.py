@@ -1,0 +1,119 @@
+"""Matchup charts: scores such as 6-4 in their cells, and no mirror matches on their diagonal."""
+
+import math
+import re
+from fractions import Fraction
+from itertools import islice
+
+import numpy as np
+
+from matrixgames import exact
+from matrixgames.errors import InputError
+from matrixgames.formats.notices import notice
+from matrixgames.formats.tables import cells
+from matrixgames.formats.tables.cells import Cell
+from matrixgames.formats.tables.grid import Grid
+from matrixgames.formats.tables.table import Table
+from matrixgames.games import formula
+from matrixgames.games.formula import Term
+
+_DASHES = re.compile(r"'?[-\u2010-\u2015\u2212_.*/\\\u00b7\u2022\u00d7 ]*")
+_ABSENT = re.compile(r"x+|#?n/?a|nan|null|none|mirror", re.IGNORECASE)
+_SAMPLE = 2000  # cells
+
+
+def holds_scores(grid: Grid) -> bool:
+    """Whether most payoffs are like 8-2 or 6:4, which can be nothing but scores."""
+    rows = list(grid.rows.values())
+    inner = (cell for row in rows[len(rows) > 1 :] for cell in row[len(row) > 1 :])
+    sample = list(islice(inner, _SAMPLE))
+    scores = [cell for cell in sample if (sides := cells.score(cell)) and sides[1] != "/"]
+    numbers = [cell for cell in sample if grid.is_payoff(cell) and not cells.score(cell)]
+    return len(scores) >= len(numbers) and not all(map(grid.is_payoff, scores))
+
+
+def question_scores(table: Table) -> None:
+    """6/4 and 5.5 - 4.5 are numbers, but a table full of them may be a chart."""
+    contests = (
+        cell for i, row in enumerate(table.cells) for j, cell in enumerate(row) if i != j or cells.score(cell)
+    )
+    sample = list(islice(contests, _SAMPLE))
+    if len(sample) < 2 or not all(map(cells.score, sample)):
+        return
+    pairs = [cells.parse_score(cell) for cell in sample]
+    is_constant_sum = len({first + second for first, second in pairs}) == 1
+    is_mirrored = sorted(pairs) == sorted(pair[::-1] for pair in pairs)
+    are_fractions = all("/" in str(cell) for cell in sample) and (
+        len({second for _, second in pairs}) == 1 or all(map(_is_reduced, pairs))
+    )
+    if is_constant_sum or is_mirrored or not are_fractions:
+        notice(
+            f"{table.find(sample[0])}: {sample[0]!r} is read as one number; if it is a score, add --scores"
+        )
+
+
+def _is_reduced(pair: tuple[Fraction, Fraction]) -> bool:
+    return (
+        pair[1] > 0
+        and math.gcd(*(side.numerator for side in pair)) == 1 == pair[0].denominator * pair[1].denominator
+    )
+
+
+def is_blank(cell: Cell) -> bool:
+    return isinstance(cell, str) and bool(_DASHES.fullmatch(cell))
+
+
+def blank_diagonal(table: Table, grid: Grid) -> list[int]:
+    """Where the diagonal of a square table has no payoff."""
+    size = len(table.cells)
+    if table.shape != (size, size) or size < 2:
+        return []
+    diagonal = [table.cells[k][k] for k in range(size)]
+    # A word may be a parameter or a fault, unless it fills the diagonal of a chart.
+    word = str(diagonal[0])
+    if size > 2 and len(set(diagonal)) == 1 and _ABSENT.fullmatch(word) and word not in grid.names:
+        return list(range(size))
+    # Among scores, a mirror match may show one side's points.
+    blanks = [
+        k
+        for k, cell in enumerate(diagonal)
+        if is_blank(cell) or (grid.scores and grid.is_payoff(cell) and not cells.score(cell))
+    ]
+    return blanks if len(blanks) > 1 else []  # one alone is a payoff that was forgotten or cut off
+
+
+def mirror_match(table: Table, indices: np.ndarray, outcomes: list[tuple[Term, ...]]) -> tuple[Term, ...]:
+    """The payoffs of a blank on the diagonal, whose index is past the outcomes: half the sum of opposite cells."""
+    blanks = indices == len(outcomes)
+    rows, columns = np.nonzero(np.triu(~blanks, 1) | np.diag(~blanks.diagonal()))
+    _, firsts = np.unique(indices[rows, columns] * len(outcomes) + indices[columns, rows], return_index=True)
+
+    def total(i: int, j: int) -> tuple[Term, ...]:
+        return tuple(a + b for a, b in zip(outcomes[indices[i, j]], outcomes[indices[j, i]]))
+
+    usual = _sampled(total(0, 1))
+    for i, j in zip(rows[firsts], columns[firsts]):
+        if _sampled(total(i, j)) != usual:
+            blank = int(blanks.diagonal().argmax())
+            hint = "; if the cells are scores, add --scores" if cells.score(table.cells[0][1]) else ""
+            raise InputError(
+                f"{table.place(blank, blank)}: the payoff is missing; an empty diagonal is half the constant "
+                f"sum of opposite cells, but they add up differently at {table.place(0, 1)} and {table.place(i, j)}{hint}"
+            )
+    half = tuple(term / 2 for term in total(0, 1))
+    shown = ", ".join(exact.as_typed(term) for term in half if isinstance(term, Fraction)) or "a formula"
+    notice(f"the empty diagonal is read as half the constant sum of opposite cells ({shown})")
+    return half
+
+
+def _sampled(terms: tuple[Term, ...]) -> list[Fraction]:
+    """Formulas are compared at scattered values of their parameters."""
+    names = sorted(formula.names_in(terms))
+    points = (
+        [Fraction(sign * 7**power + 1, 1009) for sign in (1, -1) for power in range(8)]
+        if names
+        else [exact.ZERO]
+    )
+    values = [{name: point * (1 + Fraction(sum(map(ord, name)), 997)) for name in names} for point in points]
+    found = [[formula.evaluate(term, value) for value in values] for term in terms]
+    return [value for own in found for value in (own if len(set(own)) > 1 else own[:1])]

@@ -1,0 +1,93 @@
+"""Read a table's cells in the one way that its commas and points allow."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from matrixgames.errors import InputError, quoted
+from matrixgames.formats import arithmetic
+from matrixgames.formats.notices import notice
+from matrixgames.formats.tables import cells
+from matrixgames.formats.tables.cells import Cell
+from matrixgames.formats.tables.grid import Grid
+from matrixgames.games.formula import Term
+
+Readings = dict[Cell, tuple[Term, ...]]
+
+
+def read(grid: Grid, distinct: Sequence[Cell], comma: str | None, place: Callable[[Cell], str]) -> Readings:
+    """One term or two for each of the cells. `comma` is one of cells.COMMAS, or None to work it out."""
+    if comma is not None or grid.scores:
+        return _read_as(grid, distinct, comma or "pair", place)
+    texts = [cell for cell in distinct if isinstance(cell, str)]
+    _question_exponents(texts, grid, place)
+    with_comma = [text for text in texts if "," in text and cells.has_inner_comma(text)]
+    if grid.separator == ";":
+        _question_points(texts, bool(with_comma), place)
+    if not with_comma:
+        return _read_as(grid, distinct, "pair", place)
+
+    possible, errors = {}, {}
+    for meaning in cells.COMMAS:
+        try:
+            possible[meaning] = _read_as(grid, distinct, meaning, place)
+        except InputError as error:
+            errors[meaning] = error
+    if not possible:
+        raise errors["decimal" if grid.separator == ";" else "pair"]
+    readings = next(iter(possible.values()))
+    doubtful = [text for text in texts if len({_structure(each[text]) for each in possible.values()}) > 1]
+    if grid.separator == ";" and "decimal" in possible:
+        if doubtful and "pair" in possible and len(readings[texts[0]]) == 1:
+            notice(
+                f"{place(doubtful[0])}: {quoted(doubtful[0])} is read as a decimal; add --comma pair if it is two payoffs"
+            )
+        return readings
+    # In a comma-separated file, a lone "1,5" is as likely to be a slip as a decimal.
+    if grid.separator == "," and list(possible) == ["decimal"]:
+        doubtful = [text for text in with_comma if re.fullmatch(r"\W*\d+,\d+\W*", text)]
+    if doubtful:
+        cause = f"is ambiguous: say what its comma means with {cells.COMMA_FLAGS}"
+        raise InputError(f"{place(doubtful[0])}: {quoted(doubtful[0])} {cause}")
+    return readings
+
+
+def _question_exponents(texts: list[str], grid: Grid, place: Callable[[Cell], str]) -> None:
+    for name in {"e", "E"} & set(grid.names):
+        for text in [text for text in texts if re.search(rf"\d{name}[-+]\d", text)][:1]:
+            notice(
+                f"{place(text)}: the {name} in {quoted(text)} is read as an exponent; for the parameter, write 2*{name}-1"
+            )
+
+
+def _question_points(texts: list[str], has_decimal_comma: bool, place: Callable[[Cell], str]) -> None:
+    """Between semicolons, 1.500 is 1500 beside 1,5 and 3/2 beside 0.5. Beside both or neither, it may be either."""
+    pointed = [text for text in texts if "." in text]
+    grouped = [text for text in pointed if cells.BY_POINTS.search(text)]
+    has_decimal_point = any("." in cells.BY_POINTS.sub("", text) for text in pointed)
+    has_decimal_point |= not has_decimal_comma and any("," in text for text in grouped)  # as in (1, 2.125)
+    if grouped and has_decimal_point == has_decimal_comma and not all("," in text for text in grouped):
+        raise InputError(
+            f"{place(grouped[0])}: the point in {quoted(grouped[0])} is ambiguous: add --comma "
+            "decimal if points group thousands, or --comma thousands if they are decimal points"
+        )
+
+
+def _read_as(grid: Grid, distinct: Sequence[Cell], comma: str, place: Callable[[Cell], str]) -> Readings:
+    readings: Readings = {}
+    for cell in distinct:
+        try:
+            readings[cell] = cells.parse_score(cell) if grid.scores else cells.parse(cell, comma, grid.names)
+        except InputError as error:
+            hint = "; if it is a score, add --scores" if cells.score(cell) else ""
+            raise InputError(f"{place(cell)}: {error}{hint}") from None
+        if len(readings[cell]) != len(readings[distinct[0]]):
+            kinds = ("one payoff", "a pair") if len(readings[cell]) == 1 else ("a pair", "one payoff")
+            raise InputError(
+                f"{place(cell)}: {quoted(cell)} is {kinds[0]}, but the first cell is {kinds[1]}; "
+                "if a comma is misread, use --comma decimal, pair or thousands"
+            )
+    return readings
+
+
+def _structure(reading: tuple[Term, ...]) -> tuple:
+    return tuple(map(arithmetic.structure, reading))

@@ -1,0 +1,187 @@
+"""Long tables, with a line for each pair of strategies: the row, the column, and one payoff or two."""
+
+import re
+from dataclasses import dataclass
+
+from matrixgames import limits
+from matrixgames.errors import InputError, quoted
+from matrixgames.formats.notices import notice
+from matrixgames.formats.tables import cells, charts, margins
+from matrixgames.formats.tables.grid import Grid, counts_up, letters
+from matrixgames.formats.tables.table import Table
+
+WIDEST = 12  # columns, of a table that is taken for a long one without being called so
+_ROW, _COLUMN = (
+    re.compile(r"rows?(?![a-z])", re.IGNORECASE),
+    re.compile(r"col(umn)?s?(?![a-z])", re.IGNORECASE),
+)
+_NO_PAYOFF = re.compile(
+    r"(^|[\W_])(n|count|games|matches|played|samples?|trials|runs|rounds|std|sd|se|stderr|error|notes?|comments?)($|[\W_])",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class _Lines:
+    grid: Grid
+    lines: list[int]
+    header: int | None
+    keys: tuple[int, int]  # the columns that name the row and the column
+    others: list[int]
+
+    def labels(self, player: int) -> list[str]:
+        return [self.grid.label(line, self.keys[player]) for line in self.lines]
+
+    def heading(self, column: int) -> str:
+        return "" if self.header is None else self.grid.label(self.header, column)
+
+
+def read(grid: Grid) -> list[Table]:
+    """A table for each column of payoffs."""
+    if (lines := _lines(grid, limits.CELLS)) is None:
+        raise InputError("--layout long needs three columns or more: the row, the column and the payoff")
+    return _tables(lines)
+
+
+def recognised(grid: Grid) -> list[Table] | None:
+    """Like `read`, if the strategies have names. If they are numbers, the grid may as well be a matrix."""
+    lines = _lines(grid, WIDEST)
+    if lines is None or not _lists_pairs(lines):
+        return None
+    if all(_has_names(grid, lines.lines, key) for key in lines.keys):
+        return _tables(lines)
+    if _lists_all_pairs(lines):
+        notice("this is read as a matrix; if each line gives a row, a column and a payoff, add --layout long")
+    return None
+
+
+def _lines(grid: Grid, widest: int) -> _Lines | None:
+    above, lines = margins.split(grid)
+    columns = grid.filled(*lines)
+    if not 3 <= len(columns) <= widest:
+        return None
+    if len(lines) > 2 and _numbers_columns(grid, lines):
+        lines = lines[1:]
+    if len(columns) > 3 and len(lines) > 2 and counts_up([grid.label(line, columns[0]) for line in lines]):
+        columns = columns[1:]
+    named = [column for column in columns if _has_names(grid, lines, column)]
+    # A column that says the same on every line may name the game.
+    named = [column for column in named if len({grid.cell(line, column) for line in lines}) > 1]
+    keys = named[:2] if len(named) > 1 else columns[:2]
+    strategies = {grid.cell(line, keys[0]) for line in lines}
+    headers = [
+        line for line in above if len(grid.filled(line)) > 2 and grid.cell(line, keys[0]) not in strategies
+    ]
+    lines = [
+        line for line in above if len(grid.filled(line)) > 1 and grid.cell(line, keys[0]) in strategies
+    ] + lines
+    header = headers[-1] if headers else None
+    if (
+        header is not None
+        and _COLUMN.match(grid.label(header, keys[0]))
+        and _ROW.match(grid.label(header, keys[1]))
+    ):
+        keys.reverse()
+    return _Lines(
+        grid, lines, header, (keys[0], keys[1]), [column for column in columns if column not in keys]
+    )
+
+
+def _numbers_columns(grid: Grid, lines: list[int]) -> bool:
+    """Whether the first line is a data frame's header 0, 1, 2 above names."""
+    columns = grid.filled(lines[0])
+    return counts_up([grid.label(lines[0], column) for column in columns]) and grid.is_text(
+        lines[1:], columns[0]
+    )
+
+
+def _has_names(grid: Grid, lines: list[int], column: int) -> bool:
+    own = {grid.cell(line, column) for line in lines}
+    names = {
+        cell for cell in own if not (grid.is_payoff(cell) or charts.is_blank(cell) or cells.is_date(cell))
+    }
+    return "" not in own and 2 * len(names) >= len(own)
+
+
+def _lists_pairs(lines: _Lines) -> bool:
+    """Whether strategies recur in both columns, as labels do not."""
+    rows, columns = lines.labels(0), lines.labels(1)
+    if "" in rows + columns or rows == columns or min(len(set(rows)), len(set(columns))) < 2:
+        return False
+    return set(rows) == set(columns) or max(len(set(rows)), len(set(columns))) < len(rows)
+
+
+def _lists_all_pairs(lines: _Lines) -> bool:
+    """Or nearly all. Numbers in a matrix recur too, but seldom like that."""
+    rows, columns = lines.labels(0), lines.labels(1)
+    m, n, pairs = len(set(rows)), len(set(columns)), len(set(zip(rows, columns)))
+    if _ROW.match(lines.heading(lines.keys[0])) and _COLUMN.match(lines.heading(lines.keys[1])):
+        return True
+    least = m * n if m * n < 9 else m * n - min(m, n)
+    return (
+        len(lines.others) <= (2 if lines.header is None else WIDEST)
+        and least <= pairs
+        and len(rows) <= pairs + pairs // 6
+    )
+
+
+def _tables(lines: _Lines) -> list[Table]:
+    grid, by_pair = lines.grid, _by_pair(lines)
+    rows, columns = (_strategies(lines.labels(player)) for player in (0, 1))
+    if set(rows) == set(columns):
+        columns = rows
+    limits.require("cells", len(rows) * len(columns), limits.CELLS)
+    for row, column in ((row, column) for row in rows for column in columns if row != column):
+        if (row, column) not in by_pair:
+            raise InputError(f"no line gives the payoff of {quoted(row)} against {quoted(column)}")
+
+    def table(payoffs: int) -> Table:
+        def place(i: int, j: int) -> str:
+            line = by_pair.get((rows[i], columns[j]))
+            return grid.place(line, payoffs) if line else f"{quoted(rows[i])} against {quoted(columns[j])}"
+
+        given = {pair: grid.cell(line, payoffs) for pair, line in by_pair.items()}
+        block = [[given.get((row, column), "") for column in columns] for row in rows]
+        return Table(block, place, rows, columns)
+
+    return [table(column) for column in _payoff_columns(lines)]
+
+
+def _strategies(labels: list[str]) -> list[str]:
+    own = list(dict.fromkeys(labels))
+    return sorted(own, key=lambda label: (len(label), label)) if all(map(str.isdecimal, own)) else own
+
+
+def _by_pair(lines: _Lines) -> dict[tuple[str, str], int]:
+    by_pair: dict[tuple[str, str], int] = {}
+    for line, row, column in zip(lines.lines, lines.labels(0), lines.labels(1)):
+        if not (row and column):
+            raise InputError(f"{lines.grid.place(line, lines.keys[bool(row)])}: the strategy is missing")
+        if (first := by_pair.setdefault((row, column), line)) != line:
+            raise InputError(
+                f"{lines.grid.place(line, lines.keys[0])}: {quoted(row)} against {quoted(column)} "
+                f"was given before, in {lines.grid.unit} {first}"
+            )
+    return by_pair
+
+
+def _payoff_columns(lines: _Lines) -> list[int]:
+    def name(column: int) -> str:
+        return f"column {column + 1} ({lines.heading(column) or letters(column)})"
+
+    numeric = [column for column in lines.others if not lines.grid.is_text(lines.lines, column)]
+    kept = [column for column in numeric if not _NO_PAYOFF.search(lines.heading(column))] or numeric
+    if not 1 <= len(kept) <= 2:
+        raise InputError(
+            f"this has a line for each pair of strategies, but {len(kept)} columns of payoffs; "
+            "keep one or two, or add --layout matrix"
+        )
+    if len(kept) == 2 and _COLUMN.search(lines.heading(kept[0])) and _ROW.search(lines.heading(kept[1])):
+        kept.reverse()
+    for column in (column for column in lines.others if column not in kept):
+        notice(f"{name(column)} is left out, as it holds no payoffs")
+    if len(kept) == 2:
+        notice(
+            f"{name(kept[0])} is read as the row player's payoffs, and {name(kept[1])} as the column player's"
+        )
+    return kept

@@ -1,0 +1,85 @@
+"""Tables whose cells are set apart by spaces, where a caption looks like a row and an empty cell cannot be seen."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+
+from matrixgames.formats.tables.cells import Cell
+from matrixgames.formats.tables.grid import Grid, trimmed
+
+_CAPTION = re.compile(r"player|game|table|matrix|payoffs?|.*:", re.IGNORECASE)
+_WORDS = r"[^\W\d][\w.'-]*+(?: [\w.'-]++)++"
+_WORDED_LABEL = re.compile(r"^ *[^\W\d][\w.'-]*+(?: [^\W\d][\w.'-]*+)++  +[-+(]?\d", re.MULTILINE)
+_SAMPLE = 30  # lines
+
+
+def has_arithmetic(text: str) -> bool:
+    """Whether a sign stands between spaces. The marks of a diagonal, which move to the right, do not count."""
+    rows = (line.split() for line in text.split("\n") if not line.lstrip().startswith(("#", "//", "* ")))
+    signs = [k for row in rows for k, token in enumerate(row) if token in ("+", "-", "*", "/")]
+    return bool(signs) and (len(signs) < 2 or signs != list(range(signs[0], signs[0] + len(signs))))
+
+
+def marked(text: str) -> str:
+    """Without remarks after a row, with labels of several words quoted, and with a bar between two blocks."""
+    text = re.sub(r"(?<=[\d.)]) +(#|//).*", "", text) if "#" in text or "//" in text else text
+    if _WORDED_LABEL.search(text[:10_000]):
+        text = re.sub(rf"(?<!\S)(?<!\S ){_WORDS}(?=  |$)", r'"\g<0>"', text, flags=re.MULTILINE)
+    lines = text.split("\n")
+    numeric = [k for k, line in enumerate(lines) if re.match(r"\s*[-+.\d(]", line)]
+    if len(numeric) < 2 or not all(_wide_middle(lines[k]) for k in numeric):
+        return text
+    for k in numeric:
+        middle = _wide_middle(lines[k])
+        lines[k] = f"{lines[k][:middle]} | {lines[k][middle:]}"
+    return "\n".join(lines)
+
+
+def _wide_middle(line: str) -> int | None:
+    """Where the line's middle gap starts, if it is clearly the widest."""
+    gaps = list(re.finditer(r"(?<=\S)\s+(?=\S)", line))
+    if len(gaps) < 3 or len(gaps) % 2 == 0:
+        return None
+    widths = [len(gap[0].replace("\t", " " * 8)) for gap in gaps]
+    middle = widths.pop(len(gaps) // 2)
+    return gaps[len(gaps) // 2].start() if middle > max(widths) + 1 else None
+
+
+def mended(grid: Grid) -> Grid:
+    rows = {line: trimmed("" if cell == "|" else cell for cell in row) for line, row in grid.rows.items()}
+    grid = replace(grid, rows={line: row for line, row in rows.items() if row})
+    return _with_diagonal(_with_captions(grid))
+
+
+def _with_captions(grid: Grid) -> Grid:
+    """Make one cell of a line such as `Player 2`, so that its number is no payoff."""
+    counts = Counter(sum(map(grid.is_payoff, row)) for row in islice(grid.rows.values(), _SAMPLE))
+    usual = max(counts, key=lambda payoffs: (payoffs > 1, counts[payoffs], payoffs), default=0)
+
+    def joined(row: list[Cell]) -> list[Cell]:
+        if row[0] in ("#", "//", "%") and len(row) > 1 and (len(row) == 2 or any(map(grid.is_payoff, row))):
+            return [f"# {row[1]}", *row[2:]]
+        if len(row) < 2 or grid.is_payoff(row[0]) or not (payoffs := sum(map(grid.is_payoff, row))):
+            return row
+        has_words = all(
+            re.search(r"[^\W\d]{2}", str(cell)) for cell in (row[1:3] if row[0] == "*" else row[:2])
+        )
+        is_caption = payoffs < usual and (has_words or _CAPTION.fullmatch(str(row[0])))
+        return [" ".join(map(str, row))] if is_caption else row
+
+    return replace(grid, rows={line: joined(row) for line, row in grid.rows.items()})
+
+
+def _with_diagonal(grid: Grid) -> Grid:
+    """Put back the empty diagonal of a chart, whose rows are each one cell short."""
+    lines = [line for line in grid.rows if grid.has_payoff(line)]
+    header = max((line for line in grid.rows if lines and line < lines[0]), default=None)
+    if header is None or [grid.rows[line][0] for line in lines] != grid.rows[header][-len(lines) :]:
+        return grid
+    if any(len(grid.rows[line]) != len(lines) for line in lines):
+        return grid
+    rows = {
+        line: trimmed([*grid.rows[line][:k], "", *grid.rows[line][k:]]) for k, line in enumerate(lines, 1)
+    }
+    return replace(grid, rows=grid.rows | rows | {header: ["", *grid.rows[header][-len(lines) :]]})

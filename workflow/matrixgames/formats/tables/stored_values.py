@@ -1,0 +1,93 @@
+"""What the cells of a sheet mean. A stored value may be a rounded fraction, a date, or a mere placeholder."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from matrixgames import exact
+from matrixgames.errors import InputError
+from matrixgames.formats import arithmetic
+from matrixgames.formats.tables.cells import Cell
+from matrixgames.formats.tables.grid import letters
+
+_NOISE = Fraction(1, 10**14)  # relative: a spreadsheet keeps 15 digits
+_FRACTION_FORMAT = re.compile(r"[?#0] */ *([?#0]+|[1-9]\d*)")
+
+
+class StoredValues:
+    def __init__(self) -> None:
+        self.rows: dict[int, list[Cell]] = {}
+        self.notices: list[str] = []
+        self._zeros: list[tuple[int, int, str]] = []  # formulas whose stored value is 0
+        self._has_results = False  # whether some formula has another one
+        self._has_placeholders = False  # whether a stored 0 is known to be wrong
+        self._has_rounding = False
+
+    def add_row(self, number: int, cells: Iterable[Any], formulas: Iterable[Any]) -> None:
+        self.rows[number] = [
+            self._cell(number, column, *own) for column, own in enumerate(zip(cells, formulas))
+        ]
+
+    def question_zeros(self, is_uncalculated: bool) -> None:
+        """XlsxWriter and its like store 0 for each formula. Such a cell keeps its formula, which no reader accepts."""
+        if self._has_placeholders or (is_uncalculated and not self._has_results):
+            for number, column, formula in self._zeros:
+                self.rows[number][column] = formula
+        elif self._zeros and (is_uncalculated or (len(self._zeros) > 1 and not self._has_results)):
+            number, column, _ = self._zeros[0]
+            self.notices.append(
+                f"the formula in {letters(column)}{number} has the stored value 0, which may be a placeholder; "
+                "if so, recalculate the file in a spreadsheet program and save it"
+            )
+
+    def _cell(self, number: int, column: int, cell: Any, typed: Any) -> Cell:
+        value, typed = cell.value, getattr(typed, "text", typed)  # an array formula is an object
+        formula = typed if isinstance(typed, str) and typed.startswith("=") else None
+        if isinstance(value, datetime.date):
+            return f"the date {value}".removesuffix(" 00:00:00")
+        if isinstance(value, datetime.time | datetime.timedelta):
+            return f"the time {value}"
+        if value is None and (formula is None or cell.data_type == "str"):
+            return ""
+        if isinstance(value, bool) or not isinstance(value, int | float | None):
+            return str(value)
+        if formula is None:
+            return self._as_shown(exact.number(value), cell)
+        self._has_results |= bool(value)
+        if (result := _calculated(formula, value)) is not None:
+            self._has_placeholders |= value == 0 != result
+            return result
+        if value == 0:
+            self._zeros.append((number, column, formula))
+        # A result keeps the 15 digits that a spreadsheet shows, and loses the noise.
+        return formula if value is None else self._as_shown(exact.parse(f"{value:.15g}"), cell)
+
+    def _as_shown(self, value: Fraction, cell: Any) -> Fraction:
+        """0.333333333333333 in a format for fractions is a third."""
+        if value.denominator == 1 or not (shown := _FRACTION_FORMAT.search(cell.number_format or "")):
+            return value
+        simple = value.limit_denominator(exact.SIMPLE)
+        if abs(simple - value) <= abs(value) * _NOISE:
+            value = simple
+        largest = int(shown[1]) if shown[1][0] in "123456789" else 10 ** len(shown[1]) - 1
+        if value.denominator > largest and not self._has_rounding:
+            self._has_rounding = True
+            self.notices.append(
+                f"{cell.coordinate} is shown as a rounded fraction, and is read as the {exact.as_typed(value)} that it holds"
+            )
+        return value
+
+
+def _calculated(formula: str, stored: float | None) -> Fraction | None:
+    """The exact result of a formula such as =1/3, which refers to no cell."""
+    with suppress(InputError):
+        result = arithmetic.parse(formula[1:], ())
+        # A spreadsheet reads -2^2 and 2^3^2 in its own way.
+        if isinstance(result, Fraction) and (
+            "^" not in formula or (stored and abs(result / Fraction(stored) - 1) < _NOISE)
+        ):
+            return result
+    return None
