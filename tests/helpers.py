@@ -1,6 +1,8 @@
 """What several test files share: data, seeded games, and ways to run the commands."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 from fractions import Fraction
@@ -80,7 +82,7 @@ def table(folder, name):
 
 def timeless(folder, experiment):
     """Every stored table of an experiment, without the runtimes."""
-    names = ("summary", "games", "strategies", "traces", "evidence")
+    names = ("summary", "games", "nodes", "answers", "strategies", "traces", "evidence")
     frames = (
         table(folder, f"{experiment}/{name}").drop(columns="runtime_s", errors="ignore") for name in names
     )
@@ -101,3 +103,19 @@ def compiles(paths, folder):
     )
     assert done.returncode == 0, done.stdout.decode(errors="replace")[-1500:]
     return (folder / "document.pdf").exists()
+
+
+def snakemake(folder, *arguments, status=0, **options):
+    """Snakemake itself, as a host workflow's user starts it."""
+    words = [sys.executable, "-m", "snakemake", "--cores", "2", *map(str, arguments)]
+    done = subprocess.run(words, cwd=folder, capture_output=True, text=True, **options)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def copy_of_project(folder):
+    """For tests that edit the source. Returns the environment in which the copy is the package."""
+    for name in ("workflow", "config", "profiles"):
+        shutil.copytree(ROOT / name, folder / name, symlinks=True)
+    shutil.copy(ROOT / "Snakefile", folder)
+    return os.environ | {"PYTHONPATH": str(folder / "workflow")}

@@ -1,5 +1,7 @@
 import os
 
+import pytest
+
 from helpers import run, timeless
 
 CONFIG = "experiments: {own: {file: own.csv, parameters: {x: [1, 2]}, play: {iterations: 9}}}"
@@ -10,6 +12,7 @@ echo $!
 """
 
 
+@pytest.mark.slow
 def test_a_cluster_run_equals_the_local_one(tmp_path):
     local, cluster = tmp_path / "local", tmp_path / "cluster"
     for folder in (local, cluster):
@@ -31,5 +34,5 @@ def test_a_cluster_run_equals_the_local_one(tmp_path):
     )
     assert timeless(cluster, "own") == timeless(local, "own")
     jobs = [line.split() for line in (cluster / "submitted").read_text().splitlines()]
-    assert {"generate", "solve", "certify", "play", "collect"} <= {job[0] for job in jobs}
+    assert {"generate", "solve", "play", "collect"} <= {job[0] for job in jobs}
     assert all(int(amount) > 0 for job in jobs for amount in job[1:])

@@ -14,7 +14,7 @@ CONFIG = """
 experiments:
   many:
     game: random
-    parameters: {rows: 3, columns: 3, seed: {from: 1, to: 1300}}
+    parameters: {rows: 3, columns: 3, seed: {from: 1, to: 5200}}
     play: {iterations: 4, checkpoints: 2}
 """
 
@@ -26,9 +26,9 @@ def undisturbed(tmp_path_factory):
     return timeless(folder, "many")
 
 
-def started(folder):
+def started(folder, *arguments):
     """A run in a process group of its own, once it has begun to solve."""
-    process = subprocess.Popen(command("run", "config.yaml"), cwd=folder, start_new_session=True)
+    process = subprocess.Popen(command("run", "config.yaml", *arguments), cwd=folder, start_new_session=True)
     for _ in range(6000):
         if list(folder.glob("results/.work/*/*/solve.log")):
             return process
@@ -37,14 +37,15 @@ def started(folder):
     raise AssertionError("the run never began to solve")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT], ids=["kill", "interrupt"])
 def test_a_stopped_run_carries_on_and_a_second_is_refused(tmp_path, undisturbed, stop):
     (tmp_path / "config.yaml").write_text(CONFIG)
-    process = started(tmp_path)
+    process = started(tmp_path, "--no-hooks")
     try:
         os.killpg(process.pid, signal.SIGSTOP)
         if stop == signal.SIGKILL:
-            assert "another run is using this folder" in run(tmp_path, "config.yaml", status=2)
+            assert "another run is using this folder" in run(tmp_path, "config.yaml", "--no-hooks", status=2)
     finally:
         os.killpg(process.pid, stop)
         os.killpg(process.pid, signal.SIGCONT)
@@ -54,6 +55,7 @@ def test_a_stopped_run_carries_on_and_a_second_is_refused(tmp_path, undisturbed,
     assert timeless(tmp_path, "many") == undisturbed
 
 
+@pytest.mark.slow
 def test_a_failed_write_leaves_no_result(tmp_path, undisturbed):
     def small_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
@@ -70,20 +72,21 @@ def test_failed_and_timed_out_cases_get_their_rows(tmp_path, cli):
     config = """
     experiments:
       mixed:
-        game: blotto
-        parameters: {row_troops: [2, 5000], column_troops: 1}
+        file: g.csv
+        parameters: {x: [1, 0]}
       slow:
         game: random
-        parameters: {rows: [2, 700], columns: 700}
+        parameters: {rows: [30, 700], columns: 700}
         method: lp
         time_limit: 0.001
     """
+    (tmp_path / "g.csv").write_text("1/x\n")
     output = run(tmp_path, config=config, status=1)
-    assert "row_troops=5000" in output and "timed out" in output
+    assert "x=0" in output and "timed out" in output
     mixed, slow = table(tmp_path, "mixed/summary"), table(tmp_path, "slow/summary")
-    assert list(mixed.status) == ["exact", "failed"] and "too many strategies" in mixed.error[1]
+    assert list(mixed.status) == ["exact", "failed"] and "divides by zero" in mixed.error[1]
     assert (
         list(slow.status) == ["bounded"] * 2 and (slow.lower < slow.upper).all() and slow.value.isna().all()
     )
     assert cli("verify", tmp_path / "results")[0] == 0
-    assert "row_troops=5000" in run(tmp_path, "config.yaml", status=1)
+    assert "x=0" in run(tmp_path, "config.yaml", status=1)

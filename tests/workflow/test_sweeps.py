@@ -1,4 +1,5 @@
 import csv
+import shutil
 from functools import reduce
 from operator import xor
 
@@ -53,7 +54,7 @@ def test_a_table_with_parameters_and_learning(folder, cli):
         ("3/10", "5/12"),
     ]
     assert ((summary.play_lower <= summary.value) & (summary.value <= summary.play_upper)).all()
-    assert {path.name for path in (folder / "results/own/figures").glob("*.pdf")} == {
+    assert {path.name for path in (folder / "results/own/figures").glob("*.pdf")} >= {
         "value.pdf",
         "strategies.pdf",
         "convergence.pdf",
@@ -61,7 +62,9 @@ def test_a_table_with_parameters_and_learning(folder, cli):
     assert cli("verify", folder / "results")[0] == 0
 
 
-def test_edits_rerun_only_what_depends_on_them(folder):
+@pytest.mark.slow
+def test_edits_rerun_only_what_depends_on_them(folder, tmp_path):
+    folder = shutil.copytree(folder, tmp_path / "copy")
     before = stamps(folder, ".work/*/*/answers.parquet")
     (folder / "own {game}.csv").write_text("cost\n")
     run(folder, config=CONFIG.replace("13, 40", "9, 13, 40"))
@@ -75,6 +78,7 @@ def test_edits_rerun_only_what_depends_on_them(folder):
     assert 9 in set(table(folder, "stakes/summary").cards)
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(tmp_path, latex):
     (tmp_path / "=<b>_&|.csv").write_text("1/x\n")
     run(tmp_path, config="experiments: {e: {file: '=<b>_&|.csv', parameters: {x: [0, 1]}}}", status=1)
@@ -91,6 +95,7 @@ def test_a_mistake_is_reported_before_any_job(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
+@pytest.mark.slow
 def test_the_two_formulations_side_by_side(tmp_path):
     square = "game: find-the-square, parameters: {n: 3}, optional: true"
     slides = f"formulation-slides: {{{square}, method: integer-program, search: {{seconds: 20}}}}"

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -20,16 +21,22 @@ _LISTINGS |= {"workflow_started", "resources_info", "run_info"}
 
 def supervise(workflow: Any, logger: logging.Logger, study: Study) -> None:
     """Called as the Snakefile is read, because `--no-hooks` skips `onstart`. A host sees to its own runs."""
-    in_conda = "conda" in map(str, workflow.deployment_settings.deployment_method)
-    # In the environment, because in `params` a moved installation would rerun everything.
-    os.environ["MATRIXGAMES_PYTHON"] = "python" if in_conda else sys.executable
-    os.environ["MATRIXGAMES_PACKAGE"] = str(paths.PACKAGE)
+    _choose_python("conda" in map(str, workflow.deployment_settings.deployment_method))
     output = workflow.output_settings
     if study.is_module or not workflow.is_main_process or output.dryrun:
         return
     _lock(study.results / ".work")
     if not (output.verbose or output.printshellcmds):
         logger.addFilter(_Progress())
+
+
+def _choose_python(in_conda: bool) -> None:
+    """In the environment, because in `params` a moved installation would rerun everything."""
+    os.environ["MATRIXGAMES_PYTHON"] = "python" if in_conda else sys.executable
+    if in_conda:  # for workflow/envs/matrixgames.post-deploy.sh
+        needed = (one for one in metadata.requires("matrixgames") or () if "extra ==" not in one)
+        os.environ["MATRIXGAMES_REQUIREMENTS"] = "\n".join(needed)
+        os.environ["MATRIXGAMES_PACKAGE"] = str(paths.PACKAGE)
 
 
 def _lock(folder: Path) -> None:

@@ -77,12 +77,12 @@ def _check_keys(experiment: Experiment) -> None:
 
 
 def _opened(experiment: Experiment) -> set[Outline | None]:
-    """Open each source once. A table's outline is that of its first case, but for its sum."""
+    """Open each source once. A table has one outline for all its cases, but for its sum."""
 
     def outlines() -> set[Outline | None]:
         found = set[Outline | None]()
         cases = {
-            making.source_name(experiment, case): case for case in reversed(list(grid.cases(experiment)))
+            making.source_name(experiment, case): case for case in grid.cases(experiment)
         }
         for case in cases.values():
             source = making.open_source(experiment, case)

@@ -1,0 +1,7 @@
+# A sweep over your own generator: a Python function that gets the parameters and returns a game.
+experiments:
+  auction:
+    game: models/auction.py:auction
+    parameters:
+      bids: [3, 5]
+      prize: {from: 1/2, to: 5/2, step: 1/4}

@@ -1,0 +1,65 @@
+"""Time limits and Ctrl-C. The searches here never end, and their time-outs are only against a hang."""
+
+import json
+import signal
+import subprocess
+import time
+from fractions import Fraction as F
+
+import pytest
+
+import matrixgames as mg
+from helpers import command
+from matrixgames import progress
+from matrixgames.candidate import Candidate
+from matrixgames.concepts import nash
+
+PENNIES = [[3, -1], [-2, 1]]
+
+
+@pytest.fixture
+def endless(monkeypatch):
+    monkeypatch.setattr(nash, "one_equilibrium", lambda *_: time.sleep(600))
+
+
+def test_past_the_limit_a_constant_sum_game_gives_bounds(endless, cli, saved):
+    with pytest.warns(mg.Notice, match="only bounds"):
+        solution = mg.solve(PENNIES, time_limit=0.05)
+    assert (solution.exact, solution.lower, solution.upper) == (False, 0, 1)
+    path = saved("3,-1\n-2,1\n")
+    status, output, _ = cli("solve", path, "--time-limit", 0.05)
+    assert status == 1 and "NOT EXACT: the value lies between 0 and 1" in output
+    answer = json.loads(cli("solve", path, "--time-limit", 0.05, "--json")[1])
+    assert [answer[key] for key in ("value", "exact", "lower", "upper")] == [None, False, "0", "1"]
+
+
+def test_past_the_limit_any_other_game_fails(endless, cli, saved):
+    with pytest.raises(TimeoutError):
+        mg.solve(PENNIES, PENNIES, time_limit=0.05)
+    status, output, errors = cli("solve", saved('"1, 1","0, 0"\n'), "--time-limit", 0.05)
+    assert (status, output) == (1, "") and "time limit" in errors
+
+
+def test_the_best_offer_is_checked_and_kept(monkeypatch):
+    def search(*_):
+        progress.offer(lambda: Candidate("an offer", (((F(1, 2), F(1, 2)), (F(1, 4), F(3, 4))),)))
+        time.sleep(600)
+
+    monkeypatch.setattr(nash, "one_equilibrium", search)
+    with pytest.warns(mg.Notice):
+        solution = mg.solve(PENNIES, time_limit=1)
+    assert (solution.method, solution.lower, solution.upper) == ("an offer", 0, 0.25)
+
+
+def test_within_the_limit_nothing_changes():
+    assert mg.solve(PENNIES, time_limit=60).value == F(1, 7)
+    assert mg.solve(PENNIES, PENNIES, time_limit=60).security == (F(1, 7), F(1, 7))
+
+
+def test_ctrl_c_ends_work_that_cannot_see_it(saved, tmp_path):
+    deaf = "def game():\n    print('begun', flush=True)\n    return [[sum(range(10**15))]]\n"
+    words = command("solve", f"{saved(deaf, 'model.py')}:game")
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr.readline() == "begun\n"
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60)[1] == "interrupted\n" and process.returncode == 130
