@@ -42,7 +42,7 @@ class Marked:
 
 Span = str | Math | Marked
 Line = tuple[Span, ...]
-Part = Span | Line | Fraction | int
+Part = Span | Line | Fraction | float
 
 
 def math(text: str) -> Math:
@@ -59,8 +59,10 @@ def displayed(text: str) -> Math:
     return Math(text, stacked)
 
 
-def numeral(value: Fraction | int) -> str:
+def numeral(value: Fraction | float) -> str:
     """Exact, or if that is too long to read, six digits and an ellipsis."""
+    if isinstance(value, float):
+        return f"{value + 0:.6g}"
     text = exact.to_text(value)
     if len(text) <= LONGEST_NUMBER:
         return text
@@ -75,7 +77,7 @@ def numeral(value: Fraction | int) -> str:
 
 def numerals_for(values: Iterable[Fraction]) -> Callable[[Fraction], str]:
     """How to write a game's payoffs: as decimals if they look as if they were typed so."""
-    denominators = {value.denominator for value in values}
+    denominators = {value.denominator for value in values if isinstance(value, Fraction)}
     if any(d % 10 == 0 or d % 25 == 0 for d in denominators) and all(10**6 % d == 0 for d in denominators):
         return lambda value: typed if "." in (typed := exact.as_typed(value))[:7] else numeral(value)
     return numeral
@@ -121,8 +123,11 @@ def counted(count: int, one: str, many: str = "") -> str:
 def merged(spans: Iterable[Span]) -> Line:
     """The same line, with neighbouring strings as one."""
     result: list[Span] = []
-    for is_text, group in groupby(spans, lambda span: isinstance(span, str)):
-        result += ["".join(map(str, group))] if is_text else group
+    for span in spans:
+        if result and isinstance(span, str) and isinstance(result[-1], str):
+            result[-1] += span
+        else:
+            result.append(span)
     return tuple(result)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from matrixgames.errors import Notice, quoted
 from matrixgames.reporting.documents.lines import Line, Marked, Math, Span, merged
 
-# Matplotlib comes with the first. It is wider than TeX's and browsers' fonts, so what fits in it fits in them.
+# Matplotlib comes with the first. TeX's and browsers' fonts are narrower, so they fit in its place.
 _FAMILIES = (
     "DejaVu Sans",
     "Noto Sans CJK JP",

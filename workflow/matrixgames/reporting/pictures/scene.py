@@ -99,7 +99,7 @@ class Labeller:
 
 
 def apart(wanted: Sequence[float], sizes: Sequence[float]) -> list[float]:
-    """Centres on a line, as near as can be to the wanted ones, at which things of these sizes do not overlap."""
+    """The centres nearest to the wanted ones at which things of these sizes do not overlap."""
     runs: list[list[int]] = []  # of things that touch, in order
 
     def centres(run: Sequence[int]) -> list[float]:

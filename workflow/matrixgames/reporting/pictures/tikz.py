@@ -24,7 +24,8 @@ def picture(scene: Scene, write: Callable[[Line], str], room: Point) -> str:
 def _commands(shape: Shape, write: Callable[[Line], str]) -> Iterator[str]:
     match shape:
         case Stroke():
-            style = f"{shape.colour},line width={shape.width}pt,{'densely dashed' if shape.dashed else 'line cap=round'}"
+            kind = "densely dashed" if shape.dashed else "line cap=round"
+            style = f"{shape.colour},line width={shape.width}pt,{kind}"
             yield rf"\draw[{style}] {' -- '.join(map(_point, shape.points))};"
         case Area():
             yield rf"\fill[{shape.colour}] {_point(shape.box[:2])} rectangle {_point(shape.box[2:])};"

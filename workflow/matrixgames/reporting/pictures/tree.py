@@ -6,7 +6,8 @@ from fractions import Fraction
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.sequence_form import sequence_form
 from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
-from matrixgames.reporting.documents.lines import Line, joined, line, math, numerals_for, say
+from matrixgames.reporting.documents.lines import Line, joined, line, numerals_for, say
+from matrixgames.reporting.documents.terms import written
 from matrixgames.reporting.pictures.scene import (
     PLAYER_COLOURS,
     SMALL,
@@ -65,6 +66,11 @@ def outline(tree: GameTree) -> tuple[Line, ...]:
     return tuple(rows)
 
 
+def payoffs_shown(tree: GameTree) -> int:
+    """Only the first in a zero-sum game. Formulas cannot be compared, so with parameters both are."""
+    return 1 if not tree.names and tree.total == 0 else 2
+
+
 def node_mixes(tree: GameTree, profile: Profile | None) -> Mixes:
     """Without a profile, only chance's are known."""
     flat = profile or ((), ())
@@ -76,7 +82,7 @@ def node_mixes(tree: GameTree, profile: Profile | None) -> Mixes:
 
 
 def avoided_sets(tree: GameTree, profile: Profile) -> set[tuple[int, int]]:
-    """As (player, set), those that the player's own actions rule out, where an equilibrium may say anything."""
+    """Each (player, set) that the player's own actions rule out. There an equilibrium may say anything."""
     if tree.perfect_information:  # backward induction chooses with care there too
         return set()
     form = sequence_form(tree)
@@ -93,15 +99,16 @@ def _shown_mixes(tree: GameTree, profile: Profile | None) -> Mixes:
 def _captions(tree: GameTree, mixes: Mixes) -> list[tuple[Line, Line, Line]]:
     """For each node: the action that leads to it, who moves there, and the payoffs if the game ends."""
     write = numerals_for(payoff for pair in tree.outcomes for payoff in pair)
+    receivers = payoffs_shown(tree)
     actions: list[Line] = [()] * len(mixes)
     captions: list[tuple[Line, Line, Line]] = []
     for index, (node, mix) in enumerate(zip(tree.nodes, mixes)):
         for position, (child, action) in enumerate(zip(node.children, tree.actions(index))):
             shown = mix and (isinstance(node, Chance) or 0 < mix[position] < 1)
-            actions[child] = say("{} ({})", action, mix[position]) if shown else line(action)
+            actions[child] = say("{} ({})", action, written(mix[position])) if shown else line(action)
         path = tree.path(index)
         if isinstance(node, Leaf):
-            payoffs = joined(math(write(payoff)) for payoff in node.payoffs[: 1 if tree.total == 0 else 2])
+            payoffs = joined(written(payoff, write) for payoff in node.payoffs[:receivers])
             named = _says_more(node.label, path)
             captions.append((actions[index], (), say("{} ({})", payoffs, node.label) if named else payoffs))
         elif isinstance(node, Chance):
@@ -131,6 +138,6 @@ def _branches(
 
 
 def _payoff_heading(tree: GameTree, shapes: Sequence[Shape], x: float, label: Labeller) -> Label:
-    receivers = joined(tree.players[: 1 if tree.total == 0 else 2])
+    receivers = joined(tree.players[: payoffs_shown(tree)])
     top = min(shape.box[1] for shape in shapes if isinstance(shape, Label) and shape.box[0] >= x - 1)
     return label("to ", receivers, colour="grey", size=SMALL, width=20).at(x, top - 2, 0, 1)

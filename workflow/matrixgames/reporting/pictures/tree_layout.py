@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from matrixgames.games.tree import Decision, Node
 from matrixgames.reporting.pictures.scene import Label, Point
@@ -66,7 +66,7 @@ def _heights(nodes: Sequence[Node], notes: Sequence[Notes]) -> list[float]:
         above[index] = max(note.action.height + 1, note.payoffs.height / 2, GAP)
         below[index] = max(note.mover.height + 2, note.payoffs.height / 2, GAP)
         if children:
-            steps = (below[upper] + above[lower] for upper, lower in zip(children, children[1:]))
+            steps = (below[upper] + above[lower] for upper, lower in pairwise(children))
             offsets = list(accumulate(steps, initial=0.0))
             middle = offsets[-1] / 2
             for child, offset in zip(children, offsets):

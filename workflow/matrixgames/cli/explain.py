@@ -1,0 +1,70 @@
+"""matrixgames explain"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from matrixgames import settings
+from matrixgames.cli import source
+from matrixgames.cli.draw import mathematics, writing
+from matrixgames.errors import InputError, at
+from matrixgames.reporting.documents import saving, text
+from matrixgames.reporting.documents.blocks import Document, paragraph, with_mathematics
+from matrixgames.reporting.explain.sheet import sheet
+
+MOST_PLAYS = 200
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    source.arguments(parser)
+    endings = ", ".join(saving.ENDINGS)
+    parser.add_argument(
+        "--output", "-o", type=Path, metavar="FILE", help=f"{endings}; without it, text is printed"
+    )
+    parser.add_argument("--plays", metavar="N", help="add the first N plays of fictitious play")
+    parser.add_argument(
+        "--over", action="append", metavar="NAME=FROM:TO", help="give formulas in this parameter"
+    )
+    parser.add_argument("--title", metavar="TEXT", help="by default the game's own title, or its name")
+    mathematics(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.output:
+        saving.check_ending(options.output)
+    document = _document(options)
+    if options.row_pays:
+        note = paragraph(
+            "The game was given as payments. Here their signs are changed, so a player wants more."
+        )
+        document = replace(document, blocks=(note, *document.blocks))
+    if options.math:
+        document = with_mathematics(document)
+    if options.output:
+        with writing(options.output, options):
+            saving.save(document, options.output)
+    else:
+        print(text.write(document), end="")
+    return 0
+
+
+def _document(options: argparse.Namespace) -> Document:
+    with at("--plays"):
+        plays = settings.whole(1, MOST_PLAYS)(options.plays) if options.plays else 0
+    if options.over:
+        from matrixgames.cli import over
+        from matrixgames.reporting.explain.parametric import parametric_sheet
+
+        if plays:
+            raise InputError("--plays needs a value for each parameter, so it cannot go with --over")
+        found = over.found(options)
+        return parametric_sheet(found, _title(options, found.form.title))
+    game = source.game(options)
+    with at(options.game):
+        return sheet(game, _title(options, getattr(game, "title", "")), plays)
+
+
+def _title(options: argparse.Namespace, own: str) -> str:
+    given = ", ".join(f"{name} = {value}" for name, value in source.parameters(options).items())
+    name = own or Path(options.game.rpartition(".py:")[2]).stem
+    return options.title or (f"{name} ({given})" if given else name)

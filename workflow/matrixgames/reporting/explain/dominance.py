@@ -1,0 +1,103 @@
+"""The removal of dominated strategies, with the comparison that justifies each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from matrixgames import exact
+from matrixgames.checks.dominance import Removal, check_rounds
+from matrixgames.games.choices import Profile
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
+from matrixgames.reporting.documents.lines import Line, joined, line, listed, math, say
+from matrixgames.reporting.explain.tables import (
+    SIDES,
+    named,
+    names,
+    own_payoffs,
+    payoff_numerals,
+    payoff_table,
+    restricted,
+    size,
+)
+from matrixgames.solvers.dominance import rounds
+
+
+@dataclass(frozen=True)
+class Reduction:
+    whole: MatrixGame
+    removals: Sequence[Removal]
+
+    @staticmethod
+    def of(game: MatrixGame, weak: bool) -> "Reduction":
+        return Reduction(game, check_rounds(game, list(rounds(game, weak)), weak)[0])
+
+    def before(self, number: int) -> "Reduction":
+        """As it stands when this round begins."""
+        return replace(self, removals=[removal for removal in self.removals if removal.round < number])
+
+    def kept(self, player: int) -> list[int]:
+        gone = {removal.strategy for removal in self.removals if removal.player == player}
+        return [strategy for strategy in range(self.whole.shape[player]) if strategy not in gone]
+
+    @property
+    def game(self) -> MatrixGame:
+        return restricted(self.whole, self.kept(0), self.kept(1))
+
+    def lifted(self, profile: Profile) -> Profile:
+        """Strategies of what is left, as strategies of the whole game."""
+        given = [dict(zip(self.kept(player), profile[player])) for player in (0, 1)]
+        x, y = (tuple(own.get(k, exact.ZERO) for k in range(n)) for own, n in zip(given, self.whole.shape))
+        return x, y
+
+
+def dominance(reduction: Reduction, weak: bool) -> Iterator[Block]:
+    yield heading("Dominance")
+    if not reduction.removals:
+        kind = "dominated" if weak else "strictly dominated"
+        yield paragraph("No row or column is {}, either by another or by a mixture of others.", kind)
+        return
+    if weak:
+        yield paragraph(
+            "A strategy is dominated if another, or a mixture of others, is never worse and sometimes "
+            "better; strictly so if that is always better. Removing it leaves the value as it is. {} prefers "
+            "greater entries, and {} smaller ones.",
+            *reduction.whole.players,
+        )
+    else:
+        yield paragraph(
+            "A strategy is strictly dominated if another, or a mixture of others, always pays its player "
+            "more. No equilibrium uses it, so it can be removed."
+        )
+    for removal in reduction.removals:
+        yield from _removal(reduction, removal)
+    yield paragraph("Nothing more is dominated. This {} game is left:", size(reduction.game.shape))
+    yield payoff_table(reduction.game)
+
+
+def _removal(reduction: Reduction, removal: Removal) -> Iterator[Block]:
+    game, player = reduction.whole, removal.player
+    replies = reduction.before(removal.round).kept(1 - player)
+    payoffs, labels, write = own_payoffs(game, player), names(game, player), payoff_numerals(game)
+    worse = [payoffs[removal.strategy][k] for k in replies]
+    better = [sum((p * payoffs[own][k] for own, p in removal.mixture), Fraction()) for k in replies]
+    how = "weakly" if any(a == b for a, b in zip(worse, better)) else "strictly"
+    opening = line(
+        SIDES[player].title() if removal.round == 1 else f"In round {removal.round}, {SIDES[player]}"
+    )
+    subject = say("{} {} is {} dominated by", opening, named(labels[removal.strategy]), how)
+    rival: Line
+    if len(removal.mixture) == 1:
+        rival = line(labels[removal.mixture[0][0]])
+        yield paragraph("{} {}:", subject, named(labels[removal.mixture[0][0]]))
+    else:
+        rival = joined((line(p, " ", labels[own]) for own, p in removal.mixture), " + ")
+        parts = (say("{} with probability {}", named(labels[own]), p) for own, p in removal.mixture)
+        yield paragraph("{} the mixture of {}:", subject, listed(parts))
+    yield table(
+        ["against", *(names(game, 1 - player)[k] for k in replies)],
+        [
+            [name, *(math(write(payoff)) for payoff in row)]
+            for name, row in ((line(labels[removal.strategy]), worse), (rival, better))
+        ],
+    )

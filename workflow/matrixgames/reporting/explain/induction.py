@@ -1,0 +1,90 @@
+"""Backward induction, and the worth of each action at each information set."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+
+from matrixgames import exact
+from matrixgames.games.choices import Pair, Profile
+from matrixgames.games.sequence_form import sequence_form
+from matrixgames.games.tree import Decision, GameTree, Leaf
+from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
+from matrixgames.reporting.documents.lines import Line, Part, joined, line, numeral, say
+from matrixgames.reporting.explain.tables import marked
+from matrixgames.reporting.pictures.tree import node_mixes
+
+MOST_ROWS = 80
+
+
+def backward_induction(tree: GameTree, profile: Profile) -> Iterator[Block]:
+    yield heading("Backward induction")
+    mixes, shown = node_mixes(tree, profile), 1 if tree.total == 0 else 2
+    aims = (
+        "{} takes the greatest, and {} the least"
+        if shown == 1
+        else "{} goes by the first, and {} by the second"
+    )
+    yield paragraph(
+        "Both players see every move, so the tree can be solved from its ends. An action is worth the {} of "
+        f"the node that it leads to: {aims}. Of equally good actions, the first is taken.{{}}",
+        *(say("payoff to {}", tree.players[0]) if shown == 1 else "two payoffs", *tree.players),
+        " A chance node is worth the average of its branches, weighted by their probabilities."
+        * bool(tree.lotteries),
+    )
+    worth = _worth(tree, mixes)
+
+    def amount(node: int) -> Line:
+        return line(worth[node][0]) if shown == 1 else say("({})", joined(worth[node]))
+
+    rows: list[list[Part]] = []
+    for index in (index for level in reversed(list(tree.levels())) for index in level.tolist()):
+        node, actions = tree.nodes[index], tree.actions(index)
+        options = joined((say("{}: {}", name, amount(k)) for name, k in zip(actions, node.children)), "; ")
+        if isinstance(node, Decision):
+            name, chosen = tree.infosets[node.player][node.infoset].name, actions[mixes[index].index(1)]
+            rows.append([name, tree.players[node.player], options, chosen, amount(index)])
+        elif node.children:
+            rows.append(["/".join(tree.path(index)) or "start", "Chance", options, "", amount(index)])
+    if rows:
+        yield table(["node", "mover", "each action's worth", "choice", "worth"], rows[-MOST_ROWS:], "llllr")
+    if len(rows) > MOST_ROWS:
+        yield paragraph("The {} nodes furthest from the root are left out.", len(rows) - MOST_ROWS)
+
+
+def _worth(tree: GameTree, mixes: list) -> dict[int, Pair]:
+    worth: dict[int, Pair] = {}
+    for index, node in reversed(list(enumerate(tree.nodes))):
+        first, second = (
+            sum((p * worth[child][player] for p, child in zip(mixes[index], node.children)), Fraction())
+            for player in (0, 1)
+        )
+        worth[index] = node.payoffs if isinstance(node, Leaf) else (first, second)
+    return worth
+
+
+def action_values(tree: GameTree, profile: Profile, player: int) -> list[list[Part]]:
+    """A row for each information set that play reaches, with what each action is worth to the player."""
+    form = sequence_form(tree)
+    plan, scale = exact.over_common_denominator(form.realisation(1 - player, profile[1 - player]))
+    values = form.rolled_back(player, form.gains(player, plan))
+    own, chances = form.realisation(player, profile[player]), _chances_of_reaching(tree, profile, player)
+    rows: list[list[Part]] = []
+    for fork in sorted(form.forks[player]):
+        infoset, chance = tree.infosets[player][fork.infoset], chances[fork.infoset]
+        if chance and own[fork.parent]:
+            worths = (Fraction(values[k], scale * form.denominator) / chance for k in fork.sequences)
+            cells = map(marked, map(numeral, worths), (own[k] for k in fork.sequences))
+            options = joined((say("{}: {}", *pair) for pair in zip(infoset.actions, cells)), "; ")
+            rows.append([infoset.name, chance * own[fork.parent], options])
+    return rows
+
+
+def _chances_of_reaching(tree: GameTree, profile: Profile, player: int) -> dict[int, Fraction]:
+    """For each of the player's information sets, if the player did everything to get there."""
+    reach, chances = {0: exact.ONE}, defaultdict[int, Fraction](Fraction)
+    for index, (node, mix) in enumerate(zip(tree.nodes, node_mixes(tree, profile))):
+        if isinstance(node, Decision) and node.player == player:
+            chances[node.infoset] += reach[index]
+            mix = [exact.ONE] * len(mix)
+        reach |= {child: reach[index] * p for child, p in zip(node.children, mix)}
+    return chances

@@ -1,0 +1,43 @@
+"""Both players' linear programs."""
+
+from collections.abc import Iterator
+
+from matrixgames.games.choices import Profile
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.reporting.documents.blocks import Block, Equations, equation, heading, paragraph
+from matrixgames.reporting.explain.algebra import linear, variables
+from matrixgames.reporting.explain.indifference import indifference
+from matrixgames.reporting.explain.tables import names, own_payoffs, payoff_numerals
+
+
+def programs(game: MatrixGame, profile: Profile) -> Iterator[Block]:
+    first, second = game.players
+    yield heading("The linear programs")
+    yield paragraph(
+        "{} chooses a probability for each row, in their order, to make the payoff $v$ that is secured "
+        "against every column as great as possible:",
+        first,
+    )
+    yield _program(game, 0)
+    yield paragraph("{} chooses one for each column, to hold every row to as little as possible:", second)
+    yield _program(game, 1)
+    yield heading("The indifference equations")
+    everything = all(profile[0]) and all(profile[1])
+    yield paragraph(
+        "The two programs are dual, so they have the same optimum. There, each strategy that is played "
+        "makes its constraint in the other player's program an equation. {}",
+        "Here every strategy is played." if everything else "Solving the programs shows which those are.",
+    )
+    for mixer in (0, 1):
+        yield from indifference(game, profile, mixer)
+
+
+def _program(game: MatrixGame, player: int) -> Equations:
+    unknowns, write = variables(player, game.shape[player]), payoff_numerals(game)
+    goal, relation = (("maximise", ">= v"), ("minimise", "<= v"))[player]
+    constraints = [
+        equation(linear(zip(row, unknowns), write), relation, name, "" if position else "subject to")
+        for position, (row, name) in enumerate(zip(own_payoffs(game, 1 - player), names(game, 1 - player)))
+    ]
+    probabilities = equation(" + ".join(unknowns), "= 1"), equation(", ".join(unknowns), ">= 0")
+    return Equations((equation("v", lead=goal), *constraints, *probabilities))

@@ -1,0 +1,150 @@
+"""The steps for a tree."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from matrixgames.checks.nash import certify_equilibrium
+from matrixgames.games.choices import Profile, by_infoset
+from matrixgames.games.sequence_form import has_perfect_recall
+from matrixgames.games.tree import LEAF, GameTree
+from matrixgames.reporting.documents.blocks import Block, Figure, heading, paragraph
+from matrixgames.reporting.documents.lines import Line, counted, line, say
+from matrixgames.reporting.explain import bimatrix, zero_sum
+from matrixgames.reporting.explain.induction import action_values, backward_induction
+from matrixgames.reporting.explain.minimax import minimax
+from matrixgames.reporting.explain.solved import as_behaviour, equilibrium
+from matrixgames.reporting.explain.strategic import NormalForm, strategic_form
+from matrixgames.reporting.explain.summary import cut
+from matrixgames.reporting.explain.tables import mixture, verdict
+from matrixgames.reporting.pictures import tree as drawn
+
+MOST_LEAVES, MOST_LEVELS = 48, 11  # of a picture on a page
+
+
+def can_be_shown(tree: GameTree) -> bool:
+    return (tree.movers == LEAF).sum() <= MOST_LEAVES and len(list(tree.levels())) <= MOST_LEVELS
+
+
+def figure(tree: GameTree) -> Figure:
+    caption = (
+        "Play runs from left to right. The player to move is named under the branch that leads to a node."
+    )
+    if not tree.perfect_information:
+        caption += " A player cannot tell apart the nodes of an information set, which a dashed line joins."
+    return Figure(partial(drawn.picture, tree), line(caption), drawn.outline(tree))
+
+
+def solved_figure(tree: GameTree, profile: Profile) -> Figure:
+    caption = line("The actions that are chosen are bold, with their probabilities where a player mixes.")
+    return Figure(partial(drawn.picture, tree, profile), caption)
+
+
+def statement(tree: GameTree) -> Iterator[Block]:
+    yield heading("The game")
+    leaves = counted(int((tree.movers == LEAF).sum()), "end")
+    if drawn.payoffs_shown(tree) == 1:
+        payoffs = say("Each has the payoff to {}, which {} pays.", *tree.players)
+    else:
+        payoffs = say("Each has the payoff to {}, and then that to {}.", *tree.players)
+    if can_be_shown(tree):
+        yield paragraph("The tree has {}. {}", leaves, payoffs)
+        yield figure(tree)
+    else:
+        yield paragraph("The tree has {}. It is too large for a page, so its picture is left out.", leaves)
+
+
+def steps(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
+    """Of an unfolded tree. Without perfect recall there must be a `form`."""
+    if tree.perfect_information:
+        profile = equilibrium(tree)
+        yield from backward_induction(tree, profile)
+        yield from strategic_form(tree, form)
+        if form and tree.total is None:
+            yield from bimatrix.best_replies(form.game)
+            yield paragraph(
+                "An equilibrium of the table may rest on a threat that its player would not carry out. "
+                "That of backward induction does not: it is subgame perfect."
+            )
+        elif form:
+            yield from minimax(form.game.zero_sum(0))
+        yield from _conclusion(tree, profile, ())
+        return
+    yield from strategic_form(tree, form)
+    if form is None:
+        yield from _conclusion(tree, equilibrium(tree), ())
+        return
+    if form.game.total is None:
+        equilibria = bimatrix.extreme_equilibria(form.game)
+        yield from bimatrix.steps(form.game, equilibria)
+        mixed = equilibria[0].row, equilibria[0].column
+    else:
+        blocks, mixed = zero_sum.steps(form.game)
+        yield from blocks
+    if has_perfect_recall(tree):
+        yield from _conclusion(tree, as_behaviour(tree, form.strategies, mixed), _from_mixtures(form, mixed))
+        return
+    if form.game.total is not None:
+        yield from zero_sum.conclusion(form.game, mixed)
+    yield paragraph(
+        "A player of this game forgets something, so a mixture of strategies may not be playable by "
+        "separate choices at the information sets. No behaviour is given."
+    )
+
+
+def _from_mixtures(form: NormalForm, mixed: Profile) -> Line:
+    game = form.game
+    return say(
+        "In {}, {} plays {} and {} plays {}. To turn that into a choice at an information set, take the "
+        "strategies that allow the set, and share the probability among the actions as they do. ",
+        "the equilibrium E1" if game.total is None else "the table's solution",
+        *(game.players[0], mixture(game.rows, mixed[0]), game.players[1], mixture(game.columns, mixed[1])),
+    )
+
+
+def _conclusion(tree: GameTree, profile: Profile, origin: Line) -> Iterator[Block]:
+    certificate = certify_equilibrium(tree, profile)
+    (first, second), payoffs = tree.players, certificate.payoffs
+    yield heading("The behaviour")
+    if tree.total is None:
+        yield paragraph(
+            "{}With these choices {} expects {} and {} expects {}.",
+            origin,
+            first,
+            payoffs[0],
+            second,
+            payoffs[1],
+        )
+    else:
+        yield paragraph("{}{} These choices are optimal:", origin, verdict(tree.players, payoffs))
+    for player in (0, 1):
+        yield from _behaviour(tree, profile, player)
+    if can_be_shown(tree):
+        yield solved_figure(tree, profile)
+    yield heading("The check")
+    if not tree.perfect_information:
+        yield from _action_values(tree, profile)
+    yield paragraph(
+        "Against these choices of {}, the best of all strategies of {} gives {}. Against those of {}, the "
+        "best of {} gives {}. That is what each already gets, so neither gains by a change.",
+        *(second, first, certificate.best[0], first, second, certificate.best[1]),
+    )
+
+
+def _behaviour(tree: GameTree, profile: Profile, player: int) -> Iterator[Block]:
+    avoided = drawn.avoided_sets(tree, profile)
+    rows = [
+        [infoset.name, "(never gets here)" if (player, k) in avoided else mixture(infoset.actions, mix)]
+        for k, (infoset, mix) in enumerate(by_infoset(tree.infosets[player], profile[player]))
+    ]
+    yield from cut([say("{} at", tree.players[player]), "plays"], rows, "l", "information set")
+
+
+def _action_values(tree: GameTree, profile: Profile) -> Iterator[Block]:
+    yield paragraph(
+        "At each information set that play reaches, Bayes' rule gives the chance of each of its nodes. With "
+        "those chances, and the player's best choices afterwards, each action has the worth below. The "
+        "actions that are played have a star, and none is worth more than they are."
+    )
+    for player, name in enumerate(tree.players):
+        header = [say("{} at", name), "reached with probability", say("worth to {}", name)]
+        yield from cut(header, action_values(tree, profile, player), "lcl", "information set")

@@ -1,0 +1,55 @@
+"""The steps for a zero-sum matrix, in the order in which one would try them."""
+
+from collections.abc import Iterator
+
+from matrixgames.checks.nash import certify_equilibrium
+from matrixgames.games.choices import Profile, pure
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
+from matrixgames.reporting.documents.lines import numeral, say
+from matrixgames.reporting.explain.dominance import Reduction, dominance
+from matrixgames.reporting.explain.graphical import graphical
+from matrixgames.reporting.explain.minimax import minimax, saddle_points
+from matrixgames.reporting.explain.programs import programs
+from matrixgames.reporting.explain.solved import equilibrium
+from matrixgames.reporting.explain.tables import SIDES, expected, marked, names, verdict
+
+
+def steps(game: MatrixGame) -> tuple[list[Block], Profile]:
+    """Of a constant-sum game, with the optimal strategies that they lead to."""
+    game = game.zero_sum(0)
+    blocks = [*minimax(game)]
+    if saddles := saddle_points(game):
+        return blocks, (pure(game.shape[0], saddles[0][0]), pure(game.shape[1], saddles[0][1]))
+    reduction = Reduction.of(game, weak=True)
+    core = reduction.game
+    found = equilibrium(core)
+    profile = reduction.lifted(found)
+    blocks += dominance(reduction, weak=True)
+    if 2 in game.shape:
+        blocks += graphical(game, profile, with_dominated=bool(reduction.removals))
+    elif 2 in core.shape:
+        blocks += graphical(core, found, with_dominated=False)
+    else:
+        blocks += programs(core, found)
+    return blocks, profile
+
+
+def conclusion(game: MatrixGame, profile: Profile) -> Iterator[Block]:
+    payoffs = certify_equilibrium(game, profile).payoffs
+    yield heading("The solution")
+    yield paragraph("{} These strategies are optimal:", verdict(game.players, payoffs))
+    for player in (0, 1):
+        yield table([game.players[player], *names(game, player)], [["probability", *profile[player]]])
+    yield heading("The check")
+    yield paragraph("Each strategy is tried against every reply. A star marks the best replies.")
+    for player in (0, 1):
+        results = expected(game.zero_sum(0), 1 - player, profile[player])
+        what = say("{} {}", game.players[player], "concedes" if player else "gets")
+        cells = [marked(numeral(result), result == payoffs[0]) for result in results]
+        yield table([f"against the {SIDES[1 - player]}", *names(game, 1 - player)], [[what, *cells]])
+    yield paragraph(
+        "{} gets at least {} whatever {} does, and {} concedes at most {} whatever {} does. "
+        "So neither can do better.",
+        *(game.players[0], payoffs[0], game.players[1], game.players[1], payoffs[0], game.players[0]),
+    )

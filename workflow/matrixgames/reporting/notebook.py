@@ -1,0 +1,197 @@
+"""How games and results show in a notebook. Only the beginning of a large one is shown."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from matrixgames import exact
+from matrixgames.games.builder import unfold, unfolded_size
+from matrixgames.games.choices import by_infoset
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.tree import GameTree
+from matrixgames.learning.trace import Trace
+from matrixgames.reporting.documents.blocks import Block, Figure, paragraph, table
+from matrixgames.reporting.documents.html import fragment
+from matrixgames.reporting.documents.lines import Line, counted, joined, line, say
+from matrixgames.reporting.explain import bimatrix, trees
+from matrixgames.reporting.explain.summary import behaviour_table, cut, outcome, strategies
+from matrixgames.reporting.explain.tables import fits, mixture, payoff_table, restricted, size
+from matrixgames.reporting.frames import frame, records
+from matrixgames.reporting.pictures import curves
+from matrixgames.reporting.pictures import table as drawn_table
+from matrixgames.solution import Equilibria, Solution
+
+__all__ = ["frame", "html"]
+LONGEST_SIDE = 20
+MOST_NODES = 200  # past which a tree is not even unfolded
+CHECKPOINTS_SHOWN = 8
+
+
+def html(thing: MatrixGame | GameTree | Solution | Equilibria | Trace) -> str:
+    match thing:
+        case MatrixGame():
+            return fragment(_matrix(thing))
+        case GameTree():
+            return fragment(_tree(thing))
+        case Equilibria():
+            return fragment(_equilibria(thing))
+        case Trace():
+            return fragment(_trace(thing))
+    return fragment(_solution(thing))
+
+
+def _titled(game: MatrixGame | GameTree) -> Line:
+    return line(game.title, ": ") if game.title else ()
+
+
+def _matrix(game: MatrixGame) -> Iterator[Block]:
+    rows, columns = (range(min(count, LONGEST_SIDE)) for count in game.shape)
+    shown = restricted(game, rows, columns)
+    receivers = joined(game.players[: 1 if game.B is None else 2], " and ")
+    yield paragraph("{}{}, with the payoffs to {}.", _titled(game), size(game.shape), receivers)
+    yield payoff_table(shown)
+    if shown.shape != game.shape:
+        yield paragraph("These are its first {}; to_frame() has all of it.", size(shown.shape))
+
+
+def _can_be_drawn(tree: GameTree) -> bool:
+    return len(tree.nodes) <= MOST_NODES >= unfolded_size(tree) and trees.can_be_shown(unfold(tree))
+
+
+def _tree(tree: GameTree) -> Iterator[Block]:
+    yield paragraph(
+        "{}A tree for {} and {} with {}.", _titled(tree), *tree.players, counted(len(tree.nodes), "node")
+    )
+    yield trees.figure(unfold(tree)) if _can_be_drawn(tree) else paragraph("It is too large to draw here.")
+
+
+def _solution(solution: Solution) -> Iterator[Block]:
+    details = solution.details
+    if "steps" in details:
+        yield from _undominated(solution)
+        return
+    if "regrets" in details:
+        yield from _evaluation(solution)
+    else:
+        yield paragraph("{}", outcome(solution))
+    if "distribution" in details:
+        yield paragraph("A mediator draws a cell, and tells each player their own part of it:")
+        cells = [list(record.values()) for record in records(solution) if record["probability"]]
+        yield from cut([*solution.game.players, "probability"], cells, "llr", "cell")
+    elif "ranges" in details:
+        rows = [record for record in records(solution) if "least" in record]
+        yield paragraph("Each probability, with its least and greatest over all optimal play:")
+        yield from cut(list(rows[0]) if rows else [], [list(row.values()) for row in rows], "l", "row")
+    else:
+        yield from _picture(solution)
+        yield from strategies(solution)
+    for name, beliefs in zip(solution.game.players, details.get("beliefs", ())):
+        uncertain = [
+            [infoset, mixture(one, one.values())] for infoset, one in beliefs.items() if len(one) > 1
+        ]
+        yield from cut([say("{} at", name), "believes"], uncertain, "l", "information set")
+    yield paragraph("Found by {}{}.", solution.method, "; checked in exact arithmetic" * solution.exact)
+
+
+def _picture(solution: Solution) -> Iterator[Figure]:
+    game = solution.game
+    if not solution.exact or "regrets" in solution.details:
+        return
+    if isinstance(game, MatrixGame) and fits(game.shape):
+        draw = partial(drawn_table.picture, game, (solution.row, solution.column))
+        yield Figure(draw, line("The cells that are played are shaded."))
+    elif isinstance(game, GameTree) and solution.behaviour and _can_be_drawn(game):
+        mixes = [list(own.values()) for own in solution.behaviour]
+        yield trees.solved_figure(unfold(game), _on_unfolded(game, mixes))
+
+
+def _on_unfolded(tree: GameTree, mixes: list[list[dict[str, Any]]]) -> Any:
+    """Each copy of a shared node plays as that node does."""
+    if tree.shares_nodes:
+        originals = [node for level in tree.levels() for node in level.tolist()]
+        mixes = [
+            [mixes[k][tree.entries[node]] for node in originals if tree.movers[node] == k] for k in (0, 1)
+        ]
+    return tuple(tuple(p for mix in own for p in mix.values()) for own in mixes)
+
+
+def _undominated(found: Solution) -> Iterator[Block]:
+    steps = [
+        [step.round, step.player, step.strategy, mixture(step.dominated_by, step.dominated_by.values())]
+        for step in found.steps
+    ]
+    yield from cut(["round", "player", "strategy", "is dominated by"], steps, "rl", "step")
+    yield paragraph("This is left:" if steps else "No strategy is dominated.")
+    yield from _matrix(replace(found.game, title=""))
+
+
+def _evaluation(found: Solution) -> Iterator[Block]:
+    def replies(best: Any) -> Line:
+        if isinstance(best, dict):
+            return joined(
+                (
+                    say("at {}: {}", name, joined(own, " or "))
+                    for name, own in list(best.items())[:LONGEST_SIDE]
+                ),
+                "; ",
+            ) + line("; ..." * (len(best) > LONGEST_SIDE))
+        return joined(best[:LONGEST_SIDE], " or ") + line(" or ..." * (len(best) > LONGEST_SIDE))
+
+    facts = {
+        "payoff": found.payoffs,
+        "regret": found.regrets,
+        "the strategy secures": found.secured,
+        "a best reply gets": found.best_payoffs,
+        "best replies": [best and replies(best) for best in found.best_replies],
+    }
+    rows = [[name, *("" if one is None else one for one in pair)] for name, pair in facts.items() if pair]
+    yield table(["", *found.game.players], rows, "l")
+
+
+def _equilibria(found: Equilibria) -> Iterator[Block]:
+    components = len({solution.component for solution in found})
+    count = counted(len(found), "extreme equilibrium", "extreme equilibria")
+    within = f" in {counted(components, 'component')}" if found and found[0].component else ""
+    yield paragraph("{}{}{}.", count, within, "" if found.complete else "; the list may be incomplete")
+    if not found:
+        return
+    game = found[0].game
+    if not isinstance(game, MatrixGame):
+        yield from (block for solution in found[:LONGEST_SIDE] for block in _solution(solution))
+    else:
+        yield bimatrix.equilibrium_table(game, found[:LONGEST_SIDE], bool(within))
+        if game.shape == (2, 2) and found.complete:
+            yield bimatrix.diagram(game, [(one.row, one.column) for one in found])
+    if len(found) > LONGEST_SIDE:
+        yield paragraph("These are the first {}; to_frame() has all.", LONGEST_SIDE)
+
+
+def _trace(trace: Trace) -> Iterator[Block]:
+    game, every = trace.game, trace.records()
+    if game.total is None:
+        names = dict(zip(("row_regret", "column_regret"), (say("regret of {}", one) for one in game.players)))
+    else:
+        names = {"lower": line("lower bound"), "upper": line("upper bound")}
+    yield paragraph("{} of {}.", counted(trace.iterations[-1], "iteration"), trace.method)
+    if len(every) > 1 and all(abs(record[key]) < 1e100 for record in every for key in names):
+        lines = [
+            curves.Curve([(math.log10(record["iteration"]), record[key]) for record in every], colour, name)
+            for (key, name), colour in zip(names.items(), ("first", "second"))
+        ]
+        ticks = [
+            (float(k), line(f"{10**k:,}" if k < 5 else f"1e{k}"))
+            for k in range(len(str(trace.iterations[-1])))
+        ]
+        titles = line("iteration"), line("regret" if game.total is None else "value")
+        yield Figure(partial(curves.picture, lines, ticks, titles), line("Of the average strategies."))
+    shown = sorted({round(k * (len(every) - 1) / (CHECKPOINTS_SHOWN - 1)) for k in range(CHECKPOINTS_SHOWN)})
+    rows = ([f"{every[k]['iteration']:,}", *(every[k][key] for key in names)] for k in shown)
+    yield table(["iteration", *names.values()], rows, "r")
+    for name, infosets, strategy in zip(game.players, game.infosets, trace.profile()):
+        mixes = {
+            infoset.name: dict(zip(infoset.actions, map(exact.to_float, mix)))
+            for infoset, mix in by_infoset(infosets, strategy)
+        }
+        yield from behaviour_table(name, mixes, isinstance(game, GameTree))
