@@ -15,7 +15,7 @@ GAP = 1e-9  # the widest gap between the bounds that counts as solved, as a shar
 LOPSIDED = 20  # from this ratio of the sides on, almost all strategies of one player are useless
 LARGE = 30  # from this many strategies on each side, the shortcuts pay
 HUGE = 600  # and from this many, the interior point method is quicker than the simplex method
-PIVOTS = 20  # for each strategy of the smaller side; a simplex method that needs more has stalled
+PIVOTS = 5  # for each strategy of the smaller side; a simplex method that needs more has stalled
 SPARSE = 0.05  # below this share of non-zero entries, the sparse simplex method of HiGHS is quickest
 UNEVEN = 1e6  # where rows or columns differ in size by more, HiGHS alone can stall or end on a wrong basis
 
