@@ -8,7 +8,7 @@ ROWS = [
     Row(
         "all equilibria 12 x 12",
         sized(bimatrix, 12),
-        sized(bimatrix, 10),
+        sized(bimatrix, 12),
         our_list,
         same_list,
         {"lrsnash": lrsnash},

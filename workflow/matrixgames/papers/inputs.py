@@ -1,6 +1,6 @@
 """What the pipeline hands to a paper, and what the paper hands back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -13,7 +13,7 @@ Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Solved:
+class StoredCase:
     """One case of an experiment, as it is stored."""
 
     game: Any
@@ -30,14 +30,14 @@ class Solved:
         return exact.from_text(self.summary["lower_exact"]), exact.from_text(self.summary["upper_exact"])
 
 
-Results = Mapping[str, Sequence[Solved]]
+Results = Mapping[str, Sequence[StoredCase]]
 
 
 @dataclass
-class Findings:
+class Outputs:
     tables: dict[str, list[Row]] = field(default_factory=dict)
     figures: dict[str, Any] = field(default_factory=dict)  # computed, under the names of the printed ones
-    pictures: dict[str, Any] = field(default_factory=dict)
+    pictures: dict[str, Callable[[], Any]] = field(default_factory=dict)  # each draws its figure
 
     def add(self, prefix: str, figures: Mapping[str, Any]) -> None:
         self.figures.update({f"{prefix}, {name}": value for name, value in figures.items()})

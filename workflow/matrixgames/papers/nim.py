@@ -3,6 +3,7 @@
 This module has the game, Tables 1 to 5. A state's number is its place in the tree, breadth first.
 """
 
+from functools import partial
 from pathlib import Path
 
 from matrixgames.checks.components import components
@@ -12,38 +13,38 @@ from matrixgames.games.normal_form import PureStrategy, pure_strategies
 from matrixgames.games.tree import Decision, GameTree, Leaf
 from matrixgames.papers import nim_runs, pictures
 from matrixgames.papers.comparison import Printed
-from matrixgames.papers.inputs import Findings, Results, Solved, tuple_text
+from matrixgames.papers.inputs import Outputs, Results, StoredCase, tuple_text
 
 PRINTED = Path(__file__).with_suffix(".yaml")
 
 
-def regenerate(results: Results, printed: Printed) -> Findings:
-    findings = Findings()
-    solved, bimatrix = results["nim-paper-tree"][0], results["nim-paper-bimatrix"][0]
-    tree = unfold(solved.game)
+def regenerate(results: Results, printed: Printed) -> Outputs:
+    outputs = Outputs()
+    case, bimatrix = results["nim-paper-tree"][0], results["nim-paper-bimatrix"][0]
+    tree = unfold(case.game)
     first, second = pure_strategies(tree, 0), pure_strategies(tree, 1)
-    findings.tables["nim_table_1"] = [
+    outputs.tables["nim_table_1"] = [
         {"name": f"{who}{number}", "moves": _moves(tree, player, strategy)}
         for player, (who, own) in enumerate(zip(tree.players, (first, second)))
         for number, strategy in enumerate(own, 1)
     ]
-    findings.add("Table 1", {row["name"]: row["moves"] for row in findings.tables["nim_table_1"]})
+    outputs.add("Table 1", {row["name"]: row["moves"] for row in outputs.tables["nim_table_1"]})
 
     ends = [[_end(tree, (a, b)) for b in second] for a in first]
-    _grid(findings, 2, "AB", [[f"{tree.nodes[end].label[0]}({end + 1})" for end in row] for row in ends])
-    _grid(findings, 3, "AB", results["nim-paper-matrix"][0].game.A.tolist())
+    _grid(outputs, 2, "AB", [[f"{tree.nodes[end].label[0]}({end + 1})" for end in row] for row in ends])
+    _grid(outputs, 3, "AB", results["nim-paper-matrix"][0].game.A.tolist())
     leaves = {str(state): node.payoffs for state, node in enumerate(tree.nodes, 1) if isinstance(node, Leaf)}
-    findings.tables["nim_table_4"] = []
+    outputs.tables["nim_table_4"] = []
     for player, who in enumerate(tree.players):
         payoffs = {f"state {state}": pair[player] for state, pair in leaves.items()}
-        findings.tables["nim_table_4"].append({"payoff to": who} | payoffs)
-        findings.add(f"Table 4, payoff to {who}", payoffs)
+        outputs.tables["nim_table_4"].append({"payoff to": who} | payoffs)
+        outputs.add(f"Table 4, payoff to {who}", payoffs)
     A, B = (payoffs.tolist() for payoffs in bimatrix.game.payoffs)
-    _grid(findings, 5, "PQ", [[tuple_text(pair) for pair in zip(*rows)] for rows in zip(A, B)])
-    _equilibria(findings, bimatrix)
-    nim_runs.add(findings, results, printed)
-    findings.pictures["nim_tree"] = pictures.tree(solved.game, solved.equilibria[0])
-    return findings
+    _grid(outputs, 5, "PQ", [[tuple_text(pair) for pair in zip(*rows)] for rows in zip(A, B)])
+    _equilibria(outputs, bimatrix)
+    nim_runs.add(outputs, results, printed)
+    outputs.pictures["nim_tree"] = partial(pictures.tree, case.game, case.equilibria[0])
+    return outputs
 
 
 def _moves(tree: GameTree, player: int, strategy: PureStrategy) -> str:
@@ -66,20 +67,20 @@ def _end(tree: GameTree, pair: tuple[PureStrategy, PureStrategy]) -> int:
     return index
 
 
-def _grid(findings: Findings, number: int, letters: str, cells: list[list]) -> None:
-    rows = findings.tables[f"nim_table_{number}"] = []
+def _grid(outputs: Outputs, number: int, letters: str, cells: list[list]) -> None:
+    rows = outputs.tables[f"nim_table_{number}"] = []
     for i, row in enumerate(cells, 1):
         named = {f"{letters[1]}{j}": cell for j, cell in enumerate(row, 1)}
         rows.append({"strategy": f"{letters[0]}{i}"} | named)
-        findings.add(f"Table {number}, {letters[0]}{i}", named)
+        outputs.add(f"Table {number}, {letters[0]}{i}", named)
 
 
-def _equilibria(findings: Findings, solved: Solved) -> None:
+def _equilibria(outputs: Outputs, case: StoredCase) -> None:
     # The summary of a zero-sum game has no security levels: they are the payoffs.
-    stored = [solved.summary.get(name) for name in ("row_security", "column_security")]
-    levels = tuple_text(stored if all(stored) else certify(solved.game, solved.equilibria[0]).payoffs)
-    findings.tables["nim_equilibria"] = [
+    stored = [case.summary.get(name) for name in ("row_security", "column_security")]
+    levels = tuple_text(stored if all(stored) else certify(case.game, case.equilibria[0]).payoffs)
+    outputs.tables["nim_equilibria"] = [
         {"component": component, "A plays": tuple_text(profile[0]), "B plays": tuple_text(profile[1])}
-        | {"payoffs": tuple_text(certify(solved.game, profile).payoffs), "security levels": levels}
-        for profile, component in zip(solved.equilibria, components(solved.equilibria))
+        | {"payoffs": tuple_text(certify(case.game, profile).payoffs), "security levels": levels}
+        for profile, component in zip(case.equilibria, components(case.equilibria))
     ]

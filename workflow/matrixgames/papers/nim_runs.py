@@ -7,13 +7,14 @@ it is replayed from the printed choices, and shown beside the correct run.
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from matrixgames.learning.replay import Lapse, choices_made, cumulative_payoffs, replay
 from matrixgames.learning.trace import Trace
 from matrixgames.papers import pictures
 from matrixgames.papers.comparison import Printed
-from matrixgames.papers.inputs import Findings, Results
+from matrixgames.papers.inputs import Outputs, Results
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Run:
     in_paper: bool
 
 
-def add(findings: Findings, results: Results, printed: Printed) -> None:
+def add(outputs: Outputs, results: Results, printed: Printed) -> None:
     unprimed, primed = results["nim-paper-unprimed"][0], results["nim-paper-primed"][0]
     assert unprimed.trace and primed.trace
     recorded = [
@@ -43,16 +44,18 @@ def add(findings: Findings, results: Results, printed: Printed) -> None:
         Run("unprimed, played correctly", "", unprimed.trace, unprimed.value, [], False),
         Run("primed", "'", primed.trace, primed.value, [], True),
     ]
-    findings.tables |= {f"nim_table_{number}": [] for number in range(6, 11)} | {"nim_conclusion": []}
+    outputs.tables |= {f"nim_table_{number}": [] for number in range(6, 11)} | {"nim_conclusion": []}
     for run in runs:
         for index, choices in enumerate(choices_made(run.trace)):
             if run.trace.iterations[index] == index + 1:  # a longer run's later checkpoints skip plays
-                _play(findings, run, index, choices)
-        _conclusion(findings, run)
-    findings.pictures["nim_bounds"] = pictures.bounds([(run.name, run.trace, run.value) for run in runs])
+                _play(outputs, run, index, choices)
+        _conclusion(outputs, run)
+    outputs.pictures["nim_bounds"] = partial(
+        pictures.bounds, [(run.name, run.trace, run.value) for run in runs]
+    )
 
 
-def _play(findings: Findings, run: Run, index: int, choices: tuple[int, int]) -> None:
+def _play(outputs: Outputs, run: Run, index: int, choices: tuple[int, int]) -> None:
     play = run.trace.iterations[index]
     chosen = {letter: f"{letter}{run.prime}{choice + 1}" for letter, choice in zip("PQ", choices)}
     best = chosen | {
@@ -77,11 +80,11 @@ def _play(findings: Findings, run: Run, index: int, choices: tuple[int, int]) ->
             row |= {"choices": ", ".join(chosen.values())} | cells | {"flag": flag}
         else:
             row |= cells | ({"exact value": run.value} if number == 8 else {})
-        findings.tables[f"nim_table_{number}"].append(row)
+        outputs.tables[f"nim_table_{number}"].append(row)
         if run.in_paper:
-            findings.add(f"Table {number}, {'primed' if run.prime else 'unprimed'}, play {play}", cells)
+            outputs.add(f"Table {number}, {'primed' if run.prime else 'unprimed'}, play {play}", cells)
     if run.in_paper:
-        findings.add(f"choices, play {play}", {letter + run.prime: text for letter, text in best.items()})
+        outputs.add(f"choices, play {play}", {letter + run.prime: text for letter, text in best.items()})
 
 
 def _bounds(run: Run, index: int) -> tuple[Fraction, Fraction]:
@@ -94,10 +97,10 @@ def _numbered(letter: str, values: Any) -> dict[str, Any]:
     return {f"{letter}{k}": value for k, value in enumerate(values, 1)}
 
 
-def _conclusion(findings: Findings, run: Run) -> None:
+def _conclusion(outputs: Outputs, run: Run) -> None:
     lowers, uppers = zip(*(_bounds(run, index) for index in range(len(run.trace.iterations))))
     name = f"v{run.prime}"
-    findings.tables["nim_conclusion"].append(
+    outputs.tables["nim_conclusion"].append(
         {
             "run": run.name,
             "of": name,
@@ -107,4 +110,4 @@ def _conclusion(findings: Findings, run: Run) -> None:
         }
     )
     if run.in_paper:
-        findings.add("conclusion", {name: run.value})
+        outputs.add("conclusion", {name: run.value})

@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from matrixgames.papers import comparison, slides_examples, slides_poker, slides_square
-from matrixgames.papers.inputs import Findings, Results, Row
+from matrixgames.papers.inputs import Outputs, Results, Row
 
 PRINTED = Path(__file__).with_suffix(".yaml")
 
 
-def regenerate(results: Results, printed: comparison.Printed) -> Findings:
-    findings = Findings()
-    slides_examples.add(findings, results)
-    slides_poker.add(findings, results, printed)
-    slides_square.add(findings, results, printed)
-    return findings
+def regenerate(results: Results, printed: comparison.Printed) -> Outputs:
+    outputs = Outputs()
+    slides_examples.add(outputs, results)
+    slides_poker.add(outputs, results, printed)
+    slides_square.add(outputs, results, printed)
+    return outputs
 
 
 def formulations(slides: list[Row], proof: list[Row], seconds: float) -> list[Row]:

@@ -13,7 +13,7 @@ from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import PureStrategy, pure_strategies
 from matrixgames.games.tree import Decision, GameTree, Leaf
 from matrixgames.papers.comparison import Optimum, Printed
-from matrixgames.papers.inputs import Findings, Results, Solved, numbers_in, tuple_text
+from matrixgames.papers.inputs import Outputs, Results, StoredCase, numbers_in, tuple_text
 from matrixgames.papers.slides_examples import favoured
 
 Lines = tuple[int, ...]
@@ -22,23 +22,23 @@ LINES = (((0, 0), (0, 1), (1, None)), ((0, 0), (0, 1), (1, 0), (1, 1)))
 EXAMPLE = (2, 0, 1), (2, 1, 3)
 
 
-def add(findings: Findings, results: Results, printed: Printed) -> None:
-    tree, solved = results["slides-poker"][0].game, results["slides-poker-matrix"][0]
+def add(outputs: Outputs, results: Results, printed: Printed) -> None:
+    tree, case = results["slides-poker"][0].game, results["slides-poker-matrix"][0]
     names = [[_lines(strategy, player) for strategy in pure_strategies(tree, player)] for player in (0, 1)]
-    _payments(findings, tree)
-    pays = dict(zip(product(*names), (entry for row in (-solved.game.A).tolist() for entry in row)))
-    findings.tables["poker_matrix"] = [
+    _payments(outputs, tree)
+    pays = dict(zip(product(*names), (entry for row in (-case.game.A).tolist() for entry in row)))
+    outputs.tables["poker_matrix"] = [
         {"A": tuple_text(a)} | {"".join(map(str, b)): pays[a, b] for b in sorted(names[1])}
         for a in sorted(names[0])
     ]
-    findings.tables["poker_example"].append({"A": "mean", "B": "", "betting": "", "A to B": pays[EXAMPLE]})
-    findings.add(
-        "poker", {"example, expected payment": pays[EXAMPLE], "matrix": "{} x {}".format(*solved.game.shape)}
+    outputs.tables["poker_example"].append({"A": "mean", "B": "", "betting": "", "A to B": pays[EXAMPLE]})
+    outputs.add(
+        "poker", {"example, expected payment": pays[EXAMPLE], "matrix": "{} x {}".format(*case.game.shape)}
     )
-    findings.add("poker", {"value": -solved.value, "favours": favoured(solved.value, "A", "B")})
-    findings.tables |= {"poker_solution": [], "poker_by_card": []}
+    outputs.add("poker", {"value": -case.value, "favours": favoured(case.value, "A", "B")})
+    outputs.tables |= {"poker_solution": [], "poker_by_card": []}
     for player in (0, 1):
-        _strategy(findings, solved, player, names[player], printed)
+        _strategy(outputs, case, player, names[player], printed)
 
 
 def _lines(strategy: PureStrategy, player: int) -> Lines:
@@ -56,55 +56,55 @@ def _played_out(tree: GameTree, deal: int, lines: tuple[int, int]) -> Leaf:
     return node
 
 
-def _payments(findings: Findings, tree: GameTree) -> None:
-    findings.tables |= {"poker_payments": [], "poker_example": []}
+def _payments(outputs: Outputs, tree: GameTree) -> None:
+    outputs.tables |= {"poker_payments": [], "poker_example": []}
     pairs = list(product(range(len(LINES[0])), range(len(LINES[1]))))
     for deal in tree.nodes[0].children:
         a, b = map(int, tree.nodes[deal].label.split())
         paid = {f"{x}-{y}": -_played_out(tree, deal, (x, y)).payoffs[0] for x, y in pairs}
-        findings.tables["poker_payments"].append({"deal": tuple_text((a, b))} | paid)
-        findings.add("poker, payments", {f"deal {a} {b}": tuple_text(list(paid.values()))})
+        outputs.tables["poker_payments"].append({"deal": tuple_text((a, b))} | paid)
+        outputs.add("poker, payments", {f"deal {a} {b}": tuple_text(list(paid.values()))})
         leaf = _played_out(tree, deal, (EXAMPLE[0][a], EXAMPLE[1][b]))
         betting = " ".join(leaf.label.split()[2:])
         outcome = {"betting": betting, "A to B": -leaf.payoffs[0]}
-        findings.tables["poker_example"].append({"A": str(a), "B": str(b)} | outcome)
-        findings.add(f"poker, example, deal {a} {b}", outcome)
+        outputs.tables["poker_example"].append({"A": str(a), "B": str(b)} | outcome)
+        outputs.add(f"poker, example, deal {a} {b}", outcome)
 
 
-def _strategy(findings: Findings, solved: Solved, player: int, names: list[Lines], printed: Printed) -> None:
-    who = solved.game.players[player]
-    ours = {name: p for name, p in sorted(zip(names, solved.equilibria[0][player])) if p}
+def _strategy(outputs: Outputs, case: StoredCase, player: int, names: list[Lines], printed: Printed) -> None:
+    who = case.game.players[player]
+    ours = {name: p for name, p in sorted(zip(names, case.equilibria[0][player])) if p}
     theirs = {
         tuple(map(int, numbers_in(name))): exact.parse(p)
         for p, name in re.findall(r"(\S+) (\(.*?\))", printed.figures[f"poker, strategy of {who}"])
     }
     guarantees = {}
     for source, mix in (("computed", ours), ("printed", theirs)):
-        guarantees[source] = _guarantee(solved, player, tuple(mix.get(name, exact.ZERO) for name in names))
-        findings.tables["poker_solution"] += [
+        guarantees[source] = _guarantee(case, player, tuple(mix.get(name, exact.ZERO) for name in names))
+        outputs.tables["poker_solution"] += [
             {"player": who, "source": source, "lines": tuple_text(name), "probability": p}
             | {"guarantees": guarantees[source]}
             for name, p in mix.items()
         ]
-    optimal = guarantees["printed"] == -solved.value
+    optimal = guarantees["printed"] == -case.value
     text = " + ".join(f"{p} {tuple_text(name)}" for name, p in ours.items())
     note = f"the printed strategy guarantees {guarantees['printed']}"
-    findings.add("poker", {f"strategy of {who}": Optimum(text, optimal, note)})
+    outputs.add("poker", {f"strategy of {who}": Optimum(text, optimal, note)})
     for card in range(len(names[0])):
         readings = {"computed": _reading(ours, card), "printed": _reading(theirs, card)}
-        findings.tables["poker_by_card"].append({"player": who, "holding": card} | readings)
+        outputs.tables["poker_by_card"].append({"player": who, "holding": card} | readings)
         item = f"poker, {who} holding {card}"
         confirmed = optimal and printed.figures.get(item) == readings["printed"]
         note = f"the printed strategy reads: {readings['printed']}"
-        findings.figures[item] = Optimum(readings["computed"], confirmed, note)
+        outputs.figures[item] = Optimum(readings["computed"], confirmed, note)
 
 
-def _guarantee(solved: Solved, player: int, mix: tuple[Fraction, ...]) -> Fraction | str:
+def _guarantee(case: StoredCase, player: int, mix: tuple[Fraction, ...]) -> Fraction | str:
     """The most that A pays with this strategy of A, or the least with this strategy of B."""
     if sum(mix) != 1:
         return "nothing: it is not a distribution"
-    game: MatrixGame = solved.game
-    row, column = solved.equilibria[0]
+    game: MatrixGame = case.game
+    row, column = case.equilibria[0]
     best = certify(game, (row, mix) if player else (mix, column)).best
     return -best[0] if player else best[1]
 

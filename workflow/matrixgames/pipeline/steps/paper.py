@@ -13,9 +13,9 @@ from matrixgames.reporting import drawing
 
 def build(paper: Paper, module: ModuleType, results: Path, compared: Path) -> None:
     printed = comparison.load(module.PRINTED)
-    findings = module.regenerate({name: papers.solved(results / name) for name in paper.experiments}, printed)
+    outputs = module.regenerate(papers.results_of(paper, results), printed)
     for name, title in paper.tables.items():
-        papers.write_table(results / "papers" / f"{name}.parquet", findings.tables[name], title)
+        papers.write_table(results / "papers" / f"{name}.parquet", outputs.tables[name], title)
     for name in paper.pictures:
-        drawing.save(findings.pictures[name], results / "papers" / name)
-    parquet.write(compared, pa.Table.from_pylist(comparison.compare(paper.name, printed, findings.figures)))
+        drawing.save(outputs.pictures[name](), results / "papers" / name)
+    parquet.write(compared, pa.Table.from_pylist(comparison.compare(paper.name, printed, outputs.figures)))

@@ -6,12 +6,24 @@ from pathlib import Path
 import pyarrow as pa
 
 from matrixgames.errors import CheckError
-from matrixgames.papers.inputs import Row, Solved
+from matrixgames.papers.catalogue import FORMULATIONS, Paper
+from matrixgames.papers.inputs import Results, Row, StoredCase
 from matrixgames.pipeline.store import answers, parquet, render, traces
 from matrixgames.pipeline.store.folder import Folder
 
 
-def solved(path: Path) -> list[Solved]:
+def results_of(paper: Paper, results: Path) -> Results:
+    return {name: _cases(results / name) for name in paper.experiments}
+
+
+def formulations(results: Path) -> tuple[list[Row], list[Row], float]:
+    """The summaries of the slides' integer program and of the proof, and the seconds that each case had."""
+    program, proof = (Folder(results / name) for name in FORMULATIONS)
+    seconds = program.experiment["concept"]["find-the-square"]["search"]["seconds"]
+    return program.table("summary").to_pylist(), proof.table("summary").to_pylist(), seconds
+
+
+def _cases(path: Path) -> list[StoredCase]:
     """Each case, with its first concept's answer and its first run."""
     folder = Folder(path)
     games, played = {one.case: one for one in folder.games()}, parquet.by_case(folder.table("traces"))
@@ -24,7 +36,7 @@ def solved(path: Path) -> list[Solved]:
         game, own = games[row["case"]].game(), played[row["case"]]
         run = [one for one in own if (one["run"], one["seed"]) == (own[0]["run"], own[0]["seed"])]
         profiles = list(answers.from_text(candidates[row["case"]]).profiles)
-        cases.append(Solved(game, row, profiles, traces.trace_of(game, run) if run else None))
+        cases.append(StoredCase(game, row, profiles, traces.trace_of(game, run) if run else None))
     return cases
 
 
