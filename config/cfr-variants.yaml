@@ -1,9 +1,9 @@
-# The variants of CFR on Kuhn and Leduc poker. Each stops at a checked exploitability of 1e-6, if it gets there.
+# The variants of CFR on Kuhn and Leduc poker. Each stops if it reaches a checked exploitability of 1e-6.
 experiments:
   kuhn:
     game: poker
     play: &variants
-      - &run {method: plain-cfr, until: 1e-6, iterations: 30000, checkpoints: 60}
+      - &run {method: plain-cfr, until: 1e-6, iterations: 15000, checkpoints: 60}
       - {<<: *run, method: cfr}
       - {<<: *run, method: discounted-cfr}
       - {<<: *run, method: predictive-cfr}

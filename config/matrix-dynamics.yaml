@@ -4,12 +4,12 @@ experiments:
     game: random
     parameters: {rows: 10, columns: 10, seed: {from: 1, to: 20}}
     play:
-      - {method: fictitious, iterations: 10000, ties: random, seed: [1, 2, 3]}
-      - {method: plain-regret-matching, iterations: 10000}
-      - {method: regret-matching, iterations: 10000}
-      - {method: multiplicative-weights, iterations: 10000}
-      - {method: optimistic-weights, iterations: 10000}
-      - {method: replicator, iterations: 10000}
+      - {method: fictitious, iterations: 3000, ties: random, seed: [1, 2, 3]}
+      - {method: plain-regret-matching, iterations: 3000}
+      - {method: regret-matching, iterations: 3000}
+      - {method: multiplicative-weights, iterations: 3000}
+      - {method: optimistic-weights, iterations: 3000}
+      - {method: replicator, iterations: 3000}
   paths:
     game: rock-paper-scissors
     play:

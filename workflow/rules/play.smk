@@ -23,12 +23,13 @@ rule play:
 
 
 rule learning:
-    """The table that compares the runs."""
+    """The tables that compare the runs."""
     input:
         runs=STUDY.parts("runs", needs="play"),
     output:
         table="results/{experiment}/learning.parquet",
         renderings=multiext("results/{experiment}/learning", ".csv", ".md", ".tex"),
+        medians=multiext("results/{experiment}/learning_medians", ".parquet", ".csv", ".md", ".tex"),
     log:
         "results/.work/{experiment}/learning.log",
     conda:

@@ -12,7 +12,7 @@ Runs = Mapping[str, list[list[Row]]]  # for each run's name: the checkpoints of 
 def by_run(checkpoints: Iterable[Row]) -> Runs:
     traces: dict[tuple[str, str, int], list[Row]] = {}
     for row in checkpoints:
-        traces.setdefault((row["run"], row["case"], row["seed"]), []).append(row)
+        traces.setdefault((row["run"], row["case"], row["run_seed"]), []).append(row)
     runs: dict[str, list[list[Row]]] = {}
     for (name, _, _), trace in traces.items():
         runs.setdefault(name, []).append(trace)

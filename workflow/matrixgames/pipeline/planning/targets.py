@@ -27,7 +27,7 @@ def concept_tables(experiment: Experiment) -> list[str]:
 
 def further_tables(experiment: Experiment) -> list[str]:
     """Those beside the summary that people read."""
-    learning = ["learning"] * (experiment["play"] is not None)
+    learning = ["learning_medians", "learning"] * (experiment["play"] is not None)
     return concept_tables(experiment) + learning + ["formulas"] * bool(experiment["formulas"])
 
 

@@ -2,22 +2,46 @@
 
 from collections.abc import Sequence
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from matplotlib.figure import Figure
 
-from matrixgames.pipeline.store import parquet
+from matrixgames.games.choices import Profile
+from matrixgames.pipeline.store import answers
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.parquet import Row
 from matrixgames.reporting.charts.convergence import convergence
-from matrixgames.reporting.charts.sweep import Sweep
+from matrixgames.reporting.charts.exploitability import exploitability
+from matrixgames.reporting.charts.sweep import LARGEST, Sweep
+from matrixgames.reporting.charts.trajectory import SIZES, trajectory
+from matrixgames.reporting.runs import by_run
 
 
 def learning_figures(folder: Folder, summary: Sequence[Row]) -> dict[str, Figure]:
-    columns = ["case", "method", "iteration", "lower", "upper", "row_regret", "column_regret"]
-    # Past the range of floats there is nothing to draw.
-    traces = {
-        case: records
-        for case, records in parquet.by_case(folder.table("traces").select(columns)).items()
-        if all(abs(record[name] or 0) < 1e300 for record in records for name in columns[3:])
-    }
+    table = folder.table("traces")
     sweep = Sweep.of(summary, list(folder.experiment["parameters"]))
-    return {"convergence": convergence(sweep, traces)} if traces else {}
+    light = table.select([field.name for field in table.schema if not pa.types.is_list(field.type)])
+    runs = by_run(filter(_is_drawable, light.to_pylist()))
+    if not runs:
+        return {}
+    first = {trace[0]["case"]: trace for trace in reversed(next(iter(runs.values())))}
+    figures = {"exploitability": exploitability(sweep, runs), "convergence": convergence(sweep, first)}
+    for one in folder.games():
+        if one.case in first and {len(one.row[side] or ()) for side in ("rows", "columns")} <= SIZES:
+            own = by_run(table.filter(pc.equal(table["case"], one.case)).to_pylist())
+            traces, case = [seeds[0] for seeds in own.values()], one.case if sweep.axes else ""
+            return figures | {
+                "trajectory": trajectory(one.game(), traces, _equilibria(folder, one.case), case)
+            }
+    return figures
+
+
+def _is_drawable(checkpoint: Row) -> bool:
+    return all(abs(value) < LARGEST for value in checkpoint.values() if isinstance(value, float))
+
+
+def _equilibria(folder: Folder, case: str) -> Sequence[Profile]:
+    for row in folder.answers():
+        if (row["case"], row["concept"], row["error"]) == (case, "nash", None):
+            return answers.from_text(row["candidate"]).profiles
+    return ()

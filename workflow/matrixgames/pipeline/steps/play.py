@@ -1,45 +1,32 @@
 """Run the experiment's learning dynamics on each game of a batch."""
 
-from contextlib import nullcontext
-from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
 from matrixgames import isolation
-from matrixgames.families import user_code
-from matrixgames.learning import play as learning
 from matrixgames.learning.run import Run, read_runs
+from matrixgames.library import playing
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import games as stored_games
 from matrixgames.pipeline.store import parquet, schema, traces
-from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
 
 
 def run(config: Experiment, games: Path, nodes: Path, runs: Path) -> None:
-    made = [one for one in stored_games.read(games, nodes) if not one.error]
-    pairs = list(product(made, read_runs(config["play"])))
-    outcomes = isolation.each(lambda pair: _play(*pair), pairs, config["time_limit"])
-    rows = (
-        {
-            "case": one.case,
-            "run": own.name,
-            "seed": own.seed,
-            "error": outcome.error,
-            **(outcome.result or {}),
-        }
-        for outcome, (one, own) in zip(outcomes, pairs)
-    )
-    parquet.write_rows(runs, rows, schema.RUNS)
+    made = {one.case: one for one in stored_games.read(games, nodes) if not one.error}
+    game_of = lru_cache(maxsize=1)(lambda case: made[case].game())  # a case's runs follow one another
+    settings = read_runs(config["play"])
 
+    def play(pair: tuple[str, Run]) -> Row:
+        case, own = pair
+        trace = playing.played(game_of(case), own)
+        return {"seconds": trace.seconds, "reached": trace.reached, "trace": traces.rows(trace, own)}
 
-def _play(one: StoredGame, own: Run) -> Row:
-    reference = user_code.split(own.method)
-    own = replace(own, rule=_load(*reference)) if reference else own
-    with user_code.blamed(reference[0]) if reference else nullcontext():
-        trace = learning.play(one.game(), own)
-    return {"seconds": trace.seconds, "reached": trace.reached, "trace": traces.rows(trace, own)}
+    def row(case: str, own: Run, outcome: isolation.Outcome) -> Row:
+        error = outcome.error and (f"{own.name}: {outcome.error}" if settings[1:] else outcome.error)
+        return {"case": case, "run": own.name, "run_seed": own.seed, "error": error, **(outcome.result or {})}
 
-
-_load = cache(user_code.load)
+    pairs = list(product(made, settings))
+    outcomes = isolation.each(play, pairs, config["time_limit"])
+    parquet.write_rows(runs, (row(*pair, outcome) for outcome, pair in zip(outcomes, pairs)), schema.RUNS)

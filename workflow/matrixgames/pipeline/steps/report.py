@@ -22,6 +22,7 @@ CAPTIONS = {
     "strategies": "The strategies found",
     "exploitability": "Exploitability against iterations",
     "convergence": "Learning, against the exact answer",
+    "trajectory": "The paths of the strategies",
 }
 
 

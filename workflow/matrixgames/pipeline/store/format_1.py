@@ -64,7 +64,7 @@ def _tree(old: Row) -> GameTree:
 
 def traces(old: pa.Table, own: Experiment) -> pa.Table:
     """Format 1 had one run."""
-    names = {"run": own["play"] and own["play"]["method"], "seed": 0}
+    names = {"run": own["play"] and own["play"]["method"], "run_seed": 0}
     for field in schema.TRACES:
         if field.name not in old.column_names:
             old = old.append_column(field, pa.array([names.get(field.name)] * len(old), field.type))

@@ -37,9 +37,19 @@ TRACES = pa.schema(
     {"case": _TEXT, "method": _TEXT, "iteration": _INT}
     | dict.fromkeys(("lower", "upper", "row_regret", "column_regret"), _FLOAT)
     | {"lower_exact": _TEXT, "upper_exact": _TEXT, "row_weights": _INTS, "column_weights": _INTS}
-    | {"run": _TEXT, "seed": _INT}
+    | {"run": _TEXT, "run_seed": _INT}
     | dict.fromkeys(("last_lower", "last_upper", "last_row_regret", "last_column_regret"), _FLOAT)
     | {"last_row_weights": _INTS, "last_column_weights": _INTS}
+)
+LEARNING = pa.schema(
+    {"case": _TEXT, "run": _TEXT, "run_seed": _INT, "method": _TEXT, "iterations": _INT, "runtime_s": _FLOAT}
+    | {"until": _FLOAT, "reached": _BOOL}
+    | dict.fromkeys(("exploitability", "last_exploitability", "lower", "upper"), _FLOAT)
+    | {"error": _TEXT}
+)
+LEARNING_MEDIANS = pa.schema(
+    {"run": _TEXT, "traces": _INT, "reached": _INT, "iterations": _INT, "runtime_s": _FLOAT}
+    | dict.fromkeys(("exploitability", "greatest_exploitability", "last_exploitability"), _FLOAT)
 )
 # Every summary has these columns, after those of the parameters. The first concept and run add theirs.
 ALWAYS = pa.schema(
@@ -52,7 +62,7 @@ UNTIL = pa.schema({"play_iterations": _INT, "play_seconds": _FLOAT, "play_reache
 # Between the steps only. `rows` is what the answer's check gave for each table, as JSON.
 CHECKED = ANSWERS.append(pa.field("rows", pa.large_string()))
 RUNS = pa.schema(
-    {"case": _TEXT, "run": _TEXT, "seed": _INT, "seconds": _FLOAT, "reached": _BOOL, "error": _TEXT}
+    {"case": _TEXT, "run": _TEXT, "run_seed": _INT, "seconds": _FLOAT, "reached": _BOOL, "error": _TEXT}
     | {"trace": pa.list_(pa.struct(TRACES.remove(0)))}
 )
 

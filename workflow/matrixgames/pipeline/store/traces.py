@@ -11,7 +11,7 @@ from matrixgames.pipeline.store.parquet import Row
 
 
 def rows(trace: Trace, run: Run) -> list[Row]:
-    names = {"method": trace.method, "run": run.name, "seed": run.seed}
+    names = {"method": trace.method, "run": run.name, "run_seed": run.seed}
     found = [names | record for record in trace.records()]
     for prefix, own in (("", trace), ("last_", trace.last)):
         for row, first, second in zip(found, *own.weights) if own else ():

@@ -1,48 +1,98 @@
 """Check the stored runs: each checkpoint's figures by its weights, and its iteration by the config."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from matrixgames.errors import CheckError
+from matrixgames.games.choices import by_infoset
+from matrixgames.games.forms import Game
 from matrixgames.learning.play import played_form
 from matrixgames.learning.run import Run, read_runs
-from matrixgames.learning.trace import checkpoint_iterations
-from matrixgames.pipeline.store import parquet, traces
+from matrixgames.learning.trace import Trace, checkpoint_iterations
+from matrixgames.pipeline.store import learning, parquet, traces
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
-from matrixgames.pipeline.verify.findings import Findings, same_row
+from matrixgames.pipeline.verify.findings import Findings, same_renderings, same_row
 
 
 def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings) -> list[Row]:
     """Returns the runs as rows of `schema.RUNS`, from which the summary is derived."""
     runs = () if folder.experiment["play"] is None else read_runs(folder.experiment["play"])
     table, summary = folder.table("traces"), parquet.by_case(folder.table("summary"))
-    by_case, found, used = parquet.by_case(table), [], 0
+    by_case, played = parquet.by_case(table), []
     for one in stored:
-        errors = iter(
-            f"; {summary[one.case][0]['error'] or ''}".split("; play: ")[1:] if summary[one.case] else ()
-        )
-        for run in () if one.error else runs:
-            rows = [row for row in by_case[one.case] if (row["run"], row["seed"]) == (run.name, run.seed)]
-            used += len(rows)
-            with findings.noting(one.case):
-                if not rows and not (error := next(errors, None)):
-                    raise CheckError(f"the run {run.name} is not stored")
-                played = _played(one, run, rows) if rows else {"error": error}
-                found.append({"case": one.case, "seconds": summary[one.case][0].get("play_seconds")} | played)
-    if used != len(table):
+        with findings.noting(one.case):
+            played += [] if one.error else _of_case(one, runs, by_case[one.case], summary[one.case][0])
+    if not findings.faults and sum(len(row.get("trace", ())) for row in played) != len(table):
         findings.faults.append("traces has rows that belong to no run of the config")
-    return found
+    if runs and not findings.faults and not folder.is_format_1:
+        _compare_tables(folder, played, findings)
+    return played
 
 
-def _played(one: StoredGame, run: Run, rows: list[Row]) -> Row:
-    trace = traces.trace_of(played_form(one.game(), run.method), rows)
+def _of_case(one: StoredGame, runs: Sequence[Run], checkpoints: list[Row], summary: Row) -> list[Row]:
+    # The summary lists the causes of the runs that failed, in their order.
+    errors, game, played = iter(f"; {summary['error'] or ''}".split("; play: ")[1:]), cache(one.game), []
+    for run in runs:
+        names = {"case": one.case, "run": run.name, "run_seed": run.seed}
+        if rows := [row for row in checkpoints if (row["run"], row["run_seed"]) == (run.name, run.seed)]:
+            played.append(names | _checked(game(), run, rows) | {"seconds": summary.get("play_seconds")})
+        elif error := next(errors, None):
+            played.append(names | {"error": error})
+        else:
+            raise CheckError(f"the run {run.name} is not stored")
+    return played
+
+
+def _checked(game: Game, run: Run, rows: list[Row]) -> Row:
+    trace = traces.trace_of(played_form(game, run.method), rows)
+    if (trace.last is not None) != (run.keep == "last"):
+        raise CheckError(f"the run {run.name} does not keep the iterates that the config asks for")
     for row, derived in zip(rows, traces.rows(trace, run)):
-        same_row(row, derived | {"method": run.method}, f"at iteration {row['iteration']}, ")
+        derived = dict.fromkeys(row.keys() - {"case"}) | derived | {"method": run.method}
+        same_row(row, derived, f"in the run {run.name}, at iteration {row['iteration']}, ")
     reached = None if run.until is None else trace.exploitability <= run.until
     expected = checkpoint_iterations(run.iterations, run.checkpoints)
     if reached and trace.iterations[-1] <= run.iterations:
         expected = [*(one for one in expected if one < trace.iterations[-1]), trace.iterations[-1]]
     if list(trace.iterations) != expected:
         raise CheckError(f"the run {run.name} does not have the checkpoints that the config asks for")
+    if run.method == "fictitious":
+        _check_counts(trace, run)
     return {"error": None, "reached": reached, "trace": rows}
+
+
+def _check_counts(trace: Trace, run: Run) -> None:
+    """The weights count the plays, in which the first of a player's information sets are always reached."""
+    for infosets, weights in zip(trace.game.infosets, trace.weights):
+        plays = [
+            max((sum(own) for _, own in by_infoset(infosets, row)), default=0) for row in weights.tolist()
+        ]
+        each = plays[0] // trace.iterations[0] if run.has_mixed_start else 1
+        if infosets and plays != [each * iteration for iteration in trace.iterations]:
+            raise CheckError(
+                f"in the run {run.name}, the counts of the plays do not add up to the iterations"
+            )
+
+
+def _compare_tables(folder: Folder, played: list[Row], findings: Findings) -> None:
+    """But for the timings, which nothing else records."""
+    for name, (derived, shown) in learning.tables_of(folder.experiment, played).items():
+        if not folder.file(name).exists():
+            findings.notice(f"the table {name} is missing, so that was not compared")
+            continue
+        stored = folder.table(name)
+        with findings.noting(name):
+            if stored.column_names != derived.column_names or len(stored) != len(derived):
+                raise CheckError("it does not have the rows and columns that the traces give")
+            for number, rows in enumerate(
+                zip(stored.to_pylist(), derived.drop_columns("runtime_s").to_pylist()), 1
+            ):
+                same_row(*rows, f"in row {number}, ")
+            about = {
+                "title": parquet.stamp(stored).get("title", ""),
+                "shown": shown,
+                "experiment": folder.experiment,
+            }
+            same_renderings(findings, folder.file(name), parquet.stamped(stored, **about))

@@ -1,13 +1,12 @@
-"""How a learning dynamic closes on the exact answer, in a few cases across the sweep."""
+"""How an experiment's first run closes on the exact answer, in a few cases across the sweep."""
 
 from collections.abc import Mapping
 
 from matplotlib.figure import Figure
 
-from matrixgames.reporting.charts.sweep import PLAYERS, Row, Sweep, spread
+from matrixgames.reporting.charts.sweep import PLAYERS, Row, Sweep, cut, spread
 from matrixgames.reporting.drawing import closing_bounds, iteration_axis, new_figure
-
-NAMES = {"fictitious": "fictitious play", "regret-matching": "regret matching+", "cfr": "CFR+"}
+from matrixgames.reporting.runs import run_label
 
 
 def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
@@ -25,7 +24,7 @@ def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
             closing_bounds(axes, records, case["value"])
         axes.set_title(sweep.label(case))
     panels[0].set_ylabel(
-        f"{'regret' if records[0]['lower'] is None else 'value'} in {NAMES[records[0]['method']]}"
+        f"{'regret' if records[0]['lower'] is None else 'value'} in {cut(run_label(records[0]))}"
     )
     entries = {name: line for axes in panels for line, name in zip(*axes.get_legend_handles_labels())}
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=3)

@@ -17,6 +17,7 @@ from matrixgames.reporting.runs import run_label
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, math.sqrt(3) / 2]])
 MOST_RUNS = 12
+SIZES = {2, 3}  # the numbers of strategies that can be drawn
 
 
 class _Points(NamedTuple):
@@ -25,10 +26,6 @@ class _Points(NamedTuple):
     average: np.ndarray
     last: np.ndarray  # empty unless the run kept it
     equilibria: np.ndarray
-
-
-def can_be_drawn(game: object) -> bool:
-    return isinstance(game, MatrixGame) and set(game.shape) <= {2, 3}
 
 
 def trajectory(
