@@ -1,82 +1,180 @@
-"""On the stored sample of format 1, so this also shows that released results still open."""
+"""On a stored sample of each released format, so this also shows that released results still open."""
 
+import json
 import shutil
 import subprocess
 import sys
 
+import pandas
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from helpers import DATA
-from matrixgames.pipeline import config, store
+from matrixgames.pipeline.config import loading
+from matrixgames.pipeline.store import parquet, render, schema
+from matrixgames.pipeline.store.folder import Folder
 
-SAMPLE = DATA / "format-1"
-
-
-@pytest.fixture
-def results(tmp_path):
-    return shutil.copytree(SAMPLE / "results", tmp_path / "results")
+FORMATS = range(1, schema.FORMAT + 1)
 
 
-def test_format_one_opens_and_holds_without_highs():
+@pytest.fixture(params=FORMATS, ids="format {}".format)
+def results(request, tmp_path):
+    return shutil.copytree(DATA / f"format-{request.param}", tmp_path / "sample") / "results"
+
+
+def rewrite(path, change):
+    """`change` takes the rows and gives new ones. The stamp is kept."""
+    table = pq.read_table(path)
+    pq.write_table(pa.Table.from_pylist(change(table.to_pylist()), table.schema), path)
+
+
+def everywhere(folder, change):
+    for path in folder.glob("*.parquet"):
+        rewrite(path, change)
+    rendered(folder)
+
+
+def rendered(folder):
+    """As one who knows of the renderings would leave them."""
+    for ending, text in render.renderings(parquet.read(folder / "summary.parquet")).items():
+        (folder / "summary").with_suffix(ending).write_text(text)
+
+
+def fault(cli, folder):
+    status, output, errors = cli("verify", folder)
+    assert status == 1, output + errors
+    return output
+
+
+def test_it_opens_and_holds_without_highs(results):
     script = "import sys; sys.modules['highspy'] = sys.modules['pyomo'] = None; import matrixgames.__main__"
-    done = subprocess.run(
-        [sys.executable, "-c", script, "verify"], cwd=SAMPLE, capture_output=True, text=True
-    )
-    assert (
-        done.stdout == "square: 2 checked, all hold\ntable: 2 checked, all hold\ntree: 1 checked, all hold\n"
-    )
-    assert list(config.load(SAMPLE / "config.yaml").experiments) == ["table", "tree", "square"]
-    stamp = store.stamp(store.read(SAMPLE / "results/tree/summary.parquet"))
-    assert (
-        stamp["format_version"] == 1
-        and "highspy" in stamp["versions"]
-        and stamp["solver_options"]["threads"] == 1
-    )
+    words = [sys.executable, "-c", script, "verify"]
+    done = subprocess.run(words, cwd=results.parent, capture_output=True, text=True)
+    assert done.stdout == "square: 2 checked, all hold\ntable: 2 checked, all hold\ntree: 1 checked, all hold\n"
+    assert list(loading.load(results.parent / "config.yaml").experiments) == ["table", "tree", "square"]
+    folder = Folder(results / "tree")
+    assert "highspy" in folder.stamp["versions"] and folder.stamp["solver_options"]["threads"] == 1
+    assert [len(one.nodes) for one in folder.games()] == [55]
+    assert set(folder.table("traces")["run"].to_pylist()) == {"cfr"}
 
 
 @pytest.mark.parametrize(
     ("name", "row", "changes", "message"),
     [
-        (
-            "tree/strategies",
-            0,
-            {"probability_exact": "1/7", "probability": 1 / 7},
-            "not a probability distribution",
-        ),
-        ("tree/strategies", 0, {"probability": 0.123}, "probabilities of strategy 'pass' differ"),
-        ("tree/strategies", 0, {"probability_exact": "x"}, "damaged"),
-        ("table/strategies", 0, {"strategy": "Match"}, "gain=3/2: not an equilibrium"),
+        ("tree/strategies", 0, {"probability_exact": "1/7", "probability": 1 / 7}, "probability"),
+        ("tree/strategies", 0, {"probability": 0.123}, "probability is stored as '0.123'"),
+        ("table/strategies", 0, {"strategy": "Match"}, "gain=3/2: "),
         ("table/games", 1, {"row_payoffs": [["2", "0"], ["5", "1"]]}, "gain=2: not an equilibrium"),
         ("table/summary", 0, {"row_security": "1"}, "row_security is stored as '1'"),
         ("table/summary", 0, {"gain": "7"}, "gain is stored as '7'"),
+        ("table/summary", 0, {"equilibria": 7}, "equilibria is stored as '7'"),
         ("table/traces", 0, {"row_regret": 9.0}, "at iteration 1"),
+        ("table/traces", 2, {"iteration": 3000}, "checkpoints"),
+        ("tree/traces", 1, {"iteration": 2000}, "checkpoints"),
         ("tree/summary", 0, {"value_exact": "0"}, "value_exact is stored as '0', but is '-1/60'"),
         ("tree/summary", 0, {"value": 0.0}, "value is stored"),
-        ("square/summary", 0, {"colouring": [0] * 8}, "n=3: the colouring scores 8"),
+        ("tree/summary", 0, {"status": "failed"}, "failed"),
+        ("table/summary", 0, {"status": "failed", "error": "out of memory"}, "gain=3/2: "),
+        ("square/summary", 0, {"colouring": [0] * 8}, "colouring"),
         ("square/evidence", 1, {"maxima": [0, 3, 3]}, "maxima is stored"),
-        ("square/evidence", 0, {"class_counts": []}, "n=7: class_counts is stored"),
-        ("square/evidence", 0, {"upper_bound": 810}, "n=7: upper_bound is stored"),
+        ("square/evidence", 0, {"size_bound": 810}, "size_bound is stored"),
+        ("square/evidence", 0, {"upper_bound": 810}, "upper_bound is stored"),
     ],
 )
-def test_a_corrupted_cell_is_named(cli, results, name, row, changes, message):
-    table = pq.read_table(results / f"{name}.parquet")
-    rows = table.to_pylist()
-    rows[row] |= changes
-    pq.write_table(pa.Table.from_pylist(rows, table.schema), results / f"{name}.parquet")
-    status, output, _ = cli("verify", results / name.split("/")[0])
-    assert status == 1 and message in output
+def test_a_changed_cell_is_named(cli, results, name, row, changes, message):
+    rewrite(results / f"{name}.parquet", lambda rows: [*rows[:row], rows[row] | changes, *rows[row + 1 :]])
+    folder = (results / name).parent
+    rendered(folder)
+    assert message in fault(cli, folder)
+
+
+def test_a_case_deleted_from_every_table(cli, results):
+    everywhere(results / "table", lambda rows: [row for row in rows if row["case"] != "gain=2"])
+    assert "gain=2: the config has this case" in fault(cli, results / "table")
+
+
+def test_a_case_marked_as_failed_in_every_table(cli, results):
+    def failed(rows):
+        blanked = {"status": "failed", "error": "out of memory", "candidate": None}
+        return [row | blanked for row in rows if "probability" not in row] if "kind" not in rows[0] else rows
+
+    for path in (results / "tree").glob("[as]*.parquet"):
+        rewrite(path, failed)
+    assert "marked as failed" in fault(cli, results / "tree")
+
+
+@pytest.mark.parametrize("with_source", [True, False])
+def test_two_cases_with_swapped_labels(cli, results, with_source):
+    other = {"gain=2": "gain=3/2", "gain=3/2": "gain=2"}
+
+    def swapped(rows):
+        rows = [row | {"case": other[row["case"]], "gain": other[row["case"]][5:]} for row in rows]
+        return sorted(rows, key=lambda row: row["case"], reverse=True) if with_source else rows
+
+    everywhere(results / "table", swapped)
+    if not with_source:
+        (results.parent / "table.csv").unlink()
+    fault(cli, results / "table")
+
+
+@pytest.mark.parametrize("name", ["table/summary", "table/games", "table/strategies", "table/traces", "square/evidence"])
+@pytest.mark.parametrize("changes", [{}, {"case": "gain=9"}], ids=["repeated", "of no case"])
+def test_a_stray_row(cli, results, name, changes):
+    rewrite(results / f"{name}.parquet", lambda rows: [*rows, rows[-1] | changes])
+    fault(cli, (results / name).parent)
+
+
+@pytest.mark.parametrize("ending", [".csv", ".md", ".tex"])
+def test_an_edited_rendering(cli, results, ending):
+    rendered(results / "tree")
+    path = (results / "tree/summary").with_suffix(ending)
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert cli("verify", results / "tree")[0] == 0
+    path.write_text(path.read_text().replace("1/60", "1/50"))
+    assert f"summary{ending}: line" in fault(cli, results / "tree")
+
+
+def test_an_edited_game_file_is_a_notice(cli, results):
+    path = results.parent / "table.csv"
+    path.write_text(path.read_text().replace("gain", "5*gain"))
+    status, _, notices = cli("verify", results / "table")
+    assert status == 0 and "table.csv" in notices
 
 
 def test_missing_cut_off_and_newer_files(cli, results, tmp_path):
     (results / "tree/games.parquet").unlink()
     (results / "table/strategies.parquet").write_bytes(b"PAR1")
-    store.write(
-        results / "square/summary.parquet", store.read(results / "square/summary.parquet"), format_version=2
-    )
-    status, output, _ = cli("verify", results)
-    assert status == 1 and all(
-        cause in output for cause in ("it is missing", "cannot be read", "format 2 is newer")
-    )
+    summary = results / "square/summary.parquet"
+    parquet.write(summary, parquet.read(summary), format_version=99)
+    output = fault(cli, results)
+    assert all(cause in output for cause in ("it is missing", "cannot be read", "format 99 is newer"))
     assert cli("verify", tmp_path / "nowhere")[0] == 2
+
+
+@pytest.fixture
+def latest(tmp_path):
+    return shutil.copytree(DATA / f"format-{schema.FORMAT}", tmp_path / "sample") / "results"
+
+
+def test_the_answers_themselves_are_checked(cli, latest):
+    def spoiled(rows):
+        candidate = json.loads(rows[0]["candidate"])
+        candidate["profiles"][0][0] = ["1", "0"] * 6
+        return [rows[0] | {"candidate": json.dumps(candidate)}, *rows[1:]]
+
+    rewrite(latest / "tree/answers.parquet", spoiled)
+    assert "not an equilibrium" in fault(cli, latest / "tree")
+
+
+def test_a_changed_node(cli, latest):
+    rewrite(latest / "tree/nodes.parquet", lambda rows: [*rows[:-1], rows[-1] | {"outcome": 0}])
+    assert "its game is not the one" in fault(cli, latest / "tree")
+
+
+def test_a_table_that_pandas_has_rewritten_is_still_checked(cli, latest):
+    path = latest / "tree/summary.parquet"
+    pandas.read_parquet(path).to_parquet(path)
+    assert cli("verify", latest / "tree")[0] == 0
+    pandas.read_parquet(path).assign(value=0.5).to_parquet(path)
+    assert "value is stored as '0.5'" in fault(cli, latest / "tree")

@@ -11,6 +11,7 @@ import numpy as np
 from matrixgames import exact, limits
 from matrixgames.errors import InputError, Notice, at
 from matrixgames.games.choices import distinct
+from matrixgames.games.decimals import long_decimals
 from matrixgames.games.formula import Formula
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
@@ -167,8 +168,10 @@ def _game(arrays: list[np.ndarray], labels: Labels, read: Reader) -> MatrixGame:
 def _payoffs(array: np.ndarray, read: Reader) -> Payoffs:
     if array.dtype.kind in "iu":
         return Payoffs.of_integers(array)
-    if array.dtype == np.float64 and (short := _short_decimals(array, 15 if read is exact.number else 6)):
+    if array.dtype == np.float64 and (short := short_decimals(array, 15 if read is exact.number else 6)):
         return short
+    if array.dtype == np.float64 and read is exact.number and array.size > 50 and np.isfinite(array).all():
+        return long_decimals(array)
     return Payoffs.of_fractions(_entries(array, read))
 
 
@@ -184,7 +187,7 @@ def _entries(array: np.ndarray, read: Reader) -> list[list[Any]]:
     return rows
 
 
-def _short_decimals(array: np.ndarray, most_places: int) -> Payoffs | None:
+def short_decimals(array: np.ndarray, most_places: int) -> Payoffs | None:
     """Convert in bulk. A decimal of at most 15 digits is the only one so short that gives its float."""
     largest = float(np.abs(array).max())
     for places in range(most_places + 1):

@@ -51,6 +51,8 @@ class MatrixGame(Displayable):
         """What the two payoffs add up to in every cell, or None if that varies."""
         if self.B is None:
             return exact.ZERO
+        if len({self.A[k, k] + self.B[k, k] for k in range(min(*self.shape, 8))}) > 1:
+            return None  # as in most general-sum games, which spares adding all cells
         sums = self.A + self.B
         return sums[0, 0] if sums.numerators.min() == sums.numerators.max() else None
 

@@ -93,7 +93,7 @@ def _in_machine_integers(stack: Any) -> tuple[np.ndarray, int] | None:
     if stack.dtype.kind in "biu":
         payoffs = Payoffs.of_integers(flat)
     elif stack.dtype == np.float64:
-        payoffs = arrays._short_decimals(flat, sys.float_info.dig)
+        payoffs = arrays.short_decimals(flat, sys.float_info.dig)
     if payoffs is None or not bulk.suits(payoffs.numerators[0]):
         return None
     return np.ascontiguousarray(payoffs.numerators).reshape(stack.shape), payoffs.denominator
