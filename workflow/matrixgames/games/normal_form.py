@@ -24,7 +24,7 @@ def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
     tree = unfold(game)
     form = sequence_form(tree)
     if form.perfect_recall:
-        counts = [_count(form, player) for player in (0, 1)]
+        counts = [strategy_count(form, player) for player in (0, 1)]
         limits.require("strategies in the normal form", max(counts), limits.STRATEGIES)
         limits.require("cells in the normal form", math.prod(counts), limits.CELLS)
     rows, columns = pure_strategies(tree, 0), pure_strategies(tree, 1)
@@ -69,7 +69,7 @@ def _each_strategy(forks: Sequence[Fork]) -> Iterator[PureStrategy]:
         yield tuple(sorted(chosen.items()))
 
 
-def _count(form: SequenceForm, player: int) -> int:
+def strategy_count(form: SequenceForm, player: int) -> int:
     counts = [1] * form.size(player)
     for fork in reversed(form.forks[player]):
         counts[fork.parent] *= sum(counts[sequence] for sequence in fork.sequences)
