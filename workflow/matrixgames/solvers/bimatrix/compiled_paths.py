@@ -29,8 +29,8 @@ class Side(NamedTuple):
 
     def fresh(self) -> "Side":
         """Of an origin, a copy to pivot on."""
-        unused = map(np.empty_like, (self.inverse, self.tight))
-        return Side(self.columns, self.values.copy(), self.basic.copy(), *unused, self.support.copy())
+        inverse, tight = np.empty_like(self.inverse), np.empty_like(self.tight)
+        return Side(self.columns, self.values.copy(), self.basic.copy(), inverse, tight, self.support.copy())
 
 
 def follow(origins: Sequence[Side], side: int, dropped: int) -> Path:
