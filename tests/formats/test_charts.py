@@ -46,7 +46,7 @@ def test_scores(reading, content):
 def test_fractions_are_no_scores(reading):
     game, notices = reading("1/2,1/3\n2/5,3/4\n")
     assert (game.A.tolist(), notices) == (fractions([["1/2", "1/3"], ["2/5", "3/4"]]), "")
-    with pytest.raises(mg.InputError, match="divides by zero.*--scores"):
+    with pytest.raises(mg.InputError, match=r"divides by zero.*--scores"):
         reading("5/5,10/0\n0/10,5/5\n")
     with pytest.raises(mg.InputError, match=r"cell B1.*not a score"):
         reading("5-5,3-1-2\n1-3,5-5\n", scores=True)
@@ -68,6 +68,7 @@ def test_an_empty_diagonal(reading, blank, separator):
         ",1,2,3\n1,,8,4\n2,2,,7\n3,6,3,\n",
         ",a,b,c\na,5,8,4\nb,2,,7\nc,6,3,\n",
         ",a,b,c,Average\na,,8,4,6\nb,2,,7,4.5\nc,6,3,,4.5\n",
+        ",a,b,c\na,,8,4\nb,2,,7\nc,6,3\nTotal,8,11,11\n",
         ",a,b,c,Notes\na,,8,4,top tier\nb,2,,7\nc,6,3\n",
         "| | a | b | c |\n|-|-|-|-|\n| a | - | 8 | 4 |\n| b | 2 | - | 7 |\n| c | 6 | 3 | - |\n",
         "a,b,8\na,c,4\nb,a,2\nb,c,7\nc,a,6\nc,b,3\n",

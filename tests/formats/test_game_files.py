@@ -95,7 +95,7 @@ def samples():
     yield "g.csv", b";;Bob\n;;a;b\nAnn;x;1,5;2\n;y;3;-4\n"
     yield (
         "g.yaml",
-        b"tree:\n  chance: {a: 1/2, b: .5}\n  moves:\n    a: &x {player: Player 1, moves: {l: [1, 2]}}\n    b: *x",
+        b"tree:\n chance: {a: 1/2, b: .5}\n moves: {a: &x {player: Player 1, moves: {l: [1, 2]}}, b: *x}",
     )
     yield "g.txt", b"A = array([[1, 2], [3, 4]])\nB = [5 6; 7 8]"
     for name in ("lrsnash_input.txt", "long_named.txt", "dash_scores.csv", "empty_diagonal.csv"):

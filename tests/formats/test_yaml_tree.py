@@ -115,3 +115,8 @@ def test_deep_files_need_no_recursion(reading):
     assert len(tree.movers) == 1201
     with pytest.raises(mg.InputError, match="nesting"):
         yaml_text.parse("- " * 30_000 + "1")
+
+
+def test_a_slip_in_a_sets_name_gets_a_notice(reading):
+    _, notices = reading(ENTRY.replace("unsure", "Unsure", 1), VALUES, "game.yaml")
+    assert "'Unsure' and 'unsure' are read as two information sets" in notices

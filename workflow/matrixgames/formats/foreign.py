@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from matrixgames.errors import InputError
 
-_AS_TABLE = "save the payoffs as .csv or .xlsx"
 _BY_BYTES = {
     rb"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook (.xls), or another Office file",
     rb"%PDF": "a PDF document",
@@ -37,13 +36,13 @@ _BY_TEXT = {
     r"\A\s*<(\?xml|!--|!doctype|[a-z][\w:.-]*(\s[^<>]*)?>(\s*<|[^<]*</))": "XML",
     r"^[^%\n]*\\(begin *\{\w+\*?\}|documentclass\b|hline\b)|&.*\\\\ *$": "LaTeX",
     r"\A\{\\rtf": "a Rich Text (RTF) document",
-    r"""\A\s*(\[\s*)?\{\s*["'][^"'\n]*["']\s*:""": "JSON with named entries, where only an array of rows is read",
+    r"""\A\s*(\[\s*)?\{\s*["'][^"'\n]*["']\s*:""": "JSON that is neither an array of rows nor a tree",
     r"^[a-z_]+: *\n *- +[\[a-z-]": "YAML with no `tree` in it",
     r"\A%%MatrixMarket": "a Matrix Market file",
     r"\A\s*#B?AGG\b": "an action-graph game (AGG)",
-    r"^\[[\d\s]+\]\s*:\s*\[": "GAMUT's simple output, where its GambitOutput is read",
+    r"^\[[\d\s]+\]\s*:\s*\[": "GAMUT's SimpleOutput (its GambitOutput is read)",
     r"^[HV]-representation": "a polytope for lrs or cdd",
-    r"^(import \w+( as \w+)?$|from [\w.]+ import |def \w+\()": "Python, where a generator is named as model.py:function",
+    r"^(import \w+( as \w+)?$|from [\w.]+ import |def \w+\()": "a Python program",
 }
 
 
@@ -74,4 +73,4 @@ def _members(data: bytes) -> str:
 
 
 def _refusal(what: str) -> InputError:
-    return InputError(f"this is {what}: that format is not read; {_AS_TABLE}")
+    return InputError(f"this is {what}, which cannot be read; save the payoffs as .csv or .xlsx")

@@ -1,6 +1,7 @@
 """YAML as people type it. Scalars stay text, so that `No`, `1:2`, `010` and `0.1` mean what they say."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -34,7 +35,7 @@ def load(path: Path) -> Any:
 
 def parse(text: str) -> Any:
     # Text from a web page is indented with no-break spaces, and YAML allows JSON's tabs only within a line.
-    text = text.replace("\u00a0", " ")
+    text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
     if text.lstrip().startswith(("{", "[")):
         text = text.replace("\t", " ")
     document = _Document()

@@ -1,12 +1,14 @@
 """A game tree typed as YAML. docs/files.md shows the form."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 from matrixgames.errors import InputError, at, quoted, shortened_path, unknown
 from matrixgames.formats import yaml_text
+from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import cells
 from matrixgames.formats.yaml_text import Section
 from matrixgames.games import nested
@@ -114,6 +116,7 @@ class _Conversion:
         self._comma, self._names = comma, names
         self._made: dict[int, nested.Move | nested.Draw] = {}
         self._unfilled: list[tuple[_Spot, nested.Move | nested.Draw]] = []
+        self._spellings: dict[tuple[str, str], str] = {}
         self._read: dict[str, tuple[Term, ...]] = {}
 
     def of(self, root: _Spot) -> Any:
@@ -150,10 +153,20 @@ class _Conversion:
         if "player" in node:
             if not isinstance(node.get("infoset"), str | None):
                 raise InputError("`infoset` must be a name")
+            self._note_infoset(node)
             return nested.Move(node["player"], {}, node.get("infoset"))
         if "infoset" in node:
             raise InputError("a chance move has no `infoset`; give it to the moves that look alike")
         return nested.Draw(self._probabilities(node["chance"], moves))
+
+    def _note_infoset(self, node: Section) -> None:
+        """A slip in a set's name would let a player see what is meant to be hidden."""
+        name = node.get("infoset") or ""
+        folded = re.sub(r"[\s_]+|[.,;]$", "", unicodedata.normalize("NFKC", name).casefold())
+        first = self._spellings.setdefault((str(node["player"]), folded), name)
+        if first != name and len(folded) > 2:
+            names = " and ".join(sorted(map(quoted, (first, name))))
+            notice(f"line {node.lines['infoset']}: {names} are read as two information sets")
 
     def _probabilities(self, chance: Any, moves: Section) -> dict[str, Term]:
         if not isinstance(chance, Section):

@@ -1,4 +1,4 @@
-"""A and B as two blocks, stacked or side by side, and lrsnash's input, which has the sizes before them."""
+"""A and B as two blocks, stacked or side by side."""
 
 import warnings
 from collections.abc import Sequence
@@ -9,52 +9,8 @@ from itertools import pairwise
 from matrixgames.errors import InputError, Notice
 from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import layout, margins
-from matrixgames.formats.tables.grid import Grid, label_of
+from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.table import Table
-
-
-def with_sizes(grid: Grid, is_asked_for: bool) -> list[Table] | None:
-    """The blocks after a first line `m n`, if the number of payoffs is right for one or for two."""
-    _, (first, *lines) = margins.split(grid)
-    sizes = [label_of(cell) for cell in grid.rows[first]]
-    if len(sizes) != 2 or not all(size.isdecimal() and len(size) < 6 and int(size) for size in sizes):
-        return None
-    m, n = map(int, sizes)
-    lines = [line for line in lines if grid.has_payoff(line)]
-    spots = [(line, column) for line in lines for column in grid.filled(line)]
-    blocks, rest = divmod(len(spots), m * n)
-    if (
-        rest
-        or blocks not in ((2,) if is_asked_for else (1, 2))
-        or not all(grid.is_payoff(grid.cell(*spot)) for spot in spots)
-    ):
-        return None
-    widths = {len(grid.filled(line)) for line in lines}
-    if widths != {n} and (widths == {2} or widths not in ({m * n}, {len(spots)})):
-        return None
-    gaps = {k for k, (line, below) in enumerate(pairwise([first, *lines])) if below - line > 1}
-    if widths == {2} and not is_asked_for and not _are_sizes(grid, gaps, m, blocks):
-        return None
-    if not is_asked_for and (blocks == 1 or (widths == {2} and m not in gaps)):
-        notice("the first line is read as the table's sizes; if it holds payoffs, add --layout matrix")
-    rows = [spots[start : start + n] for start in range(0, len(spots), n)]
-    return [_of_spots(grid, rows[start : start + m]) for start in range(0, len(rows), m)]
-
-
-def _are_sizes(grid: Grid, gaps: set[int], m: int, blocks: int) -> bool:
-    """With two columns, the sizes could be a row of payoffs. `gaps` are the rows that an empty line precedes."""
-    if grid.separator == " " and 0 in gaps and gaps <= {0, m} and m > 1:
-        return True
-    if blocks == 1 or m == 1:
-        return False
-    if grid.separator == " " or gaps in ({m}, {0, m}):
-        return True
-    notice("this is read as one matrix; if the first line gives the sizes of A and B, add --layout blocks")
-    return False
-
-
-def _of_spots(grid: Grid, spots: list[list[tuple[int, int]]]) -> Table:
-    return Table([[grid.cell(*spot) for spot in row] for row in spots], lambda i, j: grid.place(*spots[i][j]))
 
 
 def read(grid: Grid, labels: str | None) -> list[Table]:
@@ -64,7 +20,9 @@ def read(grid: Grid, labels: str | None) -> list[Table]:
         halves = next((halves for halves in cuts if _alike(halves, labels)), cuts[0])
         return _matched(halves, labels)
     table = layout.find(grid, labels)
-    return _by_labels(table) or [block.T for block in _by_labels(table.T)] or _halved(table)
+    if rows := _labels_twice(table.row_labels):
+        return list(map(table.with_rows, rows))
+    return list(map(table.with_columns, _labels_twice(table.column_labels))) or _halved(table)
 
 
 def recognised(grid: Grid, labels: str | None) -> list[Table]:
@@ -77,28 +35,27 @@ def recognised(grid: Grid, labels: str | None) -> list[Table]:
                 return _matched(halves, labels)
             is_in_doubt |= min(blocks[0].shape) > 1
     table = layout.find(grid, labels)
-    if is_in_doubt or _by_labels(table) or (_may_repeat(table.column_labels) and _by_labels(table.T)):
+    if is_in_doubt or _labels_twice(table.row_labels) or _labels_twice(table.column_labels):
         notice("this is read as one matrix; if it is two blocks, A and then B, add --layout blocks")
     return [table]
-
-
-def _may_repeat(labels: Sequence[str]) -> bool:
-    return len(set(labels)) < len(labels)
 
 
 def _stacked(grid: Grid) -> list[Grid]:
     _, body = margins.split(grid)
     lines = [line for line in body if grid.has_payoff(line)]
-    step = min(
-        (below - line for line, below in pairwise(lines)), default=1
-    )  # some files double each line end
-    ends = [line for line, below in pairwise(lines) if below - line > step]
-    if len(ends) != 1:
+    following = dict(pairwise(grid.rows))
+    gaps = {line: later - line for line, later in pairwise(lines)}
+    # The widest gap parts the blocks, and one that holds a caption or a header goes first.
+    ranks = {line: (line + gap != following[line], gap) for line, gap in gaps.items()}
+    best = max(ranks.values(), default=None)
+    ends = [line for line, rank in ranks.items() if rank == best]
+    middle = lines[len(lines) // 2 - 1]
+    if middle in ends and len(ends) < len(gaps):
+        ends = [middle]
+    if len(ends) != 1 or gaps[ends[0]] == 1:
         return []
-    return [
-        grid.only_rows(line for line in grid.rows if (line > ends[0]) == is_second)
-        for is_second in (False, True)
-    ]
+    first = [line for line in grid.rows if line <= ends[0]]
+    return [grid.only_rows(first), grid.only_rows(list(grid.rows)[len(first) :])]
 
 
 def _side_by_side(grid: Grid) -> list[Grid]:
@@ -142,15 +99,15 @@ def _are_unmistakable(halves: list[Grid], blocks: list[Table], is_stacked: bool)
     return all(margins.split(half)[0] for half in halves)
 
 
-def _by_labels(table: Table) -> list[Table]:
-    """Blocks with no gap between them, whose rows repeat the labels or share them two by two."""
-    labels, half = list(table.row_labels), table.shape[0] // 2
-    if len(labels) % 2 or len(set(labels) - {""}) != half or half < 2:
+def _labels_twice(labels: Sequence[str]) -> list[range]:
+    """Where two blocks stand that have no gap between them, but repeat the labels or take turns."""
+    half = len(labels) // 2
+    if len(labels) % 2 or half < 2 or len(set(labels) - {""}) != half:
         return []
     if labels[:half] == labels[half:] or not any(labels[half:]):
-        return [table.with_rows(range(half)), table.with_rows(range(half, 2 * half))]
+        return [range(half), range(half, 2 * half)]
     if labels[::2] == labels[1::2] or not any(labels[1::2]):
-        return [table.with_rows(range(start, 2 * half, 2)) for start in (0, 1)]
+        return [range(start, 2 * half, 2) for start in (0, 1)]
     return []
 
 

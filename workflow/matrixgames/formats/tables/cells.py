@@ -15,7 +15,10 @@ Cell = str | Fraction  # a spreadsheet's own numbers need no reading
 # What a bare comma between digits can mean: 1,5 is 3/2, or the payoffs 1 and 5; 1,500 may also be 1500.
 COMMAS = ("decimal", "pair", "thousands")
 COMMA_FLAGS = "--comma decimal, --comma pair or --comma thousands"
-DATE_HINT = "a spreadsheet turns 1/2, 8-2 and 6:4 into a date or a time, so format the cells as text and type them again"
+DATE_HINT = (
+    "a spreadsheet turns 1/2, 8-2 and 6:4 into a date or a time, "
+    "so format the cells as text and type them again"
+)
 
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d", "-")
@@ -40,12 +43,18 @@ _TUPLE = re.compile(r"\(?[-+.\d/]+([,;] +[-+.\d/]+)+\)?|\([-+.\d/]+(,[-+.\d/]+)+
 _FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.*", re.IGNORECASE | re.DOTALL)
 _POINTS = r"-?(?:\d+(?:[.,]\d+)?|[.,]\d+)"
 _SCORE = re.compile(rf"({_POINTS}) *([-:/]) *({_POINTS})")
-_MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz]|fév|avr|juin|juil|août|déc|ene|abr|ago|dic)[a-z]{0,6}\.?"
-_DATE = re.compile(
-    rf"the (date|time) .*|\d\d?\.?[-/ ]{_MONTH}([-/ ]\d+)?|{_MONTH}[-/ ]\d+(, \d+)?|\d+:\d\d:\d\d( [ap]m)?"
-    r"|\d{1,4}(?P<mark>[-/.])\d\d?(?P=mark)\d{1,4}([ T]\d+:.*)?|\d+月\d+日",
-    re.IGNORECASE,
+_MONTH = (  # as spreadsheets shorten it in English, German, French and Spanish
+    r"(jan|janv|ene|feb|févr|m[aä]r|mrz|mars|a[pvb]r|ma[yi]"
+    r"|jui?[nl]|aug|août|ago|sept?|o[ck]t|nov|d[eéi][cz])\.?"
 )
+_DATES = (
+    r"the (date|time) .*",  # as a workbook's reader gives one
+    rf"\d\d?\.?[-/ ]{_MONTH}([-/ ]\d+)?|{_MONTH}[-/ ]\d+(, \d+)?",
+    r"\d{1,4}(?P<mark>[-/.])\d\d?(?P=mark)\d{1,4}([ T]\d+:.*)?",
+    r"\d+:\d\d:\d\d( [ap]m)?",
+    r"\d+月\d+日",
+)
+_DATE = re.compile("|".join(_DATES), re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d]{3}")
 
 

@@ -83,7 +83,7 @@ def blank_diagonal(table: Table, grid: Grid) -> list[int]:
 
 
 def mirror_match(table: Table, indices: np.ndarray, outcomes: list[tuple[Term, ...]]) -> tuple[Term, ...]:
-    """The payoffs of a blank on the diagonal, whose index is past the outcomes: half the sum of opposite cells."""
+    """Half the constant sum of opposite cells. A blank's index is past the end of `outcomes`."""
     blanks = indices == len(outcomes)
     rows, columns = np.nonzero(np.triu(~blanks, 1) | np.diag(~blanks.diagonal()))
     _, firsts = np.unique(indices[rows, columns] * len(outcomes) + indices[columns, rows], return_index=True)
@@ -98,7 +98,8 @@ def mirror_match(table: Table, indices: np.ndarray, outcomes: list[tuple[Term, .
             hint = "; if the cells are scores, add --scores" if cells.score(table.cells[0][1]) else ""
             raise InputError(
                 f"{table.place(blank, blank)}: the payoff is missing; an empty diagonal is half the constant "
-                f"sum of opposite cells, but they add up differently at {table.place(0, 1)} and {table.place(i, j)}{hint}"
+                "sum of opposite cells, but they add up differently at "
+                f"{table.place(0, 1)} and {table.place(i, j)}{hint}"
             )
     half = tuple(term / 2 for term in total(0, 1))
     shown = ", ".join(exact.as_typed(term) for term in half if isinstance(term, Fraction)) or "a formula"

@@ -38,9 +38,8 @@ def read(grid: Grid, distinct: Sequence[Cell], comma: str | None, place: Callabl
     doubtful = [text for text in texts if len({_structure(each[text]) for each in possible.values()}) > 1]
     if grid.separator == ";" and "decimal" in possible:
         if doubtful and "pair" in possible and len(readings[texts[0]]) == 1:
-            notice(
-                f"{place(doubtful[0])}: {quoted(doubtful[0])} is read as a decimal; add --comma pair if it is two payoffs"
-            )
+            hint = "add --comma pair if it is two payoffs"
+            notice(f"{place(doubtful[0])}: {quoted(doubtful[0])} is read as a decimal; {hint}")
         return readings
     # In a comma-separated file, a lone "1,5" is as likely to be a slip as a decimal.
     if grid.separator == "," and list(possible) == ["decimal"]:
@@ -53,14 +52,13 @@ def read(grid: Grid, distinct: Sequence[Cell], comma: str | None, place: Callabl
 
 def _question_exponents(texts: list[str], grid: Grid, place: Callable[[Cell], str]) -> None:
     for name in {"e", "E"} & set(grid.names):
-        for text in [text for text in texts if re.search(rf"\d{name}[-+]\d", text)][:1]:
-            notice(
-                f"{place(text)}: the {name} in {quoted(text)} is read as an exponent; for the parameter, write 2*{name}-1"
-            )
+        if text := next(filter(re.compile(rf"\d{name}[-+]\d").search, texts), None):
+            hint = f"for the parameter, write a product as in 2*{name}-1"
+            notice(f"{place(text)}: the {name} in {quoted(text)} is read as an exponent; {hint}")
 
 
 def _question_points(texts: list[str], has_decimal_comma: bool, place: Callable[[Cell], str]) -> None:
-    """Between semicolons, 1.500 is 1500 beside 1,5 and 3/2 beside 0.5. Beside both or neither, it may be either."""
+    """Between semicolons, 1.500 is 1500 beside 1,5 and 3/2 beside 0.5. Beside both or neither, it is open."""
     pointed = [text for text in texts if "." in text]
     grouped = [text for text in pointed if cells.BY_POINTS.search(text)]
     has_decimal_point = any("." in cells.BY_POINTS.sub("", text) for text in pointed)

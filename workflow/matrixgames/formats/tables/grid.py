@@ -1,5 +1,6 @@
 """A file's cells, before anything is known of what they mean."""
 
+import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -57,6 +58,10 @@ class Grid:
         return f"{self.unit} {row}, column {column + 1} (cell {letters(column)}{row})"
 
 
+def column_name(column: int) -> str:
+    return f"column {column + 1} ({letters(column)})"
+
+
 def letters(column: int) -> str:
     """A spreadsheet's name for a column, counted from 0."""
     name, rest = "", column + 1
@@ -77,7 +82,8 @@ def label_of(cell: Cell) -> str:
     """Undoes the apostrophe that keeps a written label from being a formula."""
     if not isinstance(cell, str):
         return exact.to_decimal(cell, 15)
-    return " ".join((cell[1:] if cell.startswith("'") and cell[1:].startswith(LIVE) else cell).split())
+    text = cell[1:] if cell.startswith("'") and cell[1:].startswith(LIVE) else cell
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def counts_up(labels: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """Find one table in a grid: its header, its row labels, its players and its payoffs."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,13 +9,14 @@ from dataclasses import dataclass, replace
 from matrixgames import limits
 from matrixgames.errors import InputError, quoted
 from matrixgames.formats.notices import notice
-from matrixgames.formats.tables import cells, margins
+from matrixgames.formats.tables import cells, margins, side_notes
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, counts_up, label_of
 from matrixgames.formats.tables.table import Table
 
 LABELS = ("none", "top", "left", "both")
 LAYOUTS = ("matrix", "long", "blocks")
+_UNIT = re.compile(r"-+|[(\[].*[)\]]")
 _TIME_HEADING = re.compile(r"(date|day|week|month|time|year|datum)s?", re.IGNORECASE)
 
 
@@ -39,7 +41,7 @@ class _Parts:
 
 def find(grid: Grid, labels: str | None) -> Table:
     """`labels` is one of LABELS, or None to work it out."""
-    grid = margins.without_side_notes(grid)
+    grid = side_notes.left_out(grid)
     above, rows = margins.split(grid)
     parts = _Parts(grid, above, rows, grid.filled(*rows))
     parts = _take_row_player(parts)
@@ -82,8 +84,10 @@ def _take_text_header(parts: _Parts) -> _Parts | None:
     def is_wide(line: int) -> bool:
         return len(grid.filled(line)) >= (min(2, width) if has_corner(line) else max(width, 1))
 
-    def rank(line: int) -> tuple[bool, int]:
-        return has_corner(line), min(len({*grid.rows[line][first:]} - {""}), width)
+    def rank(line: int) -> tuple[bool, bool, int]:
+        labels = {*grid.rows[line][first:]} - {""}
+        gives_units = len(labels) == 1 and bool(_UNIT.fullmatch(str(*labels)))
+        return not gives_units, has_corner(line), min(len(labels), width)
 
     header = max(filter(is_wide, parts.above), key=rank, default=None)
     if header is None:
@@ -144,44 +148,46 @@ def _question_labels(parts: _Parts) -> None:
     """Without a corner, what was taken for labels may be payoffs that could not be read."""
     if parts.has_corner or _TIME_HEADING.fullmatch(str(parts.corner)):
         return
-    grid = parts.grid
-    top = [
-        (line, column)
-        for line in parts.above[-1:]
-        if len(grid.rows[line]) > parts.columns[-1]
-        for column in parts.columns
-    ]
-    top += [] if parts.header is None else [(parts.header, column) for column in parts.heads]
     side = [] if parts.side is None else [(row, parts.side) for row in parts.rows]
-    for spots, option in ((side, "left"), (top, "top")):
-        option = "both" if parts.side is not None and parts.header is not None else option
-        for spot in spots:
-            if cells.is_date(cell := grid.cell(*spot)):
-                raise InputError(
-                    f"{grid.place(*spot)}: {quoted(cell)} is not a number; {cells.DATE_HINT}, "
-                    f"or add --labels {option} if it is a label"
-                )
-        texts = [str(grid.cell(*spot)) for spot in spots]
-        if all(map(cells.is_formula, texts)) and any(re.search(r"^\d|[-+/^(]", text) for text in texts):
-            notice(
-                f"{grid.place(*spots[0])}: {quoted(texts[0])} is read as a label; if it is a payoff, add --set NAME=VALUE"
+    top = [] if parts.header is None else [(parts.header, head) for head in parts.heads]
+    option = "both" if side and top else "left" if side else "top"
+    for spots in filter(None, (side, top)):
+        _question_edge(parts.grid, spots, option)
+
+
+def _question_edge(grid: Grid, spots: list[tuple[int, int]], option: str) -> None:
+    texts = [str(grid.cell(*spot)) for spot in spots]
+    for spot, text in zip(spots, texts):
+        if cells.is_date(text):
+            raise InputError(
+                f"{grid.place(*spot)}: {quoted(text)} is not a number; {cells.DATE_HINT}, "
+                f"or add --labels {option} if it is a label"
             )
+    if any(re.search(r"^\d|[-+/^(]", text) for text in texts) and all(map(cells.is_formula, texts)):
+        hint = "if it is a payoff, add --set NAME=VALUE"
+        notice(f"{grid.place(*spots[0])}: {quoted(texts[0])} is read as a label; {hint}")
+
+
+def _lengths(parts: _Parts) -> list[int]:
+    """How many of the columns each row reaches. One may end in the last cell of an empty diagonal."""
+    grid, rows, columns = parts.grid, parts.rows, parts.columns
+    lengths = [bisect_left(columns, len(grid.rows[row])) for row in rows]
+    last = len(columns) - 1
+    if lengths[last : last + 1] == [last] and any(
+        grid.cell(*spot) == "" for spot in zip(rows, columns[:last])
+    ):
+        lengths[last] += 1
+    return lengths
 
 
 def _require_rectangle(parts: _Parts) -> None:
     grid, rows, columns = parts.grid, parts.rows, parts.columns
-    width = len(columns)
-    lengths = [sum(column < len(grid.rows[row]) for column in columns) for row in rows]
-    if (
-        len(rows) == width
-        and lengths[-1] == width - 1
-        and any(grid.cell(*spot) == "" for spot in zip(rows[:-1], columns))
-    ):
-        lengths[-1] = width  # the end of an empty diagonal
+    lengths, width = _lengths(parts), len(columns)
     ends_in_label = parts.header is not None and grid.cell(parts.header, parts.heads[-1]) != ""
     if min(lengths) < width:
         usual = width if ends_in_label else Counter(lengths).most_common(1)[0][0]
-        i = next(i for i, length in enumerate(lengths) if length != usual)
+        i = next((i for i, length in enumerate(lengths) if length != usual), 0)
+        usual = usual if lengths[i] != usual else width
         cause = "a payoff is missing" if lengths[i] < usual else "there is a cell too many"
         place = grid.place(rows[i], columns[min(lengths[i], usual)])
         raise InputError(f"{place}: {cause}; this row has {lengths[i]} where the table has {usual}")

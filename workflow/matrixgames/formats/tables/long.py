@@ -7,16 +7,15 @@ from matrixgames import limits
 from matrixgames.errors import InputError, quoted
 from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import cells, charts, margins
-from matrixgames.formats.tables.grid import Grid, counts_up, letters
+from matrixgames.formats.tables.cells import Cell
+from matrixgames.formats.tables.grid import Grid, column_name, counts_up
 from matrixgames.formats.tables.table import Table
 
-WIDEST = 12  # columns, of a table that is taken for a long one without being called so
-_ROW, _COLUMN = (
-    re.compile(r"rows?(?![a-z])", re.IGNORECASE),
-    re.compile(r"col(umn)?s?(?![a-z])", re.IGNORECASE),
-)
+_WIDEST = 12  # columns, of a table that is taken for a long one without being called so
+_ROW = re.compile(r"rows?(?![a-z])", re.IGNORECASE)
+_COLUMN = re.compile(r"col(umn)?s?(?![a-z])", re.IGNORECASE)
 _NO_PAYOFF = re.compile(
-    r"(^|[\W_])(n|count|games|matches|played|samples?|trials|runs|rounds|std|sd|se|stderr|error|notes?|comments?)($|[\W_])",
+    r"(?<![a-z])(n|count|game|matches|played|sample|trial|run|round|std|sd|se|error|note)s?(?![a-z])",
     re.IGNORECASE,
 )
 
@@ -45,7 +44,7 @@ def read(grid: Grid) -> list[Table]:
 
 def recognised(grid: Grid) -> list[Table] | None:
     """Like `read`, if the strategies have names. If they are numbers, the grid may as well be a matrix."""
-    lines = _lines(grid, WIDEST)
+    lines = _lines(grid, _WIDEST)
     if lines is None or not _lists_pairs(lines):
         return None
     if all(_has_names(grid, lines.lines, key) for key in lines.keys):
@@ -64,51 +63,49 @@ def _lines(grid: Grid, widest: int) -> _Lines | None:
         lines = lines[1:]
     if len(columns) > 3 and len(lines) > 2 and counts_up([grid.label(line, columns[0]) for line in lines]):
         columns = columns[1:]
-    named = [column for column in columns if _has_names(grid, lines, column)]
-    # A column that says the same on every line may name the game.
-    named = [column for column in named if len({grid.cell(line, column) for line in lines}) > 1]
-    keys = named[:2] if len(named) > 1 else columns[:2]
+    keys = _keys(grid, above, lines, columns)
+    # A line above the first payoff is the header, unless it is a pair whose payoff is left out.
     strategies = {grid.cell(line, keys[0]) for line in lines}
-    headers = [
-        line for line in above if len(grid.filled(line)) > 2 and grid.cell(line, keys[0]) not in strategies
-    ]
-    lines = [
-        line for line in above if len(grid.filled(line)) > 1 and grid.cell(line, keys[0]) in strategies
-    ] + lines
-    header = headers[-1] if headers else None
-    if (
-        header is not None
-        and _COLUMN.match(grid.label(header, keys[0]))
-        and _ROW.match(grid.label(header, keys[1]))
-    ):
-        keys.reverse()
-    return _Lines(
-        grid, lines, header, (keys[0], keys[1]), [column for column in columns if column not in keys]
-    )
+    unpaid = [line for line in above if grid.cell(line, keys[0]) in strategies and grid.cell(line, keys[1])]
+    header = max((line for line in above if line not in unpaid and len(grid.filled(line)) > 2), default=None)
+    return _Lines(grid, unpaid + lines, header, keys, [column for column in columns if column not in keys])
+
+
+def _keys(grid: Grid, above: list[int], lines: list[int], columns: list[int]) -> tuple[int, int]:
+    """The columns headed row and column, or else the first two with names, or else the first two."""
+    for line in above:
+        rows, others = ([k for k in columns if word.match(grid.label(line, k))] for word in (_ROW, _COLUMN))
+        if rows and others:
+            return rows[0], others[0]
+    # A column that says the same on every line may name the game.
+    varied = (column for column in columns if len({grid.cell(line, column) for line in lines}) > 1)
+    named = [column for column in varied if _has_names(grid, lines, column)]
+    first, second, *_ = named if len(named) > 1 else columns
+    return first, second
 
 
 def _numbers_columns(grid: Grid, lines: list[int]) -> bool:
     """Whether the first line is a data frame's header 0, 1, 2 above names."""
     columns = grid.filled(lines[0])
-    return counts_up([grid.label(lines[0], column) for column in columns]) and grid.is_text(
-        lines[1:], columns[0]
-    )
+    header = [grid.label(lines[0], column) for column in columns]
+    return counts_up(header) and grid.is_text(lines[1:], columns[0])
 
 
 def _has_names(grid: Grid, lines: list[int], column: int) -> bool:
-    own = {grid.cell(line, column) for line in lines}
-    names = {
-        cell for cell in own if not (grid.is_payoff(cell) or charts.is_blank(cell) or cells.is_date(cell))
-    }
-    return "" not in own and 2 * len(names) >= len(own)
+    def is_name(cell: Cell) -> bool:
+        return not (grid.is_payoff(cell) or charts.is_blank(cell) or cells.is_date(cell))
+
+    own = [grid.cell(line, column) for line in lines]
+    return own.count("") < 2 and 2 * sum(map(is_name, set(own))) >= len(set(own))
 
 
 def _lists_pairs(lines: _Lines) -> bool:
     """Whether strategies recur in both columns, as labels do not."""
-    rows, columns = lines.labels(0), lines.labels(1)
-    if "" in rows + columns or rows == columns or min(len(set(rows)), len(set(columns))) < 2:
+    rows, columns = ([label for label in lines.labels(player) if label] for player in (0, 1))
+    counts = len(set(rows)), len(set(columns))
+    if rows == columns or min(counts) < 2:
         return False
-    return set(rows) == set(columns) or max(len(set(rows)), len(set(columns))) < len(rows)
+    return set(rows) == set(columns) or max(counts) < min(len(rows), len(columns))
 
 
 def _lists_all_pairs(lines: _Lines) -> bool:
@@ -118,11 +115,8 @@ def _lists_all_pairs(lines: _Lines) -> bool:
     if _ROW.match(lines.heading(lines.keys[0])) and _COLUMN.match(lines.heading(lines.keys[1])):
         return True
     least = m * n if m * n < 9 else m * n - min(m, n)
-    return (
-        len(lines.others) <= (2 if lines.header is None else WIDEST)
-        and least <= pairs
-        and len(rows) <= pairs + pairs // 6
-    )
+    is_narrow = len(lines.others) <= 2 or lines.header is not None
+    return is_narrow and least <= pairs and len(rows) - pairs <= pairs // 6
 
 
 def _tables(lines: _Lines) -> list[Table]:
@@ -167,7 +161,7 @@ def _by_pair(lines: _Lines) -> dict[tuple[str, str], int]:
 
 def _payoff_columns(lines: _Lines) -> list[int]:
     def name(column: int) -> str:
-        return f"column {column + 1} ({lines.heading(column) or letters(column)})"
+        return quoted(lines.heading(column)) if lines.heading(column) else column_name(column)
 
     numeric = [column for column in lines.others if not lines.grid.is_text(lines.lines, column)]
     kept = [column for column in numeric if not _NO_PAYOFF.search(lines.heading(column))] or numeric
@@ -181,7 +175,6 @@ def _payoff_columns(lines: _Lines) -> list[int]:
     for column in (column for column in lines.others if column not in kept):
         notice(f"{name(column)} is left out, as it holds no payoffs")
     if len(kept) == 2:
-        notice(
-            f"{name(kept[0])} is read as the row player's payoffs, and {name(kept[1])} as the column player's"
-        )
+        first, second = map(name, kept)
+        notice(f"{first} is read as the row player's payoffs, and {second} as the column player's")
     return kept

@@ -9,7 +9,7 @@ from matrixgames.errors import InputError, quoted
 from matrixgames.formats import arithmetic
 from matrixgames.formats.notices import notice
 from matrixgames.formats.options import ReadOptions
-from matrixgames.formats.tables import blocks, charts, commas, layout, long, margins, totals
+from matrixgames.formats.tables import blocks, charts, commas, layout, long, margins, sized, totals
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.table import Table
@@ -38,9 +38,10 @@ def _tables(grid: Grid, options: ReadOptions) -> list[Table]:
     if options.layout == "long":
         return long.read(grid)
     if options.layout == "blocks":
-        return blocks.with_sizes(grid, is_asked_for=True) or blocks.read(grid, options.labels)
-    tables = None if options.labels else blocks.with_sizes(grid, is_asked_for=False) or long.recognised(grid)
-    return tables or blocks.recognised(grid, options.labels)
+        tables = sized.read(grid)
+        return tables if len(tables) == 2 else blocks.read(grid, options.labels)
+    other = None if options.labels else sized.recognised(grid) or long.recognised(grid)
+    return other or blocks.recognised(grid, options.labels)
 
 
 def _templates(grid: Grid, tables: list[Table], comma: str | None) -> list[MatrixTemplate]:

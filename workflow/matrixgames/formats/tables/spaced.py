@@ -1,4 +1,4 @@
-"""Tables whose cells are set apart by spaces, where a caption looks like a row and an empty cell cannot be seen."""
+"""Tables set apart by spaces, where a caption looks like a row and an empty cell cannot be seen."""
 
 import re
 from collections import Counter
@@ -8,14 +8,16 @@ from itertools import islice
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, trimmed
 
-_CAPTION = re.compile(r"player|game|table|matrix|payoffs?|.*:", re.IGNORECASE)
+_CAPTION = re.compile(
+    r"(player|game|table|matrix|payoffs?) |\S*: |\W*[^\W\d]{2,}\S* [^\W\d]|\* ", re.IGNORECASE
+)
 _WORDS = r"[^\W\d][\w.'-]*+(?: [\w.'-]++)++"
 _WORDED_LABEL = re.compile(r"^ *[^\W\d][\w.'-]*+(?: [^\W\d][\w.'-]*+)++  +[-+(]?\d", re.MULTILINE)
 _SAMPLE = 30  # lines
 
 
 def has_arithmetic(text: str) -> bool:
-    """Whether a sign stands between spaces. The marks of a diagonal, which move to the right, do not count."""
+    """Whether a sign stands between spaces, other than the marks that go down a diagonal."""
     rows = (line.split() for line in text.split("\n") if not line.lstrip().startswith(("#", "//", "* ")))
     signs = [k for row in rows for k, token in enumerate(row) if token in ("+", "-", "*", "/")]
     return bool(signs) and (len(signs) < 2 or signs != list(range(signs[0], signs[0] + len(signs))))
@@ -58,15 +60,13 @@ def _with_captions(grid: Grid) -> Grid:
     usual = max(counts, key=lambda payoffs: (payoffs > 1, counts[payoffs], payoffs), default=0)
 
     def joined(row: list[Cell]) -> list[Cell]:
-        if row[0] in ("#", "//", "%") and len(row) > 1 and (len(row) == 2 or any(map(grid.is_payoff, row))):
+        payoffs = sum(map(grid.is_payoff, row))
+        if row[0] in ("#", "//", "%") and (len(row) == 2 or payoffs):
             return [f"# {row[1]}", *row[2:]]
-        if len(row) < 2 or grid.is_payoff(row[0]) or not (payoffs := sum(map(grid.is_payoff, row))):
+        if grid.is_payoff(row[0]) or not 0 < payoffs < max(usual, len(row) // 2):
             return row
-        has_words = all(
-            re.search(r"[^\W\d]{2}", str(cell)) for cell in (row[1:3] if row[0] == "*" else row[:2])
-        )
-        is_caption = payoffs < usual and (has_words or _CAPTION.fullmatch(str(row[0])))
-        return [" ".join(map(str, row))] if is_caption else row
+        line = " ".join(map(str, row))
+        return [line] if _CAPTION.match(line) else row
 
     return replace(grid, rows={line: joined(row) for line, row in grid.rows.items()})
 

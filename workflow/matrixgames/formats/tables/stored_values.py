@@ -32,15 +32,15 @@ class StoredValues:
         ]
 
     def question_zeros(self, is_uncalculated: bool) -> None:
-        """XlsxWriter and its like store 0 for each formula. Such a cell keeps its formula, which no reader accepts."""
+        """XlsxWriter and its like store 0 for each formula. Such a cell keeps its formula, to be refused."""
         if self._has_placeholders or (is_uncalculated and not self._has_results):
             for number, column, formula in self._zeros:
                 self.rows[number][column] = formula
         elif self._zeros and (is_uncalculated or (len(self._zeros) > 1 and not self._has_results)):
             number, column, _ = self._zeros[0]
             self.notices.append(
-                f"the formula in {letters(column)}{number} has the stored value 0, which may be a placeholder; "
-                "if so, recalculate the file in a spreadsheet program and save it"
+                f"the formula in {letters(column)}{number} has the stored value 0; "
+                "if that is a placeholder, recalculate the file in a spreadsheet program and save it"
             )
 
     def _cell(self, number: int, column: int, cell: Any, typed: Any) -> Cell:
@@ -76,7 +76,8 @@ class StoredValues:
         if value.denominator > largest and not self._has_rounding:
             self._has_rounding = True
             self.notices.append(
-                f"{cell.coordinate} is shown as a rounded fraction, and is read as the {exact.as_typed(value)} that it holds"
+                f"{cell.coordinate} is shown as a rounded fraction, "
+                f"and is read as the {exact.as_typed(value)} that it holds"
             )
         return value
 

@@ -86,6 +86,8 @@ def _sheet(stored: Any, typed: Any, is_uncalculated: bool, names: Collection[str
     rows = {number: kept for number, row in values.rows.items() if (kept := trimmed(row))}
     grid = Grid(rows, names, unit=f"sheet {stored.title!r}, row")
 
+    if stored.sheet_state != "visible":
+        values.notices.append("this sheet is hidden")
     hidden_rows, hidden_columns = _hidden(stored)
     left_out = [f"row {number}" for number in rows if number in hidden_rows]
     if hidden_columns:
