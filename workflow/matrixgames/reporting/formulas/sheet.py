@@ -137,9 +137,8 @@ def _notes(found: Formulas, symbols: dict[Real, str]) -> Iterator[Line]:
         yield from _notes_on_regions(found)
     elif not found.constant_sum:
         yield ["These are all branches of extreme equilibria. One that exists at a single point is left out."]
-    yield [
-        f"Proved in exact arithmetic: each formula holds on the whole of its {'region' if found.regions else 'interval'}."
-    ]
+    extent = "region" if found.regions else "interval"
+    yield [f"Proved in exact arithmetic: each formula holds on the whole of its {extent}."]
 
 
 def _notes_on_regions(found: Formulas) -> Iterator[Line]:

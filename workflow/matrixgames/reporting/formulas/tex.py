@@ -72,7 +72,8 @@ def _cases(sheet: Sheet, cases: Sequence[Case], short: _Abbreviations) -> str:
         rows.append(f"  {_paired(amounts, len(case.amounts))} & {condition}")
     symbol = "v" if len(sheet.amounts) == 1 else "(u_1, u_2)"
     body = " \\\\[2.5ex]\n".join(rows)
-    return f"{escape(' and '.join(sheet.amounts).replace(' and Pay', ' and pay'))}:\n\\[\n{symbol} = \\begin{{cases}}\n{body}\n\\end{{cases}}\n\\]"
+    meaning = " and ".join([sheet.amounts[0], *(name[0].lower() + name[1:] for name in sheet.amounts[1:])])
+    return f"{escape(meaning)}:\n\\[\n{symbol} = \\begin{{cases}}\n{body}\n\\end{{cases}}\n\\]"
 
 
 def _paired(amounts: str, count: int) -> str:

@@ -1,0 +1,125 @@
+"""Seeded random games, held against exact solves at points. Small whole numbers make most degenerate."""
+
+import random
+from fractions import Fraction
+from itertools import pairwise, product
+
+import pytest
+
+import matrixgames as mg
+from matrixgames.algebra.roots import between
+
+SEEDS = [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 40))]
+SHAPES = [
+    lambda a, b, x: a,
+    lambda a, b, x: a + b * x,
+    lambda a, b, x: a + b * x,
+    lambda a, b, x: a * x * x + b,
+    lambda a, b, x: abs(x - a) * b,
+    lambda a, b, x: a / (x + Fraction(b, 2)),
+]
+
+
+def entry(draws, **parameters):
+    """The draws do not depend on the parameters, so a generator makes the same game each time."""
+    shape, value = draws.choice(SHAPES), draws.choice(list(parameters.values()))
+    return shape(draws.randint(-2, 2), draws.randint(-2, 2), value)
+
+
+def matrix(seed, tables, most=4):
+    def game(**parameters):
+        draws = random.Random(seed)
+        m, n = draws.randint(2, most), draws.randint(2, most)
+        made = [[[entry(draws, **parameters) for _ in range(n)] for _ in range(m)] for _ in range(tables)]
+        for table, value in product(made, parameters.values()):
+            table[0][0] += value
+        return mg.game(*made)
+
+    return game
+
+
+def tree(seed, constant_sum):
+    """Chance deals a card that the first player sees. The second sees only the first's move."""
+
+    def game(x):
+        draws = random.Random(seed)
+
+        def leaf():
+            return entry(draws, x=x) if constant_sum else (entry(draws, x=x), entry(draws, x=x))
+
+        def reply(move):
+            later = mg.move("Player 1", {"e": leaf(), "f": leaf()}) if constant_sum else leaf()
+            return mg.move("Player 2", {"c": leaf(), "d": later}, infoset=move)
+
+        def deal():
+            return mg.move("Player 1", {"a": reply("a"), "b": reply("b") if constant_sum else leaf()})
+
+        return mg.chance({"high": ((x + 2) / 4, deal()), "low": ((2 - x) / 4, deal())})
+
+    return game
+
+
+def points(found, seed):
+    """Inside each piece, however narrow, and at random."""
+    draws = random.Random(seed)
+    ends = sorted({end for piece in found.pieces for end in (piece.start, piece.end)})
+    inner = [between(start, end, 3) for start, end in pairwise(ends)]
+    return inner + [Fraction(draws.randrange(-(10**6), 10**6), 500_009) for _ in range(4)]
+
+
+def assert_solves(found, game, seed):
+    assert [found.pieces[0].start, found.pieces[-1].end] == [-2, 2]
+    for first, second in pairwise(found.pieces):
+        assert first.end == second.start and second.changes
+        same = all(
+            getattr(first, key) == getattr(second, key) for key in ("value", "row", "column", "behaviour")
+        )
+        assert not same or first.end in found.undefined_at
+    ends = [piece.start for piece in found.pieces if isinstance(piece.start, Fraction)]
+    for x in points(found, seed) + [end for end in ends if end not in found.undefined_at]:
+        assert found.at(x=x).value == mg.solve(game(x=x)).value
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_constant_sum_matrices(seed):
+    game = matrix(seed, 1, most=6)
+    assert_solves(mg.formulas(game, {"x": (-2, 2)}), game, seed)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_constant_sum_trees(seed):
+    game = tree(seed, constant_sum=True)
+    assert_solves(mg.formulas(game, {"x": (-2, 2)}), game, seed)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_branches_are_all_extreme_equilibria_and_no_others(seed):
+    game = matrix(seed, 2)
+    found = mg.formulas(game, {"x": (-2, 2)})
+    for x in points(found, seed):
+        expected = {(one.row, one.column, one.payoffs) for one in mg.equilibria(game(x=x))}
+        assert {(one.row, one.column, one.payoffs) for one in found.at(x=x)} == expected
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_general_sum_trees(seed):
+    game = tree(seed, constant_sum=False)
+    found = mg.formulas(game, {"x": (-2, 2)})
+    for x in points(found, seed):
+        assert {one.payoffs for one in found.at(x=x)} == {one.payoffs for one in mg.equilibria(game(x=x))}
+
+
+@pytest.mark.parametrize("tables", [1, 2])
+@pytest.mark.parametrize("seed", [0, *SEEDS[6:12]])
+def test_each_point_of_the_grid_lies_in_a_region_that_solves_it(seed, tables):
+    game = matrix(seed, tables, most=4 - tables)
+    found = mg.formulas(game, {"x": (-2, 2), "y": (-1, 3)})
+    for x, y in product(map(Fraction, range(-2, 3)), map(Fraction, range(-1, 4))):
+        if {"x": x, "y": y} in found.undefined_at:
+            with pytest.raises(ZeroDivisionError):
+                game(x=x, y=y)
+        elif tables == 1:
+            assert found.at(x=x, y=y).value == mg.solve(game(x=x, y=y)).value
+        else:
+            listed = {(one.row, one.column) for one in mg.equilibria(game(x=x, y=y))}
+            assert listed & {(one.row, one.column) for one in found.at(x=x, y=y)}
