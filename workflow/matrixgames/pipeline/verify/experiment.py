@@ -115,12 +115,11 @@ def _compare_shown(
     before = len(findings.faults)
     same_table(findings, name, stored, derived)
     if len(findings.faults) == before:
-        about = {
-            "title": parquet.stamp(stored).get("title", title),
-            "shown": shown,
-            "experiment": folder.experiment,
-        }
-        # The columns are those that the release which wrote the table chose to keep.
-        kept = [column for column in stored.column_names if column in derived.column_names]
-        table = derived.select(kept) if kept == stored.column_names else stored
+        # Which columns are kept and shown was for the release that wrote the table to choose.
+        about = {"title": title, "shown": shown, "experiment": folder.experiment} | parquet.stamp(stored)
+        table = (
+            derived.select(stored.column_names)
+            if {*stored.column_names} <= {*derived.column_names}
+            else stored
+        )
         same_renderings(findings, folder.file(name), parquet.stamped(table, **about))
