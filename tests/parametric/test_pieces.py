@@ -121,7 +121,7 @@ def test_regions_have_only_the_conditions_that_define_them():
         ("a*b <= a + b",): "-2*a*b/(a*b + a + b)",
         ("a*b >= a + b",): "-a*b/(a + b)",
     }
-    assert "may be missed" in repr(found)
+    assert "may be missed" in found.to_markdown()
 
 
 def test_a_point_at_which_the_formulas_divide_by_zero_has_a_region_of_its_own():

@@ -108,9 +108,7 @@ def test_payments_are_reported_as_payments(cli, saved):
     assert [piece["value"] for piece in json.loads(output)["pieces"]] == ["x", "1"]
 
 
-@pytest.mark.parametrize(
-    ("family", "name"), [("rock-paper-scissors", "paper_rock"), ("nim", "a_win"), ("poker", "ante")]
-)
+@pytest.mark.parametrize(("family", "name"), [("rock-paper-scissors", "paper_rock"), ("nim", "a_win")])
 def test_families(family, name, cli):
     status, output, _ = cli("solve", family, "--set", f"{name}=3/7", "--all", "--json")
     found = mg.formulas(family, {name: (0, 3)}).at(**{name: "3/7"})

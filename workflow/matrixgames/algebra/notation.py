@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import cached_property
+from typing import Any
 
 from flint import fmpz_mpoly
 
@@ -18,7 +20,9 @@ from matrixgames.algebra.polynomials import (
     from_univariate,
     oriented,
     ring,
-    sign,
+    factors,
+    over_fractions,
+    to_flint,
     univariate,
 )
 from matrixgames.algebra.roots import Real, Root, Univariate, roots
@@ -36,11 +40,16 @@ class Inequality:
     strict: bool = False
 
     def holds(self, point: Point) -> bool:
-        return sign(self.polynomial, point) >= self.strict
+        value = self._function(*map(to_flint, point))
+        return value > 0 if self.strict else value >= 0
+
+    @cached_property
+    def _function(self) -> Any:
+        return over_fractions(self.polynomial)
 
 
 def write(quotient: Quotient, names: Names, point: Point) -> str:
-    """In factors that are positive at the point, as far as the formula's own sign allows."""
+    """In factors. A difference is turned so that it is positive at the point: 2 - x where x is 1."""
     if not quotient.degree:
         return exact.to_text(quotient.at(point))
     (above, top), (below, bottom) = _factors(quotient.top, point), _factors(quotient.bottom, point)
@@ -58,19 +67,19 @@ def write(quotient: Quotient, names: Names, point: Point) -> str:
 
 def _factors(polynomial: Polynomial, point: Point) -> tuple[int, list[tuple[Polynomial, int]]]:
     if polynomial.total_degree() > FACTORED_DEGREE:
-        content, primitive = polynomial.primitive()
-        factors = [(primitive, 1)]
+        content = int(polynomial.content()) * (1 if polynomial.leading_coefficient() > 0 else -1)
+        found = [(polynomial / content, 1)]
     else:
-        content, factors = polynomial.factor()
-    turned = [(oriented(factor, point) if len(factor) > 1 else factor, power) for factor, power in factors]
-    flips = sum(power for (old, power), (new, _) in zip(factors, turned) if old != new)
+        content, found = factors(polynomial)
+    turned = [(oriented(one, point) if min(one.coeffs()) < 0 else one, power) for one, power in found]
+    flips = sum(power for (old, power), (new, _) in zip(found, turned) if old != new)
     turned.sort(key=lambda pair: (len(pair[0]) > 1, pair[0].total_degree(), str(pair[0]).lstrip("-")))
-    return int(content) * (-1) ** int(flips), turned
+    return content * (-1) ** flips, turned
 
 
-def _product(number: int, factors: Sequence[tuple[Polynomial, int]], names: Names) -> str:
-    bases = (_sum(factor, names) if len(factor) == 1 else f"({_sum(factor, names)})" for factor, _ in factors)
-    return ("-" if number < 0 else "") + _term(abs(number), list(bases), [power for _, power in factors])
+def _product(number: int, powers: Sequence[tuple[Polynomial, int]], names: Names) -> str:
+    bases = [_sum(base, names) if len(base) == 1 else f"({_sum(base, names)})" for base, _ in powers]
+    return ("-" if number < 0 else "") + _term(abs(number), bases, [power for _, power in powers])
 
 
 def _term(size: int, bases: Sequence[str], powers: Sequence[int]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly_ctx, fmpz_poly
@@ -24,10 +25,30 @@ def from_flint(number: Any) -> Fraction:
     return Fraction(int(number.numerator), int(number.denominator))
 
 
+def over_fractions(polynomial: Polynomial) -> Any:
+    """As the fmpq_mpoly that takes fractions for its arguments."""
+    return fmpq_mpoly(polynomial, _rational_ring(polynomial.context()))
+
+
+@cache
+def _rational_ring(within: Ring) -> Any:
+    return fmpq_mpoly_ctx.get(within.names(), "deglex")
+
+
 def values(polynomials: Iterable[Polynomial], point: Point) -> list[Any]:
     """As flint's fractions, which are quicker than Python's."""
-    rationals, arguments = fmpq_mpoly_ctx.get(("x", len(point)), "deglex"), list(map(to_flint, point))
-    return [fmpq_mpoly(polynomial, rationals)(*arguments) for polynomial in polynomials]
+    arguments = list(map(to_flint, point))
+    return [over_fractions(polynomial)(*arguments) for polynomial in polynomials]
+
+
+def factors(polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
+    """The content with its sign, and each irreducible factor with its power."""
+    # fmpz_mpoly.factor overflows in python-flint 0.9 while it sorts factors with long coefficients.
+    content, found = over_fractions(polynomial).factor()
+    whole = ({powers: size.numerator for powers, size in factor.terms()} for factor, _ in found)
+    return int(content), [
+        (polynomial.context().from_dict(own), int(pair[1])) for own, pair in zip(whole, found)
+    ]
 
 
 def sign(polynomial: Polynomial, point: Point) -> int:

@@ -43,7 +43,7 @@ def _with_formulas(source: Source, names: list[str], others: Parameters) -> Any:
         except InputError as error:
             if refusals and str(refusals[0]) not in str(error):  # numpy puts words of its own in their place
                 raise InputError(f"{error} ({refusals[0]})") from None
-            if "Formula" in str(error):
+            if "Formula" in str(error) or "TypeError" in str(error):
                 hint = f"a formula in {' and '.join(names)} allows only +, -, *, /, whole powers and abs"
                 raise InputError(f"{error} ({hint})") from None
             raise

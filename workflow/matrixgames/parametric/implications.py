@@ -6,13 +6,17 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
+import numpy as np
+from flint import fmpq, fmpq_mat
+
 from matrixgames import exact
 from matrixgames.algebra.notation import Inequality, write_inequality
-from matrixgames.algebra.polynomials import Point
+from matrixgames.algebra.polynomials import Point, from_flint, over_fractions, to_flint
 from matrixgames.checks.formulas.claims import Box
 from matrixgames.checks.formulas.regions import box_limits, is_among
 
 MOST_PRODUCTS = 600  # in the search for one proof. Without a proof, the inequality just stays.
+MARGIN = fmpq(1, 10**6)
 
 Product = tuple[Inequality, ...]
 
@@ -30,7 +34,7 @@ def essential(
         others = [one for one in kept if one is not inequality]
         if any(inequality in failed and failed.isdisjoint(others) for failed in failures):
             continue
-        if terms := _as_sum(inequality, [*limits, *others]):
+        if terms := _as_sum(inequality, [*limits, *others], box):
             kept = others
             total = [[exact.to_text(w), *(write_inequality(one, names) for one in own)] for w, own in terms]
             proofs.append({"inequality": write_inequality(inequality, names), "sum": total})
@@ -38,30 +42,60 @@ def essential(
     return kept, proofs[::-1]
 
 
-def _as_sum(target: Inequality, known: Sequence[Inequality]) -> list[tuple[Fraction, Product]] | None:
-    """Positive weights for products of the known polynomials that add up to the target's."""
-    from matrixgames.solvers.lp.polyhedron import Infeasible, Polyhedron
+def _as_sum(
+    target: Inequality, known: Sequence[Inequality], box: Box
+) -> list[tuple[Fraction, Product]] | None:
+    """Positive weights for products of the known polynomials that add up to the target's.
 
-    one = target.polynomial.context().constant(1)
-    products = list(islice(_products(known, target.polynomial.total_degree() + 1), MOST_PRODUCTS))
-    wanted = target.polynomial.to_dict()
-    rows: dict[tuple, dict[int, int]] = {powers: {} for powers in wanted}
-    for k, product in enumerate(products):
-        for powers, size in math.prod((own.polynomial for own in product), start=one).terms():
-            rows.setdefault(powers, {})[k] = int(size)
-    # The last variable is at most 1, and at most the weight of the products that cannot be zero.
-    margin = len(products)
-    strict = {k: -1 for k, product in enumerate(products) if all(own.strict for own in product)}
-    equal = [(row, int(wanted.get(powers, 0))) for powers, row in rows.items()]
+    Floats choose the products, with each range scaled to [0, 1]. Their weights are then solved for exactly.
+    """
+    degree = target.polynomial.total_degree()
+    products = list(islice(_products(known, degree + 1), MOST_PRODUCTS))
+    scaled = {one: _on_unit_box(one, box) for one in (target, *known)}
+    unit = scaled[target] ** 0
+    columns = [
+        math.prod((scaled[one] for one in own), start=unit).to_dict() for own in [*products, (target,)]
+    ]
+    powers = list({power for column in columns for power in column})
+    sizes = [max(map(abs, column.values())) for column in columns]
+    table = [[column.get(power, fmpq()) / size for column, size in zip(columns, sizes)] for power in powers]
+    # One more variable takes up what the products that cannot be zero weigh above a small margin.
+    table = [[*row[:-1], fmpq(), row[-1]] for row in table]
+    if target.strict:
+        table.append([*(fmpq(int(all(one.strict for one in own))) for own in products), fmpq(-1), MARGIN])
+    weights = _nonnegative_solution(table)
+    return weights and [
+        (from_flint(weight * sizes[-1] / size), own)
+        for weight, size, own in zip(weights, sizes, products)
+        if weight
+    ]
+
+
+def _on_unit_box(inequality: Inequality, box: Box) -> Any:
+    polynomial = over_fractions(inequality.polynomial)
+    pairs = zip(polynomial.context().gens(), box.values())
+    return polynomial.compose(*(to_flint(low) + to_flint(high - low) * x for x, (low, high) in pairs))
+
+
+def _nonnegative_solution(table: list[list[Any]]) -> list[Any] | None:
+    """Of linear equations whose right sides are the last column. None does not prove that there is none."""
+    from scipy.optimize import nnls
+
+    floats = np.array(table, dtype=float)
     try:
-        best = Polyhedron(margin + 1, [({margin: 1}, 1), (strict | {margin: 1}, 0)], equal).maximise(
-            {margin: 1}
-        )
-    except Infeasible:
+        guess, residual = nnls(floats[:, :-1], floats[:, -1])
+    except RuntimeError:  # it has run out of iterations
         return None
-    if target.strict and not best.value:
+    if residual > 1e-9:
         return None
-    return [(weight, product) for weight, product in zip(best.point, products) if weight]
+    used = sorted(np.flatnonzero(guess).tolist(), key=lambda k: -guess[k])
+    echelon, rank = fmpq_mat([[*(row[k] for k in used), row[-1]] for row in table]).rref()
+    solution = [fmpq()] * len(guess)
+    for row in echelon.tolist()[:rank]:
+        if not any(row[:-1]) or row[-1] < 0:
+            return None
+        solution[used[row.index(1)]] = row[-1]
+    return solution
 
 
 def _products(known: Sequence[Inequality], degree: int) -> Iterator[Product]:

@@ -12,7 +12,7 @@ from typing import Any
 from matrixgames import exact, progress
 from matrixgames.algebra import notation
 from matrixgames.algebra.notation import Inequality
-from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, oriented, ring, sign
+from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, factors, oriented, ring, sign
 from matrixgames.checks.formulas import reading
 from matrixgames.checks.formulas.claims import Box, Claim, Region
 from matrixgames.checks.formulas.conditions import Conditions, conditions
@@ -66,7 +66,7 @@ def needs(game: SymbolicGame, found: Conditions, point: Point) -> list[Inequalit
 
 def _factors(polynomials: Iterable[Polynomial], point: Point) -> list[tuple[Polynomial, int]]:
     return [
-        (oriented(factor, point), power) for one in polynomials if one for factor, power in one.factor()[1]
+        (oriented(factor, point), power) for one in polynomials if one for factor, power in factors(one)[1]
     ]
 
 
@@ -93,12 +93,12 @@ def _proved(proof: Mapping[str, Any], known: Sequence[Inequality], names: Sequen
     one = within.constant(1)
     rest, is_strict = Quotient(claimed.polynomial, one), False
     for text, *texts in proof["sum"]:
-        weight, factors = exact.from_text(text), [notation.read_inequality(own, names) for own in texts]
-        if weight <= 0 or not all(is_among(factor, known) for factor in factors):
+        weight, used = exact.from_text(text), [notation.read_inequality(own, names) for own in texts]
+        if weight <= 0 or not all(is_among(factor, known) for factor in used):
             raise CheckError(f"the proof of {quoted(proof['inequality'])} uses what is not known")
-        product = math.prod((factor.polynomial for factor in factors), start=one)
+        product = math.prod((factor.polynomial for factor in used), start=one)
         rest -= Quotient.constant(weight, within) * Quotient(product, one)
-        is_strict |= all(factor.strict for factor in factors)
+        is_strict |= all(factor.strict for factor in used)
     if rest or claimed.strict > is_strict:
         raise CheckError(f"the proof of {quoted(proof['inequality'])} does not add up")
     return claimed
