@@ -1,6 +1,7 @@
 """matrixgames explain"""
 
 import argparse
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -61,10 +62,12 @@ def _document(options: argparse.Namespace) -> Document:
         return parametric_sheet(found, _title(options, found.form.title))
     game = source.game(options)
     with at(options.game):
-        return sheet(game, _title(options, getattr(game, "title", "")), plays)
+        family = None if Path(options.game).is_file() else options.game
+        return sheet(game, _title(options, game.title), plays=plays, family=family)
 
 
 def _title(options: argparse.Namespace, own: str) -> str:
     given = ", ".join(f"{name} = {value}" for name, value in source.parameters(options).items())
-    name = own or Path(options.game.rpartition(".py:")[2]).stem
+    stem = re.sub(r"_|(?<=[a-z])-(?=[a-z])", " ", Path(options.game.rpartition(".py:")[2]).stem)
+    name = own or stem[:1].upper() + stem[1:]
     return options.title or (f"{name} ({given})" if given else name)

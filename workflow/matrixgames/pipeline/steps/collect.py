@@ -56,3 +56,5 @@ def _remove_outdated(folder: Path, config: Experiment) -> None:
     for name in {*concepts.NAMES, "learning", "learning_medians", "formulas"} - set(targets.further_tables(config)):
         for ending in targets.RENDERINGS:
             files.remove(folder / f"{name}.{ending}")
+    if not config["explain"]:
+        files.remove(folder / "sheets")

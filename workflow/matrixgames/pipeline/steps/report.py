@@ -61,6 +61,7 @@ def _experiment(folder: Path) -> dict[str, Any]:
             _figure(folder / "figures" / name, CAPTIONS.get(name, name.capitalize()), folder.parent)
             for name in [*(name for name in CAPTIONS if name in drawn), *sorted(drawn - set(CAPTIONS))]
         ],
+        "sheets": sorted(path.stem for path in (folder / "sheets").glob("[0-9]*.html")),
         "of_paper": folder.name in catalogue.EXPERIMENTS,
     }
 

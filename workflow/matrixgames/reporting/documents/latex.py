@@ -15,22 +15,23 @@ from matrixgames.reporting.documents.blocks import (
     Table,
 )
 from matrixgames.reporting.documents.latex_text import Lettering
-from matrixgames.reporting.documents.lines import Line, wrapped
+from matrixgames.reporting.documents.lines import Line, columns, wrapped
 from matrixgames.reporting.pictures import tikz
 
 LINES_PER_TABLE = 36  # a longer one is cut into several, which pages can break between
-PICTURE_ROOM = 470, 590  # points
-_PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
-\usepackage[margin=2.2cm]{geometry}
+LINE_WIDTH = 72  # columns
+PICTURE_ROOM = 460, 610  # points
+_PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
+\usepackage[margin=2.3cm]{geometry}
 \usepackage{amsmath,amssymb,booktabs,graphicx,parskip,tikz}
 \setcounter{secnumdepth}{0}
 \setlength{\emergencystretch}{4em}
 \raggedbottom
 % A centred block that stays with the words before it, and shrinks if it is wider than the page.
 \newsavebox{\content}
-\newenvironment{fitted}{\par\nopagebreak\begin{lrbox}{\content}}{\end{lrbox}\nopagebreak\smallskip
+\newenvironment{fitted}{\par\nopagebreak\begin{lrbox}{\content}}{\end{lrbox}\nopagebreak\medskip
   \centerline{\ifdim\wd\content>\linewidth\resizebox{\linewidth}{!}{\usebox{\content}}%
-  \else\usebox{\content}\fi}\smallskip}"""
+  \else\usebox{\content}\fi}\medskip}"""
 
 
 def write(document: Document) -> str:
@@ -56,7 +57,12 @@ def _block(block: Block, lettering: Lettering) -> str:
             picture = tikz.picture(block.draw(), lettering.line, PICTURE_ROOM)
             caption = rf"\par\medskip\small {lettering.line(block.caption)}"
             return "\n".join(
-                [r"\medskip\begin{minipage}{\linewidth}\centering", picture, caption, r"\end{minipage}"]
+                [
+                    r"\medskip\begin{minipage}{\linewidth}\centering",
+                    picture,
+                    caption,
+                    r"\end{minipage}\medskip",
+                ]
             )
 
 
@@ -77,8 +83,8 @@ def _pages(table: Table) -> list[Table]:
 
 
 def _table(table: Table, lettering: Lettering) -> str:
-    # The more columns there are, the narrower their headings.
-    heading_width = max(12, min(CELL_WIDTH, 80 // len(table.header)))
+    is_wide = sum(map(columns, table.header)) > LINE_WIDTH
+    heading_width = max(12, LINE_WIDTH // len(table.header)) if is_wide else CELL_WIDTH
     lines = [r"\toprule", *_rows([table.header], heading_width, lettering)]
     for rows in filter(None, (table.rows, table.footer)):
         lines += [r"\midrule", *_rows(rows, CELL_WIDTH, lettering)]
@@ -104,8 +110,8 @@ def _equation(row: Row, lettering: Lettering) -> str:
     return rf"{lettering.line(lead)} & ${side(left)}{{}}$ & ${{}}{side(right)}$ & {notes} \\"
 
 
-def _tabular(columns: str, lines: Sequence[str]) -> list[str]:
-    return [rf"\begin{{tabular}}{{{columns}}}", *lines, r"\end{tabular}"]
+def _tabular(align: str, lines: Sequence[str]) -> list[str]:
+    return [rf"\begin{{tabular}}{{{align}}}", *lines, r"\end{tabular}"]
 
 
 def _fitted(*lines: str) -> str:

@@ -21,7 +21,9 @@ class Lettering:
     drawn: dict[str, int] = field(default_factory=dict)
 
     def line(self, spans: Line) -> str:
-        return "".join(map(self._span, merged(spans)))
+        text = "".join(map(self._span, merged(spans)))
+        # A star at the end hangs out, so that the digits of a column stay in line.
+        return re.sub(r"\^\*\$$", r"$\\rlap{$^*$}", text) if spans and isinstance(spans[-1], Marked) else text
 
     def definitions(self) -> list[str]:
         """For the preamble."""
@@ -37,7 +39,7 @@ class Lettering:
         if isinstance(span, str):
             return "".join(map(self._piece, _FOREIGN_WORDS.split(span)))
         if isinstance(span, Marked):
-            return rf"$\underline{{{span.number.tex}}}^*$"
+            return rf"$\boldsymbol{{{span.number.tex}}}^*$"
         return f"${span.tex}$"
 
     def _piece(self, text: str) -> str:

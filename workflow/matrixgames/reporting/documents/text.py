@@ -45,9 +45,10 @@ def _underlined(text: Line, mark: str) -> str:
 
 
 def _table(table: Table) -> str:
+    marked = _with_room_for_marks(table.rows + table.footer, table.align)
     header, body, footer = (
         [short for row in rows for short in _short_rows(row)]
-        for rows in ([table.header], _with_room_for_marks(table.rows), table.footer)
+        for rows in ([table.header], marked[: len(table.rows)], marked[len(table.rows) :])
     )
     widths = _widths([*header, *body, *footer])
     rule = "\n  " + "  ".join("-" * width for width in widths) + "\n"
@@ -58,9 +59,12 @@ def _table(table: Table) -> str:
     )
 
 
-def _with_room_for_marks(rows: Sequence[Row]) -> list[Row]:
+def _with_room_for_marks(rows: Sequence[Row], align: str) -> list[Row]:
     """In a column of numbers, the digits stay under one another where some have a star."""
-    starred = [any(cell and isinstance(cell[-1], Marked) for cell in column) for column in zip(*rows)]
+    starred = [
+        side == "r" and any(cell and isinstance(cell[-1], Marked) for cell in column)
+        for side, column in zip(align, zip(*rows))
+    ]
     return [
         tuple(
             (*cell, _BLANK) if star and cell and not isinstance(cell[-1], Marked) else cell

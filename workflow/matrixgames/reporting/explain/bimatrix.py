@@ -9,8 +9,9 @@ from matrixgames.games.choices import Profile
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.documents.blocks import Block, Figure, Table, heading, paragraph, table
 from matrixgames.reporting.documents.lines import Line, counted, joined, line, listed, numeral, say
-from matrixgames.reporting.explain.dominance import Reduction, dominance
+from matrixgames.reporting.explain.dominance import dominance
 from matrixgames.reporting.explain.indifference import indifference
+from matrixgames.reporting.explain.reduction import by_hand
 from matrixgames.reporting.explain.tables import (
     expected,
     marked,
@@ -57,18 +58,17 @@ def best_replies(game: MatrixGame) -> Iterator[Block]:
 
 def steps(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Block]:
     yield from best_replies(game)
-    if (reduction := Reduction.of(game, weak=False)).removals:
+    if (reduction := by_hand(game, weak=False)).removals:
         yield from dominance(reduction, weak=False)
     profiles = [(solution.row, solution.column) for solution in equilibria]
     yield from _mixed_equilibria(game, profiles)
     if game.shape == (2, 2):
         yield from _best_reply_curves(game, profiles)
     yield heading("The equilibria")
-    yield from listing(equilibria)
-    yield from _check(game, profiles[:MOST_LISTED])
+    yield from _listing(equilibria)
 
 
-def listing(equilibria: Sequence[Solution]) -> Iterator[Block]:
+def _listing(equilibria: Sequence[Solution]) -> Iterator[Block]:
     game, count = equilibria[0].game, len(equilibria)
     components = len({solution.component for solution in equilibria})
     if components == count:
@@ -105,10 +105,8 @@ def _mixed_equilibria(game: MatrixGame, profiles: Sequence[Profile]) -> Iterator
     yield paragraph(
         "A player mixes only between strategies that pay the same, and no other may pay more. So each "
         "player's probabilities follow from the other's payoffs. A search through all the sets of "
-        "strategies that could be mixed gives {}.",
-        counted(len(mixed), "more extreme equilibrium", "more extreme equilibria")
-        if mixed
-        else "nothing new",
+        "strategies that could be played finds {} in which a player mixes.",
+        counted(len(mixed), "equilibrium", "equilibria") if mixed else "no equilibrium",
     )
     for number, profile in mixed[:MOST_WORKED]:
         if len(mixed) > 1:
@@ -148,7 +146,8 @@ def _preference(game: MatrixGame, player: int) -> Line:
     return say(f"{{}} prefers {{}}, and is indifferent at ${letter} = {{}}$.", who, listed(cases), turn)
 
 
-def _check(game: MatrixGame, profiles: Sequence[Profile]) -> Iterator[Block]:
+def check(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Block]:
+    profiles = [(solution.row, solution.column) for solution in equilibria[:MOST_LISTED]]
     yield heading("The check")
     yield paragraph(
         "Here is what each pure strategy pays against the other player's part of each equilibrium. "

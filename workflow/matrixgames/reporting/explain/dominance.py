@@ -1,15 +1,12 @@
 """The removal of dominated strategies, with the comparison that justifies each."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from fractions import Fraction
 
-from matrixgames import exact
-from matrixgames.checks.dominance import Removal, check_rounds
-from matrixgames.games.choices import Profile
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.checks.dominance import Removal
 from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
 from matrixgames.reporting.documents.lines import Line, joined, line, listed, math, say
+from matrixgames.reporting.explain.reduction import Reduction
 from matrixgames.reporting.explain.tables import (
     SIDES,
     named,
@@ -17,38 +14,8 @@ from matrixgames.reporting.explain.tables import (
     own_payoffs,
     payoff_numerals,
     payoff_table,
-    restricted,
     size,
 )
-from matrixgames.solvers.dominance import rounds
-
-
-@dataclass(frozen=True)
-class Reduction:
-    whole: MatrixGame
-    removals: Sequence[Removal]
-
-    @staticmethod
-    def of(game: MatrixGame, weak: bool) -> "Reduction":
-        return Reduction(game, check_rounds(game, list(rounds(game, weak)), weak)[0])
-
-    def before(self, number: int) -> "Reduction":
-        """As it stands when this round begins."""
-        return replace(self, removals=[removal for removal in self.removals if removal.round < number])
-
-    def kept(self, player: int) -> list[int]:
-        gone = {removal.strategy for removal in self.removals if removal.player == player}
-        return [strategy for strategy in range(self.whole.shape[player]) if strategy not in gone]
-
-    @property
-    def game(self) -> MatrixGame:
-        return restricted(self.whole, self.kept(0), self.kept(1))
-
-    def lifted(self, profile: Profile) -> Profile:
-        """Strategies of what is left, as strategies of the whole game."""
-        given = [dict(zip(self.kept(player), profile[player])) for player in (0, 1)]
-        x, y = (tuple(own.get(k, exact.ZERO) for k in range(n)) for own, n in zip(given, self.whole.shape))
-        return x, y
 
 
 def dominance(reduction: Reduction, weak: bool) -> Iterator[Block]:

@@ -24,14 +24,14 @@ def graphical(game: MatrixGame, profile: Profile, with_dominated: bool) -> Itera
         *(game.players[mixer], *map(named, names(game, mixer)), game.players[0], SIDES[1 - mixer]),
         ", shown here for the dominated ones too" if with_dominated else "",
     )
+    sides = [
+        (blend(end, start, letter, write), linear([(start, ""), (end - start, letter)], write))
+        for start, end in lines
+    ]
     yield Equations(
         tuple(
-            equation(
-                blend(end, start, letter, write),
-                f"= {linear([(start, ''), (end - start, letter)], write)}",
-                name,
-            )
-            for (start, end), name in zip(lines, replies)
+            equation(mixed, "" if mixed == simple else f"= {simple}", say("against {}", name))
+            for (mixed, simple), name in zip(sides, replies)
         )
     )
     edge, extreme = (("lower", "highest"), ("upper", "lowest"))[mixer]

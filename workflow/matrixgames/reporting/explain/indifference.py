@@ -6,7 +6,7 @@ from fractions import Fraction
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.documents.blocks import Block, Equations, equation, paragraph
-from matrixgames.reporting.documents.lines import Line, line, listed, say
+from matrixgames.reporting.documents.lines import Line, listed, say
 from matrixgames.reporting.explain.algebra import blend, linear, variables
 from matrixgames.reporting.explain.tables import expected, named, names, own_payoffs, payoff_numerals, support
 
@@ -21,48 +21,50 @@ def indifference(game: MatrixGame, profile: Profile, mixer: int) -> Iterator[Blo
     # In a degenerate game, the best replies that are not played are needed to fix the probabilities.
     level = payoffs[support(profile[other])[0]]
     tied = [reply for reply, payoff in enumerate(payoffs) if payoff == level]
-    replies = listed(named(names(game, other)[reply]) for reply in tied)
-    aim = say("so that {} is indifferent between {}", game.players[other], replies)
-    if len(own) == 2 and (pair := _crossing_pair(game, other, own, tied)):
-        yield from _one_unknown(game, profile, mixer, pair, aim, level)
+    played_first = sorted(tied, key=lambda reply: not profile[other][reply])
+    if len(own) == 2 and (pair := _crossing_pair(game, other, own, played_first)):
+        yield from _one_unknown(game, profile, mixer, pair, level)
     else:
-        yield from _several_unknowns(game, profile, mixer, tied, aim, level)
+        yield from _several_unknowns(game, profile, mixer, tied, level)
+
+
+def _aim(game: MatrixGame, other: int, replies: list[int]) -> Line:
+    labels = listed(named(names(game, other)[reply]) for reply in replies)
+    return say(", so that {} is indifferent between {}", game.players[other], labels) if replies[1:] else ()
 
 
 def _crossing_pair(game: MatrixGame, other: int, own: list[int], tied: list[int]) -> list[int]:
     """Two tied replies whose payoffs are not the same line."""
     rows = own_payoffs(game, other)
     different = [reply for reply in tied if rows[reply][own[0]] != rows[tied[0]][own[0]]]
-    return [tied[0], different[-1]] if different else []
+    return sorted([tied[0], different[0]]) if different else []
 
 
 def _one_unknown(
-    game: MatrixGame, profile: Profile, mixer: int, pair: list[int], aim: Line, level: Fraction
+    game: MatrixGame, profile: Profile, mixer: int, pair: list[int], level: Fraction
 ) -> Iterator[Block]:
     (first, second), letter, labels = support(profile[mixer]), "pq"[mixer], names(game, mixer)
     rows, write = own_payoffs(game, 1 - mixer), payoff_numerals(game)
     yield paragraph(
-        f"{{}} plays {{}} with probability ${letter}$ and {{}} with probability $1 - {letter}$, {{}}:",
-        *(game.players[mixer], named(labels[first]), named(labels[second]), aim),
+        f"{{}} plays {{}} with probability ${letter}$ and {{}} with probability $1 - {letter}${{}}:",
+        *(game.players[mixer], named(labels[first]), named(labels[second]), _aim(game, 1 - mixer, pair)),
     )
     (a, b), (c, d) = ((rows[reply][first], rows[reply][second]) for reply in pair)
     sign = 1 if a - b > c - d else -1
     collected = linear([(sign * (a - b - c + d), letter)], write), f"= {write(sign * (d - b))}"
-    steps = [equation(blend(a, b, letter, write), f"= {blend(c, d, letter, write)}"), equation(*collected)]
-    yield Equations(tuple(steps))
-    yield paragraph(
-        f"So ${letter} = {{}}$, and both sides of the first equation are {{}}.", profile[mixer][first], level
-    )
+    steps = [equation(blend(a, b, letter, write), f"= {blend(c, d, letter, write)}")]
+    yield Equations((*steps, *([equation(*collected)] if collected[0] != letter else [])))
+    yield paragraph(f"So ${letter} = {{}}$, and either pays {{}}.", profile[mixer][first], level)
 
 
 def _several_unknowns(
-    game: MatrixGame, profile: Profile, mixer: int, tied: list[int], aim: Line, level: Fraction
+    game: MatrixGame, profile: Profile, mixer: int, tied: list[int], level: Fraction
 ) -> Iterator[Block]:
     own, other, write = support(profile[mixer]), 1 - mixer, payoff_numerals(game)
     unknowns, rows = variables(mixer, game.shape[mixer]), own_payoffs(game, other)
     common = "v" if game.total == 0 else "uw"[other]
     played = listed(say("{} (${}$)", named(names(game, mixer)[k]), unknowns[k]) for k in own)
-    yield paragraph("{} mixes {}{}:", game.players[mixer], played, line(", ", aim) if len(tied) > 1 else "")
+    yield paragraph("{} mixes {}{}:", game.players[mixer], played, _aim(game, other, tied))
     equations = [
         equation(
             linear([(rows[reply][k], unknowns[k]) for k in own], write),

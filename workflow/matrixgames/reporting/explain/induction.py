@@ -7,11 +7,11 @@ from fractions import Fraction
 from matrixgames import exact
 from matrixgames.games.choices import Pair, Profile
 from matrixgames.games.sequence_form import sequence_form
-from matrixgames.games.tree import Decision, GameTree, Leaf
+from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
 from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
-from matrixgames.reporting.documents.lines import Line, Part, joined, line, numeral, say
+from matrixgames.reporting.documents.lines import Part, joined, numeral, say
 from matrixgames.reporting.explain.tables import marked
-from matrixgames.reporting.pictures.tree import node_mixes
+from matrixgames.reporting.pictures.tree import Mixes, node_mixes
 
 MOST_ROWS = 80
 
@@ -26,32 +26,45 @@ def backward_induction(tree: GameTree, profile: Profile) -> Iterator[Block]:
     )
     yield paragraph(
         "Both players see every move, so the tree can be solved from its ends. An action is worth the {} of "
-        f"the node that it leads to: {aims}. Of equally good actions, the first is taken.{{}}",
+        f"the node that it leads to: {aims}. A star marks the choice, which gives the node "
+        "its worth; of equally good actions it is the first.{}",
         *(say("payoff to {}", tree.players[0]) if shown == 1 else "two payoffs", *tree.players),
         " A chance node is worth the average of its branches, weighted by their probabilities."
         * bool(tree.lotteries),
     )
     worth = _worth(tree, mixes)
-
-    def amount(node: int) -> Line:
-        return line(worth[node][0]) if shown == 1 else say("({})", joined(worth[node]))
-
     rows: list[list[Part]] = []
     for index in (index for level in reversed(list(tree.levels())) for index in level.tolist()):
-        node, actions = tree.nodes[index], tree.actions(index)
-        options = joined((say("{}: {}", name, amount(k)) for name, k in zip(actions, node.children)), "; ")
-        if isinstance(node, Decision):
-            name, chosen = tree.infosets[node.player][node.infoset].name, actions[mixes[index].index(1)]
-            rows.append([name, tree.players[node.player], options, chosen, amount(index)])
-        elif node.children:
-            rows.append(["/".join(tree.path(index)) or "start", "Chance", options, "", amount(index)])
+        node = tree.nodes[index]
+        place: list[Part] = [
+            _name(tree, index),
+            tree.players[node.player] if isinstance(node, Decision) else "Chance",
+        ]
+        for action, child, p in zip(tree.actions(index), node.children, mixes[index]):
+            choice: Part = say("{} ({})", action, p) if isinstance(node, Chance) else action
+            chosen = isinstance(node, Decision) and p
+            numbers = (
+                marked(numeral(x), chosen and (shown == 1 or k == tree.movers[index]))
+                for k, x in enumerate(worth[child][:shown])
+            )
+            rows.append([*place, choice, _name(tree, child), joined(numbers)])
+            place = ["", ""]
     if rows:
-        yield table(["node", "mover", "each action's worth", "choice", "worth"], rows[-MOST_ROWS:], "llllr")
+        yield table(["node", "mover", "action", "leads to", "worth"], rows[-MOST_ROWS:], "llllr")
     if len(rows) > MOST_ROWS:
-        yield paragraph("The {} nodes furthest from the root are left out.", len(rows) - MOST_ROWS)
+        yield paragraph(
+            "The first {} rows, for the nodes furthest from the root, are left out.", len(rows) - MOST_ROWS
+        )
 
 
-def _worth(tree: GameTree, mixes: list) -> dict[int, Pair]:
+def _name(tree: GameTree, index: int) -> str:
+    node = tree.nodes[index]
+    if isinstance(node, Decision):
+        return tree.infosets[node.player][node.infoset].name
+    return "an end" if isinstance(node, Leaf) else "/".join(tree.path(index)) or "start"
+
+
+def _worth(tree: GameTree, mixes: Mixes) -> dict[int, Pair]:
     worth: dict[int, Pair] = {}
     for index, node in reversed(list(enumerate(tree.nodes))):
         first, second = (
@@ -63,7 +76,7 @@ def _worth(tree: GameTree, mixes: list) -> dict[int, Pair]:
 
 
 def action_values(tree: GameTree, profile: Profile, player: int) -> list[list[Part]]:
-    """A row for each information set that play reaches, with what each action is worth to the player."""
+    """A row for each action of the sets that play reaches, with what it is worth to the player."""
     form = sequence_form(tree)
     plan, scale = exact.over_common_denominator(form.realisation(1 - player, profile[1 - player]))
     values = form.rolled_back(player, form.gains(player, plan))
@@ -73,9 +86,10 @@ def action_values(tree: GameTree, profile: Profile, player: int) -> list[list[Pa
         infoset, chance = tree.infosets[player][fork.infoset], chances[fork.infoset]
         if chance and own[fork.parent]:
             worths = (Fraction(values[k], scale * form.denominator) / chance for k in fork.sequences)
-            cells = map(marked, map(numeral, worths), (own[k] for k in fork.sequences))
-            options = joined((say("{}: {}", *pair) for pair in zip(infoset.actions, cells)), "; ")
-            rows.append([infoset.name, chance * own[fork.parent], options])
+            place: list[Part] = [infoset.name, chance * own[fork.parent]]
+            for action, worth, sequence in zip(infoset.actions, worths, fork.sequences):
+                rows.append([*place, action, marked(numeral(worth), own[sequence])])
+                place = ["", ""]
     return rows
 
 

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.documents.blocks import Block, Equations, equation, heading, paragraph
+from matrixgames.reporting.documents.lines import Line, listed, math, say
 from matrixgames.reporting.explain.algebra import linear, variables
 from matrixgames.reporting.explain.indifference import indifference
-from matrixgames.reporting.explain.tables import names, own_payoffs, payoff_numerals
+from matrixgames.reporting.explain.tables import named, names, own_payoffs, payoff_numerals
 
 
 def programs(game: MatrixGame, profile: Profile) -> Iterator[Block]:
     first, second = game.players
     yield heading("The linear programs")
     yield paragraph(
-        "{} chooses a probability for each row, in their order, to make the payoff $v$ that is secured "
-        "against every column as great as possible:",
-        first,
+        "{} plays {}, and makes the payoff $v$ that is secured against every column as great as possible:",
+        *(first, _unknowns(game, 0)),
     )
     yield _program(game, 0)
-    yield paragraph("{} chooses one for each column, to hold every row to as little as possible:", second)
+    yield paragraph("{} plays {}, and holds every row to as little as possible:", second, _unknowns(game, 1))
     yield _program(game, 1)
     yield heading("The indifference equations")
     everything = all(profile[0]) and all(profile[1])
@@ -30,6 +30,11 @@ def programs(game: MatrixGame, profile: Profile) -> Iterator[Block]:
     )
     for mixer in (0, 1):
         yield from indifference(game, profile, mixer)
+
+
+def _unknowns(game: MatrixGame, player: int) -> Line:
+    probabilities = listed(map(math, variables(player, game.shape[player])))
+    return say("{} with the probabilities {}", listed(map(named, names(game, player))), probabilities)
 
 
 def _program(game: MatrixGame, player: int) -> Equations:

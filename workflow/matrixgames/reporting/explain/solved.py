@@ -11,14 +11,18 @@ from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import PureStrategy, pure_strategies
+from matrixgames.games.square import SquareGame
 from matrixgames.games.tree import GameTree
+from matrixgames.solution import Solution
 
-ONE_EQUILIBRIUM = Request(security=False)
+
+def solution_of(game: Game | SquareGame, time_limit: float | None = None) -> Solution:
+    return solving.solve(game, Request(time_limit=time_limit, security=False)).solutions[0]
 
 
-def equilibrium(game: Game) -> Profile:
+def equilibrium(game: Game, concept: str = "nash") -> Profile:
     """The one that `solve` gives. A tree must be unfolded and have perfect recall; it gets behaviour."""
-    result = solving.solve(game, ONE_EQUILIBRIUM)
+    result = solving.solve(game, Request(concept, security=False))
     (profile,) = result.candidate.profiles
     if isinstance(game, GameTree) and isinstance(result.game, MatrixGame):
         return as_behaviour(game, [pure_strategies(game, player) for player in (0, 1)], profile)

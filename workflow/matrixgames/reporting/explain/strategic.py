@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.normal_form import PureStrategy, normal_form, pure_strategies
-from matrixgames.games.normal_form import _count as strategy_count
+from matrixgames.games.normal_form import PureStrategy, normal_form, pure_strategies, strategy_count
 from matrixgames.games.sequence_form import sequence_form
 from matrixgames.games.tree import GameTree
 from matrixgames.reporting.documents.blocks import Block, Table, heading, paragraph, table
 from matrixgames.reporting.documents.lines import counted, joined, line, say
-from matrixgames.reporting.explain.dominance import Reduction
+from matrixgames.reporting.explain.reduction import Reduction, removed
 from matrixgames.reporting.explain.tables import LONGEST_SIDE, fits, names, payoff_table, size, with_names
 
 MOST_CELLS = 2500  # in a normal form that is searched for dominated strategies
@@ -29,9 +28,8 @@ def shown_form(tree: GameTree) -> NormalForm | None:
     if math.prod(_shape(tree)) > MOST_CELLS:
         return None
     whole = with_names(normal_form(tree))
-    full = Reduction(whole, []) if fits(whole.shape) else Reduction.of(whole, weak=True)
-    last = max((removal.round for removal in full.removals), default=0)
-    for rounds in range(last + 1):
+    full = Reduction(whole) if fits(whole.shape) else removed(whole, weak=True)
+    for rounds in range(full.rounds + 1):
         reduction = full.before(rounds + 1)
         if fits((game := reduction.game).shape):
             rows, columns = (
@@ -53,7 +51,7 @@ def strategic_form(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
     yield heading("The reduced normal form")
     opening = say(
         "A pure strategy picks an action at each information set that the player's own earlier actions "
-        "allow. The table of these strategies is {}",
+        "allow, and has a dash at the others. The table of these strategies is {}",
         size(_shape(tree)),
     )
     if form is None:
@@ -62,7 +60,8 @@ def strategic_form(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
     if form.rounds:
         yield paragraph(
             "{}, which is too large to show. A strategy can be dropped if another, or a mixture of "
-            "others, is never worse and sometimes better: {}. After {} of that, which is left out here, these remain:",
+            "others, is never worse and sometimes better: {}. After {} of that, which is "
+            "left out here, these remain:",
             opening,
             "an equilibrium of the rest is one of the whole game"
             + ", though others may be lost" * (tree.total is None),

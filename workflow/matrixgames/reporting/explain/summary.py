@@ -24,7 +24,7 @@ def summary(game: Any, solution: Solution) -> Iterator[Block]:
         extent,
         missing,
     )
-    yield paragraph("{}", outcome(solution))
+    yield paragraph("{}{}", "Here is one equilibrium. " * (solution.lower is None), outcome(solution))
     yield from strategies(solution)
     yield paragraph("This was found by {}, and checked in exact arithmetic.", solution.method)
 

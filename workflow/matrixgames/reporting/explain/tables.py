@@ -8,7 +8,7 @@ from operator import mul
 
 import numpy as np
 
-from matrixgames.games.choices import Pair, Strategy
+from matrixgames.games.choices import Pair, Strategy, numbered
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
 from matrixgames.reporting.documents.blocks import Table, table
@@ -28,9 +28,11 @@ def with_names(game: MatrixGame) -> MatrixGame:
 
     A zero-sum game loses its B: the steps show one payoff or two as a game has none or one.
     """
-    rows, columns = (tuple(f"{letter}{k + 1}" for k in range(size)) for letter, size in zip("RC", game.shape))
-    game = game.zero_sum(0) if game.total == 0 else game
-    return replace(game, row_labels=game.row_labels or rows, column_labels=game.column_labels or columns)
+    rows, columns = (
+        tuple(letter + label for label in labels) if labels == numbered(len(labels)) else labels
+        for letter, labels in zip("RC", (game.rows, game.columns))
+    )
+    return replace(game, B=None if game.total == 0 else game.B, row_labels=rows, column_labels=columns)
 
 
 def names(game: MatrixGame, player: int) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from matrixgames.reporting.documents.blocks import Block, Figure, heading, parag
 from matrixgames.reporting.documents.lines import Line, counted, line, say
 from matrixgames.reporting.explain import bimatrix, zero_sum
 from matrixgames.reporting.explain.induction import action_values, backward_induction
+from matrixgames.reporting.explain.matrices import matrix_steps
 from matrixgames.reporting.explain.minimax import minimax
 from matrixgames.reporting.explain.solved import as_behaviour, equilibrium
 from matrixgames.reporting.explain.strategic import NormalForm, strategic_form
@@ -19,6 +20,7 @@ from matrixgames.reporting.explain.tables import mixture, verdict
 from matrixgames.reporting.pictures import tree as drawn
 
 MOST_LEAVES, MOST_LEVELS = 48, 11  # of a picture on a page
+THREATS = "An equilibrium of the table may rest on a threat that its player would not carry out. "
 
 
 def can_be_shown(tree: GameTree) -> bool:
@@ -56,47 +58,46 @@ def statement(tree: GameTree) -> Iterator[Block]:
 def steps(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
     """Of an unfolded tree. Without perfect recall there must be a `form`."""
     if tree.perfect_information:
-        profile = equilibrium(tree)
-        yield from backward_induction(tree, profile)
-        yield from strategic_form(tree, form)
-        if form and tree.total is None:
-            yield from bimatrix.best_replies(form.game)
-            yield paragraph(
-                "An equilibrium of the table may rest on a threat that its player would not carry out. "
-                "That of backward induction does not: it is subgame perfect."
-            )
-        elif form:
-            yield from minimax(form.game.zero_sum(0))
-        yield from _conclusion(tree, profile, ())
+        yield from _with_perfect_information(tree, form)
         return
     yield from strategic_form(tree, form)
     if form is None:
         yield from _conclusion(tree, equilibrium(tree), ())
-        return
-    if form.game.total is None:
-        equilibria = bimatrix.extreme_equilibria(form.game)
-        yield from bimatrix.steps(form.game, equilibria)
-        mixed = equilibria[0].row, equilibria[0].column
+    elif not has_perfect_recall(tree):
+        yield from matrix_steps(form.game)
+        yield paragraph(
+            "A player of this game forgets something, so a mixture of strategies may not be playable by "
+            "separate choices at the information sets. No behaviour is given."
+        )
+    elif form.game.total is None:
+        yield from bimatrix.steps(form.game, bimatrix.extreme_equilibria(form.game))
+        origin = line(
+            THREATS, "This one does not: it is sequential, so each choice is best for some belief. "
+        )
+        yield from _conclusion(tree, equilibrium(tree, "sequential"), origin)
     else:
         blocks, mixed = zero_sum.steps(form.game)
         yield from blocks
-    if has_perfect_recall(tree):
         yield from _conclusion(tree, as_behaviour(tree, form.strategies, mixed), _from_mixtures(form, mixed))
-        return
-    if form.game.total is not None:
-        yield from zero_sum.conclusion(form.game, mixed)
-    yield paragraph(
-        "A player of this game forgets something, so a mixture of strategies may not be playable by "
-        "separate choices at the information sets. No behaviour is given."
-    )
+
+
+def _with_perfect_information(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
+    profile = equilibrium(tree)
+    yield from backward_induction(tree, profile)
+    yield from strategic_form(tree, form)
+    if form and tree.total is None:
+        yield from bimatrix.best_replies(form.game)
+        yield paragraph("{}That of backward induction does not: it is subgame perfect.", THREATS)
+    elif form:
+        yield from minimax(form.game.zero_sum(0))
+    yield from _conclusion(tree, profile, ())
 
 
 def _from_mixtures(form: NormalForm, mixed: Profile) -> Line:
     game = form.game
     return say(
-        "In {}, {} plays {} and {} plays {}. To turn that into a choice at an information set, take the "
-        "strategies that allow the set, and share the probability among the actions as they do. ",
-        "the equilibrium E1" if game.total is None else "the table's solution",
+        "In the table's solution, {} plays {} and {} plays {}. An action's probability at an information set "
+        "is that of the strategies that take it, divided by that of the strategies that have no dash there. ",
         *(game.players[0], mixture(game.rows, mixed[0]), game.players[1], mixture(game.columns, mixed[1])),
     )
 
@@ -141,10 +142,10 @@ def _behaviour(tree: GameTree, profile: Profile, player: int) -> Iterator[Block]
 
 def _action_values(tree: GameTree, profile: Profile) -> Iterator[Block]:
     yield paragraph(
-        "At each information set that play reaches, Bayes' rule gives the chance of each of its nodes. With "
+        "Play reaches these information sets, and at each Bayes' rule gives the chance of its nodes. With "
         "those chances, and the player's best choices afterwards, each action has the worth below. The "
         "actions that are played have a star, and none is worth more than they are."
     )
     for player, name in enumerate(tree.players):
-        header = [say("{} at", name), "reached with probability", say("worth to {}", name)]
-        yield from cut(header, action_values(tree, profile, player), "lcl", "information set")
+        header = [say("{} at", name), "probability", "action", say("worth to {}", name)]
+        yield from cut(header, action_values(tree, profile, player), "lclr", "row")

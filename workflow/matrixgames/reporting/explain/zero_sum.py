@@ -7,10 +7,11 @@ from matrixgames.games.choices import Profile, pure
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
 from matrixgames.reporting.documents.lines import numeral, say
-from matrixgames.reporting.explain.dominance import Reduction, dominance
+from matrixgames.reporting.explain.dominance import dominance
 from matrixgames.reporting.explain.graphical import graphical
 from matrixgames.reporting.explain.minimax import minimax, saddle_points
 from matrixgames.reporting.explain.programs import programs
+from matrixgames.reporting.explain.reduction import by_hand
 from matrixgames.reporting.explain.solved import equilibrium
 from matrixgames.reporting.explain.tables import SIDES, expected, marked, names, verdict
 
@@ -21,7 +22,7 @@ def steps(game: MatrixGame) -> tuple[list[Block], Profile]:
     blocks = [*minimax(game)]
     if saddles := saddle_points(game):
         return blocks, (pure(game.shape[0], saddles[0][0]), pure(game.shape[1], saddles[0][1]))
-    reduction = Reduction.of(game, weak=True)
+    reduction = by_hand(game, weak=True)
     core = reduction.game
     found = equilibrium(core)
     profile = reduction.lifted(found)

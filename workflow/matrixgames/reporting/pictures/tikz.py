@@ -33,8 +33,8 @@ def _commands(shape: Shape, write: Callable[[Line], str]) -> Iterator[str]:
             style = f"draw={shape.colour},line width=1pt,fill={'paper' if shape.hollow else shape.colour}"
             yield rf"\path[{style}] {_point(shape.centre)} circle[radius={shape.radius}pt];"
         case Label():
-            font = r"\small" if shape.size > 8 else r"\footnotesize"
-            style = rf"text={shape.colour},anchor={_ANCHORS[shape.anchor[0]]},font={font}\sffamily,scale=0.93"
+            font = r"\small" if shape.size > 8 else r"\scriptsize"
+            style = rf"text={shape.colour},anchor={_ANCHORS[shape.anchor[0]]},font={font}\sffamily"
             for row, y in shape.baselines():
                 yield rf"\node[{style}] at {_point((shape.point[0], y))} {{{write(row)}}};"
 

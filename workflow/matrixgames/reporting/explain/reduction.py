@@ -1,0 +1,74 @@
+"""Iterated dominance as one would do it by hand: strict before weak, and with round probabilities."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import permutations
+
+from matrixgames import exact
+from matrixgames.checks.dominance import Remainder, Removal, Verdict, check_rounds
+from matrixgames.games.choices import Profile
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.reporting.explain.tables import restricted
+from matrixgames.solvers.dominance import rounds
+
+ROUND_WEIGHTS = [Fraction(1, 2), Fraction(1, 3), Fraction(1, 4), Fraction(2, 5), Fraction(1, 5)]
+
+
+@dataclass(frozen=True)
+class Reduction:
+    whole: MatrixGame
+    removals: Sequence[Removal] = ()
+
+    @property
+    def rounds(self) -> int:
+        return self.removals[-1].round if self.removals else 0
+
+    def before(self, number: int) -> "Reduction":
+        """As it stands when this round begins."""
+        return replace(self, removals=[removal for removal in self.removals if removal.round < number])
+
+    def kept(self, player: int) -> list[int]:
+        gone = {removal.strategy for removal in self.removals if removal.player == player}
+        return [strategy for strategy in range(self.whole.shape[player]) if strategy not in gone]
+
+    @property
+    def game(self) -> MatrixGame:
+        return restricted(self.whole, self.kept(0), self.kept(1))
+
+    def lifted(self, profile: Profile) -> Profile:
+        """Strategies of what is left, as strategies of the whole game."""
+        given = [dict(zip(self.kept(player), profile[player])) for player in (0, 1)]
+        x, y = (tuple(own.get(k, exact.ZERO) for k in range(n)) for own, n in zip(given, self.whole.shape))
+        return x, y
+
+
+def removed(game: MatrixGame, weak: bool) -> Reduction:
+    """Each round removes all that it can."""
+    return Reduction(game, check_rounds(game, list(rounds(game, weak)), weak)[0])
+
+
+def by_hand(game: MatrixGame, weak: bool) -> Reduction:
+    """With `weak`, a round of weak dominance is taken whenever nothing is strictly dominated."""
+    done = Reduction(game)
+    while found := [*_round(done, False)] or ([*_round(done, True)] if weak else []):
+        # A strategy that dominates another may itself go to a mixture, so it goes afterwards.
+        found.sort(key=lambda removal: len(removal.mixture) > 1)
+        done = Reduction(game, [*done.removals, *found])
+    return done
+
+
+def _round(done: Reduction, weak: bool) -> Iterator[Removal]:
+    game, first = done.game, removed(done.game, weak).before(2)
+    for removal in first.removals:
+        index, mixture = done.kept(removal.player), removal.mixture
+        if len(mixture) > 1:
+            remainder = Remainder.of(
+                game, (list(range(game.shape[0])), list(range(game.shape[1]))), removal.player
+            )
+            pairs = list(permutations(first.kept(removal.player), 2))
+            simple = ([(a, p), (b, 1 - p)] for p in ROUND_WEIGHTS for a, b in pairs)
+            proofs = (one for one in simple if remainder.proves(removal.strategy, Verdict(True, one), weak))
+            mixture = next(proofs, mixture)
+        own = sorted((index[strategy], p) for strategy, p in mixture)
+        yield Removal(done.rounds + 1, removal.player, index[removal.strategy], own)

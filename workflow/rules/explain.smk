@@ -1,0 +1,22 @@
+rule explain:
+    """A worked solution for each case, and a handout of the games alone."""
+    input:
+        summary="results/{experiment}/summary.parquet",
+        tables=targets.stored(["{experiment}"])[1:],
+        users_games=STUDY.game_files(*USERS),
+    output:
+        sheets=directory("results/{experiment}/sheets"),
+    log:
+        "results/.work/{experiment}/explain.log",
+    conda:
+        "../envs/matrixgames.yaml"
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=120,
+    params:
+        source=STUDY.keys("game", "file"),
+        code=STUDY.code_with("explain", "games"),
+    shell:
+        "{STEP} explain --summary {input.summary:q} --config {params.source:q} --sheets {output.sheets:q} "
+        "--log {log:q}"
