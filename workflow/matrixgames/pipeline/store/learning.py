@@ -8,6 +8,7 @@ from statistics import median, median_low
 import pyarrow as pa
 
 from matrixgames import exact
+from matrixgames.learning import dynamic
 from matrixgames.learning.run import Run, read_runs
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Experiment
@@ -24,10 +25,10 @@ def tables_of(experiment: Experiment, played: Iterable[Row]) -> dict[str, tuple[
     positions = {case.key: position for position, case in enumerate(grid.cases(experiment))}
     rows = [_ending(runs[one["run"], one["run_seed"]], one) for one in played]
     rows.sort(key=lambda row: positions[row["case"]])
-    names = list(dict.fromkeys(name for name, _ in runs))
+    names = {run.name: run for run in runs.values()}
     hidden = _NOT_SHOWN | ({"run_seed"} if len(names) == len(runs) else set())
     each = parquet.table_of(rows, schema.LEARNING)
-    medians = parquet.table_of((_medians(name, rows) for name in names), schema.LEARNING_MEDIANS)
+    medians = parquet.table_of((_medians(run, rows) for run in names.values()), schema.LEARNING_MEDIANS)
     return {
         "learning": tables.with_parameters(experiment, each, _shown(each, hidden | {"case"})),
         "learning_medians": (medians, _shown(medians, hidden)),
@@ -44,7 +45,11 @@ def _shown(table: pa.Table, hidden: set[str]) -> list[str]:
 
 def _ending(run: Run, played: Row) -> Row:
     row: Row = {name: played.get(name) for name in ("case", "run", "run_seed", "reached", "error")}
-    row |= {"method": run.method, "until": None if run.until is None else exact.to_float(run.until)}
+    row |= {
+        "method": run.method,
+        "dynamic": dynamic.title(run.method),
+        "until": None if run.until is None else exact.to_float(run.until),
+    }
     if played["error"]:
         return row
     end = played["trace"][-1]
@@ -65,10 +70,10 @@ def _sum(first: float | None, second: float | None) -> float | None:
     return math.inf if math.inf in (first, second) else exact.round_up(Fraction(first) + Fraction(second))
 
 
-def _medians(name: str, rows: Sequence[Row]) -> Row:
+def _medians(run: Run, rows: Sequence[Row]) -> Row:
     """Over the run's cases and seeds."""
-    own = [row for row in rows if row["run"] == name and not row["error"]]
-    found: Row = {"run": name, "traces": len(own)}
+    own = [row for row in rows if row["run"] == run.name and not row["error"]]
+    found: Row = {"run": run.name, "dynamic": dynamic.title(run.method), "traces": len(own)}
     if not own:
         return found
     figures = (

@@ -42,13 +42,13 @@ TRACES = pa.schema(
     | {"last_row_weights": _INTS, "last_column_weights": _INTS}
 )
 LEARNING = pa.schema(
-    {"case": _TEXT, "run": _TEXT, "run_seed": _INT, "method": _TEXT, "iterations": _INT, "runtime_s": _FLOAT}
-    | {"until": _FLOAT, "reached": _BOOL}
+    {"case": _TEXT, "run": _TEXT, "run_seed": _INT, "method": _TEXT, "dynamic": _TEXT}
+    | {"iterations": _INT, "runtime_s": _FLOAT, "until": _FLOAT, "reached": _BOOL}
     | dict.fromkeys(("exploitability", "last_exploitability", "lower", "upper"), _FLOAT)
     | {"error": _TEXT}
 )
 LEARNING_MEDIANS = pa.schema(
-    {"run": _TEXT, "traces": _INT, "reached": _INT, "iterations": _INT, "runtime_s": _FLOAT}
+    {"run": _TEXT, "dynamic": _TEXT, "traces": _INT, "reached": _INT, "iterations": _INT, "runtime_s": _FLOAT}
     | dict.fromkeys(("exploitability", "greatest_exploitability", "last_exploitability"), _FLOAT)
 )
 # Every summary has these columns, after those of the parameters. The first concept and run add theirs.
