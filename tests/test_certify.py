@@ -42,3 +42,19 @@ def test_trees_are_judged_as_their_normal_forms_are(tree):
     first_plans = [strategy_from_weights(own, [1] + [0] * (action_count(own) - 1)) for own in matrix.infosets]
     assert certify(tree, first_actions) == certify(matrix, first_plans)
     assert sum(certify(tree, first_actions).regrets) > 0
+
+
+def test_a_verdict_is_remembered_only_for_strategies_that_cannot_change():
+    row, column = [F(3, 7), F(4, 7)], (F(2, 7), F(5, 7))
+    assert certify(GAME, (row, column)).is_equilibrium
+    row.reverse()
+    assert not certify(GAME, (row, column)).is_equilibrium
+    profile = tuple(row), column
+    assert certify(GAME, profile) is certify(GAME, profile) != certify(matrix_game([[1, 0], [0, 1]]), profile)
+
+
+@pytest.mark.parametrize("last", [(F(1, 2), F(1, 3)), (F(3, 2), F(-1, 2))])
+def test_every_information_set_needs_a_distribution(last):
+    even = (F(1, 2),) * 12
+    with pytest.raises(CheckError, match="strategy of B at card 2, bet"):
+        certify(poker(3, F(1), F(1)), (even, even[:10] + last))

@@ -116,7 +116,7 @@ def test_pyomo_and_bulk_loading_agree():
     balanced = highs.bulk_maximin(A, 1000, (np.arange(1.0, 16), np.arange(1.0, 21)))
     assert balanced.column == pytest.approx(stated.column) and balanced.row == pytest.approx(stated.row)
     program = OfTree(poker(4, F(1), F(1))).float_program()
-    stated, loaded = highs.solve_linear(models.standard_form(program)), highs.simplex(program, 1000)
+    stated, loaded = highs.solve_linear(models.standard_form(program)), highs.simplex(program, 1000, {})
     assert stated.column @ program.c == pytest.approx(loaded.column @ program.c) != 0
 
 

@@ -3,8 +3,11 @@
 Everything that the package calls exact has passed through `certify`, which knows of no solver.
 """
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from operator import mul
 from weakref import WeakKeyDictionary
 
@@ -54,20 +57,23 @@ def certify(game: Game, profile: Profile) -> Certificate:
 
 
 def _certificate(game: Game, profile: Profile) -> Certificate:
-    weights = [_checked_weights(game, profile, player) for player in (0, 1)]
     if isinstance(game, MatrixGame):
-        first, second = (_in_matrix(game, weights, player) for player in (0, 1))
-    elif game.perfect_information:
-        first, second = (_in_nodes(game, profile, player) for player in (0, 1))
-    else:
-        form = sequence_form(game)
-        if not form.perfect_recall:
-            raise CheckError("a game without perfect recall is checked in its normal form")
-        plans = [
-            exact.over_common_denominator(form.realisation(player, profile[player])) for player in (0, 1)
-        ]
-        first, second = (_in_sequences(form, plans, player) for player in (0, 1))
-    return Certificate((first[0], second[0]), (first[1], second[1]), game.total)
+        mixes = [_checked_mixes(game, profile, player)[0] for player in (0, 1)]
+        return _of_both(game, partial(_in_matrix, game, mixes))
+    for player in (0, 1):
+        _checked_mixes(game, profile, player)
+    if game.perfect_information:
+        return _of_both(game, partial(_in_nodes, game, profile))
+    form = sequence_form(game)
+    if not form.perfect_recall:
+        raise CheckError("a game without perfect recall is checked in its normal form")
+    plans = [exact.over_common_denominator(form.realisation(k, profile[k]))[0] for k in (0, 1)]
+    return certify_plans(game, plans)
+
+
+def certify_plans(tree: GameTree, plans: list[list[int]]) -> Certificate:
+    """For weights on each player's sequences that are known to add up to their parent's at every fork."""
+    return _of_both(tree, partial(_in_sequences, sequence_form(tree), plans))
 
 
 def certify_equilibrium(game: Game, profile: Profile) -> Certificate:
@@ -88,37 +94,42 @@ def against(game: Game, player: int) -> Game:
     return game.zero_sum(player, -1 if player else 1)
 
 
-def _checked_weights(game: Game, profile: Profile, player: int) -> Weights:
-    weights, scale = exact.over_common_denominator(profile[player])
-    infosets = game.infosets[player]
-    if len(weights) != action_count(infosets):
-        raise CheckError(f"the strategy of {game.players[player]} does not fit the game")
-    for infoset, block in by_infoset(infosets, weights):
-        if min(block) < 0 or sum(block) != scale:
+def _of_both(game: Game, expected_and_best: Callable[[int], Pair]) -> Certificate:
+    first, second = map(expected_and_best, (0, 1))
+    return Certificate((first[0], second[0]), (first[1], second[1]), game.total)
+
+
+def _checked_mixes(game: Game, profile: Profile, player: int) -> list[Weights]:
+    """Each over its own denominator: one for all information sets could have millions of digits."""
+    infosets, name, mixes = game.infosets[player], game.players[player], []
+    if len(profile[player]) != action_count(infosets):
+        raise CheckError(f"the strategy of {name} does not fit the game")
+    for infoset, ratios in by_infoset(infosets, [p.as_integer_ratio() for p in profile[player]]):
+        scale = math.lcm(*{bottom for _, bottom in ratios})
+        weights = [top and top * (scale // bottom) for top, bottom in ratios]
+        if min(weights) < 0 or sum(weights) != scale:
             place = f" at {infoset.name}" if infoset.name else ""
-            raise CheckError(
-                f"the strategy of {game.players[player]}{place} is not a probability distribution"
-            )
-    return weights, scale
+            raise CheckError(f"the strategy of {name}{place} is not a probability distribution")
+        mixes.append((weights, scale))
+    return mixes
 
 
-def _expected_and_best(own: Weights, gains: list[int], best: int, scale: int) -> Pair:
-    return Fraction(sum(map(mul, own[0], gains)), own[1] * scale), Fraction(best, scale)
-
-
-def _in_matrix(game: MatrixGame, weights: list[Weights], player: int) -> Pair:
+def _in_matrix(game: MatrixGame, mixes: list[Weights], player: int) -> Pair:
+    (own, own_scale), (other, scale) = mixes[player], mixes[1 - player]
     payoffs = game.payoffs[1].T if player else game.A
-    other, scale = weights[1 - player]
-    gains = product(payoffs.numerators, other)
-    return _expected_and_best(weights[player], gains, max(gains), scale * payoffs.denominator)
+    gains, scale = product(payoffs.numerators, other), scale * payoffs.denominator
+    most = max(gains)
+    # In an equilibrium each of these terms is 0, which spares multiplying long numbers.
+    regret = sum(weight * (most - gain) for weight, gain in zip(own, gains) if weight)
+    best = Fraction(most, scale)
+    return best - Fraction(regret, own_scale * scale), best
 
 
-def _in_sequences(form: SequenceForm, plans: list[Weights], player: int) -> Pair:
-    other, scale = plans[1 - player]
-    gains = form.gains(player, other)
-    return _expected_and_best(
-        plans[player], gains, form.rolled_back(player, gains)[0], scale * form.denominator
-    )
+def _in_sequences(form: SequenceForm, plans: list[list[int]], player: int) -> Pair:
+    own, other = plans[player], plans[1 - player]
+    gains, scale = form.gains(player, other), other[0] * form.denominator
+    expected = Fraction(sum(map(mul, own, gains)), own[0] * scale)
+    return expected, Fraction(form.rolled_back(player, gains)[0], scale)
 
 
 def _in_nodes(tree: GameTree, profile: Profile, player: int) -> Pair:

@@ -73,9 +73,9 @@ def bulk_maximin(A: np.ndarray, pivots: int, units: Sequence[np.ndarray] = ()) -
     return Point(vertex.row * M[m, :n], vertex.column * M[:m, n], vertex.basis)
 
 
-def simplex(program: Program, pivots: int) -> Point | None:
+def simplex(program: Program, pivots: int, settings: dict[str, Any]) -> Point | None:
     """As `solve_linear(models.standard_form(program))`, or None if that takes more pivots."""
-    highs = _loaded_program(program)
+    highs = _loaded_program(program, settings)
     return _vertex(highs, range(len(program.b)), range(len(program.c))) if _run(highs, pivots) else None
 
 
@@ -90,7 +90,7 @@ def crossover(program: Program, point: Point) -> Point:
     start.col_dual = np.where(point.column > 0, 0, np.maximum(prices - program.c, 0))
     start.row_dual, start.value_valid, start.dual_valid = -point.row, True, True
     # Crossover takes no account of the objective's sense.
-    highs = _loaded_program(program)
+    highs = _loaded_program(program, {})
     highs.changeObjectiveSense(highspy.ObjSense.kMinimize)
     highs.changeColsCost(n, np.arange(n, dtype=np.int32), -np.array(program.c, dtype=float))
     highs.crossover(start)
@@ -118,9 +118,9 @@ def _through_pyomo(model: Any, extra: dict[str, float]) -> tuple[Any, Any]:
     return solver, results
 
 
-def _loaded_program(program: Program) -> Any:
+def _loaded_program(program: Program, settings: dict[str, Any]) -> Any:
     b, c = np.array(program.b, dtype=float), np.array(program.c, dtype=float)
-    return _loaded(program.M.sparse, c, np.zeros(len(c)), (np.full(len(b), -np.inf), b), {})
+    return _loaded(program.M.sparse, c, np.zeros(len(c)), (np.full(len(b), -np.inf), b), settings)
 
 
 def _loaded(
@@ -157,6 +157,7 @@ def _vertex(highs: Any, rows: Sequence[int], columns: Sequence[int]) -> Point:
     solution, basis = highs.getSolution(), highs.getBasis()
     if not (basis.valid and solution.value_valid and solution.dual_valid):
         return Point(np.zeros(len(rows)), np.zeros(len(columns)), Basis([], []))
+    # getBasicVariables would be quicker, but it crashes on a program with no entries.
     basic, row_status, column_status = highspy.HighsBasisStatus.kBasic, basis.row_status, basis.col_status
     tight = np.flatnonzero([row_status[row] != basic for row in rows])
     used = np.flatnonzero([column_status[column] == basic for column in columns])

@@ -12,7 +12,7 @@ from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.sequence_form import sequence_form
 from matrixgames.games.tree import GameTree
-from matrixgames.solvers.lp import folding
+from matrixgames.solvers.lp import folding, options
 from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.vertex import Point
 from matrixgames.solvers.zero_sum import floating
@@ -96,8 +96,11 @@ def _points(program: Program) -> Iterator[tuple[str, Point]]:
     from matrixgames.solvers.lp import highs
 
     rows = len(program.b)
-    pivots = 3 * rows if len(program.M.entries) > DENSE * rows else min(rows // 8, 5000)
-    if vertex := highs.simplex(program, max(pivots, 1000)):
+    if len(program.M.entries) > DENSE * rows:
+        pivots, settings = 3 * rows, options.DENSE_TREE
+    else:
+        pivots, settings = min(max(rows // 4, 1500), 10_000), options.SPARSE_TREE
+    if vertex := highs.simplex(program, pivots, settings):
         yield "simplex", vertex
     else:
         yield from floating.from_the_interior(program)
