@@ -22,7 +22,8 @@ rule collect:
         config=STUDY.all_keys,
         code=STUDY.code_with("collect", "concepts"),
     shell:
-        "{STEP} collect --games {input.games:q} --nodes {input.nodes:q} --answers {input.answers:q} "
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps collect '
+        "--games {input.games:q} --nodes {input.nodes:q} --answers {input.answers:q} "
         "--runs {input.runs:q} --summary {output.summary:q} --log {log:q} --config - <<< {params.config:q}"
 
 
@@ -45,5 +46,6 @@ rule tabulate:
         config=STUDY.keys("game", "file", "parameters"),
         code=STUDY.code_with("tabulate", "concepts"),
     shell:
-        "{STEP} tabulate --answers {input.answers:q} --table {output.table:q} --log {log:q} "
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps tabulate '
+        "--answers {input.answers:q} --table {output.table:q} --log {log:q} "
         "--config - <<< {params.config:q}"

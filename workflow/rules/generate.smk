@@ -17,5 +17,6 @@ rule generate:
         config=STUDY.keys("game", "file", "parameters", *making.READING, "form", "zero_sum_on", "concept"),
         code=STUDY.code_with("generate", "games", "concepts"),
     shell:
-        "{STEP} generate --games {output.games:q} --nodes {output.nodes:q} --log {log:q} "
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps generate '
+        "--games {output.games:q} --nodes {output.nodes:q} --log {log:q} "
         "--config - <<< {params.config:q}"

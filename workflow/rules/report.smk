@@ -16,7 +16,8 @@ rule figures:
     params:
         code=STUDY.code("figures"),
     shell:
-        "{STEP} figures --summary {input.summary:q} --figures {output.figures:q} --log {log:q}"
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps figures '
+        "--summary {input.summary:q} --figures {output.figures:q} --log {log:q}"
 
 
 rule report:
@@ -40,7 +41,8 @@ rule report:
         left_out=STUDY.left_out,
         code=STUDY.code("report"),
     shell:
-        "{STEP} report --summaries {input.summaries:q} --comparison {input.comparison:q} "
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps report '
+        "--summaries {input.summaries:q} --comparison {input.comparison:q} "
         "--left-out {params.left_out:q} --page {output.page:q} --log {log:q}"
 
 
@@ -65,5 +67,6 @@ rule check:
         left_out=STUDY.left_out,
         code=STUDY.code("check"),
     shell:
-        "{STEP} check --summaries {input.summaries:q} --comparison {input.comparison:q} "
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps check '
+        "--summaries {input.summaries:q} --comparison {input.comparison:q} "
         "--report {input.report:q} --left-out {params.left_out:q} --passed {output.passed:q} --log {log:q}"

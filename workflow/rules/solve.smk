@@ -17,5 +17,6 @@ rule solve:
         config=STUDY.keys("concept", "time_limit"),
         code=STUDY.code_with("solve", "concepts"),
     shell:
-        "{STEP} solve --games {input.games:q} --nodes {input.nodes:q} --config {params.config:q} "
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps solve '
+        "--games {input.games:q} --nodes {input.nodes:q} --config {params.config:q} "
         "--answers {output.answers:q} --log {log:q}"
