@@ -11,6 +11,7 @@ from matrixgames import exact
 from matrixgames.errors import CheckError
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import product
+from matrixgames.games.plans import own_payoffs
 
 Mixture = Sequence[tuple[int, Fraction]]  # strategies that are still in the game, with positive probabilities
 Survivors = tuple[list[int], list[int]]
@@ -45,8 +46,7 @@ class Remainder:
     @staticmethod
     def of(game: MatrixGame, survivors: Survivors, player: int) -> "Remainder":
         own, other = survivors[player], survivors[1 - player]
-        payoffs = game.payoffs[1].T if player else game.A
-        return Remainder(payoffs.numerators[np.ix_(own, other)], own, other)
+        return Remainder(own_payoffs(game, player).numerators[np.ix_(own, other)], own, other)
 
     def proves(self, row: int, verdict: Verdict, weak: bool) -> bool:
         dominated, mixture = verdict

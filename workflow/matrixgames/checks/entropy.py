@@ -21,11 +21,6 @@ DIGITS, ROUNDING = 50, Decimal("1e-40")
 LARGEST_EXPONENT = 100  # no bound past it is of use
 
 
-def own_payoffs(game: MatrixGame, player: int) -> Payoffs:
-    """With a row for each of the player's strategies."""
-    return game.payoffs[1].T if player else game.A
-
-
 def advantages(payoffs: Payoffs, value: Fraction, prices: Sequence[Fraction]) -> list[Fraction]:
     """(A - value) y"""
     weights, scale = exact.over_common_denominator(prices)

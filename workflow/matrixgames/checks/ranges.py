@@ -16,7 +16,7 @@ from matrixgames.errors import CheckError
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.plans import gains_against, in_sequences, inferior
+from matrixgames.games.plans import gains_against, in_sequences, inferior, own_payoffs
 from matrixgames.games.sequence_form import Fork
 
 Span = tuple[Fraction, Fraction]
@@ -68,7 +68,7 @@ class OptimalPlay:
         from flint import fmpz_mat
 
         assert isinstance(self.game, MatrixGame)
-        payoffs = self.game.A.numerators.T if self.player else self.game.A.numerators
+        payoffs = own_payoffs(self.game, self.player).numerators
         used = [row for row in range(len(payoffs)) if row + 1 not in self.excluded]
         equations = [*payoffs[np.ix_(used, sorted(self.answered))].T.tolist(), [1] * len(used)]
         basis, count = fmpz_mat(equations).nullspace()

@@ -2,15 +2,17 @@
 
 from matrixgames import limits
 from matrixgames.candidate import Candidate
-from matrixgames.checks.entropy import ERROR, check_entropy, own_payoffs
+from matrixgames.checks.entropy import ERROR, check_entropy
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.concepts import nash
 from matrixgames.concepts.concept import Concept, Request
 from matrixgames.games.choices import Outline
 from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.plans import own_payoffs
 from matrixgames.solution import Solution, of_profile
 
 STRATEGIES, CELLS = 2_000, 250_000
+REMARK = f"Both strategies are exactly optimal, and within {ERROR:f} of the pair of greatest entropy."
 
 
 def _refuse(outline: Outline, request: Request) -> None:
@@ -21,7 +23,7 @@ def _refuse(outline: Outline, request: Request) -> None:
 
 
 def _search(game: MatrixGame, request: Request) -> Candidate:
-    from matrixgames.solvers.entropy.optimum import greatest_entropy
+    from matrixgames.solvers.optima.entropy import greatest_entropy
 
     profile, duals = greatest_entropy(game, nash.equilibrium(game))
     return Candidate("an interior-point method", (profile,), {"duals": duals})
@@ -42,8 +44,7 @@ CONCEPT = Concept(
     nash.STRATEGIES,
     kinds=("matrix",),
     refuse=_refuse,
-    describe=lambda result, sign: [
-        f"Both are exactly optimal, and within {ERROR:f} of the optimal pair of greatest entropy."
-    ],
+    describe=lambda result, sign: [REMARK],
+    remark=REMARK,
     seconds=lambda usual, request: 10 * usual,
 )

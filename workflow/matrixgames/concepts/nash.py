@@ -6,19 +6,26 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from matrixgames import progress, settings
+from matrixgames import limits, progress, settings
 from matrixgames.candidate import Candidate
 from matrixgames.checks.components import components
 from matrixgames.checks.nash import Certificate, against, certify, certify_equilibrium, secured
 from matrixgames.concepts import wording
 from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table
-from matrixgames.errors import CheckError, InputError
-from matrixgames.games.choices import Pair, Profile
+from matrixgames.errors import CheckError, InputError, at
+from matrixgames.games.choices import Outline, Pair, Profile
 from matrixgames.games.forms import FlattenedTree, Game, solvable_form
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.plans import uniform
 from matrixgames.games.tree import GameTree
 from matrixgames.solution import Solution, mixes, of_profile
+
+
+def _refuse(outline: Outline, request: Request) -> None:
+    if request.options["all"] and outline.kind == "tree" and outline.shape:
+        with at("listing all equilibria needs the normal form"):
+            limits.require("strategies in the normal form", max(outline.shape), limits.STRATEGIES)
+            limits.require("cells in the normal form", outline.shape[0] * outline.shape[1], limits.CELLS)
 
 
 def _form(game: Game, request: Request) -> Game:
@@ -37,6 +44,15 @@ def _search(game: Game, request: Request) -> Candidate:
     else:
         found = one_equilibrium(game, method, request.exact)
     return with_threats(game, found, request)
+
+
+def _search_many(games: Sequence[Game], request: Request) -> Sequence[Candidate | None]:
+    from matrixgames.solvers.zero_sum import bulk
+
+    matrices = [game for game in games if isinstance(game, MatrixGame)]
+    if request.options["all"] or request.options["method"] == "lp" or len(matrices) < len(games):
+        return [None] * len(games)
+    return bulk.candidates(matrices)
 
 
 def one_equilibrium(game: Game, method: str = "auto", exact: bool = True) -> Candidate:
@@ -198,8 +214,9 @@ STRATEGIES = Table(
     | {"probability": Fraction, "payoff": Fraction},
     _rows,
 )
+_PAYOFFS = ("row_payoff", "column_payoff", "row_security", "column_security")
 PAYOFFS = Table(
-    dict.fromkeys(("row_payoff", "column_payoff", "row_security", "column_security"), Fraction), _summary
+    dict.fromkeys(_PAYOFFS, Fraction), _summary, shown=_PAYOFFS
 )
 
 CONCEPT = Concept(
@@ -211,8 +228,10 @@ CONCEPT = Concept(
         "all": Option(settings.flag, False, "list every extreme equilibrium"),
         "method": Option(settings.one_of(("auto", "lp"), "method"), "auto", "lp forces the plain Pyomo LP"),
     },
+    refuse=_refuse,
     form=_form,
-    summary=Table({**PAYOFFS.columns, "equilibria": int, "components": int, "complete": bool}, _summary),
+    search_many=_search_many,
+    summary=Table({**PAYOFFS.columns, "equilibria": int, "components": int, "complete": bool}, _summary, shown=(*_PAYOFFS, "equilibria", "components")),
     describe=_describe,
     fallback=_fallback,
     watches_clock=lambda request: request.options["all"],

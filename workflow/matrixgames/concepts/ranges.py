@@ -35,7 +35,7 @@ def _form(game: Game, request: Request) -> Game:
 
 
 def _search(game: Game, request: Request) -> Candidate:
-    from matrixgames.solvers.ranges import optimal_sets
+    from matrixgames.solvers.optima.sets import optimal_sets
 
     profile = nash.equilibrium(game)
     sets = optimal_sets(game, profile)

@@ -48,6 +48,8 @@ CONCEPT = Concept(
     kinds=("matrix",),
     refuse=_refuse,
     summary=nash.PAYOFFS,
+    role="commitment",
+    remark="The first player commits to a mixture. The second sees it, and breaks ties in the first one's favour.",
     describe=_describe,
     seconds=lambda usual, request: 20 * usual,
 )

@@ -1,6 +1,7 @@
 """Matrices and trees alike in sequence form: in a matrix, each player has one information set."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
@@ -15,6 +16,9 @@ from matrixgames.games.sequence_form import Fork, SequenceForm, sequence_form
 
 class _MatrixForm(SequenceForm):
     """Sequence k is strategy k - 1."""
+
+    def realisation(self, player: int, strategy: Strategy) -> list[Fraction]:
+        return [exact.ONE, *strategy]
 
     def gains(self, player: int, other_plan: Sequence[int]) -> list[int]:
         table = self.payoffs[player].reshape(self.size(0) - 1, -1)
@@ -36,6 +40,11 @@ def in_sequences(game: Game) -> SequenceForm:
     denominator = A.denominator * B.denominator
     reach = np.full(len(rows), denominator, dtype=object)
     return _MatrixForm((forks[0], forks[1]), (rows, columns), (first, second), reach, denominator, True)
+
+
+def own_payoffs(game: MatrixGame, player: int) -> Payoffs:
+    """With a row for each of the player's strategies."""
+    return game.payoffs[1].T if player else game.A
 
 
 def gains_against(form: SequenceForm, player: int, reply: Strategy) -> tuple[list[int], int]:

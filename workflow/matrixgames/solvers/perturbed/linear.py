@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 from itertools import count
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
-from matrixgames import exact, progress
+from matrixgames import progress
 from matrixgames.solvers.lp import highs, models, repair
-from matrixgames.solvers.lp.matrices import Sparse
+from matrixgames.solvers.lp.matrices import Sparse, over_one_denominator
 from matrixgames.solvers.lp.programs import Program
+from matrixgames.solvers.lp.vertex import Basis
 from matrixgames.solvers.perturbed.problem import Form, Problem, T
 
 # HiGHS sees one moderate e, with everything magnified so that its powers stand clear of the tolerances.
@@ -33,11 +33,11 @@ def bases(problem: Problem) -> Iterator[list[int]]:
 
     b, c = (list(map(float, side)) for side in sides(MODERATE))
     rounded = replace(matrix, entries=(matrix.entries / unit).astype(float))
-    basis = highs.WarmStart(models.standard_form(Program(rounded, b, c))).basis(np.array(c))
+    basis = highs.solve_linear(models.standard_form(Program(rounded, b, c))).basis or Basis([], [])
     for doubling in count(2):
         progress.report(f"trembles of 10^-{2 * 2**doubling}")
         # A positive factor on the matrix, the bounds or the costs leaves the optimal bases as they are.
-        b, c = (_integers(side)[0] for side in sides(MODERATE ** (2**doubling)))
+        b, c = (over_one_denominator(side)[0] for side in sides(MODERATE ** (2**doubling)))
         basis = repair.optimal_basis(Program(matrix, b, c), basis)
         yield [T, *(limits[row] for row in basis.rows), *(variables[column] for column in basis.columns)]
 
@@ -49,12 +49,8 @@ def _matrix(columns: list[Form], limits: list[int]) -> tuple[Sparse, int]:
         (rows[key], j, a) for j, column in enumerate(columns) for key, a in column.items() if key in rows
     ]
     places = np.array([cell[:2] for cell in cells], dtype=int).reshape(-1, 2).T
-    entries, unit = _integers([entry for *_, entry in cells])
+    entries, unit = over_one_denominator([entry for *_, entry in cells])
     return Sparse((len(limits), len(columns)), places[0], places[1], np.array(entries, dtype=object)), unit
-
-
-def _integers(numbers: list[Any]) -> tuple[list[int], int]:
-    return exact.over_common_denominator([Fraction(int(number.p), int(number.q)) for number in numbers])
 
 
 def _constant(form: Form, e: Any) -> Any:

@@ -1,1 +1,0 @@
-"""The optimal strategies of greatest entropy in a constant-sum matrix."""

@@ -1,0 +1,126 @@
+"""The optimal strategies of greatest entropy.
+
+The search runs inside the exact affine hull of the optimal strategies, so rounding cannot leave it.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from flint import fmpz_mat
+
+from matrixgames import exact
+from matrixgames.checks.entropy import advantages, check_entropy
+from matrixgames.errors import CheckError
+from matrixgames.games.choices import Profile, Strategy
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.payoffs import product
+from matrixgames.solvers.optima import interior
+from matrixgames.solvers.optima.face import Face, centre
+from matrixgames.solvers.optima.sets import optimal_sets
+
+BITS = (interior.FLOAT_BITS, *(2**power for power in range(8, 17)))
+SIMPLE = 1000  # the largest denominator that is tried in place of a decimal
+NEGLIGIBLE = -60  # as an exponent
+DUAL_BITS = 80
+
+
+def greatest_entropy(game: MatrixGame, equilibrium: Profile) -> tuple[Profile, list[list[Fraction]]]:
+    """With each player's dual, as `check_entropy` takes it."""
+    charts = (_Chart(own.face(), centre(own.strategies)) for own in optimal_sets(game, equilibrium))
+    (row, first), (column, second) = map(_best, charts)
+    return (row, column), [first, second]
+
+
+def _best(chart: "_Chart") -> tuple[Strategy, list[Fraction]]:
+    payoffs, value = chart.face.payoffs, chart.face.value
+    for bits in BITS:
+        try:
+            found = chart.maximum(bits)
+        except (ArithmeticError, ValueError):
+            continue
+        prices = chart.dual(found)
+        for strategy in chart.roundings(found, digits=bits // 3):
+            if min(*strategy, *advantages(payoffs.T, value, strategy)) >= 0:
+                with suppress(CheckError):
+                    check_entropy(payoffs, value, strategy, prices)
+                    return strategy, prices
+    raise CheckError(f"the greatest entropy was not found in {BITS[-1]:,} bits")
+
+
+@dataclass(frozen=True, eq=False)
+class _Chart:
+    """Coordinates on a face: how far each free probability is from that of a strategy in its interior."""
+
+    face: Face
+    origin: Strategy
+
+    @cached_property
+    def free(self) -> list[int]:
+        """The rows whose probabilities settle the others."""
+        return [self.face.used[np.flatnonzero(direction)[-1]] for direction in self.face.directions.T]
+
+    @cached_property
+    def unit(self) -> int:
+        """What each direction adds to its own free probability."""
+        return self.face.directions[self.face.used.index(self.free[0]), 0] if self.free else 1
+
+    @cached_property
+    def steepest(self) -> list[int]:
+        """For each wall, with the sign of `unit`."""
+        return [max(map(abs, slopes)) * (1 if self.unit > 0 else -1) for slopes in self.face.walls.values()]
+
+    @cached_property
+    def wall_scales(self) -> dict[int, Fraction]:
+        """What a wall's payoff is multiplied by, so that its steepest slope is 1."""
+        unit = self.unit * self.face.payoffs.denominator
+        return {reply: Fraction(unit, slope) for reply, slope in zip(self.face.walls, self.steepest)}
+
+    def maximum(self, bits: int) -> interior.Maximum:
+        face = self.face
+        margins = advantages(face.payoffs.T, face.value, self.origin)
+        start = [self.origin[row] for row in face.used]
+        start += [margins[reply] * scale for reply, scale in self.wall_scales.items()]
+        slopes = np.array([*face.directions.tolist(), *face.walls.values()], dtype=object)
+        scales = np.array([self.unit] * len(face.used) + self.steepest, dtype=object)
+        return interior.maximise(np.array(start), slopes, scales, len(face.used), bits)
+
+    def roundings(self, found: interior.Maximum, digits: int) -> Iterator[Strategy]:
+        free = [self.origin[row] + shift for row, shift in zip(self.free, found.shift)]
+        yield self._strategy([p.limit_denominator(SIMPLE) for p in free])
+        yield self._strategy([round(p, digits) for p in free])
+
+    def _strategy(self, free: Sequence[Fraction]) -> Strategy:
+        shifts, scale = exact.over_common_denominator([p - self.origin[row] for row, p in zip(self.free, free)])
+        changes = dict(zip(self.face.used, product(self.face.directions, shifts)))
+        return tuple(p + Fraction(changes.get(row, 0), scale * self.unit) for row, p in enumerate(self.origin))
+
+    def dual(self, found: interior.Maximum) -> list[Fraction]:
+        face = self.face
+        prices = [exact.ZERO] * len(face.opponent)
+        for (reply, scale), price in zip(self.wall_scales.items(), found.prices[len(face.used) :]):
+            prices[reply] = _dyadic(price * scale)
+        gains = advantages(face.payoffs, face.value, prices)
+        wanted = {row: log - z - gains[row] for row, log, z in zip(face.used, found.logarithms, found.prices)}
+        for reply, price in self._tight_prices(wanted).items():
+            prices[reply] = price
+        return face.extended(prices, [NEGLIGIBLE] * len(self.origin))
+
+    def _tight_prices(self, wanted: dict[int, Fraction]) -> dict[int, Fraction]:
+        """Prices of any sign that give the rows the advantages that are wanted, but for a constant."""
+        payoffs, tight, grid = self.face.payoffs, self.face.tight, 2**DUAL_BITS
+        settled = sorted(wanted.keys() - set(self.free))
+        equations = [[1, *payoffs.numerators[row, tight].tolist(), round(wanted[row] * grid)] for row in settled]
+        echelon, scale, rank = fmpz_mat(equations).rref()
+        leads = ((next(k for k, a in enumerate(row) if a), row[-1]) for row in echelon.tolist()[:rank])
+        unit = Fraction(payoffs.denominator, int(scale) * grid)
+        return {tight[lead - 1]: int(amount) * unit for lead, amount in leads if lead}
+
+
+def _dyadic(value: Fraction) -> Fraction:
+    """Nearly the same number, over a power of two, so that many have a small common denominator."""
+    unit = Fraction(2) ** (value.numerator.bit_length() - value.denominator.bit_length() - DUAL_BITS)
+    return round(value / unit) * unit

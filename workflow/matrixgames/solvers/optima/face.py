@@ -1,0 +1,63 @@
+"""Where one player's optimal strategies lie in a matrix, as far as the other's optimal strategies show it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from flint import fmpz_mat
+
+from matrixgames import exact
+from matrixgames.checks.entropy import advantages
+from matrixgames.games.choices import Strategy
+from matrixgames.games.payoffs import Payoffs
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    payoffs: Payoffs  # with a row for each of the player's strategies
+    value: Fraction
+    opponent: Strategy  # an optimal one
+    used: list[int]  # the best replies to it
+    directions: np.ndarray  # a basis of the shifts among them, in reduced echelon form but for a factor
+
+    @cached_property
+    def tight(self) -> list[int]:
+        """The replies against which every optimal strategy earns just the value."""
+        return [reply for reply, p in enumerate(self.opponent) if p]
+
+    @cached_property
+    def walls(self) -> dict[int, list[int]]:
+        """The other replies that may come to bind, with the change in their payoff along each direction."""
+        loose = [reply for reply, p in enumerate(self.opponent) if not p]
+        if not (loose and self.directions.size):
+            return {}
+        table = fmpz_mat(self.payoffs.numerators[np.ix_(self.used, loose)].T.tolist())
+        slopes = (table * fmpz_mat(self.directions.tolist())).tolist()
+        return {reply: list(map(int, row)) for reply, row in zip(loose, slopes) if any(row)}
+
+    def extended(self, prices: Sequence[Fraction], ceilings: Sequence[Fraction | int]) -> list[Fraction]:
+        """A dual for the whole game from one for the face, whose prices on tight replies may be negative.
+
+        A multiple of the opponent's strategy changes nothing on the face. It mends the signs, and brings the
+        advantage of each other row under its ceiling.
+        """
+        gains = advantages(self.payoffs, self.value, prices)
+        needs = [-prices[reply] / self.opponent[reply] for reply in self.tight]
+        needs += [(ceilings[row] - gains[row]) / loss for row, loss in enumerate(self._losses) if loss]
+        times = math.ceil(max(0, *needs))
+        return [price + times * p if p else price for price, p in zip(prices, self.opponent)]
+
+    @cached_property
+    def _losses(self) -> list[Fraction]:
+        return advantages(self.payoffs, self.value, self.opponent)
+
+
+def centre(strategies: Sequence[Strategy]) -> Strategy:
+    """A mixture of them all, in nearly equal parts, whose denominator stays small."""
+    scaled = [exact.over_common_denominator(strategy) for strategy in strategies]
+    largest = max(scale for _, scale in scaled)
+    parts = [[weight * (largest // scale) for weight in weights] for weights, scale in scaled]
+    return exact.normalised(map(sum, zip(*parts)))

@@ -1,0 +1,72 @@
+"""One player's optimal strategies as a polytope, over which weights on sequences are maximised."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from matrixgames import exact
+from matrixgames.games.sequence_form import SequenceForm
+from matrixgames.solvers.lp.polyhedron import Polyhedron
+from matrixgames.solvers.optima.face import Face
+
+Objective = Mapping[int, Fraction | int]
+
+
+class Extreme(NamedTuple):
+    gain: Fraction
+    plan: Sequence[Fraction]
+    prices: Sequence[Fraction]  # the dual: a multiple of one of the other player's plans
+
+
+class MatrixProgram:
+    """Only the face's rows and walls are stated, each payoff as its difference from one tight reply's."""
+
+    def __init__(self, face: Face) -> None:
+        self._face = face
+        self._base, *others = face.tight
+        self._replies = [*face.walls, *others]
+        table = face.payoffs.numerators[face.used].astype(object)
+        limits = [((table[:, self._base] - table[:, reply]).tolist(), 0) for reply in self._replies]
+        size, walls = len(face.used), len(face.walls)
+        self._polyhedron = Polyhedron(size, limits[:walls], [*limits[walls:], ([1] * size, 1)])
+
+    def maximise(self, objective: Objective) -> Extreme:
+        face, (height, width) = self._face, self._face.payoffs.shape
+        best = self._polyhedron.maximise([objective.get(row + 1, 0) for row in face.used])
+        mix, prices = np.full(height, exact.ZERO), np.full(width, exact.ZERO)
+        mix[face.used] = best.point
+        prices[self._replies] = [dual and dual * face.payoffs.denominator for dual in best.duals[:-1]]
+        prices[self._base] = -sum(filter(None, prices), exact.ZERO)
+        ceilings = [best.value - objective[k] if k in objective else best.value for k in range(1, height + 1)]
+        dual = face.extended(prices.tolist(), ceilings)
+        weights, scale = exact.over_common_denominator(dual)
+        return Extreme(best.value + objective.get(0, 0), [exact.ONE, *mix], [Fraction(sum(weights), scale), *dual])
+
+
+class TreeProgram:
+    """The variables are a plan, and what it secures from each of the other player's information sets on."""
+
+    def __init__(self, form: SequenceForm, player: int, value: Fraction) -> None:
+        self._form, self._other, size = form, 1 - player, form.size(player)
+        # Payoffs are taken from near a large value, so that floats still see their differences.
+        offset = round(value) if abs(value) > 1000 else 0
+        replies: list[dict[int, int]] = [{} for _ in range(form.size(self._other))]
+        columns = (form.cells[player], form.cells[self._other], form.payoffs[player], form.reach)
+        for sequence, reply, payoff, reach in zip(*(column.tolist() for column in columns)):
+            replies[reply][sequence] = offset * reach - payoff
+        unit = max(abs(entry) for reply in replies for entry in reply.values()) or 1
+        for variable, fork in enumerate(form.forks[self._other], size):
+            replies[fork.parent][variable] = -unit
+            for reply in fork.sequences:
+                replies[reply][variable] = unit
+        flows = [({fork.parent: -1} | dict.fromkeys(fork.sequences, 1), 0) for fork in form.forks[player]]
+        secured = range(size, size + len(form.forks[self._other]))
+        bounds = [(offset - value) * form.denominator] + [0] * (len(replies) - 1)
+        self._polyhedron = Polyhedron(secured.stop, zip(replies, bounds), [({0: 1}, 1), *flows], secured)
+
+    def maximise(self, objective: Objective) -> Extreme:
+        best = self._polyhedron.maximise(objective)
+        duals = best.duals[: self._form.size(self._other)]
+        return Extreme(best.value, best.point, [dual and dual * self._form.denominator for dual in duals])

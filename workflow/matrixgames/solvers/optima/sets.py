@@ -1,0 +1,104 @@
+"""The search for enough optimal strategies to show them all."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from matrixgames import exact, progress
+from matrixgames.checks.nash import certify
+from matrixgames.checks.ranges import Dual, End, OptimalPlay
+from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
+from matrixgames.games.forms import Game
+from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.plans import in_sequences, own_payoffs
+from matrixgames.solvers.optima.face import Face, centre
+
+if TYPE_CHECKING:
+    from matrixgames.solvers.optima.programs import MatrixProgram, TreeProgram
+
+
+class OptimalSet:
+    """One player's optimal strategies."""
+
+    def __init__(self, game: Game, player: int, value: Fraction) -> None:
+        self.game, self.player, self.value = game, player, value
+        self.known = OptimalPlay(game, player)
+        self.strategies: list[Strategy] = []
+        self._replies: list[Strategy] = []  # the other player's optimal strategies
+
+    def add_own(self, strategy: Strategy) -> None:
+        self.strategies.append(strategy)
+        self.known.add_own(strategy)
+
+    def add_other(self, reply: Strategy) -> None:
+        self._replies.append(reply)
+        self.known.add_other(reply)
+
+    def face(self) -> Face:
+        assert isinstance(self.game, MatrixGame)
+        payoffs = own_payoffs(self.game, self.player)
+        return Face(payoffs, self.value, centre(self._replies), *self.known.directions())
+
+    def complete_support(self, other: "OptimalSet") -> None:
+        """Find a strategy that plays each action, or an optimal reply that shows why none does."""
+        known = self.known
+        while unseen := [s for s, (_, most) in known.spans.items() if not most and s not in known.excluded]:
+            progress.report(f"looking for optimal play that uses any of {len(unseen):,} actions")
+            gain, strategy, dual = self._maximise(dict.fromkeys(unseen, 1))
+            finder, told, found = (self, other, strategy) if gain else (other, self, dual.reply)
+            finder.add_own(found)
+            told.add_other(found)
+
+    def duals(self) -> Iterator[tuple[int, int, Fraction, Strategy]]:
+        """For each end that needs one, after it has been pushed as far as it goes."""
+        recent: list[Dual] = []
+        for end in self.known.open_ends():
+            progress.report(f"{self.game.players[self.player]}: {len(self.strategies):,} optimal strategies")
+            if dual := self._push(end, recent):
+                yield end.sequence, end.sign, *dual
+
+    def _push(self, end: End, recent: list[Dual]) -> Dual | None:
+        """An action's probability is a ratio of two weights, so this is Dinkelbach's method."""
+        # Of two actions, the greatest probability of one is the least of the other.
+        tried = recent[-2:] if len(end.fork.sequences) == 2 else []
+        while not self.known.is_extreme(end):
+            if proof := next((dual for dual in tried if self.known.bounds(end, dual, self.value)), None):
+                return proof
+            ratio = self.known.attained(end)
+            gain, strategy, dual = self._maximise({end.sequence: end.sign, end.fork.parent: -end.sign * ratio})
+            recent.append(dual)
+            if gain:
+                self.add_own(strategy)
+            if not gain or not end.fork.parent:  # at the root the divisor is 1, so one step is enough
+                return None if self.known.is_extreme(end) else dual
+            tried = [dual]
+        return None
+
+    def _maximise(self, objective: Mapping[int, Fraction | int]) -> tuple[Fraction, Strategy, Dual]:
+        gain, plan, prices = self._program.maximise(objective)
+        return gain, self._strategy(self.player, plan), Dual(prices[0], self._strategy(1 - self.player, prices))
+
+    def _strategy(self, player: int, plan: Sequence[Fraction]) -> Strategy:
+        weights = exact.over_common_denominator(in_sequences(self.game).action_weights(player, plan))[0]
+        return strategy_from_weights(self.game.infosets[player], weights)
+
+    @cached_property
+    def _program(self) -> "MatrixProgram | TreeProgram":
+        """A matrix with one optimum needs none, and so no Pyomo."""
+        from matrixgames.solvers.optima.programs import MatrixProgram, TreeProgram
+
+        if isinstance(self.game, MatrixGame):
+            return MatrixProgram(self.face())
+        return TreeProgram(in_sequences(self.game), self.player, self.value)
+
+
+def optimal_sets(game: Game, profile: Profile) -> list[OptimalSet]:
+    """Both players', from one equilibrium, with strategies enough to show which actions are ever played."""
+    sets = [OptimalSet(game, player, value) for player, value in enumerate(certify(game, profile).payoffs)]
+    for player, strategy in enumerate(profile):
+        sets[player].add_own(strategy)
+        sets[1 - player].add_other(strategy)
+    for player in (0, 1):
+        sets[player].complete_support(sets[1 - player])
+    return sets
