@@ -12,7 +12,6 @@ from fractions import Fraction
 from matrixgames import exact
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import Strategy
-from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs, product
 
 ERROR = Decimal("1e-6")

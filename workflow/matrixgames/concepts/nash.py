@@ -215,9 +215,7 @@ STRATEGIES = Table(
     _rows,
 )
 _PAYOFFS = ("row_payoff", "column_payoff", "row_security", "column_security")
-PAYOFFS = Table(
-    dict.fromkeys(_PAYOFFS, Fraction), _summary, shown=_PAYOFFS
-)
+PAYOFFS = Table(dict.fromkeys(_PAYOFFS, Fraction), _summary, shown=_PAYOFFS)
 
 CONCEPT = Concept(
     "Nash equilibrium",
@@ -231,7 +229,11 @@ CONCEPT = Concept(
     refuse=_refuse,
     form=_form,
     search_many=_search_many,
-    summary=Table({**PAYOFFS.columns, "equilibria": int, "components": int, "complete": bool}, _summary, shown=(*_PAYOFFS, "equilibria", "components")),
+    summary=Table(
+        {**PAYOFFS.columns, "equilibria": int, "components": int, "complete": bool},
+        _summary,
+        shown=(*_PAYOFFS, "equilibria", "components"),
+    ),
     describe=_describe,
     fallback=_fallback,
     watches_clock=lambda request: request.options["all"],

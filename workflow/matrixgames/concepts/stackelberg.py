@@ -49,7 +49,7 @@ CONCEPT = Concept(
     refuse=_refuse,
     summary=nash.PAYOFFS,
     role="commitment",
-    remark="The first player commits to a mixture. The second sees it, and breaks ties in the first one's favour.",
+    remark="The first player commits to a mixture; ties between replies go the leader's way.",
     describe=_describe,
     seconds=lambda usual, request: 20 * usual,
 )

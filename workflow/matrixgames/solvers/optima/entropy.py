@@ -94,9 +94,13 @@ class _Chart:
         yield self._strategy([round(p, digits) for p in free])
 
     def _strategy(self, free: Sequence[Fraction]) -> Strategy:
-        shifts, scale = exact.over_common_denominator([p - self.origin[row] for row, p in zip(self.free, free)])
+        shifts, scale = exact.over_common_denominator(
+            [p - self.origin[row] for row, p in zip(self.free, free)]
+        )
         changes = dict(zip(self.face.used, product(self.face.directions, shifts)))
-        return tuple(p + Fraction(changes.get(row, 0), scale * self.unit) for row, p in enumerate(self.origin))
+        return tuple(
+            p + Fraction(changes.get(row, 0), scale * self.unit) for row, p in enumerate(self.origin)
+        )
 
     def dual(self, found: interior.Maximum) -> list[Fraction]:
         face = self.face
@@ -113,7 +117,9 @@ class _Chart:
         """Prices of any sign that give the rows the advantages that are wanted, but for a constant."""
         payoffs, tight, grid = self.face.payoffs, self.face.tight, 2**DUAL_BITS
         settled = sorted(wanted.keys() - set(self.free))
-        equations = [[1, *payoffs.numerators[row, tight].tolist(), round(wanted[row] * grid)] for row in settled]
+        equations = [
+            [1, *payoffs.numerators[row, tight].tolist(), round(wanted[row] * grid)] for row in settled
+        ]
         echelon, scale, rank = fmpz_mat(equations).rref()
         leads = ((next(k for k, a in enumerate(row) if a), row[-1]) for row in echelon.tolist()[:rank])
         unit = Fraction(payoffs.denominator, int(scale) * grid)

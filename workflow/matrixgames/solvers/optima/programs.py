@@ -42,7 +42,9 @@ class MatrixProgram:
         ceilings = [best.value - objective[k] if k in objective else best.value for k in range(1, height + 1)]
         dual = face.extended(prices.tolist(), ceilings)
         weights, scale = exact.over_common_denominator(dual)
-        return Extreme(best.value + objective.get(0, 0), [exact.ONE, *mix], [Fraction(sum(weights), scale), *dual])
+        return Extreme(
+            best.value + objective.get(0, 0), [exact.ONE, *mix], [Fraction(sum(weights), scale), *dual]
+        )
 
 
 class TreeProgram:

@@ -66,7 +66,9 @@ class OptimalSet:
             if proof := next((dual for dual in tried if self.known.bounds(end, dual, self.value)), None):
                 return proof
             ratio = self.known.attained(end)
-            gain, strategy, dual = self._maximise({end.sequence: end.sign, end.fork.parent: -end.sign * ratio})
+            gain, strategy, dual = self._maximise(
+                {end.sequence: end.sign, end.fork.parent: -end.sign * ratio}
+            )
             recent.append(dual)
             if gain:
                 self.add_own(strategy)
@@ -77,7 +79,11 @@ class OptimalSet:
 
     def _maximise(self, objective: Mapping[int, Fraction | int]) -> tuple[Fraction, Strategy, Dual]:
         gain, plan, prices = self._program.maximise(objective)
-        return gain, self._strategy(self.player, plan), Dual(prices[0], self._strategy(1 - self.player, prices))
+        return (
+            gain,
+            self._strategy(self.player, plan),
+            Dual(prices[0], self._strategy(1 - self.player, prices)),
+        )
 
     def _strategy(self, player: int, plan: Sequence[Fraction]) -> Strategy:
         weights = exact.over_common_denominator(in_sequences(self.game).action_weights(player, plan))[0]
