@@ -2,6 +2,7 @@ import random
 from fractions import Fraction
 from itertools import combinations, pairwise, product
 
+import matplotlib.style
 import pytest
 
 import matrixgames as mg
@@ -45,6 +46,7 @@ def test_long_labels_are_clear_of_each_other_and_of_the_lines(awkward_games):
 
 
 @pytest.mark.slow
+@matplotlib.style.context(painting.STYLE)
 def test_the_text_that_is_painted_does_not_overlap_either(awkward_games):
     for scene in (scene for game in awkward_games for scene in scenes(game)):
         figure = painting.figure(scene)

@@ -1,6 +1,7 @@
 """matrixgames draw"""
 
 import argparse
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,19 @@ def mathematics(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--math", action="store_true", help="typeset $s_1$ in a label as mathematics")
 
 
+@contextmanager
+def each_notice_once() -> Iterator[None]:
+    """A label is met many times in one sheet."""
+    given: list[warnings.WarningMessage] = []
+    try:
+        with warnings.catch_warnings(record=True) as given:
+            yield
+    finally:
+        for message in {str(one.message): one.message for one in given}.values():
+            warnings.warn(message, stacklevel=1)
+
+
+@each_notice_once()
 def run(options: argparse.Namespace) -> int:
     from matrixgames.reporting.explain.portrait import portrait
     from matrixgames.reporting.pictures import painting

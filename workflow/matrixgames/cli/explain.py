@@ -7,7 +7,7 @@ from pathlib import Path
 
 from matrixgames import settings
 from matrixgames.cli import source
-from matrixgames.cli.draw import mathematics, writing
+from matrixgames.cli.draw import each_notice_once, mathematics, writing
 from matrixgames.errors import InputError, at
 from matrixgames.reporting.documents import saving, text
 from matrixgames.reporting.documents.blocks import Document, paragraph, with_mathematics
@@ -30,6 +30,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     mathematics(parser)
 
 
+@each_notice_once()
 def run(options: argparse.Namespace) -> int:
     if options.output:
         saving.check_ending(options.output)

@@ -1,12 +1,15 @@
 """Games and results as rows of a table."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from matrixgames import exact
 from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.payoffs import Payoffs
 from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
 from matrixgames.solution import Equilibria, Solution, mixes
 
@@ -25,8 +28,16 @@ def frame(thing: MatrixGame | GameTree | Solution | Equilibria) -> Any:
     if isinstance(thing, GameTree):
         rows = _nodes(thing)
     else:
-        rows = _equilibria(thing) if isinstance(thing, Equilibria) else records(thing)
+        rows = _equilibria(thing) if isinstance(thing, Equilibria) else records(labelled(thing))
     return pandas.DataFrame(map(_in_floats, rows))
+
+
+def labelled(solution: Solution) -> Solution:
+    """A solution in floats may keep no game. It gets one that has its labels, and no payoffs."""
+    if solution.game is not None:
+        return solution
+    blank = Payoffs(np.broadcast_to(0, (len(solution.row), len(solution.column))))
+    return replace(solution, game=MatrixGame(blank, None, solution.rows or (), solution.columns or ()))
 
 
 def records(solution: Solution) -> Iterator[Record]:
@@ -34,6 +45,11 @@ def records(solution: Solution) -> Iterator[Record]:
     details = solution.details
     if "steps" in details:
         yield from map(asdict, solution.steps)
+    elif "regrets" in details:
+        pairs = {"payoff": solution.payoffs, "regret": solution.regrets, "secured": solution.secured}
+        pairs |= {"best_payoff": solution.best_payoffs, "best_replies": solution.best_replies}
+        for player, name in enumerate(solution.game.players):
+            yield {"player": name} | {key: pair and pair[player] for key, pair in pairs.items()}
     elif "colouring" in details:
         yield from ({"vertex": vertex, "colour": colour} for vertex, colour in enumerate(solution.colouring))
     elif "distribution" in details:

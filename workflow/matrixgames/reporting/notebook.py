@@ -18,7 +18,7 @@ from matrixgames.reporting.documents.lines import Line, counted, joined, line, s
 from matrixgames.reporting.explain import bimatrix, trees
 from matrixgames.reporting.explain.summary import behaviour_table, cut, outcome, strategies
 from matrixgames.reporting.explain.tables import fits, mixture, payoff_table, restricted, size
-from matrixgames.reporting.frames import frame, records
+from matrixgames.reporting.frames import frame, labelled, records
 from matrixgames.reporting.pictures import curves
 from matrixgames.reporting.pictures import table as drawn_table
 from matrixgames.solution import Equilibria, Solution
@@ -39,7 +39,7 @@ def html(thing: MatrixGame | GameTree | Solution | Equilibria | Trace) -> str:
             return fragment(_equilibria(thing))
         case Trace():
             return fragment(_trace(thing))
-    return fragment(_solution(thing))
+    return fragment(_solution(labelled(thing)))
 
 
 def _titled(game: MatrixGame | GameTree) -> Line:
@@ -74,8 +74,8 @@ def _solution(solution: Solution) -> Iterator[Block]:
         return
     if "regrets" in details:
         yield from _evaluation(solution)
-    else:
-        yield paragraph("{}", outcome(solution))
+        return
+    yield paragraph("{}", outcome(solution))
     if "distribution" in details:
         yield paragraph("A mediator draws a cell, and tells each player their own part of it:")
         cells = [list(record.values()) for record in records(solution) if record["probability"]]
@@ -97,7 +97,7 @@ def _solution(solution: Solution) -> Iterator[Block]:
 
 def _picture(solution: Solution) -> Iterator[Figure]:
     game = solution.game
-    if not solution.exact or "regrets" in solution.details:
+    if not solution.exact:
         return
     if isinstance(game, MatrixGame) and fits(game.shape):
         draw = partial(drawn_table.picture, game, (solution.row, solution.column))
@@ -128,26 +128,20 @@ def _undominated(found: Solution) -> Iterator[Block]:
 
 
 def _evaluation(found: Solution) -> Iterator[Block]:
-    def replies(best: Any) -> Line:
+    first, second = records(found)
+    names = {"payoff": "payoff", "regret": "regret", "secured": "the strategy secures"}
+    names |= {"best_payoff": "a best reply gets"}
+    rows = [
+        [name, *("" if own[key] is None else own[key] for own in (first, second))]
+        for key, name in names.items()
+    ]
+    yield table(["", *found.game.players], [row for row in rows if row[1:] != ["", ""]])
+    for name, best in zip(found.game.players, found.best_replies):
         if isinstance(best, dict):
-            return joined(
-                (
-                    say("at {}: {}", name, joined(own, " or "))
-                    for name, own in list(best.items())[:LONGEST_SIDE]
-                ),
-                "; ",
-            ) + line("; ..." * (len(best) > LONGEST_SIDE))
-        return joined(best[:LONGEST_SIDE], " or ") + line(" or ..." * (len(best) > LONGEST_SIDE))
-
-    facts = {
-        "payoff": found.payoffs,
-        "regret": found.regrets,
-        "the strategy secures": found.secured,
-        "a best reply gets": found.best_payoffs,
-        "best replies": [best and replies(best) for best in found.best_replies],
-    }
-    rows = [[name, *("" if one is None else one for one in pair)] for name, pair in facts.items() if pair]
-    yield table(["", *found.game.players], rows, "l")
+            choices = [[infoset, joined(actions, " or ")] for infoset, actions in best.items()]
+            yield from cut([say("{} at", name), "best reply"], choices, "l", "information set")
+        elif best:
+            yield from cut([say("best replies of {}", name)], [[action] for action in best], "l", "row")
 
 
 def _equilibria(found: Equilibria) -> Iterator[Block]:

@@ -11,7 +11,10 @@ from matrixgames.formats import latex
 from matrixgames.reporting.documents.lines import Line, Marked, Span, merged
 from matrixgames.reporting.pictures import fonts
 
-_FOREIGN_WORDS = re.compile(r"([^\W\d_]*[^\0-\x7f]\S*)")
+_RIGHT_TO_LEFT, _FOREIGN = "[\u0590-\u06ff]+", "[^\0-\x7f\u2018-\u201f]"
+_FOREIGN_WORDS = re.compile(
+    f"({_RIGHT_TO_LEFT}(?: {_RIGHT_TO_LEFT})*|[A-Za-z]*{_FOREIGN}(?:{_FOREIGN}|[A-Za-z])*)"
+)
 
 
 @dataclass
@@ -31,7 +34,12 @@ class Lettering:
             return []
         return [
             "% Words in letters that pdfLaTeX lacks, as outlines.",
-            r"\newcommand{\word}[1]{\csname word#1\endcsname}",
+            r"\makeatletter",
+            r"\newcommand{\word}[1]{\scalebox{\f@size}{\scalebox{0.1}{\usebox{\csname word#1\endcsname}}}}",
+            r"\newcommand{\newword}[2]{\expandafter\newsavebox\csname word#1\endcsname\AtBeginDocument{%",
+            # A little smaller than the type around it, whose letters are narrower.
+            r"  \expandafter\sbox\csname word#1\endcsname{\tikz[baseline=0pt,x=8.5pt,y=8.5pt]{\fill#2;}}}}",
+            r"\makeatother",
             *(_definition(word, number) for word, number in self.drawn.items()),
         ]
 
@@ -58,8 +66,6 @@ def _definition(word: str, number: int) -> str:
         if kind == "curve":
             steps.append("..controls{}and{}..{}".format(*places))
         else:
-            steps.append({"move": "\n{}", "line": "--{}", "close": "--cycle"}[kind].format(*places))
-    path = "".join(step + "\n" * (position % 8 == 7) for position, step in enumerate(steps))
-    # A little smaller than the type around it, whose letters are narrower.
-    picture = rf"\tikz[baseline=0pt,x=0.85em,y=0.85em]{{\fill(0,0){path.replace(chr(10) * 2, chr(10))};}}"
-    return rf"\expandafter\def\csname word{number}\endcsname{{{picture}}}"
+            steps.append({"move": "{}", "line": "--{}", "close": "--cycle"}[kind].format(*places))
+    lines = ("".join(steps[start : start + 4]) for start in range(0, len(steps), 4))
+    return rf"\newword{{{number}}}{{(0,0)" + "\n".join(lines) + "}"

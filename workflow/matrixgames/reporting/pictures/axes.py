@@ -8,9 +8,13 @@ Tick = tuple[float, Label]  # where along the side it belongs
 LEAD = 9
 
 
-def beside(x: float, outward: int, ticks: Sequence[Tick]) -> Iterator[Shape]:
-    """Along a vertical side. `outward` is -1 for the left and 1 for the right."""
+def beside(x: float, outward: int, ticks: Sequence[Tick], floor: float) -> Iterator[Shape]:
+    """Along a vertical side, and above `floor`. `outward` is -1 for the left and 1 for the right."""
     ys = apart([y for y, _ in ticks], [label.height + 1 for _, label in ticks])
+    for index in sorted(range(len(ys)), key=lambda index: -ys[index]):
+        half = (ticks[index][1].height + 1) / 2
+        ys[index] = min(ys[index], floor - half)
+        floor = ys[index] - half
     for (wanted, label), y in zip(ticks, ys):
         yield Stroke([(x, wanted), (x + 3 * outward, wanted), (x + LEAD * outward, y)], "grey", 0.5)
         yield label.at(x + (LEAD + 2) * outward, y, (1 - outward) / 2)

@@ -39,9 +39,9 @@ def picture(
     shapes += [Stroke([(place(x, 0)[0], 0), (place(x, 0)[0], HEIGHT)], "faint", 0.4, True) for x, _ in ticks]
     shapes += [Stroke([place(*point) for point in curve.points], curve.colour, 1.6) for curve in curves]
     shapes += axes.under(HEIGHT, [(place(x, 0)[0], label(text)) for x, text in ticks])
-    shapes += axes.beside(0, -1, [(place(0, y)[1], label(math(f"{y + 0:.10g}"))) for y in levels])
+    shapes += axes.beside(0, -1, [(place(0, y)[1], label(math(f"{y + 0:.10g}"))) for y in levels], HEIGHT)
     names = [(place(*one.points[-1])[1], label(one.name, colour=one.colour)) for one in curves if one.name]
-    shapes += axes.beside(WIDTH, 1, names)
+    shapes += axes.beside(WIDTH, 1, names, HEIGHT)
     _, top, _, bottom = Scene(shapes).box
     across, up = (label(title, width=50) for title in titles)
     return Scene([*shapes, across.at(WIDTH / 2, bottom, 0.5, 0), up.at(0, top, 0.5, 1)])

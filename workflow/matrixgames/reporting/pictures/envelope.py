@@ -41,13 +41,13 @@ def picture(game: MatrixGame, mixer: int, optimum: Fraction, mathematics: bool =
     shapes.append(Stroke([place(p, secured(p)) for p in _crossings(replies)], colour, 2.4))
     shapes += [Stroke([(0, y), (x, y), (x, HEIGHT)], colour, dashed=True), Dot((x, y))]
     left = [(place(0, start)[1], label(math(write(start)))) for start in sorted({a for a, _ in replies})]
-    shapes += axes.beside(0, -1, [*left, (y, label(say("$v = {}$", value), colour=colour))])
+    shapes += axes.beside(0, -1, [*left, (y, label(say("$v = {}$", value), colour=colour))], HEIGHT)
     # Of lines that end together, the one that comes from above has the upper label.
     named = sorted(zip(replies, game.rows if mixer else game.columns), key=lambda pair: -pair[0][0])
     right = [
         (place(1, end)[1], label(math(write(end)), " (", name, ")", width=32)) for (_, end), name in named
     ]
-    shapes += axes.beside(WIDTH, 1, right)
+    shapes += axes.beside(WIDTH, 1, right, HEIGHT)
     best = label(say(f"${letter} = {{}}$", optimum), colour=colour)
     shapes += axes.under(HEIGHT, [(0, label(0)), (x, best), (WIDTH, label(1))])
     own = (game.columns if mixer else game.rows)[0]

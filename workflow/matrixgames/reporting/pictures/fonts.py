@@ -62,7 +62,7 @@ def width(piece: Span) -> float:
     if isinstance(piece, Math):
         return _extent(mathtext(piece), True)
     # A letter that is missing here may be a full square in the reader's browser.
-    return sum(1.0 if missing(letter) else _advance(letter) for letter in str(piece))
+    return sum(1.2 if missing(letter) else _advance(letter) for letter in str(piece))
 
 
 def outline(word: str) -> Iterator[tuple[str, list[tuple[float, float]]]]:

@@ -28,7 +28,12 @@ PALETTE: dict[Colour, str] = {
     "paper": "#FFFFFF",
 }
 _UNDATED: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
-_STYLE: dict[Any, Any] = {"svg.fonttype": "none", "svg.hashsalt": "matrixgames", "pdf.fonttype": 42}
+# Hinting would widen letters to whole pixels.
+STYLE: list[Any] = [
+    "default",
+    {"svg.fonttype": "none", "svg.hashsalt": "matrixgames", "pdf.fonttype": 42, "text.hinting": "no_hinting"},
+]
+_SIDES = {0: "left", 0.5: "center", 1: "right"}
 DOTS_PER_INCH = 200
 PIXELS = 40e6  # a larger picture gets fewer dots
 
@@ -53,7 +58,7 @@ def image(scene: Scene, ending: str) -> bytes:
     dots = min(DOTS_PER_INCH, (PIXELS / width / height) ** 0.5, 30_000 / max(width, height))
     data = io.BytesIO()
     # A notebook's own style must not change the sizes that the layout counted on.
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+    with matplotlib.style.context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         figure(scene).savefig(data, format=ending[1:], metadata=_UNDATED[ending], dpi=dots)
     return data.getvalue()
@@ -86,12 +91,13 @@ def _paint(axes: Any, shape: Shape, style: dict[str, Any]) -> None:
 def _write(axes: Any, label: Label, style: dict[str, Any]) -> None:
     """Text and mathematics are drawn apart, so that no text is ever parsed."""
     across = label.anchor[0]
-    side = {0: "left", 0.5: "center", 1: "right"}[across]
     for row, y in label.baselines():
         pieces = fonts.pieces(row)
         widths = [label.size * fonts.width(piece) for piece in pieces]
         x = label.point[0] - across * sum(widths)
+        # A lone piece keeps its alignment even in a browser with another font.
+        own = across if len(pieces) == 1 else 0
         for piece, width in zip(pieces, widths):
             text = fonts.mathtext(piece) if isinstance(piece, Math) else piece
-            axes.text(x + across * width, y, text, ha=side, parse_math=isinstance(piece, Math), **style)
+            axes.text(x + own * width, y, text, ha=_SIDES[own], parse_math=isinstance(piece, Math), **style)
             x += width

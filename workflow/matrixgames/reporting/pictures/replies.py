@@ -55,7 +55,7 @@ def picture(game: MatrixGame, equilibria: Sequence[Profile], mathematics: bool =
     shapes += [Dot(_place((x[0], y[0])), radius=4, hollow=True) for x, y in equilibria]
     ps, qs = (sorted({0, 1, *(corner[axis] for path in paths for corner in path)}) for axis in (0, 1))
     shapes += axes.under(SIDE + 5, [(_place((p, 0))[0], label(p)) for p in ps])
-    shapes += axes.beside(-5, -1, [(_place((0, q))[1], label(q)) for q in qs])
+    shapes += axes.beside(-5, -1, [(_place((0, q))[1], label(q)) for q in qs], SIDE + 7)
     left, _, right, bottom = Scene(shapes).box
     across = label(say("$p$, the probability of {}", game.rows[0]), colour="first", width=40)
     up = label(say("$q$, the probability of {}", game.columns[0]), colour="second", width=18)
