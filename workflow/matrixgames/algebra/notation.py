@@ -17,11 +17,11 @@ from matrixgames.algebra.polynomials import (
     Point,
     Polynomial,
     Quotient,
+    factors,
     from_univariate,
     oriented,
-    ring,
-    factors,
     over_fractions,
+    ring,
     to_flint,
     univariate,
 )

@@ -9,13 +9,15 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from matrixgames import exact
 from matrixgames.errors import InputError, at
 from matrixgames.families.sources import Parameters, Source
 from matrixgames.games.formula import names_in, noting_refusals, parameter
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.square import SquareGame
-from matrixgames.games.template import Template, TreeTemplate
+from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate
 from matrixgames.games.tree import Chance, GameTree, Leaf
 
 TRIALS = 8  # values of each parameter, with both ends among them
@@ -34,6 +36,21 @@ def template(
         with warnings.catch_warnings(action="ignore"):
             _compare(source, made, values, others)
     return made
+
+
+def of_square(game: SquareGame, best_score: int | None) -> MatrixTemplate:
+    """The best colouring does not depend on the stakes, so one pair of strategies is always optimal."""
+    if best_score is None:
+        raise InputError(f"the best colouring for n = {game.n} is not proved, so the value has no formula")
+    return MatrixTemplate(
+        np.zeros((1, 1), dtype=int),
+        [(game.value(best_score),)],
+        "the payoff".format,
+        ("coins and a square at random",),
+        ("a best colouring, translated and shifted at random",),
+        game.players,
+        f"Find-the-square with {game.n} squares",
+    )
 
 
 def _with_formulas(source: Source, names: list[str], others: Parameters) -> Any:
@@ -72,20 +89,20 @@ def _compare(
     place = ", ".join(f"{name} = {exact.shortened(value)}" for name, value in values.items())
     with at(f"at {place}"):
         actual = source.game({**others, **values})
-    if expected is not None and not _alike(expected, actual):
+    if expected is not None and not alike(expected, actual):
         raise InputError(
             f"{source.name}: its game at {place} is not the one that it makes from formulas; it must treat "
             "numbers and formulas alike, and make the same game each time"
         )
 
 
-def _alike(first: MatrixGame | GameTree, second: Any) -> bool:
+def alike(first: MatrixGame | GameTree, second: Any, rounding: Fraction = ROUNDING) -> bool:
     if type(first) is not type(second):
         return False
     (shape, numbers), (other_shape, other_numbers) = _contents(first), _contents(second)
     if shape != other_shape or numbers == other_numbers:
         return shape == other_shape
-    tolerance = ROUNDING * max(map(abs, numbers))
+    tolerance = rounding * max(map(abs, numbers))
     return all(abs(one - other) <= tolerance for one, other in zip(numbers, other_numbers))
 
 

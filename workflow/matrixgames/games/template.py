@@ -35,6 +35,11 @@ class MatrixTemplate:
     def substituted(self, values: Mapping[str, Term]) -> "MatrixTemplate":
         return replace(self, outcomes=_evaluated(self.outcomes, values, self.describe))
 
+    def zero_sum(self, player: int) -> "MatrixTemplate":
+        """The zero-sum game in which the row player receives this player's payoff."""
+        pairs = ((terms[0], terms[1] if terms[1:] else -terms[0]) for terms in self.outcomes)
+        return replace(self, outcomes=[(pair[player],) for pair in pairs])
+
     def at(self, values: Values) -> MatrixGame:
         outcomes = _evaluated(self.outcomes, values, self.describe)
         A, *B = (Payoffs.of_table(own, self.cells) for own in zip(*outcomes))
@@ -68,6 +73,9 @@ class TreeTemplate:
 
     def substituted(self, values: Mapping[str, Term]) -> "TreeTemplate":
         return TreeTemplate(self._tree(values))
+
+    def zero_sum(self, player: int) -> "TreeTemplate":
+        return TreeTemplate(self.tree.zero_sum(player))
 
     def at(self, values: Values) -> GameTree:
         return self._tree(values)

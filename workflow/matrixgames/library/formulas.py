@@ -6,8 +6,6 @@ from fractions import Fraction
 from os import PathLike
 from typing import Any
 
-import numpy as np
-
 from matrixgames import exact, limits, solving
 from matrixgames.algebra.notation import NAME
 from matrixgames.algebra.polynomials import Point
@@ -18,14 +16,13 @@ from matrixgames.families import sources, templates
 from matrixgames.formats.game_files import ReadOptions
 from matrixgames.games.parametric_form import parametric_form
 from matrixgames.games.square import SquareGame
-from matrixgames.games.template import MatrixTemplate, Template
+from matrixgames.games.template import Template
 from matrixgames.parametric import result
 from matrixgames.parametric.search import MOST_PARAMETERS, search
 from matrixgames.reporting.documents import markdown, text
 from matrixgames.reporting.formulas import rows, tex
 from matrixgames.reporting.formulas.document import document
 from matrixgames.reporting.formulas.sheet import sheet
-from matrixgames.solution import Solution
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -33,22 +30,22 @@ class Formulas(result.Formulas):
     """docs/formulas.md describes the attributes."""
 
     def __repr__(self) -> str:
-        return text.write(document(self)).rstrip()
+        return text.write(document([("", self)])).rstrip()
 
     def _repr_html_(self) -> str:
         from matrixgames.reporting.documents import html
 
-        return html.fragment(document(self).blocks)
+        return html.fragment(document([("", self)]).blocks)
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each piece or region."""
         import pandas
 
-        return pandas.DataFrame(rows.rows(self))
+        return pandas.DataFrame(rows.rows(self.to_json()))
 
     def to_markdown(self) -> str:
         """A table of the value or the payoffs, and then the strategies."""
-        return markdown.write(document(self), save=str)
+        return markdown.write(document([("", self)]), save=str)
 
     def to_latex(self) -> str:
         """A `cases` block, and then the strategies. It needs amsmath."""
@@ -82,15 +79,15 @@ def formulas(
     for key in reading:
         if key not in vars(ReadOptions()):
             raise InputError(unknown("keyword", key, vars(ReadOptions())))
-    box, others = read_ranges(over), dict(parameters or {})
+    box, others = _box(over), dict(parameters or {})
     if both := [name for name in box if name in others]:
         raise InputError(f"{both[0]} has both a range and a value")
     opened = sources.open_source(source, [*box, *others], ReadOptions(**reading))
     made = templates.template(opened, box, others)
     with at(opened.name):
         if isinstance(made, SquareGame):
-            solved = solving.solve(SquareGame(made.n, exact.ONE, exact.ONE), Request("nash", {}))
-            made = square_template(made, solved.solutions[0])
+            (best,) = solving.solve(SquareGame(made.n, exact.ONE, exact.ONE), Request("nash", {})).solutions
+            made = templates.of_square(made, best.best_found if best.proved else None)
         return of_template(made, box)
 
 
@@ -99,22 +96,7 @@ def of_template(template: Template, box: Box, points: Iterable[Point] = (), norm
     return Formulas(**vars(result.checked(form, search(form, box, points))))
 
 
-def square_template(game: SquareGame, solved: Solution) -> MatrixTemplate:
-    """The best colouring does not depend on the stakes, so one pair of strategies is always optimal."""
-    if not solved.proved:
-        raise InputError(f"the best colouring for n = {game.n} is not proved, so the value has no formula")
-    return MatrixTemplate(
-        np.zeros((1, 1), dtype=int),
-        [(game.value(solved.best_found),)],
-        "the payoff".format,
-        ("coins and a square at random",),
-        ("a best colouring, translated and shifted at random",),
-        game.players,
-        f"Find-the-square with {game.n} squares",
-    )
-
-
-def read_ranges(over: Any) -> Box:
+def _box(over: Any) -> Box:
     if not isinstance(over, Mapping) or not over:
         raise InputError(f"over: expected ranges such as {{'x': (0, 5)}}, but found {quoted(over)}")
     limits.require("parameters for formulas", len(over), MOST_PARAMETERS)

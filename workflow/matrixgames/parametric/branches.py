@@ -11,8 +11,9 @@ from matrixgames.algebra.polynomials import over_common_denominator
 from matrixgames.algebra.roots import between
 from matrixgames.checks.formulas.claims import Piece
 from matrixgames.checks.formulas.conditions import conditions, slacks
+from matrixgames.errors import at
 from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import Mixes, Stretches, SymbolicGame
+from matrixgames.games.symbolic import Mixes, Stretches, SymbolicGame, stretches
 from matrixgames.parametric import changes
 from matrixgames.parametric.polytope import vertices
 from matrixgames.parametric.tiles import Tile, merged
@@ -22,11 +23,11 @@ from matrixgames.parametric.writing import Writer
 MOST_BASES = 200_000  # enough for 10 x 10
 
 
-def branches(form: ParametricForm, name: str, games: Stretches) -> list[Piece]:
-    """`games` are those of the normal form."""
-    m, n = (form.normal.size(player) - 1 for player in (0, 1))
-    what = f"pairs of supports to try for the branches of a {m} x {n} general-sum game"
-    limits.require(what, math.comb(m + n, m) - 1, MOST_BASES)
+def branches(form: ParametricForm, name: str, whole: Interval) -> list[Piece]:
+    with at("the branches of a general-sum game are sought in its normal form"):
+        m, n = (form.normal.size(player) - 1 for player in (0, 1))
+        limits.require(f"pairs of supports in its {m} x {n} strategies", math.comb(m + n, m) - 1, MOST_BASES)
+    games = stretches(form.normal, name, whole)
     tiles = [tile for part, game in games.parts for tile in _tiles(game, part)]
     in_form = {replace(tile, mixes=from_normal_form(form, tile.mixes)): tile for tile in tiles}
     originals = {(tile.mixes, tile.interval.start): original for tile, original in in_form.items()}

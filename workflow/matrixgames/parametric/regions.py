@@ -25,6 +25,7 @@ from matrixgames.solvers.bimatrix.enumeration import extreme_equilibria
 from matrixgames.solvers.zero_sum import optimum
 
 ATTEMPTS = 12  # points beside a grid's point, each nearer than the last
+SAMPLES = 1_000  # points that may show, with no search for a proof, that a condition is needed
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,7 @@ def regions(form: ParametricForm, box: Box, grid: Sequence[Point]) -> Claim:
     for cell in search.needed_cells(grid):
         progress.report(f"simplifying the conditions of region {len(found) + 1:,}")
         mixes = cell.mixes if search.constant_sum else from_normal_form(form, cell.mixes)
-        kept, proofs = essential(_in_form(form, names, cell, mixes), box, grid)
+        kept, proofs = essential(_in_form(form, names, cell, mixes), box, grid[:SAMPLES])
         point = dict(zip(names, map(exact.to_text, cell.point)))
         region = Region(
             conditions=tuple(write_inequality(one, names) for one in kept),

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from matrixgames import exact
 from matrixgames.algebra import notation
+from matrixgames.algebra.intervals import Interval
 from matrixgames.algebra.polynomials import Point
 from matrixgames.algebra.roots import between
 from matrixgames.checks.formulas import claims, reading
@@ -16,7 +17,7 @@ from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.errors import CheckError, InputError, at
 from matrixgames.games.choices import Profile
 from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.parametric.search import search
+from matrixgames.parametric.branches import branches
 from matrixgames.solution import Equilibria, Solution, of_profile
 
 Part = TypeVar("Part", Piece, Region)
@@ -108,6 +109,8 @@ def rechecked(form: ParametricForm, document: Mapping[str, Any]) -> Formulas:
     except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
         raise CheckError(f"the formulas cannot be read: {error}") from None
     found = checked(form, claim)
-    if claim.pieces and not claim.constant_sum and search(form, claim.over).pieces != claim.pieces:
-        raise CheckError("the branches are not all of the game's, each from end to end")
+    if claim.pieces and not claim.constant_sum:
+        ((name, ends),) = claim.over.items()
+        if tuple(branches(form, name, Interval(*ends))) != claim.pieces:
+            raise CheckError("the branches are not all of the game's, each from end to end")
     return found

@@ -7,7 +7,7 @@ from itertools import product
 from matrixgames.algebra.intervals import Interval, Uncovered
 from matrixgames.algebra.polynomials import Point
 from matrixgames.checks.formulas.claims import Box, Claim
-from matrixgames.errors import CheckError, at
+from matrixgames.errors import CheckError
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import stretches
 from matrixgames.parametric.branches import branches
@@ -31,9 +31,7 @@ def search(form: ParametricForm, box: Box, points: Iterable[Point] = ()) -> Clai
         except Uncovered as gap:
             raise CheckError(f"no formula was found around {name} = {gap.point}") from None
     else:
-        with at("every branch of a general-sum game is sought in its normal form"):
-            normal = form.normal
-        found = branches(form, name, games if normal is form else stretches(normal, name, Interval(*ends)))
+        found = branches(form, name, Interval(*ends))
     return Claim(over=box, pieces=tuple(found), undefined_at=tuple(games.poles))
 
 

@@ -1,45 +1,56 @@
 """Formulas as a document, for a terminal, Markdown or a web page."""
 
-from matrixgames.parametric.result import Formulas
+from collections.abc import Sequence
+from itertools import groupby
+
 from matrixgames.reporting.documents import blocks, lines
 from matrixgames.reporting.documents.blocks import Block, Document, Heading, Paragraph
-from matrixgames.reporting.formulas.sheet import Line, Math, Sheet, sheet, where
+from matrixgames.reporting.formulas.sheet import Labelled, Line, Math, Sheet, ranges, sheets, where
 from matrixgames.reporting.formulas.typesetting import typeset
 
 LONGEST = 400  # characters in a formula that is shown
 
 
-def document(found: Formulas) -> Document:
-    said = sheet(found)
-    return Document(line(said.heading), (*summary(said), *strategies(said)))
+def document(results: Labelled) -> Document:
+    said = sheets(results)
+    title = said[0].heading if len(said) == 1 else ["Formulas for ", *ranges(results[0][1])]
+    return Document(line(title), (*summary(said), *strategies(said)))
 
 
-def summary(said: Sheet) -> list[Block]:
-    """The value or the payoffs, with the thresholds."""
-    header = ["", "Where", *said.amounts, "What changes at its start"]
-    rows = [
+def summary(said: Sequence[Sheet]) -> list[Block]:
+    """The value or the payoffs with the thresholds, and then the notes. A note on all games stands once."""
+    tables = [_table(amounts, list(alike)) for amounts, alike in groupby(said, lambda one: one.amounts)]
+    shared = [note for note in said[0].notes if all(note in one.notes for one in said)]
+    own = [[f"{one.label}: ", *note] for one in said for note in one.notes if note not in shared]
+    return [*tables, *(Paragraph(line(note)) for note in [*own, *shared])]
+
+
+def _table(amounts: Sequence[str], said: Sequence[Sheet]) -> Block:
+    rows: list[list[lines.Part]] = [
         [
+            "" if k else one.label,
             case.name,
             line(where(case)),
             *(line([amount]) for amount in case.amounts),
             lines.joined(case.changes, "; "),
         ]
-        for case in said.cases
+        for one in said
+        for k, case in enumerate(one.cases)
     ]
-    last = None if any(case.changes for case in said.cases) else -1
-    table = blocks.table(header[:last], (row[:last] for row in rows), "l")
-    return [table, *(Paragraph(line(note)) for note in said.notes)]
+    header = ["", "", "Where", *amounts, "What changes at its start"]
+    used = [k for k in range(len(header)) if any(row[k] for row in rows)]
+    return blocks.table([header[k] for k in used], ([row[k] for k in used] for row in rows), "l")
 
 
-def strategies(said: Sheet) -> list[Block]:
+def strategies(said: Sequence[Sheet]) -> list[Block]:
     found: list[Block] = []
-    for case in said.cases:
-        rows = [
+    for label, case in ((one.label, case) for one in said for case in one.cases):
+        rows: list[list[lines.Part]] = [
             ["" if k else play.who, action, line([probability])]
             for play in case.plays
             for k, (action, probability) in enumerate(play.mix)
         ]
-        found.append(Heading(line([f"{case.name}: ", *where(case)])))
+        found.append(Heading(line([case.name, label and f" with {label}", ": ", *where(case)])))
         found.append(blocks.table(["Player", "Plays", "Probability"], rows, "l"))
     return found
 

@@ -14,14 +14,12 @@ from matrixgames.reporting.charts.panels import MOST_PANELS, PANELS_ACROSS, add_
 from matrixgames.reporting.charts.sweep import cut, spread
 from matrixgames.reporting.drawing import WIDTH, new_figure
 from matrixgames.reporting.formulas import curves, maps
-from matrixgames.reporting.formulas.sheet import sheet
+from matrixgames.reporting.formulas.sheet import Labelled, sheet
 from matrixgames.reporting.formulas.typesetting import typeset
 
 MOST_KEYS = 12  # in a legend
 LONGEST = 50  # characters in a formula that a legend shows
 SLICES = 6  # of a third parameter
-
-Labelled = Sequence[tuple[str, Formulas]]
 
 
 def figure(results: Labelled) -> Figure:

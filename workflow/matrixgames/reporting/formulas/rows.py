@@ -3,14 +3,12 @@
 import json
 from typing import Any
 
-from matrixgames.parametric.result import Formulas
 
-
-def rows(found: Formulas) -> list[dict[str, Any]]:
-    """One for each piece or region, with its JSON keys. A tree's `behaviour` is JSON text."""
-    document, table = found.to_json(), []
+def rows(document: dict[str, Any]) -> list[dict[str, Any]]:
+    """From the formulas' JSON, one for each piece or region. A tree's `behaviour` is JSON text."""
+    table = []
     for number, entry in enumerate(document.get("pieces") or document["regions"], 1):
-        row: dict[str, Any] = {"region" if found.regions else "piece": number}
+        row: dict[str, Any] = {"region" if "regions" in document else "piece": number}
         for key, content in entry.items():
             if key == "payoffs":
                 row["row_payoff"], row["column_payoff"] = content

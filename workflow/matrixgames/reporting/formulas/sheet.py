@@ -18,6 +18,7 @@ class Math(str):
     """Formulas as `notation` writes them, joined by <, <=, >, >=, = or ~, which is "about"."""
 
 
+Labelled = Sequence[tuple[str, Formulas]]  # each with the settings that tell its game from the others
 Line = Sequence[str]  # plain text, and Math
 
 
@@ -40,6 +41,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Sheet:
+    label: str  # which of several games it is about
     heading: Line
     amounts: list[str]  # what the cases' amounts are
     cases: list[Case]
@@ -54,7 +56,11 @@ def where(case: Case) -> Line:
     return listed(case.where, "everywhere")
 
 
-def sheet(found: Formulas) -> Sheet:
+def sheets(results: Labelled) -> list[Sheet]:
+    return [sheet(found, label) for label, found in results]
+
+
+def sheet(found: Formulas, label: str = "") -> Sheet:
     symbols, players = threshold_symbols(found), found.form.players
     kind = "Region" if found.regions else "Piece" if found.constant_sum else "Branch"
     cases = [
@@ -71,7 +77,7 @@ def sheet(found: Formulas) -> Sheet:
         amounts = [f"{'Value paid by' if found.sign < 0 else 'Value to'} {players[0]}"]
     else:
         amounts = [f"{'Payment by' if found.sign < 0 else 'Payoff to'} {player}" for player in players]
-    return Sheet(_heading(found), amounts, cases, list(_notes(found, symbols)))
+    return Sheet(label, _heading(found), amounts, cases, list(_notes(found, symbols)))
 
 
 def threshold_symbols(found: Formulas) -> dict[Real, str]:
@@ -83,17 +89,19 @@ def threshold_symbols(found: Formulas) -> dict[Real, str]:
 
 
 def _heading(found: Formulas) -> Line:
-    game = "game" if found.form.is_matrix else "tree"
-    kind = f"{'constant' if found.constant_sum else 'general'}-sum {game}"
-    ranges = [
-        Math(f"{exact.to_text(low)} <= {name} <= {exact.to_text(high)}")
-        for name, (low, high) in found.over.items()
-    ]
+    kind = (
+        f"{'constant' if found.constant_sum else 'general'}-sum {'game' if found.form.is_matrix else 'tree'}"
+    )
     return [
         f"{found.form.title} ({kind})" if found.form.title else kind.capitalize(),
         ", for ",
-        *listed(ranges),
+        *ranges(found),
     ]
+
+
+def ranges(found: Formulas) -> Line:
+    ends = {name: map(exact.to_text, own) for name, own in found.over.items()}
+    return listed([Math(f"{low} <= {name} <= {high}") for name, (low, high) in ends.items()])
 
 
 def _conditions(found: Formulas, part: SymbolicProfile, symbols: dict[Real, str]) -> list[Math]:

@@ -40,7 +40,7 @@ class _Abbreviations:
 
 def text(sheet: Sheet) -> str:
     short = _Abbreviations()
-    blocks = [rf"\noindent {short.line(sheet.heading)}."]
+    blocks = [rf"\noindent {short.line(sheet.heading)}{escape(sheet.label and ', with ' + sheet.label)}."]
     blocks += [_cases(sheet, sheet.cases[k : k + ROWS], short) for k in range(0, len(sheet.cases), ROWS)]
     blocks.append(_lines([*short.definitions(0), *map(short.line, sheet.notes)]))
     for case in sheet.cases:

@@ -1,0 +1,70 @@
+"""What the key `formulas` asks for: ranges, and a template for each combination of the other parameters."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from matrixgames import exact
+from matrixgames.algebra.polynomials import Point
+from matrixgames.checks.formulas.claims import Box
+from matrixgames.errors import InputError
+from matrixgames.families import family, templates
+from matrixgames.games.square import SquareGame
+from matrixgames.games.template import Template
+from matrixgames.pipeline import making
+from matrixgames.pipeline.config import grid
+from matrixgames.pipeline.config.grid import Case, Experiment
+
+
+def box(experiment: Experiment) -> Box:
+    axes = grid.axes(experiment)
+    numbers = {name: list(map(exact.number, axes[name])) for name in experiment["formulas"]}
+    return {name: (min(values), max(values)) for name, values in numbers.items()}
+
+
+def point(experiment: Experiment, case: Case) -> Point:
+    return tuple(Fraction(case.parameters[name]) for name in experiment["formulas"])
+
+
+def settings(experiment: Experiment, case: Case) -> dict[str, str]:
+    """The other parameters that the config names."""
+    others = [name for name in experiment["parameters"] if name not in experiment["formulas"]]
+    return {name: family.text_of(case.parameters[name]) for name in others}
+
+
+def combinations(experiment: Experiment) -> list[list[Case]]:
+    """The grid's cases, grouped by their settings."""
+    groups = defaultdict(list)
+    for case in grid.cases(experiment):
+        groups[tuple(settings(experiment, case).values())].append(case)
+    return list(groups.values())
+
+
+def template(experiment: Experiment, case: Case, summary: Sequence[Mapping[str, Any]]) -> Template:
+    """Of the case's combination. Find-the-square takes its best colouring from the experiment's summary."""
+    others = {name: value for name, value in case.parameters.items() if name not in experiment["formulas"]}
+    made = templates.template(making.open_source(experiment, case), box(experiment), others)
+    if isinstance(made, SquareGame):
+        row = next(row for row in summary if row["case"] == case.key)
+        return templates.of_square(made, row.get("best_found") if row.get("proved") else None)
+    return made.zero_sum(int(experiment["zero_sum_on"] == "second")) if experiment["zero_sum_on"] else made
+
+
+def refuse(experiment: Experiment) -> None:
+    """What shows in the config itself."""
+    axes, declared = grid.axes(experiment), grid.declared(experiment)
+    if len(set(experiment["formulas"])) < len(experiment["formulas"]):
+        raise InputError("a parameter is named twice")
+    if experiment["game"] == "find-the-square" and experiment["form"] == "normal":
+        raise InputError("find-the-square has formulas in its compact form; leave out `form: normal`")
+    for name in experiment["formulas"]:
+        is_rule = grid.family_name(experiment) and not isinstance(
+            declared[name].read(declared[name].default), Fraction
+        )
+        if name in grid.placeholders(experiment) or is_rule:
+            raise InputError(f"{name} chooses a file, a size or a rule, so no formula can stand for it")
+        if len(axes[name]) < 2 or any(isinstance(value, str | bool) for value in axes[name]):
+            raise InputError(
+                f"{name} needs two or more numbers for its values, whose span the formulas cover"
+            )

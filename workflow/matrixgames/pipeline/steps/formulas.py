@@ -1,0 +1,33 @@
+"""Find and check an experiment's formulas, for each combination of its other parameters."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from matrixgames import isolation
+from matrixgames.formats import files
+from matrixgames.library.formulas import of_template
+from matrixgames.pipeline import spans
+from matrixgames.pipeline.config.grid import Case, Experiment
+from matrixgames.pipeline.store import formulas, parquet, templates
+
+
+def run(config: Experiment, summary: Path, table: Path) -> None:
+    rows = parquet.read(summary).to_pylist()
+
+    def find(cases: list[Case]) -> dict[str, Any]:
+        template = spans.template(config, cases[0], rows)
+        points = [spans.point(config, case) for case in cases]
+        found = of_template(template, spans.box(config), points, config["form"] == "normal")
+        return found.to_json() | {"template": templates.to_json(template)}
+
+    groups = spans.combinations(config)
+    records = [
+        {"settings": spans.settings(config, cases[0]), "error": outcome.error, **(outcome.result or {})}
+        for outcome, cases in zip(isolation.each(find, groups, config["time_limit"]), groups)
+    ]
+    found = formulas.entries(config, records)
+    files.write_text(table.with_suffix(".json"), json.dumps(records) + "\n")
+    for ending, text in formulas.renderings(config, found).items():
+        files.write_text(table.with_suffix(ending), text)
+    parquet.write(table, formulas.table(config, found), title="Formulas", experiment=config)

@@ -1,0 +1,99 @@
+"""Prove an experiment's formulas again, and hold them against its grid's own games and answers."""
+
+from collections.abc import Mapping, Sequence
+
+from matrixgames import exact
+from matrixgames.errors import CheckError, InputError
+from matrixgames.families.templates import alike
+from matrixgames.formats import files
+from matrixgames.games.parametric_form import parametric_form
+from matrixgames.games.square import SquareGame
+from matrixgames.parametric.result import Formulas, rechecked
+from matrixgames.pipeline import making, spans
+from matrixgames.pipeline.config.grid import Case, Experiment
+from matrixgames.pipeline.store import formulas, templates
+from matrixgames.pipeline.store.folder import Folder
+from matrixgames.pipeline.store.formulas import Entry
+from matrixgames.pipeline.store.games import StoredGame
+from matrixgames.pipeline.store.parquet import Row
+from matrixgames.pipeline.verify import games
+from matrixgames.pipeline.verify.findings import Findings, same_table
+
+
+def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings, run_code: bool) -> None:
+    """After the summary has been checked."""
+    experiment = folder.experiment
+    if not any(folder.path.glob("formulas.*")):
+        findings.notice("the formulas are missing, so they were not checked")
+        return
+    with findings.noting("formulas"):
+        found, groups = formulas.read(folder.path, experiment), spans.combinations(experiment)
+        if [one.record["settings"] for one in found] != [
+            spans.settings(experiment, own[0]) for own in groups
+        ]:
+            raise CheckError("they are not for the config's combinations, once each and in order")
+        by_case = {one.case: one for one in stored}
+        summary = {row["case"]: row for row in folder.table("summary").to_pylist()}
+        source = games.with_source(folder, findings, run_code)
+        for entry, cases in zip(found, groups):
+            settings = "".join(f", {name}={value}" for name, value in entry.record["settings"].items())
+            if entry.record["error"]:
+                findings.notice(f"formulas{settings}: none were found, so there are none to check")
+                continue
+            with findings.noting(f"formulas{settings}"):
+                proved = _proved(experiment, source, entry, cases[0], summary)
+                for case in cases:
+                    _hold_against(experiment, entry, proved, case, by_case[case.key], summary[case.key])
+        if not findings.faults:
+            _compare_files(folder, found, findings)
+
+
+def _proved(
+    experiment: Experiment, source: Experiment | None, entry: Entry, case: Case, summary: Mapping[str, Row]
+) -> Formulas:
+    """From the stored template, and from the source's too if that is at hand."""
+    proved = rechecked(entry.form, entry.record)
+    if proved.over != spans.box(experiment):
+        raise CheckError("their ranges are not the span of the config's values")
+    if any(entry.record.get(key) != content for key, content in proved.to_json().items()):
+        raise CheckError("their labels or ends are not written as they should be")
+    if source:
+        template = spans.template(source, case, [summary[case.key]])
+        if templates.to_json(template) != entry.record["template"]:
+            rechecked(parametric_form(template, entry.normal), entry.record)
+    return proved
+
+
+def _hold_against(
+    experiment: Experiment, entry: Entry, proved: Formulas, case: Case, stored: StoredGame, row: Row
+) -> None:
+    if stored.error:
+        return
+    values, game = dict(zip(proved.names, spans.point(experiment, case))), stored.game()
+    try:
+        solved = proved.at(**values)
+    except InputError as error:
+        raise CheckError(f"{case.key}: {error}") from None
+    if not isinstance(game, SquareGame):
+        own = making.as_stored(entry.template.at(values), {**experiment, "zero_sum_on": None})
+        if not alike(own, game):
+            raise CheckError(f"{case.key}: their game is not the stored one")
+        if not alike(own, game, rounding=exact.ZERO):  # a generator's floats have rounded the stored game
+            return
+    if row["lower_exact"] is not None:
+        lower, upper = exact.from_text(row["lower_exact"]), exact.from_text(row["upper_exact"])
+        for solution in solved if isinstance(solved, list) else [solved]:
+            if not lower <= solution.payoffs[0] <= upper:
+                raise CheckError(
+                    f"{case.key}: they give {solution.payoffs[0]}, which is not the stored value"
+                )
+
+
+def _compare_files(folder: Folder, found: Sequence[Entry], findings: Findings) -> None:
+    same_table(findings, "formulas", folder.table("formulas"), formulas.table(folder.experiment, found))
+    for ending, text in formulas.renderings(folder.experiment, found).items():
+        file = folder.path / f"formulas{ending}"
+        if not file.exists():
+            findings.notice("a table's .csv, .md or .tex file is missing, so that was not compared")
+        elif files.read_text(file).splitlines() != text.lstrip("\ufeff").splitlines():
+            findings.faults.append(f"{file.name} is not what formulas.json gives")

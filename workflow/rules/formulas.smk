@@ -1,0 +1,22 @@
+rule formulas:
+    """The solution as proved formulas in the parameters that the key `formulas` names."""
+    input:
+        summary="results/{experiment}/summary.parquet",
+        source=STUDY.game_files(*USERS),
+    output:
+        table="results/{experiment}/formulas.parquet",
+        renderings=multiext("results/{experiment}/formulas", ".json", ".csv", ".md", ".tex"),
+    log:
+        "results/.work/{experiment}/formulas.log",
+    conda:
+        "../envs/matrixgames.yaml"
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=120,
+    params:
+        config=STUDY.keys(*making.KEYS, "formulas", "time_limit"),
+        code=STUDY.code_with("formulas", "games"),
+    shell:
+        "{STEP} formulas --summary {input.summary:q} --table {output.table:q} --log {log:q} "
+        "--config - <<< {params.config:q}"
