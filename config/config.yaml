@@ -35,6 +35,15 @@ experiments:
     parameters: {n: [2, 3], win: 1, lose: 2}
     form: normal
     method: lp
+  # Beyond the slides: their games' values as formulas in the stakes.
+  slides-poker-bet:
+    game: poker
+    parameters: {cards: 3, ante: 1, bet: {from: 0, to: 3, step: 1/2}}
+    formulas: bet
+  slides-square-stakes:
+    game: find-the-square
+    parameters: {n: {from: 2, to: 8}, win: [1, 3], lose: [2, 20]}
+    formulas: [win, lose]
 
   # S. C. Sharma and Ganesh Kumar, "On 2-2 Nim Extensive Form Game"
   nim-paper-matrix:

@@ -68,7 +68,8 @@ def test_the_map_puts_each_number_in_its_region():
 def test_awkward_games_are_drawn_and_compile(names, latex, tmp_path):
     found = mg.formulas(awkward, dict.fromkeys(names, (-3, 3)))
     drawing.save(found.figure(), tmp_path / "figure")
-    page = rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}{found.to_latex()}\end{{document}}"
+    preamble = r"\documentclass{article}\usepackage{amsmath}\begin{document}"
+    page = preamble + found.to_latex() + r"\end{document}"
     (tmp_path / "page.tex").write_text(page)
     done = subprocess.run(["pdflatex", "-halt-on-error", "page.tex"], cwd=tmp_path, capture_output=True)
     assert done.returncode == 0 and r"\begin{cases}" in page and (tmp_path / "figure.pdf").exists()

@@ -75,19 +75,24 @@ def _open_file(path: Path, names: list[str], in_name: list[str], options: ReadOp
 
 
 def maker(experiment: Experiment) -> Callable[[Case], Any]:
-    """A function from a case to its game as it is stored: with one concept, in the form that it solves."""
+    """A function from a case to its game as it is stored."""
     cases: dict[str, Case] = {}
     opened = lru_cache(maxsize=32)(lambda name: open_source(experiment, cases[name]))
 
     def make(case: Case) -> Any:
         cases.setdefault(name := source_name(experiment, case), case)
-        game = in_form(opened(name).game(case.parameters), experiment)
-        if len(experiment["concept"]) > 1:
-            return game
-        request = solving.completed(Request(*next(iter(experiment["concept"].items()))), game.outline)
-        return concepts.load(request.concept).form(game, request)
+        return as_stored(opened(name).game(case.parameters), experiment)
 
     return make
+
+
+def as_stored(game: Any, experiment: Experiment) -> Any:
+    """With one concept, a game is stored in the form that it solves."""
+    game = in_form(game, experiment)
+    if len(experiment["concept"]) > 1:
+        return game
+    request = solving.completed(Request(*next(iter(experiment["concept"].items()))), game.outline)
+    return concepts.load(request.concept).form(game, request)
 
 
 def in_form(game: Any, experiment: Experiment) -> Any:

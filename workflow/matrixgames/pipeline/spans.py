@@ -6,8 +6,6 @@ from fractions import Fraction
 from typing import Any
 
 from matrixgames import exact
-from matrixgames.algebra.polynomials import Point
-from matrixgames.checks.formulas.claims import Box
 from matrixgames.errors import InputError
 from matrixgames.families import family, templates
 from matrixgames.games.square import SquareGame
@@ -17,13 +15,13 @@ from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
 
 
-def box(experiment: Experiment) -> Box:
+def box(experiment: Experiment) -> dict[str, tuple[Fraction, Fraction]]:
     axes = grid.axes(experiment)
     numbers = {name: list(map(exact.number, axes[name])) for name in experiment["formulas"]}
     return {name: (min(values), max(values)) for name, values in numbers.items()}
 
 
-def point(experiment: Experiment, case: Case) -> Point:
+def point(experiment: Experiment, case: Case) -> tuple[Fraction, ...]:
     return tuple(Fraction(case.parameters[name]) for name in experiment["formulas"])
 
 
@@ -53,6 +51,8 @@ def template(experiment: Experiment, case: Case, summary: Sequence[Mapping[str, 
 
 def refuse(experiment: Experiment) -> None:
     """What shows in the config itself."""
+    if not experiment["formulas"]:
+        return
     axes, declared = grid.axes(experiment), grid.declared(experiment)
     if len(set(experiment["formulas"])) < len(experiment["formulas"]):
         raise InputError("a parameter is named twice")

@@ -13,7 +13,7 @@ from matrixgames.families import family, user_code
 from matrixgames.formats.game_files import ReadOptions
 from matrixgames.games.choices import Outline
 from matrixgames.learning import run as learning
-from matrixgames.pipeline import making
+from matrixgames.pipeline import making, spans
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
 from matrixgames.pipeline.store import schema
@@ -70,6 +70,8 @@ def _check_keys(experiment: Experiment) -> None:
     for name in experiment["formulas"]:
         if name not in experiment["parameters"]:
             raise InputError(f"formulas: {unknown('parameter', name, experiment['parameters'])}")
+    with at("formulas"):
+        spans.refuse(experiment)
     nash = concepts.load("nash").summary
     taken = {*schema.ALWAYS.names, *schema.PLAYED.names, *(nash.columns if nash else ())}
     for name in taken.intersection(experiment["parameters"]):
@@ -81,9 +83,7 @@ def _opened(experiment: Experiment) -> set[Outline | None]:
 
     def outlines() -> set[Outline | None]:
         found = set[Outline | None]()
-        cases = {
-            making.source_name(experiment, case): case for case in grid.cases(experiment)
-        }
+        cases = {making.source_name(experiment, case): case for case in grid.cases(experiment)}
         for case in cases.values():
             source = making.open_source(experiment, case)
             if experiment["file"]:

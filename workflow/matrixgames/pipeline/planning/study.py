@@ -62,6 +62,11 @@ class Study:
 
         return files
 
+    def formulas(self, wildcards: Any) -> list[str]:
+        return [f"results/{wildcards.experiment}/formulas.json"] * bool(
+            self._experiment(wildcards)["formulas"]
+        )
+
     def game_files(self, *flags: Callable[[str], Any]) -> OfJob:
         return lambda wildcards: _declared(making.source_files(self._experiment(wildcards)), flags)
 

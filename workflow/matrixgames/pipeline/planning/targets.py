@@ -34,6 +34,7 @@ def further_tables(experiment: Experiment) -> list[str]:
 def of_experiment(name: str, experiment: Experiment) -> list[str]:
     tables = rendered(*(f"{name}/{table}" for table in further_tables(experiment)))
     sheets = [f"results/{name}/sheets"] * experiment["explain"]
+    tables += [f"results/{name}/formulas.json"] * bool(experiment["formulas"])
     return [*stored([name]), *tables, f"results/{name}/figures", *sheets]
 
 

@@ -23,6 +23,13 @@ def run(
         if row["error"]
     ]
     faults += [
+        f"{path.parent.name}: formulas: {row['error']}"
+        for path in (summary.with_name("formulas.parquet") for summary in summaries)
+        if path.exists()
+        for row in parquet.rows(path, ["error"])
+        if row["error"]
+    ]
+    faults += [
         f"mismatch: {row['paper']}, {row['item']}: printed {row['published']}, computed {row['computed']}"
         + (f" ({row['note']})" if row["note"] else "")
         for path in comparison

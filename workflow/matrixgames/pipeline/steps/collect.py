@@ -53,8 +53,12 @@ def _checkpoints(path: Path) -> pa.Table:
 
 def _remove_outdated(folder: Path, config: Experiment) -> None:
     """The answers to questions that the config no longer asks are not about these games."""
-    for name in {*concepts.NAMES, "learning", "learning_medians", "formulas"} - set(targets.further_tables(config)):
+    for name in {*concepts.NAMES, "learning", "learning_medians", "formulas"} - set(
+        targets.further_tables(config)
+    ):
         for ending in targets.RENDERINGS:
             files.remove(folder / f"{name}.{ending}")
+    if not config["formulas"]:
+        files.remove(folder / "formulas.json")
     if not config["explain"]:
         files.remove(folder / "sheets")

@@ -8,10 +8,11 @@ from matrixgames.formats import files
 from matrixgames.games.choices import Pair
 from matrixgames.pipeline import making
 from matrixgames.pipeline.steps.learning_figures import learning_figures
-from matrixgames.pipeline.store import answers, parquet
+from matrixgames.pipeline.store import answers, formulas, parquet
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.reporting import drawing
 from matrixgames.reporting.charts.figures import sweep_figures
+from matrixgames.reporting.formulas.figures import figure as formulas_figure
 
 
 def run(summary: Path, figures: Path) -> None:
@@ -23,6 +24,10 @@ def run(summary: Path, figures: Path) -> None:
         rows, names, strategies, next(named, ("Row", "Column")), _listed_payoffs(folder, rows)
     )
     drawn |= learning_figures(folder, rows)
+    if folder.experiment["formulas"] and (
+        found := formulas.labelled(formulas.read(folder.path, folder.experiment))
+    ):
+        drawn["formulas"] = formulas_figure(found)
     with files.replacing(figures) as partial:
         partial.mkdir()
         for name, figure in drawn.items():

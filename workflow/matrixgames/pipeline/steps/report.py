@@ -12,10 +12,15 @@ from matrixgames.formats import files
 from matrixgames.papers import catalogue
 from matrixgames.papers.comparison import differences
 from matrixgames.pipeline.planning import targets
-from matrixgames.pipeline.store import parquet, render
+from matrixgames.pipeline.store import formulas, parquet, render
+from matrixgames.reporting.documents import html
+from matrixgames.reporting.formulas import document
+from matrixgames.reporting.formulas.sheet import sheets
 
 ROWS = 200  # of a table; its files have the rest
+GAMES = 20  # whose formulas are shown
 CAPTIONS = {
+    "formulas": "The exact solution",
     "value": "The value",
     "row_payoff": "The first player's payoff in equilibrium",
     "column_payoff": "The second player's payoff in equilibrium",
@@ -56,13 +61,25 @@ def _experiment(folder: Path) -> dict[str, Any]:
         "methods": sorted({row["method"] for row in rows if row["method"]}),
         "faults": [row for row in rows if row["error"]],
         "summary": _table(folder, "summary"),
-        "tables": [_table(folder, name) for name in targets.further_tables(config)],
+        "tables": [_table(folder, name) for name in targets.further_tables(config) if name != "formulas"],
+        "formulas": _formulas(folder, config) if config["formulas"] else None,
         "figures": [
             _figure(folder / "figures" / name, CAPTIONS.get(name, name.capitalize()), folder.parent)
             for name in [*(name for name in CAPTIONS if name in drawn), *sorted(drawn - set(CAPTIONS))]
         ],
         "sheets": sorted(path.stem for path in (folder / "sheets").glob("[0-9]*.html")),
         "of_paper": folder.name in catalogue.EXPERIMENTS,
+    }
+
+
+def _formulas(folder: Path, config: dict[str, Any]) -> dict[str, Any]:
+    entries = formulas.read(folder, config)
+    said = sheets(formulas.labelled(entries)[:GAMES])
+    return {
+        "summary": said and html.fragment(document.summary(said)),
+        "strategies": said and html.fragment(document.strategies(said)),
+        "faults": [one.record for one in entries if one.record["error"]],
+        "left_out": max(0, sum(not one.record["error"] for one in entries) - GAMES),
     }
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from matrixgames.checks.formulas import claims
 from matrixgames.formats import files
@@ -73,14 +74,22 @@ def labelled(found: Sequence[Entry]) -> Labelled:
 
 
 def table(experiment: Experiment, found: Sequence[Entry]) -> pa.Table:
-    """A row for each piece or region. Its `case` is the first of the grid's cases with those settings."""
+    """A row for each piece or region. The other parameters stand in front."""
     records = (
         {"case": cases[0].key, "error": one.record["error"], **row}
         for cases, one in zip(spans.combinations(experiment), found)
         for row in ([{}] if one.record["error"] else rows.rows(one.record))
     )
     keyed = parquet.table_of(records, PIECES if len(experiment["formulas"]) == 1 else REGIONS)
-    return tables.with_parameters(experiment, keyed, [], without=experiment["formulas"])[0]
+    return tables.with_parameters(experiment, keyed, [])[0].drop_columns(["case", *experiment["formulas"]])
+
+
+def _csv(pieces: pa.Table) -> str:
+    """A formula has spaces, so commas part the items of a list."""
+    for position, column in enumerate(pieces.schema):
+        if pa.types.is_list(column.type):
+            pieces = pieces.set_column(position, column.name, pc.binary_join(pieces[position], ", "))
+    return render.renderings(pieces)[".csv"]
 
 
 def renderings(experiment: Experiment, found: Sequence[Entry]) -> dict[str, str]:
@@ -91,7 +100,7 @@ def renderings(experiment: Experiment, found: Sequence[Entry]) -> dict[str, str]
     )
     ending = failed * (len(shown) < len(found))
     return {
-        ".csv": render.renderings(table(experiment, found))[".csv"],
+        ".csv": _csv(table(experiment, found)),
         ".md": "\n".join(filter(None, [shown and markdown.write(document(shown), save=str), ending])),
         ".tex": "% Needs \\usepackage{amsmath}.\n" + "".join(map(tex.text, sheets(shown))) + ending,
     }

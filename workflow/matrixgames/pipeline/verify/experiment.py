@@ -16,7 +16,7 @@ from matrixgames.pipeline.store import answers, parquet, tables
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
-from matrixgames.pipeline.verify import games, learning
+from matrixgames.pipeline.verify import formulas, games, learning
 from matrixgames.pipeline.verify.findings import Findings, same_renderings, same_table
 
 
@@ -44,6 +44,8 @@ def check(folder: Folder, findings: Findings, run_code: bool) -> None:
     runs = learning.check(folder, stored, findings)
     if not findings.faults:
         _compare_tables(folder, checked, runs, findings)
+    if experiment["formulas"] and not findings.faults:
+        formulas.check(folder, stored, findings, run_code)
 
 
 def _one_each(findings: Findings, what: str, stored: list[str], keys: Collection[str]) -> None:

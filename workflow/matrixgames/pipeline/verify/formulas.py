@@ -17,7 +17,7 @@ from matrixgames.pipeline.store.formulas import Entry
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
 from matrixgames.pipeline.verify import games
-from matrixgames.pipeline.verify.findings import Findings, same_table
+from matrixgames.pipeline.verify.findings import Findings
 
 
 def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings, run_code: bool) -> None:
@@ -90,7 +90,8 @@ def _hold_against(
 
 
 def _compare_files(folder: Folder, found: Sequence[Entry], findings: Findings) -> None:
-    same_table(findings, "formulas", folder.table("formulas"), formulas.table(folder.experiment, found))
+    if folder.table("formulas").to_pylist() != formulas.table(folder.experiment, found).to_pylist():
+        findings.faults.append("formulas.parquet is not what formulas.json gives")
     for ending, text in formulas.renderings(folder.experiment, found).items():
         file = folder.path / f"formulas{ending}"
         if not file.exists():

@@ -25,7 +25,7 @@ MOST_TICKS = 8
 def parametric_sheet(found: Formulas, title: str) -> Document:
     said = sheet(found)
     blocks = [*_statement(found), heading("The formulas"), paragraph("{}.", document.line(said.heading))]
-    blocks += [*document.summary(said), *_chart(found), *document.strategies(said)]
+    blocks += [*document.summary([said]), *_chart(found), *document.strategies([said])]
     return Document(line(title), tuple(blocks))
 
 
