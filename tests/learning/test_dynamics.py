@@ -88,7 +88,8 @@ def test_the_last_iterate_converges_with_optimism_alone():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_weights_are_judged_as_the_strategies_that_they_stand_for(seed):
-    trace = mg.play(random_tree(random.Random(seed), seed % 2), method="cfr", iterations=9, keep="last")
+    method = "cfr" if seed % 3 else "regret-matching"
+    trace = mg.play(random_tree(random.Random(seed), seed % 2), method=method, iterations=9, keep="last")
     no_plans = Trace(trace.game, "cfr", [1], tuple(own[-1:] % 5 for own in trace.weights))
     for one in (trace, trace.last, no_plans):
         assert one.certificate() == certify(one.game, one.profile())

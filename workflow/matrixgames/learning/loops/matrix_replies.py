@@ -43,11 +43,7 @@ class _History:
         self.gains, size = gains, gains.shape[1]
         self.first = (np.arange(size) == start).astype(np.int64) if isinstance(start, int) else _whole(start)
         self.scale = int(self.first.sum())
-        self.counts = np.zeros(size, dtype=np.int64)  # of the later plays
-
-    @property
-    def weights(self) -> np.ndarray:
-        return self.first + self.scale * self.counts
+        self.weights = self.first.copy()
 
 
 class _Ledger:
@@ -58,14 +54,16 @@ class _Ledger:
         self.shift = max((magnitude(own.gains) * other.scale * leg).bit_length() - BITS, 0)
 
     def whole(self) -> Player:
-        return Player(self._whole_gains, self._totals(), self.own.counts, EXACT)
+        return Player(self._whole_gains, self._totals(), self.own.weights, self.own.scale, EXACT)
 
     def leading_bits(self, margin: int) -> Player:
         totals = self._totals()
         best = max(totals)
         # A strategy too far behind to catch up within a leg may as well be less far.
         leads = [max(total - best >> self.shift, -(4 << BITS)) for total in totals]
-        return Player(self._short_gains, np.array(leads, dtype=np.int64), self.own.counts, margin)
+        return Player(
+            self._short_gains, np.array(leads, dtype=np.int64), self.own.weights, self.own.scale, margin
+        )
 
     def _totals(self) -> list[int]:
         return product(self.own.gains.T, self.other.weights.tolist())
@@ -107,7 +105,7 @@ class MatrixReplies:
         return [np.append(1.0, weights / weights.sum()) for weights in self.average()]
 
     def average(self) -> Weights:
-        return self._histories[0].weights, self._histories[1].weights
+        return self._histories[0].weights.copy(), self._histories[1].weights.copy()
 
     def last(self) -> Weights:
         row, column = (

@@ -17,7 +17,8 @@ Integers = np.ndarray | list  # machine integers, or Python's
 class Player(NamedTuple):
     gains: Integers  # row k: what each own strategy gains when the other player plays k
     totals: Integers  # what each own strategy would have gained so far
-    counts: np.ndarray  # how often each has been played
+    weights: np.ndarray  # of each in the plays so far
+    scale: int  # the weight of one play
     margin: int  # a lead must be longer than this to be sure
 
 
@@ -48,8 +49,8 @@ def play_stretches(
         if not (_is_sure(row, i, j, length) and _is_sure(column, j, i, length)):
             return made, i, j, False
         best_row, best_column = _gain(row, j, length), _gain(column, i, length - rules.alternating)
-        row.counts[i] += length
-        column.counts[j] += length
+        row.weights[i] += length * row.scale
+        column.weights[j] += length * column.scale
         made += length
     return made, i, j, True
 
