@@ -17,7 +17,8 @@ rule slides:
         results=lambda _, input: Path(input.stored[0]).parents[1],
         code=STUDY.code("slides"),
     shell:
-        "{STEP} slides --results {params.results:q} --comparison {output.comparison:q} --log {log:q}"
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps slides '
+        "--results {params.results:q} --comparison {output.comparison:q} --log {log:q}"
 
 
 rule nim_paper:
@@ -39,7 +40,8 @@ rule nim_paper:
         results=lambda _, input: Path(input.stored[0]).parents[1],
         code=STUDY.code("nim_paper"),
     shell:
-        "{STEP} nim_paper --results {params.results:q} --comparison {output.comparison:q} --log {log:q}"
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps nim_paper '
+        "--results {params.results:q} --comparison {output.comparison:q} --log {log:q}"
 
 
 rule comparison:
@@ -60,7 +62,8 @@ rule comparison:
     params:
         code=STUDY.code("comparison"),
     shell:
-        "{STEP} comparison --parts {input.parts:q} --table {output.table:q} --log {log:q}"
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps comparison '
+        "--parts {input.parts:q} --table {output.table:q} --log {log:q}"
 
 
 rule formulations:
@@ -82,4 +85,5 @@ rule formulations:
         results=lambda _, input: Path(input.stored[0]).parents[1],
         code=STUDY.code("formulations"),
     shell:
-        "{STEP} formulations --results {params.results:q} --table {output.table:q} --log {log:q}"
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps formulations '
+        "--results {params.results:q} --table {output.table:q} --log {log:q}"
