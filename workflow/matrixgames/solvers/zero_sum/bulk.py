@@ -11,7 +11,7 @@ from matrixgames.games.matrix import MatrixGame
 from matrixgames.solvers.lp.tableau import SMALL
 
 METHOD = "integer pivoting"
-WORTHWHILE = 400_000  # cells times pivots: Python solves some 3,000 games of 5 x 5 while numba loads
+WORTHWHILE = 800_000  # cells times pivots: Python solves some 6,000 games of 5 x 5 while numba loads
 
 
 def candidates(games: Sequence[MatrixGame]) -> list[Candidate | None]:
