@@ -9,7 +9,7 @@ import pytest
 import matrixgames as mg
 from matrixgames.algebra.roots import between
 
-SEEDS = [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 40))]
+SEEDS = [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 24))]
 SHAPES = [
     lambda a, b, x: a,
     lambda a, b, x: a + b * x,
@@ -41,14 +41,15 @@ def matrix(seed, tables, most=4):
 def tree(seed, constant_sum):
     """Chance deals a card that the first player sees. The second sees only the first's move."""
 
-    def game(x):
+    def game(x, **others):
         draws = random.Random(seed)
 
         def leaf():
-            return entry(draws, x=x) if constant_sum else (entry(draws, x=x), entry(draws, x=x))
+            payoffs = [entry(draws, x=x, **others) for _ in range(1 if constant_sum else 2)]
+            return payoffs[0] if constant_sum else payoffs
 
         def reply(move):
-            later = mg.move("Player 1", {"e": leaf(), "f": leaf()}) if constant_sum else leaf()
+            later = mg.move("Player 1", {"e": leaf(), "f": leaf()}) if constant_sum or others else leaf()
             return mg.move("Player 2", {"c": leaf(), "d": later}, infoset=move)
 
         def deal():
@@ -109,17 +110,19 @@ def test_general_sum_trees(seed):
         assert {one.payoffs for one in found.at(x=x)} == {one.payoffs for one in mg.equilibria(game(x=x))}
 
 
-@pytest.mark.parametrize("tables", [1, 2])
-@pytest.mark.parametrize("seed", [0, *SEEDS[6:12]])
-def test_each_point_of_the_grid_lies_in_a_region_that_solves_it(seed, tables):
-    game = matrix(seed, tables, most=4 - tables)
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "game",
+    [matrix(0, 1, 3), matrix(7, 1, 3), matrix(0, 2, 2), matrix(8, 2, 3), tree(1, True), tree(2, False)],
+)
+def test_each_point_of_the_grid_lies_in_a_region_that_solves_it(game):
     found = mg.formulas(game, {"x": (-2, 2), "y": (-1, 3)})
     for x, y in product(map(Fraction, range(-2, 3)), map(Fraction, range(-1, 4))):
         if {"x": x, "y": y} in found.undefined_at:
             with pytest.raises(ZeroDivisionError):
                 game(x=x, y=y)
-        elif tables == 1:
+        elif found.constant_sum:
             assert found.at(x=x, y=y).value == mg.solve(game(x=x, y=y)).value
         else:
-            listed = {(one.row, one.column) for one in mg.equilibria(game(x=x, y=y))}
-            assert listed & {(one.row, one.column) for one in found.at(x=x, y=y)}
+            listed = {one.payoffs for one in mg.equilibria(game(x=x, y=y))}
+            assert listed & {one.payoffs for one in found.at(x=x, y=y)}

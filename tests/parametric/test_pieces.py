@@ -130,6 +130,14 @@ def test_a_point_at_which_the_formulas_divide_by_zero_has_a_region_of_its_own():
     assert found.at(x=0, y=0).value == 0
 
 
+def test_a_choice_off_the_path_does_not_split_a_region():
+    def game(x, y):
+        return mg.move("Player 1", {"out": 2, "in": mg.move("Player 1", {"left": x, "right": y})})
+
+    (region,) = mg.formulas(game, {"x": (0, 1), "y": (0, 1)}).regions
+    assert (region.conditions, region.value) == ((), "2")
+
+
 def test_chances_that_are_valid_in_part_of_the_ranges():
     def game(p, q):
         return mg.chance({"a": (p, 1), "b": (q, 2), "c": (1 - p - q, mg.move("Player 1", {"l": 0, "r": 3}))})

@@ -18,5 +18,6 @@ rule formulas:
         config=STUDY.keys(*making.KEYS, "formulas", "time_limit"),
         code=STUDY.code_with("formulas", "games"),
     shell:
-        "{STEP} formulas --summary {input.summary:q} --table {output.table:q} --log {log:q} "
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps formulas '
+        "--summary {input.summary:q} --table {output.table:q} --log {log:q} "
         "--config - <<< {params.config:q}"

@@ -11,7 +11,6 @@ from itertools import pairwise, takewhile
 
 from matrixgames import exact, progress
 from matrixgames.algebra.intervals import Interval, Uncovered, cover
-from matrixgames.algebra.polynomials import Quotient
 from matrixgames.algebra.roots import between
 from matrixgames.checks.formulas.claims import Piece
 from matrixgames.checks.formulas.conditions import extent, payoffs_throughout
@@ -19,7 +18,7 @@ from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mix, Mixes, Stretches, SymbolicGame
 from matrixgames.parametric import changes
 from matrixgames.parametric.tiles import Tile, merged
-from matrixgames.parametric.vertices import continued
+from matrixgames.parametric.vertices import continued, pure_at
 from matrixgames.parametric.writing import Writer
 from matrixgames.solvers.zero_sum import optimum
 
@@ -59,10 +58,8 @@ def _rivals(tiles: Sequence[Tile], player: int) -> list[Mix]:
     """The strategies of the next tiles with the same value, and the pure ones in which they begin or end."""
     found = []
     for tile in takewhile(lambda tile: tile.payoffs == tiles[0].payoffs, tiles[:RIVALS]):
-        mix, within = tile.mixes[player], tile.payoffs[0].top.context()
-        ends = ([p.at((end,)) for p in mix] for end in tile.interval if isinstance(end, Fraction))
-        pure = (end for end in ends if all(p.degree == 0 or x in (0, 1) for p, x in zip(mix, end)))
-        found += [mix, *(tuple(Quotient.constant(p, within) for p in end) for end in pure)]
+        mix, ends = tile.mixes[player], (end for end in tile.interval if isinstance(end, Fraction))
+        found += [mix, *filter(None, (pure_at(mix, (end,)) for end in ends))]
     return list(dict.fromkeys(found))
 
 

@@ -5,7 +5,7 @@ A grid's round numbers often lie on a boundary, so the game is solved just besid
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from matrixgames import exact, progress
@@ -16,10 +16,12 @@ from matrixgames.checks.formulas.conditions import conditions
 from matrixgames.checks.formulas.regions import needs, pinning
 from matrixgames.errors import InputError, at
 from matrixgames.games.choices import Profile
+from matrixgames.games.normal_form import normal_form
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mixes, SymbolicGame, symbolic
+from matrixgames.games.template import Values
 from matrixgames.parametric.implications import essential
-from matrixgames.parametric.vertices import continued, from_normal_form
+from matrixgames.parametric.vertices import continued, from_normal_form, pure_at
 from matrixgames.parametric.writing import Writer
 from matrixgames.solvers.bimatrix.enumeration import extreme_equilibria
 from matrixgames.solvers.zero_sum import optimum
@@ -32,15 +34,16 @@ SAMPLES = 1_000  # points that may show, with no search for a proof, that a cond
 class _Cell:
     point: Point
     isolated: bool
-    mixes: Mixes  # in the form that was searched
+    mixes: Mixes
     payoffs: tuple[Quotient, Quotient]
     inequalities: list[Inequality]
+    mixed: Mixes | None = None  # in a general-sum game, the strategies of the normal form
 
     def contains(self, point: Point) -> bool:
         return all(inequality.holds(point) for inequality in self.inequalities)
 
     def gives(self, profile: Profile, point: Point) -> bool:
-        pairs = (pair for own in zip(self.mixes, profile) for pair in zip(*own))
+        pairs = (pair for own in zip(self.mixed or self.mixes, profile) for pair in zip(*own))
         return self.contains(point) and all(formula.at(point) == p for formula, p in pairs)
 
 
@@ -49,35 +52,26 @@ class _GeneralSum(Exception):
 
 
 def regions(form: ParametricForm, box: Box, grid: Sequence[Point]) -> Claim:
-    search = _Search(form, box, constant_sum=True)
+    search = _Search(form, box, grid, constant_sum=True)
     try:
-        search.run(grid)
+        search.run()
     except _GeneralSum:
-        search = _Search(form.normal, box, constant_sum=False)
-        search.run(grid)
+        search = _Search(form, box, grid, constant_sum=False)
+        search.run()
     names, writer = list(box), Writer(form, list(box), search.constant_sum)
     found = {}
-    for cell in search.needed_cells(grid):
+    for cell in search.needed_cells():
         progress.report(f"simplifying the conditions of region {len(found) + 1:,}")
-        mixes = cell.mixes if search.constant_sum else from_normal_form(form, cell.mixes)
-        kept, proofs = essential(_in_form(form, names, cell, mixes), box, grid[:SAMPLES])
+        kept, proofs = essential(cell.inequalities, box, grid[:SAMPLES])
         point = dict(zip(names, map(exact.to_text, cell.point)))
         region = Region(
             conditions=tuple(write_inequality(one, names) for one in kept),
             evidence={"point": point, "isolated": cell.isolated, "implied": proofs},
-            **writer.profile(mixes, cell.payoffs, cell.point),
+            **writer.profile(cell.mixes, cell.payoffs, cell.point),
         )
-        found.setdefault((mixes, frozenset(region.conditions)), region)
+        found.setdefault((cell.mixes, frozenset(region.conditions)), region)
     undefined = tuple(dict(zip(names, point)) for point in search.undefined)
     return Claim(over=box, regions=tuple(found.values()), undefined_at=undefined)
-
-
-def _in_form(form: ParametricForm, names: Sequence[str], cell: _Cell, mixes: Mixes) -> list[Inequality]:
-    """The cell's inequalities, as the checker derives them from a tree rather than from its normal form."""
-    if mixes is cell.mixes:
-        return cell.inequalities
-    in_tree = _cell(symbolic(form, names, cell.point, cell.isolated), mixes, cell.point, cell.isolated)
-    return (in_tree or cell).inequalities
 
 
 def _cell(game: SymbolicGame, mixes: Mixes, point: Point, isolated: bool) -> _Cell | None:
@@ -88,32 +82,54 @@ def _cell(game: SymbolicGame, mixes: Mixes, point: Point, isolated: bool) -> _Ce
     return _Cell(point, isolated, mixes, found.payoffs, pinning(point) if isolated else needed)
 
 
+def _branch(game: SymbolicGame, mixed: Mixes, point: Point, isolated: bool) -> _Cell | None:
+    cell = _cell(game, from_normal_form(game.form, mixed), point, isolated)
+    return cell and replace(cell, mixed=mixed)
+
+
+def _simplest(game: SymbolicGame, cell: _Cell, grid: Sequence[Point]) -> _Cell:
+    """In a constant-sum game, a strategy that is pure at an edge may be optimal in the whole cell."""
+    inside = list(filter(cell.contains, grid))
+    for player, mix in enumerate(cell.mixes):
+        for pure in dict.fromkeys(filter(None, (pure_at(mix, point) for point in inside))):
+            mixes = (cell.mixes[0], pure) if player else (pure, cell.mixes[1])
+            if (
+                pure != mix
+                and (simpler := _cell(game, mixes, cell.point, False))
+                and all(map(simpler.contains, inside))
+            ):
+                cell = simpler
+                break
+    return cell
+
+
 class _Search:
-    def __init__(self, form: ParametricForm, box: Box, constant_sum: bool) -> None:
-        self.form, self.box, self.names, self.constant_sum = form, box, list(box), constant_sum
+    def __init__(self, form: ParametricForm, box: Box, grid: Sequence[Point], constant_sum: bool) -> None:
+        self.form, self.box, self.names = form, box, list(box)
+        self.grid, self.constant_sum = grid, constant_sum
         self.cells: list[_Cell] = []
         self.undefined: dict[Point, InputError] = {}
         self.random = random.Random(0)
 
-    def run(self, grid: Sequence[Point]) -> None:
-        for count, point in enumerate(grid):
-            progress.report(f"{count:,} of {len(grid):,} points lie in {len(self.cells):,} regions")
+    def run(self) -> None:
+        for count, point in enumerate(self.grid):
+            progress.report(f"{count:,} of {len(self.grid):,} points lie in {len(self.cells):,} regions")
             if not (self.constant_sum and self._covers(point)) and self._is_defined(point):
                 self._find(point)
-        if not self.cells:
+        if self.undefined and not self.cells:
             point, error = next(iter(self.undefined.items()))
             raise InputError(f"{self._place(point)}: {error}")
         # Last, since a later point may find a region that reaches this one.
-        for point in grid:
+        for point in self.grid:
             if point not in self.undefined and not self._covers(point):
                 self._add(point, isolated=True)
 
-    def needed_cells(self, grid: Sequence[Point]) -> list[_Cell]:
+    def needed_cells(self) -> list[_Cell]:
         """In a constant-sum game, without those whose points all lie in others."""
         if not self.constant_sum:
             return self.cells
         inside = {
-            cell: {point for point in [cell.point, *grid] if cell.contains(point)} for cell in self.cells
+            cell: {point for point in [cell.point, *self.grid] if cell.contains(point)} for cell in self.cells
         }
         for cell in sorted(inside, key=lambda cell: len(inside[cell])):
             rivals = [other for other in inside if other is not cell and other.payoffs == cell.payoffs]
@@ -134,9 +150,7 @@ class _Search:
     def _find(self, point: Point) -> None:
         for near in self._beside(point):
             if not self._is_defined(near):
-                error = self.undefined.pop(near)
-                if "add up to" in str(error):
-                    raise InputError(f"{self._place(near)}: {error}")
+                del self.undefined[near]
             elif self._add(near) and self._covers(point):
                 return
 
@@ -151,23 +165,29 @@ class _Search:
 
     def _add(self, point: Point, isolated: bool = False) -> bool:
         """The cells of the equilibria at this point. False if the point is a special one."""
-        numbers = self.form.at(dict(zip(self.names, point)))
-        if self.constant_sum:
-            profiles = list(optimum.solve(numbers).profiles) if numbers.total is not None else None
-        else:
-            profiles = extreme_equilibria(numbers).profiles  # type: ignore[arg-type]
-        if profiles is None:
-            raise _GeneralSum
+        profiles = self._equilibria(dict(zip(self.names, point)))
         profiles = [own for own in profiles if not any(cell.gives(own, point) for cell in self.cells)]
         if not profiles:
             return True
         with at(self._place(point)):
             game = symbolic(self.form, self.names, point, isolated)
-        if self.constant_sum and not game.constant_sum:
+        if not self.constant_sum:
+            normal = game if self.form.is_matrix else symbolic(self.form.normal, self.names, point, isolated)
+            cells = [_branch(game, continued(normal, own, point), point, isolated) for own in profiles]
+        elif game.constant_sum:
+            cell = _cell(game, continued(game, profiles[0], point), point, isolated)
+            cells = [_simplest(game, cell, self.grid) if cell and not isolated else cell]
+        else:
             raise _GeneralSum
-        cells = [_cell(game, continued(game, own, point), point, isolated) for own in profiles]
         self.cells += filter(None, cells)
         return all(cells)
+
+    def _equilibria(self, values: Values) -> Sequence[Profile]:
+        if not self.constant_sum:
+            return extreme_equilibria(normal_form(self.form.at(values))).profiles
+        if (game := self.form.at(values)).total is None:
+            raise _GeneralSum
+        return optimum.solve(game).profiles
 
     def _place(self, point: Point) -> str:
         return "near " + ", ".join(f"{name} = {exact.to_decimal(x, 3)}" for name, x in zip(self.names, point))

@@ -49,6 +49,13 @@ def _continued(game: SymbolicGame, player: int, strategy: Strategy, point: Point
     return _behaviour(game.form, player, dict(zip(plan, weights)))
 
 
+def pure_at(mix: Mix, point: Point) -> Mix | None:
+    """The strategy at the point, if each probability that varies is 0 or 1 there."""
+    if all(p.degree == 0 or p.at(point) in (0, 1) for p in mix):
+        return tuple(Quotient.constant(p.at(point), p.top.context()) for p in mix)
+    return None
+
+
 def from_normal_form(form: ParametricForm, mixes: Mixes) -> Mixes:
     """Mixed strategies of `form.normal`, as strategies of the form itself."""
     if form.is_matrix:

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import itemgetter
 
 from matrixgames.algebra.intervals import Interval, around, cover
 from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator, values
 from matrixgames.games.symbolic import Mix, Mixes, SymbolicGame
+
+MOST_WAYS = 32  # of playing on after a deviation; past that, one way is shown to be the best
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +36,7 @@ class _Plan:
 def conditions(game: SymbolicGame, mixes: Mixes, point: Point) -> Conditions | None:
     """None unless the probabilities add up to 1, and the actions in use pay alike, as identities.
 
-    The point chooses the denominators' signs, and the best action where a player's own moves never lead.
+    The point chooses the denominators' signs, and may choose the best way on after a deviation.
     Any point gives true conditions, but only near it may they be met.
     """
     first, second = (_plan(game, player, mixes[player], point) for player in (0, 1))
@@ -68,22 +71,30 @@ def _plan(game: SymbolicGame, player: int, mix: Mix, point: Point) -> _Plan | No
 def slacks(
     game: SymbolicGame, player: int, own: Sequence[Polynomial], other: Sequence[Polynomial], point: Point
 ) -> list[Polynomial] | None:
-    """The player's payoff, and then how far each action falls short of the best. None if one in use does."""
-    zero = own[0] * 0
-    worth = [
-        sum((payoff * other[sequence] for sequence, payoff in row.items() if other[sequence]), zero)
+    """The player's payoff, and then how far each deviation falls short. None if an action in use does.
+
+    In a matrix game the deviations are the player's strategies, in their order.
+    """
+    zero, found = own[0] * 0, []
+    # What each sequence is worth. One that is not in use has a worth for each way of playing on after it.
+    worths = [
+        [sum((payoff * other[sequence] for sequence, payoff in row.items() if other[sequence]), zero)]
         for row in game.payoffs[player]
     ]
-    found = [zero] * len(worth)
     for parent, sequences in reversed(game.form.forks[player]):
-        used = [sequence for sequence in sequences if own[sequence]]
-        best = used[0] if used else max(zip(values((worth[k] for k in sequences), point), sequences))[1]
-        for sequence in sequences:
-            found[sequence] = worth[best] - worth[sequence]
-        if any(found[sequence] for sequence in used):
-            return None
-        worth[parent] = worth[parent] + worth[best]
-    return [worth[0], *found[1:]]
+        options = [worth for sequence in sequences for worth in worths[sequence]]
+        if used := [worths[sequence][0] for sequence in sequences if own[sequence]]:
+            if any(worth != used[0] for worth in used):
+                return None
+            best = used[0]
+        elif len(options) * len(worths[parent]) <= MOST_WAYS:
+            worths[parent] = [worth + option for worth in worths[parent] for option in options]
+            continue
+        else:
+            best = options[max(enumerate(values(options, point)), key=itemgetter(1))[0]]
+        found += [best - option for option in options]
+        worths[parent] = [worth + best for worth in worths[parent]]
+    return [worths[0][0], *found]
 
 
 def extent(
