@@ -76,6 +76,7 @@ GOOD = [
     r"\frac{1}{2}",
     r"x'_{10}",
     r"a<b",
+    r"x \le 2",
     r"\{a,b\}",
     r"\mathrm{Up}",
     r"s^*",
@@ -93,6 +94,7 @@ BAD = [
     "#",
     r"\frac{1}",
     "^^5c",
+    r"\hat\sqrt{a}",
     "é",
     "a^b'",
 ]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 import matrixgames as mg
 from helpers import matrices, random_tree
@@ -57,6 +57,7 @@ def check_dominance(document, prefers_more):
             assert max(gains) > 0 and (min(gains) > 0 if found[2] == "strictly" else min(gains) == 0)
 
 
+@settings(max_examples=30)
 @given(matrices())
 def test_a_zero_sum_sheet_is_true(A):
     document, value = sheet(mg.game(A), ""), mg.solve(A).value

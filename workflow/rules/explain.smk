@@ -18,5 +18,6 @@ rule explain:
         source=STUDY.keys("game", "file"),
         code=STUDY.code_with("explain", "games"),
     shell:
-        "{STEP} explain --summary {input.summary:q} --config {params.source:q} --sheets {output.sheets:q} "
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps explain '
+        "--summary {input.summary:q} --config {params.source:q} --sheets {output.sheets:q} "
         "--log {log:q}"

@@ -11,6 +11,7 @@ from matrixgames.games.builder import unfold, unfolded_size
 from matrixgames.games.choices import by_infoset
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.tree import GameTree
+from matrixgames.learning import dynamic
 from matrixgames.learning.trace import Trace
 from matrixgames.reporting.documents.blocks import Block, Figure, paragraph, table
 from matrixgames.reporting.documents.html import fragment
@@ -168,7 +169,7 @@ def _trace(trace: Trace) -> Iterator[Block]:
         names = dict(zip(("row_regret", "column_regret"), (say("regret of {}", one) for one in game.players)))
     else:
         names = {"lower": line("lower bound"), "upper": line("upper bound")}
-    yield paragraph("{} of {}.", counted(trace.iterations[-1], "iteration"), trace.method)
+    yield paragraph("{} of {}.", counted(trace.iterations[-1], "iteration"), dynamic.title(trace.method))
     if len(every) > 1 and all(abs(record[key]) < 1e100 for record in every for key in names):
         lines = [
             curves.Curve([(math.log10(record["iteration"]), record[key]) for record in every], colour, name)

@@ -21,11 +21,11 @@ from matrixgames.reporting.documents.lines import Line, Marked, Span, plain
 _PAGE_STYLE = """
 body { font: 17px/1.5 Georgia, serif; max-width: 46rem; margin: 2rem auto; padding: 0 1rem }
 h1 { font-size: 1.6rem } h2 { font-size: 1.2rem; margin-top: 2rem; break-after: avoid }
-.matrixgames table, .matrixgames figure { margin: 1em auto; break-inside: avoid }
+.matrixgames table, .matrixgames figure { margin: 0.3em auto; break-inside: avoid }
 figure { text-align: center } figcaption { font-size: 0.9em }
 """
 _STYLE = """
-.matrixgames > div { overflow-x: auto }
+.matrixgames > div { overflow-x: auto; margin: 0.6em 0 }
 .matrixgames table { border-collapse: collapse; font-variant-numeric: lining-nums tabular-nums }
 .matrixgames th, .matrixgames td { padding: 0.15em 0.6em }
 .matrixgames thead, .matrixgames tfoot { border-block: 1px solid }
@@ -94,4 +94,6 @@ def _span(span: Span) -> str:
         return escape(span)
     if isinstance(span, Marked):
         return f"<b>{_span(span.number)}*</b>"
-    return span.text.replace("-", "\N{MINUS SIGN}") if span.is_number else convert(span.tex)
+    if span.is_number:
+        return span.text.replace("-", "\N{MINUS SIGN}")
+    return convert(span.tex).replace("<mo>&#x0002F;", '<mo lspace="0" rspace="0">&#x0002F;')

@@ -66,11 +66,17 @@ def _block(block: Block, lettering: Lettering) -> str:
             )
 
 
+def _height(row: Row, width: int) -> int:
+    """In lines. A stacked fraction takes two."""
+    stacked = any(r"\dfrac" in getattr(span, "tex", "") for cell in row for span in cell)
+    return max(len(wrapped(cell, width)) for cell in row) + stacked
+
+
 def _pages(table: Table) -> list[Table]:
     pages: list[list[Row]] = [[]]
     used = 0
     for row in table.rows:
-        height = max(len(wrapped(cell, CELL_WIDTH)) for cell in row)
+        height = _height(row, CELL_WIDTH)
         if pages[-1] and used + height > LINES_PER_TABLE:
             pages.append([])
             used = 0
@@ -96,7 +102,7 @@ def _rows(rows: Sequence[Row], width: int, lettering: Lettering) -> list[str]:
     for row in rows:
         parts = list(zip_longest(*(wrapped(cell, width) for cell in row), fillvalue=()))
         lines += [" & ".join(map(lettering.line, part)) + r" \\" for part in parts]
-        if len(parts) > 1 and row is not rows[-1]:
+        if _height(row, width) > 1 and row is not rows[-1]:
             lines.append(r"\addlinespace")
     return lines
 

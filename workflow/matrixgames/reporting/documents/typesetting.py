@@ -14,15 +14,18 @@ _COMMANDS = """
     alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma
     tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell
     bar hat tilde dot vec overline frac sqrt mathrm mathbf mathit mathsf mathcal mathbb
-    le leq ge geq ne neq approx sim in to rightarrow leftarrow uparrow downarrow times cdot pm ast star circ
+    leq geq ne neq approx sim in to rightarrow leftarrow uparrow downarrow times cdot pm ast star circ
     prime infty emptyset neg wedge vee cup cap ldots dots min max log spadesuit heartsuit diamondsuit clubsuit
 """
 _TOKEN = re.compile(
     rf"\\(?:{'|'.join(_COMMANDS.split())})(?![A-Za-z])|\\[{{}},]|[-+*/=<>()\[\],.:;!'_^{{}} \w]", re.A
 )
-# What Matplotlib's parser accepts, and TeX does not: an argument without braces, a prime after a superscript.
+_ACCENT = r"\\(?:bar|hat|tilde|dot|vec|overline|sqrt)"
+# What Matplotlib's parser accepts, and TeX does not.
 _UNSAFE = re.compile(
-    r"[_^]\s*(?:[_^}']|$|\\(?:bar|hat|tilde|dot|vec|overline|sqrt|min|max|log|dots|ldots|neq?|,))|\^.*'"
+    rf"[_^]\s*(?:[_^}}']|$|{_ACCENT}|\\(?:min|max|log|l?dots|neq?|,))"  # a script that needs braces
+    rf"|{_ACCENT}\s*(?:{_ACCENT}|\\math|\\frac)"  # an argument that does
+    r"|\^.*'"  # a prime after a superscript
 )
 
 
@@ -33,15 +36,19 @@ def typeset(spans: Line) -> Line:
 def _label(text: str) -> list[Span]:
     pieces: list[Span] = []
     for position, piece in enumerate(re.split(r"(\$[^$]+\$)", text)):
-        if position % 2 and _is_mathematics(source := piece[1:-1].strip()):
-            # The spaces keep Markdown from seeing a tag.
-            pieces.append(Math(source, re.sub("[<>]", r" \g<0> ", source).strip()))
+        if position % 2 and _is_mathematics(tex := _normalised(piece[1:-1])):
+            pieces.append(Math(piece[1:-1].strip(), tex))
         elif piece:
             if position % 2:
                 message = f"{quoted(piece)} is not mathematics that can be typeset here, so it stays text"
                 warnings.warn(message, Notice, stacklevel=1)
             pieces.append(piece)
     return pieces
+
+
+def _normalised(source: str) -> str:
+    """Matplotlib knows only the longer names of two relations. The spaces keep Markdown from seeing a tag."""
+    return re.sub("[<>]", r" \g<0> ", re.sub(r"(\\[lg]e)(?![A-Za-z])", r"\1q", source)).strip()
 
 
 @cache

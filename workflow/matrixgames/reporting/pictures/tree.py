@@ -67,8 +67,10 @@ def outline(tree: GameTree) -> tuple[Line, ...]:
 
 
 def payoffs_shown(tree: GameTree) -> int:
-    """Only the first in a zero-sum game. Formulas cannot be compared, so with parameters both are."""
-    return 1 if not tree.names and tree.total == 0 else 2
+    """Only the first in a zero-sum game. Formulas cannot be compared, but their texts can."""
+    if tree.names:
+        return 1 if all(written(-first) == written(second) for first, second in tree.outcomes) else 2
+    return 1 if tree.total == 0 else 2
 
 
 def node_mixes(tree: GameTree, profile: Profile | None) -> Mixes:
