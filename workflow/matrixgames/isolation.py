@@ -71,7 +71,7 @@ def _await(receiver: Connection, time_limit: float | None, child: int) -> tuple[
         if kind == "offer":
             offer = message
         elif kind == "warning":
-            warnings.warn(*message, stacklevel=1)
+            warnings.warn(message[0], message[1], stacklevel=1)
         else:
             progress.report(message)
     return Outcome(None, failure, time.perf_counter() - start, offer), True

@@ -45,7 +45,7 @@ def check(game: Any, request: Request, candidate: Candidate) -> Result:
 def cut_short(game: Any, request: Request, offer: Candidate | None) -> Result | None:
     """What is proved all the same, when a search has not come to its end."""
     candidate = offer or concepts.load(request.concept).fallback(game, request)
-    return candidate and check(game, request, replace(candidate, complete=False))
+    return check(game, request, replace(candidate, complete=False)) if candidate else None
 
 
 def allowance(request: Request) -> float | None:

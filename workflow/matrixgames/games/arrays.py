@@ -36,7 +36,7 @@ def computed_game(A: Any, B: Any = None) -> MatrixGame | MatrixTemplate:
         terms = [_entries(own, _term) for own in arrays]
     outcomes = [outcome for rows in zip(*terms) for outcome in zip(*rows)]
     cells = np.arange(len(outcomes)).reshape(arrays[0].shape)
-    return MatrixTemplate(cells, outcomes, partial(_cell_name, cells.shape[1]), *names)
+    return MatrixTemplate(cells, outcomes, partial(_cell_name, len(cells[0])), *names)
 
 
 def tables(A: Any, B: Any = None) -> tuple[list[np.ndarray], Labels]:

@@ -101,7 +101,8 @@ def validated(tree: GameTree) -> GameTree:
     """The tree itself. A mistake in it is refused with the path to its node."""
     limits.require("nodes in the tree", len(tree.movers), limits.TREE_NODES)
     _check_links(tree)
-    for mover, table in enumerate((*tree.infosets, tree.lotteries)):
+    tables: list[Sequence[Infoset | Lottery]] = [*tree.infosets, tree.lotteries]
+    for mover, table in enumerate(tables):
         for entry, choice in enumerate(table):
             if cause := _fault(choice):
                 raise InputError(f"{tree.place(tree.first_node(mover, entry))}: {cause}")

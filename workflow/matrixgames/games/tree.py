@@ -167,5 +167,6 @@ class GameTree(Displayable):
             return Leaf(label, self.outcomes[entry])
         children = tuple(self.children[self.starts[index] : self.starts[index + 1]].tolist())
         if mover == CHANCE:
-            return Chance(label, *self.lotteries[entry], children)
+            lottery = self.lotteries[entry]
+            return Chance(label, lottery.actions, lottery.probabilities, children)
         return Decision(label, mover, entry, children)

@@ -70,9 +70,11 @@ def equilibria(
 
 
 def _time_limit(seconds: Any) -> float | None:
-    if seconds is not None and not (isinstance(seconds, numbers.Real) and seconds >= 0):  # type: ignore[operator]
+    if seconds is None:
+        return None
+    if not (isinstance(seconds, numbers.Real) and float(seconds) >= 0):
         raise InputError(f"time_limit must be a number of seconds from 0 up, not {quoted(seconds)}")
-    return None if seconds is None or seconds > settings.LONGEST_WAIT else float(seconds)
+    return min(float(seconds), settings.LONGEST_WAIT)
 
 
 def _solve_floats(table: Any, method: str) -> Solution | None:

@@ -20,7 +20,7 @@ EVIDENCE_OF = "find-the-square"  # the concept whose table every folder has had 
 def summary(experiment: Experiment, checked: Checked, runs: Iterable[Row]) -> tuple[pa.Table, list[str]]:
     """With the columns to show. `runs` are rows of `schema.RUNS`, a case's first run before its others."""
     first = next(iter(experiment["concept"]))
-    rows, errors = {}, defaultdict(list)
+    rows, errors = {}, defaultdict[str, list[str]](list)
     for (case, name), answer in checked.items():
         if answer["error"] and answer["error"] not in errors[case]:  # a game that was not made fails them all
             errors[case].append(answer["error"] if name == first else f"{name}: {answer['error']}")
@@ -111,6 +111,6 @@ def with_parameters(
 
 def _column(values: Sequence[Value]) -> pa.Array:
     """Whole numbers and flags keep their types. A column with anything else is text."""
-    kinds = set(map(type, values))
-    fits = kinds == {bool} or (kinds == {int} and all(abs(value) < 2**63 for value in values))  # type: ignore[arg-type]
-    return pa.array(values if fits else list(map(text_of, values)))
+    are_flags = all(type(value) is bool for value in values)
+    are_whole = all(type(value) is int and abs(value) < 2**63 for value in values)
+    return pa.array(values if are_flags or are_whole else list(map(text_of, values)))
