@@ -44,6 +44,33 @@ rule nim_paper:
         "--results {params.results:q} --comparison {output.comparison:q} --log {log:q}"
 
 
+for paper in catalogue.PAPERS * STUDY.papers:
+    # Where an experiment has formulas, the rule `figures` knows what else it reads.
+    drawn = [name for name in paper.experiments if not STUDY.experiments[name]["formulas"]]
+
+    rule:
+        """The figures of a paper's experiments, in one job. A rule without wildcards goes before `figures`."""
+        name:
+            f"{paper.name}_figures"
+        input:
+            stored=targets.stored(drawn),
+        output:
+            folders=directory(expand("results/{experiment}/figures", experiment=drawn)),
+        log:
+            f"results/.work/papers/{paper.name}_figures.log",
+        conda:
+            "../envs/matrixgames.yaml"
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=30,
+        params:
+            code=STUDY.code("paper_figures"),
+        shell:
+            '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps paper_figures '
+            "--folders {output.folders:q} --log {log:q}"
+
+
 rule comparison:
     """Both papers' comparisons as one table."""
     input:

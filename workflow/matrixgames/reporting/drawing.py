@@ -43,6 +43,9 @@ def save(figure: Figure, stem: Path) -> None:
 
 def _settle_layout(figure: Figure) -> None:
     """While a figure has a layout engine, even the one called "none", each file costs two drawings."""
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        if not axis.get_label_text():
+            axis.set_label_coords(0.5, 0.5)  # or each drawing measures every tick, to place no label
     if engine := figure.get_layout_engine():
         engine.execute(figure)
         figure.set_layout_engine(None)

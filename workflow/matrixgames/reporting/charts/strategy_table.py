@@ -49,7 +49,7 @@ def strategy_table(
         _frame(axes, own, len(cases))
         axes.invert_yaxis()
         axes.spines[:].set(visible=True, color=MISSING)
-        axes.set_title(mixes.heading(players[player], played[player]), loc="left")
+        axes.set_title(mixes.heading(players[player], played[player]), loc="left", y=1)
     _frame(key, list(spans), len(cases))
     key.spines[:].set_visible(False)
     for depth, own_spans in enumerate(spans.values()):
