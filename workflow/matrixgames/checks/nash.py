@@ -122,7 +122,7 @@ def _in_matrix(game: MatrixGame, mixes: list[Weights], player: int) -> Pair:
     # In an equilibrium each of these terms is 0, which spares multiplying long numbers.
     regret = sum(weight * (most - gain) for weight, gain in zip(own, gains) if weight)
     best = Fraction(most, scale)
-    return best - Fraction(regret, own_scale * scale), best
+    return best - Fraction(regret, own_scale * scale) if regret else best, best
 
 
 def _in_sequences(form: SequenceForm, plans: list[list[int]], player: int) -> Pair:

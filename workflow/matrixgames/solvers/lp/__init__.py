@@ -1,1 +1,1 @@
-"""Linear programs: their exact data, their Pyomo models, HiGHS, and exact repair."""
+"""Linear programs: their exact data, their Pyomo models, HiGHS and PIQP, and exact repair."""

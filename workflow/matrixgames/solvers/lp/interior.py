@@ -25,7 +25,7 @@ def solve(program: Program) -> Point:
         from scipy.sparse import csc_matrix
 
         solver, quadratic = piqp.SparseSolver(), csc_matrix((size, size))
-        limits = csc_matrix(program.M.compressed()[::-1], shape=program.M.shape)
+        limits = csc_matrix(program.M.compressed()[::-1], shape=program.M.shape).sorted_indices()
     for name, value in options.PIQP.items():
         setattr(solver.settings, name, value)
     b, c = np.array(program.b, dtype=float), np.array(program.c, dtype=float)

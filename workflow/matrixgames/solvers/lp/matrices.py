@@ -64,7 +64,7 @@ class Sparse:
 
     def compressed(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Where each column starts, and the rows and entries of all columns in turn."""
-        order = np.lexsort((self.rows, self.columns))
+        order = np.argsort(self.columns, kind="stable")
         starts = np.searchsorted(self.columns[order], np.arange(self.shape[1] + 1))
         return starts.astype(np.int32), self.rows[order].astype(np.int32), self.entries[order]
 

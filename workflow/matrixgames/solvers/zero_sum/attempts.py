@@ -55,7 +55,7 @@ def quickest_first(game: Game, pyomo: bool) -> Iterator[Attempt]:
 
 def _best(earlier: list[Attempt], latest: Attempt) -> Candidate:
     earlier.append(latest)
-    return min(earlier, key=lambda attempt: attempt.gap).rounded
+    return (min(earlier, key=lambda attempt: attempt.gap) if earlier[1:] else latest).rounded
 
 
 def _self_play(game: Game, iterations: int) -> Attempt:
