@@ -40,6 +40,10 @@ def awkward_tree(seed):
     return replace(tree, outcomes=tuple((a, -a) for a in scaled))
 
 
+def useless(m, n):
+    return Point(np.ones(m), np.ones(n), Basis([], []))
+
+
 def hilbert(size):
     return matrix_game([[F((-1) ** (i + j), i + j + 1) for j in range(size)] for i in range(size)])
 
@@ -74,6 +78,7 @@ def test_trees_with_dense_programs_equal_the_pyomo_program(monkeypatch, seed):
     assert value(tree, optimum.solve(tree)) == value(tree, optimum.solve(tree, pyomo=True))
 
 
+@pytest.mark.slow
 def test_a_tree_of_middling_size_is_past_the_short_try_of_the_simplex_method():
     tree = leduc(7)
     found = optimum.solve(tree)
@@ -126,11 +131,11 @@ def test_sparse_systems_are_solved_as_dense_ones_are(seed):
         assert Dense(entries).sparse.solve(rows, sorted(rows), right) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [leduc(2), matrix_game(workloads.duel(np.random.default_rng(0), 25, 25))])
 def test_offers_start_with_self_play_and_never_get_worse(monkeypatch, game):
     for name, setting in {"MANY_IN_MATRIX": 0, "MANY_IN_TREE": 0, "SPELL": 50_000}.items():
         monkeypatch.setattr(attempts, name, setting)
-    useless = lambda m, n: Point(np.ones(m), np.ones(n), Basis([], []))  # noqa: E731
     monkeypatch.setattr(highs, "bulk_maximin", lambda A, *_: useless(*A.shape))
     monkeypatch.setattr(highs, "simplex", lambda program, *_: useless(len(program.b), len(program.c)))
     offers = []

@@ -29,7 +29,8 @@ class Folding:
         places, classes = np.unique(self.rows[M.rows] * len(c) + self.columns[M.columns], return_inverse=True)
         entries = _summed(M.entries, classes)
         used = entries != 0
-        return Program(Sparse((len(b), len(c)), *np.divmod(places[used], len(c)), entries[used]), [*b], [*c])
+        rows, columns = np.divmod(places[used], len(c))
+        return Program(Sparse((len(b), len(c)), rows, columns, entries[used]), b.tolist(), c.tolist())
 
     def unfolded(self, duals: Sequence, values: Sequence) -> tuple[list, list]:
         return [duals[row] for row in self.rows], [values[column] for column in self.columns]

@@ -12,7 +12,9 @@ BULK_MATRIX = {
     "small_matrix_value": 1e-12,
     "allowed_matrix_scale_factor": 30,
 }
-SPARSE_TREE = {"simplex_dual_edge_weight_strategy": 1}  # Devex pricing, whose pivots are cheaper
+SPARSE_TREE: dict[str, object] = {
+    "simplex_dual_edge_weight_strategy": 1
+}  # Devex pricing, whose pivots are cheaper
 DENSE_TREE = {"presolve": "off", "simplex_strategy": 4}  # the primal method
 # HiGHS shares one thread pool in a process and fails if asked for another size, so this is a wish:
 # where other code has started the pool, its size stands.

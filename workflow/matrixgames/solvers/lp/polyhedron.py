@@ -79,7 +79,7 @@ class Polyhedron:
     @cached_property
     def _standard_form(self) -> tuple[Dense | Sparse, list[int], list[int]]:
         """In integers: the matrix, the bounds of its rows, and the factor by which each was multiplied."""
-        rows, columns, entries, bounds, scales = [], [], [], [], []
+        rows, columns, entries, bounds, scales = (list[int]() for _ in range(5))
         for row, (i, sign) in enumerate(self._rows):
             linear, bound = self._limits[i]
             terms, scale = self._integers(linear)
@@ -89,7 +89,7 @@ class Polyhedron:
             entries += [sign * bottom * entry for entry in terms.values()]
             bounds.append(sign * top)
             scales.append(scale * bottom)
-        shape, places = (len(bounds), len(self._columns)), np.array([rows, columns], dtype=int)
+        shape, places = (len(bounds), len(self._columns)), np.array([rows, columns], dtype=np.int64)
         if len(entries) <= DENSE * shape[0] * shape[1]:
             return Sparse(shape, places[0], places[1], np.array(entries, dtype=object)), bounds, scales
         table = np.zeros(shape, dtype=object)
