@@ -107,3 +107,24 @@ def test_a_solution_can_come_back_from_a_worker(game, exact):
 def test_each_public_function_documents_its_arguments(name):
     function = getattr(mg, name)
     assert [one for one in inspect.signature(function).parameters if f"{one}:" not in function.__doc__] == []
+
+
+@pytest.mark.parametrize(
+    ("argument", "typed", "expected"),
+    [
+        ("x", "no", "False"),
+        ("x: str", "no", "'no'"),
+        ("x='yes'", "no", "'no'"),
+        ("x", "007", "7"),
+        ("x: str", "007", "'007'"),
+        ("x", "1_000", "1000"),
+        ("x", "0.1", "Fraction(1, 10)"),
+        ("x: 'Fraction'", "2", "Fraction(2, 1)"),
+        ("x: str", "2", "'2'"),
+    ],
+)
+def test_what_a_generator_gets(saved, argument, typed, expected):
+    model = saved(
+        f"import matrixgames as mg\ndef game({argument}): return mg.game([[1]], title=repr(x))", "m.py"
+    )
+    assert mg.read(f"{model}:game", {"x": typed}).title == expected

@@ -6,10 +6,11 @@ from itertools import combinations
 import numpy as np
 
 from matrixgames import limits
-from matrixgames.families.family import Family, Parameter, whole
+from matrixgames.families.family import Family, Parameter
 from matrixgames.games.choices import Outline
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
+from matrixgames.settings import whole
 
 
 def blotto(fields: int, row_troops: int, column_troops: int) -> MatrixGame:

@@ -1,6 +1,7 @@
 """What a family of games declares, and readers for its parameters."""
 
 import importlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,7 +10,6 @@ from typing import Any
 from matrixgames import exact
 from matrixgames.errors import InputError, quoted, unknown
 from matrixgames.games.choices import Outline
-from matrixgames.settings import flag, whole  # noqa: F401
 
 NAMES = ("rock-paper-scissors", "poker", "leduc", "find-the-square", "nim", "blotto", "random")
 Value = int | Fraction | bool | str
@@ -53,7 +53,12 @@ def untyped(given: Any) -> Value:
         return given
     if isinstance(given, str) and given.lower() in ("true", "false"):
         return given.lower() == "true"
-    if isinstance(given, str) and not exact.NUMBER.fullmatch(given.strip()):
+    if isinstance(given, str) and re.fullmatch(r"-?[0-9]{1,3}(_[0-9]{3})+", given):
+        return int(given)
+    # 007 may be a name, which only the generator can tell.
+    if isinstance(given, str) and (
+        not exact.NUMBER.fullmatch(given.strip()) or re.fullmatch("0[0-9]+", given)
+    ):
         return given
     number = exact.number(given)
     return number.numerator if number.denominator == 1 else number

@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matrixgames.families.family import Family, Parameter, whole
+from matrixgames.families.family import Family, Parameter
 from matrixgames.games import builder
 from matrixgames.games.choices import Infoset, Outline
 from matrixgames.games.tree import CHANCE, LEAF, GameTree, Lottery
+from matrixgames.settings import whole
 
 ANTE, FIRST_RAISE, SECOND_RAISE = 1, 2, 4
 History = tuple[str, ...]

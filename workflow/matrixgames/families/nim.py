@@ -11,10 +11,11 @@ import numpy as np
 
 from matrixgames import exact, limits
 from matrixgames.errors import InputError, quoted
-from matrixgames.families.family import Family, Parameter, flag
+from matrixgames.families.family import Family, Parameter
 from matrixgames.games.builder import TreeBuilder, unfold, validated
 from matrixgames.games.choices import Outline, Pair
 from matrixgames.games.tree import LEAF, GameTree
+from matrixgames.settings import flag
 
 PLAYERS = ("A", "B")
 Piles = tuple[int, ...]  # largest first, since their order does not matter

@@ -9,10 +9,11 @@ from functools import partial
 
 import numpy as np
 
-from matrixgames.families.family import Family, Parameter, stake, whole
+from matrixgames.families.family import Family, Parameter, stake
 from matrixgames.games import builder
 from matrixgames.games.choices import Infoset, Outline
 from matrixgames.games.tree import CHANCE, LEAF, GameTree, Lottery, OnDemand
+from matrixgames.settings import whole
 
 MOVES = ("pass", "bet")
 History = tuple[str, ...]
@@ -33,7 +34,8 @@ def poker(cards: int, ante: Fraction, bet: Fraction) -> GameTree:
     hands = np.argwhere(~np.eye(cards, dtype=bool))
     deals = len(hands)
     movers, entries = np.full((2, deals, len(BETTING)), LEAF, dtype=np.int32)
-    outcomes, children = [], []
+    outcomes: list[tuple[Fraction, Fraction]] = []
+    children = []
     for column, history in enumerate(BETTING):
         player = len(history) % 2
         if history in TURNS[player]:

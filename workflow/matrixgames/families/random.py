@@ -3,10 +3,11 @@
 import numpy as np
 
 from matrixgames import limits
-from matrixgames.families.family import Family, Parameter, whole
+from matrixgames.families.family import Family, Parameter
 from matrixgames.games.choices import Outline
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
+from matrixgames.settings import whole
 
 
 def random(rows: int, columns: int, seed: int) -> MatrixGame:

@@ -1,6 +1,7 @@
 """Where games come from: a built-in family, a user's generator, or a file. Each makes one from parameters."""
 
 import inspect
+import numbers
 import os
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from matrixgames import exact
+from matrixgames import exact, settings
 from matrixgames.errors import InputError, at, quoted, unknown
 from matrixgames.families import family, user_code
 from matrixgames.formats import game_files
@@ -88,11 +89,10 @@ def of_generator(function: Callable[..., Any], path: Path, names: Collection[str
         signature.bind(**dict.fromkeys(names))
     except TypeError as error:
         raise InputError(f"{path}: {name}{signature} does not fit the parameters: {error}") from None
-    fractions = {key for key, one in signature.parameters.items() if "Fraction" in str(one.annotation)}
 
     def game(parameters: Parameters) -> Any:
-        values = {key: _read(key, family.untyped, given) for key, given in parameters.items()}
-        values |= {key: Fraction(values[key]) for key in fractions if type(values.get(key)) is int}
+        readers = {key: partial(_argument, signature.parameters.get(key)) for key in parameters}
+        values = {key: _read(key, readers[key], given) for key, given in parameters.items()}
         with exact.one_notice():
             with user_code.blamed(path):
                 made = function(**values)
@@ -100,6 +100,21 @@ def of_generator(function: Callable[..., Any], path: Path, names: Collection[str
                 return convert.computed_game(made)
 
     return Source(name, game)
+
+
+def _argument(declared: inspect.Parameter | None, given: Any) -> Any:
+    """The text `no` must not reach a generator as something true, unless it asks for text."""
+    if not isinstance(given, str | numbers.Real):
+        return given
+    annotation = declared.annotation if declared else None
+    if annotation in (str, "str") and isinstance(given, str | int | Fraction):
+        return family.text_of(given)
+    value = family.untyped(given)
+    if isinstance(value, str) and not (declared and isinstance(declared.default, str)):
+        if value.lower() in ("yes", "no", "on", "off"):
+            return settings.flag(value)
+        value = int(value) if value.isdecimal() else value
+    return Fraction(value) if type(value) is int and "Fraction" in str(annotation) else value
 
 
 def _read(name: str, read: Callable[[Any], Any], given: Any) -> Any:
