@@ -3,7 +3,7 @@
 import math
 import re
 from fractions import Fraction
-from itertools import islice
+from itertools import dropwhile, islice
 
 import numpy as np
 
@@ -19,17 +19,20 @@ from matrixgames.games.formula import Term
 
 _DASHES = re.compile(r"'?[-\u2010-\u2015\u2212_.*/\\\u00b7\u2022\u00d7 ]*")
 _ABSENT = re.compile(r"x+|#?n/?a|nan|null|none|mirror", re.IGNORECASE)
-_SAMPLE = 2000  # cells
+_LINES, _SAMPLE = 40, 400  # how many lines and cells tell what a table is like
 
 
 def holds_scores(grid: Grid) -> bool:
     """Whether most payoffs are like 8-2 or 6:4, which can be nothing but scores."""
-    rows = list(grid.rows.values())
+    # Labels such as 3-0 may stand in the first column and in the first line that has any.
+    rows = list(
+        dropwhile(lambda row: not any(map(cells.score, row[:_LINES])), islice(grid.rows.values(), _LINES))
+    )
     inner = (cell for row in rows[len(rows) > 1 :] for cell in row[len(row) > 1 :])
     sample = list(islice(inner, _SAMPLE))
     scores = [cell for cell in sample if (sides := cells.score(cell)) and sides[1] != "/"]
-    numbers = [cell for cell in sample if grid.is_payoff(cell) and not cells.score(cell)]
-    return len(scores) >= len(numbers) and not all(map(grid.is_payoff, scores))
+    numbers = [cell for cell in sample if grid.is_payoff(cell) and cell not in scores]
+    return len(scores) > len(numbers) and not all(map(grid.is_payoff, scores))
 
 
 def question_scores(table: Table) -> None:

@@ -15,6 +15,7 @@ from matrixgames.formats.tables.grid import LIVE, Grid, trimmed
 
 SEPARATORS = ("\t", ";", "|", ",")
 _HEAD_LINES, _HEAD_CHARACTERS = 30, 1_000_000
+_OPENING = re.compile(r"^[(\[]|(min|max)\(", re.IGNORECASE)
 _UNSPLIT = re.compile(r"[-+.\d]+ +[-+.\d]+")
 
 
@@ -102,10 +103,10 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[cells.Cell]]]:
     # Strict reading finds a cut-off, but would also refuse harmless spaces after a closing quotation mark.
     text = re.sub(f'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+    line, has_brackets = 1, "(" in text or "[" in text
     try:
         for row in reader:
-            if kept := trimmed(list(_rejoined(row, separator))):
+            if kept := trimmed(_rejoined(row, separator) if has_brackets else row):
                 yield line, kept
             line = reader.line_num + 1
     except csv.Error as error:
@@ -116,11 +117,11 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[cells.Cell]]]:
 
 
 def _rejoined(row: list[str], separator: str) -> Iterator[str]:
-    """Mend pairs such as (3, 1) that were typed without quotation marks."""
+    """Mend (3, 1) and max(x, 0) that were typed without quotation marks."""
     index = 0
     while index < len(row):
         cell, end = row[index], index + 1
-        if re.search(r"^[(\[]|(min|max)\(", cell, re.IGNORECASE) and _open_brackets(cell):
+        if _OPENING.search(cell) and _open_brackets(cell):
             ends = range(index + 2, min(index + 12, len(row)) + 1)
             end = next((end for end in ends if not _open_brackets("".join(row[index:end]))), end)
             cell = (separator.strip() + " ").join(row[index:end])

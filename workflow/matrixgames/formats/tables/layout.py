@@ -157,13 +157,13 @@ def _question_labels(parts: _Parts) -> None:
 
 def _question_edge(grid: Grid, spots: list[tuple[int, int]], option: str) -> None:
     texts = [str(grid.cell(*spot)) for spot in spots]
-    for spot, text in zip(spots, texts):
-        if cells.is_date(text):
-            raise InputError(
-                f"{grid.place(*spot)}: {quoted(text)} is not a number; {cells.DATE_HINT}, "
-                f"or add --labels {option} if it is a label"
-            )
-    if any(re.search(r"^\d|[-+/^(]", text) for text in texts) and all(map(cells.is_formula, texts)):
+    dates = [spot for spot, text in zip(spots, texts) if cells.is_date(text)]
+    if dates and not any(re.search(r"[^\W\d]", text) and not cells.is_date(text) for text in texts):
+        raise InputError(
+            f"{grid.place(*dates[0])}: {quoted(grid.cell(*dates[0]))} is not a number; {cells.DATE_HINT}, "
+            f"or add --labels {option} if it is a label"
+        )
+    if any(re.search(r"^\d|[-+^]", text) for text in texts) and all(map(cells.is_formula, texts)):
         hint = "if it is a payoff, add --set NAME=VALUE"
         notice(f"{grid.place(*spots[0])}: {quoted(texts[0])} is read as a label; {hint}")
 

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 from matrixgames import limits
 from matrixgames.errors import InputError, quoted
 from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import cells, charts, margins
 from matrixgames.formats.tables.cells import Cell
-from matrixgames.formats.tables.grid import Grid, column_name, counts_up
+from matrixgames.formats.tables.grid import Grid, column_name, counts_up, label_of
 from matrixgames.formats.tables.table import Table
 
 _WIDEST = 12  # columns, of a table that is taken for a long one without being called so
@@ -28,8 +29,12 @@ class _Lines:
     keys: tuple[int, int]  # the columns that name the row and the column
     others: list[int]
 
-    def labels(self, player: int) -> list[str]:
-        return [self.grid.label(line, self.keys[player]) for line in self.lines]
+    @cached_property
+    def labels(self) -> tuple[list[str], list[str]]:
+        """Each line's row and column."""
+        label = cache(label_of)
+        rows, columns = ([label(self.grid.cell(line, key)) for line in self.lines] for key in self.keys)
+        return rows, columns
 
     def heading(self, column: int) -> str:
         return "" if self.header is None else self.grid.label(self.header, column)
@@ -101,7 +106,7 @@ def _has_names(grid: Grid, lines: list[int], column: int) -> bool:
 
 def _lists_pairs(lines: _Lines) -> bool:
     """Whether strategies recur in both columns, as labels do not."""
-    rows, columns = ([label for label in lines.labels(player) if label] for player in (0, 1))
+    rows, columns = ([label for label in own if label] for own in lines.labels)
     counts = len(set(rows)), len(set(columns))
     if rows == columns or min(counts) < 2:
         return False
@@ -110,7 +115,7 @@ def _lists_pairs(lines: _Lines) -> bool:
 
 def _lists_all_pairs(lines: _Lines) -> bool:
     """Or nearly all. Numbers in a matrix recur too, but seldom like that."""
-    rows, columns = lines.labels(0), lines.labels(1)
+    rows, columns = lines.labels
     m, n, pairs = len(set(rows)), len(set(columns)), len(set(zip(rows, columns)))
     if _ROW.match(lines.heading(lines.keys[0])) and _COLUMN.match(lines.heading(lines.keys[1])):
         return True
@@ -121,7 +126,7 @@ def _lists_all_pairs(lines: _Lines) -> bool:
 
 def _tables(lines: _Lines) -> list[Table]:
     grid, by_pair = lines.grid, _by_pair(lines)
-    rows, columns = (_strategies(lines.labels(player)) for player in (0, 1))
+    rows, columns = map(_strategies, lines.labels)
     if set(rows) == set(columns):
         columns = rows
     limits.require("cells", len(rows) * len(columns), limits.CELLS)
@@ -148,7 +153,7 @@ def _strategies(labels: list[str]) -> list[str]:
 
 def _by_pair(lines: _Lines) -> dict[tuple[str, str], int]:
     by_pair: dict[tuple[str, str], int] = {}
-    for line, row, column in zip(lines.lines, lines.labels(0), lines.labels(1)):
+    for line, row, column in zip(lines.lines, *lines.labels):
         if not (row and column):
             raise InputError(f"{lines.grid.place(line, lines.keys[bool(row)])}: the strategy is missing")
         if (first := by_pair.setdefault((row, column), line)) != line:

@@ -12,7 +12,7 @@ from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid
 
-_RULE = re.compile(r"```.*|[-=+:]*(---|===)[-=+:]*|:-+:?|-+:|")  # as Markdown and databases draw them
+_RULE = re.compile(r"```.*|(?=.*(---|===|:-|-:))[-=+:]+|")  # as Markdown and databases draw them
 _NOTE = re.compile(r"#|//|\*|(notes?|source)\b", re.IGNORECASE)
 _TITLE_LINES = 10
 

@@ -8,9 +8,8 @@ from itertools import islice
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, trimmed
 
-_CAPTION = re.compile(
-    r"(player|game|table|matrix|payoffs?) |\S*: |\W*[^\W\d]{2,}\S* [^\W\d]|\* ", re.IGNORECASE
-)
+_CAPTION = re.compile(r"(player|game|table|matrix|payoffs?) |\S*: |\* ", re.IGNORECASE)
+_SENTENCE = re.compile(r"\W*[^\W\d]{2,}\S* [^\W\d]")
 _WORDS = r"[^\W\d][\w.'-]*+(?: [\w.'-]++)++"
 _WORDED_LABEL = re.compile(r"^ *[^\W\d][\w.'-]*+(?: [^\W\d][\w.'-]*+)++  +[-+(]?\d", re.MULTILINE)
 _SAMPLE = 30  # lines
@@ -20,12 +19,13 @@ def has_arithmetic(text: str) -> bool:
     """Whether a sign stands between spaces, other than the marks that go down a diagonal."""
     rows = (line.split() for line in text.split("\n") if not line.lstrip().startswith(("#", "//", "* ")))
     signs = [k for row in rows for k, token in enumerate(row) if token in ("+", "-", "*", "/")]
-    return bool(signs) and (len(signs) < 2 or signs != list(range(signs[0], signs[0] + len(signs))))
+    is_diagonal = len(signs) > 1 and signs == list(range(signs[0], signs[0] + len(signs)))
+    return bool(signs and re.search(" [-+*/] ", text)) and not is_diagonal
 
 
 def marked(text: str) -> str:
     """Without remarks after a row, with labels of several words quoted, and with a bar between two blocks."""
-    text = re.sub(r"(?<=[\d.)]) +(#|//).*", "", text) if "#" in text or "//" in text else text
+    text = re.sub(r"(?<=[\d.)]) +(# |//).*", "", text) if "#" in text or "//" in text else text
     if _WORDED_LABEL.search(text[:10_000]):
         text = re.sub(rf"(?<!\S)(?<!\S ){_WORDS}(?=  |$)", r'"\g<0>"', text, flags=re.MULTILINE)
     lines = text.split("\n")
@@ -56,17 +56,19 @@ def mended(grid: Grid) -> Grid:
 
 def _with_captions(grid: Grid) -> Grid:
     """Make one cell of a line such as `Player 2`, so that its number is no payoff."""
-    counts = Counter(sum(map(grid.is_payoff, row)) for row in islice(grid.rows.values(), _SAMPLE))
-    usual = max(counts, key=lambda payoffs: (payoffs > 1, counts[payoffs], payoffs), default=0)
+    shapes = Counter((sum(map(grid.is_payoff, row)), len(row)) for row in islice(grid.rows.values(), _SAMPLE))
+    usual, length = max(shapes, key=lambda shape: (shape[0] > 1, shapes[shape], shape), default=(0, 0))
 
     def joined(row: list[Cell]) -> list[Cell]:
+        if grid.is_payoff(row[0]):
+            return row
         payoffs = sum(map(grid.is_payoff, row))
         if row[0] in ("#", "//", "%") and (len(row) == 2 or payoffs):
             return [f"# {row[1]}", *row[2:]]
-        if grid.is_payoff(row[0]) or not 0 < payoffs < max(usual, len(row) // 2):
+        if " " in str(row[0]) or not 0 < payoffs < max(usual, len(row) - payoffs):
             return row
         line = " ".join(map(str, row))
-        return [line] if _CAPTION.match(line) else row
+        return [line] if _CAPTION.match(line) or (len(row) != length and _SENTENCE.match(line)) else row
 
     return replace(grid, rows={line: joined(row) for line, row in grid.rows.items()})
 
