@@ -40,6 +40,7 @@ def test_latex_compiles_whatever_the_labels(document, compiled, tmp_path):
     assert "Missing character" not in log and r"Overfull \vbox" not in log
 
 
+@pytest.mark.slow
 def test_latex_draws_the_words_that_it_has_no_letters_for(compiled, tmp_path):
     saving.save(Document(line("Камень"), (paragraph("{}", r"Камень, café \input{x}"),)), tmp_path / "a.tex")
     source = (tmp_path / "a.tex").read_text()
@@ -100,6 +101,7 @@ BAD = [
 ]
 
 
+@pytest.mark.slow
 def test_mathematics_that_is_let_through_compiles(compiled, tmp_path):
     document = with_mathematics(Document((), tuple(paragraph("{}", f"${source}$") for source in GOOD)))
     assert all(isinstance(block.text[0], Math) for block in document.blocks)

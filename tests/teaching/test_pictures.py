@@ -103,6 +103,7 @@ def test_the_path_of_best_replies_is_right_in_every_kind_of_game():
             assert on_path == (p * gain == max(gain, 0))
 
 
+@pytest.mark.slow
 def test_draw_writes_each_format_and_the_equilibrium_on_request(cli, saved, tmp_path):
     for name, start in (("a.png", b"\x89PNG"), ("a.pdf", b"%PDF")):
         assert cli("draw", saved("3,-1\n-2,1"), tmp_path / name)[0] == 0

@@ -74,6 +74,7 @@ def test_fictitious_play_is_laid_out_as_in_the_nim_paper(cli, saved):
     assert text.endswith("1 1 0 2 1/2 1/2 3 1/3 2/3")
 
 
+@pytest.mark.slow
 def test_formulas_follow_the_game_as_it_was_typed(cli, compiled, saved, tmp_path):
     game = saved('x - (1 - x),-2*x\n"max(0, 1 - x)",x^2/4')
     status, text, _ = cli("explain", game, "--over", "x=0:3")

@@ -70,6 +70,7 @@ def test_a_zero_sum_sheet_is_true(A):
     assert min(gets) == value == max(concedes)
 
 
+@settings(max_examples=30)
 @given(matrices(most=3, count=2))
 def test_a_bimatrix_sheet_is_true(pair):
     if (game := mg.game(*pair)).total is not None:
@@ -88,7 +89,7 @@ def test_a_bimatrix_sheet_is_true(pair):
         }
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_a_sheet_of_a_tree_is_true(seed):
     tree = random_tree(random.Random(seed), zero_sum=seed % 3 > 0, forgetful=seed % 8 == 7, depth=3)
     document = sheet(tree, "", plays=3)

@@ -22,6 +22,7 @@ from matrixgames.reporting.explain.tables import fits, mixture, payoff_table, re
 from matrixgames.reporting.frames import frame, labelled, records
 from matrixgames.reporting.pictures import curves
 from matrixgames.reporting.pictures import table as drawn_table
+from matrixgames.reporting.pictures.scene import PLAYER_COLOURS
 from matrixgames.solution import Equilibria, Solution
 
 __all__ = ["frame", "html"]
@@ -173,7 +174,7 @@ def _trace(trace: Trace) -> Iterator[Block]:
     if len(every) > 1 and all(abs(record[key]) < 1e100 for record in every for key in names):
         lines = [
             curves.Curve([(math.log10(record["iteration"]), record[key]) for record in every], colour, name)
-            for (key, name), colour in zip(names.items(), ("first", "second"))
+            for (key, name), colour in zip(names.items(), PLAYER_COLOURS)
         ]
         ticks = [
             (float(k), line(f"{10**k:,}" if k < 5 else f"1e{k}"))

@@ -1,6 +1,7 @@
 """The first plays of fictitious play, laid out like the Nim paper's Tables 6 to 10."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.learning.play import play
@@ -29,7 +30,7 @@ def fictitious_play(game: MatrixGame, plays: int) -> Iterator[Block]:
         yield from _value_intervals(trace)
     for player in (0, 1):
         yield paragraph("Strategies of {}, as each one's share of the plays so far:", game.players[player])
-        shares = ([number, *trace.profile(k)[player]] for k, number in enumerate(trace.iterations))
+        shares = [[Fraction(k + 1), *trace.profile(k)[player]] for k in range(plays)]
         yield table(["play", *names(game, player)], shares, "r")
 
 

@@ -17,11 +17,12 @@ def graphical(game: MatrixGame, profile: Profile, with_dominated: bool) -> Itera
     mixer = game.shape.index(2)
     letter, replies, write = "pq"[mixer], names(game, 1 - mixer), payoff_numerals(game)
     lines, optimum = envelope.lines(game, mixer), profile[mixer][0]
+    first, second = map(named, names(game, mixer))
     yield heading("The graphical method")
     yield paragraph(
         f"Let {{}} play {{}} with probability ${letter}$, and {{}} with probability $1 - {letter}$. "
         f"The payoff to {{}} is then a straight line in ${letter}$ for each {{}}{{}}:",
-        *(game.players[mixer], *map(named, names(game, mixer)), game.players[0], SIDES[1 - mixer]),
+        *(game.players[mixer], first, second, game.players[0], SIDES[1 - mixer]),
         ", shown here for the dominated ones too" if with_dominated else "",
     )
     sides = [

@@ -10,7 +10,7 @@ from matrixgames.checks.formulas.claims import Piece, to_float
 from matrixgames.games.template import MatrixTemplate
 from matrixgames.parametric.result import Formulas
 from matrixgames.reporting.documents.blocks import Block, Document, Figure, heading, paragraph, table
-from matrixgames.reporting.documents.lines import joined, line, math, say
+from matrixgames.reporting.documents.lines import Part, joined, line, math, say
 from matrixgames.reporting.documents.terms import written
 from matrixgames.reporting.explain import trees
 from matrixgames.reporting.explain.tables import fits
@@ -44,7 +44,7 @@ def _statement(found: Formulas) -> Iterator[Block]:
     yield paragraph("{} chooses a row and {} a column. A cell has {}.", first, second, payoffs)
     rows, columns = (own[0].actions for own in found.form.infosets)
     cells = ([joined(map(written, template.outcomes[k])) for k in row] for row in template.cells.tolist())
-    header = [joined((first, second), " \\ "), *columns]
+    header: list[Part] = [joined((first, second), " \\ "), *columns]
     yield table(header, ([name, *row] for name, row in zip(rows, cells)), "lc")
 
 

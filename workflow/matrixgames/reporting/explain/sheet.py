@@ -71,4 +71,4 @@ def _worked(game: Game | SquareGame) -> tuple[list[Block], MatrixGame | None]:
     form = shown_form(tree)
     if form is None and not has_perfect_recall(tree):
         return [], None
-    return [*trees.statement(tree), *trees.steps(tree, form)], form and form.game
+    return [*trees.statement(tree), *trees.steps(tree, form)], form.game if form else None

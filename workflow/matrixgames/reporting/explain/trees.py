@@ -8,7 +8,7 @@ from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.sequence_form import has_perfect_recall
 from matrixgames.games.tree import LEAF, GameTree
 from matrixgames.reporting.documents.blocks import Block, Figure, heading, paragraph
-from matrixgames.reporting.documents.lines import Line, counted, line, say
+from matrixgames.reporting.documents.lines import Line, Part, counted, line, say
 from matrixgames.reporting.explain import bimatrix, zero_sum
 from matrixgames.reporting.explain.induction import action_values, backward_induction
 from matrixgames.reporting.explain.matrices import matrix_steps
@@ -147,5 +147,5 @@ def _action_values(tree: GameTree, profile: Profile) -> Iterator[Block]:
         "actions that are played have a star, and none is worth more than they are."
     )
     for player, name in enumerate(tree.players):
-        header = [say("{} at", name), "probability", "action", say("worth to {}", name)]
+        header: list[Part] = [say("{} at", name), "probability", "action", say("worth to {}", name)]
         yield from cut(header, action_values(tree, profile, player), "lclr", "row")

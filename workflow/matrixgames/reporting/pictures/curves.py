@@ -28,7 +28,7 @@ def picture(
 
     label = Labeller(mathematics)
     xs, ys = zip(*(point for curve in curves for point in curve.points))
-    levels = MaxNLocator(5).tick_values(min(ys), max(ys)).tolist() if min(ys) < max(ys) else [ys[0]]
+    levels = list(MaxNLocator(5).tick_values(min(ys), max(ys))) if min(ys) < max(ys) else [ys[0]]
     left, right = min(*xs, *(x for x, _ in ticks)), max(*xs, *(x for x, _ in ticks))
 
     def place(x: float, y: float) -> Point:
