@@ -8,7 +8,7 @@ SHEETS = {
     "saddle-point": ["are both 3, so that is the value", "row Quality and column Radio is a saddle point"],
     "mixed-dominance": [
         "Column Right is strictly dominated by Left",
-        "Row Bottom is strictly dominated by the mixture of Top with probability 1/2 and Middle",
+        "row Bottom is strictly dominated by the mixture of Top with probability 1/2 and Middle",
         "This 2 x 2 game is left",
         "The value is v = 12/5",
     ],

@@ -22,11 +22,11 @@ LINES_PER_TABLE = 36  # a longer one is cut into several, which pages can break 
 LINE_WIDTH = 72  # columns
 PICTURE_ROOM = 460, 610  # points
 _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
-\usepackage[margin=2.3cm]{geometry}
+\usepackage[hmargin=2.3cm,vmargin=2cm]{geometry}
 \usepackage{amsmath,amssymb,booktabs,graphicx,parskip,tikz}
 \setcounter{secnumdepth}{0}
-\setlength{\emergencystretch}{4em}
-\raggedbottom
+\sloppy\raggedbottom
+\widowpenalty=10000 \clubpenalty=10000
 % A centred block that stays with the words before it, and shrinks if it is wider than the page.
 \newsavebox{\content}
 \newenvironment{fitted}{\par\nopagebreak\begin{lrbox}{\content}}{\end{lrbox}\nopagebreak\medskip

@@ -49,9 +49,7 @@ def _removal(reduction: Reduction, removal: Removal) -> Iterator[Block]:
     worse = [payoffs[removal.strategy][k] for k in replies]
     better = [sum((p * payoffs[own][k] for own, p in removal.mixture), Fraction()) for k in replies]
     how = "weakly" if any(a == b for a, b in zip(worse, better)) else "strictly"
-    opening = line(
-        SIDES[player].title() if removal.round == 1 else f"In round {removal.round}, {SIDES[player]}"
-    )
+    opening = SIDES[player].title() if removal.round == 1 else f"In what is left, {SIDES[player]}"
     subject = say("{} {} is {} dominated by", opening, named(labels[removal.strategy]), how)
     rival: Line
     if len(removal.mixture) == 1:

@@ -1,4 +1,4 @@
-"""Iterated dominance as one would do it by hand: strict before weak, and with round probabilities."""
+"""Iterated dominance as one would do it by hand: pure before mixed, strict before weak, in round numbers."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -49,13 +49,14 @@ def removed(game: MatrixGame, weak: bool) -> Reduction:
 
 
 def by_hand(game: MatrixGame, weak: bool) -> Reduction:
-    """With `weak`, a round of weak dominance is taken whenever nothing is strictly dominated."""
+    """Each round is of the first kind that removes anything. Without `weak`, only strict kinds are tried."""
     done = Reduction(game)
-    while found := [*_round(done, False)] or ([*_round(done, True)] if weak else []):
-        # A strategy that dominates another may itself go to a mixture, so it goes afterwards.
-        found.sort(key=lambda removal: len(removal.mixture) > 1)
+    while True:
+        mixed = [list(_round(done, weakly)) for weakly in (False, True)[: 1 + weak]]
+        pure = [[removal for removal in found if len(removal.mixture) == 1] for found in mixed]
+        if not (found := next(filter(None, pure + mixed), [])):
+            return done
         done = Reduction(game, [*done.removals, *found])
-    return done
 
 
 def _round(done: Reduction, weak: bool) -> Iterator[Removal]:
