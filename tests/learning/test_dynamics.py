@@ -76,6 +76,12 @@ def test_predictive_cfr_reaches_a_millionth_in_leduc_poker():
     assert trace.reached and trace.lower < -0.085606424 < trace.upper <= trace.lower + F(1, 10**6)
 
 
+def test_a_start_that_leaves_out_a_strategy_gets_a_notice():
+    with pytest.warns(mg.Notice, match="never played"):
+        trace = mg.play([[1, -1], [-1, 1]], method="replicator", start=([1, 0], [0.5, 0.5]), iterations=9)
+    assert trace.row == (1, 0)
+
+
 def test_the_last_iterate_converges_with_optimism_alone():
     keys = {"start": ([0.7, 0.3], [0.4, 0.6]), "keep": "last", "step": 0.2, "checkpoints": 2}
     plain, optimistic = (

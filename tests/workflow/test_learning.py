@@ -6,6 +6,8 @@ import pytest
 
 from helpers import ROOT, run, stamps, table
 
+pytestmark = pytest.mark.slow
+
 CONFIG = """
 experiments:
   race:
@@ -84,7 +86,6 @@ def test_verify_finds_an_edited_rendering(built, tmp_path, cli):
     assert status == 1 and "learning.tex" in "".join(printed)
 
 
-@pytest.mark.slow
 def test_editing_a_rule_plays_again_and_solves_nothing(built, tmp_path):
     folder = shutil.copytree(built, tmp_path / "copy")
     before = stamps(folder, ".work/**/*.parquet")
@@ -95,7 +96,6 @@ def test_editing_a_rule_plays_again_and_solves_nothing(built, tmp_path):
     assert table(folder, "race/learning").error.isna().all()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "experiment"), [("matrix-dynamics", "random-games"), ("cfr-variants", "leduc")]
 )

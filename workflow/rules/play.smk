@@ -18,7 +18,8 @@ rule play:
         config=STUDY.keys("play", "time_limit"),
         code=STUDY.code_with("play", "rules"),
     shell:
-        "{STEP} play --games {input.games:q} --nodes {input.nodes:q} --config {params.config:q} "
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps play '
+        "--games {input.games:q} --nodes {input.nodes:q} --config {params.config:q} "
         "--runs {output.runs:q} --log {log:q}"
 
 
@@ -42,5 +43,6 @@ rule learning:
         config=STUDY.keys("game", "file", "parameters", "play"),
         code=STUDY.code("learning"),
     shell:
-        "{STEP} learning --runs {input.runs:q} --table {output.table:q} --log {log:q} "
+        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps learning '
+        "--runs {input.runs:q} --table {output.table:q} --log {log:q} "
         "--config - <<< {params.config:q}"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from operator import mul
 
-from matrixgames.checks.nash import Certificate, certify
+from matrixgames.checks.nash import Certificate, certify, certify_plans
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import action_count, strategy_from_weights
 from matrixgames.games.forms import Game
@@ -24,7 +24,7 @@ def certify_weights(game: Game, weights: Sequence[list[int]]) -> Certificate:
     if isinstance(game, GameTree) and not game.shares_nodes and (form := sequence_form(game)).perfect_recall:
         plans = [_plan(form, player, weights[player]) for player in (0, 1)]
         if plans[0] and plans[1]:
-            return _certify_plans(form, plans, game.total)
+            return certify_plans(game, plans)
     row, column = map(strategy_from_weights, game.infosets, weights)
     return certify(game, (row, column))
 
@@ -51,12 +51,3 @@ def _plan(form: SequenceForm, player: int, weights: list[int]) -> list[int]:
             return []
         plan += own
     return plan if plan[0] else []
-
-
-def _certify_plans(form: SequenceForm, plans: list[list[int]], total: Fraction | None) -> Certificate:
-    payoffs, best = [], []
-    for player, (own, other) in enumerate((plans, plans[::-1])):
-        gains, scale = form.gains(player, other), other[0] * form.denominator
-        payoffs.append(Fraction(sum(map(mul, own, gains)), own[0] * scale))
-        best.append(Fraction(form.rolled_back(player, gains)[0], scale))
-    return Certificate((payoffs[0], payoffs[1]), (best[0], best[1]), total)

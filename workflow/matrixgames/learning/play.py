@@ -9,8 +9,9 @@ import numpy as np
 from matrixgames import progress
 from matrixgames.checks.weights import certify_weights
 from matrixgames.errors import at
+from matrixgames.games.builder import unfold
 from matrixgames.games.choices import action_count
-from matrixgames.games.forms import Game, playable_form
+from matrixgames.games.forms import Game, behavioural_form
 from matrixgames.games.normal_form import normal_form
 from matrixgames.games.tree import GameTree
 from matrixgames.learning import dynamic
@@ -49,11 +50,13 @@ def play(game: Game, run: Run) -> Trace:
 
 def played_form(game: Game, method: str) -> Game:
     """The form to which the strategies of a run refer."""
-    game = playable_form(game, method="")
-    if isinstance(game, GameTree) and method in dynamic.METHODS and dynamic.load(method).normal_form:
+    game = behavioural_form(game)
+    if not isinstance(game, GameTree):
+        return game
+    if method in dynamic.METHODS and dynamic.load(method).normal_form:
         with at(f"{method} plays the normal form, where cfr would play the tree"):
             return normal_form(game)
-    return game
+    return unfold(game)
 
 
 def _stops(run: Run) -> Iterator[tuple[int, bool]]:

@@ -86,7 +86,7 @@ def _findings(trace: Trace, sign: int) -> Iterator[str]:
             *map(exact.with_decimal, (end["lower"], end["upper"]))
         )
     if trace.reached is not None:
-        work = f"{terminal.count(end['iteration'], 'iteration')} and {trace.seconds:.2g} s"
+        work = f"{terminal.count(end['iteration'], 'iteration')} and {trace.seconds:,.2f} s"
         yield f"The target was {'reached' if trace.reached else 'NOT reached'} in {work}."
 
 

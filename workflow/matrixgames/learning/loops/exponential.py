@@ -1,9 +1,11 @@
 """What the dynamics with a step share: they play in proportion to the exponentials of scores."""
 
+import warnings
 from fractions import Fraction
 
 import numpy as np
 
+from matrixgames.errors import Notice
 from matrixgames.learning.loops.self_play import first_weights
 from matrixgames.learning.loops.sides import Side
 from matrixgames.learning.run import Run
@@ -17,8 +19,10 @@ def step_size(side: Side, run: Run, default: float) -> float:
 
 
 def first_scores(side: Side, run: Run) -> np.ndarray:
-    with np.errstate(divide="ignore"):  # a strategy that starts at 0 stays there
-        return np.log(first_weights(side, run))
+    if not (weights := first_weights(side, run)).all():
+        warnings.warn(f"in {run.method}, a strategy that starts at 0 is never played", Notice, stacklevel=2)
+    with np.errstate(divide="ignore"):
+        return np.log(weights)
 
 
 def exponentials(scores: np.ndarray) -> np.ndarray:

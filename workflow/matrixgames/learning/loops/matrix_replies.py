@@ -25,7 +25,7 @@ INTERPRETED = 3000
 BITS = 59  # for what a leg can add to a total; the rest of a word is for leads between totals
 LEG = 2**21
 START_GRID = 10**6  # times the most plays, it fits a machine integer
-SLICE = 10**7  # stretches times strategies in one call of the compiled loop, which does not see Ctrl-C
+SLICE = 3 * 10**6  # stretches times strategies in one call of the compiled loop, which does not see Ctrl-C
 
 
 def _whole(mix: Strategy) -> np.ndarray:
