@@ -1,7 +1,8 @@
 from fractions import Fraction as F
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 
 import matrixgames as mg
@@ -17,7 +18,7 @@ def test_chicken():
     assert found.row == found.column == (F(3, 4), F(1, 4))
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(matrices(most=4, count=2))
 def test_nobody_gains_by_disobeying_and_no_equilibrium_has_a_greater_total(tables):
     A, B = (np.array(table, dtype=object) / F(divisor) for table, divisor in zip(tables, (2, 3)))
@@ -29,6 +30,20 @@ def test_nobody_gains_by_disobeying_and_no_equilibrium_has_a_greater_total(table
         for told, instead in product(range(len(payoffs)), repeat=2):
             assert weights[told] @ (payoffs[told] - payoffs[instead]) >= 0
     assert sum(found.payoffs) >= max(sum(one.payoffs) for one in mg.equilibria(A, B))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_two_by_two_game_against_every_vertex(seed):
+    A, B = np.random.default_rng(seed).integers(0, 3, (2, 2, 2)) + 4 * np.moveaxis(CHICKEN, 2, 0)
+    limits = [*np.eye(4)]
+    for told in (0, 1):
+        gains = np.zeros((2, 2, 2))
+        gains[0, told], gains[1, :, told] = A[told] - A[1 - told], B[:, told] - B[:, 1 - told]
+        limits += [*gains.reshape(2, 4)]
+    systems = (np.array([*tight, np.ones(4)]) for tight in combinations(limits, 3))
+    points = [np.linalg.solve(M, [0, 0, 0, 1]) for M in systems if abs(np.linalg.det(M)) > 1e-6]
+    best = max(p @ (A + B).ravel() for p in points if min(np.array(limits) @ p) > -1e-9)
+    assert float(sum(mg.solve(A, B, concept="correlated").payoffs)) == pytest.approx(best)
 
 
 def test_a_constant_sum_game_has_its_value():

@@ -52,9 +52,7 @@ def test_behaviour_against_the_mixed_strategy_that_it_amounts_to(seed):
 
 
 def test_a_tree_that_shares_its_positions():
-    from matrixgames.families.sources import open_source
-
-    tree = open_source("nim", []).game({})
+    tree = mg.read("nim")
     assert tree.shares_nodes
     replies = []
     for game in (tree, unfold(tree)):

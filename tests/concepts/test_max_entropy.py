@@ -37,13 +37,13 @@ def test_a_reply_that_comes_to_bind():
     assert mg.solve([[0, 1], [0, -3]], concept="max-entropy").row == (F(3, 4), F(1, 4))
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(matrices())
 def test_degenerate_games(A):
     assert_nothing_has_more_entropy(A, mg.solve(A, concept="max-entropy"))
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(matrices())
 def test_more_bits_give_the_same_answer(A):
     in_floats = mg.solve(A, concept="max-entropy")

@@ -47,6 +47,19 @@ def test_an_answer_in_normal_form_says_what_it_does_not_reach_and_how_to_get_the
     assert "at entered  Share" in cli("solve", path, "--concept", "sequential")[1]
 
 
+@pytest.mark.parametrize(
+    ("table", "favours"),
+    [
+        ("0.5,0.4\n0.6,0.5\n", False),
+        (",a,b\na,0.5,0.333\nb,0.668,0.5\n", False),
+        (",a,b\na,0.5,0.2\nb,0.6,0.5\n", True),
+        ("1\n", True),
+    ],
+)
+def test_a_chart_of_matchups_favours_nobody(table, favours, cli, saved):
+    assert ("favours" in cli("solve", saved(table))[1]) == favours
+
+
 def test_a_constant_sum_matrix_gets_no_hint(cli):
     assert "--" not in cli("solve", "rock-paper-scissors")[1]
 

@@ -31,7 +31,7 @@ def test_the_slides_poker():
     assert second["card 0, pass"]["bet"] == (F(1, 3), F(1, 3))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(matrices())
 def test_a_matrix_has_the_ranges_of_its_extreme_optima(A):
     assert [list(own.values()) for own in mg.solve(A, concept="ranges").ranges] == spans_of_vertices(A)

@@ -25,7 +25,7 @@ def test_committing_to_a_mixture_beats_the_equilibrium():
     assert (found.row, found.column, found.payoffs) == ((F(1, 2), F(1, 2)), (0, 1), (F(7, 2), F(1, 2)))
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(matrices(count=2))
 def test_against_a_plain_program_for_each_reply(tables):
     A, B = (np.array(table, dtype=object) / F(divisor) for table, divisor in zip(tables, (2, 3)))

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 
 import matrixgames as mg
 from helpers import matrices
-from matrixgames.solvers.lp.polyhedron import Infeasible, Polyhedron
 
 # Only a mixture dominates the last row, and only then is the last column dominated.
 MIXED = [[(3, 1), (0, 0), (0, 0)], [(0, 1), (3, 2), (3, 0)], [(1, 0), (1, 0), (1, 5)]]
@@ -17,12 +16,8 @@ def is_dominated(payoffs, row, weak):
     margins = payoffs - payoffs[row]
     if not weak:
         return mg.solve(margins).value > 0
-    limits = [((-column).tolist(), 0) for column in margins.T]
-    try:
-        Polyhedron(len(margins), limits, [(margins.sum(axis=1).tolist(), 1)]).maximise({})
-    except Infeasible:
-        return False
-    return True
+    # A strategy is admissible if it is a best reply once every column has a little weight.
+    return mg.solve(10**6 * margins + margins.sum(axis=1, keepdims=True)).value > 0
 
 
 def plain_removal(A, B, weak):

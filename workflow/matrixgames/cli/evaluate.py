@@ -38,6 +38,8 @@ def _saved(path: Path) -> dict[str, Any]:
 
 def _strategies_in(document: Any) -> Any:
     """The JSON that a command printed has other keys too, and `solve` has its strategies in a list."""
+    if document is None:
+        raise InputError("the file is empty")
     if not (isinstance(document, dict) and document.keys() & {"equilibria", "method"}):
         return document
     entries = document.get("equilibria", [document])

@@ -14,9 +14,7 @@ Row = dict[str, Any]
 @dataclass(frozen=True)
 class Request:
     concept: str = "nash"
-    options: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # `solving.completed` reads them, adding defaults
+    options: Mapping[str, Any] = field(default_factory=dict)  # `solving.completed` adds the defaults
     time_limit: float | None = None
     exact: bool = True  # if False, checked bounds that nearly meet will do
     security: bool = True  # if False, security levels are found only when they are looked at

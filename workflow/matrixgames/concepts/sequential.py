@@ -60,12 +60,13 @@ def _by_path(tree: GameTree, belief: Belief) -> dict[str, Fraction]:
 
 
 def _rows(result: Result) -> Iterator[Row]:
-    """At each information set, the actions that are played and then the nodes that are believed in."""
+    """At each information set, the actions that are played and then, of several nodes, those believed in."""
     (found,) = result.solutions
     for player, name in enumerate(result.game.players):
         for infoset, mix in mixes(found, player).items():
             where = {"player": name, "infoset": infoset, "reached": infoset not in found.unreached[player]}
-            for column, distribution in (("strategy", mix), ("node", found.beliefs[player][infoset])):
+            belief = found.beliefs[player][infoset]
+            for column, distribution in (("strategy", mix), ("node", belief if len(belief) > 1 else {})):
                 yield from (where | {column: key, "probability": p} for key, p in distribution.items() if p)
 
 

@@ -1,5 +1,6 @@
 """Matrices and trees alike in sequence form: in a matrix, each player has one information set."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -15,13 +16,13 @@ from matrixgames.games.sequence_form import Fork, SequenceForm, sequence_form
 
 
 class _MatrixForm(SequenceForm):
-    """Sequence k is strategy k - 1."""
+    """Sequence k is strategy k - 1. Its arrays have the shape of the table, or broadcast to it."""
 
     def realisation(self, player: int, strategy: Strategy) -> list[Fraction]:
         return [exact.ONE, *strategy]
 
     def gains(self, player: int, other_plan: Sequence[int]) -> list[int]:
-        table = self.payoffs[player].reshape(self.size(0) - 1, -1)
+        table = self.payoffs[player]
         return [0, *product(table.T if player else table, other_plan[1:])]
 
 
@@ -30,16 +31,17 @@ def in_sequences(game: Game) -> SequenceForm:
     """Of a matrix, or of a tree with perfect recall that shares no nodes."""
     if not isinstance(game, MatrixGame):
         return sequence_form(game)
-    A, B = game.payoffs
-    first, second = (
-        Payoffs.of_integers(own.numerators.astype(object) * other.denominator).numerators.ravel()
-        for own, other in ((A, B), (B, A))
-    )
-    rows, columns = np.indices(game.shape).reshape(2, -1) + 1
+    denominator = math.lcm(*(own.denominator for own in game.payoffs))
+    first, second = (_numerators(own, denominator) for own in game.payoffs)
+    rows, columns = (index + 1 for index in np.indices(game.shape, sparse=True))
     forks = [[Fork(0, 0, range(1, size + 1), range(size))] for size in game.shape]
-    denominator = A.denominator * B.denominator
-    reach = np.full(len(rows), denominator, dtype=object)
+    reach = np.array(denominator, dtype=object)
     return _MatrixForm((forks[0], forks[1]), (rows, columns), (first, second), reach, denominator, True)
+
+
+def _numerators(payoffs: Payoffs, denominator: int) -> np.ndarray:
+    factor = denominator // payoffs.denominator
+    return payoffs.numerators if factor == 1 else payoffs.numerators.astype(object) * factor
 
 
 def own_payoffs(game: MatrixGame, player: int) -> Payoffs:

@@ -14,6 +14,7 @@ from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.tree import GameTree
 from matrixgames.solution import Behaviour, Finding, Solution, mixes
 
+ROUNDED = Fraction(1, 40)  # by this share, sums of rounded win rates may differ
 AMOUNTS = ("payoffs", "secured", "best_payoffs")  # the pairs whose sign turns with `sign`
 
 
@@ -113,10 +114,23 @@ def _standing(game: Any, solution: Solution, sign: int) -> list[str]:
     if solution.value is None:
         lower, upper = map(exact.to_decimal, sorted((sign * solution.lower, sign * solution.upper)))
         return [f"NOT EXACT: the value lies between {lower} and {upper} {meaning}."]
-    first, second = solution.value, game.total - solution.value
-    favour = "The game is fair" if first == second else f"The game favours {game.players[first < second]}"
     share = f", out of a total of {exact.with_decimal(sign * game.total)}" if game.total else ""
-    return [f"Value: {exact.with_decimal(sign * first)} {meaning}{share}. {favour}."]
+    return [f"Value: {exact.with_decimal(sign * solution.value)} {meaning}{share}.{_favour(game, solution.value)}"]
+
+
+def _favour(game: Any, value: Fraction) -> str:
+    if 2 * value == game.total:
+        return " The game is fair."
+    return "" if _is_matchup_chart(game) else f" The game favours {game.players[2 * value < game.total]}."
+
+
+def _is_matchup_chart(game: Any) -> bool:
+    """As of win rates, where each cell and its mirror image add up to one whole: the two are evenly matched."""
+    if not isinstance(game, MatrixGame) or game.B or not game.shape[0] == game.shape[1] > 1:
+        return False
+    sums = game.A + game.A.T
+    is_labelled_alike = bool(game.row_labels) and game.rows == game.columns
+    return sums.range <= is_labelled_alike * ROUNDED * abs(sums[0, 1])
 
 
 def _play(game: Any, solution: Solution, sign: int) -> Iterator[str]:

@@ -44,15 +44,18 @@ class Face:
         A multiple of the opponent's strategy changes nothing on the face. It mends the signs, and brings the
         advantage of each other row under its ceiling.
         """
-        gains = advantages(self.payoffs, self.value, prices)
-        needs = [-prices[reply] / self.opponent[reply] for reply in self.tight]
-        needs += [(ceilings[row] - gains[row]) / loss for row, loss in enumerate(self._losses) if loss]
-        times = math.ceil(max(0, *needs))
+        needs = [-prices[reply] / self.opponent[reply] for reply in self.tight if prices[reply] < 0]
+        if rows := list(self._losses):
+            unused = Payoffs(self.payoffs.numerators[rows], self.payoffs.denominator)
+            gains = advantages(unused, self.value, prices)
+            needs += [(ceilings[row] - gain) / self._losses[row] for row, gain in zip(rows, gains)]
+        times = math.ceil(max([0, *needs]))
         return [price + times * p if p else price for price, p in zip(prices, self.opponent)]
 
     @cached_property
-    def _losses(self) -> list[Fraction]:
-        return advantages(self.payoffs, self.value, self.opponent)
+    def _losses(self) -> dict[int, Fraction]:
+        losses = enumerate(advantages(self.payoffs, self.value, self.opponent))
+        return {row: loss for row, loss in losses if loss}
 
 
 def centre(strategies: Sequence[Strategy]) -> Strategy:
