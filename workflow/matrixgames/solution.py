@@ -76,10 +76,10 @@ class Finding(Solution):
     @staticmethod
     def of(solution: Solution, **changes: Any) -> "Finding":
         kept = {own.name: getattr(solution, own.name) for own in fields(solution)}
-        return Finding(**kept | {"find_security": None} | changes)
+        return Finding(**kept | changes)
 
     @property
-    def unreached(self) -> tuple[tuple[str, ...], ...]:  # type: ignore[override]
+    def unreached(self) -> tuple[tuple[str, ...], ...]:
         return (), ()
 
     def __repr__(self) -> str:
@@ -143,4 +143,4 @@ def _floats(thing: Any) -> Any:
         return {key: _floats(entry) for key, entry in thing.items()}
     if isinstance(thing, tuple):
         return tuple(map(_floats, thing))
-    return exact.to_float(thing) if isinstance(thing, Fraction | int) else thing
+    return exact.to_float(thing) if isinstance(thing, Fraction) else thing

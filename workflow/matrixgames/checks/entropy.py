@@ -17,7 +17,7 @@ from matrixgames.games.payoffs import Payoffs, product
 ERROR = Decimal("1e-6")
 # Each operation, ln and exp included, is correctly rounded to DIGITS, so their errors add up to far less.
 DIGITS, ROUNDING = 50, Decimal("1e-40")
-LARGEST_EXPONENT = 100  # no bound past it is of use
+LARGEST_EXPONENT = Fraction(100)  # no bound past it is of use
 
 
 def advantages(payoffs: Payoffs, value: Fraction, prices: Sequence[Fraction]) -> list[Fraction]:
@@ -43,5 +43,5 @@ def check_entropy(payoffs: Payoffs, value: Fraction, strategy: Strategy, prices:
     raise CheckError("another optimal strategy may have more entropy")
 
 
-def _decimal(value: Fraction | int) -> Decimal:
+def _decimal(value: Fraction) -> Decimal:
     return Decimal(value.numerator) / value.denominator

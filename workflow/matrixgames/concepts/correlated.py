@@ -32,8 +32,10 @@ def _search(game: MatrixGame, request: Request) -> Candidate:
 def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Solution]:
     distribution = tuple(map(tuple, candidate.evidence["distribution"]))
     payoffs = check_correlated(game, distribution, candidate.evidence["duals"])
-    margins = tuple(map(sum, distribution)), tuple(map(sum, zip(*distribution)))
-    return [nash.solution(game, margins, payoffs, candidate, request, distribution=distribution)]
+    row, column = (
+        tuple(sum(own, exact.ZERO) for own in lines) for lines in (distribution, zip(*distribution))
+    )
+    return [nash.solution(game, (row, column), payoffs, candidate, request, distribution=distribution)]
 
 
 def _cells(result: Result) -> Iterator[tuple[str, str, Fraction]]:
@@ -51,7 +53,7 @@ def _describe(result: Result, sign: int) -> Iterator[str]:
     yield "They do not choose independently. A mediator draws a cell, and tells each only their own part:"
     cells = ((f"{row}, {column}", wording.probability(p)) for row, column, p in _cells(result))
     yield from wording.listing(cells, "cells")
-    total = exact.with_decimal(sign * sum(result.solutions[0].payoffs))
+    total = exact.with_decimal(sign * sum(result.solutions[0].payoffs, exact.ZERO))
     best = f"costs less in total than {total}" if sign < 0 else f"has a greater total than {total}"
     yield f"Neither gains by disobeying, and no correlated equilibrium {best}."
 

@@ -1,7 +1,6 @@
 """What a user's own strategy secures, and what beats it. There is nothing to search for."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -62,12 +61,12 @@ def _evaluation(game: Game, strategies: list[Strategy | None], method: str) -> F
         "best_payoffs": _where(known[::-1], certificate.best),
         "best_replies": tuple(_replies(game, k, profile[1 - k]) if known[1 - k] else None for k in (0, 1)),
     }
-    row, column = _where(known, (played.row, played.column))
-    shown = replace(
-        played, row=row, column=column, behaviour=played.behaviour and _where(known, played.behaviour)
-    )
-    value, payoffs = (played.value, played.payoffs) if all(known) else (None, None)
-    return Finding.of(shown, value=value, payoffs=payoffs, lower=lower, upper=upper, details=details)
+    shown: dict[str, Any] = {"lower": lower, "upper": upper, "details": details}
+    shown |= zip(given.SIDES, _where(known, (played.row, played.column)))
+    if not all(known):
+        shown |= {"payoffs": None, "behaviour": played.behaviour and _where(known, played.behaviour)}
+        shown |= {"value": None, "find_security": None}
+    return Finding.of(played, **shown)
 
 
 def _where(known: list[bool], pair: tuple[Any, Any]) -> tuple[Any, Any]:

@@ -115,7 +115,9 @@ def _standing(game: Any, solution: Solution, sign: int) -> list[str]:
         lower, upper = map(exact.to_decimal, sorted((sign * solution.lower, sign * solution.upper)))
         return [f"NOT EXACT: the value lies between {lower} and {upper} {meaning}."]
     share = f", out of a total of {exact.with_decimal(sign * game.total)}" if game.total else ""
-    return [f"Value: {exact.with_decimal(sign * solution.value)} {meaning}{share}.{_favour(game, solution.value)}"]
+    return [
+        f"Value: {exact.with_decimal(sign * solution.value)} {meaning}{share}.{_favour(game, solution.value)}"
+    ]
 
 
 def _favour(game: Any, value: Fraction) -> str:
@@ -125,7 +127,7 @@ def _favour(game: Any, value: Fraction) -> str:
 
 
 def _is_matchup_chart(game: Any) -> bool:
-    """As of win rates, where each cell and its mirror image add up to one whole: the two are evenly matched."""
+    """As of win rates, where each cell and its mirror image add up to one whole."""
     if not isinstance(game, MatrixGame) or game.B or not game.shape[0] == game.shape[1] > 1:
         return False
     sums = game.A + game.A.T

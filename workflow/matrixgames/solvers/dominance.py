@@ -49,7 +49,7 @@ def _verdicts(remainder: Remainder, weak: bool, earlier: dict[int, Verdict]) -> 
 
 def _pure_beliefs(payoffs: np.ndarray, sums: np.ndarray, weak: bool) -> dict[int, int]:
     """For the rows that have one, a column that shows them to be undominated."""
-    beliefs = {}
+    beliefs: dict[int, int] = {}
     for column, best in enumerate((payoffs == payoffs.max(axis=0)).T):
         rows = np.flatnonzero(best)
         rows = rows[sums[rows] == sums[rows].max()] if weak else rows

@@ -49,7 +49,7 @@ class Face:
             unused = Payoffs(self.payoffs.numerators[rows], self.payoffs.denominator)
             gains = advantages(unused, self.value, prices)
             needs += [(ceilings[row] - gain) / self._losses[row] for row, gain in zip(rows, gains)]
-        times = math.ceil(max([0, *needs]))
+        times = math.ceil(max([exact.ZERO, *needs]))
         return [price + times * p if p else price for price, p in zip(prices, self.opponent)]
 
     @cached_property

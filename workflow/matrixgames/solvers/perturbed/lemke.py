@@ -57,7 +57,8 @@ def follow(problem: Problem, arithmetic: Arithmetic) -> list[int] | None:
 def _tableau(problem: Problem, arithmetic: Arithmetic) -> np.ndarray:
     """Its columns: the variables, the perturbation, then the powers of e down to the constant."""
     size, perturbations = len(problem.rows), random.Random(0)
-    tableau = np.full((size, size + problem.degree + 2), arithmetic.number(0), dtype=arithmetic.dtype)
+    shape = size, size + problem.degree + 2
+    tableau: np.ndarray = np.full(shape, arithmetic.number(0), dtype=arithmetic.dtype)
     for row, form in zip(tableau, problem.rows):
         row[list(form)] = [arithmetic.number(entry) for entry in form.values()]
         row[size] = arithmetic.number(fmpq(2**62 + perturbations.getrandbits(62), 2**62))

@@ -37,8 +37,8 @@ def bases(problem: Problem) -> Iterator[list[int]]:
     for doubling in count(2):
         progress.report(f"trembles of 10^-{2 * 2**doubling}")
         # A positive factor on the matrix, the bounds or the costs leaves the optimal bases as they are.
-        b, c = (over_one_denominator(side)[0] for side in sides(MODERATE ** (2**doubling)))
-        basis = repair.optimal_basis(Program(matrix, b, c), basis)
+        bounds, costs = (over_one_denominator(side)[0] for side in sides(MODERATE ** (2**doubling)))
+        basis = repair.optimal_basis(Program(matrix, bounds, costs), basis)
         yield [T, *(limits[row] for row in basis.rows), *(variables[column] for column in basis.columns)]
 
 

@@ -17,7 +17,7 @@ from flint import fmpq
 from matrixgames import exact
 from matrixgames.checks.sequential import Odds, chance_odds
 from matrixgames.games.sequence_form import Fork, node_sequences
-from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
+from matrixgames.games.tree import Chance, Decision, GameTree, Leaf, Node
 
 # A linear form. Key k from 0 up is the variable of pair k that starts at 0, and key ~k is the constant e^k.
 Form = dict[int, Any]
@@ -96,14 +96,14 @@ def _sides(tree: GameTree) -> list[Side]:
     nodes = list(tree.nodes)
     odds = {0: chance_odds(exact.ONE)}
     for index, node in enumerate(nodes):
-        for action, child in enumerate(node.children):
-            drawn = isinstance(node, Chance)
-            odds[child] = odds[index].times(chance_odds(node.probabilities[action])) if drawn else odds[index]
+        odds |= dict.fromkeys(node.children, odds[index])
+        if isinstance(node, Chance):
+            odds |= zip(node.children, map(odds[index].times, map(chance_odds, node.probabilities)))
     first = _side(tree, nodes, odds, 0, 0)
     return [first, _side(tree, nodes, odds, 1, len(first.gains) - 1)]
 
 
-def _side(tree: GameTree, nodes: list[Any], odds: dict[int, Odds], player: int, offset: int) -> Side:
+def _side(tree: GameTree, nodes: list[Node], odds: dict[int, Odds], player: int, offset: int) -> Side:
     """An information set believes only in those of its nodes that need the fewest trembles of chance."""
     forks, own = node_sequences(tree, player)
     sequences = zip(own.tolist(), node_sequences(tree, 1 - player)[1].tolist())
