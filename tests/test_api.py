@@ -88,3 +88,15 @@ def test_constant_sum_and_general_sum():
     assert (constant.value, constant.security) == (F(1, 7), (F(1, 7), F(69, 7)))
     battle = mg.solve([[2, 0], [0, 1]], [[1, 0], [0, 2]])
     assert (battle.value, battle.security) == (None, (F(2, 3), F(2, 3)))
+
+
+def test_a_kernel_is_compiled_where_it_cannot_be_cached(monkeypatch):
+    from numba.core import caching
+
+    from matrixgames.compiled import kernel
+
+    def read_only(_):
+        raise PermissionError("the file system is read-only")
+
+    monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", read_only)
+    assert kernel(lambda number: number + 1)(1) == 2

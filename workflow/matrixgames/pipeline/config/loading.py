@@ -138,7 +138,10 @@ def _resolved(one: model.Experiment, folder: Path) -> Experiment:
     experiment = {key: getattr(one, key) for key in model.Experiment.model_fields}
     experiment["file"] = one.file and _path(one.file, folder)
     experiment["game"] = _moved(one.game, folder)
-    experiment["play"] = _moved(one.play, folder)
+    is_list = isinstance(one.play, list)
+    experiment["play"] = (
+        [_moved_run(run, folder) for run in one.play] if is_list else _moved_run(one.play, folder)
+    )
     experiment["concept"] = _concepts(one, experiment)
     return experiment
 
@@ -147,15 +150,17 @@ def _path(path: str | Path, folder: Path) -> str:
     return os.path.relpath(folder / Path(path).expanduser())
 
 
-def _moved(value: Any, folder: Path) -> Any:
-    """Wherever it names a user's function. A run is still called what the config calls its method."""
-    if isinstance(value, list):
-        return [_moved(entry, folder) for entry in value]
-    if isinstance(value, dict) and (method := _moved(value.get("method"), folder)) != value.get("method"):
-        return {"name": value["method"], **value, "method": method}
-    if isinstance(value, str) and (reference := user_code.split(value)):
-        return f"{_path(reference[0], folder)}:{reference[1]}"
-    return value
+def _moved(name: Any, folder: Path) -> Any:
+    """If it names a user's function."""
+    reference = isinstance(name, str) and user_code.split(name)
+    return f"{_path(reference[0], folder)}:{reference[1]}" if reference else name
+
+
+def _moved_run(run: Any, folder: Path) -> Any:
+    """It is still called what the config calls its method."""
+    keys = run if isinstance(run, dict) else {"method": run}
+    method = _moved(keys.get("method"), folder)
+    return run if method == keys.get("method") else {"name": keys["method"], **keys, "method": method}
 
 
 def _concepts(one: model.Experiment, experiment: Experiment) -> dict[str, Mapping[str, Any]]:

@@ -3,13 +3,14 @@
 import json
 import math
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from matrixgames import concepts
-from matrixgames.errors import InputError
+from matrixgames.errors import InputError, Notice
 from matrixgames.families import family, user_code
 from matrixgames.learning.run import read_runs
 from matrixgames.pipeline import launch, making, paths
@@ -134,10 +135,13 @@ def load(workflow: Any, config: Mapping[str, Any]) -> Study:
     """From the user's config, which replaces the default one. Ends the program on a mistake."""
     is_module = not workflow.modifier.is_main_snakefile()
     try:
-        loaded = loading.of_module(config) if is_module else _of_run(workflow.config_settings, config)
+        with warnings.catch_warnings(record=True, action="always", category=Notice) as notices:
+            loaded = loading.of_module(config) if is_module else _of_run(workflow.config_settings, config)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
+    for message in dict.fromkeys(str(notice.message) for notice in notices):
+        print(f"notice: {message}", file=sys.stderr)
     planned = {name: batches.plan(one, not is_module) for name, one in loaded.experiments.items()}
     results = Path(str(workflow.modifier.modify_path("results/", "output")))
     return Study(loaded.papers, loaded.experiments, planned, results, is_module)

@@ -55,7 +55,7 @@ def renderings(table: pa.Table) -> dict[str, str]:
 
 def _full(value: Any) -> str:
     if isinstance(value, list):
-        return " ".join(map(str, value))
+        return ("; " if any(isinstance(entry, str) for entry in value) else " ").join(map(str, value))
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
