@@ -16,7 +16,6 @@ supervision.supervise(workflow, logger, STUDY)
 
 # A step is a module of matrixgames.pipeline.steps. Its rule's `params` are the config keys that it reads, and
 # a hash of the code that it runs.
-STEP = '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps'
 # A module's prefix does not apply to a user's files. On its own, the workflow goes by their content and not their age.
 USERS = (local,) if STUDY.is_module else (local, ancient)
 
