@@ -1,5 +1,6 @@
 """Scores, empty diagonals, symmetric games, and arithmetic in cells."""
 
+import re
 from fractions import Fraction as F
 
 import pytest
@@ -28,6 +29,8 @@ HOLLOW = ",a,b,c\na,?,8,4\nb,2,?,7\nc,6,3,?\n"
         CHART.replace("5-5", "5"),
         CHART.replace("5-5", "X").replace("-", "/"),
         CHART.replace("8-2", "8:2"),
+        re.sub(r"\d-\d", r"(\g<0>)", CHART),
+        re.sub(r"\d", r"\g<0>00%", CHART),
         "5-5,8-2,4-6\n2-8,5-5,7-3\n6-4,3-7,5-5\n",
         ",a,b,c,Total\na,,8-2,4-6,12\nb,2-8,,7-3,9\nc,6-4,3-7,,9\n",
         "a,b,8-2\na,c,4-6\nb,a,2-8\nb,c,7-3\nc,a,6-4\nc,b,3-7\n",
@@ -46,6 +49,7 @@ def test_scores(reading, content):
 def test_fractions_are_no_scores(reading):
     game, notices = reading("1/2,1/3\n2/5,3/4\n")
     assert (game.A.tolist(), notices) == (fractions([["1/2", "1/3"], ["2/5", "3/4"]]), "")
+    assert "--scores" in reading("5,6/4,5\n4/6,5,7/3\n5,3/7,5\n")[1]
     with pytest.raises(mg.InputError, match=r"divides by zero.*--scores"):
         reading("5/5,10/0\n0/10,5/5\n")
     with pytest.raises(mg.InputError, match=r"cell B1.*not a score"):

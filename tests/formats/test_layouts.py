@@ -64,6 +64,7 @@ def test_two_players_payoffs_that_need_no_option(reading, content):
         "# A\n0 6\n2 5\n3 3\n# B\n1 0\n0 2\n4 3\n",
         "0,6,,1,0\n2,5,,0,2\n3,3,,4,3\n",
         "0 6    1 0\n2 5    0 2\n3 3    4 3\n",
+        "0 6  1 0\n2 5  0 2\n3 3  4 3\n",
         "0 6 | 1 0\n2 5 | 0 2\n3 3 | 4 3\n",
         "3,2\n0,6\n2,5\n3,3\n1,0\n0,2\n4,3\n",
         ",L,R\nT,0,6\nM,2,5\nB,3,3\nT,1,0\nM,0,2\nB,4,3\n",
@@ -110,6 +111,7 @@ FRAME = pd.DataFrame(LONG, columns=["attack", "defence", "gain"])
         "\n".join(map(str, LONG)),
         ",\n".join(map(str, LONG)),
         str(LONG),
+        "match,gain\n" + "".join(f"{row} vs {column},{gain}\n" for row, column, gain in LONG),
         json.dumps(LONG),
     ],
 )
@@ -164,6 +166,7 @@ def test_refusals(reading, content, message):
         repr(np.asmatrix(WIDE)),
         np.array2string(np.array(WIDE) * 1.0, max_line_width=10),
         json.dumps(WIDE),
+        str(pd.DataFrame(WIDE)),
         json.dumps(WIDE, indent="\t"),
         json.dumps([list(map(str, row)) for row in WIDE]),
         json.dumps([["", "L", "C", "R"], ["U", *WIDE[0]], ["D", *WIDE[1]]]),

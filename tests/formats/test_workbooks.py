@@ -43,7 +43,7 @@ def test_cells_shown_as_fractions(reading, style):
         for cell in sheet[1]:
             cell.number_format = style
 
-    game, notices = reading(book([[1 / 3, -1.33333333333333, "=A1*2"]], show, [2 / 3]))
+    game, notices = reading(book([[0.333333333, -1.33333333333333, "=A1*2"]], show, [2 / 3]))
     assert (game.A.tolist(), notices) == ([[F(1, 3), F(-4, 3), F(2, 3)]], "")
     game, notices = reading(book([[0.333, 1]], show))
     assert game.A[0, 0] == F("0.333") and "A1 is shown as a rounded fraction" in notices

@@ -41,18 +41,18 @@ _PERCENT = re.compile(rf"(?<![\d.])({exact.UNSIGNED.pattern}) *%")
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
 _TUPLE = re.compile(r"\(?[-+.\d/]+([,;] +[-+.\d/]+)+\)?|\([-+.\d/]+(,[-+.\d/]+)+\)")
 _FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.*", re.IGNORECASE | re.DOTALL)
-_POINTS = r"-?(?:\d+(?:[.,]\d+)?|[.,]\d+)"
-_SCORE = re.compile(rf"({_POINTS}) *([-:/]) *({_POINTS})")
-_MONTH = (  # as spreadsheets shorten it in English, German, French and Spanish
-    r"(jan|janv|ene|feb|févr|m[aä]r|mrz|mars|a[pvb]r|ma[yi]"
-    r"|jui?[nl]|aug|août|ago|sept?|o[ck]t|nov|d[eéi][cz])\.?"
+_POINTS = r"[-+]?(?:\d+(?:[.,]\d+)?|[.,]\d+)%?"
+_SCORE = re.compile(rf"\(?({_POINTS}) *([-:/]) *({_POINTS})\)?")
+_MONTH = (  # as spreadsheets write it in English, and shorten it in German, French and Spanish
+    r"(jan|janv|ene|feb|févr|m[aä]r|mrz|mars|a[pvb]r|ma[yi]|jui?[nl]|aug|août|ago|sept?|o[ck]t|nov|d[eéi][cz]"
+    r"|january|february|march|april|june|july|august|september|october|november|december)\.?"
 )
 _DATES = (
     r"the (date|time) .*",  # as a workbook's reader gives one
-    rf"\d\d?\.?[-/ ]{_MONTH}([-/ ]\d+)?|{_MONTH}[-/ ]\d+(, \d+)?",
+    rf"\d\d?\.?[-/ ]?{_MONTH}([-/ ]\d+)?|{_MONTH}[-/ ]\d+(, \d+)?",
     r"\d{1,4}(?P<mark>[-/.])\d\d?(?P=mark)\d{1,4}([ T]\d+:.*)?",
     r"\d+:\d\d:\d\d( [ap]m)?",
-    r"\d+月\d+日",
+    r"\d\d?\.\d\d?\.|\d+月\d+日",
 )
 _DATE = re.compile("|".join(_DATES), re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d]{3}")
@@ -128,7 +128,10 @@ def parse_score(cell: Cell) -> tuple[Fraction, Fraction]:
         raise InputError(
             f"{quoted(cell)} is not a score such as 6-4, 6:4 or 6/4" if cell != "" else "the score is missing"
         )
-    first, second = (exact.parse(side.replace(",", ".")) for side in sides[::2])
+    first, second = (
+        exact.parse(side.replace(",", ".").rstrip("%")) / (100 if "%" in str(cell) else 1)
+        for side in sides[::2]
+    )
     return first, second
 
 

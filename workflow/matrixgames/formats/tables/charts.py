@@ -1,6 +1,5 @@
 """Matchup charts: scores such as 6-4 in their cells, and no mirror matches on their diagonal."""
 
-import math
 import re
 from fractions import Fraction
 from itertools import dropwhile, islice
@@ -37,29 +36,26 @@ def holds_scores(grid: Grid) -> bool:
 
 def question_scores(table: Table) -> None:
     """6/4 and 5.5 - 4.5 are numbers, but a table full of them may be a chart."""
-    contests = (
-        cell for i, row in enumerate(table.cells) for j, cell in enumerate(row) if i != j or cells.score(cell)
-    )
+    contests = (cell for i, row in enumerate(table.cells) for j, cell in enumerate(row) if i != j)
     sample = list(islice(contests, _SAMPLE))
-    if len(sample) < 2 or not all(map(cells.score, sample)):
+    scores = list(filter(cells.score, sample))
+    if not scores or 2 * len(scores) < len(sample):
         return
-    pairs = [cells.parse_score(cell) for cell in sample]
-    is_constant_sum = len({first + second for first, second in pairs}) == 1
+    pairs = [cells.parse_score(cell) for cell in scores]
+    is_constant_sum = len(set(pairs)) > 1 and len({first + second for first, second in pairs}) == 1
     is_mirrored = sorted(pairs) == sorted(pair[::-1] for pair in pairs)
-    are_fractions = all("/" in str(cell) for cell in sample) and (
-        len({second for _, second in pairs}) == 1 or all(map(_is_reduced, pairs))
-    )
-    if is_constant_sum or is_mirrored or not are_fractions:
+    if is_constant_sum or is_mirrored or (len(scores) == len(sample) and not _are_fractions(scores, pairs)):
         notice(
-            f"{table.find(sample[0])}: {sample[0]!r} is read as one number; if it is a score, add --scores"
+            f"{table.find(scores[0])}: {scores[0]!r} is read as one number; if it is a score, add --scores"
         )
 
 
-def _is_reduced(pair: tuple[Fraction, Fraction]) -> bool:
-    return (
-        pair[1] > 0
-        and math.gcd(*(side.numerator for side in pair)) == 1 == pair[0].denominator * pair[1].denominator
-    )
+def _are_fractions(scores: list[Cell], pairs: list[tuple[Fraction, Fraction]]) -> bool:
+    """Fractions are typed in lowest terms, or over one denominator."""
+    if not all("/" in str(cell) for cell in scores):
+        return False
+    are_reduced = all((top / bottom).as_integer_ratio() == (top, bottom) != (top, 1) for top, bottom in pairs)
+    return are_reduced or len({bottom for _, bottom in pairs}) == 1 < len(set(pairs))
 
 
 def is_blank(cell: Cell) -> bool:

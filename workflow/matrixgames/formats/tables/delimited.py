@@ -45,11 +45,9 @@ def _separator(head: str, names: Collection[str]) -> str:
     score = scores.get(best, 0)
     if score > 0 and 2 * sum(best in line for line in lines) >= len(lines):
         return best
-    return (
-        " "
-        if _payoffs_found(head, " ", names) > max(2 * score, 0) and not spaced.has_arithmetic(head)
-        else best
-    )
+    if _payoffs_found(head, " ", names) > max(2 * score, 0) and not spaced.has_arithmetic(head):
+        return " "
+    return best
 
 
 def _payoffs_found(head: str, separator: str, names: Collection[str]) -> int:
@@ -117,7 +115,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[cells.Cell]]]:
 
 
 def _rejoined(row: list[str], separator: str) -> Iterator[str]:
-    """Mend (3, 1) and max(x, 0) that were typed without quotation marks."""
+    """Mend (3, 1) and max(x, 0) where they were typed without quotation marks."""
     index = 0
     while index < len(row):
         cell, end = row[index], index + 1

@@ -1,7 +1,7 @@
 """Long tables, with a line for each pair of strategies: the row, the column, and one payoff or two."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from matrixgames import limits
@@ -15,6 +15,7 @@ from matrixgames.formats.tables.table import Table
 _WIDEST = 12  # columns, of a table that is taken for a long one without being called so
 _ROW = re.compile(r"rows?(?![a-z])", re.IGNORECASE)
 _COLUMN = re.compile(r"col(umn)?s?(?![a-z])", re.IGNORECASE)
+_VERSUS = re.compile(r" (?:vs?\.?|versus|against) ", re.IGNORECASE)
 _NO_PAYOFF = re.compile(
     r"(?<![a-z])(n|count|game|matches|played|sample|trial|run|round|std|sd|se|error|note)s?(?![a-z])",
     re.IGNORECASE,
@@ -52,7 +53,7 @@ def recognised(grid: Grid) -> list[Table] | None:
     lines = _lines(grid, _WIDEST)
     if lines is None or not _lists_pairs(lines):
         return None
-    if all(_has_names(grid, lines.lines, key) for key in lines.keys):
+    if all(_has_names(lines.grid, lines.lines, key) for key in lines.keys):
         return _tables(lines)
     if _lists_all_pairs(lines):
         notice("this is read as a matrix; if each line gives a row, a column and a payoff, add --layout long")
@@ -61,6 +62,7 @@ def recognised(grid: Grid) -> list[Table] | None:
 
 def _lines(grid: Grid, widest: int) -> _Lines | None:
     above, lines = margins.split(grid)
+    grid = _with_contests_split(grid, above, lines)
     columns = grid.filled(*lines)
     if not 3 <= len(columns) <= widest:
         return None
@@ -74,6 +76,17 @@ def _lines(grid: Grid, widest: int) -> _Lines | None:
     unpaid = [line for line in above if grid.cell(line, keys[0]) in strategies and grid.cell(line, keys[1])]
     header = max((line for line in above if line not in unpaid and len(grid.filled(line)) > 2), default=None)
     return _Lines(grid, unpaid + lines, header, keys, [column for column in columns if column not in keys])
+
+
+def _with_contests_split(grid: Grid, above: list[int], lines: list[int]) -> Grid:
+    """Give `Rock vs Paper` in the first column a cell for each name."""
+    if not all(_VERSUS.search(str(grid.rows[line][0])) for line in lines):
+        return grid
+    rows = {line: ["", *grid.rows[line]] for line in above}
+    for line in lines:
+        contest, *rest = grid.rows[line]
+        rows[line] = [*_VERSUS.split(str(contest), maxsplit=1), *rest]
+    return replace(grid, rows=rows)
 
 
 def _keys(grid: Grid, above: list[int], lines: list[int], columns: list[int]) -> tuple[int, int]:

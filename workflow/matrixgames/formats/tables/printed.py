@@ -29,7 +29,7 @@ _DEEPEST = 8  # brackets, of which some only wrap others
 
 def read(text: str, layout: str | None, names: Collection[str]) -> tuple[Grid, str | None] | None:
     """The cells and their layout, or None if the text is anything but arrays and their captions."""
-    if not _START.search(text[:2000].rpartition("\n")[0] or text[:2000]):
+    if not _START.search(text[:2000]):
         return None
     limits.require("cells", max(text.count(","), text.count(".")) // 2, limits.CELLS)
     for pattern, replacement in _REWRITES:
@@ -98,12 +98,8 @@ def _parsed(text: str, depth: int) -> Any:
         wrapped = _parsed(inner.strip(), depth - 1)
         return text if isinstance(wrapped, str) else wrapped
     # In MATLAB a semicolon or a line ends a row. numpy's long rows wrap, but they are inside other brackets.
-    if (
-        text[0] == "["
-        and depth == _DEEPEST
-        and _HIDDEN not in masked
-        and re.search(r"\S\s*[;\n]\s*\S", inner)
-    ):
+    is_flat = depth == _DEEPEST and text[0] == "[" and _HIDDEN not in masked
+    if is_flat and re.search(r"[;\n]", inner.strip()):
         return [_items(row, row, 0) for row in re.split(r"[;\n]", inner) if row.strip()]
     items = _items(inner, masked, depth - 1)
     return tuple(items) if text[0] == "(" else items
@@ -111,11 +107,8 @@ def _parsed(text: str, depth: int) -> Any:
 
 def _items(text: str, masked: str, depth: int) -> list[Any]:
     pattern = r"(?:^|(?<=,))[^,]*" if "," in masked else r"\S+"
-    items = [
-        text[slice(*match.span())].strip()
-        for match in re.finditer(pattern, masked.rstrip().removesuffix(","))
-    ]
-    return [_parsed(item, depth) for item in items]
+    matches = re.finditer(pattern, masked.rstrip().removesuffix(","))
+    return [_parsed(text[match.start() : match.end()].strip(), depth) for match in matches]
 
 
 def _depth(array: Any) -> int:

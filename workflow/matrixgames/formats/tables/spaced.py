@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from matrixgames.formats.tables.cells import Cell
-from matrixgames.formats.tables.grid import Grid, trimmed
+from matrixgames.formats.tables.grid import Grid, counts_up, trimmed
 
 _CAPTION = re.compile(r"(player|game|table|matrix|payoffs?) |\S*: |\* ", re.IGNORECASE)
 _SENTENCE = re.compile(r"\W*[^\W\d]{2,}\S* [^\W\d]")
@@ -39,19 +39,19 @@ def marked(text: str) -> str:
 
 
 def _wide_middle(line: str) -> int | None:
-    """Where the line's middle gap starts, if it is clearly the widest."""
+    """Where the line's middle gap starts, if it is the widest."""
     gaps = list(re.finditer(r"(?<=\S)\s+(?=\S)", line))
     if len(gaps) < 3 or len(gaps) % 2 == 0:
         return None
     widths = [len(gap[0].replace("\t", " " * 8)) for gap in gaps]
     middle = widths.pop(len(gaps) // 2)
-    return gaps[len(gaps) // 2].start() if middle > max(widths) + 1 else None
+    return gaps[len(gaps) // 2].start() if middle > max(widths) else None
 
 
 def mended(grid: Grid) -> Grid:
     rows = {line: trimmed("" if cell == "|" else cell for cell in row) for line, row in grid.rows.items()}
     grid = replace(grid, rows={line: row for line, row in rows.items() if row})
-    return _with_diagonal(_with_captions(grid))
+    return _with_corner(_with_diagonal(_with_captions(grid)))
 
 
 def _with_captions(grid: Grid) -> Grid:
@@ -68,9 +68,21 @@ def _with_captions(grid: Grid) -> Grid:
         if " " in str(row[0]) or not 0 < payoffs < max(usual, len(row) - payoffs):
             return row
         line = " ".join(map(str, row))
-        return [line] if _CAPTION.match(line) or (len(row) != length and _SENTENCE.match(line)) else row
+        is_sentence = _SENTENCE.match(line) and (len(row) != length or ", " in line)
+        return [line] if is_sentence or _CAPTION.match(line) else row
 
     return replace(grid, rows={line: joined(row) for line, row in grid.rows.items()})
+
+
+def _with_corner(grid: Grid) -> Grid:
+    """Put back the empty corner of a printed data frame whose rows and columns are numbered."""
+    first, *lines = grid.rows or [0]
+    if not lines or any(len(grid.rows[line]) != len(grid.rows[first]) + 1 for line in lines):
+        return grid
+    top, side = list(map(str, grid.rows[first])), [grid.label(line, 0) for line in lines]
+    if min(len(top), len(side)) < 2 or not (counts_up(top) and (counts_up(side) or grid.is_text(lines, 0))):
+        return grid
+    return replace(grid, rows=grid.rows | {first: ["", *top]})
 
 
 def _with_diagonal(grid: Grid) -> Grid:

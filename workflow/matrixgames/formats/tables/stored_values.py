@@ -14,6 +14,7 @@ from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import letters
 
 _NOISE = Fraction(1, 10**14)  # relative: a spreadsheet keeps 15 digits
+_TYPED = Fraction(1, 10**8)  # relative: 0.333333333 shown as 1/3 is meant as a third
 _FRACTION_FORMAT = re.compile(r"[?#0] */ *([?#0]+|[1-9]\d*)")
 
 
@@ -69,10 +70,11 @@ class StoredValues:
         """0.333333333333333 in a format for fractions is a third."""
         if value.denominator == 1 or not (shown := _FRACTION_FORMAT.search(cell.number_format or "")):
             return value
-        simple = value.limit_denominator(exact.SIMPLE)
-        if abs(simple - value) <= abs(value) * _NOISE:
-            value = simple
         largest = int(shown[1]) if shown[1][0] in "123456789" else 10 ** len(shown[1]) - 1
+        for denominator, error in ((largest, _TYPED), (exact.SIMPLE, _NOISE)):
+            if abs((simple := value.limit_denominator(denominator)) - value) <= abs(value) * error:
+                value = simple
+                break
         if value.denominator > largest and not self._has_rounding:
             self._has_rounding = True
             self.notices.append(
