@@ -14,9 +14,7 @@ from matrixgames.pipeline.planning import study, targets
 STUDY = study.load(workflow, config)
 supervision.supervise(workflow, logger, STUDY)
 
-# A step is a module of matrixgames.pipeline.steps. Its rule's `params` are the config keys that it reads, and
-# a hash of the code that it runs.
-# A module's prefix does not apply to a user's files. On its own, the workflow goes by their content and not their age.
+# A module's prefix does not apply to a user's files. Outside a module, their content counts and not their age.
 USERS = (local,) if STUDY.is_module else (local, ancient)
 
 
@@ -39,6 +37,8 @@ rule all:
         "results/.work/passed",
 
 
+# Each rule runs a module of matrixgames.pipeline.steps. Its `params` are the config keys that the step reads,
+# and a hash of the code that it runs.
 include: "workflow/rules/generate.smk"
 include: "workflow/rules/solve.smk"
 include: "workflow/rules/play.smk"
