@@ -45,20 +45,22 @@ def nonnegative(polynomials: Iterable[Polynomial], within: Interval) -> list[Int
 def around(point: Fraction, polynomials: Iterable[Polynomial], within: Interval) -> Interval | None:
     """That one of `nonnegative`'s intervals which reaches to both sides of the point."""
     for polynomial in polynomials:
-        parts = [part for part in _nonnegative(polynomial, within) if part.start < point < part.end]
+        parts = [part for part in _nonnegative(polynomial, within, point) if part.start < point < part.end]
         if not parts:
             return None
         (within,) = parts
     return within
 
 
-def _nonnegative(polynomial: Polynomial, within: Interval) -> list[Interval]:
+def _nonnegative(polynomial: Polynomial, within: Interval, inner: Fraction | None = None) -> list[Interval]:
+    """A point that is known to be inside saves the search for one."""
     if polynomial.is_constant():
         return [] if polynomial and polynomial.leading_coefficient() < 0 else [within]
     function = univariate(polynomial)
     found: list[Interval] = []
-    for start, end in pairwise([within.start, *roots(function, *within), within.end]):
-        if function(to_flint(between(start, end))) > 0:
+    cuts = roots(function, *within)
+    for start, end in pairwise([within.start, *cuts, within.end]):
+        if function(to_flint(between(start, end) if cuts or inner is None else inner)) > 0:
             touching = found and found[-1].end is start
             found.append(Interval(found.pop().start if touching else start, end))
     return found

@@ -117,7 +117,7 @@ class Quotient:
         return isinstance(other, Quotient) and self.top == other.top and self.bottom == other.bottom
 
     def __hash__(self) -> int:
-        return hash((*self.top.coeffs(), *self.bottom.coeffs()))
+        return hash((int(self.top.leading_coefficient()), int(self.bottom.leading_coefficient())))
 
     @property
     def degree(self) -> int:
@@ -134,7 +134,7 @@ def over_common_denominator(
     """The numerators, and the least denominator that is not negative at the point."""
     common = quotients[0].bottom
     for quotient in quotients:
-        if quotient.bottom != common:
+        if quotient.bottom != common and not quotient.bottom.is_one():
             common = common * (quotient.bottom / quotient.bottom.gcd(common))
     common = oriented(common, point)
-    return [quotient.top * (common / quotient.bottom) for quotient in quotients], common
+    return [one.top and one.top * (common / one.bottom) for one in quotients], common

@@ -84,7 +84,8 @@ def bounds(number: Real) -> tuple[Fraction, Fraction]:
 
 def sign_changes(polynomial: Univariate, low: Fraction, high: Fraction) -> int:
     """At least the number of roots strictly between the bounds, and equal to it if it is 0 or 1."""
-    on_unit_interval = fmpq_poly(polynomial)(fmpq_poly([to_flint(low), to_flint(high - low)])).numer()
+    start = to_flint(low)
+    on_unit_interval = fmpq_poly(polynomial)(fmpq_poly([start, to_flint(high) - start])).numer()
     on_half_line = fmpz_poly(on_unit_interval.coeffs()[::-1])(fmpz_poly([1, 1]))
     signs = [coefficient > 0 for coefficient in on_half_line.coeffs() if coefficient]
     return sum(first != second for first, second in pairwise(signs))

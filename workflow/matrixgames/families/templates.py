@@ -97,7 +97,7 @@ def _compare(
 
 
 def alike(first: MatrixGame | GameTree, second: Any, rounding: Fraction = ROUNDING) -> bool:
-    if type(first) is not type(second):
+    if not isinstance(second, MatrixGame | GameTree):
         return False
     (shape, numbers), (other_shape, other_numbers) = _contents(first), _contents(second)
     if shape != other_shape or numbers == other_numbers:

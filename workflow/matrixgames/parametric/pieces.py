@@ -9,12 +9,19 @@ from fractions import Fraction
 from functools import partial
 from itertools import pairwise, takewhile
 
+import numpy as np
+from flint import fmpq_mat
+
 from matrixgames import exact, progress
-from matrixgames.algebra.intervals import Interval, Uncovered, cover
+from matrixgames.algebra.intervals import Interval, Uncovered, around, cover
+from matrixgames.algebra.polynomials import values
 from matrixgames.algebra.roots import between
 from matrixgames.checks.formulas.claims import Piece
-from matrixgames.checks.formulas.conditions import extent, payoffs_throughout
+from matrixgames.checks.formulas.conditions import conditions, extent, payoffs_throughout
+from matrixgames.games.forms import Game
+from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.parametric_form import ParametricForm
+from matrixgames.games.payoffs import Payoffs
 from matrixgames.games.symbolic import Mix, Mixes, Stretches, SymbolicGame
 from matrixgames.parametric import changes
 from matrixgames.parametric.tiles import Tile, merged
@@ -40,9 +47,23 @@ def pieces(form: ParametricForm, name: str, games: Stretches) -> list[Piece]:
 
 def _tile(game: SymbolicGame, name: str, point: Fraction, gap: Interval) -> tuple[Interval, Tile] | None:
     progress.report(f"finding the piece at {name} = {exact.to_decimal(point)}")
-    mixes = continued(game, optimum.solve(game.form.at({name: point})).profiles[0], (point,))
-    found = extent(game, mixes, point, gap)
-    return found and (found[0], Tile(found[0], game, mixes, found[1]))
+    mixes = continued(game, optimum.solve(_in_numbers(game, name, point)).profiles[0], (point,))
+    found = conditions(game, mixes, (point,))
+    if found is None or (interval := around(point, found.signs, gap)) is None:
+        return None
+    # Vertices are the only solution if no strategy is both out of use and a best reply.
+    is_unique = game.form.is_matrix and sum(not sign for sign in found.signs) == sum(map(len, mixes))
+    return interval, Tile(interval, game, mixes, found.payoffs, is_unique)
+
+
+def _in_numbers(game: SymbolicGame, name: str, point: Fraction) -> Game:
+    """With the same solutions as the game at the point. For a matrix, the polynomials are the quick way."""
+    if not game.form.is_matrix:
+        return game.form.at({name: point})
+    columns = range(1, game.form.size(1))
+    table = fmpq_mat([values((row[column] for column in columns), (point,)) for row in game.payoffs[0][1:]])
+    whole = [list(map(int, row)) for row in table.numer_denom()[0].tolist()]
+    return MatrixGame(Payoffs.of_integers(np.array(whole, dtype=object)))
 
 
 def _with_fewest_switches(tiles: Sequence[Tile], player: int) -> list[Tile]:
@@ -73,7 +94,7 @@ def _run(tiles: Sequence[Tile], player: int, mix: Mix) -> Iterator[Tile]:
 
 
 def _holds(tile: Tile, mixes: Mixes) -> bool:
-    if not extent(tile.game, mixes, between(*tile.interval), tile.interval):
+    if tile.is_unique or not extent(tile.game, mixes, between(*tile.interval), tile.interval):
         return False
     try:
         payoffs_throughout(tile.game, mixes, tile.interval)

@@ -17,6 +17,7 @@ class Tile:
     game: SymbolicGame  # as it is at the start
     mixes: Mixes
     payoffs: tuple[Quotient, Quotient]
+    is_unique: bool = False  # whether it is known to be the only equilibrium
 
     def piece(self, writer: Writer, changes: str) -> Piece:
         fields = writer.profile(self.mixes, self.payoffs, (between(*self.interval),))

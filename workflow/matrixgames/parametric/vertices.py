@@ -38,14 +38,14 @@ def _continued(game: SymbolicGame, player: int, strategy: Strategy, point: Point
         if parent in plan:
             plan |= {k: plan[parent] * to_flint(strategy[k - 1]) for k in sequences if strategy[k - 1]}
     while True:
-        limits = _flows(game, player, list(plan)) + _slacks(game, player, plan, point)
-        numbers = [values(limit, point) for limit in limits]
-        tight = [k for k, row in enumerate(numbers) if not _dot(row, list(plan.values()))]
-        independent = [tight[k] for k in _independent([numbers[k] for k in tight])]
+        ties, slacks = _replies(game, player, plan, point)
+        equations = _flows(game, player, list(plan)) + ties
+        numbers = [values(equation, point) for equation in equations]
+        independent = _independent(numbers)
         if len(independent) == len(plan) - 1:
             break
-        plan = _moved_to_edge(plan, [numbers[k] for k in independent], numbers)
-    weights = null_vector([limits[k] for k in independent], game.denominators[0].context())
+        plan = _moved_to_edge(plan, [numbers[k] for k in independent], [values(one, point) for one in slacks])
+    weights = null_vector([equations[k] for k in independent], game.denominators[0].context())
     return _behaviour(game.form, player, dict(zip(plan, weights)))
 
 
@@ -94,16 +94,23 @@ def _flows(game: SymbolicGame, player: int, used: Sequence[int]) -> list[Linear]
     ]
 
 
-def _slacks(game: SymbolicGame, player: int, plan: dict[int, Any], point: Point) -> list[Linear]:
-    """How far each of the other player's actions falls short of the one that is best at the point."""
+def _replies(
+    game: SymbolicGame, player: int, plan: dict[int, Any], point: Point
+) -> tuple[list[Linear], list[Linear]]:
+    """How far the other player's actions fall short of the best: those that tie, and the rest."""
     zero, weights = game.denominators[0] * 0, list(plan.values())
     worth = [[row.get(sequence, zero) for sequence in plan] for row in game.payoffs[1 - player]]
-    found = []
+    ties: list[Linear] = []
+    slacks: list[Linear] = []
     for parent, sequences in reversed(game.form.forks[1 - player]):
-        best = max(sequences, key=lambda sequence: _dot(values(worth[sequence], point), weights))
-        found += [[a - b for a, b in zip(worth[best], worth[other])] for other in sequences if other != best]
+        levels = {sequence: _dot(values(worth[sequence], point), weights) for sequence in sequences}
+        best = max(levels, key=levels.__getitem__)
+        for other in sequences:
+            if other != best:
+                shortfall = [a - b for a, b in zip(worth[best], worth[other])]
+                (ties if levels[other] == levels[best] else slacks).append(shortfall)
         worth[parent] = [a + b for a, b in zip(worth[parent], worth[best])]
-    return found
+    return ties, slacks
 
 
 def _dot(first: Sequence[Any], second: Sequence[Any]) -> Any:
