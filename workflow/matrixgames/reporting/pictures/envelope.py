@@ -9,7 +9,7 @@ from matrixgames.reporting.documents.lines import math, numerals_for, say
 from matrixgames.reporting.pictures import axes
 from matrixgames.reporting.pictures.scene import PLAYER_COLOURS, Dot, Labeller, Point, Scene, Shape, Stroke
 
-WIDTH, HEIGHT = 230, 165
+WIDTH, HEIGHT = 220, 135
 Ends = tuple[Fraction, Fraction]  # the first player's payoff when the mixer's probability is 0, and 1
 
 
