@@ -59,7 +59,7 @@ def _templates(grid: Grid, tables: list[Table], comma: str | None) -> list[Matri
         return [_template(*own, readings) for own in zip(tables, blanks, given)]
     except InputError as error:
         first_column = tuple(tables[0].place(i, 0) for i in range(tables[0].shape[0]))
-        if tables[0].row_labels or not str(error).startswith(first_column):
+        if tables[0].row_labels or "--comma" in str(error) or not str(error).startswith(first_column):
             raise
         raise InputError(f"{error} (if the first column holds labels, add --labels left or both)") from None
 
