@@ -42,7 +42,7 @@ experiments:
     formulas: bet
   slides-square-stakes:
     game: find-the-square
-    parameters: {n: {from: 2, to: 8}, win: [1, 3], lose: [2, 20]}
+    parameters: {n: {from: 2, to: 5}, win: [1, 3], lose: [2, 20]}  # any n up to 8 may be added
     formulas: [win, lose]
 
   # S. C. Sharma and Ganesh Kumar, "On 2-2 Nim Extensive Form Game"

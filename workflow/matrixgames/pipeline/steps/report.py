@@ -74,10 +74,10 @@ def _experiment(folder: Path) -> dict[str, Any]:
 
 def _formulas(folder: Path, config: dict[str, Any]) -> dict[str, Any]:
     entries = formulas.read(folder, config)
-    said = sheets(formulas.labelled(entries)[:GAMES])
+    shown = formulas.labelled(entries)[:GAMES]
     return {
-        "summary": said and html.fragment(document.summary(said)),
-        "strategies": said and html.fragment(document.strategies(said)),
+        "summary": shown and html.fragment(document.overview(shown)),
+        "strategies": html.fragment(document.strategies(sheets(shown))),
         "faults": [one.record for one in entries if one.record["error"]],
         "left_out": max(0, sum(not one.record["error"] for one in entries) - GAMES),
     }

@@ -17,6 +17,11 @@ def document(results: Labelled) -> Document:
     return Document(line(title), (*summary(said), *strategies(said)))
 
 
+def overview(results: Labelled) -> list[Block]:
+    """The ranges and the summary, for a page that has its own title."""
+    return [Paragraph(line(["For ", *ranges(results[0][1]), ":"])), *summary(sheets(results))]
+
+
 def summary(said: Sequence[Sheet]) -> list[Block]:
     """The value or the payoffs with the thresholds, and then the notes. A note on all games stands once."""
     tables = [_table(amounts, list(alike)) for amounts, alike in groupby(said, lambda one: one.amounts)]

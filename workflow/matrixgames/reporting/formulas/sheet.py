@@ -53,7 +53,7 @@ def listed(items: Sequence[str], none: str = "") -> Line:
 
 
 def where(case: Case) -> Line:
-    return listed(case.where, "everywhere")
+    return listed(case.where, "in the whole ranges")
 
 
 def sheets(results: Labelled) -> list[Sheet]:

@@ -68,7 +68,7 @@ def _cases(sheet: Sheet, cases: Sequence[Case], short: _Abbreviations) -> str:
         elif case.where:
             condition = r"\text{if } " + r",\; ".join(typeset(one, _SMALL) for one in case.where)
         else:
-            condition = r"\text{everywhere}"
+            condition = r"\text{in the whole ranges}"
         rows.append(f"  {_paired(amounts, len(case.amounts))} & {condition}")
     symbol = "v" if len(sheet.amounts) == 1 else "(u_1, u_2)"
     body = " \\\\[2.5ex]\n".join(rows)
