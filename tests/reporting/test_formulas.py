@@ -31,7 +31,7 @@ def test_typesetting(text, tex):
 
 def test_the_terminal_shows_formulas_thresholds_and_what_changes(cli, saved):
     output = cli("solve", saved(",Hold\nRisky,x^2\nSafe,2"), "--over", "x=0:3")[1]
-    for expected in ("0 <= x <= x_1", "x_1 = sqrt(2) ≈ 1.414214", "x^2", "Risky enters; Safe leaves"):
+    for expected in ("0 <= x <= x_1", "x_1 = sqrt(2) ≈ 1.414214", "x^2", "Risky enters", "Safe leaves"):
         assert expected in output
 
 

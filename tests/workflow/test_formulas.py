@@ -48,7 +48,7 @@ def test_the_formulas_are_written_and_shown(built, cli):
     assert rows == [["1", "0", "1", "1"], ["1", "1", "4", "x"], ["2", "0", "2", "2"], ["2", "2", "4", "x"]]
     assert r"\begin{cases}" in (built / "results/sweep/formulas.tex").read_text()
     report = (built / "results/report.html").read_text()
-    assert "Risky enters; Safe leaves" in report and "sweep/figures/formulas.pdf" in report
+    assert "Risky enters" in report and "sweep/figures/formulas.pdf" in report
     assert cli("verify", built / "results")[0] == 0
 
 

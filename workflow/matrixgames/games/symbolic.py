@@ -112,11 +112,11 @@ def symbolic(form: ParametricForm, names: Sequence[str], point: Point, pinned: b
             raise InputError(f"{form.template.describe(index)} {error}") from None
         outcomes.append((first, second[0] if second else -first))
     chance = _chances(form, names, arithmetic)
-    first, second = (_payoffs(form, player, outcomes, chance, point) for player in (0, 1))
+    rows, denominators = zip(*(_payoffs(form, player, outcomes, chance, point) for player in (0, 1)))
     return SymbolicGame(
         form,
-        payoffs=(first[0], second[0]),
-        denominators=(first[1], second[1]),
+        payoffs=rows,
+        denominators=denominators,
         guards=list(arithmetic.guards.values()),
         divisors=list(arithmetic.divisors.values()),
         constant_sum=len({first + second for first, second in outcomes}) == 1,

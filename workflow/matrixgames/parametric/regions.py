@@ -59,7 +59,7 @@ def regions(form: ParametricForm, box: Box, grid: Sequence[Point]) -> Claim:
         search = _Search(form, box, grid, constant_sum=False)
         search.run()
     names, writer = list(box), Writer(form, list(box), search.constant_sum)
-    found = {}
+    found: dict[tuple, Region] = {}
     for cell in search.needed_cells():
         progress.report(f"simplifying the conditions of region {len(found) + 1:,}")
         kept, proofs = essential(cell.inequalities, box, grid[:SAMPLES])

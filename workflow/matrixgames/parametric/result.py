@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from matrixgames import exact
 from matrixgames.algebra import notation
@@ -76,9 +76,9 @@ class Formulas(Claim):
                     )
         return tuple(point)
 
-    def as_payments(self) -> "Formulas":
+    def as_payments(self) -> Self:
         """With the value and the payoffs negated."""
-        pieces, regions = (tuple(map(self._negated, parts)) for parts in (self.pieces, self.regions))
+        pieces, regions = tuple(map(self._negated, self.pieces)), tuple(map(self._negated, self.regions))
         return replace(self, pieces=pieces, regions=regions, sign=-self.sign)
 
     def _negated(self, part: Part) -> Part:

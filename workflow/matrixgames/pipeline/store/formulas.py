@@ -101,6 +101,6 @@ def renderings(experiment: Experiment, found: Sequence[Entry]) -> dict[str, str]
     ending = failed * (len(shown) < len(found))
     return {
         ".csv": _csv(table(experiment, found)),
-        ".md": "\n".join(filter(None, [shown and markdown.write(document(shown), save=str), ending])),
+        ".md": "\n".join(filter(None, [markdown.write(document(shown), save=str) if shown else "", ending])),
         ".tex": "% Needs \\usepackage{amsmath}.\n" + "".join(map(tex.text, sheets(shown))) + ending,
     }

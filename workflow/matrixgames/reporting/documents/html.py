@@ -96,4 +96,5 @@ def _span(span: Span) -> str:
         return f"<b>{_span(span.number)}*</b>"
     if span.is_number:
         return span.text.replace("-", "\N{MINUS SIGN}")
-    return convert(span.tex).replace("<mo>&#x0002F;", '<mo lspace="0" rspace="0">&#x0002F;')
+    mathml = convert(span.tex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")  # HTML needs none
+    return mathml.replace("<mo>&#x0002F;", '<mo lspace="0" rspace="0">&#x0002F;')

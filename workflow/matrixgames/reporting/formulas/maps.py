@@ -21,10 +21,11 @@ UNCOVERED = (0.8, 0.8, 0.8)
 Key = tuple[int, ...]  # the regions, counted from 0, that a colour stands for
 
 
-def shade(index: int) -> tuple[float, ...]:
+def shade(index: int) -> tuple[float, float, float]:
     """Light enough to write on. Past the palette, the colours come round in other strengths."""
     strength = (0.3, 0.6, 0.14)[index // len(COLOURS) % 3]
-    return tuple(1 - strength * (1 - channel) for channel in to_rgb(COLOURS[index % len(COLOURS)]))
+    red, green, blue = (1 - strength * (1 - channel) for channel in to_rgb(COLOURS[index % len(COLOURS)]))
+    return red, green, blue
 
 
 def draw_map(axes: Axes, found: Formulas, rest: Sequence[Fraction], keys: list[Key]) -> bool:

@@ -158,7 +158,8 @@ def _notes_on_regions(found: Formulas) -> Iterator[Line]:
         yield [f"The game is undefined at {named}{more}."]
     if not found.constant_sum:
         yield ["Each region is that of one extreme equilibrium, so regions overlap."]
-    yield ["These are the regions that the points of a grid fall in. A region between them may be missed."]
+    yield ["These are the regions that the points of a grid fall in."]
+    yield ["A region between the points may be missed."]
 
 
 def _told_apart(found: Formulas, roots: Sequence[Real]) -> list[str]:
