@@ -105,6 +105,7 @@ def samples():
 @pytest.mark.parametrize(
     ("name", "data"), list(samples()), ids=lambda value: value if isinstance(value, str) else ""
 )
+@pytest.mark.slow
 def test_damaged_files_never_give_a_traceback(reading, name, data):
     draw, refused = random.Random(0), 0
     for _ in range(100):

@@ -227,6 +227,7 @@ def test_a_plain_matrix_is_never_taken_for_another_layout(reading, separator):
 
 @pytest.mark.parametrize("labelled", [False, True])
 @pytest.mark.parametrize("separator", [",", " "])
+@pytest.mark.slow
 def test_a_table_past_the_limit_is_refused_before_it_is_split(reading, monkeypatch, separator, labelled):
     def table(m, n):
         side, top = ([f"r{i}" for i in range(m)], [f"c{j}" for j in range(n)]) if labelled else (None, None)
