@@ -114,3 +114,18 @@ def test_names_and_flags_are_drawn_as_text_and_saved_alike_each_time(tmp_path):
     assert [label.get_text() for label in figure.axes[0].get_xticklabels()] == ["$\\frac{$", "1/0", "1e3"]
     for suffix in ("svg", "pdf", "png"):
         assert (tmp_path / f"first.{suffix}").read_bytes() == (tmp_path / f"second.{suffix}").read_bytes()
+
+
+@pytest.mark.parametrize("values", [(0.0, 0.0), (1e17, 1e17), (1.0, 1 + 2e-16), (-1e-320, 0.0)])
+def test_seeds_with_all_but_equal_values_get_a_histogram(values):
+    rows = summary(lambda seed: values[seed % 2], seed=range(20))
+    bars = sweep_figures(rows, ["seed"], [], PLAYERS)["value"].axes[0].patches
+    assert sum(bar.get_height() for bar in bars) == 20
+
+
+def test_every_name_is_written_though_they_do_not_fit_side_by_side():
+    names = [f"team {k} of the league" for k in range(14)]
+    rows = summary(lambda name: 1.0, name=names)
+    figures = sweep_figures(rows, ["name"], strategies(rows), PLAYERS)
+    assert [label.get_text() for label in figures["value"].axes[0].get_xticklabels()] == names
+    assert [text.get_text() for text in figures["strategies"].axes[2].texts] == names

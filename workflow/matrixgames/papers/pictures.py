@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
@@ -74,7 +73,8 @@ def _cube(axes: Axes, colouring: Sequence[int]) -> None:
     corners = [((v & 1) + 0.5 * (v >> 2), (v >> 1 & 1) + 0.42 * (v >> 2)) for v in range(8)]
     edges = [(corners[v], corners[other]) for v in range(8) for other in neighbours(v, 3) if v < other]
     axes.add_collection(LineCollection(edges, colors="0.7", zorder=1))
-    axes.scatter(*np.transpose(corners), s=800, color=[COLOURS[colour] for colour in colouring], zorder=2)
+    xs, ys = zip(*corners)
+    axes.scatter(xs, ys, s=800, color=[COLOURS[colour] for colour in colouring], zorder=2)
     for vertex, (x, y) in enumerate(corners):
         coins = f"{vertex:03b}".translate(str.maketrans("01", "HT"))
         axes.text(x, y, f"{vertex}\n{coins}", ha="center", va="center", color="white", weight="bold", size=8)

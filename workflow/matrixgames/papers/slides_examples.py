@@ -79,7 +79,7 @@ def _minimax(matrix: Payoffs) -> tuple[Strategy, Fraction]:
     positive = [[entry + lift for entry in row] for row in entries]
     tableau = Tableau.at_origin(positive, list(range(n)), list(range(n, n + m)), [-1] * n)
     mix = tableau.optimised().mix(range(n))
-    return mix, max(sum(map(mul, row, mix)) for row in matrix.tolist())
+    return mix, max(sum(map(mul, row, mix), exact.ZERO) for row in matrix.tolist())
 
 
 def _sum_text(coefficients: Sequence[Fraction | int], letter: str) -> str:

@@ -30,7 +30,7 @@ def sweep_figures(
         players: the two players' names.
         payoffs: by case, both payoffs of each listed equilibrium. The summary has only the first one's.
     """
-    sweep, names = Sweep.of(summary, parameters), [cut(player) for player in players]
+    sweep, names = Sweep.of(summary, parameters), [cut(player, 20) for player in players]
     has_bounds = any(math.isfinite(drawable(row["lower"])) for row in summary)
     figures = {
         file: value_figure(sweep, measure)

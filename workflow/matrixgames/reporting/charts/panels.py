@@ -17,7 +17,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
-from matrixgames.reporting.charts.sweep import Row, Sweep, cut, spread, tick_text
+from matrixgames.reporting.charts.sweep import Row, Sweep, are_numbers, cut, spread, tick_text
 from matrixgames.reporting.drawing import WIDTH, new_figure
 
 MOST_PANELS, PANELS_ACROSS = 12, 3
@@ -81,9 +81,16 @@ def heat_map(axes: Axes, table: np.ndarray, **colours: Any) -> AxesImage:
 def name_axis(axis: Axis, sweep: Sweep, name: str, inches: float) -> None:
     """For an axis on which the parameter's values stand at 0, 1, 2, ...: as many labels as fit."""
     labels = [tick_text(value) for value in sweep.axes[name]]
-    room = 1.3 * DIGIT * (max(map(len, labels)) + 1) if axis is axis.axes.xaxis else 1.5 * LINE
+    room = 1.5 * LINE
+    slant: dict[str, Any] = {}
+    if axis is axis.axes.xaxis:
+        level = 1.3 * DIGIT * (max(map(len, labels)) + 1)
+        if len(labels) * level <= inches or are_numbers(sweep.axes[name]):
+            room = level
+        else:  # a name that is left out could not be told from its neighbours
+            slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor", "size": 8}
     step = math.ceil(len(labels) * room / inches)
-    axis.set_ticks(range(0, len(labels), step), labels[::step])
+    axis.set_ticks(range(0, len(labels), step), labels[::step], **slant)
     axis.set_label_text(cut(name))
 
 

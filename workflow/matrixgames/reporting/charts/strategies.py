@@ -78,7 +78,7 @@ def _maps(sweep: Sweep, found: ByCase, players: Sequence[str], played: Sequence[
             image = mixes.shade(axes, table, width, height)
             name_axis(axes.xaxis, sweep, names[0], width)
             name_axis(axes.yaxis, sweep, names[1], height)
-            axes.set_title(f"{cut(players[player], 20)}:\n{cut(label, 20)}")
+            axes.set_title(f"{players[player]}:\n{cut(label, 20)}")
     figure.colorbar(image, ax=figure.axes, label="probability", aspect=30)
     add_note(figure, [mixes.key_to_shades(len(found) < len(sweep.rows))])
     return figure

@@ -91,7 +91,7 @@ def tick_text(value: Any) -> str:
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if "/" in text and are_numbers([text]):
         text = exact.as_typed(_exactly(text))
-    return cut(text, 14)
+    return cut(text, 14 if are_numbers([value]) else 24)
 
 
 def cut(text: str, most: int = 30) -> str:

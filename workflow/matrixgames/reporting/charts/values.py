@@ -57,7 +57,11 @@ def _histogram(sweep: Sweep, measure: Measure) -> Figure:
     figure = new_figure(2.8)
     axes = figure.subplots()
     values = [value for own in measure.numbers.values() for value in own]
-    axes.hist(values, bins=min(50, 2 * math.isqrt(len(values)) + 1), edgecolor="white", linewidth=0.4)
+    low, high = min(values), max(values)
+    if high - low <= 1e-9 * abs(high):  # too close for floats to hold the edges between them
+        low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
+    bins = min(50, 2 * math.isqrt(len(values)) + 1)
+    axes.hist(values, bins=bins, range=(low, high), edgecolor="white", linewidth=0.4)
     axes.set(xlabel=measure.name, ylabel="seeds" if measure.is_single else "equilibria, of all the seeds")
     axes.locator_params(axis="y", integer=True)
     missing = _unsolved(sweep, measure)
@@ -95,6 +99,8 @@ def _curves(sweep: Sweep, measure: Measure) -> Figure:
 def _exact_points(
     axes: Axes, cases: list[tuple[float, Row]], measure: Measure, joined: bool, seeded: bool
 ) -> None:
+    if not any(measure.numbers[row["case"]] for _, row in cases):
+        return
     if measure.is_single and not seeded:
         style = "o" if not joined else "o-" if len(cases) <= MOST_MARKED else ".-"
         xs, ys = zip(*((x, measure.first(row)) for x, row in cases))
