@@ -22,7 +22,12 @@ def console(session):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if re.search("```(console|pycon)", p.read_text())], ids=lambda p: p.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * ("$ matrixgames run" in page.read_text()))
+        for page in PAGES
+        if re.search("```(console|pycon)", page.read_text())
+    ],
 )
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

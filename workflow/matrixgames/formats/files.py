@@ -40,9 +40,7 @@ def decode(data: bytes) -> str:
 
 
 def _encoding(data: bytes) -> str:
-    if data.isascii() and b"\0" not in data:  # chardet's models take 0.1 s and 35 MB to load
-        return "ascii"
-    import chardet
+    import chardet  # most jobs read no text, and its import takes a while
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
     if found is None:
