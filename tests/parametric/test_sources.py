@@ -72,6 +72,7 @@ def test_a_generator_that_has_no_formulas_is_refused(generator, message):
         ("poker --over cards=2:5", "sets a size"),
         ("poker --over bet=-1:1", "must not be negative"),
         ("poker --over bet=1:1", "must rise"),
+        ("poker --over bet=0:1e400", "must lie between"),
         ("poker --over bet=1", "NAME=FROM:TO"),
         ("poker --over bet=0:much", "not a number"),
         ("poker --over stake=0:1", "unknown parameter"),

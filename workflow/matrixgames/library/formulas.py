@@ -113,6 +113,8 @@ def _range(ends: Any) -> tuple[Fraction, Fraction]:
     if not isinstance(ends, tuple | list) or len(ends) != 2:
         raise InputError(f"expected its two ends, but found {quoted(ends)}")
     low, high = map(exact.number, ends)
+    if max(abs(low), abs(high)) > 10**300:
+        raise InputError("its ends must lie between -1e300 and 1e300")
     if low >= high:
         raise InputError(f"it must rise, but goes from {exact.shortened(low)} to {exact.shortened(high)}")
     return low, high
