@@ -11,3 +11,4 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     launch.run(options.rest)
+    return 0

@@ -2,31 +2,32 @@
 
 import hashlib
 import json
-import os
+import runpy
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
 
 from matrixgames.errors import at
 from matrixgames.formats import files
 from matrixgames.pipeline import paths
+from matrixgames.pipeline.startup import short_lived
 
 SNAPSHOT = "matrixgames_snapshot"  # the one key of the config that Snakemake is given
 TARGETS = ("all", "formulations", "benchmark")
 
 
-def run(arguments: Sequence[str]) -> NoReturn:
+def run(arguments: Sequence[str]) -> None:
     path, rest = _config_and_rest(list(arguments))
     snapshot = _snapshot(path, rest)
     if "--profile" in rest[:-1]:  # a shipped profile may be given by its name
         index = rest.index("--profile") + 1
         if not Path(rest[index]).exists() and (paths.PROFILES / rest[index]).is_dir():
             rest[index] = str(paths.PROFILES / rest[index])
-    command = [sys.executable, "-P", "-m", "snakemake", "--configfile", str(snapshot)]
-    command += ["--workflow-profile", str(paths.PROFILES / "local"), "--snakefile", str(paths.SNAKEFILE)]
-    # One process, so that a signal meant for the run reaches the run.
-    os.execv(sys.executable, [*command, *rest])
+    own = ["--configfile", str(snapshot), "--workflow-profile", str(paths.PROFILES / "local")]
+    sys.argv[1:] = [*own, "--snakefile", str(paths.SNAKEFILE), *rest]
+    # In this process, so that a signal meant for the run reaches the run.
+    with short_lived():
+        runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
 
 
 def _config_and_rest(arguments: list[str]) -> tuple[Path, list[str]]:

@@ -19,23 +19,16 @@ from typing import Any
 
 from matrixgames import progress
 from matrixgames.errors import CheckError, InputError
+from matrixgames.pipeline import startup
 
 log = logging.getLogger("matrixgames")
-
-
-class _WithoutPandas:
-    """pyarrow loads pandas if it can, which would double a job's start-up. Only users' code needs it."""
-
-    def find_spec(self, name: str, path: object, target: object = None) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("the steps run without pandas", name=name)
 
 
 def main() -> int:
     step, *words = sys.argv[1:]
     words = [sys.stdin.read() if word == "-" else word for word in words]
-    if not any(".py:" in word for word in words):
-        sys.meta_path.insert(0, _WithoutPandas())
+    if not any(".py:" in word for word in words):  # only a user's code may need it
+        startup.hide_pandas()
     run = importlib.import_module(f"matrixgames.pipeline.steps.{step}").run
     arguments = vars(_parser(step, run).parse_args(words))
     path = arguments.pop("log")
@@ -76,4 +69,5 @@ def _parser(step: str, run: Callable[..., None]) -> argparse.ArgumentParser:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with startup.short_lived():
+        sys.exit(main())
