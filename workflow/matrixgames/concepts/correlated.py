@@ -12,7 +12,7 @@ from matrixgames.games.choices import Outline
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.solution import Solution
 
-STRATEGIES, CELLS = 150, 2_500
+STRATEGIES, CELLS = 100, 1_600
 
 
 def _refuse(outline: Outline, request: Request) -> None:

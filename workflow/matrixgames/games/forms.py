@@ -42,13 +42,6 @@ def solvable_form(game: Game, every: bool = False, plain: bool = False) -> Game:
     return FlattenedTree(**{field.name: getattr(matrix, field.name) for field in fields(matrix)}, tree=game)
 
 
-def playable_form(game: Game, method: str) -> Game:
-    game = behavioural_form(game)
-    if isinstance(game, MatrixGame):
-        return game
-    return normal_form(game) if method == "regret-matching" else unfold(game)
-
-
 def behavioural_form(game: Game) -> Game:
     """A tree stays one if a mixture at each information set can do all that a mixed strategy can."""
     if isinstance(game, MatrixGame) or has_perfect_recall(game):

@@ -18,7 +18,9 @@ def greatest_total(game: MatrixGame) -> tuple[Table, list[Table]]:
     A, B = game.payoffs
     cells = np.arange(A.numerators.size).reshape(game.shape)
     incentives = [*_incentives(A, cells), *_incentives(B.T, cells.T)]
-    polyhedron = Polyhedron(cells.size, [(gains, 0) for gains in incentives], [([1] * cells.size, 1)])
+    polyhedron = Polyhedron(
+        cells.size, [(gains, 0) for gains in incentives], [([1] * cells.size, 1)], tangled=True
+    )
     totals = A + B
     lowest = Fraction(int(totals.numerators.min()), totals.denominator)
     best = polyhedron.maximise([total - lowest for row in totals.tolist() for total in row])

@@ -17,16 +17,16 @@ from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.vertex import Basis, Point
 
 
-def solve_linear(model: Any) -> Point:
+def solve_linear(model: Any, settings: dict[str, Any] | None = None) -> Point:
     """Solve a model from `models`."""
-    return _vertex(*_solved(model))
+    return _vertex(*_solved(model, settings or {}))
 
 
 class WarmStart:
     """A model from `models` that stays in HiGHS, so that each objective starts from the last basis."""
 
     def __init__(self, model: Any) -> None:
-        self._highs, self._rows, self._columns = _solved(model)
+        self._highs, self._rows, self._columns = _solved(model, {})
 
     def basis(self, costs: np.ndarray) -> Basis:
         self._highs.changeColsCost(len(costs), np.array(self._columns, dtype=np.int32), costs)
@@ -34,9 +34,9 @@ class WarmStart:
         return _vertex(self._highs, self._rows, self._columns).basis or Basis([], [])
 
 
-def _solved(model: Any) -> tuple[Any, list[int], list[int]]:
+def _solved(model: Any, settings: dict[str, Any]) -> tuple[Any, list[int], list[int]]:
     """HiGHS after its run, and where it keeps the model's limits and variables."""
-    solver, _ = _through_pyomo(model, {})
+    solver, _ = _through_pyomo(model, settings)
     rows = [solver._pyomo_con_to_solver_con_map[limit] for limit in model.limit.values()]
     columns = [solver._pyomo_var_to_solver_var_map[id(z)] for z in model.z.values()]
     return solver._solver_model, rows, columns

@@ -9,7 +9,7 @@ import numpy as np
 
 from matrixgames import exact
 from matrixgames.games.payoffs import Payoffs
-from matrixgames.solvers.lp import highs, models, repair
+from matrixgames.solvers.lp import highs, models, options, repair
 from matrixgames.solvers.lp.matrices import Dense, Sparse
 from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.repair import Infeasible, Unbounded
@@ -33,7 +33,11 @@ class Optimum:
 
 
 class Polyhedron:
-    """The points with `size` coordinates, none negative unless it is `free`, that keep to linear limits."""
+    """The points with `size` coordinates, none negative unless it is `free`, that keep to linear limits.
+
+    `tangled` is for a sparse program on which the simplex method stalls and elimination fills in. It is
+    searched from the interior, and solved as a dense one.
+    """
 
     def __init__(
         self,
@@ -41,6 +45,7 @@ class Polyhedron:
         at_most: Iterable[Limit] = (),
         equal: Iterable[Limit] = (),
         free: Collection[int] = (),
+        tangled: bool = False,
     ) -> None:
         inequalities = list(at_most)
         self._size, self._limits = size, [*inequalities, *equal]
@@ -48,6 +53,7 @@ class Polyhedron:
         self._rows = _signed(len(self._limits), range(len(inequalities), len(self._limits)))
         self._columns = _signed(size, sorted(free))
         self._mirrors = {j: column for column, (j, sign) in enumerate(self._columns) if sign < 0}
+        self._tangled = tangled
         self._search: highs.WarmStart | None = None
 
     def maximise(self, objective: Linear) -> Optimum:
@@ -72,9 +78,13 @@ class Polyhedron:
     def _suggested(self, program: Program) -> Basis:
         if not (program.b and program.c):
             return Basis([], [])
-        self._search = self._search or highs.WarmStart(models.standard_form(_limits_in_floats(program)))
         largest = max(map(abs, program.c)) or 1
-        return self._search.basis(np.array([cost / largest for cost in program.c]))
+        costs = [cost / largest for cost in program.c]
+        if self._tangled:
+            model = models.standard_form(replace(_limits_in_floats(program), c=costs))
+            return highs.solve_linear(model, options.INTERIOR).basis or Basis([], [])
+        self._search = self._search or highs.WarmStart(models.standard_form(_limits_in_floats(program)))
+        return self._search.basis(np.array(costs))
 
     @cached_property
     def _standard_form(self) -> tuple[Dense | Sparse, list[int], list[int]]:
@@ -90,7 +100,7 @@ class Polyhedron:
             bounds.append(sign * top)
             scales.append(scale * bottom)
         shape, places = (len(bounds), len(self._columns)), np.array([rows, columns], dtype=np.int64)
-        if len(entries) <= DENSE * shape[0] * shape[1]:
+        if not self._tangled and len(entries) <= DENSE * shape[0] * shape[1]:
             return Sparse(shape, places[0], places[1], np.array(entries, dtype=object)), bounds, scales
         table = np.zeros(shape, dtype=object)
         table[rows, columns] = entries
