@@ -100,17 +100,17 @@ def of_profile(
     """In a constant-sum game it has the bounds that the profile proves, and the value if they meet."""
     lower, upper = certificate.bounds or (None, None)
     value = lower if lower == upper else None
-    solution = Solution(value, lower, upper, certificate.payoffs, method, details=details, game=game)
-    if value is not None:
-        solution = replace(solution, find_security=partial(tuple, certificate.payoffs))
+    security = None if value is None else partial(tuple, certificate.payoffs)
+    common = value, lower, upper, certificate.payoffs, method
+    solution = partial(Solution, *common, details=details, game=game, find_security=security)
     if isinstance(game, MatrixGame):
         rows, columns = game.row_labels or None, game.column_labels or None
-        return replace(solution, row=profile[0], column=profile[1], rows=rows, columns=columns)
+        return solution(row=profile[0], column=profile[1], rows=rows, columns=columns)
     first, second = (
         {infoset.name: dict(zip(infoset.actions, mix)) for infoset, mix in by_infoset(infosets, strategy)}
         for infosets, strategy in zip(game.infosets, profile)
     )
-    return replace(solution, behaviour=(first, second))
+    return solution(behaviour=(first, second))
 
 
 def mixes(solution: Solution, player: int) -> Behaviour:

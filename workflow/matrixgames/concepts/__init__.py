@@ -1,6 +1,7 @@
 """The questions that can be asked of a game. Each is one file here, and one line in NAMES."""
 
 import importlib
+from functools import cache
 
 from matrixgames.concepts.concept import Concept
 from matrixgames.errors import InputError, unknown
@@ -24,6 +25,7 @@ def module_name(name: str) -> str:
     return f"matrixgames.concepts.{name.replace('-', '_')}"
 
 
+@cache
 def load(name: str) -> Concept:
     # By name, so that an experiment depends on the source of its own concepts alone.
     concept: Concept = importlib.import_module(module_name(name)).CONCEPT

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -94,12 +95,17 @@ def magnitude(integers: np.ndarray) -> int:
 
 def product(matrix: np.ndarray, weights: Sequence[int]) -> list[int]:
     """`matrix @ weights` for integers of any size."""
+    if matrix.size <= 200:  # NumPy's overhead would be most of the work
+        return [sum(map(mul, row, weights)) for row in matrix.tolist()]
     support = [index for index, weight in enumerate(weights) if weight]
     used, block = [weights[index] for index in support], matrix[:, support]
     if block.size < 2000:
         return (block.astype(object) @ np.array(used, dtype=object)).tolist()
+    largest = max(magnitude(block), 1)
+    if block.dtype == np.int64 and largest * sum(map(abs, used)) < 2**63:
+        return (block @ np.array(used, dtype=np.int64)).tolist()
     # Floats add integers exactly up to 2^53, so long weights are cut into limbs that stay below that.
-    room = 53 - (magnitude(block) * len(used)).bit_length()
+    room = 53 - (largest * len(used)).bit_length()
     if room >= 16:
         bits = 32 if room >= 32 else 16
         return from_limbs(block.astype(float) @ _to_limbs(used, bits), bits)

@@ -1,7 +1,7 @@
 """Fictitious play on a matrix game, with exact cumulative payoffs.
 
 Payoffs too long for machine integers are played in legs, on their leading bits. A choice counts only if it
-is sure by more than the bits left out can add up to. At one that is not, a leg on the whole payoffs begins.
+is sure by more than the bits left out can add up to. At one that is not, a leg on all their bits begins.
 """
 
 import math
@@ -28,7 +28,7 @@ START_GRID = 10**6  # times the most plays, it fits a machine integer
 SLICE = 3 * 10**6  # stretches times strategies in one call of the compiled loop, which does not see Ctrl-C
 
 
-def _whole(mix: Strategy) -> np.ndarray:
+def _integer_weights(mix: Strategy) -> np.ndarray:
     """Weights in these proportions; rounded, if they would add up to more than START_GRID."""
     weights, scale = exact.over_common_denominator(mix)
     if scale > START_GRID:
@@ -36,12 +36,16 @@ def _whole(mix: Strategy) -> np.ndarray:
     return np.array(weights, dtype=np.int64)
 
 
+def _pure_weights(size: int, chosen: int) -> np.ndarray:
+    return (np.arange(size) == chosen).astype(np.int64)
+
+
 class _History:
     """One player's payoffs and plays. A play weighs `scale`, so that a mixed start has whole weights too."""
 
     def __init__(self, gains: np.ndarray, start: int | Strategy) -> None:
         self.gains, size = gains, gains.shape[1]
-        self.first = (np.arange(size) == start).astype(np.int64) if isinstance(start, int) else _whole(start)
+        self.first = _pure_weights(size, start) if isinstance(start, int) else _integer_weights(start)
         self.scale = int(self.first.sum())
         self.weights = self.first.copy()
 
@@ -53,23 +57,20 @@ class _Ledger:
         self.own, self.other = own, other
         self.shift = max((magnitude(own.gains) * other.scale * leg).bit_length() - BITS, 0)
 
-    def whole(self) -> Player:
-        return Player(self._whole_gains, self._totals(), self.own.weights, self.own.scale, EXACT)
+    def all_bits(self) -> Player:
+        return Player(self._long_gains, self._totals(), self.own.weights, self.own.scale, EXACT)
 
     def leading_bits(self, margin: int) -> Player:
-        totals = self._totals()
-        best = max(totals)
+        totals = np.array(self._totals(), dtype=object)
         # A strategy too far behind to catch up within a leg may as well be less far.
-        leads = [max(total - best >> self.shift, -(4 << BITS)) for total in totals]
-        return Player(
-            self._short_gains, np.array(leads, dtype=np.int64), self.own.weights, self.own.scale, margin
-        )
+        leads = np.maximum(totals - totals.max() >> self.shift, -(4 << BITS)).astype(np.int64)
+        return Player(self._short_gains, leads, self.own.weights, self.own.scale, margin)
 
     def _totals(self) -> list[int]:
         return product(self.own.gains.T, self.other.weights.tolist())
 
     @cached_property
-    def _whole_gains(self) -> list[list[int]]:
+    def _long_gains(self) -> list[list[int]]:
         return (self.own.gains.astype(object) * self.other.scale).tolist()
 
     @cached_property
@@ -96,10 +97,11 @@ class MatrixReplies:
         if self.iteration >= self._leg_end:
             self._begin_leg()
         plays = min(stop, self._leg_end) - self.iteration
-        made, *self._pair, sure = self._loop(*self._players, plays, self._rules, self._rng)
+        row, column = self._players
+        made, *self._pair, sure = self._loop(tuple(row), tuple(column), plays, tuple(self._rules), self._rng)
         self.iteration += int(made)
         if not sure:
-            self._begin_whole_leg(min(self.iteration, LEG))
+            self._begin_long_leg(min(self.iteration, LEG))
 
     def plans(self) -> list[np.ndarray]:
         return [np.append(1.0, weights / weights.sum()) for weights in self.average()]
@@ -109,21 +111,21 @@ class MatrixReplies:
 
     def last(self) -> Weights:
         row, column = (
-            own.first if self.iteration == 1 else (np.arange(len(own.first)) == chosen).astype(np.int64)
+            own.first if self.iteration == 1 else _pure_weights(len(own.first), chosen)
             for own, chosen in zip(self._histories, self._pair)
         )
         return row, column
 
     def _begin_leg(self) -> None:
         if self._strategies * math.sqrt(self._run.iterations) <= INTERPRETED:
-            return self._begin_whole_leg(self._run.iterations)
+            return self._begin_long_leg(self._run.iterations)
         margin = self._leg + 2 if any(ledger.shift for ledger in self._ledgers) else EXACT
         self._players = [ledger.leading_bits(margin) for ledger in self._ledgers]
         self._loop = compiled(stretches.play_stretches, *stretches.HELPERS)
         self._leg_end, self._rules = self.iteration + self._leg, self._rules_for(SLICE)
 
-    def _begin_whole_leg(self, plays: int) -> None:
-        self._players = [ledger.whole() for ledger in self._ledgers]
+    def _begin_long_leg(self, plays: int) -> None:
+        self._players = [ledger.all_bits() for ledger in self._ledgers]
         self._loop = stretches.play_stretches
         self._leg_end, self._rules = self.iteration + plays, self._rules_for(SLICE // 100)
 

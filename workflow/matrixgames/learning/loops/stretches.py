@@ -29,24 +29,27 @@ class Rules(NamedTuple):
 
 
 def play_stretches(
-    row: Player, column: Player, plays: int, rules: Rules, rng: Generator | None
+    first: tuple, second: tuple, plays: int, settings: tuple, rng: Generator | None
 ) -> tuple[int, int, int, bool]:
     """Make up to so many plays. Returns how many were made, the last pair, and whether every choice was sure.
 
     The loop ends before a choice that is not, and the totals are then of no use.
     `rng` is for random ties, and else is None.
     """
+    # Numba takes plain tuples much more quickly than named ones.
+    row, column, rules = Player(*first), Player(*second), Rules(*settings)
+    has_margins = row.margin != EXACT  # both players have one, or neither
     made = i = j = 0
     best_row, best_column = _gain(row, 0, 0), _gain(column, 0, 0)
     for _ in range(rules.stretches):
         if made == plays:
             break
-        i = _tie_broken(row, best_row, rules.ties, rng)
+        i = best_row if rules.ties == LOWEST else _tie_broken(row, best_row, rng)
         if rules.alternating:
             best_column = _gain(column, i, 1)
-        j = _tie_broken(column, best_column, rules.ties, rng)
+        j = best_column if rules.ties == LOWEST else _tie_broken(column, best_column, rng)
         length = _stays(column, j, i, rules.ties, _stays(row, i, j, rules.ties, plays - made))
-        if not (_is_sure(row, i, j, length) and _is_sure(column, j, i, length)):
+        if has_margins and not (_is_sure(row, i, j, length) and _is_sure(column, j, i, length)):
             return made, i, j, False
         best_row, best_column = _gain(row, j, length), _gain(column, i, length - rules.alternating)
         row.weights[i] += length * row.scale
@@ -67,9 +70,9 @@ def _gain(player: Player, other: int, plays: int) -> int:
     return best
 
 
-def _tie_broken(player: Player, first: int, ties: int, rng: Generator | None) -> int:
+def _tie_broken(player: Player, first: int, rng: Generator | None) -> int:
     # A tie within a margin is not sure, and so must draw no number.
-    if ties == LOWEST or player.margin != EXACT:
+    if player.margin != EXACT:
         return first
     totals = player.totals
     tied = [strategy for strategy in range(first, len(totals)) if totals[strategy] == totals[first]]
@@ -82,7 +85,7 @@ def _stays(player: Player, best: int, other: int, ties: int, most: int) -> int:
     total, gain = totals[best], gains[best]
     for rival in range(len(totals)):
         lead, closing = total - totals[rival], gains[rival] - gain
-        if lead <= max(closing * (most - 1), 0) and rival != best:
+        if (lead <= closing * (most - 1) or not lead) and rival != best:
             lead -= ties == RANDOM or (rival < best) == (ties == LOWEST)  # it would take a tie
             if lead < 0:
                 return 1
@@ -93,8 +96,6 @@ def _stays(player: Player, best: int, other: int, ties: int, most: int) -> int:
 
 def _is_sure(player: Player, best: int, other: int, plays: int) -> bool:
     """Whether `best` leads by more than the margin at the first and at the last of these plays."""
-    if player.margin == EXACT:
-        return True
     totals, gains, close = player.totals, player.gains[other], 0
     for rival in range(len(totals)):
         lead = totals[best] - totals[rival]
