@@ -26,6 +26,12 @@ def general_sum(size, rng):
     return dense(size, rng), dense(size, rng)
 
 
+def opposed(size, rng):
+    """No pure commitment comes near the best, so nearly every reply needs its program."""
+    A = dense(size, rng)
+    return A, dense(size, rng) // 5 - A
+
+
 def family(name, **parameters):
     return lambda _: mg.read(name, parameters)
 
@@ -65,6 +71,6 @@ ROWS = [
     sized("with copies", "max-entropy", with_copies, 200, quick=True),
     sized("of rank 10", "max-entropy", low_rank, 200),
     sized("general-sum", "correlated", general_sum, 20, check=is_obeyed, quick=True),
-    sized("general-sum", "stackelberg", general_sum, 100, check=is_a_best_reply),
+    sized("nearly zero-sum", "stackelberg", opposed, 100, check=is_a_best_reply),
     row("Leduc poker without suits", "sequential", family("leduc"), family("leduc", ranks=2)),
 ]
