@@ -34,9 +34,11 @@ def _table(amounts: Sequence[str], said: Sequence[Sheet]) -> Block:
     rows: list[list[lines.Part]] = []
     for one in said:
         for k, case in enumerate(one.cases):
-            cells = ["" if k else one.label, case.name, line(where(case)), *(line([x]) for x in case.amounts)]
-            first, *more = case.changes or [""]
-            rows += [[*cells, first], *([*[""] * len(cells), change] for change in more)]
+            cells: list[lines.Part] = ["" if k else one.label, case.name, line(where(case))]
+            cells += [line([amount]) for amount in case.amounts]
+            for change in case.changes or [""]:
+                rows.append([*cells, change])
+                cells = [""] * len(cells)
     header = ["", "", "Where", *amounts, "What changes at its start"]
     used = [k for k in range(len(header)) if any(row[k] for row in rows)]
     return blocks.table([header[k] for k in used], ([row[k] for k in used] for row in rows), "l")

@@ -53,7 +53,7 @@ def text(sheet: Sheet) -> str:
 
 
 def _sentence(play: Play) -> Line:
-    words = [f"{play.who} plays "]
+    words = [f"{play.who}: "]
     for action, probability in play.mix:
         words += [action, ", "] if probability == "1" else [f"{action} with probability ", probability, ", "]
     return [*words[:-1], "."]
