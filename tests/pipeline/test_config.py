@@ -162,3 +162,11 @@ def test_a_hosts_config_may_have_other_keys_and_typed_values():
     own = {"game": "poker", "parameters": {"bet": [0.1, 2], "cards": range(2, 4)}, "all": False}
     (one,) = config.of_module({"samples": ["a"], "experiments": {"e": own}}).experiments.values()
     assert [case.key for case in grid.cases(one)][:2] == ["bet=1/10, cards=2", "bet=1/10, cards=3"]
+
+
+def test_a_generators_few_cases_share_a_job_whatever_is_asked_of_them(saved):
+    saved("def game(x):\n    return [[x]]\n", "m.py")
+    asked = "concept: [nash, ranges], all: true"
+    assert (
+        len(batches.plan(experiment(saved, f"game: m.py:game, parameters: {{x: [1, 2, 3]}}, {asked}"))) == 1
+    )

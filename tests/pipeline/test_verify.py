@@ -51,7 +51,9 @@ def test_it_opens_and_holds_without_highs(results):
     script = "import sys; sys.modules['highspy'] = sys.modules['pyomo'] = None; import matrixgames.__main__"
     words = [sys.executable, "-c", script, "verify"]
     done = subprocess.run(words, cwd=results.parent, capture_output=True, text=True)
-    assert done.stdout == "square: 2 checked, all hold\ntable: 2 checked, all hold\ntree: 1 checked, all hold\n"
+    assert (
+        done.stdout == "square: 2 checked, all hold\ntable: 2 checked, all hold\ntree: 1 checked, all hold\n"
+    )
     assert list(loading.load(results.parent / "config.yaml").experiments) == ["table", "tree", "square"]
     folder = Folder(results / "tree")
     assert "highspy" in folder.stamp["versions"] and folder.stamp["solver_options"]["threads"] == 1
@@ -118,7 +120,9 @@ def test_two_cases_with_swapped_labels(cli, results, with_source):
     fault(cli, results / "table")
 
 
-@pytest.mark.parametrize("name", ["table/summary", "table/games", "table/strategies", "table/traces", "square/evidence"])
+@pytest.mark.parametrize(
+    "name", ["table/summary", "table/games", "table/strategies", "table/traces", "square/evidence"]
+)
 @pytest.mark.parametrize("changes", [{}, {"case": "gain=9"}], ids=["repeated", "of no case"])
 def test_a_stray_row(cli, results, name, changes):
     rewrite(results / f"{name}.parquet", lambda rows: [*rows, rows[-1] | changes])

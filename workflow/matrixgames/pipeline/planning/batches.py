@@ -58,12 +58,12 @@ def _costs(experiment: Experiment, files_exist: bool) -> Iterator[float]:
     def usual(case: Case) -> float:
         if name:
             return family.load(name).seconds(**case.parameters)
-        if not experiment["file"]:
-            return min(GENERATED, GENERATED_IN_ALL / len(cases))
-        return FILE_BYTE * Path(making.source_name(experiment, case)).stat().st_size if files_exist else 0
+        is_weighed = experiment["file"] and files_exist
+        return FILE_BYTE * Path(making.source_name(experiment, case)).stat().st_size if is_weighed else 0
 
+    generating = 0 if name or experiment["file"] else min(GENERATED, GENERATED_IN_ALL / len(cases))
     for case in cases:
-        yield sum(concept.seconds(OVERHEAD + usual(case), request) for concept, request in asked)
+        yield generating + sum(concept.seconds(OVERHEAD + usual(case), request) for concept, request in asked)
 
 
 def _boxes(costs: np.ndarray, box: list[np.ndarray]) -> Iterator[list[np.ndarray]]:
