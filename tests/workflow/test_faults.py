@@ -90,3 +90,17 @@ def test_failed_and_timed_out_cases_get_their_rows(tmp_path, cli):
     )
     assert cli("verify", tmp_path / "results")[0] == 0
     assert "x=0" in run(tmp_path, "config.yaml", status=1)
+
+
+@pytest.mark.slow
+def test_an_interrupt_reaches_a_job_that_would_never_end(tmp_path):
+    (tmp_path / "m.py").write_text("def game():\n    open('begun', 'w')\n    return [[sum(range(10**15))]]\n")
+    (tmp_path / "config.yaml").write_text("experiments: {e: {game: m.py:game}}")
+    words = command("run", "config.yaml")
+    with subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        while not (tmp_path / "begun").exists():
+            assert process.poll() is None
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        errors = process.communicate(timeout=120)[1]
+    assert process.returncode == 130 and errors.endswith("interrupted\n") and "failed" not in errors

@@ -2,10 +2,15 @@
 
 import hashlib
 import json
+import logging
 import runpy
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from matrixgames.errors import at
 from matrixgames.formats import files
@@ -26,8 +31,31 @@ def run(arguments: Sequence[str]) -> None:
     own = ["--configfile", str(snapshot), "--workflow-profile", str(paths.PROFILES / "local")]
     sys.argv[1:] = [*own, "--snakefile", str(paths.SNAKEFILE), *rest]
     # In this process, so that a signal meant for the run reaches the run.
-    with short_lived():
+    with short_lived(), _interruptible():
         runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Snakemake waits for its running jobs, and counts on a terminal to have passed Ctrl-C to them."""
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        logging.disable()  # the jobs are about to fail, through no fault of theirs
+        for job in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                job.send_signal(signal.SIGINT)
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    except SystemExit:
+        if not interrupted:
+            raise
+        raise KeyboardInterrupt from None
 
 
 def _config_and_rest(arguments: list[str]) -> tuple[Path, list[str]]:
