@@ -7,7 +7,7 @@ from matrixgames.games.payoffs import product
 
 
 @pytest.mark.parametrize("entry_bits", [0, 1, 14, 15, 16, 30, 31, 32, 60, 200])
-@pytest.mark.parametrize("weight_bits", [1, 31, 32, 64, 500])
+@pytest.mark.parametrize("weight_bits", [1, 26, 27, 31, 32, 64, 500])
 def test_product_is_exact_on_every_route(entry_bits, weight_bits):
     draw = random.Random(0)
     top, heavy = 2**entry_bits - 1, 2**weight_bits - 1

@@ -11,7 +11,7 @@ import numpy as np
 from matrixgames import exact
 from matrixgames.checks.nash import Certificate
 from matrixgames.displayable import Displayable
-from matrixgames.games.choices import Profile, by_infoset
+from matrixgames.games.choices import Profile, by_name
 from matrixgames.games.forms import FlattenedTree, Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.reach import actions_played, reached
@@ -106,10 +106,7 @@ def of_profile(
     if isinstance(game, MatrixGame):
         rows, columns = game.row_labels or None, game.column_labels or None
         return solution(row=profile[0], column=profile[1], rows=rows, columns=columns)
-    first, second = (
-        {infoset.name: dict(zip(infoset.actions, mix)) for infoset, mix in by_infoset(infosets, strategy)}
-        for infosets, strategy in zip(game.infosets, profile)
-    )
+    first, second = map(by_name, game.infosets, profile)
     return solution(behaviour=(first, second))
 
 

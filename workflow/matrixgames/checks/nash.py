@@ -4,7 +4,7 @@ Everything that the package calls exact has passed through `certify`, which know
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -17,10 +17,9 @@ from matrixgames.games.choices import Pair, Profile, action_count, by_infoset
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import product
+from matrixgames.games.plans import own_payoffs
 from matrixgames.games.sequence_form import SequenceForm, sequence_form
 from matrixgames.games.tree import Chance, GameTree, Leaf
-
-Weights = tuple[list[int], int]
 
 
 @dataclass(frozen=True)
@@ -58,10 +57,9 @@ def certify(game: Game, profile: Profile) -> Certificate:
 
 def _certificate(game: Game, profile: Profile) -> Certificate:
     if isinstance(game, MatrixGame):
-        mixes = [_checked_mixes(game, profile, player)[0] for player in (0, 1)]
-        return _of_both(game, partial(_in_matrix, game, mixes))
+        return certify_mixes(game, [_checked_weights(game, profile, player)[0] for player in (0, 1)])
     for player in (0, 1):
-        _checked_mixes(game, profile, player)
+        _checked_weights(game, profile, player)
     if game.perfect_information:
         return _of_both(game, partial(_in_nodes, game, profile))
     form = sequence_form(game)
@@ -69,6 +67,11 @@ def _certificate(game: Game, profile: Profile) -> Certificate:
         raise CheckError("a game without perfect recall is checked in its normal form")
     plans = [exact.over_common_denominator(form.realisation(k, profile[k]))[0] for k in (0, 1)]
     return certify_plans(game, plans)
+
+
+def certify_mixes(game: MatrixGame, weights: Sequence[list[int]]) -> Certificate:
+    """For weights on each player's strategies that are known to be from 0 up, and not all 0."""
+    return _of_both(game, partial(_in_matrix, game, weights))
 
 
 def certify_plans(tree: GameTree, plans: list[list[int]]) -> Certificate:
@@ -99,7 +102,7 @@ def _of_both(game: Game, expected_and_best: Callable[[int], Pair]) -> Certificat
     return Certificate((first[0], second[0]), (first[1], second[1]), game.total)
 
 
-def _checked_mixes(game: Game, profile: Profile, player: int) -> list[Weights]:
+def _checked_weights(game: Game, profile: Profile, player: int) -> list[list[int]]:
     """Each over its own denominator: one for all information sets could have millions of digits."""
     infosets, name, mixes = game.infosets[player], game.players[player], []
     if len(profile[player]) != action_count(infosets):
@@ -110,19 +113,18 @@ def _checked_mixes(game: Game, profile: Profile, player: int) -> list[Weights]:
         if min(weights) < 0 or sum(weights) != scale:
             place = f" at {infoset.name}" if infoset.name else ""
             raise CheckError(f"the strategy of {name}{place} is not a probability distribution")
-        mixes.append((weights, scale))
+        mixes.append(weights)
     return mixes
 
 
-def _in_matrix(game: MatrixGame, mixes: list[Weights], player: int) -> Pair:
-    (own, own_scale), (other, scale) = mixes[player], mixes[1 - player]
-    payoffs = game.payoffs[1].T if player else game.A
-    gains, scale = product(payoffs.numerators, other), scale * payoffs.denominator
+def _in_matrix(game: MatrixGame, weights: Sequence[list[int]], player: int) -> Pair:
+    own, other, payoffs = weights[player], weights[1 - player], own_payoffs(game, player)
+    gains, scale = product(payoffs.numerators, other), sum(other) * payoffs.denominator
     most = max(gains)
     # In an equilibrium each of these terms is 0, which spares multiplying long numbers.
     regret = sum(weight * (most - gain) for weight, gain in zip(own, gains) if weight)
     best = Fraction(most, scale)
-    return best - Fraction(regret, own_scale * scale) if regret else best, best
+    return best - Fraction(regret, sum(own) * scale) if regret else best, best
 
 
 def _in_sequences(form: SequenceForm, plans: list[list[int]], player: int) -> Pair:
@@ -133,6 +135,12 @@ def _in_sequences(form: SequenceForm, plans: list[list[int]], player: int) -> Pa
 
 
 def _in_nodes(tree: GameTree, profile: Profile, player: int) -> Pair:
+    expected, best = node_values(tree, profile, player)
+    return expected[0], best[0]
+
+
+def node_values(tree: GameTree, profile: Profile, player: int) -> tuple[list[Fraction], list[Fraction]]:
+    """With perfect information, what the player expects from each node on, and could get by a best reply."""
     mixes = [[block for _, block in by_infoset(tree.infosets[who], profile[who])] for who in (0, 1)]
     expected, best = [exact.ZERO] * len(tree.nodes), [exact.ZERO] * len(tree.nodes)
     for index in reversed(range(len(tree.nodes))):
@@ -147,4 +155,4 @@ def _in_nodes(tree: GameTree, profile: Profile, player: int) -> Pair:
             best[index] = sum((p * best[child] for p, child in played), exact.ZERO)
         else:
             best[index] = max(best[child] for child in node.children)
-    return expected[0], best[0]
+    return expected, best

@@ -1,15 +1,12 @@
 """The check of strategies that are given as integer weights on the actions, as a trace keeps them."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from operator import mul
 
-from matrixgames.checks.nash import Certificate, certify, certify_plans
+from matrixgames.checks.nash import Certificate, certify, certify_mixes, certify_plans
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import action_count, strategy_from_weights
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import product
 from matrixgames.games.sequence_form import SequenceForm, sequence_form
 from matrixgames.games.tree import GameTree
 
@@ -20,22 +17,13 @@ def certify_weights(game: Game, weights: Sequence[list[int]]) -> Certificate:
         if len(own) != action_count(infosets) or min(own, default=0) < 0:
             raise CheckError(f"the weights of {player} do not fit the game")
     if isinstance(game, MatrixGame) and all(map(any, weights)):
-        return _certify_mixes(game, weights)
+        return certify_mixes(game, weights)
     if isinstance(game, GameTree) and not game.shares_nodes and (form := sequence_form(game)).perfect_recall:
         plans = [_plan(form, player, weights[player]) for player in (0, 1)]
         if plans[0] and plans[1]:
             return certify_plans(game, plans)
     row, column = map(strategy_from_weights, game.infosets, weights)
     return certify(game, (row, column))
-
-
-def _certify_mixes(game: MatrixGame, weights: Sequence[list[int]]) -> Certificate:
-    payoffs, best = [], []
-    for matrix, own, other in zip((game.A, game.payoffs[1].T), weights, weights[::-1]):
-        gains, scale = product(matrix.numerators, other), sum(other) * matrix.denominator
-        payoffs.append(Fraction(sum(map(mul, own, gains)), sum(own) * scale))
-        best.append(Fraction(max(gains), scale))
-    return Certificate((payoffs[0], payoffs[1]), (best[0], best[1]), game.total)
 
 
 def _plan(form: SequenceForm, player: int, weights: list[int]) -> list[int]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from matrixgames import exact, limits
 from matrixgames.errors import InputError, quoted
-from matrixgames.games.choices import Infoset, distinct
+from matrixgames.games.choices import Infoset, named_apart
 from matrixgames.games.formula import Formula, Term
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.tree import CHANCE, LEAF, GameTree, Lottery
@@ -63,7 +63,7 @@ class TreeBuilder:
             starts=offsets(np.bincount(parents, minlength=len(self._movers))),
             children=np.array(self._children, dtype=np.int32)[np.argsort(parents, kind="stable")],
             labels=self._labels,
-            infosets=(_named_apart(first), _named_apart(second)),
+            infosets=(named_apart(first), named_apart(second)),
             lotteries=lotteries,
             outcomes=outcomes,
             players=players,
@@ -90,11 +90,6 @@ def offsets(counts: np.ndarray) -> np.ndarray:
 def _key(terms: Sequence[Term]) -> tuple:
     # Integers hash far faster than Fractions do.
     return tuple(id(term) if isinstance(term, Formula) else term.as_integer_ratio() for term in terms)
-
-
-def _named_apart(infosets: Sequence[Infoset]) -> tuple[Infoset, ...]:
-    names = distinct(infoset.name for infoset in infosets)
-    return tuple(Infoset(name, infoset.actions) for name, infoset in zip(names, infosets))
 
 
 def validated(tree: GameTree) -> GameTree:

@@ -41,6 +41,11 @@ def by_infoset(
         start += len(infoset.actions)
 
 
+def by_name(infosets: Iterable[Infoset], flat: Sequence[Entry]) -> dict[str, dict[str, Entry]]:
+    """As {information set: {action: entry}}."""
+    return {infoset.name: dict(zip(infoset.actions, block)) for infoset, block in by_infoset(infosets, flat)}
+
+
 def action_count(infosets: Iterable[Infoset]) -> int:
     return sum(len(infoset.actions) for infoset in infosets)
 
@@ -64,3 +69,10 @@ def distinct(labels: Iterable[str]) -> tuple[str, ...]:
     if len(counts) == len(filled):
         return tuple(filled)
     return distinct(label if counts[label] == 1 else f"{label} #{k}" for k, label in enumerate(filled, 1))
+
+
+def named_apart(infosets: Sequence[Infoset]) -> tuple[Infoset, ...]:
+    names = distinct(infoset.name for infoset in infosets)
+    return tuple(
+        one if name == one.name else Infoset(name, one.actions) for name, one in zip(names, infosets)
+    )

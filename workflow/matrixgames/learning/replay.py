@@ -8,6 +8,7 @@ import numpy as np
 
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import product
+from matrixgames.games.plans import own_payoffs
 from matrixgames.learning.trace import Trace
 
 
@@ -39,7 +40,7 @@ def cumulative_payoffs(trace: Trace, checkpoint: int, player: int) -> list[Fract
     """What each of the player's strategies would have gained against the other's plays so far."""
     game = trace.game
     assert isinstance(game, MatrixGame)
-    payoffs = game.payoffs[1].T if player else game.A
+    payoffs = own_payoffs(game, player)
     totals = product(payoffs.numerators, trace.weights[1 - player][checkpoint].tolist())
     return [Fraction(total, payoffs.denominator) for total in totals]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from matrixgames import exact
 from matrixgames.games.builder import unfold, unfolded_size
-from matrixgames.games.choices import by_infoset
+from matrixgames.games.choices import by_name
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.tree import GameTree
 from matrixgames.learning import dynamic
@@ -23,6 +23,7 @@ from matrixgames.reporting.frames import frame, labelled, records
 from matrixgames.reporting.pictures import curves
 from matrixgames.reporting.pictures import table as drawn_table
 from matrixgames.reporting.pictures.scene import PLAYER_COLOURS
+from matrixgames.reporting.sampling import evenly
 from matrixgames.solution import Equilibria, Solution
 
 __all__ = ["frame", "html"]
@@ -182,12 +183,9 @@ def _trace(trace: Trace) -> Iterator[Block]:
         ]
         titles = line("iteration"), line("regret" if game.total is None else "value")
         yield Figure(partial(curves.picture, lines, ticks, titles), line("Of the average strategies."))
-    shown = sorted({round(k * (len(every) - 1) / (CHECKPOINTS_SHOWN - 1)) for k in range(CHECKPOINTS_SHOWN)})
-    rows = ([f"{every[k]['iteration']:,}", *(every[k][key] for key in names)] for k in shown)
+    shown = evenly(every, CHECKPOINTS_SHOWN)
+    rows = ([f"{record['iteration']:,}", *(record[key] for key in names)] for record in shown)
     yield table(["iteration", *names.values()], rows, "r")
     for name, infosets, strategy in zip(game.players, game.infosets, trace.profile()):
-        mixes = {
-            infoset.name: dict(zip(infoset.actions, map(exact.to_float, mix)))
-            for infoset, mix in by_infoset(infosets, strategy)
-        }
+        mixes = by_name(infosets, list(map(exact.to_float, strategy)))
         yield from behaviour_table(name, mixes, isinstance(game, GameTree))

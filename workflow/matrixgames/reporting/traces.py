@@ -6,10 +6,11 @@ from fractions import Fraction
 from typing import Any
 
 from matrixgames import exact
-from matrixgames.games.choices import by_infoset, distinct
+from matrixgames.games.choices import by_name, distinct
 from matrixgames.learning import dynamic
 from matrixgames.learning.trace import Trace
 from matrixgames.reporting import terminal
+from matrixgames.reporting.sampling import evenly
 
 CHECKPOINTS_SHOWN = 12
 
@@ -57,10 +58,8 @@ def trace_text(trace: Trace, sign: int) -> str:
 
 
 def _table(trace: Trace, sign: int) -> list[str]:
-    final = len(trace.iterations) - 1
-    shown = sorted({round(k * final / (CHECKPOINTS_SHOWN - 1)) for k in range(CHECKPOINTS_SHOWN)})
-    rows = [["iteration", *_figures(trace, final, sign)]]
-    for checkpoint in shown:
+    rows = [["iteration", *_figures(trace, -1, sign)]]
+    for checkpoint in evenly(range(len(trace.iterations)), CHECKPOINTS_SHOWN):
         figures = _figures(trace, checkpoint, sign).values()
         rows.append([f"{trace.iterations[checkpoint]:,}", *map(exact.to_decimal, figures)])
     widths = [max(map(len, column)) for column in zip(*rows)]
@@ -92,7 +91,4 @@ def _findings(trace: Trace, sign: int) -> Iterator[str]:
 
 def _strategies(trace: Trace) -> Iterator[str]:
     for player, infosets, strategy in zip(trace.game.players, trace.game.infosets, trace.profile()):
-        mixes = {
-            infoset.name: dict(zip(infoset.actions, mix)) for infoset, mix in by_infoset(infosets, strategy)
-        }
-        yield from terminal.strategy(player, mixes, exact.to_decimal)
+        yield from terminal.strategy(player, by_name(infosets, strategy), exact.to_decimal)

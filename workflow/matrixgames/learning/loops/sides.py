@@ -10,6 +10,7 @@ import numpy as np
 from matrixgames.games.builder import offsets
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.plans import own_payoffs
 from matrixgames.games.sequence_form import Fork, SequenceForm, sequence_form
 from matrixgames.learning.loops import passes
 from matrixgames.learning.loops.lazy import Loop, compiled
@@ -67,7 +68,7 @@ def _preparation(steps: int) -> Callable[[Loop], Loop]:
 
 
 def _of_matrix(game: MatrixGame, player: int, prepared: Callable[[Loop], Loop]) -> Side:
-    payoffs = game.payoffs[1].T if player else game.A
+    payoffs = own_payoffs(game, player)
     floats, count = payoffs.floats(), payoffs.shape[0]
     low = Fraction(int(payoffs.numerators.min()), payoffs.denominator)
     high = low + payoffs.range

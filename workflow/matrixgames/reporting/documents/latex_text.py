@@ -62,10 +62,10 @@ class Lettering:
 def _definition(word: str, number: int) -> str:
     steps = []
     for kind, points in fonts.outline(word):
-        places = [f"({x:.3f},{y:.3f})" for x, y in points]
+        coordinates = [f"({x:.3f},{y:.3f})" for x, y in points]
         if kind == "curve":
-            steps.append("..controls{}and{}..{}".format(*places))
+            steps.append("..controls{}and{}..{}".format(*coordinates))
         else:
-            steps.append({"move": "{}", "line": "--{}", "close": "--cycle"}[kind].format(*places))
+            steps.append({"move": "{}", "line": "--{}", "close": "--cycle"}[kind].format(*coordinates))
     lines = ("".join(steps[start : start + 4]) for start in range(0, len(steps), 4))
     return rf"\newword{{{number}}}{{(0,0)" + "\n".join(lines) + "}"

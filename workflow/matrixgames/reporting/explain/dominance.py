@@ -11,9 +11,9 @@ from matrixgames.reporting.explain.tables import (
     SIDES,
     named,
     names,
-    own_payoffs,
     payoff_numerals,
     payoff_table,
+    shown_payoffs,
     size,
 )
 
@@ -29,7 +29,7 @@ def dominance(reduction: Reduction, weak: bool) -> Iterator[Block]:
             "A strategy is dominated if another, or a mixture of others, is never worse and sometimes "
             "better; strictly so if that is always better. Removing it leaves the value as it is. {} prefers "
             "greater entries, and {} smaller ones.",
-            *reduction.whole.players,
+            *reduction.original.players,
         )
     else:
         yield paragraph(
@@ -43,9 +43,9 @@ def dominance(reduction: Reduction, weak: bool) -> Iterator[Block]:
 
 
 def _removal(reduction: Reduction, removal: Removal) -> Iterator[Block]:
-    game, player = reduction.whole, removal.player
+    game, player = reduction.original, removal.player
     replies = reduction.before(removal.round).kept(1 - player)
-    payoffs, labels, write = own_payoffs(game, player), names(game, player), payoff_numerals(game)
+    payoffs, labels, write = shown_payoffs(game, player), names(game, player), payoff_numerals(game)
     worse = [payoffs[removal.strategy][k] for k in replies]
     better = [sum((p * payoffs[own][k] for own, p in removal.mixture), Fraction()) for k in replies]
     how = "weakly" if any(a == b for a, b in zip(worse, better)) else "strictly"

@@ -8,7 +8,14 @@ from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.documents.blocks import Block, Equations, equation, paragraph
 from matrixgames.reporting.documents.lines import Line, listed, say
 from matrixgames.reporting.explain.algebra import blend, linear, variables
-from matrixgames.reporting.explain.tables import expected, named, names, own_payoffs, payoff_numerals, support
+from matrixgames.reporting.explain.tables import (
+    expected,
+    named,
+    names,
+    payoff_numerals,
+    shown_payoffs,
+    support,
+)
 
 
 def indifference(game: MatrixGame, profile: Profile, mixer: int) -> Iterator[Block]:
@@ -35,7 +42,7 @@ def _aim(game: MatrixGame, other: int, replies: list[int]) -> Line:
 
 def _crossing_pair(game: MatrixGame, other: int, own: list[int], tied: list[int]) -> list[int]:
     """Two tied replies whose payoffs are not the same line."""
-    rows = own_payoffs(game, other)
+    rows = shown_payoffs(game, other)
     different = [reply for reply in tied if rows[reply][own[0]] != rows[tied[0]][own[0]]]
     return sorted([tied[0], different[0]]) if different else []
 
@@ -44,7 +51,7 @@ def _one_unknown(
     game: MatrixGame, profile: Profile, mixer: int, pair: list[int], level: Fraction
 ) -> Iterator[Block]:
     (first, second), letter, labels = support(profile[mixer]), "pq"[mixer], names(game, mixer)
-    rows, write = own_payoffs(game, 1 - mixer), payoff_numerals(game)
+    rows, write = shown_payoffs(game, 1 - mixer), payoff_numerals(game)
     yield paragraph(
         f"{{}} plays {{}} with probability ${letter}$ and {{}} with probability $1 - {letter}${{}}:",
         *(game.players[mixer], named(labels[first]), named(labels[second]), _aim(game, 1 - mixer, pair)),
@@ -61,7 +68,7 @@ def _several_unknowns(
     game: MatrixGame, profile: Profile, mixer: int, tied: list[int], level: Fraction
 ) -> Iterator[Block]:
     own, other, write = support(profile[mixer]), 1 - mixer, payoff_numerals(game)
-    unknowns, rows = variables(mixer, game.shape[mixer]), own_payoffs(game, other)
+    unknowns, rows = variables(mixer, game.shape[mixer]), shown_payoffs(game, other)
     common = "v" if game.total == 0 else "uw"[other]
     played = listed(say("{} (${}$)", named(names(game, mixer)[k]), unknowns[k]) for k in own)
     yield paragraph("{} mixes {}{}:", game.players[mixer], played, _aim(game, other, tied))

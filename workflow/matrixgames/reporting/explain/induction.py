@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from matrixgames import exact
-from matrixgames.games.choices import Pair, Profile
+from matrixgames.checks.nash import node_values
+from matrixgames.games.choices import Profile
+from matrixgames.games.plans import gains_against
 from matrixgames.games.sequence_form import sequence_form
 from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
 from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
 from matrixgames.reporting.documents.lines import Part, joined, numeral, say
 from matrixgames.reporting.explain.tables import marked
-from matrixgames.reporting.pictures.tree import Mixes, node_mixes
+from matrixgames.reporting.pictures.tree import node_mixes
 
 MOST_ROWS = 80
 
@@ -32,7 +34,7 @@ def backward_induction(tree: GameTree, profile: Profile) -> Iterator[Block]:
         " A chance node is worth the average of its branches, weighted by their probabilities."
         * bool(tree.lotteries),
     )
-    worth = _worth(tree, mixes)
+    worth = list(zip(*(node_values(tree, profile, player)[0] for player in (0, 1))))
     rows: list[list[Part]] = []
     for index in (index for level in reversed(list(tree.levels())) for index in level.tolist()):
         node = tree.nodes[index]
@@ -64,28 +66,17 @@ def _name(tree: GameTree, index: int) -> str:
     return "an end" if isinstance(node, Leaf) else "/".join(tree.path(index)) or "start"
 
 
-def _worth(tree: GameTree, mixes: Mixes) -> dict[int, Pair]:
-    worth: dict[int, Pair] = {}
-    for index, node in reversed(list(enumerate(tree.nodes))):
-        first, second = (
-            sum((p * worth[child][player] for p, child in zip(mixes[index], node.children)), Fraction())
-            for player in (0, 1)
-        )
-        worth[index] = node.payoffs if isinstance(node, Leaf) else (first, second)
-    return worth
-
-
 def action_values(tree: GameTree, profile: Profile, player: int) -> list[list[Part]]:
     """A row for each action of the sets that play reaches, with what it is worth to the player."""
     form = sequence_form(tree)
-    plan, scale = exact.over_common_denominator(form.realisation(1 - player, profile[1 - player]))
-    values = form.rolled_back(player, form.gains(player, plan))
+    gains, scale = gains_against(form, player, profile[1 - player])
+    values = form.rolled_back(player, gains)
     own, chances = form.realisation(player, profile[player]), _chances_of_reaching(tree, profile, player)
     rows: list[list[Part]] = []
     for fork in sorted(form.forks[player]):
         infoset, chance = tree.infosets[player][fork.infoset], chances[fork.infoset]
         if chance and own[fork.parent]:
-            worths = (Fraction(values[k], scale * form.denominator) / chance for k in fork.sequences)
+            worths = (Fraction(values[k], scale) / chance for k in fork.sequences)
             place: list[Part] = [infoset.name, chance * own[fork.parent]]
             for action, worth, sequence in zip(infoset.actions, worths, fork.sequences):
                 rows.append([*place, action, marked(numeral(worth), own[sequence])])

@@ -8,7 +8,7 @@ from matrixgames.reporting.documents.blocks import Block, Equations, equation, h
 from matrixgames.reporting.documents.lines import Line, listed, math, say
 from matrixgames.reporting.explain.algebra import linear, variables
 from matrixgames.reporting.explain.indifference import indifference
-from matrixgames.reporting.explain.tables import named, names, own_payoffs, payoff_numerals
+from matrixgames.reporting.explain.tables import named, names, payoff_numerals, shown_payoffs
 
 
 def programs(game: MatrixGame, profile: Profile) -> Iterator[Block]:
@@ -42,7 +42,7 @@ def _program(game: MatrixGame, player: int) -> Equations:
     goal, relation = (("maximise", ">= v"), ("minimise", "<= v"))[player]
     constraints = [
         equation(linear(zip(row, unknowns), write), relation, name, "" if position else "subject to")
-        for position, (row, name) in enumerate(zip(own_payoffs(game, 1 - player), names(game, 1 - player)))
+        for position, (row, name) in enumerate(zip(shown_payoffs(game, 1 - player), names(game, 1 - player)))
     ]
     probabilities = equation(" + ".join(unknowns), "= 1"), equation(", ".join(unknowns), ">= 0")
     return Equations((equation("v", lead=goal), *constraints, *probabilities))

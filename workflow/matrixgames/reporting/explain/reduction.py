@@ -17,7 +17,7 @@ ROUND_WEIGHTS = [Fraction(1, 2), Fraction(1, 3), Fraction(1, 4), Fraction(2, 5),
 
 @dataclass(frozen=True)
 class Reduction:
-    whole: MatrixGame
+    original: MatrixGame
     removals: Sequence[Removal] = ()
 
     @property
@@ -30,16 +30,16 @@ class Reduction:
 
     def kept(self, player: int) -> list[int]:
         gone = {removal.strategy for removal in self.removals if removal.player == player}
-        return [strategy for strategy in range(self.whole.shape[player]) if strategy not in gone]
+        return [strategy for strategy in range(self.original.shape[player]) if strategy not in gone]
 
     @property
     def game(self) -> MatrixGame:
-        return restricted(self.whole, self.kept(0), self.kept(1))
+        return restricted(self.original, self.kept(0), self.kept(1))
 
     def lifted(self, profile: Profile) -> Profile:
         """Strategies of what is left, as strategies of the whole game."""
         given = [dict(zip(self.kept(player), profile[player])) for player in (0, 1)]
-        x, y = (tuple(own.get(k, exact.ZERO) for k in range(n)) for own, n in zip(given, self.whole.shape))
+        x, y = (tuple(own.get(k, exact.ZERO) for k in range(n)) for own, n in zip(given, self.original.shape))
         return x, y
 
 

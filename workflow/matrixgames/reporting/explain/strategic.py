@@ -27,8 +27,8 @@ def shown_form(tree: GameTree) -> NormalForm | None:
     """None if it cannot be made to fit."""
     if math.prod(_shape(tree)) > MOST_CELLS:
         return None
-    whole = with_names(normal_form(tree))
-    full = Reduction(whole) if fits(whole.shape) else removed(whole, weak=True)
+    original = with_names(normal_form(tree))
+    full = Reduction(original) if fits(original.shape) else removed(original, weak=True)
     for rounds in range(full.rounds + 1):
         reduction = full.before(rounds + 1)
         if fits((game := reduction.game).shape):

@@ -6,7 +6,7 @@ from typing import Any
 from matrixgames.games.tree import GameTree
 from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
 from matrixgames.reporting.documents.lines import Line, Part, counted, line, say
-from matrixgames.reporting.explain.tables import mixture, size, verdict
+from matrixgames.reporting.explain.tables import mixture, size, value_sentence
 from matrixgames.solution import Behaviour, Solution, mixes
 
 MOST_ROWS = 40
@@ -32,7 +32,7 @@ def summary(game: Any, solution: Solution) -> Iterator[Block]:
 def outcome(solution: Solution) -> Line:
     first, second = solution.game.players
     if solution.exact and solution.value is not None:
-        return verdict((first, second), solution.payoffs)
+        return value_sentence((first, second), solution.payoffs)
     if solution.value is not None:
         return say("The value is about {} to {}.", solution.value, first)
     if solution.lower is not None:

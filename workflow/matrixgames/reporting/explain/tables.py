@@ -53,15 +53,15 @@ def size(shape: Sequence[int]) -> Line:
     return line(first, " ", Math("x", r"\times"), " ", second)
 
 
-def own_payoffs(game: MatrixGame, player: int) -> list[list[Fraction]]:
+def shown_payoffs(game: MatrixGame, player: int) -> list[list[Fraction]]:
     """A row for each of the player's strategies. Without B they are the first player's payoffs."""
     payoffs = game.A if game.B is None else game.payoffs[player]
     return (payoffs.T if player else payoffs).tolist()
 
 
 def expected(game: MatrixGame, player: int, other: Strategy) -> list[Fraction]:
-    """Of `own_payoffs`, against the other player's mixture."""
-    return [sum(map(mul, row, other), Fraction()) for row in own_payoffs(game, player)]
+    """Of `shown_payoffs`, against the other player's mixture."""
+    return [sum(map(mul, row, other), Fraction()) for row in shown_payoffs(game, player)]
 
 
 def support(strategy: Strategy) -> list[int]:
@@ -80,18 +80,18 @@ def corner(game: MatrixGame) -> Line:
     return joined(game.players, " \\ ")
 
 
-def payoff_rows(game: MatrixGame, marks: Sequence[Cells] = ((), ())) -> list[list[Line]]:
-    """`marks` has, for each player, the cells in which that player's payoff is singled out."""
+def payoff_rows(game: MatrixGame, starred: Sequence[Cells] = ((), ())) -> list[list[Line]]:
+    """`starred` has, for each player, the cells in which that player's payoff is singled out."""
     write, shown = payoff_numerals(game), game.payoffs[: 1 if game.B is None else 2]
 
     def cell(place: tuple[int, int]) -> Line:
-        return joined(marked(write(payoffs[place]), place in own) for payoffs, own in zip(shown, marks))
+        return joined(marked(write(payoffs[place]), place in own) for payoffs, own in zip(shown, starred))
 
     return [[line(name), *(cell((i, j)) for j in range(game.shape[1]))] for i, name in enumerate(game.rows)]
 
 
-def payoff_table(game: MatrixGame, marks: Sequence[Cells] = ((), ())) -> Table:
-    return table([corner(game), *game.columns], payoff_rows(game, marks), "lr" if game.B is None else "lc")
+def payoff_table(game: MatrixGame, starred: Sequence[Cells] = ((), ())) -> Table:
+    return table([corner(game), *game.columns], payoff_rows(game, starred), "lr" if game.B is None else "lc")
 
 
 def mixture(labels: Iterable[str], probabilities: Iterable[Fraction]) -> Line:
@@ -101,7 +101,7 @@ def mixture(labels: Iterable[str], probabilities: Iterable[Fraction]) -> Line:
     )
 
 
-def verdict(players: tuple[str, str], payoffs: Pair) -> Line:
+def value_sentence(players: tuple[str, str], payoffs: Pair) -> Line:
     first, second = payoffs
     favour = (
         line("The game is fair") if first == second else line("The game favours ", players[first < second])

@@ -16,7 +16,7 @@ from matrixgames.reporting.explain.minimax import minimax
 from matrixgames.reporting.explain.solved import as_behaviour, equilibrium
 from matrixgames.reporting.explain.strategic import NormalForm, strategic_form
 from matrixgames.reporting.explain.summary import cut
-from matrixgames.reporting.explain.tables import mixture, verdict
+from matrixgames.reporting.explain.tables import mixture, value_sentence
 from matrixgames.reporting.pictures import tree as drawn
 
 MOST_LEAVES, MOST_LEVELS = 48, 11  # of a picture on a page
@@ -116,7 +116,7 @@ def _conclusion(tree: GameTree, profile: Profile, origin: Line) -> Iterator[Bloc
             payoffs[1],
         )
     else:
-        yield paragraph("{}{} These choices are optimal:", origin, verdict(tree.players, payoffs))
+        yield paragraph("{}{} These choices are optimal:", origin, value_sentence(tree.players, payoffs))
     for player in (0, 1):
         yield from _behaviour(tree, profile, player)
     if can_be_shown(tree):

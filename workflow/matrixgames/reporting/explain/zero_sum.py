@@ -13,7 +13,7 @@ from matrixgames.reporting.explain.minimax import minimax, saddle_points
 from matrixgames.reporting.explain.programs import programs
 from matrixgames.reporting.explain.reduction import by_hand
 from matrixgames.reporting.explain.solved import equilibrium
-from matrixgames.reporting.explain.tables import SIDES, expected, marked, names, verdict
+from matrixgames.reporting.explain.tables import SIDES, expected, marked, names, value_sentence
 
 
 def steps(game: MatrixGame) -> tuple[list[Block], Profile]:
@@ -39,7 +39,7 @@ def steps(game: MatrixGame) -> tuple[list[Block], Profile]:
 def conclusion(game: MatrixGame, profile: Profile) -> Iterator[Block]:
     payoffs = certify_equilibrium(game, profile).payoffs
     yield heading("The solution")
-    yield paragraph("{} These strategies are optimal:", verdict(game.players, payoffs))
+    yield paragraph("{} These strategies are optimal:", value_sentence(game.players, payoffs))
     for player in (0, 1):
         yield table([game.players[player], *names(game, player)], [["probability", *profile[player]]])
     yield heading("The check")

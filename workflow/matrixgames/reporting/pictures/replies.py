@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.plans import own_payoffs
 from matrixgames.reporting.documents.lines import say
 from matrixgames.reporting.pictures import axes
 from matrixgames.reporting.pictures.scene import (
@@ -24,7 +25,7 @@ Corner = tuple[Fraction | int, Fraction | int]
 
 def advantages(game: MatrixGame, player: int) -> tuple[Fraction, Fraction]:
     """What the first strategy gains over the second, when the other's first has probability 0, and 1."""
-    (a, b), (c, d) = (game.payoffs[1].T if player else game.A).tolist()
+    (a, b), (c, d) = own_payoffs(game, player).tolist()
     return b - d, a - c
 
 

@@ -33,23 +33,23 @@ def picture(tree: GameTree, profile: Profile | None = None, mathematics: bool = 
         Notes(label(action), label(mover, colour=colour, size=SMALL), label(payoffs, width=40))
         for (action, mover, payoffs), colour in zip(_captions(tree, mixes), colours)
     ]
-    places = layout(nodes, notes)
+    placed = layout(nodes, notes)
     shapes: list[Shape] = [
-        Stroke(sorted(places.points[index] for index in group), colours[group[0]], 0.9, dashed=True)
-        for group in places.sets
+        Stroke(sorted(placed.points[index] for index in group), colours[group[0]], 0.9, dashed=True)
+        for group in placed.sets
     ]
     for index, node in enumerate(nodes):
         played = mixes[index] if isinstance(node, Decision) else ()
-        shapes += _branches(places, index, node.children, played, colours[index])
+        shapes += _branches(placed, index, node.children, played, colours[index])
         shapes += [
-            notes[k].action.at(places.bends[index] + 2, places.points[k][1] - 1, 0, 1) for k in node.children
+            notes[k].action.at(placed.bends[index] + 2, placed.points[k][1] - 1, 0, 1) for k in node.children
         ]
-    for node, note, colour, (x, y), end in zip(nodes, notes, colours, places.points, places.label_ends):
+    for node, note, colour, (x, y), end in zip(nodes, notes, colours, placed.points, placed.label_ends):
         if isinstance(node, Leaf):
             shapes += [Dot((x, y), "ink", 1.2), note.payoffs.at(x + 2 * GAP, y, 0)]
         else:
             shapes += [Dot((x, y), colour, hollow=isinstance(node, Chance)), note.mover.at(end, y + 2, 1, 0)]
-    return Scene([*shapes, _payoff_heading(tree, shapes, max(places.points)[0] + 2 * GAP, label)])
+    return Scene([*shapes, _payoff_heading(tree, shapes, max(placed.points)[0] + 2 * GAP, label)])
 
 
 def outline(tree: GameTree) -> tuple[Line, ...]:
@@ -94,8 +94,8 @@ def avoided_sets(tree: GameTree, profile: Profile) -> set[tuple[int, int]]:
 
 def _shown_mixes(tree: GameTree, profile: Profile | None) -> Mixes:
     avoided = avoided_sets(tree, profile) if profile else set()
-    places = zip(tree.movers.tolist(), tree.entries.tolist())
-    return [() if place in avoided else mix for place, mix in zip(places, node_mixes(tree, profile))]
+    choices = zip(tree.movers.tolist(), tree.entries.tolist())
+    return [() if choice in avoided else mix for choice, mix in zip(choices, node_mixes(tree, profile))]
 
 
 def _captions(tree: GameTree, mixes: Mixes) -> list[tuple[Line, Line, Line]]:
@@ -128,11 +128,11 @@ def _says_more(name: str, path: Sequence[str]) -> bool:
 
 
 def _branches(
-    places: Layout, parent: int, children: Sequence[int], played: Sequence[Fraction], colour: Colour
+    placed: Layout, parent: int, children: Sequence[int], played: Sequence[Fraction], colour: Colour
 ) -> Iterator[Stroke]:
     for position, child in enumerate(children):
-        end = places.points[child]
-        points = [places.points[parent], (places.bends[parent], end[1]), end]
+        end = placed.points[child]
+        points = [placed.points[parent], (placed.bends[parent], end[1]), end]
         if not played:
             yield Stroke(points, "grey")
         else:

@@ -16,11 +16,11 @@ from matrixgames.solvers.lp.compiled_tableau import leaving, optimise
 
 @kernel
 def sift(
-    scaled: np.ndarray, whole: np.ndarray, A: np.ndarray, start: np.ndarray, steps: int
+    scaled: np.ndarray, integers: np.ndarray, A: np.ndarray, start: np.ndarray, steps: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
     """Visit up to `steps` bases from the stack `start`, where a basis is a flag for each nonbasic label.
 
-    `scaled` and `whole` are the tableau at the origin, with entries up to 1 and in integers. `A[j, i]` is
+    `scaled` and `integers` are the tableau at the origin, with entries up to 1 and in integers. `A[j, i]` is
     what row i earns against column j, in (0, 1]. Returns the stack, the vertices that are kept (a flag for
     each positive label), the bases that are left in doubt, and the number of visits.
     """
@@ -41,7 +41,7 @@ def sift(
             T, basic, nonbasic, scaled, radius
         ):
             children = _expand(T, basic, nonbasic, radius, basis, positive, stack[size:])
-        if children < 0 and rebuild(T, basic, nonbasic, whole, basis, True):
+        if children < 0 and rebuild(T, basic, nonbasic, integers, basis, True):
             children = _expand(T, basic, nonbasic, no_radius, basis, positive, stack[size:])
         if children < 0:
             doubtful_count += 1
@@ -83,11 +83,12 @@ def _expand(
         r = leaving(T, basic, nonbasic, s)
         if not (cost > 0 and r >= 0 and proved(T[s, r], radius[s]) > 0):
             return -1
-        feasible = True
+        feasible = True  # after the pivot, which confirms the ratio test
         for i in range(n):
             feasible &= (i == r) | (after_pivot(T, radius, r, s, i, m) >= 0)
         if not feasible:
             return -1
+        # The neighbour is a child if Bland's rule leads from it straight back here.
         for c in range(m):
             if c != s and nonbasic[c] < basic[r]:
                 cost = after_pivot(T, radius, r, s, n, c)

@@ -14,9 +14,9 @@ HUGE = 1e100  # a product of three numbers between this and its inverse stays wi
 
 @kernel
 def rebuild(
-    T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, origin: np.ndarray, basis: np.ndarray, whole: bool
+    T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, origin: np.ndarray, basis: np.ndarray, exact: bool
 ) -> bool:
-    """The tableau of `basis`: if `whole`, exactly, and over a positive divisor. Whether that succeeded."""
+    """The tableau of `basis`: if `exact`, in integers over a positive divisor. Whether that succeeded."""
     label_origin(basic, nonbasic)
     too_long = False
     for c in range(T.shape[0]):
@@ -33,7 +33,7 @@ def rebuild(
         for r in range(len(basic)):
             if basis[basic[r]] and abs(T[s, r]) > largest:
                 best, largest = r, abs(T[s, r])
-        determinant = pivot(T, basic, nonbasic, determinant, best, s, whole) if best >= 0 else 0.0
+        determinant = pivot(T, basic, nonbasic, determinant, best, s, exact) if best >= 0 else 0.0
         if not determinant:
             return False
     if determinant < 0:

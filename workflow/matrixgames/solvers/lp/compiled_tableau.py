@@ -1,7 +1,7 @@
 """The pivoting of tableau.py, compiled, on numbers that are held in floats.
 
 `T[c, r]` is column c of row r. The last column is the right-hand side, and the last row the objective's. The
-variables have the labels from 0, and the slacks follow. If `whole`, the entries are integers and every step
+variables have the labels from 0, and the slacks follow. If `exact`, the entries are integers and every step
 is exact until one outgrows LIMIT; docs/methods.md has the argument. Otherwise the steps are approximate.
 """
 
@@ -40,11 +40,11 @@ def label_origin(basic: np.ndarray, nonbasic: np.ndarray) -> None:
 
 @kernel
 def pivot(
-    T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, old: float, r: int, s: int, whole: bool
+    T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, old: float, r: int, s: int, exact: bool
 ) -> float:
     """In place, given the `old` divisor of all entries. Returns the new one, or 0 if exactness is lost."""
     basic[r], nonbasic[s] = nonbasic[s], basic[r]
-    return _eliminate_exactly(T, old, r, s) if whole else _eliminate_roughly(T, r, s)
+    return _eliminate_exactly(T, old, r, s) if exact else _eliminate_roughly(T, r, s)
 
 
 @kernel
@@ -105,7 +105,7 @@ def _wins_tie(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, s: int, r:
 
 
 @kernel
-def optimise(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, whole: bool) -> bool:
+def optimise(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, exact: bool) -> bool:
     """The simplex method from the origin, in place. Whether it reached the optimum."""
     label_origin(basic, nonbasic)
     costs, determinant = len(basic), 1.0
@@ -117,7 +117,7 @@ def optimise(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, whole: bool
         if T[s, costs] >= 0:
             return True
         r = leaving(T, basic, nonbasic, s)
-        determinant = pivot(T, basic, nonbasic, determinant, r, s, whole) if r >= 0 else 0.0
+        determinant = pivot(T, basic, nonbasic, determinant, r, s, exact) if r >= 0 else 0.0
         if not determinant:
             break
     return False

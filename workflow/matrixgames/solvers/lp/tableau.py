@@ -20,7 +20,7 @@ class Tableau:
     basic: list[int]
     nonbasic: list[int]
     determinant: int
-    order: list[int]  # the variables of a feasible basis, whose perturbation breaks ties
+    perturbed: list[int]  # the variables of a feasible basis, whose perturbation breaks ties
 
     @staticmethod
     def at_origin(M: list[list[int]], variables: list[int], slacks: list[int], costs: list[int]) -> "Tableau":
@@ -31,7 +31,7 @@ class Tableau:
         """The row that leaves when column s enters: the lexicographic minimum ratio, which is unique."""
         rows = self.rows
         ties = _least_ratios(rows, range(len(self.basic)), -1, s)
-        for variable in self.order:
+        for variable in self.perturbed:
             if len(ties) == 1:
                 break
             if variable in self.nonbasic:
@@ -56,7 +56,7 @@ class Tableau:
             rows.append(updated)
         basic, nonbasic = self.basic.copy(), self.nonbasic.copy()
         basic[r], nonbasic[s] = nonbasic[s], basic[r]
-        return Tableau(rows, basic, nonbasic, new, self.order)
+        return Tableau(rows, basic, nonbasic, new, self.perturbed)
 
     def optimised(self) -> "Tableau":
         tableau = self
