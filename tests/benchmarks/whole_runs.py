@@ -24,21 +24,25 @@ class Run:
     name: str
     arguments: str
     files: Mapping[str, str] = field(default_factory=dict)
-    quick: bool = True
+    quick: bool = False
 
 
-def _sweep(name: str, experiment: str) -> Run:
-    return Run(name, "run sweep.yaml --cores 2", {"sweep.yaml": f"experiments: {{sweep: {{{experiment}}}}}"})
+def _sweep(name: str, experiment: str, quick: bool = False) -> Run:
+    return Run(
+        name, "run sweep.yaml --cores 2", {"sweep.yaml": f"experiments: {{sweep: {{{experiment}}}}}"}, quick
+    )
 
 
 RUNS = [
-    Run("`matrixgames solve`, 3 x 3", "solve game.csv", {"game.csv": "0,-1,2\n3,0,-4\n-5,6,0\n"}),
+    Run("`matrixgames solve`, 3 x 3", "solve game.csv", {"game.csv": "0,-1,2\n3,0,-4\n-5,6,0\n"}, quick=True),
     _sweep(
-        "a sweep of 20 small cases", "game: poker, parameters: {cards: [3, 4, 5, 6], bet: [1, 2, 3, 4, 5]}"
+        "a sweep of 20 small cases",
+        "game: poker, parameters: {cards: [3, 4, 5, 6], bet: [1, 2, 3, 4, 5]}",
+        quick=True,
     ),
     _sweep("a sweep of 10,000 games of 5 x 5", "game: random, parameters: {seed: {from: 1, to: 10000}}"),
     _sweep("find-the-square for n = 2..8", "game: find-the-square, parameters: {n: {from: 2, to: 8}}"),
-    Run("both papers", "run --cores 2"),
+    Run("both papers", "run --cores 2", quick=True),
 ]
 
 
