@@ -108,7 +108,7 @@ TREES = [poker(4, F(1), F(2)), random_tree(random.Random(0), False), random_tree
 def test_the_variants_of_cfr(loops, tree, keys, update, power, alternating):
     trace = mg.play(tree, iterations=ITERATIONS, **keys)
     for found, expected in zip(trace.weights, textbook_cfr(tree, update, power, alternating)):
-        assert found[-1] / sides.GRID == pytest.approx(expected, abs=1e-10)
+        assert found[-1] / sides.RESOLUTION == pytest.approx(expected, abs=1e-10)
 
 
 @pytest.mark.parametrize(

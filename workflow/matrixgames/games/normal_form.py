@@ -33,8 +33,8 @@ def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
     return MatrixGame(
         _payoffs(form, 0, follows),
         None if tree.total == 0 else _payoffs(form, 1, follows[::-1]).T,
-        distinct(_label(tree.infosets[0], plan) for plan in rows),
-        distinct(_label(tree.infosets[1], plan) for plan in columns),
+        distinct(_label(tree.infosets[0], strategy) for strategy in rows),
+        distinct(_label(tree.infosets[1], strategy) for strategy in columns),
         tree.players,
         tree.title,
     )
@@ -43,9 +43,9 @@ def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
 def pure_strategies(tree: GameTree, player: int) -> list[PureStrategy]:
     """The player's strategies in the normal form's order: of independent choices, the first runs fastest."""
     found, moves = [], 0
-    for plan in _each_strategy(sequence_form(tree).forks[player]):
-        found.append(plan)
-        moves += len(plan)
+    for strategy in _each_strategy(sequence_form(tree).forks[player]):
+        found.append(strategy)
+        moves += len(strategy)
         limits.require("strategies in the normal form", len(found), limits.STRATEGIES)
         limits.require("moves in the normal form's strategies", moves, limits.CELLS)
     return found
@@ -79,8 +79,8 @@ def strategy_count(form: SequenceForm, player: int) -> int:
 def _follows(form: SequenceForm, player: int, strategies: Sequence[PureStrategy]) -> np.ndarray:
     """Which strategies (columns) play each sequence (rows)."""
     actions = np.full((len(form.forks[player]), len(strategies)), -1, dtype=np.int32)
-    for column, plan in enumerate(strategies):
-        for infoset, action in plan:
+    for column, strategy in enumerate(strategies):
+        for infoset, action in strategy:
             actions[infoset, column] = action
     follows = np.ones((form.size(player), len(strategies)), dtype=bool)
     for fork in form.forks[player]:
@@ -103,6 +103,6 @@ def _payoffs(form: SequenceForm, player: int, follows: Sequence[np.ndarray]) -> 
     return Payoffs.of_integers(matrix, form.denominator)
 
 
-def _label(infosets: Sequence[Infoset], plan: PureStrategy) -> str:
-    moves = [infosets[infoset].actions[action] for infoset, action in plan]
+def _label(infosets: Sequence[Infoset], strategy: PureStrategy) -> str:
+    moves = [infosets[infoset].actions[action] for infoset, action in strategy]
     return " ".join(moves) if all(" " not in move for move in moves) else " / ".join(moves)

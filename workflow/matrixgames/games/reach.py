@@ -33,6 +33,6 @@ def reached(tree: GameTree, played: Sequence[Sequence[object]]) -> list[np.ndarr
 def actions_played(tree: GameTree, player: int, mixed: Strategy) -> list[bool]:
     """By a mixed strategy of the reduced normal form."""
     starts = offsets(np.array([len(infoset.actions) for infoset in tree.infosets[player]]))
-    used = (plan for plan, p in zip(pure_strategies(tree, player), mixed) if p)
-    taken = {starts[infoset] + action for plan in used for infoset, action in plan}
+    used = (strategy for strategy, p in zip(pure_strategies(tree, player), mixed) if p)
+    taken = {starts[infoset] + action for strategy in used for infoset, action in strategy}
     return [action in taken for action in range(action_count(tree.infosets[player]))]

@@ -32,9 +32,8 @@ class Trace(Displayable):
     iterations: Sequence[int]
     # For each player and checkpoint, integer weights on the actions. In fictitious play they count the plays.
     weights: Weights
-    last: "Trace | None" = (
-        None  # with `keep: last`, the same of what was played in each checkpoint's iteration
-    )
+    # With `keep: last`, the same of what was played in each checkpoint's iteration.
+    last: "Trace | None" = None
     reached: bool | None = None  # with `until`, whether the last checkpoint is within it
     seconds: float | None = None  # that the run took
     _certificates: dict[int, Certificate] = field(default_factory=dict, init=False)

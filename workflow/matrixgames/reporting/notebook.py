@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from matrixgames import exact
+from matrixgames.concepts import wording
 from matrixgames.games.builder import unfold, unfolded_size
 from matrixgames.games.choices import by_name
 from matrixgames.games.matrix import MatrixGame
@@ -15,7 +16,7 @@ from matrixgames.learning import dynamic
 from matrixgames.learning.trace import Trace
 from matrixgames.reporting.documents.blocks import Block, Figure, paragraph, table
 from matrixgames.reporting.documents.html import fragment
-from matrixgames.reporting.documents.lines import Line, counted, joined, line, say
+from matrixgames.reporting.documents.lines import Line, joined, line, say
 from matrixgames.reporting.explain import bimatrix, trees
 from matrixgames.reporting.explain.summary import behaviour_table, cut, outcome, strategies
 from matrixgames.reporting.explain.tables import fits, mixture, payoff_table, restricted, size
@@ -60,12 +61,16 @@ def _matrix(game: MatrixGame) -> Iterator[Block]:
 
 
 def _can_be_drawn(tree: GameTree) -> bool:
-    return len(tree.nodes) <= MOST_NODES >= unfolded_size(tree) and trees.can_be_shown(unfold(tree))
+    is_small = len(tree.nodes) <= MOST_NODES and unfolded_size(tree) <= MOST_NODES
+    return is_small and trees.can_be_shown(unfold(tree))
 
 
 def _tree(tree: GameTree) -> Iterator[Block]:
     yield paragraph(
-        "{}A tree for {} and {} with {}.", _titled(tree), *tree.players, counted(len(tree.nodes), "node")
+        "{}A tree for {} and {} with {}.",
+        _titled(tree),
+        *tree.players,
+        wording.count(len(tree.nodes), "node"),
     )
     yield trees.figure(unfold(tree)) if _can_be_drawn(tree) else paragraph("It is too large to draw here.")
 
@@ -149,8 +154,8 @@ def _evaluation(found: Solution) -> Iterator[Block]:
 
 def _equilibria(found: Equilibria) -> Iterator[Block]:
     components = len({solution.component for solution in found})
-    count = counted(len(found), "extreme equilibrium", "extreme equilibria")
-    within = f" in {counted(components, 'component')}" if found and found[0].component else ""
+    count = wording.count(len(found), "extreme equilibrium", "extreme equilibria")
+    within = f" in {wording.count(components, 'component')}" if found and found[0].component else ""
     yield paragraph("{}{}{}.", count, within, "" if found.complete else "; the list may be incomplete")
     if not found:
         return
@@ -165,25 +170,30 @@ def _equilibria(found: Equilibria) -> Iterator[Block]:
         yield paragraph("These are the first {}; to_frame() has all.", LONGEST_SIDE)
 
 
+def _curves(checkpoints: list[dict[str, Any]], names: dict[str, Line], quantity: str) -> Figure:
+    """The named figures against the logarithm of the iteration."""
+    lines = [
+        curves.Curve([(math.log10(one["iteration"]), one[key]) for one in checkpoints], colour, name)
+        for (key, name), colour in zip(names.items(), PLAYER_COLOURS)
+    ]
+    powers = range(len(str(checkpoints[-1]["iteration"])))
+    ticks = [(float(k), line(f"{10**k:,}" if k < 5 else f"1e{k}")) for k in powers]
+    titles = line("iteration"), line(quantity)
+    return Figure(partial(curves.picture, lines, ticks, titles), line("Of the average strategies."))
+
+
 def _trace(trace: Trace) -> Iterator[Block]:
-    game, every = trace.game, trace.records()
+    game, checkpoints = trace.game, trace.records()
     if game.total is None:
         names = dict(zip(("row_regret", "column_regret"), (say("regret of {}", one) for one in game.players)))
     else:
         names = {"lower": line("lower bound"), "upper": line("upper bound")}
-    yield paragraph("{} of {}.", counted(trace.iterations[-1], "iteration"), dynamic.title(trace.method))
-    if len(every) > 1 and all(abs(record[key]) < 1e100 for record in every for key in names):
-        lines = [
-            curves.Curve([(math.log10(record["iteration"]), record[key]) for record in every], colour, name)
-            for (key, name), colour in zip(names.items(), PLAYER_COLOURS)
-        ]
-        ticks = [
-            (float(k), line(f"{10**k:,}" if k < 5 else f"1e{k}"))
-            for k in range(len(str(trace.iterations[-1])))
-        ]
-        titles = line("iteration"), line("regret" if game.total is None else "value")
-        yield Figure(partial(curves.picture, lines, ticks, titles), line("Of the average strategies."))
-    shown = evenly(every, CHECKPOINTS_SHOWN)
+    yield paragraph(
+        "{} of {}.", wording.count(trace.iterations[-1], "iteration"), dynamic.title(trace.method)
+    )
+    if len(checkpoints) > 1 and all(abs(record[key]) < 1e100 for record in checkpoints for key in names):
+        yield _curves(checkpoints, names, "regret" if game.total is None else "value")
+    shown = evenly(checkpoints, CHECKPOINTS_SHOWN)
     rows = ([f"{record['iteration']:,}", *(record[key] for key in names)] for record in shown)
     yield table(["iteration", *names.values()], rows, "r")
     for name, infosets, strategy in zip(game.players, game.infosets, trace.profile()):

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from matrixgames import exact
+from matrixgames.concepts import wording
 from matrixgames.games.choices import by_name, distinct
 from matrixgames.learning import dynamic
 from matrixgames.learning.trace import Trace
@@ -85,7 +86,7 @@ def _findings(trace: Trace, sign: int) -> Iterator[str]:
             *map(exact.with_decimal, (end["lower"], end["upper"]))
         )
     if trace.reached is not None:
-        work = f"{terminal.count(end['iteration'], 'iteration')} and {trace.seconds:,.2f} s"
+        work = f"{wording.count(end['iteration'], 'iteration')} and {trace.seconds:,.2f} s"
         yield f"The target was {'reached' if trace.reached else 'NOT reached'} in {work}."
 
 

@@ -24,15 +24,15 @@ from matrixgames.learning.trace import Weights
 INTERPRETED = 3000
 BITS = 59  # for what a leg can add to a total; the rest of a word is for leads between totals
 LEG = 2**21
-START_GRID = 10**6  # times the most plays, it fits a machine integer
+START_RESOLUTION = 10**6  # times the most plays, it fits a machine integer
 SLICE = 3 * 10**6  # stretches times strategies in one call of the compiled loop, which does not see Ctrl-C
 
 
 def _integer_weights(mix: Strategy) -> np.ndarray:
-    """Weights in these proportions; rounded, if they would add up to more than START_GRID."""
+    """Weights in these proportions; rounded, if they would add up to more than START_RESOLUTION."""
     weights, scale = exact.over_common_denominator(mix)
-    if scale > START_GRID:
-        return np.diff([round(so_far * START_GRID) for so_far in accumulate(mix)], prepend=0)
+    if scale > START_RESOLUTION:
+        return np.diff([round(so_far * START_RESOLUTION) for so_far in accumulate(mix)], prepend=0)
     return np.array(weights, dtype=np.int64)
 
 

@@ -15,7 +15,7 @@ from matrixgames.games.sequence_form import Fork, SequenceForm, sequence_form
 from matrixgames.learning.loops import passes
 from matrixgames.learning.loops.lazy import Loop, compiled
 
-GRID = 2**48  # probabilities are stored as whole multiples of its inverse
+RESOLUTION = 2**48  # probabilities are stored as whole multiples of its inverse
 INTERPRETED = 200_000  # steps of a pass that cost about as much as loading the compiler
 _steps = 0  # that the runs of this process have asked for
 
@@ -46,8 +46,8 @@ class Side:
     def rounded(self, plan: np.ndarray) -> np.ndarray:
         """Integer weights on the actions. In a tree they are a plan themselves, which is quick to check."""
         if len(self.forks) == 1:
-            return np.rint(plan[1:] * GRID).astype(np.int64)
-        shares = np.full(len(plan), GRID)
+            return np.rint(plan[1:] * RESOLUTION).astype(np.int64)
+        shares = np.full(len(plan), RESOLUTION)
         self.prepared(passes.apportion)(self.forks, plan, shares)
         return shares[self.sequences]
 

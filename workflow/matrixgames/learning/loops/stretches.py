@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-LOWEST, HIGHEST, RANDOM = range(3)  # the rules for ties
+LOWEST, HIGHEST, RANDOM = range(3)  # the rules for ties, in the order of `run.TIES`
 EXACT = -1  # the margin of totals from which no bits are left out
 Integers = np.ndarray | list  # machine integers, or Python's
 

@@ -116,10 +116,6 @@ def listed(parts: Iterable[Part], last: str = "and") -> Line:
     return line(joined(others), f" {last} " if others else "", final)
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def merged(spans: Iterable[Span]) -> Line:
     """The same line, with neighbouring strings as one."""
     result: list[Span] = []

@@ -46,13 +46,8 @@ def _product(sign: str, left: _Written, right: _Written) -> _Written:
     # A sign in front may stay: -a*b is the same whichever it belongs to.
     is_signed = left.text.startswith("-") and " " not in left.text
     left, right = left if is_signed else left.within(PRODUCT), right.within(POWER)
-    tex_sign = (
-        "/"
-        if sign == "/"
-        else r"\,"
-        if left.text.lstrip("-").isdigit() and right.text[0].isalpha()
-        else r"\cdot "
-    )
+    is_coefficient = left.text.lstrip("-").isdigit() and right.text[0].isalpha()
+    tex_sign = {"/": "/", "*": r"\," if is_coefficient else r"\cdot "}[sign]
     return _cut(left.text + sign + right.text, left.tex + tex_sign + right.tex, SUM if is_signed else PRODUCT)
 
 

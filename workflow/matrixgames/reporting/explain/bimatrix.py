@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from matrixgames import solving
+from matrixgames.concepts import wording
 from matrixgames.concepts.concept import Request
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.documents.blocks import Block, Figure, Table, heading, paragraph, table
-from matrixgames.reporting.documents.lines import Line, counted, joined, line, listed, numeral, say
+from matrixgames.reporting.documents.lines import Line, joined, line, listed, numeral, say
 from matrixgames.reporting.explain.dominance import dominance
 from matrixgames.reporting.explain.indifference import indifference
 from matrixgames.reporting.explain.reduction import by_hand
@@ -72,12 +73,12 @@ def _listing(equilibria: Sequence[Solution]) -> Iterator[Block]:
     game, count = equilibria[0].game, len(equilibria)
     components = len({solution.component for solution in equilibria})
     if components == count:
-        yield paragraph("The game has {}.", counted(count, "equilibrium", "equilibria"))
+        yield paragraph("The game has {}.", wording.count(count, "equilibrium", "equilibria"))
     else:
         yield paragraph(
             "The game has infinitely many equilibria, in {}. They are spanned by {} extreme ones: where "
             "several share one player's strategy, the other player may mix between theirs.",
-            *(counted(components, "connected component"), count),
+            *(wording.count(components, "connected component"), count),
         )
     yield equilibrium_table(game, equilibria[:MOST_LISTED], components < count)
     if count > MOST_LISTED:
@@ -106,7 +107,7 @@ def _mixed_equilibria(game: MatrixGame, profiles: Sequence[Profile]) -> Iterator
         "A player mixes only between strategies that pay the same, and no other may pay more. So each "
         "player's probabilities follow from the other's payoffs. A search through all the sets of "
         "strategies that could be played finds {} in which a player mixes.",
-        counted(len(mixed), "equilibrium", "equilibria") if mixed else "no equilibrium",
+        wording.count(len(mixed), "equilibrium", "equilibria") if mixed else "no equilibrium",
     )
     for number, profile in mixed[:MOST_WORKED]:
         if len(mixed) > 1:

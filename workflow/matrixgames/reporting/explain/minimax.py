@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from matrixgames.concepts import wording
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
-from matrixgames.reporting.documents.lines import counted, math
+from matrixgames.reporting.documents.lines import math
 from matrixgames.reporting.explain.tables import corner, marked, named, payoff_numerals, payoff_rows
 
 
@@ -37,7 +38,7 @@ def minimax(game: MatrixGame) -> Iterator[Block]:
             "The entry in row {} and column {} is a saddle point: the least in its row and the greatest "
             "in its column. Neither player needs to mix.{}",
             *(math(write(lower)), named(game.rows[i]), named(game.columns[j])),
-            f" The table has {counted(others, 'other saddle point')}, just as good." if others else "",
+            f" The table has {wording.count(others, 'other saddle point')}, just as good." if others else "",
         )
     else:
         yield paragraph(

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from matrixgames.concepts import wording
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import PureStrategy, normal_form, pure_strategies, strategy_count
 from matrixgames.games.sequence_form import sequence_form
 from matrixgames.games.tree import GameTree
 from matrixgames.reporting.documents.blocks import Block, Table, heading, paragraph, table
-from matrixgames.reporting.documents.lines import counted, joined, line, say
+from matrixgames.reporting.documents.lines import joined, line, say
 from matrixgames.reporting.explain.reduction import Reduction, removed
 from matrixgames.reporting.explain.tables import LONGEST_SIDE, fits, names, payoff_table, size, with_names
 
@@ -65,7 +66,7 @@ def strategic_form(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
             opening,
             "an equilibrium of the rest is one of the whole game"
             + ", though others may be lost" * (tree.total is None),
-            counted(form.rounds, "round"),
+            wording.count(form.rounds, "round"),
         )
     else:
         yield paragraph("{}:", opening)

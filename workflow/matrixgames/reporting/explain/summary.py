@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from matrixgames.concepts import wording
 from matrixgames.games.tree import GameTree
 from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
-from matrixgames.reporting.documents.lines import Line, Part, counted, line, say
+from matrixgames.reporting.documents.lines import Line, Part, line, say
 from matrixgames.reporting.explain.tables import mixture, size, value_sentence
 from matrixgames.solution import Behaviour, Solution, mixes
 
@@ -15,7 +16,9 @@ MOST_ROWS = 40
 def summary(game: Any, solution: Solution) -> Iterator[Block]:
     yield heading("Summary")
     if isinstance(game, GameTree):
-        extent = line("The tree has ", counted(len(game.nodes), "position" if game.shares_nodes else "node"))
+        extent = line(
+            "The tree has ", wording.count(len(game.nodes), "position" if game.shares_nodes else "node")
+        )
         missing = "its picture, its normal form"
     else:
         extent, missing = say("The game is {}", size(game.outline.shape)), "its table"
@@ -59,4 +62,4 @@ def cut(header: Sequence[Part], rows: Sequence[Sequence[Part]], align: str, kind
     if rows:
         yield table(header, rows[:MOST_ROWS], align)
     if len(rows) > MOST_ROWS:
-        yield paragraph("The table leaves out {}.", counted(len(rows) - MOST_ROWS, f"more {kind}"))
+        yield paragraph("The table leaves out {}.", wording.count(len(rows) - MOST_ROWS, f"more {kind}"))

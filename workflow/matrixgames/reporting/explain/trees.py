@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from matrixgames.checks.nash import certify_equilibrium
+from matrixgames.concepts import wording
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.sequence_form import has_perfect_recall
 from matrixgames.games.tree import LEAF, GameTree
 from matrixgames.reporting.documents.blocks import Block, Figure, heading, paragraph
-from matrixgames.reporting.documents.lines import Line, Part, counted, line, say
+from matrixgames.reporting.documents.lines import Line, Part, line, say
 from matrixgames.reporting.explain import bimatrix, zero_sum
 from matrixgames.reporting.explain.induction import action_values, backward_induction
 from matrixgames.reporting.explain.matrices import matrix_steps
@@ -43,7 +44,7 @@ def solved_figure(tree: GameTree, profile: Profile) -> Figure:
 
 def statement(tree: GameTree) -> Iterator[Block]:
     yield heading("The game")
-    leaves = counted(int((tree.movers == LEAF).sum()), "end")
+    leaves = wording.count(int((tree.movers == LEAF).sum()), "end")
     if drawn.payoffs_shown(tree) == 1:
         payoffs = say("Each has the payoff to {}, which {} pays.", *tree.players)
     else:
@@ -107,14 +108,8 @@ def _conclusion(tree: GameTree, profile: Profile, origin: Line) -> Iterator[Bloc
     (first, second), payoffs = tree.players, certificate.payoffs
     yield heading("The behaviour")
     if tree.total is None:
-        yield paragraph(
-            "{}With these choices {} expects {} and {} expects {}.",
-            origin,
-            first,
-            payoffs[0],
-            second,
-            payoffs[1],
-        )
+        expectations = say("{} expects {} and {} expects {}", first, payoffs[0], second, payoffs[1])
+        yield paragraph("{}With these choices {}.", origin, expectations)
     else:
         yield paragraph("{}{} These choices are optimal:", origin, value_sentence(tree.players, payoffs))
     for player in (0, 1):

@@ -16,7 +16,7 @@ from matrixgames.solvers.lp.matrices import Sparse
 from matrixgames.solvers.lp.programs import Program, matrix_program
 from matrixgames.solvers.lp.vertex import Point
 
-GRID = 2**52  # floats are rounded to whole multiples of its inverse
+RESOLUTION = 2**52  # floats are rounded to whole multiples of its inverse
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class OfMatrix:
         return exact.normalised(duals), exact.normalised(values)
 
     def rounded(self, point: Point) -> Profile:
-        return self.profile(_on_grid(point.row), _on_grid(point.column))
+        return self.profile(_integer_weights(point.row), _integer_weights(point.column))
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class OfTree:
         return self._behaviour(self._plans(duals, values))
 
     def rounded(self, point: Point) -> Profile:
-        plans = self._plans(_on_grid(point.row), _on_grid(point.column))
+        plans = self._plans(_integer_weights(point.row), _integer_weights(point.column))
         return self._behaviour(list(map(_balanced, sequence_form(self.game).forks, plans)))
 
     def _plans(self, duals: list[int], values: list[int]) -> tuple[list[int], list[int]]:
@@ -101,9 +101,9 @@ def _flows(forks: list[Fork]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return np.r_[owners, numbers[1:]], np.r_[np.arange(len(owners)), parents], signs
 
 
-def _on_grid(weights: np.ndarray) -> list[int]:
+def _integer_weights(weights: np.ndarray) -> list[int]:
     weights = np.where(np.isfinite(weights) & (weights > 0), weights, 0)
-    return np.rint(weights / (weights.max() or 1) * GRID).astype(np.int64).tolist()
+    return np.rint(weights / (weights.max() or 1) * RESOLUTION).astype(np.int64).tolist()
 
 
 def _balanced(forks: list[Fork], plan: list[int]) -> list[int]:
@@ -111,7 +111,7 @@ def _balanced(forks: list[Fork], plan: list[int]) -> list[int]:
 
     Otherwise each information set would bring a denominator of its own into the exact check.
     """
-    result = [GRID]
+    result = [RESOLUTION]
     for _, parent, sequences, _ in forks:
         weights, reached = plan[sequences.start : sequences.stop], result[parent]
         scale = sum(weights) or 1
