@@ -10,7 +10,7 @@ rule figures:
         "results/.work/{experiment}/figures.log",
     conda:
         "../envs/matrixgames.yaml"
-    threads: 1
+    threads: 2 if len(STUDY.wanted) == 1 else 1  # beside other experiments, the second core has other work
     resources:
         mem_mb=2000,
         runtime=30,
@@ -18,11 +18,11 @@ rule figures:
         code=STUDY.code("figures"),
     shell:
         '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps figures '
-        "--summary {input.summary:q} --figures {output.figures:q} --log {log:q}"
+        "--summary {input.summary:q} --figures {output.figures:q} --threads {threads} --log {log:q}"
 
 
 rule report:
-    """Everything on one offline page."""
+    """Everything on one offline page, and a list of what has failed."""
     input:
         summaries=expand("results/{experiment}/summary.parquet", experiment=STUDY.wanted),
         outputs=STUDY.outputs(),
@@ -30,6 +30,7 @@ rule report:
         papers=[path for paper in catalogue.PAPERS for path in targets.of_paper(paper)] * STUDY.papers,
     output:
         page="results/report.html",
+        faults="results/.work/faults.json",
     log:
         "results/.work/report.log",
     conda:
@@ -44,14 +45,13 @@ rule report:
     shell:
         '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps report '
         "--summaries {input.summaries:q} --comparison {input.comparison:q} "
-        "--left-out {params.left_out:q} --page {output.page:q} --log {log:q}"
+        "--left-out {params.left_out:q} --page {output.page:q} --faults {output.faults:q} --log {log:q}"
 
 
 rule check:
     """Fail the run if a case failed or a paper's figure differs, once everything is written."""
     input:
-        summaries=expand("results/{experiment}/summary.parquet", experiment=STUDY.wanted),
-        comparison=["results/papers/comparison.parquet"] * STUDY.papers,
+        faults="results/.work/faults.json",
         report="results/report.html",
     output:
         passed="results/.work/passed",
@@ -69,5 +69,5 @@ rule check:
         code=STUDY.code("check"),
     shell:
         '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps check '
-        "--summaries {input.summaries:q} --comparison {input.comparison:q} "
-        "--report {input.report:q} --left-out {params.left_out:q} --passed {output.passed:q} --log {log:q}"
+        "--faults {input.faults:q} --report {input.report:q} --left-out {params.left_out:q} "
+        "--passed {output.passed:q} --log {log:q}"

@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,7 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "matrixgames",  # with the dates left out, the same figure gives the same bytes
 }
 _UNDATED: dict[str, dict] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
+_inherited: dict[Path, Figure] = {}
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
@@ -34,11 +37,29 @@ def new_figure(height: float, width: float = WIDTH) -> Figure:
 
 
 def save(figure: Figure, stem: Path) -> None:
+    save_all({stem: figure}, 1)
+
+
+def save_all(figures: Mapping[Path, Figure], processes: int) -> None:
+    """Each figure in each format, beside its stem."""
+    by_file = {Path(f"{stem}{suffix}"): figure for stem, figure in figures.items() for suffix in _UNDATED}
     with warnings.catch_warnings(action="ignore"):  # a glyph missing from the font is no reason for alarm
-        _settle_layout(figure)
-        for suffix, metadata in _UNDATED.items():
-            with files.replacing(stem.with_name(stem.name + suffix)) as partial:
-                figure.savefig(partial, format=suffix[1:], metadata=metadata, dpi=200)
+        for figure in figures.values():
+            _settle_layout(figure)
+        if processes == 1:
+            for path, figure in by_file.items():
+                _write(path, figure)
+            return
+        # Forked workers inherit the figures, which would take long to pickle.
+        with ProcessPoolExecutor(processes, get_context("fork"), _inherited.update, (by_file,)) as pool:
+            list(pool.map(_write, reversed(by_file)))
+
+
+def _write(path: Path, figure: Figure | None = None) -> None:
+    with files.replacing(path) as partial:
+        (figure or _inherited[path]).savefig(
+            partial, format=path.suffix[1:], metadata=_UNDATED[path.suffix], dpi=200
+        )
 
 
 def _settle_layout(figure: Figure) -> None:

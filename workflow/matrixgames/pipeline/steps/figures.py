@@ -1,21 +1,21 @@
-"""Draw an experiment's figures."""
+"""Draw an experiment's figures. What only some experiments need is imported when one does."""
 
 from pathlib import Path
+
+from matplotlib.figure import Figure
 
 from matrixgames import concepts
 from matrixgames.checks.nash import certify
 from matrixgames.formats import files
 from matrixgames.games.choices import Pair
 from matrixgames.pipeline import making
-from matrixgames.pipeline.steps.learning_figures import learning_figures
-from matrixgames.pipeline.store import answers, formulas, parquet
+from matrixgames.pipeline.store import answers, parquet
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.reporting import drawing
 from matrixgames.reporting.charts.figures import sweep_figures
-from matrixgames.reporting.formulas.figures import figure as formulas_figure
 
 
-def run(summary: Path, figures: Path) -> None:
+def run(summary: Path, figures: Path, threads: int) -> None:
     folder = Folder(summary.parent)
     rows, names = folder.table("summary").to_pylist(), list(folder.experiment["parameters"])
     named = (row["players"] for row in parquet.rows(folder.file("games"), ["players"]) if row["players"])
@@ -23,15 +23,23 @@ def run(summary: Path, figures: Path) -> None:
     drawn = sweep_figures(
         rows, names, strategies, next(named, ("Row", "Column")), _listed_payoffs(folder, rows)
     )
-    drawn |= learning_figures(folder, rows)
-    if folder.experiment["formulas"] and (
-        found := formulas.labelled(formulas.read(folder.path, folder.experiment))
-    ):
-        drawn["formulas"] = formulas_figure(found)
+    if folder.experiment["play"] is not None:
+        from matrixgames.pipeline.steps.learning_figures import learning_figures
+
+        drawn |= learning_figures(folder, rows)
+    if folder.experiment["formulas"]:
+        drawn |= _formula_figures(folder)
     with files.replacing(figures) as partial:
         partial.mkdir()
-        for name, figure in drawn.items():
-            drawing.save(figure, partial / name)
+        drawing.save_all({partial / name: figure for name, figure in drawn.items()}, threads)
+
+
+def _formula_figures(folder: Folder) -> dict[str, Figure]:
+    from matrixgames.pipeline.store import formulas
+    from matrixgames.reporting.formulas.figures import figure
+
+    found = formulas.labelled(formulas.read(folder.path, folder.experiment))
+    return {"formulas": figure(found)} if found else {}
 
 
 def _listed_payoffs(folder: Folder, summary: list[parquet.Row]) -> dict[str, list[Pair]]:

@@ -1,7 +1,9 @@
 """Everything on one offline page. report.html beside this file is its template."""
 
 import base64
+import json
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +12,9 @@ import jinja2
 from matrixgames import concepts
 from matrixgames.formats import files
 from matrixgames.papers import catalogue
-from matrixgames.papers.comparison import differences
+from matrixgames.papers.comparison import EXTRACTION, differences
 from matrixgames.pipeline.planning import targets
-from matrixgames.pipeline.store import formulas, parquet, render
-from matrixgames.reporting.documents import html
-from matrixgames.reporting.formulas import document
-from matrixgames.reporting.formulas.sheet import sheets
+from matrixgames.pipeline.store import parquet, render
 
 ROWS = 200  # of a table; its files have the rest
 GAMES = 20  # whose formulas are shown
@@ -31,7 +30,7 @@ CAPTIONS = {
 }
 
 
-def run(summaries: list[Path], comparison: list[Path], left_out: list[str], page: Path) -> None:
+def run(summaries: list[Path], comparison: list[Path], left_out: list[str], page: Path, faults: Path) -> None:
     experiments = [_experiment(path.parent) for path in summaries]
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
@@ -45,6 +44,19 @@ def run(summaries: list[Path], comparison: list[Path], left_out: list[str], page
         most=ROWS,
     )
     files.write_text(page, text)
+    files.write_text(faults, json.dumps(list(_faults(experiments, comparison))))
+
+
+def _faults(experiments: list[dict[str, Any]], comparison: list[Path]) -> Iterator[str]:
+    for one in experiments:
+        yield from (f"{one['name']}: {row['case']}: {row['error']}" for row in one["faults"])
+        for record in one["formulas"]["faults"] if one["formulas"] else ():
+            yield f"{one['name']}: formulas: {record['error']}"
+    for row in (row for path in comparison for row in parquet.rows(path) if row["status"] == "mismatch"):
+        figures = f"printed {row['published']}, computed {row['computed']}"
+        yield f"mismatch: {row['paper']}, {row['item']}: {figures}" + (
+            f" ({row['note']})" if row["note"] else ""
+        )
 
 
 def _experiment(folder: Path) -> dict[str, Any]:
@@ -69,10 +81,18 @@ def _experiment(folder: Path) -> dict[str, Any]:
         ],
         "sheets": sorted(path.stem for path in (folder / "sheets").glob("[0-9]*.html")),
         "of_paper": folder.name in catalogue.EXPERIMENTS,
+        # Such as slides-poker-bet, which gives slides-poker as formulas.
+        "extends": folder.name.rpartition("-")[0] if config["formulas"] else None,
     }
 
 
 def _formulas(folder: Path, config: dict[str, Any]) -> dict[str, Any]:
+    # Here, because the algebra takes longer to load than most reports take to write.
+    from matrixgames.pipeline.store import formulas
+    from matrixgames.reporting.documents import html
+    from matrixgames.reporting.formulas import document
+    from matrixgames.reporting.formulas.sheet import sheets
+
     entries = formulas.read(folder, config)
     shown = formulas.labelled(entries)[:GAMES]
     return {
@@ -101,7 +121,7 @@ def _papers(path: Path) -> dict[str, Any]:
     table, folder = parquet.read(path), path.parent
     rows = table.to_pylist()
     return {
-        "statuses": Counter(row["status"] for row in rows),
+        "statuses": Counter("text-only" if row["origin"] == EXTRACTION else row["status"] for row in rows),
         "differences": differences(rows),
         "comparison": render.view(table),
         "each": [

@@ -20,10 +20,10 @@ _ARRAYS = ("movers", "entries", "starts", "children")
 
 
 def to_json(template: Template) -> dict[str, Any]:
-    places: dict[tuple, int] = {}
+    indices: dict[tuple, int] = {}
 
     def place(*entry: Any) -> int:
-        return places.setdefault(entry, len(places))
+        return indices.setdefault(entry, len(indices))
 
     values = {name: place("parameter", name) for name in sorted(template.names)}
     operations: dict[str, Any] = {operation: partial(place, operation) for operation in EXACT}
@@ -45,7 +45,7 @@ def to_json(template: Template) -> dict[str, Any]:
         record |= {name: getattr(game, name).tolist() for name in _ARRAYS}
         record["infosets"] = [[[one.name, list(one.actions)] for one in own] for own in game.infosets]
         record["lotteries"] = [[list(actions), listed(terms)] for actions, terms in game.lotteries]
-    return record | {"terms": list(map(list, places))}
+    return record | {"terms": list(map(list, indices))}
 
 
 def from_json(record: dict[str, Any]) -> Template:
@@ -56,8 +56,8 @@ def from_json(record: dict[str, Any]) -> Template:
         else:
             terms.append(Formula(operation, *(terms[k] for k in operands)))
 
-    def listed(places: Sequence[int]) -> Any:
-        return tuple(terms[k] for k in places)
+    def listed(indices: Sequence[int]) -> Any:
+        return tuple(terms[k] for k in indices)
 
     outcomes, (first, second) = tuple(map(listed, record["outcomes"])), record["players"]
     if "cells" in record:
@@ -69,7 +69,7 @@ def from_json(record: dict[str, Any]) -> Template:
         **{name: np.array(record[name], dtype=np.int32) for name in _ARRAYS},
         labels=[""] * len(record["movers"]),
         infosets=(own, other),
-        lotteries=tuple(Lottery(tuple(actions), listed(places)) for actions, places in record["lotteries"]),
+        lotteries=tuple(Lottery(tuple(actions), listed(indices)) for actions, indices in record["lotteries"]),
         outcomes=outcomes,
         players=(first, second),
         title=record["title"],

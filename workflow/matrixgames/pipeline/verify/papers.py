@@ -66,11 +66,11 @@ def _check_comparison(path: Path, paper: str, derived: list[Row]) -> None:
     _same_rows(stored, derived, [row["item"] for row in derived])
 
 
-def _same_rows(stored: list[Row], derived: list[Row], places: Sequence[str] = ()) -> None:
+def _same_rows(stored: list[Row], derived: list[Row], names: Sequence[str] = ()) -> None:
     if len(stored) != len(derived):
         raise CheckError(f"it has {len(stored)} rows, and the stored experiments give {len(derived)}")
     for k, (row, right) in enumerate(zip(stored, papers.table_of(derived).to_pylist())):
-        same_row(row, dict.fromkeys(row) | right, f"{places[k] if places else f'row {k + 1}'}: ")
+        same_row(row, dict.fromkeys(row) | right, f"{names[k] if names else f'row {k + 1}'}: ")
 
 
 def _colourings(path: Path) -> Findings:

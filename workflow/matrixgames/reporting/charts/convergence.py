@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from matplotlib.figure import Figure
 
+from matrixgames.reporting.charts.panels import add_note
 from matrixgames.reporting.charts.sweep import PLAYERS, Row, Sweep, cut, spread
 from matrixgames.reporting.drawing import closing_bounds, iteration_axis, new_figure
 from matrixgames.reporting.runs import run_label
@@ -27,5 +28,9 @@ def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
         f"{'regret' if records[0]['lower'] is None else 'value'} in {cut(run_label(records[0]))}"
     )
     entries = {name: line for axes in panels for line, name in zip(*axes.get_legend_handles_labels())}
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=3)
+    figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=3)
+    add_note(
+        figure,
+        [f"Shows {len(cases)} of the {len(traces):,} cases, evenly spaced." * (len(cases) < len(traces))],
+    )
     return figure
