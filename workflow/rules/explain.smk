@@ -16,7 +16,7 @@ rule explain:
         runtime=120,
     params:
         source=STUDY.keys("game", "file"),
-        code=STUDY.code_with("explain", "games"),
+        code=STUDY.code("explain", "games"),
     shell:
         '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps explain '
         "--summary {input.summary:q} --config {params.source:q} --sheets {output.sheets:q} "

@@ -16,7 +16,7 @@ rule formulas:
         runtime=120,
     params:
         config=STUDY.keys(*making.KEYS, "formulas", "time_limit"),
-        code=STUDY.code_with("formulas", "games"),
+        code=STUDY.code("formulas", "games"),
     shell:
         '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps formulas '
         "--summary {input.summary:q} --table {output.table:q} --log {log:q} "

@@ -16,7 +16,7 @@ rule play:
         runtime=STUDY.minutes,
     params:
         config=STUDY.keys("play", "time_limit"),
-        code=STUDY.code_with("play", "rules"),
+        code=STUDY.code("play", "rules"),
     shell:
         '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps play '
         "--games {input.games:q} --nodes {input.nodes:q} --config {params.config:q} "

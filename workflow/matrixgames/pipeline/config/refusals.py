@@ -16,7 +16,6 @@ from matrixgames.learning import run as learning
 from matrixgames.pipeline import making, spans
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
-from matrixgames.pipeline.store import schema
 
 
 def refuse(experiment: Experiment, open_sources: bool) -> None:
@@ -72,6 +71,13 @@ def _check_keys(experiment: Experiment) -> None:
             raise InputError(f"formulas: {unknown('parameter', name, experiment['parameters'])}")
     with at("formulas"):
         spans.refuse(experiment)
+    if not grid.family_name(experiment):
+        _check_names(experiment)
+
+
+def _check_names(experiment: Experiment) -> None:
+    from matrixgames.pipeline.store import schema  # here, since it loads pyarrow
+
     nash = concepts.load("nash").summary
     taken = {*schema.ALWAYS.names, *schema.PLAYED.names, *(nash.columns if nash else ())}
     for name in taken.intersection(experiment["parameters"]):

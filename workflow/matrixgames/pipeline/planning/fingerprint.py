@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -20,7 +19,8 @@ def of_modules(*modules: str) -> str:
         if path not in seen:
             seen.add(path)
             queue += _imports(path)
-    parts = sorted({part for path in seen for part in path.parent.glob(f"{path.stem}.*")})
+    beside = (path.with_suffix(ending) for path in seen for ending in (".html", ".yaml"))
+    parts = sorted([*seen, *filter(Path.is_file, beside)])
     return hashlib.sha256("".join(map(of_file, parts)).encode()).hexdigest()[:16]
 
 
@@ -30,13 +30,15 @@ def of_file(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def _file(module: str) -> Iterator[Path]:
+@cache
+def _file(module: str) -> list[Path]:
     """`package.*` stands for all of a package. The top one only names its exports, and is left out."""
     stem = PACKAGE.parent.joinpath(*module.removesuffix(".*").split("."))
     if module.endswith(".*"):
-        yield from stem.rglob("*.py")
-    elif stem != PACKAGE:
-        yield from (path for path in (stem.with_suffix(".py"), stem / "__init__.py") if path.is_file())
+        return list(stem.rglob("*.py"))
+    return [
+        path for path in (stem.with_suffix(".py"), stem / "__init__.py") if stem != PACKAGE and path.is_file()
+    ]
 
 
 @cache

@@ -74,17 +74,12 @@ class Study:
     def rule_files(self, *flags: Callable[[str], Any]) -> OfJob:
         return lambda wildcards: _declared(_rule_files(self._experiment(wildcards)), flags)
 
-    def code(self, step: str, *modules: str) -> str:
-        """A hash of the source that a step runs. `modules` are those that it loads by name."""
-        return fingerprint.of_modules(
-            f"matrixgames.pipeline.steps.{step}", *(f"matrixgames.{one}" for one in modules)
-        )
-
-    def code_with(self, step: str, *parts: str) -> OfJob:
-        """Likewise, with the experiment's own "games", "concepts" or "rules"."""
+    def code(self, step: str, *parts: str) -> OfJob:
+        """Hashes of the source that a step runs, and of the experiment's own "games", "concepts" or "rules"."""
 
         def hashes(wildcards: Any) -> list[str]:
-            one, modules, files = self._experiment(wildcards), [], []
+            one = self._experiment(wildcards) if parts else {}
+            modules, files = [f"matrixgames.pipeline.steps.{step}"], []
             if "games" in parts:
                 modules += [family.module_name(name)] if (name := grid.family_name(one)) else []
                 files += making.source_files(one)
@@ -95,7 +90,7 @@ class Study:
                 files += _rule_files(one)
             # A host's rule may have yet to make a file. There Snakemake's own timestamps decide.
             contents = [] if self.is_module else map(fingerprint.of_file, files)
-            return [self.code(step), fingerprint.of_modules(*modules), *contents]
+            return [fingerprint.of_modules(*modules), *contents]
 
         return hashes
 
