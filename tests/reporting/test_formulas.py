@@ -5,7 +5,7 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.reporting import drawing
-from matrixgames.reporting.formulas.typesetting import typeset
+from matrixgames.reporting.documents.formula_tex import to_tex
 
 LABELS = {"rows": ["<b>$x$ & 5%", r"\input{a}"], "columns": ["_left", "a|b\x1b"], "title": "#1 <i>"}
 
@@ -26,7 +26,7 @@ def awkward(**parameters):
     ],
 )
 def test_typesetting(text, tex):
-    assert typeset(text) == tex
+    assert to_tex(text) == tex
 
 
 def test_the_terminal_shows_formulas_thresholds_and_what_changes(cli, saved):

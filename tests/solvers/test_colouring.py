@@ -181,7 +181,7 @@ def test_the_slides_program_without_time_still_gives_a_colouring():
 @pytest.mark.parametrize("claimed", [math.inf, -math.inf, math.nan, None])
 def test_a_bound_that_is_no_number_is_left_out(claimed, monkeypatch):
     monkeypatch.setattr(highs, "solve_integer", lambda *_: (False, claimed))
-    assert search.integer_program(2, 1) == search.Result((0, 1, 0, 1))
+    assert search.integer_program(2, 1) == search.Attempt((0, 1, 0, 1))
 
 
 @pytest.mark.parametrize(("win", "lose"), [(1, 2), (5, F(1, 3)), (-1, 3), (2, -1)])

@@ -67,10 +67,10 @@ def _nonnegative(polynomial: Polynomial, within: Interval, inner: Fraction | Non
 
 
 def cover(
-    whole: Interval, attempt: Callable[[Fraction, Interval], tuple[Interval, Item] | None]
+    span: Interval, attempt: Callable[[Fraction, Interval], tuple[Interval, Item] | None]
 ) -> list[tuple[Interval, Item]]:
-    """Tile `whole`. Given a point of a gap, `attempt` gives a part of the gap around it, or None."""
-    tiles, gaps = [], [whole]
+    """Tile `span`. Given a point of a gap, `attempt` gives a part of the gap around it, or None."""
+    tiles, gaps = [], [span]
     while gaps:
         gap = gaps.pop()
         tries = (attempt(between(*gap, count), gap) for count in range(ATTEMPTS))

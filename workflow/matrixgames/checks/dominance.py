@@ -9,9 +9,8 @@ import numpy as np
 
 from matrixgames import exact
 from matrixgames.errors import CheckError
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrix import MatrixGame, own_payoffs
 from matrixgames.games.payoffs import product
-from matrixgames.games.plans import own_payoffs
 
 Mixture = Sequence[tuple[int, Fraction]]  # strategies that are still in the game, with positive probabilities
 Survivors = tuple[list[int], list[int]]

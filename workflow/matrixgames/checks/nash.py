@@ -15,9 +15,8 @@ from matrixgames import exact
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import Pair, Profile, action_count, by_infoset
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrix import MatrixGame, own_payoffs
 from matrixgames.games.payoffs import product
-from matrixgames.games.plans import own_payoffs
 from matrixgames.games.sequence_form import SequenceForm, sequence_form
 from matrixgames.games.tree import Chance, GameTree, Leaf
 
@@ -140,7 +139,7 @@ def _in_nodes(tree: GameTree, profile: Profile, player: int) -> Pair:
 
 
 def node_values(tree: GameTree, profile: Profile, player: int) -> tuple[list[Fraction], list[Fraction]]:
-    """With perfect information, what the player expects from each node on, and could get by a best reply."""
+    """What the player expects from each node on, and what the player could get by seeing every move."""
     mixes = [[block for _, block in by_infoset(tree.infosets[who], profile[who])] for who in (0, 1)]
     expected, best = [exact.ZERO] * len(tree.nodes), [exact.ZERO] * len(tree.nodes)
     for index in reversed(range(len(tree.nodes))):

@@ -15,8 +15,8 @@ from matrixgames.checks.nash import certify, certify_equilibrium
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.plans import gains_against, in_sequences, inferior, own_payoffs
+from matrixgames.games.matrix import MatrixGame, own_payoffs
+from matrixgames.games.plans import gains_against, in_sequences, inferior
 from matrixgames.games.sequence_form import Fork
 
 Span = tuple[Fraction, Fraction]

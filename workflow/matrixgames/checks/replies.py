@@ -1,13 +1,11 @@
 """What one player can earn against a given strategy of the other, and by which moves."""
 
-from fractions import Fraction
-
-from matrixgames import exact
-from matrixgames.games.choices import Strategy, by_infoset
+from matrixgames.checks.nash import node_values
+from matrixgames.games.choices import Strategy, by_infoset, pure
 from matrixgames.games.forms import Game
 from matrixgames.games.plans import in_sequences, inferior
 from matrixgames.games.reach import reached
-from matrixgames.games.tree import Chance, GameTree, Leaf
+from matrixgames.games.tree import Decision, GameTree
 
 
 def best_actions(game: Game, player: int, other: Strategy) -> dict[str, tuple[str, ...]]:
@@ -31,18 +29,12 @@ def best_actions(game: Game, player: int, other: Strategy) -> dict[str, tuple[st
 
 
 def _best_in_nodes(tree: GameTree, player: int, other: Strategy) -> list[bool]:
-    mixes = [mix for _, mix in by_infoset(tree.infosets[1 - player], other)]
-    values: dict[int, Fraction] = {}
-    best: dict[int, list[bool]] = {}
-    for index in reversed(range(len(tree.nodes))):
-        node = tree.nodes[index]
-        below = [values[child] for child in node.children]
-        if isinstance(node, Leaf):
-            values[index] = node.payoffs[player]
-        elif isinstance(node, Chance) or node.player != player:
-            mix = node.probabilities if isinstance(node, Chance) else mixes[node.infoset]
-            values[index] = sum((p * value for p, value in zip(mix, below) if p), exact.ZERO)
-        else:
-            values[index] = max(below)
-            best[node.infoset] = [value == values[index] for value in below]
+    # The best values do not depend on the player's own strategy, so any will do.
+    own = tuple(p for infoset in tree.infosets[player] for p in pure(len(infoset.actions), 0))
+    _, values = node_values(tree, (other, own) if player else (own, other), player)
+    best = {
+        node.infoset: [values[child] == values[index] for child in node.children]
+        for index, node in enumerate(tree.nodes)
+        if isinstance(node, Decision) and node.player == player
+    }
     return [flag for infoset in sorted(best) for flag in best[infoset]]

@@ -11,9 +11,10 @@ from operator import mul
 from typing import NamedTuple
 
 from matrixgames import exact
+from matrixgames.checks.nash import node_values
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import Profile, by_infoset
-from matrixgames.games.tree import Chance, Decision, GameTree, Leaf, Node
+from matrixgames.games.tree import Chance, Decision, GameTree, Node
 
 Tremble = tuple[int, Fraction]
 Belief = dict[int, Fraction]  # by node
@@ -39,7 +40,7 @@ def check_assessment(
     nodes = list(tree.nodes)
     beliefs = _beliefs(tree, nodes, profile, trembles)
     for player in (0, 1):
-        values = _values(tree, nodes, profile, player)
+        values, _ = node_values(tree, profile, player)
         # With consistent beliefs, a deviation pays only if one at a single information set does.
         for (infoset, mix), belief in zip(
             by_infoset(tree.infosets[player], profile[player]), beliefs[player]
@@ -90,16 +91,3 @@ def _limit(members: dict[int, Odds]) -> Belief:
     return dict(
         zip(members, exact.normalised(w if rarity == likeliest else 0 for rarity, w in members.values()))
     )
-
-
-def _values(tree: GameTree, nodes: list[Node], profile: Profile, player: int) -> list[Fraction]:
-    """What the player expects from each node on."""
-    mixes = [[block for _, block in by_infoset(tree.infosets[who], profile[who])] for who in (0, 1)]
-    values = [exact.ZERO] * len(nodes)
-    for index, node in reversed(list(enumerate(nodes))):
-        if isinstance(node, Leaf):
-            values[index] = node.payoffs[player]
-        else:
-            mix = node.probabilities if isinstance(node, Chance) else mixes[node.player][node.infoset]
-            values[index] = sum((p * values[child] for p, child in zip(mix, node.children) if p), exact.ZERO)
-    return values

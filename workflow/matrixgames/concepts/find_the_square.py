@@ -1,12 +1,13 @@
 """The value of find-the-square in its compact form: the best colouring of the cube, and a bound on any."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cache
 from typing import Any
 
 from matrixgames import progress, settings
 from matrixgames.candidate import Candidate
+from matrixgames.checks.colouring.counts import ClassCount
 from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table
 from matrixgames.errors import CheckError, InputError, at, quoted, unknown
 from matrixgames.games.square import SquareGame, score
@@ -99,15 +100,6 @@ def _describe(result: Result, sign: int) -> Iterator[str]:
     yield "--json gives their colouring."
 
 
-@dataclass(frozen=True)
-class _ClassCount:
-    size: int
-    covered: int
-    loss: int
-    labelled: int
-    orbits: int
-
-
 def _seconds(usual: float, request: Request) -> float:
     if request.options["method"] == "integer-program":
         return usual + request.options["search"]["seconds"]
@@ -119,7 +111,7 @@ CONCEPT = Concept(
     _search,
     _check,
     Table(
-        {"upper_bound": int, "maxima": list[int], "size_bound": int, "class_counts": list[_ClassCount]}
+        {"upper_bound": int, "maxima": list[int], "size_bound": int, "class_counts": list[ClassCount]}
         | {"outcome": str, "nodes": int},
         _evidence,
         "evidence",

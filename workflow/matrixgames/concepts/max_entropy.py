@@ -7,8 +7,7 @@ from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.concepts import nash
 from matrixgames.concepts.concept import Concept, Request
 from matrixgames.games.choices import Outline
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.plans import own_payoffs
+from matrixgames.games.matrix import MatrixGame, own_payoffs
 from matrixgames.solution import Solution, of_profile
 
 STRATEGIES, CELLS = 2_000, 250_000

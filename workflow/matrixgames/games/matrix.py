@@ -59,3 +59,8 @@ class MatrixGame(Displayable):
     def zero_sum(self, player: int, sign: int = 1) -> "MatrixGame":
         """The zero-sum game in which the row player receives `sign` times this player's payoff."""
         return replace(self, A=self.payoffs[player] if sign > 0 else -self.payoffs[player], B=None)
+
+
+def own_payoffs(game: MatrixGame, player: int) -> Payoffs:
+    """With a row for each of the player's strategies."""
+    return game.payoffs[1].T if player else game.A

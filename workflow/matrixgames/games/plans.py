@@ -44,11 +44,6 @@ def _numerators(payoffs: Payoffs, denominator: int) -> np.ndarray:
     return payoffs.numerators if factor == 1 else payoffs.numerators.astype(object) * factor
 
 
-def own_payoffs(game: MatrixGame, player: int) -> Payoffs:
-    """With a row for each of the player's strategies."""
-    return game.payoffs[1].T if player else game.A
-
-
 def gains_against(form: SequenceForm, player: int, reply: Strategy) -> tuple[list[int], int]:
     """What each of the player's sequences earns at its end against this strategy, over one denominator."""
     weights, scale = exact.over_common_denominator(form.realisation(1 - player, reply))

@@ -181,7 +181,7 @@ class Stretches:
         return all(game.constant_sum for _, game in self.parts)
 
 
-def stretches(form: ParametricForm, name: str, whole: Interval) -> Stretches:
+def stretches(form: ParametricForm, name: str, span: Interval) -> Stretches:
     def attempt(point: Fraction, gap: Interval) -> tuple[Interval, SymbolicGame] | None:
         with at(f"near {name} = {exact.to_decimal(point, 3)}"):
             game = symbolic(form, [name], (point,))
@@ -191,7 +191,7 @@ def stretches(form: ParametricForm, name: str, whole: Interval) -> Stretches:
         found = around(point, game.guards, free)
         return None if found is None else (found, game)
 
-    parts = cover(whole, attempt)
+    parts = cover(span, attempt)
     poles = {
         end
         for interval, game in parts

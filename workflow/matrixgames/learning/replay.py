@@ -6,9 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrix import MatrixGame, own_payoffs
 from matrixgames.games.payoffs import product
-from matrixgames.games.plans import own_payoffs
 from matrixgames.learning.trace import Trace
 
 

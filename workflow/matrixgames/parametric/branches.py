@@ -23,11 +23,11 @@ from matrixgames.parametric.writing import Writer
 MOST_BASES = 200_000  # enough for 10 x 10
 
 
-def branches(form: ParametricForm, name: str, whole: Interval) -> list[Piece]:
+def branches(form: ParametricForm, name: str, span: Interval) -> list[Piece]:
     with at("the branches of a general-sum game are sought in its normal form"):
         m, n = (form.normal.size(player) - 1 for player in (0, 1))
         limits.require(f"pairs of supports in its {m} x {n} strategies", math.comb(m + n, m) - 1, MOST_BASES)
-    games = stretches(form.normal, name, whole)
+    games = stretches(form.normal, name, span)
     tiles = [tile for part, game in games.parts for tile in _tiles(game, part)]
     in_form = {replace(tile, mixes=from_normal_form(form, tile.mixes)): tile for tile in tiles}
     originals = {(tile.mixes, tile.interval.start): original for tile, original in in_form.items()}

@@ -5,7 +5,7 @@ from typing import Any
 
 from matrixgames.algebra import notation
 from matrixgames.algebra.polynomials import Point, Quotient
-from matrixgames.games.choices import by_infoset
+from matrixgames.games.choices import by_name
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mixes
 
@@ -23,11 +23,7 @@ class Writer:
         fields = {"value": amounts[0] if self.constant_sum else None, "payoffs": amounts}
         if self.form.is_matrix:
             return fields | {"row": row, "column": column}
-        behaviour = tuple(
-            {infoset.name: dict(zip(infoset.actions, mix)) for infoset, mix in by_infoset(infosets, texts)}
-            for infosets, texts in zip(self.form.infosets, (row, column))
-        )
-        return fields | {"behaviour": behaviour}
+        return fields | {"behaviour": tuple(map(by_name, self.form.infosets, (row, column)))}
 
     def _text(self, formula: Quotient, point: Point) -> str:
         if formula not in self._texts:

@@ -27,7 +27,7 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,  # publishers refuse type 3
     "svg.hashsalt": "matrixgames",  # with the dates left out, the same figure gives the same bytes
 }
-_UNDATED: dict[str, dict] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
+UNDATED: dict[str, dict] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
 _inherited: dict[Path, Figure] = {}
 
 
@@ -42,7 +42,7 @@ def save(figure: Figure, stem: Path) -> None:
 
 def save_all(figures: Mapping[Path, Figure], processes: int) -> None:
     """Each figure in each format, beside its stem."""
-    by_file = {Path(f"{stem}{suffix}"): figure for stem, figure in figures.items() for suffix in _UNDATED}
+    by_file = {Path(f"{stem}{suffix}"): figure for stem, figure in figures.items() for suffix in UNDATED}
     with warnings.catch_warnings(action="ignore"):  # a glyph missing from the font is no reason for alarm
         for figure in figures.values():
             _settle_layout(figure)
@@ -58,7 +58,7 @@ def save_all(figures: Mapping[Path, Figure], processes: int) -> None:
 def _write(path: Path, figure: Figure | None = None) -> None:
     with files.replacing(path) as partial:
         (figure or _inherited[path]).savefig(
-            partial, format=path.suffix[1:], metadata=_UNDATED[path.suffix], dpi=200
+            partial, format=path.suffix[1:], metadata=UNDATED[path.suffix], dpi=200
         )
 
 

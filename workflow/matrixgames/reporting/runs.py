@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from matrixgames.concepts.concept import Row
 from matrixgames.learning import dynamic
 
-Row = dict[str, Any]
 Runs = Mapping[str, list[list[Row]]]  # for each run's name: the checkpoints of each case and seed
 
 

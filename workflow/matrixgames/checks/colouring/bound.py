@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from matrixgames.checks.colouring import classes, half_cube, packing
+from matrixgames.checks.colouring.counts import ClassCount
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Evidence:
     upper_bound: int
     maxima: tuple[int, ...]  # f(0), f(1), ... if they were searched; empty where they are bounded by counting
     size_bound: int  # the bound from class sizes alone
-    class_counts: tuple[packing.ClassCount, ...] = ()
+    class_counts: tuple[ClassCount, ...] = ()
     outcome: str = "not needed"  # of the packing search; else "nothing better" or "out of reach"
     nodes: int = 0
 

@@ -10,18 +10,10 @@ from functools import cache
 import numpy as np
 
 from matrixgames.checks.colouring import half_cube, losses
+from matrixgames.checks.colouring.counts import ClassCount
 
 # For each kind that may still be chosen, by its index: the classes of it that are not yet ruled out.
 Options = dict[int, np.ndarray]
-
-
-@dataclass(frozen=True)
-class ClassCount:
-    size: int
-    covered: int
-    loss: int
-    labelled: int
-    orbits: int
 
 
 @dataclass(frozen=True)

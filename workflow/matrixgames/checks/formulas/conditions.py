@@ -25,7 +25,7 @@ class Conditions:
 
 
 @dataclass(frozen=True, eq=False)
-class _Plan:
+class _Realisation:
     """The probability of each of a player's sequences is its weight over the empty sequence's."""
 
     weights: list[Polynomial]
@@ -39,7 +39,7 @@ def conditions(game: SymbolicGame, mixes: Mixes, point: Point) -> Conditions | N
     The point chooses the denominators' signs, and may choose the best way on after a deviation.
     Any point gives true conditions, but only near it may they be met.
     """
-    first, second = (_plan(game, player, mixes[player], point) for player in (0, 1))
+    first, second = (_realisation(game, player, mixes[player], point) for player in (0, 1))
     if first is None or second is None:
         return None
     signs, payoffs = [*first.signs, *second.signs], []
@@ -51,7 +51,7 @@ def conditions(game: SymbolicGame, mixes: Mixes, point: Point) -> Conditions | N
     return Conditions(signs, first.denominators + second.denominators, (payoffs[0], payoffs[1]))
 
 
-def _plan(game: SymbolicGame, player: int, mix: Mix, point: Point) -> _Plan | None:
+def _realisation(game: SymbolicGame, player: int, mix: Mix, point: Point) -> _Realisation | None:
     if len(mix) != game.form.size(player) - 1:
         return None
     one = game.denominators[0].context().constant(1)
@@ -65,7 +65,7 @@ def _plan(game: SymbolicGame, player: int, mix: Mix, point: Point) -> _Plan | No
         denominators.append(denominator)
         for sequence in sequences:
             reach[sequence] = reach[parent] * mix[sequence - 1] if parent else mix[sequence - 1]
-    return _Plan(over_common_denominator(reach, point)[0], signs, denominators)
+    return _Realisation(over_common_denominator(reach, point)[0], signs, denominators)
 
 
 def slacks(

@@ -18,21 +18,21 @@ from matrixgames.games.symbolic import Stretches, stretches
 
 def check_pieces(form: ParametricForm, claim: Claim) -> None:
     ((name, ends),) = claim.over.items()
-    whole = Interval(*ends)
-    games = stretches(form, name, whole)
+    span = Interval(*ends)
+    games = stretches(form, name, span)
     if list(claim.undefined_at) != games.poles:
         raise CheckError("the points at which the game is undefined are not those listed")
     for number, piece in enumerate(claim.pieces, 1):
         progress.report(f"checking piece {number:,} of {len(claim.pieces):,}")
         try:
-            _check_piece(form, games, piece, name, whole)
+            _check_piece(form, games, piece, name, span)
         except CheckError as error:
             raise CheckError(f"piece {number}: {error}") from None
-    _check_cover(claim.pieces, whole, games.constant_sum)
+    _check_cover(claim.pieces, span, games.constant_sum)
 
 
-def _check_piece(form: ParametricForm, games: Stretches, piece: Piece, name: str, whole: Interval) -> None:
-    if not whole.start <= piece.start < piece.end <= whole.end:
+def _check_piece(form: ParametricForm, games: Stretches, piece: Piece, name: str, span: Interval) -> None:
+    if not span.start <= piece.start < piece.end <= span.end:
         raise CheckError("its ends are not in order inside the range")
     if any(piece.start < pole < piece.end for pole in games.poles):
         raise CheckError("the game is undefined at a point inside it")
@@ -49,13 +49,13 @@ def _check_piece(form: ParametricForm, games: Stretches, piece: Piece, name: str
                 ) from None
 
 
-def _check_cover(pieces: tuple[Piece, ...], whole: Interval, constant_sum: bool) -> None:
+def _check_cover(pieces: tuple[Piece, ...], span: Interval, constant_sum: bool) -> None:
     """Every game has an equilibrium, so even branches that overlap leave no gap."""
     if constant_sum and any(first.end != second.start for first, second in pairwise(pieces)):
         raise CheckError("the pieces do not meet end to end")
-    reached = whole.start
+    reached = span.start
     for piece in sorted(pieces, key=lambda piece: piece.start):
         if piece.start <= reached:
             reached = max(reached, piece.end)
-    if reached != whole.end:
+    if reached != span.end:
         raise CheckError("the pieces do not cover the range")

@@ -9,8 +9,7 @@ import numpy as np
 
 from matrixgames.games.builder import offsets
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.plans import own_payoffs
+from matrixgames.games.matrix import MatrixGame, own_payoffs
 from matrixgames.games.sequence_form import Fork, SequenceForm, sequence_form
 from matrixgames.learning.loops import passes
 from matrixgames.learning.loops.lazy import Loop, compiled

@@ -8,8 +8,9 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from matrixgames.concepts.concept import Row
 from matrixgames.reporting.charts.panels import DIGIT, LINE
-from matrixgames.reporting.charts.sweep import Row, are_numbers, cut, tick_text
+from matrixgames.reporting.charts.sweep import are_numbers, cut, tick_text
 
 MOST_BORDERS = 60
 _TEXT: dict[str, Any] = {"ha": "center", "va": "center", "size": 7.5}

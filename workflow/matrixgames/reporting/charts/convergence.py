@@ -4,14 +4,16 @@ from collections.abc import Mapping
 
 from matplotlib.figure import Figure
 
+from matrixgames.concepts.concept import Row
 from matrixgames.reporting.charts.panels import add_note
-from matrixgames.reporting.charts.sweep import PLAYERS, Row, Sweep, cut, spread
+from matrixgames.reporting.charts.sweep import PLAYERS, Sweep, cut
 from matrixgames.reporting.drawing import closing_bounds, iteration_axis, new_figure
 from matrixgames.reporting.runs import run_label
+from matrixgames.reporting.sampling import evenly
 
 
 def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
-    cases = spread([row for row in sweep.rows if row["case"] in traces], 3)
+    cases = evenly([row for row in sweep.rows if row["case"] in traces], 3)
     figure = new_figure(2.8)
     panels = figure.subplots(1, len(cases), squeeze=False)[0]
     for axes, case in zip(panels, cases):

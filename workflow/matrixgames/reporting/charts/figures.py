@@ -6,9 +6,10 @@ from fractions import Fraction
 
 from matplotlib.figure import Figure
 
+from matrixgames.concepts.concept import Row
 from matrixgames.reporting.charts.mixes import equilibria_of
 from matrixgames.reporting.charts.strategies import strategy_figure
-from matrixgames.reporting.charts.sweep import Row, Sweep, cut, drawable
+from matrixgames.reporting.charts.sweep import Sweep, cut, drawable
 from matrixgames.reporting.charts.values import Measure, value_figure
 
 Payoffs = Mapping[str, Sequence[tuple[Fraction, Fraction]]]

@@ -17,8 +17,10 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
-from matrixgames.reporting.charts.sweep import Row, Sweep, are_numbers, cut, spread, tick_text
+from matrixgames.concepts.concept import Row
+from matrixgames.reporting.charts.sweep import Sweep, are_numbers, cut, tick_text
 from matrixgames.reporting.drawing import WIDTH, new_figure
+from matrixgames.reporting.sampling import evenly
 
 MOST_PANELS, PANELS_ACROSS = 12, 3
 MISSING = "0.75"  # the grey of a cell with no answer
@@ -39,7 +41,7 @@ class Panels:
     def of(cls, sweep: Sweep, on_axes: Sequence[str], height: float) -> "Panels":
         others = [name for name in sweep.settings if name not in on_axes]
         groups = sweep.split(others)
-        shown = spread(groups, MOST_PANELS)
+        shown = evenly(groups, MOST_PANELS)
         across = 2 if len(shown) == 4 else min(len(shown), PANELS_ACROSS)
         down = math.ceil(len(shown) / across)
         height = height if len(shown) == 1 else 2.0

@@ -6,11 +6,12 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
+from matrixgames.concepts.concept import Row
 from matrixgames.reporting.charts import mixes
 from matrixgames.reporting.charts.mixes import ByCase, Equilibrium
 from matrixgames.reporting.charts.panels import add_note, cell_means, name_axis, scale_axis
 from matrixgames.reporting.charts.strategy_table import strategy_table
-from matrixgames.reporting.charts.sweep import SEED, Row, Sweep, cut, drawable
+from matrixgames.reporting.charts.sweep import SEED, Sweep, cut, drawable
 from matrixgames.reporting.drawing import WIDTH, new_figure
 
 MOST_MAPS = 4  # for each player

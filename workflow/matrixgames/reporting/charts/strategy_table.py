@@ -11,8 +11,9 @@ from matplotlib.image import AxesImage
 from matrixgames.reporting.charts import mixes
 from matrixgames.reporting.charts.column_key import draw_key, key_lines
 from matrixgames.reporting.charts.panels import DIGIT, MISSING, add_note
-from matrixgames.reporting.charts.sweep import SEED, Sweep, cut, spread
+from matrixgames.reporting.charts.sweep import SEED, Sweep, cut
 from matrixgames.reporting.drawing import WIDTH, new_figure
+from matrixgames.reporting.sampling import evenly
 
 MOST_COLUMNS = 500
 ROW_HEIGHT = 0.16  # inches
@@ -23,7 +24,7 @@ def strategy_table(
 ) -> Figure:
     names = sorted(sweep.axes, key=lambda name: (name == SEED, len(sweep.axes[name])))
     columns = [(row, one) for row in sweep.ordered(names) for one in found.get(row["case"], [None])]
-    cases, equilibria = zip(*spread(columns, MOST_COLUMNS))
+    cases, equilibria = zip(*evenly(columns, MOST_COLUMNS))
     labels = [mixes.in_order(own[: mixes.MOST_STRATEGIES]) or [""] for own in played]
     width = WIDTH - 1 - DIGIT * max(len(cut(label)) for label in (*labels[0], *labels[1], *names))
     lines = key_lines(cases, names, width)

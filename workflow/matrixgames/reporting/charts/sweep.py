@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
 from matrixgames import exact
+from matrixgames.concepts.concept import Row
 
-Row = dict[str, Any]
 PLAYERS = ("first player", "second player")
 SEED = "seed"  # the parameter that repeats a case, and so gets no axis of its own
 LARGEST = 1e300  # past this, an axis's own arithmetic overflows
@@ -79,11 +77,6 @@ def drawable(number: str | float | Fraction | None) -> float:
         return math.nan
     size = exact.from_text(number) if isinstance(number, str) else number
     return float(size) if -LARGEST < size < LARGEST else math.nan
-
-
-def spread(items: Sequence[Any], most: int) -> list[Any]:
-    """At most so many, evenly spaced from the first to the last."""
-    return [items[k] for k in np.unique(np.linspace(0, len(items) - 1, most).round().astype(int))]
 
 
 def tick_text(value: Any) -> str:

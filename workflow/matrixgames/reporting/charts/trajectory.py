@@ -8,10 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
+from matrixgames.concepts.concept import Row
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.charts.panels import add_note
-from matrixgames.reporting.charts.sweep import Row, cut
+from matrixgames.reporting.charts.sweep import cut
 from matrixgames.reporting.drawing import COLOURS, WIDTH, iteration_axis, new_figure
 from matrixgames.reporting.runs import run_label
 

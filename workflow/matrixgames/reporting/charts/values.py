@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
+from matrixgames.concepts.concept import Row
 from matrixgames.reporting.charts.panels import (
     Panels,
     add_note,
@@ -19,7 +20,7 @@ from matrixgames.reporting.charts.panels import (
     scale_axis,
     write_numbers,
 )
-from matrixgames.reporting.charts.sweep import SEED, Row, Sweep, drawable
+from matrixgames.reporting.charts.sweep import SEED, Sweep, drawable
 from matrixgames.reporting.drawing import COLOURS, new_figure
 
 MOST_MARKED = 60  # points on a curve

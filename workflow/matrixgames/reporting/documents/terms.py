@@ -6,8 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from matrixgames.games.formula import Formula, Term, evaluate
+from matrixgames.reporting.documents.formula_tex import to_tex
 from matrixgames.reporting.documents.lines import Math, math, numeral
-from matrixgames.reporting.formulas.typesetting import typeset
 
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly an expression binds
 LONGEST = 120  # characters
@@ -25,7 +25,7 @@ class _Written(NamedTuple):
 def written(term: Term, write: Callable[[Fraction], str] = numeral) -> Math | str:
     if not isinstance(term, Formula):
         return math(write(term))
-    names = {name: _Written(name, typeset(name), ATOM) for name in term.names}
+    names = {name: _Written(name, to_tex(name), ATOM) for name in term.names}
     text, tex, _ = evaluate(term, names, _OPERATIONS)
     return Math(text, tex) if text.isascii() else text
 

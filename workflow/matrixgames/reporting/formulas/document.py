@@ -5,8 +5,8 @@ from itertools import groupby
 
 from matrixgames.reporting.documents import blocks, lines
 from matrixgames.reporting.documents.blocks import Block, Document, Heading, Paragraph
+from matrixgames.reporting.documents.formula_tex import to_tex
 from matrixgames.reporting.formulas.sheet import Labelled, Line, Math, Sheet, ranges, sheets, where
-from matrixgames.reporting.formulas.typesetting import typeset
 
 LONGEST = 400  # characters in a formula that is shown
 
@@ -65,5 +65,5 @@ def _math(math: Math) -> lines.Math | str:
     if len(math) > LONGEST:
         return f"[{len(math):,} characters; see the JSON]"
     return lines.Math(
-        math.replace("~", "\N{ALMOST EQUAL TO}"), typeset(math, r"\frac" if "=" in math else r"\dfrac")
+        math.replace("~", "\N{ALMOST EQUAL TO}"), to_tex(math, r"\frac" if "=" in math else r"\dfrac")
     )

@@ -11,11 +11,12 @@ from matplotlib.patches import Patch
 from matrixgames import exact
 from matrixgames.parametric.result import Formulas
 from matrixgames.reporting.charts.panels import MOST_PANELS, PANELS_ACROSS, add_note
-from matrixgames.reporting.charts.sweep import cut, spread
+from matrixgames.reporting.charts.sweep import cut
+from matrixgames.reporting.documents.formula_tex import to_tex
 from matrixgames.reporting.drawing import WIDTH, new_figure
 from matrixgames.reporting.formulas import curves, maps
 from matrixgames.reporting.formulas.sheet import Labelled, sheet
-from matrixgames.reporting.formulas.typesetting import typeset
+from matrixgames.reporting.sampling import evenly
 
 MOST_KEYS = 12  # in a legend
 LONGEST = 50  # characters in a formula that a legend shows
@@ -110,7 +111,7 @@ def _slices(found: Formulas, results: int) -> list[list[Fraction]]:
 
 
 def _panels(every: Sequence[Any]) -> tuple[Figure, list[Any], Sequence[Any], list[str]]:
-    shown = spread(every, MOST_PANELS)
+    shown = evenly(every, MOST_PANELS)
     across = 2 if len(shown) == 4 else min(len(shown), PANELS_ACROSS)
     down = math.ceil(len(shown) / across)
     drawing = new_figure(4.2 if len(shown) == 1 else 0.4 + 2.1 * down)
@@ -126,7 +127,7 @@ def _panels(every: Sequence[Any]) -> tuple[Figure, list[Any], Sequence[Any], lis
 def _formula(text: str) -> str:
     if len(text) > LONGEST:
         return "see the table"
-    return f"${typeset(text)}$" if text.isascii() else text
+    return f"${to_tex(text)}$" if text.isascii() else text
 
 
 def _legend(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from matrixgames.formats.latex import escape
+from matrixgames.reporting.documents.formula_tex import parts, to_tex
 from matrixgames.reporting.formulas.sheet import Case, Line, Math, Play, Sheet, where
-from matrixgames.reporting.formulas.typesetting import parts, typeset
 
 WIDEST = 44  # characters in a numerator, a denominator or a case's conditions that fit in a `cases` block
 _SMALL = r"\frac"
@@ -20,7 +20,7 @@ class _Abbreviations:
 
     def formula(self, formula: str, widest: int = WIDEST, fraction: str = r"\dfrac") -> str:
         negative, *halves = parts(formula)
-        top, bottom = (self._name(half) if len(half) > widest else typeset(half) for half in halves)
+        top, bottom = (self._name(half) if len(half) > widest else to_tex(half) for half in halves)
         return "-" * negative + (f"{fraction}{{{top}}}{{{bottom}}}" if bottom else top)
 
     def _name(self, polynomial: str) -> str:
@@ -31,11 +31,11 @@ class _Abbreviations:
 
     def _inline(self, math: Math) -> str:
         is_fraction = "/" in math and not set("<=>~") & set(math)
-        tex = self.formula(math, fraction=_SMALL) if is_fraction else typeset(math, _SMALL)
+        tex = self.formula(math, fraction=_SMALL) if is_fraction else to_tex(math, _SMALL)
         return f"${tex}$"
 
     def definitions(self, start: int) -> list[str]:
-        return [f"${name} = {typeset(polynomial)}$" for polynomial, name in list(self.names.items())[start:]]
+        return [f"${name} = {to_tex(polynomial)}$" for polynomial, name in list(self.names.items())[start:]]
 
 
 def text(sheet: Sheet) -> str:
@@ -66,7 +66,7 @@ def _cases(sheet: Sheet, cases: Sequence[Case], short: _Abbreviations) -> str:
         if sum(map(len, case.where)) > WIDEST:
             condition = rf"\text{{in {case.name.lower()}}}"
         elif case.where:
-            condition = r"\text{if } " + r",\; ".join(typeset(one, _SMALL) for one in case.where)
+            condition = r"\text{if } " + r",\; ".join(to_tex(one, _SMALL) for one in case.where)
         else:
             condition = r"\text{in the whole ranges}"
         rows.append(f"  {_paired(amounts, len(case.amounts))} & {condition}")

@@ -12,7 +12,7 @@ from matplotlib.patches import Circle, Rectangle
 from matrixgames.errors import InputError, unknown
 from matrixgames.formats import files
 from matrixgames.reporting.documents.lines import Math, plain
-from matrixgames.reporting.drawing import COLOURS
+from matrixgames.reporting.drawing import COLOURS, UNDATED
 from matrixgames.reporting.pictures import fonts
 from matrixgames.reporting.pictures.scene import Area, Colour, Dot, Label, Scene, Shape, Stroke
 
@@ -27,7 +27,6 @@ PALETTE: dict[Colour, str] = {
     "shade": "#FFF1C2",
     "paper": "#FFFFFF",
 }
-_UNDATED: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
 # Hinting would widen letters to whole pixels.
 STYLE: list[Any] = [
     "default",
@@ -39,8 +38,8 @@ PIXELS = 40e6  # a larger picture gets fewer dots
 
 
 def check_ending(path: Path) -> None:
-    if path.suffix.lower() not in _UNDATED:
-        raise InputError(f"{path}: {unknown('ending', path.suffix, _UNDATED)}")
+    if path.suffix.lower() not in UNDATED:
+        raise InputError(f"{path}: {unknown('ending', path.suffix, UNDATED)}")
 
 
 def save(scene: Scene, path: Path) -> None:
@@ -60,7 +59,7 @@ def image(scene: Scene, ending: str) -> bytes:
     # A notebook's own style must not change the sizes that the layout counted on.
     with matplotlib.style.context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        figure(scene).savefig(data, format=ending[1:], metadata=_UNDATED[ending], dpi=dots)
+        figure(scene).savefig(data, format=ending[1:], metadata=UNDATED[ending], dpi=dots)
     return data.getvalue()
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from matrixgames.games.choices import Profile
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.plans import own_payoffs
+from matrixgames.games.matrix import MatrixGame, own_payoffs
 from matrixgames.reporting.documents.lines import say
 from matrixgames.reporting.pictures import axes
 from matrixgames.reporting.pictures.scene import (

@@ -10,23 +10,23 @@ from matrixgames.solvers.colouring import annealing
 
 
 @dataclass(frozen=True)
-class Result:
+class Attempt:
     colouring: tuple[int, ...]
     solver_bound: float | None = None  # what HiGHS claims, which proves nothing
 
 
-def prove(n: int, steps: int, seed: int, progress: Callable[[str], None]) -> Result:
+def prove(n: int, steps: int, seed: int, progress: Callable[[str], None]) -> Attempt:
     """Anneal towards the bound by class sizes, then search the packings if a gap remains."""
     colours = annealing.search(n, bound.by_class_sizes(n), steps, seed, progress).lifted()
     while True:
         colouring = half_cube.doubled(colours)
         _, better = bound.examine(n, score(colouring, n))
         if better is None:
-            return Result(colouring)
+            return Attempt(colouring)
         colours = better
 
 
-def integer_program(n: int, seconds: float) -> Result:
+def integer_program(n: int, seconds: float) -> Attempt:
     """The best colouring that HiGHS finds in time; if it finds none, the colours in turn."""
     from matrixgames.solvers.colouring import models
     from matrixgames.solvers.lp import highs
@@ -38,4 +38,6 @@ def integer_program(n: int, seconds: float) -> Result:
         colouring = tuple(max(range(n), key=lambda j: model.p[i, j].value) for i in vertices)
     else:
         colouring = tuple(vertex % n for vertex in vertices)
-    return Result(colouring, solver_bound=claimed if claimed is not None and math.isfinite(claimed) else None)
+    return Attempt(
+        colouring, solver_bound=claimed if claimed is not None and math.isfinite(claimed) else None
+    )

@@ -10,8 +10,8 @@ from matrixgames.checks.nash import certify
 from matrixgames.checks.ranges import Dual, End, OptimalPlay
 from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.plans import in_sequences, own_payoffs
+from matrixgames.games.matrix import MatrixGame, own_payoffs
+from matrixgames.games.plans import in_sequences
 from matrixgames.solvers.optima.face import Face, centre
 
 if TYPE_CHECKING:

@@ -27,7 +27,7 @@ def _bare(product: str) -> str:
     return product[1:-1] if product[0] == "(" and product[-1] == ")" and ")" not in inside else product
 
 
-def typeset(math: str, fraction: str = r"\dfrac") -> str:
+def to_tex(math: str, fraction: str = r"\dfrac") -> str:
     sides = re.split(" (<=|>=|<|>|=|~) ", math)
     return " ".join(_RELATIONS[side] if k % 2 else _quotient(side, fraction) for k, side in enumerate(sides))
 
