@@ -15,7 +15,7 @@ PLAYERS = ("A", "B")
 
 
 def test_a_matrix_with_names():
-    game = mg.game([[1 / 3, 0], [0, 2 / 3]], rows="Up Down".split(), columns=[1, 2], players=PLAYERS)
+    game = mg.game([[1 / 3, 0], [0, 2 / 3]], rows=["Up", "Down"], columns=[1, 2], players=PLAYERS)
     solution = mg.solve(game)
     assert (solution.value, solution.rows, solution.columns) == (F(2, 9), ("Up", "Down"), ("1", "2"))
     with pytest.raises(mg.InputError, match="3 names are given, but the game has 2 rows"):

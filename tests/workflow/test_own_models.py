@@ -28,7 +28,12 @@ def test_the_shipped_generator_and_tree(tmp_path, cli):
     auction = table(tmp_path, "auction/summary").set_index(["bids", "prize"])
     # With a prize of 1/2 nobody bids, and they share it.
     assert (auction.status == "exact").all() and auction.row_payoff[3, "1/2"] == "1/4"
-    played = table(tmp_path, "entry/strategies").query("infoset == 'unsure' and role == 'equilibrium'").set_index("case").strategy
+    played = (
+        table(tmp_path, "entry/strategies")
+        .query("infoset == 'unsure' and role == 'equilibrium'")
+        .set_index("case")
+        .strategy
+    )
     assert (played["p=2/5, cost=1"], played["p=3/5, cost=1"]) == ("In", "Out")
     status, _, notices = cli("verify", tmp_path / "results")
     assert status == 0 and "--run-code" in notices

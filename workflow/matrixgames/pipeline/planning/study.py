@@ -75,7 +75,7 @@ class Study:
         return lambda wildcards: _declared(_rule_files(self._experiment(wildcards)), flags)
 
     def code(self, step: str, *parts: str) -> OfJob:
-        """Hashes of the source that a step runs, and of the experiment's own "games", "concepts" or "rules"."""
+        """Hashes of the source that a step runs, and of the experiment's "games", "concepts" or "rules"."""
 
         def hashes(wildcards: Any) -> list[str]:
             one = self._experiment(wildcards) if parts else {}
