@@ -59,3 +59,12 @@ def test_tampering_is_rejected(answer, rejects):
     rejects(result, "does not fit", distribution=[[one]])
     rejects(result, "greater total", duals=[[[zero] * 2] * 2] * 2)
     rejects(result, "negative", duals=[[[-one] * 2] * 2] * 2)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_payoffs_that_floats_cannot_tell_apart_need_no_exact_pivots(seed, monkeypatch):
+    monkeypatch.delattr("matrixgames.solvers.lp.repair.optimal_basis")
+    draw, shape = np.random.default_rng(seed), (2, 8, 8)
+    huge = draw.choice([-(10**17), 10**17], shape)
+    A, B = np.where(draw.random(shape) < 0.1, huge, draw.integers(0, 10, shape))
+    assert sum(mg.solve(A, B, concept="correlated").payoffs) >= sum(mg.solve(A, B).payoffs)

@@ -16,6 +16,8 @@ from matrixgames.solvers.lp.matrices import Dense, Sparse
 from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.vertex import Basis, Point
 
+BULK = 10_000  # from this many entries on, Pyomo would take longer than HiGHS
+
 
 def solve_linear(model: Any, settings: dict[str, Any] | None = None) -> Point:
     """Solve a model from `models`."""
@@ -23,15 +25,33 @@ def solve_linear(model: Any, settings: dict[str, Any] | None = None) -> Point:
 
 
 class WarmStart:
-    """A model from `models` that stays in HiGHS, so that each objective starts from the last basis."""
+    """A program in floats that stays in HiGHS, so that each objective starts from the last basis.
 
-    def __init__(self, model: Any) -> None:
-        self._highs, self._rows, self._columns = _solved(model, {})
+    Its last rows are the opposites of its `equations`. HiGHS is much quicker with one row for each pair.
+    """
+
+    def __init__(self, program: Program, equations: range, settings: dict[str, Any]) -> None:
+        M, count = program.M.sparse, equations.stop
+        kept = M.rows < count
+        matrix = Sparse((count, M.shape[1]), M.rows[kept], M.columns[kept], M.entries[kept])
+        stated, self._equations = Program(matrix, program.b[:count], program.c), equations
+        if len(matrix.entries) < BULK:
+            from matrixgames.solvers.lp import models
+
+            self._highs, self._rows, self._columns = _solved(models.standard_form(stated), settings)
+        else:
+            self._highs = _loaded_program(stated, settings)
+            self._rows, self._columns = [*range(count)], [*range(M.shape[1])]
+        for i in equations:
+            self._highs.changeRowBounds(self._rows[i], program.b[i], program.b[i])
 
     def basis(self, costs: np.ndarray) -> Basis:
         self._highs.changeColsCost(len(costs), np.array(self._columns, dtype=np.int32), costs)
-        self._highs.run()
-        return _vertex(self._highs, self._rows, self._columns).basis or Basis([], [])
+        _run(self._highs, highspy.kHighsIInf)
+        rows, columns = _vertex(self._highs, self._rows, self._columns).basis or Basis([], [])
+        duals, equations = self._highs.getSolution().row_dual, self._equations
+        opposed = {i for i in rows if i in equations and duals[self._rows[i]] < 0}
+        return Basis([i + len(equations) if i in opposed else i for i in rows], columns)
 
 
 def _solved(model: Any, settings: dict[str, Any]) -> tuple[Any, list[int], list[int]]:

@@ -16,6 +16,7 @@ SPARSE_TREE: dict[str, object] = {
     "simplex_dual_edge_weight_strategy": 1
 }  # Devex pricing, whose pivots are cheaper
 DENSE_TREE = {"presolve": "off", "simplex_strategy": 4}  # the primal method
+NEW_COSTS = {"simplex_strategy": 4}  # the primal method, since the last basis is still feasible
 INTERIOR = {"solver": "ipm"}  # with crossover, so that it ends at a basis
 # HiGHS shares one thread pool in a process and fails if asked for another size, so this is a wish:
 # where other code has started the pool, its size stands.

@@ -1,4 +1,4 @@
-"""Any linear program with rational data, solved exactly: HiGHS suggests a basis, and `repair` settles it."""
+"""Any linear program with rational data, solved exactly: HiGHS suggests a basis, and `sifting` settles it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ import numpy as np
 
 from matrixgames import exact
 from matrixgames.games.payoffs import Payoffs
-from matrixgames.solvers.lp import highs, models, options, repair
+from matrixgames.solvers.lp import highs, options, sifting
 from matrixgames.solvers.lp.matrices import Dense, Sparse
 from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.repair import Infeasible, Unbounded
@@ -50,7 +50,8 @@ class Polyhedron:
         inequalities = list(at_most)
         self._size, self._limits = size, [*inequalities, *equal]
         # An equation becomes two opposite rows, and a free variable two opposite columns.
-        self._rows = _signed(len(self._limits), range(len(inequalities), len(self._limits)))
+        self._equations = range(len(inequalities), len(self._limits))
+        self._rows = _signed(len(self._limits), self._equations)
         self._columns = _signed(size, sorted(free))
         self._mirrors = {j: column for column, (j, sign) in enumerate(self._columns) if sign < 0}
         self._tangled = tangled
@@ -61,7 +62,7 @@ class Polyhedron:
         costs, cost_scale = self._integers(objective)
         matrix, bounds, scales = self._standard_form
         program = Program(matrix, bounds, [costs.get(j, 0) for j in range(len(self._columns))])
-        basis, (values, denominator), (prices, price_scale) = repair.optimum(
+        basis, (values, denominator), (prices, price_scale) = sifting.optimum(
             program, self._suggested(program)
         )
         point, duals = [exact.ZERO] * self._size, [exact.ZERO] * len(self._limits)
@@ -79,12 +80,11 @@ class Polyhedron:
         if not (program.b and program.c):
             return Basis([], [])
         largest = max(map(abs, program.c)) or 1
-        costs = [cost / largest for cost in program.c]
-        if self._tangled:
-            model = models.standard_form(replace(_limits_in_floats(program), c=costs))
-            return highs.solve_linear(model, options.INTERIOR).basis or Basis([], [])
-        self._search = self._search or highs.WarmStart(models.standard_form(_limits_in_floats(program)))
-        return self._search.basis(np.array(costs))
+        if self._search is None:
+            dense = options.NEW_COSTS if isinstance(program.M, Dense) else {}
+            settings = options.INTERIOR if self._tangled else dense
+            self._search = highs.WarmStart(_limits_in_floats(program), self._equations, settings)
+        return self._search.basis(np.array([cost / largest for cost in program.c]))
 
     @cached_property
     def _standard_form(self) -> tuple[Dense | Sparse, list[int], list[int]]:
@@ -109,7 +109,7 @@ class Polyhedron:
     def _integers(self, linear: Linear) -> tuple[dict[int, int], int]:
         """A multiple of the coefficients, by column of the standard form, and its factor."""
         pairs = linear.items() if isinstance(linear, Mapping) else enumerate(linear)
-        terms = {j: exact.number(entry) for j, entry in pairs if entry}
+        terms = {j: entry if type(entry) is int else exact.number(entry) for j, entry in pairs if entry}
         if not all(0 <= j < self._size for j in terms):
             raise IndexError(f"the program has {self._size} variables")
         numerators, scale = exact.over_common_denominator(list(terms.values()))

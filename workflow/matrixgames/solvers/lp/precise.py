@@ -15,18 +15,17 @@ PIVOTS = 30  # for each row and column; a longer path is taken to be lost in rou
 
 
 class _Tableau:
-    """Of max sum(z) with M z <= 1, in multiples of 2^-bits. Variables are numbered as in `repair`.
+    """Of a linear program, in multiples of 2^-bits. Variables are numbered as in `repair`.
 
     After the program's own rows and columns come the costs and the values, and last a perturbation of each.
     """
 
-    def __init__(self, M: np.ndarray, bits: int) -> None:
+    def __init__(self, M: np.ndarray, b: np.ndarray | int, c: np.ndarray | int, bits: int) -> None:
         self.m, self.n, self.bits = *M.shape, bits
         self.tiny = 1 << bits // 3  # anything less may be the rounding error of a zero
         self.basic, self.nonbasic = [~i for i in range(self.m)], list(range(self.n))
         self.T = np.zeros((self.m + 2, self.n + 2), dtype=object)
-        self.T[:-2, :-2] = (M.astype(object) << bits) // int(M.max()) + (1 << bits)
-        self.T[:-2, -2], self.T[-2, :-2] = 1 << bits, -1 << bits
+        self.T[:-2, :-2], self.T[:-2, -2], self.T[-2, :-2] = M, b, -c
 
     def pivot(self, r: int, s: int) -> None:
         T, bits = self.T, self.bits
@@ -34,7 +33,8 @@ class _Tableau:
         T[:, s] = 0
         T[r, s] = 1 << bits
         row = (T[r] << bits) // pivot
-        T -= np.outer(column, row) >> bits
+        changed = np.flatnonzero(column)
+        T[changed] -= np.outer(column[changed], row) >> bits
         T[r] = row
         self.basic[r], self.nonbasic[s] = self.nonbasic[s], self.basic[r]
 
@@ -73,11 +73,22 @@ class _Tableau:
 
 def basis(M: np.ndarray, start: Basis, bits: int) -> Basis:
     """Probably an optimal one of the game with this positive integer matrix."""
-    tableau = _Tableau(M, bits)
+    one = 1 << bits
+    return _path_end(_Tableau((M.astype(object) << bits) // int(M.max()) + one, one, one, bits), start)
+
+
+def program_basis(M: np.ndarray, b: np.ndarray, c: np.ndarray, start: Basis, bits: int) -> Basis:
+    """Probably an optimal one for max c z with M z <= b. The arrays hold Python's integers."""
+    sizes = abs(M).max(axis=1, initial=1)
+    costs = (c << bits) // abs(c).max(initial=1)
+    return _path_end(_Tableau((M << bits) // sizes[:, None], (b << bits) // sizes, costs, bits), start)
+
+
+def _path_end(tableau: _Tableau, start: Basis) -> Basis:
     tableau.enter(start)
     tableau.perturb()
-    for pivots in range(PIVOTS * sum(M.shape)):
-        progress.report(f"pivoting in numbers of {bits:,} bits: {pivots:,} pivots so far")
+    for pivots in range(PIVOTS * (tableau.m + tableau.n)):
+        progress.report(f"pivoting in numbers of {tableau.bits:,} bits: {pivots:,} pivots so far")
         if (place := tableau.next_pivot()) is None:
             break
         tableau.pivot(*place)

@@ -37,11 +37,20 @@ def solution(program: Program, basis: Basis) -> tuple[list[int], list[int]]:
     return variables(program.dual, basis.transposed()), variables(program, basis)
 
 
+def values_and_duals(program: Program, basis: Basis) -> tuple[Values, Values]:
+    """Raises ZeroDivisionError if the basis is singular."""
+    return _values(program, basis), _values(program.dual, basis.transposed())
+
+
+def is_feasible(values: Values) -> bool:
+    return all(number >= 0 for number in values[0].values())
+
+
 def optimum(program: Program, start: Basis) -> tuple[Basis, Values, Values]:
     """An optimal basis, with the basic variables of this program and of its dual."""
     try:
-        values, duals = _values(program, start), _values(program.dual, start.transposed())
-        if all(number >= 0 for own, _ in (values, duals) for number in own.values()):
+        values, duals = values_and_duals(program, start)
+        if is_feasible(values) and is_feasible(duals):
             return start, values, duals
     except ZeroDivisionError:
         pass

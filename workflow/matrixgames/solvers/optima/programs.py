@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
+from flint import fmpz_mat
 
 from matrixgames import exact
 from matrixgames.games.sequence_form import SequenceForm
@@ -26,9 +27,10 @@ class MatrixProgram:
     def __init__(self, face: Face) -> None:
         self._face = face
         self._base, *others = face.tight
-        self._replies = [*face.walls, *others]
         table = face.payoffs.numerators[face.used].astype(object)
-        limits = [((table[:, self._base] - table[:, reply]).tolist(), 0) for reply in self._replies]
+        differences = table[:, [self._base]] - table
+        self._replies = [*face.walls, *(others[k] for k in _independent(differences[:, others]))]
+        limits = [(differences[:, reply].tolist(), 0) for reply in self._replies]
         size, walls = len(face.used), len(face.walls)
         self._polyhedron = Polyhedron(size, limits[:walls], [*limits[walls:], ([1] * size, 1)])
 
@@ -45,6 +47,12 @@ class MatrixProgram:
         return Extreme(
             best.value + objective.get(0, 0), [exact.ONE, *mix], [Fraction(sum(weights), scale), *dual]
         )
+
+
+def _independent(table: np.ndarray) -> list[int]:
+    """Columns that span the others. In a game of low rank, most equations follow from a few."""
+    echelon, _, rank = fmpz_mat(table.tolist()).rref()
+    return [next(k for k, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
 
 
 class TreeProgram:
