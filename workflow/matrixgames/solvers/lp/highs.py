@@ -16,7 +16,7 @@ from matrixgames.solvers.lp.matrices import Dense, Sparse
 from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.vertex import Basis, Point
 
-BULK = 10_000  # from this many entries on, Pyomo would take longer than HiGHS
+BULK = 4_000  # from this many entries on, Pyomo would take longer than HiGHS
 
 
 def solve_linear(model: Any, settings: dict[str, Any] | None = None) -> Point:

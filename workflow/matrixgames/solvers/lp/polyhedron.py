@@ -109,7 +109,7 @@ class Polyhedron:
     def _integers(self, linear: Linear) -> tuple[dict[int, int], int]:
         """A multiple of the coefficients, by column of the standard form, and its factor."""
         pairs = linear.items() if isinstance(linear, Mapping) else enumerate(linear)
-        terms = {j: entry if type(entry) is int else exact.number(entry) for j, entry in pairs if entry}
+        terms = {j: exact.number(entry) for j, entry in pairs if entry}
         if not all(0 <= j < self._size for j in terms):
             raise IndexError(f"the program has {self._size} variables")
         numerators, scale = exact.over_common_denominator(list(terms.values()))

@@ -111,7 +111,7 @@ class _Chart:
         wanted = {row: log - z - gains[row] for row, log, z in zip(face.used, found.logarithms, found.prices)}
         for reply, price in self._tight_prices(wanted).items():
             prices[reply] = price
-        return face.extended(prices, [NEGLIGIBLE] * len(self.origin))
+        return face.extended(prices, NEGLIGIBLE)
 
     def _tight_prices(self, wanted: dict[int, Fraction]) -> dict[int, Fraction]:
         """Prices of any sign that give the rows the advantages that are wanted, but for a constant."""

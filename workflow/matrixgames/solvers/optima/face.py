@@ -38,24 +38,28 @@ class Face:
         slopes = (table * fmpz_mat(self.directions.tolist())).tolist()
         return {reply: list(map(int, row)) for reply, row in zip(loose, slopes) if any(row)}
 
-    def extended(self, prices: Sequence[Fraction], ceilings: Sequence[Fraction | int]) -> list[Fraction]:
+    def extended(self, prices: Sequence[Fraction], ceiling: Fraction | int) -> list[Fraction]:
         """A dual for the whole game from one for the face, whose prices on tight replies may be negative.
 
         A multiple of the opponent's strategy changes nothing on the face. It mends the signs, and brings the
-        advantage of each other row under its ceiling.
+        advantage of each other row under the ceiling.
         """
-        needs = [-prices[reply] / self.opponent[reply] for reply in self.tight if prices[reply] < 0]
-        if rows := list(self._losses):
-            unused = Payoffs(self.payoffs.numerators[rows], self.payoffs.denominator)
-            gains = advantages(unused, self.value, prices)
-            needs += [(ceilings[row] - gain) / self._losses[row] for row, gain in zip(rows, gains)]
-        times = math.ceil(max([exact.ZERO, *needs]))
+        needs = [_steps(-prices[reply], self.opponent[reply]) for reply in self.tight]
+        if self._least_loss:
+            greatest_gain = self.payoffs.range * sum(math.ceil(abs(price)) for price in prices if price)
+            needs.append(_steps(greatest_gain - ceiling, self._least_loss))
+        times = max([0, *needs])
         return [price + times * p if p else price for price, p in zip(prices, self.opponent)]
 
     @cached_property
-    def _losses(self) -> dict[int, Fraction]:
-        losses = enumerate(advantages(self.payoffs, self.value, self.opponent))
-        return {row: loss for row, loss in losses if loss}
+    def _least_loss(self) -> Fraction:
+        """Of a row that is not used. 0 if all are."""
+        return -max(filter(None, advantages(self.payoffs, self.value, self.opponent)), default=exact.ZERO)
+
+
+def _steps(distance: Fraction, step: Fraction) -> int:
+    """The quotient, rounded up. Reducing it to lowest terms would take far longer."""
+    return -(-distance.numerator * step.denominator // (distance.denominator * step.numerator))
 
 
 def centre(strategies: Sequence[Strategy]) -> Strategy:

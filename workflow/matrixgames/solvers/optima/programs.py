@@ -41,8 +41,7 @@ class MatrixProgram:
         mix[face.used] = best.point
         prices[self._replies] = [dual and dual * face.payoffs.denominator for dual in best.duals[:-1]]
         prices[self._base] = -sum(filter(None, prices), exact.ZERO)
-        ceilings = [best.value - objective[k] if k in objective else best.value for k in range(1, height + 1)]
-        dual = face.extended(prices.tolist(), ceilings)
+        dual = face.extended(prices.tolist(), best.value - max(0, *objective.values()))
         weights, scale = exact.over_common_denominator(dual)
         return Extreme(
             best.value + objective.get(0, 0), [exact.ONE, *mix], [Fraction(sum(weights), scale), *dual]
