@@ -148,6 +148,10 @@ class _Conversion:
                 raise InputError(f"on line {node.lines[key]}, {unknown('key', key, _NODE_KEYS)}{hint}")
         if not isinstance(moves := node.get("moves"), Section):
             raise InputError(f"`moves` must give a subtree for each action; {_SHAPE}")
+        if "infoset" in moves:
+            raise InputError(
+                f"on line {moves.lines['infoset']}, `infoset` is among the moves; indent it like `player`"
+            )
         if ("player" in node) == ("chance" in node):
             raise InputError("a move needs either `player` or `chance`")
         if "player" in node:
@@ -162,6 +166,8 @@ class _Conversion:
     def _note_infoset(self, node: Section) -> None:
         """A slip in a set's name would let a player see what is meant to be hidden."""
         name = node.get("infoset") or ""
+        if name.casefold() in ("none", "false"):
+            notice(f"line {node.lines['infoset']}: {quoted(name)} is read as the name of a set")
         folded = re.sub(r"[\s_]+|[.,;]$", "", unicodedata.normalize("NFKC", name).casefold())
         first = self._spellings.setdefault((str(node["player"]), folded), name)
         if first != name and len(folded) > 2:
@@ -205,6 +211,10 @@ class _Conversion:
             if self._comma is None and re.fullmatch(r"[^(]*\d,\d[^)]*", text):
                 raise InputError(
                     f"{quoted(text)} is ambiguous: write [a, b] for a pair, or add {cells.COMMA_FLAGS}"
+                )
+            if re.fullmatch(r"\(?[-+]?[\d./]+ +[-+][\d./]+\)?", text):
+                raise InputError(
+                    f"{quoted(text)} is ambiguous: write [a, b] for a pair, or a - b for a difference"
                 )
             self._read[text] = cells.parse(text, self._comma or "pair", self._names)
         return self._read[text]

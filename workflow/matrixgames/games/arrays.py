@@ -43,6 +43,8 @@ def tables(A: Any, B: Any = None) -> tuple[list[np.ndarray], Labels]:
     """The row player's matrix, the column player's if it is given, and their labels."""
     if B is None and _is_two_tables(A):
         A, B = A
+    if _is_frame(A):
+        _question_columns(A)
     with at("A"):
         first = _array(A)
         if first.ndim == 3 and B is None:
@@ -82,6 +84,18 @@ def _is_two_tables(thing: Any) -> bool:
     return True
 
 
+def _question_columns(table: Any) -> None:
+    """A data frame of numbers may hold more than a matrix."""
+    labels = [str(label).casefold() for label in table.columns]
+    if labels[:1] in (["unnamed: 0"], ["index"]):
+        message = f"the column {table.columns[0]!r} is read as payoffs; if it is not, make it the index"
+    elif "row" in labels and {"col", "column"} & set(labels):
+        message = "the frame is read as a matrix; if it has a line for each pair of strategies, pivot it"
+    else:
+        return
+    warnings.warn(message, Notice, stacklevel=2)
+
+
 def _labels(table: Any) -> Labels:
     if not _is_frame(table):
         return (), ()
@@ -99,6 +113,9 @@ def _split_pairs(table: Any, array: np.ndarray) -> list[np.ndarray]:
             "2 x 2 x 2 is ambiguous: pass two tables of 2 dimensions as the tuple (A, B), "
             "or make each cell's pair of payoffs a tuple"
         )
+    if isinstance(table, list) and len(table) == 2 and isinstance(table[0], np.ndarray):
+        message = "a list of two arrays is read as two rows of pairs; for two tables, pass the tuple (A, B)"
+        warnings.warn(message, Notice, stacklevel=2)
     return [_matrix(array[:, :, player]) for player in (0, 1)]
 
 

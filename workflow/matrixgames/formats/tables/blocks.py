@@ -1,5 +1,6 @@
 """A and B as two blocks, stacked or side by side."""
 
+import re
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,9 +9,12 @@ from itertools import pairwise
 
 from matrixgames.errors import InputError, Notice
 from matrixgames.formats.notices import notice
-from matrixgames.formats.tables import layout, margins
+from matrixgames.formats.tables import layout, margins, order
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.table import Table
+
+_DOUBT = "this is read as one matrix; if it is two blocks, A and then B, add --layout blocks"
+_TRANSPOSED = re.compile(r"transpos|\bB(\^T|\.T\b|\u1d40)", re.IGNORECASE)
 
 
 def read(grid: Grid, labels: str | None) -> list[Table]:
@@ -22,7 +26,10 @@ def read(grid: Grid, labels: str | None) -> list[Table]:
     table = layout.find(grid, labels)
     if rows := _labels_twice(table.row_labels):
         return list(map(table.with_rows, rows))
-    return list(map(table.with_columns, _labels_twice(table.column_labels))) or _halved(table)
+    columns = _labels_twice(table.column_labels)
+    if columns and columns[0].step == 2:
+        notice("the columns are read as taking turns: the row player's payoff, then the column player's")
+    return list(map(table.with_columns, columns)) or _halved(table)
 
 
 def recognised(grid: Grid, labels: str | None) -> list[Table]:
@@ -31,13 +38,30 @@ def recognised(grid: Grid, labels: str | None) -> list[Table]:
     for is_stacked, halves in ((True, _stacked(grid)), (False, _side_by_side(grid))):
         if blocks := _alike(halves, labels):
             if _are_unmistakable(halves, blocks, is_stacked):
-                notice("the two blocks are read as the row player's payoffs and then the column player's")
+                first, second = ("column", "row") if _starts_with_second(halves) else ("row", "column")
+                notice(
+                    f"the two blocks are read as the {first} player's payoffs and then the {second} player's"
+                )
                 return _matched(halves, labels)
             is_in_doubt |= min(blocks[0].shape) > 1
+    if is_in_doubt:
+        notice(_DOUBT)  # before any error about what stands between the blocks
     table = layout.find(grid, labels)
-    if is_in_doubt or _labels_twice(table.row_labels) or _labels_twice(table.column_labels):
-        notice("this is read as one matrix; if it is two blocks, A and then B, add --layout blocks")
+    has_labels_twice = _labels_twice(table.row_labels) or _labels_twice(table.column_labels)
+    if not is_in_doubt and (has_labels_twice or (not table.column_labels and _has_parts(grid))):
+        notice(_DOUBT)
     return [table]
+
+
+def _has_parts(grid: Grid) -> bool:
+    """Whether each half of the columns has a caption, or gaps divide the rows into equal groups."""
+    above, body = margins.split(grid)
+    columns = [column for column in grid.filled(*body) if not grid.is_text(body, column)]
+    if len(columns) > 3 and any(grid.filled(line) == columns[:: len(columns) // 2] for line in above):
+        return True
+    starts = [k for k, (line, later) in enumerate(pairwise(body), 1) if later - line > 1]
+    sizes = {end - start for start, end in pairwise([0, *starts, len(body)])}
+    return len(starts) > 1 and len(sizes) == 1 and sizes != {1}
 
 
 def _stacked(grid: Grid) -> list[Grid]:
@@ -77,9 +101,11 @@ def _alike(halves: list[Grid], labels: str | None) -> list[Table] | None:
 
 def _matched(halves: list[Grid], labels: str | None) -> list[Table]:
     """With B's rows and columns in the order of A's. B may be written with its own player's rows."""
+    halves = halves[::-1] if _starts_with_second(halves) else halves
     first, second = (layout.find(half, labels) for half in halves)
     rows, columns = {*first.row_labels}, {*first.column_labels}
-    if rows != columns and ({*second.row_labels}, {*second.column_labels}) == (columns, rows):
+    is_turned = rows != columns and ({*second.row_labels}, {*second.column_labels}) == (columns, rows)
+    if is_turned or (rows == columns and _TRANSPOSED.search(_caption(halves[1]))):
         second = second.T
     if first.shape != second.shape:
         raise InputError(
@@ -87,6 +113,25 @@ def _matched(halves: list[Grid], labels: str | None) -> list[Table]:
         )
     first = replace(first, title="" if second.title else first.title)  # "A" and "B" are no title
     return [first, second.ordered(first.row_labels, first.column_labels)]
+
+
+def _caption(half: Grid) -> str:
+    """The last text above the payoffs that is no column label: a line of its own, or else the corner."""
+    above, body = margins.split(half)
+    lines = [line for line in half.rows if line < body[0]]
+    lone = [line for line in lines if line not in above or len(half.filled(line)) == 1]
+    if lone:
+        return " ".join(map(str, half.rows[lone[-1]]))
+    side = half.filled(*body)[0]
+    if not above:
+        return ""
+    # Without row labels, two words may have been taken for a header.
+    columns = [side] if half.is_text(body, side) else half.filled(above[-1])
+    return " ".join(half.label(above[-1], column) for column in columns)
+
+
+def _starts_with_second(halves: list[Grid]) -> bool:
+    return order.is_reversed(*map(_caption, halves))
 
 
 def _are_unmistakable(halves: list[Grid], blocks: list[Table], is_stacked: bool) -> bool:
@@ -102,9 +147,14 @@ def _are_unmistakable(halves: list[Grid], blocks: list[Table], is_stacked: bool)
 def _labels_twice(labels: Sequence[str]) -> list[range]:
     """Where two blocks stand that have no gap between them, but repeat the labels or take turns."""
     half = len(labels) // 2
-    if len(labels) % 2 or half < 2 or len(set(labels) - {""}) != half:
+    if len(labels) % 2 or half < 2:
         return []
-    if labels[:half] == labels[half:] or not any(labels[half:]):
+    # pandas adds .1 to a label that it has seen.
+    labels = [label.removesuffix(".1") for label in labels]
+    are_named = [k for k, label in enumerate(labels) if label] == [0, half]
+    if not are_named and len(set(labels) - {""}) != half:
+        return []
+    if are_named or labels[:half] == labels[half:] or not any(labels[half:]):
         return [range(half), range(half, 2 * half)]
     if labels[::2] == labels[1::2] or not any(labels[1::2]):
         return [range(start, 2 * half, 2) for start in (0, 1)]

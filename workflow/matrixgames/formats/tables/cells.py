@@ -40,7 +40,7 @@ _MIXED = re.compile(r"([+-]?) *(\d+) +(\d+/\d+)")
 _PERCENT = re.compile(rf"(?<![\d.])({exact.UNSIGNED.pattern}) *%")
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
 _TUPLE = re.compile(r"\(?[-+.\d/]+([,;] +[-+.\d/]+)+\)?|\([-+.\d/]+(,[-+.\d/]+)+\)")
-_FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.*", re.IGNORECASE | re.DOTALL)
+_FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.+", re.IGNORECASE | re.DOTALL)
 _POINTS = r"[-+]?(?:\d+(?:[.,]\d+)?|[.,]\d+)%?"
 _SCORE = re.compile(rf"\(?({_POINTS}) *([-:/]) *({_POINTS})\)?")
 _MONTH = (  # as spreadsheets write it in English, and shorten it in German, French and Spanish
@@ -66,7 +66,7 @@ def parse(cell: Cell, comma: str, names: Collection[str]) -> tuple[Term, ...]:
         return (exact.parse(cell),)
     if not cell:
         raise InputError("the payoff is missing")
-    if cell.startswith("="):
+    if cell.startswith("=") and cell != "=":
         raise InputError(
             f"the formula {quoted(cell)} has no stored value; open the file in a spreadsheet program, "
             "recalculate it and save it"

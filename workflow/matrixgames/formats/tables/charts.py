@@ -16,7 +16,7 @@ from matrixgames.formats.tables.table import Table
 from matrixgames.games import formula
 from matrixgames.games.formula import Term
 
-_DASHES = re.compile(r"'?[-\u2010-\u2015\u2212_.*/\\\u00b7\u2022\u00d7 ]*")
+_DASHES = re.compile(r"'?[-\u2010-\u2015\u2212_.*=/\\\u00b7\u2022\u00d7 ]*")
 _ABSENT = re.compile(r"x+|#?n/?a|nan|null|none|mirror", re.IGNORECASE)
 _LINES, _SAMPLE = 40, 400  # how many lines and cells tell what a table is like
 

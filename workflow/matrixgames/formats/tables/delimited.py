@@ -22,8 +22,12 @@ _UNSPLIT = re.compile(r"[-+.\d]+ +[-+.\d]+")
 def read(text: str, labels: str | None, names: Collection[str]) -> Grid:
     if declared := re.match(r'"?sep=(.)"?[;,]*(?=\n)', text, re.IGNORECASE):  # Excel's convention
         separator, text = declared[1], text[declared.end() :]
+    elif spaced.has_wide_gaps(_head(text), names):
+        separator, text = "\t", re.sub("  +", "\t", re.sub("(?m)^ +", "", text))
     else:
         separator = _separator(_head(text), names)
+    if separator == "\t":  # lrsnash's sizes are typed by hand above pasted blocks
+        text = re.sub(r"\A(\s*\d{1,2}) +(\d{1,2}) *\n", "\\1\t\\2\n", text)
     _require_size(text, separator, labels, names)
     if separator == " ":
         return spaced.mended(Grid(dict(_rows(spaced.marked(text), " ")), names, " "))
@@ -43,7 +47,8 @@ def _separator(head: str, names: Collection[str]) -> str:
     best = max(scores, key=scores.__getitem__, default=",")
     lines = [line for line in head.split("\n") if re.search(r"\d", line)]
     score = scores.get(best, 0)
-    if score > 0 and 2 * sum(best in line for line in lines) >= len(lines):
+    has_empty_corner = best != "\t" and head.startswith(best)
+    if (score > 0 or has_empty_corner) and 2 * sum(best in line for line in lines) >= len(lines):
         return best
     if _payoffs_found(head, " ", names) > max(2 * score, 0) and not spaced.has_arithmetic(head):
         return " "

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from matrixgames import limits
 from matrixgames.errors import InputError, quoted
 from matrixgames.formats.notices import notice
-from matrixgames.formats.tables import cells, margins, side_notes
+from matrixgames.formats.tables import cells, margins, order, side_notes, totals
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, counts_up, label_of
 from matrixgames.formats.tables.table import Table
@@ -36,7 +36,7 @@ class _Parts:
 
     @property
     def has_corner(self) -> bool:
-        return self.header is not None and _is_corner(self.corner)
+        return self.header is not None and is_corner(self.corner)
 
 
 def find(grid: Grid, labels: str | None) -> Table:
@@ -55,7 +55,7 @@ def find(grid: Grid, labels: str | None) -> Table:
     return _table(parts)
 
 
-def _is_corner(cell: Cell) -> bool:
+def is_corner(cell: Cell) -> bool:
     """Whether the cell shows that labels stand beside it and below it."""
     return cell == "" or _names_players(cell)
 
@@ -79,15 +79,16 @@ def _take_text_header(parts: _Parts) -> _Parts | None:
     width = len(parts.columns) - grid.is_text(parts.rows, first)
 
     def has_corner(line: int) -> bool:
-        return _is_corner(grid.cell(line, first))
+        return is_corner(grid.cell(line, first))
 
     def is_wide(line: int) -> bool:
         return len(grid.filled(line)) >= (min(2, width) if has_corner(line) else max(width, 1))
 
-    def rank(line: int) -> tuple[bool, bool, int]:
+    def rank(line: int) -> tuple[bool, bool, int, bool]:
         labels = {*grid.rows[line][first:]} - {""}
         gives_units = len(labels) == 1 and bool(_UNIT.fullmatch(str(*labels)))
-        return not gives_units, has_corner(line), min(len(labels), width)
+        names_blocks = len(labels) == 2 and order.are_players(*map(str, labels))
+        return not gives_units, has_corner(line), min(len(labels), width), not names_blocks
 
     header = max(filter(is_wide, parts.above), key=rank, default=None)
     if header is None:
@@ -169,7 +170,7 @@ def _question_edge(grid: Grid, spots: list[tuple[int, int]], option: str) -> Non
 
 
 def _lengths(parts: _Parts) -> list[int]:
-    """How many of the columns each row reaches. One may end in the last cell of an empty diagonal."""
+    """How many of the columns each row reaches. An empty diagonal or summaries leave a corner empty."""
     grid, rows, columns = parts.grid, parts.rows, parts.columns
     lengths = [bisect_left(columns, len(grid.rows[row])) for row in rows]
     last = len(columns) - 1
@@ -177,6 +178,9 @@ def _lengths(parts: _Parts) -> list[int]:
         grid.cell(*spot) == "" for spot in zip(rows, columns[:last])
     ):
         lengths[last] += 1
+    if lengths[-1] == last and parts.header is not None and parts.side is not None:
+        labels = grid.label(rows[-1], parts.side), grid.label(parts.header, parts.heads[-1])
+        lengths[-1] += all(map(totals.SUMMARY.fullmatch, labels))
     return lengths
 
 
@@ -193,7 +197,10 @@ def _require_rectangle(parts: _Parts) -> None:
         raise InputError(f"{place}: {cause}; this row has {lengths[i]} where the table has {usual}")
     if parts.header is not None and not ends_in_label and width > 1:
         place = grid.place(rows[0], columns[-1])
-        raise InputError(f"{place}: this column has no label above it; is a decimal comma splitting cells?")
+        raise InputError(
+            f"{place}: this column has no label above it; is a decimal comma splitting cells? "
+            "A pair of payoffs needs one cell, as in (3, 1)"
+        )
 
 
 def _table(parts: _Parts) -> Table:

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from matrixgames import limits
 from matrixgames.errors import InputError, quoted
 from matrixgames.formats.notices import notice
-from matrixgames.formats.tables import cells, charts, margins
+from matrixgames.formats.tables import cells, charts, layout, margins, order
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, column_name, counts_up, label_of
 from matrixgames.formats.tables.table import Table
@@ -15,9 +15,12 @@ from matrixgames.formats.tables.table import Table
 _WIDEST = 12  # columns, of a table that is taken for a long one without being called so
 _ROW = re.compile(r"rows?(?![a-z])", re.IGNORECASE)
 _COLUMN = re.compile(r"col(umn)?s?(?![a-z])", re.IGNORECASE)
-_VERSUS = re.compile(r" (?:vs?\.?|versus|against) ", re.IGNORECASE)
+_VERSUS = re.compile(r"(.+?) (?:vs?\.?|versus|against) (.+)", re.IGNORECASE)
+_PROFILE = re.compile(r"\(?([\w ]+?) *[,/-] *([\w ]+)\)?:?")
+_PAYOFF = re.compile(r"payoff|value|utility|score|profit", re.IGNORECASE)
 _NO_PAYOFF = re.compile(
-    r"(?<![a-z])(n|count|game|matches|played|sample|trial|run|round|std|sd|se|error|note)s?(?![a-z])",
+    r"(?<![a-z])(n|count|game|matches|played|sample|trial|run|round|std|sd|se|error|note"
+    r"|id|seed|season|year)s?(?![a-z])",
     re.IGNORECASE,
 )
 
@@ -43,17 +46,20 @@ class _Lines:
 
 def read(grid: Grid) -> list[Table]:
     """A table for each column of payoffs."""
-    if (lines := _lines(grid, limits.CELLS)) is None:
+    if (lines := _lines(_split_profiles(grid) or grid, limits.CELLS)) is None:
         raise InputError("--layout long needs three columns or more: the row, the column and the payoff")
     return _tables(lines)
 
 
 def recognised(grid: Grid) -> list[Table] | None:
     """Like `read`, if the strategies have names. If they are numbers, the grid may as well be a matrix."""
-    lines = _lines(grid, _WIDEST)
+    split = _split_profiles(grid)
+    lines = _lines(split or grid, _WIDEST)
     if lines is None or not _lists_pairs(lines):
         return None
-    if all(_has_names(lines.grid, lines.lines, key) for key in lines.keys):
+    # A matrix has names in its first column at most.
+    is_named = [_has_names(lines.grid, lines.lines, key) for key in sorted(lines.keys)]
+    if not split and (all(is_named) or (is_named[1] and _lists_all_pairs(lines))):
         return _tables(lines)
     if _lists_all_pairs(lines):
         notice("this is read as a matrix; if each line gives a row, a column and a payoff, add --layout long")
@@ -61,8 +67,8 @@ def recognised(grid: Grid) -> list[Table] | None:
 
 
 def _lines(grid: Grid, widest: int) -> _Lines | None:
+    grid = _split(grid, _VERSUS) or grid
     above, lines = margins.split(grid)
-    grid = _with_contests_split(grid, above, lines)
     columns = grid.filled(*lines)
     if not 3 <= len(columns) <= widest:
         return None
@@ -78,19 +84,27 @@ def _lines(grid: Grid, widest: int) -> _Lines | None:
     return _Lines(grid, unpaid + lines, header, keys, [column for column in columns if column not in keys])
 
 
-def _with_contests_split(grid: Grid, above: list[int], lines: list[int]) -> Grid:
-    """Give `Rock vs Paper` in the first column a cell for each name."""
-    if not all(_VERSUS.search(str(grid.rows[line][0])) for line in lines):
-        return grid
+def _split(grid: Grid, pair: re.Pattern[str]) -> Grid | None:
+    """With a cell for each name, if the first column has two on every line."""
+    above, lines = margins.split(grid)
     rows = {line: ["", *grid.rows[line]] for line in above}
     for line in lines:
-        contest, *rest = grid.rows[line]
-        rows[line] = [*_VERSUS.split(str(contest), maxsplit=1), *rest]
+        first, *rest = grid.rows[line]
+        if grid.is_payoff(first) or not (names := pair.fullmatch(str(first))):
+            return None
+        rows[line] = [*names.groups(), *rest]
     return replace(grid, rows=rows)
 
 
+def _split_profiles(grid: Grid) -> Grid | None:
+    """`(T, L)` or `T/L` before one payoff or two. Below a corner, it is one strategy."""
+    above, lines = margins.split(grid)
+    has_corner = any(layout.is_corner(grid.rows[line][0]) for line in above)
+    return None if has_corner or len(grid.rows[lines[0]]) > 3 else _split(grid, _PROFILE)
+
+
 def _keys(grid: Grid, above: list[int], lines: list[int], columns: list[int]) -> tuple[int, int]:
-    """The columns headed row and column, or else the first two with names, or else the first two."""
+    """The columns headed row and column, or else the first two that have names or are no payoffs."""
     for line in above:
         rows, others = ([k for k in columns if word.match(grid.label(line, k))] for word in (_ROW, _COLUMN))
         if rows and others:
@@ -98,7 +112,10 @@ def _keys(grid: Grid, above: list[int], lines: list[int], columns: list[int]) ->
     # A column that says the same on every line may name the game.
     varied = (column for column in columns if len({grid.cell(line, column) for line in lines}) > 1)
     named = [column for column in varied if _has_names(grid, lines, column)]
-    first, second, *_ = named if len(named) > 1 else columns
+    unpaid = [k for k in columns if not any(_PAYOFF.match(grid.label(line, k)) for line in above)]
+    first, second, *_ = next(own for own in (named, unpaid, columns) if len(own) > 1)
+    if above and order.is_reversed(grid.label(above[-1], first), grid.label(above[-1], second)):
+        return second, first
     return first, second
 
 
@@ -134,10 +151,15 @@ def _lists_all_pairs(lines: _Lines) -> bool:
         return True
     least = m * n if m * n < 9 else m * n - min(m, n)
     is_narrow = len(lines.others) <= 2 or lines.header is not None
-    return is_narrow and least <= pairs and len(rows) - pairs <= pairs // 6
+    is_repeated = len(rows) % pairs == 0 and pairs == m * n
+    return is_narrow and least <= pairs and (is_repeated or len(rows) - pairs <= pairs // 6)
 
 
 def _tables(lines: _Lines) -> list[Table]:
+    if re.fullmatch("player (strategy|action)", " ".join(map(lines.heading, lines.keys)), re.IGNORECASE):
+        raise InputError(
+            "the first column names the player whose payoffs a line gives; delete it, and add --layout blocks"
+        )
     grid, by_pair = lines.grid, _by_pair(lines)
     rows, columns = map(_strategies, lines.labels)
     if set(rows) == set(columns):
@@ -177,6 +199,14 @@ def _by_pair(lines: _Lines) -> dict[tuple[str, str], int]:
     return by_pair
 
 
+def _are_reversed(lines: _Lines, first: int, second: int) -> bool:
+    """Whether the column player's payoffs come first: `u2` before `u1`, or `Bob's` before `Ann's`."""
+    row, column, own, other = (lines.heading(k).casefold() for k in (*lines.keys, first, second))
+    if min(len(row), len(column)) > 1 and column in own and row in other and row not in own:
+        return True
+    return order.is_reversed(own, other)
+
+
 def _payoff_columns(lines: _Lines) -> list[int]:
     def name(column: int) -> str:
         return quoted(lines.heading(column)) if lines.heading(column) else column_name(column)
@@ -188,7 +218,7 @@ def _payoff_columns(lines: _Lines) -> list[int]:
             f"this has a line for each pair of strategies, but {len(kept)} columns of payoffs; "
             "keep one or two, or add --layout matrix"
         )
-    if len(kept) == 2 and _COLUMN.search(lines.heading(kept[0])) and _ROW.search(lines.heading(kept[1])):
+    if len(kept) == 2 and _are_reversed(lines, *kept):
         kept.reverse()
     for column in (column for column in lines.others if column not in kept):
         notice(f"{name(column)} is left out, as it holds no payoffs")

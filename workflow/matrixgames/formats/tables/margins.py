@@ -33,10 +33,13 @@ def split(grid: Grid) -> tuple[list[int], list[int]]:
     return lines[:first], body if not below or _starts_notes(grid, body, below[0]) else body + below
 
 
-def report_comments(grid: Grid) -> None:
+def report_skipped(grid: Grid) -> None:
     for line in grid.rows:
         if _is_comment(grid, line) and grid.has_payoff(line):
             notice(f"{grid.place(line, 0)}: this row is skipped as a comment")
+    for line in split(grid)[0]:
+        if len(grid.rows[line]) == 1 and re.fullmatch(r"[-+./\d]+( +[-+./\d]+)+", str(grid.rows[line][0])):
+            notice(f"{grid.place(line, 0)}: these numbers are read as a title, as nothing separates them")
 
 
 def _no_payoffs(grid: Grid, last: int) -> InputError:

@@ -5,18 +5,20 @@ from collections.abc import Collection
 from typing import Any
 
 from matrixgames import limits
-from matrixgames.errors import InputError
+from matrixgames.errors import InputError, quoted
 from matrixgames.formats.notices import notice
+from matrixgames.formats.tables import order
 from matrixgames.formats.tables.grid import Grid, trimmed
 
 _ASSIGNMENT = r"[ \t]*(?:[\w. ]+(?::?=|<-|:)[ \t]*)?"
 _CALL = r"(?:[\w.]*(?:array|[mM]atrix|tensor))"
 _START = re.compile(
-    rf"^{_ASSIGNMENT}(?:{_CALL}\(|\[\s*[\[(]|\{{\s*\{{|\(\s*[\[(]|(?:\[[^\]]*\]?|\([^)]*\))[,;]?[ \t]*$)",
+    rf"^{_ASSIGNMENT}(?:[(\[]?{_CALL}\(|\[\s*[\[(]|\{{\s*\{{|\(\s*[\[(]"
+    r"|(?:\[[^\]]*\]?|\([^)]*\))[,;]?[ \t]*$)",
     re.MULTILINE,
 )
 _REWRITES = (
-    (r"(?m)^[ \t]*(#|%|//).*", ""),
+    (r"(?m)^[ \t]*(#|%|//).*|(?<=[],;]) +#.*", ""),
     (r"Fraction\((-?\d+), *(\d+)\)", r"\1/\2"),
     (r"\b(?:np|numpy)\.[a-z]+\d*_?\(([^()\[\]]*)\)", r"\1"),
     (r",\s*(shape=\([^()]*\)|dtype=[^,()]*)", ""),
@@ -42,13 +44,31 @@ def read(text: str, layout: str | None, names: Collection[str]) -> tuple[Grid, s
     if re.search(r"\.\.\.,?\s", text):
         raise InputError("the array is cut short by '...'; print all of it, or save it with numpy.savetxt")
     if len(arrays) == 1:
+        _question_transpose(text)
         array = arrays[0]
     elif all(isinstance(array, tuple) and len(array) == 2 and _depth(array) == 1 for array in arrays):
-        return None  # a column of pairs
+        notice("each line is read as one pair of payoffs; if it is a row, write it in square brackets")
+        return None
     else:
-        is_two_tables = len(arrays) == 2 and ("=" in text or "\n" in statements[0] or ";" in statements[0])
-        array = tuple(arrays) if is_two_tables else arrays
+        array = _joined(arrays, statements, text)
     return None if _depth(array) < 2 else _grid(array, layout, names)
+
+
+def _question_transpose(text: str) -> None:
+    if line := re.search(r"^ *\w+ *= *(\w+(\.T|')|.*transpose\(.*\));? *$", text, re.MULTILINE):
+        notice(f"{quoted(line[0])} is not run; if B is the transpose of A, add --symmetric")
+
+
+def _joined(arrays: list[Any], statements: list[str], text: str) -> Any:
+    """Several arrays are (A, B), or else rows."""
+    if len(arrays) == 2 and ("=" in text or "\n" in statements[0] or ";" in statements[0]):
+        captions = text[: text.rindex(statements[1])].split(statements[0], 1)
+        return tuple(arrays[::-1] if order.is_reversed(*captions) else arrays)
+    # An empty line in the middle may part two blocks.
+    half = len(arrays) // 2
+    if "\n\n".join(map("\n".join, (statements[:half], statements[half:]))) in text:
+        return [*arrays[:half], [], *arrays[half:]]
+    return arrays
 
 
 def _masked(text: str) -> str | None:

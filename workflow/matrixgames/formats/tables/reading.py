@@ -22,7 +22,7 @@ def read(grid: Grid, options: ReadOptions) -> MatrixTemplate:
         notice("the cells are read as scores, the row player's first, as with --scores")
         options = replace(options, scores=True)
     grid = replace(grid, scores=options.scores)
-    margins.report_comments(grid)
+    margins.report_skipped(grid)
     tables = [totals.without_standings(table) for table in _tables(grid, options)]
     if options.symmetric:
         tables = [table.ordered((), table.row_labels) for table in tables]

@@ -1,48 +1,76 @@
-"""Payoffs after a line `m n` that gives their sizes: A and then B as lrsnash reads them, or A alone."""
+"""Payoffs after their sizes `m n`: A and then B as lrsnash reads them, or A alone."""
 
-from itertools import pairwise
+import re
+from itertools import islice, pairwise
 
 from matrixgames.formats.notices import notice
-from matrixgames.formats.tables import margins
-from matrixgames.formats.tables.grid import Grid, label_of
+from matrixgames.formats.tables import margins, order
+from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.table import Table
+
+_SIZE = re.compile(r"[1-9]\d{0,4}")
 
 
 def read(grid: Grid) -> list[Table]:
-    """One table or two, or none if the first line is not the sizes of the rest."""
-    _, (first, *lines) = margins.split(grid)
-    sizes = [label_of(cell) for cell in grid.rows[first]]
-    if len(sizes) != 2 or not all(size.isdecimal() and len(size) < 6 and int(size) for size in sizes):
+    """One table or two, or none if the first two numbers are not the sizes of the rest."""
+    lines = _lines(grid)
+    if len(lines) > 1 and len(grid.rows[lines[0]]) > 2:
+        return []
+    cells = ((line, column) for line in lines for column in grid.filled(line))
+    sizes = [grid.label(*spot) for spot in islice(cells, 2)]
+    if len(sizes) != 2 or not all(map(_SIZE.fullmatch, sizes)):
         return []
     m, n = map(int, sizes)
-    spots = [(line, column) for line in lines for column in grid.filled(line)]
+    # The sizes have a line or two to themselves, and each later line holds a row, a block, or all.
+    widths = [len(grid.filled(line)) for line in lines]
+    later = set(widths[2:] if widths[:2] == [1, 1] else widths[1:])
+    if later and later != {n} and (later == {2} or later not in ({m * n}, {2 * m * n})):
+        return []
+    spots = list(cells)
     if len(spots) not in (m * n, 2 * m * n) or not all(grid.is_payoff(grid.cell(*spot)) for spot in spots):
         return []
-    # A line holds a row, a block, or all.
-    widths = {len(grid.filled(line)) for line in lines}
-    if widths != {n} and (widths == {2} or widths not in ({m * n}, {len(spots)})):
-        return []
     rows = [spots[start : start + n] for start in range(0, len(spots), n)]
-    return [_table(grid, rows[start : start + m]) for start in range(0, len(rows), m)]
+    tables = [_table(grid, rows[start : start + m]) for start in range(0, len(rows), m)]
+    captions = [
+        grid.label(line, 0) for line in sorted({*grid.rows} - {*lines}) if lines[0] < line < lines[-1]
+    ]
+    return tables[::-1] if len(captions) == 2 and order.is_reversed(*captions) else tables
 
 
 def recognised(grid: Grid) -> list[Table]:
-    """Like `read`, but with two columns the first line may as well be payoffs. Empty lines then tell."""
-    if not (tables := read(grid)):
-        return []
-    _, lines = margins.split(grid)
+    """Like `read`, but where all lines are as long, the sizes may as well be payoffs. Gaps then tell."""
+    lines = _lines(grid)
     gaps = {k for k, (line, later) in enumerate(pairwise(lines)) if later - line > 1}
-    m, is_pair, is_ragged = tables[0].shape[0], len(tables) == 2, len(grid.filled(lines[1])) != 2
+    if not (tables := read(grid)):
+        if 0 in gaps and 1 not in gaps and len(lines) > 2:
+            _question_sizes(grid, lines[0])
+        return []
+    m, is_pair = tables[0].shape[0], len(tables) == 2
+    is_ragged = len({len(grid.filled(line)) for line in lines}) > 1
     if is_pair and (is_ragged or (m > 1 and gaps in ({m}, {0, m}))):
         return tables
-    if is_ragged or (grid.separator == " " and m > 1 and (is_pair or gaps == {0})):
+    if is_ragged or (grid.separator == " " and m > 1 and len(lines) > 1 and (is_pair or gaps == {0})):
         notice("the first line is read as the table's sizes; if it holds payoffs, add --layout matrix")
         return tables
     if is_pair and (m > 1 or gaps):
-        notice(
-            "this is read as one matrix; if the first line gives the sizes of A and B, add --layout blocks"
-        )
+        notice("this is read as one matrix; if it starts with the sizes of A and B, add --layout blocks")
     return []
+
+
+def _lines(grid: Grid) -> list[int]:
+    """Without the captions of A and B."""
+    _, body = margins.split(grid)
+    return [line for line in body if len(grid.rows[line]) > 1 or grid.has_payoff(line)]
+
+
+def _question_sizes(grid: Grid, line: int) -> None:
+    """About a first line that stands apart."""
+    sizes = [grid.label(line, column) for column in range(len(grid.rows[line]))]
+    if len(sizes) == 2 and all(map(_SIZE.fullmatch, sizes)):
+        notice(
+            f"{grid.place(line, 0)}: this row is read as payoffs, as with --layout matrix; if it gives the "
+            f"sizes for lrsnash, two blocks of {sizes[0]} x {sizes[1]} must follow, and nothing else"
+        )
 
 
 def _table(grid: Grid, spots: list[list[tuple[int, int]]]) -> Table:

@@ -2,13 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import islice
 
+from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, counts_up, trimmed
 
 _CAPTION = re.compile(r"(player|game|table|matrix|payoffs?) |\S*: |\* ", re.IGNORECASE)
+_SURE_CAPTION = re.compile(r":$|^\w+ =$|\bpayoffs? for | (of|the|to) |player's |^[-=]{3}", re.IGNORECASE)
+_SIZED_CAPTION = re.compile(r"\d+ ?[x\u00d7] ?\d+ .*matrix", re.IGNORECASE)
+_ABOUT_PAYOFFS = re.compile(r"\b(players?|payoffs?|matrix|game)\b", re.IGNORECASE)
 _SENTENCE = re.compile(r"\W*[^\W\d]{2,}\S* [^\W\d]")
 _WORDS = r"[^\W\d][\w.'-]*+(?: [\w.'-]++)++"
 _WORDED_LABEL = re.compile(r"^ *[^\W\d][\w.'-]*+(?: [^\W\d][\w.'-]*+)++  +[-+(]?\d", re.MULTILINE)
@@ -21,6 +26,18 @@ def has_arithmetic(text: str) -> bool:
     signs = [k for row in rows for k, token in enumerate(row) if token in ("+", "-", "*", "/")]
     is_diagonal = len(signs) > 1 and signs == list(range(signs[0], signs[0] + len(signs)))
     return bool(signs and re.search(" [-+*/] ", text)) and not is_diagonal
+
+
+def has_wide_gaps(head: str, names: Collection[str]) -> bool:
+    """Whether cells are two spaces apart, and single spaces stand inside them, as in `1 - 4x` or `3, 1`."""
+    if "  " not in head or re.search(r"[,;|]  |\t", head) or not re.search(r"\S( [-+*/]|,) \S", head):
+        return False
+    rows = [re.split("  +", line.strip()) for line in head.split("\n")[:_SAMPLE]]
+    rows = [row for row in rows if cells.is_payoff(row[-1], names)]
+    if len(rows) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) for row in rows):
+        return False
+    payoffs = [cell for row in rows for cell in row[not cells.is_payoff(row[0], names) :]]
+    return any(" " in cell for cell in payoffs) and all(cells.is_payoff(cell, names) for cell in payoffs)
 
 
 def marked(text: str) -> str:
@@ -60,14 +77,18 @@ def _with_captions(grid: Grid) -> Grid:
     usual, length = max(shapes, key=lambda shape: (shape[0] > 1, shapes[shape], shape), default=(0, 0))
 
     def joined(row: list[Cell]) -> list[Cell]:
-        if grid.is_payoff(row[0]):
+        if grid.is_payoff(row[0]) and grid.is_payoff(row[-1]):
             return row
-        payoffs = sum(map(grid.is_payoff, row))
-        if row[0] in ("#", "//", "%") and (len(row) == 2 or payoffs):
+        payoffs, line = sum(map(grid.is_payoff, row)), " ".join(map(str, row))
+        # numpy.savetxt writes its header as a comment.
+        if row[0] in ("#", "//", "%") and (len(row) == 2 or payoffs or ":" in line):
             return [f"# {row[1]}", *row[2:]]
-        if " " in str(row[0]) or not 0 < payoffs < max(usual, len(row) - payoffs):
+        is_misfit = len(row) > length + 1 or (len(row) not in (usual, length) and _ABOUT_PAYOFFS.search(line))
+        is_no_header = is_misfit and payoffs < min(usual, 2) and not grid.is_payoff(row[0])
+        if is_no_header or (_SURE_CAPTION.search(line) and not payoffs) or _SIZED_CAPTION.match(line):
+            return [line]
+        if grid.is_payoff(row[0]) or " " in str(row[0]) or not 0 < payoffs < max(usual, len(row) - payoffs):
             return row
-        line = " ".join(map(str, row))
         is_sentence = _SENTENCE.match(line) and (len(row) != length or ", " in line)
         return [line] if is_sentence or _CAPTION.match(line) else row
 

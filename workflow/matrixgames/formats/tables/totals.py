@@ -1,9 +1,8 @@
-"""A last row or column that sums up the others is no strategy."""
+"""A row or column that sums up the others is no strategy."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
@@ -12,45 +11,72 @@ from matrixgames.formats.tables import charts
 from matrixgames.formats.tables.table import Table
 from matrixgames.games.template import MatrixTemplate
 
-_SUMMARY = re.compile(
-    r"(grand |row |col |column )?(total|sum|average|avg\.?|mean|minimum|maximum|overall|win ?rate)s?:?"
-    r"|(row|col|column) (min|max|minima|maxima)",
+SUMMARY = re.compile(
+    r"(grand |row |col |column )?(total|sum|average|avg\.?|mean|minimum|maximum|overall|win ?(rate|%))s?:?"
+    r"|(row|col\.?|column) (min|max|minima|maxima)|[\u03a3\u2211]",
     re.IGNORECASE,
 )
+# These may be strategies too, but hardly of one player alone.
+_ASIDE = re.compile(
+    r"(rank|tier|score|point|pt|game|matches|wins|losses|probability|note|comment|remark)s?", re.IGNORECASE
+)
+_EXTREME = re.compile(r"(?:\S+ )?(min|max)(?:imum|ima)?", re.IGNORECASE)
+_SUMMARIES: dict[str, Callable[..., object]] = {"min": min, "max": max, "sum": sum}
 
 
 def without_standings(table: Table) -> Table:
-    """Summaries at the end of a matchup chart, which is square without them."""
-    m, n = _count_strategies(table.row_labels), _count_strategies(table.column_labels)
-    if m != n or m < 2 or table.shape == (m, n):
+    """Summaries beside a matchup chart, which is square without them, or on two sides of any table."""
+    rows = _strategies(table.row_labels, table.column_labels)
+    columns = _strategies(table.column_labels, table.row_labels)
+    m, n = len(rows), len(columns)
+    if min(m, n) < 2 or table.shape == (m, n):
         return table
-    has_same_labels = set(table.row_labels[:m]) == set(table.column_labels[:n])
-    if not has_same_labels and not all(charts.is_blank(table.cells[k][k]) for k in range(m)):
+    kept = table.with_rows(rows).with_columns(columns)
+    is_chart = m == n and (
+        set(kept.row_labels) == set(kept.column_labels)
+        or all(charts.is_blank(kept.cells[k][k]) for k in range(m))
+    )
+    is_framed = table.shape == (m + 1, n + 1) and charts.is_blank(table.cells[-1][-1])
+    if not is_chart and not is_framed:
         return table
-    for label in dict.fromkeys([*table.row_labels[m:], *table.column_labels[n:]]):
-        notice(f"{label!r} sums up the chart, and is left out")
-    return table.with_rows(range(m)).with_columns(range(n))
+    strategies = {*kept.row_labels, *kept.column_labels}
+    for label in dict.fromkeys([*table.row_labels, *table.column_labels]):
+        if label not in strategies:
+            notice(f"{label!r} sums up the {'chart' if is_chart else 'table'}, and is left out")
+    return kept
 
 
-def _count_strategies(labels: Sequence[str]) -> int:
-    return max((k for k, label in enumerate(labels, 1) if not _SUMMARY.fullmatch(label)), default=0)
+def _strategies(labels: Sequence[str], others: Sequence[str]) -> list[int]:
+    """The positions of the labels between the summaries at the start and those at the end."""
+    asides = {label for label in labels if _ASIDE.fullmatch(label) and label not in others}
+    plain = [k for k, label in enumerate(labels) if label not in asides and not SUMMARY.fullmatch(label)]
+    # "Average" on both sides, before other names, is a name too.
+    first = next((k for k, label in enumerate(labels) if k in plain[:1] or label in others), 0)
+    return list(range(first, plain[-1] + 1)) if plain else []
 
 
 def without_sums(table: MatrixTemplate) -> MatrixTemplate:
-    """Elsewhere, only one that is called a total and is the sum of the others is left out."""
-    if _ends_in_sum(table, table.cells, table.row_labels, "row"):
+    """Elsewhere, a last one is left out only if it is the sum, min or max that it is called."""
+    if _ends_in_summary(table, table.cells, table.row_labels, "row"):
         table = replace(table, cells=table.cells[:-1], row_labels=table.row_labels[:-1])
-    if _ends_in_sum(table, table.cells.T, table.column_labels, "column"):
+    if _ends_in_summary(table, table.cells.T, table.column_labels, "column"):
         table = replace(table, cells=table.cells[:, :-1], column_labels=table.column_labels[:-1])
     return table
 
 
-def _ends_in_sum(table: MatrixTemplate, rows: np.ndarray, labels: Sequence[str], kind: str) -> bool:
-    if len(labels) < 2 or not _SUMMARY.fullmatch(labels[-1]):
+def _ends_in_summary(table: MatrixTemplate, rows: np.ndarray, labels: Sequence[str], kind: str) -> bool:
+    if len(labels) < 2:
         return False
-    columns = ([table.outcomes[index][0] for index in column] for column in rows.T.tolist())
-    if table.names or any(sum(column[:-1], Fraction()) != column[-1] for column in columns):
-        notice(f"{labels[-1]!r} is read as a strategy; delete it if it is a summary")
-        return False
-    notice(f"the {kind} {labels[-1]!r} is the sum of the others, and is left out")
-    return True
+    label, extreme = labels[-1], _EXTREME.fullmatch(labels[-1])
+    is_shared = label in table.row_labels and label in table.column_labels
+    is_lone_extreme = extreme and len(labels) > 2 and not any(map(_EXTREME.fullmatch, labels[:-1]))
+    if SUMMARY.fullmatch(label) or (is_lone_extreme and not is_shared):
+        name = extreme[1].lower() if extreme else "sum"
+        summary = _SUMMARIES[name]
+        columns = ([table.outcomes[index][0] for index in column] for column in rows.T.tolist())
+        if not table.names and all(summary(column[:-1]) == column[-1] for column in columns):
+            notice(f"the {kind} {label!r} is the {name} of the others, and is left out")
+            return True
+    if SUMMARY.fullmatch(label) or (_ASIDE.fullmatch(label) and not is_shared):
+        notice(f"{label!r} is read as a strategy; delete it if it is a summary")
+    return False
