@@ -8,7 +8,7 @@ from matrixgames import limits
 from matrixgames.formats.gambit.efg_nodes import Nodes
 from matrixgames.formats.gambit.tokens import Tokens, read_header
 from matrixgames.games import builder
-from matrixgames.games.choices import Infoset, Pair, distinct
+from matrixgames.games.choices import Pair, named_apart
 from matrixgames.games.tree import LEAF, GameTree
 
 
@@ -31,7 +31,7 @@ def read(text: str) -> GameTree:
         starts=starts,
         children=children,
         labels=nodes.labels(),
-        infosets=(_named_apart(nodes.choices.infosets[0]), _named_apart(nodes.choices.infosets[1])),
+        infosets=(named_apart(nodes.choices.infosets[0]), named_apart(nodes.choices.infosets[1])),
         lotteries=tuple(nodes.choices.lotteries),
         outcomes=tuple(outcomes[index] for index in used.tolist()),
         players=players,
@@ -76,10 +76,3 @@ def _accumulated(nodes: Nodes, starts: np.ndarray, children: np.ndarray) -> tupl
     for parent, child in zip(np.repeat(np.arange(len(sums)), np.diff(starts)).tolist(), children.tolist()):
         sums[child] = added(sums[parent], sums[child])
     return outcomes, np.array(sums)
-
-
-def _named_apart(infosets: list[Infoset]) -> tuple[Infoset, ...]:
-    names = distinct(infoset.name for infoset in infosets)
-    return tuple(
-        one if name == one.name else Infoset(name, one.actions) for name, one in zip(names, infosets)
-    )
