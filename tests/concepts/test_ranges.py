@@ -9,6 +9,7 @@ from helpers import cases, fractions, matrices, random_tree
 from matrixgames.families.poker import poker
 from matrixgames.games.normal_form import pure_strategies
 from matrixgames.games.sequence_form import sequence_form
+from matrixgames.solvers.lp import highs
 
 KUHN = poker(3, F(1), F(1))
 TWO_ROCKS = [[0, -1, 1], [0, -1, 1], [1, 0, -1], [-1, 1, 0]]
@@ -91,3 +92,10 @@ def test_a_general_sum_game_is_refused():
         mg.solve([[1, 0]], [[1, 0]], concept="ranges")
     with pytest.raises(mg.InputError, match="ranges is for a constant-sum game"):
         mg.solve(mg.move("Player 1", {"a": (1, 1), "b": (0, 0)}), concept="ranges")
+
+
+@pytest.mark.parametrize("game", [KUHN, TWO_ROCKS], ids=["tree", "matrix"])
+def test_programs_loaded_in_bulk_give_what_pyomos_give(game, monkeypatch):
+    stated = mg.solve(game, concept="ranges").ranges
+    monkeypatch.setattr(highs, "BULK", 0)
+    assert mg.solve(game, concept="ranges").ranges == stated

@@ -119,8 +119,8 @@ def _rule_files(experiment: Experiment) -> list[Path]:
 
 
 def _declared(files: Iterable[Path], flags: Iterable[Callable[[str], Any]]) -> list[str]:
-    """Snakemake would take braces in a name for a wildcard. Such a file is watched by its hash alone."""
-    names = [str(file) for file in files if "{" not in str(file)]
+    """Snakemake would expand {x} or <x> in a name. Such a file is watched by its hash alone."""
+    names = [str(file) for file in files if not {"{", "<"} & set(str(file))]
     for flag in flags:
         names = list(map(flag, names))
     return names
