@@ -182,3 +182,12 @@ def test_a_table_that_pandas_has_rewritten_is_still_checked(cli, latest):
     assert cli("verify", latest / "tree")[0] == 0
     pandas.read_parquet(path).assign(value=0.5).to_parquet(path)
     assert "value is stored as '0.5'" in fault(cli, latest / "tree")
+
+
+def test_a_case_deleted_from_the_summarys_record_of_the_config_too(cli, latest):
+    everywhere(latest / "table", lambda rows: [row for row in rows if row.get("case") != "gain=2"])
+    path = latest / "table/summary.parquet"
+    about = parquet.stamp_of(path)
+    about["experiment"]["parameters"] = {"gain": "1.5"}
+    parquet.write(path, parquet.read(path), **about)
+    assert "games was written for another config" in fault(cli, latest / "table")

@@ -31,6 +31,9 @@ def check(folder: Folder, findings: Findings, run_code: bool) -> None:
         )
     if len(rows) > len(keys) * len(experiment["concept"]):
         findings.faults.append("answers has rows that the config does not ask for")
+    for name in () if folder.is_format_1 else targets.TABLES:
+        if parquet.stamp_of(folder.file(name)).get("experiment", experiment) != experiment:
+            findings.faults.append(f"{name} was written for another config than the summary")
     if findings.faults:
         return
     checked = {(row["case"], row["concept"]): row for row in rows}
