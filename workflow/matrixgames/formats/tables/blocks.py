@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from matrixgames.errors import InputError, Notice
+from matrixgames.errors import InputError, Notice, quoted
 from matrixgames.formats.notices import notice
-from matrixgames.formats.tables import layout, margins, order
+from matrixgames.formats.tables import cells, layout, margins, order
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.table import Table
 
@@ -29,6 +29,10 @@ def read(grid: Grid, labels: str | None) -> list[Table]:
     columns = _labels_twice(table.column_labels)
     if columns and columns[0].step == 2:
         notice("the columns are read as taking turns: the row player's payoff, then the column player's")
+    if not columns and (named := _named_by_player(table)):
+        blocks, own, other = named
+        notice(f"{own} is read as the row player's payoffs, and {other} as the column player's")
+        return blocks
     return list(map(table.with_columns, columns)) or _halved(table)
 
 
@@ -50,7 +54,23 @@ def recognised(grid: Grid, labels: str | None) -> list[Table]:
     has_labels_twice = _labels_twice(table.row_labels) or _labels_twice(table.column_labels)
     if not is_in_doubt and (has_labels_twice or (not table.column_labels and _has_parts(grid))):
         notice(_DOUBT)
+    elif not is_in_doubt and (named := _named_by_player(table)) and not cells.is_pair(table.cells[0][0]):
+        _, own, other = named
+        notice(
+            f"{own} and {other} are read as strategies; if they are A's and B's payoffs, add --layout blocks"
+        )
     return [table]
+
+
+def _named_by_player(table: Table) -> tuple[list[Table], str, str] | None:
+    """The blocks that labels such as A_L and B_L make, and the first label of each."""
+    if set(table.row_labels) == set(table.column_labels):
+        return None
+    for labels, part in ((table.column_labels, table.with_columns), (table.row_labels, table.with_rows)):
+        if places := order.by_player(labels):
+            own, other = (quoted(labels[block[0]]) for block in places)
+            return list(map(part, places)), own, other
+    return None
 
 
 def _has_parts(grid: Grid) -> bool:

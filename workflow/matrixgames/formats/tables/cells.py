@@ -103,6 +103,11 @@ def is_payoff(cell: Cell, names: Collection[str]) -> bool:
     return False
 
 
+def is_pair(cell: Cell) -> bool:
+    """Whether the cell has two parts, whatever a bare comma means."""
+    return isinstance(cell, str) and len(_split(_plain(cell), "decimal")) == 2
+
+
 def is_date(cell: Cell) -> bool:
     return isinstance(cell, str) and bool(_DATE.fullmatch(cell))
 

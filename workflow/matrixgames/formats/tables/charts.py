@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from itertools import dropwhile, islice
+from itertools import combinations, dropwhile, islice
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.table import Table
 from matrixgames.games import formula
 from matrixgames.games.formula import Term
+from matrixgames.games.template import MatrixTemplate
 
 _DASHES = re.compile(r"'?[-\u2010-\u2015\u2212_.*=/\\\u00b7\u2022\u00d7 ]*")
 _ABSENT = re.compile(r"x+|#?n/?a|nan|null|none|mirror", re.IGNORECASE)
@@ -104,6 +105,32 @@ def mirror_match(table: Table, indices: np.ndarray, outcomes: list[tuple[Term, .
     shown = ", ".join(exact.as_typed(term) for term in half if isinstance(term, Fraction)) or "a formula"
     notice(f"the empty diagonal is read as half the constant sum of opposite cells ({shown})")
     return half
+
+
+def question_diagonal(chart: MatrixTemplate) -> None:
+    """One number down the diagonal, where opposite cells call for another, may only fill the place."""
+    size = len(chart.row_labels)
+    if size < 2 or chart.row_labels != chart.column_labels or chart.names:
+        return
+
+    def payoff(i: int, j: int) -> Term:
+        return chart.outcomes[chart.cells[i, j]][0]
+
+    mirror, total = payoff(0, 0), payoff(0, 1) + payoff(1, 0)
+    if not isinstance(total, Fraction) or total in (0, 2 * mirror):
+        return
+    # One pair of cells has a constant sum anyway, and so have cells that are all alike.
+    is_telling = size > 2 or (mirror == 0 and total in (1, 10, 100))
+    if (
+        is_telling
+        and all(payoff(k, k) == mirror for k in range(size))
+        and all(payoff(i, j) + payoff(j, i) == total for i, j in combinations(range(size), 2))
+        and any(payoff(i, j) != payoff(j, i) for i, j in combinations(range(size), 2))
+    ):
+        notice(
+            f"the diagonal is read as payoffs, though opposite cells add up to {exact.as_typed(total)}; "
+            f"if it only fills the place, leave it empty to have it read as {exact.as_typed(total / 2)}"
+        )
 
 
 def _sampled(terms: tuple[Term, ...]) -> list[Fraction]:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from matrixgames import limits
 from matrixgames.errors import InputError, quoted
@@ -220,4 +221,10 @@ def _table(parts: _Parts) -> Table:
         else [grid.label(parts.header, head) for head in parts.heads],
         players=(row_player, column_player),
         title=", ".join(grid.label(above[0], column) for column in grid.filled(above[0])) if above else "",
+        set_off=(_ends_after_gap(rows), _ends_after_gap(columns)),
     )
+
+
+def _ends_after_gap(places: list[int]) -> bool:
+    steps = [later - place for place, later in pairwise(places)]
+    return len(steps) > 1 and steps[-1] > max(steps[:-1])

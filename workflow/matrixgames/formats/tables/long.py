@@ -17,6 +17,7 @@ _ROW = re.compile(r"rows?(?![a-z])", re.IGNORECASE)
 _COLUMN = re.compile(r"col(umn)?s?(?![a-z])", re.IGNORECASE)
 _VERSUS = re.compile(r"(.+?) (?:vs?\.?|versus|against) (.+)", re.IGNORECASE)
 _PROFILE = re.compile(r"\(?([\w ]+?) *[,/-] *([\w ]+)\)?:?")
+_JOINED = re.compile(r"([A-Z][a-z]+|[A-Za-z]\d*)[ _]?([A-Z][a-z]+|[A-Za-z]\d*):?")
 _PAYOFF = re.compile(r"payoff|value|utility|score|profit", re.IGNORECASE)
 _NO_PAYOFF = re.compile(
     r"(?<![a-z])(n|count|game|matches|played|sample|trial|run|round|std|sd|se|error|note"
@@ -62,7 +63,10 @@ def recognised(grid: Grid) -> list[Table] | None:
     if not split and (all(is_named) or (is_named[1] and _lists_all_pairs(lines))):
         return _tables(lines)
     if _lists_all_pairs(lines):
-        notice("this is read as a matrix; if each line gives a row, a column and a payoff, add --layout long")
+        doubt = "each line gives a row, a column and a payoff"
+        if split:
+            doubt = f"{quoted(grid.cell(lines.lines[0], 0))} names a row and a column"
+        notice(f"this is read as a matrix; if {doubt}, add --layout long")
     return None
 
 
@@ -97,10 +101,14 @@ def _split(grid: Grid, pair: re.Pattern[str]) -> Grid | None:
 
 
 def _split_profiles(grid: Grid) -> Grid | None:
-    """`(T, L)` or `T/L` before one payoff or two. Below a corner, it is one strategy."""
+    """`(T, L)`, `T/L` or `TL` before one payoff or two. Below a corner, it is one strategy."""
     above, lines = margins.split(grid)
     has_corner = any(layout.is_corner(grid.rows[line][0]) for line in above)
-    return None if has_corner or len(grid.rows[lines[0]]) > 3 else _split(grid, _PROFILE)
+    if has_corner or len(grid.rows[lines[0]]) > 3:
+        return None
+    # `TL` is one strategy if it recurs, or if the other's name follows it.
+    is_one_name = len({grid.cell(line, 0) for line in lines}) < len(lines) or grid.is_text(lines, 1)
+    return _split(grid, _PROFILE) or (None if is_one_name else _split(grid, _JOINED))
 
 
 def _keys(grid: Grid, above: list[int], lines: list[int], columns: list[int]) -> tuple[int, int]:

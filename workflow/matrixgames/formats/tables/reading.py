@@ -28,6 +28,8 @@ def read(grid: Grid, options: ReadOptions) -> MatrixTemplate:
         tables = [table.ordered((), table.row_labels) for table in tables]
     first, *second = _templates(grid, tables, options.comma)
     template = _paired(first, second[0]) if second else first
+    if grid.scores or len(template.outcomes[0]) == 1:
+        charts.question_diagonal(template)
     return _symmetric(template) if options.symmetric else template
 
 
@@ -84,9 +86,9 @@ def _template(
 
     first, second = distinct(table.players)
     labels = distinct(table.row_labels), distinct(table.column_labels)
-    return totals.without_sums(
-        MatrixTemplate(indices, outcomes, describe, *labels, (first, second), table.title)
-    )
+    template = MatrixTemplate(indices, outcomes, describe, *labels, (first, second), table.title)
+    totals.question_mixes(template, table.set_off)
+    return totals.without_sums(template)
 
 
 def _paired(first: MatrixTemplate, second: MatrixTemplate) -> MatrixTemplate:

@@ -3,12 +3,14 @@
 import re
 from itertools import islice, pairwise
 
+from matrixgames.errors import quoted
 from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import margins, order
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.table import Table
 
 _SIZE = re.compile(r"[1-9]\d{0,4}")
+_BARE_PAIR = re.compile(r"[-+./\d]+,[-+./\d]+")
 
 
 def read(grid: Grid) -> list[Table]:
@@ -54,6 +56,11 @@ def recognised(grid: Grid) -> list[Table]:
         return tables
     if is_pair and (m > 1 or gaps):
         notice("this is read as one matrix; if it starts with the sizes of A and B, add --layout blocks")
+    elif not is_pair and all(_BARE_PAIR.fullmatch(str(cell)) for row in tables[0].cells for cell in row):
+        notice(
+            f"{grid.place(lines[0], 0)}: this row is read as payoffs; if it gives the sizes, and "
+            f"{quoted(tables[0].cells[0][0])} is a pair and no decimal, delete it and add --comma pair"
+        )
     return []
 
 

@@ -14,6 +14,7 @@ class Table:
     column_labels: Sequence[str] = ()
     players: tuple[str, str] = ("Row", "Column")
     title: str = ""
+    set_off: tuple[bool, bool] = (False, False)  # whether a gap stands before the last row, and column
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -27,6 +28,7 @@ class Table:
             place=lambda i, j: self.place(j, i),
             row_labels=self.column_labels,
             column_labels=self.row_labels,
+            set_off=self.set_off[::-1],
         )
 
     def with_rows(self, rows: Sequence[int]) -> "Table":
@@ -36,6 +38,7 @@ class Table:
             cells=[self.cells[i] for i in rows],
             place=lambda i, j: self.place(rows[i], j),
             row_labels=[self.row_labels[i] for i in rows] if self.row_labels else (),
+            set_off=(self.set_off[0] and rows[-1] == len(self.cells) - 1, self.set_off[1]),
         )
 
     def with_columns(self, columns: Sequence[int]) -> "Table":

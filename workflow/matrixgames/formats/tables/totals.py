@@ -1,14 +1,16 @@
-"""A row or column that sums up the others is no strategy."""
+"""A row or column that sums up the others, or gives their probabilities, is no strategy."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
 from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import charts
 from matrixgames.formats.tables.table import Table
+from matrixgames.games.formula import Term
 from matrixgames.games.template import MatrixTemplate
 
 SUMMARY = re.compile(
@@ -20,6 +22,12 @@ SUMMARY = re.compile(
 _ASIDE = re.compile(
     r"(rank|tier|score|point|pt|game|matches|wins|losses|probability|note|comment|remark)s?", re.IGNORECASE
 )
+_MIX = re.compile(
+    r"(?-i:[pq])\*?|pr?\(.*\)|(.* )?(pr|prob|probability|probabilities|freq|frequency|frequencies|weight"
+    r"|likelihood|mix|mixture|mixed strategy|equilibrium|nash)s?\b.*",
+    re.IGNORECASE,
+)
+_ROUNDING = Fraction(1, 50)  # by which typed probabilities may miss their sum
 _EXTREME = re.compile(r"(?:\S+ )?(min|max)(?:imum|ima)?", re.IGNORECASE)
 _SUMMARIES: dict[str, Callable[..., object]] = {"min": min, "max": max, "sum": sum}
 
@@ -62,6 +70,33 @@ def without_sums(table: MatrixTemplate) -> MatrixTemplate:
     if _ends_in_summary(table, table.cells.T, table.column_labels, "column"):
         table = replace(table, cells=table.cells[:, :-1], column_labels=table.column_labels[:-1])
     return table
+
+
+def question_mixes(table: MatrixTemplate, set_off: tuple[bool, bool]) -> None:
+    """About a last row or column of probabilities that has a gap before it, or a caption that says so."""
+    if len(table.outcomes[0]) > 1:
+        return
+    sides = (table.row_labels, table.column_labels)
+    is_apart = [gap or (len(labels) > 2 and _ends_in_mix(labels)) for gap, labels in zip(set_off, sides)]
+    for k, (kind, line) in enumerate((("row", table.cells[-1]), ("column", table.cells[:, -1]))):
+        label = sides[k][-1] if sides[k] else ""
+        has_own_notice = SUMMARY.fullmatch(label) or (_ASIDE.fullmatch(label) and label not in sides[1 - k])
+        if not is_apart[k] or has_own_notice:
+            continue
+        values = [table.outcomes[index][0] for index in line]
+        # Where a row and a column of probabilities meet, the cell belongs to neither.
+        if _are_probabilities(values) or (all(is_apart) and _are_probabilities(values[:-1])):
+            name = f"the {kind} {label!r}" if label else f"the last {kind}"
+            notice(f"{name} is read as a strategy, but adds up to 1; delete it if it holds probabilities")
+
+
+def _ends_in_mix(labels: Sequence[str]) -> bool:
+    return bool(_MIX.fullmatch(labels[-1])) and not any(map(_MIX.fullmatch, labels[:-1]))
+
+
+def _are_probabilities(values: list[Term]) -> bool:
+    shares = [value for value in values if isinstance(value, Fraction) and value >= 0]
+    return len(shares) == len(values) > 1 and abs(sum(shares, Fraction()) - 1) <= _ROUNDING
 
 
 def _ends_in_summary(table: MatrixTemplate, rows: np.ndarray, labels: Sequence[str], kind: str) -> bool:
