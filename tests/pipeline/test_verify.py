@@ -31,7 +31,8 @@ def rewrite(path, change):
 
 def everywhere(folder, change):
     for path in folder.glob("*.parquet"):
-        rewrite(path, change)
+        if "case" in pq.read_schema(path).names:
+            rewrite(path, change)
     rendered(folder)
 
 
@@ -185,7 +186,7 @@ def test_a_table_that_pandas_has_rewritten_is_still_checked(cli, latest):
 
 
 def test_a_case_deleted_from_the_summarys_record_of_the_config_too(cli, latest):
-    everywhere(latest / "table", lambda rows: [row for row in rows if row.get("case") != "gain=2"])
+    everywhere(latest / "table", lambda rows: [row for row in rows if row["case"] != "gain=2"])
     path = latest / "table/summary.parquet"
     about = parquet.stamp_of(path)
     about["experiment"]["parameters"] = {"gain": "1.5"}
