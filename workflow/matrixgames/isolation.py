@@ -1,6 +1,5 @@
 """Do work in a child process, so that work that fails, hangs or crashes costs only its own result."""
 
-import multiprocessing
 import os
 import signal
 import threading
@@ -8,11 +7,13 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from multiprocessing.connection import Connection
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from matrixgames import progress
 from matrixgames.errors import CheckError, InputError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,11 @@ class Outcome:
 
 def each(work: Callable[[Any], Any], items: Sequence[Any], time_limit: float | None) -> Iterator[Outcome]:
     """An outcome for each item, in order. After a loss, a new child carries on with the next item."""
+    from multiprocessing import Pipe  # here, since most commands never need it
+
     done = 0
     while done < len(items):
-        receiver, sender = multiprocessing.Pipe(duplex=False)
+        receiver, sender = Pipe(duplex=False)
         parent = os.getpid()
         # Not multiprocessing.Process, which a worker of a user's own pool may not start.
         if not (child := os.fork()):
@@ -54,7 +57,7 @@ def each(work: Callable[[Any], Any], items: Sequence[Any], time_limit: float | N
             receiver.close()
 
 
-def _await(receiver: Connection, time_limit: float | None, child: int) -> tuple[Outcome, bool]:
+def _await(receiver: "Connection", time_limit: float | None, child: int) -> tuple[Outcome, bool]:
     """The next outcome, and whether the child is lost."""
     start, offer = time.perf_counter(), None
     failure: Exception = TimeoutError(f"timed out after {time_limit or 0:g} s")
@@ -88,7 +91,7 @@ def _death(child: int) -> Exception:
 
 
 def _serve(
-    work: Callable[[Any], Any], items: Sequence[Any], sender: Connection, parent: int, offers: bool
+    work: Callable[[Any], Any], items: Sequence[Any], sender: "Connection", parent: int, offers: bool
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -7,12 +7,18 @@ import sys
 import time
 
 from matrixgames import cli, isolation
+from matrixgames.pipeline.startup import short_lived
 
 FIRST_REMINDER = 5  # seconds
 
 
 def main() -> int:
-    if sys.argv[1:2] == ["run"] or not hasattr(os, "fork"):  # `run` becomes Snakemake, which ends its jobs
+    with short_lived():
+        return _supervised()
+
+
+def _supervised() -> int:
+    if sys.argv[1:2] == ["run"] or not hasattr(os, "fork"):  # `run` ends its own jobs
         return cli.main()
     ended, alive = os.pipe()  # `ended` can be read once the child, which holds the other end, is gone
     parent = os.getpid()

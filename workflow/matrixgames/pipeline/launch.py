@@ -15,7 +15,6 @@ import psutil
 from matrixgames.errors import at
 from matrixgames.formats import files
 from matrixgames.pipeline import paths
-from matrixgames.pipeline.startup import short_lived
 
 SNAPSHOT = "matrixgames_snapshot"  # the one key of the config that Snakemake is given
 TARGETS = ("all", "formulations", "benchmark")
@@ -31,7 +30,7 @@ def run(arguments: Sequence[str]) -> None:
     own = ["--configfile", str(snapshot), "--workflow-profile", str(paths.PROFILES / "local")]
     sys.argv[1:] = [*own, "--snakefile", str(paths.SNAKEFILE), *rest]
     # In this process, so that a signal meant for the run reaches the run.
-    with short_lived(), _interruptible():
+    with _interruptible():
         runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
 
 
