@@ -3,8 +3,10 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -74,6 +76,19 @@ def run(folder, *arguments, config=None, status=0, **options):
     assert done.returncode == status, output
     assert "Traceback" not in output
     return output
+
+
+@contextmanager
+def stoppable(words, **options):
+    """A process that is killed in the end, with all that it has started, so that a failure is no hang."""
+    with subprocess.Popen(
+        words, stderr=subprocess.PIPE, text=True, start_new_session=True, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 def table(folder, name):

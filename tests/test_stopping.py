@@ -2,14 +2,13 @@
 
 import json
 import signal
-import subprocess
 import time
 from fractions import Fraction as F
 
 import pytest
 
 import matrixgames as mg
-from helpers import command
+from helpers import command, stoppable
 from matrixgames import progress
 from matrixgames.candidate import Candidate
 from matrixgames.concepts import nash
@@ -56,10 +55,12 @@ def test_within_the_limit_nothing_changes():
     assert mg.solve(PENNIES, PENNIES, time_limit=60).security == (F(1, 7), F(1, 7))
 
 
-def test_ctrl_c_ends_work_that_cannot_see_it(saved, tmp_path):
+@pytest.mark.parametrize(
+    ("stop", "status", "message"), [(signal.SIGINT, 130, "interrupted"), (signal.SIGTERM, 1, "signal 15")]
+)
+def test_a_signal_ends_work_that_cannot_see_it(saved, stop, status, message):
     deaf = "def game():\n    print('begun', flush=True)\n    return [[sum(range(10**15))]]\n"
-    words = command("solve", f"{saved(deaf, 'model.py')}:game")
-    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
+    with stoppable(command("solve", f"{saved(deaf, 'model.py')}:game")) as process:
         assert process.stderr.readline() == "begun\n"
-        process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60)[1] == "interrupted\n" and process.returncode == 130
+        process.send_signal(stop)
+        assert message in process.communicate(timeout=60)[1] and process.returncode == status

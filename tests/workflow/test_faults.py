@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from helpers import command, run, table, timeless
+from helpers import command, run, stoppable, table, timeless
 
 CONFIG = """
 experiments:
@@ -97,7 +97,7 @@ def test_an_interrupt_reaches_a_job_that_would_never_end(tmp_path):
     (tmp_path / "m.py").write_text("def game():\n    open('begun', 'w')\n    return [[sum(range(10**15))]]\n")
     (tmp_path / "config.yaml").write_text("experiments: {e: {game: m.py:game}}")
     words = command("run", "config.yaml")
-    with subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+    with stoppable(words, cwd=tmp_path) as process:
         while not (tmp_path / "begun").exists():
             assert process.poll() is None
             time.sleep(0.05)

@@ -28,6 +28,9 @@ def _supervised() -> int:
         return cli.main()
     os.close(alive)
     try:
+        # A shell starts a background job with Ctrl-C ignored, and `kill -INT` should end that too.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGTERM, lambda *_: os.kill(child, signal.SIGTERM))
         _wait(ended)
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
