@@ -16,9 +16,8 @@ KINDS = {"matrix": "a game in normal form", "tree": "a tree"}
 
 def solve(game: Any, request: Request, *, guarded: bool = False) -> Result:
     """`guarded` says that the caller sees to it that the time limit is kept."""
-    request = completed(request, game.outline)
+    game, request = prepared(game, request)
     concept = concepts.load(request.concept)
-    game = concept.form(game, request)
     if guarded or request.time_limit is None:
         return check(game, request, concept.search(game, request))
     (outcome,) = isolation.each(lambda game: concept.search(game, request), [game], allowance(request))
@@ -29,6 +28,12 @@ def solve(game: Any, request: Request, *, guarded: bool = False) -> Result:
             return result
         raise TimeoutError(f"no answer was found in the time limit of {request.time_limit:g} s")
     raise outcome.failure
+
+
+def prepared(game: Any, request: Request) -> tuple[Any, Request]:
+    """The game in its concept's form, and the request completed, as `check` and `cut_short` take them."""
+    request = completed(request, game.outline)
+    return concepts.load(request.concept).form(game, request), request
 
 
 def search_many(games: Sequence[Any], request: Request) -> Sequence[Candidate | None]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from matrixgames import concepts, solving
+from matrixgames import solving
 from matrixgames.concepts.concept import Request
 from matrixgames.errors import InputError
 from matrixgames.families import sources, user_code
@@ -91,8 +91,7 @@ def as_stored(game: Any, experiment: Experiment) -> Any:
     game = in_form(game, experiment)
     if len(experiment["concept"]) > 1:
         return game
-    request = solving.completed(Request(*next(iter(experiment["concept"].items()))), game.outline)
-    return concepts.load(request.concept).form(game, request)
+    return solving.prepared(game, Request(*next(iter(experiment["concept"].items()))))[0]
 
 
 def in_form(game: Any, experiment: Experiment) -> Any:

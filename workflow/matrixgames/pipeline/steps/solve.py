@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from matrixgames import concepts, isolation, solving
+from matrixgames import isolation, solving
 from matrixgames.candidate import Candidate
 from matrixgames.concepts.concept import Request, Result
 from matrixgames.errors import InputError
@@ -78,9 +78,5 @@ def _rescued(one: StoredGame, request: Request, outcome: Outcome) -> Result | No
     """What can be proved though the search was lost."""
     if not one.error:
         with suppress(InputError):  # the concept does not apply to this game, as the case's error says
-            game = one.game()
-            request = solving.completed(request, game.outline)
-            return solving.cut_short(
-                concepts.load(request.concept).form(game, request), request, outcome.offer
-            )
+            return solving.cut_short(*solving.prepared(one.game(), request), outcome.offer)
     return None

@@ -78,19 +78,16 @@ def _rechecked(
     game, candidate = one.game(), answers.from_text(answer["candidate"])
     if not candidate.complete and not answer["error"]:
         raise CheckError("its answer is marked as cut short, with no cause")
-    request = solving.completed(request, game.outline)
+    game, request = solving.prepared(game, request)
     if request.options.get("all"):
         findings.notice("each listed equilibrium is one, but that a list is complete cannot be checked")
-    return answers.rows(
-        solving.check(concepts.load(request.concept).form(game, request), request, candidate), is_first
-    )
+    return answers.rows(solving.check(game, request, candidate), is_first)
 
 
 def _has_fallback(game: Any, request: Request) -> bool:
     try:
-        request = solving.completed(request, game.outline)
-        concept = concepts.load(request.concept)
-        return concept.fallback(concept.form(game, request), request) is not None
+        game, request = solving.prepared(game, request)
+        return concepts.load(request.concept).fallback(game, request) is not None
     except InputError:
         return False
 
