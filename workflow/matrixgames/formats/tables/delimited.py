@@ -3,19 +3,20 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import islice
 
-from matrixgames import exact, limits
+from matrixgames import limits
 from matrixgames.errors import InputError
-from matrixgames.formats.tables import cells, spaced
-from matrixgames.formats.tables.grid import LIVE, Grid, trimmed
+from matrixgames.formats.tables import cells, spaced, written
+from matrixgames.formats.tables.grid import Grid, trimmed
 
 SEPARATORS = ("\t", ";", "|", ",")
 _HEAD_LINES, _HEAD_CHARACTERS = 30, 1_000_000
 _OPENING = re.compile(r"^[(\[]|(min|max)\(", re.IGNORECASE)
+_STARTS_WITH_PLAYERS = re.compile(r"(?!.*(  |[;|\t]))[^,\n]* \\ [^,\n]*,")  # as in `Ann \ Bob,L,R`
 _UNSPLIT = re.compile(r"[-+.\d]+ +[-+.\d]+")
 
 
@@ -41,6 +42,8 @@ def _head(text: str) -> str:
 
 def _separator(head: str, names: Collection[str]) -> str:
     """The one that leaves the most payoffs. Spaces separate only where nothing else does."""
+    if _STARTS_WITH_PLAYERS.match(head):
+        return ","
     scores = {
         separator: _payoffs_found(head, separator, names) for separator in SEPARATORS if separator in head
     }
@@ -136,11 +139,4 @@ def _open_brackets(text: str) -> int:
     return text.count("(") + text.count("[") - text.count(")") - text.count("]")
 
 
-def write(rows: Iterable[Sequence[str]]) -> str:
-    output = io.StringIO()
-    csv.writer(output, lineterminator="\n").writerows([_inert(cell) for cell in row] for row in rows)
-    return output.getvalue()
-
-
-def _inert(cell: str) -> str:
-    return "'" + cell if cell.lstrip(" ").startswith(LIVE) and not exact.NUMBER.fullmatch(cell) else cell
+write = written.csv_text

@@ -8,8 +8,7 @@ from functools import cache, cached_property
 from matrixgames import exact
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
-
-LIVE = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet runs a cell that starts with one of these
+from matrixgames.formats.tables.written import LIVE
 
 
 @dataclass(frozen=True)
