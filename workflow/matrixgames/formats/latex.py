@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from matrixgames.formats.tables import written
+from matrixgames.formats.tables import writing
 from matrixgames.games.matrix import MatrixGame
 
 ROWS = 40  # about a page
@@ -83,5 +83,7 @@ def _column_groups(widths: Sequence[int]) -> Iterator[list[int]]:
 
 
 def write(game: MatrixGame) -> str:
-    rows = [[label, *row] for label, row in zip(game.rows, written.texts(game))]
-    return tabular([" \\ ".join(game.players), *game.columns], rows, [False] + [True] * game.shape[1])
+    rows = [[label, *row] for label, row in zip(game.rows, writing.texts(game))]
+    return tabular(
+        [writing.BETWEEN_PLAYERS.join(game.players), *game.columns], rows, [False] + [True] * game.shape[1]
+    )

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 
 from matrixgames.errors import InputError, unknown
-from matrixgames.formats.tables.cells import COMMAS
-from matrixgames.formats.tables.layout import LABELS, LAYOUTS
+
+# What a bare comma between digits can mean: 1,5 is 3/2, or the payoffs 1 and 5; 1,500 may also be 1500.
+COMMAS = ("decimal", "pair", "thousands")
+LABELS = ("none", "top", "left", "both")
+LAYOUTS = ("matrix", "long", "blocks")
 
 
 @dataclass(frozen=True)

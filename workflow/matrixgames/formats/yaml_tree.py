@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from matrixgames.errors import InputError, at, quoted, shortened_path, unknown
-from matrixgames.formats import yaml_text
+from matrixgames.formats import sniffing, yaml_text
 from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import cells
 from matrixgames.formats.yaml_text import Section
@@ -52,10 +52,7 @@ class _Spot:
         return [_Spot(self.node["moves"], action, self) for action in moves]
 
 
-def is_tree(text: str) -> bool:
-    """Whether the text has the keys of a tree, whatever the ending of its file."""
-    keys = ("tree", "(moves|players)")
-    return "tree" in text and all(re.search(rf"""\b{key}["']? *:""", text) for key in keys)
+is_tree = sniffing.is_tree
 
 
 def read(text: str, comma: str | None, names: Collection[str]) -> GameTree | TreeTemplate:

@@ -1,12 +1,11 @@
 """The information sets of an .efg file, which a later node may give by number alone."""
 
 import re
-import warnings
 from fractions import Fraction
 
 from matrixgames import exact
-from matrixgames.errors import Notice
 from matrixgames.formats.gambit.tokens import GAP, INSIDE_QUOTES, Tokens, unquoted
+from matrixgames.formats.notices import notice
 from matrixgames.games.choices import Infoset, distinct
 from matrixgames.games.tree import CHANCE, LEAF, Lottery
 
@@ -79,7 +78,7 @@ class Choices:
             return lottery
         if not self._mended_any:
             message = "rounded chance probabilities, here and below, are read as simple fractions"
-            warnings.warn(f"{self._tokens.place(start)}: {message}", Notice, stacklevel=2)
+            notice(f"{self._tokens.place(start)}: {message}")
         self._mended_any = True
         return Lottery(lottery.actions, _mended(lottery.probabilities))
 

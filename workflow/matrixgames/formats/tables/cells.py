@@ -9,11 +9,10 @@ from itertools import accumulate
 from matrixgames import exact
 from matrixgames.errors import InputError, quoted
 from matrixgames.formats import arithmetic
+from matrixgames.formats.options import COMMAS
 from matrixgames.games.formula import Term
 
 Cell = str | Fraction  # a spreadsheet's own numbers need no reading
-# What a bare comma between digits can mean: 1,5 is 3/2, or the payoffs 1 and 5; 1,500 may also be 1500.
-COMMAS = ("decimal", "pair", "thousands")
 COMMA_FLAGS = "--comma decimal, --comma pair or --comma thousands"
 DATE_HINT = (
     "a spreadsheet turns 1/2, 8-2 and 6:4 into a date or a time, "

@@ -10,7 +10,7 @@ from itertools import islice
 
 from matrixgames import limits
 from matrixgames.errors import InputError
-from matrixgames.formats.tables import cells, spaced, written
+from matrixgames.formats.tables import cells, spaced, writing
 from matrixgames.formats.tables.grid import Grid, trimmed
 
 SEPARATORS = ("\t", ";", "|", ",")
@@ -139,4 +139,4 @@ def _open_brackets(text: str) -> int:
     return text.count("(") + text.count("[") - text.count(")") - text.count("]")
 
 
-write = written.csv_text
+write = writing.csv_text

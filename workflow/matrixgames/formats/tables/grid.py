@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from matrixgames import exact
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
-from matrixgames.formats.tables.written import LIVE
+from matrixgames.formats.tables.writing import as_given
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,9 @@ def trimmed(row: Iterable[Cell]) -> list[Cell]:
 
 
 def label_of(cell: Cell) -> str:
-    """Undoes the apostrophe that keeps a written label from being a formula."""
     if not isinstance(cell, str):
         return exact.to_decimal(cell, 15)
-    text = cell[1:] if cell.startswith("'") and cell[1:].startswith(LIVE) else cell
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return unicodedata.normalize("NFC", " ".join(as_given(cell).split()))
 
 
 def counts_up(labels: list[str]) -> bool:

@@ -10,13 +10,12 @@ from itertools import pairwise
 from matrixgames import limits
 from matrixgames.errors import InputError, quoted
 from matrixgames.formats.notices import notice
+from matrixgames.formats.options import LABELS, LAYOUTS  # noqa: F401
 from matrixgames.formats.tables import cells, margins, order, side_notes, totals
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, counts_up, label_of
 from matrixgames.formats.tables.table import Table
 
-LABELS = ("none", "top", "left", "both")
-LAYOUTS = ("matrix", "long", "blocks")
 _UNIT = re.compile(r"-+|[(\[].*[)\]]")
 _TIME_HEADING = re.compile(r"(date|day|week|month|time|year|datum)s?", re.IGNORECASE)
 

@@ -1,5 +1,6 @@
 """From a grid of cells to a game: find its table or tables, read their cells, and put them together."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import chain, repeat
 
@@ -9,12 +10,36 @@ from matrixgames.errors import InputError, quoted
 from matrixgames.formats import arithmetic
 from matrixgames.formats.notices import notice
 from matrixgames.formats.options import ReadOptions
-from matrixgames.formats.tables import blocks, charts, commas, layout, long, margins, sized, totals
+from matrixgames.formats.tables import (
+    blocks,
+    charts,
+    commas,
+    delimited,
+    layout,
+    long,
+    margins,
+    printed,
+    sized,
+    totals,
+)
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.table import Table
 from matrixgames.games.choices import distinct
 from matrixgames.games.template import MatrixTemplate
+
+
+def read_text(text: str, options: ReadOptions, names: Collection[str]) -> MatrixTemplate:
+    if array := printed.read(text, options.layout, names):
+        grid, shape = array
+        return read(grid, replace(options, layout=shape))
+    return read(delimited.read(text, options.labels, names), options)
+
+
+def read_workbook(data: bytes, options: ReadOptions, names: Collection[str]) -> MatrixTemplate:
+    from matrixgames.formats.tables import workbook
+
+    return read(workbook.read(data, options.sheet, names), options)
 
 
 def read(grid: Grid, options: ReadOptions) -> MatrixTemplate:

@@ -1,0 +1,87 @@
+"""Tell a format by its content. One that is not read is named, so that it is never taken for a table."""
+
+import io
+import re
+
+from matrixgames.errors import InputError
+
+_BY_BYTES = {
+    rb"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook (.xls), or another Office file",
+    rb"%PDF": "a PDF document",
+    rb"\x89PNG": "a PNG picture, not a text file",
+    rb"\xff\xd8\xff": "a JPEG picture, not a text file",
+    rb"GIF8[79]a": "a GIF picture, not a text file",
+    rb"\x1f\x8b": "a compressed (gzip) file",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "a compressed archive",
+    rb"\x93NUMPY": "a NumPy .npy file",
+    rb"\x80[\x02-\x05]": "a Python pickle",
+    rb"PAR1\x15": "a Parquet file",
+    rb"ARROW1": "an Arrow (Feather) file",
+    rb"MATLAB \d\.\d MAT": "a MATLAB .mat file",
+    rb"\x89HDF": "an HDF5 file",
+    rb"SQLite format": "an SQLite database",
+}
+_BY_MEMBER = {
+    r"content\.xml": "an OpenDocument file (.ods)",
+    r"xl/workbook\.bin": "a binary Excel workbook (.xlsb)",
+    r"word/.*": "a Word document",
+    r"ppt/.*": "a PowerPoint presentation",
+    r"Index/.*\.iwa": "an Apple Numbers file",
+    r".*\.npy": "a NumPy .npz archive",
+}
+_BY_TEXT = {
+    r"\A\s*(<\?xml[^>]*>\s*)?(<!--.*\s*)?<(!doctype html|html|table|div|meta|body)\b": "HTML",
+    r"\A\s*<(\?xml|!--|!doctype|[a-z][\w:.-]*(\s[^<>]*)?>(\s*<|[^<]*</))": "XML",
+    r"^[^%\n]*\\(begin *\{\w+\*?\}|documentclass\b|hline\b)|&.*\\\\ *$": "LaTeX",
+    r"\A\{\\rtf": "a Rich Text (RTF) document",
+    r"""\A\s*(\[\s*)?\{\s*["'][^"'\n]*["']\s*:""": "JSON that is neither an array of rows nor a tree",
+    r"^[a-z_]+: *\n *- +[\[a-z-]|\A(---\s+)?- (\[|- \S+\n  - )": "YAML with no `tree` in it",
+    r"\A%%MatrixMarket": "a Matrix Market file",
+    r"\A\s*#B?AGG\b": "an action-graph game (AGG)",
+    r"^\[[\d\s]+\]\s*:\s*\[": "GAMUT's SimpleOutput (its GambitOutput is read)",
+    r"\A\{\|": "a MediaWiki table",
+    r"^@relation ": "an ARFF file",
+    r"\A.*\bmatrix\(c\(": "an R program",
+    r"^ *\w+ *= *(-|[\d.]+ *\*)[\w. (]*\[|\d\]+\)?(\.T|'| *[*/] *[\d.]+);?$": "a calculation with arrays",
+    r"^[HV]-representation": "a polytope for lrs or cdd",
+    r"^(import \w+( as \w+)?$|from [\w.]+ import |def \w+\()": "a Python program",
+}
+
+
+def refuse_binary(data: bytes) -> None:
+    for start, what in _BY_BYTES.items():
+        if re.match(start, data):
+            raise _refusal(what)
+    if data.startswith(b"PK\x03\x04"):
+        _refuse_archive(data)
+
+
+def refuse_text(text: str) -> None:
+    for sign, what in _BY_TEXT.items():
+        if re.search(sign, text[:5000], re.IGNORECASE | re.MULTILINE):
+            raise _refusal(what)
+
+
+def is_tree(text: str) -> bool:
+    """Whether the text has the keys of a tree, whatever the ending of its file."""
+    keys = ("tree", "(moves|players)")
+    return "tree" in text and all(re.search(rf"""\b{key}["']? *:""", text) for key in keys)
+
+
+def _refuse_archive(data: bytes) -> None:
+    """Any but a workbook. A damaged one is left to the workbook's reader."""
+    import zipfile
+
+    try:
+        members = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return
+    for name, what in _BY_MEMBER.items():
+        if any(re.fullmatch(name, member) for member in members):
+            raise _refusal(what)
+    if members and "[Content_Types].xml" not in members:
+        raise _refusal("a zip archive")
+
+
+def _refusal(what: str) -> InputError:
+    return InputError(f"this is {what}, which cannot be read; save the payoffs as .csv or .xlsx")
