@@ -105,7 +105,7 @@ def test_long_numbers_reach_an_optimal_basis_from_any_start(seed):
     rows = [[draw.randint(-1, 1) * 10 ** draw.randint(0, reach) for _ in range(7)] for _ in range(6)]
     formulation, size = OfMatrix(matrix_game(rows)), draw.randint(0, 6)
     start = Basis(draw.sample(range(6), size), draw.sample(range(7), size))
-    basis = precise.basis(formulation.game.A.positive(), start, 1024)
+    basis = precise.likely_basis(formulation.program(), start, 1024)
     profile = formulation.profile(*repair.solution(formulation.program(), basis))
     assert certify(formulation.game, profile).is_equilibrium
 

@@ -49,8 +49,8 @@ def _worst(values: repair.Values, working: set[int]) -> set[int]:
 
 def _best_within(program: Program, rows: list[int], columns: list[int], start: Basis, bits: int) -> Basis:
     assert isinstance(program.M, Dense)
-    M = program.M.entries[np.ix_(rows, columns)].astype(object)
-    b, c = np.array(program.b, dtype=object)[rows], np.array(program.c, dtype=object)[columns]
+    M = Dense(program.M.entries[np.ix_(rows, columns)])
+    part = Program(M, [program.b[i] for i in rows], [program.c[j] for j in columns])
     inside = Basis([*map(rows.index, start.rows)], [*map(columns.index, start.columns)])
-    best = precise.program_basis(M, b, c, inside, bits)
+    best = precise.likely_basis(part, inside, bits)
     return Basis([rows[i] for i in best.rows], [columns[j] for j in best.columns])

@@ -1,5 +1,7 @@
 """Exact optimal strategies, from the bases at which floating-point methods end."""
 
+from dataclasses import replace
+
 from matrixgames import progress
 from matrixgames.candidate import Candidate
 from matrixgames.checks.nash import certify
@@ -8,6 +10,7 @@ from matrixgames.games.choices import Profile
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.solvers.lp import precise, repair
+from matrixgames.solvers.lp.matrices import Dense
 from matrixgames.solvers.lp.tableau import SMALL
 from matrixgames.solvers.lp.vertex import Basis
 from matrixgames.solvers.zero_sum import attempts
@@ -41,8 +44,10 @@ def _if_optimal(formulation: Formulation, basis: Basis) -> Profile | None:
 def _repaired(formulation: Formulation, basis: Basis) -> Profile:
     game, program = formulation.game, formulation.program()
     if isinstance(game, MatrixGame) and SMALL < game.A.numerators.size <= PRECISE_CELLS:
+        positive = game.A.positive().astype(object)
+        level = replace(program, M=Dense(positive + positive.max()))  # the same bases, and no tiny entry
         for bits in PRECISE_BITS:
-            basis = precise.basis(game.A.positive(), basis, bits)
+            basis = precise.likely_basis(level, basis, bits)
             if profile := _if_optimal(formulation, basis):
                 return profile
     return formulation.profile(*repair.solution(program, repair.optimal_basis(program, basis)))
