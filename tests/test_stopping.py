@@ -11,14 +11,14 @@ import matrixgames as mg
 from helpers import command, stoppable
 from matrixgames import progress
 from matrixgames.candidate import Candidate
-from matrixgames.concepts import nash
+from matrixgames.concepts import equilibrium
 
 PENNIES = [[3, -1], [-2, 1]]
 
 
 @pytest.fixture
 def endless(monkeypatch):
-    monkeypatch.setattr(nash, "one_equilibrium", lambda *_: time.sleep(600))
+    monkeypatch.setattr(equilibrium, "one_equilibrium", lambda *_: time.sleep(600))
 
 
 def test_past_the_limit_a_constant_sum_game_gives_bounds(endless, cli, saved):
@@ -44,7 +44,7 @@ def test_the_best_offer_is_checked_and_kept(monkeypatch):
         progress.offer(lambda: Candidate("an offer", (((F(1, 2), F(1, 2)), (F(1, 4), F(3, 4))),)))
         time.sleep(600)
 
-    monkeypatch.setattr(nash, "one_equilibrium", search)
+    monkeypatch.setattr(equilibrium, "one_equilibrium", search)
     with pytest.warns(mg.Notice):
         solution = mg.solve(PENNIES, time_limit=1)
     assert (solution.method, solution.lower, solution.upper) == ("an offer", 0, 0.25)

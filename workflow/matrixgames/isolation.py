@@ -57,6 +57,11 @@ def each(work: Callable[[Any], Any], items: Sequence[Any], time_limit: float | N
             receiver.close()
 
 
+def once(work: Callable[[], Any], time_limit: float | None) -> Outcome:
+    (outcome,) = each(lambda _: work(), [None], time_limit)
+    return outcome
+
+
 def _await(receiver: "Connection", time_limit: float | None, child: int) -> tuple[Outcome, bool]:
     """The next outcome, and whether the child is lost."""
     start, offer = time.perf_counter(), None
@@ -67,7 +72,7 @@ def _await(receiver: "Connection", time_limit: float | None, child: int) -> tupl
         try:
             kind, message = receiver.recv()
         except (EOFError, OSError):
-            failure = _death(child)
+            failure = _cause_of_loss(child)
             break
         if kind == "outcome":
             return message, False
@@ -80,12 +85,17 @@ def _await(receiver: "Connection", time_limit: float | None, child: int) -> tupl
     return Outcome(None, failure, time.perf_counter() - start, offer), True
 
 
-def _death(child: int) -> Exception:
+def _cause_of_loss(child: int) -> Exception:
     end = os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
     assert end is not None
     code = end.si_status if end.si_code == os.CLD_EXITED else -end.si_status
     if code in (-signal.SIGINT, -signal.SIGTERM):  # the run is being stopped, not the case
         raise KeyboardInterrupt from None
+    return death(code)
+
+
+def death(code: int) -> ChildProcessError:
+    """`code` is the child's exit status, or minus the signal that ended it."""
     hint = ", perhaps for lack of memory" if code == -signal.SIGKILL else ""
     return ChildProcessError(f"the process died with code {code}{hint}")
 

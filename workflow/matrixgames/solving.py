@@ -20,7 +20,7 @@ def solve(game: Any, request: Request, *, guarded: bool = False) -> Result:
     concept = concepts.load(request.concept)
     if guarded or request.time_limit is None:
         return check(game, request, concept.search(game, request))
-    (outcome,) = isolation.each(lambda game: concept.search(game, request), [game], allowance(request))
+    outcome = isolation.once(lambda: concept.search(game, request), allowance(request))
     if outcome.failure is None:
         return check(game, request, outcome.result)
     if isinstance(outcome.failure, TimeoutError):

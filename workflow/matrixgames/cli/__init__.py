@@ -8,7 +8,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from importlib import import_module, metadata
+from importlib import import_module
 
 from matrixgames import progress
 from matrixgames.errors import CheckError, InputError, Notice
@@ -62,7 +62,8 @@ def tell(message: str) -> None:
 def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
     """Only the chosen command is imported, so that none pays for the others."""
     parser = argparse.ArgumentParser(prog="matrixgames", description="Exact answers for two-player games.")
-    parser.add_argument("--version", action="version", version=metadata.version("matrixgames"))
+    if not COMMANDS.keys() & chosen:  # looking up the version takes longer than solving a small game
+        parser.add_argument("--version", action="version", version=_version())
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
@@ -71,3 +72,9 @@ def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
             module.arguments(command)
             command.set_defaults(run=module.run)
     return parser
+
+
+def _version() -> str:
+    from importlib import metadata
+
+    return metadata.version("matrixgames")

@@ -6,14 +6,13 @@ import signal
 import sys
 import time
 
-from matrixgames import cli, isolation
-from matrixgames.pipeline.startup import short_lived
+from matrixgames import cli, isolation, startup
 
 FIRST_REMINDER = 5  # seconds
 
 
 def main() -> int:
-    with short_lived():
+    with startup.short_lived():
         return _supervised()
 
 
@@ -40,8 +39,7 @@ def _supervised() -> int:
         return 130
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if status < 0:
-        hint = ", perhaps for lack of memory" if status == -signal.SIGKILL else ""
-        cli.tell(f"failed: the work was ended by signal {-status}{hint}")
+        cli.tell(f"failed: {isolation.death(status)}")
     return 1 if status < 0 else status
 
 

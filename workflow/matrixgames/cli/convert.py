@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from matrixgames.cli import source
-from matrixgames.errors import InputError
+from matrixgames.cli import output, source
 from matrixgames.formats import game_files
 from matrixgames.library import files
 
@@ -15,8 +14,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    game, given = source.game(options), Path(options.game)
-    if options.output.exists() and given.exists() and options.output.samefile(given):
-        raise InputError(f"{options.output}: this would overwrite the input; choose another name")
-    files.write(game, options.output)
+    game = source.game(options)
+    with output.writing(options):
+        files.write(game, options.output)
     return 0

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from matrixgames.cli import solve, source
+from matrixgames.cli import flags, solve, source
 from matrixgames.concepts.concept import Request
 from matrixgames.errors import InputError, at
 from matrixgames.formats import yaml_text
@@ -18,16 +18,16 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--column", metavar="STRATEGY", help="the second player's")
     about = "JSON or YAML with row and column, or behaviour; or what solve --json printed"
     parser.add_argument("--strategies", type=Path, metavar="FILE", help=about)
-    parser.add_argument("--json", action="store_true", help="print JSON with exact numbers as strings")
+    flags.json(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     """A flag takes the place of the file's strategy for that player."""
-    flags = read_strategies({side: getattr(options, side) for side in SIDES})
-    if not (flags or options.strategies):
+    typed = read_strategies({side: getattr(options, side) for side in SIDES})
+    if not (typed or options.strategies):
         raise InputError("give a strategy with --row, --column or --strategies")
     saved = _saved(options.strategies) if options.strategies else {}
-    return solve.answer(options, Request("evaluate", {"evaluate": saved | flags}))
+    return solve.answer(options, Request("evaluate", {"evaluate": saved | typed}))
 
 
 def _saved(path: Path) -> dict[str, Any]:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from matrixgames import settings
-from matrixgames.cli import source
-from matrixgames.cli.draw import each_notice_once, mathematics, writing
+from matrixgames.cli import flags, output, source
 from matrixgames.errors import InputError, at
 from matrixgames.reporting.documents import saving, text
 from matrixgames.reporting.documents.blocks import Document, paragraph, with_mathematics
@@ -23,14 +22,12 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         "--output", "-o", type=Path, metavar="FILE", help=f"{endings}; without it, text is printed"
     )
     parser.add_argument("--plays", metavar="N", help="add the first N plays of fictitious play")
-    parser.add_argument(
-        "--over", action="append", metavar="NAME=FROM:TO", help="give formulas in this parameter"
-    )
+    flags.over(parser)
     parser.add_argument("--title", metavar="TEXT", help="by default the game's own title, or its name")
-    mathematics(parser)
+    flags.mathematics(parser)
 
 
-@each_notice_once()
+@output.each_notice_once()
 def run(options: argparse.Namespace) -> int:
     if options.output:
         saving.check_ending(options.output)
@@ -43,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
     if options.math:
         document = with_mathematics(document)
     if options.output:
-        with writing(options.output, options):
+        with output.writing(options):
             saving.save(document, options.output)
     else:
         print(text.write(document), end="")

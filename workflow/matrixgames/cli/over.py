@@ -17,7 +17,7 @@ def run(options: argparse.Namespace) -> int:
     if options.time_limit is None:
         print(_answer(options))
         return 0
-    (outcome,) = isolation.each(_answer, [options], options.time_limit)
+    outcome = isolation.once(lambda: _answer(options), options.time_limit)
     if isinstance(outcome.failure, TimeoutError):
         raise TimeoutError(f"no formulas were found in the time limit of {options.time_limit:g} s")
     if outcome.failure:

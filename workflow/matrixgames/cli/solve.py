@@ -4,29 +4,22 @@ import argparse
 from collections.abc import Mapping
 
 from matrixgames import concepts, solving
-from matrixgames.cli import source, tell
+from matrixgames.cli import flags, source, tell
 from matrixgames.concepts.concept import Option, Request
 from matrixgames.errors import at
 from matrixgames.reporting import terminal
-from matrixgames.settings import LONGEST_WAIT
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     source.arguments(parser)
     parser.add_argument("--concept", default="nash", metavar="NAME", help=", ".join(concepts.NAMES))
-    for name, option in _flags().items():
+    for name, option in _concept_options().items():
         action = "store_true" if option.default is False else "store"
         flag = "--" + name.replace("_", "-")
         parser.add_argument(flag, action=action, default=argparse.SUPPRESS, help=option.help)
-    parser.add_argument(
-        "--over", action="append", metavar="NAME=FROM:TO", help="give formulas in this parameter"
-    )
-    parser.add_argument("--json", action="store_true", help="print JSON with exact numbers as strings")
-    time_limit(parser)
-
-
-def time_limit(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--time-limit", type=_seconds, metavar="SECONDS", help="stop after this long")
+    flags.over(parser)
+    flags.json(parser)
+    flags.time_limit(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -34,9 +27,10 @@ def run(options: argparse.Namespace) -> int:
         from matrixgames.cli import over
 
         return over.run(options)
-    flags = _flags()
-    chosen = {name: value for name, value in vars(options).items() if name in flags}
-    changed = {name: value for name, value in chosen.items() if value != flags[name].default}
+    known = _concept_options()
+    changed = {
+        name: value for name, value in vars(options).items() if name in known and value != known[name].default
+    }
     return answer(options, Request(options.concept, changed, options.time_limit))
 
 
@@ -52,12 +46,6 @@ def answer(options: argparse.Namespace, request: Request) -> int:
     return 0 if result.candidate.complete else 1
 
 
-def _flags() -> Mapping[str, Option]:
+def _concept_options() -> Mapping[str, Option]:
     options = (pair for name in concepts.NAMES for pair in concepts.load(name).options.items())
     return {name: option for name, option in options if option.help}
-
-
-def _seconds(text: str) -> float:
-    if not (seconds := float(text)) > 0:
-        raise argparse.ArgumentTypeError("must be a positive number of seconds")
-    return min(seconds, LONGEST_WAIT)

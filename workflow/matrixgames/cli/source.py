@@ -6,7 +6,7 @@ from typing import Any
 
 from matrixgames.errors import InputError, quoted
 from matrixgames.families import sources
-from matrixgames.formats.game_files import ReadOptions
+from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import cells, layout
 
 

@@ -2,15 +2,15 @@
 
 import argparse
 
-from matrixgames.cli import solve, source
+from matrixgames.cli import flags, solve, source
 from matrixgames.concepts.concept import Request
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     source.arguments(parser)
     parser.add_argument("--weak", action="store_true", help="remove weakly dominated strategies too")
-    parser.add_argument("--json", action="store_true", help="print JSON with exact numbers as strings")
-    solve.time_limit(parser)
+    flags.json(parser)
+    flags.time_limit(parser)
 
 
 def run(options: argparse.Namespace) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from matrixgames import limits
 from matrixgames.candidate import Candidate
 from matrixgames.games.choices import Outline
 from matrixgames.solution import Solution
@@ -72,3 +73,10 @@ class Concept:
     search_many: Callable[[Sequence[Any], Request], Sequence[Candidate | None]] | None = None
     watches_clock: Callable[[Request], bool] = lambda request: False  # the search ends itself at the limit
     seconds: Callable[[float, Request], float] = lambda usual, request: usual  # rough, for batching
+
+
+def require_size(outline: Outline, request: Request, strategies: int, cells: int) -> None:
+    """For a concept's `refuse`: the limits on one player's strategies, and on the matrix."""
+    if outline.shape:
+        limits.require(f"strategies for {request.concept}", max(outline.shape), strategies)
+        limits.require(f"cells for {request.concept}", outline.shape[0] * outline.shape[1], cells)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from matrixgames import exact, limits
+from matrixgames import exact
 from matrixgames.candidate import Candidate
 from matrixgames.checks.correlated import check_correlated
-from matrixgames.concepts import nash, wording
-from matrixgames.concepts.concept import Concept, Request, Result, Row, Table
+from matrixgames.concepts import equilibrium, strategy_tables, wording
+from matrixgames.concepts.concept import Concept, Request, Result, Row, Table, require_size
 from matrixgames.games.choices import Outline
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.solution import Solution
@@ -16,9 +16,7 @@ STRATEGIES, CELLS = 100, 1_600
 
 
 def _refuse(outline: Outline, request: Request) -> None:
-    if outline.shape:
-        limits.require("strategies for correlated", max(outline.shape), STRATEGIES)
-        limits.require("cells for correlated", outline.shape[0] * outline.shape[1], CELLS)
+    require_size(outline, request, STRATEGIES, CELLS)
 
 
 def _search(game: MatrixGame, request: Request) -> Candidate:
@@ -26,7 +24,7 @@ def _search(game: MatrixGame, request: Request) -> Candidate:
 
     distribution, duals = greatest_total(game)
     found = Candidate("a linear program", evidence={"distribution": distribution, "duals": duals})
-    return nash.with_threats(game, found, request)
+    return equilibrium.with_threats(game, found, request)
 
 
 def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Solution]:
@@ -35,7 +33,7 @@ def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Sol
     row, column = (
         tuple(sum(own, exact.ZERO) for own in lines) for lines in (distribution, zip(*distribution))
     )
-    return [nash.solution(game, (row, column), payoffs, candidate, request, distribution=distribution)]
+    return [equilibrium.solution(game, (row, column), payoffs, candidate, request, distribution=distribution)]
 
 
 def _cells(result: Result) -> Iterator[tuple[str, str, Fraction]]:
@@ -68,7 +66,7 @@ CONCEPT = Concept(
     ),
     kinds=("matrix",),
     refuse=_refuse,
-    summary=nash.PAYOFFS,
+    summary=strategy_tables.PAYOFFS,
     describe=_describe,
     seconds=lambda usual, request: 30 * usual,
 )

@@ -1,11 +1,10 @@
 """The optimal strategies of greatest entropy: one canonical pair among many."""
 
-from matrixgames import limits
 from matrixgames.candidate import Candidate
 from matrixgames.checks.entropy import ERROR, check_entropy
 from matrixgames.checks.nash import certify_equilibrium
-from matrixgames.concepts import nash
-from matrixgames.concepts.concept import Concept, Request
+from matrixgames.concepts import equilibrium, strategy_tables
+from matrixgames.concepts.concept import Concept, Request, require_size
 from matrixgames.games.choices import Outline
 from matrixgames.games.matrix import MatrixGame, own_payoffs
 from matrixgames.solution import Solution, of_profile
@@ -15,21 +14,19 @@ REMARK = f"Both strategies are exactly optimal, and within {ERROR:f} of the pair
 
 
 def _refuse(outline: Outline, request: Request) -> None:
-    nash.require_constant_sum(outline.constant_sum, request)
-    if outline.shape:
-        limits.require("strategies for max-entropy", max(outline.shape), STRATEGIES)
-        limits.require("cells for max-entropy", outline.shape[0] * outline.shape[1], CELLS)
+    equilibrium.require_constant_sum(outline.constant_sum, request)
+    require_size(outline, request, STRATEGIES, CELLS)
 
 
 def _search(game: MatrixGame, request: Request) -> Candidate:
     from matrixgames.solvers.optima.entropy import greatest_entropy
 
-    profile, duals = greatest_entropy(game, nash.equilibrium(game))
+    profile, duals = greatest_entropy(game, equilibrium.any_profile(game))
     return Candidate("an interior-point method", (profile,), {"duals": duals})
 
 
 def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Solution]:
-    profile = nash.only_profile(candidate)
+    profile = equilibrium.only_profile(candidate)
     certificate = certify_equilibrium(game, profile)
     for player, value in enumerate(certificate.payoffs):
         check_entropy(own_payoffs(game, player), value, profile[player], candidate.evidence["duals"][player])
@@ -40,7 +37,7 @@ CONCEPT = Concept(
     "The optimum of greatest entropy",
     _search,
     _check,
-    nash.STRATEGIES,
+    strategy_tables.STRATEGIES,
     kinds=("matrix",),
     refuse=_refuse,
     describe=lambda result, sign: [REMARK],

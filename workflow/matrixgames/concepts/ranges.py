@@ -8,8 +8,8 @@ from matrixgames import limits
 from matrixgames.candidate import Candidate
 from matrixgames.checks.nash import certify
 from matrixgames.checks.ranges import Span, check_ranges
-from matrixgames.concepts import nash, wording
-from matrixgames.concepts.concept import Concept, Request, Result, Row, Table
+from matrixgames.concepts import equilibrium, wording
+from matrixgames.concepts.concept import Concept, Request, Result, Row, Table, require_size
 from matrixgames.games.choices import Outline, action_count
 from matrixgames.games.forms import Game, solvable_form
 from matrixgames.games.matrix import MatrixGame
@@ -20,14 +20,13 @@ ACTIONS, CELLS = 2_000, 250_000
 
 
 def _refuse(outline: Outline, request: Request) -> None:
-    nash.require_constant_sum(outline.constant_sum, request)
-    if outline.kind == "matrix" and outline.shape:
-        limits.require("strategies for ranges", max(outline.shape), ACTIONS)
-        limits.require("cells for ranges", outline.shape[0] * outline.shape[1], CELLS)
+    equilibrium.require_constant_sum(outline.constant_sum, request)
+    if outline.kind == "matrix":
+        require_size(outline, request, ACTIONS, CELLS)
 
 
 def _form(game: Game, request: Request) -> Game:
-    nash.require_constant_sum(game.total is not None, request)
+    equilibrium.require_constant_sum(game.total is not None, request)
     game = solvable_form(game, plain=True)
     _refuse(game.outline, request)
     limits.require("actions of one player for ranges", max(map(action_count, game.infosets)), ACTIONS)
@@ -37,7 +36,7 @@ def _form(game: Game, request: Request) -> Game:
 def _search(game: Game, request: Request) -> Candidate:
     from matrixgames.solvers.optima.sets import optimal_sets
 
-    profile = nash.equilibrium(game)
+    profile = equilibrium.any_profile(game)
     sets = optimal_sets(game, profile)
     duals = [list(own.duals()) for own in sets]
     evidence = {"strategies": [own.strategies[1:] for own in sets], "duals": duals}
@@ -45,7 +44,7 @@ def _search(game: Game, request: Request) -> Candidate:
 
 
 def _check(game: Game, candidate: Candidate, request: Request) -> list[Solution]:
-    profile = nash.only_profile(candidate)
+    profile = equilibrium.only_profile(candidate)
     spans = check_ranges(game, profile, candidate.evidence["strategies"], candidate.evidence["duals"])
     ranges = tuple(_named(game, player, own) for player, own in enumerate(spans))
     return [of_profile(game, profile, certify(game, profile), candidate.method, ranges=ranges)]

@@ -7,7 +7,7 @@ from matrixgames import exact, limits
 from matrixgames.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.checks.sequential import Belief, check_assessment
-from matrixgames.concepts import nash, wording
+from matrixgames.concepts import equilibrium, strategy_tables, wording
 from matrixgames.concepts.concept import Concept, Request, Result, Row, Table
 from matrixgames.errors import InputError
 from matrixgames.games.choices import distinct
@@ -38,11 +38,11 @@ def _search(tree: GameTree, request: Request) -> Candidate:
         trembles = [[(0 if p else 1, exact.ONE) for p in strategy] for strategy in profile]
     else:
         profile, trembles, method = quasi_perfect(tree)
-    return nash.with_threats(tree, Candidate(method, (profile,), {"trembles": trembles}), request)
+    return equilibrium.with_threats(tree, Candidate(method, (profile,), {"trembles": trembles}), request)
 
 
 def _check(tree: GameTree, candidate: Candidate, request: Request) -> list[Solution]:
-    profile = nash.only_profile(candidate)
+    profile = equilibrium.only_profile(candidate)
     payoffs = certify_equilibrium(tree, profile).payoffs
     beliefs = tuple(
         {infoset.name: _by_path(tree, belief) for infoset, belief in zip(infosets, own)}
@@ -50,7 +50,7 @@ def _check(tree: GameTree, candidate: Candidate, request: Request) -> list[Solut
             tree.infosets, check_assessment(tree, profile, candidate.evidence["trembles"])
         )
     )
-    return [nash.solution(tree, profile, payoffs, candidate, request, beliefs=beliefs)]
+    return [equilibrium.solution(tree, profile, payoffs, candidate, request, beliefs=beliefs)]
 
 
 def _by_path(tree: GameTree, belief: Belief) -> dict[str, Fraction]:
@@ -103,7 +103,7 @@ CONCEPT = Concept(
     ),
     kinds=("tree",),
     form=_form,
-    summary=nash.PAYOFFS,
+    summary=strategy_tables.PAYOFFS,
     describe=_describe,
     seconds=lambda usual, request: 10 * usual,
 )

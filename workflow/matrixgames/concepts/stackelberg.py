@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from matrixgames import limits
 from matrixgames.candidate import Candidate
 from matrixgames.checks.stackelberg import check_commitment
-from matrixgames.concepts import nash
+from matrixgames.concepts import equilibrium, strategy_tables
 from matrixgames.concepts.concept import Concept, Request, Result
 from matrixgames.games.choices import Outline
 from matrixgames.games.matrix import MatrixGame
@@ -25,13 +25,13 @@ def _search(game: MatrixGame, request: Request) -> Candidate:
 
     profile, duals = best_commitment(game)
     found = Candidate("a linear program for each reply", (profile,), {"duals": duals})
-    return nash.with_threats(game, found, request)
+    return equilibrium.with_threats(game, found, request)
 
 
 def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Solution]:
-    profile = nash.only_profile(candidate)
+    profile = equilibrium.only_profile(candidate)
     certificate = check_commitment(game, profile, candidate.evidence["duals"])
-    return [nash.solution(game, profile, certificate.payoffs, candidate, request)]
+    return [equilibrium.solution(game, profile, certificate.payoffs, candidate, request)]
 
 
 def _describe(result: Result, sign: int) -> Iterator[str]:
@@ -44,10 +44,10 @@ CONCEPT = Concept(
     "The best commitment",
     _search,
     _check,
-    nash.STRATEGIES,
+    strategy_tables.STRATEGIES,
     kinds=("matrix",),
     refuse=_refuse,
-    summary=nash.PAYOFFS,
+    summary=strategy_tables.PAYOFFS,
     role="commitment",
     remark="The first player commits to a mixture; ties between replies go the leader's way.",
     describe=_describe,

@@ -7,11 +7,11 @@ from itertools import groupby
 
 import numpy as np
 
-from matrixgames import exact, limits, settings
+from matrixgames import exact, settings
 from matrixgames.candidate import Candidate
 from matrixgames.checks.dominance import Removal, Survivors, check_rounds
 from matrixgames.concepts import wording
-from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table
+from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table, require_size
 from matrixgames.games.choices import Outline
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
@@ -32,9 +32,7 @@ class Step:
 
 
 def _refuse(outline: Outline, request: Request) -> None:
-    if outline.shape:
-        limits.require("strategies for undominated", max(outline.shape), STRATEGIES)
-        limits.require("cells for undominated", outline.shape[0] * outline.shape[1], CELLS)
+    require_size(outline, request, STRATEGIES, CELLS)
 
 
 def _form(game: Game, request: Request) -> MatrixGame:

@@ -13,8 +13,7 @@ from typing import Any
 from matrixgames import exact, settings
 from matrixgames.errors import InputError, at, quoted, unknown
 from matrixgames.families import family, user_code
-from matrixgames.formats import game_files
-from matrixgames.formats.game_files import ReadOptions
+from matrixgames.formats.options import ReadOptions
 from matrixgames.games import convert
 from matrixgames.games.formula import Formula, names_in
 from matrixgames.games.template import Template
@@ -50,6 +49,8 @@ def open_source(source: Any, names: Collection[str], options: ReadOptions | None
 
 
 def of_file(path: Path, names: Collection[str], options: ReadOptions) -> Source:
+    from matrixgames.formats import game_files  # here, so that a family's jobs load no reader
+
     if path.suffix == ".py":
         raise InputError(f"{path}: name the function that makes the game, as in {path}:game")
     opened = game_files.open_game(path, options, names)

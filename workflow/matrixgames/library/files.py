@@ -8,6 +8,7 @@ from typing import Any
 from matrixgames.errors import InputError, quoted
 from matrixgames.families import sources
 from matrixgames.formats import game_files
+from matrixgames.formats.options import ReadOptions
 from matrixgames.games import convert
 
 
@@ -38,7 +39,7 @@ def read(
     """
     if not isinstance(parameters, Mapping | None):
         raise InputError(f"parameters must map names to numbers, not {quoted(parameters)}")
-    options = game_files.ReadOptions(comma, labels, sheet, row_pays, layout, scores, symmetric)
+    options = ReadOptions(comma, labels, sheet, row_pays, layout, scores, symmetric)
     return sources.open_source(path, list(parameters or ()), options).game(parameters or {})
 
 

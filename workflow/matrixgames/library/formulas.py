@@ -13,7 +13,7 @@ from matrixgames.checks.formulas.claims import Box
 from matrixgames.concepts.concept import Request
 from matrixgames.errors import InputError, at, quoted, unknown
 from matrixgames.families import sources, templates
-from matrixgames.formats.game_files import ReadOptions
+from matrixgames.formats.options import ReadOptions
 from matrixgames.games.parametric_form import parametric_form
 from matrixgames.games.square import SquareGame
 from matrixgames.games.template import Template

@@ -6,6 +6,7 @@ import logging
 import runpy
 import signal
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,8 +31,18 @@ def run(arguments: Sequence[str]) -> None:
     own = ["--configfile", str(snapshot), "--workflow-profile", str(paths.PROFILES / "local")]
     sys.argv[1:] = [*own, "--snakefile", str(paths.SNAKEFILE), *rest]
     # In this process, so that a signal meant for the run reaches the run.
-    with _interruptible():
-        runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
+    try:
+        with _interruptible():
+            runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
+    finally:
+        _cancel_timers()
+
+
+def _cancel_timers() -> None:
+    """Snakemake's scheduler leaves some running, and Python would wait a second for them."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
 
 
 @contextmanager

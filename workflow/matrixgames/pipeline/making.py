@@ -12,7 +12,7 @@ from matrixgames.concepts.concept import Request
 from matrixgames.errors import InputError
 from matrixgames.families import sources, user_code
 from matrixgames.families.sources import Source
-from matrixgames.formats.game_files import ReadOptions
+from matrixgames.formats.options import ReadOptions
 from matrixgames.games import convert
 from matrixgames.games.normal_form import normal_form
 from matrixgames.pipeline.config import grid

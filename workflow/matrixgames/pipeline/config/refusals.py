@@ -10,7 +10,7 @@ from typing import Any
 from matrixgames import concepts, isolation, limits, solving
 from matrixgames.errors import InputError, at, unknown
 from matrixgames.families import family, user_code
-from matrixgames.formats.game_files import ReadOptions
+from matrixgames.formats.options import ReadOptions
 from matrixgames.games.choices import Outline
 from matrixgames.learning import run as learning
 from matrixgames.pipeline import making, spans
@@ -106,7 +106,7 @@ def _opened(experiment: Experiment) -> set[Outline | None]:
 def _apart(work: Callable[[], Any]) -> Any:
     """In a process of its own, so that a user's modules stay out of Snakemake. The jobs give the notices."""
     with warnings.catch_warnings(action="ignore"):
-        (outcome,) = isolation.each(lambda _: work(), [None], None)
+        outcome = isolation.once(work, None)
     if outcome.failure:
         raise InputError(outcome.error)
     return outcome.result

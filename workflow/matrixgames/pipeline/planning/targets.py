@@ -9,6 +9,7 @@ from matrixgames.pipeline.config.grid import Experiment
 RENDERINGS = ("parquet", "md", "csv", "tex")
 # Every experiment has these, empty where they do not apply.
 TABLES = ("summary", "games", "nodes", "answers", "strategies", "traces", "evidence")
+LEARNING = ["learning_medians", "learning"]
 
 
 def stored(experiments: Iterable[str]) -> list[str]:
@@ -27,7 +28,7 @@ def concept_tables(experiment: Experiment) -> list[str]:
 
 def further_tables(experiment: Experiment) -> list[str]:
     """Those beside the summary that people read."""
-    learning = ["learning_medians", "learning"] * (experiment["play"] is not None)
+    learning = LEARNING * (experiment["play"] is not None)
     return concept_tables(experiment) + learning + ["formulas"] * bool(experiment["formulas"])
 
 

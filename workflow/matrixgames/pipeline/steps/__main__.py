@@ -17,9 +17,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from matrixgames import progress
+from matrixgames import progress, startup
 from matrixgames.errors import CheckError, InputError
-from matrixgames.pipeline import startup
 
 log = logging.getLogger("matrixgames")
 

@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from matrixgames import concepts
 from matrixgames.formats import files
@@ -25,7 +24,7 @@ def run(
     folder = summary.parent
     sources = {str(path): fingerprint.of_file(path) for path in making.source_files(config)}
     about = {"experiment": config, "sources": sources, "workdir": os.path.relpath(Path.cwd(), folder)}
-    checked = {(row["case"], row["concept"]): row for path in answers for row in parquet.rows(path)}
+    checked = tables.by_question(parquet.rows_of_all(answers))
     parts = {
         "games": (map(parquet.read, games), schema.GAMES),
         "nodes": (map(parquet.read, nodes), schema.NODES),
@@ -38,7 +37,7 @@ def run(
     parquet.write(
         folder / "evidence.parquet", tables.of_concept(config, checked, tables.EVIDENCE_OF), **about
     )
-    table, shown = tables.summary(config, checked, (row for path in runs for row in parquet.rows(path)))
+    table, shown = tables.summary(config, checked, parquet.rows_of_all(runs))
     render.write_all(summary, table, about | {"title": folder.name, "shown": shown})
     _remove_outdated(folder, config)
 
@@ -48,14 +47,12 @@ def _checkpoints(path: Path) -> pa.Table:
     table = table.filter(table["trace"].is_valid())
     cases, nested = table["case"].combine_chunks(), table["trace"].combine_chunks()
     checkpoints = pa.Table.from_struct_array(nested.flatten())
-    return checkpoints.add_column(0, "case", cases.take(pc.list_parent_indices(nested)))
+    return checkpoints.add_column(0, "case", cases.take(nested.value_parent_indices()))
 
 
 def _remove_outdated(folder: Path, config: Experiment) -> None:
     """The answers to questions that the config no longer asks are not about these games."""
-    for name in {*concepts.NAMES, "learning", "learning_medians", "formulas"} - set(
-        targets.further_tables(config)
-    ):
+    for name in {*concepts.NAMES, *targets.LEARNING, "formulas"}.difference(targets.further_tables(config)):
         for ending in targets.RENDERINGS:
             files.remove(folder / f"{name}.{ending}")
     if not config["formulas"]:

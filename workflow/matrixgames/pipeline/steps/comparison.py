@@ -9,6 +9,6 @@ from matrixgames.pipeline.store import parquet, render
 
 
 def run(parts: list[Path], table: Path) -> None:
-    rows = in_order([row for path in parts for row in parquet.rows(path)])
+    rows = in_order(list(parquet.rows_of_all(parts)))
     about = {"title": "Each printed figure beside the computed one"}
     render.write_all(table, pa.Table.from_pylist(rows), about)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from matrixgames import concepts, progress, solving
+from matrixgames import progress, solving
 from matrixgames.errors import InputError, Notice
 from matrixgames.formats import files
 from matrixgames.games.matrix import MatrixGame
@@ -74,8 +74,8 @@ def _solution(config: Experiment, game: Any, answer: Row) -> Solution:
     """For the summary of a large game: the stored equilibrium, checked again, if there is one."""
     request = solving.completed(making.requests(config)[0], game.outline)
     if request.concept == solving.concept_for("nash", game.outline):
-        form = concepts.load(request.concept).form(game, request)
-        if solutions := solving.check(form, request, answers.from_text(answer["candidate"])).solutions:
+        candidate = answers.from_text(answer["candidate"])
+        if solutions := solving.check(*solving.prepared(game, request), candidate).solutions:
             return solutions[0]
     return solution_of(game, config["time_limit"])
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from matrixgames import concepts
+from matrixgames import solving
 from matrixgames.checks.nash import certify
 from matrixgames.formats import files
 from matrixgames.games.choices import Pair
@@ -51,7 +51,7 @@ def _listed_payoffs(folder: Folder, summary: list[parquet.Row]) -> dict[str, lis
     payoffs = {}
     for one in folder.games():
         if listed[one.case]:
-            game = concepts.load("nash").form(one.game(), request)
+            game = solving.prepared(one.game(), request)[0]
             payoffs[one.case] = [
                 certify(game, own).payoffs for own in answers.from_text(listed[one.case]).profiles
             ]

@@ -7,8 +7,7 @@ from matrixgames.pipeline.store import learning, parquet, render
 
 
 def run(config: Experiment, runs: list[Path], table: Path) -> None:
-    played = (row for path in runs for row in parquet.rows(path))
-    for name, (found, shown) in learning.tables_of(config, played).items():
+    for name, (found, shown) in learning.tables_of(config, parquet.rows_of_all(runs)).items():
         about = {
             "title": f"{table.parent.name}: {name.replace('_', ' ')}",
             "shown": shown,

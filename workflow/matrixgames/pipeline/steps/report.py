@@ -52,11 +52,10 @@ def _faults(experiments: list[dict[str, Any]], comparison: list[Path]) -> Iterat
         yield from (f"{one['name']}: {row['case']}: {row['error']}" for row in one["faults"])
         for record in one["formulas"]["faults"] if one["formulas"] else ():
             yield f"{one['name']}: formulas: {record['error']}"
-    for row in (row for path in comparison for row in parquet.rows(path) if row["status"] == "mismatch"):
-        figures = f"printed {row['published']}, computed {row['computed']}"
-        yield f"mismatch: {row['paper']}, {row['item']}: {figures}" + (
-            f" ({row['note']})" if row["note"] else ""
-        )
+    for row in parquet.rows_of_all(comparison):
+        if row["status"] == "mismatch":
+            note = " ({note})" if row["note"] else ""
+            yield ("mismatch: {paper}, {item}: printed {published}, computed {computed}" + note).format(**row)
 
 
 def _experiment(folder: Path) -> dict[str, Any]:

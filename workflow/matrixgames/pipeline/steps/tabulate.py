@@ -9,7 +9,7 @@ from matrixgames.pipeline.store import parquet, render, tables
 
 def run(config: Experiment, answers: list[Path], table: Path) -> None:
     name = table.stem
-    checked = {(row["case"], row["concept"]): row for path in answers for row in parquet.rows(path)}
+    checked = tables.by_question(parquet.rows_of_all(answers))
     found, shown = tables.for_people(config, tables.of_concept(config, checked, name))
     title = f"{table.parent.name}: {concepts.load(name).question}"
     render.write_all(table, found, {"title": title, "shown": shown, "experiment": config})

@@ -10,7 +10,7 @@ from matrixgames import exact
 from matrixgames.candidate import Candidate
 from matrixgames.errors import CheckError
 from matrixgames.families import sources
-from matrixgames.formats.game_files import ReadOptions
+from matrixgames.formats.options import ReadOptions
 from matrixgames.games.builder import TreeBuilder
 from matrixgames.games.choices import Profile
 from matrixgames.games.tree import GameTree

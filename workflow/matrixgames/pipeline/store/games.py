@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from matrixgames import exact
 from matrixgames.errors import CheckError
@@ -70,10 +69,16 @@ def stored(case: str, game: Any, error: str | None = None) -> StoredGame:
 
 def read(games: Path, nodes: Path) -> Iterator[StoredGame]:
     table = parquet.read(nodes)
-    runs = pc.run_end_encode(table["case"].combine_chunks())
+    trees = _by_case(table) if len(table) else {}
+    return (StoredGame(row, trees.get(row["case"])) for row in parquet.rows(games))
+
+
+def _by_case(nodes: pa.Table) -> dict[str, pa.Table]:
+    import pyarrow.compute as pc  # here, since loading it is a fifth of a small job
+
+    runs = pc.run_end_encode(nodes["case"].combine_chunks())
     ends = runs.run_ends.to_pylist()
-    by_case = {case: table[start:end] for case, start, end in zip(runs.values.to_pylist(), [0, *ends], ends)}
-    return (StoredGame(row, by_case.get(row["case"])) for row in parquet.rows(games))
+    return {case: nodes[start:end] for case, start, end in zip(runs.values.to_pylist(), [0, *ends], ends)}
 
 
 def _row(game: Any) -> Row:
@@ -122,8 +127,8 @@ def _arrays(nodes: pa.Table) -> tuple[np.ndarray, ...]:
         nodes[name].fill_null(-1).to_numpy() for name in ("player", "infoset", "lottery", "outcome")
     )
     movers = np.select([lottery >= 0, outcome >= 0], [CHANCE, LEAF], player - 1).astype(np.int8)
-    starts = builder.offsets(pc.list_value_length(nodes["children"]).to_numpy())
-    children = pc.list_flatten(nodes["children"]).to_numpy()
+    lists = nodes["children"].combine_chunks()
+    starts, children = builder.offsets(lists.value_lengths().to_numpy()), lists.flatten().to_numpy()
     return movers, np.max([infoset, lottery, outcome], axis=0), starts, np.array(children)
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import metadata
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +63,7 @@ def concatenate(path: Path | str, parts: Iterable[pa.Table], columns: pa.Schema,
         pq.ParquetWriter(partial, columns, compression="zstd", write_page_checksum=True) as writer,
     ):
         for part in parts:
-            writer.write_table(part.cast(columns))
+            writer.write_table(part)
 
 
 def read(path: Path | str) -> pa.Table:
@@ -74,6 +74,10 @@ def rows(path: Path | str, columns: list[str] | None = None) -> Iterator[Row]:
     for piece in _pieces(path):
         for batch in piece.select(columns or piece.column_names).to_batches(max_chunksize=64):
             yield from batch.to_pylist()
+
+
+def rows_of_all(paths: Iterable[Path]) -> Iterator[Row]:
+    return chain.from_iterable(map(rows, paths))
 
 
 def by_case(table: pa.Table) -> dict[str, list[Row]]:

@@ -17,6 +17,10 @@ Checked = Mapping[tuple[str, str], Row]  # rows of `schema.CHECKED`, by case and
 EVIDENCE_OF = "find-the-square"  # the concept whose table every folder has had since format 1
 
 
+def by_question(answers: Iterable[Row]) -> Checked:
+    return {(row["case"], row["concept"]): row for row in answers}
+
+
 def summary(experiment: Experiment, checked: Checked, runs: Iterable[Row]) -> tuple[pa.Table, list[str]]:
     """With the columns to show. `runs` are rows of `schema.RUNS`, a case's first run before its others."""
     first = next(iter(experiment["concept"]))
@@ -100,17 +104,17 @@ def with_parameters(
     def renamed(column: str) -> str:
         return renamed(f"result_{column}") if column in names else column
 
-    indices = pa.array([positions[key] for key in table["case"].to_pylist()], pa.int64())
+    indices = [positions[key] for key in table["case"].to_pylist()]
     table = table.rename_columns(list(map(renamed, table.column_names)))
     for position, name in enumerate(names):
-        table = table.add_column(
-            position, name, _column([case.parameters[name] for case in cases]).take(indices)
-        )
+        table = table.add_column(position, name, _column([case.parameters[name] for case in cases], indices))
     return table, [*experiment["parameters"], *map(renamed, shown)]
 
 
-def _column(values: Sequence[Value]) -> pa.Array:
+def _column(values: Sequence[Value], indices: Sequence[int]) -> pa.Array:
     """Whole numbers and flags keep their types. A column with anything else is text."""
-    are_flags = all(type(value) is bool for value in values)
-    are_whole = all(type(value) is int and abs(value) < 2**63 for value in values)
-    return pa.array(values if are_flags or are_whole else list(map(text_of, values)))
+    if all(type(value) is bool for value in values):
+        return pa.array([values[k] for k in indices], pa.bool_())
+    if all(type(value) is int and abs(value) < 2**63 for value in values):
+        return pa.array([values[k] for k in indices], pa.int64())
+    return pa.array([text_of(values[k]) for k in indices], pa.string())

@@ -14,10 +14,9 @@ from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import answers, parquet, tables
 from matrixgames.pipeline.store.folder import Folder
-from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
 from matrixgames.pipeline.verify import formulas, games, learning
-from matrixgames.pipeline.verify.findings import Findings, same_renderings, same_table
+from matrixgames.pipeline.verify.findings import Findings, has_table, same_renderings, same_table
 
 
 def check(folder: Folder, findings: Findings, run_code: bool) -> None:
@@ -36,12 +35,13 @@ def check(folder: Folder, findings: Findings, run_code: bool) -> None:
             findings.faults.append(f"{name} was written for another config than the summary")
     if findings.faults:
         return
-    checked = {(row["case"], row["concept"]): row for row in rows}
+    checked = tables.by_question(rows)
     for one in stored:
         with findings.noting(one.case):
+            game = None if one.error else one.game()
             for k, request in enumerate(making.requests(experiment)):
                 answer = checked[one.case, request.concept]
-                answer["rows"] = _rechecked(one, request, answer, k == 0, findings)
+                answer["rows"] = _rechecked(game, request, answer, k == 0, findings)
             findings.checked += any(checked[one.case, name]["rows"] for name in experiment["concept"])
     games.check(folder, stored, findings, run_code)
     runs = learning.check(folder, stored, findings)
@@ -64,18 +64,18 @@ def _one_each(findings: Findings, what: str, stored: list[str], keys: Collection
     ]
 
 
-def _rechecked(
-    one: StoredGame, request: Request, answer: Row, is_first: bool, findings: Findings
-) -> str | None:
-    """The answer's rows, or None for a case that failed."""
+def _rechecked(game: Any, request: Request, answer: Row, is_first: bool, findings: Findings) -> str | None:
+    """The answer's rows, or None for a case that failed. `game` is None if it could not be made."""
     if not answer["candidate"]:
         if not answer["error"]:
             raise CheckError("it is marked as failed, with no cause")
-        if not one.error and _has_fallback(one.game(), request):
+        if game is not None and _has_fallback(game, request):
             raise CheckError("it is marked as failed, but a run leaves at least bounds for such a game")
-        findings.notice(f"{one.case}: it failed when it was run, so there is no answer to check")
+        findings.notice(f"{answer['case']}: it failed when it was run, so there is no answer to check")
         return None
-    game, candidate = one.game(), answers.from_text(answer["candidate"])
+    if game is None:
+        raise CheckError("it has an answer, though its game could not be made")
+    candidate = answers.from_text(answer["candidate"])
     if not candidate.complete and not answer["error"]:
         raise CheckError("its answer is marked as cut short, with no cause")
     game, request = solving.prepared(game, request)
@@ -110,8 +110,7 @@ def _compare_tables(folder: Folder, checked: tables.Checked, runs: list[Row], fi
 def _compare_shown(
     folder: Folder, name: str, derived: pa.Table, shown: list[str], title: str, findings: Findings
 ) -> None:
-    if not folder.file(name).exists():
-        findings.notice(f"the table {name} is missing, so that was not compared")
+    if not has_table(findings, folder, name):
         return
     stored = folder.table(name)
     before = len(findings.faults)

@@ -12,6 +12,7 @@ import pyarrow as pa
 from matrixgames.errors import CheckError, InputError, at, quoted
 from matrixgames.formats import files
 from matrixgames.pipeline.store import parquet, render
+from matrixgames.pipeline.store.folder import Folder
 
 
 @dataclass
@@ -44,6 +45,12 @@ class Findings:
             self.faults.append(f"{place}: the stored data is damaged ({type(error).__name__}: {error})")
 
 
+def has_table(findings: Findings, folder: Folder, name: str) -> bool:
+    if not (exists := folder.file(name).exists()):
+        findings.notice(f"the table {name} is missing, so that was not compared")
+    return exists
+
+
 def same_row(stored: Mapping[str, Any], derived: Mapping[str, Any], place: str = "") -> None:
     for name, value in derived.items():
         if stored.get(name) != value:
@@ -67,8 +74,13 @@ def same_table(
 
 
 def same_renderings(findings: Findings, path: Path, table: pa.Table) -> None:
-    """`table` has its stamp. A rendering that has been removed misleads nobody."""
-    for ending, text in render.renderings(table).items():
+    """`table` has its stamp."""
+    same_texts(findings, path, render.renderings(table))
+
+
+def same_texts(findings: Findings, path: Path, texts: Mapping[str, str]) -> None:
+    """What the file at `path` gives, by ending. A rendering that has been removed misleads nobody."""
+    for ending, text in texts.items():
         file = path.with_suffix(ending)
         if not file.exists():
             findings.notice("a table's .csv, .md or .tex file is missing, so that was not compared")

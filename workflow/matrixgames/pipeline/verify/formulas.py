@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from matrixgames import exact
 from matrixgames.errors import CheckError, InputError
 from matrixgames.families.templates import alike
-from matrixgames.formats import files
 from matrixgames.games.parametric_form import parametric_form
 from matrixgames.games.square import SquareGame
 from matrixgames.parametric.result import Formulas, rechecked
@@ -17,7 +16,7 @@ from matrixgames.pipeline.store.formulas import Entry
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
 from matrixgames.pipeline.verify import games
-from matrixgames.pipeline.verify.findings import Findings
+from matrixgames.pipeline.verify.findings import Findings, same_texts
 
 
 def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings, run_code: bool) -> None:
@@ -92,9 +91,4 @@ def _hold_against(
 def _compare_files(folder: Folder, found: Sequence[Entry], findings: Findings) -> None:
     if folder.table("formulas").to_pylist() != formulas.table(folder.experiment, found).to_pylist():
         findings.faults.append("formulas.parquet is not what formulas.json gives")
-    for ending, text in formulas.renderings(folder.experiment, found).items():
-        file = folder.path / f"formulas{ending}"
-        if not file.exists():
-            findings.notice("a table's .csv, .md or .tex file is missing, so that was not compared")
-        elif files.read_text(file).splitlines() != text.lstrip("\ufeff").splitlines():
-            findings.faults.append(f"{file.name} is not what formulas.json gives")
+    same_texts(findings, folder.path / "formulas.json", formulas.renderings(folder.experiment, found))

@@ -13,7 +13,7 @@ from matrixgames.pipeline.store import learning, parquet, traces
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
-from matrixgames.pipeline.verify.findings import Findings, same_renderings, same_row
+from matrixgames.pipeline.verify.findings import Findings, has_table, same_renderings, same_row
 
 
 def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings) -> list[Row]:
@@ -79,8 +79,7 @@ def _check_counts(trace: Trace, run: Run) -> None:
 def _compare_tables(folder: Folder, played: list[Row], findings: Findings) -> None:
     """But for the timings, which nothing else records."""
     for name, (derived, shown) in learning.tables_of(folder.experiment, played).items():
-        if not folder.file(name).exists():
-            findings.notice(f"the table {name} is missing, so that was not compared")
+        if not has_table(findings, folder, name):
             continue
         stored = folder.table(name)
         with findings.noting(name):

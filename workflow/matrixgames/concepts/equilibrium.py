@@ -1,0 +1,92 @@
+"""What the concepts share: the search for one equilibrium, and the security levels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from matrixgames import progress
+from matrixgames.candidate import Candidate
+from matrixgames.checks.nash import Certificate, against, secured
+from matrixgames.concepts.concept import Request
+from matrixgames.errors import CheckError, InputError
+from matrixgames.games.choices import Pair, Profile
+from matrixgames.games.forms import Game
+from matrixgames.games.tree import GameTree
+from matrixgames.solution import Solution, of_profile
+
+
+def one_equilibrium(game: Game, method: str = "auto", exact: bool = True) -> Candidate:
+    """Which solver suits which game, in its `solvable_form`."""
+    from matrixgames.solvers.backward_induction import backward_induction
+    from matrixgames.solvers.bimatrix import lemke_howson
+    from matrixgames.solvers.zero_sum import optimum
+
+    forced = method == "lp" and game.total is not None
+    if isinstance(game, GameTree) and game.perfect_information and not forced:
+        return Candidate("backward induction", (backward_induction(game),))
+    if game.total is not None:
+        return (None if exact else optimum.solve_roughly(game, forced)) or optimum.solve(game, forced)
+    if isinstance(game, GameTree):
+        from matrixgames.solvers.perturbed.limit import quasi_perfect
+
+        return Candidate("Lemke's method", quasi_perfect(game)[:1])
+    if profile := lemke_howson.pure_equilibrium(game):
+        return Candidate("pure best replies", (profile,))
+    return Candidate("Lemke-Howson", (lemke_howson.lemke_howson(game),))
+
+
+def any_profile(game: Game, method: str = "auto") -> Profile:
+    """As a step in another search, for which its bounds are no offer."""
+    with progress.listening(progress.report):
+        return one_equilibrium(game, method).profiles[0]
+
+
+def with_threats(game: Game, found: Candidate, request: Request) -> Candidate:
+    """With the evidence for the security levels, where they are wanted and are not just the value."""
+    if game.total is not None or not request.security:
+        return found
+    return replace(found, evidence={**found.evidence, "security": _threats(game, request)})
+
+
+def _threats(game: Game, request: Request) -> list[Profile]:
+    """For each player, the solution of the game played against that player."""
+    return [any_profile(against(game, player), request.options.get("method", "auto")) for player in (0, 1)]
+
+
+def require_constant_sum(is_so: bool | None, request: Request) -> None:
+    if is_so is False:
+        raise InputError(f"{request.concept} is for a constant-sum game, and this one is general-sum")
+
+
+def only_profile(candidate: Candidate) -> Profile:
+    if len(candidate.profiles) != 1:
+        raise CheckError(f"expected one pair of strategies, but found {len(candidate.profiles)}")
+    return candidate.profiles[0]
+
+
+def solution(
+    game: Game, profile: Profile, payoffs: Pair, candidate: Candidate, request: Request, **details: Any
+) -> Solution:
+    """For a concept whose checked payoffs are, in a constant-sum game, the value."""
+    found = of_profile(game, profile, Certificate(payoffs, payoffs, game.total), candidate.method, **details)
+    return replace(found, find_security=found.find_security or security(game, candidate, request))
+
+
+def security(game: Game, candidate: Candidate, request: Request) -> partial | None:
+    if threats := candidate.evidence.get("security"):
+        return partial(tuple, _levels(game, threats))
+    return None if request.security else partial(_found_levels, game, request, [])
+
+
+def _found_levels(game: Game, request: Request, known: list[Fraction]) -> tuple[Fraction, ...]:
+    """`known` keeps them for the other equilibria of a list."""
+    if not known:
+        known += _levels(game, _threats(game, request))
+    return tuple(known)
+
+
+def _levels(game: Game, threats: Sequence[Profile]) -> Pair:
+    first, second = (secured(game, k, (tuple(threats[k][0]), tuple(threats[k][1]))) for k in (0, 1))
+    return first, second
