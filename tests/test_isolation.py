@@ -20,7 +20,7 @@ def test_each_kind_of_loss_costs_one_row():
     assert [outcome.result for outcome in outcomes] == [1, None, 0.5, None, None, None, 0.25]
     assert [outcome.error for outcome in outcomes if outcome.error] == [
         "timed out after 2 s",
-        "the process died with code -9, perhaps for lack of memory",
+        "the process died of signal 9, perhaps for lack of memory",
         "no",
         "unexpected ZeroDivisionError: division by zero",
     ]

@@ -97,7 +97,8 @@ def _cause_of_loss(child: int) -> Exception:
 def death(code: int) -> ChildProcessError:
     """`code` is the child's exit status, or minus the signal that ended it."""
     hint = ", perhaps for lack of memory" if code == -signal.SIGKILL else ""
-    return ChildProcessError(f"the process died with code {code}{hint}")
+    how = f"of signal {-code}" if code < 0 else f"with code {code}"
+    return ChildProcessError(f"the process died {how}{hint}")
 
 
 def _serve(
