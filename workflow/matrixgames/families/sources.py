@@ -67,9 +67,10 @@ def of_file(path: Path, names: Collection[str], options: ReadOptions) -> Source:
 
 def of_family(name: str) -> Source:
     own = family.load(name)
+    defaults = {key: one.read(one.default) for key, one in own.parameters.items()}
 
     def game(parameters: Parameters) -> Any:
-        values = {key: one.read(one.default) for key, one in own.parameters.items()}
+        values = dict(defaults)
         for key, given in parameters.items():
             if key not in values:
                 raise InputError(unknown(f"parameter of {name}", key, values))

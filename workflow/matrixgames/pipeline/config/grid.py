@@ -98,6 +98,8 @@ def _texts(values: Any) -> Iterator[str]:
 
 
 def _text(number: Fraction) -> str:
+    if number.denominator == 1:
+        return exact.to_text(number)
     decimal = exact.to_decimal(number, 15)
     return decimal if "e" not in decimal and Fraction(decimal) == number else exact.to_text(number)
 

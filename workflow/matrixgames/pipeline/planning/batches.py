@@ -21,7 +21,7 @@ from matrixgames.pipeline.config.grid import Case, Experiment
 
 # In estimated seconds.
 EXPENSIVE = 1.0
-BATCH = 5.0
+BATCH, LONG_BATCH = 5.0, 15.0  # a long sweep has long batches, which repay loading the compiled solver
 OVERHEAD = 0.001  # of any case
 FILE_BYTE = 3e-6
 # What a user's generator costs is not known, so its cases are spread over a few jobs.
@@ -42,7 +42,8 @@ def plan(experiment: Experiment, files_exist: bool = True) -> dict[str, Batch]:
     costs = np.array(list(_costs(experiment, files_exist))).reshape(shape)
     recipe = [experiment[key] for key in making.KEYS if key != "parameters"]
     batches = {}
-    for box in _boxes(costs, [np.arange(size) for size in shape]):
+    most = LONG_BATCH if costs[costs < EXPENSIVE].sum() > 4 * LONG_BATCH else BATCH
+    for box in _boxes(costs, [np.arange(size) for size in shape], most):
         parameters = {
             name: [family.text_of(values[k]) for k in kept] for (name, values), kept in zip(axes.items(), box)
         }
@@ -66,13 +67,13 @@ def _costs(experiment: Experiment, files_exist: bool) -> Iterator[float]:
         yield generating + sum(concept.seconds(OVERHEAD + usual(case), request) for concept, request in asked)
 
 
-def _boxes(costs: np.ndarray, box: list[np.ndarray]) -> Iterator[list[np.ndarray]]:
+def _boxes(costs: np.ndarray, box: list[np.ndarray], most: float) -> Iterator[list[np.ndarray]]:
     inside = costs[np.ix_(*box)]
-    if inside.size == 1 or (inside.max() < EXPENSIVE and inside.sum() <= BATCH):
+    if inside.size == 1 or (inside.max() < EXPENSIVE and inside.sum() <= most):
         yield box
         return
     axis = int(np.argmax(inside.shape))
-    parts = np.array_split(box[axis], min(len(box[axis]), max(2, math.ceil(inside.sum() / BATCH))))
+    parts = np.array_split(box[axis], min(len(box[axis]), max(2, math.ceil(inside.sum() / most))))
     # Where some values of a parameter are cheap throughout, they stay together.
     for candidate, kept in enumerate(box):
         heavy = np.moveaxis(inside, candidate, 0).reshape(len(kept), -1).max(axis=1) >= EXPENSIVE
@@ -80,4 +81,4 @@ def _boxes(costs: np.ndarray, box: list[np.ndarray]) -> Iterator[list[np.ndarray
             axis, parts = candidate, [kept[heavy], kept[~heavy]]
             break
     for part in parts:
-        yield from _boxes(costs, [*box[:axis], part, *box[axis + 1 :]])
+        yield from _boxes(costs, [*box[:axis], part, *box[axis + 1 :]], most)
