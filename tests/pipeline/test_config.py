@@ -9,6 +9,7 @@ from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid, model
 from matrixgames.pipeline.config import loading as config
 from matrixgames.pipeline.planning import batches
+from matrixgames.solvers.zero_sum import bulk
 
 
 def experiment(saved, text):
@@ -113,6 +114,11 @@ def test_shipped_configs_load_and_their_batches_hold_each_case_once(path):
         assert sorted(case.key for part in parts for case in grid.cases(part)) == sorted(
             c.key for c in grid.cases(one)
         )
+
+
+def test_a_long_sweep_of_small_games_has_batches_that_are_solved_in_bulk(saved):
+    planned = batches.plan(experiment(saved, "game: random, parameters: {seed: {from: 1, to: 60000}}"))
+    assert min(batch.cases for batch in planned.values()) * 5**3 >= bulk.WORTHWHILE
 
 
 def test_cheap_cases_share_jobs_and_expensive_ones_keep_their_own(saved):

@@ -6,8 +6,7 @@ from typing import Any
 
 from matrixgames.errors import InputError, quoted
 from matrixgames.families import sources
-from matrixgames.formats.options import ReadOptions
-from matrixgames.formats.tables import cells, layout
+from matrixgames.formats.options import COMMAS, LABELS, LAYOUTS, ReadOptions
 
 
 def arguments(parser: argparse.ArgumentParser, name: str = "GAME") -> None:
@@ -18,10 +17,10 @@ def arguments(parser: argparse.ArgumentParser, name: str = "GAME") -> None:
     )
     reading = parser.add_argument_group("reading a file")
     reading.add_argument("--row-pays", action="store_true", help="entries are what a player pays")
-    reading.add_argument("--comma", choices=cells.COMMAS, help="what the comma in 1,5 or 1,500 means")
-    reading.add_argument("--labels", choices=layout.LABELS, help="where the labels are, if they are numbers")
+    reading.add_argument("--comma", choices=COMMAS, help="what the comma in 1,5 or 1,500 means")
+    reading.add_argument("--labels", choices=LABELS, help="where the labels are, if they are numbers")
     reading.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
-    reading.add_argument("--layout", choices=layout.LAYOUTS, help="one table, a line a cell, or A and then B")
+    reading.add_argument("--layout", choices=LAYOUTS, help="one table, a line a cell, or A and then B")
     reading.add_argument("--scores", action="store_true", help="a cell such as 6-4 is both players' scores")
     reading.add_argument("--symmetric", action="store_true", help="the column player has the transpose")
 

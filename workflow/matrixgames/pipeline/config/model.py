@@ -5,8 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from matrixgames import settings
-from matrixgames.formats.tables.cells import COMMAS
-from matrixgames.formats.tables.layout import LABELS, LAYOUTS
+from matrixgames.formats.options import COMMAS, LABELS, LAYOUTS
 
 Flag = Annotated[bool, BeforeValidator(settings.flag)]
 Names = Annotated[list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]

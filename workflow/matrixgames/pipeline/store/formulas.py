@@ -89,7 +89,7 @@ def _csv(pieces: pa.Table) -> str:
     for position, column in enumerate(pieces.schema):
         if pa.types.is_list(column.type):
             pieces = pieces.set_column(position, column.name, pc.binary_join(pieces[position], ", "))
-    return render.renderings(pieces)[".csv"]
+    return render.csv(pieces)
 
 
 def renderings(experiment: Experiment, found: Sequence[Entry]) -> dict[str, str]:

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from matrixgames import exact
 from matrixgames.formats import files, latex
-from matrixgames.formats.tables import delimited
+from matrixgames.formats.tables.writing import csv_text
 from matrixgames.pipeline.store import parquet
 
 _NUMERIC = re.compile(r"[-+]?[0-9][-+0-9.e/]*( \[.*)?")
@@ -42,15 +42,19 @@ def write_all(path: Path, table: pa.Table, about: dict[str, Any]) -> None:
 
 
 def renderings(table: pa.Table) -> dict[str, str]:
-    """Of a stamped table, by ending. The CSV has every column and every digit."""
+    """Of a stamped table, by ending."""
     shown = view(table)
-    rows = ([_full(value) for value in row.values()] for row in table.to_pylist())
     tabular = latex.tabular(shown.header, shown.rows, shown.right)
     return {
-        ".csv": delimited.write([table.column_names, *rows]),
+        ".csv": csv(table),
         ".md": _markdown(shown),
         ".tex": f"% {shown.title}\n% Needs \\usepackage{{booktabs}}.\n{tabular}",
     }
+
+
+def csv(table: pa.Table) -> str:
+    """With every column and every digit."""
+    return csv_text([table.column_names, *(list(map(_full, row.values())) for row in table.to_pylist())])
 
 
 def _full(value: Any) -> str:
