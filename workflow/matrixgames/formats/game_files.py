@@ -1,16 +1,15 @@
-"""Open and save games in whichever format a file has."""
+"""Open and save games in whichever format a file has. A reader is imported only for a file of its kind."""
 
-import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
 
 from matrixgames.errors import InputError, at, unknown
-from matrixgames.formats import files, foreign, latex, yaml_tree
-from matrixgames.formats.gambit import efg, nfg, writing
+from matrixgames.formats import files, latex, sniffing
+from matrixgames.formats.gambit import writing as gambit_writing
 from matrixgames.formats.options import ReadOptions
-from matrixgames.formats.tables import delimited, printed, reading, workbook
 from matrixgames.formats.tables import writing as table_writing
+from matrixgames.formats.tables import written
 from matrixgames.games.builder import simultaneous
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
@@ -20,9 +19,9 @@ from matrixgames.games.template import MatrixTemplate, Template
 __all__ = ["WRITERS", "ReadOptions", "open_game", "write_game"]
 
 WRITERS: dict[str, Callable[[Game], str]] = {
-    ".csv": lambda game: table_writing.csv(normal_form(game)),
-    ".nfg": lambda game: writing.nfg(normal_form(game)),
-    ".efg": lambda game: writing.efg(simultaneous(game) if isinstance(game, MatrixGame) else game),
+    ".csv": lambda game: table_writing.game_csv(normal_form(game)),
+    ".nfg": lambda game: gambit_writing.nfg(normal_form(game)),
+    ".efg": lambda game: gambit_writing.efg(simultaneous(game) if isinstance(game, MatrixGame) else game),
     ".tex": lambda game: latex.write(normal_form(game)),
 }
 
@@ -52,28 +51,39 @@ def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> Game | T
     data, suffix = files.read_bytes(path), path.suffix.lower()
     if not data or data.isspace():
         raise InputError("the file is empty")
-    foreign.refuse_binary(data)
-    if data.startswith(b"PK\x03\x04"):
-        return reading.read(workbook.read(data, options.sheet, names), options)
+    sniffing.refuse_binary(data)
+    if data.startswith(sniffing.ZIP):
+        from matrixgames.formats.tables import reading
+
+        return reading.read_workbook(data, options, names)
     text = files.decode(data)
     del data  # a large tree is read in less memory
-    if header := re.match(r"\s*(NFG|EFG)\s+\d\s", text):
+    return written.read(text, options) or _parse_text(text, suffix, options, names)
+
+
+def _parse_text(text: str, suffix: str, options: ReadOptions, names: Collection[str]) -> Game | Template:
+    if ending := sniffing.gambit_ending(text):
         _refuse_table_options(options)
-        return nfg.read(text) if header[1] == "NFG" else efg.read(text)
-    if yaml_tree.is_tree(text) or (
-        suffix in (".yaml", ".yml") and re.search(r"^[^#\n]*:", text, re.MULTILINE)
-    ):
+        return _parse_gambit(text, ending)
+    if sniffing.is_tree(text, suffix):
+        from matrixgames.formats import yaml_tree
+
         _refuse_table_options(options)
         return yaml_tree.read(text, options.comma, names)
-    foreign.refuse_text(text)
+    sniffing.refuse_text(text)
     if suffix in (".nfg", ".efg"):
-        return nfg.read(text) if suffix == ".nfg" else efg.read(text)
+        return _parse_gambit(text, suffix)
     if suffix in (".xlsx", ".ods"):
         raise InputError("this is not an Excel workbook but text; if it is a table, name it .csv")
-    if array := printed.read(text, options.layout, names):
-        grid, layout = array
-        return reading.read(grid, replace(options, layout=layout))
-    return reading.read(delimited.read(text, options.labels, names), options)
+    from matrixgames.formats.tables import reading
+
+    return reading.read_text(text, options, names)
+
+
+def _parse_gambit(text: str, ending: str) -> Game:
+    from matrixgames.formats.gambit import efg, nfg
+
+    return nfg.read(text) if ending == ".nfg" else efg.read(text)
 
 
 def _refuse_table_options(options: ReadOptions) -> None:

@@ -5,6 +5,7 @@ import re
 
 from matrixgames.errors import InputError
 
+ZIP = b"PK\x03\x04"  # as a workbook starts
 _BY_BYTES = {
     rb"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook (.xls), or another Office file",
     rb"%PDF": "a PDF document",
@@ -52,7 +53,7 @@ def refuse_binary(data: bytes) -> None:
     for start, what in _BY_BYTES.items():
         if re.match(start, data):
             raise _refusal(what)
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(ZIP):
         _refuse_archive(data)
 
 
@@ -62,10 +63,18 @@ def refuse_text(text: str) -> None:
             raise _refusal(what)
 
 
-def is_tree(text: str) -> bool:
-    """Whether the text has the keys of a tree, whatever the ending of its file."""
+def gambit_ending(text: str) -> str | None:
+    """`.nfg` or `.efg`, if the text starts like such a file."""
+    header = re.match(r"\s*(NFG|EFG)\s+\d\s", text)
+    return f".{header[1].lower()}" if header else None
+
+
+def is_tree(text: str, suffix: str) -> bool:
+    """Whether the text has the keys of a tree, or has any key and is called YAML."""
     keys = ("tree", "(moves|players)")
-    return "tree" in text and all(re.search(rf"""\b{key}["']? *:""", text) for key in keys)
+    if "tree" in text and all(re.search(rf"""\b{key}["']? *:""", text) for key in keys):
+        return True
+    return suffix in (".yaml", ".yml") and bool(re.search(r"^[^#\n]*:", text, re.MULTILINE))
 
 
 def _refuse_archive(data: bytes) -> None:

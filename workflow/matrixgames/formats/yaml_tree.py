@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from matrixgames.errors import InputError, at, quoted, shortened_path, unknown
-from matrixgames.formats import sniffing, yaml_text
+from matrixgames.formats import yaml_text
 from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import cells
 from matrixgames.formats.yaml_text import Section
@@ -50,9 +50,6 @@ class _Spot:
     def below(self) -> list["_Spot"]:
         moves = self.node["moves"] if isinstance(self.node, Section) else ()
         return [_Spot(self.node["moves"], action, self) for action in moves]
-
-
-is_tree = sniffing.is_tree
 
 
 def read(text: str, comma: str | None, names: Collection[str]) -> GameTree | TreeTemplate:

@@ -1,9 +1,9 @@
 """Tables as CSV, with no cell that a spreadsheet would run."""
 
+import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from csv import writer
 
 from matrixgames import exact
 from matrixgames.games.choices import distinct
@@ -34,9 +34,6 @@ def game_csv(game: MatrixGame) -> str:
     return header([_inert(cell) for cell in (corner, *columns)]) + _joined(body)
 
 
-csv = game_csv
-
-
 def header(cells: list[str]) -> str:
     """Quotation marks around the corner alone mark a game as ours: other programs quote all text or none."""
     return '"' + cells[0].replace('"', '""') + '",' + _joined([cells[1:]])
@@ -57,5 +54,5 @@ def _is_live(cell: str) -> bool:
 
 def _joined(rows: Iterable[Iterable[str]]) -> str:
     output = io.StringIO()
-    writer(output, lineterminator="\n").writerows(rows)
+    csv.writer(output, lineterminator="\n").writerows(rows)
     return output.getvalue()
