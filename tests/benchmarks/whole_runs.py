@@ -1,11 +1,12 @@
 """Whole commands, each in an empty folder on two cores, with nothing compiled by numba beforehand."""
 
 import os
+import select
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,20 +26,27 @@ class Run:
     arguments: str
     files: Mapping[str, str] = field(default_factory=dict)
     quick: bool = False
+    repeats: int = 1  # of each version, in turn; the median counts
 
 
-def _sweep(name: str, experiment: str, quick: bool = False) -> Run:
-    return Run(
-        name, "run sweep.yaml --cores 2", {"sweep.yaml": f"experiments: {{sweep: {{{experiment}}}}}"}, quick
-    )
+def _sweep(name: str, experiment: str, quick: bool = False, repeats: int = 1) -> Run:
+    files = {"sweep.yaml": f"experiments: {{sweep: {{{experiment}}}}}"}
+    return Run(name, "run sweep.yaml --cores 2", files, quick, repeats)
 
 
 RUNS = [
-    Run("`matrixgames solve`, 3 x 3", "solve game.csv", {"game.csv": "0,-1,2\n3,0,-4\n-5,6,0\n"}, quick=True),
+    Run(
+        "`matrixgames solve`, 3 x 3",
+        "solve game.csv",
+        {"game.csv": "0,-1,2\n3,0,-4\n-5,6,0\n"},
+        quick=True,
+        repeats=21,
+    ),
     _sweep(
         "a sweep of 20 small cases",
         "game: poker, parameters: {cards: [3, 4, 5, 6], bet: [1, 2, 3, 4, 5]}",
         quick=True,
+        repeats=3,
     ),
     _sweep("a sweep of 10,000 games of 5 x 5", "game: random, parameters: {seed: {from: 1, to: 10000}}"),
     _sweep("find-the-square for n = 2..8", "game: find-the-square, parameters: {n: {from: 2, to: 8}}"),
@@ -63,16 +71,24 @@ def _measure(run: Run, source: Path) -> Measurement:
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         start, peak = time.perf_counter(), 0.0
         process = psutil.Popen(command, cwd=folder, env=environment, **quiet)
-        while process.poll() is None:
-            peak = max(peak, _resident_megabytes(process))
-            with suppress(psutil.TimeoutExpired):
-                process.wait(SAMPLE_SECONDS)
+        with open(os.pidfd_open(process.pid)) as ended:  # readable at the very moment when the process ends
+            while not select.select([ended], [], [], SAMPLE_SECONDS)[0]:
+                peak = max(peak, _resident_megabytes(process))
         seconds = time.perf_counter() - start
-    return Measurement(fault="failed") if process.returncode else Measurement(seconds, peak)
+    return Measurement(fault="failed") if process.wait() else Measurement(seconds, peak)
+
+
+def _median(runs: Sequence[Measurement]) -> Measurement:
+    failed = (one for one in runs if one.fault)
+    return next(failed, None) or sorted(runs, key=lambda one: one.seconds)[len(runs) // 2]
 
 
 def line(run: Run, released: Path | None) -> str:
-    ours = _measure(run, ROOT / "workflow")
-    theirs = _measure(run, released) if released else Measurement(fault="skipped")
+    skipped = Measurement(fault="skipped")
+    pairs = [
+        (_measure(run, ROOT / "workflow"), _measure(run, released) if released else skipped)
+        for _ in range(run.repeats)
+    ]
+    ours, theirs = map(_median, zip(*pairs))
     shown = (show(one) for one in (ours, theirs) for show in (cells.seconds, cells.megabytes))
     return cells.line(run.name, *shown, cells.ratio(theirs, ours))

@@ -27,7 +27,8 @@ def summary(experiment: Experiment, checked: Checked, runs: Iterable[Row]) -> tu
     rows, errors = {}, defaultdict[str, list[str]](list)
     for (case, name), answer in checked.items():
         if answer["error"] and answer["error"] not in errors[case]:  # a game that was not made fails them all
-            errors[case].append(answer["error"] if name == first else f"{name}: {answer['error']}")
+            is_clear = name == first or answer["error"].startswith(f"{name} ")
+            errors[case].append(answer["error"] if is_clear else f"{name}: {answer['error']}")
         if name == first:
             found = json.loads(answer["rows"])["summary"] if answer["rows"] else {"status": "failed"}
             rows[case] = found | {"case": case, "runtime_s": answer["runtime_s"]}
