@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from matrixgames.reporting import drawing
+from matrixgames.reporting import drawing, placement
 from matrixgames.reporting.charts.figures import sweep_figures
 
 PLAYERS = ("Kicker", "Keeper")
@@ -129,3 +129,25 @@ def test_every_name_is_written_though_they_do_not_fit_side_by_side():
     figures = sweep_figures(rows, ["name"], strategies(rows), PLAYERS)
     assert [label.get_text() for label in figures["value"].axes[0].get_xticklabels()] == names
     assert [text.get_text() for text in figures["strategies"].axes[2].texts] == names
+
+
+def test_letters_that_the_small_font_lacks_come_from_the_whole_one(tmp_path):
+    for stem, name in (("latin", "fine"), ("cyrillic", "штраф")):
+        rows = summary(lambda **_: 1.0, **{name: [1, 2]})
+        drawing.save(sweep_figures(rows, [name], [], PLAYERS)["value"], tmp_path / stem)
+    latin, cyrillic = ((tmp_path / f"{stem}.pdf").read_bytes() for stem in ("latin", "cyrillic"))
+    assert b"+MatrixgamesSans" in latin and b"+DejaVuSans" not in latin
+    assert b"+DejaVuSans" in cyrillic and b"LastResort" not in cyrillic
+
+
+def test_labels_of_axes_are_pinned_where_matplotlib_would_put_them():
+    rows = summary(lambda a, b: 1000.5 * a + b, a=[1, 2], b=[10, 20000])
+    plain, settled = (sweep_figures(rows, ["a", "b"], [], PLAYERS)["value"] for _ in range(2))
+    plain.set_dpi(200)
+    placement.settle(settled, 200)
+    boxes = []
+    for figure in (plain, settled):
+        figure.draw_without_rendering()
+        labels = figure.axes[0].xaxis.label, *(axes.yaxis.label for axes in figure.axes)
+        boxes.append([label.get_window_extent().bounds for label in labels])
+    assert np.allclose(*boxes, atol=1)

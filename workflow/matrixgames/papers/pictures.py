@@ -16,7 +16,8 @@ from matrixgames.games.tree import Decision, GameTree, Leaf
 from matrixgames.learning.trace import Trace
 from matrixgames.papers.inputs import tuple_text
 from matrixgames.papers.slides_model import neighbours
-from matrixgames.reporting.drawing import COLOURS, closing_bounds, new_figure
+from matrixgames.reporting.charts.iterations import closing_bounds
+from matrixgames.reporting.drawing import COLOURS, new_figure
 
 
 def tree(game: GameTree, profile: Profile) -> Figure:

@@ -1,7 +1,8 @@
 """The look of every figure, and the files that it is saved as."""
 
+import io
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -12,28 +13,50 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 from matrixgames.formats import files
+from matrixgames.reporting import placement, typeface
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 WIDTH = 6.5  # inches: the text of a page
-_STYLE: dict[Any, Any] = {
+DOTS_PER_INCH = 200
+# For each ending, how it is saved. With the dates left out, the same figure gives the same bytes.
+FORMATS: dict[str, dict[str, Any]] = {
+    ".svg": {"metadata": {"Date": None}},
+    ".pdf": {"metadata": {"CreationDate": None}},
+    ".png": {"pil_kwargs": {"compress_level": 3}},  # nearly twice as fast as the default, and hardly larger
+}
+FILE_STYLE: dict[Any, Any] = {
+    "pdf.fonttype": 42,  # publishers refuse type 3
+    "svg.hashsalt": "matrixgames",
+    "text.hinting": "no_hinting",  # or letters would be wider in a PNG than in the other formats
+}
+_CHART_STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 9,
+    "axes.titley": 1,  # or each drawing measures every tick, to find room for the title
     "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
     "text.parse_math": False,  # labels come from users
-    "pdf.fonttype": 42,  # publishers refuse type 3
-    "svg.hashsalt": "matrixgames",  # with the dates left out, the same figure gives the same bytes
 }
-UNDATED: dict[str, dict] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
 _inherited: dict[Path, Figure] = {}
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
-    matplotlib.rcParams.update(_STYLE)
+    matplotlib.rcParams.update(FILE_STYLE | _CHART_STYLE | typeface.chart_style())
     return Figure(figsize=(width, height), layout="constrained")
+
+
+def encoded(figure: Figure, ending: str, dots_per_inch: float = DOTS_PER_INCH) -> bytes:
+    data = io.BytesIO()
+    figure.savefig(data, format=ending[1:], dpi=dots_per_inch, **FORMATS[ending])
+    return data.getvalue()
+
+
+def write(path: Path, data: bytes) -> None:
+    with files.replacing(path) as partial:
+        partial.write_bytes(data)
 
 
 def save(figure: Figure, stem: Path) -> None:
@@ -42,53 +65,18 @@ def save(figure: Figure, stem: Path) -> None:
 
 def save_all(figures: Mapping[Path, Figure], processes: int) -> None:
     """Each figure in each format, beside its stem."""
-    by_file = {Path(f"{stem}{suffix}"): figure for stem, figure in figures.items() for suffix in UNDATED}
+    by_file = {Path(f"{stem}{ending}"): figure for stem, figure in figures.items() for ending in FORMATS}
     with warnings.catch_warnings(action="ignore"):  # a glyph missing from the font is no reason for alarm
         for figure in figures.values():
-            _settle_layout(figure)
+            placement.settle(figure, DOTS_PER_INCH)
         if processes == 1:
             for path, figure in by_file.items():
-                _write(path, figure)
+                write(path, encoded(figure, path.suffix))
             return
         # Forked workers inherit the figures, which would take long to pickle.
         with ProcessPoolExecutor(processes, get_context("fork"), _inherited.update, (by_file,)) as pool:
-            list(pool.map(_write, reversed(by_file)))
+            list(pool.map(_write_inherited, reversed(by_file)))
 
 
-def _write(path: Path, figure: Figure | None = None) -> None:
-    with files.replacing(path) as partial:
-        (figure or _inherited[path]).savefig(
-            partial, format=path.suffix[1:], metadata=UNDATED[path.suffix], dpi=200
-        )
-
-
-def _settle_layout(figure: Figure) -> None:
-    """While a figure has a layout engine, even the one called "none", each file costs two drawings."""
-    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
-        if not axis.get_label_text():
-            axis.set_label_coords(0.5, 0.5)  # or each drawing measures every tick, to place no label
-    if engine := figure.get_layout_engine():
-        engine.execute(figure)
-        figure.set_layout_engine(None)
-
-
-def closing_bounds(axes: Any, records: Sequence[Mapping[str, Any]], value: float | None) -> None:
-    """A trace's bounds on the value, against the iterations."""
-    iterations, lower, upper = (
-        [record[name] for record in records] for name in ("iteration", "lower", "upper")
-    )
-    marker = "." if len(records) <= 12 else None
-    axes.fill_between(iterations, lower, upper, color=COLOURS[0], alpha=0.1, linewidth=0)
-    axes.plot(iterations, upper, color=COLOURS[1], marker=marker, label="upper bound")
-    axes.plot(iterations, lower, color=COLOURS[0], marker=marker, label="lower bound")
-    if value is not None:
-        axes.axhline(value, color="black", linestyle="--", linewidth=0.9, label="exact value")
-    iteration_axis(axes, iterations[-1])
-
-
-def iteration_axis(axes: Any, last: int) -> None:
-    axes.set_xlabel("iteration")
-    if last > 30:
-        axes.set_xscale("log")
-        axes.xaxis.set_major_formatter(lambda value, _: f"{value:,.0f}" if value < 1e6 else f"{value:.0e}")
-        axes.minorticks_off()
+def _write_inherited(path: Path) -> None:
+    write(path, encoded(_inherited[path], path.suffix))

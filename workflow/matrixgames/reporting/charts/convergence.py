@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from matplotlib.figure import Figure
 
 from matrixgames.concepts.concept import Row
+from matrixgames.reporting.charts.iterations import closing_bounds, iteration_axis
 from matrixgames.reporting.charts.panels import add_note
 from matrixgames.reporting.charts.sweep import PLAYERS, Sweep, cut
-from matrixgames.reporting.drawing import closing_bounds, iteration_axis, new_figure
+from matrixgames.reporting.drawing import new_figure
 from matrixgames.reporting.runs import run_label
 from matrixgames.reporting.sampling import evenly
 

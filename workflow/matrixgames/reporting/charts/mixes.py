@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.image import AxesImage
 
+from matrixgames.concepts.concept import Row
 from matrixgames.reporting.charts.panels import heat_map, write_numbers
-from matrixgames.reporting.charts.sweep import Row
 
 Mix = dict[str, float]  # the probabilities of what one player plays, by label
 Equilibrium = tuple[Mix, Mix]

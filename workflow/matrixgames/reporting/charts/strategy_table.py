@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
+from matplotlib.transforms import offset_copy
 
 from matrixgames.reporting.charts import mixes
 from matrixgames.reporting.charts.column_key import draw_key, key_lines
@@ -34,7 +35,7 @@ def strategy_table(
     *tables, key = figure.subplots(3, height_ratios=heights)
     for player, axes in enumerate(tables):
         image = _shade(axes, labels[player], [one and one[player] for one in equilibria], width)
-        axes.set_title(mixes.heading(players[player], played[player]), loc="left", y=1)
+        axes.set_title(mixes.heading(players[player], played[player]), loc="left")
     draw_key(key, lines, tables, width)
     slimness = 5 + sum(map(len, labels))
     figure.colorbar(image, ax=tables, label="probability", aspect=slimness, fraction=0.03, pad=0.02)
@@ -49,8 +50,9 @@ def _shade(axes: Axes, labels: Sequence[str], columns: Sequence[mixes.Mix | None
         [math.nan if mix is None else mix.get(label, mixes.NOT_PLAYED) for mix in columns] for label in labels
     ]
     image = mixes.shade(axes, np.array(table), width, ROW_HEIGHT * len(labels))
-    axes.set_yticks(range(len(labels)), [cut(label) for label in labels], size=8)
-    axes.set(xticks=[], xlim=(-0.5, len(columns) - 0.5), ylim=(len(labels) - 0.5, -0.5))
-    axes.tick_params(length=0)
+    beside = offset_copy(axes.get_yaxis_transform(), axes.get_figure(root=True), x=-4, units="points")
+    for row, label in enumerate(labels):  # as ticks they would take twice as long
+        axes.text(0, row, cut(label), transform=beside, ha="right", va="center_baseline", size=8)
+    axes.set(xticks=[], yticks=[], xlim=(-0.5, len(columns) - 0.5), ylim=(len(labels) - 0.5, -0.5))
     axes.spines[:].set(visible=True, color=MISSING)
     return image

@@ -11,9 +11,10 @@ from matplotlib.figure import Figure, SubFigure
 from matrixgames.concepts.concept import Row
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrix import MatrixGame
+from matrixgames.reporting.charts.iterations import iteration_axis
 from matrixgames.reporting.charts.panels import add_note
 from matrixgames.reporting.charts.sweep import cut
-from matrixgames.reporting.drawing import COLOURS, WIDTH, iteration_axis, new_figure
+from matrixgames.reporting.drawing import COLOURS, WIDTH, new_figure
 from matrixgames.reporting.runs import run_label
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, math.sqrt(3) / 2]])

@@ -62,7 +62,8 @@ def _many_curves(results: Labelled) -> Figure:
     for axes, (label, found, player, amount) in zip(panels, shown):
         notes.append(curves.payoff_curves(axes, found, player))
         notes.append(curves.name_thresholds(axes, found, WIDTH / min(len(shown), PANELS_ACROSS) - 0.7))
-        axes.set(title=cut(label), xlabel=cut(found.names[0]), ylabel=cut(amount))
+        axes.set(xlabel=cut(found.names[0]), ylabel=cut(amount))
+        axes.set_title(cut(label), pad=28)  # above two rows of thresholds
     add_note(drawing, dict.fromkeys(notes))
     return drawing
 

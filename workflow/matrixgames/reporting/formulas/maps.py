@@ -41,8 +41,9 @@ def draw_map(axes: Axes, found: Formulas, rest: Sequence[Fraction], keys: list[K
         if key not in keys:
             keys.append(key)
         image[area] = shade(keys.index(key))
+    pixels = np.round(255 * image).astype(np.uint8)
     axes.imshow(
-        image, origin="lower", extent=(left, right, bottom, top), aspect="auto", interpolation="nearest"
+        pixels, origin="lower", extent=(left, right, bottom, top), aspect="auto", interpolation="none"
     )
     for margin in margins:
         if margin.min() < 0 < margin.max():

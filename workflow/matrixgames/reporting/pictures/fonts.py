@@ -7,31 +7,9 @@ from typing import Any
 
 from matrixgames.errors import Notice, quoted
 from matrixgames.reporting.documents.lines import Line, Marked, Math, Span, merged
+from matrixgames.reporting.typeface import families
 
-# Matplotlib comes with the first. TeX's and browsers' fonts are narrower, so they fit in its place.
-_FAMILIES = (
-    "DejaVu Sans",
-    "Noto Sans CJK JP",
-    "Noto Sans CJK SC",
-    "WenQuanYi Zen Hei",
-    "Droid Sans Fallback",
-    "Arial Unicode MS",
-    "Hiragino Sans",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-    "Nirmala UI",
-    "Noto Sans Devanagari",
-    "Noto Sans Thai",
-)
 _MEASURED_AT = 100  # points; small type is rounded to pixels
-
-
-@cache
-def families() -> list[str]:
-    from matplotlib.font_manager import fontManager
-
-    installed = set(fontManager.get_font_names())
-    return [family for family in _FAMILIES if family in installed]
 
 
 def missing(text: str, notice: bool = False) -> str:

@@ -1,6 +1,5 @@
 """A scene as SVG, PDF or PNG."""
 
-import io
 import warnings
 from pathlib import Path
 from typing import Any
@@ -10,11 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
 from matrixgames.errors import InputError, unknown
-from matrixgames.formats import files
 from matrixgames.reporting.documents.lines import Math, plain
-from matrixgames.reporting.drawing import COLOURS, UNDATED
+from matrixgames.reporting.drawing import COLOURS, DOTS_PER_INCH, FILE_STYLE, FORMATS, encoded, write
 from matrixgames.reporting.pictures import fonts
 from matrixgames.reporting.pictures.scene import Area, Colour, Dot, Label, Scene, Shape, Stroke
+from matrixgames.reporting.typeface import families
 
 PALETTE: dict[Colour, str] = {
     "first": COLOURS[0],
@@ -27,26 +26,19 @@ PALETTE: dict[Colour, str] = {
     "shade": "#FFF1C2",
     "paper": "#FFFFFF",
 }
-# Hinting would widen letters to whole pixels.
-STYLE: list[Any] = [
-    "default",
-    {"svg.fonttype": "none", "svg.hashsalt": "matrixgames", "pdf.fonttype": 42, "text.hinting": "no_hinting"},
-]
+STYLE: list[Any] = ["default", FILE_STYLE, {"svg.fonttype": "none"}]
 _SIDES = {0: "left", 0.5: "center", 1: "right"}
-DOTS_PER_INCH = 200
 PIXELS = 40e6  # a larger picture gets fewer dots
 
 
 def check_ending(path: Path) -> None:
-    if path.suffix.lower() not in UNDATED:
-        raise InputError(f"{path}: {unknown('ending', path.suffix, UNDATED)}")
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"{path}: {unknown('ending', path.suffix, FORMATS)}")
 
 
 def save(scene: Scene, path: Path) -> None:
     check_ending(path)
-    data = image(scene, path.suffix.lower())
-    with files.replacing(path) as partial:
-        partial.write_bytes(data)
+    write(path, image(scene, path.suffix.lower()))
 
 
 def image(scene: Scene, ending: str) -> bytes:
@@ -55,12 +47,10 @@ def image(scene: Scene, ending: str) -> bytes:
             fonts.missing(plain(row), notice=True)
     width, height = (points / 72 for points in scene.size)
     dots = min(DOTS_PER_INCH, (PIXELS / width / height) ** 0.5, 30_000 / max(width, height))
-    data = io.BytesIO()
     # A notebook's own style must not change the sizes that the layout counted on.
     with matplotlib.style.context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        figure(scene).savefig(data, format=ending[1:], metadata=UNDATED[ending], dpi=dots)
-    return data.getvalue()
+        return encoded(figure(scene), ending, dots)
 
 
 def figure(scene: Scene) -> Figure:
@@ -84,7 +74,7 @@ def _paint(axes: Any, shape: Shape, style: dict[str, Any]) -> None:
             dot = axes.add_artist(Circle(shape.centre, shape.radius, lw=1, **style))
             dot.set_facecolor(PALETTE["paper" if shape.hollow else shape.colour])
         case Label():
-            _write(axes, shape, style | {"size": shape.size, "family": [*fonts.families(), "sans-serif"]})
+            _write(axes, shape, style | {"size": shape.size, "family": [*families(), "sans-serif"]})
 
 
 def _write(axes: Any, label: Label, style: dict[str, Any]) -> None:
