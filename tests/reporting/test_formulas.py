@@ -22,7 +22,7 @@ def awkward(**parameters):
         ("(x + 1)*(x + 2)/((x + 3)*(x + 4))", r"\dfrac{(x + 1)(x + 2)}{(x + 3)(x + 4)}"),
         ("(-x + 1)/(x + 1)^12", r"\dfrac{-x + 1}{(x + 1)^{12}}"),
         ("2*alpha*a_win", r"2{\alpha}\,\mathit{a\_win}"),
-        ("x_1 = (sqrt(79) - 5)/3 ~ 1.3e-9", r"x_{1} = \dfrac{\sqrt{79} - 5}{3} \approx 1.3 \times 10^{-9}"),
+        ("x_1 = (sqrt(79) - 5)/3 ≈ 1.3e-9", r"x_{1} = \dfrac{\sqrt{79} - 5}{3} \approx 1.3 \times 10^{-9}"),
     ],
 )
 def test_typesetting(text, tex):

@@ -15,7 +15,7 @@ from typing import Any
 import yaml
 
 from matrixgames import exact
-from matrixgames.papers.inputs import Row
+from matrixgames.concepts.concept import Row
 
 STATUSES = ("mismatch", "erratum", "improved", "equivalent", "not-comparable", "match")
 AUTHORS, EXTRACTION = "authors", "extracted text"  # where an erratum comes from

@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import Any
 
 from matrixgames import exact
-from matrixgames.games.choices import Profile
+from matrixgames.checks.nash import certify
+from matrixgames.concepts.concept import Row
+from matrixgames.games.choices import Profile, Strategy
 from matrixgames.learning.trace import Trace
-
-Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,12 @@ class StoredCase:
     @property
     def bounds(self) -> tuple[Fraction, Fraction]:
         return exact.from_text(self.summary["lower_exact"]), exact.from_text(self.summary["upper_exact"])
+
+    def guarantee(self, player: int, mix: Strategy) -> Fraction:
+        """The most that the first player pays with this strategy, or the least with it as the second's."""
+        row, column = self.equilibria[0]
+        best = certify(self.game, (row, mix) if player else (mix, column)).best
+        return -best[0] if player else best[1]
 
 
 Results = Mapping[str, Sequence[StoredCase]]

@@ -22,29 +22,36 @@ def regenerate(results: Results, printed: Printed) -> Outputs:
     outputs = Outputs()
     case, bimatrix = results["nim-paper-tree"][0], results["nim-paper-bimatrix"][0]
     tree = unfold(case.game)
+    _strategies(outputs, tree)
     first, second = pure_strategies(tree, 0), pure_strategies(tree, 1)
-    outputs.tables["nim_table_1"] = [
-        {"name": f"{who}{number}", "moves": _moves(tree, player, strategy)}
-        for player, (who, own) in enumerate(zip(tree.players, (first, second)))
-        for number, strategy in enumerate(own, 1)
-    ]
-    outputs.add("Table 1", {row["name"]: row["moves"] for row in outputs.tables["nim_table_1"]})
-
     ends = [[_end(tree, (a, b)) for b in second] for a in first]
     _grid(outputs, 2, "AB", [[f"{tree.nodes[end].label[0]}({end + 1})" for end in row] for row in ends])
     _grid(outputs, 3, "AB", results["nim-paper-matrix"][0].game.A.tolist())
-    leaves = {str(state): node.payoffs for state, node in enumerate(tree.nodes, 1) if isinstance(node, Leaf)}
-    outputs.tables["nim_table_4"] = []
-    for player, who in enumerate(tree.players):
-        payoffs = {f"state {state}": pair[player] for state, pair in leaves.items()}
-        outputs.tables["nim_table_4"].append({"payoff to": who} | payoffs)
-        outputs.add(f"Table 4, payoff to {who}", payoffs)
+    _payoffs(outputs, tree)
     A, B = (payoffs.tolist() for payoffs in bimatrix.game.payoffs)
     _grid(outputs, 5, "PQ", [[tuple_text(pair) for pair in zip(*rows)] for rows in zip(A, B)])
     _equilibria(outputs, bimatrix)
     nim_runs.add(outputs, results, printed)
     outputs.pictures["nim_tree"] = partial(pictures.tree, case.game, case.equilibria[0])
     return outputs
+
+
+def _strategies(outputs: Outputs, tree: GameTree) -> None:
+    outputs.tables["nim_table_1"] = [
+        {"name": f"{who}{number}", "moves": _moves(tree, player, strategy)}
+        for player, who in enumerate(tree.players)
+        for number, strategy in enumerate(pure_strategies(tree, player), 1)
+    ]
+    outputs.add("Table 1", {row["name"]: row["moves"] for row in outputs.tables["nim_table_1"]})
+
+
+def _payoffs(outputs: Outputs, tree: GameTree) -> None:
+    leaves = {state: node.payoffs for state, node in enumerate(tree.nodes, 1) if isinstance(node, Leaf)}
+    outputs.tables["nim_table_4"] = []
+    for player, who in enumerate(tree.players):
+        payoffs = {f"state {state}": pair[player] for state, pair in leaves.items()}
+        outputs.tables["nim_table_4"].append({"payoff to": who} | payoffs)
+        outputs.add(f"Table 4, payoff to {who}", payoffs)
 
 
 def _moves(tree: GameTree, player: int, strategy: PureStrategy) -> str:

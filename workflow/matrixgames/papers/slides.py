@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from matrixgames.concepts.concept import Row
 from matrixgames.papers import comparison, slides_examples, slides_poker, slides_square
-from matrixgames.papers.inputs import Outputs, Results, Row
+from matrixgames.papers.inputs import Outputs, Results
 
 PRINTED = Path(__file__).with_suffix(".yaml")
 
@@ -20,18 +21,17 @@ def formulations(slides: list[Row], proof: list[Row], seconds: float) -> list[Ro
     """The summaries of the slides' integer program and of the proof, side by side."""
     printed, proofs = comparison.load(PRINTED).figures, {row["n"]: row for row in proof}
     return [
-        {"n": row["n"], "limit_s": seconds}
-        | {
+        {
+            "n": row["n"],
+            "limit_s": seconds,
             "program_found": row["best_found"],
             "HiGHS_bound": row.get("solver_bound"),
             "program_s": row["runtime_s"],
-        }
-        | {
             "proof_found": other["best_found"],
             "proved_bound": other["upper_bound"],
             "proof_s": other["runtime_s"],
+            "published_s": printed.get(f"square, table, n = {row['n']}, runtime"),
         }
-        | {"published_s": printed.get(f"square, table, n = {row['n']}, runtime")}
         for row in slides
         if (other := proofs.get(row["n"]))
     ]

@@ -1,6 +1,5 @@
 """The slides' first three sections. Their matrices hold what the row player pays: the negative of ours."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from operator import mul
 
@@ -10,6 +9,7 @@ from matrixgames.games.choices import Strategy
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
 from matrixgames.papers.inputs import Outputs, Results, StoredCase, tuple_text
+from matrixgames.reporting.explain.algebra import linear
 from matrixgames.solvers.lp.tableau import Tableau
 
 
@@ -60,12 +60,13 @@ def _programs(outputs: Outputs, game: MatrixGame) -> None:
     ):
         mix, most = _minimax(matrix if sign > 0 else -matrix)
         optima.append(sign * most)
-        limits = [f"{_sum_text([-a for a in row], letter)} {relation}" for row in matrix.tolist()]
+        unknowns = [f"{letter}{k + 1}" for k in range(matrix.shape[1])]
+        limits = [f"{linear(zip(row, unknowns))} {relation}" for row in (-matrix).tolist()]
         outputs.add(
             f"Example 2, program {name}", {f"constraint {k}": text for k, text in enumerate(limits, 1)}
         )
         parts = [("objective", goal), *(("subject to", text) for text in limits)]
-        parts.append(("subject to", f"{_sum_text([1] * matrix.shape[1], letter)} = 1, {letter} >= 0"))
+        parts.append(("subject to", f"{' + '.join(unknowns)} = 1, {letter} >= 0"))
         parts += [("solution", f"{letter} = {tuple_text(mix)}"), ("optimum", str(optima[-1]))]
         rows += [{"program": name, "part": part, "statement": text} for part, text in parts]
     outputs.tables["linear_programs"] = rows
@@ -80,13 +81,3 @@ def _minimax(matrix: Payoffs) -> tuple[Strategy, Fraction]:
     tableau = Tableau.at_origin(positive, list(range(n)), list(range(n, n + m)), [-1] * n)
     mix = tableau.optimised().mix(range(n))
     return mix, max(sum(map(mul, row, mix), exact.ZERO) for row in matrix.tolist())
-
-
-def _sum_text(coefficients: Sequence[Fraction | int], letter: str) -> str:
-    terms = (
-        f"{'-' if a < 0 else '+'} {'' if abs(a) == 1 else abs(a)}{letter}{k}"
-        for k, a in enumerate(coefficients, 1)
-        if a
-    )
-    text = " ".join(terms)
-    return text.removeprefix("+ ") if text.startswith("+") else text.replace("- ", "-", 1)

@@ -8,8 +8,6 @@ from fractions import Fraction
 from itertools import product
 
 from matrixgames import exact
-from matrixgames.checks.nash import certify
-from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import PureStrategy, pure_strategies
 from matrixgames.games.tree import Decision, GameTree, Leaf
 from matrixgames.papers.comparison import Optimum, Printed
@@ -19,6 +17,7 @@ from matrixgames.papers.slides_examples import favoured
 Lines = tuple[int, ...]
 # For A and for B, each line's moves (0 pass, 1 bet) at the two information sets of a card.
 LINES = (((0, 0), (0, 1), (1, None)), ((0, 0), (0, 1), (1, 0), (1, 1)))
+NO_GUARANTEE = "nothing: it is not a distribution"
 EXAMPLE = (2, 0, 1), (2, 1, 3)
 
 
@@ -78,9 +77,11 @@ def _strategy(outputs: Outputs, case: StoredCase, player: int, names: list[Lines
         tuple(map(int, numbers_in(name))): exact.parse(p)
         for p, name in re.findall(r"(\S+) (\(.*?\))", printed.figures[f"poker, strategy of {who}"])
     }
-    guarantees = {}
+    guarantees: dict[str, Fraction | str] = {}
     for source, mix in (("computed", ours), ("printed", theirs)):
-        guarantees[source] = _guarantee(case, player, tuple(mix.get(name, exact.ZERO) for name in names))
+        strategy = tuple(mix.get(name, exact.ZERO) for name in names)
+        is_distribution = sum(strategy) == 1
+        guarantees[source] = case.guarantee(player, strategy) if is_distribution else NO_GUARANTEE
         outputs.tables["poker_solution"] += [
             {"player": who, "source": source, "lines": tuple_text(name), "probability": p}
             | {"guarantees": guarantees[source]}
@@ -97,16 +98,6 @@ def _strategy(outputs: Outputs, case: StoredCase, player: int, names: list[Lines
         confirmed = optimal and printed.figures.get(item) == readings["printed"]
         note = f"the printed strategy reads: {readings['printed']}"
         outputs.figures[item] = Optimum(readings["computed"], confirmed, note)
-
-
-def _guarantee(case: StoredCase, player: int, mix: tuple[Fraction, ...]) -> Fraction | str:
-    """The most that A pays with this strategy of A, or the least with this strategy of B."""
-    if sum(mix) != 1:
-        return "nothing: it is not a distribution"
-    game: MatrixGame = case.game
-    row, column = case.equilibria[0]
-    best = certify(game, (row, mix) if player else (mix, column)).best
-    return -best[0] if player else best[1]
 
 
 def _reading(mix: Mapping[Lines, Fraction], card: int) -> str:

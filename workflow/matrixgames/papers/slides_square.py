@@ -4,7 +4,6 @@ from fractions import Fraction
 from functools import partial
 
 from matrixgames import exact
-from matrixgames.checks.nash import certify
 from matrixgames.games.square import score
 from matrixgames.papers import pictures
 from matrixgames.papers.comparison import Implied, Optimum, Printed, Timing
@@ -83,9 +82,7 @@ def _question_two(outputs: Outputs, case: StoredCase, printed: Printed) -> None:
             item.removeprefix(prefix): p for item, p in printed.figures.items() if item.startswith(prefix)
         }
         weights = [exact.parse(theirs.get(label, "0")) for label in labels]
-        mix = exact.normalised(weights)
-        best = certify(game, (profile[0], mix) if player else (mix, profile[1])).best
-        guarantee = -best[0] if player else best[1]
+        guarantee = case.guarantee(player, exact.normalised(weights))
         # Rounded weights may miss by one unit of their last place, over the range of the payoffs.
         places = max(len(p.partition(".")[2]) for p in theirs.values())
         unit = Fraction(1, 10**places) if places else 0

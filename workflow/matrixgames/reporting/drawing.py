@@ -11,6 +11,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 
 from matrixgames.formats import files
 from matrixgames.reporting import placement, typeface
@@ -43,8 +44,12 @@ _CHART_STYLE: dict[Any, Any] = {
 _inherited: dict[Path, Figure] = {}
 
 
+def _style() -> dict[Any, Any]:
+    return FILE_STYLE | _CHART_STYLE | typeface.chart_style()
+
+
 def new_figure(height: float, width: float = WIDTH) -> Figure:
-    matplotlib.rcParams.update(FILE_STYLE | _CHART_STYLE | typeface.chart_style())
+    matplotlib.rcParams.update(_style())
     return Figure(figsize=(width, height), layout="constrained")
 
 
@@ -66,8 +71,11 @@ def save(figure: Figure, stem: Path) -> None:
 def save_all(figures: Mapping[Path, Figure], processes: int) -> None:
     """Each figure in each format, beside its stem."""
     by_file = {Path(f"{stem}{ending}"): figure for stem, figure in figures.items() for ending in FORMATS}
-    with warnings.catch_warnings(action="ignore"):  # a glyph missing from the font is no reason for alarm
+    # A glyph missing from the font is no reason for alarm.
+    with matplotlib.rc_context(_style()), warnings.catch_warnings(action="ignore"):
         for figure in figures.values():
+            for text in figure.findobj(Text):  # only now: a figure that a user draws lacks those settings
+                text.set_math_fontfamily("custom")
             placement.settle(figure, DOTS_PER_INCH)
         if processes == 1:
             for path, figure in by_file.items():

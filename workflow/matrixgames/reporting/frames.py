@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from matrixgames import exact
+from matrixgames.concepts.concept import Row
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
 from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
 from matrixgames.solution import Equilibria, Solution, mixes
-
-Record = dict[str, Any]
 
 
 def frame(thing: MatrixGame | GameTree | Solution | Equilibria) -> Any:
@@ -40,7 +39,7 @@ def labelled(solution: Solution) -> Solution:
     return replace(solution, game=MatrixGame(blank, None, solution.rows or (), solution.columns or ()))
 
 
-def records(solution: Solution) -> Iterator[Record]:
+def records(solution: Solution) -> Iterator[Row]:
     """What the concept's answer consists of."""
     details = solution.details
     if "steps" in details:
@@ -60,7 +59,7 @@ def records(solution: Solution) -> Iterator[Record]:
         yield from (record for player in (0, 1) for record in _actions(solution, player))
 
 
-def _actions(solution: Solution, player: int) -> Iterator[Record]:
+def _actions(solution: Solution, player: int) -> Iterator[Row]:
     ranges = solution.details.get("ranges", ({}, {}))[player]
     for infoset, mix in mixes(solution, player).items():
         place = {"infoset": infoset} if solution.behaviour else {}
@@ -70,7 +69,7 @@ def _actions(solution: Solution, player: int) -> Iterator[Record]:
             yield record | dict(zip(("least", "greatest"), spans.get(action, ())))
 
 
-def _equilibria(found: Equilibria) -> Iterator[Record]:
+def _equilibria(found: Equilibria) -> Iterator[Row]:
     for number, solution in enumerate(found, 1):
         for player in (0, 1):
             for record in _actions(solution, player):
@@ -78,9 +77,9 @@ def _equilibria(found: Equilibria) -> Iterator[Record]:
                 yield place | record | {"payoff": solution.payoffs[player]}
 
 
-def _nodes(tree: GameTree) -> Iterator[Record]:
+def _nodes(tree: GameTree) -> Iterator[Row]:
     for index, node in enumerate(tree.nodes):
-        record: Record = {"node": index, "label": node.label, "player": None, "infoset": None}
+        record: Row = {"node": index, "label": node.label, "player": None, "infoset": None}
         record |= {"actions": tree.actions(index), "children": node.children, "probabilities": None}
         match node:
             case Decision():
@@ -92,7 +91,7 @@ def _nodes(tree: GameTree) -> Iterator[Record]:
                 yield record | dict(zip(("row_payoff", "column_payoff"), node.payoffs))
 
 
-def _in_floats(record: Record) -> Record:
+def _in_floats(record: Row) -> Row:
     fractions = {key: value for key, value in record.items() if isinstance(value, Fraction)}
     floats = {key: exact.to_float(value) for key, value in fractions.items()}
     return record | floats | {f"{key}_exact": exact.to_text(value) for key, value in fractions.items()}

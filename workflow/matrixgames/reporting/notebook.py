@@ -18,7 +18,7 @@ from matrixgames.reporting.documents.blocks import Block, Figure, paragraph, tab
 from matrixgames.reporting.documents.html import fragment
 from matrixgames.reporting.documents.lines import Line, joined, line, say
 from matrixgames.reporting.explain import bimatrix, trees
-from matrixgames.reporting.explain.summary import behaviour_table, cut, outcome, strategies
+from matrixgames.reporting.explain.summary import behaviour_table, first_rows, outcome, strategies
 from matrixgames.reporting.explain.tables import fits, mixture, payoff_table, restricted, size
 from matrixgames.reporting.frames import frame, labelled, records
 from matrixgames.reporting.pictures import curves
@@ -87,11 +87,11 @@ def _solution(solution: Solution) -> Iterator[Block]:
     if "distribution" in details:
         yield paragraph("A mediator draws a cell, and tells each player their own part of it:")
         cells = [list(record.values()) for record in records(solution) if record["probability"]]
-        yield from cut([*solution.game.players, "probability"], cells, "llr", "cell")
+        yield from first_rows([*solution.game.players, "probability"], cells, "llr", "cell")
     elif "ranges" in details:
         rows = [record for record in records(solution) if "least" in record]
         yield paragraph("Each probability, with its least and greatest over all optimal play:")
-        yield from cut(list(rows[0]) if rows else [], [list(row.values()) for row in rows], "l", "row")
+        yield from first_rows(list(rows[0]) if rows else [], [list(row.values()) for row in rows], "l", "row")
     else:
         yield from _picture(solution)
         yield from strategies(solution)
@@ -99,7 +99,7 @@ def _solution(solution: Solution) -> Iterator[Block]:
         uncertain = [
             [infoset, mixture(one, one.values())] for infoset, one in beliefs.items() if len(one) > 1
         ]
-        yield from cut([say("{} at", name), "believes"], uncertain, "l", "information set")
+        yield from first_rows([say("{} at", name), "believes"], uncertain, "l", "information set")
     yield paragraph("Found by {}{}.", solution.method, "; checked in exact arithmetic" * solution.exact)
 
 
@@ -130,7 +130,7 @@ def _undominated(found: Solution) -> Iterator[Block]:
         [step.round, step.player, step.strategy, mixture(step.dominated_by, step.dominated_by.values())]
         for step in found.steps
     ]
-    yield from cut(["round", "player", "strategy", "is dominated by"], steps, "rl", "step")
+    yield from first_rows(["round", "player", "strategy", "is dominated by"], steps, "rl", "step")
     yield paragraph("This is left:" if steps else "No strategy is dominated.")
     yield from _matrix(replace(found.game, title=""))
 
@@ -147,9 +147,11 @@ def _evaluation(found: Solution) -> Iterator[Block]:
     for name, best in zip(found.game.players, found.best_replies):
         if isinstance(best, dict):
             choices = [[infoset, joined(actions, " or ")] for infoset, actions in best.items()]
-            yield from cut([say("{} at", name), "best reply"], choices, "l", "information set")
+            yield from first_rows([say("{} at", name), "best reply"], choices, "l", "information set")
         elif best:
-            yield from cut([say("best replies of {}", name)], [[action] for action in best], "l", "row")
+            yield from first_rows(
+                [say("best replies of {}", name)], [[action] for action in best], "l", "row"
+            )
 
 
 def _equilibria(found: Equilibria) -> Iterator[Block]:

@@ -28,12 +28,15 @@ def _pin_label(axis: Axis, figure: Figure) -> None:
     """At its distance from the axes, so that the ticks between them need not be measured."""
     if not axis.get_label_text():
         return
-    axis.get_tightbbox()  # which places the label
+    axis.get_tightbbox()  # places the label: along the axis as a share of it, and off the axis in pixels
     (x, y), box = axis.label.get_position(), axis.axes.bbox
     if axis is axis.axes.xaxis:
-        anchor, gap = (x, 0), (0, y - box.y0)
+        across, up = 0.0, y - box.y0
+        y = 0
     else:
         side = int(axis.get_label_position() == "right")
-        anchor, gap = (side, y), (x - box.intervalx[side], 0)
-    across, up = (pixels / figure.dpi for pixels in gap)
-    axis.set_label_coords(*anchor, offset_copy(axis.axes.transAxes, figure, across, up))
+        across, up = x - box.intervalx[side], 0.0
+        x = side
+    axis.set_label_coords(
+        x, y, offset_copy(axis.axes.transAxes, figure, across / figure.dpi, up / figure.dpi)
+    )

@@ -1,7 +1,6 @@
 """Answers as they are printed: for people, and as JSON."""
 
 import json
-import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import asdict, is_dataclass
 from fractions import Fraction
@@ -12,6 +11,7 @@ from matrixgames.concepts.concept import Result
 from matrixgames.concepts.wording import count, listing, mixture, per_player, places, probability
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.tree import GameTree
+from matrixgames.reporting.documents.lines import columns, printable
 from matrixgames.solution import Behaviour, Finding, Solution, mixes
 
 ROUNDED = Fraction(1, 40)  # by this share, sums of rounded win rates may differ
@@ -155,8 +155,9 @@ def strategy(
     yield f"{player} plays" if choices else f"{player} has no choice"
     if "" in choices:
         used = {action: p for action, p in choices[""].items() if p}
-        width = max(map(len, used))
-        yield from (f"  {action:<{width}}  {show(p)}" for action, p in used.items())
+        widths = {action: columns((action,)) for action in used}
+        widest = max(widths.values())
+        yield from (f"  {action}{' ' * (widest - widths[action])}  {show(p)}" for action, p in used.items())
     else:
         moves = (
             (name, mixture(mix, show) + "  (not reached)" * (name in unreached))
@@ -167,4 +168,4 @@ def strategy(
 
 def harmless(lines: list[str]) -> str:
     """Labels come from files, and must not steer the terminal."""
-    return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines)
+    return "\n".join(map(printable, lines))

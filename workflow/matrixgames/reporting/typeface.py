@@ -53,7 +53,7 @@ def chart_style() -> dict[Any, Any]:
         fontManager.addfont(small)
     return {
         "font.family": [_SMALL, *families()],
-        "mathtext.fontset": "custom",
+        # For texts that ask for the "custom" fonts of mathematics.
         "mathtext.fallback": "stixsans",
         "mathtext.rm": _SMALL,
         "mathtext.it": f"{_SMALL}:italic",

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from matrixgames.concepts.concept import Row
 from matrixgames.reporting.charts.iterations import closing_bounds, iteration_axis
-from matrixgames.reporting.charts.panels import add_note
+from matrixgames.reporting.charts.panels import add_note, labelled_artists
 from matrixgames.reporting.charts.sweep import PLAYERS, Sweep, cut
 from matrixgames.reporting.drawing import new_figure
 from matrixgames.reporting.runs import run_label
@@ -30,7 +30,7 @@ def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
     panels[0].set_ylabel(
         f"{'regret' if records[0]['lower'] is None else 'value'} in {cut(run_label(records[0]))}"
     )
-    entries = {name: line for axes in panels for line, name in zip(*axes.get_legend_handles_labels())}
+    entries = labelled_artists(figure)
     figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=3)
     add_note(
         figure,

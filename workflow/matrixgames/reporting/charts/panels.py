@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.collections import PathCollection
@@ -23,6 +24,7 @@ from matrixgames.reporting.drawing import WIDTH, new_figure
 from matrixgames.reporting.sampling import evenly
 
 MOST_PANELS, PANELS_ACROSS = 12, 3
+PANEL_HEIGHT = 2.1  # inches, where there are several
 MISSING = "0.75"  # the grey of a cell with no answer
 DIGIT, LINE = 0.062, 0.12  # inches that small text needs, for a character and for a line
 
@@ -42,17 +44,32 @@ class Panels:
         others = [name for name in sweep.settings if name not in on_axes]
         groups = sweep.split(others)
         shown = evenly(groups, MOST_PANELS)
-        across = 2 if len(shown) == 4 else min(len(shown), PANELS_ACROSS)
-        down = math.ceil(len(shown) / across)
-        height = height if len(shown) == 1 else 2.0
-        figure = new_figure(0.4 + down * height)
-        each = []
-        for place, rows in enumerate(shown, 1):
-            axes = figure.add_subplot(down, across, place)
+        figure, panels = panel_grid(len(shown), height)
+        for axes, rows in zip(panels, shown):
             axes.set_title(sweep.label(rows[0], others))
-            each.append((axes, rows))
         left_out = f"Shows {len(shown)} of the {len(groups):,} combinations of {', '.join(others)}."
-        return cls(figure, each, (WIDTH - 1) / across - 0.5, height - 0.6, left_out * (shown != groups))
+        size = panel_width(len(shown)), (height if len(shown) == 1 else PANEL_HEIGHT) - 0.6
+        return cls(figure, list(zip(panels, shown)), *size, left_out * (shown != groups))
+
+
+def panel_grid(count: int, height_alone: float) -> tuple[Figure, list[Axes]]:
+    down = math.ceil(count / _across(count))
+    figure = new_figure(0.4 + (height_alone if count == 1 else down * PANEL_HEIGHT))
+    return figure, [figure.add_subplot(down, _across(count), place + 1) for place in range(count)]
+
+
+def panel_width(count: int) -> float:
+    """Of one plot of a `panel_grid`, roughly, in inches."""
+    return (WIDTH - 1) / _across(count) - 0.5
+
+
+def _across(count: int) -> int:
+    return 2 if count == 4 else min(count, PANELS_ACROSS)
+
+
+def labelled_artists(figure: Figure) -> dict[str, Artist]:
+    """One for each label in any panel, for a legend that they share."""
+    return {label: one for axes in figure.axes for one, label in zip(*axes.get_legend_handles_labels())}
 
 
 def add_note(figure: Figure, sentences: Iterable[str]) -> None:

@@ -12,7 +12,7 @@ from matrixgames.concepts.concept import Row
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.charts.iterations import iteration_axis
-from matrixgames.reporting.charts.panels import add_note
+from matrixgames.reporting.charts.panels import add_note, labelled_artists
 from matrixgames.reporting.charts.sweep import cut
 from matrixgames.reporting.drawing import COLOURS, WIDTH, new_figure
 from matrixgames.reporting.runs import run_label
@@ -46,8 +46,7 @@ def trajectory(
         iterations = np.array([row["iteration"] for row in trace])
         mixes = [_mixes(trace, equilibria, player) for player in (0, 1)]
         (_in_square if is_square else _for_each_player)(panel, game, iterations, mixes)
-    lines = {line.get_label(): line for axes in figure.axes for line in axes.lines}
-    named = {str(label): line for label, line in lines.items() if not str(label).startswith("_")}
+    named = labelled_artists(figure)
     figure.legend(named.values(), named.keys(), loc="outside upper center", ncols=4)
     add_note(figure, _notes(shown, len(traces), case))
     return figure

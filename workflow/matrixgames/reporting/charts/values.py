@@ -16,6 +16,7 @@ from matrixgames.reporting.charts.panels import (
     add_note,
     cell_means,
     heat_map,
+    labelled_artists,
     name_axis,
     scale_axis,
     write_numbers,
@@ -90,7 +91,7 @@ def _curves(sweep: Sweep, measure: Measure) -> Figure:
         axes.grid(color="0.92")
     first.autoscale(axis="y")
     panels.figure.supylabel(measure.name, size="medium")
-    keys = {key: mark for axes, _ in panels.each for mark, key in zip(*axes.get_legend_handles_labels())}
+    keys = labelled_artists(panels.figure)
     if list(keys) != ["exact"]:
         panels.figure.legend(keys.values(), keys.keys(), loc="outside upper right", ncols=len(keys))
     add_note(panels.figure, [measure.note, panels.left_out])

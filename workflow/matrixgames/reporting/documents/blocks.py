@@ -9,7 +9,7 @@ from matrixgames.reporting.documents.typesetting import typeset
 from matrixgames.reporting.pictures.scene import Scene
 
 CELL_WIDTH = 36  # columns, past which a cell is wrapped
-Row = tuple[Line, ...]
+TableRow = tuple[Line, ...]
 
 
 @dataclass(frozen=True)
@@ -24,15 +24,17 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Table:
-    header: Row
-    rows: tuple[Row, ...]
+    header: TableRow
+    rows: tuple[TableRow, ...]
     align: str  # "l", "c" or "r" for each column
-    footer: tuple[Row, ...] = ()
+    footer: tuple[TableRow, ...] = ()
 
 
 @dataclass(frozen=True)
 class Equations:
-    rows: tuple[Row, ...]  # each has leading words, a left side, a relation with its right side, and a note
+    rows: tuple[
+        TableRow, ...
+    ]  # each has leading words, a left side, a relation with its right side, and a note
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def table(
     return Table(tuple(map(line, header)), body, align.ljust(len(header), align[-1])[: len(header)], foot)
 
 
-def equation(left: str, right: str = "", note: Part = "", lead: str = "") -> Row:
+def equation(left: str, right: str = "", note: Part = "", lead: str = "") -> TableRow:
     return line(lead), line(left and displayed(left)), line(right and displayed(right)), line(note)
 
 
@@ -80,7 +82,7 @@ def with_mathematics(document: Document) -> Document:
 
 
 def _typeset_block(block: Block) -> Block:
-    def rows(given: Sequence[Row]) -> tuple[Row, ...]:
+    def rows(given: Sequence[TableRow]) -> tuple[TableRow, ...]:
         return tuple(tuple(map(typeset, row)) for row in given)
 
     match block:

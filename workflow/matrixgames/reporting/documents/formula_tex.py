@@ -5,7 +5,8 @@ import unicodedata
 
 from matrixgames.formats import latex
 
-_RELATIONS = {"<=": r"\leq", ">=": r"\geq", "<": "<", ">": ">", "=": "=", "~": r"\approx"}
+LARGE_FRACTION, SMALL_FRACTION = r"\dfrac", r"\frac"
+_RELATIONS = {"<=": r"\leq", ">=": r"\geq", "<": "<", ">": ">", "=": "=", "≈": r"\approx"}
 _TOKEN = re.compile(r"sqrt\((\d+)\)|\^(\d+)|([^\W\d]\w*)|\*")
 _GREEK = {unicodedata.name(chr(code)).split()[-1].lower() for code in range(0x3B1, 0x3CA)}
 _GREEK = _GREEK - {"lamda", "omicron"} | {"lambda"}
@@ -27,8 +28,8 @@ def _bare(product: str) -> str:
     return product[1:-1] if product[0] == "(" and product[-1] == ")" and ")" not in inside else product
 
 
-def to_tex(math: str, fraction: str = r"\dfrac") -> str:
-    sides = re.split(" (<=|>=|<|>|=|~) ", math)
+def to_tex(math: str, fraction: str = LARGE_FRACTION) -> str:
+    sides = re.split(" (<=|>=|<|>|=|≈) ", math)
     return " ".join(_RELATIONS[side] if k % 2 else _quotient(side, fraction) for k, side in enumerate(sides))
 
 

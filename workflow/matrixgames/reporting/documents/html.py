@@ -13,8 +13,8 @@ from matrixgames.reporting.documents.blocks import (
     Figure,
     Heading,
     Paragraph,
-    Row,
     Table,
+    TableRow,
 )
 from matrixgames.reporting.documents.lines import Line, Marked, Span, plain
 
@@ -68,7 +68,7 @@ def _block(block: Block) -> str:
             return _figure(block)
 
 
-def _rows(group: str, rows: Iterable[Row], align: str, tag: str = "td") -> str:
+def _rows(group: str, rows: Iterable[TableRow], align: str, tag: str = "td") -> str:
     cells = (
         "".join(f'<{tag} class="{side}">{_line(cell)}</{tag}>' for cell, side in zip(row, align))
         for row in rows

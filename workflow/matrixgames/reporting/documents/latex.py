@@ -11,8 +11,8 @@ from matrixgames.reporting.documents.blocks import (
     Figure,
     Heading,
     Paragraph,
-    Row,
     Table,
+    TableRow,
 )
 from matrixgames.reporting.documents.latex_text import Lettering
 from matrixgames.reporting.documents.lines import Line, columns, wrapped
@@ -66,14 +66,14 @@ def _block(block: Block, lettering: Lettering) -> str:
             )
 
 
-def _height(row: Row, width: int) -> int:
+def _height(row: TableRow, width: int) -> int:
     """In lines. A stacked fraction takes two."""
     stacked = any(r"\dfrac" in getattr(span, "tex", "") for cell in row for span in cell)
     return max(len(wrapped(cell, width)) for cell in row) + stacked
 
 
 def _pages(table: Table) -> list[Table]:
-    pages: list[list[Row]] = [[]]
+    pages: list[list[TableRow]] = [[]]
     used = 0
     for row in table.rows:
         height = _height(row, CELL_WIDTH)
@@ -97,7 +97,7 @@ def _table(table: Table, lettering: Lettering) -> str:
     return _fitted(*_tabular(table.align, [*lines, r"\bottomrule"]))
 
 
-def _rows(rows: Sequence[Row], width: int, lettering: Lettering) -> list[str]:
+def _rows(rows: Sequence[TableRow], width: int, lettering: Lettering) -> list[str]:
     lines = []
     for row in rows:
         parts = list(zip_longest(*(wrapped(cell, width) for cell in row), fillvalue=()))
@@ -107,7 +107,7 @@ def _rows(rows: Sequence[Row], width: int, lettering: Lettering) -> list[str]:
     return lines
 
 
-def _equation(row: Row, lettering: Lettering) -> str:
+def _equation(row: TableRow, lettering: Lettering) -> str:
     def side(spans: Line) -> str:
         return "".join(getattr(span, "tex", "") for span in spans)
 

@@ -165,6 +165,10 @@ def _words(spans: Line, longest: int) -> Iterator[Sequence[Span]]:
             yield word
 
 
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
 def _label(text: str) -> str:
-    text = unicodedata.normalize("NFC", _UNPRINTABLE.sub(" ", text))
+    text = unicodedata.normalize("NFC", printable(text))
     return text if len(text) <= LONGEST_LABEL else f"{text[: LONGEST_LABEL - 43]}...{text[-40:]}"

@@ -11,8 +11,8 @@ from matrixgames.reporting.documents.blocks import (
     Figure,
     Heading,
     Paragraph,
-    Row,
     Table,
+    TableRow,
 )
 from matrixgames.reporting.documents.lines import Line, Marked, Span, merged
 
@@ -50,11 +50,11 @@ def _not_a_list(text: str) -> str:
     return re.sub(r"^(\d*)([-+.)])(?=\s|-)", r"\1\\\2", text.lstrip())
 
 
-def _row(row: Row) -> str:
+def _row(row: TableRow) -> str:
     return f"| {' | '.join(map(_line, row))} |"
 
 
-def _equation(row: Row) -> str:
+def _equation(row: TableRow) -> str:
     lead, left, right, note = row
     formula = " ".join(getattr(span, "tex", "") for span in left + right)
     return " ".join(filter(None, [_line(lead), f"${formula}$", _line(note)]))

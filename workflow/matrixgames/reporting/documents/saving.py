@@ -3,23 +3,21 @@
 from itertools import count
 from pathlib import Path
 
-from matrixgames.errors import InputError, unknown
 from matrixgames.formats import files
+from matrixgames.reporting import endings
 from matrixgames.reporting.documents import html, latex, markdown, text
 from matrixgames.reporting.documents.blocks import Document, Figure
 
-ENDINGS = (".txt", ".md", ".html", ".tex")
+ENDINGS = endings.DOCUMENTS
 
 
 def check_ending(path: Path) -> None:
-    if path.suffix.lower() not in ENDINGS:
-        raise InputError(f"{path}: {unknown('ending', path.suffix, ENDINGS)}")
+    endings.checked(path, ENDINGS)
 
 
 def save(document: Document, path: Path) -> None:
     """Markdown cannot hold pictures, so those of `sheet.md` are saved as `sheet-figure-1.svg` and so on."""
-    check_ending(path)
-    numbers = count(1)
+    ending, numbers = endings.checked(path, endings.DOCUMENTS), count(1)
 
     def save_figure(figure: Figure) -> str:
         from matrixgames.reporting.pictures import painting
@@ -28,7 +26,7 @@ def save(document: Document, path: Path) -> None:
         painting.save(figure.draw(), path.with_name(name))
         return name
 
-    if (ending := path.suffix.lower()) == ".md":
+    if ending == ".md":
         content = markdown.write(document, save_figure)
     else:
         content = {".txt": text, ".html": html, ".tex": latex}[ending].write(document)

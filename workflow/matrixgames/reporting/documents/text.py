@@ -11,8 +11,8 @@ from matrixgames.reporting.documents.blocks import (
     Figure,
     Heading,
     Paragraph,
-    Row,
     Table,
+    TableRow,
 )
 from matrixgames.reporting.documents.lines import Line, Marked, Math, columns, plain, wrapped
 
@@ -59,7 +59,7 @@ def _table(table: Table) -> str:
     )
 
 
-def _with_room_for_marks(rows: Sequence[Row], align: str) -> list[Row]:
+def _with_room_for_marks(rows: Sequence[TableRow], align: str) -> list[TableRow]:
     """In a column of numbers, the digits stay under one another where some have a star."""
     starred = [
         side == "r" and any(cell and isinstance(cell[-1], Marked) for cell in column)
@@ -74,15 +74,15 @@ def _with_room_for_marks(rows: Sequence[Row], align: str) -> list[Row]:
     ]
 
 
-def _short_rows(row: Row) -> Iterator[Row]:
+def _short_rows(row: TableRow) -> Iterator[TableRow]:
     return zip_longest(*(wrapped(cell, CELL_WIDTH) for cell in row), fillvalue=())
 
 
-def _widths(rows: Sequence[Row]) -> list[int]:
+def _widths(rows: Sequence[TableRow]) -> list[int]:
     return [max(map(columns, column)) for column in zip(*rows)]
 
 
-def _row(row: Row, widths: Sequence[int], align: str, gaps: Sequence[str]) -> str:
+def _row(row: TableRow, widths: Sequence[int], align: str, gaps: Sequence[str]) -> str:
     text = ""
     for cell, width, side, gap in zip(row, widths, align, gaps):
         room = width - columns(cell)

@@ -1,12 +1,9 @@
 """A sheet for a game with parameters: the game as it was written, and its solution in formulas."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import partial
 
-from matrixgames import exact
-from matrixgames.algebra import notation
-from matrixgames.checks.formulas.claims import Piece, to_float
+from matrixgames.checks.formulas.claims import to_float
 from matrixgames.games.template import MatrixTemplate
 from matrixgames.parametric.result import Formulas
 from matrixgames.reporting.documents.blocks import Block, Document, Figure, heading, paragraph, table
@@ -15,17 +12,17 @@ from matrixgames.reporting.documents.terms import written
 from matrixgames.reporting.explain import trees
 from matrixgames.reporting.explain.tables import fits
 from matrixgames.reporting.formulas import document
-from matrixgames.reporting.formulas.sheet import sheet
+from matrixgames.reporting.formulas.description import amount_names, describe
+from matrixgames.reporting.formulas.points import curve
 from matrixgames.reporting.pictures import curves
 
-SAMPLES = 24  # of each piece
 MOST_TICKS = 8
 
 
 def parametric_sheet(found: Formulas, title: str) -> Document:
-    said = sheet(found)
-    blocks = [*_statement(found), heading("The formulas"), paragraph("{}.", document.line(said.heading))]
-    blocks += [*document.summary([said]), *_chart(found), *document.strategies([said])]
+    described = describe(found)
+    blocks = [*_statement(found), heading("The formulas"), paragraph("{}.", described.heading)]
+    blocks += [*document.summary([described]), *_chart(found), *document.strategies([described])]
     return Document(line(title), tuple(blocks))
 
 
@@ -53,19 +50,12 @@ def _chart(found: Formulas) -> Iterator[Figure]:
     if not (found.pieces and found.constant_sum) or found.undefined_at:
         return
     pieces = [
-        curves.Curve(_samples(found, piece), "second" if number % 2 else "first")
+        curves.Curve(list(zip(*curve(found, piece, piece.payoffs[0]))), "second" if number % 2 else "first")
         for number, piece in enumerate(found.pieces)
     ]
     if any(not abs(number) < 1e100 for piece in pieces for point in piece.points for number in point):
         return
     ends = [to_float(found.pieces[0].start), *(to_float(piece.end) for piece in found.pieces)]
     ticks = [(x, line(math(f"{x:.4g}"))) for x in (ends if len(ends) <= MOST_TICKS else (ends[0], ends[-1]))]
-    titles = line(found.names[0]), say("value to {}", found.form.players[0])
+    titles = line(found.names[0]), line(amount_names(found)[0])
     yield Figure(partial(curves.picture, pieces, ticks, titles), line("The colour changes with each piece."))
-
-
-def _samples(found: Formulas, piece: Piece) -> list[tuple[float, float]]:
-    value = notation.read(piece.payoffs[0], found.names)
-    start, end = (Fraction(notation.decimal(x, 25)) for x in (piece.start, piece.end))
-    points = (start + (end - start) * k / SAMPLES for k in range(SAMPLES + 1))
-    return [(exact.to_float(x), exact.to_float(value.at((x,)))) for x in points]

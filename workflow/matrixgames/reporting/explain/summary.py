@@ -51,13 +51,15 @@ def strategies(solution: Solution) -> Iterator[Block]:
 def behaviour_table(player: str, behaviour: Behaviour, in_tree: bool) -> Iterator[Block]:
     if in_tree:
         rows: list[list[Part]] = [[name, mixture(mix, mix.values())] for name, mix in behaviour.items()]
-        yield from cut([say("{} at", player), "plays"], rows, "l", "information set")
+        yield from first_rows([say("{} at", player), "plays"], rows, "l", "information set")
     elif behaviour:
         played = [[action, p] for action, p in behaviour[""].items() if p]
-        yield from cut([player, "probability"], played, "lr", "row")
+        yield from first_rows([player, "probability"], played, "lr", "row")
 
 
-def cut(header: Sequence[Part], rows: Sequence[Sequence[Part]], align: str, kind: str) -> Iterator[Block]:
+def first_rows(
+    header: Sequence[Part], rows: Sequence[Sequence[Part]], align: str, kind: str
+) -> Iterator[Block]:
     """A table of the first rows, and how many of this kind it leaves out."""
     if rows:
         yield table(header, rows[:MOST_ROWS], align)

@@ -16,7 +16,7 @@ from matrixgames.reporting.explain.matrices import matrix_steps
 from matrixgames.reporting.explain.minimax import minimax
 from matrixgames.reporting.explain.solved import as_behaviour, equilibrium
 from matrixgames.reporting.explain.strategic import NormalForm, strategic_form
-from matrixgames.reporting.explain.summary import cut
+from matrixgames.reporting.explain.summary import first_rows
 from matrixgames.reporting.explain.tables import mixture, value_sentence
 from matrixgames.reporting.pictures import tree as drawn
 
@@ -132,7 +132,7 @@ def _behaviour(tree: GameTree, profile: Profile, player: int) -> Iterator[Block]
         [infoset.name, "(never gets here)" if (player, k) in avoided else mixture(infoset.actions, mix)]
         for k, (infoset, mix) in enumerate(by_infoset(tree.infosets[player], profile[player]))
     ]
-    yield from cut([say("{} at", tree.players[player]), "plays"], rows, "l", "information set")
+    yield from first_rows([say("{} at", tree.players[player]), "plays"], rows, "l", "information set")
 
 
 def _action_values(tree: GameTree, profile: Profile) -> Iterator[Block]:
@@ -143,4 +143,4 @@ def _action_values(tree: GameTree, profile: Profile) -> Iterator[Block]:
     )
     for player, name in enumerate(tree.players):
         header: list[Part] = [say("{} at", name), "probability", "action", say("worth to {}", name)]
-        yield from cut(header, action_values(tree, profile, player), "lclr", "row")
+        yield from first_rows(header, action_values(tree, profile, player), "lclr", "row")

@@ -7,15 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from matrixgames import exact
-from matrixgames.algebra import notation
-from matrixgames.algebra.roots import Real, Root
-from matrixgames.checks.formulas.claims import Piece, to_float
+from matrixgames.algebra.roots import Real
+from matrixgames.checks.formulas.claims import to_float
 from matrixgames.parametric.result import Formulas
 from matrixgames.reporting.charts.sweep import cut
 from matrixgames.reporting.drawing import COLOURS
-from matrixgames.reporting.formulas.sheet import float_text
+from matrixgames.reporting.formulas.description import float_text
+from matrixgames.reporting.formulas.points import curve
 
-SAMPLES = 300  # across the range
 MOST_ACTIONS = 12
 BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1.01, 0.5)}
 DASHES = ("-", "--", ":")
@@ -29,26 +28,11 @@ def _dashes(index: int) -> str:
     return DASHES[(index + index // len(COLOURS)) % len(DASHES)]
 
 
-def _samples(found: Formulas, piece: Piece) -> list[Fraction]:
-    """From end to end, but for a pole."""
-    ((low, high),) = found.over.values()
-    start, end = (one.approximation(30) if isinstance(one, Root) else one for one in (piece.start, piece.end))
-    steps = max(4, int(SAMPLES * (end - start) / (high - low)))
-    first, last = piece.start in found.undefined_at, steps - (piece.end in found.undefined_at)
-    return [start + (end - start) * k / steps for k in range(first, last + 1)]
-
-
-def _curve(found: Formulas, piece: Piece, formula: str) -> tuple[list[float], list[float]]:
-    """Evaluated exactly: in floats, the terms of a long polynomial cancel."""
-    function, points = notation.read(formula, found.names), _samples(found, piece)
-    return list(map(exact.to_float, points)), [exact.to_float(function.at((x,))) for x in points]
-
-
 def payoff_curves(axes: Axes, found: Formulas, player: int) -> str:
     """Two lines for each piece: its curve, and its ends. Returns what is left out."""
     heights, corners = [], thresholds(found) - set(found.undefined_at)
     for index, piece in enumerate(found.pieces):
-        x, y = _curve(found, piece, piece.payoffs[player])
+        x, y = curve(found, piece, piece.payoffs[player])
         # Branches may lie on one another, so they differ in their dashes too.
         axes.plot(x, y, "-" if found.constant_sum else _dashes(index), color=colour(index), linewidth=1.8)
         ends = [k for k, end in ((0, piece.start), (-1, piece.end)) if end in corners]
@@ -92,7 +76,7 @@ def strategy_curves(axes: Axes, found: Formulas, player: int) -> str:
     lines = {}
     for index, sequence in enumerate(drawn[:MOST_ACTIONS]):
         for k in met[sequence]:
-            x, y = _curve(found, found.pieces[k], mixes[k][sequence - 1])
+            x, y = curve(found, found.pieces[k], mixes[k][sequence - 1])
             (lines[sequence],) = axes.plot(x, y, _dashes(index), color=colour(index), linewidth=1.3)
     axes.set(ylim=(-0.05, 1.05), ylabel=cut(f"{form.players[player]} plays"))
     if lines:

@@ -1,69 +1,70 @@
 """Formulas as a document, for a terminal, Markdown or a web page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from matrixgames.reporting.documents import blocks, lines
-from matrixgames.reporting.documents.blocks import Block, Document, Heading, Paragraph
+from matrixgames.reporting.documents.blocks import Block, Document, Table, heading, paragraph, table
 from matrixgames.reporting.documents.formula_tex import to_tex
-from matrixgames.reporting.formulas.sheet import Labelled, Line, Math, Sheet, ranges, sheets, where
+from matrixgames.reporting.documents.lines import Line, Math, Part, Span, say
+from matrixgames.reporting.formulas.description import Description, Labelled, describe_all, ranges
 
 LONGEST = 400  # characters in a formula that is shown
 
 
 def document(results: Labelled) -> Document:
-    said = sheets(results)
-    title = said[0].heading if len(said) == 1 else ["Formulas for ", *ranges(results[0][1])]
-    return Document(line(title), (*summary(said), *strategies(said)))
+    described = describe_all(results)
+    title = described[0].heading if len(described) == 1 else say("Formulas for {}", ranges(results[0][1]))
+    return Document(title, (*summary(described), *strategies(described)))
 
 
 def overview(results: Labelled) -> list[Block]:
     """The ranges and the summary, for a page that has its own title."""
-    return [Paragraph(line(["For ", *ranges(results[0][1]), ":"])), *summary(sheets(results))]
+    return [paragraph("For {}:", ranges(results[0][1])), *summary(describe_all(results))]
 
 
-def summary(said: Sequence[Sheet]) -> list[Block]:
+def summary(described: Sequence[Description]) -> Iterator[Block]:
     """The value or the payoffs with the thresholds, and then the notes. A note on all games stands once."""
-    tables = [_table(amounts, list(alike)) for amounts, alike in groupby(said, lambda one: one.amounts)]
-    shared = [note for note in said[0].notes if all(note in one.notes for one in said)]
-    own = [[f"{one.label}: ", *note] for one in said for note in one.notes if note not in shared]
-    return [*tables, *(Paragraph(line(note)) for note in [*own, *shared])]
+    for amounts, alike in groupby(described, lambda one: one.amounts):
+        yield _amounts(amounts, list(alike))
+    shared = [note for note in described[0].notes if all(note in one.notes for one in described)]
+    for one in described:
+        yield from (paragraph("{}: {}", one.label, _shown(note)) for note in one.notes if note not in shared)
+    yield from (paragraph("{}", _shown(note)) for note in shared)
 
 
-def _table(amounts: Sequence[str], said: Sequence[Sheet]) -> Block:
-    rows: list[list[lines.Part]] = []
-    for one in said:
-        for k, case in enumerate(one.cases):
-            cells: list[lines.Part] = ["" if k else one.label, case.name, line(where(case))]
-            cells += [line([amount]) for amount in case.amounts]
-            for change in case.changes or [""]:
+def _amounts(names: Sequence[str], described: Sequence[Description]) -> Table:
+    rows: list[list[Part]] = []
+    for one in described:
+        for k, section in enumerate(one.sections):
+            cells: list[Part] = ["" if k else one.label, section.name, _shown(section.where)]
+            cells += map(_formula, section.amounts)
+            for change in section.changes or [""]:
                 rows.append([*cells, change])
                 cells = [""] * len(cells)
-    header = ["", "", "Where", *amounts, "What changes at its start"]
+    header = ["", "", "Where", *names, "What changes at its start"]
     used = [k for k in range(len(header)) if any(row[k] for row in rows)]
-    return blocks.table([header[k] for k in used], ([row[k] for k in used] for row in rows), "l")
+    return table([header[k] for k in used], ([row[k] for k in used] for row in rows), "l")
 
 
-def strategies(said: Sequence[Sheet]) -> list[Block]:
-    found: list[Block] = []
-    for label, case in ((one.label, case) for one in said for case in one.cases):
-        rows: list[list[lines.Part]] = [
-            ["" if k else play.who, action, line([probability])]
-            for play in case.plays
-            for k, (action, probability) in enumerate(play.mix)
-        ]
-        found.append(Heading(line([case.name, label and f" with {label}", ": ", *where(case)])))
-        found.append(blocks.table(["Player", "Plays", "Probability"], rows, "l"))
-    return found
+def strategies(described: Sequence[Description]) -> Iterator[Block]:
+    for one in described:
+        for section in one.sections:
+            rows: list[list[Part]] = [
+                ["" if k else play.who, action, _formula(probability)]
+                for play in section.plays
+                for k, (action, probability) in enumerate(play.mix)
+            ]
+            yield heading("{}{}: {}", section.name, one.label and f" with {one.label}", _shown(section.where))
+            yield table(["Player", "Plays", "Probability"], rows, "l")
 
 
-def line(parts: Line) -> lines.Line:
-    return lines.line(*(_math(part) if isinstance(part, Math) else part for part in parts))
+def _formula(text: str) -> Span:
+    return _if_too_long(text) or Math(text, to_tex(text))
 
 
-def _math(math: Math) -> lines.Math | str:
-    if len(math) > LONGEST:
-        return f"[{len(math):,} characters; see the JSON]"
-    return lines.Math(
-        math.replace("~", "\N{ALMOST EQUAL TO}"), to_tex(math, r"\frac" if "=" in math else r"\dfrac")
-    )
+def _shown(spans: Line) -> Line:
+    return tuple(_if_too_long(span.text) or span if isinstance(span, Math) else span for span in spans)
+
+
+def _if_too_long(formula: str) -> str:
+    return f"[{len(formula):,} characters; see the JSON]" if len(formula) > LONGEST else ""

@@ -1,22 +1,23 @@
 """The figure of one set of formulas, or of one for each combination of an experiment's other parameters."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from matrixgames import exact
 from matrixgames.parametric.result import Formulas
-from matrixgames.reporting.charts.panels import MOST_PANELS, PANELS_ACROSS, add_note
+from matrixgames.reporting.charts.panels import MOST_PANELS, add_note, panel_grid, panel_width
 from matrixgames.reporting.charts.sweep import cut
 from matrixgames.reporting.documents.formula_tex import to_tex
 from matrixgames.reporting.drawing import WIDTH, new_figure
 from matrixgames.reporting.formulas import curves, maps
-from matrixgames.reporting.formulas.sheet import Labelled, sheet
-from matrixgames.reporting.sampling import evenly
+from matrixgames.reporting.formulas.description import Labelled, amount_names
+from matrixgames.reporting.sampling import Item, evenly
 
 MOST_KEYS = 12  # in a legend
 LONGEST = 50  # characters in a formula that a legend shows
@@ -32,18 +33,18 @@ def figure(results: Labelled) -> Figure:
 
 
 def _curves(found: Formulas) -> Figure:
-    said = sheet(found)
+    amounts = amount_names(found)
     has_mixes = found.constant_sum and any(found.form.size(player) > 2 for player in (0, 1))
-    heights = [2.4, 1.3, 1.3] if has_mixes else [2.2] * len(said.amounts)
+    heights = [2.4, 1.3, 1.3] if has_mixes else [2.2] * len(amounts)
     drawing = new_figure(0.6 + sum(heights))
     panels = drawing.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     notes = []
-    for player, (axes, amount) in enumerate(zip(panels, said.amounts)):
+    for player, (axes, amount) in enumerate(zip(panels, amounts)):
         notes.append(curves.payoff_curves(axes, found, player))
         axes.set_ylabel(cut(amount))
         if len(found.pieces) <= len(curves.COLOURS):
             labels = [f"{k}:  {_formula(piece.payoffs[player])}" for k, piece in enumerate(found.pieces, 1)]
-            _legend(axes, axes.lines[: 2 * len(labels) : 2], labels)
+            _legend(axes, axes.lines[: 2 * len(labels) : 2], labels, **curves.BESIDE)
     if has_mixes:
         notes += [curves.strategy_curves(panels[1 + player], found, player) for player in (0, 1)]
         if not found.form.is_matrix:
@@ -55,13 +56,11 @@ def _curves(found: Formulas) -> Figure:
 
 
 def _many_curves(results: Labelled) -> Figure:
-    every = [
-        (label, found, *amount) for label, found in results for amount in enumerate(sheet(found).amounts)
-    ]
-    drawing, panels, shown, notes = _panels(every)
-    for axes, (label, found, player, amount) in zip(panels, shown):
+    every = [(label, found, *amount) for label, found in results for amount in enumerate(amount_names(found))]
+    drawing, panels, notes = _panels(every)
+    for axes, (label, found, player, amount) in panels:
         notes.append(curves.payoff_curves(axes, found, player))
-        notes.append(curves.name_thresholds(axes, found, WIDTH / min(len(shown), PANELS_ACROSS) - 0.7))
+        notes.append(curves.name_thresholds(axes, found, panel_width(len(panels))))
         axes.set(xlabel=cut(found.names[0]), ylabel=cut(amount))
         axes.set_title(cut(label), pad=28)  # above two rows of thresholds
     add_note(drawing, dict.fromkeys(notes))
@@ -70,36 +69,40 @@ def _many_curves(results: Labelled) -> Figure:
 
 def _maps(results: Labelled) -> Figure:
     every = [(label, found, rest) for label, found in results for rest in _slices(found, len(results))]
-    drawing, panels, shown, notes = _panels(every)
+    drawing, panels, notes = _panels(every)
     keys: list[maps.Key] = []
-    for axes, (label, found, rest) in zip(panels, shown):
-        if maps.draw_map(axes, found, rest, keys if len(results) == 1 else []):
+    is_alone = len(results) == 1
+    for axes, (label, found, rest) in panels:
+        if maps.draw_map(axes, found, rest, keys if is_alone else []):
             notes.append("Grey: no region was found, or the game is undefined.")
         fixed = [f"{name} = {exact.as_typed(value)}" for name, value in zip(found.names[2:], rest)]
         title = cut(", ".join(filter(None, [label, *fixed])))
-        if len(results) > 1 and len(found.regions) == 1 and found.constant_sum:
-            axes.set_title(
-                f"{title}:  ".replace("$", r"\$") + _formula(found.regions[0].payoffs[0]),
-                parse_math=True,
-                pad=12,
-            )
+        if not is_alone and len(found.regions) == 1 and found.constant_sum:
+            value = _formula(found.regions[0].payoffs[0])
+            axes.set_title(title.replace("$", r"\$") + f":  {value}", parse_math=True, pad=12)
         else:
             axes.set_title(title)
     found = results[0][1]
-    if found.constant_sum:
-        notes.append(f"Dashed lines: the {sheet(found).amounts[0].replace('Value', 'value', 1)}.")
-        if len(results) == 1 and len(keys) <= MOST_KEYS:
-            labels = [
-                f"{maps.numbers(key)}:  {_formula(found.regions[key[0]].payoffs[0])}" for key in sorted(keys)
-            ]
-            patches = [Patch(facecolor=maps.shade(keys.index(key)), edgecolor="0.3") for key in sorted(keys)]
-            _legend(drawing, patches, labels, "outside right center", cut(sheet(found).amounts[0]))
-    else:
-        notes.append("The numbers are those of the equilibria that exist there.")
-    if len(found.over) > 2:
-        notes.append(f"These are slices: other values of {', '.join(found.names[2:])} are not shown.")
-    add_note(drawing, [*dict.fromkeys(notes), "A region between the grid's points may be missed."])
+    if is_alone and found.constant_sum and len(keys) <= MOST_KEYS:
+        _key_to_regions(drawing, found, keys)
+    add_note(drawing, [*dict.fromkeys(notes), *_notes_on_maps(found)])
     return drawing
+
+
+def _key_to_regions(drawing: Figure, found: Formulas, keys: list[maps.Key]) -> None:
+    labels = [f"{maps.numbers(key)}:  {_formula(found.regions[key[0]].payoffs[0])}" for key in sorted(keys)]
+    patches = [Patch(facecolor=maps.shade(keys.index(key)), edgecolor="0.3") for key in sorted(keys)]
+    _legend(drawing, patches, labels, loc="outside right center", title=cut(amount_names(found)[0]))
+
+
+def _notes_on_maps(found: Formulas) -> Iterator[str]:
+    if found.constant_sum:
+        yield f"Dashed lines: the {amount_names(found)[0].replace('Value', 'value', 1)}."
+    else:
+        yield "The numbers are those of the equilibria that exist there."
+    if len(found.over) > 2:
+        yield f"These are slices: other values of {', '.join(found.names[2:])} are not shown."
+    yield "A region between the grid's points may be missed."
 
 
 def _slices(found: Formulas, results: int) -> list[list[Fraction]]:
@@ -111,18 +114,12 @@ def _slices(found: Formulas, results: int) -> list[list[Fraction]]:
     return [[low + (high - low) * k / steps, *((a + b) / 2 for a, b in ranges[1:])] for k in range(steps + 1)]
 
 
-def _panels(every: Sequence[Any]) -> tuple[Figure, list[Any], Sequence[Any], list[str]]:
+def _panels(every: Sequence[Item]) -> tuple[Figure, list[tuple[Axes, Item]], list[str]]:
+    """A panel for each that is shown, and the notes so far."""
     shown = evenly(every, MOST_PANELS)
-    across = 2 if len(shown) == 4 else min(len(shown), PANELS_ACROSS)
-    down = math.ceil(len(shown) / across)
-    drawing = new_figure(4.2 if len(shown) == 1 else 0.4 + 2.1 * down)
-    panels = [drawing.add_subplot(down, across, place + 1) for place in range(len(shown))]
-    return (
-        drawing,
-        panels,
-        shown,
-        [f"Shows {len(shown)} of {len(every):,} panels."] * (len(shown) < len(every)),
-    )
+    drawing, panels = panel_grid(len(shown), 3.8)
+    notes = [f"Shows {len(shown)} of {len(every):,} panels."] if len(shown) < len(every) else []
+    return drawing, list(zip(panels, shown)), notes
 
 
 def _formula(text: str) -> str:
@@ -131,10 +128,7 @@ def _formula(text: str) -> str:
     return f"${to_tex(text)}$" if text.isascii() else text
 
 
-def _legend(
-    owner: Any, handles: Sequence[Any], labels: Sequence[str], place: str = "", title: str = ""
-) -> None:
-    beside = {"loc": place} if place else curves.BESIDE
-    legend = owner.legend(handles, labels, title=title, fontsize=8, labelspacing=0.9, **beside)
+def _legend(owner: Axes | Figure, handles: Sequence[Artist], labels: Sequence[str], **place: Any) -> None:
+    legend = owner.legend(handles, labels, fontsize=8, labelspacing=0.9, **place)
     for text in legend.get_texts():
         text.set_parse_math(True)  # they hold only names of parameters, and no labels of a user's

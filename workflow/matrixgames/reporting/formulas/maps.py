@@ -17,6 +17,7 @@ from matrixgames.reporting.charts.sweep import cut
 from matrixgames.reporting.drawing import COLOURS
 
 PIXELS = 400
+COARSE = 4  # pixels, in the search for room to write
 UNCOVERED = (0.8, 0.8, 0.8)
 Key = tuple[int, ...]  # the regions, counted from 0, that a colour stands for
 
@@ -135,19 +136,22 @@ def _number(
     """Write the regions' numbers in each area that has room."""
     named = {(k,): margin >= 0 for k, margin in enumerate(margins)} if found.constant_sum else areas
     for key, area in named.items():
-        core, depth = np.pad(area[::4, ::4], 1), 0
-        while (
-            inner := core
-            & np.roll(core, 1, 0)
-            & np.roll(core, -1, 0)
-            & np.roll(core, 1, 1)
-            & np.roll(core, -1, 1)
-        ).any():
-            core, depth = inner, depth + 1
+        (row, column), depth = _innermost(area[::COARSE, ::COARSE])
         if depth >= len(key):
-            spots = np.argwhere(core)
-            row, column = 4 * (spots[len(spots) // 2] - 1)
-            axes.text(x[row, column], y[row, column], numbers(key), ha="center", va="center", weight="bold")
+            spot = COARSE * row, COARSE * column
+            axes.text(x[spot], y[spot], numbers(key), ha="center", va="center", weight="bold")
+
+
+def _innermost(area: np.ndarray) -> tuple[np.ndarray, int]:
+    """The pixel that is left last as the area's edge is peeled off, and the number of layers."""
+    core, depth = np.pad(area, 1), 0
+    while True:
+        neighbours = [np.roll(core, step, axis) for step in (1, -1) for axis in (0, 1)]
+        if not (inner := np.all([core, *neighbours], axis=0)).any():
+            break
+        core, depth = inner, depth + 1
+    spots = np.argwhere(core) - 1
+    return spots[len(spots) // 2] if len(spots) else np.zeros(2, int), depth
 
 
 def numbers(key: Key) -> str:

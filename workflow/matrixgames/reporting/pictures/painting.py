@@ -8,9 +8,9 @@ import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
-from matrixgames.errors import InputError, unknown
+from matrixgames.reporting import endings
 from matrixgames.reporting.documents.lines import Math, plain
-from matrixgames.reporting.drawing import COLOURS, DOTS_PER_INCH, FILE_STYLE, FORMATS, encoded, write
+from matrixgames.reporting.drawing import COLOURS, DOTS_PER_INCH, FILE_STYLE, encoded, write
 from matrixgames.reporting.pictures import fonts
 from matrixgames.reporting.pictures.scene import Area, Colour, Dot, Label, Scene, Shape, Stroke
 from matrixgames.reporting.typeface import families
@@ -32,13 +32,11 @@ PIXELS = 40e6  # a larger picture gets fewer dots
 
 
 def check_ending(path: Path) -> None:
-    if path.suffix.lower() not in FORMATS:
-        raise InputError(f"{path}: {unknown('ending', path.suffix, FORMATS)}")
+    endings.checked(path, endings.PICTURES)
 
 
 def save(scene: Scene, path: Path) -> None:
-    check_ending(path)
-    write(path, image(scene, path.suffix.lower()))
+    write(path, image(scene, endings.checked(path, endings.PICTURES)))
 
 
 def image(scene: Scene, ending: str) -> bytes:
