@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from flint import fmpz_mpoly
@@ -89,15 +89,15 @@ def _term(size: int, bases: Sequence[str], powers: Sequence[int]) -> str:
 
 def _sum(polynomial: Polynomial, names: Names) -> str:
     """From the highest power down, unless another order saves a leading minus."""
-    terms = [(int(coefficient), powers) for powers, coefficient in polynomial.terms()]
-    if not terms:
-        return "0"
-    if terms[0][0] < 0 and len(names) > 1:
-        terms.sort(key=lambda term: term[0] < 0)
-    elif terms[0][0] < 0 < terms[-1][0]:
+    text = str(polynomial)  # flint writes far more quickly than Python
+    for k in reversed(range(len(names))):
+        text = text.replace(f"x{k}", f"{{{k}}}")
+    terms = text.format(*names).replace(" - ", " + -").split(" + ")
+    if terms[0].startswith("-") and len(names) > 1:
+        terms.sort(key=lambda term: term.startswith("-"))
+    elif terms[0].startswith("-") and not terms[-1].startswith("-"):
         terms.reverse()
-    text = " ".join(f"{'-' if size < 0 else '+'} {_term(abs(size), names, powers)}" for size, powers in terms)
-    return text[2:] if text[0] == "+" else f"-{text[2:]}"
+    return " + ".join(terms).replace(" + -", " - ")
 
 
 def read(text: str, names: Names) -> Quotient:
@@ -107,12 +107,16 @@ def read(text: str, names: Names) -> Quotient:
         outline, inner = re.subn(r"\([^()/]*\)", "_", outline)
     if "/" in outline and not re.fullmatch(r"-?[\w*^]+/[\w^]+", outline):
         raise ValueError("it is not one polynomial over another")
-    source = NAME.sub(lambda name: f"x{names.index(name[0])}", text)
-    top, _, bottom = source.partition("/")
+    top, _, bottom = text.partition("/")
     try:
-        return Quotient.of(*(fmpz_mpoly(part, ring(len(names))) for part in (top, bottom or "1")))
+        return Quotient.of(*(_polynomial(part, tuple(names)) for part in (top, bottom or "1")))
     except ZeroDivisionError:
         raise ValueError("it divides by zero") from None
+
+
+@lru_cache(maxsize=16)  # the probabilities of a strategy share their denominator
+def _polynomial(text: str, names: tuple[str, ...]) -> Polynomial:
+    return fmpz_mpoly(NAME.sub(lambda name: f"x{names.index(name[0])}", text), ring(len(names)))
 
 
 def write_inequality(inequality: Inequality, names: Names) -> str:

@@ -13,6 +13,7 @@ Ring = Any
 Point = tuple[Fraction, ...]  # a value for each parameter
 
 
+@cache
 def ring(parameters: int) -> Ring:
     return fmpz_mpoly_ctx.get(("x", parameters), "deglex")
 
@@ -63,6 +64,8 @@ def oriented(polynomial: Polynomial, point: Point) -> Polynomial:
 
 def univariate(polynomial: Polynomial) -> Any:
     """A polynomial in one parameter, as the fmpz_poly whose roots can be sought."""
+    if len(polynomial) > polynomial.total_degree():  # no power is missing
+        return fmpz_poly(polynomial.coeffs()[::-1])
     coefficients = [0] * (polynomial.total_degree() + 1)
     for (power,), coefficient in polynomial.terms():
         coefficients[power] = coefficient
@@ -84,8 +87,10 @@ class Quotient:
     def of(top: Polynomial, bottom: Polynomial) -> "Quotient":
         if not bottom:
             raise ZeroDivisionError
-        common = top.gcd(bottom) * (-1 if bottom.leading_coefficient() < 0 else 1)
-        return Quotient(top / common, bottom / common)
+        if bottom.leading_coefficient() < 0:
+            top, bottom = -top, -bottom
+        common = top.gcd(bottom)
+        return Quotient(top, bottom) if common.is_one() else Quotient(top / common, bottom / common)
 
     @staticmethod
     def constant(number: Fraction, within: Ring) -> "Quotient":

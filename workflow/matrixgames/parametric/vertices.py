@@ -11,14 +11,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
-from matrixgames.algebra.polynomials import (
-    Point,
-    Polynomial,
-    Quotient,
-    over_common_denominator,
-    to_flint,
-    values,
-)
+from matrixgames import exact
+from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator, values
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.games.parametric_form import ParametricForm, first_sequences
 from matrixgames.games.symbolic import Mix, Mixes, SymbolicGame
@@ -33,10 +27,7 @@ def continued(game: SymbolicGame, profile: Profile, point: Point) -> Mixes:
 
 
 def _continued(game: SymbolicGame, player: int, strategy: Strategy, point: Point) -> Mix:
-    plan = {0: fmpq(1)}
-    for parent, sequences in game.form.forks[player]:
-        if parent in plan:
-            plan |= {k: plan[parent] * to_flint(strategy[k - 1]) for k in sequences if strategy[k - 1]}
+    plan = _plan(game.form, player, strategy)
     while True:
         ties, slacks = _replies(game, player, plan, point)
         equations = _flows(game, player, list(plan)) + ties
@@ -47,6 +38,15 @@ def _continued(game: SymbolicGame, player: int, strategy: Strategy, point: Point
         plan = _moved_to_edge(plan, [numbers[k] for k in independent], [values(one, point) for one in slacks])
     weights = null_vector([equations[k] for k in independent], game.denominators[0].context())
     return _behaviour(game.form, player, dict(zip(plan, weights)))
+
+
+def _plan(form: ParametricForm, player: int, strategy: Strategy) -> dict[int, Any]:
+    """The weights of the sequences in use, as whole numbers: their sums need no reducing."""
+    reach = {0: exact.ONE}
+    for parent, sequences in form.forks[player]:
+        if parent in reach:
+            reach |= {k: reach[parent] * strategy[k - 1] for k in sequences if strategy[k - 1]}
+    return dict(zip(reach, map(fmpq, exact.over_common_denominator(list(reach.values()))[0])))
 
 
 def pure_at(mix: Mix, point: Point) -> Mix | None:
