@@ -16,7 +16,7 @@ ALPHA, BETA, GAMMA = 1.5, 0, 2  # for positive regrets, negative regrets, and th
 def rule(side: Side, run: Run) -> Learning:
     regrets = np.zeros(side.actions)
     for t in count(1):
-        feedback = yield np.maximum(regrets, 0.0)
+        feedback = yield side.positive_part(regrets)
         regrets += feedback.regrets
         regrets *= np.where(regrets > 0, t**ALPHA / (t**ALPHA + 1), t**BETA / (t**BETA + 1))
 

@@ -15,7 +15,7 @@ def rule(side: Side, run: Run) -> Learning:
     feedback = yield first_weights(side, run)
     while True:
         regrets += feedback.regrets
-        feedback = yield np.maximum(regrets, 0.0)
+        feedback = yield side.positive_part(regrets)
 
 
 DYNAMIC = Dynamic("regret matching", partial(SelfPlay, rule=rule), ("start", "alternating"), normal_form=True)

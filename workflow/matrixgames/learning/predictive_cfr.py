@@ -16,8 +16,8 @@ def rule(side: Side, run: Run) -> Learning:
     regrets, prediction = np.zeros(side.actions), float(run.prediction)
     feedback = yield regrets
     while True:
-        regrets = np.maximum(regrets + feedback.regrets, 0.0)
-        feedback = yield np.maximum(regrets + prediction * feedback.regrets, 0.0)
+        regrets = side.positive_part(regrets + feedback.regrets)
+        feedback = yield side.positive_part(regrets + prediction * feedback.regrets)
 
 
 def begin(game: Game, run: Run) -> SelfPlay:

@@ -14,7 +14,7 @@ def rule(side: Side, run: Run) -> Learning:
     regrets = np.zeros(side.actions)
     feedback = yield first_weights(side, run)
     while True:
-        regrets = np.maximum(regrets + feedback.regrets, 0.0)
+        regrets = side.positive_part(regrets + feedback.regrets)
         feedback = yield regrets
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -36,6 +36,15 @@ class Side:
     @property
     def actions(self) -> int:
         return len(self.sequences)
+
+    def positive_part(self, amounts: np.ndarray) -> np.ndarray:
+        """Of an amount for each action."""
+        return np.maximum(amounts, self._zeros)
+
+    @cached_property
+    def _zeros(self) -> np.ndarray:
+        """NumPy compares with these three times as fast as with one 0."""
+        return np.zeros(self.actions)
 
     def regret(self, plan: np.ndarray, other_plan: np.ndarray) -> float:
         gains = self.gains(other_plan)
@@ -88,9 +97,10 @@ def _of_tree(form: SequenceForm, player: int, prepared: Callable[[Loop], Loop]) 
     own, other, amounts = form.cells[player], form.cells[1 - player], form.payoffs[player]
     largest = int(abs(amounts).max()) or 1
     floats = ((amounts if largest < 2**53 else amounts.astype(object)) / largest).astype(float)
-    order = np.argsort(own, kind="stable")
+    paid = np.flatnonzero(floats)
+    order = paid[np.argsort(own[paid], kind="stable")]
     # Unsigned indices spare the compiled passes a test for counting from the end.
-    starts = offsets(np.bincount(own, minlength=form.size(player))).astype(np.uint32)
+    starts = offsets(np.bincount(own[paid], minlength=form.size(player))).astype(np.uint32)
     return Side(
         player=player,
         forks=_deepest_first(form.forks[player]),
