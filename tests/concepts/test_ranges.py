@@ -12,7 +12,7 @@ from matrixgames.games.sequence_form import sequence_form
 from matrixgames.solvers.lp import highs
 
 KUHN = poker(3, F(1), F(1))
-TWO_ROCKS = [[0, -1, 1], [0, -1, 1], [1, 0, -1], [-1, 1, 0]]
+WITH_A_MIX = [[0, -2, 2], [1, -1, 0], [2, 0, -2], [-2, 2, 0]]  # the second row is half rock, half paper
 
 
 def extremes(game):
@@ -36,6 +36,16 @@ def test_the_slides_poker():
 @given(matrices())
 def test_a_matrix_has_the_ranges_of_its_extreme_optima(A):
     assert [list(own.values()) for own in mg.solve(A, concept="ranges").ranges] == spans_of_vertices(A)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_copies_of_strategies_share_their_weight_in_any_way(seed):
+    draw = random.Random(seed)
+    table = [[draw.randint(-2, 2) for _ in range(4)] for _ in range(4)]
+    rows, columns = (draw.choices(range(4), k=5) for _ in range(2))
+    A = [[table[i][j] for j in columns] for i in rows]
+    found = mg.solve(A, [[7 - a for a in row] for row in A], concept="ranges")
+    assert [list(own.values()) for own in found.ranges] == spans_of_vertices(A)
 
 
 @pytest.mark.slow
@@ -70,7 +80,7 @@ def test_a_set_that_no_optimal_strategy_reaches_is_left_out():
     )
 
 
-@pytest.mark.parametrize("game", [TWO_ROCKS, KUHN])
+@pytest.mark.parametrize("game", [WITH_A_MIX, KUHN])
 def test_tampering_is_rejected(game, answer, rejects):
     result = answer(game, "ranges")
     (own, other), (duals, others) = (result.candidate.evidence[key] for key in ("strategies", "duals"))
@@ -94,7 +104,7 @@ def test_a_general_sum_game_is_refused():
         mg.solve(mg.move("Player 1", {"a": (1, 1), "b": (0, 0)}), concept="ranges")
 
 
-@pytest.mark.parametrize("game", [KUHN, TWO_ROCKS], ids=["tree", "matrix"])
+@pytest.mark.parametrize("game", [KUHN, WITH_A_MIX], ids=["tree", "matrix"])
 def test_programs_loaded_in_bulk_give_what_pyomos_give(game, monkeypatch):
     stated = mg.solve(game, concept="ranges").ranges
     monkeypatch.setattr(highs, "BULK", 0)

@@ -45,7 +45,7 @@ class Remainder:
     @staticmethod
     def of(game: MatrixGame, survivors: Survivors, player: int) -> "Remainder":
         own, other = survivors[player], survivors[1 - player]
-        return Remainder(own_payoffs(game, player).numerators[np.ix_(own, other)], own, other)
+        return Remainder(own_payoffs(game, player).block(own, other).numerators, own, other)
 
     def proves(self, row: int, verdict: Verdict, weak: bool) -> bool:
         dominated, mixture = verdict

@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 from matrixgames import exact
 from matrixgames.errors import CheckError
-from matrixgames.games.choices import Pair, Profile, action_count, by_infoset
+from matrixgames.games.choices import Pair, Profile, Strategy, action_count, by_infoset
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame, own_payoffs
 from matrixgames.games.payoffs import product
@@ -56,9 +56,9 @@ def certify(game: Game, profile: Profile) -> Certificate:
 
 def _certificate(game: Game, profile: Profile) -> Certificate:
     if isinstance(game, MatrixGame):
-        return certify_mixes(game, [_checked_weights(game, profile, player)[0] for player in (0, 1)])
+        return certify_mixes(game, [checked_weights(game, player, profile[player])[0] for player in (0, 1)])
     for player in (0, 1):
-        _checked_weights(game, profile, player)
+        checked_weights(game, player, profile[player])
     if game.perfect_information:
         return _of_both(game, partial(_in_nodes, game, profile))
     form = sequence_form(game)
@@ -101,12 +101,15 @@ def _of_both(game: Game, expected_and_best: Callable[[int], Pair]) -> Certificat
     return Certificate((first[0], second[0]), (first[1], second[1]), game.total)
 
 
-def _checked_weights(game: Game, profile: Profile, player: int) -> list[list[int]]:
-    """Each over its own denominator: one for all information sets could have millions of digits."""
+def checked_weights(game: Game, player: int, strategy: Strategy) -> list[list[int]]:
+    """Each information set's probabilities, once they are seen to be a distribution, as integers.
+
+    Each set has its own denominator: one for them all could have millions of digits.
+    """
     infosets, name, mixes = game.infosets[player], game.players[player], []
-    if len(profile[player]) != action_count(infosets):
+    if len(strategy) != action_count(infosets):
         raise CheckError(f"the strategy of {name} does not fit the game")
-    for infoset, ratios in by_infoset(infosets, [p.as_integer_ratio() for p in profile[player]]):
+    for infoset, ratios in by_infoset(infosets, [p.as_integer_ratio() for p in strategy]):
         scale = math.lcm(*{bottom for _, bottom in ratios})
         weights = [top and top * (scale // bottom) for top, bottom in ratios]
         if min(weights) < 0 or sum(weights) != scale:

@@ -1,7 +1,7 @@
 """The least and greatest probability of each action over all optimal strategies of a constant-sum game.
 
 Optimal strategies attain the ends. Each end is shown to be one by a dual, unless it is 0 or 1 or follows from
-the other player's optimal strategies alone.
+the other player's optimal strategies alone. In a matrix, the evidence is about the game without its copies.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matrixgames.checks.nash import certify, certify_equilibrium
+from matrixgames import exact
+from matrixgames.checks.nash import certify_equilibrium, checked_weights
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import Profile, Strategy
+from matrixgames.games.copies import Classes, without_copies
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame, own_payoffs
 from matrixgames.games.plans import gains_against, in_sequences, inferior
@@ -41,9 +43,7 @@ class OptimalPlay:
 
     game: Game
     player: int
-    spans: dict[int, Span] = field(
-        default_factory=dict
-    )  # by sequence, where a known strategy gets to choose it
+    spans: dict[int, Span] = field(default_factory=dict)  # by sequence, where a known strategy has the choice
     excluded: set[int] = field(default_factory=set)  # sequences that no optimal strategy plays
     answered: set[int] = field(default_factory=set)  # the other's actions that a known optimal strategy plays
 
@@ -105,6 +105,26 @@ def check_ranges(
     game: Game, profile: Profile, strategies: Sequence[Sequence[Strategy]], duals: Sequence[Sequence[Any]]
 ) -> list[dict[int, Span]]:
     """For each player, the spans by sequence. `duals` holds (sequence, sign, price, reply) for each."""
+    if not isinstance(game, MatrixGame):
+        return _checked_spans(game, profile, strategies, duals)
+    certify_equilibrium(game, profile)
+    distinct = without_copies(game)
+    spans = _checked_spans(distinct.game, distinct.merged(profile), strategies, duals)
+    return list(map(_of_copies, spans, distinct.classes))
+
+
+def _of_copies(spans: dict[int, Span], classes: Classes) -> dict[int, Span]:
+    """Copies may share their weight in any way, so each can have all of it, or none."""
+    return {
+        row + 1: spans[sequence] if len(copies) == 1 else (exact.ZERO, spans[sequence][1])
+        for sequence, copies in enumerate(classes, 1)
+        for row in copies
+    }
+
+
+def _checked_spans(
+    game: Game, profile: Profile, strategies: Sequence[Sequence[Strategy]], duals: Sequence[Sequence[Any]]
+) -> list[dict[int, Span]]:
     values = certify_equilibrium(game, profile).payoffs
     known = [OptimalPlay(game, player) for player in (0, 1)]
     for player in (0, 1):
@@ -113,18 +133,20 @@ def check_ranges(
             known[player].add_own(strategy)
             known[1 - player].add_other(strategy)
     for player, play in enumerate(known):
-        given = {
-            (sequence, sign): Dual(price, tuple(reply)) for sequence, sign, price, reply in duals[player]
-        }
-        for end in play.open_ends():
-            if dual := given.get((end.sequence, end.sign)):
-                certify(game, _with(profile, 1 - player, dual.reply))
-            if not (dual and play.bounds(end, dual, values[player])):
-                action = game.infosets[player][end.fork.infoset].actions[
-                    end.fork.sequences.index(end.sequence)
-                ]
-                raise CheckError(f"the range of {action} of {game.players[player]} may be wider")
+        _check_ends(play, duals[player], values[player])
     return [play.spans for play in known]
+
+
+def _check_ends(play: OptimalPlay, duals: Sequence[Any], value: Fraction) -> None:
+    game, player = play.game, play.player
+    given = {(sequence, sign): Dual(price, tuple(reply)) for sequence, sign, price, reply in duals}
+    for end in play.open_ends():
+        if dual := given.get((end.sequence, end.sign)):
+            checked_weights(game, 1 - player, dual.reply)
+        if not (dual and play.bounds(end, dual, value)):
+            actions = game.infosets[player][end.fork.infoset].actions
+            action = actions[end.fork.sequences.index(end.sequence)]
+            raise CheckError(f"the range of {action} of {game.players[player]} may be wider")
 
 
 def _with(profile: Profile, player: int, strategy: Strategy) -> Profile:

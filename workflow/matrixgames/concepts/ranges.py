@@ -27,19 +27,18 @@ def _refuse(outline: Outline, request: Request) -> None:
 
 def _form(game: Game, request: Request) -> Game:
     equilibrium.require_constant_sum(game.total is not None, request)
-    game = solvable_form(game, plain=True)
+    game = solvable_form(game, unfolded=True)
     _refuse(game.outline, request)
     limits.require("actions of one player for ranges", max(map(action_count, game.infosets)), ACTIONS)
     return game
 
 
 def _search(game: Game, request: Request) -> Candidate:
-    from matrixgames.solvers.optima.sets import optimal_sets
+    from matrixgames.solvers.optima.sets import range_evidence
 
     profile = equilibrium.any_profile(game)
-    sets = optimal_sets(game, profile)
-    duals = [list(own.duals()) for own in sets]
-    evidence = {"strategies": [own.strategies[1:] for own in sets], "duals": duals}
+    strategies, duals = range_evidence(game, profile)
+    evidence = {"strategies": strategies, "duals": duals}
     return Candidate("linear programs over the optimal strategies", (profile,), evidence)
 
 

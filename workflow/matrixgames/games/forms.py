@@ -24,8 +24,8 @@ class FlattenedTree(MatrixGame):
     tree: GameTree | None = None
 
 
-def solvable_form(game: Game, every: bool = False, plain: bool = False) -> Game:
-    """`every` asks for all extreme equilibria, and `plain` for the linear program."""
+def solvable_form(game: Game, every: bool = False, unfolded: bool = False) -> Game:
+    """`every` asks for all extreme equilibria, and `unfolded` for a tree that shares no nodes."""
     game = behavioural_form(game)
     if isinstance(game, MatrixGame):
         return game
@@ -33,7 +33,7 @@ def solvable_form(game: Game, every: bool = False, plain: bool = False) -> Game:
         with at("listing all equilibria needs the normal form"):
             return normal_form(game)
     if game.total is not None or game.perfect_information:
-        return unfold(game) if plain else game
+        return unfold(game) if unfolded else game
     try:
         matrix = normal_form(game)
     except InputError:

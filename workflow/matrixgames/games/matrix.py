@@ -1,5 +1,6 @@
 """Games in normal form."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -55,6 +56,18 @@ class MatrixGame(Displayable):
             return None  # as in most general-sum games, which spares adding all cells
         sums = self.A + self.B
         return sums[0, 0] if sums.numerators.min() == sums.numerators.max() else None
+
+    def restricted(self, rows: Sequence[int], columns: Sequence[int]) -> "MatrixGame":
+        """With only these strategies, which keep their labels."""
+        labels = self.rows, self.columns
+        return MatrixGame(
+            self.A.block(rows, columns),
+            self.B and self.B.block(rows, columns),
+            tuple(labels[0][row] for row in rows),
+            tuple(labels[1][column] for column in columns),
+            self.players,
+            self.title,
+        )
 
     def zero_sum(self, player: int, sign: int = 1) -> "MatrixGame":
         """The zero-sum game in which the row player receives `sign` times this player's payoff."""

@@ -69,10 +69,15 @@ class Payoffs:
     def __getitem__(self, cell: tuple[int, int]) -> Fraction:
         return Fraction(int(self.numerators[cell]), self.denominator)
 
+    def block(self, rows: Sequence[int], columns: Sequence[int]) -> "Payoffs":
+        return Payoffs(self.numerators[np.ix_(rows, columns)], self.denominator)
+
     def tolist(self) -> list[list[Fraction]]:
         return [[Fraction(entry, self.denominator) for entry in row] for row in self.numerators.tolist()]
 
     def texts(self) -> list[list[str]]:
+        if self.denominator == 1 and self.numerators.dtype == np.int64:
+            return [list(map(str, row)) for row in self.numerators.tolist()]
         text = cache(lambda entry: exact.to_text(Fraction(entry, self.denominator)))
         return [list(map(text, row)) for row in self.numerators.tolist()]
 

@@ -99,6 +99,6 @@ def _exact_mix(basic: Sequence[int], M: Payoffs) -> Strategy:
     if max(labels) < 0:
         raise CheckError("rounding has led the path back to the origin")
     tight, used = [i for i in range(M.shape[0]) if ~i not in labels], sorted(j for j in labels if j >= 0)
-    program = programs.matrix_program(Payoffs(M.numerators[np.ix_(tight, used)]))
+    program = programs.matrix_program(M.block(tight, used))
     weights = dict(zip(used, repair.variables(program, Basis([*range(len(used))], [*range(len(used))]))))
     return exact.normalised(weights.get(j, 0) for j in range(M.shape[1]))

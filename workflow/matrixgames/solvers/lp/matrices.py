@@ -10,7 +10,7 @@ from flint import fmpq_mat, fmpz_mat
 from matrixgames.games.payoffs import product
 from matrixgames.solvers.lp import elimination, lifting
 
-LIFTED = 100  # from this size on, lifting in floats is quicker than flint's own solver
+LIFTED = 50  # from this size on, lifting in floats is quicker than flint's own solver
 WAVES = 100  # a deep tree could need one for each level
 Ratios = tuple[list[int], int]  # numerators over one positive denominator
 

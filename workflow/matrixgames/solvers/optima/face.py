@@ -38,18 +38,25 @@ class Face:
         slopes = (table * fmpz_mat(self.directions.tolist())).tolist()
         return {reply: list(map(int, row)) for reply, row in zip(loose, slopes) if any(row)}
 
-    def extended(self, prices: Sequence[Fraction], ceiling: Fraction | int) -> list[Fraction]:
+    def extended(self, prices: Sequence[Fraction], ceiling: Fraction | int) -> tuple[list[int], int]:
         """A dual for the whole game from one for the face, whose prices on tight replies may be negative.
 
         A multiple of the opponent's strategy changes nothing on the face. It mends the signs, and brings the
-        advantage of each other row under the ceiling.
+        advantage of each other row under the ceiling. The dual is given as numerators and their denominator.
         """
         needs = [_steps(-prices[reply], self.opponent[reply]) for reply in self.tight]
         if self._least_loss:
             greatest_gain = self.payoffs.range * sum(math.ceil(abs(price)) for price in prices if price)
             needs.append(_steps(greatest_gain - ceiling, self._least_loss))
         times = max([0, *needs])
-        return [price + times * p if p else price for price, p in zip(prices, self.opponent)]
+        (weights, scale), (shares, total) = exact.over_common_denominator(prices), self._opponent_weights
+        return [
+            weight * total + times * scale * share for weight, share in zip(weights, shares)
+        ], scale * total
+
+    @cached_property
+    def _opponent_weights(self) -> tuple[list[int], int]:
+        return exact.over_common_denominator(self.opponent)
 
     @cached_property
     def _least_loss(self) -> Fraction:

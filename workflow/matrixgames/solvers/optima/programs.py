@@ -18,7 +18,8 @@ Objective = Mapping[int, Fraction | int]
 class Extreme(NamedTuple):
     gain: Fraction
     plan: Sequence[Fraction]
-    prices: Sequence[Fraction]  # the dual: a multiple of one of the other player's plans
+    price: Fraction  # the dual is this multiple of one of the other player's plans
+    reply: Sequence[Fraction | int]  # that plan, up to a factor
 
 
 class MatrixProgram:
@@ -40,12 +41,11 @@ class MatrixProgram:
         mix, prices = np.full(height, exact.ZERO), np.full(width, exact.ZERO)
         mix[face.used] = best.point
         prices[self._replies] = [dual and dual * face.payoffs.denominator for dual in best.duals[:-1]]
-        prices[self._base] = -sum(filter(None, prices), exact.ZERO)
-        dual = face.extended(prices.tolist(), best.value - max(0, *objective.values()))
-        weights, scale = exact.over_common_denominator(dual)
-        return Extreme(
-            best.value + objective.get(0, 0), [exact.ONE, *mix], [Fraction(sum(weights), scale), *dual]
-        )
+        numerators, denominator = exact.over_common_denominator(prices.tolist())
+        prices[self._base] = Fraction(-sum(numerators), denominator)
+        weights, scale = face.extended(prices.tolist(), best.value - max(0, *objective.values()))
+        gain, total = best.value + objective.get(0, 0), sum(weights)
+        return Extreme(gain, [exact.ONE, *mix], Fraction(total, scale), [total, *weights])
 
 
 def _independent(table: np.ndarray) -> list[int]:
@@ -78,4 +78,4 @@ class TreeProgram:
     def maximise(self, objective: Objective) -> Extreme:
         best = self._polyhedron.maximise(objective)
         duals = best.duals[: self._form.size(self._other)]
-        return Extreme(best.value, best.point, [dual and dual * self._form.denominator for dual in duals])
+        return Extreme(best.value, best.point, duals[0] * self._form.denominator, duals)

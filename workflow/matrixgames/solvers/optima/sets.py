@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from matrixgames import exact, progress
 from matrixgames.checks.nash import certify
 from matrixgames.checks.ranges import Dual, End, OptimalPlay
 from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
+from matrixgames.games.copies import without_copies
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame, own_payoffs
 from matrixgames.games.plans import in_sequences
@@ -78,14 +79,10 @@ class OptimalSet:
         return None
 
     def _maximise(self, objective: Mapping[int, Fraction | int]) -> tuple[Fraction, Strategy, Dual]:
-        gain, plan, prices = self._program.maximise(objective)
-        return (
-            gain,
-            self._strategy(self.player, plan),
-            Dual(prices[0], self._strategy(1 - self.player, prices)),
-        )
+        gain, plan, price, reply = self._program.maximise(objective)
+        return gain, self._strategy(self.player, plan), Dual(price, self._strategy(1 - self.player, reply))
 
-    def _strategy(self, player: int, plan: Sequence[Fraction]) -> Strategy:
+    def _strategy(self, player: int, plan: Sequence[Any]) -> Strategy:
         weights = exact.over_common_denominator(in_sequences(self.game).action_weights(player, plan))[0]
         return strategy_from_weights(self.game.infosets[player], weights)
 
@@ -97,6 +94,16 @@ class OptimalSet:
         if isinstance(self.game, MatrixGame):
             return MatrixProgram(self.face())
         return TreeProgram(in_sequences(self.game), self.player, self.value)
+
+
+def range_evidence(game: Game, profile: Profile) -> tuple[list[list[Strategy]], list[list[tuple]]]:
+    """From one equilibrium: the further strategies and the duals, as `check_ranges` takes them."""
+    if isinstance(game, MatrixGame):
+        distinct = without_copies(game)
+        game, profile = distinct.game, distinct.merged(profile)
+    sets = optimal_sets(game, profile)
+    duals: list[list[tuple]] = [list(own.duals()) for own in sets]
+    return [own.strategies[1:] for own in sets], duals
 
 
 def optimal_sets(game: Game, profile: Profile) -> list[OptimalSet]:
