@@ -16,6 +16,10 @@ def only(notices):
     "content",
     [
         "A_L,A_R,B_L,B_R\n0,6,1,0\n2,5,3,2\n",
+        "Ann_L,Ann_R,Bob_L,Bob_R\n0,6,1,0\n2,5,3,2\n",
+        "Alice left,Alice right,Bob left,Bob right\n0,6,1,0\n2,5,3,2\n",
+        "left (Xavier),left (Yolanda),right (Xavier),right (Yolanda)\n0,1,6,0\n2,3,5,2\n",
+        "Ute \\ Kai,Kai L,Kai R,Ute L,Ute R\nT,1,0,0,6\nB,3,2,2,5\n",
         ",u1 L,u1 R,u2 L,u2 R\nT,0,6,1,0\nB,2,5,3,2\n",
         ",u1_1,u1_2,u2_1,u2_2\nT,0,6,1,0\nB,2,5,3,2\n",
         "L (row),R (row),L (col),R (col)\n0,6,1,0\n2,5,3,2\n",
@@ -31,7 +35,7 @@ def test_labels_that_name_the_players(reading, content):
     assert (game.A.tolist(), game.B.tolist()) == (A, B)
 
 
-@pytest.mark.parametrize("header", ["", "outcome,u1,u2\n"])
+@pytest.mark.parametrize("header", ["", "outcome,u1,u2\n", ",u1,u2\n", ",A,B\n", ",Ann,Bob\n"])
 @pytest.mark.parametrize(
     "names", ["CC,CD,DC,DD", "Tl,Tr,Bl,Br", "C_C,C_D,D_C,D_D", "Up Left,Up Right,Down Left,Down Right"]
 )
@@ -63,7 +67,14 @@ def test_a_number_that_fills_the_diagonal(reading, chart, half, filler):
 
 
 @pytest.mark.parametrize(
-    "content", [",a,b\na,0,0.6\nb,0.4,0\n", ",a,b,c\na,0-0,8-2,4-6\nb,2-8,0-0,7-3\nc,6-4,3-7,0-0\n"]
+    "content",
+    [
+        "0,8,4\n2,0,7\n6,3,0\n",
+        "0 .8 .4\n.2 0 .7\n.6 .3 0\n",
+        ",a,b,c\nb,2,0,7\na,0,8,4\nc,6,3,0\n",
+        ",a,b\na,0,0.6\nb,0.4,0\n",
+        ",a,b,c\na,0-0,8-2,4-6\nb,2-8,0-0,7-3\nc,6-4,3-7,0-0\n",
+    ],
 )
 def test_other_filled_diagonals(reading, content):
     assert "leave it empty" in reading(content)[1]
@@ -73,6 +84,10 @@ def test_other_filled_diagonals(reading, content):
     ("content", "words"),
     [
         ("4,1\n0,2\n\n0.2,0.8\n", "the last row"),
+        ("4,1\n0,2\n\n40,60\n", "the last row"),
+        (",L,R\nT,4,1\nB,0,2\nProb,40,60\n", "the row 'Prob'"),
+        (",L,R\n,0.4,0.6\nT,4,1\nB,0,2\n", "the first row"),
+        (",p,L,R\nT,0.4,4,1\nB,0.6,0,2\n", "the column 'p'"),
         ("4,1,,2/5\n0,2,,3/5\n", "the last column"),
         ("4 1 0\n0 2 1\n\n0.33 0.33 0.33\n", "the last row"),
         (",L,R\nT,4,1\nB,0,2\nq,20%,80%\n", "the row 'q'"),
@@ -88,6 +103,43 @@ def test_probabilities_at_the_edge(reading, content, words):
 def test_probabilities_at_both_edges(reading):
     _, notices = reading(",L,R,p\nT,4,1,0.4\nB,0,2,0.6\nq,0.2,0.8,1.6\n")
     assert "the row 'q'" in notices and "the column 'p'" in notices
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (",L,R\nT,4,1\nB,0,2\n,4,3\n", "the last row is read as a strategy, but is the sum"),
+        ("4,1,,2.5\n0,2,,1\n", "the last column is read as a strategy, but is the mean"),
+        (",Total,L,R\nT,5,4,1\nB,2,0,2\n", "'Total' is read as a strategy"),
+        (",L,R,All\nT,4,1,5\nB,0,2,2\nAll,4,3,7\n", "the column 'All' is read as a strategy"),
+        (",L,R,Expected payoff\nT,4,1,2.5\nB,0,2,1\n", "'Expected payoff' is read as a strategy"),
+        (",a,b,c\na,0,55.1,40.3\nb,44.9,0,70.0\nc,59.6,30.0,0\n", "fill it with 50"),
+        ("3,3, 0,5\n5,0, 1,1\n", "write them as in (3, 1)"),
+        ("1,500;-2,500\n10;1,234\n", "--comma thousands"),
+        ("1,000,2,500\n3,200,4,000\n", "'000' is read as a payoff of its own"),
+        ("T: 4, 1\nB: 0, 2\n", "'T: 4' is read as a label"),
+    ],
+)
+def test_other_doubts(reading, content, words):
+    assert words in reading(content)[1]
+
+
+@pytest.mark.parametrize(
+    ("content", "labels"),
+    [
+        ("Strategy,L,R\n10,4,1\n20,0,2\n", "both"),
+        ("Unnamed: 0,L,R\n0,4,1\n1,0,2\n", "both"),
+        ("Strategy,10,20\nT,4,1\nB,0,2\n", "both"),
+        ('"V1" "V2"\n"1" 4 1\n"2" 0 2\n', "left"),
+        ("   L  R\n0  4  1\n1  0  2\n", "left"),
+        ("1. 4 1\n2. 0 2\n", "left"),
+        ("0,1\n4.0,1.0\n0.0,2.0\n", "top"),
+    ],
+)
+def test_numbers_that_may_be_labels(reading, content, labels):
+    assert f"--labels {labels}" in only(reading(content)[1])
+    game, notices = reading(content, labels=labels)
+    assert (game.A.tolist(), notices) == ([[4, 1], [0, 2]], "")
 
 
 @pytest.mark.parametrize("separator", " \t;")
@@ -120,6 +172,16 @@ def test_sizes_above_pairs(reading, separator):
         ",o,p,q\nT,4,1,0\nB,0,2,1\n",
         ",Stay,Leave,Probe\nT,4,1,0\nB,0,2,1\n",
         "2;2\n0,5;6\n2;5,5\n",
+        ",In_Fight,In_Yield,Out_Fight,Out_Yield\nT,0,6,1,0\nB,2,5,3,2\n",
+        ",Bus early,Bus late,Train early,Train late\nT,0,6,1,0\nB,2,5,3,2\n",
+        "0,2,-1\n-1,0,2\n2,-1,0\n",
+        "0,1,0\n0,0,1\n1,0,0\n",
+        "4,1\n0,2\n40,60\n",
+        "0,1,2\n1,0,1\n2,1,0\n",
+        "L,C,R\n0,4,1\n1,0,2\n",
+        "[[1. 4. 1.]\n [2. 0. 2.]]",
+        ",Minimum,Medium,Large\nT,4,1,0\nB,0,2,1\n",
+        "1,2\n3,4\n\nUpdated,2024-01-02\n",
     ],
 )
 def test_an_ordinary_table_gets_no_notice(reading, content):

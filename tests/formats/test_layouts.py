@@ -9,7 +9,7 @@ import pytest
 
 import matrixgames as mg
 from matrixgames import limits
-from matrixgames.formats.tables import delimited
+from matrixgames.formats.tables.sources import delimited
 
 A, B = [[0, 6], [2, 5], [3, 3]], [[1, 0], [0, 2], [4, 3]]
 WIDE = [[3, -1, 4], [-2, 1, 5]]
@@ -39,6 +39,9 @@ def payoffs(game):
         "A,,,,B\n,L,R,,,L,R\nT,0,6,,T,1,0\nM,2,5,,M,0,2\nB,3,3,,B,4,3\n",
         "A,L,R,B,L,R\nT,0,6,T,1,0\nM,2,5,M,0,2\nB,3,3,B,4,3\n",
         ",L,R,,L,R\nT,0,6,,1,0\nM,2,5,,0,2\nB,3,3,,4,3\n",
+        ",L,,R,\nT,0,1,6,0\nM,2,0,5,2\nB,3,4,3,3\n",
+        ",L,R\nT,0;1,6;0\nM,2;0,5;2\nB,3;4,3;3\n",
+        "| | L | R |\n|--|--|--|\n| T | 0, 1 | 6, 0 |\n| M | 2, 0 | 5, 2 |\n| B | 3, 4 | 3, 3 |\n",
         f"A = {A}\nB = {B}\n",
         f"{np.array(A)}\n\n{np.array(B)}\n",
         repr((np.array(A), np.array(B, dtype=np.int8))),
@@ -147,6 +150,8 @@ def test_long_tables_with_numbers_are_flagged(reading, rows, header):
         (str(np.zeros((2, 2, 2, 3))), "4 dimensions"),
         (",L,R\nU,1,x\nD,2,2x\n", "--set x"),
         ("1,2,2-Jan\n3,4,4-Jan\n", "date"),
+        (",L,R\nT,4,1\nB,0,2\n\nX,2-Jan,4-Jan\n", "cell B5.*date"),
+        ("1,2\n3,4\n\nx,1-x\n", "--set x"),
         ("2-Jan,1,0\n4-Jan,0,1\n", "date.*--labels left"),
         ("01/02/2026,01/04/2026\n0,1\n1,0\n", "date.*--labels top"),
         ("S,L,R\nJan-02,1,0\nJan-04,0,1\n", "date.*--labels both"),
@@ -252,6 +257,7 @@ def test_a_table_past_the_limit_is_refused_before_it_is_split(reading, monkeypat
         ('{"A": [[1, 2], [3, 4]]}', "JSON"),
         ("%%MatrixMarket matrix array real general\n2 1\n3\n4\n", "Matrix Market"),
         ("#AGG\n2\n2\n0\n", "AGG"),
+        ("ID;PCALCOOO32\nC;X1;Y1;K4\nE\n", "SYLK"),
         ("[1  1] :\t[ 3 4 ]\n[2  1] :\t[ 1 2 ]\n", "GAMUT"),
         ("rows: [a, b]\npayoffs:\n  - [1, 2]\n  - [3, 4]\n", "YAML"),
         (b"%PDF-1.4\n1 0 obj", "PDF"),

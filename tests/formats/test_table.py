@@ -107,8 +107,8 @@ def test_pairs(saved, content):
         ("1,500;2", {}, "1.5"),
     ],
 )
-def test_thousands(saved, content, options, expected):
-    assert mg.read(saved(content), **options).A[0, 0] == F(expected)
+def test_thousands(reading, content, options, expected):
+    assert reading(content, **options)[0].A[0, 0] == F(expected)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 import matrixgames as mg
+from helpers import DATA
 
 
 def book(rows, change=lambda sheet: None, stored=(), is_calculated=False):
@@ -74,6 +75,12 @@ def test_cells_that_became_dates_are_never_passed_over(reading, turned, spots):
         reading(book([[1, 2, 3], [4, 5, 6], [7, 8, 9]], turn))
 
 
+def test_a_last_row_of_dates_after_a_gap_is_no_note(reading):
+    dates = [datetime.datetime(2026, 1, 2), datetime.datetime(2026, 1, 4)]
+    with pytest.raises(mg.InputError, match=r"cell A4.*into a date"):
+        reading(book([[1, 2], [3, 4], [], dates]))
+
+
 def test_other_layouts_in_a_workbook(reading):
     game, _ = reading(book([[1, 2, None, 5, 6], [3, 4, None, 7, 8]]), layout="blocks")
     assert game.B.tolist() == [[5, 6], [7, 8]]
@@ -81,3 +88,21 @@ def test_other_layouts_in_a_workbook(reading):
     assert game.A.tolist() == [[5, 6], [4, 5]]
     game, _ = reading(book([[i, j, i * j] for i in (1, 2) for j in (1, 3)]), layout="long")
     assert game.A.tolist() == [[1, 3], [2, 6]]
+
+
+def test_a_formulas_result_may_be_a_simple_fraction(reading):
+    game, _ = reading(book([[1, "=A1/3", "=SQRT(2*A1)"]], stored=[1 / 3, 2**0.5], is_calculated=True))
+    assert game.A.tolist() == [[1, F(1, 3), F("1.4142135623731")]]
+
+
+def test_a_workbook_that_libreoffice_saved(reading):
+    """It has merged cells, a hidden row and column, formulas, fractions, a percentage and a currency."""
+    game, notices = reading(DATA / "libreoffice" / "market.xlsx")
+    assert game.A.tolist() == [[F(1, 3), F(1, 4)], [F(2, 3), F(-3001, 2)], [0, F(3, 10)]]
+    assert (game.title, game.players, game.rows) == ("A price war", ("Ann", "Bob"), ("Low", "Mid", "High"))
+    assert "(row 6, column D)" in notices and "'Total' is the sum" in notices
+
+
+def test_libreoffices_accounting_format(reading):
+    game, notices = reading(DATA / "libreoffice" / "accounting.csv")
+    assert (game.A.tolist(), notices) == ([[1500, F(-5001, 2)], [0, 1234567]], "")

@@ -14,18 +14,7 @@ LONGEST = 300
 NAME = re.compile(r"[^\W\d]\w*")
 FUNCTIONS = ("min", "max", "abs")
 _TOKEN = re.compile(rf"{exact.UNSIGNED.pattern}|{NAME.pattern}|\*\*|\S")
-_SIGNS = {
-    "+": "+",
-    "-": "-",
-    "*": "*",
-    "/": "/",
-    "^": "**",
-    "**": "**",
-    "(": "(",
-    ")": ")",
-    ",": ",",
-    ";": ",",
-}
+_SIGNS = {sign: sign for sign in ("+", "-", "*", "/", "**", "(", ")", ",")} | {"^": "**", ";": ","}
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
 _ALLOWED = (ast.BinOp, ast.UnaryOp, ast.Call, ast.Name, ast.Load, ast.UAdd, ast.USub, *_OPERATORS)
 # 0.5 (0.02) and 6 (4-2) are a figure with a remark, and no product.

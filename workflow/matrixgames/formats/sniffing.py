@@ -41,6 +41,8 @@ _BY_TEXT = {
     r"\A\s*#B?AGG\b": "an action-graph game (AGG)",
     r"^\[[\d\s]+\]\s*:\s*\[": "GAMUT's SimpleOutput (its GambitOutput is read)",
     r"\A\{\|": "a MediaWiki table",
+    r"\AID;P": "a SYLK file",
+    r"\ATABLE\n0,1\n": "a Data Interchange Format (DIF) file",
     r"^@relation ": "an ARFF file",
     r"\A.*\bmatrix\(c\(": "an R program",
     r"^ *\w+ *= *(-|[\d.]+ *\*)[\w. (]*\[|\d\]+\)?(\.T|'| *[*/] *[\d.]+);?$": "a calculation with arrays",

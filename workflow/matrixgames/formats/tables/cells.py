@@ -13,6 +13,7 @@ from matrixgames.formats.options import COMMAS
 from matrixgames.games.formula import Term
 
 Cell = str | Fraction  # a spreadsheet's own numbers need no reading
+NOISE = Fraction(1, 10**14)  # relative: a spreadsheet keeps 15 digits
 COMMA_FLAGS = "--comma decimal, --comma pair or --comma thousands"
 DATE_HINT = (
     "a spreadsheet turns 1/2, 8-2 and 6:4 into a date or a time, "
@@ -37,6 +38,7 @@ _BY_COMMAS = re.compile(_GROUPED.format(",", ","))
 BY_POINTS = re.compile(_GROUPED.format(".", "."))
 _MIXED = re.compile(r"([+-]?) *(\d+) +(\d+/\d+)")
 _PERCENT = re.compile(rf"(?<![\d.])({exact.UNSIGNED.pattern}) *%")
+_ACCOUNTED_ZERO = re.compile(r"[$\u20ac\u00a3]\s*-|-\s+[$\u20ac\u00a3]")
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
 _TUPLE = re.compile(r"\(?[-+.\d/]+([,;] +[-+.\d/]+)+\)?|\([-+.\d/]+(,[-+.\d/]+)+\)")
 _FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.+", re.IGNORECASE | re.DOTALL)
@@ -54,6 +56,7 @@ _DATES = (
     r"\d\d?\.\d\d?\.|\d+月\d+日",
 )
 _DATE = re.compile("|".join(_DATES), re.IGNORECASE)
+_DASHES = re.compile(r"'?[-\u2010-\u2015\u2212_.*=/\\\u00b7\u2022\u00d7 ]*")
 _WORD = re.compile(r"[^\W\d]{3}")
 
 
@@ -63,6 +66,8 @@ def parse(cell: Cell, comma: str, names: Collection[str]) -> tuple[Term, ...]:
         return (cell,)
     if exact.NUMBER.fullmatch(cell) and not (comma == "decimal" and "." in cell):
         return (exact.parse(cell),)
+    if _ACCOUNTED_ZERO.fullmatch(cell):
+        return (exact.ZERO,)
     if not cell:
         raise InputError("the payoff is missing")
     if cell.startswith("=") and cell != "=":
@@ -105,6 +110,10 @@ def is_payoff(cell: Cell, names: Collection[str]) -> bool:
 def is_pair(cell: Cell) -> bool:
     """Whether the cell has two parts, whatever a bare comma means."""
     return isinstance(cell, str) and len(_split(_plain(cell), "decimal")) == 2
+
+
+def is_blank(cell: Cell) -> bool:
+    return isinstance(cell, str) and bool(_DASHES.fullmatch(cell))
 
 
 def is_date(cell: Cell) -> bool:
@@ -158,11 +167,12 @@ def _split(text: str, comma: str) -> list[str]:
     inner = (bracketed[1] or bracketed[2] or "") if bracketed else text
     if not _is_balanced(inner):  # as in (a + 1), (b - 1): the outer brackets are no pair
         bracketed, inner = None, text
+    amount = _with_points(inner, comma) if comma == "thousands" else inner
+    if bracketed and exact.UNSIGNED.fullmatch(amount.strip()):
+        return ["-" + inner]  # as accountants write a loss
     for separator in (";", r",\s", *[","] * bool(bracketed or comma == "pair")):
         if len(parts := _split_outside_brackets(inner, separator)) > 1:
             return parts
-    if bracketed and exact.UNSIGNED.fullmatch(inner.strip()):
-        return ["-" + inner]  # as accountants write a loss
     return [text]
 
 

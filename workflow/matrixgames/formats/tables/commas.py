@@ -6,28 +6,38 @@ from collections.abc import Callable, Sequence
 from matrixgames.errors import InputError, quoted
 from matrixgames.formats import arithmetic
 from matrixgames.formats.notices import notice
+from matrixgames.formats.options import COMMAS
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.games.formula import Term
 
+Place = Callable[[Cell], str]  # where such a cell first stands
 Readings = dict[Cell, tuple[Term, ...]]
+_RIVALS = {"pair": "it is two payoffs", "thousands": "its comma groups thousands"}  # of a decimal comma
 
 
-def read(grid: Grid, distinct: Sequence[Cell], comma: str | None, place: Callable[[Cell], str]) -> Readings:
-    """One term or two for each of the cells. `comma` is one of cells.COMMAS, or None to work it out."""
+def read(grid: Grid, distinct: Sequence[Cell], comma: str | None, place: Place) -> Readings:
+    """One term or two for each of the cells. `comma` is one of COMMAS, or None to work it out."""
     if comma is not None or grid.scores:
         return _read_as(grid, distinct, comma or "pair", place)
     texts = [cell for cell in distinct if isinstance(cell, str)]
     _question_exponents(texts, grid, place)
     with_comma = [text for text in texts if "," in text and cells.has_inner_comma(text)]
     if grid.separator == ";":
-        _question_points(texts, bool(with_comma), place)
+        _refuse_open_points(texts, bool(with_comma), place)
+    if grid.separator == ",":
+        _question_zeros(texts, place)
     if not with_comma:
         return _read_as(grid, distinct, "pair", place)
+    return _only_reading(grid, distinct, with_comma, place)
 
+
+def _only_reading(grid: Grid, distinct: Sequence[Cell], with_comma: list[str], place: Place) -> Readings:
+    """Try each meaning of a comma. Those that fit every cell must agree, unless semicolons separate."""
+    texts = [cell for cell in distinct if isinstance(cell, str)]
     possible, errors = {}, {}
-    for meaning in cells.COMMAS:
+    for meaning in COMMAS:
         try:
             possible[meaning] = _read_as(grid, distinct, meaning, place)
         except InputError as error:
@@ -37,8 +47,9 @@ def read(grid: Grid, distinct: Sequence[Cell], comma: str | None, place: Callabl
     readings = next(iter(possible.values()))
     doubtful = [text for text in texts if len({_structure(each[text]) for each in possible.values()}) > 1]
     if grid.separator == ";" and "decimal" in possible:
-        if doubtful and "pair" in possible and len(readings[texts[0]]) == 1:
-            hint = "add --comma pair if it is two payoffs"
+        rivals = [meaning for meaning in _RIVALS if meaning in possible]
+        if doubtful and rivals and len(readings[texts[0]]) == 1:
+            hint = f"add --comma {rivals[0]} if {_RIVALS[rivals[0]]}"
             notice(f"{place(doubtful[0])}: {quoted(doubtful[0])} is read as a decimal; {hint}")
         return readings
     # In a comma-separated file, a lone "1,5" is as likely to be a slip as a decimal.
@@ -50,14 +61,21 @@ def read(grid: Grid, distinct: Sequence[Cell], comma: str | None, place: Callabl
     return readings
 
 
-def _question_exponents(texts: list[str], grid: Grid, place: Callable[[Cell], str]) -> None:
+def _question_exponents(texts: list[str], grid: Grid, place: Place) -> None:
     for name in {"e", "E"} & set(grid.names):
         if text := next(filter(re.compile(rf"\d{name}[-+]\d").search, texts), None):
             hint = f"for the parameter, write a product as in 2*{name}-1"
             notice(f"{place(text)}: the {name} in {quoted(text)} is read as an exponent; {hint}")
 
 
-def _question_points(texts: list[str], has_decimal_comma: bool, place: Callable[[Cell], str]) -> None:
+def _question_zeros(texts: list[str], place: Place) -> None:
+    """1,000 and 4,05 without quotation marks fall into two cells."""
+    if text := next(filter(re.compile(r"0\d+(\.\d+)?").fullmatch, texts), None):
+        hint = "if the comma before it is part of a number, put that number in quotation marks"
+        notice(f"{place(text)}: {quoted(text)} is read as a payoff of its own; {hint}")
+
+
+def _refuse_open_points(texts: list[str], has_decimal_comma: bool, place: Place) -> None:
     """Between semicolons, 1.500 is 1500 beside 1,5 and 3/2 beside 0.5. Beside both or neither, it is open."""
     pointed = [text for text in texts if "." in text]
     grouped = [text for text in pointed if cells.BY_POINTS.search(text)]
@@ -70,7 +88,7 @@ def _question_points(texts: list[str], has_decimal_comma: bool, place: Callable[
         )
 
 
-def _read_as(grid: Grid, distinct: Sequence[Cell], comma: str, place: Callable[[Cell], str]) -> Readings:
+def _read_as(grid: Grid, distinct: Sequence[Cell], comma: str, place: Place) -> Readings:
     readings: Readings = {}
     for cell in distinct:
         try:

@@ -38,6 +38,12 @@ class Grid:
     def has_payoff(self, row: int) -> bool:
         return any(map(self.is_payoff, self.rows[row]))
 
+    def payoff_rows(self, rows: Iterable[int]) -> list[int]:
+        return list(filter(self.has_payoff, rows))
+
+    def payoff_columns(self, rows: Collection[int]) -> list[int]:
+        return [column for column in self.filled(*rows) if not self.is_text(rows, column)]
+
     def is_text(self, rows: Iterable[int], column: int) -> bool:
         return not any(self.is_payoff(self.cell(row, column)) for row in rows)
 
@@ -81,6 +87,15 @@ def label_of(cell: Cell) -> str:
     if not isinstance(cell, str):
         return exact.to_decimal(cell, 15)
     return unicodedata.normalize("NFC", " ".join(as_given(cell).split()))
+
+
+def is_corner(cell: Cell) -> bool:
+    """Whether the cell shows that labels stand beside it and below it."""
+    return cell == "" or names_players(cell)
+
+
+def names_players(cell: Cell) -> bool:
+    return isinstance(cell, str) and "\\" in cell
 
 
 def counts_up(labels: list[str]) -> bool:

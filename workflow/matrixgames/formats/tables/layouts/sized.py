@@ -5,8 +5,8 @@ from itertools import islice, pairwise
 
 from matrixgames.errors import quoted
 from matrixgames.formats.notices import notice
-from matrixgames.formats.tables import margins, order
 from matrixgames.formats.tables.grid import Grid
+from matrixgames.formats.tables.layouts import margins, players
 from matrixgames.formats.tables.table import Table
 
 _SIZE = re.compile(r"[1-9]\d{0,4}")
@@ -36,7 +36,7 @@ def read(grid: Grid) -> list[Table]:
     captions = [
         grid.label(line, 0) for line in sorted({*grid.rows} - {*lines}) if lines[0] < line < lines[-1]
     ]
-    return tables[::-1] if len(captions) == 2 and order.is_reversed(*captions) else tables
+    return tables[::-1] if len(captions) == 2 and players.is_reversed(*captions) else tables
 
 
 def recognised(grid: Grid) -> list[Table]:
@@ -47,16 +47,16 @@ def recognised(grid: Grid) -> list[Table]:
         if 0 in gaps and 1 not in gaps and len(lines) > 2:
             _question_sizes(grid, lines[0])
         return []
-    m, is_pair = tables[0].shape[0], len(tables) == 2
+    m, has_two = tables[0].shape[0], len(tables) == 2
     is_ragged = len({len(grid.filled(line)) for line in lines}) > 1
-    if is_pair and (is_ragged or (m > 1 and gaps in ({m}, {0, m}))):
+    if has_two and (is_ragged or (m > 1 and gaps in ({m}, {0, m}))):  # the gap parts A from B
         return tables
-    if is_ragged or (grid.separator == " " and m > 1 and len(lines) > 1 and (is_pair or gaps == {0})):
+    if is_ragged or (grid.separator == " " and m > 1 and len(lines) > 1 and (has_two or gaps == {0})):
         notice("the first line is read as the table's sizes; if it holds payoffs, add --layout matrix")
         return tables
-    if is_pair and (m > 1 or gaps):
+    if has_two and (m > 1 or gaps):
         notice("this is read as one matrix; if it starts with the sizes of A and B, add --layout blocks")
-    elif not is_pair and all(_BARE_PAIR.fullmatch(str(cell)) for row in tables[0].cells for cell in row):
+    elif not has_two and all(_BARE_PAIR.fullmatch(str(cell)) for row in tables[0].cells for cell in row):
         notice(
             f"{grid.place(lines[0], 0)}: this row is read as payoffs; if it gives the sizes, and "
             f"{quoted(tables[0].cells[0][0])} is a pair and no decimal, delete it and add --comma pair"
@@ -66,8 +66,7 @@ def recognised(grid: Grid) -> list[Table]:
 
 def _lines(grid: Grid) -> list[int]:
     """Without the captions of A and B."""
-    _, body = margins.split(grid)
-    return [line for line in body if len(grid.rows[line]) > 1 or grid.has_payoff(line)]
+    return [line for line in margins.split(grid).body if len(grid.rows[line]) > 1 or grid.has_payoff(line)]
 
 
 def _question_sizes(grid: Grid, line: int) -> None:

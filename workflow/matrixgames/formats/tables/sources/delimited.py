@@ -1,4 +1,4 @@
-"""CSV, TSV and their relatives: text to cells, and cells to text that no spreadsheet will run."""
+"""CSV, TSV and their relatives: find the separator, and split the text into cells."""
 
 import csv
 import io
@@ -10,23 +10,30 @@ from itertools import islice
 
 from matrixgames import limits
 from matrixgames.errors import InputError
-from matrixgames.formats.tables import cells, spaced, writing
-from matrixgames.formats.tables.grid import Grid, trimmed
+from matrixgames.formats.notices import notice
+from matrixgames.formats.tables import cells
+from matrixgames.formats.tables.grid import Grid, is_corner, trimmed
+from matrixgames.formats.tables.sources import spaced
 
 SEPARATORS = ("\t", ";", "|", ",")
 _HEAD_LINES, _HEAD_CHARACTERS = 30, 1_000_000
 _OPENING = re.compile(r"^[(\[]|(min|max)\(", re.IGNORECASE)
-_STARTS_WITH_PLAYERS = re.compile(r"(?!.*(  |[;|\t]))[^,\n]* \\ [^,\n]*,")  # as in `Ann \ Bob,L,R`
+# A header such as `Ann \ Bob,L,R` or `,L,R`, with no other separator in it.
+_COMMA_HEADER = re.compile(r"(?!.*(  |[;|\t]))([^,\n]* \\ [^,\n]*,|,[^\W\d].*,[^\W\d])")
+_BARE_PAIRS = r"(?m)^(?:[^,\n]*, *)?[-+./\d]+,[-+./\d]+(?:, +[-+./\d]+,[-+./\d]+)+ *$"
 _UNSPLIT = re.compile(r"[-+.\d]+ +[-+.\d]+")
 
 
 def read(text: str, labels: str | None, names: Collection[str]) -> Grid:
+    head = _head(text)
     if declared := re.match(r'"?sep=(.)"?[;,]*(?=\n)', text, re.IGNORECASE):  # Excel's convention
         separator, text = declared[1], text[declared.end() :]
-    elif spaced.has_wide_gaps(_head(text), names):
+    elif spaced.has_wide_gaps(head, names):
         separator, text = "\t", re.sub("  +", "\t", re.sub("(?m)^ +", "", text))
     else:
-        separator = _separator(_head(text), names)
+        separator = _separator(head, names)
+    if separator == "," and ", " in head and len(re.findall(_BARE_PAIRS, head)) > 1:
+        notice("each comma is read as a separator; if a cell holds two payoffs, write them as in (3, 1)")
     if separator == "\t":  # lrsnash's sizes are typed by hand above pasted blocks
         text = re.sub(r"\A(\s*\d{1,2}) +(\d{1,2}) *\n", "\\1\t\\2\n", text)
     _require_size(text, separator, labels, names)
@@ -42,7 +49,7 @@ def _head(text: str) -> str:
 
 def _separator(head: str, names: Collection[str]) -> str:
     """The one that leaves the most payoffs. Spaces separate only where nothing else does."""
-    if _STARTS_WITH_PLAYERS.match(head):
+    if _COMMA_HEADER.match(head):
         return ","
     scores = {
         separator: _payoffs_found(head, separator, names) for separator in SEPARATORS if separator in head
@@ -89,7 +96,7 @@ def _require_size(text: str, separator: str, labels: str | None, names: Collecti
     rows = re.finditer(rf"^(?=.*\d).{{{max(2 * sum(payoffs) - 1, 1)},}}", text, re.MULTILINE)
     if not (first := next(rows, None)) or not (top := _cells(first[0], separator)):
         return
-    has_corner = top[0] == "" or "\\" in str(top[0])
+    has_corner = is_corner(top[0])
     has_top = has_corner or labels in ("top", "both") or not cells.is_payoff(top[-1], names)
     has_side = has_corner or labels in ("left", "both")
     limits.require("cells", (sum(1 for _ in rows) + (not has_top)) * sum(payoffs[has_side:]), limits.CELLS)
@@ -137,6 +144,3 @@ def _rejoined(row: list[str], separator: str) -> Iterator[str]:
 
 def _open_brackets(text: str) -> int:
     return text.count("(") + text.count("[") - text.count(")") - text.count("]")
-
-
-write = writing.csv_text

@@ -8,21 +8,19 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from matrixgames import limits
-from matrixgames.errors import InputError, quoted
-from matrixgames.formats.notices import notice
-from matrixgames.formats.options import LABELS, LAYOUTS  # noqa: F401
-from matrixgames.formats.tables import cells, margins, order, side_notes, totals
+from matrixgames.errors import InputError
+from matrixgames.formats.tables import summaries
 from matrixgames.formats.tables.cells import Cell
-from matrixgames.formats.tables.grid import Grid, counts_up, label_of
+from matrixgames.formats.tables.grid import Grid, counts_up, is_corner, label_of, names_players
+from matrixgames.formats.tables.layouts import doubts, margins, players, side_notes
 from matrixgames.formats.tables.table import Table
 
 _UNIT = re.compile(r"-+|[(\[].*[)\]]")
-_TIME_HEADING = re.compile(r"(date|day|week|month|time|year|datum)s?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class _Parts:
-    """Where the parts of a table stand. Each step of `find` takes one part off the rows or the columns."""
+    """Where the parts of a table stand. Each step of `read` takes one part off the rows or the columns."""
 
     grid: Grid
     above: list[int]  # lines of text
@@ -38,8 +36,16 @@ class _Parts:
     def has_corner(self) -> bool:
         return self.header is not None and is_corner(self.corner)
 
+    @property
+    def row_labels(self) -> list[str]:
+        return [] if self.side is None else [self.grid.label(row, self.side) for row in self.rows]
 
-def find(grid: Grid, labels: str | None) -> Table:
+    @property
+    def column_labels(self) -> list[str]:
+        return [] if self.header is None else [self.grid.label(self.header, head) for head in self.heads]
+
+
+def read(grid: Grid, labels: str | None) -> Table:
     """`labels` is one of LABELS, or None to work it out."""
     grid = side_notes.left_out(grid)
     above, rows = margins.split(grid)
@@ -55,13 +61,9 @@ def find(grid: Grid, labels: str | None) -> Table:
     return _table(parts)
 
 
-def is_corner(cell: Cell) -> bool:
-    """Whether the cell shows that labels stand beside it and below it."""
-    return cell == "" or _names_players(cell)
-
-
-def _names_players(cell: Cell) -> bool:
-    return isinstance(cell, str) and "\\" in cell
+def span_two_columns(labels: Sequence[str]) -> bool:
+    """Whether each label stands above two columns, as a merged cell does."""
+    return len(labels) > 3 and len(labels) % 2 == 0 and all(labels[::2]) and not any(labels[1::2])
 
 
 def _take_row_player(parts: _Parts) -> _Parts:
@@ -87,7 +89,7 @@ def _take_text_header(parts: _Parts) -> _Parts | None:
     def rank(line: int) -> tuple[bool, bool, int, bool]:
         labels = {*grid.rows[line][first:]} - {""}
         gives_units = len(labels) == 1 and bool(_UNIT.fullmatch(str(*labels)))
-        names_blocks = len(labels) == 2 and order.are_players(*map(str, labels))
+        names_blocks = len(labels) == 2 and players.are_players(*map(str, labels))
         return not gives_units, has_corner(line), min(len(labels), width), not names_blocks
 
     header = max(filter(is_wide, parts.above), key=rank, default=None)
@@ -105,18 +107,16 @@ def _take_numeric_header(parts: _Parts, labels: str | None) -> _Parts | None:
     if len(parts.rows) < 2 or labels in ("none", "left"):
         return None
     corner = parts.grid.cell(parts.rows[0], parts.columns[0])
-    if labels or _names_players(corner) or _edges_are_labels(parts, corner):
+    if labels or names_players(corner) or (corner == "" and _edges_are_labels(parts)):
         return replace(parts, header=parts.rows[0], corner=corner, rows=parts.rows[1:])
     return None
 
 
-def _edges_are_labels(parts: _Parts, corner: Cell) -> bool:
+def _edges_are_labels(parts: _Parts) -> bool:
     """Whether an empty corner stands between labels, and is not a missing payoff."""
     grid, (first_row, *rows), (first_column, *columns) = parts.grid, parts.rows, parts.columns
     top = [grid.label(first_row, column) for column in columns]
     side = [grid.label(row, first_column) for row in rows]
-    if corner != "":
-        return False
     # A strategy may share its name with a parameter.
     if grid.is_text(rows, first_column) or all(label.isidentifier() for label in top + side):
         return True
@@ -146,27 +146,23 @@ def _align_header(parts: _Parts) -> _Parts:
 
 
 def _question_labels(parts: _Parts) -> None:
-    """Without a corner, what was taken for labels may be payoffs that could not be read."""
-    if parts.has_corner or _TIME_HEADING.fullmatch(str(parts.corner)):
+    if parts.has_corner or doubts.TIME_HEADING.fullmatch(str(parts.corner)):
         return
-    side = [] if parts.side is None else [(row, parts.side) for row in parts.rows]
+    grid, rows, columns = parts.grid, parts.rows, parts.columns
+    side = [] if parts.side is None else [(row, parts.side) for row in rows]
     top = [] if parts.header is None else [(parts.header, head) for head in parts.heads]
     option = "both" if side and top else "left" if side else "top"
     for spots in filter(None, (side, top)):
-        _question_edge(parts.grid, spots, option)
-
-
-def _question_edge(grid: Grid, spots: list[tuple[int, int]], option: str) -> None:
-    texts = [str(grid.cell(*spot)) for spot in spots]
-    dates = [spot for spot, text in zip(spots, texts) if cells.is_date(text)]
-    if dates and not any(re.search(r"[^\W\d]", text) and not cells.is_date(text) for text in texts):
-        raise InputError(
-            f"{grid.place(*dates[0])}: {quoted(grid.cell(*dates[0]))} is not a number; {cells.DATE_HINT}, "
-            f"or add --labels {option} if it is a label"
+        doubts.question_labels(grid, spots, option)
+    if min(len(rows), len(columns)) < 2:
+        return
+    if not side and len(columns) > 2:
+        is_unheaded = not top and any(len(grid.filled(line)) == len(columns) - 1 for line in parts.above[-1:])
+        doubts.question_first_column(
+            grid, [(row, columns[0]) for row in rows], label_of(parts.corner), is_unheaded
         )
-    if any(re.search(r"^\d|[-+^]", text) for text in texts) and all(map(cells.is_formula, texts)):
-        hint = "if it is a payoff, add --set NAME=VALUE"
-        notice(f"{grid.place(*spots[0])}: {quoted(texts[0])} is read as a label; {hint}")
+    if not top:
+        doubts.question_first_row(grid, rows, columns, "".join(parts.row_labels[:1]))
 
 
 def _lengths(parts: _Parts) -> list[int]:
@@ -174,20 +170,19 @@ def _lengths(parts: _Parts) -> list[int]:
     grid, rows, columns = parts.grid, parts.rows, parts.columns
     lengths = [bisect_left(columns, len(grid.rows[row])) for row in rows]
     last = len(columns) - 1
-    if lengths[last : last + 1] == [last] and any(
-        grid.cell(*spot) == "" for spot in zip(rows, columns[:last])
-    ):
+    has_empty_diagonal = any(grid.cell(*spot) == "" for spot in zip(rows, columns[:last]))
+    if has_empty_diagonal and lengths[last : last + 1] == [last]:
         lengths[last] += 1
-    if lengths[-1] == last and parts.header is not None and parts.side is not None:
-        labels = grid.label(rows[-1], parts.side), grid.label(parts.header, parts.heads[-1])
-        lengths[-1] += all(map(totals.SUMMARY.fullmatch, labels))
+    if lengths[-1] == last and parts.row_labels and parts.column_labels:
+        lengths[-1] += all(map(summaries.SUMMARY.fullmatch, (parts.row_labels[-1], parts.column_labels[-1])))
     return lengths
 
 
 def _require_rectangle(parts: _Parts) -> None:
     grid, rows, columns = parts.grid, parts.rows, parts.columns
     lengths, width = _lengths(parts), len(columns)
-    ends_in_label = parts.header is not None and grid.cell(parts.header, parts.heads[-1]) != ""
+    labels = parts.column_labels
+    ends_in_label = any(labels[-1:])
     if min(lengths) < width:
         usual = width if ends_in_label else Counter(lengths).most_common(1)[0][0]
         i = next((i for i, length in enumerate(lengths) if length != usual), 0)
@@ -195,7 +190,7 @@ def _require_rectangle(parts: _Parts) -> None:
         cause = "a payoff is missing" if lengths[i] < usual else "there is a cell too many"
         place = grid.place(rows[i], columns[min(lengths[i], usual)])
         raise InputError(f"{place}: {cause}; this row has {lengths[i]} where the table has {usual}")
-    if parts.header is not None and not ends_in_label and width > 1:
+    if len(labels) > 1 and not ends_in_label and not span_two_columns(labels):
         place = grid.place(rows[0], columns[-1])
         raise InputError(
             f"{place}: this column has no label above it; is a decimal comma splitting cells? "
@@ -206,7 +201,7 @@ def _require_rectangle(parts: _Parts) -> None:
 def _table(parts: _Parts) -> Table:
     grid, rows, columns, above = parts.grid, parts.rows, parts.columns, parts.above
     row_player, column_player = parts.row_player or "Row", "Column"
-    if _names_players(parts.corner):
+    if names_players(parts.corner):
         first, second = (name.strip() for name in label_of(parts.corner).split("\\", 1))
         row_player, column_player = first or row_player, second or column_player
     elif parts.has_corner and above and len(lone := grid.filled(above[-1])) == 1 and lone[0] >= columns[0]:
@@ -214,10 +209,8 @@ def _table(parts: _Parts) -> Table:
     return Table(
         cells=[[grid.cell(row, column) for column in columns] for row in rows],
         place=lambda i, j: grid.place(rows[i], columns[j]),
-        row_labels=() if parts.side is None else [grid.label(row, parts.side) for row in rows],
-        column_labels=()
-        if parts.header is None
-        else [grid.label(parts.header, head) for head in parts.heads],
+        row_labels=parts.row_labels,
+        column_labels=parts.column_labels,
         players=(row_player, column_player),
         title=", ".join(grid.label(above[0], column) for column in grid.filled(above[0])) if above else "",
         set_off=(_ends_after_gap(rows), _ends_after_gap(columns)),

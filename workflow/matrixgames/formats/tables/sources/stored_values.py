@@ -10,11 +10,11 @@ from typing import Any
 from matrixgames import exact
 from matrixgames.errors import InputError
 from matrixgames.formats import arithmetic
-from matrixgames.formats.tables.cells import Cell
+from matrixgames.formats.tables.cells import NOISE, Cell
 from matrixgames.formats.tables.grid import letters
 
-_NOISE = Fraction(1, 10**14)  # relative: a spreadsheet keeps 15 digits
 _TYPED = Fraction(1, 10**8)  # relative: 0.333333333 shown as 1/3 is meant as a third
+_SIMPLEST = 1000  # the largest denominator that a formula's result is taken to have
 _FRACTION_FORMAT = re.compile(r"[?#0] */ *([?#0]+|[1-9]\d*)")
 
 
@@ -63,15 +63,14 @@ class StoredValues:
             return result
         if value == 0:
             self._zeros.append((number, column, formula))
-        # A result keeps the 15 digits that a spreadsheet shows, and loses the noise.
-        return formula if value is None else self._as_shown(exact.parse(f"{value:.15g}"), cell)
+        return formula if value is None else self._as_shown(_without_noise(value), cell)
 
     def _as_shown(self, value: Fraction, cell: Any) -> Fraction:
         """0.333333333333333 in a format for fractions is a third."""
         if value.denominator == 1 or not (shown := _FRACTION_FORMAT.search(cell.number_format or "")):
             return value
         largest = int(shown[1]) if shown[1][0] in "123456789" else 10 ** len(shown[1]) - 1
-        for denominator, error in ((largest, _TYPED), (exact.SIMPLE, _NOISE)):
+        for denominator, error in ((largest, _TYPED), (exact.SIMPLE, NOISE)):
             if abs((simple := value.limit_denominator(denominator)) - value) <= abs(value) * error:
                 value = simple
                 break
@@ -84,13 +83,20 @@ class StoredValues:
         return value
 
 
+def _without_noise(result: float) -> Fraction:
+    """The 15 digits that a spreadsheet shows, or the simple fraction that has them."""
+    shown = exact.parse(f"{result:.15g}")
+    simple = shown.limit_denominator(_SIMPLEST)
+    return simple if shown.denominator > exact.SIMPLE and abs(simple - shown) <= abs(shown) * NOISE else shown
+
+
 def _calculated(formula: str, stored: float | None) -> Fraction | None:
     """The exact result of a formula such as =1/3, which refers to no cell."""
     with suppress(InputError):
         result = arithmetic.parse(formula[1:], ())
         # A spreadsheet reads -2^2 and 2^3^2 in its own way.
         if isinstance(result, Fraction) and (
-            "^" not in formula or (stored and abs(result / Fraction(stored) - 1) < _NOISE)
+            "^" not in formula or (stored and abs(result / Fraction(stored) - 1) < NOISE)
         ):
             return result
     return None

@@ -6,6 +6,7 @@ error with its place.
 
 import re
 from itertools import pairwise
+from typing import NamedTuple
 
 from matrixgames.errors import InputError
 from matrixgames.formats.notices import notice
@@ -17,8 +18,12 @@ _NOTE = re.compile(r"#|//|\*|(notes?|source)\b", re.IGNORECASE)
 _TITLE_LINES = 10
 
 
-def split(grid: Grid) -> tuple[list[int], list[int]]:
-    """The lines above the first payoff, and those from there to the table's end."""
+class Lines(NamedTuple):
+    above: list[int]  # the first payoff
+    body: list[int]  # from there to the table's end
+
+
+def split(grid: Grid) -> Lines:
     lines = [line for line in grid.rows if not _is_rule(grid, line) and not _is_comment(grid, line)]
     if not lines:
         raise InputError("the table is empty")
@@ -30,14 +35,16 @@ def split(grid: Grid) -> tuple[list[int], list[int]]:
         numeric.pop()
     first, end = numeric[0], numeric[-1] + 1
     body, below = lines[first:end], lines[end:]
-    return lines[:first], body if not below or _starts_notes(grid, body, below[0]) else body + below
+    if below and not _starts_notes(grid, body, below[0]):
+        body += below
+    return Lines(lines[:first], body)
 
 
-def report_skipped(grid: Grid) -> None:
+def question_skipped(grid: Grid) -> None:
     for line in grid.rows:
         if _is_comment(grid, line) and grid.has_payoff(line):
             notice(f"{grid.place(line, 0)}: this row is skipped as a comment")
-    for line in split(grid)[0]:
+    for line in split(grid).above:
         if len(grid.rows[line]) == 1 and re.fullmatch(r"[-+./\d]+( +[-+./\d]+)+", str(grid.rows[line][0])):
             notice(f"{grid.place(line, 0)}: these numbers are read as a title, as nothing separates them")
 
@@ -53,7 +60,7 @@ def _no_payoffs(grid: Grid, last: int) -> InputError:
 
 def _is_rule(grid: Grid, line: int) -> bool:
     row = grid.rows[line]
-    return all(_RULE.fullmatch(str(cell)) or (cell == "-" and grid.separator == "|") for cell in row)
+    return all(_RULE.fullmatch(str(cell)) or (cell in ("-", "--") and grid.separator == "|") for cell in row)
 
 
 def _is_comment(grid: Grid, line: int) -> bool:
@@ -84,4 +91,14 @@ def _starts_notes(grid: Grid, body: list[int], line: int) -> bool:
     """Text below a table is a note if it says so or is set off. Else it may be a row that was cut off."""
     is_spaced_out = len(body) > 1 and all(later - earlier > 1 for earlier, later in pairwise(body))
     is_set_off = line - body[-1] > 1 and not is_spaced_out
-    return is_set_off or bool(_NOTE.match(str(grid.rows[line][0])))
+    return bool(_NOTE.match(str(grid.rows[line][0]))) or (is_set_off and not _is_faulty_row(grid, body, line))
+
+
+def _is_faulty_row(grid: Grid, body: list[int], line: int) -> bool:
+    """Whether it has a date, or arithmetic in parameters that are not set, below each payoff."""
+    columns = grid.payoff_columns(body[-1:])
+    own = [str(grid.cell(line, column)) for column in columns]
+    if len(columns) == 1 and grid.filled(line) != columns:  # as in `Updated, 2024-01-02`
+        return False
+    has_sign = any(re.search(r"[-+*/\d]", text) for text in own)
+    return has_sign and all(cells.is_date(text) or cells.is_formula(text) for text in own)

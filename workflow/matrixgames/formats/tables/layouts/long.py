@@ -7,9 +7,10 @@ from functools import cache, cached_property
 from matrixgames import limits
 from matrixgames.errors import InputError, quoted
 from matrixgames.formats.notices import notice
-from matrixgames.formats.tables import cells, charts, layout, margins, order
+from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
-from matrixgames.formats.tables.grid import Grid, column_name, counts_up, label_of
+from matrixgames.formats.tables.grid import Grid, column_name, counts_up, is_corner, label_of
+from matrixgames.formats.tables.layouts import margins, players
 from matrixgames.formats.tables.table import Table
 
 _WIDEST = 12  # columns, of a table that is taken for a long one without being called so
@@ -20,7 +21,7 @@ _PROFILE = re.compile(r"\(?([\w ]+?) *[,/-] *([\w ]+)\)?:?")
 _JOINED = re.compile(r"([A-Z][a-z]+|[A-Za-z]\d*)[ _]?([A-Z][a-z]+|[A-Za-z]\d*):?")
 _PAYOFF = re.compile(r"payoff|value|utility|score|profit", re.IGNORECASE)
 _NO_PAYOFF = re.compile(
-    r"(?<![a-z])(n|count|game|matches|played|sample|trial|run|round|std|sd|se|error|note"
+    r"(?<![a-z])(n|count|game|matches|played|sample|trial|run|round|std|sd|se|ci|error|note"
     r"|id|seed|season|year)s?(?![a-z])",
     re.IGNORECASE,
 )
@@ -52,12 +53,12 @@ def read(grid: Grid) -> list[Table]:
     return _tables(lines)
 
 
-def recognised(grid: Grid) -> list[Table] | None:
+def recognised(grid: Grid) -> list[Table]:
     """Like `read`, if the strategies have names. If they are numbers, the grid may as well be a matrix."""
-    split = _split_profiles(grid)
+    split = None if _is_headed_by_moves(grid) else _split_profiles(grid)
     lines = _lines(split or grid, _WIDEST)
     if lines is None or not _lists_pairs(lines):
-        return None
+        return []
     # A matrix has names in its first column at most.
     is_named = [_has_names(lines.grid, lines.lines, key) for key in sorted(lines.keys)]
     if not split and (all(is_named) or (is_named[1] and _lists_all_pairs(lines))):
@@ -67,7 +68,7 @@ def recognised(grid: Grid) -> list[Table] | None:
         if split:
             doubt = f"{quoted(grid.cell(lines.lines[0], 0))} names a row and a column"
         notice(f"this is read as a matrix; if {doubt}, add --layout long")
-    return None
+    return []
 
 
 def _lines(grid: Grid, widest: int) -> _Lines | None:
@@ -101,14 +102,22 @@ def _split(grid: Grid, pair: re.Pattern[str]) -> Grid | None:
 
 
 def _split_profiles(grid: Grid) -> Grid | None:
-    """`(T, L)`, `T/L` or `TL` before one payoff or two. Below a corner, it is one strategy."""
-    above, lines = margins.split(grid)
-    has_corner = any(layout.is_corner(grid.rows[line][0]) for line in above)
-    if has_corner or len(grid.rows[lines[0]]) > 3:
+    """`(T, L)`, `T/L` or `TL` before one payoff or two."""
+    lines = margins.split(grid).body
+    if len(grid.rows[lines[0]]) > 3:
         return None
     # `TL` is one strategy if it recurs, or if the other's name follows it.
     is_one_name = len({grid.cell(line, 0) for line in lines}) < len(lines) or grid.is_text(lines, 1)
     return _split(grid, _PROFILE) or (None if is_one_name else _split(grid, _JOINED))
+
+
+def _is_headed_by_moves(grid: Grid) -> bool:
+    """Whether a corner is followed by labels such as L and R, and not by players or their payoffs."""
+    for corner, *headings in (grid.rows[line] for line in margins.split(grid).above):
+        texts = list(map(str, headings))
+        if is_corner(corner) and len(texts) == 2 and not players.are_players(*texts):
+            return corner != "" or any(map(players.is_move, texts))
+    return False
 
 
 def _keys(grid: Grid, above: list[int], lines: list[int], columns: list[int]) -> tuple[int, int]:
@@ -122,7 +131,7 @@ def _keys(grid: Grid, above: list[int], lines: list[int], columns: list[int]) ->
     named = [column for column in varied if _has_names(grid, lines, column)]
     unpaid = [k for k in columns if not any(_PAYOFF.match(grid.label(line, k)) for line in above)]
     first, second, *_ = next(own for own in (named, unpaid, columns) if len(own) > 1)
-    if above and order.is_reversed(grid.label(above[-1], first), grid.label(above[-1], second)):
+    if above and players.is_reversed(grid.label(above[-1], first), grid.label(above[-1], second)):
         return second, first
     return first, second
 
@@ -136,7 +145,7 @@ def _numbers_columns(grid: Grid, lines: list[int]) -> bool:
 
 def _has_names(grid: Grid, lines: list[int], column: int) -> bool:
     def is_name(cell: Cell) -> bool:
-        return not (grid.is_payoff(cell) or charts.is_blank(cell) or cells.is_date(cell))
+        return not (grid.is_payoff(cell) or cells.is_blank(cell) or cells.is_date(cell))
 
     own = [grid.cell(line, column) for line in lines]
     return own.count("") < 2 and 2 * sum(map(is_name, set(own))) >= len(set(own))
@@ -212,14 +221,14 @@ def _are_reversed(lines: _Lines, first: int, second: int) -> bool:
     row, column, own, other = (lines.heading(k).casefold() for k in (*lines.keys, first, second))
     if min(len(row), len(column)) > 1 and column in own and row in other and row not in own:
         return True
-    return order.is_reversed(own, other)
+    return players.is_reversed(own, other)
 
 
 def _payoff_columns(lines: _Lines) -> list[int]:
     def name(column: int) -> str:
         return quoted(lines.heading(column)) if lines.heading(column) else column_name(column)
 
-    numeric = [column for column in lines.others if not lines.grid.is_text(lines.lines, column)]
+    numeric = [column for column in lines.grid.payoff_columns(lines.lines) if column in lines.others]
     kept = [column for column in numeric if not _NO_PAYOFF.search(lines.heading(column))] or numeric
     if not 1 <= len(kept) <= 2:
         raise InputError(
@@ -231,6 +240,5 @@ def _payoff_columns(lines: _Lines) -> list[int]:
     for column in (column for column in lines.others if column not in kept):
         notice(f"{name(column)} is left out, as it holds no payoffs")
     if len(kept) == 2:
-        first, second = map(name, kept)
-        notice(f"{first} is read as the row player's payoffs, and {second} as the column player's")
+        players.report(*map(name, kept))
     return kept

@@ -79,20 +79,32 @@ def _with_captions(grid: Grid) -> Grid:
     def joined(row: list[Cell]) -> list[Cell]:
         if grid.is_payoff(row[0]) and grid.is_payoff(row[-1]):
             return row
-        payoffs, line = sum(map(grid.is_payoff, row)), " ".join(map(str, row))
-        # numpy.savetxt writes its header as a comment.
-        if row[0] in ("#", "//", "%") and (len(row) == 2 or payoffs or ":" in line):
+        line = " ".join(map(str, row))
+        # numpy.savetxt writes its header as a comment, so a row of words may be one.
+        if row[0] in ("#", "//", "%") and (len(row) == 2 or ":" in line or any(map(grid.is_payoff, row))):
             return [f"# {row[1]}", *row[2:]]
-        is_misfit = len(row) > length + 1 or (len(row) not in (usual, length) and _ABOUT_PAYOFFS.search(line))
-        is_no_header = is_misfit and payoffs < min(usual, 2) and not grid.is_payoff(row[0])
-        if is_no_header or (_SURE_CAPTION.search(line) and not payoffs) or _SIZED_CAPTION.match(line):
-            return [line]
-        if grid.is_payoff(row[0]) or " " in str(row[0]) or not 0 < payoffs < max(usual, len(row) - payoffs):
-            return row
-        is_sentence = _SENTENCE.match(line) and (len(row) != length or ", " in line)
-        return [line] if is_sentence or _CAPTION.match(line) else row
+        return [line] if _is_caption(grid, row, usual, length) else row
 
     return replace(grid, rows={line: joined(row) for line, row in grid.rows.items()})
+
+
+def _is_caption(grid: Grid, row: list[Cell], usual: int, length: int) -> bool:
+    """Most rows have `usual` payoffs among `length` cells."""
+    payoffs, line = sum(map(grid.is_payoff, row)), " ".join(map(str, row))
+    if _SIZED_CAPTION.match(line) or (_SURE_CAPTION.search(line) and not payoffs):
+        return True
+    if grid.is_payoff(row[0]):
+        return False
+    fits_no_header = len(row) > length + 1 or (
+        len(row) not in (usual, length) and _ABOUT_PAYOFFS.search(line)
+    )
+    if fits_no_header and payoffs < min(usual, 2):
+        return True
+    # What is left has a number among its words, as `Player 2` has.
+    if " " in str(row[0]) or not 0 < payoffs < max(usual, len(row) - payoffs):
+        return False
+    is_sentence = _SENTENCE.match(line) and (len(row) != length or ", " in line)
+    return bool(is_sentence or _CAPTION.match(line))
 
 
 def _with_corner(grid: Grid) -> Grid:
@@ -108,7 +120,7 @@ def _with_corner(grid: Grid) -> Grid:
 
 def _with_diagonal(grid: Grid) -> Grid:
     """Put back the empty diagonal of a chart, whose rows are each one cell short."""
-    lines = [line for line in grid.rows if grid.has_payoff(line)]
+    lines = grid.payoff_rows(grid.rows)
     header = max((line for line in grid.rows if lines and line < lines[0]), default=None)
     if header is None or [grid.rows[line][0] for line in lines] != grid.rows[header][-len(lines) :]:
         return grid

@@ -13,7 +13,7 @@ from matrixgames import limits
 from matrixgames.errors import InputError, unknown
 from matrixgames.formats.notices import notice
 from matrixgames.formats.tables.grid import Grid, letters, trimmed
-from matrixgames.formats.tables.stored_values import StoredValues
+from matrixgames.formats.tables.sources.stored_values import StoredValues
 
 _LAST_COLUMN = 16_384
 

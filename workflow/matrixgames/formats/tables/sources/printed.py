@@ -7,8 +7,8 @@ from typing import Any
 from matrixgames import limits
 from matrixgames.errors import InputError, quoted
 from matrixgames.formats.notices import notice
-from matrixgames.formats.tables import order
 from matrixgames.formats.tables.grid import Grid, trimmed
+from matrixgames.formats.tables.layouts import players
 
 _ASSIGNMENT = r"[ \t]*(?:[\w. ]+(?::?=|<-|:)[ \t]*)?"
 _CALL = r"(?:[\w.]*(?:array|[mM]atrix|tensor))"
@@ -63,7 +63,7 @@ def _joined(arrays: list[Any], statements: list[str], text: str) -> Any:
     """Several arrays are (A, B), or else rows."""
     if len(arrays) == 2 and ("=" in text or "\n" in statements[0] or ";" in statements[0]):
         captions = text[: text.rindex(statements[1])].split(statements[0], 1)
-        return tuple(arrays[::-1] if order.is_reversed(*captions) else arrays)
+        return tuple(arrays[::-1] if players.is_reversed(*captions) else arrays)
     # An empty line in the middle may part two blocks.
     half = len(arrays) // 2
     if "\n\n".join(map("\n".join, (statements[:half], statements[half:]))) in text:

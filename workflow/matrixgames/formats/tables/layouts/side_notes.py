@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from matrixgames.errors import quoted
 from matrixgames.formats.notices import notice
-from matrixgames.formats.tables import cells, margins
+from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid, column_name, counts_up
+from matrixgames.formats.tables.layouts import margins
 
 _HEADING = re.compile(
     r"(note|comment|remark|description|source|explanation|detail|reference)s?:?", re.IGNORECASE
@@ -43,7 +44,7 @@ class _Column:
 def left_out(grid: Grid) -> Grid:
     """The grid without its columns of notes, and without one that only numbers the labels beside it."""
     above, body = margins.split(grid)
-    body = [line for line in body if grid.has_payoff(line)]
+    body = grid.payoff_rows(body)
     # Only the columns at the edges of a wide table need a close look.
     indices = grid.filled(*above[-2:], *body)
     indices[_EDGE:-_EDGE] = []
@@ -97,9 +98,8 @@ def _holds_notes(column: _Column, before: list[_Column], after: list[_Column]) -
         return bool(before)
     if has_payoffs_after:
         return not payoffs_before and column.is_prose and any(other.may_be_labels for other in before)
-    is_set_off = column.index - payoffs_before[-1] > sum(
-        other.index >= payoffs_before[-1] for other in before
-    )
-    return (
-        is_set_off or column.is_prose or (column.is_words and (len(payoffs_before) > 1 or not column.is_full))
-    )
+    # The columns that are not listed are empty.
+    between = [other for other in before if other.index > payoffs_before[-1]]
+    is_set_off = column.index - payoffs_before[-1] > len(between) + 1
+    is_aside = column.is_words and (len(payoffs_before) > 1 or not column.is_full)
+    return is_set_off or column.is_prose or is_aside
