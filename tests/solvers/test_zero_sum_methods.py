@@ -17,7 +17,7 @@ from matrixgames.checks.nash import certify, certify_equilibrium
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
 from matrixgames.games.arrays import matrix_game
-from matrixgames.solvers.lp import highs, precise, repair
+from matrixgames.solvers.lp import fixed_point, highs, precise, repair
 from matrixgames.solvers.lp.matrices import Dense
 from matrixgames.solvers.lp.vertex import Basis, Point
 from matrixgames.solvers.zero_sum import attempts, floating, optimum
@@ -71,6 +71,24 @@ def test_the_interior_point_method_equals_the_pyomo_program_on_matrices(monkeypa
     assert gap(game, optimum.solve_roughly(game)) < 1e-9 * game.A.range
 
 
+@pytest.mark.parametrize("shape", [(21, 30), (35, 25)])
+@pytest.mark.parametrize("name", ["dense", "low_rank", "distance", "duel", "zero_one", "scaled"])
+def test_dense_pivoting_equals_the_pyomo_program(monkeypatch, name, shape):
+    game = matrix_game(getattr(workloads, name)(np.random.default_rng(0), *shape))
+    expected = value(game, optimum.solve(game, pyomo=True))
+    monkeypatch.setattr(floating, "_shortcut", lambda _: None)
+    monkeypatch.setattr(floating, "_suits_dense_pivoting", lambda _: True)
+    found = optimum.solve(game)
+    assert (found.method, value(game, found)) == ("dense pivoting", expected)
+    assert gap(game, optimum.solve_roughly(game)) < 1e-9 * game.A.range
+
+
+def test_dense_pivoting_is_for_a_large_support_without_many_ties():
+    draw = np.random.default_rng(0)
+    assert mg.solve(workloads.duel(draw, 250, 250), exact=False).method == "dense pivoting"
+    assert not floating._suits_dense_pivoting(workloads.colonel_blotto(draw, 250, 250))
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_trees_with_dense_programs_equal_the_pyomo_program(monkeypatch, seed):
     monkeypatch.setattr(attempts, "DENSE", 0)
@@ -108,6 +126,14 @@ def test_long_numbers_reach_an_optimal_basis_from_any_start(seed):
     basis = precise.likely_basis(formulation.program(), start, 1024)
     profile = formulation.profile(*repair.solution(formulation.program(), basis))
     assert certify(formulation.game, profile).is_equilibrium
+
+
+@pytest.mark.parametrize("block", [1, 3])
+def test_pivots_that_are_held_back_lead_to_the_same_basis(monkeypatch, block):
+    program = OfMatrix(matrix_game(workloads.dense(np.random.default_rng(0), 12, 15))).program()
+    expected = precise.likely_basis(program, Basis([], []), 256)
+    monkeypatch.setattr(fixed_point, "BLOCK", block)
+    assert precise.likely_basis(program, Basis([], []), 256) == expected
 
 
 def test_a_game_that_floats_cannot_resolve_needs_no_exact_pivots(monkeypatch):

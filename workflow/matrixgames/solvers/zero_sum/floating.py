@@ -14,7 +14,9 @@ from matrixgames.solvers.zero_sum import gradient, working_set
 GAP = 1e-9  # the widest gap between the bounds that counts as solved, as a share of the payoff range
 LOPSIDED = 20  # from this ratio of the sides on, almost all strategies of one player are useless
 LARGE = 30  # from this many strategies on each side, the shortcuts pay
-HUGE = 600  # and from this many, the interior point method is quicker than the simplex method
+MEDIUM = 200  # from this many, pivoting on a dense tableau is quicker than HiGHS, unless ties abound
+HUGE = 600  # and from this many, the interior point method is quicker than either
+TIED = 16  # distinct payoffs; with no more than so many, ties abound
 PIVOTS = 5  # for each strategy of the smaller side; a simplex method that needs more has stalled
 SPARSE = 0.05  # below this share of non-zero entries, the sparse simplex method of HiGHS is quickest
 UNEVEN = 1e6  # where rows or columns differ in size by more, HiGHS alone can stall or end on a wrong basis
@@ -29,6 +31,8 @@ def search(A: np.ndarray, pyomo: bool) -> Iterator[tuple[str, Point]]:
         return
     if shortcut := _shortcut(A):
         yield shortcut
+    if _suits_dense_pivoting(A) and (vertex := working_set.solve_whole(A)):
+        yield "dense pivoting", vertex
     if min(A.shape) < HUGE or _is_sparse(A) or _is_uneven(_units(_for_highs(A))):
         yield from _simplex(A)
     yield from _interior(A)
@@ -63,8 +67,18 @@ def _interior(A: np.ndarray) -> Iterator[tuple[str, Point]]:
     yield from from_the_interior(Program(Dense(1 + (A - A.min()) / (np.ptp(A) or 1)), [1] * m, [1] * n))
 
 
+def _suits_dense_pivoting(A: np.ndarray) -> bool:
+    if not (min(A.shape) >= MEDIUM and max(A.shape) < HUGE) or len(np.unique(_some_rows(A))) <= TIED:
+        return False
+    return not (_is_sparse(A) or _is_uneven(_units(_for_highs(A))))
+
+
+def _some_rows(A: np.ndarray) -> np.ndarray:
+    return A[:: 1 + len(A) // 32]
+
+
 def _is_sparse(A: np.ndarray) -> bool:
-    return bool((A[:: 1 + len(A) // 32] != 0).mean() < SPARSE)
+    return bool((_some_rows(A) != 0).mean() < SPARSE)
 
 
 def _is_uneven(units: tuple[np.ndarray, np.ndarray]) -> bool:

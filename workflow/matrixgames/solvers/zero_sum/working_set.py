@@ -43,6 +43,20 @@ def solve(
     return None
 
 
+def solve_whole(A: np.ndarray) -> Point | None:
+    """With every strategy in the working set. None if pivoting breaks down."""
+    row_scores, column_scores = first_scores(A)
+    rows, columns = np.argsort(-row_scores), np.argsort(-column_scores)
+    rough = homotopy.finish(A, rows, columns, 1, np.abs(np.r_[column_scores, row_scores]))
+    if not (rough and rough.basis and rough.basis.rows):
+        return None
+    # The path is long, so a fresh tableau at its end sheds much rounding.
+    rows, columns = (
+        np.r_[own, np.setdiff1d(np.arange(size), own)] for own, size in zip(rough.basis, A.shape)
+    )
+    return homotopy.finish(A, rows, columns, len(rough.basis.rows), np.ones(sum(A.shape)))
+
+
 def times(A: np.ndarray, mix: np.ndarray) -> np.ndarray:
     support = np.flatnonzero(mix)
     return A[:, support] @ mix[support] if 20 * len(support) < len(mix) else A @ mix
