@@ -61,7 +61,8 @@ def test_fast_paths_equal_the_plain_program(name, shape, seed):
         ("dense", (260, 260), "gradient and pivoting"),
         ("dense", (20, 3000), "column generation"),
         ("low_rank", (200, 200), "column generation"),
-        ("duel", (200, 200), "simplex"),
+        ("duel", (200, 200), "dense pivoting"),
+        ("duel", (150, 150), "simplex"),
     ],
 )
 def test_each_result_names_its_method(name, shape, method):

@@ -83,10 +83,8 @@ def test_dense_pivoting_equals_the_pyomo_program(monkeypatch, name, shape):
     assert gap(game, optimum.solve_roughly(game)) < 1e-9 * game.A.range
 
 
-def test_dense_pivoting_is_for_a_large_support_without_many_ties():
-    draw = np.random.default_rng(0)
-    assert mg.solve(workloads.duel(draw, 250, 250), exact=False).method == "dense pivoting"
-    assert not floating._suits_dense_pivoting(workloads.colonel_blotto(draw, 250, 250))
+def test_a_game_of_few_distinct_payoffs_is_left_to_highs():
+    assert not floating._suits_dense_pivoting(workloads.colonel_blotto(np.random.default_rng(0), 250, 250))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -13,11 +13,14 @@ BLOCK = 96
 TOLERANCE = 1e-11
 
 
-def finish(A: np.ndarray, rows: np.ndarray, columns: np.ndarray, k: int, start: np.ndarray) -> Point | None:
+def finish(
+    A: np.ndarray, rows: np.ndarray, columns: np.ndarray, k: int, start: np.ndarray, patience: int = 3
+) -> Point | None:
     """Solve the game on these rows and columns, from the basis of the first k of each.
 
     `start` holds, for every column of `A` and then every row, its rough probability if it is among the
-    first k and its rough disadvantage if not. None means that the path broke down.
+    first k and its rough disadvantage if not. None means that the path broke down, or took more than
+    `patience` pivots for each row and column.
     """
     height, width = A.shape
     m, n = len(rows), len(columns)
@@ -32,7 +35,7 @@ def finish(A: np.ndarray, rows: np.ndarray, columns: np.ndarray, k: int, start: 
     start = start[np.r_[basic, nonbasic]]
     start += 0.02 * (start.mean() or 1) * np.random.default_rng(0).uniform(0.5, 1, m + n)
     with np.errstate(all="ignore"):
-        if not _follow(tableau[:m, :n], values, start, basic, nonbasic):
+        if not _follow(tableau[:m, :n], values, start, basic, nonbasic, patience):
             return None
     used, tight = basic < width, nonbasic >= width
     return Point(
@@ -60,12 +63,17 @@ def _tableau(A: np.ndarray, k: int) -> np.ndarray:
 
 
 def _follow(
-    T: np.ndarray, values: np.ndarray, start: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray
+    T: np.ndarray,
+    values: np.ndarray,
+    start: np.ndarray,
+    basic: np.ndarray,
+    nonbasic: np.ndarray,
+    patience: int,
 ) -> bool:
     """Pivot, in place, keeping values + t * start >= 0 while t falls to 0."""
     m, n = T.shape
     left, right = np.empty((BLOCK, m)), np.empty((BLOCK, n))
-    for pivots in range(3 * (m + n)):
+    for pivots in range(patience * (m + n)):
         held = pivots % BLOCK
         if pivots and not held:
             T -= left.T @ right

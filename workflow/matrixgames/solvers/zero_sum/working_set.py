@@ -47,7 +47,7 @@ def solve_whole(A: np.ndarray) -> Point | None:
     """With every strategy in the working set. None if pivoting breaks down."""
     row_scores, column_scores = first_scores(A)
     rows, columns = np.argsort(-row_scores), np.argsort(-column_scores)
-    rough = homotopy.finish(A, rows, columns, 1, np.abs(np.r_[column_scores, row_scores]))
+    rough = homotopy.finish(A, rows, columns, 1, np.abs(np.r_[column_scores, row_scores]), patience=6)
     if not (rough and rough.basis and rough.basis.rows):
         return None
     # The path is long, so a fresh tableau at its end sheds much rounding.
