@@ -102,6 +102,11 @@ def test_standings_beside_a_chart(reading, diagonal, heading, row):
     assert heading in notices
 
 
+def test_a_strategy_of_both_players_is_no_standing(reading):
+    game, notices = reading(",Low,High,Maximum\nLow,1,0,-1\nHigh,1,2,1\nMaximum,0,2,3\n")
+    assert game.shape == (3, 3) and "'Maximum' is read as a strategy" in notices
+
+
 def test_max_beside_min_is_a_strategy(reading):
     game, notices = reading(",Min,Mid,Max\nLow,1,2,2\nHigh,0,3,3\n")
     assert (game.A.tolist(), notices) == ([[1, 2, 2], [0, 3, 3]], "")

@@ -92,3 +92,9 @@ def test_a_typed_corner_does_not_make_a_total_a_strategy(reading, header):
 def test_a_corner_shows_that_commas_separate(reading):
     game, notices = reading("Ann \\ Bob,1\n1 1,3\n1 2,4\n2 *,5\n")
     assert (game.rows, game.A.tolist(), notices) == (("1 1", "1 2", "2 *"), [[3], [4], [5]], "")
+
+
+@pytest.mark.parametrize("label", ["\\hline", "matrix(c(", "[[1", "tree: moves:", "a|b", "a;b"])
+def test_a_corner_shows_that_a_text_is_a_table(reading, label):
+    game, notices = reading(f"Row \\ Column,{label},R\n1 1,3,0\n1 2,4,1\n")
+    assert (game.columns, game.A.tolist(), notices) == ((label, "R"), [[3, 0], [4, 1]], "")

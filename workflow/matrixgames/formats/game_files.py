@@ -58,10 +58,18 @@ def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> Game | T
         return reading.read_workbook(data, options, names)
     text = files.decode(data)
     del data  # a large tree is read in less memory
-    return written.read(text, options) or _parse_text(text, suffix, options, names)
+    return (
+        written.read(text, options)
+        or _parse_other_than_table(text, suffix, options, names)
+        or _parse_table(text, options, names)
+    )
 
 
-def _parse_text(text: str, suffix: str, options: ReadOptions, names: Collection[str]) -> Game | Template:
+def _parse_other_than_table(
+    text: str, suffix: str, options: ReadOptions, names: Collection[str]
+) -> Game | Template | None:
+    if sniffing.starts_with_players(text):
+        return None
     if ending := sniffing.gambit_ending(text):
         _refuse_table_options(options)
         return _parse_gambit(text, ending)
@@ -75,6 +83,10 @@ def _parse_text(text: str, suffix: str, options: ReadOptions, names: Collection[
         return _parse_gambit(text, suffix)
     if suffix in (".xlsx", ".ods"):
         raise InputError("this is not an Excel workbook but text; if it is a table, name it .csv")
+    return None
+
+
+def _parse_table(text: str, options: ReadOptions, names: Collection[str]) -> MatrixTemplate:
     from matrixgames.formats.tables import reading
 
     return reading.read_text(text, options, names)

@@ -65,6 +65,11 @@ def refuse_text(text: str) -> None:
             raise _refusal(what)
 
 
+def starts_with_players(text: str) -> bool:
+    """Whether the first cell is a corner such as `Ann \\ Bob` before a comma. Any labels may follow it."""
+    return bool(re.match(r"(?![#%] )((?!  )[^,;|\t\n])* \\ ((?!  )[^,;|\t\n])*,", text[:1000]))
+
+
 def gambit_ending(text: str) -> str | None:
     """`.nfg` or `.efg`, if the text starts like such a file."""
     header = re.match(r"\s*(NFG|EFG)\s+\d\s", text)

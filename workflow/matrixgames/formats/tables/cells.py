@@ -55,7 +55,7 @@ _DATES = (
     r"\d+:\d\d:\d\d( [ap]m)?",
     r"\d\d?\.\d\d?\.|\d+月\d+日",
 )
-_DATE = re.compile("|".join(_DATES), re.IGNORECASE)
+_DATE = "(?i)" + "|".join(_DATES)  # large, and so compiled only when a text has a digit
 _DASHES = re.compile(r"'?[-\u2010-\u2015\u2212_.*=/\\\u00b7\u2022\u00d7 ]*")
 _WORD = re.compile(r"[^\W\d]{3}")
 
@@ -117,7 +117,7 @@ def is_blank(cell: Cell) -> bool:
 
 
 def is_date(cell: Cell) -> bool:
-    return isinstance(cell, str) and bool(_DATE.fullmatch(cell))
+    return isinstance(cell, str) and any(map(str.isdecimal, cell)) and bool(re.fullmatch(_DATE, cell))
 
 
 def is_formula(cell: Cell) -> bool:
@@ -132,6 +132,12 @@ def score(cell: Cell) -> tuple[str, str, str] | None:
     """The two sides of 6-4, 6:4 or 6/4, with the sign between them."""
     match = _SCORE.fullmatch(_plain(cell)) if isinstance(cell, str) else None
     return (match[1], match[2], match[3]) if match else None
+
+
+def is_plain_score(cell: Cell) -> bool:
+    """Like 6-4 or 6:4. 6/4 is a fraction too."""
+    sides = score(cell)
+    return sides is not None and sides[1] != "/"
 
 
 def parse_score(cell: Cell) -> tuple[Fraction, Fraction]:

@@ -19,7 +19,7 @@ def holds_scores(grid: Grid) -> bool:
     rows = list(dropwhile(lambda row: not any(map(cells.score, row[:_LINES])), head))
     inner = (cell for row in rows[1:] or rows for cell in row[1:] or row)
     sample = list(islice(inner, _SAMPLE))
-    scores = [cell for cell in sample if (sides := cells.score(cell)) and sides[1] != "/"]
+    scores = list(filter(cells.is_plain_score, sample))
     numbers = [cell for cell in sample if grid.is_payoff(cell) and cell not in scores]
     return len(scores) > len(numbers) and not all(map(grid.is_payoff, scores))
 

@@ -39,9 +39,11 @@ def without_standings(table: Table) -> Table:
     if min(m, n) < 2 or table.shape == (m, n):
         return table
     kept = table.with_rows(rows).with_columns(columns)
+    # Where both players have the same labels, Maximum or Total may well be a strategy.
+    has_own_labels = set(table.row_labels) != set(table.column_labels)
     is_chart = m == n and (
-        set(kept.row_labels) == set(kept.column_labels)
-        or all(cells.is_blank(kept.cells[k][k]) for k in range(m))
+        (has_own_labels and set(kept.row_labels) == set(kept.column_labels))
+        or all(cells.is_blank(kept.cells[k][k]) or cells.is_plain_score(kept.cells[k][k]) for k in range(m))
     )
     is_framed = table.shape == (m + 1, n + 1) and cells.is_blank(table.cells[-1][-1])
     if not is_chart and not is_framed:
@@ -77,7 +79,9 @@ def _without_last(template: MatrixTemplate, kind: str) -> MatrixTemplate:
         len(others) > 1 and label not in template.column_labels and not any(map(_EXTREME.fullmatch, others))
     )
     summary = extreme[1].lower() if extreme else "sum"
-    if (SUMMARY.fullmatch(label) or (extreme and is_lone)) and is_summary(template, -1, summary):
+    if (SUMMARY.fullmatch(label) or (extreme and is_lone and template.cells.shape[1] > 1)) and is_summary(
+        template, -1, summary
+    ):
         notice(f"the {kind} {label!r} is the {summary} of the others, and is left out")
         return replace(template, cells=template.cells[:-1], row_labels=tuple(others))
     return template

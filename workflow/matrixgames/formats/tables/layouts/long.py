@@ -20,10 +20,9 @@ _VERSUS = re.compile(r"(.+?) (?:vs?\.?|versus|against) (.+)", re.IGNORECASE)
 _PROFILE = re.compile(r"\(?([\w ]+?) *[,/-] *([\w ]+)\)?:?")
 _JOINED = re.compile(r"([A-Z][a-z]+|[A-Za-z]\d*)[ _]?([A-Z][a-z]+|[A-Za-z]\d*):?")
 _PAYOFF = re.compile(r"payoff|value|utility|score|profit", re.IGNORECASE)
-_NO_PAYOFF = re.compile(
-    r"(?<![a-z])(n|count|game|matches|played|sample|trial|run|round|std|sd|se|ci|error|note"
-    r"|id|seed|season|year)s?(?![a-z])",
-    re.IGNORECASE,
+_NO_PAYOFF = (
+    r"(?i)(?<![a-z])(n|count|game|matches|played|sample|trial|run|round|std|sd|se|ci|error|note"
+    r"|id|seed|season|year)s?(?![a-z])"
 )
 
 
@@ -229,7 +228,7 @@ def _payoff_columns(lines: _Lines) -> list[int]:
         return quoted(lines.heading(column)) if lines.heading(column) else column_name(column)
 
     numeric = [column for column in lines.grid.payoff_columns(lines.lines) if column in lines.others]
-    kept = [column for column in numeric if not _NO_PAYOFF.search(lines.heading(column))] or numeric
+    kept = [column for column in numeric if not re.search(_NO_PAYOFF, lines.heading(column))] or numeric
     if not 1 <= len(kept) <= 2:
         raise InputError(
             f"this has a line for each pair of strategies, but {len(kept)} columns of payoffs; "

@@ -10,6 +10,7 @@ from itertools import islice
 
 from matrixgames import limits
 from matrixgames.errors import InputError
+from matrixgames.formats import sniffing
 from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid, is_corner, trimmed
@@ -18,8 +19,7 @@ from matrixgames.formats.tables.sources import spaced
 SEPARATORS = ("\t", ";", "|", ",")
 _HEAD_LINES, _HEAD_CHARACTERS = 30, 1_000_000
 _OPENING = re.compile(r"^[(\[]|(min|max)\(", re.IGNORECASE)
-# A header such as `Ann \ Bob,L,R` or `,L,R`, with no other separator in it.
-_COMMA_HEADER = re.compile(r"(?!.*(  |[;|\t]))([^,\n]* \\ [^,\n]*,|,[^\W\d].*,[^\W\d])")
+_COMMA_HEADER = r"(?!.*(  |[;|\t])),[^\W\d].*,[^\W\d]"  # as in `,L,R`
 _BARE_PAIRS = r"(?m)^(?:[^,\n]*, *)?[-+./\d]+,[-+./\d]+(?:, +[-+./\d]+,[-+./\d]+)+ *$"
 _UNSPLIT = re.compile(r"[-+.\d]+ +[-+.\d]+")
 
@@ -49,12 +49,14 @@ def _head(text: str) -> str:
 
 def _separator(head: str, names: Collection[str]) -> str:
     """The one that leaves the most payoffs. Spaces separate only where nothing else does."""
-    if _COMMA_HEADER.match(head):
+    if re.match(_COMMA_HEADER, head):
         return ","
     scores = {
         separator: _payoffs_found(head, separator, names) for separator in SEPARATORS if separator in head
     }
     best = max(scores, key=scores.__getitem__, default=",")
+    if sniffing.starts_with_players(head):
+        return best if scores[best] > max(scores[","], 0) else ","
     lines = [line for line in head.split("\n") if re.search(r"\d", line)]
     score = scores.get(best, 0)
     has_empty_corner = best != "\t" and head.startswith(best)

@@ -6,16 +6,16 @@ from typing import Any
 
 from matrixgames import limits
 from matrixgames.errors import InputError, quoted
+from matrixgames.formats import sniffing
 from matrixgames.formats.notices import notice
 from matrixgames.formats.tables.grid import Grid, trimmed
 from matrixgames.formats.tables.layouts import players
 
 _ASSIGNMENT = r"[ \t]*(?:[\w. ]+(?::?=|<-|:)[ \t]*)?"
 _CALL = r"(?:[\w.]*(?:array|[mM]atrix|tensor))"
-_START = re.compile(
+_START = (
     rf"^{_ASSIGNMENT}(?:[(\[]?{_CALL}\(|\[\s*[\[(]|\{{\s*\{{|\(\s*[\[(]"
-    r"|(?:\[[^\]]*\]?|\([^)]*\))[,;]?[ \t]*$)",
-    re.MULTILINE,
+    r"|(?:\[[^\]]*\]?|\([^)]*\))[,;]?[ \t]*$)"
 )
 _REWRITES = (
     (r"(?m)^[ \t]*(#|%|//).*|(?<=[],;]) +#.*", ""),
@@ -31,7 +31,9 @@ _DEEPEST = 8  # brackets, of which some only wrap others
 
 def read(text: str, layout: str | None, names: Collection[str]) -> tuple[Grid, str | None] | None:
     """The cells and their layout, or None if the text is anything but arrays and their captions."""
-    if not _START.search(text[:2000]):
+    if not re.search(r"[(\[{]", text[:2000]) or sniffing.starts_with_players(text):
+        return None
+    if not re.search(_START, text[:2000], re.MULTILINE):
         return None
     limits.require("cells", max(text.count(","), text.count(".")) // 2, limits.CELLS)
     for pattern, replacement in _REWRITES:
