@@ -98,3 +98,11 @@ def test_a_corner_shows_that_commas_separate(reading):
 def test_a_corner_shows_that_a_text_is_a_table(reading, label):
     game, notices = reading(f"Row \\ Column,{label},R\n1 1,3,0\n1 2,4,1\n")
     assert (game.columns, game.A.tolist(), notices) == ((label, "R"), [[3, 0], [4, 1]], "")
+
+
+@pytest.mark.parametrize(
+    "content",
+    ['NFG 1 R "Ann \\ Bob, 2" { "a" "b" } { 1 1 } 3 -3', "title: Ann \\ Bob, 2\nplayers: [a, b]\ntree: 3"],
+)
+def test_a_title_is_no_corner(reading, content):
+    assert reading(content)[0].title == "Ann \\ Bob, 2"

@@ -16,8 +16,6 @@ from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import normal_form
 from matrixgames.games.template import MatrixTemplate, Template
 
-__all__ = ["WRITERS", "ReadOptions", "open_game", "write_game"]
-
 WRITERS: dict[str, Callable[[Game], str]] = {
     ".csv": lambda game: table_writing.game_csv(normal_form(game)),
     ".nfg": lambda game: gambit_writing.nfg(normal_form(game)),
@@ -68,11 +66,11 @@ def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> Game | T
 def _parse_other_than_table(
     text: str, suffix: str, options: ReadOptions, names: Collection[str]
 ) -> Game | Template | None:
-    if sniffing.starts_with_players(text):
-        return None
     if ending := sniffing.gambit_ending(text):
         _refuse_table_options(options)
         return _parse_gambit(text, ending)
+    if sniffing.starts_with_players(text):
+        return None
     if sniffing.is_tree(text, suffix):
         from matrixgames.formats import yaml_tree
 

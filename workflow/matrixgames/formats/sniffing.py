@@ -67,7 +67,9 @@ def refuse_text(text: str) -> None:
 
 def starts_with_players(text: str) -> bool:
     """Whether the first cell is a corner such as `Ann \\ Bob` before a comma. Any labels may follow it."""
-    return bool(re.match(r"(?![#%] )((?!  )[^,;|\t\n])* \\ ((?!  )[^,;|\t\n])*,", text[:1000]))
+    name = r"((?!  )[^,;|\t\n])*"
+    no_other_start = r"(?![#%] |\w+: |\{)"  # a comment, or a tree's title
+    return bool(re.match(rf"{no_other_start}{name} \\ {name},", text[:1000]))
 
 
 def gambit_ending(text: str) -> str | None:

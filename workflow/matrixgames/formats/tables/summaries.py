@@ -75,13 +75,11 @@ def _without_last(template: MatrixTemplate, kind: str) -> MatrixTemplate:
     *others, label = template.row_labels
     extreme = _EXTREME.fullmatch(label)
     # Max beside Min, or on both sides, is a strategy.
-    is_lone = (
-        len(others) > 1 and label not in template.column_labels and not any(map(_EXTREME.fullmatch, others))
-    )
+    is_lone = label not in template.column_labels and not any(map(_EXTREME.fullmatch, others))
+    is_telling = len(others) > 1 and template.cells.shape[1] > 1
+    is_called_so = SUMMARY.fullmatch(label) or (extreme and is_lone and is_telling)
     summary = extreme[1].lower() if extreme else "sum"
-    if (SUMMARY.fullmatch(label) or (extreme and is_lone and template.cells.shape[1] > 1)) and is_summary(
-        template, -1, summary
-    ):
+    if is_called_so and is_summary(template, -1, summary):
         notice(f"the {kind} {label!r} is the {summary} of the others, and is left out")
         return replace(template, cells=template.cells[:-1], row_labels=tuple(others))
     return template
