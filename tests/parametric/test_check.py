@@ -58,6 +58,10 @@ def reweigh(parts, _):
 SPOILERS = [
     ("pieces", put(2, value="(9*x - 1)/5"), "do not pay"),
     ("pieces", put(2, payoffs=["(9*x - 2)/5", "0"]), "do not pay"),
+    ("pieces", put(2, payoffs=["(9*x - 2)/5", "(2 - 9*x)/5", "(9*x - 2)/5"], value="7"), "one payoff"),
+    ("pieces", put(2, payoffs=[]), "one payoff"),
+    ("pieces", put(2, payoffs=[None, None]), "not a formula"),
+    ("tree", put(0, behaviour=[{}]), "not of this kind"),
     ("pieces", put(2, value=None), "has a value if"),
     ("pieces", put(2, column=["2/5", "0", "3/5"]), "not an equilibrium"),
     ("pieces", put(3, row=["0", "2", "0"]), "not an equilibrium"),

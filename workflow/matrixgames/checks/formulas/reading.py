@@ -13,12 +13,12 @@ from matrixgames.games.symbolic import Mixes
 def formula(text: str, names: Sequence[str]) -> Quotient:
     try:
         return notation.read(text, names)
-    except ValueError:
+    except (TypeError, ValueError):
         raise CheckError(f"{quoted(text)} is not a formula in {', '.join(names)}") from None
 
 
 def mixes(form: ParametricForm, profile: SymbolicProfile, names: Sequence[str]) -> Mixes:
-    if form.is_matrix != (profile.behaviour is None):
+    if len(profile.behaviour or ()) != (0 if form.is_matrix else 2):
         raise CheckError("the strategies are not of this kind of game")
     for infosets, behaviour in zip(form.infosets, profile.behaviour or ()):
         if [(name, tuple(mix)) for name, mix in behaviour.items()] != [(i.name, i.actions) for i in infosets]:
@@ -30,6 +30,12 @@ def mixes(form: ParametricForm, profile: SymbolicProfile, names: Sequence[str]) 
 def require_payoffs(
     profile: SymbolicProfile, payoffs: tuple[Quotient, Quotient], names: Sequence[str]
 ) -> None:
-    for text, payoff in zip((*profile.payoffs, profile.value), (*payoffs, payoffs[0])):
-        if text is not None and formula(text, names) != payoff:
+    if len(profile.payoffs) != 2:
+        raise CheckError("each player needs one payoff")
+    claims = [
+        *zip(profile.payoffs, payoffs),
+        *([] if profile.value is None else [(profile.value, payoffs[0])]),
+    ]
+    for text, payoff in claims:
+        if formula(text, names) != payoff:
             raise CheckError(f"the strategies do not pay {quoted(text)}")
