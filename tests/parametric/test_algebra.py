@@ -11,7 +11,7 @@ from matrixgames.algebra.polynomials import Quotient, ring
 from matrixgames.algebra.roots import between, roots
 from matrixgames.formats import arithmetic
 from matrixgames.games.formula import evaluate
-from matrixgames.parametric.elimination import null_vector
+from matrixgames.parametric.kronecker import null_vector
 
 WIDE = Fraction(-100), Fraction(100)
 POWERS = st.tuples(st.integers(0, 2), st.integers(0, 1))

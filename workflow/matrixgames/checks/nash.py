@@ -46,11 +46,12 @@ _LATEST: WeakKeyDictionary[Game, tuple[Profile, Certificate]] = WeakKeyDictionar
 
 
 def certify(game: Game, profile: Profile) -> Certificate:
+    row, column = profile
     latest = _LATEST.get(game)
     if latest and all(old is new and isinstance(new, tuple) for old, new in zip(latest[0], profile)):
         return latest[1]
     certificate = _certificate(game, profile)
-    _LATEST[game] = (profile[0], profile[1]), certificate
+    _LATEST[game] = (row, column), certificate
     return certificate
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from matrixgames import exact
 from matrixgames.checks.nash import certify_equilibrium, checked_weights
 from matrixgames.errors import CheckError
-from matrixgames.games.choices import Profile, Strategy
+from matrixgames.games.choices import Profile, Strategy, in_order
 from matrixgames.games.copies import Classes, without_copies
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame, own_payoffs
@@ -129,7 +129,7 @@ def _checked_spans(
     known = [OptimalPlay(game, player) for player in (0, 1)]
     for player in (0, 1):
         for strategy in (profile[player], *map(tuple, strategies[player])):
-            certify_equilibrium(game, _with(profile, player, strategy))
+            certify_equilibrium(game, in_order(player, strategy, profile[1 - player]))
             known[player].add_own(strategy)
             known[1 - player].add_other(strategy)
     for player, play in enumerate(known):
@@ -147,7 +147,3 @@ def _check_ends(play: OptimalPlay, duals: Sequence[Any], value: Fraction) -> Non
             actions = game.infosets[player][end.fork.infoset].actions
             action = actions[end.fork.sequences.index(end.sequence)]
             raise CheckError(f"the range of {action} of {game.players[player]} may be wider")
-
-
-def _with(profile: Profile, player: int, strategy: Strategy) -> Profile:
-    return (profile[0], strategy) if player else (strategy, profile[1])

@@ -1,7 +1,7 @@
 """What one player can earn against a given strategy of the other, and by which moves."""
 
 from matrixgames.checks.nash import node_values
-from matrixgames.games.choices import Strategy, by_infoset, pure
+from matrixgames.games.choices import Strategy, by_infoset, in_order, pure
 from matrixgames.games.forms import Game
 from matrixgames.games.plans import in_sequences, inferior
 from matrixgames.games.reach import reached
@@ -16,11 +16,7 @@ def best_actions(game: Game, player: int, other: Strategy) -> dict[str, tuple[st
         form = in_sequences(game)
         worse = inferior(form, player, other)
         best = form.action_weights(player, [sequence not in worse for sequence in range(form.size(player))])
-    met = (
-        reached(game, (other, best) if player else (best, other))[player]
-        if isinstance(game, GameTree)
-        else [True]
-    )
+    met = reached(game, in_order(player, best, other))[player] if isinstance(game, GameTree) else [True]
     return {
         infoset.name: tuple(action for action, flag in zip(infoset.actions, flags) if flag)
         for (infoset, flags), is_met in zip(by_infoset(game.infosets[player], best), met)
@@ -31,7 +27,7 @@ def best_actions(game: Game, player: int, other: Strategy) -> dict[str, tuple[st
 def _best_in_nodes(tree: GameTree, player: int, other: Strategy) -> list[bool]:
     # The best values do not depend on the player's own strategy, so any will do.
     own = tuple(p for infoset in tree.infosets[player] for p in pure(len(infoset.actions), 0))
-    _, values = node_values(tree, (other, own) if player else (own, other), player)
+    _, values = node_values(tree, in_order(player, own, other), player)
     best = {
         node.infoset: [values[child] == values[index] for child in node.children]
         for index, node in enumerate(tree.nodes)

@@ -12,7 +12,7 @@ from matrixgames import exact, limits
 from matrixgames.errors import InputError, Notice, at
 from matrixgames.games.choices import distinct
 from matrixgames.games.decimals import long_decimals
-from matrixgames.games.formula import Formula
+from matrixgames.games.formula import Formula, as_term
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
 from matrixgames.games.template import MatrixTemplate
@@ -33,7 +33,7 @@ def computed_game(A: Any, B: Any = None) -> MatrixGame | MatrixTemplate:
     with exact.one_notice():
         if not any(isinstance(cell, Formula) for own in arrays if own.dtype == object for cell in own.flat):
             return _game(arrays, names, exact.computed)
-        terms = [_entries(own, _term) for own in arrays]
+        terms = [_entries(own, as_term) for own in arrays]
     outcomes = [outcome for rows in zip(*terms) for outcome in zip(*rows)]
     cells = np.arange(len(outcomes)).reshape(arrays[0].shape)
     return MatrixTemplate(cells, outcomes, partial(_cell_name, len(cells[0])), *names)
@@ -168,10 +168,6 @@ def _from_lists(table: Any) -> np.ndarray:
 
 def _cell_name(width: int, index: int) -> str:
     return f"row {index // width + 1}, column {index % width + 1}"
-
-
-def _term(entry: Any) -> Any:
-    return entry if isinstance(entry, Formula) else exact.computed(entry)
 
 
 def _game(arrays: list[np.ndarray], labels: Labels, read: Reader) -> MatrixGame:

@@ -12,7 +12,7 @@ from matrixgames.errors import InputError, quoted
 from matrixgames.games.choices import Infoset, named_apart
 from matrixgames.games.formula import Formula, Term
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.tree import CHANCE, LEAF, GameTree, Lottery
+from matrixgames.games.tree import CHANCE, LEAF, PLAYERS, GameTree, Lottery
 
 
 class TreeBuilder:
@@ -52,7 +52,7 @@ class TreeBuilder:
         self._parents.append(parent)
         self._children.append(child)
 
-    def finish(self, players: tuple[str, str] = ("Player 1", "Player 2"), title: str = "") -> GameTree:
+    def finish(self, players: tuple[str, str] = PLAYERS, title: str = "") -> GameTree:
         first, second, lotteries, outcomes = (
             tuple(entry for _, entry in table.values()) for table in self._tables
         )

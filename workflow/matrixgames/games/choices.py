@@ -32,6 +32,11 @@ class Outline:
     constant_sum: bool | None = None
 
 
+def in_order(player: int, own: Entry, other: Entry) -> tuple[Entry, Entry]:
+    """This player's entry and the other's, with the first player's first."""
+    return (other, own) if player else (own, other)
+
+
 def by_infoset(
     infosets: Iterable[Infoset], flat: Sequence[Entry]
 ) -> Iterator[tuple[Infoset, Sequence[Entry]]]:

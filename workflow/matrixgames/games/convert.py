@@ -7,8 +7,7 @@ from matrixgames.games import arrays, nested, openspiel
 from matrixgames.games.forms import Game
 from matrixgames.games.square import SquareGame, explicit_matrix
 from matrixgames.games.template import Template
-
-PLAYERS = ("Player 1", "Player 2")
+from matrixgames.games.tree import PLAYERS as PLAYERS
 
 
 def as_game(A: Any, B: Any = None) -> Any:

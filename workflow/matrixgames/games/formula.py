@@ -37,7 +37,7 @@ def _operator(operation: str, reflected: bool = False) -> Callable[["Formula", A
     def apply(self: "Formula", other: Any) -> "Formula":
         if hasattr(other, "__len__"):  # an array applies the operation to each of its entries
             return NotImplemented
-        operands = (self, other if isinstance(other, Formula) else exact.computed(other))
+        operands = (self, as_term(other))
         return Formula(operation, *(operands[::-1] if reflected else operands))
 
     return apply
@@ -108,6 +108,11 @@ Term = Fraction | Formula
 
 def parameter(name: str) -> Formula:
     return Formula("parameter", name)
+
+
+def as_term(value: Any) -> Term:
+    """What a program has computed, from numbers or from parameters."""
+    return value if isinstance(value, Formula) else exact.computed(value)
 
 
 def names_in(terms: Iterable[Term]) -> frozenset[str]:

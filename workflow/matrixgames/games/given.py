@@ -8,7 +8,7 @@ from typing import Any
 
 from matrixgames import exact
 from matrixgames.errors import InputError, Notice, at, quoted, unknown
-from matrixgames.games.choices import Infoset, Strategy, by_infoset
+from matrixgames.games.choices import Infoset, Strategy, by_infoset, in_order
 from matrixgames.games.forms import Game
 from matrixgames.games.reach import reached
 from matrixgames.games.tree import GameTree
@@ -72,7 +72,7 @@ def _require_complete(
 ) -> None:
     """An information set may be left out only where it makes no difference."""
     anything = [True for infoset in tree.infosets[1 - player] for _ in infoset.actions]
-    flags = reached(tree, (anything, strategy) if player else (strategy, anything))[player]
+    flags = reached(tree, in_order(player, list(map(bool, strategy)), anything))[player]
     for (infoset, mix), flag in zip(by_infoset(tree.infosets[player], strategy), flags):
         if flag and len(mix) > 1 and infoset.name not in given:
             raise InputError(f"nothing is given for the information set {quoted(infoset.name)}")

@@ -10,6 +10,8 @@ from matrixgames.displayable import Displayable
 from matrixgames.games.choices import Infoset, Outline, numbered
 from matrixgames.games.payoffs import Payoffs
 
+PLAYERS = ("Row", "Column")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MatrixGame(Displayable):
@@ -17,7 +19,7 @@ class MatrixGame(Displayable):
     B: Payoffs | None = None  # what the column player receives; None stands for -A
     row_labels: tuple[str, ...] = ()
     column_labels: tuple[str, ...] = ()
-    players: tuple[str, str] = ("Row", "Column")
+    players: tuple[str, str] = PLAYERS
     title: str = ""
 
     def __repr__(self) -> str:

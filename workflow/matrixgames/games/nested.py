@@ -7,7 +7,7 @@ from typing import Any
 from matrixgames import exact, limits
 from matrixgames.errors import InputError, quoted, shortened_path
 from matrixgames.games.builder import TreeBuilder
-from matrixgames.games.formula import Formula, Term
+from matrixgames.games.formula import as_term
 from matrixgames.games.template import TreeTemplate, tree_or_template
 from matrixgames.games.tree import GameTree
 
@@ -89,7 +89,7 @@ class _Growth:
         for action, branch in branches.items():
             if not _is_pair(branch):
                 raise InputError(f"chance's action {quoted(action)} needs a pair (probability, subtree)")
-        index = self.builder.chance(tuple(branches), [_term(p) for p, _ in branches.values()])
+        index = self.builder.chance(tuple(branches), [as_term(p) for p, _ in branches.values()])
         return index, {action: subtree for action, (_, subtree) in branches.items()}
 
     def _leaf(self, node: Any) -> int:
@@ -98,7 +98,7 @@ class _Growth:
         is_list = hasattr(node, "__len__") and not isinstance(node, str)
         if is_list and len(node) != 2:
             raise InputError(f"this leaf has {len(node)} payoffs, but a game has two players")
-        payoffs = [_term(payoff) for payoff in (node if is_list else [node])]
+        payoffs = [as_term(payoff) for payoff in (node if is_list else [node])]
         self.payoffs_per_leaf = self.payoffs_per_leaf or len(payoffs)
         if len(payoffs) != self.payoffs_per_leaf:
             raise InputError(
@@ -106,10 +106,6 @@ class _Growth:
                 "or in a zero-sum game the first player's alone"
             )
         return self.builder.leaf(payoffs if is_list else [payoffs[0], -payoffs[0]])
-
-
-def _term(value: Any) -> Term:
-    return value if isinstance(value, Formula) else exact.computed(value)
 
 
 def _is_pair(thing: Any) -> bool:

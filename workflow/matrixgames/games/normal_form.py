@@ -29,7 +29,7 @@ def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
         limits.require("cells in the normal form", math.prod(counts), limits.CELLS)
     rows, columns = pure_strategies(tree, 0), pure_strategies(tree, 1)
     limits.require("cells in the normal form", len(rows) * len(columns), limits.CELLS)
-    follows = _follows(form, 0, rows), _follows(form, 1, columns)
+    follows = followers(form, 0, rows), followers(form, 1, columns)
     return MatrixGame(
         _payoffs(form, 0, follows),
         None if tree.total == 0 else _payoffs(form, 1, follows[::-1]).T,
@@ -76,7 +76,7 @@ def strategy_count(form: SequenceForm, player: int) -> int:
     return counts[0]
 
 
-def _follows(form: SequenceForm, player: int, strategies: Sequence[PureStrategy]) -> np.ndarray:
+def followers(form: SequenceForm, player: int, strategies: Sequence[PureStrategy]) -> np.ndarray:
     """Which strategies (columns) play each sequence (rows)."""
     actions = np.full((len(form.forks[player]), len(strategies)), -1, dtype=np.int32)
     for column, strategy in enumerate(strategies):

@@ -108,9 +108,8 @@ class _Walk:
             state.apply_actions(list(chosen))
             return self.add(_Position(state))
         if not (actions := tuple(state.legal_actions(len(chosen)))):
-            return self.add(
-                _Position(state, (*chosen, 0))
-            )  # OpenSpiel ignores the action of one who has none
+            # OpenSpiel ignores the action of one who has none.
+            return self.add(_Position(state, (*chosen, 0)))
         node = self._decision(state, len(chosen), actions)
         return node, (_Position(state, (*chosen, action)) for action in actions)
 

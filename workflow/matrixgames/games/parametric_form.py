@@ -7,16 +7,19 @@ game the sequences from 1 are the rows, or the columns.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, product
+from itertools import product
 from typing import NamedTuple
+
+import numpy as np
 
 from matrixgames import limits
 from matrixgames.games import builder
 from matrixgames.games.choices import Infoset, action_count, numbered
 from matrixgames.games.forms import Game
 from matrixgames.games.formula import Term
-from matrixgames.games.normal_form import normal_form, pure_strategies
-from matrixgames.games.sequence_form import has_perfect_recall
+from matrixgames.games.normal_form import followers, normal_form, pure_strategies
+from matrixgames.games.sequence_form import Fork as TreeFork
+from matrixgames.games.sequence_form import has_perfect_recall, node_sequences, sequence_form
 from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate, Values
 from matrixgames.games.tree import Chance, GameTree, Leaf
 
@@ -114,49 +117,44 @@ def _matrix_form(
 
 
 def _normal_form(template: TreeTemplate) -> ParametricForm:
-    matrix = normal_form(template.skeleton)
+    skeleton = template.skeleton
+    matrix = normal_form(skeleton)
     limits.require("cells in the normal form for formulas", matrix.shape[0] * matrix.shape[1], MOST_CELLS)
-    strategies = [[set(pure) for pure in pure_strategies(template.skeleton, player)] for player in (0, 1)]
-    endings = []
-    for moves, draws, outcome in _plays(template.tree):
-        rows, columns = (
-            [k for k, pure in enumerate(strategies[player], 1) if pure.issuperset(moves[player])]
-            for player in (0, 1)
-        )
-        endings += [Ending(cell, draws, outcome) for cell in product(rows, columns)]
+    rows, columns = (
+        [(1 + np.flatnonzero(flags)).tolist() for flags in followers(sequence_form(skeleton), player, own)]
+        for player, own in enumerate(pure_strategies(skeleton, k) for k in (0, 1))
+    )
+    endings = [
+        Ending(cell, draws, outcome)
+        for (first, second), draws, outcome in _leaves(skeleton)
+        for cell in product(rows[first], columns[second])
+    ]
     return _matrix_form(template, matrix.rows, matrix.columns, endings)
 
 
 def _sequence_form(template: TreeTemplate) -> ParametricForm:
-    infosets = template.tree.infosets
-    limits.require("actions of a player for formulas", max(map(action_count, infosets)), MOST_ACTIONS)
-    firsts = list(map(first_sequences, infosets))
-    forks: list[dict[int, Fork]] = [{}, {}]
-    endings = []
-    for moves, draws, outcome in _plays(template.tree):
-        last = [0, 0]
-        for player, first in enumerate(firsts):
-            for infoset, action in moves[player]:
-                forks[player][infoset] = Fork(last[player], range(first[infoset], first[infoset + 1]))
-                last[player] = first[infoset] + action
-        endings.append(Ending((last[0], last[1]), draws, outcome))
-    return ParametricForm(template, infosets, ([*forks[0].values()], [*forks[1].values()]), endings, False)
+    tree = template.skeleton
+    limits.require("actions of a player for formulas", max(map(action_count, tree.infosets)), MOST_ACTIONS)
+    (first, rows), (second, columns) = map(_renumbered, sequence_form(tree).forks)
+    endings = [Ending((rows[i], columns[j]), draws, outcome) for (i, j), draws, outcome in _leaves(tree)]
+    return ParametricForm(template, tree.infosets, (first, second), endings, is_matrix=False)
 
 
-def first_sequences(infosets: Sequence[Infoset]) -> list[int]:
-    """The sequence that ends in each information set's first action, and the number of sequences."""
-    return list(accumulate((len(infoset.actions) for infoset in infosets), initial=1))
+def _renumbered(forks: Sequence[TreeFork]) -> tuple[list[Fork], list[int]]:
+    """The forks with their sequences in the order of a strategy, and each sequence's new number."""
+    numbers = [0, *(action + 1 for fork in forks for action in fork.actions)]
+    return [
+        Fork(numbers[fork.parent], range(fork.actions.start + 1, fork.actions.stop + 1)) for fork in forks
+    ], numbers
 
 
-def _plays(tree: GameTree) -> Iterator[tuple[Sequence[Moves], Moves, int]]:
-    """For each leaf: the players' moves on the way to it, chance's, and its outcome."""
-    stack: list[tuple[int, list[Moves]]] = [(0, [(), (), ()])]
-    while stack:
-        index, moves = stack.pop()
-        node, entry = tree.nodes[index], tree.entries.item(index)
+def _leaves(tree: GameTree) -> Iterator[Ending]:
+    """With the sequences numbered as `sequence_form` does."""
+    rows, columns = (node_sequences(tree, player)[1].tolist() for player in (0, 1))
+    draws: dict[int, Moves] = {0: ()}
+    for index, node in enumerate(tree.nodes):
+        entry, before = tree.entries.item(index), draws.pop(index)
         if isinstance(node, Leaf):
-            yield moves[:2], moves[2], entry
-            continue
-        mover = 2 if isinstance(node, Chance) else node.player
-        for action, child in reversed(list(enumerate(node.children))):
-            stack.append((child, [*moves[:mover], (*moves[mover], (entry, action)), *moves[mover + 1 :]]))
+            yield Ending((rows[index], columns[index]), before, entry)
+        for action, child in enumerate(node.children):
+            draws[child] = (*before, (entry, action)) if isinstance(node, Chance) else before

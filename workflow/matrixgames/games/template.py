@@ -11,7 +11,7 @@ from matrixgames import exact
 from matrixgames.errors import InputError
 from matrixgames.games import builder
 from matrixgames.games.formula import EXACT, SUBSTITUTION, Term, evaluate, names_in
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrix import PLAYERS, MatrixGame
 from matrixgames.games.payoffs import Payoffs
 from matrixgames.games.tree import CHANCE, LEAF, GameTree, Lottery
 
@@ -25,7 +25,7 @@ class MatrixTemplate:
     describe: Callable[[int], str]  # an outcome, as the subject of an error
     row_labels: tuple[str, ...] = ()
     column_labels: tuple[str, ...] = ()
-    players: tuple[str, str] = ("Row", "Column")
+    players: tuple[str, str] = PLAYERS
     title: str = ""
 
     @cached_property

@@ -17,6 +17,7 @@ from matrixgames.errors import shortened_path
 from matrixgames.games.choices import Infoset, Outline, Pair
 from matrixgames.games.formula import names_in
 
+PLAYERS = ("Player 1", "Player 2")
 CHANCE, LEAF = 2, 3  # as movers, beside the players 0 and 1
 Item = TypeVar("Item")
 
@@ -77,7 +78,7 @@ class GameTree(Displayable):
     infosets: tuple[tuple[Infoset, ...], tuple[Infoset, ...]]
     lotteries: tuple[Lottery, ...]
     outcomes: tuple[Pair, ...]  # each is some leaf's; usually they are few
-    players: tuple[str, str] = ("Player 1", "Player 2")
+    players: tuple[str, str] = PLAYERS
     title: str = ""
 
     def __repr__(self) -> str:

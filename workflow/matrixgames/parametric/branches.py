@@ -15,9 +15,9 @@ from matrixgames.errors import at
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mixes, Stretches, SymbolicGame, stretches
 from matrixgames.parametric import changes
+from matrixgames.parametric.continuation import from_normal_form
 from matrixgames.parametric.polytope import vertices
 from matrixgames.parametric.tiles import Tile, merged
-from matrixgames.parametric.vertices import from_normal_form
 from matrixgames.parametric.writing import Writer
 
 MOST_BASES = 200_000  # enough for 10 x 10

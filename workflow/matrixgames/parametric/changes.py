@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from matrixgames.algebra.polynomials import Polynomial, univariate
 from matrixgames.algebra.roots import Real, is_root
+from matrixgames.games.matrix import PLAYERS
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mix, Mixes, Stretches
 
@@ -52,7 +53,7 @@ def _action(form: ParametricForm, player: int, sequence: int) -> str:
     infoset, action = [(one, action) for one in form.infosets[player] for action in one.actions][sequence - 1]
     if not form.is_matrix:
         return f"{form.players[player]}'s {action} at {infoset.name}"
-    if action.isdigit() and form.players == ("Row", "Column"):
+    if action.isdigit() and form.players == PLAYERS:
         return f"{form.players[player].lower()} {action}"
     is_unclear = action in form.infosets[1 - player][0].actions or action.isdigit()
     return f"{form.players[player]}'s {action}" if is_unclear else action

@@ -12,11 +12,12 @@ from typing import Any
 from flint import fmpq, fmpq_mat
 
 from matrixgames import exact
+from matrixgames.algebra.echelon import independent_columns
 from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator, values
-from matrixgames.games.choices import Profile, Strategy
-from matrixgames.games.parametric_form import ParametricForm, first_sequences
+from matrixgames.games.choices import Profile, Strategy, by_infoset
+from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mix, Mixes, SymbolicGame
-from matrixgames.parametric.elimination import null_vector
+from matrixgames.parametric.kronecker import null_vector
 
 Linear = list[Polynomial]  # a coefficient for each sequence in use
 
@@ -32,7 +33,7 @@ def _continued(game: SymbolicGame, player: int, strategy: Strategy, point: Point
         ties, slacks = _replies(game, player, plan, point)
         equations = _flows(game, player, list(plan)) + ties
         numbers = [values(equation, point) for equation in equations]
-        independent = _independent(numbers)
+        independent = independent_columns(fmpq_mat(numbers).transpose()) if numbers else []
         if len(independent) == len(plan) - 1:
             break
         plan = _moved_to_edge(plan, [numbers[k] for k in independent], [values(one, point) for one in slacks])
@@ -65,10 +66,11 @@ def from_normal_form(form: ParametricForm, mixes: Mixes) -> Mixes:
 
 def _from_mixed(form: ParametricForm, player: int, mix: Mix) -> Mix:
     numerators, total = over_common_denominator(mix, (Fraction(0),) * mix[0].top.context().nvars())
-    firsts, weights = first_sequences(form.infosets[player]), {0: total}
+    blocks = by_infoset(form.infosets[player], range(1, form.size(player)))
+    sequences, weights = [block for _, block in blocks], {0: total}
     for pure, numerator in zip(form.pure_strategies[player], numerators):
-        for infoset, action in pure:
-            weights[firsts[infoset] + action] = weights.get(firsts[infoset] + action, 0) + numerator
+        for sequence in (sequences[infoset][action] for infoset, action in pure):
+            weights[sequence] = weights.get(sequence, 0) + numerator
     return _behaviour(form, player, weights)
 
 
@@ -115,13 +117,6 @@ def _replies(
 
 def _dot(first: Sequence[Any], second: Sequence[Any]) -> Any:
     return sum(a * b for a, b in zip(first, second) if a)
-
-
-def _independent(rows: Sequence[Sequence[Any]]) -> list[int]:
-    if not rows:
-        return []
-    echelon, rank = fmpq_mat(rows).transpose().rref()
-    return [next(k for k, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
 
 
 def _moved_to_edge(plan: dict[int, Any], tight: list[list[Any]], limits: list[list[Any]]) -> dict[int, Any]:

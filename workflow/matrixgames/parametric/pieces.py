@@ -18,14 +18,15 @@ from matrixgames.algebra.polynomials import values
 from matrixgames.algebra.roots import between
 from matrixgames.checks.formulas.claims import Piece
 from matrixgames.checks.formulas.conditions import conditions, extent, payoffs_throughout
+from matrixgames.games.choices import in_order
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.payoffs import Payoffs
 from matrixgames.games.symbolic import Mix, Mixes, Stretches, SymbolicGame
 from matrixgames.parametric import changes
+from matrixgames.parametric.continuation import continued, pure_at
 from matrixgames.parametric.tiles import Tile, merged
-from matrixgames.parametric.vertices import continued, pure_at
 from matrixgames.parametric.writing import Writer
 from matrixgames.solvers.zero_sum import optimum
 
@@ -87,7 +88,7 @@ def _rivals(tiles: Sequence[Tile], player: int) -> list[Mix]:
 def _run(tiles: Sequence[Tile], player: int, mix: Mix) -> Iterator[Tile]:
     """The first tiles with this strategy put in, for as long as it is optimal."""
     for tile in tiles:
-        mixes = (tile.mixes[0], mix) if player else (mix, tile.mixes[1])
+        mixes = in_order(player, mix, tile.mixes[1 - player])
         if mixes != tile.mixes and not _holds(tile, mixes):
             return
         yield replace(tile, mixes=mixes)

@@ -15,13 +15,13 @@ from matrixgames.checks.formulas.claims import Box, Claim, Region
 from matrixgames.checks.formulas.conditions import conditions
 from matrixgames.checks.formulas.regions import needs, pinning
 from matrixgames.errors import InputError, at
-from matrixgames.games.choices import Profile
+from matrixgames.games.choices import Profile, in_order
 from matrixgames.games.normal_form import normal_form
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mixes, SymbolicGame, symbolic
 from matrixgames.games.template import Values
+from matrixgames.parametric.continuation import continued, from_normal_form, pure_at
 from matrixgames.parametric.implications import essential
-from matrixgames.parametric.vertices import continued, from_normal_form, pure_at
 from matrixgames.parametric.writing import Writer
 from matrixgames.solvers.bimatrix.enumeration import extreme_equilibria
 from matrixgames.solvers.zero_sum import optimum
@@ -92,12 +92,9 @@ def _simplest(game: SymbolicGame, cell: _Cell, grid: Sequence[Point]) -> _Cell:
     inside = list(filter(cell.contains, grid))
     for player, mix in enumerate(cell.mixes):
         for pure in dict.fromkeys(filter(None, (pure_at(mix, point) for point in inside))):
-            mixes = (cell.mixes[0], pure) if player else (pure, cell.mixes[1])
-            if (
-                pure != mix
-                and (simpler := _cell(game, mixes, cell.point, False))
-                and all(map(simpler.contains, inside))
-            ):
+            mixes = in_order(player, pure, cell.mixes[1 - player])
+            simpler = None if pure == mix else _cell(game, mixes, cell.point, isolated=False)
+            if simpler and all(map(simpler.contains, inside)):
                 cell = simpler
                 break
     return cell

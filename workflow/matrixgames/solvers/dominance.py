@@ -8,7 +8,7 @@ import numpy as np
 from matrixgames import exact, progress
 from matrixgames.checks.dominance import Mixture, Remainder, Round, Verdict, after, everything
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.solvers.best_replies import Envelope
+from matrixgames.solvers.envelope import Envelope
 
 
 def rounds(game: MatrixGame, weak: bool) -> Iterator[Round]:

@@ -14,7 +14,7 @@ from matrixgames import exact, progress
 from matrixgames.checks.stackelberg import ceiling
 from matrixgames.games.choices import Profile, Strategy, pure
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.solvers.best_replies import Envelope
+from matrixgames.solvers.envelope import Envelope
 
 GROWTH = 16
 

@@ -12,9 +12,8 @@ BULK_MATRIX = {
     "small_matrix_value": 1e-12,
     "allowed_matrix_scale_factor": 30,
 }
-SPARSE_TREE: dict[str, object] = {
-    "simplex_dual_edge_weight_strategy": 1
-}  # Devex pricing, whose pivots are cheaper
+# Devex pricing, whose pivots are cheaper.
+SPARSE_TREE: dict[str, object] = {"simplex_dual_edge_weight_strategy": 1}
 DENSE_TREE = {"presolve": "off", "simplex_strategy": 4}  # the primal method
 NEW_COSTS = {"simplex_strategy": 4}  # the primal method, since the last basis is still feasible
 INTERIOR = {"solver": "ipm"}  # with crossover, so that it ends at a basis

@@ -13,16 +13,17 @@ import numpy as np
 from flint import fmpz_mat
 
 from matrixgames import exact
+from matrixgames.algebra.echelon import leading_column
 from matrixgames.checks.entropy import advantages, check_entropy
 from matrixgames.errors import CheckError
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import product
-from matrixgames.solvers.optima import interior
+from matrixgames.solvers.optima import barrier
 from matrixgames.solvers.optima.face import Face, centre
 from matrixgames.solvers.optima.sets import optimal_sets
 
-BITS = (interior.FLOAT_BITS, *(2**power for power in range(8, 17)))
+BITS = (barrier.FLOAT_BITS, *(2**power for power in range(8, 17)))
 SIMPLE = 1000  # the largest denominator that is tried in place of a decimal
 NEGLIGIBLE = -60  # as an exponent
 DUAL_BITS = 80
@@ -79,16 +80,16 @@ class _Chart:
         unit = self.unit * self.face.payoffs.denominator
         return {reply: Fraction(unit, slope) for reply, slope in zip(self.face.walls, self.steepest)}
 
-    def maximum(self, bits: int) -> interior.Maximum:
+    def maximum(self, bits: int) -> barrier.Maximum:
         face = self.face
         margins = advantages(face.payoffs.T, face.value, self.origin)
         start = [self.origin[row] for row in face.used]
         start += [margins[reply] * scale for reply, scale in self.wall_scales.items()]
         slopes = np.array([*face.directions.tolist(), *face.walls.values()], dtype=object)
         scales = np.array([self.unit] * len(face.used) + self.steepest, dtype=object)
-        return interior.maximise(np.array(start), slopes, scales, len(face.used), bits)
+        return barrier.maximise(np.array(start), slopes, scales, len(face.used), bits)
 
-    def roundings(self, found: interior.Maximum, digits: int) -> Iterator[Strategy]:
+    def roundings(self, found: barrier.Maximum, digits: int) -> Iterator[Strategy]:
         free = [self.origin[row] + shift for row, shift in zip(self.free, found.shift)]
         yield self._strategy([p.limit_denominator(SIMPLE) for p in free])
         yield self._strategy([round(p, digits) for p in free])
@@ -102,7 +103,7 @@ class _Chart:
             p + Fraction(changes.get(row, 0), scale * self.unit) for row, p in enumerate(self.origin)
         )
 
-    def dual(self, found: interior.Maximum) -> list[Fraction]:
+    def dual(self, found: barrier.Maximum) -> list[Fraction]:
         face = self.face
         prices = [exact.ZERO] * len(face.opponent)
         for (reply, scale), price in zip(self.wall_scales.items(), found.prices[len(face.used) :]):
@@ -122,7 +123,7 @@ class _Chart:
             [1, *payoffs.numerators[row, tight].tolist(), round(wanted[row] * grid)] for row in settled
         ]
         echelon, scale, rank = fmpz_mat(equations).rref()
-        leads = ((next(k for k, a in enumerate(row) if a), row[-1]) for row in echelon.tolist()[:rank])
+        leads = ((leading_column(row), row[-1]) for row in echelon.tolist()[:rank])
         unit = Fraction(payoffs.denominator, int(scale) * grid)
         return {tight[lead - 1]: int(amount) * unit for lead, amount in leads if lead}
 

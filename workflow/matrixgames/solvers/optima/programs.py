@@ -8,6 +8,7 @@ import numpy as np
 from flint import fmpz_mat
 
 from matrixgames import exact
+from matrixgames.algebra.echelon import independent_columns
 from matrixgames.games.sequence_form import SequenceForm
 from matrixgames.solvers.lp.polyhedron import Polyhedron
 from matrixgames.solvers.optima.face import Face
@@ -30,7 +31,9 @@ class MatrixProgram:
         self._base, *others = face.tight
         table = face.payoffs.numerators[face.used].astype(object)
         differences = table[:, [self._base]] - table
-        self._replies = [*face.walls, *(others[k] for k in _independent(differences[:, others]))]
+        # In a game of low rank, most equations follow from a few.
+        needed = independent_columns(fmpz_mat(differences[:, others].tolist()))
+        self._replies = [*face.walls, *(others[k] for k in needed)]
         limits = [(differences[:, reply].tolist(), 0) for reply in self._replies]
         size, walls = len(face.used), len(face.walls)
         self._polyhedron = Polyhedron(size, limits[:walls], [*limits[walls:], ([1] * size, 1)])
@@ -46,12 +49,6 @@ class MatrixProgram:
         weights, scale = face.extended(prices.tolist(), best.value - max(0, *objective.values()))
         gain, total = best.value + objective.get(0, 0), sum(weights)
         return Extreme(gain, [exact.ONE, *mix], Fraction(total, scale), [total, *weights])
-
-
-def _independent(table: np.ndarray) -> list[int]:
-    """Columns that span the others. In a game of low rank, most equations follow from a few."""
-    echelon, _, rank = fmpz_mat(table.tolist()).rref()
-    return [next(k for k, entry in enumerate(row) if entry) for row in echelon.tolist()[:rank]]
 
 
 class TreeProgram:

@@ -83,7 +83,7 @@ def _pivot(tableau: np.ndarray, row: int, column: int, noise: Any) -> None:
     solved = tableau[row] / -pivot
     rows, columns = (np.flatnonzero(abs(line) > noise) for line in (rates, solved))
     if tableau.dtype == float and len(tableau) >= COMPILED:
-        from matrixgames.solvers.perturbed.kernel import add_multiples
+        from matrixgames.solvers.perturbed.compiled_pivot import add_multiples
 
         add_multiples(tableau, rows, rates, np.where(abs(solved) > noise, solved, 0))
     else:
