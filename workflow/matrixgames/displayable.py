@@ -12,4 +12,4 @@ class Displayable:
 
     def to_frame(self) -> Any:
         """As a pandas DataFrame."""
-        return import_module("matrixgames.reporting.notebook").frame(self)
+        return import_module("matrixgames.reporting.frames").frame(self)

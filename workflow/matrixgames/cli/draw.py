@@ -5,11 +5,12 @@ from pathlib import Path
 
 from matrixgames.cli import flags, output, source
 from matrixgames.errors import at
+from matrixgames.reporting import endings
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     source.arguments(parser)
-    parser.add_argument("output", type=Path, metavar="FILE", help=".svg, .pdf or .png")
+    parser.add_argument("output", type=Path, metavar="FILE", help=", ".join(endings.PICTURES))
     parser.add_argument("--equilibrium", action="store_true", help="show an equilibrium in the picture")
     flags.mathematics(parser)
 
@@ -19,7 +20,7 @@ def run(options: argparse.Namespace) -> int:
     from matrixgames.reporting.explain.portrait import portrait
     from matrixgames.reporting.pictures import painting
 
-    painting.check_ending(options.output)
+    endings.checked(options.output, endings.PICTURES)
     game = source.game(options)
     with at(options.game):
         scene = portrait(game, options.equilibrium, options.math)

@@ -8,6 +8,7 @@ from pathlib import Path
 from matrixgames import settings
 from matrixgames.cli import flags, output, source
 from matrixgames.errors import InputError, at
+from matrixgames.reporting import endings
 from matrixgames.reporting.documents import saving, text
 from matrixgames.reporting.documents.blocks import Document, paragraph, with_mathematics
 from matrixgames.reporting.explain.sheet import sheet
@@ -17,9 +18,9 @@ MOST_PLAYS = 200
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     source.arguments(parser)
-    endings = ", ".join(saving.ENDINGS)
+    kinds = ", ".join(endings.DOCUMENTS)
     parser.add_argument(
-        "--output", "-o", type=Path, metavar="FILE", help=f"{endings}; without it, text is printed"
+        "--output", "-o", type=Path, metavar="FILE", help=f"{kinds}; without it, text is printed"
     )
     parser.add_argument("--plays", metavar="N", help="add the first N plays of fictitious play")
     flags.over(parser)
@@ -30,7 +31,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 @output.each_notice_once()
 def run(options: argparse.Namespace) -> int:
     if options.output:
-        saving.check_ending(options.output)
+        endings.checked(options.output, endings.DOCUMENTS)
     document = _document(options)
     if options.row_pays:
         note = paragraph(

@@ -5,18 +5,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 
-import numpy as np
-
 from matrixgames import exact, settings
 from matrixgames.candidate import Candidate
-from matrixgames.checks.dominance import Removal, Survivors, check_rounds
+from matrixgames.checks.dominance import Removal, check_rounds
 from matrixgames.concepts import wording
 from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table, require_size
 from matrixgames.games.choices import Outline
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.normal_form import normal_form
-from matrixgames.games.payoffs import Payoffs
 from matrixgames.solution import Finding, Solution
 
 STRATEGIES, CELLS = 5_000, 250_000
@@ -53,7 +50,7 @@ def _is_weak(request: Request) -> bool:
 
 def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Solution]:
     removals, survivors = check_rounds(game, candidate.evidence["rounds"], _is_weak(request))
-    left, details = _restricted(game, survivors), {"steps": tuple(_steps(game, removals))}
+    left, details = game.restricted(*survivors), {"steps": tuple(_steps(game, removals))}
     method = candidate.method
     return [
         Finding(
@@ -68,14 +65,6 @@ def _steps(game: MatrixGame, removals: list[Removal]) -> Iterator[Step]:
         own = labels[removal.player]
         mixture = {own[strategy]: p for strategy, p in removal.mixture}
         yield Step(removal.round, game.players[removal.player], own[removal.strategy], mixture)
-
-
-def _restricted(game: MatrixGame, survivors: Survivors) -> MatrixGame:
-    def cut(payoffs: Payoffs) -> Payoffs:
-        return Payoffs(payoffs.numerators[np.ix_(*survivors)], payoffs.denominator)
-
-    rows, columns = (tuple(own[k] for k in kept) for own, kept in zip((game.rows, game.columns), survivors))
-    return MatrixGame(cut(game.A), game.B and cut(game.B), rows, columns, game.players, game.title)
 
 
 def _rows(result: Result) -> Iterator[Row]:

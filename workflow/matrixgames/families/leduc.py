@@ -1,4 +1,4 @@
-"""Leduc poker (Southey and others, 2005), with two cards of each rank. Suits never matter, so are left out.
+"""Leduc poker, with two cards of each rank. Suits never matter, so are left out.
 
 Each player antes 1 and gets one card. After a round of betting a card is turned up on the board, and a second
 round follows. A raise is 2 in the first round and 4 in the second, and a round has at most two. A pair with
@@ -36,9 +36,8 @@ def _histories(history: History = ()) -> list[History]:
 
 ROUND = _histories()  # the nodes of a round of betting
 TURNS = [[one for one in ROUND if _moves(one) and len(one) % 2 == player] for player in (0, 1)]
-CALLED = [
-    one for one in ROUND if not _moves(one) and one[-1] == "call"
-]  # the ends at which nobody has folded
+# The ends at which nobody has folded.
+CALLED = [one for one in ROUND if not _moves(one) and one[-1] == "call"]
 
 
 class _Round(NamedTuple):

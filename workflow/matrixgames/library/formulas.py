@@ -21,8 +21,8 @@ from matrixgames.parametric import result
 from matrixgames.parametric.search import MOST_PARAMETERS, search
 from matrixgames.reporting.documents import markdown, text
 from matrixgames.reporting.formulas import rows, tex
+from matrixgames.reporting.formulas.description import describe
 from matrixgames.reporting.formulas.document import document
-from matrixgames.reporting.formulas.sheet import sheet
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -49,7 +49,7 @@ class Formulas(result.Formulas):
 
     def to_latex(self) -> str:
         """A `cases` block, and then the strategies. It needs amsmath."""
-        return tex.text(sheet(self))
+        return tex.text(describe(self))
 
     def figure(self) -> Any:
         """A matplotlib figure: the exact curves for one parameter, or the map of the regions."""

@@ -90,13 +90,13 @@ def _formulas(folder: Path, config: dict[str, Any]) -> dict[str, Any]:
     from matrixgames.pipeline.store import formulas
     from matrixgames.reporting.documents import html
     from matrixgames.reporting.formulas import document
-    from matrixgames.reporting.formulas.sheet import sheets
+    from matrixgames.reporting.formulas.description import describe_all
 
     entries = formulas.read(folder, config)
     shown = formulas.labelled(entries)[:GAMES]
     return {
         "summary": shown and html.fragment(document.overview(shown)),
-        "strategies": html.fragment(document.strategies(sheets(shown))),
+        "strategies": html.fragment(document.strategies(describe_all(shown))),
         "faults": [one.record for one in entries if one.record["error"]],
         "left_out": max(0, sum(not one.record["error"] for one in entries) - GAMES),
     }

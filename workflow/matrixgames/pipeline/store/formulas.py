@@ -20,8 +20,8 @@ from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import parquet, render, tables, templates
 from matrixgames.reporting.documents import markdown
 from matrixgames.reporting.formulas import rows, tex
+from matrixgames.reporting.formulas.description import Labelled, describe_all
 from matrixgames.reporting.formulas.document import document
-from matrixgames.reporting.formulas.sheet import Labelled, sheets
 
 _AMOUNTS = [("value", pa.string()), ("row_payoff", pa.string()), ("column_payoff", pa.string())]
 _STRATEGIES = [("row", pa.list_(pa.string())), ("column", pa.list_(pa.string())), ("behaviour", pa.string())]
@@ -102,5 +102,5 @@ def renderings(experiment: Experiment, found: Sequence[Entry]) -> dict[str, str]
     return {
         ".csv": _csv(table(experiment, found)),
         ".md": "\n".join(filter(None, [markdown.write(document(shown), save=str) if shown else "", ending])),
-        ".tex": "% Needs \\usepackage{amsmath}.\n" + "".join(map(tex.text, sheets(shown))) + ending,
+        ".tex": "% Needs \\usepackage{amsmath}.\n" + "".join(map(tex.text, describe_all(shown))) + ending,
     }

@@ -7,9 +7,10 @@ import pyarrow as pa
 
 from matrixgames.errors import CheckError
 from matrixgames.papers.catalogue import FORMULATIONS, Paper
-from matrixgames.papers.inputs import Results, Row, StoredCase
+from matrixgames.papers.inputs import Results, StoredCase
 from matrixgames.pipeline.store import answers, parquet, render, traces
 from matrixgames.pipeline.store.folder import Folder
+from matrixgames.pipeline.store.parquet import Row
 
 
 def results_of(paper: Paper, results: Path) -> Results:

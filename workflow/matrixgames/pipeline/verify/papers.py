@@ -8,8 +8,8 @@ from matrixgames.concepts.find_the_square import proof
 from matrixgames.errors import CheckError
 from matrixgames.games.square import score
 from matrixgames.papers import catalogue, comparison
-from matrixgames.papers.inputs import Row
 from matrixgames.pipeline.store import papers, parquet
+from matrixgames.pipeline.store.parquet import Row
 from matrixgames.pipeline.verify.findings import Findings, same_renderings, same_row
 
 
