@@ -73,3 +73,9 @@ def test_awkward_games_are_drawn_and_compile(names, latex, tmp_path):
     (tmp_path / "page.tex").write_text(page)
     done = subprocess.run(["pdflatex", "-halt-on-error", "page.tex"], cwd=tmp_path, capture_output=True)
     assert done.returncode == 0 and r"\begin{cases}" in page and (tmp_path / "figure.pdf").exists()
+
+
+def test_a_map_of_equilibria_has_their_payoffs_as_its_key():
+    found = mg.formulas(lambda x, y: ([[x], [1]], [[y], [2]]), {"x": (0, 2), "y": (0, 1)})
+    key = [text.get_text().partition(":  ")[2] for text in found.figure().legends[0].texts]
+    assert sorted(key) == ["$1$,  $2$", "$x$,  $y$"]

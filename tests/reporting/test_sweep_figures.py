@@ -8,6 +8,7 @@ import pytest
 
 from matrixgames.reporting import drawing, placement
 from matrixgames.reporting.charts.figures import sweep_figures
+from matrixgames.reporting.charts.mixes import Played
 
 PLAYERS = ("Kicker", "Keeper")
 
@@ -151,3 +152,27 @@ def test_labels_of_axes_are_pinned_where_matplotlib_would_put_them():
         labels = figure.axes[0].xaxis.label, *(axes.yaxis.label for axes in figure.axes)
         boxes.append([label.get_window_extent().bounds for label in labels])
     assert np.allclose(*boxes, atol=1)
+
+
+def test_a_leaders_commitment_is_drawn():
+    rows = summary(lambda x: 0, x=[1, 2])
+    played = [row | {"role": "commitment"} for row in strategies(rows)]
+    axes = sweep_figures(rows, ["x"], played, PLAYERS)["strategies"].axes[0]
+    assert list(axes.lines[0].get_ydata()) == [0.25, 0.25]
+
+
+@pytest.mark.parametrize(
+    ("mixes", "order"),
+    [
+        ([["centre"], ["left", "centre", "right"]], ["left", "centre", "right"]),
+        ([["0", "1"], ["1/4", "1/2"]], ["0", "1/4", "1/2", "1"]),
+        ([["card 10"], ["card 2"]], ["card 2", "card 10"]),
+    ],
+)
+def test_strategies_keep_their_order(mixes, order):
+    assert Played.of("A", [dict.fromkeys(labels, 1 / len(labels)) for labels in mixes]).labels == order
+
+
+def test_a_large_tree_shows_where_a_player_mixes():
+    played = Played.of("A", [{f"{k}: call": 1 for k in range(50)} | {"50: call": 0.9, "50: fold": 0.1}])
+    assert played.labels[-2:] == ["50: call", "50: fold"] and "40 of 52 actions" in played.heading

@@ -116,3 +116,26 @@ def test_an_exercise_gives_nothing_away():
     statement, table = exercise(sheet(mg.game([[3, -1], [-2, 1]]), ""))
     assert "chooses a row" in plain(statement.text)
     assert [list(map(plain, row)) for row in table.rows] == [["R1", "3", "-1"], ["R2", "-2", "1"]]
+
+
+def prose(game):
+    return " ".join(plain(block.text) for block in sheet(game, "").blocks if isinstance(block, Paragraph))
+
+
+def test_mixtures_of_pure_equilibria_are_not_denied():
+    text = prose(mg.game([[1, 2, 0]], [[3, 3, 0]]))
+    assert "no extreme equilibrium in which a player mixes" in text and "infinitely many more" in text
+    assert "Nothing more is strictly dominated" in text
+
+
+def test_payoffs_typed_as_decimals_stay_decimals_in_the_answer():
+    assert "The value is v = 0.75 to" in prose(mg.game([["0.6", "0.9"], ["0.9", "0.6"]]))
+
+
+def test_the_absent_minded_driver_is_told_that_behaviour_may_do_better():
+    def junction(exit, on, infoset="junction"):
+        return mg.move("Player 1", {"exit": exit, "on": on}, infoset)
+
+    assert "draws afresh" in prose(mg.tree(junction(0, junction(4, 1))))
+    forgetful = prose(mg.tree(junction(junction(0, 1), junction(4, 1), "first")))
+    assert "forgets something" in forgetful and "draws afresh" not in forgetful

@@ -128,7 +128,7 @@ def write_numbers(
     if down * LINE > height or across * 2 * DIGIT > width:
         return
     cells = [(x, y, value) for (y, x), value in np.ndenumerate(table) if np.isfinite(value)]
-    texts = [form(value) for _, _, value in cells]
+    texts = [form(value).replace("-", "\N{MINUS SIGN}") for _, _, value in cells]
     if cells and across * DIGIT * max(map(len, texts)) <= width:
         brightness = image.to_rgba(np.array([value for _, _, value in cells]))[:, :3] @ (0.3, 0.6, 0.1)
         colours = ["white" if light < 0.5 else "black" for light in brightness]

@@ -11,23 +11,24 @@ from matplotlib.transforms import offset_copy
 
 from matrixgames.reporting.charts import mixes
 from matrixgames.reporting.charts.column_key import draw_key, key_lines
-from matrixgames.reporting.charts.panels import DIGIT, MISSING, add_note
+from matrixgames.reporting.charts.panels import DIGIT, add_note
 from matrixgames.reporting.charts.sweep import SEED, Sweep, cut
 from matrixgames.reporting.drawing import WIDTH, new_figure
 from matrixgames.reporting.sampling import evenly
 
 MOST_COLUMNS = 500
+LONGEST_LABEL = 44
 ROW_HEIGHT = 0.16  # inches
 
 
-def strategy_table(
-    sweep: Sweep, found: mixes.ByCase, players: Sequence[str], played: Sequence[Sequence[str]]
-) -> Figure:
+def strategy_table(sweep: Sweep, found: mixes.ByCase, played: Sequence[mixes.Played]) -> Figure:
     names = sorted(sweep.axes, key=lambda name: (name == SEED, len(sweep.axes[name])))
     columns = [(row, one) for row in sweep.ordered(names) for one in found.get(row["case"], [None])]
     cases, equilibria = zip(*evenly(columns, MOST_COLUMNS))
-    labels = [mixes.in_order(own[: mixes.MOST_STRATEGIES]) or [""] for own in played]
-    width = WIDTH - 1 - DIGIT * max(len(cut(label)) for label in (*labels[0], *labels[1], *names))
+    labels = [own.labels or [""] for own in played]
+    width = (
+        WIDTH - 1 - DIGIT * max(len(cut(label, LONGEST_LABEL)) for label in (*labels[0], *labels[1], *names))
+    )
     lines = key_lines(cases, names, width)
     heights = [*(ROW_HEIGHT * len(own) for own in labels), sum(line.height for line in lines)]
 
@@ -35,7 +36,7 @@ def strategy_table(
     *tables, key = figure.subplots(3, height_ratios=heights)
     for player, axes in enumerate(tables):
         image = _shade(axes, labels[player], [one and one[player] for one in equilibria], width)
-        axes.set_title(mixes.heading(players[player], played[player]), loc="left")
+        axes.set_title(played[player].heading, loc="left")
     draw_key(key, lines, tables, width)
     slimness = 5 + sum(map(len, labels))
     figure.colorbar(image, ax=tables, label="probability", aspect=slimness, fraction=0.03, pad=0.02)
@@ -52,7 +53,8 @@ def _shade(axes: Axes, labels: Sequence[str], columns: Sequence[mixes.Mix | None
     image = mixes.shade(axes, np.array(table), width, ROW_HEIGHT * len(labels))
     beside = offset_copy(axes.get_yaxis_transform(), axes.get_figure(root=True), x=-4, units="points")
     for row, label in enumerate(labels):  # as ticks they would take twice as long
-        axes.text(0, row, cut(label), transform=beside, ha="right", va="center_baseline", size=8)
+        axes.text(
+            0, row, cut(label, LONGEST_LABEL), transform=beside, ha="right", va="center_baseline", size=8
+        )
     axes.set(xticks=[], yticks=[], xlim=(-0.5, len(columns) - 0.5), ylim=(len(labels) - 0.5, -0.5))
-    axes.spines[:].set(visible=True, color=MISSING)
     return image

@@ -74,7 +74,9 @@ def _for_each_player(
 ) -> None:
     for player, (axes, own) in enumerate(zip(panel.subplots(1, 2), mixes)):
         if game.shape[player] == 3:
-            _triangle(axes, game.infosets[player][0].actions, game.players[player])
+            room = int(3.5 * panel.bbox.width / panel.dpi)  # characters
+            corners = [cut(action, room) for action in game.infosets[player][0].actions]
+            _triangle(axes, corners, game.players[player])
             _draw(axes, iterations, _Points(*(points @ CORNERS for points in own)))
         else:  # a segment would show nothing, so time is the second axis
             times = iterations, iterations[: len(own.last)], np.full(len(own.equilibria), iterations[-1])
@@ -91,7 +93,7 @@ def _triangle(axes: Axes, strategies: Sequence[str], player: str) -> None:
     axes.fill(*CORNERS.T, facecolor="none", edgecolor="0.4", linewidth=0.8)
     places = (("left", "top", -0.04), ("right", "top", -0.04), ("center", "bottom", 0.04))
     for (x, y), strategy, (across, up, gap) in zip(CORNERS, strategies, places):
-        axes.text(x, y + gap, cut(strategy, 11), ha=across, va=up, size=7.5)
+        axes.text(x, y + gap, strategy, ha=across, va=up, size=7.5)
     axes.text(0.5, -0.17, cut(player, 20), ha="center", va="top", size=7.5, color="0.4")
     axes.set(aspect=1, xlim=(-0.03, 1.03), ylim=(-0.27, 1.0))
     axes.set_axis_off()

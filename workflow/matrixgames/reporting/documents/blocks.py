@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from matrixgames.reporting.documents.lines import Line, Part, displayed, line, say
+from matrixgames.reporting.documents.lines import Line, Part, displayed, line, say, wrapped
 from matrixgames.reporting.documents.typesetting import typeset
 from matrixgames.reporting.pictures.scene import Scene
 
@@ -70,6 +70,14 @@ def table(
     """The last letter of `align` holds for the remaining columns."""
     body, foot = (tuple(tuple(map(line, row)) for row in part) for part in (rows, footer))
     return Table(tuple(map(line, header)), body, align.ljust(len(header), align[-1])[: len(header)], foot)
+
+
+def wrapped_row(row: TableRow, width: int = CELL_WIDTH, is_header: bool = False) -> list[TableRow]:
+    """As rows of one line each. The cells of a header end on its last line, and others start on the first."""
+    cells = [wrapped(cell, width) for cell in row]
+    height = max(map(len, cells))
+    gaps: list[list[Line]] = [[()] * (height - len(cell)) for cell in cells]
+    return list(zip(*(gap + cell if is_header else cell + gap for gap, cell in zip(gaps, cells))))
 
 
 def equation(left: str, right: str = "", note: Part = "", lead: str = "") -> TableRow:

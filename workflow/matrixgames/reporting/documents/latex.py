@@ -1,7 +1,6 @@
 """A document as one LaTeX file, with its pictures in TikZ."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 from matrixgames.reporting.documents.blocks import (
     CELL_WIDTH,
@@ -13,9 +12,11 @@ from matrixgames.reporting.documents.blocks import (
     Paragraph,
     Table,
     TableRow,
+    wrapped_row,
 )
+from matrixgames.reporting.documents.formula_tex import LARGE_FRACTION
 from matrixgames.reporting.documents.latex_text import Lettering
-from matrixgames.reporting.documents.lines import Line, columns, wrapped
+from matrixgames.reporting.documents.lines import columns, tex_of, wrapped
 from matrixgames.reporting.pictures import tikz
 
 LINES_PER_TABLE = 36  # a longer one is cut into several, which pages can break between
@@ -66,17 +67,16 @@ def _block(block: Block, lettering: Lettering) -> str:
             )
 
 
-def _height(row: TableRow, width: int) -> int:
+def _height(row: TableRow) -> int:
     """In lines. A stacked fraction takes two."""
-    stacked = any(r"\dfrac" in getattr(span, "tex", "") for cell in row for span in cell)
-    return max(len(wrapped(cell, width)) for cell in row) + stacked
+    return len(wrapped_row(row)) + any(LARGE_FRACTION in tex_of(cell) for cell in row)
 
 
 def _pages(table: Table) -> list[Table]:
     pages: list[list[TableRow]] = [[]]
     used = 0
     for row in table.rows:
-        height = _height(row, CELL_WIDTH)
+        height = _height(row)
         if pages[-1] and used + height > LINES_PER_TABLE:
             pages.append([])
             used = 0
@@ -91,29 +91,25 @@ def _pages(table: Table) -> list[Table]:
 def _table(table: Table, lettering: Lettering) -> str:
     is_wide = sum(map(columns, table.header)) > LINE_WIDTH
     heading_width = max(12, LINE_WIDTH // len(table.header)) if is_wide else CELL_WIDTH
-    lines = [r"\toprule", *_rows([table.header], heading_width, lettering)]
+    lines = [r"\toprule", *_lines(wrapped_row(table.header, heading_width, is_header=True), lettering)]
+    is_spaced = any(_height(row) > 1 for row in table.rows)
     for rows in filter(None, (table.rows, table.footer)):
-        lines += [r"\midrule", *_rows(rows, CELL_WIDTH, lettering)]
+        lines.append(r"\midrule")
+        for position, row in enumerate(rows):
+            if position and is_spaced and any(row[:2]):  # a row that begins blank goes on from the one before
+                lines.append(r"\addlinespace")
+            lines += _lines(wrapped_row(row), lettering)
     return _fitted(*_tabular(table.align, [*lines, r"\bottomrule"]))
 
 
-def _rows(rows: Sequence[TableRow], width: int, lettering: Lettering) -> list[str]:
-    lines = []
-    for row in rows:
-        parts = list(zip_longest(*(wrapped(cell, width) for cell in row), fillvalue=()))
-        lines += [" & ".join(map(lettering.line, part)) + r" \\" for part in parts]
-        if _height(row, width) > 1 and row is not rows[-1]:
-            lines.append(r"\addlinespace")
-    return lines
+def _lines(rows: Sequence[TableRow], lettering: Lettering) -> list[str]:
+    return [" & ".join(map(lettering.line, row)) + r" \\" for row in rows]
 
 
 def _equation(row: TableRow, lettering: Lettering) -> str:
-    def side(spans: Line) -> str:
-        return "".join(getattr(span, "tex", "") for span in spans)
-
     lead, left, right, note = row
     notes = r" \\ &&& ".join(map(lettering.line, wrapped(note, CELL_WIDTH)))
-    return rf"{lettering.line(lead)} & ${side(left)}{{}}$ & ${{}}{side(right)}$ & {notes} \\"
+    return rf"{lettering.line(lead)} & ${tex_of(left)}{{}}$ & ${{}}{tex_of(right)}$ & {notes} \\"
 
 
 def _tabular(align: str, lines: Sequence[str]) -> list[str]:

@@ -134,6 +134,11 @@ def plain(spans: Line) -> str:
     )
 
 
+def tex_of(spans: Line) -> str:
+    """Of its mathematics alone."""
+    return " ".join(span.tex for span in spans if isinstance(span, Math))
+
+
 def columns(spans: Line) -> int:
     """The width of a line in a terminal."""
     letters = [letter for letter in plain(spans) if not unicodedata.combining(letter)]

@@ -14,7 +14,7 @@ from matrixgames.reporting.documents.blocks import (
     Table,
     TableRow,
 )
-from matrixgames.reporting.documents.lines import Line, Marked, Span, merged
+from matrixgames.reporting.documents.lines import Line, Marked, Span, merged, tex_of
 
 _RULES = {"l": ":--", "c": ":-:", "r": "--:"}
 
@@ -56,8 +56,7 @@ def _row(row: TableRow) -> str:
 
 def _equation(row: TableRow) -> str:
     lead, left, right, note = row
-    formula = " ".join(getattr(span, "tex", "") for span in left + right)
-    return " ".join(filter(None, [_line(lead), f"${formula}$", _line(note)]))
+    return " ".join(filter(None, [_line(lead), f"${tex_of(left + right)}$", _line(note)]))
 
 
 def _line(spans: Line) -> str:

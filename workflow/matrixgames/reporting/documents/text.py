@@ -1,10 +1,8 @@
 """A document for a terminal."""
 
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Sequence
 
 from matrixgames.reporting.documents.blocks import (
-    CELL_WIDTH,
     Block,
     Document,
     Equations,
@@ -13,6 +11,7 @@ from matrixgames.reporting.documents.blocks import (
     Paragraph,
     Table,
     TableRow,
+    wrapped_row,
 )
 from matrixgames.reporting.documents.lines import Line, Marked, Math, columns, plain, wrapped
 
@@ -46,9 +45,10 @@ def _underlined(text: Line, mark: str) -> str:
 
 def _table(table: Table) -> str:
     marked = _with_room_for_marks(table.rows + table.footer, table.align)
-    header, body, footer = (
-        [short for row in rows for short in _short_rows(row)]
-        for rows in ([table.header], marked[: len(table.rows)], marked[len(table.rows) :])
+    header = wrapped_row(table.header, is_header=True)
+    body, footer = (
+        [short for row in rows for short in wrapped_row(row)]
+        for rows in (marked[: len(table.rows)], marked[len(table.rows) :])
     )
     widths = _widths([*header, *body, *footer])
     rule = "\n  " + "  ".join("-" * width for width in widths) + "\n"
@@ -72,10 +72,6 @@ def _with_room_for_marks(rows: Sequence[TableRow], align: str) -> list[TableRow]
         )
         for row in rows
     ]
-
-
-def _short_rows(row: TableRow) -> Iterator[TableRow]:
-    return zip_longest(*(wrapped(cell, CELL_WIDTH) for cell in row), fillvalue=())
 
 
 def _widths(rows: Sequence[TableRow]) -> list[int]:

@@ -20,7 +20,8 @@ def linear(terms: Iterable[tuple[Fraction | int, str]], write: Callable[[Fractio
 
 def blend(first: Fraction, second: Fraction, letter: str, write: Callable[[Fraction], str]) -> str:
     """The payoff when `first` has the probability `letter`, and `second` the rest."""
-    return linear([(first, letter), (second, f"(1 - {letter})")], write)
+    rest = f"1 - {letter}"
+    return rest if (first, second) == (0, 1) else linear([(first, letter), (second, f"({rest})")], write)
 
 
 def variables(player: int, count: int) -> list[str]:

@@ -9,7 +9,7 @@ from matrixgames.concepts.concept import Request
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.documents.blocks import Block, Figure, Table, heading, paragraph, table
-from matrixgames.reporting.documents.lines import Line, joined, line, listed, numeral, say
+from matrixgames.reporting.documents.lines import Line, joined, line, listed, math, say
 from matrixgames.reporting.explain.dominance import dominance
 from matrixgames.reporting.explain.indifference import indifference
 from matrixgames.reporting.explain.reduction import by_hand
@@ -19,6 +19,7 @@ from matrixgames.reporting.explain.tables import (
     mixture,
     named,
     names,
+    payoff_numerals,
     payoff_table,
     support,
 )
@@ -62,17 +63,21 @@ def steps(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Block]:
     if (reduction := by_hand(game, weak=False)).removals:
         yield from dominance(reduction, weak=False)
     profiles = [(solution.row, solution.column) for solution in equilibria]
-    yield from _mixed_equilibria(game, profiles)
+    yield from _mixed_equilibria(game, profiles, _are_isolated(equilibria))
     if game.shape == (2, 2):
         yield from _best_reply_curves(game, profiles)
     yield heading("The equilibria")
     yield from _listing(equilibria)
 
 
+def _are_isolated(equilibria: Sequence[Solution]) -> bool:
+    return len({solution.component for solution in equilibria}) == len(equilibria)
+
+
 def _listing(equilibria: Sequence[Solution]) -> Iterator[Block]:
     game, count = equilibria[0].game, len(equilibria)
     components = len({solution.component for solution in equilibria})
-    if components == count:
+    if _are_isolated(equilibria):
         yield paragraph("The game has {}.", wording.count(count, "equilibrium", "equilibria"))
     else:
         yield paragraph(
@@ -80,18 +85,19 @@ def _listing(equilibria: Sequence[Solution]) -> Iterator[Block]:
             "several share one player's strategy, the other player may mix between theirs.",
             *(wording.count(components, "connected component"), count),
         )
-    yield equilibrium_table(game, equilibria[:MOST_LISTED], components < count)
+    yield equilibrium_table(game, equilibria[:MOST_LISTED], not _are_isolated(equilibria))
     if count > MOST_LISTED:
         yield paragraph("The other {} are left out here.", count - MOST_LISTED)
 
 
 def equilibrium_table(game: MatrixGame, equilibria: Sequence[Solution], with_components: bool) -> Table:
+    write = payoff_numerals(game)
     rows = [
         [
             f"E{number}",
             mixture(game.rows, one.row),
             mixture(game.columns, one.column),
-            joined(one.payoffs),
+            joined(math(write(payoff)) for payoff in one.payoffs),
             one.component or "",
         ]
         for number, one in enumerate(equilibria, 1)
@@ -100,14 +106,18 @@ def equilibrium_table(game: MatrixGame, equilibria: Sequence[Solution], with_com
     return table(header, [row[: len(header)] for row in rows], "lllc")
 
 
-def _mixed_equilibria(game: MatrixGame, profiles: Sequence[Profile]) -> Iterator[Block]:
+def _mixed_equilibria(game: MatrixGame, profiles: Sequence[Profile], isolated: bool) -> Iterator[Block]:
+    kind = "" if isolated else "extreme "
     mixed = [(number, one) for number, one in enumerate(profiles, 1) if len(support(one[0] + one[1])) > 2]
     yield heading("Mixed equilibria")
     yield paragraph(
         "A player mixes only between strategies that pay the same, and no other may pay more. So each "
         "player's probabilities follow from the other's payoffs. A search through all the sets of "
-        "strategies that could be played finds {} in which a player mixes.",
-        wording.count(len(mixed), "equilibrium", "equilibria") if mixed else "no equilibrium",
+        "strategies that could be played finds {} in which a player mixes.{}",
+        wording.count(len(mixed), f"{kind}equilibrium", f"{kind}equilibria")
+        if mixed
+        else f"no {kind}equilibrium",
+        "" if isolated else " Mixtures of extreme equilibria give infinitely many more, as described below.",
     )
     for number, profile in mixed[:MOST_WORKED]:
         if len(mixed) > 1:
@@ -158,5 +168,5 @@ def check(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Block]:
         rows = []
         for number, profile in enumerate(profiles, 1):
             payoffs = expected(game, player, profile[1 - player])
-            rows.append([f"in E{number}", *map(marked, map(numeral, payoffs), profile[player])])
+            rows.append([f"in E{number}", *map(marked, map(payoff_numerals(game), payoffs), profile[player])])
         yield table([say("payoff to {}", game.players[player]), *names(game, player)], rows)

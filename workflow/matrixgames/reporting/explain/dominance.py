@@ -20,8 +20,8 @@ from matrixgames.reporting.explain.tables import (
 
 def dominance(reduction: Reduction, weak: bool) -> Iterator[Block]:
     yield heading("Dominance")
+    kind = "dominated" if weak else "strictly dominated"
     if not reduction.removals:
-        kind = "dominated" if weak else "strictly dominated"
         yield paragraph("No row or column is {}, either by another or by a mixture of others.", kind)
         return
     if weak:
@@ -38,7 +38,7 @@ def dominance(reduction: Reduction, weak: bool) -> Iterator[Block]:
         )
     for removal in reduction.removals:
         yield from _removal(reduction, removal)
-    yield paragraph("Nothing more is dominated. This {} game is left:", size(reduction.game.shape))
+    yield paragraph("Nothing more is {}. This {} game is left:", kind, size(reduction.game.shape))
     yield payoff_table(reduction.game)
 
 

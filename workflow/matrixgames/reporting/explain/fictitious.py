@@ -27,7 +27,7 @@ def fictitious_play(game: MatrixGame, plays: int) -> Iterator[Block]:
         yield paragraph("Expectations of {}:", game.players[player])
         yield _expectations(game, trace, player)
     if game.total is not None:
-        yield from _value_intervals(trace)
+        yield from _value_intervals(game, trace)
     for player in (0, 1):
         yield paragraph("Strategies of {}, as each one's share of the plays so far:", game.players[player])
         shares = [[Fraction(k + 1), *trace.profile(k)[player]] for k in range(plays)]
@@ -47,15 +47,16 @@ def _expectations(game: MatrixGame, trace: Trace, player: int) -> Table:
     return table(["play", *choosers, *names(game, player)], rows, "rllr")
 
 
-def _value_intervals(trace: Trace) -> Iterator[Block]:
+def _value_intervals(game: MatrixGame, trace: Trace) -> Iterator[Block]:
+    write = payoff_numerals(game)
     bounds = [bounds for k in range(len(trace.iterations)) if (bounds := trace.certificate(k).bounds)]
     yield paragraph(
         "Value intervals: the two starred totals, divided by the number of plays, enclose the value."
     )
-    yield table(
-        ["play", "least total", "greatest total", "lower bound", "upper bound"],
-        ([number, low * number, high * number, low, high] for number, (low, high) in enumerate(bounds, 1)),
-        "r",
-    )
+    rows: list[list[Part]] = [
+        [number, *(math(write(amount)) for amount in (low * number, high * number, low, high))]
+        for number, (low, high) in enumerate(bounds, 1)
+    ]
+    yield table(["play", "least total", "greatest total", "lower bound", "upper bound"], rows, "r")
     lowers, uppers = zip(*bounds)
-    yield paragraph("The best of these bounds give ${} <= {} <= {}$.", max(lowers), math("v"), min(uppers))
+    yield paragraph("The best of these bounds give ${} <= v <= {}$.", write(max(lowers)), write(min(uppers)))

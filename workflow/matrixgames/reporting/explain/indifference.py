@@ -6,7 +6,7 @@ from fractions import Fraction
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.documents.blocks import Block, Equations, equation, paragraph
-from matrixgames.reporting.documents.lines import Line, listed, say
+from matrixgames.reporting.documents.lines import Line, listed, math, say
 from matrixgames.reporting.explain.algebra import blend, linear, variables
 from matrixgames.reporting.explain.tables import (
     expected,
@@ -61,7 +61,7 @@ def _one_unknown(
     collected = linear([(sign * (a - b - c + d), letter)], write), f"= {write(sign * (d - b))}"
     steps = [equation(blend(a, b, letter, write), f"= {blend(c, d, letter, write)}")]
     yield Equations((*steps, *([equation(*collected)] if collected[0] != letter else [])))
-    yield paragraph(f"So ${letter} = {{}}$, and either pays {{}}.", profile[mixer][first], level)
+    yield paragraph(f"So ${letter} = {{}}$, and either pays {{}}.", profile[mixer][first], math(write(level)))
 
 
 def _several_unknowns(
@@ -82,4 +82,4 @@ def _several_unknowns(
     ]
     yield Equations((*equations, equation(" + ".join(unknowns[k] for k in own), "= 1")))
     values = [say("${} = {}$", unknowns[k], profile[mixer][k]) for k in own]
-    yield paragraph("These hold for {}.", listed([*values, say("${} = {}$", common, level)]))
+    yield paragraph("These hold for {}.", listed([*values, say("${} = {}$", common, write(level))]))

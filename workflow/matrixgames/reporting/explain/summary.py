@@ -1,9 +1,10 @@
 """An answer without its steps: for a game that is too large to work through, and for a notebook."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from matrixgames.concepts import wording
+from matrixgames.games.forms import Game
+from matrixgames.games.square import SquareGame
 from matrixgames.games.tree import GameTree
 from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
 from matrixgames.reporting.documents.lines import Line, Part, line, say
@@ -13,7 +14,7 @@ from matrixgames.solution import Behaviour, Solution, mixes
 MOST_ROWS = 40
 
 
-def summary(game: Any, solution: Solution) -> Iterator[Block]:
+def summary(game: Game | SquareGame, solution: Solution) -> Iterator[Block]:
     yield heading("Summary")
     if isinstance(game, GameTree):
         extent = line(
@@ -21,7 +22,7 @@ def summary(game: Any, solution: Solution) -> Iterator[Block]:
         )
         missing = "its picture, its normal form"
     else:
-        extent, missing = say("The game is {}", size(game.outline.shape)), "its table"
+        extent, missing = say("The game is {}", size(game.outline.shape or ())), "its table"
     yield paragraph(
         "{}. It is too large to work through, so {} and the steps of its solution are left out.",
         extent,

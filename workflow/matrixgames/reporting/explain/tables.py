@@ -12,7 +12,17 @@ from matrixgames.games.choices import Pair, Strategy, numbered
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
 from matrixgames.reporting.documents.blocks import Table, table
-from matrixgames.reporting.documents.lines import Line, Marked, Math, joined, line, math, numerals_for, say
+from matrixgames.reporting.documents.lines import (
+    Line,
+    Marked,
+    Math,
+    joined,
+    line,
+    math,
+    numeral,
+    numerals_for,
+    say,
+)
 
 LONGEST_SIDE = 12  # of a table that is worked through
 SIDES = ("row", "column")
@@ -101,13 +111,15 @@ def mixture(labels: Iterable[str], probabilities: Iterable[Fraction]) -> Line:
     )
 
 
-def value_sentence(players: tuple[str, str], payoffs: Pair) -> Line:
+def value_sentence(
+    players: tuple[str, str], payoffs: Pair, write: Callable[[Fraction], str] = numeral
+) -> Line:
     first, second = payoffs
     favour = (
         line("The game is fair") if first == second else line("The game favours ", players[first < second])
     )
-    rest = say(", which leaves {} to {}", second, players[1]) if first + second else ()
-    return say("The value is $v = {}$ to {}{}. {}.", first, players[0], rest, favour)
+    rest = say(", which leaves {} to {}", math(write(second)), players[1]) if first + second else ()
+    return say("The value is $v = {}$ to {}{}. {}.", write(first), players[0], rest, favour)
 
 
 def restricted(game: MatrixGame, rows: Sequence[int], columns: Sequence[int]) -> MatrixGame:

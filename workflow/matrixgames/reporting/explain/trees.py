@@ -7,7 +7,7 @@ from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.concepts import wording
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.sequence_form import has_perfect_recall
-from matrixgames.games.tree import LEAF, GameTree
+from matrixgames.games.tree import LEAF, Decision, GameTree
 from matrixgames.reporting.documents.blocks import Block, Figure, heading, paragraph
 from matrixgames.reporting.documents.lines import Line, Part, line, say
 from matrixgames.reporting.explain import bimatrix, zero_sum
@@ -70,6 +70,11 @@ def steps(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
             "A player of this game forgets something, so a mixture of strategies may not be playable by "
             "separate choices at the information sets. No behaviour is given."
         )
+        if _is_absent_minded(tree):
+            yield paragraph(
+                "Play can even come to one information set twice. A pure strategy takes the same action both "
+                "times, so a player who draws afresh at each visit may get more than any mixture above gives."
+            )
     elif form.game.total is None:
         yield from bimatrix.steps(form.game, bimatrix.extreme_equilibria(form.game))
         origin = line(
@@ -80,6 +85,16 @@ def steps(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
         blocks, mixed = zero_sum.steps(form.game)
         yield from blocks
         yield from _conclusion(tree, as_behaviour(tree, form.strategies, mixed), _from_mixtures(form, mixed))
+
+
+def _is_absent_minded(tree: GameTree) -> bool:
+    passed: dict[int, frozenset[tuple[int, int]]] = {0: frozenset()}  # the sets on the way to each node
+    for index, node in enumerate(tree.nodes):
+        own = {(node.player, node.infoset)} if isinstance(node, Decision) else set()
+        if own & passed[index]:
+            return True
+        passed |= dict.fromkeys(node.children, passed[index] | own)
+    return False
 
 
 def _with_perfect_information(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
@@ -111,7 +126,8 @@ def _conclusion(tree: GameTree, profile: Profile, origin: Line) -> Iterator[Bloc
         expectations = say("{} expects {} and {} expects {}", first, payoffs[0], second, payoffs[1])
         yield paragraph("{}With these choices {}.", origin, expectations)
     else:
-        yield paragraph("{}{} These choices are optimal:", origin, value_sentence(tree.players, payoffs))
+        choices = " These choices are optimal:" if any(tree.infosets) else ""
+        yield paragraph("{}{}{}", origin, value_sentence(tree.players, payoffs), choices)
     for player in (0, 1):
         yield from _behaviour(tree, profile, player)
     if can_be_shown(tree):

@@ -6,14 +6,21 @@ from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.games.choices import Profile, pure
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.reporting.documents.blocks import Block, heading, paragraph, table
-from matrixgames.reporting.documents.lines import numeral, say
+from matrixgames.reporting.documents.lines import math, say
 from matrixgames.reporting.explain.dominance import dominance
 from matrixgames.reporting.explain.graphical import graphical
 from matrixgames.reporting.explain.minimax import minimax, saddle_points
 from matrixgames.reporting.explain.programs import programs
 from matrixgames.reporting.explain.reduction import by_hand
 from matrixgames.reporting.explain.solved import equilibrium
-from matrixgames.reporting.explain.tables import SIDES, expected, marked, names, value_sentence
+from matrixgames.reporting.explain.tables import (
+    SIDES,
+    expected,
+    marked,
+    names,
+    payoff_numerals,
+    value_sentence,
+)
 
 
 def steps(game: MatrixGame) -> tuple[list[Block], Profile]:
@@ -37,9 +44,10 @@ def steps(game: MatrixGame) -> tuple[list[Block], Profile]:
 
 
 def conclusion(game: MatrixGame, profile: Profile) -> Iterator[Block]:
-    payoffs = certify_equilibrium(game, profile).payoffs
+    payoffs, write = certify_equilibrium(game, profile).payoffs, payoff_numerals(game)
+    (first, second), value = game.players, math(write(payoffs[0]))
     yield heading("The solution")
-    yield paragraph("{} These strategies are optimal:", value_sentence(game.players, payoffs))
+    yield paragraph("{} These strategies are optimal:", value_sentence(game.players, payoffs, write))
     for player in (0, 1):
         yield table([game.players[player], *names(game, player)], [["probability", *profile[player]]])
     yield heading("The check")
@@ -47,10 +55,10 @@ def conclusion(game: MatrixGame, profile: Profile) -> Iterator[Block]:
     for player in (0, 1):
         results = expected(game.zero_sum(0), 1 - player, profile[player])
         what = say("{} {}", game.players[player], "concedes" if player else "gets")
-        cells = [marked(numeral(result), result == payoffs[0]) for result in results]
+        cells = [marked(write(result), result == payoffs[0]) for result in results]
         yield table([f"against the {SIDES[1 - player]}", *names(game, 1 - player)], [[what, *cells]])
     yield paragraph(
         "{} gets at least {} whatever {} does, and {} concedes at most {} whatever {} does. "
         "So neither can do better.",
-        *(game.players[0], payoffs[0], game.players[1], game.players[1], payoffs[0], game.players[0]),
+        *(first, value, second, second, value, first),
     )

@@ -85,6 +85,8 @@ def _maps(results: Labelled) -> Figure:
     found = results[0][1]
     if is_alone and found.constant_sum and len(keys) <= MOST_KEYS:
         _key_to_regions(drawing, found, keys)
+    elif is_alone and not found.constant_sum and len(found.regions) <= MOST_KEYS:
+        _key_to_equilibria(drawing, found)
     add_note(drawing, [*dict.fromkeys(notes), *_notes_on_maps(found)])
     return drawing
 
@@ -93,6 +95,15 @@ def _key_to_regions(drawing: Figure, found: Formulas, keys: list[maps.Key]) -> N
     labels = [f"{maps.numbers(key)}:  {_formula(found.regions[key[0]].payoffs[0])}" for key in sorted(keys)]
     patches = [Patch(facecolor=maps.shade(keys.index(key)), edgecolor="0.3") for key in sorted(keys)]
     _legend(drawing, patches, labels, loc="outside right center", title=cut(amount_names(found)[0]))
+
+
+def _key_to_equilibria(drawing: Figure, found: Formulas) -> None:
+    labels = [
+        f"{k}:  " + ",  ".join(_formula(payoff, LONGEST // 2) for payoff in region.payoffs)
+        for k, region in enumerate(found.regions, 1)
+    ]
+    blanks, title = [Patch(visible=False)] * len(labels), ",\n".join(map(cut, amount_names(found)))
+    _legend(drawing, blanks, labels, loc="outside right center", title=title, handlelength=0, handletextpad=0)
 
 
 def _notes_on_maps(found: Formulas) -> Iterator[str]:
@@ -122,8 +133,8 @@ def _panels(every: Sequence[Item]) -> tuple[Figure, list[tuple[Axes, Item]], lis
     return drawing, list(zip(panels, shown)), notes
 
 
-def _formula(text: str) -> str:
-    if len(text) > LONGEST:
+def _formula(text: str, longest: int = LONGEST) -> str:
+    if len(text) > longest:
         return "see the table"
     return f"${to_tex(text)}$" if text.isascii() else text
 

@@ -117,12 +117,15 @@ def _value_contours(
         lines = axes.contour(
             *coordinates[:2], heights, levels, colors="0.4", linewidths=0.5, linestyles="dashed"
         )
-        # In the middle of the lines that have room: at an edge a label would lose digits.
-        middles = [
-            line[len(line) // 2] for level in lines.allsegs for line in level if len(line) > PIXELS / 2
-        ]
-        if middles:
-            axes.clabel(lines, fontsize=6.5, fmt="%g", manual=middles)
+        # On the lines that have room. At an edge a label would lose digits, and the middle has the numbers.
+        spots = [line[len(line) // 4] for level in lines.allsegs for line in level if len(line) > PIXELS / 2]
+        if spots:
+            axes.clabel(
+                lines,
+                fontsize=6.5,
+                fmt=lambda level: f"{level:g}".replace("-", "\N{MINUS SIGN}"),
+                manual=spots,
+            )
 
 
 def _number(

@@ -41,7 +41,7 @@ def picture(game: MatrixGame, mixer: int, optimum: Fraction, mathematics: bool =
     shapes.append(Stroke([place(p, secured(p)) for p in _crossings(replies)], colour, 2.4))
     shapes += [Stroke([(0, y), (x, y), (x, HEIGHT)], colour, dashed=True), Dot((x, y))]
     left = [(place(0, start)[1], label(math(write(start)))) for start in sorted({a for a, _ in replies})]
-    shapes += axes.beside(0, -1, [*left, (y, label(say("$v = {}$", value), colour=colour))], HEIGHT)
+    shapes += axes.beside(0, -1, [*left, (y, label(say("$v = {}$", write(value)), colour=colour))], HEIGHT)
     # Of lines that end together, the one that comes from above has the upper label.
     named = sorted(zip(replies, game.rows if mixer else game.columns), key=lambda pair: -pair[0][0])
     right = [
