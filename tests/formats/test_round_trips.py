@@ -89,8 +89,9 @@ def test_a_typed_corner_does_not_make_a_total_a_strategy(reading, header):
     assert "left out" in notices
 
 
-def test_a_corner_shows_that_commas_separate(reading):
-    game, notices = reading("Ann \\ Bob,1\n1 1,3\n1 2,4\n2 *,5\n")
+@pytest.mark.parametrize("player", ["Ann", "Firm: A"])
+def test_a_corner_shows_that_commas_separate(reading, player):
+    game, notices = reading(f"{player} \\ Bob,1\n1 1,3\n1 2,4\n2 *,5\n")
     assert (game.rows, game.A.tolist(), notices) == (("1 1", "1 2", "2 *"), [[3], [4], [5]], "")
 
 

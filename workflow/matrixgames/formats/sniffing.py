@@ -68,7 +68,7 @@ def refuse_text(text: str) -> None:
 def starts_with_players(text: str) -> bool:
     """Whether the first cell is a corner such as `Ann \\ Bob` before a comma. Any labels may follow it."""
     name = r"((?!  )[^,;|\t\n])*"
-    no_other_start = r"(?![#%] |\w+: |\{)"  # a comment, or a tree's title
+    no_other_start = r"(?![#%] |(title|players): |\{)"  # a comment, or a key of a tree
     return bool(re.match(rf"{no_other_start}{name} \\ {name},", text[:1000]))
 
 
