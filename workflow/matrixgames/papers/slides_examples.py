@@ -52,25 +52,30 @@ def _best_reply(outputs: Outputs, game: MatrixGame) -> None:
 
 
 def _programs(outputs: Outputs, game: MatrixGame) -> None:
-    pays = -game.A
-    rows, optima = [], []
-    for name, goal, letter, relation, matrix, sign in (
-        ("(3)", "max v", "x", "+ v <= 0", pays, -1),
-        ("(4)", "min u", "y", "+ u >= 0", pays.T, 1),
-    ):
-        mix, most = _minimax(matrix if sign > 0 else -matrix)
-        optima.append(sign * most)
-        unknowns = [f"{letter}{k + 1}" for k in range(matrix.shape[1])]
-        limits = [f"{linear(zip(row, unknowns))} {relation}" for row in (-matrix).tolist()]
-        outputs.add(
-            f"Example 2, program {name}", {f"constraint {k}": text for k, text in enumerate(limits, 1)}
-        )
-        parts = [("objective", goal), *(("subject to", text) for text in limits)]
-        parts.append(("subject to", f"{' + '.join(unknowns)} = 1, {letter} >= 0"))
-        parts += [("solution", f"{letter} = {tuple_text(mix)}"), ("optimum", str(optima[-1]))]
-        rows += [{"program": name, "part": part, "statement": text} for part, text in parts]
-    outputs.tables["linear_programs"] = rows
-    outputs.add("Example 2", {"optima of (3) and (4)": "equal" if optima[0] == optima[1] else "different"})
+    (x, most), (y, least) = _minimax(game.A), _minimax(-game.A.T)
+    outputs.tables["linear_programs"] = []
+    _program(outputs, "(3)", "max v", _constraints(game.A, "x", "+ v <= 0"), f"x = {tuple_text(x)}", -most)
+    _program(outputs, "(4)", "min u", _constraints(game.A.T, "y", "+ u >= 0"), f"y = {tuple_text(y)}", least)
+    outputs.add("Example 2", {"optima of (3) and (4)": "equal" if -most == least else "different"})
+
+
+def _constraints(matrix: Payoffs, letter: str, relation: str) -> list[str]:
+    """One for each row, and last that the unknowns are probabilities."""
+    unknowns = [f"{letter}{k + 1}" for k in range(matrix.shape[1])]
+    rows = [f"{linear(zip(row, unknowns))} {relation}" for row in matrix.tolist()]
+    return [*rows, f"{' + '.join(unknowns)} = 1, {letter} >= 0"]
+
+
+def _program(
+    outputs: Outputs, name: str, goal: str, constraints: list[str], solution: str, optimum: Fraction
+) -> None:
+    printed = {f"constraint {k}": text for k, text in enumerate(constraints[:-1], 1)}
+    outputs.add(f"Example 2, program {name}", printed)
+    parts = [("objective", goal), *(("subject to", text) for text in constraints)]
+    parts += [("solution", solution), ("optimum", str(optimum))]
+    outputs.tables["linear_programs"] += [
+        {"program": name, "part": part, "statement": text} for part, text in parts
+    ]
 
 
 def _minimax(matrix: Payoffs) -> tuple[Strategy, Fraction]:

@@ -20,14 +20,13 @@ from matrixgames.reporting.documents.lines import Line, joined, line, say
 from matrixgames.reporting.explain import bimatrix, trees
 from matrixgames.reporting.explain.summary import behaviour_table, first_rows, outcome, strategies
 from matrixgames.reporting.explain.tables import fits, mixture, payoff_table, restricted, size
-from matrixgames.reporting.frames import frame, labelled, records
+from matrixgames.reporting.frames import labelled, records
 from matrixgames.reporting.pictures import curves
 from matrixgames.reporting.pictures import table as drawn_table
 from matrixgames.reporting.pictures.scene import PLAYER_COLOURS
 from matrixgames.reporting.sampling import evenly
 from matrixgames.solution import Equilibria, Solution
 
-__all__ = ["frame", "html"]
 LONGEST_SIDE = 20
 MOST_NODES = 200  # past which a tree is not even unfolded
 CHECKPOINTS_SHOWN = 8

@@ -8,12 +8,6 @@ from matrixgames.reporting import endings
 from matrixgames.reporting.documents import html, latex, markdown, text
 from matrixgames.reporting.documents.blocks import Document, Figure
 
-ENDINGS = endings.DOCUMENTS
-
-
-def check_ending(path: Path) -> None:
-    endings.checked(path, ENDINGS)
-
 
 def save(document: Document, path: Path) -> None:
     """Markdown cannot hold pictures, so those of `sheet.md` are saved as `sheet-figure-1.svg` and so on."""

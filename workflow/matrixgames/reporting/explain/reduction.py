@@ -60,16 +60,21 @@ def by_hand(game: MatrixGame, weak: bool) -> Reduction:
 
 
 def _round(done: Reduction, weak: bool) -> Iterator[Removal]:
-    game, first = done.game, removed(done.game, weak).before(2)
+    """Of what is left, under the whole game's numbers."""
+    first = removed(done.game, weak).before(2)
     for removal in first.removals:
-        index, mixture = done.kept(removal.player), removal.mixture
-        if len(mixture) > 1:
-            remainder = Remainder.of(
-                game, (list(range(game.shape[0])), list(range(game.shape[1]))), removal.player
-            )
-            pairs = list(permutations(first.kept(removal.player), 2))
-            simple = ([(a, p), (b, 1 - p)] for p in ROUND_WEIGHTS for a, b in pairs)
-            proofs = (one for one in simple if remainder.proves(removal.strategy, Verdict(True, one), weak))
-            mixture = next(proofs, mixture)
-        own = sorted((index[strategy], p) for strategy, p in mixture)
-        yield Removal(done.rounds + 1, removal.player, index[removal.strategy], own)
+        index = done.kept(removal.player)
+        mixture = sorted((index[strategy], p) for strategy, p in _simplest(first, removal, weak))
+        yield Removal(done.rounds + 1, removal.player, index[removal.strategy], mixture)
+
+
+def _simplest(reduction: Reduction, removal: Removal, weak: bool) -> Sequence[tuple[int, Fraction]]:
+    """A mixture of two strategies in round numbers, if one dominates too."""
+    if len(removal.mixture) == 1:
+        return removal.mixture
+    rows, columns = (list(range(count)) for count in reduction.original.shape)
+    remainder = Remainder.of(reduction.original, (rows, columns), removal.player)
+    pairs = list(permutations(reduction.kept(removal.player), 2))
+    simple = ([(a, p), (b, 1 - p)] for p in ROUND_WEIGHTS for a, b in pairs)
+    proofs = (one for one in simple if remainder.proves(removal.strategy, Verdict(True, one), weak))
+    return next(proofs, removal.mixture)

@@ -1,5 +1,6 @@
 """Formulas in one parameter as curves, with the thresholds marked."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -8,7 +9,7 @@ from matplotlib.axes import Axes
 
 from matrixgames import exact
 from matrixgames.algebra.roots import Real
-from matrixgames.checks.formulas.claims import to_float
+from matrixgames.checks.formulas.claims import Piece, to_float
 from matrixgames.parametric.result import Formulas
 from matrixgames.reporting.charts.sweep import cut
 from matrixgames.reporting.drawing import COLOURS
@@ -55,38 +56,39 @@ def _crop(axes: Axes, heights: list[float]) -> bool:
 
 def strategy_curves(axes: Axes, found: Formulas, player: int) -> str:
     """The probabilities of a constant-sum game. Returns what is left out."""
+    name, actions, lines = found.form.players[player], list(_varying(found, player)), []
+    for index, (_, formulas) in enumerate(actions[:MOST_ACTIONS]):
+        for piece, formula in formulas:
+            (line,) = axes.plot(*curve(found, piece, formula), _dashes(index), color=colour(index), lw=1.3)
+        lines.append(line)
+    axes.set(ylim=(-0.05, 1.05), ylabel=cut(f"{name} plays"))
+    if lines:
+        labels = [cut(action) for action, _ in actions[:MOST_ACTIONS]]
+        axes.legend(lines, labels, fontsize=7, ncols=1 + (len(lines) > 7), **BESIDE)
+    mark_thresholds(axes, found)
+    left_out = f"Shows {MOST_ACTIONS} of {name}'s {len(actions)} actions whose probabilities vary."
+    return left_out * (len(actions) > MOST_ACTIONS)
+
+
+def _varying(found: Formulas, player: int) -> Iterator[tuple[str, list[tuple[Piece, str]]]]:
+    """The actions worth drawing, each with its formula on the pieces in which its information set is reached.
+
+    Of a matrix, those that are ever played. Of a tree, all but the first of each set, unless always 0 or 1.
+    """
     form = found.form
     names = [
         f"{action} at {one.name}" if one.name else action
         for one in form.infosets[player]
         for action in one.actions
     ]
-    mixes = [piece.probabilities(player) for piece in found.pieces]
-    reached = [form.reached(player, [p != "0" for p in mix]) for mix in mixes]
-    # For each sequence, the pieces in which its information set is reached.
-    met = {
-        sequence: [k for k, own in enumerate(reached) if parent in own]
-        for parent, sequences in form.forks[player]
-        for sequence in sequences[not form.is_matrix :]
-    }
-    if form.is_matrix:
-        drawn = [sequence for sequence in met if any(sequence in own for own in reached)]
-    else:
-        drawn = [s for s in sorted(met) if not any({mixes[k][s - 1] for k in met[s]} <= {p} for p in "01")]
-    lines = {}
-    for index, sequence in enumerate(drawn[:MOST_ACTIONS]):
-        for k in met[sequence]:
-            x, y = curve(found, found.pieces[k], mixes[k][sequence - 1])
-            (lines[sequence],) = axes.plot(x, y, _dashes(index), color=colour(index), linewidth=1.3)
-    axes.set(ylim=(-0.05, 1.05), ylabel=cut(f"{form.players[player]} plays"))
-    if lines:
-        labels = [cut(names[sequence - 1]) for sequence in lines]
-        axes.legend(lines.values(), labels, fontsize=7, ncols=1 + (len(lines) > 7), **BESIDE)
-    mark_thresholds(axes, found)
-    left_out = (
-        f"Shows {MOST_ACTIONS} of {form.players[player]}'s {len(drawn)} actions whose probabilities vary."
-    )
-    return left_out * (len(drawn) > MOST_ACTIONS)
+    mixes = [(piece, piece.probabilities(player)) for piece in found.pieces]
+    reached = [form.reached(player, [p != "0" for p in mix]) for _, mix in mixes]
+    for fork in sorted(form.forks[player], key=lambda fork: fork.sequences[0]):
+        met = [pair for pair, own in zip(mixes, reached) if fork.parent in own]
+        for sequence in fork.sequences if form.is_matrix else fork.sequences[1:]:
+            values = {mix[sequence - 1] for _, mix in met}
+            if not (values <= {"0"} or (values == {"1"} and not form.is_matrix)):
+                yield names[sequence - 1], [(piece, mix[sequence - 1]) for piece, mix in met]
 
 
 def thresholds(found: Formulas) -> set[Real]:

@@ -31,10 +31,6 @@ _SIDES = {0: "left", 0.5: "center", 1: "right"}
 PIXELS = 40e6  # a larger picture gets fewer dots
 
 
-def check_ending(path: Path) -> None:
-    endings.checked(path, endings.PICTURES)
-
-
 def save(scene: Scene, path: Path) -> None:
     write(path, image(scene, endings.checked(path, endings.PICTURES)))
 
