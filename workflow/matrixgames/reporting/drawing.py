@@ -20,11 +20,11 @@ from matrixgames.reporting import placement, typeface
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 WIDTH = 6.5  # inches: the text of a page
 DOTS_PER_INCH = 200
-# For each ending, how it is saved. With the dates left out, the same figure gives the same bytes.
+# How each is saved, the slowest first. With the dates left out, the same figure gives the same bytes.
 FORMATS: dict[str, dict[str, Any]] = {
-    ".svg": {"metadata": {"Date": None}},
     ".pdf": {"metadata": {"CreationDate": None}},
     ".png": {"pil_kwargs": {"compress_level": 3}},  # nearly twice as fast as the default, and hardly larger
+    ".svg": {"metadata": {"Date": None}},
 }
 FILE_STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,  # publishers refuse type 3
@@ -70,7 +70,6 @@ def save(figure: Figure, stem: Path) -> None:
 
 def save_all(figures: Mapping[Path, Figure], processes: int) -> None:
     """Each figure in each format, beside its stem."""
-    by_file = {Path(f"{stem}{ending}"): figure for stem, figure in figures.items() for ending in FORMATS}
     # A glyph missing from the font is no reason for alarm.
     with matplotlib.rc_context(_style()), warnings.catch_warnings(action="ignore"):
         for figure in figures.values():
@@ -78,13 +77,14 @@ def save_all(figures: Mapping[Path, Figure], processes: int) -> None:
                 text.set_math_fontfamily("custom")
             placement.settle(figure, DOTS_PER_INCH)
         if processes == 1:
-            for path, figure in by_file.items():
-                write(path, encoded(figure, path.suffix))
+            for ending in FORMATS:
+                _write_format(ending, figures)
             return
-        # Forked workers inherit the figures, which would take long to pickle.
-        with ProcessPoolExecutor(processes, get_context("fork"), _inherited.update, (by_file,)) as pool:
-            list(pool.map(_write_inherited, reversed(by_file)))
+        # Forked workers inherit the figures, which would take long to pickle. Each loads only its own format.
+        with ProcessPoolExecutor(processes, get_context("fork"), _inherited.update, (figures,)) as pool:
+            list(pool.map(_write_format, FORMATS))
 
 
-def _write_inherited(path: Path) -> None:
-    write(path, encoded(_inherited[path], path.suffix))
+def _write_format(ending: str, figures: Mapping[Path, Figure] = _inherited) -> None:
+    for stem, figure in figures.items():
+        write(Path(f"{stem}{ending}"), encoded(figure, ending))
