@@ -13,7 +13,10 @@ from helpers import random_tree
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
 from matrixgames.games.tree import Chance, Leaf
+from matrixgames.learning import predictive_cfr
 from matrixgames.learning.loops import sides
+from matrixgames.learning.loops.self_play import SelfPlay
+from matrixgames.learning.run import Run
 
 ITERATIONS = 20
 
@@ -202,3 +205,16 @@ def test_the_replicator_follows_its_differential_equation():
     last = mg.play(A, B, method="replicator", step=h / 10, iterations=1001, start=START, keep="last").last
     assert np.array(last.row + last.column, dtype=float) == pytest.approx(state, abs=1e-5)
     assert abs(state - np.concatenate(START)).max() > 0.2
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_one_loop_of_predictive_cfr_gives_the_bits_of_its_rule(loops, seed):
+    """The shallowest trees leave a player without a move."""
+    tree, run = random_tree(random.Random(seed), depth=1 + seed % 4), Run(iterations=40)
+    quick = predictive_cfr.begin(tree, run)
+    slow = SelfPlay(tree, run, predictive_cfr.rule, float(run.power), alternating=True)
+    for stop in (1, 2, 40):
+        for process in (quick, slow):
+            process.advance(stop)
+        for ours, expected in zip([*quick.plans(), *quick.last()], [*slow.plans(), *slow.last()]):
+            assert np.array_equal(ours, expected)

@@ -6,7 +6,9 @@ They give the prediction the weight 1, and iteration t the weight t^2. The defau
 import numpy as np
 
 from matrixgames.games.forms import Game
+from matrixgames.games.tree import GameTree
 from matrixgames.learning.dynamic import Dynamic
+from matrixgames.learning.loops.predictive import PredictivePlay
 from matrixgames.learning.loops.self_play import Learning, SelfPlay
 from matrixgames.learning.loops.sides import Side
 from matrixgames.learning.run import Run
@@ -21,6 +23,8 @@ def rule(side: Side, run: Run) -> Learning:
 
 
 def begin(game: Game, run: Run) -> SelfPlay:
+    if isinstance(game, GameTree):
+        return PredictivePlay(game, run, rule)
     return SelfPlay(game, run, rule, float(run.power), alternating=True)
 
 

@@ -58,12 +58,16 @@ class SelfPlay:
         self._learners = [_Learner(side, rule(side, run)) for side in sides(game, run.iterations)]
 
     def advance(self, stop: int) -> None:
-        first, second = self._learners
-        stop = min(stop, self.iteration + 1 + SLICE // (len(first.plan) + len(second.plan)))
-        for t in range(self.iteration + 1, stop + 1):
-            first.learn(second.plan, t**self._power)
-            second.learn(first.plan if self._alternating else first.played, t**self._power)
+        stop = min(stop, self.iteration + 1 + SLICE // sum(len(learner.plan) for learner in self._learners))
+        self._iterate([t**self._power for t in range(self.iteration + 1, stop + 1)])
         self.iteration = stop
+
+    def _iterate(self, weights: list[float]) -> None:
+        """Once for each of these weights in the average."""
+        first, second = self._learners
+        for weight in weights:
+            first.learn(second.plan, weight)
+            second.learn(first.plan if self._alternating else first.played, weight)
 
     def plans(self) -> list[np.ndarray]:
         """The average ones."""

@@ -31,7 +31,8 @@ class Side:
     unit: Fraction
     offset: Fraction
     span: float  # from the least float to the greatest, or 1 if they are equal
-    prepared: Callable[[Loop], Loop]  # compiles a pass, if that pays
+    prepared: Callable[..., Loop]  # as `compiled`, if that pays
+    matrix: tuple[np.ndarray, ...] = ()  # of a tree: what `gains` multiplies by, as `sparse_product` takes it
 
     @property
     def actions(self) -> int:
@@ -69,13 +70,13 @@ def sides(game: Game, iterations: int) -> tuple[Side, Side]:
     return _of_tree(form, 0, prepared), _of_tree(form, 1, prepared)
 
 
-def _preparation(steps: int) -> Callable[[Loop], Loop]:
+def _preparation(steps: int) -> Callable[..., Loop]:
     global _steps
     _steps += steps
-    return compiled if _steps > INTERPRETED else lambda loop: loop
+    return compiled if _steps > INTERPRETED else lambda loop, *helpers: loop
 
 
-def _of_matrix(game: MatrixGame, player: int, prepared: Callable[[Loop], Loop]) -> Side:
+def _of_matrix(game: MatrixGame, player: int, prepared: Callable[..., Loop]) -> Side:
     payoffs = own_payoffs(game, player)
     floats, count = payoffs.floats(), payoffs.shape[0]
     low = Fraction(int(payoffs.numerators.min()), payoffs.denominator)
@@ -93,7 +94,7 @@ def _of_matrix(game: MatrixGame, player: int, prepared: Callable[[Loop], Loop]) 
     )
 
 
-def _of_tree(form: SequenceForm, player: int, prepared: Callable[[Loop], Loop]) -> Side:
+def _of_tree(form: SequenceForm, player: int, prepared: Callable[..., Loop]) -> Side:
     own, other, amounts = form.cells[player], form.cells[1 - player], form.payoffs[player]
     largest = int(abs(amounts).max()) or 1
     floats = ((amounts if largest < 2**53 else amounts.astype(object)) / largest).astype(float)
@@ -101,15 +102,17 @@ def _of_tree(form: SequenceForm, player: int, prepared: Callable[[Loop], Loop]) 
     order = paid[np.argsort(own[paid], kind="stable")]
     # Unsigned indices spare the compiled passes a test for counting from the end.
     starts = offsets(np.bincount(own[paid], minlength=form.size(player))).astype(np.uint32)
+    matrix = starts, other[order].astype(np.uint32), floats[order]
     return Side(
         player=player,
         forks=_deepest_first(form.forks[player]),
         sequences=np.array(form.action_weights(player, range(form.size(player))), dtype=int),
-        gains=partial(prepared(passes.sparse_product), starts, other[order].astype(np.uint32), floats[order]),
+        gains=partial(prepared(passes.sparse_product), *matrix),
         unit=Fraction(largest, form.denominator),
         offset=Fraction(0),
         span=float(np.ptp(floats)) or 1.0,
         prepared=prepared,
+        matrix=matrix,
     )
 
 
