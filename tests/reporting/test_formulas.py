@@ -6,6 +6,7 @@ import pytest
 import matrixgames as mg
 from matrixgames.reporting import drawing
 from matrixgames.reporting.documents.formula_tex import to_tex
+from matrixgames.reporting.formulas.figures import figure
 
 LABELS = {"rows": ["<b>$x$ & 5%", r"\input{a}"], "columns": ["_left", "a|b\x1b"], "title": "#1 <i>"}
 
@@ -79,3 +80,9 @@ def test_a_map_of_equilibria_has_their_payoffs_as_its_key():
     found = mg.formulas(lambda x, y: ([[x], [1]], [[y], [2]]), {"x": (0, 2), "y": (0, 1)})
     key = [text.get_text().partition(":  ")[2] for text in found.figure().legends[0].texts]
     assert sorted(key) == ["$1$,  $2$", "$x$,  $y$"]
+
+
+def test_a_title_beside_a_formula_keeps_its_letters(caplog, tmp_path):
+    found = mg.formulas(lambda x, y: [[x / (1 + y)]], {"x": (0, 1), "y": (0, 1)})
+    drawing.save(figure([("town = Łódź", found), ("fee = $1", found)]), tmp_path / "figure")
+    assert "does not have a glyph" not in caplog.text

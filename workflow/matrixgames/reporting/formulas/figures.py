@@ -21,6 +21,7 @@ from matrixgames.reporting.sampling import Item, evenly
 
 MOST_KEYS = 12  # in a legend
 LONGEST = 50  # characters in a formula that a legend shows
+TOO_LONG = "see the table"
 SLICES = 6  # of a third parameter
 
 
@@ -78,8 +79,7 @@ def _maps(results: Labelled) -> Figure:
         fixed = [f"{name} = {exact.as_typed(value)}" for name, value in zip(found.names[2:], rest)]
         title = cut(", ".join(filter(None, [label, *fixed])))
         if not is_alone and len(found.regions) == 1 and found.constant_sum:
-            value = _formula(found.regions[0].payoffs[0])
-            axes.set_title(title.replace("$", r"\$") + f":  {value}", parse_math=True, pad=12)
+            _title_with_formula(axes, title, found.regions[0].payoffs[0])
         else:
             axes.set_title(title)
     found = results[0][1]
@@ -89,6 +89,13 @@ def _maps(results: Labelled) -> Figure:
         _key_to_equilibria(drawing, found)
     add_note(drawing, [*dict.fromkeys(notes), *_notes_on_maps(found)])
     return drawing
+
+
+def _title_with_formula(axes: Axes, title: str, formula: str) -> None:
+    if title.isascii():
+        axes.set_title(title.replace("$", r"\$") + f":  {_formula(formula)}", parse_math=True, pad=12)
+    else:  # a text with mathematics in it has only the letters of its first font
+        axes.set_title(f"{title}:\n{formula if len(formula) <= LONGEST // 2 else TOO_LONG}")
 
 
 def _key_to_regions(drawing: Figure, found: Formulas, keys: list[maps.Key]) -> None:
@@ -135,7 +142,7 @@ def _panels(every: Sequence[Item]) -> tuple[Figure, list[tuple[Axes, Item]], lis
 
 def _formula(text: str, longest: int = LONGEST) -> str:
     if len(text) > longest:
-        return "see the table"
+        return TOO_LONG
     return f"${to_tex(text)}$" if text.isascii() else text
 
 
