@@ -12,7 +12,7 @@ from matrixgames import exact, limits
 from matrixgames.errors import InputError, Notice, at
 from matrixgames.games.choices import distinct
 from matrixgames.games.decimals import long_decimals
-from matrixgames.games.formula import Formula, as_term
+from matrixgames.games.formula import Formula, Term, as_term
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.payoffs import Payoffs
 from matrixgames.games.template import MatrixTemplate
@@ -188,7 +188,7 @@ def _payoffs(array: np.ndarray, read: Reader) -> Payoffs:
     return Payoffs.of_fractions(_entries(array, read))
 
 
-def _entries(array: np.ndarray, read: Reader) -> list[list[Any]]:
+def _entries(array: np.ndarray, read: Callable[[Any], Term]) -> list[list[Any]]:
     rows: list[list[Any]] = []
     try:
         for row in array:

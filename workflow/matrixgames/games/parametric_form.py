@@ -18,8 +18,7 @@ from matrixgames.games.choices import Infoset, action_count, numbered
 from matrixgames.games.forms import Game
 from matrixgames.games.formula import Term
 from matrixgames.games.normal_form import followers, normal_form, pure_strategies
-from matrixgames.games.sequence_form import Fork as TreeFork
-from matrixgames.games.sequence_form import has_perfect_recall, node_sequences, sequence_form
+from matrixgames.games.sequence_form import Fork, has_perfect_recall, node_sequences, sequence_form
 from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate, Values
 from matrixgames.games.tree import Chance, GameTree, Leaf
 
@@ -28,13 +27,6 @@ MOST_CELLS = 100_000
 MOST_ACTIONS = 2_000
 
 Moves = tuple[tuple[int, int], ...]  # each an information set or a lottery, and the action taken there
-
-
-class Fork(NamedTuple):
-    """An information set."""
-
-    parent: int  # the sequence that leads here
-    sequences: range
 
 
 class Ending(NamedTuple):
@@ -77,7 +69,7 @@ class ParametricForm:
     def reached(self, player: int, played: Sequence[bool]) -> set[int]:
         """The sequences that a strategy follows, given which of its actions have any probability."""
         found = {0}
-        for parent, sequences in self.forks[player]:
+        for _, parent, sequences, _ in self.forks[player]:
             if parent in found:
                 found.update(sequence for sequence in sequences if played[sequence - 1])
         return found
@@ -111,7 +103,7 @@ def parametric_form(template: Template, normal: bool = False) -> ParametricForm:
 def _matrix_form(
     template: Template, rows: tuple[str, ...], columns: tuple[str, ...], endings: list[Ending]
 ) -> ParametricForm:
-    first, second = ([Fork(0, range(1, len(labels) + 1))] for labels in (rows, columns))
+    first, second = ([Fork.of_matrix(len(labels))] for labels in (rows, columns))
     infosets = (Infoset("", rows),), (Infoset("", columns),)
     return ParametricForm(template, infosets, (first, second), endings, is_matrix=True)
 
@@ -140,12 +132,14 @@ def _sequence_form(template: TreeTemplate) -> ParametricForm:
     return ParametricForm(template, tree.infosets, (first, second), endings, is_matrix=False)
 
 
-def _renumbered(forks: Sequence[TreeFork]) -> tuple[list[Fork], list[int]]:
+def _renumbered(forks: Sequence[Fork]) -> tuple[list[Fork], list[int]]:
     """The forks with their sequences in the order of a strategy, and each sequence's new number."""
     numbers = [0, *(action + 1 for fork in forks for action in fork.actions)]
-    return [
-        Fork(numbers[fork.parent], range(fork.actions.start + 1, fork.actions.stop + 1)) for fork in forks
-    ], numbers
+    renumbered = [
+        Fork(infoset, numbers[parent], range(actions.start + 1, actions.stop + 1), actions)
+        for infoset, parent, _, actions in forks
+    ]
+    return renumbered, numbers
 
 
 def _leaves(tree: GameTree) -> Iterator[Ending]:

@@ -34,7 +34,7 @@ def in_sequences(game: Game) -> SequenceForm:
     denominator = math.lcm(*(own.denominator for own in game.payoffs))
     first, second = (_numerators(own, denominator) for own in game.payoffs)
     rows, columns = (index + 1 for index in np.indices(game.shape, sparse=True))
-    forks = [[Fork(0, 0, range(1, size + 1), range(size))] for size in game.shape]
+    forks = [[Fork.of_matrix(size)] for size in game.shape]
     reach = np.array(denominator, dtype=object)
     return _MatrixForm((forks[0], forks[1]), (rows, columns), (first, second), reach, denominator, True)
 

@@ -23,6 +23,11 @@ class Fork(NamedTuple):
     sequences: range  # the parent extended by each action
     actions: range  # where those actions stand in a strategy
 
+    @staticmethod
+    def of_matrix(strategies: int) -> "Fork":
+        """A player's only one."""
+        return Fork(0, 0, range(1, strategies + 1), range(strategies))
+
 
 @dataclass(frozen=True, eq=False)
 class SequenceForm:

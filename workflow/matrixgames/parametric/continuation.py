@@ -14,7 +14,7 @@ from flint import fmpq, fmpq_mat
 from matrixgames import exact
 from matrixgames.algebra.echelon import independent_columns
 from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator, values
-from matrixgames.games.choices import Profile, Strategy, by_infoset
+from matrixgames.games.choices import Profile, Strategy
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mix, Mixes, SymbolicGame
 from matrixgames.parametric.kronecker import null_vector
@@ -44,7 +44,7 @@ def _continued(game: SymbolicGame, player: int, strategy: Strategy, point: Point
 def _plan(form: ParametricForm, player: int, strategy: Strategy) -> dict[int, Any]:
     """The weights of the sequences in use, as whole numbers: their sums need no reducing."""
     reach = {0: exact.ONE}
-    for parent, sequences in form.forks[player]:
+    for _, parent, sequences, _ in form.forks[player]:
         if parent in reach:
             reach |= {k: reach[parent] * strategy[k - 1] for k in sequences if strategy[k - 1]}
     return dict(zip(reach, map(fmpq, exact.over_common_denominator(list(reach.values()))[0])))
@@ -66,8 +66,7 @@ def from_normal_form(form: ParametricForm, mixes: Mixes) -> Mixes:
 
 def _from_mixed(form: ParametricForm, player: int, mix: Mix) -> Mix:
     numerators, total = over_common_denominator(mix, (Fraction(0),) * mix[0].top.context().nvars())
-    blocks = by_infoset(form.infosets[player], range(1, form.size(player)))
-    sequences, weights = [block for _, block in blocks], {0: total}
+    sequences, weights = {fork.infoset: fork.sequences for fork in form.forks[player]}, {0: total}
     for pure, numerator in zip(form.pure_strategies[player], numerators):
         for sequence in (sequences[infoset][action] for infoset, action in pure):
             weights[sequence] = weights.get(sequence, 0) + numerator
@@ -77,7 +76,7 @@ def _from_mixed(form: ParametricForm, player: int, mix: Mix) -> Mix:
 def _behaviour(form: ParametricForm, player: int, weights: dict[int, Polynomial]) -> Mix:
     """From the sequences' weights. Where the player's own moves never lead, the mix is even."""
     within, mix = weights[0].context(), {}
-    for parent, sequences in form.forks[player]:
+    for _, parent, sequences, _ in form.forks[player]:
         for sequence in sequences:
             if weights.get(parent):
                 mix[sequence] = Quotient.of(weights.get(sequence, within.constant(0)), weights[parent])
@@ -91,7 +90,7 @@ def _flows(game: SymbolicGame, player: int, used: Sequence[int]) -> list[Linear]
     constant = game.denominators[0].context().constant
     return [
         [constant((sequence in sequences) - (sequence == parent)) for sequence in used]
-        for parent, sequences in game.form.forks[player]
+        for _, parent, sequences, _ in game.form.forks[player]
         if parent in used
     ]
 
@@ -104,7 +103,7 @@ def _replies(
     worth = [[row.get(sequence, zero) for sequence in plan] for row in game.payoffs[1 - player]]
     ties: list[Linear] = []
     slacks: list[Linear] = []
-    for parent, sequences in reversed(game.form.forks[1 - player]):
+    for _, parent, sequences, _ in reversed(game.form.forks[1 - player]):
         levels = {sequence: _dot(values(worth[sequence], point), weights) for sequence in sequences}
         best = max(levels, key=levels.__getitem__)
         for other in sequences:

@@ -1,4 +1,4 @@
-"""Solve a large integer system exactly at the speed of floating point (Wan's numeric lifting).
+"""Solve a large integer system exactly at the speed of floating point (numeric lifting).
 
 Each step solves for a small integer residual in floats and gains 32 more bits of the solution, with the
 new residual still exact. Enough bits determine the fractions.

@@ -112,8 +112,8 @@ class _Chart:
         wanted = {row: log - z - gains[row] for row, log, z in zip(face.used, found.logarithms, found.prices)}
         for reply, price in self._tight_prices(wanted).items():
             prices[reply] = price
-        weights, scale = face.extended(prices, NEGLIGIBLE)
-        return [Fraction(weight, scale) for weight in weights]
+        weights, denominator = face.extended(prices, NEGLIGIBLE)
+        return [Fraction(weight, denominator) for weight in weights]
 
     def _tight_prices(self, wanted: dict[int, Fraction]) -> dict[int, Fraction]:
         """Prices of any sign that give the rows the advantages that are wanted, but for a constant."""
