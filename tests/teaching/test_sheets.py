@@ -130,3 +130,8 @@ def test_bad_requests_are_refused_and_write_nothing(cli, saved, tmp_path, monkey
     status, _, errors = cli(*arguments)
     assert status == 2 and message in errors
     assert list(tmp_path.iterdir()) == [game] and game.read_text() == "1,2\n3,4"
+
+
+def test_a_familys_sheet_has_its_rules_with_formulas_too(cli):
+    for options in ([], ["--over", "bet=0:3"]):
+        assert "Each player pays an ante" in cli("explain", "poker", *options)[1]

@@ -51,6 +51,7 @@ def run(options: argparse.Namespace) -> int:
 def _document(options: argparse.Namespace) -> Document:
     with at("--plays"):
         plays = settings.whole(1, MOST_PLAYS)(options.plays) if options.plays else 0
+    family = None if Path(options.game).is_file() else options.game
     if options.over:
         from matrixgames.cli import over
         from matrixgames.reporting.explain.parametric import parametric_sheet
@@ -58,10 +59,9 @@ def _document(options: argparse.Namespace) -> Document:
         if plays:
             raise InputError("--plays needs a value for each parameter, so it cannot go with --over")
         found = over.found(options)
-        return parametric_sheet(found, _title(options, found.form.title))
+        return parametric_sheet(found, _title(options, found.form.title), family)
     game = source.game(options)
     with at(options.game):
-        family = None if Path(options.game).is_file() else options.game
         return sheet(game, _title(options, game.title), plays=plays, family=family)
 
 

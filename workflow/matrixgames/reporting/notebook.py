@@ -19,7 +19,7 @@ from matrixgames.reporting.documents.html import fragment
 from matrixgames.reporting.documents.lines import Line, joined, line, say
 from matrixgames.reporting.explain import bimatrix, trees
 from matrixgames.reporting.explain.summary import behaviour_table, first_rows, outcome, strategies
-from matrixgames.reporting.explain.tables import fits, mixture, payoff_table, restricted, size
+from matrixgames.reporting.explain.tables import fits, mixture, payoff_table, size
 from matrixgames.reporting.frames import labelled, records
 from matrixgames.reporting.pictures import curves
 from matrixgames.reporting.pictures import table as drawn_table
@@ -51,7 +51,7 @@ def _titled(game: MatrixGame | GameTree) -> Line:
 
 def _matrix(game: MatrixGame) -> Iterator[Block]:
     rows, columns = (range(min(count, LONGEST_SIDE)) for count in game.shape)
-    shown = restricted(game, rows, columns)
+    shown = game.restricted(rows, columns)
     receivers = joined(game.players[: 1 if game.B is None else 2], " and ")
     yield paragraph("{}{}, with the payoffs to {}.", _titled(game), size(game.shape), receivers)
     yield payoff_table(shown)

@@ -59,7 +59,7 @@ def entries(experiment: Experiment, records: Sequence[dict[str, Any]]) -> list[E
 
 
 def read(folder: Path, experiment: Experiment) -> list[Entry]:
-    return entries(experiment, json.loads(files.read_text(folder / "formulas.json")))
+    return entries(experiment, json.loads(files.read_bytes(folder / "formulas.json")))
 
 
 def labelled(found: Sequence[Entry]) -> Labelled:

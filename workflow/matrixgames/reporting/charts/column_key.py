@@ -76,9 +76,7 @@ def _write_values(key: Axes, line: KeyLine, y: float, width: float) -> None:
     shown = line.stretches if line.upright else _fitting(line.stretches, width)
     values = list(dict.fromkeys(stretch.text for stretch in line.stretches))
     cover = {"facecolor": "white", "linewidth": 0, "pad": 0}  # over the borders that a text crosses
-    if len(shown) < len(line.stretches) and len(values) < len(
-        line.stretches
-    ):  # a sample of a cycle would mislead
+    if max(len(shown), len(values)) < len(line.stretches):  # a sample of a cycle would mislead
         listed = ", ".join(values if len(values) <= 6 else [*values[:2], "…", values[-1]])
         key.text(line.stretches[-1].end / 2, y, f"{listed}, over and over", bbox=cover, **_TEXT)
         return

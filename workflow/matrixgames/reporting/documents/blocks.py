@@ -32,9 +32,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Equations:
-    rows: tuple[
-        TableRow, ...
-    ]  # each has leading words, a left side, a relation with its right side, and a note
+    # Each has leading words, a left side, a relation with its right side, and a note.
+    rows: tuple[TableRow, ...]
 
 
 @dataclass(frozen=True)

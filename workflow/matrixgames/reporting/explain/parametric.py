@@ -10,6 +10,7 @@ from matrixgames.reporting.documents.blocks import Block, Document, Figure, head
 from matrixgames.reporting.documents.lines import Part, joined, line, math, say
 from matrixgames.reporting.documents.terms import written
 from matrixgames.reporting.explain import trees
+from matrixgames.reporting.explain.rules import with_rules
 from matrixgames.reporting.explain.tables import fits
 from matrixgames.reporting.formulas import document
 from matrixgames.reporting.formulas.description import amount_names, describe
@@ -19,11 +20,11 @@ from matrixgames.reporting.pictures import curves
 MOST_TICKS = 8
 
 
-def parametric_sheet(found: Formulas, title: str) -> Document:
+def parametric_sheet(found: Formulas, title: str, family: str | None = None) -> Document:
     described = describe(found)
     blocks = [*_statement(found), heading("The formulas"), paragraph("{}.", described.heading)]
     blocks += [*document.summary([described]), *_chart(found), *document.strategies([described])]
-    return Document(line(title), tuple(blocks))
+    return Document(line(title), tuple(with_rules(blocks, family)))
 
 
 def _statement(found: Formulas) -> Iterator[Block]:

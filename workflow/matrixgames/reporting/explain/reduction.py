@@ -9,7 +9,6 @@ from matrixgames import exact
 from matrixgames.checks.dominance import Remainder, Removal, Verdict, check_rounds
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.reporting.explain.tables import restricted
 from matrixgames.solvers.dominance import rounds
 
 ROUND_WEIGHTS = [Fraction(1, 2), Fraction(1, 3), Fraction(1, 4), Fraction(2, 5), Fraction(1, 5)]
@@ -34,7 +33,7 @@ class Reduction:
 
     @property
     def game(self) -> MatrixGame:
-        return restricted(self.original, self.kept(0), self.kept(1))
+        return self.original.restricted(self.kept(0), self.kept(1))
 
     def lifted(self, profile: Profile) -> Profile:
         """Strategies of what is left, as strategies of the whole game."""

@@ -1,9 +1,11 @@
 """How to read the trees of the built-in families, for those who have only the sheet."""
 
+from matrixgames.reporting.documents.blocks import Block, paragraph
+
 RULES = {
     "nim": (
         "A and B take turns to remove one or more matches from one pile. Whoever takes the last match wins, "
-        "or in mis\N{LATIN SMALL LETTER E WITH GRAVE}re play loses. A position such as 2-1 lists the piles, "
+        "or in misère play loses. A position such as 2-1 lists the piles, "
         "and an action is named after the position that it leaves."
     ),
     "poker": (
@@ -12,3 +14,8 @@ RULES = {
         "once more. Two passes or two bets go to the higher card, and a pass after a bet gives up the pot."
     ),
 }
+
+
+def with_rules(blocks: list[Block], family: str | None) -> list[Block]:
+    """They follow the first heading."""
+    return [blocks[0], paragraph(RULES[family]), *blocks[1:]] if family in RULES else blocks

@@ -14,7 +14,7 @@ from matrixgames.reporting.documents.blocks import Block, Document, Heading, hea
 from matrixgames.reporting.documents.lines import line
 from matrixgames.reporting.explain import trees
 from matrixgames.reporting.explain.matrices import matrix_steps, statement
-from matrixgames.reporting.explain.rules import RULES
+from matrixgames.reporting.explain.rules import with_rules
 from matrixgames.reporting.explain.solved import solution_of
 from matrixgames.reporting.explain.strategic import shown_form
 from matrixgames.reporting.explain.summary import summary
@@ -35,8 +35,7 @@ def sheet(
     blocks, table = _worked(game)
     if not blocks:
         blocks += summary(game, solve() if solve else solution_of(game))
-    if family in RULES:
-        blocks.insert(1, paragraph(RULES[family]))
+    blocks = with_rules(blocks, family)
     if plays and table:
         from matrixgames.reporting.explain.fictitious import fictitious_play
 

@@ -6,11 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 from operator import mul
 
-import numpy as np
-
 from matrixgames.games.choices import Pair, Strategy, numbered
 from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
 from matrixgames.reporting.documents.blocks import Table, table
 from matrixgames.reporting.documents.lines import (
     Line,
@@ -120,11 +117,3 @@ def value_sentence(
     )
     rest = say(", which leaves {} to {}", math(write(second)), players[1]) if first + second else ()
     return say("The value is $v = {}$ to {}{}. {}.", write(first), players[0], rest, favour)
-
-
-def restricted(game: MatrixGame, rows: Sequence[int], columns: Sequence[int]) -> MatrixGame:
-    def part(payoffs: Payoffs) -> Payoffs:
-        return Payoffs(payoffs.numerators[np.ix_(rows, columns)], payoffs.denominator)
-
-    labels = tuple(game.rows[i] for i in rows), tuple(game.columns[j] for j in columns)
-    return MatrixGame(part(game.A), game.B and part(game.B), *labels, game.players, game.title)
