@@ -113,11 +113,8 @@ def _check_links(tree: GameTree) -> None:
     for mover, own in enumerate([*widths, [0] * len(tree.outcomes)]):
         chosen = tree.movers == mover
         uses = np.bincount(tree.entries[chosen], minlength=len(own))
-        if (
-            len(uses) > len(own)
-            or not uses.all()
-            or (np.take(own, tree.entries[chosen]) != counts[chosen]).any()
-        ):
+        all_used = len(uses) == len(own) and uses.all()
+        if not all_used or (np.take(own, tree.entries[chosen]) != counts[chosen]).any():
             raise InputError("the tree's nodes do not fit its information sets, lotteries and outcomes")
     arrivals = np.bincount(tree.children, minlength=size)
     in_order = (np.repeat(np.arange(size, dtype=np.int32), counts) < tree.children).all()

@@ -98,7 +98,7 @@ def _sequence_form(tree: GameTree) -> SequenceForm:
         rows.astype(np.int64) * (int(columns.max()) + 1) + columns
     )
 
-    chances, chance_of_node = node_chances(tree)
+    chances, chance_of_node = _node_chances(tree)
     used, chance_of_leaf = np.unique(chance_of_node[leaves], return_inverse=True)
     weights, chance_scale = exact.over_common_denominator([chances[k] for k in used.tolist()])
     amounts, payoff_scale = exact.over_common_denominator([x for pair in tree.outcomes for x in pair])
@@ -162,7 +162,7 @@ def _histories(tree: GameTree, mover: int) -> tuple[list[tuple[int, int, int]], 
     return list(met), choices, actions
 
 
-def node_chances(tree: GameTree) -> tuple[list[Fraction], np.ndarray]:
+def _node_chances(tree: GameTree) -> tuple[list[Fraction], np.ndarray]:
     """The distinct probabilities with which chance alone leads to a node, and which one is each node's."""
     met, choices, actions = _histories(tree, CHANCE)
     chances, known = [exact.ONE], {(1, 1): 0}
@@ -174,8 +174,10 @@ def node_chances(tree: GameTree) -> tuple[list[Fraction], np.ndarray]:
         for p in tree.lotteries[lottery].probabilities:
             if (key := (before, *p.as_integer_ratio())) not in products:
                 product = chances[before] * p
-                products[key] = known.setdefault(product.as_integer_ratio(), len(chances))
-                chances += [product] * (products[key] == len(chances))
+                if (ratio := product.as_integer_ratio()) not in known:
+                    known[ratio] = len(chances)
+                    chances.append(product)
+                products[key] = known[ratio]
             after[-1].append(products[key])
     flat = np.array([index for own in after for index in own], dtype=np.int32)
     return chances, flat[offsets(np.array([len(own) for own in after]))[choices] + actions]

@@ -31,14 +31,14 @@ def merged(tiles: Iterable[Tile], poles: Sequence[Real]) -> list[Tile]:
     for tile in sorted(tiles, key=lambda tile: tile.interval.start):
         key, (start, end) = (tile.mixes, tile.payoffs), tile.interval
         earlier = found[latest[key]] if key in latest else None
-        if (
-            earlier
-            and start <= earlier.interval.end
-            and not (start == earlier.interval.end and start in poles)
-        ):
+        if earlier and _runs_on(earlier.interval.end, start, poles):
             joined = Interval(earlier.interval.start, max(end, earlier.interval.end))
             found[latest[key]] = replace(earlier, interval=joined)
         else:
             latest[key] = len(found)
             found.append(tile)
     return found
+
+
+def _runs_on(end: Real, start: Real, poles: Sequence[Real]) -> bool:
+    return start < end or (start == end and start not in poles)
