@@ -73,7 +73,8 @@ def _factors(polynomial: Polynomial, point: Point) -> tuple[int, list[tuple[Poly
         content, found = factors(polynomial)
     turned = [(oriented(one, point) if min(one.coeffs()) < 0 else one, power) for one, power in found]
     flips = sum(power for (old, power), (new, _) in zip(found, turned) if old != new)
-    turned.sort(key=lambda pair: (len(pair[0]) > 1, pair[0].total_degree(), str(pair[0]).lstrip("-")))
+    if len(turned) > 1:
+        turned.sort(key=lambda pair: (len(pair[0]) > 1, pair[0].total_degree(), str(pair[0]).lstrip("-")))
     return content * (-1) ** flips, turned
 
 

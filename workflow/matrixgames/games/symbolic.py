@@ -1,10 +1,11 @@
 """A template's payoffs as polynomials. With `min`, `max` or `abs` they hold only near a given point."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, partial, reduce
+from functools import cache, cached_property, partial, reduce
+from typing import Any
 
 from matrixgames import exact, limits
 from matrixgames.algebra.intervals import Interval, around, cover, split
@@ -15,8 +16,10 @@ from matrixgames.algebra.polynomials import (
     Quotient,
     oriented,
     over_common_denominator,
+    over_fractions,
     ring,
     sign,
+    to_flint,
     univariate,
 )
 from matrixgames.algebra.roots import Real, is_root
@@ -43,6 +46,16 @@ class SymbolicGame:
     guards: list[Polynomial]
     divisors: list[Polynomial]
     constant_sum: bool  # the sum may depend on the parameters
+
+    def payoffs_at(self, player: int, point: Point, replies: Collection[int]) -> list[list[Any]]:
+        """For each of the player's sequences, against these of the other's, as flint's fractions."""
+        arguments = list(map(to_flint, point))
+        rows = self._functions[player]
+        return [[row[reply](*arguments) if reply in row else 0 for reply in replies] for row in rows]
+
+    @cached_property
+    def _functions(self) -> list[Rows]:
+        return [[{k: over_fractions(one) for k, one in row.items()} for row in own] for own in self.payoffs]
 
 
 class _Arithmetic:

@@ -5,21 +5,30 @@ that it makes tie. Except at special points, the solution of those equations sta
 the same ties. That holds in degenerate games too, where more replies tie than are needed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from operator import add, sub
+from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat
 
 from matrixgames import exact
 from matrixgames.algebra.echelon import independent_columns
-from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator, values
+from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mix, Mixes, SymbolicGame
 from matrixgames.parametric.kronecker import null_vector
 
-Linear = list[Polynomial]  # a coefficient for each sequence in use
+
+class _Linear(NamedTuple):
+    """A coefficient for each sequence in use."""
+
+    formulas: list[Polynomial]
+    numbers: list[Any]  # at the point
+
+    def combined(self, operation: Callable[[Any, Any], Any], other: "_Linear") -> "_Linear":
+        return _Linear(*(list(map(operation, own, others)) for own, others in zip(self, other)))
 
 
 def continued(game: SymbolicGame, profile: Profile, point: Point) -> Mixes:
@@ -32,12 +41,12 @@ def _continued(game: SymbolicGame, player: int, strategy: Strategy, point: Point
     while True:
         ties, slacks = _replies(game, player, plan, point)
         equations = _flows(game, player, list(plan)) + ties
-        numbers = [values(equation, point) for equation in equations]
+        numbers = [equation.numbers for equation in equations]
         independent = independent_columns(fmpq_mat(numbers).transpose()) if numbers else []
         if len(independent) == len(plan) - 1:
             break
-        plan = _moved_to_edge(plan, [numbers[k] for k in independent], [values(one, point) for one in slacks])
-    weights = null_vector([equations[k] for k in independent], game.denominators[0].context())
+        plan = _moved_to_edge(plan, [numbers[k] for k in independent], slacks)
+    weights = null_vector([equations[k].formulas for k in independent], game.denominators[0].context())
     return _behaviour(game.form, player, dict(zip(plan, weights)))
 
 
@@ -85,32 +94,36 @@ def _behaviour(form: ParametricForm, player: int, weights: dict[int, Polynomial]
     return tuple(mix[sequence] for sequence in sorted(mix))
 
 
-def _flows(game: SymbolicGame, player: int, used: Sequence[int]) -> list[Linear]:
+def _flows(game: SymbolicGame, player: int, used: Sequence[int]) -> list[_Linear]:
     """An information set's actions share the weight that leads to it."""
     constant = game.denominators[0].context().constant
-    return [
-        [constant((sequence in sequences) - (sequence == parent)) for sequence in used]
+    rows = (
+        [(sequence in sequences) - (sequence == parent) for sequence in used]
         for _, parent, sequences, _ in game.form.forks[player]
         if parent in used
-    ]
+    )
+    return [_Linear(list(map(constant, row)), row) for row in rows]
 
 
 def _replies(
     game: SymbolicGame, player: int, plan: dict[int, Any], point: Point
-) -> tuple[list[Linear], list[Linear]]:
-    """How far the other player's actions fall short of the best: those that tie, and the rest."""
+) -> tuple[list[_Linear], list[list[Any]]]:
+    """How far the other player's actions fall short of the best: those that tie, and the rest's numbers."""
     zero, weights = game.denominators[0] * 0, list(plan.values())
-    worth = [[row.get(sequence, zero) for sequence in plan] for row in game.payoffs[1 - player]]
-    ties: list[Linear] = []
-    slacks: list[Linear] = []
+    worth = [
+        _Linear([row.get(sequence, zero) for sequence in plan], numbers)
+        for row, numbers in zip(game.payoffs[1 - player], game.payoffs_at(1 - player, point, plan))
+    ]
+    ties, slacks = [], []
     for _, parent, sequences, _ in reversed(game.form.forks[1 - player]):
-        levels = {sequence: _dot(values(worth[sequence], point), weights) for sequence in sequences}
+        levels = {sequence: _dot(worth[sequence].numbers, weights) for sequence in sequences}
         best = max(levels, key=levels.__getitem__)
         for other in sequences:
-            if other != best:
-                shortfall = [a - b for a, b in zip(worth[best], worth[other])]
-                (ties if levels[other] == levels[best] else slacks).append(shortfall)
-        worth[parent] = [a + b for a, b in zip(worth[parent], worth[best])]
+            if levels[other] < levels[best]:
+                slacks.append(list(map(sub, worth[best].numbers, worth[other].numbers)))
+            elif other != best:
+                ties.append(worth[best].combined(sub, worth[other]))
+        worth[parent] = worth[parent].combined(add, worth[best])
     return ties, slacks
 
 

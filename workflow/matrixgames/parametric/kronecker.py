@@ -17,12 +17,14 @@ def null_vector(rows: Sequence[Sequence[Polynomial]], within: Ring) -> list[Poly
     """For k rows of k + 1 entries, whose last k columns are independent. Its entries are the rows' minors."""
     if not rows:
         return [within.constant(1)]
-    # A minor takes one entry from each row, which bounds its degrees and its coefficients.
+    # A minor takes one entry from each row, which bounds its degrees.
     degrees = [[max(0, *own) for own in zip(*(entry.degrees() for entry in row))] for row in rows]
     lengths = [1 + int(sum(own)) for own in zip(*degrees)]
     limits.require("terms that a formula might have", math.prod(lengths), MOST_TERMS)
-    largest = math.prod(sum(abs(size) for entry in row for size in entry.coeffs()) for row in rows)
-    width = int(largest).bit_length() // 8 + 1  # in bytes, with a bit to spare for the sign
+    # By Hadamard's inequality on the unit circle, where no coefficient exceeds the greatest value.
+    squares = (sum(sum(map(abs, entry.coeffs())) ** 2 for entry in row) for row in rows)
+    largest = math.isqrt(int(math.prod(squares)))
+    width = largest.bit_length() // 8 + 1  # in bytes, with a bit to spare for the sign
 
     strides = accumulate(lengths[:-1], mul, initial=1)
     substitutes = [fmpz(1) << 8 * width * stride for stride in strides]

@@ -14,7 +14,6 @@ from flint import fmpq_mat
 
 from matrixgames import exact, progress
 from matrixgames.algebra.intervals import Interval, Uncovered, around, cover
-from matrixgames.algebra.polynomials import values
 from matrixgames.algebra.roots import between
 from matrixgames.checks.formulas.claims import Piece
 from matrixgames.checks.formulas.conditions import conditions, extent, payoffs_throughout
@@ -61,8 +60,7 @@ def _in_numbers(game: SymbolicGame, name: str, point: Fraction) -> Game:
     """With the same solutions as the game at the point. For a matrix, the polynomials are the quick way."""
     if not game.form.is_matrix:
         return game.form.at({name: point})
-    columns = range(1, game.form.size(1))
-    table = fmpq_mat([values((row[column] for column in columns), (point,)) for row in game.payoffs[0][1:]])
+    table = fmpq_mat(game.payoffs_at(0, (point,), range(1, game.form.size(1)))[1:])
     whole = [list(map(int, row)) for row in table.numer_denom()[0].tolist()]
     return MatrixGame(Payoffs.of_integers(np.array(whole, dtype=object)))
 
