@@ -1,6 +1,7 @@
 """The ways in which a call can go wrong, and how a user is told."""
 
 import difflib
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -15,6 +16,10 @@ class CheckError(Exception):
 
 class Notice(UserWarning):
     """The input was usable, but was read or treated in a way that the user should know of."""
+
+
+def notice(message: str) -> None:
+    warnings.warn(message, Notice, stacklevel=3)
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import math
 import numbers
 import re
 import sys
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,7 +12,7 @@ from fractions import Fraction
 from typing import Any
 
 from matrixgames import limits
-from matrixgames.errors import InputError, Notice, quoted
+from matrixgames.errors import InputError, notice, quoted
 
 ZERO, ONE = Fraction(0), Fraction(1)
 _DECIMAL = r"(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][+-]?[0-9]++)?"  # possessive, so failing is quick
@@ -87,7 +86,7 @@ def one_notice() -> Iterator[None]:
         _long_floats.reset(token)
     if long_floats:
         message = f"floats such as {long_floats[0]!r} are no simple fractions, and are read as those decimals"
-        warnings.warn(message, Notice, stacklevel=3)
+        notice(message)
 
 
 def with_decimal(value: Fraction) -> str:

@@ -2,12 +2,11 @@
 
 import argparse
 import json
-import warnings
 from dataclasses import asdict
 
 from matrixgames import isolation
 from matrixgames.cli import source
-from matrixgames.errors import InputError, Notice, quoted
+from matrixgames.errors import InputError, notice, quoted
 from matrixgames.library.formulas import Formulas, formulas
 
 
@@ -34,7 +33,7 @@ def found(options: argparse.Namespace) -> Formulas:
 def _answer(options: argparse.Namespace) -> str:
     shown = found(options)
     if getattr(options, "all", False) and shown.constant_sum:
-        warnings.warn("in a constant-sum game --over gives one equilibrium, even with --all", Notice, 1)
+        notice("in a constant-sum game --over gives one equilibrium, even with --all")
     shown = shown.as_payments() if source.sign(options) < 0 else shown
     return json.dumps(shown.to_json()) if options.json else repr(shown)
 

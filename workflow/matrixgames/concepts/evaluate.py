@@ -125,7 +125,7 @@ def _against(game: Game, found: Solution, player: int, sign: int) -> Iterator[st
     choices = {infoset.name for infoset in game.infosets[other] if len(infoset.actions) > 1}
     moves = [(name, " or ".join(actions)) for name, actions in replies.items() if name in choices]
     yield f"{opening}, by playing" if moves else f"{opening}."
-    yield from wording.listing(moves, rename=wording.places(game, other))
+    yield from wording.listing(moves, rename=wording.infoset_names(game, other))
 
 
 CONCEPT = Concept(

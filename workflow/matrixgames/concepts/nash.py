@@ -94,7 +94,7 @@ def _describe(result: Result, sign: int) -> Iterator[str]:
         for player, names in enumerate(found.unreached):
             if names:
                 yield f"{game.players[player]} never gets to move"
-                rename = wording.places(game.tree, player)
+                rename = wording.infoset_names(game.tree, player)
                 yield from wording.listing(((name, "") for name in names), rename=rename)
     if any(found.unreached) and result.candidate.method not in ("backward induction", "Lemke's method"):
         yield "Where play is not reached, a move may be foolish: --concept sequential gives one that is not."

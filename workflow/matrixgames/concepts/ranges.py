@@ -86,7 +86,7 @@ def _describe(result: Result, sign: int) -> Iterator[str]:
             )
         else:
             sets = ((infoset, _spans(spans)) for infoset, spans in ranges.items() if len(spans) > 1)
-            yield from wording.listing(sets, rename=wording.places(result.game, player))
+            yield from wording.listing(sets, rename=wording.infoset_names(result.game, player))
 
 
 def _spans(spans: dict[str, Span]) -> str:

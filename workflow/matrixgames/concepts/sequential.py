@@ -76,7 +76,7 @@ def _describe(result: Result, sign: int) -> Iterator[str]:
             (infoset, _belief(belief)) for infoset, belief in beliefs.items() if len(belief) > 1
         ]:
             yield f"{name} believes"
-            yield from wording.listing(uncertain, rename=wording.places(result.game, player))
+            yield from wording.listing(uncertain, rename=wording.infoset_names(result.game, player))
     yield "Every move is a best one given the beliefs, which are the limit of Bayes' rule as trembles vanish."
 
 

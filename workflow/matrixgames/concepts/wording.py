@@ -45,7 +45,7 @@ def listing(
         yield f"  ... and {len(entries) - SHOWN:,} more {kind}; --json lists them all"
 
 
-def places(game: Any, player: int) -> Callable[[str], str]:
+def infoset_names(game: Any, player: int) -> Callable[[str], str]:
     """How an information set is shown. One that has only a number gains the name of its first node."""
 
     def place(name: str) -> str:

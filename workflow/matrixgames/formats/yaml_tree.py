@@ -6,19 +6,17 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from matrixgames.errors import InputError, at, quoted, shortened_path, unknown
+from matrixgames.errors import InputError, at, notice, quoted, shortened_path, unknown
 from matrixgames.formats import yaml_text
-from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import cells
 from matrixgames.formats.yaml_text import Section
 from matrixgames.games import nested
 from matrixgames.games.formula import Term
 from matrixgames.games.template import TreeTemplate
-from matrixgames.games.tree import GameTree
+from matrixgames.games.tree import PLAYERS, GameTree
 
 _FILE_KEYS = ("players", "tree", "title")
 _NODE_KEYS = ("player", "infoset", "chance", "moves")
-_DEFAULT_PLAYERS = ("Player 1", "Player 2")
 _SHAPE = "a node is a list of payoffs, or has `player` or `chance` and, indented alike, `moves`"
 _NOTHING_AFTER = "a colon needs a space after it, and within {} a comma ends a value"
 
@@ -79,7 +77,7 @@ def _check_keys(document: Any) -> None:
 
 def _players(document: Section) -> tuple[str, str]:
     if (players := document.get("players")) is None:
-        return _DEFAULT_PLAYERS
+        return PLAYERS
     with at(f"line {document.lines['players']}"):
         if isinstance(players, str):
             players = [name.strip() for name in players.split(",")]

@@ -1,6 +1,5 @@
 """Lists, arrays and data frames, as library users pass them, turned into exact games."""
 
-import warnings
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from matrixgames import exact, limits
-from matrixgames.errors import InputError, Notice, at
+from matrixgames.errors import InputError, at, notice
 from matrixgames.games.choices import distinct
 from matrixgames.games.decimals import long_decimals
 from matrixgames.games.formula import Formula, Term, as_term
@@ -80,7 +79,7 @@ def _is_two_tables(thing: Any) -> bool:
         return False
     if all(isinstance(row, tuple) and len(row) == 2 for one in thing for row in one):
         message = "a tuple of two tables is read as (A, B); for two rows of pairs, put the rows in a list"
-        warnings.warn(message, Notice, stacklevel=2)
+        notice(message)
     return True
 
 
@@ -93,7 +92,7 @@ def _question_columns(table: Any) -> None:
         message = "the frame is read as a matrix; if it has a line for each pair of strategies, pivot it"
     else:
         return
-    warnings.warn(message, Notice, stacklevel=2)
+    notice(message)
 
 
 def _labels(table: Any) -> Labels:
@@ -115,7 +114,7 @@ def _split_pairs(table: Any, array: np.ndarray) -> list[np.ndarray]:
         )
     if isinstance(table, list) and len(table) == 2 and isinstance(table[0], np.ndarray):
         message = "a list of two arrays is read as two rows of pairs; for two tables, pass the tuple (A, B)"
-        warnings.warn(message, Notice, stacklevel=2)
+        notice(message)
     return [_matrix(array[:, :, player]) for player in (0, 1)]
 
 

@@ -7,7 +7,7 @@ from matrixgames.games import arrays, nested, openspiel
 from matrixgames.games.forms import Game
 from matrixgames.games.square import SquareGame, explicit_matrix
 from matrixgames.games.template import Template
-from matrixgames.games.tree import PLAYERS as PLAYERS
+from matrixgames.games.tree import PLAYERS
 
 
 def as_game(A: Any, B: Any = None) -> Any:

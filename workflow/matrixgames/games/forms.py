@@ -1,10 +1,9 @@
 """The form in which a game is solved or played. The strategies found refer to that form."""
 
-import warnings
 from dataclasses import dataclass, fields
 
 from matrixgames import limits
-from matrixgames.errors import InputError, Notice, at
+from matrixgames.errors import InputError, at, notice
 from matrixgames.games.builder import unfold
 from matrixgames.games.choices import action_count
 from matrixgames.games.matrix import MatrixGame
@@ -49,7 +48,7 @@ def behavioural_form(game: Game) -> Game:
     message = (
         "this game has imperfect recall, so it is treated in mixed strategies of its reduced normal form"
     )
-    warnings.warn(message, Notice, stacklevel=2)
+    notice(message)
     return normal_form(game)
 
 

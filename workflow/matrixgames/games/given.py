@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from matrixgames import exact
-from matrixgames.errors import InputError, Notice, at, quoted, unknown
+from matrixgames.errors import InputError, Notice, at, notice, quoted, unknown
 from matrixgames.games.choices import Infoset, Strategy, by_infoset, in_order
 from matrixgames.games.forms import Game
 from matrixgames.games.reach import reached
@@ -119,7 +119,7 @@ def _behaviour(given: Any) -> dict[str, Mix]:
             with at(quoted(name)):
                 mixes[str(name)] = _mix(mix)
     if notices:
-        warnings.warn(f"{notices[0].message} (at {len(notices):,} of the information sets)", Notice, 2)
+        notice(f"{notices[0].message} (at {len(notices):,} of the information sets)")
     return mixes
 
 
@@ -167,7 +167,7 @@ def _probabilities(entries: list[Any]) -> list[str]:
         )
         if not _is_rounded(weights, abs(total - 1)):
             raise InputError(f"{message}, not 1")
-        warnings.warn(f"{message}, so they are rescaled", Notice, stacklevel=2)
+        notice(f"{message}, so they are rescaled")
     return [exact.to_text(weight / total) for weight in weights]
 
 

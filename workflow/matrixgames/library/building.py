@@ -9,6 +9,7 @@ from matrixgames.games import convert, nested
 from matrixgames.games.choices import distinct
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.template import MatrixTemplate, TreeTemplate
+from matrixgames.games.tree import PLAYERS
 
 
 def game(
@@ -47,7 +48,7 @@ def game(
     return replace(made, **names) if names else made
 
 
-def tree(root: Any, *, players: Iterable[str] = convert.PLAYERS, title: str = "") -> Any:
+def tree(root: Any, *, players: Iterable[str] = PLAYERS, title: str = "") -> Any:
     """A game in extensive form. A mistake in it is refused with the path to its node.
 
     Args:

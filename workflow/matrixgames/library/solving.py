@@ -1,7 +1,6 @@
 """Solve one game."""
 
 import numbers
-import warnings
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 
 from matrixgames import settings, solving
 from matrixgames.concepts.concept import Request
-from matrixgames.errors import InputError, Notice, quoted
+from matrixgames.errors import InputError, notice, quoted
 from matrixgames.games import arrays, convert
 from matrixgames.progress import listening
 from matrixgames.solution import Equilibria, Solution, in_floats
@@ -48,7 +47,7 @@ def solve(
     result = solving.solve(convert.as_game(A, B), request)
     solution = result.solutions[0]
     if not result.candidate.complete and not solution.exact:
-        warnings.warn(f"the time limit of {time_limit:g} s was reached, so these are only bounds", Notice, 2)
+        notice(f"the time limit of {time_limit:g} s was reached, so these are only bounds")
     return solution if exact and (solution.exact or result.candidate.complete) else in_floats(solution)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from matrixgames import concepts, exact
 from matrixgames.concepts.concept import Result
-from matrixgames.concepts.wording import count, listing, mixture, per_player, places, probability
+from matrixgames.concepts.wording import count, infoset_names, listing, mixture, per_player, probability
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.tree import GameTree
 from matrixgames.reporting.documents.lines import columns, printable
@@ -141,7 +141,9 @@ def _play(game: Any, solution: Solution, sign: int) -> Iterator[str]:
     if solution.behaviour or solution.row is not None:
         for player, name in enumerate(game.players):
             unreached = set(solution.unreached[player] if solution.behaviour else ())
-            yield from strategy(name, mixes(solution, player), probability, places(game, player), unreached)
+            yield from strategy(
+                name, mixes(solution, player), probability, infoset_names(game, player), unreached
+            )
 
 
 def strategy(

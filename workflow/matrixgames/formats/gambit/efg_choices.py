@@ -4,8 +4,8 @@ import re
 from fractions import Fraction
 
 from matrixgames import exact
+from matrixgames.errors import notice
 from matrixgames.formats.gambit.tokens import GAP, INSIDE_QUOTES, Tokens, unquoted
-from matrixgames.formats.notices import notice
 from matrixgames.games.choices import Infoset, distinct
 from matrixgames.games.tree import CHANCE, LEAF, Lottery
 

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from matrixgames.errors import InputError, quoted
+from matrixgames.errors import InputError, notice, quoted
 from matrixgames.formats import arithmetic
-from matrixgames.formats.notices import notice
 from matrixgames.formats.options import COMMAS
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell

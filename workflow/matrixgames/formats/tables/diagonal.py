@@ -9,8 +9,7 @@ from typing import cast
 import numpy as np
 
 from matrixgames import exact
-from matrixgames.errors import InputError
-from matrixgames.formats.notices import notice
+from matrixgames.errors import InputError, notice
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.table import Table

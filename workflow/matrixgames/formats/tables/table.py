@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from matrixgames.formats.tables.cells import Cell
+from matrixgames.games.matrix import PLAYERS
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,7 +13,7 @@ class Table:
     place: Callable[[int, int], str]  # where the cell at a row and a column stands in the file
     row_labels: Sequence[str] = ()
     column_labels: Sequence[str] = ()
-    players: tuple[str, str] = ("Row", "Column")
+    players: tuple[str, str] = PLAYERS
     title: str = ""
     set_off: tuple[bool, bool] = (False, False)  # whether a gap stands before the last row, and column
 

@@ -1,11 +1,10 @@
 """What the dynamics with a step share: they play in proportion to the exponentials of scores."""
 
-import warnings
 from fractions import Fraction
 
 import numpy as np
 
-from matrixgames.errors import Notice
+from matrixgames.errors import notice
 from matrixgames.learning.loops.self_play import first_weights
 from matrixgames.learning.loops.sides import Side
 from matrixgames.learning.run import Run
@@ -20,7 +19,7 @@ def step_size(side: Side, run: Run, default: float) -> float:
 
 def first_scores(side: Side, run: Run) -> np.ndarray:
     if not (weights := first_weights(side, run)).all():
-        warnings.warn(f"in {run.method}, a strategy that starts at 0 is never played", Notice, stacklevel=2)
+        notice(f"in {run.method}, a strategy that starts at 0 is never played")
     with np.errstate(divide="ignore"):
         return np.log(weights)
 

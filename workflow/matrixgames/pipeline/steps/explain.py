@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames import progress, solving
-from matrixgames.errors import InputError, Notice
+from matrixgames.errors import InputError, notice
 from matrixgames.formats import files
 from matrixgames.games.matrix import MatrixGame
 from matrixgames.games.tree import GameTree
@@ -59,7 +59,7 @@ def _sheets(folder: Folder, config: Experiment) -> Iterator[tuple[int, str, Docu
         try:
             document = sheet(game, title, family=config["game"], solve=solve)
         except (InputError, TimeoutError) as error:
-            warnings.warn(f"{case.key} has no sheet: {error}", Notice, stacklevel=1)
+            notice(f"{case.key} has no sheet: {error}")
             continue
         slug = re.sub(r"[^A-Za-z0-9=.-]+", "_", case.key)[:80]
         yield number, f"{number:0{len(str(len(cases)))}}-{slug}", document

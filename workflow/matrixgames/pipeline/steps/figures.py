@@ -8,6 +8,7 @@ from matrixgames import solving
 from matrixgames.checks.nash import certify
 from matrixgames.formats import files
 from matrixgames.games.choices import Pair
+from matrixgames.games.matrix import PLAYERS
 from matrixgames.pipeline import making
 from matrixgames.pipeline.store import answers, parquet
 from matrixgames.pipeline.store.folder import Folder
@@ -20,9 +21,7 @@ def run(summary: Path, figures: Path, threads: int) -> None:
     rows, names = folder.table("summary").to_pylist(), list(folder.experiment["parameters"])
     named = (row["players"] for row in parquet.rows(folder.file("games"), ["players"]) if row["players"])
     strategies = parquet.rows(folder.file("strategies"))
-    drawn = sweep_figures(
-        rows, names, strategies, next(named, ("Row", "Column")), _listed_payoffs(folder, rows)
-    )
+    drawn = sweep_figures(rows, names, strategies, next(named, PLAYERS), _listed_payoffs(folder, rows))
     if folder.experiment["play"] is not None:
         from matrixgames.pipeline.steps.learning_figures import learning_figures
 

@@ -52,7 +52,7 @@ class Lettering:
 
     def _piece(self, text: str) -> str:
         escaped = latex.escape(text)
-        if r"\ifdefined" in escaped and not fonts.missing(text, notice=True):
+        if r"\ifdefined" in escaped and not fonts.missing(text, announce=True):
             return rf"\word{{{self.drawn.setdefault(text, len(self.drawn) + 1)}}}"
         # TeX's text fonts would join dashes and quotes, and curl a straight quotation mark.
         escaped = re.sub(r"([-'`])(?=\1)|[!?](?=`)", r"\g<0>{\\kern0pt}", escaped)

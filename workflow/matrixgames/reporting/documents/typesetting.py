@@ -4,10 +4,9 @@ Only the notation listed here is let through, so that a label can neither run Te
 """
 
 import re
-import warnings
 from functools import cache
 
-from matrixgames.errors import Notice, quoted
+from matrixgames.errors import notice, quoted
 from matrixgames.reporting.documents.lines import Line, Math, Span
 
 _COMMANDS = """
@@ -41,7 +40,7 @@ def _label(text: str) -> list[Span]:
         elif piece:
             if position % 2:
                 message = f"{quoted(piece)} is not mathematics that can be typeset here, so it stays text"
-                warnings.warn(message, Notice, stacklevel=1)
+                notice(message)
             pieces.append(piece)
     return pieces
 

@@ -1,23 +1,22 @@
 """The size and the shape of text. Matplotlib is loaded only once something is measured."""
 
-import warnings
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from matrixgames.errors import Notice, quoted
+from matrixgames.errors import notice, quoted
 from matrixgames.reporting.documents.lines import Line, Marked, Math, Span, merged
 from matrixgames.reporting.typeface import families
 
 _MEASURED_AT = 100  # points; small type is rounded to pixels
 
 
-def missing(text: str, notice: bool = False) -> str:
+def missing(text: str, announce: bool = False) -> str:
     """The letters that no installed font has."""
     lacking = "".join(letter for letter in text if not (letter.isascii() or ord(letter) in _letters()))
-    if lacking and notice:
+    if lacking and announce:
         message = f"no font here has the letters of {quoted(text)}; install Noto Sans, or use .html or .svg"
-        warnings.warn(message, Notice, stacklevel=1)
+        notice(message)
     return lacking
 
 

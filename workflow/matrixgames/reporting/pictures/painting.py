@@ -38,7 +38,7 @@ def save(scene: Scene, path: Path) -> None:
 def image(scene: Scene, ending: str) -> bytes:
     if ending != ".svg":  # whose text is drawn with the reader's fonts
         for row in (row for shape in scene.shapes if isinstance(shape, Label) for row in shape.rows):
-            fonts.missing(plain(row), notice=True)
+            fonts.missing(plain(row), announce=True)
     width, height = (points / 72 for points in scene.size)
     dots = min(DOTS_PER_INCH, (PIXELS / width / height) ** 0.5, 30_000 / max(width, height))
     # A notebook's own style must not change the sizes that the layout counted on.

@@ -3,11 +3,10 @@
 `pyomo` asks for the textbook program, stated in Pyomo, in place of every quicker method.
 """
 
-import warnings
 from fractions import Fraction
 
 from matrixgames.candidate import Candidate
-from matrixgames.errors import Notice
+from matrixgames.errors import notice
 from matrixgames.games.choices import pure
 from matrixgames.games.forms import Game
 from matrixgames.games.matrix import MatrixGame
@@ -36,7 +35,7 @@ def solve_roughly(game: Game, pyomo: bool = False) -> Candidate | None:
         "floating point cannot bring this game's bounds together, so it is solved exactly; "
         "that can take long, and a time limit gives bounds sooner"
     )
-    warnings.warn(message, Notice, stacklevel=2)
+    notice(message)
     return None
 
 

@@ -14,6 +14,7 @@ from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, counts_up, is_corner, label_of, names_players
 from matrixgames.formats.tables.layouts import doubts, margins, players, side_notes
 from matrixgames.formats.tables.table import Table
+from matrixgames.games.matrix import PLAYERS
 
 _UNIT = re.compile(r"-+|[(\[].*[)\]]")
 
@@ -200,7 +201,7 @@ def _require_rectangle(parts: _Parts) -> None:
 
 def _table(parts: _Parts) -> Table:
     grid, rows, columns, above = parts.grid, parts.rows, parts.columns, parts.above
-    row_player, column_player = parts.row_player or "Row", "Column"
+    row_player, column_player = parts.row_player or PLAYERS[0], PLAYERS[1]
     if names_players(parts.corner):
         first, second = (name.strip() for name in label_of(parts.corner).split("\\", 1))
         row_player, column_player = first or row_player, second or column_player

@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from matrixgames.errors import quoted
-from matrixgames.formats.notices import notice
+from matrixgames.errors import notice, quoted
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid, column_name, counts_up
 from matrixgames.formats.tables.layouts import margins

@@ -3,8 +3,7 @@
 import re
 from itertools import islice, pairwise
 
-from matrixgames.errors import quoted
-from matrixgames.formats.notices import notice
+from matrixgames.errors import notice, quoted
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.layouts import margins, players
 from matrixgames.formats.tables.table import Table

@@ -9,9 +9,8 @@ from functools import cache
 from itertools import islice
 
 from matrixgames import limits
-from matrixgames.errors import InputError
+from matrixgames.errors import InputError, notice
 from matrixgames.formats import sniffing
-from matrixgames.formats.notices import notice
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid, is_corner, trimmed
 from matrixgames.formats.tables.sources import spaced

@@ -5,9 +5,8 @@ from collections.abc import Collection
 from typing import Any
 
 from matrixgames import limits
-from matrixgames.errors import InputError, quoted
+from matrixgames.errors import InputError, notice, quoted
 from matrixgames.formats import sniffing
-from matrixgames.formats.notices import notice
 from matrixgames.formats.tables.grid import Grid, trimmed
 from matrixgames.formats.tables.layouts import players
 

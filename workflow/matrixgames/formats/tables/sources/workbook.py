@@ -10,8 +10,7 @@ from typing import Any
 from xml.parsers import expat
 
 from matrixgames import limits
-from matrixgames.errors import InputError, unknown
-from matrixgames.formats.notices import notice
+from matrixgames.errors import InputError, notice, unknown
 from matrixgames.formats.tables.grid import Grid, letters, trimmed
 from matrixgames.formats.tables.sources.stored_values import StoredValues
 
