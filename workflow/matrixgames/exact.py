@@ -17,6 +17,7 @@ from matrixgames.errors import InputError, notice, quoted
 ZERO, ONE = Fraction(0), Fraction(1)
 _DECIMAL = r"(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][+-]?[0-9]++)?"  # possessive, so failing is quick
 UNSIGNED = re.compile(_DECIMAL)
+NAME = re.compile(r"[^\W\d]\w*")  # of a parameter, which may stand for a number
 NUMBER = re.compile(rf"([+-]?{_DECIMAL})(?:\s*/\s*([+-]?{_DECIMAL}))?")
 # A computed float within so many units of its last place of a fraction with such a denominator is that.
 LAST_PLACES, SIMPLE = 8, 10**6

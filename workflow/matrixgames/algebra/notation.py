@@ -28,7 +28,6 @@ from matrixgames.algebra.polynomials import (
 from matrixgames.algebra.roots import Real, Root, Univariate, roots
 
 FACTORED_DEGREE = 8  # higher polynomials seldom have factors, and nobody reads them
-NAME = re.compile(r"[^\W\d]\w*")
 Names = Sequence[str]
 
 
@@ -117,7 +116,7 @@ def read(text: str, names: Names) -> Quotient:
 
 @lru_cache(maxsize=16)  # the probabilities of a strategy share their denominator
 def _polynomial(text: str, names: tuple[str, ...]) -> Polynomial:
-    return fmpz_mpoly(NAME.sub(lambda name: f"x{names.index(name[0])}", text), ring(len(names)))
+    return fmpz_mpoly(exact.NAME.sub(lambda name: f"x{names.index(name[0])}", text), ring(len(names)))
 
 
 def write_inequality(inequality: Inequality, names: Names) -> str:

@@ -7,11 +7,11 @@ from functools import reduce
 
 from matrixgames import exact
 from matrixgames.errors import InputError, quoted, unknown
+from matrixgames.exact import NAME
 from matrixgames.games import formula
 from matrixgames.games.formula import Formula, Term
 
 LONGEST = 300
-NAME = re.compile(r"[^\W\d]\w*")
 FUNCTIONS = ("min", "max", "abs")
 _TOKEN = re.compile(rf"{exact.UNSIGNED.pattern}|{NAME.pattern}|\*\*|\S")
 _SIGNS = {sign: sign for sign in ("+", "-", "*", "/", "**", "(", ")", ",")} | {"^": "**", ";": ","}

@@ -7,7 +7,6 @@ from os import PathLike
 from typing import Any
 
 from matrixgames import exact, limits, solving
-from matrixgames.algebra.notation import NAME
 from matrixgames.algebra.polynomials import Point
 from matrixgames.checks.formulas.claims import Box
 from matrixgames.concepts.concept import Request
@@ -102,7 +101,7 @@ def _box(over: Any) -> Box:
     limits.require("parameters for formulas", len(over), MOST_PARAMETERS)
     box = {}
     for name, ends in over.items():
-        if not isinstance(name, str) or not NAME.fullmatch(name):
+        if not isinstance(name, str) or not exact.NAME.fullmatch(name):
             raise InputError(f"{quoted(name)} cannot stand in a formula: a name has letters, digits and _")
         with at(f"the range of {name}"):
             box[name] = _range(ends)

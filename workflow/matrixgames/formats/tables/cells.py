@@ -75,7 +75,7 @@ def parse(cell: Cell, comma: str, names: Collection[str]) -> tuple[Term, ...]:
             f"the formula {quoted(cell)} has no stored value; open the file in a spreadsheet program, "
             "recalculate it and save it"
         )
-    if is_date(cell) and not set(arithmetic.NAME.findall(cell)) & set(names):
+    if is_date(cell) and not set(exact.NAME.findall(cell)) & set(names):
         raise InputError(f"{quoted(cell)} is not a number; {DATE_HINT}")
     if _FAULT.fullmatch(cell):
         raise InputError(f"{quoted(cell)} is not a number")
@@ -95,7 +95,7 @@ def is_payoff(cell: Cell, names: Collection[str]) -> bool:
     if isinstance(cell, Fraction) or exact.NUMBER.fullmatch(cell) or _FAULT.fullmatch(cell):
         return True
     # A product is arithmetic whatever its names; "tit-for-tat" and "1-2" are labels.
-    names = arithmetic.NAME.findall(cell) if "*" in cell else names
+    names = exact.NAME.findall(cell) if "*" in cell else names
     if _TUPLE.fullmatch(cell):
         return True
     for comma in COMMAS:
@@ -124,7 +124,7 @@ def is_formula(cell: Cell) -> bool:
     """Whether the cell looks like arithmetic in short names, such as `1 - 4x`, whatever their values."""
     text = str(cell)
     return not _WORD.search(re.sub(r"(min|max|abs)\(", "", text)) and is_payoff(
-        text, arithmetic.NAME.findall(text)
+        text, exact.NAME.findall(text)
     )
 
 
