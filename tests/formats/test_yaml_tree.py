@@ -84,6 +84,7 @@ def test_names_and_numbers_mean_what_they_say(reading):
         ("        Out: [0, 2]", "        Out: 0,2", "line 13: at soft/Out: '0,2' is ambiguous"),
         ("In: [-1, 1]", "Out: [-1, 1]", "line 8: the key 'Out' is repeated"),
         ("infoset", "infoSet", "line 5: at tough: .*nearest is 'infoset'"),
+        ("player: Entrant", "player:", "line 5: at tough: `player` needs a name"),
         ("players", "player", "line 1: .*nearest is 'players'"),
         ("Incumbent]", "Incumbent, Judge]", "line 1: players lists 3"),
         ("soft: 1 - p", "weak: 1 - p", "'weak' has a probability, but is not among the moves"),

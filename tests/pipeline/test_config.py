@@ -96,6 +96,12 @@ def test_names_cannot_leave_results(saved, name):
         config.load(saved(f"experiments: {{'{name}': {{game: poker}}}}", "c.yaml"))
 
 
+@pytest.mark.parametrize("text", ["", "\x1a", "\ufeff", "# to do\n"])
+def test_an_empty_config_is_refused(saved, text):
+    with pytest.raises(InputError, match="expected a config"):
+        config.load(saved(text, "c.yaml"))
+
+
 def test_ranges_are_exact_and_include_their_ends(saved):
     one = experiment(saved, "game: poker, parameters: {bet: [{from: 0, to: 0.3, step: 0.1}, 1/10, 2]}")
     assert [case.key for case in grid.cases(one)] == ["bet=0", "bet=1/10", "bet=1/5", "bet=3/10", "bet=2"]

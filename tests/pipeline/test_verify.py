@@ -138,6 +138,8 @@ def test_an_edited_rendering(cli, results, ending):
     assert cli("verify", results / "tree")[0] == 0
     path.write_text(path.read_text().replace("1/60", "1/50"))
     assert f"summary{ending}: line" in fault(cli, results / "tree")
+    path.write_text("")
+    assert f"summary{ending}: line 1 " in fault(cli, results / "tree")
 
 
 def test_an_edited_game_file_is_a_notice(cli, results):

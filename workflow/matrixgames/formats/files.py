@@ -42,7 +42,7 @@ def decode(data: bytes) -> str:
 def _encoding(data: bytes) -> str:
     import chardet  # most jobs read no text, and its import takes a while
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if found is None:
         raise InputError(f"this is not a text file, or not in an encoding that can be read; {_RESAVE}")
     return found

@@ -147,6 +147,8 @@ class _Conversion:
         if ("player" in node) == ("chance" in node):
             raise InputError("a move needs either `player` or `chance`")
         if "player" in node:
+            if node["player"] is None:
+                raise InputError("`player` needs a name")
             if not isinstance(node.get("infoset"), str | None):
                 raise InputError("`infoset` must be a name")
             self._note_infoset(node)
