@@ -20,26 +20,36 @@ COLUMNS = "work|ours|peak|strongest peer|peer / ours|release|release / ours|othe
 
 
 class Bench:
-    """Measures each contender on each game once, however many rows show the result."""
+    """Measures each contender on each game once a round, however many rows show the result."""
 
-    def __init__(self, released: Path | None) -> None:
-        self.released = released
+    def __init__(self, released: Path | None, rounds: int = 1) -> None:
+        self.released, self.rounds = released, rounds
         self.measured: dict[tuple, Measurement] = {}
 
-    def measure(self, file: Path, row: Row, contender: str) -> Measurement:
+    def measure(self, file: Path, row: Row, contender: str, turn: int) -> Measurement:
         environment = dict(os.environ)
         if contender == RELEASE:
             if not (row.release and self.released):
                 return Measurement(fault="skipped" if row.release else "-")
             environment["PYTHONPATH"] = str(self.released)
-        key = row.game, row.seeds, row.check, row.contender(contender), contender
+        key = row.game, row.seeds, row.check, row.contender(contender), contender, turn
         if key not in self.measured:
             self.measured[key] = in_own_process(file, row, contender, environment)
         return self.measured[key]
 
+    def best(self, file: Path, row: Row) -> dict[str, Measurement]:
+        """The contenders take turns, so that a busy spell of the machine does not fall on one alone."""
+        best = {name: self.measure(file, row, name, 0) for name in (OURS, RELEASE, *row.peers)}
+        for turn in range(1, self.rounds):
+            for name, earlier in best.items():
+                if not (earlier.fault or earlier.stopped):
+                    later = self.measure(file, row, name, turn)
+                    best[name] = later if later.fault or later.seconds < earlier.seconds else earlier
+        return best
+
     def line(self, file: Path, row: Row) -> str:
-        ours = self.measure(file, row, OURS)
-        others = {name: self.measure(file, row, name) for name in (RELEASE, *row.peers)}
+        others = self.best(file, row)
+        ours = others.pop(OURS)
         others |= {
             name: Measurement(fault="another answer")
             for name, one in others.items()
@@ -64,6 +74,7 @@ def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="keep the rows with one of these in their name or file's")
     parser.add_argument("--quick", action="store_true", help="keep the rows that take ten minutes together")
+    parser.add_argument("--rounds", type=int, default=1, help="measure the solvers so often; the best counts")
     parser.add_argument("--list", action="store_true", help="name the rows, and measure nothing")
     parser.add_argument("--no-release", action="store_true", help="leave the release out")
     parser.add_argument("--no-peers", action="store_true", help="leave the peers out")
@@ -94,7 +105,7 @@ def _print_tables(
         print(f"The release is skipped: git has no commit {release.COMMIT} here.\n")
     if chosen:
         print(cells.header(*COLUMNS.split("|")))
-        bench = Bench(released)
+        bench = Bench(released, arguments.rounds)
         for file, row in chosen:
             peers = {} if arguments.no_peers else row.peers
             adjusted = replace(row, peers=peers, time_out=arguments.time_out or row.time_out)

@@ -41,7 +41,7 @@ def test_only_a_peer_with_the_right_answer_is_the_strongest(tmp_path):
     shutil.copytree(HERE, copy, ignore=shutil.ignore_patterns("rows"))
     (copy / "rows").mkdir()
     (copy / "rows" / "made_up.py").write_text(ROW)
-    output = benchmark(copy, "made up")
+    output = benchmark(copy, "made up", "--rounds", "2")
     (cells,) = (line.split(" | ") for line in output.splitlines() if line.startswith("| made up"))
     assert cells[3].startswith("right ")
     assert (
