@@ -35,3 +35,13 @@ def test_numbers_past_pythons_limit_on_digits():
 def test_bounds_are_rounded_outwards(fraction, exponent):
     value = fraction * F(10) ** exponent
     assert exact.round_down(value) <= value <= exact.round_up(value)
+
+
+@given(
+    st.lists(st.integers(-50, 50), min_size=1, max_size=6), st.integers(0, 50), st.sampled_from([1, 6**900])
+)
+def test_long_weights_give_fractions_in_lowest_terms(parts, offset, factor):
+    weights = [part and factor * (part * 3**exact.LONG_BITS + offset) for part in parts]
+    if total := sum(weights):
+        expected = [F(weight, total).as_integer_ratio() for weight in weights]
+        assert [share.as_integer_ratio() for share in exact.normalised(weights)] == expected

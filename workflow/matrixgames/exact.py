@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Context, Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from matrixgames import limits
 from matrixgames.errors import InputError, notice, quoted
@@ -21,6 +21,7 @@ NAME = re.compile(r"[^\W\d]\w*")  # of a parameter, which may stand for a number
 NUMBER = re.compile(rf"([+-]?{_DECIMAL})(?:\s*/\s*([+-]?{_DECIMAL}))?")
 # A computed float within so many units of its last place of a fraction with such a denominator is that.
 LAST_PLACES, SIMPLE = 8, 10**6
+LONG_BITS = 2000  # from here on, it pays to cancel a strategy's fractions together
 _long_floats: ContextVar[list[float] | None] = ContextVar("long_floats", default=None)
 
 
@@ -163,6 +164,32 @@ def normalised(weights: Iterable[Any]) -> tuple[Fraction, ...]:
     total = sum(weights)
     if not total:
         return (Fraction(1, len(weights)),) * len(weights)
+    if isinstance(total, int) and total > 0 and total.bit_length() > LONG_BITS:
+        return _long_shares(weights, total)
     return tuple(
         ZERO if not weight else ONE if weight == total else Fraction(weight, total) for weight in weights
     )
+
+
+@numbers.Rational.register
+class _LowestTerms(NamedTuple):
+    """`Fraction` takes a Rational's terms as they are."""
+
+    numerator: int
+    denominator: int
+
+
+def _long_shares(weights: list[int], total: int) -> tuple[Fraction, ...]:
+    """One long gcd serves all: a factor that the total shares with a weight divides the weights' product."""
+    from flint import fmpz
+
+    modulus, product = fmpz(total), fmpz(1)
+    for weight in filter(None, weights):
+        product = product * weight % modulus
+    shared = int(product.gcd(modulus))
+
+    def share(weight: int) -> Fraction:
+        factor = math.gcd(weight, shared)
+        return Fraction(_LowestTerms(weight // factor, total // factor))  # type: ignore[call-overload]
+
+    return tuple(share(weight) if weight else ZERO for weight in weights)

@@ -34,10 +34,13 @@ class Dense:
         columns, rows = np.nonzero(self.entries.T)
         return Sparse(self.entries.shape, rows, columns, self.entries[rows, columns])
 
-    def solve(self, rows: list[int], columns: list[int], right: list[int]) -> Ratios:
-        """The solution for a square block. Raises ZeroDivisionError if the block is singular."""
+    def solve(self, rows: list[int], columns: list[int], right: list[int], divisor: int = 1) -> Ratios:
+        """The solution for a square block. Raises ZeroDivisionError if the block is singular.
+
+        A known `divisor` of the block's determinant saves time.
+        """
         block = self.entries[np.ix_(rows, columns)]
-        if len(rows) >= LIFTED and (found := lifting.solve(block, right)):
+        if len(rows) >= LIFTED and (found := lifting.solve(block, right, divisor)):
             return found
         return over_one_denominator(fmpz_mat(block.tolist()).solve(fmpz_mat(len(rows), 1, right)).entries())
 
@@ -68,8 +71,8 @@ class Sparse:
         starts = np.searchsorted(self.columns[order], np.arange(self.shape[1] + 1))
         return starts.astype(np.int32), self.rows[order].astype(np.int32), self.entries[order]
 
-    def solve(self, rows: list[int], columns: list[int], right: list[int]) -> Ratios:
-        """As for a dense matrix."""
+    def solve(self, rows: list[int], columns: list[int], right: list[int], divisor: int = 1) -> Ratios:
+        """As for a dense matrix, but elimination has no use for the divisor."""
         block = self._block(rows, columns)
         equations, unknowns = block._core(right)
         numerators, denominator = block._block(equations, unknowns)._solution([right[i] for i in equations])

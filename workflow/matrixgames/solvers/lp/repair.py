@@ -26,15 +26,15 @@ class Unbounded(ArithmeticError):
 
 def variables(program: Program, basis: Basis) -> list[int]:
     """Integers in proportion to the variables at this basis, whether or not they are feasible."""
-    weights = [0] * len(program.c)
-    for j, weight in zip(basis.columns, _solve(program, basis)[0]):
-        weights[j] = weight
-    return weights
+    return _in_place(program, basis, _solve(program, basis)[0])
 
 
 def solution(program: Program, basis: Basis) -> tuple[list[int], list[int]]:
     """The `variables` of the dual program, and of this one."""
-    return variables(program.dual, basis.transposed()), variables(program, basis)
+    values, denominator = _solve(program, basis)
+    # The transposed block has the same determinant, of which the denominator is a divisor.
+    duals, _ = _solve(program.dual, basis.transposed(), denominator)
+    return _in_place(program.dual, basis.transposed(), duals), _in_place(program, basis, values)
 
 
 def values_and_duals(program: Program, basis: Basis) -> tuple[Values, Values]:
@@ -106,8 +106,15 @@ def _simplex(program: Program, basis: Basis) -> Basis | None:
     return basis
 
 
-def _solve(program: Program, basis: Basis) -> Ratios:
-    return program.M.solve(*basis, [program.b[i] for i in basis.rows]) if basis.rows else ([], 1)
+def _solve(program: Program, basis: Basis, divisor: int = 1) -> Ratios:
+    return program.M.solve(*basis, [program.b[i] for i in basis.rows], divisor) if basis.rows else ([], 1)
+
+
+def _in_place(program: Program, basis: Basis, basic: list[int]) -> list[int]:
+    weights = [0] * len(program.c)
+    for j, weight in zip(basis.columns, basic):
+        weights[j] = weight
+    return weights
 
 
 def _values(program: Program, basis: Basis) -> Values:
