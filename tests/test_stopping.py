@@ -1,7 +1,10 @@
 """Time limits and Ctrl-C. The searches here never end, and their time-outs are only against a hang."""
 
 import json
+import os
 import signal
+import sys
+import threading
 import time
 from fractions import Fraction as F
 
@@ -11,6 +14,7 @@ import matrixgames as mg
 from helpers import command, stoppable
 from matrixgames import progress
 from matrixgames.candidate import Candidate
+from matrixgames.cli import console
 from matrixgames.concepts import equilibrium
 
 PENNIES = [[3, -1], [-2, 1]]
@@ -64,3 +68,31 @@ def test_a_signal_ends_work_that_cannot_see_it(saved, stop, status, message):
         assert process.stderr.readline() == "begun\n"
         process.send_signal(stop)
         assert message in process.communicate(timeout=60)[1] and process.returncode == status
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_a_solvers_progress_shows_only_at_a_terminal(cli, monkeypatch, terminal):
+    monkeypatch.setattr(progress, "REPORT_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    status, _, errors = cli("solve", "random", "--concept", "stackelberg")
+    assert status == 0 and ("trying reply 1 of 5" in errors) == terminal
+
+
+def test_work_that_reports_nothing_gets_a_reminder_at_a_terminal(monkeypatch):
+    ended, alive = os.pipe()
+    told = []
+
+    def tell(message):
+        told.append(message)
+        os.write(alive, b".")
+
+    monkeypatch.setattr(console, "FIRST_REMINDER", 0.01)
+    monkeypatch.setattr(console.cli, "tell", tell)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    against_a_hang = threading.Timer(60, os.write, (alive, b"."))
+    against_a_hang.start()
+    console._wait(ended)
+    against_a_hang.cancel()
+    os.close(ended)
+    os.close(alive)
+    assert len(told) == 1 and "still working" in told[0]
