@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas
 from hypothesis import strategies as st
 
-from matrixgames.games.builder import TreeBuilder
+from matrixgames.games.trees.builder import TreeBuilder
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"

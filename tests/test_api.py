@@ -93,7 +93,7 @@ def test_constant_sum_and_general_sum():
 def test_a_kernel_is_compiled_where_it_cannot_be_cached(monkeypatch):
     from numba.core import caching
 
-    from matrixgames.compiled import kernel
+    from matrixgames.runtime.compiled import kernel
 
     def read_only(_):
         raise PermissionError("the file system is read-only")

@@ -6,10 +6,10 @@ from matrixgames import CheckError
 from matrixgames.checks.nash import certify, certify_equilibrium
 from matrixgames.families.nim import nim
 from matrixgames.families.poker import poker
-from matrixgames.games.arrays import matrix_game
-from matrixgames.games.builder import unfold
 from matrixgames.games.choices import action_count, strategy_from_weights
-from matrixgames.games.normal_form import normal_form
+from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.trees.builder import unfold
+from matrixgames.games.trees.normal_form import normal_form
 
 GAME = matrix_game([[3, -1], [-2, 1]])
 

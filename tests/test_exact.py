@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matrixgames import InputError, exact
+from matrixgames import InputError
+from matrixgames.core import exact
 
 
 @pytest.mark.parametrize(

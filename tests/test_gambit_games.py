@@ -9,8 +9,8 @@ import pytest
 
 import matrixgames as mg
 from helpers import ROOT
-from matrixgames.games.normal_form import normal_form
-from matrixgames.games.sequence_form import has_perfect_recall
+from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.games.trees.sequence_form import has_perfect_recall
 
 FOLDER = Path(os.environ.get("GAMBIT_GAMES", ROOT.parent / "shared" / "gambit-games"))
 LISTING = FOLDER / "expected.jsonl"

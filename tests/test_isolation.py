@@ -2,7 +2,8 @@ import os
 import signal
 import time
 
-from matrixgames import InputError, isolation
+from matrixgames import InputError
+from matrixgames.runtime import isolation
 
 
 def work(item):

@@ -12,10 +12,10 @@ import pytest
 
 import matrixgames as mg
 from helpers import command, stoppable
-from matrixgames import progress
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.cli import console
 from matrixgames.concepts import equilibrium
+from matrixgames.runtime import progress
 
 PENNIES = [[3, -1], [-2, 1]]
 

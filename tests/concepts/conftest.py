@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import matrixgames as mg
-from matrixgames import solving
+from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Request
 from matrixgames.games.convert import as_game
 

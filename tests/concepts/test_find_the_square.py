@@ -2,7 +2,7 @@
 
 import pytest
 
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import find_the_square
 from matrixgames.games.square import score
 

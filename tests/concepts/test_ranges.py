@@ -7,8 +7,8 @@ from hypothesis import given, settings
 import matrixgames as mg
 from helpers import cases, fractions, matrices, random_tree
 from matrixgames.families.poker import poker
-from matrixgames.games.normal_form import pure_strategies
-from matrixgames.games.sequence_form import sequence_form
+from matrixgames.games.trees.normal_form import pure_strategies
+from matrixgames.games.trees.sequence_form import sequence_form
 from matrixgames.solvers.lp import highs
 
 KUHN = poker(3, F(1), F(1))

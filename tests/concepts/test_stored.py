@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 from helpers import run, table
-from matrixgames import solving
+from matrixgames.concepts import solving
 from matrixgames.pipeline.store import answers
 
 CONFIG = """

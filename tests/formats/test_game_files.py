@@ -7,10 +7,10 @@ import pytest
 
 import matrixgames as mg
 from helpers import DATA, compiles, random_tree
-from matrixgames import limits
-from matrixgames.games.arrays import matrix_game
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.normal_form import normal_form
+from matrixgames.core import limits
+from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.normal_form import normal_form
 
 NFG = 'NFG 1 R "t" { "A" "B" } { { "u" "d" } { "l" } } "comment" { { "x" 1/2, -.5 } { "" 3 4 } } 2 0'
 EFG = 'EFG 2 R "t" { "A" "B" } c "" 1 "" { "a" %s "b" %s } 0 t "" 1 "" { 1 -1 } t "" 0'

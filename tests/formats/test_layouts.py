@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import matrixgames as mg
-from matrixgames import limits
+from matrixgames.core import limits
 from matrixgames.formats.tables.sources import delimited
 
 A, B = [[0, 6], [2, 5], [3, 3]], [[1, 0], [0, 2], [4, 3]]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import matrixgames as mg
-from matrixgames.errors import Notice
+from matrixgames.core.errors import Notice
 
 A, B = [[0, 6], [2, 5], [3, 3]], [[1, 0], [0, 2], [4, 3]]
 FIRST, SECOND = "0 6\n2 5\n3 3\n", "1 0\n0 2\n4 3\n"

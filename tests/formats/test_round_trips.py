@@ -7,7 +7,7 @@ from fractions import Fraction as F
 import pytest
 
 import matrixgames as mg
-from matrixgames.games.normal_form import normal_form
+from matrixgames.games.trees.normal_form import normal_form
 
 WORDS = (
     *("1", "2", "0", "-3", "1/2", "0.5", "1,5", "1 1", "2 1", "1 2 3", "1e3", "50%", "(1, 2)", "[1]", "[[1"),

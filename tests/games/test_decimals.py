@@ -3,8 +3,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from matrixgames.games.decimals import long_decimals
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.games.matrices.decimals import long_decimals
+from matrixgames.games.matrices.payoffs import Payoffs
 
 
 def with_neighbours(floats):

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from matrixgames.games.payoffs import product
+from matrixgames.games.matrices.payoffs import product
 
 
 @pytest.mark.parametrize("entry_bits", [0, 1, 14, 15, 16, 30, 31, 32, 60, 200])

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 import matrixgames as mg
 from helpers import matrices, random_tree
-from matrixgames import progress
 from matrixgames.families.poker import poker
-from matrixgames.games.arrays import matrix_game
-from matrixgames.games.normal_form import normal_form
+from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.learning.loops import matrix_replies
 from matrixgames.learning.play import play
 from matrixgames.learning.replay import Lapse, choices_made, replay
 from matrixgames.learning.run import Run
+from matrixgames.runtime import progress
 
 SEED = 7
 

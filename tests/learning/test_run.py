@@ -2,7 +2,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from matrixgames.errors import InputError
+from matrixgames.core.errors import InputError
 from matrixgames.games.choices import Outline
 from matrixgames.learning.run import Run, check_fits, read_run, read_runs
 

@@ -1,6 +1,6 @@
 import pytest
 
-from matrixgames.errors import InputError
+from matrixgames.core.errors import InputError
 from matrixgames.papers import catalogue
 from matrixgames.papers.changes import refuse_change
 from matrixgames.pipeline.config import loading

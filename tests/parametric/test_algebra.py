@@ -5,12 +5,12 @@ from flint import fmpz_poly
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matrixgames.algebra import notation
-from matrixgames.algebra.intervals import Interval, nonnegative
-from matrixgames.algebra.polynomials import Quotient, ring
-from matrixgames.algebra.roots import between, roots
-from matrixgames.formats import arithmetic
-from matrixgames.games.formula import evaluate
+from matrixgames.core import arithmetic
+from matrixgames.core.algebra import notation
+from matrixgames.core.algebra.intervals import Interval, nonnegative
+from matrixgames.core.algebra.polynomials import Quotient, ring
+from matrixgames.core.algebra.roots import between, roots
+from matrixgames.core.formula import evaluate
 from matrixgames.parametric.kronecker import null_vector
 
 WIDE = Fraction(-100), Fraction(100)

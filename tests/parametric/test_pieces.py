@@ -6,8 +6,8 @@ import pytest
 
 import matrixgames as mg
 from helpers import cases
-from matrixgames.formats import arithmetic
-from matrixgames.games.formula import evaluate
+from matrixgames.core import arithmetic
+from matrixgames.core.formula import evaluate
 
 TRIALS = [Fraction(k, 101) for k in range(1, 40, 3)]
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 import pytest
 
 import matrixgames as mg
-from matrixgames.reporting import drawing
-from matrixgames.reporting.documents.formula_tex import to_tex
-from matrixgames.reporting.formulas.figures import figure
+from matrixgames.charts.formulas.figures import figure
+from matrixgames.documents.formula_tex import to_tex
+from matrixgames.documents.pictures import drawing
 
 LABELS = {"rows": ["<b>$x$ & 5%", r"\input{a}"], "columns": ["_left", "a|b\x1b"], "title": "#1 <i>"}
 

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from matrixgames.reporting import drawing, placement
-from matrixgames.reporting.charts.figures import sweep_figures
-from matrixgames.reporting.charts.mixes import Played
+from matrixgames.charts.figures import sweep_figures
+from matrixgames.charts.mixes import Played
+from matrixgames.documents.pictures import drawing, placement
 
 PLAYERS = ("Kicker", "Keeper")
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import matrixgames as mg
 from helpers import matrices
-from matrixgames import progress
-from matrixgames.games.arrays import matrix_game
+from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.runtime import progress
 from matrixgames.solvers.bimatrix import lemke_howson
 
 

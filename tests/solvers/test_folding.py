@@ -7,8 +7,8 @@ import pytest
 import matrixgames as mg
 from helpers import random_tree
 from matrixgames.families.poker import poker
-from matrixgames.games.nested import Draw, Move, build
-from matrixgames.games.tree import Chance, Leaf
+from matrixgames.games.trees.nested import Draw, Move, build
+from matrixgames.games.trees.tree import Chance, Leaf
 from matrixgames.solvers.lp import folding
 from matrixgames.solvers.zero_sum.formulations import OfTree
 

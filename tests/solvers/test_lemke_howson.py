@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from matrixgames.checks.nash import certify
-from matrixgames.games.arrays import matrix_game
+from matrixgames.games.matrices.arrays import matrix_game
 from matrixgames.solvers.bimatrix import compiled_paths, lemke_howson, paths
 
 

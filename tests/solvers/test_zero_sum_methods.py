@@ -12,11 +12,11 @@ import pytest
 import matrixgames as mg
 from benchmarks import workloads
 from helpers import random_tree
-from matrixgames import progress
 from matrixgames.checks.nash import certify, certify_equilibrium
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
-from matrixgames.games.arrays import matrix_game
+from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.runtime import progress
 from matrixgames.solvers.lp import fixed_point, highs, precise, repair
 from matrixgames.solvers.lp.matrices import Dense
 from matrixgames.solvers.lp.vertex import Basis, Point

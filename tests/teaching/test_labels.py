@@ -4,12 +4,12 @@ from html.parser import HTMLParser
 
 import pytest
 
-from matrixgames.errors import Notice
-from matrixgames.reporting.documents import html, markdown, saving, text
-from matrixgames.reporting.documents.blocks import Document, Figure, paragraph, with_mathematics
-from matrixgames.reporting.documents.lines import Math, line
-from matrixgames.reporting.documents.typesetting import typeset
-from matrixgames.reporting.explain.sheet import sheet
+from matrixgames.core.errors import Notice
+from matrixgames.documents import html, markdown, saving, text
+from matrixgames.documents.blocks import Document, Figure, paragraph, with_mathematics
+from matrixgames.documents.lines import Math, line
+from matrixgames.documents.typesetting import typeset
+from matrixgames.explain.sheet import sheet
 
 pytestmark = pytest.mark.filterwarnings("ignore:no font here")
 

@@ -7,14 +7,15 @@ import pytest
 
 import matrixgames as mg
 from helpers import random_tree
-from matrixgames.reporting.documents.blocks import Figure
-from matrixgames.reporting.documents.lines import plain
-from matrixgames.reporting.explain.portrait import portrait
-from matrixgames.reporting.explain.sheet import sheet
-from matrixgames.reporting.pictures import painting, replies
-from matrixgames.reporting.pictures.scene import Dot, Label, Stroke
+from matrixgames.diagrams import replies
+from matrixgames.documents.blocks import Figure
+from matrixgames.documents.lines import plain
+from matrixgames.documents.pictures import painting
+from matrixgames.documents.pictures.scene import Dot, Label, Stroke
+from matrixgames.explain.portrait import portrait
+from matrixgames.explain.sheet import sheet
 
-pytestmark = pytest.mark.filterwarnings("ignore:Glyph", "ignore::matrixgames.errors.Notice")
+pytestmark = pytest.mark.filterwarnings("ignore:Glyph", "ignore::matrixgames.core.errors.Notice")
 
 
 def shapes(scene, kind):

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 
 import matrixgames as mg
 from helpers import matrices, random_tree
-from matrixgames.reporting.documents.blocks import Equations, Heading, Paragraph, Table
-from matrixgames.reporting.documents.lines import Marked, plain
-from matrixgames.reporting.explain.sheet import exercise, sheet
+from matrixgames.documents.blocks import Equations, Heading, Paragraph, Table
+from matrixgames.documents.lines import Marked, plain
+from matrixgames.explain.sheet import exercise, sheet
 
-pytestmark = pytest.mark.filterwarnings("ignore::matrixgames.errors.Notice")
+pytestmark = pytest.mark.filterwarnings("ignore::matrixgames.core.errors.Notice")
 
 
 def section(document, title):

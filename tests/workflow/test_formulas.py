@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from helpers import run, table
-from matrixgames.errors import InputError
+from matrixgames.core.errors import InputError
 from matrixgames.pipeline.config import loading
 
 TABLE = ",Left,Right\nSafe,k,k\nRisky,x,2*x - 1\n"

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from matrixgames.errors import CheckError, InputError, Notice
+from matrixgames.core.errors import CheckError, InputError, Notice
 
 if TYPE_CHECKING:
     from matrixgames.library.building import chance, game, move, tree

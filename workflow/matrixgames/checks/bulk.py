@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from matrixgames.compiled import kernel
+from matrixgames.runtime.compiled import kernel
 
 ROOM = 2.0**62  # half of what 64 bits hold, which allows for the rounding of an estimate in floats
 

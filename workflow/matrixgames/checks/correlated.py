@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from matrixgames import exact
-from matrixgames.errors import CheckError
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Pair
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrices.matrix import MatrixGame
 
 Table = Sequence[Sequence[Fraction]]
 

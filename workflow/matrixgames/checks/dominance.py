@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matrixgames import exact
-from matrixgames.errors import CheckError
-from matrixgames.games.matrix import MatrixGame, own_payoffs
-from matrixgames.games.payoffs import product
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
+from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
+from matrixgames.games.matrices.payoffs import product
 
 Mixture = Sequence[tuple[int, Fraction]]  # strategies that are still in the game, with positive probabilities
 Survivors = tuple[list[int], list[int]]

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 
-from matrixgames import exact
-from matrixgames.errors import CheckError
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Strategy
-from matrixgames.games.payoffs import Payoffs, product
+from matrixgames.games.matrices.payoffs import Payoffs, product
 
 ERROR = Decimal("1e-6")
 # Each operation, ln and exp included, is correctly rounded to DIGITS, so their errors add up to far less.

@@ -11,14 +11,14 @@ from functools import partial
 from operator import mul
 from weakref import WeakKeyDictionary
 
-from matrixgames import exact
-from matrixgames.errors import CheckError
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Pair, Profile, Strategy, action_count, by_infoset
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame, own_payoffs
-from matrixgames.games.payoffs import product
-from matrixgames.games.sequence_form import SequenceForm, sequence_form
-from matrixgames.games.tree import Chance, GameTree, Leaf
+from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
+from matrixgames.games.matrices.payoffs import product
+from matrixgames.games.trees.sequence_form import SequenceForm, sequence_form
+from matrixgames.games.trees.tree import Chance, GameTree, Leaf
 
 
 @dataclass(frozen=True)

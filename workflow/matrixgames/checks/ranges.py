@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matrixgames import exact
 from matrixgames.checks.nash import certify_equilibrium, checked_weights
-from matrixgames.errors import CheckError
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile, Strategy, in_order
-from matrixgames.games.copies import Classes, without_copies
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame, own_payoffs
-from matrixgames.games.plans import gains_against, in_sequences, inferior
-from matrixgames.games.sequence_form import Fork
+from matrixgames.games.matrices.copies import Classes, without_copies
+from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
+from matrixgames.games.trees.plans import gains_against, in_sequences, inferior
+from matrixgames.games.trees.sequence_form import Fork
 
 Span = tuple[Fraction, Fraction]
 

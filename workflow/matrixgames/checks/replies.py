@@ -3,9 +3,9 @@
 from matrixgames.checks.nash import node_values
 from matrixgames.games.choices import Strategy, by_infoset, in_order, pure
 from matrixgames.games.forms import Game
-from matrixgames.games.plans import in_sequences, inferior
-from matrixgames.games.reach import reached
-from matrixgames.games.tree import Decision, GameTree
+from matrixgames.games.trees.plans import in_sequences, inferior
+from matrixgames.games.trees.reach import reached
+from matrixgames.games.trees.tree import Decision, GameTree
 
 
 def best_actions(game: Game, player: int, other: Strategy) -> dict[str, tuple[str, ...]]:

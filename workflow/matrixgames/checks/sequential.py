@@ -10,11 +10,11 @@ from fractions import Fraction
 from operator import mul
 from typing import NamedTuple
 
-from matrixgames import exact
 from matrixgames.checks.nash import node_values
-from matrixgames.errors import CheckError
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile, by_infoset
-from matrixgames.games.tree import Chance, Decision, GameTree, Node
+from matrixgames.games.trees.tree import Chance, Decision, GameTree, Node
 
 Tremble = tuple[int, Fraction]
 Belief = dict[int, Fraction]  # by node

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from matrixgames import exact
 from matrixgames.checks.nash import Certificate, certify
-from matrixgames.errors import CheckError
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import product
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import product
 
 
 def check_commitment(game: MatrixGame, profile: Profile, duals: Sequence[Sequence[Fraction]]) -> Certificate:

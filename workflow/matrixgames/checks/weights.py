@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from matrixgames.checks.nash import Certificate, certify, certify_mixes, certify_plans
-from matrixgames.errors import CheckError
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import action_count, strategy_from_weights
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.sequence_form import SequenceForm, sequence_form
-from matrixgames.games.tree import GameTree
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.sequence_form import SequenceForm, sequence_form
+from matrixgames.games.trees.tree import GameTree
 
 
 def certify_weights(game: Game, weights: Sequence[list[int]]) -> Certificate:

@@ -10,8 +10,8 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
-from matrixgames import progress
-from matrixgames.errors import CheckError, InputError, Notice
+from matrixgames.core.errors import CheckError, InputError, Notice
+from matrixgames.runtime import progress
 
 COMMANDS = {
     "solve": "solve a game exactly",

@@ -6,7 +6,8 @@ import signal
 import sys
 import time
 
-from matrixgames import cli, isolation, startup
+from matrixgames import cli
+from matrixgames.runtime import isolation, startup
 
 FIRST_REMINDER = 5  # seconds
 

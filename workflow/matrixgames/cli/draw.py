@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from matrixgames.cli import flags, output, source
-from matrixgames.errors import at
-from matrixgames.reporting import endings
+from matrixgames.core.errors import at
+from matrixgames.documents import endings
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,8 +17,8 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 @output.each_notice_once()
 def run(options: argparse.Namespace) -> int:
-    from matrixgames.reporting.explain.portrait import portrait
-    from matrixgames.reporting.pictures import painting
+    from matrixgames.documents.pictures import painting
+    from matrixgames.explain.portrait import portrait
 
     endings.checked(options.output, endings.PICTURES)
     game = source.game(options)

@@ -5,13 +5,12 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from matrixgames import settings
 from matrixgames.cli import flags, output, source
-from matrixgames.errors import InputError, at
-from matrixgames.reporting import endings
-from matrixgames.reporting.documents import saving, text
-from matrixgames.reporting.documents.blocks import Document, paragraph, with_mathematics
-from matrixgames.reporting.explain.sheet import sheet
+from matrixgames.core import settings
+from matrixgames.core.errors import InputError, at
+from matrixgames.documents import endings, saving, text
+from matrixgames.documents.blocks import Document, paragraph, with_mathematics
+from matrixgames.explain.sheet import sheet
 
 MOST_PLAYS = 200
 
@@ -54,7 +53,7 @@ def _document(options: argparse.Namespace) -> Document:
     family = None if Path(options.game).is_file() else options.game
     if options.over:
         from matrixgames.cli import over
-        from matrixgames.reporting.explain.parametric import parametric_sheet
+        from matrixgames.explain.parametric import parametric_sheet
 
         if plays:
             raise InputError("--plays needs a value for each parameter, so it cannot go with --over")

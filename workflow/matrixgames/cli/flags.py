@@ -2,7 +2,7 @@
 
 import argparse
 
-from matrixgames.settings import LONGEST_WAIT
+from matrixgames.core.settings import LONGEST_WAIT
 
 
 def json(parser: argparse.ArgumentParser) -> None:

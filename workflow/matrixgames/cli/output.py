@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from matrixgames.errors import InputError
+from matrixgames.core.errors import InputError
 
 
 @contextmanager

@@ -4,10 +4,10 @@ import argparse
 import json
 from dataclasses import asdict
 
-from matrixgames import isolation
 from matrixgames.cli import source
-from matrixgames.errors import InputError, notice, quoted
+from matrixgames.core.errors import InputError, notice, quoted
 from matrixgames.library.formulas import Formulas, formulas
+from matrixgames.runtime import isolation
 
 
 def run(options: argparse.Namespace) -> int:

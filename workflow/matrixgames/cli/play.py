@@ -3,11 +3,11 @@
 import argparse
 
 from matrixgames.cli import source
-from matrixgames.errors import at
+from matrixgames.core.errors import at
+from matrixgames.learning import presentation as traces
 from matrixgames.learning.dynamic import METHODS
 from matrixgames.learning.run import KEEP, KEYS, TIES, read_run
 from matrixgames.library import playing
-from matrixgames.reporting import traces
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,10 +3,11 @@
 import argparse
 from collections.abc import Mapping
 
-from matrixgames import concepts, solving
+from matrixgames import concepts
 from matrixgames.cli import flags, source, tell
+from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Option, Request
-from matrixgames.errors import at
+from matrixgames.core.errors import at
 from matrixgames.reporting import terminal
 
 

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import fields
 from typing import Any
 
-from matrixgames.errors import InputError, quoted
+from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import sources
 from matrixgames.formats.options import COMMAS, LABELS, LAYOUTS, ReadOptions
 

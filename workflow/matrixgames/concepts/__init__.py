@@ -4,7 +4,7 @@ import importlib
 from functools import cache
 
 from matrixgames.concepts.concept import Concept
-from matrixgames.errors import InputError, unknown
+from matrixgames.core.errors import InputError, unknown
 
 NAMES = (
     "nash",

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from matrixgames import limits
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
+from matrixgames.concepts.solution import Solution
+from matrixgames.core import limits
 from matrixgames.games.choices import Outline
-from matrixgames.solution import Solution
 
 Row = dict[str, Any]
 

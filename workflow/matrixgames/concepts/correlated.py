@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from matrixgames import exact
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.correlated import check_correlated
 from matrixgames.concepts import equilibrium, strategy_tables, wording
 from matrixgames.concepts.concept import Concept, Request, Result, Row, Table, require_size
+from matrixgames.concepts.solution import Solution
+from matrixgames.core import exact
 from matrixgames.games.choices import Outline
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.solution import Solution
+from matrixgames.games.matrices.matrix import MatrixGame
 
 STRATEGIES, CELLS = 100, 1_600
 

@@ -6,15 +6,15 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from matrixgames import progress
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import Certificate, against, secured
 from matrixgames.concepts.concept import Request
-from matrixgames.errors import CheckError, InputError
+from matrixgames.concepts.solution import Solution, of_profile
+from matrixgames.core.errors import CheckError, InputError
 from matrixgames.games.choices import Pair, Profile
 from matrixgames.games.forms import Game
-from matrixgames.games.tree import GameTree
-from matrixgames.solution import Solution, of_profile
+from matrixgames.games.trees.tree import GameTree
+from matrixgames.runtime import progress
 
 
 def one_equilibrium(game: Game, method: str = "auto", exact: bool = True) -> Candidate:

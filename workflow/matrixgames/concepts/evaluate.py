@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import exact
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import against, certify
 from matrixgames.checks.replies import best_actions
 from matrixgames.concepts import wording
 from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table
-from matrixgames.errors import InputError, at
+from matrixgames.concepts.solution import Finding, Solution, of_profile
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError, at
 from matrixgames.games import given
 from matrixgames.games.choices import Outline, Profile, Strategy
 from matrixgames.games.forms import Game, behavioural_form
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.normal_form import normal_form
-from matrixgames.games.plans import uniform
-from matrixgames.solution import Finding, Solution, of_profile
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.games.trees.plans import uniform
 
 
 def _refuse(outline: Outline, request: Request) -> None:

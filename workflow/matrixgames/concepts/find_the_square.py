@@ -5,13 +5,14 @@ from dataclasses import asdict
 from functools import cache
 from typing import Any
 
-from matrixgames import progress, settings
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.colouring.counts import ClassCount
 from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table
-from matrixgames.errors import CheckError, InputError, at, quoted, unknown
+from matrixgames.concepts.solution import Solution
+from matrixgames.core import settings
+from matrixgames.core.errors import CheckError, InputError, at, quoted, unknown
 from matrixgames.games.square import SquareGame, score
-from matrixgames.solution import Solution
+from matrixgames.runtime import progress
 
 _READERS = {"steps": settings.whole(0), "seed": settings.whole(0), "seconds": settings.seconds}
 _BUDGET = {"steps": 3_000_000, "seed": 0, "seconds": 30.0}

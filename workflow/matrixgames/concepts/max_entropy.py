@@ -1,13 +1,13 @@
 """The optimal strategies of greatest entropy: one canonical pair among many."""
 
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.entropy import ERROR, check_entropy
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.concepts import equilibrium, strategy_tables
 from matrixgames.concepts.concept import Concept, Request, require_size
+from matrixgames.concepts.solution import Solution, of_profile
 from matrixgames.games.choices import Outline
-from matrixgames.games.matrix import MatrixGame, own_payoffs
-from matrixgames.solution import Solution, of_profile
+from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 
 STRATEGIES, CELLS = 2_000, 250_000
 REMARK = f"Both strategies are exactly optimal, and within {ERROR:f} of the pair of greatest entropy."

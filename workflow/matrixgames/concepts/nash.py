@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from matrixgames import limits, progress, settings
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.components import components
 from matrixgames.checks.nash import certify, certify_equilibrium
 from matrixgames.concepts import equilibrium, strategy_tables, wording
 from matrixgames.concepts.concept import Concept, Option, Request, Result
-from matrixgames.errors import CheckError, at
+from matrixgames.concepts.solution import Solution, of_profile
+from matrixgames.core import limits, settings
+from matrixgames.core.errors import CheckError, at
 from matrixgames.games.choices import Outline
 from matrixgames.games.forms import FlattenedTree, Game, solvable_form
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.plans import uniform
-from matrixgames.solution import Solution, of_profile
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.plans import uniform
+from matrixgames.runtime import progress
 
 
 def _refuse(outline: Outline, request: Request) -> None:

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import limits
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify
 from matrixgames.checks.ranges import Span, check_ranges
 from matrixgames.concepts import equilibrium, wording
 from matrixgames.concepts.concept import Concept, Request, Result, Row, Table, require_size
+from matrixgames.concepts.solution import Solution, of_profile
+from matrixgames.core import limits
 from matrixgames.games.choices import Outline, action_count
 from matrixgames.games.forms import Game, solvable_form
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.plans import in_sequences
-from matrixgames.solution import Solution, of_profile
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.plans import in_sequences
 
 ACTIONS, CELLS = 2_000, 250_000
 

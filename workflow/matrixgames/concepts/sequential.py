@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from matrixgames import exact, limits
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.checks.sequential import Belief, check_assessment
 from matrixgames.concepts import equilibrium, strategy_tables, wording
 from matrixgames.concepts.concept import Concept, Request, Result, Row, Table
-from matrixgames.errors import InputError
+from matrixgames.concepts.solution import Solution, mixes
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import InputError
 from matrixgames.games.choices import distinct
 from matrixgames.games.forms import require_perturbable
-from matrixgames.games.sequence_form import has_perfect_recall
-from matrixgames.games.tree import GameTree
-from matrixgames.solution import Solution, mixes
+from matrixgames.games.trees.sequence_form import has_perfect_recall
+from matrixgames.games.trees.tree import GameTree
 
 NODES = 500_000
 NODES_SHOWN = 8  # of one belief

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from matrixgames import limits
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.stackelberg import check_commitment
 from matrixgames.concepts import equilibrium, strategy_tables
 from matrixgames.concepts.concept import Concept, Request, Result
+from matrixgames.concepts.solution import Solution
+from matrixgames.core import limits
 from matrixgames.games.choices import Outline
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.solution import Solution
+from matrixgames.games.matrices.matrix import MatrixGame
 
 REPLIES, CELLS = 1_000, 100_000
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from matrixgames.concepts.concept import Result, Row, Table
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.solution import mixes
+from matrixgames.concepts.solution import mixes
+from matrixgames.games.matrices.matrix import MatrixGame
 
 
 def _summary(result: Result) -> Iterator[Row]:

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 
-from matrixgames import exact, settings
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.dominance import Removal, check_rounds
 from matrixgames.concepts import wording
 from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table, require_size
+from matrixgames.concepts.solution import Finding, Solution
+from matrixgames.core import exact, settings
 from matrixgames.games.choices import Outline
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.normal_form import normal_form
-from matrixgames.solution import Finding, Solution
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.normal_form import normal_form
 
 STRATEGIES, CELLS = 5_000, 250_000
 CELLS_SHOWN = 144

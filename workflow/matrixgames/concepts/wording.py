@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import exact
-from matrixgames.games.tree import GameTree
+from matrixgames.core import exact
+from matrixgames.games.trees.tree import GameTree
 
 SHOWN = 60  # lines of a long list
 LONGEST_NODE_NAME = 40

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import exact
-from matrixgames.errors import InputError, quoted, unknown
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError, quoted, unknown
 from matrixgames.games.choices import Outline
 
 NAMES = ("rock-paper-scissors", "poker", "leduc", "find-the-square", "nim", "blotto", "random")

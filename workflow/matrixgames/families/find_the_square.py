@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from matrixgames import exact, limits
+from matrixgames.core import exact, limits
+from matrixgames.core.settings import whole
 from matrixgames.families.family import Family, Parameter
 from matrixgames.games.square import SquareGame
-from matrixgames.settings import whole
 
 
 def _seconds(n: int, win: Fraction, lose: Fraction) -> float:

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matrixgames.core.settings import whole
 from matrixgames.families.family import Family, Parameter
-from matrixgames.games import builder
 from matrixgames.games.choices import Infoset, Outline
-from matrixgames.games.tree import CHANCE, LEAF, GameTree, Lottery
-from matrixgames.settings import whole
+from matrixgames.games.trees import builder
+from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree, Lottery
 
 ANTE, FIRST_RAISE, SECOND_RAISE = 1, 2, 4
 History = tuple[str, ...]

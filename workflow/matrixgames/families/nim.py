@@ -9,13 +9,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from matrixgames import exact, limits
-from matrixgames.errors import InputError, quoted
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import InputError, quoted
+from matrixgames.core.settings import flag
 from matrixgames.families.family import Family, Parameter
-from matrixgames.games.builder import TreeBuilder, unfold, validated
 from matrixgames.games.choices import Outline, Pair
-from matrixgames.games.tree import LEAF, GameTree
-from matrixgames.settings import flag
+from matrixgames.games.trees.builder import TreeBuilder, unfold, validated
+from matrixgames.games.trees.tree import LEAF, GameTree
 
 PLAYERS = ("A", "B")
 Piles = tuple[int, ...]  # largest first, since their order does not matter

@@ -9,11 +9,11 @@ from functools import partial
 
 import numpy as np
 
+from matrixgames.core.settings import whole
 from matrixgames.families.family import Family, Parameter, stake
-from matrixgames.games import builder
 from matrixgames.games.choices import Infoset, Outline
-from matrixgames.games.tree import CHANCE, LEAF, GameTree, Lottery, OnDemand
-from matrixgames.settings import whole
+from matrixgames.games.trees import builder
+from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree, Lottery, OnDemand
 
 MOVES = ("pass", "bet")
 History = tuple[str, ...]

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from matrixgames import limits
+from matrixgames.core import limits
+from matrixgames.core.settings import whole
 from matrixgames.families.family import Family, Parameter
 from matrixgames.games.choices import Outline
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
-from matrixgames.settings import whole
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
 
 
 def random(rows: int, columns: int, seed: int) -> MatrixGame:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from matrixgames import exact
+from matrixgames.core import exact
 from matrixgames.families.family import Family, Parameter
-from matrixgames.games import arrays
 from matrixgames.games.choices import Outline
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrices import arrays
+from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.template import MatrixTemplate
 
 MOVES = ("paper", "scissors", "rock")  # each beats the one before it

@@ -10,12 +10,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from matrixgames import exact, settings
-from matrixgames.errors import InputError, at, quoted, unknown
+from matrixgames.core import exact, settings
+from matrixgames.core.errors import InputError, at, quoted, unknown
+from matrixgames.core.formula import Formula, names_in
 from matrixgames.families import family, user_code
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games import convert
-from matrixgames.games.formula import Formula, names_in
 from matrixgames.games.template import Template
 
 Parameters = Mapping[str, Any]  # text, numbers, or Formulas

@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames import exact
-from matrixgames.errors import InputError, at
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError, at
+from matrixgames.core.formula import names_in, noting_refusals, parameter
 from matrixgames.families.sources import Parameters, Source
-from matrixgames.games.formula import names_in, noting_refusals, parameter
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.square import SquareGame
 from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate
-from matrixgames.games.tree import Chance, GameTree, Leaf
+from matrixgames.games.trees.tree import Chance, GameTree, Leaf
 
 TRIALS = 8  # values of each parameter, with both ends among them
 ROUNDING = Fraction(1, 10**9)  # of the largest number: what a generator's floats may be off by

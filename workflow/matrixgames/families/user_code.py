@@ -11,8 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from matrixgames.errors import InputError, at, unknown
-from matrixgames.formats import files
+from matrixgames.core.errors import InputError, at, unknown
+from matrixgames.runtime import files
 
 _REFERENCE = re.compile(r"(.+\.py):(\w+)", re.DOTALL)
 

@@ -4,17 +4,18 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
 
-from matrixgames.errors import InputError, at, unknown
-from matrixgames.formats import files, latex, sniffing
+from matrixgames.core.errors import InputError, at, unknown
+from matrixgames.formats import latex, sniffing
 from matrixgames.formats.gambit import writing as gambit_writing
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import writing as table_writing
 from matrixgames.formats.tables import written
-from matrixgames.games.builder import simultaneous
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.normal_form import normal_form
+from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.template import MatrixTemplate, Template
+from matrixgames.games.trees.builder import simultaneous
+from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.runtime import files
 
 WRITERS: dict[str, Callable[[Game], str]] = {
     ".csv": lambda game: table_writing.game_csv(normal_form(game)),

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from matrixgames.formats.tables import writing
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrices.matrix import MatrixGame
 
 ROWS = 40  # about a page
 WIDTH = 80  # characters, about a line

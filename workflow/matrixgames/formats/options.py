@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from matrixgames.errors import InputError, unknown
+from matrixgames.core.errors import InputError, unknown
 
 # What a bare comma between digits can mean: 1,5 is 3/2, or the payoffs 1 and 5; 1,500 may also be 1500.
 COMMAS = ("decimal", "pair", "thousands")

@@ -3,7 +3,7 @@
 import io
 import re
 
-from matrixgames.errors import InputError
+from matrixgames.core.errors import InputError
 
 ZIP = b"PK\x03\x04"  # as a workbook starts
 _BY_BYTES = {

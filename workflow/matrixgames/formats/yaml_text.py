@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
-from matrixgames import limits
-from matrixgames.errors import InputError, at, quoted
-from matrixgames.formats import files
+from matrixgames.core import limits
+from matrixgames.core.errors import InputError, at, quoted
+from matrixgames.runtime import files
 
 # A node of a tree takes two levels, and about five values.
 DEPTH, VALUES = 2 * limits.TREE_DEPTH + 5, 5 * limits.TREE_NODES

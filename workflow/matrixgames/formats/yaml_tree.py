@@ -6,14 +6,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from matrixgames.errors import InputError, at, notice, quoted, shortened_path, unknown
+from matrixgames.core.errors import InputError, at, notice, quoted, shortened_path, unknown
+from matrixgames.core.formula import Term
 from matrixgames.formats import yaml_text
 from matrixgames.formats.tables import cells
 from matrixgames.formats.yaml_text import Section
-from matrixgames.games import nested
-from matrixgames.games.formula import Term
 from matrixgames.games.template import TreeTemplate
-from matrixgames.games.tree import PLAYERS, GameTree
+from matrixgames.games.trees import nested
+from matrixgames.games.trees.tree import PLAYERS, GameTree
 
 _FILE_KEYS = ("players", "tree", "title")
 _NODE_KEYS = ("player", "infoset", "chance", "moves")

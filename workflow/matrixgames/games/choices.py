@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from matrixgames import exact
+from matrixgames.core import exact
 
 Entry = TypeVar("Entry")
 Pair = tuple[Fraction, Fraction]

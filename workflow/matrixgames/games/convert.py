@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from matrixgames.errors import InputError
-from matrixgames.games import arrays, nested, openspiel
+from matrixgames.core.errors import InputError
 from matrixgames.games.forms import Game
+from matrixgames.games.matrices import arrays
 from matrixgames.games.square import SquareGame, explicit_matrix
 from matrixgames.games.template import Template
-from matrixgames.games.tree import PLAYERS
+from matrixgames.games.trees import nested, openspiel
+from matrixgames.games.trees.tree import PLAYERS
 
 
 def as_game(A: Any, B: Any = None) -> Any:

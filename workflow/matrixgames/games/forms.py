@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, fields
 
-from matrixgames import limits
-from matrixgames.errors import InputError, at, notice
-from matrixgames.games.builder import unfold
+from matrixgames.core import limits
+from matrixgames.core.errors import InputError, at, notice
 from matrixgames.games.choices import action_count
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.normal_form import normal_form
-from matrixgames.games.sequence_form import has_perfect_recall
-from matrixgames.games.tree import GameTree
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.builder import unfold
+from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.games.trees.sequence_form import has_perfect_recall
+from matrixgames.games.trees.tree import GameTree
 
 Game = MatrixGame | GameTree
 # Of both players together. Lemke's method keeps a square table of this side; a linear program is sparse.

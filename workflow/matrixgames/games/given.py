@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import exact
-from matrixgames.errors import InputError, Notice, at, notice, quoted, unknown
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError, Notice, at, notice, quoted, unknown
 from matrixgames.games.choices import Infoset, Strategy, by_infoset, in_order
 from matrixgames.games.forms import Game
-from matrixgames.games.reach import reached
-from matrixgames.games.tree import GameTree
+from matrixgames.games.trees.reach import reached
+from matrixgames.games.trees.tree import GameTree
 
 SIDES = ("row", "column")
 KEYS = (*SIDES, "behaviour")

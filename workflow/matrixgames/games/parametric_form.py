@@ -12,15 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matrixgames import limits
-from matrixgames.games import builder
+from matrixgames.core import limits
+from matrixgames.core.formula import Term
 from matrixgames.games.choices import Infoset, action_count, numbered
 from matrixgames.games.forms import Game
-from matrixgames.games.formula import Term
-from matrixgames.games.normal_form import followers, normal_form, pure_strategies
-from matrixgames.games.sequence_form import Fork, has_perfect_recall, node_sequences, sequence_form
 from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate, Values
-from matrixgames.games.tree import Chance, GameTree, Leaf
+from matrixgames.games.trees import builder
+from matrixgames.games.trees.normal_form import followers, normal_form, pure_strategies
+from matrixgames.games.trees.sequence_form import Fork, has_perfect_recall, node_sequences, sequence_form
+from matrixgames.games.trees.tree import Chance, GameTree, Leaf
 
 MOST_NODES = 100_000
 MOST_CELLS = 100_000

@@ -11,12 +11,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from matrixgames import limits
-from matrixgames.errors import InputError
+from matrixgames.core import limits
+from matrixgames.core.errors import InputError
+from matrixgames.core.formula import names_in
 from matrixgames.games.choices import Outline
-from matrixgames.games.formula import names_in
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
 
 PLAYERS = ("A", "B and C")
 

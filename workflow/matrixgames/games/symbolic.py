@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import cache, cached_property, partial, reduce
 from typing import Any
 
-from matrixgames import exact, limits
-from matrixgames.algebra.intervals import Interval, around, cover, split
-from matrixgames.algebra.notation import write
-from matrixgames.algebra.polynomials import (
+from matrixgames.core import exact, limits
+from matrixgames.core.algebra.intervals import Interval, around, cover, split
+from matrixgames.core.algebra.notation import write
+from matrixgames.core.algebra.polynomials import (
     Point,
     Polynomial,
     Quotient,
@@ -22,9 +22,9 @@ from matrixgames.algebra.polynomials import (
     to_flint,
     univariate,
 )
-from matrixgames.algebra.roots import Real, is_root
-from matrixgames.errors import InputError, at
-from matrixgames.games.formula import Term, evaluate
+from matrixgames.core.algebra.roots import Real, is_root
+from matrixgames.core.errors import InputError, at
+from matrixgames.core.formula import Term, evaluate
 from matrixgames.games.parametric_form import Moves, ParametricForm
 from matrixgames.games.template import TreeTemplate
 

@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from matrixgames import exact
-from matrixgames.errors import InputError
-from matrixgames.games import builder
-from matrixgames.games.formula import EXACT, SUBSTITUTION, Term, evaluate, names_in
-from matrixgames.games.matrix import PLAYERS, MatrixGame
-from matrixgames.games.payoffs import Payoffs
-from matrixgames.games.tree import CHANCE, LEAF, GameTree, Lottery
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError
+from matrixgames.core.formula import EXACT, SUBSTITUTION, Term, evaluate, names_in
+from matrixgames.games.matrices.matrix import PLAYERS, MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
+from matrixgames.games.trees import builder
+from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree, Lottery
 
 Values = Mapping[str, Fraction]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from matrixgames.errors import InputError, unknown
+from matrixgames.core.errors import InputError, unknown
 from matrixgames.games.forms import Game
 
 if TYPE_CHECKING:

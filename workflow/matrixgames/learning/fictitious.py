@@ -1,8 +1,8 @@
 """Fictitious play (Brown, 1951): each player makes a best reply to all of the other's plays so far."""
 
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.sequence_form import sequence_form
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.sequence_form import sequence_form
 from matrixgames.learning.dynamic import Dynamic, Process
 from matrixgames.learning.loops.matrix_replies import MatrixReplies
 from matrixgames.learning.loops.tree_replies import TreeReplies

@@ -6,19 +6,19 @@ from fractions import Fraction
 
 import numpy as np
 
-from matrixgames import progress
 from matrixgames.checks.weights import certify_weights
-from matrixgames.errors import at
-from matrixgames.games.builder import unfold
+from matrixgames.core.errors import at
 from matrixgames.games.choices import action_count
 from matrixgames.games.forms import Game, behavioural_form
-from matrixgames.games.normal_form import normal_form
-from matrixgames.games.tree import GameTree
+from matrixgames.games.trees.builder import unfold
+from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.games.trees.tree import GameTree
 from matrixgames.learning import dynamic
 from matrixgames.learning.dynamic import Process
 from matrixgames.learning.loops.sides import sides
 from matrixgames.learning.run import Run, check_fits, check_size
 from matrixgames.learning.trace import Trace, Weights, checkpoint_iterations
+from matrixgames.runtime import progress
 
 LOOKS = 50  # a run with `until` looks whether it is there whenever its iterations have grown by 1 / LOOKS
 ROUNDING = 1e-15  # of a regret in floats, as a share of the largest payoff

@@ -6,7 +6,7 @@ They give the prediction the weight 1, and iteration t the weight t^2. The defau
 import numpy as np
 
 from matrixgames.games.forms import Game
-from matrixgames.games.tree import GameTree
+from matrixgames.games.trees.tree import GameTree
 from matrixgames.learning.dynamic import Dynamic
 from matrixgames.learning.loops.predictive import PredictivePlay
 from matrixgames.learning.loops.self_play import Learning, SelfPlay

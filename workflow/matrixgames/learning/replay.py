@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from matrixgames.games.matrix import MatrixGame, own_payoffs
-from matrixgames.games.payoffs import product
+from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
+from matrixgames.games.matrices.payoffs import product
 from matrixgames.learning.trace import Trace
 
 

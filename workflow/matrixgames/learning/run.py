@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from matrixgames import limits, settings
-from matrixgames.errors import InputError, at, quoted, unknown
+from matrixgames.core import limits, settings
+from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.games.choices import Outline
 from matrixgames.learning import dynamic, values
 from matrixgames.learning.trace import CHECKPOINTS

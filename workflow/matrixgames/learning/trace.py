@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames import exact
 from matrixgames.checks.nash import Certificate
 from matrixgames.checks.weights import certify_weights
+from matrixgames.core import exact
 from matrixgames.displayable import Displayable
 from matrixgames.games.choices import Pair, Profile, Strategy, strategy_from_weights
 from matrixgames.games.forms import Game

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames import exact
-from matrixgames.errors import InputError, quoted
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError, quoted
 from matrixgames.games.choices import Infoset, by_infoset
 from matrixgames.games.forms import Game
 from matrixgames.learning.dynamic import Dynamic

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import exact, limits
-from matrixgames.errors import InputError, quoted
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import InputError, quoted
+from matrixgames.core.settings import whole
 from matrixgames.games.choices import Strategy
-from matrixgames.settings import whole
 
 Start = tuple[int, int] | tuple[Strategy, Strategy]
 START_TOLERANCE = Fraction(1, 10**6)  # by which a start's probabilities may miss 1

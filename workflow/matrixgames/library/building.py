@@ -4,12 +4,13 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from matrixgames.errors import InputError, quoted
-from matrixgames.games import convert, nested
+from matrixgames.core.errors import InputError, quoted
+from matrixgames.games import convert
 from matrixgames.games.choices import distinct
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.template import MatrixTemplate, TreeTemplate
-from matrixgames.games.tree import PLAYERS
+from matrixgames.games.trees import nested
+from matrixgames.games.trees.tree import PLAYERS
 
 
 def game(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from matrixgames.errors import InputError, quoted
+from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import sources
 from matrixgames.formats import game_files
 from matrixgames.formats.options import ReadOptions

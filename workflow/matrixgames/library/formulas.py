@@ -6,22 +6,23 @@ from fractions import Fraction
 from os import PathLike
 from typing import Any
 
-from matrixgames import exact, limits, solving
-from matrixgames.algebra.polynomials import Point
 from matrixgames.checks.formulas.claims import Box
+from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Request
-from matrixgames.errors import InputError, at, quoted, unknown
+from matrixgames.core import exact, limits
+from matrixgames.core.algebra.polynomials import Point
+from matrixgames.core.errors import InputError, at, quoted, unknown
+from matrixgames.documents import markdown, text
 from matrixgames.families import sources, templates
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.parametric_form import parametric_form
 from matrixgames.games.square import SquareGame
 from matrixgames.games.template import Template
 from matrixgames.parametric import result
+from matrixgames.parametric.presentation import rows, tex
+from matrixgames.parametric.presentation.description import describe
+from matrixgames.parametric.presentation.document import document
 from matrixgames.parametric.search import MOST_PARAMETERS, search
-from matrixgames.reporting.documents import markdown, text
-from matrixgames.reporting.formulas import rows, tex
-from matrixgames.reporting.formulas.description import describe
-from matrixgames.reporting.formulas.document import document
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -32,7 +33,7 @@ class Formulas(result.Formulas):
         return text.write(document([("", self)])).rstrip()
 
     def _repr_html_(self) -> str:
-        from matrixgames.reporting.documents import html
+        from matrixgames.documents import html
 
         return html.fragment(document([("", self)]).blocks)
 
@@ -54,7 +55,7 @@ class Formulas(result.Formulas):
         """A matplotlib figure: the exact curves for one parameter, or the map of the regions."""
         import matplotlib
 
-        from matrixgames.reporting.formulas.figures import figure
+        from matrixgames.charts.formulas.figures import figure
 
         with matplotlib.rc_context():
             return figure([("", self)])

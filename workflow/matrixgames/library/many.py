@@ -8,14 +8,16 @@ from typing import Any, overload
 
 import numpy as np
 
-from matrixgames import exact, solving
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
+from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Request
-from matrixgames.errors import InputError, at
-from matrixgames.games import arrays, convert
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
-from matrixgames.solution import Solution
+from matrixgames.concepts.solution import Solution
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError, at
+from matrixgames.games import convert
+from matrixgames.games.matrices import arrays
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.solvers.zero_sum import bulk
 
 SLICE = 10_000  # games in one compiled call, which cannot be interrupted

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from matrixgames.errors import InputError, quoted
+from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import user_code
 from matrixgames.games import convert
 from matrixgames.learning import dynamic

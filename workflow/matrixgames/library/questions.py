@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from matrixgames import solving
+from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Request
+from matrixgames.concepts.solution import Solution
 from matrixgames.games import convert
-from matrixgames.solution import Solution
 
 
 def evaluate(game: Any, row: Any = None, column: Any = None) -> Solution:

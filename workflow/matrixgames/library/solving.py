@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames import settings, solving
+from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Request
-from matrixgames.errors import InputError, notice, quoted
-from matrixgames.games import arrays, convert
-from matrixgames.progress import listening
-from matrixgames.solution import Equilibria, Solution, in_floats
+from matrixgames.concepts.solution import Equilibria, Solution, in_floats
+from matrixgames.core import settings
+from matrixgames.core.errors import InputError, notice, quoted
+from matrixgames.games import convert
+from matrixgames.games.matrices import arrays
+from matrixgames.runtime.progress import listening
 
 
 def solve(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from matrixgames.errors import InputError
+from matrixgames.core.errors import InputError
 
 MOST_MATCHES = 5  # with six, the normal form may have over 200,000 columns
 TREE_FAMILIES = ("poker", "leduc", "nim", "find-the-square")

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import exact
 from matrixgames.checks.nash import certify
 from matrixgames.concepts.concept import Row
+from matrixgames.core import exact
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.learning.trace import Trace
 

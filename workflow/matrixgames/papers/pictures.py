@@ -9,15 +9,15 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from matrixgames.games.builder import unfold
+from matrixgames.charts.iterations import closing_bounds
+from matrixgames.documents.pictures.drawing import COLOURS, new_figure
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.square import score
-from matrixgames.games.tree import Decision, GameTree, Leaf
+from matrixgames.games.trees.builder import unfold
+from matrixgames.games.trees.tree import Decision, GameTree, Leaf
 from matrixgames.learning.trace import Trace
 from matrixgames.papers.inputs import tuple_text
 from matrixgames.papers.slides_model import neighbours
-from matrixgames.reporting.charts.iterations import closing_bounds
-from matrixgames.reporting.drawing import COLOURS, new_figure
 
 
 def tree(game: GameTree, profile: Profile) -> Figure:

@@ -3,13 +3,13 @@
 from fractions import Fraction
 from operator import mul
 
-from matrixgames import exact
-from matrixgames.errors import InputError
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError
+from matrixgames.explain.algebra import linear
 from matrixgames.games.choices import Strategy
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.papers.inputs import Outputs, Results, StoredCase, tuple_text
-from matrixgames.reporting.explain.algebra import linear
 from matrixgames.solvers.lp.tableau import Tableau
 
 

@@ -7,9 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from matrixgames.errors import InputError, quoted
-from matrixgames.formats import arithmetic
-from matrixgames.games import formula
+from matrixgames.core import arithmetic, formula
+from matrixgames.core.errors import InputError, quoted
 
 _RELATIONS = {"<=": operator.le, ">=": operator.ge}
 

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import product
 
-from matrixgames import exact
-from matrixgames.games.normal_form import PureStrategy, pure_strategies
-from matrixgames.games.tree import Decision, GameTree, Leaf
+from matrixgames.core import exact
+from matrixgames.games.trees.normal_form import PureStrategy, pure_strategies
+from matrixgames.games.trees.tree import Decision, GameTree, Leaf
 from matrixgames.papers.comparison import Optimum, Printed
 from matrixgames.papers.inputs import Outputs, Results, StoredCase, numbers_in, tuple_text
 from matrixgames.papers.slides_examples import favoured

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import partial
 
-from matrixgames import exact
+from matrixgames.core import exact
 from matrixgames.games.square import score
 from matrixgames.papers import pictures
 from matrixgames.papers.comparison import Implied, Optimum, Printed, Timing

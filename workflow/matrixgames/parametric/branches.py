@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from matrixgames import limits
-from matrixgames.algebra.intervals import Interval, nonnegative, split
-from matrixgames.algebra.polynomials import over_common_denominator
-from matrixgames.algebra.roots import between
 from matrixgames.checks.formulas.claims import Piece
 from matrixgames.checks.formulas.conditions import conditions, slacks
-from matrixgames.errors import at
+from matrixgames.core import limits
+from matrixgames.core.algebra.intervals import Interval, nonnegative, split
+from matrixgames.core.algebra.polynomials import over_common_denominator
+from matrixgames.core.algebra.roots import between
+from matrixgames.core.errors import at
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mixes, Stretches, SymbolicGame, stretches
 from matrixgames.parametric import changes

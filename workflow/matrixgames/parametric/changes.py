@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from matrixgames.algebra.polynomials import Polynomial, univariate
-from matrixgames.algebra.roots import Real, is_root
-from matrixgames.games.matrix import PLAYERS
+from matrixgames.core.algebra.polynomials import Polynomial, univariate
+from matrixgames.core.algebra.roots import Real, is_root
+from matrixgames.games.matrices.matrix import PLAYERS
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mix, Mixes, Stretches
 

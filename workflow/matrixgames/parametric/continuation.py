@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat
 
-from matrixgames import exact
-from matrixgames.algebra.echelon import independent_columns
-from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator
+from matrixgames.core import exact
+from matrixgames.core.algebra.echelon import independent_columns
+from matrixgames.core.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mix, Mixes, SymbolicGame

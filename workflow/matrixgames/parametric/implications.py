@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from matrixgames import exact
-from matrixgames.algebra.notation import Inequality, write_inequality
-from matrixgames.algebra.polynomials import Point, from_flint, over_fractions, to_flint
 from matrixgames.checks.formulas.claims import Box
 from matrixgames.checks.formulas.regions import box_limits, is_among
+from matrixgames.core import exact
+from matrixgames.core.algebra.notation import Inequality, write_inequality
+from matrixgames.core.algebra.polynomials import Point, from_flint, over_fractions, to_flint
 
 MOST_PRODUCTS = 600  # in the search for one proof. Without a proof, the inequality just stays.
 MARGIN = fmpq(1, 10**6)

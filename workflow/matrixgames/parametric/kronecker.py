@@ -7,8 +7,8 @@ from operator import mul
 
 from flint import fmpz, fmpz_mat
 
-from matrixgames import limits
-from matrixgames.algebra.polynomials import Polynomial, Ring
+from matrixgames.core import limits
+from matrixgames.core.algebra.polynomials import Polynomial, Ring
 
 MOST_TERMS = 300_000
 

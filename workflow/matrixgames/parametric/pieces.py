@@ -12,21 +12,22 @@ from itertools import pairwise, takewhile
 import numpy as np
 from flint import fmpq_mat
 
-from matrixgames import exact, progress
-from matrixgames.algebra.intervals import Interval, Uncovered, around, cover
-from matrixgames.algebra.roots import between
 from matrixgames.checks.formulas.claims import Piece
 from matrixgames.checks.formulas.conditions import conditions, extent, payoffs_throughout
+from matrixgames.core import exact
+from matrixgames.core.algebra.intervals import Interval, Uncovered, around, cover
+from matrixgames.core.algebra.roots import between
 from matrixgames.games.choices import in_order
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.payoffs import Payoffs
 from matrixgames.games.symbolic import Mix, Mixes, Stretches, SymbolicGame
 from matrixgames.parametric import changes
 from matrixgames.parametric.continuation import continued, pure_at
 from matrixgames.parametric.tiles import Tile, merged
 from matrixgames.parametric.writing import Writer
+from matrixgames.runtime import progress
 from matrixgames.solvers.zero_sum import optimum
 
 RIVALS = 6  # how many later tiles offer their strategies to a tile

@@ -13,11 +13,11 @@ from itertools import combinations
 
 from flint import fmpz_poly
 
-from matrixgames import progress
-from matrixgames.algebra.intervals import Interval
-from matrixgames.algebra.polynomials import Quotient, from_univariate, to_flint, univariate
-from matrixgames.algebra.roots import Univariate, bounds, sign_changes
+from matrixgames.core.algebra.intervals import Interval
+from matrixgames.core.algebra.polynomials import Quotient, from_univariate, to_flint, univariate
+from matrixgames.core.algebra.roots import Univariate, bounds, sign_changes
 from matrixgames.games.symbolic import Mix, SymbolicGame
+from matrixgames.runtime import progress
 
 CELLS = 16
 Indices = tuple[int, ...]

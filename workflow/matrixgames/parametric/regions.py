@@ -8,21 +8,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from matrixgames import exact, progress
-from matrixgames.algebra.notation import Inequality, write_inequality
-from matrixgames.algebra.polynomials import Point, Quotient
 from matrixgames.checks.formulas.claims import Box, Claim, Region
 from matrixgames.checks.formulas.conditions import conditions
 from matrixgames.checks.formulas.regions import needs, pinning
-from matrixgames.errors import InputError, at
+from matrixgames.core import exact
+from matrixgames.core.algebra.notation import Inequality, write_inequality
+from matrixgames.core.algebra.polynomials import Point, Quotient
+from matrixgames.core.errors import InputError, at
 from matrixgames.games.choices import Profile, in_order
-from matrixgames.games.normal_form import normal_form
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mixes, SymbolicGame, symbolic
 from matrixgames.games.template import Values
+from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.parametric.continuation import continued, from_normal_form, pure_at
 from matrixgames.parametric.implications import essential
 from matrixgames.parametric.writing import Writer
+from matrixgames.runtime import progress
 from matrixgames.solvers.bimatrix.enumeration import extreme_equilibria
 from matrixgames.solvers.zero_sum import optimum
 

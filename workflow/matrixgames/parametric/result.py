@@ -5,20 +5,20 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Self, TypeVar
 
-from matrixgames import exact
-from matrixgames.algebra import notation
-from matrixgames.algebra.intervals import Interval
-from matrixgames.algebra.polynomials import Point
-from matrixgames.algebra.roots import between
 from matrixgames.checks.formulas import claims, reading
 from matrixgames.checks.formulas.check import check
 from matrixgames.checks.formulas.claims import Claim, Piece, Region, SymbolicProfile
 from matrixgames.checks.nash import certify_equilibrium
-from matrixgames.errors import CheckError, InputError, at
+from matrixgames.concepts.solution import Equilibria, Solution, of_profile
+from matrixgames.core import exact
+from matrixgames.core.algebra import notation
+from matrixgames.core.algebra.intervals import Interval
+from matrixgames.core.algebra.polynomials import Point
+from matrixgames.core.algebra.roots import between
+from matrixgames.core.errors import CheckError, InputError, at
 from matrixgames.games.choices import Profile
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.parametric.branches import branches
-from matrixgames.solution import Equilibria, Solution, of_profile
 
 Part = TypeVar("Part", Piece, Region)
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import product
 
-from matrixgames.algebra.intervals import Interval, Uncovered
-from matrixgames.algebra.polynomials import Point
 from matrixgames.checks.formulas.claims import Box, Claim
-from matrixgames.errors import CheckError
+from matrixgames.core.algebra.intervals import Interval, Uncovered
+from matrixgames.core.algebra.polynomials import Point
+from matrixgames.core.errors import CheckError
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import stretches
 from matrixgames.parametric.branches import branches

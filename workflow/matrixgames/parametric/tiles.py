@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from matrixgames.algebra.intervals import Interval
-from matrixgames.algebra.polynomials import Quotient
-from matrixgames.algebra.roots import Real, between
 from matrixgames.checks.formulas.claims import Piece
+from matrixgames.core.algebra.intervals import Interval
+from matrixgames.core.algebra.polynomials import Quotient
+from matrixgames.core.algebra.roots import Real, between
 from matrixgames.games.symbolic import Mixes, SymbolicGame
 from matrixgames.parametric.writing import Writer
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from matrixgames.algebra import notation
-from matrixgames.algebra.polynomials import Point, Quotient
+from matrixgames.core.algebra import notation
+from matrixgames.core.algebra.polynomials import Point, Quotient
 from matrixgames.games.choices import by_name
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mixes

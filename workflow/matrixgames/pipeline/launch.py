@@ -13,9 +13,9 @@ from pathlib import Path
 
 import psutil
 
-from matrixgames.errors import at
-from matrixgames.formats import files
+from matrixgames.core.errors import at
 from matrixgames.pipeline import paths
+from matrixgames.runtime import files
 
 SNAPSHOT = "matrixgames_snapshot"  # the one key of the config that Snakemake is given
 TARGETS = ("all", "formulations", "benchmark")

@@ -7,14 +7,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from matrixgames import solving
+from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Request
-from matrixgames.errors import InputError
+from matrixgames.core.errors import InputError
 from matrixgames.families import sources, user_code
 from matrixgames.families.sources import Source
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games import convert
-from matrixgames.games.normal_form import normal_form
+from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
 

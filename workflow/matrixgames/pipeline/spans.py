@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import exact
-from matrixgames.errors import InputError
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError
 from matrixgames.families import family, templates
 from matrixgames.games.square import SquareGame
 from matrixgames.games.template import Template

@@ -10,9 +10,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from matrixgames.formats import files
 from matrixgames.pipeline import paths
 from matrixgames.pipeline.planning.study import Study
+from matrixgames.runtime import files
 
 _held: list[FileLock] = []  # a lock that is collected as garbage lets go
 _LISTINGS = {"job_info", "job_started", "job_finished", "group_info", "shellcmd"}

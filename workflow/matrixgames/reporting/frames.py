@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames import exact
 from matrixgames.concepts.concept import Row
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
-from matrixgames.games.tree import Chance, Decision, GameTree, Leaf
-from matrixgames.solution import Equilibria, Solution, mixes
+from matrixgames.concepts.solution import Equilibria, Solution, mixes
+from matrixgames.core import exact
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
+from matrixgames.games.trees.tree import Chance, Decision, GameTree, Leaf
 
 
 def frame(thing: MatrixGame | GameTree | Solution | Equilibria) -> Any:

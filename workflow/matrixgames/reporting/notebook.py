@@ -6,26 +6,26 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from matrixgames import exact
 from matrixgames.concepts import wording
-from matrixgames.games.builder import unfold, unfolded_size
+from matrixgames.concepts.solution import Equilibria, Solution
+from matrixgames.core import exact
+from matrixgames.core.sampling import evenly
+from matrixgames.diagrams import curves
+from matrixgames.documents.blocks import Block, Figure, paragraph, table
+from matrixgames.documents.html import fragment
+from matrixgames.documents.lines import Line, joined, line, say
+from matrixgames.documents.pictures.scene import PLAYER_COLOURS
+from matrixgames.explain import bimatrix, trees
+from matrixgames.explain.summary import behaviour_table, first_rows, outcome, strategies
+from matrixgames.explain.tables import fits, mixture, payoff_table, size
 from matrixgames.games.choices import by_name
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.tree import GameTree
+from matrixgames.games.matrices import picture as drawn_table
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.builder import unfold, unfolded_size
+from matrixgames.games.trees.tree import GameTree
 from matrixgames.learning import dynamic
 from matrixgames.learning.trace import Trace
-from matrixgames.reporting.documents.blocks import Block, Figure, paragraph, table
-from matrixgames.reporting.documents.html import fragment
-from matrixgames.reporting.documents.lines import Line, joined, line, say
-from matrixgames.reporting.explain import bimatrix, trees
-from matrixgames.reporting.explain.summary import behaviour_table, first_rows, outcome, strategies
-from matrixgames.reporting.explain.tables import fits, mixture, payoff_table, size
 from matrixgames.reporting.frames import labelled, records
-from matrixgames.reporting.pictures import curves
-from matrixgames.reporting.pictures import table as drawn_table
-from matrixgames.reporting.pictures.scene import PLAYER_COLOURS
-from matrixgames.reporting.sampling import evenly
-from matrixgames.solution import Equilibria, Solution
 
 LONGEST_SIDE = 20
 MOST_NODES = 200  # past which a tree is not even unfolded

@@ -6,13 +6,14 @@ from dataclasses import asdict, is_dataclass
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import concepts, exact
+from matrixgames import concepts
 from matrixgames.concepts.concept import Result
+from matrixgames.concepts.solution import Behaviour, Finding, Solution, mixes
 from matrixgames.concepts.wording import count, infoset_names, listing, mixture, per_player, probability
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.tree import GameTree
-from matrixgames.reporting.documents.lines import columns, printable
-from matrixgames.solution import Behaviour, Finding, Solution, mixes
+from matrixgames.core import exact
+from matrixgames.documents.lines import columns, printable
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.tree import GameTree
 
 ROUNDED = Fraction(1, 40)  # by this share, sums of rounded win rates may differ
 AMOUNTS = ("payoffs", "secured", "best_payoffs")  # the pairs whose sign turns with `sign`

@@ -1,8 +1,8 @@
 """A subgame-perfect equilibrium of a game of perfect information. Ties go to the first action."""
 
-from matrixgames import exact
+from matrixgames.core import exact
 from matrixgames.games.choices import Pair, Profile, pure
-from matrixgames.games.tree import Chance, GameTree, Leaf
+from matrixgames.games.trees.tree import Chance, GameTree, Leaf
 
 
 def backward_induction(tree: GameTree) -> Profile:

@@ -6,10 +6,10 @@ from itertools import permutations
 
 import numpy as np
 
-from matrixgames import exact
 from matrixgames.checks.correlated import Table
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.core import exact
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.solvers.lp.polyhedron import Polyhedron
 
 

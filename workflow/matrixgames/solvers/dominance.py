@@ -5,9 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from matrixgames import exact, progress
 from matrixgames.checks.dominance import Mixture, Remainder, Round, Verdict, after, everything
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.core import exact
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.runtime import progress
 from matrixgames.solvers.envelope import Envelope
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.games.matrices.payoffs import Payoffs
 
 if TYPE_CHECKING:
     from matrixgames.solvers.lp.polyhedron import Polyhedron

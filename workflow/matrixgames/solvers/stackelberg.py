@@ -10,10 +10,11 @@ from operator import mul
 
 import numpy as np
 
-from matrixgames import exact, progress
 from matrixgames.checks.stackelberg import ceiling
+from matrixgames.core import exact
 from matrixgames.games.choices import Profile, Strategy, pure
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.runtime import progress
 from matrixgames.solvers.envelope import Envelope
 
 GROWTH = 16

@@ -61,7 +61,7 @@ def _at_least(n: int, distance: int) -> np.ndarray:
 
 @cache
 def _compiled_extend() -> Callable[..., list]:
-    from matrixgames.compiled import kernel
+    from matrixgames.runtime.compiled import kernel
 
     return kernel(_extend)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import exact
-from matrixgames.algebra import notation
-from matrixgames.algebra.roots import Real
+from matrixgames.core import exact
+from matrixgames.core.algebra import notation
+from matrixgames.core.algebra.roots import Real
 
 Box = dict[str, tuple[Fraction, Fraction]]  # each parameter's least and greatest value
 Behaviour = dict[str, dict[str, str]]  # by information set and action

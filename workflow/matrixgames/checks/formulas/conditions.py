@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from operator import itemgetter
 
-from matrixgames.algebra.intervals import Interval, around, cover
-from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator, values
+from matrixgames.core.algebra.intervals import Interval, around, cover
+from matrixgames.core.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator, values
 from matrixgames.games.symbolic import Mix, Mixes, SymbolicGame
 
 MOST_WAYS = 32  # of playing on after a deviation; past that, one way is shown to be the best

@@ -6,14 +6,15 @@ formula that holds inside a piece holds at its ends by continuity, unless the ga
 
 from itertools import pairwise
 
-from matrixgames import exact, progress
-from matrixgames.algebra.intervals import Interval, Uncovered
 from matrixgames.checks.formulas import reading
 from matrixgames.checks.formulas.claims import Claim, Piece
 from matrixgames.checks.formulas.conditions import payoffs_throughout
-from matrixgames.errors import CheckError
+from matrixgames.core import exact
+from matrixgames.core.algebra.intervals import Interval, Uncovered
+from matrixgames.core.errors import CheckError
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Stretches, stretches
+from matrixgames.runtime import progress
 
 
 def check_pieces(form: ParametricForm, claim: Claim) -> None:

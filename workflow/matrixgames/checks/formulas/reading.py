@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from matrixgames.algebra import notation
-from matrixgames.algebra.polynomials import Quotient
 from matrixgames.checks.formulas.claims import SymbolicProfile
-from matrixgames.errors import CheckError, quoted
+from matrixgames.core.algebra import notation
+from matrixgames.core.algebra.polynomials import Quotient
+from matrixgames.core.errors import CheckError, quoted
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import Mixes
 

@@ -9,16 +9,17 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from matrixgames import exact, progress
-from matrixgames.algebra import notation
-from matrixgames.algebra.notation import Inequality
-from matrixgames.algebra.polynomials import Point, Polynomial, Quotient, factors, oriented, ring, sign
 from matrixgames.checks.formulas import reading
 from matrixgames.checks.formulas.claims import Box, Claim, Region
 from matrixgames.checks.formulas.conditions import Conditions, conditions
-from matrixgames.errors import CheckError, quoted
+from matrixgames.core import exact
+from matrixgames.core.algebra import notation
+from matrixgames.core.algebra.notation import Inequality
+from matrixgames.core.algebra.polynomials import Point, Polynomial, Quotient, factors, oriented, ring, sign
+from matrixgames.core.errors import CheckError, quoted
 from matrixgames.games.parametric_form import ParametricForm
 from matrixgames.games.symbolic import SymbolicGame, symbolic
+from matrixgames.runtime import progress
 
 
 def check_regions(form: ParametricForm, claim: Claim) -> None:

@@ -4,12 +4,12 @@ from functools import cache
 
 import numpy as np
 
-from matrixgames import limits
+from matrixgames.core import limits
 from matrixgames.formats.gambit.efg_nodes import Nodes
 from matrixgames.formats.gambit.tokens import Tokens, read_header
-from matrixgames.games import builder
 from matrixgames.games.choices import Pair, named_apart
-from matrixgames.games.tree import LEAF, GameTree
+from matrixgames.games.trees import builder
+from matrixgames.games.trees.tree import LEAF, GameTree
 
 
 def read(text: str) -> GameTree:

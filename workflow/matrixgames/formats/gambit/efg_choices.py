@@ -3,11 +3,11 @@
 import re
 from fractions import Fraction
 
-from matrixgames import exact
-from matrixgames.errors import notice
+from matrixgames.core import exact
+from matrixgames.core.errors import notice
 from matrixgames.formats.gambit.tokens import GAP, INSIDE_QUOTES, Tokens, unquoted
 from matrixgames.games.choices import Infoset, distinct
-from matrixgames.games.tree import CHANCE, LEAF, Lottery
+from matrixgames.games.trees.tree import CHANCE, LEAF, Lottery
 
 ROUNDING = Fraction(1, 10**9)
 _PARTS = re.compile(rf'(?:(\d++){GAP})?(\d++){GAP}(?:"({INSIDE_QUOTES})"{GAP})?(.*)', re.DOTALL)

@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
-from matrixgames import exact, limits
-from matrixgames.errors import at
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import at
 from matrixgames.formats.gambit.tokens import Tokens, read_header
 from matrixgames.games.choices import distinct
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
 
 
 def read(text: str) -> MatrixGame:

@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from matrixgames import exact
-from matrixgames.errors import InputError, quoted
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError, quoted
 from matrixgames.games.choices import Pair, distinct
 
 GAP = r"[\s,]*+"

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from matrixgames import exact
-from matrixgames.games.builder import unfold
+from matrixgames.core import exact
 from matrixgames.games.choices import distinct
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.tree import Chance, GameTree, Leaf
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.builder import unfold
+from matrixgames.games.trees.tree import Chance, GameTree, Leaf
 
 _BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f\ud800-\udfff]+")
 

@@ -6,11 +6,10 @@ from collections.abc import Collection
 from fractions import Fraction
 from itertools import accumulate
 
-from matrixgames import exact
-from matrixgames.errors import InputError, quoted
-from matrixgames.formats import arithmetic
+from matrixgames.core import arithmetic, exact
+from matrixgames.core.errors import InputError, quoted
+from matrixgames.core.formula import Term
 from matrixgames.formats.options import COMMAS
-from matrixgames.games.formula import Term
 
 Cell = str | Fraction  # a spreadsheet's own numbers need no reading
 NOISE = Fraction(1, 10**14)  # relative: a spreadsheet keeps 15 digits

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 
-from matrixgames.errors import InputError, notice, quoted
-from matrixgames.formats import arithmetic
+from matrixgames.core import arithmetic
+from matrixgames.core.errors import InputError, notice, quoted
+from matrixgames.core.formula import Term
 from matrixgames.formats.options import COMMAS
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid
-from matrixgames.games.formula import Term
 
 Place = Callable[[Cell], str]  # where such a cell first stands
 Readings = dict[Cell, tuple[Term, ...]]

@@ -8,13 +8,12 @@ from typing import cast
 
 import numpy as np
 
-from matrixgames import exact
-from matrixgames.errors import InputError, notice
+from matrixgames.core import exact, formula
+from matrixgames.core.errors import InputError, notice
+from matrixgames.core.formula import Term
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.table import Table
-from matrixgames.games import formula
-from matrixgames.games.formula import Term
 from matrixgames.games.template import MatrixTemplate
 
 _ABSENT = re.compile(r"x+|#?n/?a|nan|null|none|mirror", re.IGNORECASE)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from matrixgames.errors import notice
+from matrixgames.core.errors import notice
 from matrixgames.formats.tables import summaries
 from matrixgames.formats.tables.table import Table
 from matrixgames.games.template import MatrixTemplate

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from matrixgames import exact
+from matrixgames.core import exact
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.writing import as_given

@@ -7,7 +7,7 @@ notice says how to get the other: such checks are the functions called `question
 from collections.abc import Collection
 from dataclasses import replace
 
-from matrixgames.errors import notice
+from matrixgames.core.errors import notice
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import diagonal, edges, scores, summaries, templates
 from matrixgames.formats.tables.grid import Grid

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import dropwhile, islice
 
-from matrixgames.errors import notice
+from matrixgames.core.errors import notice
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from matrixgames.errors import notice
+from matrixgames.core.errors import notice
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.table import Table
 from matrixgames.games.template import MatrixTemplate

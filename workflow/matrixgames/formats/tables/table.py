@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from matrixgames.formats.tables.cells import Cell
-from matrixgames.games.matrix import PLAYERS
+from matrixgames.games.matrices.matrix import PLAYERS
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from matrixgames.errors import InputError, quoted
-from matrixgames.formats import arithmetic
+from matrixgames.core import arithmetic
+from matrixgames.core.errors import InputError, quoted
 from matrixgames.formats.tables import commas, diagonal, scores
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid

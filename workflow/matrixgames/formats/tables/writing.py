@@ -5,9 +5,9 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from matrixgames import exact
+from matrixgames.core import exact
 from matrixgames.games.choices import distinct
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrices.matrix import MatrixGame
 
 BETWEEN_PLAYERS = " \\ "
 _LIVE = ("=", "+", "-", "@", "\t", "\r")  # a spreadsheet runs a cell that starts with one of these

@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from matrixgames import exact, limits
-from matrixgames.errors import InputError, quoted
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import InputError, quoted
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import writing
 from matrixgames.games.choices import distinct

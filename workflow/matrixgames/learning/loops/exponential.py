@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from matrixgames.errors import notice
+from matrixgames.core.errors import notice
 from matrixgames.learning.loops.self_play import first_weights
 from matrixgames.learning.loops.sides import Side
 from matrixgames.learning.run import Run

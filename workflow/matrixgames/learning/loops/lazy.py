@@ -12,7 +12,7 @@ def compiled(loop: Loop, *helpers: Loop) -> Loop:
     """`helpers` are the plain functions that the loop calls."""
     from numba.extending import register_jitable
 
-    from matrixgames.compiled import kernel
+    from matrixgames.runtime.compiled import kernel
 
     for helper in helpers:
         register_jitable(helper)

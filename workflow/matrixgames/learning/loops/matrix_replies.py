@@ -10,10 +10,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from matrixgames import exact
+from matrixgames.core import exact
 from matrixgames.games.choices import Strategy
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import magnitude, product
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import magnitude, product
 from matrixgames.learning.loops import stretches
 from matrixgames.learning.loops.lazy import compiled
 from matrixgames.learning.loops.stretches import EXACT, Player, Rules

@@ -6,7 +6,7 @@ tree of the size of Leduc poker takes as long as the arithmetic.
 
 import numpy as np
 
-from matrixgames.games.tree import GameTree
+from matrixgames.games.trees.tree import GameTree
 from matrixgames.learning.loops.passes import follow, roll_back, sparse_product
 from matrixgames.learning.loops.self_play import Rule, SelfPlay
 from matrixgames.learning.run import Run

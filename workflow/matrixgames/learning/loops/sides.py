@@ -7,10 +7,10 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from matrixgames.games.builder import offsets
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame, own_payoffs
-from matrixgames.games.sequence_form import Fork, SequenceForm, sequence_form
+from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
+from matrixgames.games.trees.builder import offsets
+from matrixgames.games.trees.sequence_form import Fork, SequenceForm, sequence_form
 from matrixgames.learning.loops import passes
 from matrixgames.learning.loops.lazy import Loop, compiled
 

@@ -4,7 +4,7 @@ from operator import add
 
 import numpy as np
 
-from matrixgames.games.sequence_form import SequenceForm
+from matrixgames.games.trees.sequence_form import SequenceForm
 from matrixgames.learning.run import Run
 from matrixgames.learning.trace import Weights
 

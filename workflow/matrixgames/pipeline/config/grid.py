@@ -9,8 +9,8 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from matrixgames import exact, limits
-from matrixgames.errors import InputError, at, quoted, unknown
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.families import family, user_code
 from matrixgames.families.family import Parameter, Value
 

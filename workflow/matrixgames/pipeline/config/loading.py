@@ -9,15 +9,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from matrixgames import concepts, solving
+from matrixgames import concepts
+from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Request
-from matrixgames.errors import InputError, at, quoted, unknown
+from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.families import user_code
-from matrixgames.formats import files, yaml_text
+from matrixgames.formats import yaml_text
 from matrixgames.papers import catalogue, changes
 from matrixgames.pipeline import paths
 from matrixgames.pipeline.config import grid, model, refusals
 from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.runtime import files
 
 _NAME = re.compile(r"\w([\w.-]{0,78}\w)?")
 _RESERVED = ("papers", "report.html", "readme.md", "benchmark.md")

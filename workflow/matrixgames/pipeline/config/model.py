@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from matrixgames import settings
+from matrixgames.core import settings
 from matrixgames.formats.options import COMMAS, LABELS, LAYOUTS
 
 Flag = Annotated[bool, BeforeValidator(settings.flag)]

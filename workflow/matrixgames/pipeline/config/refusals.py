@@ -7,8 +7,10 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
-from matrixgames import concepts, isolation, limits, solving
-from matrixgames.errors import InputError, at, unknown
+from matrixgames import concepts
+from matrixgames.concepts import solving
+from matrixgames.core import limits
+from matrixgames.core.errors import InputError, at, unknown
 from matrixgames.families import family, user_code
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.choices import Outline
@@ -16,6 +18,7 @@ from matrixgames.learning import run as learning
 from matrixgames.pipeline import making, spans
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
+from matrixgames.runtime import isolation
 
 
 def refuse(experiment: Experiment, open_sources: bool) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames import concepts
-from matrixgames.errors import InputError, Notice
+from matrixgames.core.errors import InputError, Notice
 from matrixgames.families import family, user_code
 from matrixgames.learning.run import read_runs
 from matrixgames.pipeline import launch, making, paths

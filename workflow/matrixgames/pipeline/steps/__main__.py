@@ -17,8 +17,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from matrixgames import progress, startup
-from matrixgames.errors import CheckError, InputError
+from matrixgames.core.errors import CheckError, InputError
+from matrixgames.runtime import progress, startup
 
 log = logging.getLogger("matrixgames")
 

@@ -4,8 +4,8 @@ import json
 import logging
 from pathlib import Path
 
-from matrixgames.errors import CheckError
-from matrixgames.formats import files
+from matrixgames.core.errors import CheckError
+from matrixgames.runtime import files
 
 LISTED = 10
 log = logging.getLogger("matrixgames")

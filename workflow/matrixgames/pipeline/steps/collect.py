@@ -6,11 +6,11 @@ from pathlib import Path
 import pyarrow as pa
 
 from matrixgames import concepts
-from matrixgames.formats import files
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.planning import fingerprint, targets
 from matrixgames.pipeline.store import parquet, render, schema, tables
+from matrixgames.runtime import files
 
 
 def run(

@@ -7,23 +7,23 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from matrixgames import progress, solving
-from matrixgames.errors import InputError, notice
-from matrixgames.formats import files
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.tree import GameTree
+from matrixgames.concepts import solving
+from matrixgames.concepts.solution import Solution
+from matrixgames.core.errors import InputError, notice
+from matrixgames.documents import saving
+from matrixgames.documents.blocks import Block, Document, heading
+from matrixgames.documents.lines import line
+from matrixgames.explain.sheet import exercise, sheet
+from matrixgames.explain.solved import solution_of
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.tree import GameTree
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
 from matrixgames.pipeline.store import answers
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.parquet import Row
-from matrixgames.reporting.documents import saving
-from matrixgames.reporting.documents.blocks import Block, Document, heading
-from matrixgames.reporting.documents.lines import line
-from matrixgames.reporting.explain.sheet import exercise, sheet
-from matrixgames.reporting.explain.solved import solution_of
-from matrixgames.solution import Solution
+from matrixgames.runtime import files, progress
 
 ENDINGS = (".html", ".tex")
 

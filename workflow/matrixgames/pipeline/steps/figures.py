@@ -4,16 +4,16 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from matrixgames import solving
+from matrixgames.charts.figures import sweep_figures
 from matrixgames.checks.nash import certify
-from matrixgames.formats import files
+from matrixgames.concepts import solving
+from matrixgames.documents.pictures import drawing
 from matrixgames.games.choices import Pair
-from matrixgames.games.matrix import PLAYERS
+from matrixgames.games.matrices.matrix import PLAYERS
 from matrixgames.pipeline import making
 from matrixgames.pipeline.store import answers, parquet
 from matrixgames.pipeline.store.folder import Folder
-from matrixgames.reporting import drawing
-from matrixgames.reporting.charts.figures import sweep_figures
+from matrixgames.runtime import files
 
 
 def run(summary: Path, figures: Path, threads: int) -> None:
@@ -34,8 +34,8 @@ def run(summary: Path, figures: Path, threads: int) -> None:
 
 
 def _formula_figures(folder: Folder) -> dict[str, Figure]:
+    from matrixgames.charts.formulas.figures import figure
     from matrixgames.pipeline.store import formulas
-    from matrixgames.reporting.formulas.figures import figure
 
     found = formulas.labelled(formulas.read(folder.path, folder.experiment))
     return {"formulas": figure(found)} if found else {}

@@ -4,12 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from matrixgames import isolation
-from matrixgames.formats import files
 from matrixgames.library.formulas import of_template
 from matrixgames.pipeline import spans
 from matrixgames.pipeline.config.grid import Case, Experiment
 from matrixgames.pipeline.store import formulas, parquet, templates
+from matrixgames.runtime import files, isolation
 
 
 def run(config: Experiment, summary: Path, table: Path) -> None:

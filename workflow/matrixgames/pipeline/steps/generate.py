@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from matrixgames import isolation
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import parquet, schema
 from matrixgames.pipeline.store.games import stored
+from matrixgames.runtime import isolation
 
 
 def run(config: Experiment, games: Path, nodes: Path) -> None:

@@ -6,15 +6,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from matplotlib.figure import Figure
 
+from matrixgames.charts.convergence import convergence
+from matrixgames.charts.exploitability import exploitability
+from matrixgames.charts.runs import by_run
+from matrixgames.charts.sweep import LARGEST, Sweep
+from matrixgames.charts.trajectory import SIZES, trajectory
 from matrixgames.games.choices import Profile
 from matrixgames.pipeline.store import answers
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.parquet import Row
-from matrixgames.reporting.charts.convergence import convergence
-from matrixgames.reporting.charts.exploitability import exploitability
-from matrixgames.reporting.charts.sweep import LARGEST, Sweep
-from matrixgames.reporting.charts.trajectory import SIZES, trajectory
-from matrixgames.reporting.runs import by_run
 
 
 def learning_figures(folder: Folder, summary: Sequence[Row]) -> dict[str, Figure]:

@@ -5,10 +5,10 @@ from types import ModuleType
 
 import pyarrow as pa
 
+from matrixgames.documents.pictures import drawing
 from matrixgames.papers import comparison
 from matrixgames.papers.catalogue import Paper
 from matrixgames.pipeline.store import papers, parquet
-from matrixgames.reporting import drawing
 
 
 def build(paper: Paper, module: ModuleType, results: Path, compared: Path) -> None:

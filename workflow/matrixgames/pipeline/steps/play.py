@@ -4,13 +4,13 @@ from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
-from matrixgames import isolation
 from matrixgames.learning.run import Run, read_runs
 from matrixgames.library import playing
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import games as stored_games
 from matrixgames.pipeline.store import parquet, schema, traces
 from matrixgames.pipeline.store.parquet import Row
+from matrixgames.runtime import isolation
 
 
 def run(config: Experiment, games: Path, nodes: Path, runs: Path) -> None:

@@ -10,11 +10,11 @@ from typing import Any
 import jinja2
 
 from matrixgames import concepts
-from matrixgames.formats import files
 from matrixgames.papers import catalogue
 from matrixgames.papers.comparison import EXTRACTION, differences
 from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import parquet, render
+from matrixgames.runtime import files
 
 ROWS = 200  # of a table; its files have the rest
 GAMES = 20  # whose formulas are shown
@@ -87,10 +87,10 @@ def _experiment(folder: Path) -> dict[str, Any]:
 
 def _formulas(folder: Path, config: dict[str, Any]) -> dict[str, Any]:
     # Here, because the algebra takes longer to load than most reports take to write.
+    from matrixgames.documents import html
+    from matrixgames.parametric.presentation import document
+    from matrixgames.parametric.presentation.description import describe_all
     from matrixgames.pipeline.store import formulas
-    from matrixgames.reporting.documents import html
-    from matrixgames.reporting.formulas import document
-    from matrixgames.reporting.formulas.description import describe_all
 
     entries = formulas.read(folder, config)
     shown = formulas.labelled(entries)[:GAMES]

@@ -5,11 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from matrixgames import isolation, solving
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
+from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Request, Result
-from matrixgames.errors import InputError
-from matrixgames.isolation import Outcome
+from matrixgames.core.errors import InputError
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import answers as stored_answers
@@ -17,6 +16,8 @@ from matrixgames.pipeline.store import games as stored_games
 from matrixgames.pipeline.store import parquet, schema
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
+from matrixgames.runtime import isolation
+from matrixgames.runtime.isolation import Outcome
 
 MANY = 1000
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import concepts, exact
-from matrixgames.candidate import Candidate
+from matrixgames import concepts
+from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts.concept import Result
+from matrixgames.core import exact
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.pipeline.store.parquet import Row
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from matrixgames.errors import CheckError
+from matrixgames.core.errors import CheckError
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import format_1, games, parquet
 from matrixgames.pipeline.store.games import StoredGame

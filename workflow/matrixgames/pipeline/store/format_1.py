@@ -6,14 +6,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from matrixgames import exact
-from matrixgames.candidate import Candidate
-from matrixgames.errors import CheckError
+from matrixgames.checks.candidate import Candidate
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
 from matrixgames.families import sources
 from matrixgames.formats.options import ReadOptions
-from matrixgames.games.builder import TreeBuilder
 from matrixgames.games.choices import Profile
-from matrixgames.games.tree import GameTree
+from matrixgames.games.trees.builder import TreeBuilder
+from matrixgames.games.trees.tree import GameTree
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import answers as stored_answers
 from matrixgames.pipeline.store import games, schema

@@ -11,17 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from matrixgames.checks.formulas import claims
-from matrixgames.formats import files
+from matrixgames.documents import markdown
 from matrixgames.games.parametric_form import ParametricForm, parametric_form
 from matrixgames.games.template import Template
+from matrixgames.parametric.presentation import rows, tex
+from matrixgames.parametric.presentation.description import Labelled, describe_all
+from matrixgames.parametric.presentation.document import document
 from matrixgames.parametric.result import Formulas
 from matrixgames.pipeline import spans
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import parquet, render, tables, templates
-from matrixgames.reporting.documents import markdown
-from matrixgames.reporting.formulas import rows, tex
-from matrixgames.reporting.formulas.description import Labelled, describe_all
-from matrixgames.reporting.formulas.document import document
+from matrixgames.runtime import files
 
 _AMOUNTS = [("value", pa.string()), ("row_payoff", pa.string()), ("column_payoff", pa.string())]
 _STRATEGIES = [("row", pa.list_(pa.string())), ("column", pa.list_(pa.string())), ("behaviour", pa.string())]

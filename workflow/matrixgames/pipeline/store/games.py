@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from matrixgames import exact
-from matrixgames.errors import CheckError
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
 from matrixgames.families import family, sources
-from matrixgames.games import builder
 from matrixgames.games.choices import Infoset
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
-from matrixgames.games.tree import CHANCE, LEAF, GameTree, Lottery, OnDemand
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
+from matrixgames.games.trees import builder
+from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree, Lottery, OnDemand
 from matrixgames.pipeline.store import parquet, schema
 from matrixgames.pipeline.store.parquet import Row
 

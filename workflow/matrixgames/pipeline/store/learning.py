@@ -7,7 +7,7 @@ from statistics import median, median_low
 
 import pyarrow as pa
 
-from matrixgames import exact
+from matrixgames.core import exact
 from matrixgames.learning import dynamic
 from matrixgames.learning.run import Run, read_runs
 from matrixgames.pipeline.config import grid

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from matrixgames.errors import CheckError
+from matrixgames.core.errors import CheckError
 from matrixgames.papers.catalogue import FORMULATIONS, Paper
 from matrixgames.papers.inputs import Results, StoredCase
 from matrixgames.pipeline.store import answers, parquet, render, traces

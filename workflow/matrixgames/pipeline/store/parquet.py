@@ -13,9 +13,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from matrixgames.errors import InputError
-from matrixgames.formats import files
+from matrixgames.core.errors import InputError
 from matrixgames.pipeline.store import schema
+from matrixgames.runtime import files
 from matrixgames.solvers.lp import options
 
 Row = dict[str, Any]

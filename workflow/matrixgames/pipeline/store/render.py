@@ -7,10 +7,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from matrixgames import exact
-from matrixgames.formats import files, latex
+from matrixgames.core import exact
+from matrixgames.formats import latex
 from matrixgames.formats.tables.writing import csv_text
 from matrixgames.pipeline.store import parquet
+from matrixgames.runtime import files
 
 _NUMERIC = re.compile(r"[-+]?[0-9][-+0-9.e/]*( \[.*)?")
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames import exact
-from matrixgames.games import builder
+from matrixgames.core import exact
+from matrixgames.core.formula import EXACT, Formula, Term, evaluate, parameter
 from matrixgames.games.choices import Infoset
-from matrixgames.games.formula import EXACT, Formula, Term, evaluate, parameter
 from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate
-from matrixgames.games.tree import GameTree, Lottery
+from matrixgames.games.trees import builder
+from matrixgames.games.trees.tree import GameTree, Lottery
 
 _ARRAYS = ("movers", "entries", "starts", "children")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from matrixgames.errors import InputError
+from matrixgames.core.errors import InputError
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.verify import experiment, papers
 from matrixgames.pipeline.verify.findings import Findings

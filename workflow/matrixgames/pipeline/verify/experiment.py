@@ -6,9 +6,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from matrixgames import concepts, solving
+from matrixgames import concepts
+from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Request
-from matrixgames.errors import CheckError, InputError
+from matrixgames.core.errors import CheckError, InputError
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.planning import targets

@@ -9,10 +9,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from matrixgames.errors import CheckError, InputError, at, quoted
-from matrixgames.formats import files
+from matrixgames.core.errors import CheckError, InputError, at, quoted
 from matrixgames.pipeline.store import parquet, render
 from matrixgames.pipeline.store.folder import Folder
+from matrixgames.runtime import files
 
 
 @dataclass

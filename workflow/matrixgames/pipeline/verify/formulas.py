@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from matrixgames import exact
-from matrixgames.errors import CheckError, InputError
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError, InputError
 from matrixgames.families.templates import alike
 from matrixgames.games.parametric_form import parametric_form
 from matrixgames.games.square import SquareGame

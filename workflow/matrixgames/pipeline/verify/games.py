@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from matrixgames.errors import CheckError, InputError
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.tree import CHANCE, LEAF, GameTree
+from matrixgames.core.errors import CheckError, InputError
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Experiment

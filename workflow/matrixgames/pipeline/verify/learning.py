@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from matrixgames.errors import CheckError
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import by_infoset
 from matrixgames.games.forms import Game
 from matrixgames.learning.play import played_form

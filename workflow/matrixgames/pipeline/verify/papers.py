@@ -5,7 +5,7 @@ from pathlib import Path
 from types import ModuleType
 
 from matrixgames.concepts.find_the_square import proof
-from matrixgames.errors import CheckError
+from matrixgames.core.errors import CheckError
 from matrixgames.games.square import score
 from matrixgames.papers import catalogue, comparison
 from matrixgames.pipeline.store import papers, parquet

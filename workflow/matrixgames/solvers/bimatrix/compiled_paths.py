@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matrixgames.compiled import kernel
+from matrixgames.runtime.compiled import kernel
 from matrixgames.solvers.bimatrix.paths import LEAST_PIVOT, STRIDE, Path, uneven_ones
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from matrixgames.compiled import kernel
+from matrixgames.runtime.compiled import kernel
 from matrixgames.solvers.bimatrix.proved_tableau import (
     EPSILON,
     HUGE,

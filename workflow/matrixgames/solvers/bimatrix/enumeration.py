@@ -13,9 +13,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matrixgames import progress
 from matrixgames.games.choices import Profile
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.runtime import progress
 from matrixgames.solvers.bimatrix import vertices
 from matrixgames.solvers.bimatrix.partners import Partners
 

@@ -14,12 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from matrixgames import exact, progress
 from matrixgames.checks.nash import certify_equilibrium
-from matrixgames.errors import CheckError
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile, Strategy, pure
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
+from matrixgames.runtime import progress
 from matrixgames.solvers.bimatrix import paths
 from matrixgames.solvers.lp.tableau import SMALL
 from matrixgames.solvers.lp.vertex import Basis

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from matrixgames import exact
+from matrixgames.core import exact
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.solvers.bimatrix import vertices
 from matrixgames.solvers.lp.tableau import Tableau

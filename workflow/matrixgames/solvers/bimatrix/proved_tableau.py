@@ -5,7 +5,7 @@ The layout is that of compiled_tableau.py. docs/methods.md derives the bounds.
 
 import numpy as np
 
-from matrixgames.compiled import kernel
+from matrixgames.runtime.compiled import kernel
 from matrixgames.solvers.lp.compiled_tableau import LIMIT, cross, label_origin, pivot
 
 EPSILON = 2.0**-52  # twice the relative error of one rounding

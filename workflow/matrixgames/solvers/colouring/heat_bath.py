@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from matrixgames.compiled import kernel
+from matrixgames.runtime.compiled import kernel
 
 _ONE, _COUNTER = np.uint64(1), np.uint64(15)
 _LOWEST_BITS = np.uint64(0x1111111111111111)  # of each counter

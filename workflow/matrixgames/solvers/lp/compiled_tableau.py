@@ -11,7 +11,7 @@ import numpy as np
 from numba import float64
 from numba.extending import intrinsic
 
-from matrixgames.compiled import kernel
+from matrixgames.runtime.compiled import kernel
 
 LIMIT = 2.0**49
 TINY = 1e-100

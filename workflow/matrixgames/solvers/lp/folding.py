@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matrixgames.games.sequence_form import numbered_by_appearance
+from matrixgames.games.trees.sequence_form import numbered_by_appearance
 from matrixgames.solvers.lp.matrices import Sparse
 from matrixgames.solvers.lp.programs import Program
 

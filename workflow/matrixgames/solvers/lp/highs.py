@@ -10,7 +10,7 @@ from typing import Any
 import highspy
 import numpy as np
 
-from matrixgames import progress
+from matrixgames.runtime import progress
 from matrixgames.solvers.lp import options
 from matrixgames.solvers.lp.matrices import Dense, Sparse
 from matrixgames.solvers.lp.programs import Program

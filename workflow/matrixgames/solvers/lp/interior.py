@@ -7,7 +7,7 @@ factors stay sparse. It is also untroubled by the nearly singular bases on which
 import numpy as np
 import piqp
 
-from matrixgames import progress
+from matrixgames.runtime import progress
 from matrixgames.solvers.lp import options
 from matrixgames.solvers.lp.matrices import Dense
 from matrixgames.solvers.lp.programs import Program

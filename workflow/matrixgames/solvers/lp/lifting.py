@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from matrixgames.games.payoffs import from_limbs, magnitude, product
+from matrixgames.games.matrices.payoffs import from_limbs, magnitude, product
 
 BITS = 32
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq_mat, fmpz_mat
 
-from matrixgames.games.payoffs import product
+from matrixgames.games.matrices.payoffs import product
 from matrixgames.solvers.lp import elimination, lifting
 
 LIFTED = 50  # from this size on, lifting in floats is quicker than flint's own solver

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from matrixgames import exact
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.core import exact
+from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.solvers.lp import highs, options, sifting
 from matrixgames.solvers.lp.matrices import Dense, Sparse
 from matrixgames.solvers.lp.programs import Program

@@ -8,7 +8,7 @@ import random
 
 import numpy as np
 
-from matrixgames import progress
+from matrixgames.runtime import progress
 from matrixgames.solvers.lp.fixed_point import FixedPointMatrix, long_integers
 from matrixgames.solvers.lp.matrices import Dense
 from matrixgames.solvers.lp.programs import Program

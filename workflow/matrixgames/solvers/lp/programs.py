@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.solvers.lp.matrices import Dense, Sparse
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 
-from matrixgames import progress
+from matrixgames.runtime import progress
 from matrixgames.solvers.lp.matrices import Ratios
 from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.vertex import Basis

@@ -7,7 +7,7 @@ their labels, which the caller chooses.
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from matrixgames import exact
+from matrixgames.core import exact
 from matrixgames.games.choices import Strategy
 
 # Up to this many cells, pivoting in integers is quicker than floating point followed by exact recovery.

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq
 
-from matrixgames import exact, progress
+from matrixgames.core import exact
+from matrixgames.runtime import progress
 
 FLOAT_BITS = 53
 MISSING = 2e-13  # the entropy that the barrier may cost

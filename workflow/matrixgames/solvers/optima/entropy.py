@@ -12,13 +12,13 @@ from functools import cached_property
 import numpy as np
 from flint import fmpz_mat
 
-from matrixgames import exact
-from matrixgames.algebra.echelon import leading_column
 from matrixgames.checks.entropy import advantages, check_entropy
-from matrixgames.errors import CheckError
+from matrixgames.core import exact
+from matrixgames.core.algebra.echelon import leading_column
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile, Strategy
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import product
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import product
 from matrixgames.solvers.optima import barrier
 from matrixgames.solvers.optima.face import Face, centre
 from matrixgames.solvers.optima.sets import optimal_sets

@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 from flint import fmpz_mat
 
-from matrixgames import exact
 from matrixgames.checks.entropy import advantages
+from matrixgames.core import exact
 from matrixgames.games.choices import Strategy
-from matrixgames.games.payoffs import Payoffs
+from matrixgames.games.matrices.payoffs import Payoffs
 
 
 @dataclass(frozen=True, eq=False)

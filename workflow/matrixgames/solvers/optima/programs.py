@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpz_mat
 
-from matrixgames import exact
-from matrixgames.algebra.echelon import independent_columns
-from matrixgames.games.sequence_form import SequenceForm
+from matrixgames.core import exact
+from matrixgames.core.algebra.echelon import independent_columns
+from matrixgames.games.trees.sequence_form import SequenceForm
 from matrixgames.solvers.lp.polyhedron import Polyhedron
 from matrixgames.solvers.optima.face import Face
 

@@ -5,14 +5,15 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from matrixgames import exact, progress
 from matrixgames.checks.nash import certify
 from matrixgames.checks.ranges import Dual, End, OptimalPlay
+from matrixgames.core import exact
 from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
-from matrixgames.games.copies import without_copies
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame, own_payoffs
-from matrixgames.games.plans import in_sequences
+from matrixgames.games.matrices.copies import without_copies
+from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
+from matrixgames.games.trees.plans import in_sequences
+from matrixgames.runtime import progress
 from matrixgames.solvers.optima.face import Face, centre
 
 if TYPE_CHECKING:

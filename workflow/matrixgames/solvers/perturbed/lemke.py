@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from matrixgames import progress
+from matrixgames.runtime import progress
 from matrixgames.solvers.perturbed.problem import Problem, T
 
 

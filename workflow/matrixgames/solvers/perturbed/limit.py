@@ -7,13 +7,13 @@ from typing import Any
 
 from flint import fmpq_poly
 
-from matrixgames import exact
 from matrixgames.checks.sequential import Tremble
-from matrixgames.errors import CheckError
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile
 from matrixgames.games.forms import is_linear
-from matrixgames.games.sequence_form import Fork
-from matrixgames.games.tree import GameTree
+from matrixgames.games.trees.sequence_form import Fork
+from matrixgames.games.trees.tree import GameTree
 from matrixgames.solvers.lp import elimination
 from matrixgames.solvers.perturbed import lemke
 from matrixgames.solvers.perturbed.problem import Form, Problem, complementarity

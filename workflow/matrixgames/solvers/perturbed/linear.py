@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from matrixgames import progress
+from matrixgames.runtime import progress
 from matrixgames.solvers.lp import highs, models, repair
 from matrixgames.solvers.lp.matrices import Sparse, over_one_denominator
 from matrixgames.solvers.lp.programs import Program

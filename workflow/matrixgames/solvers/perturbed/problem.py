@@ -14,10 +14,10 @@ from typing import Any
 
 from flint import fmpq
 
-from matrixgames import exact
 from matrixgames.checks.sequential import Odds, chance_odds
-from matrixgames.games.sequence_form import Fork, node_sequences
-from matrixgames.games.tree import Chance, Decision, GameTree, Leaf, Node
+from matrixgames.core import exact
+from matrixgames.games.trees.sequence_form import Fork, node_sequences
+from matrixgames.games.trees.tree import Chance, Decision, GameTree, Leaf, Node
 
 # A linear form. Key k from 0 up is the variable of pair k that starts at 0, and key ~k is the constant e^k.
 Form = dict[int, Any]

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
 
-from matrixgames import exact, progress
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify
+from matrixgames.core import exact
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.sequence_form import sequence_form
-from matrixgames.games.tree import GameTree
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.sequence_form import sequence_form
+from matrixgames.games.trees.tree import GameTree
+from matrixgames.runtime import progress
 from matrixgames.solvers.lp import folding, options
 from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.vertex import Point

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from matrixgames import exact
-from matrixgames.candidate import Candidate
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.checks.candidate import Candidate
+from matrixgames.core import exact
+from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.solvers.lp.tableau import SMALL
 
 METHOD = "integer pivoting"

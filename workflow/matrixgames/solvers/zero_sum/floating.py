@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from matrixgames import progress
+from matrixgames.runtime import progress
 from matrixgames.solvers.lp.matrices import Dense
 from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.vertex import Point

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from matrixgames import exact
+from matrixgames.core import exact
 from matrixgames.games.choices import Profile, strategy_from_weights
-from matrixgames.games.matrix import MatrixGame
-from matrixgames.games.payoffs import magnitude
-from matrixgames.games.sequence_form import Fork, sequence_form
-from matrixgames.games.tree import GameTree
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import magnitude
+from matrixgames.games.trees.sequence_form import Fork, sequence_form
+from matrixgames.games.trees.tree import GameTree
 from matrixgames.solvers.lp.folding import Folding
 from matrixgames.solvers.lp.matrices import Sparse
 from matrixgames.solvers.lp.programs import Program, matrix_program

@@ -5,11 +5,11 @@
 
 from fractions import Fraction
 
-from matrixgames.candidate import Candidate
-from matrixgames.errors import notice
+from matrixgames.checks.candidate import Candidate
+from matrixgames.core.errors import notice
 from matrixgames.games.choices import pure
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.solvers.lp.tableau import SMALL, Tableau
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from matrixgames import progress
-from matrixgames.candidate import Candidate
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify
-from matrixgames.errors import CheckError
+from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile
 from matrixgames.games.forms import Game
-from matrixgames.games.matrix import MatrixGame
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.runtime import progress
 from matrixgames.solvers.lp import precise, repair
 from matrixgames.solvers.lp.matrices import Dense
 from matrixgames.solvers.lp.tableau import SMALL

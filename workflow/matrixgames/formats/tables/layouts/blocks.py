@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from itertools import pairwise
 
-from matrixgames.errors import InputError, Notice, notice, quoted
+from matrixgames.core.errors import InputError, Notice, notice, quoted
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.layouts import halves, margins, matrix, players

@@ -2,7 +2,7 @@
 
 import re
 
-from matrixgames.errors import InputError, notice, quoted
+from matrixgames.core.errors import InputError, notice, quoted
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid, counts_up
 

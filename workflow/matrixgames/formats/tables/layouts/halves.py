@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from matrixgames.errors import InputError
+from matrixgames.core.errors import InputError
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.layouts import margins, matrix, players
 from matrixgames.formats.tables.table import Table

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from matrixgames import limits
-from matrixgames.errors import InputError, notice, quoted
+from matrixgames.core import limits
+from matrixgames.core.errors import InputError, notice, quoted
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, column_name, counts_up, is_corner, label_of

@@ -8,7 +8,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from matrixgames.errors import InputError, notice
+from matrixgames.core.errors import InputError, notice
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid
 

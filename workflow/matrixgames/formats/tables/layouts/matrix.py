@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from matrixgames import limits
-from matrixgames.errors import InputError
+from matrixgames.core import limits
+from matrixgames.core.errors import InputError
 from matrixgames.formats.tables import summaries
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, counts_up, is_corner, label_of, names_players
 from matrixgames.formats.tables.layouts import doubts, margins, players, side_notes
 from matrixgames.formats.tables.table import Table
-from matrixgames.games.matrix import PLAYERS
+from matrixgames.games.matrices.matrix import PLAYERS
 
 _UNIT = re.compile(r"-+|[(\[].*[)\]]")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from matrixgames.errors import notice
+from matrixgames.core.errors import notice
 
 _RANKS = {
     **dict.fromkeys(("a", "1", "i", "one", "first", "row", "rows"), 0),

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from matrixgames.errors import notice, quoted
+from matrixgames.core.errors import notice, quoted
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid, column_name, counts_up
 from matrixgames.formats.tables.layouts import margins

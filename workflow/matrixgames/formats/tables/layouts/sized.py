@@ -3,7 +3,7 @@
 import re
 from itertools import islice, pairwise
 
-from matrixgames.errors import notice, quoted
+from matrixgames.core.errors import notice, quoted
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.layouts import margins, players
 from matrixgames.formats.tables.table import Table

@@ -8,8 +8,8 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice
 
-from matrixgames import limits
-from matrixgames.errors import InputError, notice
+from matrixgames.core import limits
+from matrixgames.core.errors import InputError, notice
 from matrixgames.formats import sniffing
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid, is_corner, trimmed

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from matrixgames import limits
-from matrixgames.errors import InputError, notice, quoted
+from matrixgames.core import limits
+from matrixgames.core.errors import InputError, notice, quoted
 from matrixgames.formats import sniffing
 from matrixgames.formats.tables.grid import Grid, trimmed
 from matrixgames.formats.tables.layouts import players

@@ -7,9 +7,8 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import exact
-from matrixgames.errors import InputError
-from matrixgames.formats import arithmetic
+from matrixgames.core import arithmetic, exact
+from matrixgames.core.errors import InputError
 from matrixgames.formats.tables.cells import NOISE, Cell
 from matrixgames.formats.tables.grid import letters
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 from xml.parsers import expat
 
-from matrixgames import limits
-from matrixgames.errors import InputError, notice, unknown
+from matrixgames.core import limits
+from matrixgames.core.errors import InputError, notice, unknown
 from matrixgames.formats.tables.grid import Grid, letters, trimmed
 from matrixgames.formats.tables.sources.stored_values import StoredValues
 

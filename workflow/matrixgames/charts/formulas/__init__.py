@@ -1,0 +1,1 @@
+"""Formulas as figures: curves in one parameter, and maps in two."""

@@ -1,0 +1,157 @@
+"""The parts that the sweep's figures share: panels, heat maps, and the note on what is left out."""
+
+import math
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from matrixgames.charts.sweep import Sweep, are_numbers, cut, tick_text
+from matrixgames.concepts.concept import Row
+from matrixgames.core.sampling import evenly
+from matrixgames.documents.pictures.drawing import WIDTH, new_figure
+
+MOST_PANELS, PANELS_ACROSS = 12, 3
+PANEL_HEIGHT = 2.1  # inches, where there are several
+MISSING = "0.75"  # the grey of a cell with no answer
+DIGIT, LINE = 0.062, 0.12  # inches that small text needs, for a character and for a line
+
+
+@dataclass(frozen=True)
+class Panels:
+    """A figure with a panel for each combination of the settings that have no axis."""
+
+    figure: Figure
+    each: list[tuple[Axes, list[Row]]]
+    width: float  # of one panel's plot, roughly, in inches
+    height: float
+    left_out: str
+
+    @classmethod
+    def of(cls, sweep: Sweep, on_axes: Sequence[str], height: float) -> "Panels":
+        others = [name for name in sweep.settings if name not in on_axes]
+        groups = sweep.split(others)
+        shown = evenly(groups, MOST_PANELS)
+        figure, panels = panel_grid(len(shown), height)
+        for axes, rows in zip(panels, shown):
+            axes.set_title(sweep.label(rows[0], others))
+        left_out = f"Shows {len(shown)} of the {len(groups):,} combinations of {', '.join(others)}."
+        size = panel_width(len(shown)), (height if len(shown) == 1 else PANEL_HEIGHT) - 0.6
+        return cls(figure, list(zip(panels, shown)), *size, left_out * (shown != groups))
+
+
+def panel_grid(count: int, height_alone: float) -> tuple[Figure, list[Axes]]:
+    down = math.ceil(count / _across(count))
+    figure = new_figure(0.4 + (height_alone if count == 1 else down * PANEL_HEIGHT))
+    return figure, [figure.add_subplot(down, _across(count), place + 1) for place in range(count)]
+
+
+def panel_width(count: int) -> float:
+    """Of one plot of a `panel_grid`, roughly, in inches."""
+    return (WIDTH - 1) / _across(count) - 0.5
+
+
+def _across(count: int) -> int:
+    return 2 if count == 4 else min(count, PANELS_ACROSS)
+
+
+def labelled_artists(figure: Figure) -> dict[str, Artist]:
+    """One for each label in any panel, for a legend that they share."""
+    return {label: one for axes in figure.axes for one, label in zip(*axes.get_legend_handles_labels())}
+
+
+def add_note(figure: Figure, sentences: Iterable[str]) -> None:
+    if text := textwrap.fill(" ".join(filter(None, sentences)), 115):
+        figure.supxlabel(text, x=0.01, ha="left", size=7.5, color="0.3")
+        figure.set_figheight(figure.get_figheight() + LINE * len(text.splitlines()))
+
+
+def cell_means(
+    sweep: Sweep, rows: Sequence[Row], names: Sequence[str], number: Callable[[Row], float]
+) -> np.ndarray:
+    """The cases' numbers, across by the first name and up by the second. Seeds are averaged."""
+    across, up = names
+    x, y = sweep.positions(across), sweep.positions(up)
+    totals, counts = np.zeros((2, len(y), len(x)))
+    for row in rows:
+        if not math.isnan(value := number(row)):
+            totals[y[row[up]], x[row[across]]] += value
+            counts[y[row[up]], x[row[across]]] += 1
+    return totals / np.where(counts, counts, np.nan)
+
+
+def heat_map(axes: Axes, table: np.ndarray, **colours: Any) -> AxesImage:
+    axes.set_facecolor(MISSING)
+    return axes.imshow(table, origin="lower", aspect="auto", interpolation="none", **colours)
+
+
+def name_axis(axis: Axis, sweep: Sweep, name: str, inches: float) -> None:
+    """For an axis on which the parameter's values stand at 0, 1, 2, ...: as many labels as fit."""
+    labels = [tick_text(value) for value in sweep.axes[name]]
+    room = 1.5 * LINE
+    slant: dict[str, Any] = {}
+    if axis is axis.axes.xaxis:
+        level = 1.3 * DIGIT * (max(map(len, labels)) + 1)
+        if len(labels) * level <= inches or are_numbers(sweep.axes[name]):
+            room = level
+        else:  # a name that is left out could not be told from its neighbours
+            slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor", "size": 8}
+    step = math.ceil(len(labels) * room / inches)
+    axis.set_ticks(range(0, len(labels), step), labels[::step], **slant)
+    axis.set_label_text(cut(name))
+
+
+def scale_axis(axes: Axes, sweep: Sweep, name: str) -> None:
+    """For a horizontal axis on which the parameter's values stand at their size."""
+    axes.set_xlabel(cut(name))
+    if all(isinstance(value, int) for value in sweep.axes[name]):
+        axes.locator_params(axis="x", integer=True)
+
+
+def write_numbers(
+    image: AxesImage, table: np.ndarray, form: Callable[[float], str], width: float, height: float
+) -> None:
+    """In each cell, if they all fit in so many inches."""
+    down, across = table.shape
+    if down * LINE > height or across * 2 * DIGIT > width:
+        return
+    cells = [(x, y, value) for (y, x), value in np.ndenumerate(table) if np.isfinite(value)]
+    texts = [form(value).replace("-", "\N{MINUS SIGN}") for _, _, value in cells]
+    if cells and across * DIGIT * max(map(len, texts)) <= width:
+        brightness = image.to_rgba(np.array([value for _, _, value in cells]))[:, :3] @ (0.3, 0.6, 0.1)
+        colours = ["white" if light < 0.5 else "black" for light in brightness]
+        _write(image.axes, [cell[:2] for cell in cells], texts, colours)
+
+
+def _write(
+    axes: Axes, centres: Sequence[tuple[float, float]], texts: Sequence[str], colours: list[str]
+) -> None:
+    """As one collection of outlines, which is drawn many times as fast as a Text for each."""
+    points = Affine2D().scale(1 / 72) + axes.figure.dpi_scale_trans
+    outlines = PathCollection(
+        [_outline(text) for text in texts],
+        offsets=centres,
+        offset_transform=axes.transData,
+        transform=points,
+        facecolors=colours,
+        linewidths=0,
+    )
+    axes.add_collection(outlines, autolim=False)
+
+
+@cache
+def _outline(text: str) -> Path:
+    path = TextPath((0, 0), text, size=6.5)
+    return path.transformed(Affine2D().translate(-path.vertices[:, 0].max() / 2, -2.4))

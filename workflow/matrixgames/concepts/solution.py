@@ -1,0 +1,143 @@
+"""A checked answer, as the library hands it out."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from matrixgames.checks.nash import Certificate
+from matrixgames.core import exact
+from matrixgames.displayable import Displayable
+from matrixgames.games.choices import Profile, by_name
+from matrixgames.games.forms import FlattenedTree, Game
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.reach import actions_played, reached
+from matrixgames.games.trees.tree import GameTree
+
+Behaviour = dict[str, dict[str, Any]]  # {information set: {action: probability}}
+
+
+@dataclass(frozen=True, eq=False)
+class Solution(Displayable):
+    """docs/library.md describes the attributes. What a concept adds in `details` is an attribute too."""
+
+    value: Any  # the first player's payoff in a constant-sum game, else None
+    lower: Any
+    upper: Any
+    payoffs: Any  # a pair, or None where the answer has none
+    method: str
+    exact: bool = True
+    row: Any = None
+    column: Any = None
+    rows: tuple[str, ...] | None = None
+    columns: tuple[str, ...] | None = None
+    behaviour: tuple[Behaviour, Behaviour] | None = None
+    component: int | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    game: Any = None  # in the form that was solved
+    find_security: Callable[[], Any] | None = None  # it may have two more games to solve
+
+    @cached_property
+    def security(self) -> Any:
+        return self.find_security() if self.find_security else None
+
+    @cached_property
+    def unreached(self) -> tuple[tuple[str, ...], ...]:
+        """For each player, the information sets to which this play never comes."""
+        tree = self.game.tree if isinstance(self.game, FlattenedTree) else self.game
+        if not isinstance(tree, GameTree):
+            return (), ()
+        if self.behaviour:
+            played = [[p for mix in own.values() for p in mix.values()] for own in self.behaviour]
+        else:
+            played = [actions_played(tree, player, own) for player, own in enumerate((self.row, self.column))]
+        return tuple(
+            tuple(infoset.name for infoset, flag in zip(infosets, flags) if not flag)
+            for infosets, flags in zip(tree.infosets, reached(tree, played))
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self.__dict__["details"][name]
+        except KeyError:
+            raise AttributeError(f"this solution has no attribute {name!r}") from None
+
+    def __repr__(self) -> str:
+        payoffs = ", ".join(exact.shortened(p) if self.exact else repr(p) for p in self.payoffs or ())
+        return f"Solution(payoffs=({payoffs}), exact={self.exact}, method={self.method!r})"
+
+
+class Finding(Solution):
+    """An answer that is not an equilibrium, so that its concept alone says what is shown of it."""
+
+    @staticmethod
+    def of(solution: Solution, **changes: Any) -> "Finding":
+        kept = {own.name: getattr(solution, own.name) for own in fields(solution)}
+        return Finding(**kept | changes)
+
+    @property
+    def unreached(self) -> tuple[tuple[str, ...], ...]:
+        return (), ()
+
+    def __repr__(self) -> str:
+        return f"Finding({self.game!r}, with {', '.join(self.details)})"
+
+
+class Equilibria(list[Solution], Displayable):
+    """A list that knows whether a time limit cut it short."""
+
+    def __init__(self, solutions: Iterable[Solution], complete: bool) -> None:
+        super().__init__(solutions)
+        self.complete = complete
+
+
+def of_profile(
+    game: Game, profile: Profile, certificate: Certificate, method: str, **details: Any
+) -> Solution:
+    """In a constant-sum game it has the bounds that the profile proves, and the value if they meet."""
+    lower, upper = certificate.bounds or (None, None)
+    value = lower if lower == upper else None
+    security = None if value is None else partial(tuple, certificate.payoffs)
+    common = value, lower, upper, certificate.payoffs, method
+    solution = partial(Solution, *common, details=details, game=game, find_security=security)
+    if isinstance(game, MatrixGame):
+        rows, columns = game.row_labels or None, game.column_labels or None
+        return solution(row=profile[0], column=profile[1], rows=rows, columns=columns)
+    first, second = map(by_name, game.infosets, profile)
+    return solution(behaviour=(first, second))
+
+
+def mixes(solution: Solution, player: int) -> Behaviour:
+    """A player's strategy by information set. A matrix has one, with no name; some answers have none."""
+    if solution.behaviour:
+        return solution.behaviour[player]
+    if (strategy := solution.column if player else solution.row) is None:
+        return {}
+    return {"": dict(zip(solution.game.infosets[player][0].actions, strategy))}
+
+
+def in_floats(solution: Solution) -> Solution:
+    """The bounds are rounded outwards, so that they stay bounds."""
+    changes = {name: _floats(getattr(solution, name)) for name in ("payoffs", "behaviour", "details")}
+    if solution.row is not None:
+        changes |= {"row": np.array(_floats(solution.row)), "column": np.array(_floats(solution.column))}
+    if solution.lower is not None:
+        value = solution.payoffs[0] if solution.value is None else solution.value
+        lower, upper = exact.round_down(solution.lower), exact.round_up(solution.upper)
+        changes |= {"value": _floats(value), "lower": lower, "upper": upper}
+    return replace(solution, exact=False, find_security=partial(_security_in_floats, solution), **changes)
+
+
+def _security_in_floats(solution: Solution) -> Any:
+    return _floats(solution.security)
+
+
+def _floats(thing: Any) -> Any:
+    if isinstance(thing, dict):
+        return {key: _floats(entry) for key, entry in thing.items()}
+    if isinstance(thing, tuple):
+        return tuple(map(_floats, thing))
+    return exact.to_float(thing) if isinstance(thing, Fraction) else thing

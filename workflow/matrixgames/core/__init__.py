@@ -1,0 +1,1 @@
+"""Exact numbers, algebra, limits and errors. Everything else builds on these."""

@@ -1,0 +1,151 @@
+"""Arithmetic in parameters that have no values yet: a cell such as `2*cost - 1`, or a generator's result."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import InputError
+
+
+def _power(base: Fraction, exponent: Fraction) -> Fraction:
+    if exponent.denominator != 1:
+        raise InputError("has no exact value: its exponent is not a whole number")
+    bits = max(abs(base.numerator), base.denominator).bit_length() * abs(exponent.numerator)
+    limits.require("digits in a power", bits * 3 // 10, limits.DIGITS)
+    return base**exponent.numerator
+
+
+Operations = Mapping[str, Callable[..., Any]]
+EXACT: Operations = {
+    "number": lambda number: number,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": _power,
+    "min": min,
+    "max": max,
+    "abs": abs,
+}
+
+
+def _operator(operation: str, reflected: bool = False) -> Callable[["Formula", Any], "Formula"]:
+    def apply(self: "Formula", other: Any) -> "Formula":
+        if hasattr(other, "__len__"):  # an array applies the operation to each of its entries
+            return NotImplemented
+        operands = (self, as_term(other))
+        return Formula(operation, *(operands[::-1] if reflected else operands))
+
+    return apply
+
+
+_refusals: ContextVar[list[InputError] | None] = ContextVar("refusals", default=None)
+
+
+@contextmanager
+def noting_refusals() -> Iterator[list[InputError]]:
+    """What formulas refuse inside, even if the code there catches the error."""
+    noted: list[InputError] = []
+    token = _refusals.set(noted)
+    try:
+        yield noted
+    finally:
+        _refusals.reset(token)
+
+
+def _refusal(verb: str) -> Callable[..., NoReturn]:
+    def refuse(self: "Formula", *_: Any) -> NoReturn:
+        error = InputError(f"this {verb} {' and '.join(sorted(self.names))}, so no formula can stand for it")
+        if (noted := _refusals.get()) is not None:
+            noted.append(error)
+        raise error
+
+    return refuse
+
+
+class Formula:
+    """An operation of EXACT on Fractions and other formulas, or a parameter.
+
+    It computes like a number, but refuses whatever would need its value. So code that runs to its end on
+    formulas has done the same for all values.
+    """
+
+    __slots__ = ("names", "operands", "operation")
+
+    def __init__(self, operation: str, *operands: Any) -> None:
+        self.operation, self.operands = operation, operands
+        self.names: frozenset[str] = frozenset(operands) if operation == "parameter" else names_in(operands)
+
+    __add__, __radd__ = _operator("+"), _operator("+", True)
+    __sub__, __rsub__ = _operator("-"), _operator("-", True)
+    __mul__, __rmul__ = _operator("*"), _operator("*", True)
+    __truediv__, __rtruediv__ = _operator("/"), _operator("/", True)
+    __pow__, __rpow__ = _operator("^"), _operator("^", True)
+    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __bool__ = __hash__ = _refusal("compares")
+    __float__ = __round__ = __floor__ = __ceil__ = __trunc__ = __int__ = _refusal("rounds")
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _refusal("rounds")
+    __index__ = _refusal("sets a size or a position by")
+
+    def __repr__(self) -> str:
+        return self.operands[0] if self.operation == "parameter" else f"f({', '.join(sorted(self.names))})"
+
+    def __pos__(self) -> "Formula":
+        return self
+
+    def __neg__(self) -> "Formula":
+        return Formula("-", exact.ZERO, self)
+
+    def __abs__(self) -> "Formula":
+        return Formula("abs", self)
+
+
+Term = Fraction | Formula
+
+
+def parameter(name: str) -> Formula:
+    return Formula("parameter", name)
+
+
+def as_term(value: Any) -> Term:
+    """What a program has computed, from numbers or from parameters."""
+    return value if isinstance(value, Formula) else exact.computed(value)
+
+
+def names_in(terms: Iterable[Term]) -> frozenset[str]:
+    return frozenset().union(*(term.names for term in terms if isinstance(term, Formula)))
+
+
+def _deferred(operation: str) -> Callable[..., Term]:
+    return lambda *operands: (
+        Formula(operation, *operands) if names_in(operands) else EXACT[operation](*operands)
+    )
+
+
+# For values of which some are formulas themselves.
+SUBSTITUTION: Operations = {operation: _deferred(operation) for operation in EXACT}
+
+
+def evaluate(term: Term, values: Mapping[str, Any], operations: Operations = EXACT) -> Any:
+    """With other `operations`, the values may be of another kind, such as rational functions."""
+    known: dict[int, Any] = {}
+    stack = [term]  # a generator's sum may be thousands of terms deep
+    while stack:
+        top = stack.pop()
+        if id(top) in known:
+            continue
+        if not isinstance(top, Formula):
+            known[id(top)] = operations["number"](top)
+        elif top.operation == "parameter":
+            known[id(top)] = values[top.operands[0]]
+        elif missing := [operand for operand in top.operands if id(operand) not in known]:
+            stack += [top, *missing]
+        else:
+            try:
+                known[id(top)] = operations[top.operation](*(known[id(one)] for one in top.operands))
+            except ZeroDivisionError:
+                raise InputError("divides by zero") from None
+    return known[id(term)]

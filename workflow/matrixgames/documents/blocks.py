@@ -1,0 +1,104 @@
+"""What a document is made of."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from matrixgames.documents.lines import Line, Part, displayed, line, say, wrapped
+from matrixgames.documents.pictures.scene import Scene
+from matrixgames.documents.typesetting import typeset
+
+CELL_WIDTH = 36  # columns, past which a cell is wrapped
+TableRow = tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Line
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Line
+
+
+@dataclass(frozen=True)
+class Table:
+    header: TableRow
+    rows: tuple[TableRow, ...]
+    align: str  # "l", "c" or "r" for each column
+    footer: tuple[TableRow, ...] = ()
+
+
+@dataclass(frozen=True)
+class Equations:
+    # Each has leading words, a left side, a relation with its right side, and a note.
+    rows: tuple[TableRow, ...]
+
+
+@dataclass(frozen=True)
+class Figure:
+    draw: Callable[..., Scene]  # takes `mathematics`; it is not called for text, which shows `outline`
+    caption: Line
+    outline: tuple[Line, ...] = ()
+
+
+Block = Heading | Paragraph | Table | Equations | Figure
+
+
+@dataclass(frozen=True)
+class Document:
+    title: Line
+    blocks: tuple[Block, ...]
+
+
+def heading(template: str, *parts: Part) -> Heading:
+    return Heading(say(template, *parts))
+
+
+def paragraph(template: str, *parts: Part) -> Paragraph:
+    return Paragraph(say(template, *parts))
+
+
+def table(
+    header: Sequence[Part],
+    rows: Iterable[Sequence[Part]],
+    align: str = "lr",
+    footer: Iterable[Sequence[Part]] = (),
+) -> Table:
+    """The last letter of `align` holds for the remaining columns."""
+    body, foot = (tuple(tuple(map(line, row)) for row in part) for part in (rows, footer))
+    return Table(tuple(map(line, header)), body, align.ljust(len(header), align[-1])[: len(header)], foot)
+
+
+def wrapped_row(row: TableRow, width: int = CELL_WIDTH, is_header: bool = False) -> list[TableRow]:
+    """As rows of one line each. The cells of a header end on its last line, and others start on the first."""
+    cells = [wrapped(cell, width) for cell in row]
+    height = max(map(len, cells))
+    gaps: list[list[Line]] = [[()] * (height - len(cell)) for cell in cells]
+    return list(zip(*(gap + cell if is_header else cell + gap for gap, cell in zip(gaps, cells))))
+
+
+def equation(left: str, right: str = "", note: Part = "", lead: str = "") -> TableRow:
+    return line(lead), line(left and displayed(left)), line(right and displayed(right)), line(note)
+
+
+def with_mathematics(document: Document) -> Document:
+    """With `$s_1$` in a label as mathematics."""
+    return Document(typeset(document.title), tuple(map(_typeset_block, document.blocks)))
+
+
+def _typeset_block(block: Block) -> Block:
+    def rows(given: Sequence[TableRow]) -> tuple[TableRow, ...]:
+        return tuple(tuple(map(typeset, row)) for row in given)
+
+    match block:
+        case Heading() | Paragraph():
+            return replace(block, text=typeset(block.text))
+        case Table():
+            return Table(rows([block.header])[0], rows(block.rows), block.align, rows(block.footer))
+        case Equations():
+            return Equations(rows(block.rows))
+        case Figure():
+            draw = partial(block.draw, mathematics=True)
+            return Figure(draw, typeset(block.caption), rows([block.outline])[0])

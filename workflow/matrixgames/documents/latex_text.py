@@ -1,0 +1,71 @@
+"""Lines of text in LaTeX, in any script and for any engine.
+
+pdfLaTeX knows few letters beyond those of western Europe. A word with others is drawn from the outlines of
+a font that has them, so that the file compiles alone and needs no font.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from matrixgames.documents.lines import Line, Marked, Span, merged
+from matrixgames.documents.pictures import fonts
+from matrixgames.formats import latex
+
+_RIGHT_TO_LEFT, _FOREIGN = "[\u0590-\u06ff]+", "[^\0-\x7f\u2018-\u201f]"
+_FOREIGN_WORDS = re.compile(
+    f"({_RIGHT_TO_LEFT}(?: {_RIGHT_TO_LEFT})*|[A-Za-z]*{_FOREIGN}(?:{_FOREIGN}|[A-Za-z])*)"
+)
+
+
+@dataclass
+class Lettering:
+    """Writes lines, and keeps the words that it had to draw."""
+
+    drawn: dict[str, int] = field(default_factory=dict)
+
+    def line(self, spans: Line) -> str:
+        text = "".join(map(self._span, merged(spans)))
+        # A star at the end hangs out, so that the digits of a column stay in line.
+        return re.sub(r"\^\*\$$", r"$\\rlap{$^*$}", text) if spans and isinstance(spans[-1], Marked) else text
+
+    def definitions(self) -> list[str]:
+        """For the preamble."""
+        if not self.drawn:
+            return []
+        return [
+            "% Words in letters that pdfLaTeX lacks, as outlines.",
+            r"\makeatletter",
+            r"\newcommand{\word}[1]{\scalebox{\f@size}{\scalebox{0.1}{\usebox{\csname word#1\endcsname}}}}",
+            r"\newcommand{\newword}[2]{\expandafter\newsavebox\csname word#1\endcsname\AtBeginDocument{%",
+            # A little smaller than the type around it, whose letters are narrower.
+            r"  \expandafter\sbox\csname word#1\endcsname{\tikz[baseline=0pt,x=8.5pt,y=8.5pt]{\fill#2;}}}}",
+            r"\makeatother",
+            *(_definition(word, number) for word, number in self.drawn.items()),
+        ]
+
+    def _span(self, span: Span) -> str:
+        if isinstance(span, str):
+            return "".join(map(self._piece, _FOREIGN_WORDS.split(span)))
+        if isinstance(span, Marked):
+            return rf"$\boldsymbol{{{span.number.tex}}}^*$"
+        return f"${span.tex}$"
+
+    def _piece(self, text: str) -> str:
+        escaped = latex.escape(text)
+        if r"\ifdefined" in escaped and not fonts.missing(text, announce=True):
+            return rf"\word{{{self.drawn.setdefault(text, len(self.drawn) + 1)}}}"
+        # TeX's text fonts would join dashes and quotes, and curl a straight quotation mark.
+        escaped = re.sub(r"([-'`])(?=\1)|[!?](?=`)", r"\g<0>{\\kern0pt}", escaped)
+        return escaped.replace('"', r'\texttt{"}')
+
+
+def _definition(word: str, number: int) -> str:
+    steps = []
+    for kind, points in fonts.outline(word):
+        coordinates = [f"({x:.3f},{y:.3f})" for x, y in points]
+        if kind == "curve":
+            steps.append("..controls{}and{}..{}".format(*coordinates))
+        else:
+            steps.append({"move": "{}", "line": "--{}", "close": "--cycle"}[kind].format(*coordinates))
+    lines = ("".join(steps[start : start + 4]) for start in range(0, len(steps), 4))
+    return rf"\newword{{{number}}}{{(0,0)" + "\n".join(lines) + "}"

@@ -1,0 +1,179 @@
+"""A line of text. Its strings are never markup, so a user's labels may stand in it as they are."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import groupby
+
+from matrixgames.core import exact
+
+LONGEST_NUMBER = 24  # characters
+LONGEST_LABEL = 200
+# Control characters, lone surrogates, and the marks that turn the direction of the text around them.
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_TO_TEX = (
+    (r"e\+?(-?\d+)", r"\\times 10^{\1}"),
+    (r"([a-z])(\d+)", r"\1_{\2}"),
+    (r"\.\.\.", r"\\ldots "),
+    (r">=", r"\\ge"),
+    (r"<=", r"\\le"),
+    (r"\*", r"\\cdot "),
+)
+
+
+@dataclass(frozen=True)
+class Math:
+    text: str  # for a terminal
+    tex: str
+
+    @property
+    def is_number(self) -> bool:
+        return bool(re.fullmatch(r"-?[0-9./]+", self.text)) and "\\frac" not in self.tex
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A number that is singled out, as the payoff of a best reply is."""
+
+    number: Math
+
+
+Span = str | Math | Marked
+Line = tuple[Span, ...]
+Part = Span | Line | Fraction | float
+
+
+def math(text: str) -> Math:
+    """From our own plain notation, such as `3x1 - (1/2)x2 >= v`. Never from a user's text."""
+    tex = text
+    for pattern, replacement in _TO_TEX:
+        tex = re.sub(pattern, replacement, tex)
+    return Math(text, tex)
+
+
+def displayed(text: str) -> Math:
+    """Like `math`, with fractions stacked."""
+    stacked = re.sub(r"(\()?(\d+)/(\d+)(?(1)\))", r"\\frac{\2}{\3}", math(text).tex)
+    return Math(text, stacked)
+
+
+def numeral(value: Fraction | float) -> str:
+    """Exact, or if that is too long to read, six digits and an ellipsis."""
+    if isinstance(value, float):
+        return f"{value + 0:.6g}"
+    text = exact.to_text(value)
+    if len(text) <= LONGEST_NUMBER:
+        return text
+    decimal = exact.to_decimal(Fraction(value))
+    digits, e, exponent = decimal.partition("e")
+    if Fraction(decimal) == value:
+        return decimal
+    whole, _, places = digits.partition(".")
+    padding = "0" * (6 - len((whole + places).lstrip("-0")))
+    return f"{whole}.{places}{padding}...{e}{exponent}".replace("....", "...")
+
+
+def numerals_for(values: Iterable[Fraction]) -> Callable[[Fraction], str]:
+    """How to write a game's payoffs: as decimals if they look as if they were typed so."""
+    denominators = {value.denominator for value in values if isinstance(value, Fraction)}
+    if any(d % 10 == 0 or d % 25 == 0 for d in denominators) and all(10**6 % d == 0 for d in denominators):
+        return lambda value: typed if "." in (typed := exact.as_typed(value))[:7] else numeral(value)
+    return numeral
+
+
+def line(*parts: Part) -> Line:
+    spans: list[Span] = []
+    for part in parts:
+        if isinstance(part, tuple):
+            spans += part
+        elif isinstance(part, str):
+            spans.append(_label(part))
+        else:
+            spans.append(part if isinstance(part, Math | Marked) else math(numeral(part)))
+    return tuple(span for span in spans if span)
+
+
+def say(template: str, *parts: Part) -> Line:
+    """Fill each `{}`. Between dollar signs the template is `math`, and takes numbers or more `math`."""
+    remaining = iter(parts)
+    spans: list[Span] = []
+    for position, piece in enumerate(template.split("$")):
+        first, *others = piece.split("{}")
+        filled = [first, *(span for text in others for span in (*line(next(remaining)), text))]
+        spans += [math(plain(tuple(filled)))] if position % 2 else filled
+    return tuple(span for span in spans if span)
+
+
+def joined(parts: Iterable[Part], separator: str = ", ") -> Line:
+    return line(*(item for part in parts for item in (separator, part)))[1:]
+
+
+def listed(parts: Iterable[Part], last: str = "and") -> Line:
+    """As in a sentence: `a, b and c`."""
+    *others, final = parts
+    return line(joined(others), f" {last} " if others else "", final)
+
+
+def merged(spans: Iterable[Span]) -> Line:
+    """The same line, with neighbouring strings as one."""
+    result: list[Span] = []
+    for span in spans:
+        if result and isinstance(span, str) and isinstance(result[-1], str):
+            result[-1] += span
+        else:
+            result.append(span)
+    return tuple(result)
+
+
+def plain(spans: Line) -> str:
+    return "".join(
+        span if isinstance(span, str) else span.text if isinstance(span, Math) else f"{span.number.text}*"
+        for span in spans
+    )
+
+
+def tex_of(spans: Line) -> str:
+    """Of its mathematics alone."""
+    return " ".join(span.tex for span in spans if isinstance(span, Math))
+
+
+def columns(spans: Line) -> int:
+    """The width of a line in a terminal."""
+    letters = [letter for letter in plain(spans) if not unicodedata.combining(letter)]
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)
+
+
+def wrapped(spans: Line, width: int) -> list[Line]:
+    """Broken at spaces into lines of about `width` columns. Mathematics is never broken."""
+    rows: list[list[Span]] = [[]]
+    for word in _words(spans, width):
+        if rows[-1] and columns((*rows[-1], " ", *word)) > width:
+            rows.append([])
+        rows[-1] += [" ", *word] if rows[-1] else word
+    return [merged(row) for row in rows]
+
+
+def _words(spans: Line, longest: int) -> Iterator[Sequence[Span]]:
+    pieces = (
+        piece for span in spans for piece in (re.split("( )", span) if isinstance(span, str) else [span])
+    )
+    for is_space, group in groupby(filter(None, pieces), lambda piece: piece == " "):
+        word = merged(group)
+        if is_space:
+            continue
+        if len(word) == 1 and isinstance(text := word[0], str):
+            step = max(longest * len(text) // max(columns(word), 1), 1)
+            yield from ([text[start : start + step]] for start in range(0, len(text), step))
+        else:
+            yield word
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def _label(text: str) -> str:
+    text = unicodedata.normalize("NFC", printable(text))
+    return text if len(text) <= LONGEST_LABEL else f"{text[: LONGEST_LABEL - 43]}...{text[-40:]}"

@@ -1,0 +1,85 @@
+"""The size and the shape of text. Matplotlib is loaded only once something is measured."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from matrixgames.core.errors import notice, quoted
+from matrixgames.documents.lines import Line, Marked, Math, Span, merged
+from matrixgames.documents.pictures.typeface import families
+
+_MEASURED_AT = 100  # points; small type is rounded to pixels
+
+
+def missing(text: str, announce: bool = False) -> str:
+    """The letters that no installed font has."""
+    lacking = "".join(letter for letter in text if not (letter.isascii() or ord(letter) in _letters()))
+    if lacking and announce:
+        message = f"no font here has the letters of {quoted(text)}; install Noto Sans, or use .html or .svg"
+        notice(message)
+    return lacking
+
+
+def pieces(spans: Line) -> Line:
+    """As they are drawn: a number is text, with a true minus sign."""
+    unmarked = (span.number if isinstance(span, Marked) else span for span in spans)
+    return merged(
+        span.text.replace("-", "\N{MINUS SIGN}") if isinstance(span, Math) and span.is_number else span
+        for span in unmarked
+    )
+
+
+def mathtext(span: Math) -> str:
+    return f"${span.tex}$"
+
+
+@cache
+def width(piece: Span) -> float:
+    """In units of the type's size."""
+    if isinstance(piece, Math):
+        return _extent(mathtext(piece), True)
+    # A letter that is missing here may be a full square in the reader's browser.
+    return sum(1.2 if missing(letter) else _advance(letter) for letter in str(piece))
+
+
+def outline(word: str) -> Iterator[tuple[str, list[tuple[float, float]]]]:
+    """The steps of the path around a word of size 1: move, line, (cubic) curve and close."""
+    from matplotlib.path import Path
+    from matplotlib.textpath import text_to_path
+
+    corners, codes = text_to_path.get_text_path(_font(), word, ismath=False)
+    here = None
+    for flat, code in Path(corners, codes).iter_segments(simplify=False) if len(codes) else ():
+        points = flat.reshape(-1, 2) / text_to_path.FONT_SCALE
+        if code == Path.CURVE3:
+            points = [(here + 2 * points[0]) / 3, (points[1] + 2 * points[0]) / 3, points[1]]
+        kind = {Path.MOVETO: "move", Path.LINETO: "line", Path.CLOSEPOLY: "close"}.get(code, "curve")
+        here = points[-1]
+        yield kind, [(x, y) for x, y in points]
+
+
+@cache
+def _advance(letter: str) -> float:
+    return _extent(f"|{letter}|", False) - _extent("||", False)
+
+
+@cache
+def _extent(text: str, is_math: bool) -> float:
+    from matplotlib.textpath import text_to_path
+
+    return float(text_to_path.get_text_width_height_descent(text, _font(), is_math)[0]) / _MEASURED_AT
+
+
+@cache
+def _font() -> Any:
+    from matplotlib.font_manager import FontProperties
+
+    return FontProperties(family=families(), size=_MEASURED_AT)
+
+
+@cache
+def _letters() -> frozenset[int]:
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    fonts = (get_font(findfont(FontProperties(family=[family]))) for family in families())
+    return frozenset(code for font in fonts for code in font.get_charmap())

@@ -1,0 +1,86 @@
+"""A scene as SVG, PDF or PNG."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Rectangle
+
+from matrixgames.documents import endings
+from matrixgames.documents.lines import Math, plain
+from matrixgames.documents.pictures import fonts
+from matrixgames.documents.pictures.drawing import COLOURS, DOTS_PER_INCH, FILE_STYLE, encoded, write
+from matrixgames.documents.pictures.scene import Area, Colour, Dot, Label, Scene, Shape, Stroke
+from matrixgames.documents.pictures.typeface import families
+
+PALETTE: dict[Colour, str] = {
+    "first": COLOURS[0],
+    "second": COLOURS[1],
+    "firstshade": "#CCE3F0",
+    "secondshade": "#F7DFCC",
+    "ink": "#000000",
+    "grey": "#606060",
+    "faint": "#A8A8A8",
+    "shade": "#FFF1C2",
+    "paper": "#FFFFFF",
+}
+STYLE: list[Any] = ["default", FILE_STYLE, {"svg.fonttype": "none"}]
+_SIDES = {0: "left", 0.5: "center", 1: "right"}
+PIXELS = 40e6  # a larger picture gets fewer dots
+
+
+def save(scene: Scene, path: Path) -> None:
+    write(path, image(scene, endings.checked(path, endings.PICTURES)))
+
+
+def image(scene: Scene, ending: str) -> bytes:
+    if ending != ".svg":  # whose text is drawn with the reader's fonts
+        for row in (row for shape in scene.shapes if isinstance(shape, Label) for row in shape.rows):
+            fonts.missing(plain(row), announce=True)
+    width, height = (points / 72 for points in scene.size)
+    dots = min(DOTS_PER_INCH, (PIXELS / width / height) ** 0.5, 30_000 / max(width, height))
+    # A notebook's own style must not change the sizes that the layout counted on.
+    with matplotlib.style.context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        return encoded(figure(scene), ending, dots)
+
+
+def figure(scene: Scene) -> Figure:
+    left, top, right, bottom = scene.box
+    page = Figure(figsize=(scene.size[0] / 72, scene.size[1] / 72))
+    axes = page.add_axes((0, 0, 1, 1), xlim=(left, right), ylim=(bottom, top))
+    axes.set_axis_off()
+    for order, shape in enumerate(scene.shapes):
+        _paint(axes, shape, {"color": PALETTE[shape.colour], "zorder": order, "clip_on": False})
+    return page
+
+
+def _paint(axes: Any, shape: Shape, style: dict[str, Any]) -> None:
+    match shape:
+        case Stroke():
+            dashes = (0, (3 / shape.width, 2 / shape.width)) if shape.dashed else "solid"
+            axes.plot(*zip(*shape.points), lw=shape.width, ls=dashes, solid_capstyle="round", **style)
+        case Area(box=(left, top, right, bottom)):
+            axes.add_artist(Rectangle((left, top), right - left, bottom - top, lw=0, **style))
+        case Dot():
+            dot = axes.add_artist(Circle(shape.centre, shape.radius, lw=1, **style))
+            dot.set_facecolor(PALETTE["paper" if shape.hollow else shape.colour])
+        case Label():
+            _write(axes, shape, style | {"size": shape.size, "family": [*families(), "sans-serif"]})
+
+
+def _write(axes: Any, label: Label, style: dict[str, Any]) -> None:
+    """Text and mathematics are drawn apart, so that no text is ever parsed."""
+    across = label.anchor[0]
+    for row, y in label.baselines():
+        pieces = fonts.pieces(row)
+        widths = [label.size * fonts.width(piece) for piece in pieces]
+        x = label.point[0] - across * sum(widths)
+        # A lone piece keeps its alignment even in a browser with another font.
+        own = across if len(pieces) == 1 else 0
+        for piece, width in zip(pieces, widths):
+            text = fonts.mathtext(piece) if isinstance(piece, Math) else piece
+            axes.text(x + own * width, y, text, ha=_SIDES[own], parse_math=isinstance(piece, Math), **style)
+            x += width

@@ -1,0 +1,124 @@
+"""A picture that is laid out, in points, with y running down the page."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from matrixgames.documents.lines import Line, Part, line, wrapped
+from matrixgames.documents.pictures import fonts
+from matrixgames.documents.typesetting import typeset
+
+Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+Colour = Literal["first", "second", "ink", "grey", "faint", "shade", "firstshade", "secondshade", "paper"]
+PLAYER_COLOURS: tuple[Colour, Colour] = ("first", "second")
+SIZE, SMALL = 9.0, 7.5  # of type
+LEADING = 1.3
+LABEL_WIDTH = 24  # columns, past which a label is wrapped
+MARGIN = 4
+
+
+@dataclass(frozen=True)
+class Stroke:
+    points: Sequence[Point]
+    colour: Colour = "ink"
+    width: float = 0.7
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Area:
+    box: Box
+    colour: Colour = "shade"
+
+
+@dataclass(frozen=True)
+class Dot:
+    centre: Point
+    colour: Colour = "ink"
+    radius: float = 3
+    hollow: bool = False
+
+
+@dataclass(frozen=True)
+class Label:
+    rows: Sequence[Line]
+    colour: Colour = "ink"
+    size: float = SIZE
+    point: Point = (0, 0)
+    anchor: Point = (0.5, 0.5)  # where `point` is in its box: (0, 0) is the top left, (1, 1) the bottom right
+
+    @cached_property
+    def width(self) -> float:
+        return self.size * max((sum(map(fonts.width, fonts.pieces(row))) for row in self.rows), default=0)
+
+    @property
+    def height(self) -> float:
+        return self.size * LEADING * len(self.rows)
+
+    @property
+    def box(self) -> Box:
+        left, top = self.point[0] - self.anchor[0] * self.width, self.point[1] - self.anchor[1] * self.height
+        return left, top, left + self.width, top + self.height
+
+    def at(self, x: float, y: float, across: float = 0.5, down: float = 0.5) -> "Label":
+        return replace(self, point=(x, y), anchor=(across, down))
+
+    def baselines(self) -> list[tuple[Line, float]]:
+        return [(row, self.box[1] + self.size * (LEADING * k + 0.98)) for k, row in enumerate(self.rows)]
+
+
+Shape = Stroke | Area | Dot | Label
+
+
+@dataclass(frozen=True)
+class Scene:
+    shapes: Sequence[Shape]  # later ones cover earlier ones
+
+    @cached_property
+    def box(self) -> Box:
+        xs, ys = zip(*(corner for shape in self.shapes for corner in _corners(shape)))
+        return min(xs) - MARGIN, min(ys) - MARGIN, max(xs) + MARGIN, max(ys) + MARGIN
+
+    @property
+    def size(self) -> Point:
+        left, top, right, bottom = self.box
+        return right - left, bottom - top
+
+
+@dataclass(frozen=True)
+class Labeller:
+    mathematics: bool  # whether `$s_1$` is
+
+    def __call__(
+        self, *parts: Part, colour: Colour = "ink", size: float = SIZE, width: int = LABEL_WIDTH
+    ) -> Label:
+        spans = typeset(line(*parts)) if self.mathematics else line(*parts)
+        return Label([row for row in wrapped(spans, width) if row], colour, size)
+
+
+def apart(wanted: Sequence[float], sizes: Sequence[float]) -> list[float]:
+    """The centres nearest to the wanted ones at which things of these sizes do not overlap."""
+    runs: list[list[int]] = []  # of things that touch, in order
+
+    def centres(run: Sequence[int]) -> list[float]:
+        offsets = [sum(sizes[j] for j in run[:k]) + sizes[i] / 2 for k, i in enumerate(run)]
+        start = sum(wanted[i] - offset for i, offset in zip(run, offsets)) / len(run)
+        return [start + offset for offset in offsets]
+
+    for index in sorted(range(len(wanted)), key=wanted.__getitem__):
+        run = [index]
+        while runs and centres(run)[0] - centres(runs[-1])[-1] < (sizes[run[0]] + sizes[runs[-1][-1]]) / 2:
+            run = runs.pop() + run
+        runs.append(run)
+    placed = {index: centre for run in runs for index, centre in zip(run, centres(run))}
+    return [placed[index] for index in range(len(wanted))]
+
+
+def _corners(shape: Shape) -> Iterable[Point]:
+    if isinstance(shape, Stroke):
+        return shape.points
+    if isinstance(shape, Dot):
+        return [(shape.centre[0] + step, shape.centre[1] + step) for step in (-shape.radius, shape.radius)]
+    return [shape.box[:2], shape.box[2:]]

@@ -1,0 +1,26 @@
+"""Save a document in the format that a file's ending names."""
+
+from itertools import count
+from pathlib import Path
+
+from matrixgames.documents import endings, html, latex, markdown, text
+from matrixgames.documents.blocks import Document, Figure
+from matrixgames.runtime import files
+
+
+def save(document: Document, path: Path) -> None:
+    """Markdown cannot hold pictures, so those of `sheet.md` are saved as `sheet-figure-1.svg` and so on."""
+    ending, numbers = endings.checked(path, endings.DOCUMENTS), count(1)
+
+    def save_figure(figure: Figure) -> str:
+        from matrixgames.documents.pictures import painting
+
+        name = f"{path.stem}-figure-{next(numbers)}.svg"
+        painting.save(figure.draw(), path.with_name(name))
+        return name
+
+    if ending == ".md":
+        content = markdown.write(document, save_figure)
+    else:
+        content = {".txt": text, ".html": html, ".tex": latex}[ending].write(document)
+    files.write_text(path, content)

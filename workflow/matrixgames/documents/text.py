@@ -1,0 +1,87 @@
+"""A document for a terminal."""
+
+from collections.abc import Sequence
+
+from matrixgames.documents.blocks import (
+    Block,
+    Document,
+    Equations,
+    Figure,
+    Heading,
+    Paragraph,
+    Table,
+    TableRow,
+    wrapped_row,
+)
+from matrixgames.documents.lines import Line, Marked, Math, columns, plain, wrapped
+
+WIDTH = 88
+_BLANK = Math(" ", "")  # a space that wrapping keeps
+
+
+def write(document: Document) -> str:
+    parts = [_underlined(document.title, "="), *filter(None, map(_block, document.blocks))]
+    return "\n\n".join(parts) + "\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading():
+            return _underlined(block.text, "-")
+        case Paragraph():
+            return "\n".join(map(plain, wrapped(block.text, WIDTH)))
+        case Table():
+            return _table(block)
+        case Equations():
+            widths = _widths(block.rows)
+            return "\n".join(_row(row, widths, "lrll", ("  ", "  ", " ", "    ")) for row in block.rows)
+        case Figure():
+            return "\n".join(f"  {plain(row)}" for row in block.outline)
+
+
+def _underlined(text: Line, mark: str) -> str:
+    return f"{plain(text)}\n{mark * min(columns(text), WIDTH)}"
+
+
+def _table(table: Table) -> str:
+    marked = _with_room_for_marks(table.rows + table.footer, table.align)
+    header = wrapped_row(table.header, is_header=True)
+    body, footer = (
+        [short for row in rows for short in wrapped_row(row)]
+        for rows in (marked[: len(table.rows)], marked[len(table.rows) :])
+    )
+    widths = _widths([*header, *body, *footer])
+    rule = "\n  " + "  ".join("-" * width for width in widths) + "\n"
+    return rule.join(
+        "\n".join(_row(row, widths, table.align, ["  "] * len(widths)) for row in rows)
+        for rows in (header, body, footer)
+        if rows
+    )
+
+
+def _with_room_for_marks(rows: Sequence[TableRow], align: str) -> list[TableRow]:
+    """In a column of numbers, the digits stay under one another where some have a star."""
+    starred = [
+        side == "r" and any(cell and isinstance(cell[-1], Marked) for cell in column)
+        for side, column in zip(align, zip(*rows))
+    ]
+    return [
+        tuple(
+            (*cell, _BLANK) if star and cell and not isinstance(cell[-1], Marked) else cell
+            for cell, star in zip(row, starred)
+        )
+        for row in rows
+    ]
+
+
+def _widths(rows: Sequence[TableRow]) -> list[int]:
+    return [max(map(columns, column)) for column in zip(*rows)]
+
+
+def _row(row: TableRow, widths: Sequence[int], align: str, gaps: Sequence[str]) -> str:
+    text = ""
+    for cell, width, side, gap in zip(row, widths, align, gaps):
+        room = width - columns(cell)
+        before = {"l": 0, "c": room // 2, "r": room}[side]
+        text += gap + " " * before + plain(cell) + " " * (room - before)
+    return text.rstrip()

@@ -1,0 +1,171 @@
+"""The steps for a game in which the payoffs do not add up to a constant."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from matrixgames.concepts import solving, wording
+from matrixgames.concepts.concept import Request
+from matrixgames.concepts.solution import Solution
+from matrixgames.diagrams import replies
+from matrixgames.documents.blocks import Block, Figure, Table, heading, paragraph, table
+from matrixgames.documents.lines import Line, joined, line, listed, math, say
+from matrixgames.explain.dominance import dominance
+from matrixgames.explain.indifference import indifference
+from matrixgames.explain.reduction import by_hand
+from matrixgames.explain.tables import (
+    expected,
+    marked,
+    mixture,
+    named,
+    names,
+    payoff_numerals,
+    payoff_table,
+    support,
+)
+from matrixgames.games.choices import Profile
+from matrixgames.games.matrices.matrix import MatrixGame
+
+MOST_WORKED = 6  # mixed equilibria
+MOST_LISTED = 24
+
+
+def extreme_equilibria(game: MatrixGame) -> list[Solution]:
+    """The pure ones first, and in the order of the table."""
+    found = solving.solve(game, Request(options={"all": True}, security=False)).solutions
+    return sorted(found, key=lambda one: (len(support(one.row + one.column)), support(one.row + one.column)))
+
+
+def best_replies(game: MatrixGame) -> Iterator[Block]:
+    A, B = (payoffs.tolist() for payoffs in game.payoffs)
+    cells = [(i, j) for i in range(game.shape[0]) for j in range(game.shape[1])]
+    first = [(i, j) for i, j in cells if A[i][j] == max(row[j] for row in A)]
+    second = [(i, j) for i, j in cells if B[i][j] == max(B[i])]
+    yield heading("Best replies and pure equilibria")
+    yield paragraph(
+        "In each column, a star marks the greatest payoff to {}. In each row, one marks the greatest "
+        "payoff to {}.",
+        *game.players,
+    )
+    yield payoff_table(game, [first, second])
+    both = [say("({}, {})", game.rows[i], game.columns[j]) for i, j in first if (i, j) in second]
+    if both:
+        count = "There is one" if len(both) == 1 else f"There are {len(both)}"
+        yield paragraph(
+            "A cell with two stars is an equilibrium in pure strategies. {}: {}.", count, listed(both)
+        )
+    else:
+        yield paragraph("No cell has two stars, so there is no equilibrium in pure strategies.")
+
+
+def steps(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Block]:
+    yield from best_replies(game)
+    if (reduction := by_hand(game, weak=False)).removals:
+        yield from dominance(reduction, weak=False)
+    profiles = [(solution.row, solution.column) for solution in equilibria]
+    yield from _mixed_equilibria(game, profiles, _are_isolated(equilibria))
+    if game.shape == (2, 2):
+        yield from _best_reply_curves(game, profiles)
+    yield heading("The equilibria")
+    yield from _listing(equilibria)
+
+
+def _are_isolated(equilibria: Sequence[Solution]) -> bool:
+    return len({solution.component for solution in equilibria}) == len(equilibria)
+
+
+def _listing(equilibria: Sequence[Solution]) -> Iterator[Block]:
+    game, count = equilibria[0].game, len(equilibria)
+    components = len({solution.component for solution in equilibria})
+    if _are_isolated(equilibria):
+        yield paragraph("The game has {}.", wording.count(count, "equilibrium", "equilibria"))
+    else:
+        yield paragraph(
+            "The game has infinitely many equilibria, in {}. They are spanned by {} extreme ones: where "
+            "several share one player's strategy, the other player may mix between theirs.",
+            *(wording.count(components, "connected component"), count),
+        )
+    yield equilibrium_table(game, equilibria[:MOST_LISTED], not _are_isolated(equilibria))
+    if count > MOST_LISTED:
+        yield paragraph("The other {} are left out here.", count - MOST_LISTED)
+
+
+def equilibrium_table(game: MatrixGame, equilibria: Sequence[Solution], with_components: bool) -> Table:
+    write = payoff_numerals(game)
+    rows = [
+        [
+            f"E{number}",
+            mixture(game.rows, one.row),
+            mixture(game.columns, one.column),
+            joined(math(write(payoff)) for payoff in one.payoffs),
+            one.component or "",
+        ]
+        for number, one in enumerate(equilibria, 1)
+    ]
+    header = ["", *game.players, "payoffs", "component"][: 4 + with_components]
+    return table(header, [row[: len(header)] for row in rows], "lllc")
+
+
+def _mixed_equilibria(game: MatrixGame, profiles: Sequence[Profile], isolated: bool) -> Iterator[Block]:
+    kind = "" if isolated else "extreme "
+    mixed = [(number, one) for number, one in enumerate(profiles, 1) if len(support(one[0] + one[1])) > 2]
+    yield heading("Mixed equilibria")
+    yield paragraph(
+        "A player mixes only between strategies that pay the same, and no other may pay more. So each "
+        "player's probabilities follow from the other's payoffs. A search through all the sets of "
+        "strategies that could be played finds {} in which a player mixes.{}",
+        wording.count(len(mixed), f"{kind}equilibrium", f"{kind}equilibria")
+        if mixed
+        else f"no {kind}equilibrium",
+        "" if isolated else " Mixtures of extreme equilibria give infinitely many more, as described below.",
+    )
+    for number, profile in mixed[:MOST_WORKED]:
+        if len(mixed) > 1:
+            yield heading("The mixed equilibrium E{}", str(number))
+        for mixer in (0, 1):
+            yield from indifference(game, profile, mixer)
+    if len(mixed) > MOST_WORKED:
+        yield paragraph("The equations of the other {} are left out.", len(mixed) - MOST_WORKED)
+
+
+def _best_reply_curves(game: MatrixGame, profiles: Sequence[Profile]) -> Iterator[Block]:
+    yield heading("The best-reply diagram")
+    yield paragraph(
+        "Let $p$ be the probability that {} plays {}, and $q$ the probability that {} plays {}. {} {}",
+        *(game.players[0], named(game.rows[0]), game.players[1], named(game.columns[0])),
+        *(_preference(game, player) for player in (0, 1)),
+    )
+    yield diagram(game, profiles)
+
+
+def diagram(game: MatrixGame, equilibria: Sequence[Profile]) -> Figure:
+    caption = line("The equilibria are where the best replies meet.")
+    return Figure(partial(replies.picture, game, equilibria), caption)
+
+
+def _preference(game: MatrixGame, player: int) -> Line:
+    (start, end), who, letter = replies.advantages(game, player), game.players[player], "qp"[player]
+    first, second = map(named, names(game, player))
+    if start == end == 0:
+        return say("{} is always indifferent.", who)
+    if start * end > 0:
+        return say("{} always prefers {}.", who, first if start > 0 else second)
+    turn = start / (start - end)
+    low, high = (second, first) if end > start else (first, second)
+    cases = [say(f"{{}} if ${letter} < {{}}$", low, turn)] if turn > 0 else []
+    cases += [say(f"{{}} if ${letter} > {{}}$", high, turn)] if turn < 1 else []
+    return say(f"{{}} prefers {{}}, and is indifferent at ${letter} = {{}}$.", who, listed(cases), turn)
+
+
+def check(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Block]:
+    profiles = [(solution.row, solution.column) for solution in equilibria[:MOST_LISTED]]
+    yield heading("The check")
+    yield paragraph(
+        "Here is what each pure strategy pays against the other player's part of each equilibrium. "
+        "Those that are played have a star. None pays more than they do, so neither player gains by a change."
+    )
+    for player in (0, 1):
+        rows = []
+        for number, profile in enumerate(profiles, 1):
+            payoffs = expected(game, player, profile[1 - player])
+            rows.append([f"in E{number}", *map(marked, map(payoff_numerals(game), payoffs), profile[player])])
+        yield table([say("payoff to {}", game.players[player]), *names(game, player)], rows)

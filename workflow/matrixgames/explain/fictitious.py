@@ -1,0 +1,62 @@
+"""The first plays of fictitious play, laid out like the Nim paper's Tables 6 to 10."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
+from matrixgames.documents.lines import Part, math, say
+from matrixgames.explain.tables import marked, names, payoff_numerals
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.learning.play import play
+from matrixgames.learning.replay import choices_made, cumulative_payoffs
+from matrixgames.learning.run import read_run
+from matrixgames.learning.trace import Trace
+
+
+def fictitious_play(game: MatrixGame, plays: int) -> Iterator[Block]:
+    game = game if game.total is None else game.zero_sum(0)
+    trace = play(game, read_run({"method": "fictitious", "iterations": plays, "checkpoints": plays}))
+    yield heading("Fictitious play")
+    yield paragraph(
+        "Both players begin with their first strategy. After that, each plays a best reply to all of the "
+        "other's plays so far, and of several the first. The next two tables add up what each strategy would "
+        "have {}. A star marks the best total, whose strategy is played next.",
+        "paid its player" if game.total is None else say("given {}", game.players[0]),
+    )
+    for player in (0, 1):
+        yield paragraph("Expectations of {}:", game.players[player])
+        yield _expectations(game, trace, player)
+    if game.total is not None:
+        yield from _value_intervals(game, trace)
+    for player in (0, 1):
+        yield paragraph("Strategies of {}, as each one's share of the plays so far:", game.players[player])
+        shares = [[Fraction(k + 1), *trace.profile(k)[player]] for k in range(plays)]
+        yield table(["play", *names(game, player)], shares, "r")
+
+
+def _expectations(game: MatrixGame, trace: Trace, player: int) -> Table:
+    write, sign = payoff_numerals(game), -1 if player and game.total is not None else 1
+    rows: list[list[Part]] = []
+    for index, (i, j) in enumerate(choices_made(trace)):
+        totals = cumulative_payoffs(trace, index, player)
+        cells = (
+            marked(write(sign * total), k == totals.index(max(totals))) for k, total in enumerate(totals)
+        )
+        rows.append([index + 1, game.rows[i], game.columns[j], *cells])
+    choosers = (say("{} chooses", name) for name in game.players)
+    return table(["play", *choosers, *names(game, player)], rows, "rllr")
+
+
+def _value_intervals(game: MatrixGame, trace: Trace) -> Iterator[Block]:
+    write = payoff_numerals(game)
+    bounds = [bounds for k in range(len(trace.iterations)) if (bounds := trace.certificate(k).bounds)]
+    yield paragraph(
+        "Value intervals: the two starred totals, divided by the number of plays, enclose the value."
+    )
+    rows: list[list[Part]] = [
+        [number, *(math(write(amount)) for amount in (low * number, high * number, low, high))]
+        for number, (low, high) in enumerate(bounds, 1)
+    ]
+    yield table(["play", "least total", "greatest total", "lower bound", "upper bound"], rows, "r")
+    lowers, uppers = zip(*bounds)
+    yield paragraph("The best of these bounds give ${} <= v <= {}$.", write(max(lowers)), write(min(uppers)))

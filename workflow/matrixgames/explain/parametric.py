@@ -1,0 +1,62 @@
+"""A sheet for a game with parameters: the game as it was written, and its solution in formulas."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from matrixgames.checks.formulas.claims import to_float
+from matrixgames.diagrams import curves
+from matrixgames.documents.blocks import Block, Document, Figure, heading, paragraph, table
+from matrixgames.documents.lines import Part, joined, line, math, say
+from matrixgames.documents.terms import written
+from matrixgames.explain import trees
+from matrixgames.explain.rules import with_rules
+from matrixgames.explain.tables import fits
+from matrixgames.games.template import MatrixTemplate
+from matrixgames.parametric.presentation import document
+from matrixgames.parametric.presentation.description import amount_names, describe
+from matrixgames.parametric.presentation.points import curve
+from matrixgames.parametric.result import Formulas
+
+MOST_TICKS = 8
+
+
+def parametric_sheet(found: Formulas, title: str, family: str | None = None) -> Document:
+    described = describe(found)
+    blocks = [*_statement(found), heading("The formulas"), paragraph("{}.", described.heading)]
+    blocks += [*document.summary([described]), *_chart(found), *document.strategies([described])]
+    return Document(line(title), tuple(with_rules(blocks, family)))
+
+
+def _statement(found: Formulas) -> Iterator[Block]:
+    template, (first, second) = found.form.template, found.form.players
+    if not isinstance(template, MatrixTemplate):
+        yield from trees.statement(template.tree)
+        return
+    yield heading("The game")
+    if not fits(template.cells.shape):
+        yield paragraph("The table is too large to show, so it is left out.")
+        return
+    payoffs = (
+        say("the payoff to {}", first) if len(template.outcomes[0]) == 1 else "their payoffs, in that order"
+    )
+    yield paragraph("{} chooses a row and {} a column. A cell has {}.", first, second, payoffs)
+    rows, columns = (own[0].actions for own in found.form.infosets)
+    cells = ([joined(map(written, template.outcomes[k])) for k in row] for row in template.cells.tolist())
+    header: list[Part] = [joined((first, second), " \\ "), *columns]
+    yield table(header, ([name, *row] for name, row in zip(rows, cells)), "lc")
+
+
+def _chart(found: Formulas) -> Iterator[Figure]:
+    """Of the value in one parameter, where it has no pole and floats can hold it."""
+    if not (found.pieces and found.constant_sum) or found.undefined_at:
+        return
+    pieces = [
+        curves.Curve(list(zip(*curve(found, piece, piece.payoffs[0]))), "second" if number % 2 else "first")
+        for number, piece in enumerate(found.pieces)
+    ]
+    if any(not abs(number) < 1e100 for piece in pieces for point in piece.points for number in point):
+        return
+    ends = [to_float(found.pieces[0].start), *(to_float(piece.end) for piece in found.pieces)]
+    ticks = [(x, line(math(f"{x:.4g}"))) for x in (ends if len(ends) <= MOST_TICKS else (ends[0], ends[-1]))]
+    titles = line(found.names[0]), line(amount_names(found)[0])
+    yield Figure(partial(curves.picture, pieces, ticks, titles), line("The colour changes with each piece."))

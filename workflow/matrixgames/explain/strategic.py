@@ -1,0 +1,95 @@
+"""The reduced normal form of a tree, cut down by dominance if it is too large for a page."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from matrixgames.concepts import wording
+from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
+from matrixgames.documents.lines import joined, line, say
+from matrixgames.explain.reduction import Reduction, removed
+from matrixgames.explain.tables import LONGEST_SIDE, fits, names, payoff_table, size, with_names
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.normal_form import PureStrategy, normal_form, pure_strategies, strategy_count
+from matrixgames.games.trees.sequence_form import sequence_form
+from matrixgames.games.trees.tree import GameTree
+
+MOST_CELLS = 2500  # in a normal form that is searched for dominated strategies
+
+
+@dataclass(frozen=True)
+class NormalForm:
+    game: MatrixGame  # with the strategies called P1, P2, Q1 as in the Nim paper
+    strategies: Sequence[Sequence[PureStrategy]]
+    rounds: int  # of removing dominated strategies, which it took to fit a page
+
+
+def shown_form(tree: GameTree) -> NormalForm | None:
+    """None if it cannot be made to fit."""
+    if math.prod(_shape(tree)) > MOST_CELLS:
+        return None
+    original = with_names(normal_form(tree))
+    full = Reduction(original) if fits(original.shape) else removed(original, weak=True)
+    for rounds in range(full.rounds + 1):
+        reduction = full.before(rounds + 1)
+        if fits((game := reduction.game).shape):
+            rows, columns = (
+                tuple(f"{letter}{k + 1}" for k in range(n)) for letter, n in zip("PQ", game.shape)
+            )
+            everything = [pure_strategies(tree, player) for player in (0, 1)]
+            kept = [[everything[player][k] for k in reduction.kept(player)] for player in (0, 1)]
+            return NormalForm(replace(game, row_labels=rows, column_labels=columns), kept, rounds)
+    return None
+
+
+def _shape(tree: GameTree) -> list[int]:
+    if (form := sequence_form(tree)).perfect_recall:
+        return [strategy_count(form, player) for player in (0, 1)]
+    return [len(pure_strategies(tree, player)) for player in (0, 1)]
+
+
+def strategic_form(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
+    yield heading("The reduced normal form")
+    opening = say(
+        "A pure strategy picks an action at each information set that the player's own earlier actions "
+        "allow, and has a dash at the others. The table of these strategies is {}",
+        size(_shape(tree)),
+    )
+    if form is None:
+        yield paragraph("{}, which is too large to show, so it is left out.", opening)
+        return
+    if form.rounds:
+        yield paragraph(
+            "{}, which is too large to show. A strategy can be dropped if another, or a mixture of "
+            "others, is never worse and sometimes better: {}. After {} of that, which is "
+            "left out here, these remain:",
+            opening,
+            "an equilibrium of the rest is one of the whole game"
+            + ", though others may be lost" * (tree.total is None),
+            wording.count(form.rounds, "round"),
+        )
+    else:
+        yield paragraph("{}:", opening)
+    yield from (_key(tree, form, player) for player in (0, 1))
+    payoffs = (
+        say("payoff to {}", tree.players[0])
+        if form.game.B is None
+        else say("payoffs to {} and to {}", *tree.players)
+    )
+    yield paragraph("Each cell has the {}{}:", "expected " * bool(tree.lotteries), payoffs)
+    yield payoff_table(form.game)
+
+
+def _key(tree: GameTree, form: NormalForm, player: int) -> Table:
+    """What each strategy does, with a row for each information set if they are few enough."""
+    infosets, labels = tree.infosets[player], names(form.game, player)
+    moves = [
+        {k: infosets[k].actions[action] for k, action in strategy} for strategy in form.strategies[player]
+    ]
+    if not 0 < len(infosets) <= 2 * LONGEST_SIDE:
+        plans = (joined(own.values()) or line("has no move") for own in moves)
+        return table(["strategy", tree.players[player]], zip(labels, plans), "l")
+    rows = [
+        [infoset.name, *(own.get(k, "\N{EN DASH}") for own in moves)] for k, infoset in enumerate(infosets)
+    ]
+    return table([say("{} at", tree.players[player]), *labels], rows, "lc")

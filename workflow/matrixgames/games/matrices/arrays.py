@@ -1,0 +1,211 @@
+"""Lists, arrays and data frames, as library users pass them, turned into exact games."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import InputError, at, notice
+from matrixgames.core.formula import Formula, Term, as_term
+from matrixgames.games.choices import distinct
+from matrixgames.games.matrices.decimals import long_decimals
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
+from matrixgames.games.template import MatrixTemplate
+
+Labels = tuple[tuple[str, ...], tuple[str, ...]]
+Reader = Callable[[Any], Fraction]
+
+
+def matrix_game(A: Any, B: Any = None) -> MatrixGame:
+    """Floats mean their decimals."""
+    arrays, names = tables(A, B)
+    return _game(arrays, names, exact.number)
+
+
+def computed_game(A: Any, B: Any = None) -> MatrixGame | MatrixTemplate:
+    """From a program's arithmetic: floats mean the fractions that they round, and cells may be formulas."""
+    arrays, names = tables(A, B)
+    with exact.one_notice():
+        if not any(isinstance(cell, Formula) for own in arrays if own.dtype == object for cell in own.flat):
+            return _game(arrays, names, exact.computed)
+        terms = [_entries(own, as_term) for own in arrays]
+    outcomes = [outcome for rows in zip(*terms) for outcome in zip(*rows)]
+    cells = np.arange(len(outcomes)).reshape(arrays[0].shape)
+    return MatrixTemplate(cells, outcomes, partial(_cell_name, len(cells[0])), *names)
+
+
+def tables(A: Any, B: Any = None) -> tuple[list[np.ndarray], Labels]:
+    """The row player's matrix, the column player's if it is given, and their labels."""
+    if B is None and _is_two_tables(A):
+        A, B = A
+    if _is_frame(A):
+        _question_columns(A)
+    with at("A"):
+        first = _array(A)
+        if first.ndim == 3 and B is None:
+            return _split_pairs(A, first), _labels(A)
+        arrays = [_matrix(first)]
+    if B is not None:
+        with at("B"):
+            arrays.append(_matrix(_array(B)))
+        if first.shape != arrays[1].shape:
+            raise InputError("A is {} x {}, but B is {} x {}".format(*first.shape, *arrays[1].shape))
+    if _is_frame(A) and _is_frame(B) and _labels(A) != _labels(B):
+        raise InputError("A and B must have the same row and column labels, in the same order")
+    return arrays, _labels(A)
+
+
+def _is_list(thing: Any) -> bool:
+    sized = hasattr(thing, "__len__") and getattr(thing, "ndim", 1) > 0
+    return sized and not isinstance(thing, str | bytes | dict | set)
+
+
+def _is_frame(table: Any) -> bool:
+    return hasattr(table, "columns") and hasattr(table, "to_numpy")
+
+
+def _is_two_tables(thing: Any) -> bool:
+    if not isinstance(thing, tuple | list) or len(thing) != 2:
+        return False
+    if any(map(_is_frame, thing)):
+        return True
+    if isinstance(thing, list) or not all(
+        _is_list(one) and len(one) and all(map(_is_list, one)) for one in thing
+    ):
+        return False
+    if all(isinstance(row, tuple) and len(row) == 2 for one in thing for row in one):
+        message = "a tuple of two tables is read as (A, B); for two rows of pairs, put the rows in a list"
+        notice(message)
+    return True
+
+
+def _question_columns(table: Any) -> None:
+    """A data frame of numbers may hold more than a matrix."""
+    labels = [str(label).casefold() for label in table.columns]
+    if labels[:1] in (["unnamed: 0"], ["index"]):
+        message = f"the column {table.columns[0]!r} is read as payoffs; if it is not, make it the index"
+    elif "row" in labels and {"col", "column"} & set(labels):
+        message = "the frame is read as a matrix; if it has a line for each pair of strategies, pivot it"
+    else:
+        return
+    notice(message)
+
+
+def _labels(table: Any) -> Labels:
+    if not _is_frame(table):
+        return (), ()
+    return distinct(map(str, table.index)), distinct(map(str, table.columns))
+
+
+def _split_pairs(table: Any, array: np.ndarray) -> list[np.ndarray]:
+    if array.shape[2] != 2:
+        hint = "for two tables, pass the tuple (A, B)" if len(array) == 2 else "a game has two players"
+        raise InputError(f"expected 2 dimensions, but each cell has {array.shape[2]} payoffs; {hint}")
+    if array.shape == (2, 2, 2) and not (
+        _is_frame(table) or all(isinstance(cell, tuple) for row in table for cell in row)
+    ):
+        raise InputError(
+            "2 x 2 x 2 is ambiguous: pass two tables of 2 dimensions as the tuple (A, B), "
+            "or make each cell's pair of payoffs a tuple"
+        )
+    if isinstance(table, list) and len(table) == 2 and isinstance(table[0], np.ndarray):
+        message = "a list of two arrays is read as two rows of pairs; for two tables, pass the tuple (A, B)"
+        notice(message)
+    return [_matrix(array[:, :, player]) for player in (0, 1)]
+
+
+def _matrix(array: np.ndarray) -> np.ndarray:
+    if array.ndim != 2:
+        raise InputError(f"expected a matrix, which has 2 dimensions, but found {array.ndim}")
+    limits.require("cells", array.size, limits.CELLS)
+    return array.astype(np.int64) if array.dtype == bool else array
+
+
+def _array(table: Any) -> np.ndarray:
+    """With at least one cell. No entry is rounded, as it would be by mixing types in numpy."""
+    if _is_frame(table):
+        if len(set(table.dtypes)) == 1:
+            table = table.to_numpy()
+        else:
+            table = list(zip(*(table.iloc[:, column].to_numpy() for column in range(table.shape[1]))))
+    if np.ma.isMaskedArray(table) and np.ma.is_masked(table):
+        raise InputError("the matrix has masked entries")
+    is_numeric = isinstance(table, np.ndarray) and (table.dtype != object or table.ndim != 2)
+    array = np.asarray(table) if is_numeric else _from_lists(table)
+    if array.size == 0:
+        raise InputError("the matrix is empty")
+    return array
+
+
+def _from_lists(table: Any) -> np.ndarray:
+    if not _is_list(table) or not all(map(_is_list, table)):
+        raise InputError("expected a matrix as a list of rows, an array or a data frame; mg.read opens files")
+    rows = [list(row) for row in table]
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(f"row {number} has {len(row)} entries, but row 1 has {len(rows[0])}")
+    shape = [len(rows), len(rows[0]) if rows else 0]
+    entries = [entry for row in rows for entry in row]
+    if entries and _is_list(entries[0]):
+        shape.append(len(entries[0]))
+        for index, cell in enumerate(entries):
+            if not _is_list(cell) or len(cell) != shape[2]:
+                raise InputError(
+                    f"{_cell_name(shape[1], index)} is unlike the first cell, which has {shape[2]}"
+                )
+        entries = [entry for cell in entries for entry in cell]
+    kinds = set(map(type, entries))
+    dtype = float if kinds == {float} else object
+    if kinds == {int} and max(map(abs, entries)) < 2**63:
+        dtype = int
+    return np.fromiter(entries, dtype=dtype).reshape(shape)
+
+
+def _cell_name(width: int, index: int) -> str:
+    return f"row {index // width + 1}, column {index % width + 1}"
+
+
+def _game(arrays: list[np.ndarray], labels: Labels, read: Reader) -> MatrixGame:
+    payoffs = []
+    for name, array in zip("AB", arrays):
+        with at(name):
+            payoffs.append(_payoffs(array, read))
+    return MatrixGame(payoffs[0], payoffs[1] if payoffs[1:] else None, *labels)
+
+
+def _payoffs(array: np.ndarray, read: Reader) -> Payoffs:
+    if array.dtype.kind in "iu":
+        return Payoffs.of_integers(array)
+    if array.dtype == np.float64 and (short := short_decimals(array, 15 if read is exact.number else 6)):
+        return short
+    if array.dtype == np.float64 and read is exact.number and array.size > 50 and np.isfinite(array).all():
+        return long_decimals(array)
+    return Payoffs.of_fractions(_entries(array, read))
+
+
+def _entries(array: np.ndarray, read: Callable[[Any], Term]) -> list[list[Any]]:
+    rows: list[list[Any]] = []
+    try:
+        for row in array:
+            rows.append([])
+            for entry in row:
+                rows[-1].append(read(entry))
+    except InputError as error:
+        raise InputError(f"row {len(rows)}, column {len(rows[-1]) + 1}: {error}") from None
+    return rows
+
+
+def short_decimals(array: np.ndarray, most_places: int) -> Payoffs | None:
+    """Convert in bulk. A decimal of at most 15 digits is the only one so short that gives its float."""
+    largest = float(np.abs(array).max())
+    for places in range(most_places + 1):
+        scale = 10**places
+        if not largest * scale < 1e15:
+            break
+        if all(np.array_equal(np.rint(part * scale) / scale, part) for part in (array[0], array)):
+            return Payoffs(np.rint(array * scale).astype(np.int64), scale)
+    return None

@@ -1,0 +1,62 @@
+"""Arrays of floats as the decimals that `repr` prints, many times more quickly than by printing them."""
+
+import math
+from decimal import Decimal
+
+import numpy as np
+
+from matrixgames.games.matrices.payoffs import Payoffs
+
+POWERS = np.array([float(10**places) for places in range(23)])  # these are exact
+MARGIN = 1e-9  # a decision as close as this is left to `repr`
+
+
+def long_decimals(array: np.ndarray) -> Payoffs:
+    """Of a matrix of finite 64-bit floats."""
+    digits, places, sure = _shortest(array)
+    for cell in zip(*np.nonzero(~sure)):
+        sign, figures, exponent = Decimal(repr(float(array[cell]))).as_tuple()
+        digits[cell], places[cell] = int(Decimal((sign, figures, 0))), -int(exponent)
+    most = max(int(places.max()), 0)
+    factors = np.array([10**shift for shift in range(most - int(places.min()) + 1)], dtype=object)
+    numerators = digits * factors[most - places]
+    common = math.gcd(10**most, *numerators.ravel().tolist())
+    return Payoffs.of_integers(numerators // common if common > 1 else numerators, 10**most // common)
+
+
+def _shortest(array: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each decimal as digits / 10^places, and whether that is sure.
+
+    Scaled to 17 digits, the numbers that round to a float lie within `reach` of it, which is from 0.55 to
+    11.2. So the shortest of them is the nearest multiple of 100 if that is in reach, else of 10, else of 1.
+    """
+    sizes = np.abs(array)
+    # Below a power of two the floats lie closer together than above it.
+    sure = (sizes > 2e-6) & (sizes < 1e16) & (np.frexp(sizes)[0] != 0.5)
+    sizes = np.where(sure, sizes, 1.5)
+    places = 16 - np.floor(np.log10(sizes)).astype(np.int64)
+    high, low = _exact_product(sizes, POWERS[places])
+    reach = np.spacing(sizes) * POWERS[places] / 2
+    hundreds = high.astype(np.int64) // 100 * 100
+    rest = (high.astype(np.int64) - hundreds) + low
+    chosen = np.zeros_like(rest)
+    for step in (1, 10, 100):
+        nearest = np.rint(rest / step) * step
+        distance = np.abs(nearest - rest)
+        sure &= (np.abs(distance - reach) > MARGIN) & (distance < step / 2 - MARGIN)
+        chosen = np.where(distance < reach, nearest, chosen)
+    digits = (hundreds + chosen.astype(np.int64)) * np.sign(array).astype(np.int64)
+    return digits, places, sure | (array == 0)
+
+
+def _exact_product(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rounded product, and what the rounding lost (Dekker's method)."""
+    (a_high, a_low), (b_high, b_low), rounded = _halves(a), _halves(b), a * b
+    return rounded, a_high * b_high - rounded + a_high * b_low + a_low * b_high + a_low * b_low
+
+
+def _halves(a: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Two floats of 26 bits that add up to it, so that their products are exact."""
+    scaled = a * (2**27 + 1)
+    high = scaled - (scaled - a)
+    return high, a - high

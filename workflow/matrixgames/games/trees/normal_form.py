@@ -1,0 +1,108 @@
+"""The reduced normal form of a tree: a strategy says nothing where its own moves never lead."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from matrixgames.core import limits
+from matrixgames.games.choices import Infoset, distinct
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
+from matrixgames.games.trees.builder import unfold
+from matrixgames.games.trees.sequence_form import Fork, SequenceForm, sequence_form
+from matrixgames.games.trees.tree import GameTree
+
+# A pure strategy: (information set, action) for each set that it can reach, in the sets' order.
+PureStrategy = tuple[tuple[int, int], ...]
+
+
+def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
+    if isinstance(game, MatrixGame):
+        return game
+    tree = unfold(game)
+    form = sequence_form(tree)
+    if form.perfect_recall:
+        counts = [strategy_count(form, player) for player in (0, 1)]
+        limits.require("strategies in the normal form", max(counts), limits.STRATEGIES)
+        limits.require("cells in the normal form", math.prod(counts), limits.CELLS)
+    rows, columns = pure_strategies(tree, 0), pure_strategies(tree, 1)
+    limits.require("cells in the normal form", len(rows) * len(columns), limits.CELLS)
+    follows = followers(form, 0, rows), followers(form, 1, columns)
+    return MatrixGame(
+        _payoffs(form, 0, follows),
+        None if tree.total == 0 else _payoffs(form, 1, follows[::-1]).T,
+        distinct(_label(tree.infosets[0], strategy) for strategy in rows),
+        distinct(_label(tree.infosets[1], strategy) for strategy in columns),
+        tree.players,
+        tree.title,
+    )
+
+
+def pure_strategies(tree: GameTree, player: int) -> list[PureStrategy]:
+    """The player's strategies in the normal form's order: of independent choices, the first runs fastest."""
+    found, moves = [], 0
+    for strategy in _each_strategy(sequence_form(tree).forks[player]):
+        found.append(strategy)
+        moves += len(strategy)
+        limits.require("strategies in the normal form", len(found), limits.STRATEGIES)
+        limits.require("moves in the normal form's strategies", moves, limits.CELLS)
+    return found
+
+
+def _each_strategy(forks: Sequence[Fork]) -> Iterator[PureStrategy]:
+    after = defaultdict(list)
+    for fork in forks:
+        after[fork.parent].append(fork)
+    stack: list[tuple[dict[int, int], list[Fork]]] = [({}, list(after[0]))]
+    while stack:
+        chosen, pending = stack.pop()
+        while pending:
+            fork = pending.pop()
+            # Without perfect recall a set is met again, and the choice made there stands.
+            if fork.infoset not in chosen:
+                for action, sequence in reversed(list(enumerate(fork.sequences))[1:]):
+                    stack.append(({**chosen, fork.infoset: action}, pending + after[sequence]))
+                chosen[fork.infoset] = 0
+            pending.extend(after[fork.sequences[chosen[fork.infoset]]])
+        yield tuple(sorted(chosen.items()))
+
+
+def strategy_count(form: SequenceForm, player: int) -> int:
+    counts = [1] * form.size(player)
+    for fork in reversed(form.forks[player]):
+        counts[fork.parent] *= sum(counts[sequence] for sequence in fork.sequences)
+    return counts[0]
+
+
+def followers(form: SequenceForm, player: int, strategies: Sequence[PureStrategy]) -> np.ndarray:
+    """Which strategies (columns) play each sequence (rows)."""
+    actions = np.full((len(form.forks[player]), len(strategies)), -1, dtype=np.int32)
+    for column, strategy in enumerate(strategies):
+        for infoset, action in strategy:
+            actions[infoset, column] = action
+    follows = np.ones((form.size(player), len(strategies)), dtype=bool)
+    for fork in form.forks[player]:
+        for action, sequence in enumerate(fork.sequences):
+            follows[sequence] = follows[fork.parent] & (actions[fork.infoset] == action)
+    return follows
+
+
+def _payoffs(form: SequenceForm, player: int, follows: Sequence[np.ndarray]) -> Payoffs:
+    """The player's payoffs, with that player's strategies as rows."""
+    own, other = follows
+    dtype = form.payoffs[player].dtype
+    entries = zip(form.cells[player].tolist(), form.cells[1 - player].tolist(), form.payoffs[player].tolist())
+    gains: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(other.shape[1], dtype=dtype))
+    for sequence, reply, payoff in entries:
+        gains[sequence][other[reply]] += payoff
+    matrix = np.zeros((own.shape[1], other.shape[1]), dtype=dtype)
+    for sequence, gain in gains.items():
+        matrix[own[sequence]] += gain
+    return Payoffs.of_integers(matrix, form.denominator)
+
+
+def _label(infosets: Sequence[Infoset], strategy: PureStrategy) -> str:
+    moves = [infosets[infoset].actions[action] for infoset, action in strategy]
+    return " ".join(moves) if all(" " not in move for move in moves) else " / ".join(moves)

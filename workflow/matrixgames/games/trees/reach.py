@@ -1,0 +1,38 @@
+"""Which information sets play comes to."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from matrixgames.games.choices import Strategy, action_count
+from matrixgames.games.trees.builder import offsets
+from matrixgames.games.trees.normal_form import pure_strategies
+from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree
+
+
+def reached(tree: GameTree, played: Sequence[Sequence[object]]) -> list[np.ndarray]:
+    """For each player, a flag for each information set. `played` flags the actions that may be taken."""
+    chance = [p for lottery in tree.lotteries for p in lottery.probabilities]
+    possible = np.array([bool(p) for own in (*played, chance) for p in own], dtype=bool)
+    tables = (*tree.infosets, tree.lotteries)
+    first_actions = offsets(np.array([len(choice.actions) for table in tables for choice in table]))
+    first_choices = offsets(np.array([len(table) for table in tables]))
+    seen = np.zeros(len(tree.movers), dtype=bool)
+    level = np.zeros(1, dtype=np.int64)
+    while len(level := level[(tree.movers[level] != LEAF) & ~seen[level]]):
+        seen[level] = True
+        sources, actions, children = tree.edges(level)
+        choices = first_choices[tree.movers[level]] + tree.entries[level]
+        level = np.unique(children[possible[first_actions[choices][sources] + actions]])
+    return [
+        np.bincount(tree.entries[seen & (tree.movers == player)], minlength=len(tree.infosets[player])) > 0
+        for player in range(CHANCE)
+    ]
+
+
+def actions_played(tree: GameTree, player: int, mixed: Strategy) -> list[bool]:
+    """By a mixed strategy of the reduced normal form."""
+    starts = offsets(np.array([len(infoset.actions) for infoset in tree.infosets[player]]))
+    used = (strategy for strategy, p in zip(pure_strategies(tree, player), mixed) if p)
+    taken = {starts[infoset] + action for strategy in used for infoset, action in strategy}
+    return [action in taken for action in range(action_count(tree.infosets[player]))]

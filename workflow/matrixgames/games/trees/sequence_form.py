@@ -1,0 +1,189 @@
+"""A tree as each player's sequences of own moves, with a sparse payoff matrix between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from matrixgames.core import exact
+from matrixgames.games.choices import Strategy
+from matrixgames.games.matrices.payoffs import MACHINE_LIMIT
+from matrixgames.games.trees.builder import offsets
+from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree
+
+
+class Fork(NamedTuple):
+    """An information set as it is met after one sequence of own moves."""
+
+    infoset: int
+    parent: int  # the sequence that leads here; 0 is the empty one
+    sequences: range  # the parent extended by each action
+    actions: range  # where those actions stand in a strategy
+
+    @staticmethod
+    def of_matrix(strategies: int) -> "Fork":
+        """A player's only one."""
+        return Fork(0, 0, range(1, strategies + 1), range(strategies))
+
+
+@dataclass(frozen=True, eq=False)
+class SequenceForm:
+    """The payoff matrix is kept as its cells: the pairs of sequences that lead to a leaf."""
+
+    forks: tuple[list[Fork], list[Fork]]  # each after the fork of its parent
+    cells: tuple[np.ndarray, np.ndarray]  # each player's sequence in each cell
+    # Each player's payoff in each cell, weighted by chance, times `denominator`. Machine integers if even
+    # their sum fits one, else Python's.
+    payoffs: tuple[np.ndarray, np.ndarray]
+    reach: np.ndarray  # chance's weight alone, scaled alike
+    denominator: int
+    perfect_recall: bool
+
+    def size(self, player: int) -> int:
+        return self.forks[player][-1].sequences.stop if self.forks[player] else 1
+
+    def realisation(self, player: int, strategy: Strategy) -> list[Fraction]:
+        """The probability that the player's own moves follow each sequence."""
+        plan = [exact.ONE] * self.size(player)
+        for fork in self.forks[player]:
+            reached = plan[fork.parent]
+            for sequence, action in zip(fork.sequences, fork.actions):
+                p = strategy[action]
+                # Most probabilities are 0 or 1, and multiplying Fractions is slow.
+                plan[sequence] = reached if p == 1 else p and reached and reached * p
+        return plan
+
+    def action_weights(self, player: int, plan: Sequence[Any]) -> list[Any]:
+        """Weights on sequences, put in the order of a strategy. Needs perfect recall."""
+        return [plan[sequence] for fork in sorted(self.forks[player]) for sequence in fork.sequences]
+
+    def gains(self, player: int, other_plan: Sequence[int]) -> list[int]:
+        """What the leaves at the end of each sequence pay against the other player's weights."""
+        weights, own, other = np.array(other_plan, dtype=object), self.cells[player], self.cells[1 - player]
+        met = np.flatnonzero(weights.astype(bool)[other])
+        gains = np.zeros(self.size(player), dtype=object)
+        np.add.at(gains, own[met], self.payoffs[player][met].astype(object) * weights[other[met]])
+        return gains.tolist()
+
+    def rolled_back(self, player: int, gains: Sequence[int]) -> list[int]:
+        """Each sequence's gain with the best play after it included. Needs perfect recall."""
+        values = list(gains)
+        for _, parent, sequences, _ in reversed(self.forks[player]):
+            values[parent] += max(values[sequences.start : sequences.stop])
+        return values
+
+
+_FORMS: WeakKeyDictionary[GameTree, SequenceForm] = WeakKeyDictionary()
+
+
+def sequence_form(tree: GameTree) -> SequenceForm:
+    """Of a tree that shares no nodes."""
+    if tree not in _FORMS:
+        _FORMS[tree] = _sequence_form(tree)
+    return _FORMS[tree]
+
+
+def has_perfect_recall(tree: GameTree) -> bool:
+    return tree.perfect_information or sequence_form(tree).perfect_recall
+
+
+def _sequence_form(tree: GameTree) -> SequenceForm:
+    leaves = np.flatnonzero(tree.movers == LEAF)
+    (first, rows), (second, columns) = (node_sequences(tree, player) for player in (0, 1))
+    rows, columns = rows[leaves], columns[leaves]
+    cell_of_leaf, first_leaves = numbered_by_appearance(
+        rows.astype(np.int64) * (int(columns.max()) + 1) + columns
+    )
+
+    chances, chance_of_node = _node_chances(tree)
+    used, chance_of_leaf = np.unique(chance_of_node[leaves], return_inverse=True)
+    weights, chance_scale = exact.over_common_denominator([chances[k] for k in used.tolist()])
+    amounts, payoff_scale = exact.over_common_denominator([x for pair in tree.outcomes for x in pair])
+    fits = max(weights) * max(payoff_scale, *map(abs, amounts)) * len(leaves) < MACHINE_LIMIT
+    dtype = np.int64 if fits else object
+    leaf_weights = np.array(weights, dtype=dtype)[chance_of_leaf]
+
+    def by_cell(by_outcome: list[int]) -> np.ndarray:
+        sums = np.zeros(len(first_leaves), dtype=dtype)
+        np.add.at(sums, cell_of_leaf, leaf_weights * np.array(by_outcome, dtype=dtype)[tree.entries[leaves]])
+        return sums
+
+    return SequenceForm(
+        forks=(first, second),
+        cells=(rows[first_leaves], columns[first_leaves]),
+        payoffs=(by_cell(amounts[::2]), by_cell(amounts[1::2])),
+        reach=by_cell([payoff_scale] * len(tree.outcomes)),
+        denominator=chance_scale * payoff_scale,
+        perfect_recall=(len(first), len(second)) == tuple(map(len, tree.infosets)),
+    )
+
+
+def node_sequences(tree: GameTree, player: int) -> tuple[list[Fork], np.ndarray]:
+    """The player's forks, in the order of their first nodes, and the sequence that leads to each node."""
+    widths = np.array([len(infoset.actions) for infoset in tree.infosets[player]], dtype=np.int64)
+    met, fork_of_node, action_of_node = _histories(tree, player)
+    own = np.flatnonzero(tree.movers == player)
+    # A fork is known by any child of one of its nodes.
+    in_node_order = fork_of_node[tree.children[tree.starts[own]]]
+    ranked = in_node_order[numbered_by_appearance(in_node_order)[1]]
+    infosets, parent_forks, parent_actions = np.array(met, dtype=np.int64).reshape(-1, 3)[ranked - 1].T
+    first_sequences = np.zeros(len(met) + 1, dtype=np.int32)
+    first_sequences[ranked] = 1 + offsets(widths[infosets])[:-1]
+    columns = (infosets, first_sequences[parent_forks] + parent_actions, first_sequences[ranked])
+    forks = [
+        Fork(infoset, parent, range(sequence, sequence + width), range(action, action + width))
+        for infoset, parent, sequence, action, width in zip(
+            *(column.tolist() for column in (*columns, offsets(widths)[infosets], widths[infosets]))
+        )
+    ]
+    return forks, first_sequences[fork_of_node] + action_of_node
+
+
+def _histories(tree: GameTree, mover: int) -> tuple[list[tuple[int, int, int]], np.ndarray, np.ndarray]:
+    """The mover's choices as they are met, numbered from 1, and the last choice and action before each node.
+
+    A choice is (information set or lottery, the choice before it, the action taken there). 0 is no choice.
+    """
+    choices, actions = np.zeros((2, len(tree.movers)), dtype=np.int32)
+    met: dict[tuple[int, int, int], int] = {}
+    for level in tree.levels():
+        moving = tree.movers[level] == mover
+        nodes, passed_on = level[moving], choices[level]
+        histories = numbered_by_appearance(choices[nodes].astype(np.int64) << 32 | actions[nodes])[0]
+        kinds, firsts = numbered_by_appearance(histories << 32 | tree.entries[nodes])
+        keys = zip(*(column[nodes[firsts]].tolist() for column in (tree.entries, choices, actions)))
+        passed_on[moving] = np.array([met.setdefault(key, len(met) + 1) for key in keys], dtype=int)[kinds]
+        sources, taken, children = tree.edges(level)
+        choices[children] = passed_on[sources]
+        actions[children] = np.where(moving[sources], taken, actions[level][sources])
+    return list(met), choices, actions
+
+
+def _node_chances(tree: GameTree) -> tuple[list[Fraction], np.ndarray]:
+    """The distinct probabilities with which chance alone leads to a node, and which one is each node's."""
+    met, choices, actions = _histories(tree, CHANCE)
+    chances, known = [exact.ONE], {(1, 1): 0}
+    after = [[0]]  # for each choice and action, an index into `chances`
+    products: dict[tuple[int, int, int], int] = {}
+    for lottery, choice, action in met:
+        before = after[choice][action]
+        after.append([])
+        for p in tree.lotteries[lottery].probabilities:
+            if (key := (before, *p.as_integer_ratio())) not in products:
+                product = chances[before] * p
+                if (ratio := product.as_integer_ratio()) not in known:
+                    known[ratio] = len(chances)
+                    chances.append(product)
+                products[key] = known[ratio]
+            after[-1].append(products[key])
+    flat = np.array([index for own in after for index in own], dtype=np.int32)
+    return chances, flat[offsets(np.array([len(own) for own in after]))[choices] + actions]
+
+
+def numbered_by_appearance(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A number for each key, counting the distinct ones as they first appear, and where each does."""
+    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[inverse], np.sort(firsts)

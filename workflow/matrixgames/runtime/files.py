@@ -1,0 +1,73 @@
+"""Bytes in and out: size limits, text encodings, and writes that never leave half a file."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from matrixgames.core import limits
+from matrixgames.core.errors import InputError
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_RESAVE = "save it as UTF-8"
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        limits.require("bytes in the file", path.stat().st_size, limits.FILE_BYTES)
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    limits.require("bytes in the file", len(data), limits.FILE_BYTES)
+    return data
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def decode(data: bytes) -> str:
+    """Text with plain line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    data = data.removesuffix(b"\x1a")  # DOS ends a file with this
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError as error:
+        raise InputError(f"byte {error.start + 1}: the text is damaged or cut off; {_RESAVE}") from None
+    text = text.lstrip("\ufeff")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _encoding(data: bytes) -> str:
+    import chardet  # most jobs read no text, and its import takes a while
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if found is None:
+        raise InputError(f"this is not a text file, or not in an encoding that can be read; {_RESAVE}")
+    return found
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A place to write a file or a folder, which takes the name `path` only once it is whole."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        yield partial
+        if partial.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        partial.replace(path)
+    finally:
+        remove(partial)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8", newline="")
