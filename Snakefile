@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from matrixgames import concepts
+from matrixgames.concepts import registry
 from matrixgames.papers import catalogue
 from matrixgames.pipeline import making, paths, supervision
 from matrixgames.pipeline.planning import study, targets
@@ -25,7 +25,7 @@ envvars:
 wildcard_constraints:
     experiment="|".join(map(re.escape, STUDY.experiments)),
     batch="[0-9a-f]+",
-    concept="|".join(concepts.NAMES),
+    concept="|".join(registry.NAMES),
 
 
 onstart:

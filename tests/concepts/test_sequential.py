@@ -11,7 +11,7 @@ from helpers import DATA, random_tree
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
 from matrixgames.games.choices import by_infoset
-from matrixgames.games.trees.tree import Chance, Decision, Leaf
+from matrixgames.games.trees.structure import Chance, Decision, Leaf
 from matrixgames.solvers.perturbed import lemke, limit
 
 OFF_PATH = DATA / "cases" / "files" / "off_path.efg"

@@ -8,7 +8,7 @@ import matrixgames as mg
 from helpers import random_tree
 from matrixgames.families.poker import poker
 from matrixgames.games.trees.normal_form import normal_form, pure_strategies
-from matrixgames.games.trees.tree import Chance, Leaf
+from matrixgames.games.trees.structure import Chance, Leaf
 
 
 def played(tree, moves, index=0):

@@ -12,7 +12,7 @@ import matrixgames as mg
 from helpers import random_tree
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
-from matrixgames.games.trees.tree import Chance, Leaf
+from matrixgames.games.trees.structure import Chance, Leaf
 from matrixgames.learning import predictive_cfr
 from matrixgames.learning.loops import sides
 from matrixgames.learning.loops.self_play import SelfPlay

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from helpers import ROOT
-from matrixgames import InputError, concepts
+from matrixgames import InputError
+from matrixgames.concepts import registry
 from matrixgames.papers import catalogue
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid, model
@@ -140,7 +141,7 @@ def test_cheap_cases_share_jobs_and_expensive_ones_keep_their_own(saved):
 
 def test_the_reference_names_every_key():
     reference = (ROOT / "config" / "README.md").read_text()
-    options = [key for name in concepts.NAMES for key in concepts.load(name).options]
+    options = [key for name in registry.NAMES for key in registry.concept(name).options]
     keys = [*model.Config.model_fields, *model.Experiment.model_fields, *options]
     assert [key for key in keys if f"`{key}`" not in reference] == []
 

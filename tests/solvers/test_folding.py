@@ -8,7 +8,7 @@ import matrixgames as mg
 from helpers import random_tree
 from matrixgames.families.poker import poker
 from matrixgames.games.trees.nested import Draw, Move, build
-from matrixgames.games.trees.tree import Chance, Leaf
+from matrixgames.games.trees.structure import Chance, Leaf
 from matrixgames.solvers.lp import folding
 from matrixgames.solvers.zero_sum.formulations import OfTree
 

@@ -20,7 +20,7 @@ rule collect:
         runtime=30,
     params:
         config=STUDY.all_keys,
-        code=STUDY.code("collect", "concepts"),
+        code=STUDY.code("collect"),
     shell:
         '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps collect '
         "--games {input.games:q} --nodes {input.nodes:q} --answers {input.answers:q} "
@@ -44,7 +44,7 @@ rule tabulate:
         runtime=30,
     params:
         config=STUDY.keys("game", "file", "parameters"),
-        code=STUDY.code("tabulate", "concepts"),
+        code=STUDY.code("tabulate"),
     shell:
         '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps tabulate '
         "--answers {input.answers:q} --table {output.table:q} --log {log:q} "

@@ -15,7 +15,7 @@ rule generate:
         runtime=STUDY.minutes,
     params:
         config=STUDY.keys("game", "file", "parameters", *making.READING, "form", "zero_sum_on", "concept"),
-        code=STUDY.code("generate", "games", "concepts"),
+        code=STUDY.code("generate", "games"),
     shell:
         '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps generate '
         "--games {output.games:q} --nodes {output.nodes:q} --log {log:q} "

@@ -15,7 +15,7 @@ rule solve:
         runtime=STUDY.minutes,
     params:
         config=STUDY.keys("concept", "time_limit"),
-        code=STUDY.code("solve", "concepts"),
+        code=STUDY.code("solve"),
     shell:
         '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps solve '
         "--games {input.games:q} --nodes {input.nodes:q} --config {params.config:q} "

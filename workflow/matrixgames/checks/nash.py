@@ -14,11 +14,12 @@ from weakref import WeakKeyDictionary
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Pair, Profile, Strategy, action_count, by_infoset
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 from matrixgames.games.matrices.payoffs import product
 from matrixgames.games.trees.sequence_form import SequenceForm, sequence_form
-from matrixgames.games.trees.tree import Chance, GameTree, Leaf
+from matrixgames.games.trees.structure import Chance, Leaf
+from matrixgames.games.trees.tree import GameTree
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,10 @@ class Certificate:
 
 
 # A solver that has had its candidate checked hands the same objects on, and they cannot change.
-_LATEST: WeakKeyDictionary[Game, tuple[Profile, Certificate]] = WeakKeyDictionary()
+_LATEST: WeakKeyDictionary[ExplicitGame, tuple[Profile, Certificate]] = WeakKeyDictionary()
 
 
-def certify(game: Game, profile: Profile) -> Certificate:
+def certify(game: ExplicitGame, profile: Profile) -> Certificate:
     row, column = profile
     latest = _LATEST.get(game)
     if latest and all(old is new and isinstance(new, tuple) for old, new in zip(latest[0], profile)):
@@ -55,7 +56,7 @@ def certify(game: Game, profile: Profile) -> Certificate:
     return certificate
 
 
-def _certificate(game: Game, profile: Profile) -> Certificate:
+def _certificate(game: ExplicitGame, profile: Profile) -> Certificate:
     if isinstance(game, MatrixGame):
         return certify_mixes(game, [checked_weights(game, player, profile[player])[0] for player in (0, 1)])
     for player in (0, 1):
@@ -79,7 +80,7 @@ def certify_plans(tree: GameTree, plans: list[list[int]]) -> Certificate:
     return _of_both(tree, partial(_in_sequences, sequence_form(tree), plans))
 
 
-def certify_equilibrium(game: Game, profile: Profile) -> Certificate:
+def certify_equilibrium(game: ExplicitGame, profile: Profile) -> Certificate:
     certificate = certify(game, profile)
     if not certificate.is_equilibrium:
         regret, player = max(zip(certificate.regrets, game.players))
@@ -87,22 +88,22 @@ def certify_equilibrium(game: Game, profile: Profile) -> Certificate:
     return certificate
 
 
-def secured(game: Game, player: int, profile: Profile) -> Fraction:
+def secured(game: ExplicitGame, player: int, profile: Profile) -> Fraction:
     """The player's security level, from optimal strategies of the game played against that player."""
     return certify_equilibrium(against(game, player), profile).payoffs[player]
 
 
-def against(game: Game, player: int) -> Game:
+def against(game: ExplicitGame, player: int) -> ExplicitGame:
     """The zero-sum game in which this player keeps their payoffs and the other only wants to hurt them."""
     return game.zero_sum(player, -1 if player else 1)
 
 
-def _of_both(game: Game, expected_and_best: Callable[[int], Pair]) -> Certificate:
+def _of_both(game: ExplicitGame, expected_and_best: Callable[[int], Pair]) -> Certificate:
     first, second = map(expected_and_best, (0, 1))
     return Certificate((first[0], second[0]), (first[1], second[1]), game.total)
 
 
-def checked_weights(game: Game, player: int, strategy: Strategy) -> list[list[int]]:
+def checked_weights(game: ExplicitGame, player: int, strategy: Strategy) -> list[list[int]]:
     """Each information set's probabilities, once they are seen to be a distribution, as integers.
 
     Each set has its own denominator: one for them all could have millions of digits.

@@ -15,7 +15,7 @@ from matrixgames.checks.nash import certify_equilibrium, checked_weights
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile, Strategy, in_order
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.copies import Classes, without_copies
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 from matrixgames.games.trees.plans import gains_against, in_sequences, inferior
@@ -41,7 +41,7 @@ class Dual(NamedTuple):
 class OptimalPlay:
     """What some optimal strategies of both players show of all the optimal strategies of one."""
 
-    game: Game
+    game: ExplicitGame
     player: int
     spans: dict[int, Span] = field(default_factory=dict)  # by sequence, where a known strategy has the choice
     excluded: set[int] = field(default_factory=set)  # sequences that no optimal strategy plays
@@ -102,7 +102,10 @@ class OptimalPlay:
 
 
 def check_ranges(
-    game: Game, profile: Profile, strategies: Sequence[Sequence[Strategy]], duals: Sequence[Sequence[Any]]
+    game: ExplicitGame,
+    profile: Profile,
+    strategies: Sequence[Sequence[Strategy]],
+    duals: Sequence[Sequence[Any]],
 ) -> list[dict[int, Span]]:
     """For each player, the spans by sequence. `duals` holds (sequence, sign, price, reply) for each."""
     if not isinstance(game, MatrixGame):
@@ -123,7 +126,10 @@ def _of_copies(spans: dict[int, Span], classes: Classes) -> dict[int, Span]:
 
 
 def _checked_spans(
-    game: Game, profile: Profile, strategies: Sequence[Sequence[Strategy]], duals: Sequence[Sequence[Any]]
+    game: ExplicitGame,
+    profile: Profile,
+    strategies: Sequence[Sequence[Strategy]],
+    duals: Sequence[Sequence[Any]],
 ) -> list[dict[int, Span]]:
     values = certify_equilibrium(game, profile).payoffs
     known = [OptimalPlay(game, player) for player in (0, 1)]

@@ -2,13 +2,14 @@
 
 from matrixgames.checks.nash import node_values
 from matrixgames.games.choices import Strategy, by_infoset, in_order, pure
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.trees.plans import in_sequences, inferior
 from matrixgames.games.trees.reach import reached
-from matrixgames.games.trees.tree import Decision, GameTree
+from matrixgames.games.trees.structure import Decision
+from matrixgames.games.trees.tree import GameTree
 
 
-def best_actions(game: Game, player: int, other: Strategy) -> dict[str, tuple[str, ...]]:
+def best_actions(game: ExplicitGame, player: int, other: Strategy) -> dict[str, tuple[str, ...]]:
     """By information set, for the sets that a best reply may come to. A matrix has one, with no name."""
     if isinstance(game, GameTree) and game.shares_nodes:
         best = _best_in_nodes(game, player, other)

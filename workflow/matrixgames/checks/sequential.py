@@ -14,7 +14,8 @@ from matrixgames.checks.nash import node_values
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile, by_infoset
-from matrixgames.games.trees.tree import Chance, Decision, GameTree, Node
+from matrixgames.games.trees.structure import Chance, Decision, Node
+from matrixgames.games.trees.tree import GameTree
 
 Tremble = tuple[int, Fraction]
 Belief = dict[int, Fraction]  # by node

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from matrixgames.checks.nash import Certificate, certify, certify_mixes, certify_plans
 from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import action_count, strategy_from_weights
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.sequence_form import SequenceForm, sequence_form
 from matrixgames.games.trees.tree import GameTree
 
 
-def certify_weights(game: Game, weights: Sequence[list[int]]) -> Certificate:
+def certify_weights(game: ExplicitGame, weights: Sequence[list[int]]) -> Certificate:
     """Each information set is played in proportion to its weights, or uniformly if they are all 0."""
     for player, infosets, own in zip(game.players, game.infosets, weights):
         if len(own) != action_count(infosets) or min(own, default=0) < 0:

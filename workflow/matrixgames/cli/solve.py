@@ -3,9 +3,8 @@
 import argparse
 from collections.abc import Mapping
 
-from matrixgames import concepts
 from matrixgames.cli import flags, source, tell
-from matrixgames.concepts import solving
+from matrixgames.concepts import registry, solving
 from matrixgames.concepts.concept import Option, Request
 from matrixgames.core.errors import at
 from matrixgames.reporting import terminal
@@ -13,7 +12,7 @@ from matrixgames.reporting import terminal
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     source.arguments(parser)
-    parser.add_argument("--concept", default="nash", metavar="NAME", help=", ".join(concepts.NAMES))
+    parser.add_argument("--concept", default="nash", metavar="NAME", help=", ".join(registry.NAMES))
     for name, option in _concept_options().items():
         action = "store_true" if option.default is False else "store"
         flag = "--" + name.replace("_", "-")
@@ -37,7 +36,7 @@ def run(options: argparse.Namespace) -> int:
 
 def answer(options: argparse.Namespace, request: Request) -> int:
     """Solve the game that the options name, and print the result."""
-    concepts.load(request.concept)
+    registry.concept(request.concept)
     game = source.game(options)
     with at(options.game):
         result = solving.solve(game, request)
@@ -48,5 +47,5 @@ def answer(options: argparse.Namespace, request: Request) -> int:
 
 
 def _concept_options() -> Mapping[str, Option]:
-    options = (pair for name in concepts.NAMES for pair in concepts.load(name).options.items())
+    options = (pair for name in registry.NAMES for pair in registry.concept(name).options.items())
     return {name: option for name, option in options if option.help}

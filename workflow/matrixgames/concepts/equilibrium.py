@@ -12,12 +12,12 @@ from matrixgames.concepts.concept import Request
 from matrixgames.concepts.solution import Solution, of_profile
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.games.choices import Pair, Profile
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.runtime import progress
 
 
-def one_equilibrium(game: Game, method: str = "auto", exact: bool = True) -> Candidate:
+def one_equilibrium(game: ExplicitGame, method: str = "auto", exact: bool = True) -> Candidate:
     """Which solver suits which game, in its `solvable_form`."""
     from matrixgames.solvers.backward_induction import backward_induction
     from matrixgames.solvers.bimatrix import lemke_howson
@@ -37,20 +37,20 @@ def one_equilibrium(game: Game, method: str = "auto", exact: bool = True) -> Can
     return Candidate("Lemke-Howson", (lemke_howson.lemke_howson(game),))
 
 
-def any_profile(game: Game, method: str = "auto") -> Profile:
+def any_profile(game: ExplicitGame, method: str = "auto") -> Profile:
     """As a step in another search, for which its bounds are no offer."""
     with progress.listening(progress.report):
         return one_equilibrium(game, method).profiles[0]
 
 
-def with_threats(game: Game, found: Candidate, request: Request) -> Candidate:
+def with_threats(game: ExplicitGame, found: Candidate, request: Request) -> Candidate:
     """With the evidence for the security levels, where they are wanted and are not just the value."""
     if game.total is not None or not request.security:
         return found
     return replace(found, evidence={**found.evidence, "security": _threats(game, request)})
 
 
-def _threats(game: Game, request: Request) -> list[Profile]:
+def _threats(game: ExplicitGame, request: Request) -> list[Profile]:
     """For each player, the solution of the game played against that player."""
     return [any_profile(against(game, player), request.options.get("method", "auto")) for player in (0, 1)]
 
@@ -67,26 +67,31 @@ def only_profile(candidate: Candidate) -> Profile:
 
 
 def solution(
-    game: Game, profile: Profile, payoffs: Pair, candidate: Candidate, request: Request, **details: Any
+    game: ExplicitGame,
+    profile: Profile,
+    payoffs: Pair,
+    candidate: Candidate,
+    request: Request,
+    **details: Any,
 ) -> Solution:
     """For a concept whose checked payoffs are, in a constant-sum game, the value."""
     found = of_profile(game, profile, Certificate(payoffs, payoffs, game.total), candidate.method, **details)
     return replace(found, find_security=found.find_security or security(game, candidate, request))
 
 
-def security(game: Game, candidate: Candidate, request: Request) -> partial | None:
+def security(game: ExplicitGame, candidate: Candidate, request: Request) -> partial | None:
     if threats := candidate.evidence.get("security"):
         return partial(tuple, _levels(game, threats))
     return None if request.security else partial(_found_levels, game, request, [])
 
 
-def _found_levels(game: Game, request: Request, known: list[Fraction]) -> tuple[Fraction, ...]:
+def _found_levels(game: ExplicitGame, request: Request, known: list[Fraction]) -> tuple[Fraction, ...]:
     """`known` keeps them for the other equilibria of a list."""
     if not known:
         known += _levels(game, _threats(game, request))
     return tuple(known)
 
 
-def _levels(game: Game, threats: Sequence[Profile]) -> Pair:
+def _levels(game: ExplicitGame, threats: Sequence[Profile]) -> Pair:
     first, second = (secured(game, k, (tuple(threats[k][0]), tuple(threats[k][1]))) for k in (0, 1))
     return first, second

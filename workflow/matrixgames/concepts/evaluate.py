@@ -14,7 +14,7 @@ from matrixgames.core import exact
 from matrixgames.core.errors import InputError, at
 from matrixgames.games import given
 from matrixgames.games.choices import Outline, Profile, Strategy
-from matrixgames.games.forms import Game, behavioural_form
+from matrixgames.games.forms import ExplicitGame, behavioural_form
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.plans import uniform
@@ -30,7 +30,7 @@ def _refuse(outline: Outline, request: Request) -> None:
                 given.require_length(strategies[side], length)
 
 
-def _form(game: Game, request: Request) -> Game:
+def _form(game: ExplicitGame, request: Request) -> ExplicitGame:
     strategies = given.by_player(game, request.options["evaluate"])
     kinds = {given.is_mixed(strategy) for strategy in strategies if strategy is not None}
     if not kinds:
@@ -40,7 +40,7 @@ def _form(game: Game, request: Request) -> Game:
     return normal_form(game) if True in kinds else behavioural_form(game)
 
 
-def _check(game: Game, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[Solution]:
     strategies: list[Strategy | None] = []
     for player, strategy in enumerate(given.by_player(game, request.options["evaluate"])):
         with at(f"the strategy of {game.players[player]}"):
@@ -48,7 +48,7 @@ def _check(game: Game, candidate: Candidate, request: Request) -> list[Solution]
     return [_evaluation(game, strategies, candidate.method)]
 
 
-def _evaluation(game: Game, strategies: list[Strategy | None], method: str) -> Finding:
+def _evaluation(game: ExplicitGame, strategies: list[Strategy | None], method: str) -> Finding:
     """What does not depend on a missing strategy is found with a stand-in for it."""
     row, column = (uniform(own) if mix is None else mix for own, mix in zip(game.infosets, strategies))
     profile, known = (row, column), [strategy is not None for strategy in strategies]
@@ -73,13 +73,13 @@ def _where(known: list[bool], pair: tuple[Any, Any]) -> tuple[Any, Any]:
     return pair[0] if known[0] else None, pair[1] if known[1] else None
 
 
-def _secured(game: Game, player: int, profile: Profile) -> Fraction:
+def _secured(game: ExplicitGame, player: int, profile: Profile) -> Fraction:
     if game.total is not None:
         return game.total - certify(game, profile).best[1 - player]
     return -certify(against(game, player), profile).best[1 - player]
 
 
-def _replies(game: Game, player: int, other: Strategy) -> Any:
+def _replies(game: ExplicitGame, player: int, other: Strategy) -> Any:
     best = best_actions(game, player, other)
     return best[""] if isinstance(game, MatrixGame) else best
 
@@ -114,7 +114,7 @@ def _describe(result: Result, sign: int) -> Iterator[str]:
         yield f"So the value lies between {lower} and {upper}."
 
 
-def _against(game: Game, found: Solution, player: int, sign: int) -> Iterator[str]:
+def _against(game: ExplicitGame, found: Solution, player: int, sign: int) -> Iterator[str]:
     other, replies = 1 - player, found.best_replies[1 - player]
     secured, best = (exact.with_decimal(sign * x) for x in (found.secured[player], found.best_payoffs[other]))
     yield f"The strategy of {game.players[player]} {'pays at most' if sign < 0 else 'secures'} {secured}."

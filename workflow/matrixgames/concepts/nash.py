@@ -13,7 +13,7 @@ from matrixgames.concepts.solution import Solution, of_profile
 from matrixgames.core import limits, settings
 from matrixgames.core.errors import CheckError, at
 from matrixgames.games.choices import Outline
-from matrixgames.games.forms import FlattenedTree, Game, solvable_form
+from matrixgames.games.forms import ExplicitGame, FlattenedTree, solvable_form
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.plans import uniform
 from matrixgames.runtime import progress
@@ -26,11 +26,11 @@ def _refuse(outline: Outline, request: Request) -> None:
             limits.require("cells in the normal form", outline.shape[0] * outline.shape[1], limits.CELLS)
 
 
-def _form(game: Game, request: Request) -> Game:
+def _form(game: ExplicitGame, request: Request) -> ExplicitGame:
     return solvable_form(game, request.options["all"], request.options["method"] == "lp")
 
 
-def _search(game: Game, request: Request) -> Candidate:
+def _search(game: ExplicitGame, request: Request) -> Candidate:
     method = request.options["method"]
     if request.options["all"]:
         from matrixgames.solvers.bimatrix import enumeration
@@ -44,7 +44,7 @@ def _search(game: Game, request: Request) -> Candidate:
     return equilibrium.with_threats(game, found, request)
 
 
-def _search_many(games: Sequence[Game], request: Request) -> Sequence[Candidate | None]:
+def _search_many(games: Sequence[ExplicitGame], request: Request) -> Sequence[Candidate | None]:
     from matrixgames.solvers.zero_sum import bulk
 
     matrices = [game for game in games if isinstance(game, MatrixGame)]
@@ -53,7 +53,7 @@ def _search_many(games: Sequence[Game], request: Request) -> Sequence[Candidate 
     return bulk.candidates(matrices)
 
 
-def _fallback(game: Game, request: Request) -> Candidate | None:
+def _fallback(game: ExplicitGame, request: Request) -> Candidate | None:
     """Any strategies bound the value of a constant-sum game."""
     if request.options["all"]:
         return Candidate("vertex enumeration")
@@ -63,7 +63,7 @@ def _fallback(game: Game, request: Request) -> Candidate | None:
     return Candidate("uniform play", ((row, column),))
 
 
-def _check(game: Game, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[Solution]:
     profiles, listing = candidate.profiles, request.options["all"]
     if candidate.complete and not profiles:
         raise CheckError("no equilibrium is given")

@@ -12,7 +12,7 @@ from matrixgames.concepts.concept import Concept, Request, Result, Row, Table, r
 from matrixgames.concepts.solution import Solution, of_profile
 from matrixgames.core import limits
 from matrixgames.games.choices import Outline, action_count
-from matrixgames.games.forms import Game, solvable_form
+from matrixgames.games.forms import ExplicitGame, solvable_form
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.plans import in_sequences
 
@@ -25,7 +25,7 @@ def _refuse(outline: Outline, request: Request) -> None:
         require_size(outline, request, ACTIONS, CELLS)
 
 
-def _form(game: Game, request: Request) -> Game:
+def _form(game: ExplicitGame, request: Request) -> ExplicitGame:
     equilibrium.require_constant_sum(game.total is not None, request)
     game = solvable_form(game, unfolded=True)
     _refuse(game.outline, request)
@@ -33,7 +33,7 @@ def _form(game: Game, request: Request) -> Game:
     return game
 
 
-def _search(game: Game, request: Request) -> Candidate:
+def _search(game: ExplicitGame, request: Request) -> Candidate:
     from matrixgames.solvers.optima.sets import range_evidence
 
     profile = equilibrium.any_profile(game)
@@ -42,14 +42,14 @@ def _search(game: Game, request: Request) -> Candidate:
     return Candidate("linear programs over the optimal strategies", (profile,), evidence)
 
 
-def _check(game: Game, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[Solution]:
     profile = equilibrium.only_profile(candidate)
     spans = check_ranges(game, profile, candidate.evidence["strategies"], candidate.evidence["duals"])
     ranges = tuple(_named(game, player, own) for player, own in enumerate(spans))
     return [of_profile(game, profile, certify(game, profile), candidate.method, ranges=ranges)]
 
 
-def _named(game: Game, player: int, spans: dict[int, Span]) -> dict[str, Any]:
+def _named(game: ExplicitGame, player: int, spans: dict[int, Span]) -> dict[str, Any]:
     named = {}
     for fork in sorted(in_sequences(game).forks[player]):
         if fork.sequences[0] in spans:

@@ -12,7 +12,7 @@ from matrixgames.checks.nash import Certificate
 from matrixgames.core import exact
 from matrixgames.displayable import Displayable
 from matrixgames.games.choices import Profile, by_name
-from matrixgames.games.forms import FlattenedTree, Game
+from matrixgames.games.forms import ExplicitGame, FlattenedTree
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.reach import actions_played, reached
 from matrixgames.games.trees.tree import GameTree
@@ -95,7 +95,7 @@ class Equilibria(list[Solution], Displayable):
 
 
 def of_profile(
-    game: Game, profile: Profile, certificate: Certificate, method: str, **details: Any
+    game: ExplicitGame, profile: Profile, certificate: Certificate, method: str, **details: Any
 ) -> Solution:
     """In a constant-sum game it has the bounds that the profile proves, and the value if they meet."""
     lower, upper = certificate.bounds or (None, None)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from matrixgames import concepts
 from matrixgames.checks.candidate import Candidate
+from matrixgames.concepts import registry
 from matrixgames.concepts.concept import Request, Result
 from matrixgames.core.errors import InputError, at, unknown
 from matrixgames.games.choices import Outline
@@ -18,7 +18,7 @@ KINDS = {"matrix": "a game in normal form", "tree": "a tree"}
 def solve(game: Any, request: Request, *, guarded: bool = False) -> Result:
     """`guarded` says that the caller sees to it that the time limit is kept."""
     game, request = prepared(game, request)
-    concept = concepts.load(request.concept)
+    concept = registry.concept(request.concept)
     if guarded or request.time_limit is None:
         return check(game, request, concept.search(game, request))
     outcome = isolation.once(lambda: concept.search(game, request), allowance(request))
@@ -34,23 +34,23 @@ def solve(game: Any, request: Request, *, guarded: bool = False) -> Result:
 def prepared(game: Any, request: Request) -> tuple[Any, Request]:
     """The game in its concept's form, and the request completed, as `check` and `cut_short` take them."""
     request = completed(request, game.outline)
-    return concepts.load(request.concept).form(game, request), request
+    return registry.concept(request.concept).form(game, request), request
 
 
 def search_many(games: Sequence[Any], request: Request) -> Sequence[Candidate | None]:
     """For `check`, where a concept has a way with many small games. They are in its form already."""
-    search = concepts.load(request.concept).search_many
+    search = registry.concept(request.concept).search_many
     return search(games, request) if search else [None] * len(games)
 
 
 def check(game: Any, request: Request, candidate: Candidate) -> Result:
     """The game is in the concept's form, and the request is completed."""
-    return Result(game, request, candidate, concepts.load(request.concept).check(game, candidate, request))
+    return Result(game, request, candidate, registry.concept(request.concept).check(game, candidate, request))
 
 
 def cut_short(game: Any, request: Request, offer: Candidate | None) -> Result | None:
     """What is proved all the same, when a search has not come to its end."""
-    candidate = offer or concepts.load(request.concept).fallback(game, request)
+    candidate = offer or registry.concept(request.concept).fallback(game, request)
     return check(game, request, replace(candidate, complete=False)) if candidate else None
 
 
@@ -58,7 +58,7 @@ def allowance(request: Request) -> float | None:
     """The seconds after which the search is ended from outside."""
     if request.time_limit is None:
         return None
-    return request.time_limit + GRACE * concepts.load(request.concept).watches_clock(request)
+    return request.time_limit + GRACE * registry.concept(request.concept).watches_clock(request)
 
 
 def concept_for(name: str, outline: Outline | None) -> str:
@@ -69,7 +69,7 @@ def concept_for(name: str, outline: Outline | None) -> str:
 def completed(request: Request, outline: Outline | None) -> Request:
     """With every option read or given its default. It refuses what the outline shows not to fit."""
     name = concept_for(request.concept, outline)
-    concept = concepts.load(name)
+    concept = registry.concept(name)
     options = {key: option.default for key, option in concept.options.items()}
     for key, value in request.options.items():
         with at(key):

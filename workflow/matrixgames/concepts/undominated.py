@@ -12,7 +12,7 @@ from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, 
 from matrixgames.concepts.solution import Finding, Solution
 from matrixgames.core import exact, settings
 from matrixgames.games.choices import Outline
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.normal_form import normal_form
 
@@ -32,7 +32,7 @@ def _refuse(outline: Outline, request: Request) -> None:
     require_size(outline, request, STRATEGIES, CELLS)
 
 
-def _form(game: Game, request: Request) -> MatrixGame:
+def _form(game: ExplicitGame, request: Request) -> MatrixGame:
     matrix = normal_form(game)
     _refuse(matrix.outline, request)
     return matrix

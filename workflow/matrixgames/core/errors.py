@@ -7,7 +7,19 @@ from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """Bad input. The message names the place and the cause."""
+    """Bad input. Its message names the place and the cause, and may end in a hint at what to do.
+
+    `place` runs from the outside in, such as a file and then a cell. Its parts are shown by `str`.
+    """
+
+    def __init__(self, cause: str = "", *, place: Sequence[object] = (), hint: str = "") -> None:
+        self.cause, self.place, self.hint = cause, tuple(place), hint
+        message = ": ".join(map(str, (*place, cause)))
+        super().__init__(f"{message}; {hint}" if hint else message)
+
+    def within(self, place: object) -> "InputError":
+        """Return the same error, as seen from one step further out."""
+        return InputError(self.cause, place=(place, *self.place), hint=self.hint)
 
 
 class CheckError(Exception):
@@ -24,21 +36,21 @@ def notice(message: str) -> None:
 
 @contextmanager
 def at(place: object) -> Iterator[None]:
-    """Put `place` before the message of any InputError raised inside."""
+    """Add `place` to that of any InputError raised inside."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise error.within(place) from None
 
 
 def quoted(text: object) -> str:
-    """A user's text, cut to a length that fits in a message."""
+    """Quote a user's text, cut to a length that fits in a message."""
     text = str(text)
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
-    """The message for a name that is not one of `valid`."""
+    """Return the message for a name that is not one of `valid`."""
     names = list(valid)
     if not names:
         return f"unknown {kind} {quoted(name)}; there are none here"
@@ -47,6 +59,6 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
 
 
 def shortened_path(actions: Sequence[str]) -> str:
-    """A node of a tree as a place in a message."""
+    """Name a node of a tree, as a place in a message."""
     shown = actions if len(actions) <= 12 else [*actions[:4], "...", *actions[-6:]]
     return f"at {'/'.join(shown)}" if actions else "at the root"

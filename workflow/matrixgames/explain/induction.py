@@ -13,7 +13,8 @@ from matrixgames.games.choices import Profile
 from matrixgames.games.trees.picture import node_mixes
 from matrixgames.games.trees.plans import gains_against
 from matrixgames.games.trees.sequence_form import sequence_form
-from matrixgames.games.trees.tree import Chance, Decision, GameTree, Leaf
+from matrixgames.games.trees.structure import Chance, Decision, Leaf
+from matrixgames.games.trees.tree import GameTree
 
 MOST_ROWS = 80
 

@@ -5,17 +5,17 @@ from matrixgames.core.errors import InputError
 from matrixgames.documents.pictures.scene import Scene
 from matrixgames.explain.solved import equilibrium
 from matrixgames.games.convert import explicit
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices import picture as table
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.square import SquareGame
 from matrixgames.games.trees import picture as tree
-from matrixgames.games.trees.builder import unfold, unfolded_size
 from matrixgames.games.trees.sequence_form import has_perfect_recall
 from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.unfolding import unfold, unfolded_size
 
 
-def portrait(game: Game | SquareGame, solved: bool, mathematics: bool) -> Scene:
+def portrait(game: ExplicitGame | SquareGame, solved: bool, mathematics: bool) -> Scene:
     if isinstance(game, GameTree):
         limits.require("nodes to draw", unfolded_size(game), tree.MOST_NODES)
         game = unfold(game)

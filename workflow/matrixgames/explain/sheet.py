@@ -14,17 +14,17 @@ from matrixgames.explain.strategic import shown_form
 from matrixgames.explain.summary import summary
 from matrixgames.explain.tables import fits, with_names
 from matrixgames.games.convert import explicit
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.square import SquareGame
-from matrixgames.games.trees.builder import unfold, unfolded_size
 from matrixgames.games.trees.picture import MOST_NODES
 from matrixgames.games.trees.sequence_form import has_perfect_recall
 from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.unfolding import unfold, unfolded_size
 
 
 def sheet(
-    game: Game | SquareGame,
+    game: ExplicitGame | SquareGame,
     title: str,
     *,
     plays: int = 0,
@@ -55,7 +55,7 @@ def exercise(document: Document) -> list[Block]:
     return list(takewhile(lambda block: not isinstance(block, Heading), document.blocks[1:]))
 
 
-def _worked(game: Game | SquareGame) -> tuple[list[Block], MatrixGame | None]:
+def _worked(game: ExplicitGame | SquareGame) -> tuple[list[Block], MatrixGame | None]:
     """The steps, or none if the game is too large, and the table that they show."""
     if not isinstance(game, GameTree):
         if not fits(game.outline.shape or ()):

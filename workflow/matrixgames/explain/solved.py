@@ -9,18 +9,18 @@ from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Request
 from matrixgames.concepts.solution import Solution
 from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.square import SquareGame
 from matrixgames.games.trees.normal_form import PureStrategy, pure_strategies
 from matrixgames.games.trees.tree import GameTree
 
 
-def solution_of(game: Game | SquareGame, time_limit: float | None = None) -> Solution:
+def solution_of(game: ExplicitGame | SquareGame, time_limit: float | None = None) -> Solution:
     return solving.solve(game, Request(time_limit=time_limit, security=False)).solutions[0]
 
 
-def equilibrium(game: Game, concept: str = "nash") -> Profile:
+def equilibrium(game: ExplicitGame, concept: str = "nash") -> Profile:
     """The one that `solve` gives. A tree must be unfolded and have perfect recall; it gets behaviour."""
     result = solving.solve(game, Request(concept, security=False))
     (profile,) = result.candidate.profiles

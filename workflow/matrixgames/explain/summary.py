@@ -7,14 +7,14 @@ from matrixgames.concepts.solution import Behaviour, Solution, mixes
 from matrixgames.documents.blocks import Block, heading, paragraph, table
 from matrixgames.documents.lines import Line, Part, line, say
 from matrixgames.explain.tables import mixture, size, value_sentence
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.square import SquareGame
 from matrixgames.games.trees.tree import GameTree
 
 MOST_ROWS = 40
 
 
-def summary(game: Game | SquareGame, solution: Solution) -> Iterator[Block]:
+def summary(game: ExplicitGame | SquareGame, solution: Solution) -> Iterator[Block]:
     yield heading("Summary")
     if isinstance(game, GameTree):
         extent = line(

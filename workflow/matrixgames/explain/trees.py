@@ -18,7 +18,8 @@ from matrixgames.explain.tables import mixture, value_sentence
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.trees import picture as drawn
 from matrixgames.games.trees.sequence_form import has_perfect_recall
-from matrixgames.games.trees.tree import LEAF, Decision, GameTree
+from matrixgames.games.trees.structure import LEAF, Decision
+from matrixgames.games.trees.tree import GameTree
 
 MOST_LEAVES, MOST_LEVELS = 48, 11  # of a picture on a page
 THREATS = "An equilibrium of the table may rest on a threat that its player would not carry out. "

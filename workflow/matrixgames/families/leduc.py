@@ -16,8 +16,9 @@ import numpy as np
 from matrixgames.core.settings import whole
 from matrixgames.families.family import Family, Parameter
 from matrixgames.games.choices import Infoset, Outline
-from matrixgames.games.trees import builder
-from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree, Lottery
+from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery, offsets
+from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.validation import validated
 
 ANTE, FIRST_RAISE, SECOND_RAISE = 1, 2, 4
 History = tuple[str, ...]
@@ -65,14 +66,14 @@ def leduc(ranks: int) -> GameTree:
     tree = GameTree(
         movers=movers.astype(np.int8),
         entries=entries.astype(np.int32),
-        starts=builder.offsets(np.bincount(parents, minlength=len(movers))),
+        starts=offsets(np.bincount(parents, minlength=len(movers))),
         children=(1 + np.argsort(parents, kind="stable")).astype(np.int32),
         labels=("",) * len(movers),
         infosets=(_infosets(0, ranks), _infosets(1, ranks)),
         lotteries=tuple(map(partial(_draw, ranks), dealt)),
         outcomes=tuple((Fraction(won), Fraction(-won)) for won in winnings.tolist()),
     )
-    return builder.validated(tree)
+    return validated(tree)
 
 
 def _first_round(hands: np.ndarray, ranks: int) -> _Round:

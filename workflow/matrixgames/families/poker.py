@@ -12,8 +12,9 @@ import numpy as np
 from matrixgames.core.settings import whole
 from matrixgames.families.family import Family, Parameter, stake
 from matrixgames.games.choices import Infoset, Outline
-from matrixgames.games.trees import builder
-from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree, Lottery, OnDemand
+from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery, OnDemand, offsets
+from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.validation import validated
 
 MOVES = ("pass", "bet")
 History = tuple[str, ...]
@@ -54,7 +55,7 @@ def poker(cards: int, ante: Fraction, bet: Fraction) -> GameTree:
     tree = GameTree(
         movers=np.r_[CHANCE, movers.ravel()].astype(np.int8),
         entries=np.r_[0, entries.ravel()].astype(np.int32),
-        starts=builder.offsets(np.r_[deals, len(MOVES) * (movers.ravel() != LEAF)]),
+        starts=offsets(np.r_[deals, len(MOVES) * (movers.ravel() != LEAF)]),
         children=np.r_[roots, (roots[:, None] + np.array(children, dtype=np.int32)).ravel()],
         labels=OnDemand(1 + movers.size, partial(_label, hands)),
         infosets=(first, second),
@@ -62,7 +63,7 @@ def poker(cards: int, ante: Fraction, bet: Fraction) -> GameTree:
         outcomes=tuple(outcomes),
         players=("A", "B"),
     )
-    return builder.validated(tree)
+    return validated(tree)
 
 
 def _label(hands: np.ndarray, node: int) -> str:

@@ -18,7 +18,8 @@ from matrixgames.families.sources import Parameters, Source
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.square import SquareGame
 from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate
-from matrixgames.games.trees.tree import Chance, GameTree, Leaf
+from matrixgames.games.trees.structure import Chance, Leaf
+from matrixgames.games.trees.tree import GameTree
 
 TRIALS = 8  # values of each parameter, with both ends among them
 ROUNDING = Fraction(1, 10**9)  # of the largest number: what a generator's floats may be off by

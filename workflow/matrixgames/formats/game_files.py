@@ -10,14 +10,14 @@ from matrixgames.formats.gambit import writing as gambit_writing
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import writing as table_writing
 from matrixgames.formats.tables import written
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.template import MatrixTemplate, Template
 from matrixgames.games.trees.builder import simultaneous
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.runtime import files
 
-WRITERS: dict[str, Callable[[Game], str]] = {
+WRITERS: dict[str, Callable[[ExplicitGame], str]] = {
     ".csv": lambda game: table_writing.game_csv(normal_form(game)),
     ".nfg": lambda game: gambit_writing.nfg(normal_form(game)),
     ".efg": lambda game: gambit_writing.efg(simultaneous(game) if isinstance(game, MatrixGame) else game),
@@ -25,7 +25,7 @@ WRITERS: dict[str, Callable[[Game], str]] = {
 }
 
 
-def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> Game | Template:
+def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> ExplicitGame | Template:
     """The file's game, or a template if it uses the parameters `names`. It must use them all."""
     with at(path):
         source = _parse(path, options, names)
@@ -37,7 +37,7 @@ def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> Game 
         return _negated(source) if options.row_pays else source
 
 
-def _negated(source: Game | Template) -> MatrixGame | MatrixTemplate:
+def _negated(source: ExplicitGame | Template) -> MatrixGame | MatrixTemplate:
     if isinstance(source, MatrixGame):
         return replace(source, A=-source.A, B=None if source.B is None else -source.B)
     if isinstance(source, MatrixTemplate):
@@ -45,7 +45,7 @@ def _negated(source: Game | Template) -> MatrixGame | MatrixTemplate:
     raise InputError("--row-pays is for matrices, and this is a tree")
 
 
-def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> Game | Template:
+def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> ExplicitGame | Template:
     """The content decides the format. The file's ending only says which complaint fits a damaged file."""
     data, suffix = files.read_bytes(path), path.suffix.lower()
     if not data or data.isspace():
@@ -66,7 +66,7 @@ def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> Game | T
 
 def _parse_other_than_table(
     text: str, suffix: str, options: ReadOptions, names: Collection[str]
-) -> Game | Template | None:
+) -> ExplicitGame | Template | None:
     if ending := sniffing.gambit_ending(text):
         _refuse_table_options(options)
         return _parse_gambit(text, ending)
@@ -91,7 +91,7 @@ def _parse_table(text: str, options: ReadOptions, names: Collection[str]) -> Mat
     return reading.read_text(text, options, names)
 
 
-def _parse_gambit(text: str, ending: str) -> Game:
+def _parse_gambit(text: str, ending: str) -> ExplicitGame:
     from matrixgames.formats.gambit import efg, nfg
 
     return nfg.read(text) if ending == ".nfg" else efg.read(text)
@@ -103,7 +103,7 @@ def _refuse_table_options(options: ReadOptions) -> None:
         raise InputError(f"--{name} is for tables, and this file is none")
 
 
-def write_game(game: Game, path: Path) -> None:
+def write_game(game: ExplicitGame, path: Path) -> None:
     with at(path):
         if path.suffix.lower() not in WRITERS:
             raise InputError(unknown("format", path.suffix, WRITERS))

@@ -13,7 +13,8 @@ from matrixgames.formats.tables import cells
 from matrixgames.formats.yaml_text import Section
 from matrixgames.games.template import TreeTemplate
 from matrixgames.games.trees import nested
-from matrixgames.games.trees.tree import PLAYERS, GameTree
+from matrixgames.games.trees.structure import PLAYERS
+from matrixgames.games.trees.tree import GameTree
 
 _FILE_KEYS = ("players", "tree", "title")
 _NODE_KEYS = ("player", "infoset", "chance", "moves")

@@ -3,12 +3,12 @@
 from typing import Any
 
 from matrixgames.core.errors import InputError
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices import arrays
 from matrixgames.games.square import SquareGame, explicit_matrix
 from matrixgames.games.template import Template
 from matrixgames.games.trees import nested, openspiel
-from matrixgames.games.trees.tree import PLAYERS
+from matrixgames.games.trees.structure import PLAYERS
 
 
 def as_game(A: Any, B: Any = None) -> Any:
@@ -24,7 +24,7 @@ def computed_game(A: Any, B: Any = None) -> Any:
 
 
 def is_table(thing: Any) -> bool:
-    made = Game | SquareGame | Template | nested.Move | nested.Draw
+    made = ExplicitGame | SquareGame | Template | nested.Move | nested.Draw
     return not isinstance(thing, made) and not openspiel.is_openspiel_game(thing)
 
 
@@ -38,6 +38,6 @@ def _made_already(A: Any, B: Any) -> Any:
     return openspiel.from_openspiel(A) if openspiel.is_openspiel_game(A) else A
 
 
-def explicit(game: Game | SquareGame) -> Game:
+def explicit(game: ExplicitGame | SquareGame) -> ExplicitGame:
     """A game that is kept as its rules becomes a matrix."""
     return explicit_matrix(game) if isinstance(game, SquareGame) else game

@@ -6,12 +6,12 @@ from matrixgames.core import limits
 from matrixgames.core.errors import InputError, at, notice
 from matrixgames.games.choices import action_count
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.trees.builder import unfold
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.sequence_form import has_perfect_recall
 from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.unfolding import unfold
 
-Game = MatrixGame | GameTree
+ExplicitGame = MatrixGame | GameTree
 # Of both players together. Lemke's method keeps a square table of this side; a linear program is sparse.
 LEMKE_ACTIONS, PERTURBED_ACTIONS = 5_000, 20_000
 
@@ -23,7 +23,7 @@ class FlattenedTree(MatrixGame):
     tree: GameTree | None = None
 
 
-def solvable_form(game: Game, every: bool = False, unfolded: bool = False) -> Game:
+def solvable_form(game: ExplicitGame, every: bool = False, unfolded: bool = False) -> ExplicitGame:
     """`every` asks for all extreme equilibria, and `unfolded` for a tree that shares no nodes."""
     game = behavioural_form(game)
     if isinstance(game, MatrixGame):
@@ -41,7 +41,7 @@ def solvable_form(game: Game, every: bool = False, unfolded: bool = False) -> Ga
     return FlattenedTree(**{field.name: getattr(matrix, field.name) for field in fields(matrix)}, tree=game)
 
 
-def behavioural_form(game: Game) -> Game:
+def behavioural_form(game: ExplicitGame) -> ExplicitGame:
     """A tree stays one if a mixture at each information set can do all that a mixed strategy can."""
     if isinstance(game, MatrixGame) or has_perfect_recall(game):
         return game

@@ -9,7 +9,7 @@ from typing import Any
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, Notice, at, notice, quoted, unknown
 from matrixgames.games.choices import Infoset, Strategy, by_infoset, in_order
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.trees.reach import reached
 from matrixgames.games.trees.tree import GameTree
 
@@ -41,7 +41,7 @@ def is_mixed(strategy: Any) -> bool:
     return isinstance(strategy, list) or any(isinstance(p, str) for p in strategy.values())
 
 
-def by_player(game: Game, strategies: Mapping[str, Any]) -> list[Any]:
+def by_player(game: ExplicitGame, strategies: Mapping[str, Any]) -> list[Any]:
     """Each player's strategy as it was read, or None."""
     given = strategies.get("behaviour", [strategies.get(side) for side in SIDES])
     if isinstance(given, list):
@@ -50,7 +50,7 @@ def by_player(game: Game, strategies: Mapping[str, Any]) -> list[Any]:
     return [given.get(name) for name in game.players]
 
 
-def fitted(game: Game, player: int, given: Any) -> Strategy:
+def fitted(game: ExplicitGame, player: int, given: Any) -> Strategy:
     infosets = game.infosets[player]
     if not isinstance(game, GameTree):
         if not is_mixed(given):

@@ -15,12 +15,13 @@ import numpy as np
 from matrixgames.core import limits
 from matrixgames.core.formula import Term
 from matrixgames.games.choices import Infoset, action_count, numbered
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate, Values
-from matrixgames.games.trees import builder
 from matrixgames.games.trees.normal_form import followers, normal_form, pure_strategies
 from matrixgames.games.trees.sequence_form import Fork, has_perfect_recall, node_sequences, sequence_form
-from matrixgames.games.trees.tree import Chance, GameTree, Leaf
+from matrixgames.games.trees.structure import Chance, Leaf
+from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.unfolding import unfold, unfolded_size
 
 MOST_NODES = 100_000
 MOST_CELLS = 100_000
@@ -62,7 +63,7 @@ class ParametricForm:
     def size(self, player: int) -> int:
         return 1 + action_count(self.infosets[player])
 
-    def at(self, values: Values) -> Game:
+    def at(self, values: Values) -> ExplicitGame:
         game = self.template.at(values)
         return normal_form(game) if self.is_matrix else game
 
@@ -93,8 +94,8 @@ def parametric_form(template: Template, normal: bool = False) -> ParametricForm:
         cells = zip(product(range(1, m + 1), range(1, n + 1)), template.cells.ravel().tolist())
         labels = template.row_labels or numbered(m), template.column_labels or numbered(n)
         return _matrix_form(template, *labels, [Ending(cell, (), outcome) for cell, outcome in cells])
-    limits.require("nodes in the tree for formulas", builder.unfolded_size(template.tree), MOST_NODES)
-    template = TreeTemplate(builder.unfold(template.tree))
+    limits.require("nodes in the tree for formulas", unfolded_size(template.tree), MOST_NODES)
+    template = TreeTemplate(unfold(template.tree))
     if normal or not has_perfect_recall(template.skeleton):
         return _normal_form(template)
     return _sequence_form(template)

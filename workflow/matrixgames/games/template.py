@@ -12,8 +12,9 @@ from matrixgames.core.errors import InputError
 from matrixgames.core.formula import EXACT, SUBSTITUTION, Term, evaluate, names_in
 from matrixgames.games.matrices.matrix import PLAYERS, MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.games.trees import builder
-from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree, Lottery
+from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery
+from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.validation import validated
 
 Values = Mapping[str, Fraction]
 
@@ -86,7 +87,7 @@ class TreeTemplate:
         chances = [lottery.probabilities for lottery in tree.lotteries]
         chances = _evaluated(chances, values, lambda lottery: f"{self.lottery_place(lottery)}: a probability")
         lotteries = tuple(Lottery(old.actions, new) for old, new in zip(tree.lotteries, chances))
-        return builder.validated(replace(tree, outcomes=tuple(outcomes), lotteries=lotteries))
+        return validated(replace(tree, outcomes=tuple(outcomes), lotteries=lotteries))
 
 
 Template = MatrixTemplate | TreeTemplate

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from matrixgames.core.errors import InputError, unknown
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 
 if TYPE_CHECKING:
     from matrixgames.learning.run import Run
@@ -49,7 +49,7 @@ class Process(Protocol):
 @dataclass(frozen=True)
 class Dynamic:
     title: str  # its name in the literature
-    begin: Callable[[Game, "Run"], Process]
+    begin: Callable[[ExplicitGame, "Run"], Process]
     options: tuple[str, ...] = ()  # those that it takes beside the ones that every run has
     normal_form: bool = False  # whether a tree is played in its normal form
 

@@ -1,6 +1,6 @@
 """Fictitious play (Brown, 1951): each player makes a best reply to all of the other's plays so far."""
 
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.sequence_form import sequence_form
 from matrixgames.learning.dynamic import Dynamic, Process
@@ -9,7 +9,7 @@ from matrixgames.learning.loops.tree_replies import TreeReplies
 from matrixgames.learning.run import Run
 
 
-def begin(game: Game, run: Run) -> Process:
+def begin(game: ExplicitGame, run: Run) -> Process:
     return MatrixReplies(game, run) if isinstance(game, MatrixGame) else TreeReplies(sequence_form(game), run)
 
 

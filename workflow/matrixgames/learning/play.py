@@ -9,10 +9,10 @@ import numpy as np
 from matrixgames.checks.weights import certify_weights
 from matrixgames.core.errors import at
 from matrixgames.games.choices import action_count
-from matrixgames.games.forms import Game, behavioural_form
-from matrixgames.games.trees.builder import unfold
+from matrixgames.games.forms import ExplicitGame, behavioural_form
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.unfolding import unfold
 from matrixgames.learning import dynamic
 from matrixgames.learning.dynamic import Process
 from matrixgames.learning.loops.sides import sides
@@ -24,7 +24,7 @@ LOOKS = 50  # a run with `until` looks whether it is there whenever its iteratio
 ROUNDING = 1e-15  # of a regret in floats, as a share of the largest payoff
 
 
-def play(game: Game, run: Run) -> Trace:
+def play(game: ExplicitGame, run: Run) -> Trace:
     game = played_form(game, run.method)
     check_fits(run, game.outline)
     check_size(run, sum(map(action_count, game.infosets)))
@@ -48,7 +48,7 @@ def play(game: Game, run: Run) -> Trace:
     return Trace(game, run.method, iterations, _stacked(averages), last, reached if target else None, seconds)
 
 
-def played_form(game: Game, method: str) -> Game:
+def played_form(game: ExplicitGame, method: str) -> ExplicitGame:
     """The form to which the strategies of a run refer."""
     game = behavioural_form(game)
     if not isinstance(game, GameTree):
@@ -77,7 +77,7 @@ def _stacked(checkpoints: list[Weights]) -> Weights:
 class _Target:
     """An exploitability to be reached. Floats say when to ask, and the exact check decides."""
 
-    def __init__(self, game: Game, until: Fraction, iterations: int) -> None:
+    def __init__(self, game: ExplicitGame, until: Fraction, iterations: int) -> None:
         self._game, self._until, self._sides = game, until, sides(game, min(iterations, 10 * LOOKS))
         unit = max(side.unit for side in self._sides)
         self._shares = [float(side.unit / unit) for side in self._sides]

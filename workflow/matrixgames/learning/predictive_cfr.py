@@ -5,7 +5,7 @@ They give the prediction the weight 1, and iteration t the weight t^2. The defau
 
 import numpy as np
 
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.learning.dynamic import Dynamic
 from matrixgames.learning.loops.predictive import PredictivePlay
@@ -22,7 +22,7 @@ def rule(side: Side, run: Run) -> Learning:
         feedback = yield side.positive_part(regrets + prediction * feedback.regrets)
 
 
-def begin(game: Game, run: Run) -> SelfPlay:
+def begin(game: ExplicitGame, run: Run) -> SelfPlay:
     if isinstance(game, GameTree):
         return PredictivePlay(game, run, rule)
     return SelfPlay(game, run, rule, float(run.power), alternating=True)

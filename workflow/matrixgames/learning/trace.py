@@ -12,7 +12,7 @@ from matrixgames.checks.weights import certify_weights
 from matrixgames.core import exact
 from matrixgames.displayable import Displayable
 from matrixgames.games.choices import Pair, Profile, Strategy, strategy_from_weights
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 
 CHECKPOINTS = 100
 Weights = tuple[np.ndarray, np.ndarray]  # each player's, on the actions
@@ -27,7 +27,7 @@ def checkpoint_iterations(iterations: int, count: int = CHECKPOINTS) -> list[int
 
 @dataclass(frozen=True, eq=False)
 class Trace(Displayable):
-    game: Game  # the form that was played, which the strategies refer to
+    game: ExplicitGame  # the form that was played, which the strategies refer to
     method: str
     iterations: Sequence[int]
     # For each player and checkpoint, integer weights on the actions. In fictitious play they count the plays.

@@ -14,7 +14,7 @@ import numpy as np
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.games.choices import Infoset, by_infoset
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.learning.dynamic import Dynamic
 from matrixgames.learning.loops.self_play import Learning, SelfPlay
 from matrixgames.learning.loops.sides import Side
@@ -35,11 +35,11 @@ class Actions(int):
         return iter(self.names)
 
 
-def begin(game: Game, run: Run) -> SelfPlay:
+def begin(game: ExplicitGame, run: Run) -> SelfPlay:
     return SelfPlay(game, run, partial(_at_each_infoset, game))
 
 
-def _at_each_infoset(game: Game, side: Side, run: Run) -> Learning:
+def _at_each_infoset(game: ExplicitGame, side: Side, run: Run) -> Learning:
     unit, offset = exact.to_float(side.unit), exact.to_float(side.offset)
     if not (unit > 0 and math.isfinite(unit + abs(offset))):
         raise InputError("a rule is sent floats, and the payoffs of this game are past their range")

@@ -10,7 +10,7 @@ from matrixgames.games.choices import distinct
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.template import MatrixTemplate, TreeTemplate
 from matrixgames.games.trees import nested
-from matrixgames.games.trees.tree import PLAYERS
+from matrixgames.games.trees.structure import PLAYERS
 
 
 def game(

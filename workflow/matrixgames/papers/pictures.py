@@ -13,8 +13,9 @@ from matrixgames.charts.iterations import closing_bounds
 from matrixgames.documents.pictures.drawing import COLOURS, new_figure
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.square import score
-from matrixgames.games.trees.builder import unfold
-from matrixgames.games.trees.tree import Decision, GameTree, Leaf
+from matrixgames.games.trees.structure import Decision, Leaf
+from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.unfolding import unfold
 from matrixgames.learning.trace import Trace
 from matrixgames.papers.inputs import tuple_text
 from matrixgames.papers.slides_model import neighbours

@@ -9,7 +9,8 @@ from itertools import product
 
 from matrixgames.core import exact
 from matrixgames.games.trees.normal_form import PureStrategy, pure_strategies
-from matrixgames.games.trees.tree import Decision, GameTree, Leaf
+from matrixgames.games.trees.structure import Decision, Leaf
+from matrixgames.games.trees.tree import GameTree
 from matrixgames.papers.comparison import Optimum, Printed
 from matrixgames.papers.inputs import Outputs, Results, StoredCase, numbers_in, tuple_text
 from matrixgames.papers.slides_examples import favoured

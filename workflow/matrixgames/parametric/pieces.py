@@ -18,7 +18,7 @@ from matrixgames.core import exact
 from matrixgames.core.algebra.intervals import Interval, Uncovered, around, cover
 from matrixgames.core.algebra.roots import between
 from matrixgames.games.choices import in_order
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.parametric_form import ParametricForm
@@ -57,7 +57,7 @@ def _tile(game: SymbolicGame, name: str, point: Fraction, gap: Interval) -> tupl
     return interval, Tile(interval, game, mixes, found.payoffs, is_unique)
 
 
-def _in_numbers(game: SymbolicGame, name: str, point: Fraction) -> Game:
+def _in_numbers(game: SymbolicGame, name: str, point: Fraction) -> ExplicitGame:
     """With the same solutions as the game at the point. For a matrix, the polynomials are the quick way."""
     if not game.form.is_matrix:
         return game.form.at({name: point})

@@ -12,7 +12,8 @@ from matrixgames.concepts.solution import Equilibria, Solution, mixes
 from matrixgames.core import exact
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.games.trees.tree import Chance, Decision, GameTree, Leaf
+from matrixgames.games.trees.structure import Chance, Decision, Leaf
+from matrixgames.games.trees.tree import GameTree
 
 
 def frame(thing: MatrixGame | GameTree | Solution | Equilibria) -> Any:

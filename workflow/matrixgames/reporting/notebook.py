@@ -21,8 +21,8 @@ from matrixgames.explain.tables import fits, mixture, payoff_table, size
 from matrixgames.games.choices import by_name
 from matrixgames.games.matrices import picture as drawn_table
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.trees.builder import unfold, unfolded_size
 from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.unfolding import unfold, unfolded_size
 from matrixgames.learning import dynamic
 from matrixgames.learning.trace import Trace
 from matrixgames.reporting.frames import labelled, records

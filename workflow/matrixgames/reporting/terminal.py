@@ -6,7 +6,7 @@ from dataclasses import asdict, is_dataclass
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import concepts
+from matrixgames.concepts import registry
 from matrixgames.concepts.concept import Result
 from matrixgames.concepts.solution import Behaviour, Finding, Solution, mixes
 from matrixgames.concepts.wording import count, infoset_names, listing, mixture, per_player, probability
@@ -21,7 +21,7 @@ AMOUNTS = ("payoffs", "secured", "best_payoffs")  # the pairs whose sign turns w
 
 def result_json(result: Result, sign: int) -> str:
     """`sign` is -1 to report what the players pay."""
-    game, top_level = result.game, concepts.load(result.request.concept).top_level
+    game, top_level = result.game, registry.concept(result.request.concept).top_level
     first = result.solutions[0] if result.solutions else None
     if isinstance(first, Finding):
         return json.dumps(_finding(first, sign, top_level), default=_plain)
@@ -74,7 +74,7 @@ def _entry(solution: Solution, sign: int, top_level: Sequence[str]) -> dict[str,
 
 def result_text(result: Result, sign: int) -> str:
     game, found = result.game, result.solutions
-    lines, more = [heading(game)], list(concepts.load(result.request.concept).describe(result, sign))
+    lines, more = [heading(game)], list(registry.concept(result.request.concept).describe(result, sign))
     if found and isinstance(found[0], Finding):
         return harmless([*lines, "", *more, "", "Checked in exact arithmetic."])
     if found:

@@ -2,7 +2,8 @@
 
 from matrixgames.core import exact
 from matrixgames.games.choices import Pair, Profile, pure
-from matrixgames.games.trees.tree import Chance, GameTree, Leaf
+from matrixgames.games.trees.structure import Chance, Leaf
+from matrixgames.games.trees.tree import GameTree
 
 
 def backward_induction(tree: GameTree) -> Profile:

@@ -8,8 +8,9 @@ from matrixgames.core import limits
 from matrixgames.formats.gambit.efg_nodes import Nodes
 from matrixgames.formats.gambit.tokens import Tokens, read_header
 from matrixgames.games.choices import Pair, named_apart
-from matrixgames.games.trees import builder
-from matrixgames.games.trees.tree import LEAF, GameTree
+from matrixgames.games.trees.structure import LEAF, offsets
+from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.validation import validated
 
 
 def read(text: str) -> GameTree:
@@ -21,7 +22,7 @@ def read(text: str) -> GameTree:
         own[np.asarray(nodes.choice_of)] for own in np.array(nodes.choices.found, dtype=np.int32).T
     )
     nodes.check_end(widths)
-    starts = builder.offsets(widths)
+    starts = offsets(widths)
     children = _children(widths, starts)
     outcomes, paid = _accumulated(nodes, starts, children)
     used, entries[movers == LEAF] = np.unique(paid[movers == LEAF], return_inverse=True)
@@ -40,7 +41,7 @@ def read(text: str) -> GameTree:
     for depth, level in enumerate(tree.levels()):
         if depth > limits.TREE_DEPTH:
             raise nodes.error(level[0], f"the tree is past the limit of {limits.TREE_DEPTH:,} levels")
-    return builder.validated(tree)
+    return validated(tree)
 
 
 def _children(widths: np.ndarray, starts: np.ndarray) -> np.ndarray:
@@ -49,7 +50,7 @@ def _children(widths: np.ndarray, starts: np.ndarray) -> np.ndarray:
     Picture a stack of open moves: a node takes the top one, then adds its own with the first on top. At one
     height moves are added and taken in turn, so the k-th added there leads to the k-th node that takes there.
     """
-    heights = builder.offsets(widths - 1)[:-1].astype(np.int32)  # from which each node takes
+    heights = offsets(widths - 1)[:-1].astype(np.int32)  # from which each node takes
     added = np.repeat((heights + starts[1:] - 1).astype(np.int32), widths) - np.arange(
         starts[-1], dtype=np.int32
     )

@@ -7,7 +7,7 @@ from matrixgames.core import exact
 from matrixgames.core.errors import notice
 from matrixgames.formats.gambit.tokens import GAP, INSIDE_QUOTES, Tokens, unquoted
 from matrixgames.games.choices import Infoset, distinct
-from matrixgames.games.trees.tree import CHANCE, LEAF, Lottery
+from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery
 
 ROUNDING = Fraction(1, 10**9)
 _PARTS = re.compile(rf'(?:(\d++){GAP})?(\d++){GAP}(?:"({INSIDE_QUOTES})"{GAP})?(.*)', re.DOTALL)

@@ -13,7 +13,7 @@ from matrixgames.core.errors import InputError, quoted
 from matrixgames.formats.gambit.efg_choices import Choices, read_lottery
 from matrixgames.formats.gambit.tokens import GAP, INSIDE_QUOTES, Tokens, unquoted
 from matrixgames.games.choices import Pair
-from matrixgames.games.trees.tree import OnDemand
+from matrixgames.games.trees.structure import OnDemand
 
 BATCH, NOT_GIVEN = 128, -1
 _INTEGER = r'[0-9]{1,18}+(?![^\s,{}"])'

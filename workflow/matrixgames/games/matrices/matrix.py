@@ -21,6 +21,7 @@ class MatrixGame(Displayable):
     column_labels: tuple[str, ...] = ()
     players: tuple[str, str] = PLAYERS
     title: str = ""
+    reading: str = ""  # the line on how its table was read, if it came from one
 
     def __repr__(self) -> str:
         return "MatrixGame({} x {}, players={!r})".format(*self.shape, self.players)

@@ -11,7 +11,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate, pairwise
 
 from matrixgames.documents.pictures.scene import Label, Point
-from matrixgames.games.trees.tree import Decision, Node
+from matrixgames.games.trees.structure import Decision, Node
 
 FAN = 18  # the width in which a node's branches part
 LANE = 8

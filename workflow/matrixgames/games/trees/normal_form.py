@@ -10,15 +10,15 @@ from matrixgames.core import limits
 from matrixgames.games.choices import Infoset, distinct
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.games.trees.builder import unfold
 from matrixgames.games.trees.sequence_form import Fork, SequenceForm, sequence_form
-from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.structure import Tree
+from matrixgames.games.trees.unfolding import unfold
 
 # A pure strategy: (information set, action) for each set that it can reach, in the sets' order.
 PureStrategy = tuple[tuple[int, int], ...]
 
 
-def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
+def normal_form(game: MatrixGame | Tree) -> MatrixGame:
     if isinstance(game, MatrixGame):
         return game
     tree = unfold(game)
@@ -40,7 +40,7 @@ def normal_form(game: MatrixGame | GameTree) -> MatrixGame:
     )
 
 
-def pure_strategies(tree: GameTree, player: int) -> list[PureStrategy]:
+def pure_strategies(tree: Tree, player: int) -> list[PureStrategy]:
     """The player's strategies in the normal form's order: of independent choices, the first runs fastest."""
     found, moves = [], 0
     for strategy in _each_strategy(sequence_form(tree).forks[player]):

@@ -19,13 +19,13 @@ from matrixgames.documents.terms import written
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.trees.layout import GAP, Layout, Notes, layout
 from matrixgames.games.trees.sequence_form import sequence_form
-from matrixgames.games.trees.tree import Chance, Decision, GameTree, Leaf
+from matrixgames.games.trees.structure import Chance, Decision, Leaf, Tree
 
 MOST_NODES = 1000
 Mixes = list[Sequence[Fraction]]  # for each node, the probabilities of its actions where they are known
 
 
-def picture(tree: GameTree, profile: Profile | None = None, mathematics: bool = False) -> Scene:
+def picture(tree: Tree, profile: Profile | None = None, mathematics: bool = False) -> Scene:
     """Of an unfolded tree. With a profile, the actions that it uses are bold and have their probabilities."""
     label, nodes, mixes = Labeller(mathematics), list(tree.nodes), _shown_mixes(tree, profile)
     colours: list[Colour] = [PLAYER_COLOURS[n.player] if isinstance(n, Decision) else "grey" for n in nodes]
@@ -52,7 +52,7 @@ def picture(tree: GameTree, profile: Profile | None = None, mathematics: bool = 
     return Scene([*shapes, _payoff_heading(tree, shapes, max(placed.points)[0] + 2 * GAP, label)])
 
 
-def outline(tree: GameTree) -> tuple[Line, ...]:
+def outline(tree: Tree) -> tuple[Line, ...]:
     """The same tree as indented text."""
     captions, rows = _captions(tree, node_mixes(tree, None)), []
     stack = [(0, 0)]
@@ -66,14 +66,14 @@ def outline(tree: GameTree) -> tuple[Line, ...]:
     return tuple(rows)
 
 
-def payoffs_shown(tree: GameTree) -> int:
+def payoffs_shown(tree: Tree) -> int:
     """Only the first in a zero-sum game. Formulas cannot be compared, but their texts can."""
     if tree.names:
         return 1 if all(written(-first) == written(second) for first, second in tree.outcomes) else 2
     return 1 if tree.total == 0 else 2
 
 
-def node_mixes(tree: GameTree, profile: Profile | None) -> Mixes:
+def node_mixes(tree: Tree, profile: Profile | None) -> Mixes:
     """Without a profile, only chance's are known."""
     flat = profile or ((), ())
     own = [[mix for _, mix in by_infoset(tree.infosets[player], flat[player])] for player in (0, 1)]
@@ -83,7 +83,7 @@ def node_mixes(tree: GameTree, profile: Profile | None) -> Mixes:
     ]
 
 
-def avoided_sets(tree: GameTree, profile: Profile) -> set[tuple[int, int]]:
+def avoided_sets(tree: Tree, profile: Profile) -> set[tuple[int, int]]:
     """Each (player, set) that the player's own actions rule out. There an equilibrium may say anything."""
     if tree.perfect_information:  # backward induction chooses with care there too
         return set()
@@ -92,13 +92,13 @@ def avoided_sets(tree: GameTree, profile: Profile) -> set[tuple[int, int]]:
     return {(k, fork.infoset) for k in (0, 1) for fork in form.forks[k] if not plans[k][fork.parent]}
 
 
-def _shown_mixes(tree: GameTree, profile: Profile | None) -> Mixes:
+def _shown_mixes(tree: Tree, profile: Profile | None) -> Mixes:
     avoided = avoided_sets(tree, profile) if profile else set()
     choices = zip(tree.movers.tolist(), tree.entries.tolist())
     return [() if choice in avoided else mix for choice, mix in zip(choices, node_mixes(tree, profile))]
 
 
-def _captions(tree: GameTree, mixes: Mixes) -> list[tuple[Line, Line, Line]]:
+def _captions(tree: Tree, mixes: Mixes) -> list[tuple[Line, Line, Line]]:
     """For each node: the action that leads to it, who moves there, and the payoffs if the game ends."""
     write = numerals_for(payoff for pair in tree.outcomes for payoff in pair)
     receivers = payoffs_shown(tree)
@@ -139,7 +139,7 @@ def _branches(
             yield Stroke(points, colour, 1.8) if played[position] else Stroke(points, "faint", 0.5)
 
 
-def _payoff_heading(tree: GameTree, shapes: Sequence[Shape], x: float, label: Labeller) -> Label:
+def _payoff_heading(tree: Tree, shapes: Sequence[Shape], x: float, label: Labeller) -> Label:
     receivers = joined(tree.players[: payoffs_shown(tree)])
     top = min(shape.box[1] for shape in shapes if isinstance(shape, Label) and shape.box[0] >= x - 1)
     return label("to ", receivers, colour="grey", size=SMALL, width=20).at(x, top - 2, 0, 1)

@@ -9,7 +9,7 @@ import numpy as np
 
 from matrixgames.core import exact
 from matrixgames.games.choices import Infoset, Strategy, action_count, strategy_from_weights
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs, product
 from matrixgames.games.trees.sequence_form import Fork, SequenceForm, sequence_form
@@ -27,7 +27,7 @@ class _MatrixForm(SequenceForm):
 
 
 @lru_cache(maxsize=1)
-def in_sequences(game: Game) -> SequenceForm:
+def in_sequences(game: ExplicitGame) -> SequenceForm:
     """Of a matrix, or of a tree with perfect recall that shares no nodes."""
     if not isinstance(game, MatrixGame):
         return sequence_form(game)

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from matrixgames.games.choices import Strategy, action_count
-from matrixgames.games.trees.builder import offsets
 from matrixgames.games.trees.normal_form import pure_strategies
-from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree
+from matrixgames.games.trees.structure import CHANCE, LEAF, Tree, offsets
 
 
-def reached(tree: GameTree, played: Sequence[Sequence[object]]) -> list[np.ndarray]:
+def reached(tree: Tree, played: Sequence[Sequence[object]]) -> list[np.ndarray]:
     """For each player, a flag for each information set. `played` flags the actions that may be taken."""
     chance = [p for lottery in tree.lotteries for p in lottery.probabilities]
     possible = np.array([bool(p) for own in (*played, chance) for p in own], dtype=bool)
@@ -30,7 +29,7 @@ def reached(tree: GameTree, played: Sequence[Sequence[object]]) -> list[np.ndarr
     ]
 
 
-def actions_played(tree: GameTree, player: int, mixed: Strategy) -> list[bool]:
+def actions_played(tree: Tree, player: int, mixed: Strategy) -> list[bool]:
     """By a mixed strategy of the reduced normal form."""
     starts = offsets(np.array([len(infoset.actions) for infoset in tree.infosets[player]]))
     used = (strategy for strategy, p in zip(pure_strategies(tree, player), mixed) if p)

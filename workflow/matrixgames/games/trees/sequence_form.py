@@ -11,8 +11,7 @@ import numpy as np
 from matrixgames.core import exact
 from matrixgames.games.choices import Strategy
 from matrixgames.games.matrices.payoffs import MACHINE_LIMIT
-from matrixgames.games.trees.builder import offsets
-from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree
+from matrixgames.games.trees.structure import CHANCE, LEAF, Tree, offsets
 
 
 class Fork(NamedTuple):
@@ -76,21 +75,21 @@ class SequenceForm:
         return values
 
 
-_FORMS: WeakKeyDictionary[GameTree, SequenceForm] = WeakKeyDictionary()
+_FORMS: WeakKeyDictionary[Tree, SequenceForm] = WeakKeyDictionary()
 
 
-def sequence_form(tree: GameTree) -> SequenceForm:
+def sequence_form(tree: Tree) -> SequenceForm:
     """Of a tree that shares no nodes."""
     if tree not in _FORMS:
         _FORMS[tree] = _sequence_form(tree)
     return _FORMS[tree]
 
 
-def has_perfect_recall(tree: GameTree) -> bool:
+def has_perfect_recall(tree: Tree) -> bool:
     return tree.perfect_information or sequence_form(tree).perfect_recall
 
 
-def _sequence_form(tree: GameTree) -> SequenceForm:
+def _sequence_form(tree: Tree) -> SequenceForm:
     leaves = np.flatnonzero(tree.movers == LEAF)
     (first, rows), (second, columns) = (node_sequences(tree, player) for player in (0, 1))
     rows, columns = rows[leaves], columns[leaves]
@@ -121,7 +120,7 @@ def _sequence_form(tree: GameTree) -> SequenceForm:
     )
 
 
-def node_sequences(tree: GameTree, player: int) -> tuple[list[Fork], np.ndarray]:
+def node_sequences(tree: Tree, player: int) -> tuple[list[Fork], np.ndarray]:
     """The player's forks, in the order of their first nodes, and the sequence that leads to each node."""
     widths = np.array([len(infoset.actions) for infoset in tree.infosets[player]], dtype=np.int64)
     met, fork_of_node, action_of_node = _histories(tree, player)
@@ -142,7 +141,7 @@ def node_sequences(tree: GameTree, player: int) -> tuple[list[Fork], np.ndarray]
     return forks, first_sequences[fork_of_node] + action_of_node
 
 
-def _histories(tree: GameTree, mover: int) -> tuple[list[tuple[int, int, int]], np.ndarray, np.ndarray]:
+def _histories(tree: Tree, mover: int) -> tuple[list[tuple[int, int, int]], np.ndarray, np.ndarray]:
     """The mover's choices as they are met, numbered from 1, and the last choice and action before each node.
 
     A choice is (information set or lottery, the choice before it, the action taken there). 0 is no choice.
@@ -162,7 +161,7 @@ def _histories(tree: GameTree, mover: int) -> tuple[list[tuple[int, int, int]], 
     return list(met), choices, actions
 
 
-def _node_chances(tree: GameTree) -> tuple[list[Fraction], np.ndarray]:
+def _node_chances(tree: Tree) -> tuple[list[Fraction], np.ndarray]:
     """The distinct probabilities with which chance alone leads to a node, and which one is each node's."""
     met, choices, actions = _histories(tree, CHANCE)
     chances, known = [exact.ONE], {(1, 1): 0}

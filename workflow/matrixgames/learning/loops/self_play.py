@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.learning.loops import passes
 from matrixgames.learning.loops.sides import Side, sides
 from matrixgames.learning.run import Run
@@ -51,7 +51,9 @@ class _Learner:
 
 
 class SelfPlay:
-    def __init__(self, game: Game, run: Run, rule: Rule, power: float = 0, alternating: bool = False) -> None:
+    def __init__(
+        self, game: ExplicitGame, run: Run, rule: Rule, power: float = 0, alternating: bool = False
+    ) -> None:
         """In the average, iteration t weighs t to the `power`. If the players alternate, as the run too may
         ask, the second learns from the strategy that the first has just changed to."""
         self.iteration, self._power, self._alternating = 0, float(power), alternating or run.alternating

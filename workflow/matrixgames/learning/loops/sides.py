@@ -7,10 +7,10 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
-from matrixgames.games.trees.builder import offsets
 from matrixgames.games.trees.sequence_form import Fork, SequenceForm, sequence_form
+from matrixgames.games.trees.structure import offsets
 from matrixgames.learning.loops import passes
 from matrixgames.learning.loops.lazy import Loop, compiled
 
@@ -61,7 +61,7 @@ class Side:
         return shares[self.sequences]
 
 
-def sides(game: Game, iterations: int) -> tuple[Side, Side]:
+def sides(game: ExplicitGame, iterations: int) -> tuple[Side, Side]:
     if isinstance(game, MatrixGame):
         prepared = _preparation(iterations * sum(game.shape))
         return _of_matrix(game, 0, prepared), _of_matrix(game, 1, prepared)

@@ -9,8 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from matrixgames import concepts
-from matrixgames.concepts import solving
+from matrixgames.concepts import registry, solving
 from matrixgames.concepts.concept import Request
 from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.families import user_code
@@ -170,10 +169,10 @@ def _concepts(one: model.Experiment, experiment: Experiment) -> dict[str, Mappin
     outline = refusals.outline(experiment, next(grid.cases(experiment)))
     # A key such as `evaluate` asks for the concept of its name.
     names = [
-        solving.concept_for(name, outline) for name in (*one.concept, *filter(concepts.NAMES.count, options))
+        solving.concept_for(name, outline) for name in (*one.concept, *filter(registry.NAMES.count, options))
     ]
     with at("concept"):
-        taken = {name: concepts.load(name).options for name in names}
+        taken = {name: registry.concept(name).options for name in names}
     for key in options:
         if not any(key in own for own in taken.values()):
             _check_idle(key, options[key], list(taken))
@@ -187,7 +186,7 @@ def _concepts(one: model.Experiment, experiment: Experiment) -> dict[str, Mappin
 
 def _check_idle(key: str, value: Any, asked: list[str]) -> None:
     """An option of a concept that was not asked for may stand only at its default."""
-    everything = {name: concepts.load(name).options for name in concepts.NAMES}
+    everything = {name: registry.concept(name).options for name in registry.NAMES}
     owners = {name: own[key] for name, own in everything.items() if key in own}
     with at(key):
         if not owners:

@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
-from matrixgames import concepts
-from matrixgames.concepts import solving
+from matrixgames.concepts import registry, solving
 from matrixgames.core import limits
 from matrixgames.core.errors import InputError, at, unknown
 from matrixgames.families import family, user_code
@@ -81,7 +80,7 @@ def _check_keys(experiment: Experiment) -> None:
 def _check_names(experiment: Experiment) -> None:
     from matrixgames.pipeline.store import schema  # here, since it loads pyarrow
 
-    nash = concepts.load("nash").summary
+    nash = registry.concept("nash").summary
     taken = {*schema.ALWAYS.names, *schema.PLAYED.names, *(nash.columns if nash else ())}
     for name in taken.intersection(experiment["parameters"]):
         raise InputError(f"parameters.{name}: the summary has a column of this name, so choose another")

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from matrixgames import concepts
+from matrixgames.concepts import registry
 from matrixgames.families import family
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid
@@ -54,7 +54,7 @@ def plan(experiment: Experiment, files_exist: bool = True) -> dict[str, Batch]:
 
 def _costs(experiment: Experiment, files_exist: bool) -> Iterator[float]:
     cases, name = list(grid.cases(experiment)), grid.family_name(experiment)
-    asked = [(concepts.load(request.concept), request) for request in making.requests(experiment)]
+    asked = [(registry.concept(request.concept), request) for request in making.requests(experiment)]
 
     def usual(case: Case) -> float:
         if name:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from matrixgames import concepts
 from matrixgames.core.errors import InputError, Notice
 from matrixgames.families import family, user_code
 from matrixgames.learning.run import read_runs
@@ -75,7 +74,7 @@ class Study:
         return lambda wildcards: _declared(_rule_files(self._experiment(wildcards)), flags)
 
     def code(self, step: str, *parts: str) -> OfJob:
-        """Hashes of the source that a step runs, and of the experiment's "games", "concepts" or "rules"."""
+        """Hashes of the source that a step runs, and of the experiment's "games" or "rules"."""
 
         def hashes(wildcards: Any) -> list[str]:
             one = self._experiment(wildcards) if parts else {}
@@ -83,8 +82,6 @@ class Study:
             if "games" in parts:
                 modules += [family.module_name(name)] if (name := grid.family_name(one)) else []
                 files += making.source_files(one)
-            if "concepts" in parts:
-                modules += map(concepts.module_name, one["concept"])
             if "rules" in parts:
                 modules += ["matrixgames.learning.*"]
                 files += _rule_files(one)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from matrixgames import concepts
+from matrixgames.concepts import registry
 from matrixgames.papers.catalogue import Paper
 from matrixgames.pipeline.config.grid import Experiment
 
@@ -23,7 +23,7 @@ def rendered(*tables: str) -> list[str]:
 def concept_tables(experiment: Experiment) -> list[str]:
     """The concepts that get a table of their name. As the first one, `nash` has `strategies` for that."""
     names = [name for k, name in enumerate(experiment["concept"]) if k or name != "nash"]
-    return [name for name in names if not concepts.load(name).table.name]
+    return [name for name in names if not registry.concept(name).table.name]
 
 
 def further_tables(experiment: Experiment) -> list[str]:

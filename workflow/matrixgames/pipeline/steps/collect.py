@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from matrixgames import concepts
+from matrixgames.concepts import registry
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.planning import fingerprint, targets
@@ -52,7 +52,7 @@ def _checkpoints(path: Path) -> pa.Table:
 
 def _remove_outdated(folder: Path, config: Experiment) -> None:
     """The answers to questions that the config no longer asks are not about these games."""
-    for name in {*concepts.NAMES, *targets.LEARNING, "formulas"}.difference(targets.further_tables(config)):
+    for name in {*registry.NAMES, *targets.LEARNING, "formulas"}.difference(targets.further_tables(config)):
         for ending in targets.RENDERINGS:
             files.remove(folder / f"{name}.{ending}")
     if not config["formulas"]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import jinja2
 
-from matrixgames import concepts
+from matrixgames.concepts import registry
 from matrixgames.papers import catalogue
 from matrixgames.papers.comparison import EXTRACTION, differences
 from matrixgames.pipeline.planning import targets
@@ -67,7 +67,7 @@ def _experiment(folder: Path) -> dict[str, Any]:
         "name": folder.name,
         "source": config["game"] or config["file"],
         "row_pays": config["row_pays"],
-        "remarks": [concepts.load(name).remark for name in config["concept"]],
+        "remarks": [registry.concept(name).remark for name in config["concept"]],
         "statuses": Counter(row["status"] for row in rows),
         "methods": sorted({row["method"] for row in rows if row["method"]}),
         "faults": [row for row in rows if row["error"]],

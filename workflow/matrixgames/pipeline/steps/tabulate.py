@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from matrixgames import concepts
+from matrixgames.concepts import registry
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import parquet, render, tables
 
@@ -11,5 +11,5 @@ def run(config: Experiment, answers: list[Path], table: Path) -> None:
     name = table.stem
     checked = tables.by_question(parquet.rows_of_all(answers))
     found, shown = tables.for_people(config, tables.of_concept(config, checked, name))
-    title = f"{table.parent.name}: {concepts.load(name).question}"
+    title = f"{table.parent.name}: {registry.concept(name).question}"
     render.write_all(table, found, {"title": title, "shown": shown, "experiment": config})

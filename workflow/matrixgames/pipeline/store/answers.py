@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from matrixgames import concepts
 from matrixgames.checks.candidate import Candidate
+from matrixgames.concepts import registry
 from matrixgames.concepts.concept import Result
 from matrixgames.core import exact
 from matrixgames.games.choices import Profile, by_infoset
@@ -37,7 +37,7 @@ def from_text(text: str) -> Candidate:
 
 def rows(result: Result, is_first: bool) -> str:
     """As JSON: for the concept's own table, and from the first concept for `summary` and `strategies`."""
-    concept = concepts.load(result.request.concept)
+    concept = registry.concept(result.request.concept)
     found: dict[str, Any] = {}
     if not is_first or result.request.concept != "nash":
         found["table"] = list(concept.table.rows(result))
@@ -47,7 +47,7 @@ def rows(result: Result, is_first: bool) -> str:
 
 
 def _summary(result: Result) -> Row:
-    further = concepts.load(result.request.concept).summary
+    further = registry.concept(result.request.concept).summary
     (row,) = further.rows(result) if further else [Row()]
     first = result.solutions[0] if result.solutions else None
     is_exact = first is not None and first.exact and row.get("complete") is not False

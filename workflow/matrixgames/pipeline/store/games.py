@@ -18,8 +18,9 @@ from matrixgames.families import family, sources
 from matrixgames.games.choices import Infoset
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.games.trees import builder
-from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree, Lottery, OnDemand
+from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery, OnDemand, offsets
+from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.validation import validated
 from matrixgames.pipeline.store import parquet, schema
 from matrixgames.pipeline.store.parquet import Row
 
@@ -128,7 +129,7 @@ def _arrays(nodes: pa.Table) -> tuple[np.ndarray, ...]:
     )
     movers = np.select([lottery >= 0, outcome >= 0], [CHANCE, LEAF], player - 1).astype(np.int8)
     lists = nodes["children"].combine_chunks()
-    starts, children = builder.offsets(lists.value_lengths().to_numpy()), lists.flatten().to_numpy()
+    starts, children = offsets(lists.value_lengths().to_numpy()), lists.flatten().to_numpy()
     return movers, np.max([infoset, lottery, outcome], axis=0), starts, np.array(children)
 
 
@@ -158,4 +159,4 @@ def _tree(row: Row, nodes: pa.Table | None, players: tuple[str, str]) -> GameTre
         players,
         row["title"],
     )
-    return builder.validated(tree)
+    return validated(tree)

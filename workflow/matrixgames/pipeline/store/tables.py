@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import pyarrow as pa
 
-from matrixgames import concepts
+from matrixgames.concepts import registry
 from matrixgames.families.family import Value, text_of
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Experiment
@@ -39,7 +39,7 @@ def summary(experiment: Experiment, checked: Checked, runs: Iterable[Row]) -> tu
         elif played["case"] not in seen:
             rows[played["case"]] |= traces.summary(played)
         seen.add(played["case"])
-    further = concepts.load(first).summary
+    further = registry.concept(first).summary
     columns = pa.schema(
         [
             *schema.ALWAYS,
@@ -79,7 +79,7 @@ def strategies(experiment: Experiment, checked: Checked) -> pa.Table:
 
 def of_concept(experiment: Experiment, checked: Checked, name: str) -> pa.Table:
     """Empty if the concept was not asked for."""
-    columns = pa.schema(schema.of_columns({"case": str, **concepts.load(name).table.columns}))
+    columns = pa.schema(schema.of_columns({"case": str, **registry.concept(name).table.columns}))
     return parquet.table_of(_rows(experiment, checked, name, "table"), columns)
 
 

@@ -13,8 +13,9 @@ from matrixgames.core import exact
 from matrixgames.core.formula import EXACT, Formula, Term, evaluate, parameter
 from matrixgames.games.choices import Infoset
 from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate
-from matrixgames.games.trees import builder
-from matrixgames.games.trees.tree import GameTree, Lottery
+from matrixgames.games.trees.structure import Lottery
+from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.validation import validated
 
 _ARRAYS = ("movers", "entries", "starts", "children")
 
@@ -74,4 +75,4 @@ def from_json(record: dict[str, Any]) -> Template:
         players=(first, second),
         title=record["title"],
     )
-    return TreeTemplate(builder.validated(tree))
+    return TreeTemplate(validated(tree))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.learning.run import Run
 from matrixgames.learning.trace import Trace
 from matrixgames.pipeline.store.parquet import Row
@@ -19,7 +19,7 @@ def rows(trace: Trace, run: Run) -> list[Row]:
     return found
 
 
-def trace_of(game: Game, stored: Sequence[Row]) -> Trace:
+def trace_of(game: ExplicitGame, stored: Sequence[Row]) -> Trace:
     """Of one run's rows. `game` is in the form that was played."""
 
     def kept(prefix: str, last: Trace | None) -> Trace:

@@ -6,8 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from matrixgames import concepts
-from matrixgames.concepts import solving
+from matrixgames.concepts import registry, solving
 from matrixgames.concepts.concept import Request
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.pipeline import making
@@ -88,7 +87,7 @@ def _rechecked(game: Any, request: Request, answer: Row, is_first: bool, finding
 def _has_fallback(game: Any, request: Request) -> bool:
     try:
         game, request = solving.prepared(game, request)
-        return concepts.load(request.concept).fallback(game, request) is not None
+        return registry.concept(request.concept).fallback(game, request) is not None
     except InputError:
         return False
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.trees.tree import CHANCE, LEAF, GameTree
+from matrixgames.games.trees.structure import CHANCE, LEAF
+from matrixgames.games.trees.tree import GameTree
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Experiment

@@ -5,7 +5,7 @@ from functools import cache
 
 from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import by_infoset
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.learning.play import played_form
 from matrixgames.learning.run import Run, read_runs
 from matrixgames.learning.trace import Trace, checkpoint_iterations
@@ -45,7 +45,7 @@ def _of_case(one: StoredGame, runs: Sequence[Run], checkpoints: list[Row], summa
     return played
 
 
-def _checked(game: Game, run: Run, rows: list[Row]) -> Row:
+def _checked(game: ExplicitGame, run: Run, rows: list[Row]) -> Row:
     trace = traces.trace_of(played_form(game, run.method), rows)
     if (trace.last is not None) != (run.keep == "last"):
         raise CheckError(f"the run {run.name} does not keep the iterates that the config asks for")

@@ -9,7 +9,7 @@ from matrixgames.checks.nash import certify
 from matrixgames.checks.ranges import Dual, End, OptimalPlay
 from matrixgames.core import exact
 from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.copies import without_copies
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 from matrixgames.games.trees.plans import in_sequences
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class OptimalSet:
     """One player's optimal strategies."""
 
-    def __init__(self, game: Game, player: int, value: Fraction) -> None:
+    def __init__(self, game: ExplicitGame, player: int, value: Fraction) -> None:
         self.game, self.player, self.value = game, player, value
         self.known = OptimalPlay(game, player)
         self.strategies: list[Strategy] = []
@@ -97,7 +97,7 @@ class OptimalSet:
         return TreeProgram(in_sequences(self.game), self.player, self.value)
 
 
-def range_evidence(game: Game, profile: Profile) -> tuple[list[list[Strategy]], list[list[tuple]]]:
+def range_evidence(game: ExplicitGame, profile: Profile) -> tuple[list[list[Strategy]], list[list[tuple]]]:
     """From one equilibrium: the further strategies and the duals, as `check_ranges` takes them."""
     if isinstance(game, MatrixGame):
         distinct = without_copies(game)
@@ -107,7 +107,7 @@ def range_evidence(game: Game, profile: Profile) -> tuple[list[list[Strategy]], 
     return [own.strategies[1:] for own in sets], duals
 
 
-def optimal_sets(game: Game, profile: Profile) -> list[OptimalSet]:
+def optimal_sets(game: ExplicitGame, profile: Profile) -> list[OptimalSet]:
     """Both players', from one equilibrium, with strategies enough to show which actions are ever played."""
     sets = [OptimalSet(game, player, value) for player, value in enumerate(certify(game, profile).payoffs)]
     for player, strategy in enumerate(profile):

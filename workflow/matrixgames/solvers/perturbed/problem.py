@@ -17,7 +17,8 @@ from flint import fmpq
 from matrixgames.checks.sequential import Odds, chance_odds
 from matrixgames.core import exact
 from matrixgames.games.trees.sequence_form import Fork, node_sequences
-from matrixgames.games.trees.tree import Chance, Decision, GameTree, Leaf, Node
+from matrixgames.games.trees.structure import Chance, Decision, Leaf, Node
+from matrixgames.games.trees.tree import GameTree
 
 # A linear form. Key k from 0 up is the variable of pair k that starts at 0, and key ~k is the constant e^k.
 Form = dict[int, Any]

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify
 from matrixgames.core import exact
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.sequence_form import sequence_form
 from matrixgames.games.trees.tree import GameTree
@@ -43,7 +43,7 @@ class Attempt:
         return sum(certify(self.formulation.game, self.rounded.profiles[0]).regrets, exact.ZERO)
 
 
-def quickest_first(game: Game, pyomo: bool) -> Iterator[Attempt]:
+def quickest_first(game: ExplicitGame, pyomo: bool) -> Iterator[Attempt]:
     """Ask for the next only if the last has failed. The final one has a basis, and is not folded."""
     made: list[Attempt] = []
     payoffs = game.A.numerators.size if isinstance(game, MatrixGame) else len(sequence_form(game).reach)
@@ -59,7 +59,7 @@ def _best(earlier: list[Attempt], latest: Attempt) -> Candidate:
     return (min(earlier, key=lambda attempt: attempt.gap) if earlier[1:] else latest).rounded
 
 
-def _self_play(game: Game, iterations: int) -> Attempt:
+def _self_play(game: ExplicitGame, iterations: int) -> Attempt:
     """The other methods give nothing until they end. This gives fair bounds at once."""
     from matrixgames.learning import predictive_cfr, run
 

@@ -8,12 +8,12 @@ from fractions import Fraction
 from matrixgames.checks.candidate import Candidate
 from matrixgames.core.errors import notice
 from matrixgames.games.choices import pure
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.solvers.lp.tableau import SMALL, Tableau
 
 
-def solve(game: Game, pyomo: bool = False) -> Candidate:
+def solve(game: ExplicitGame, pyomo: bool = False) -> Candidate:
     if isinstance(game, MatrixGame) and not pyomo and (found := _without_floats(game)):
         return found
     from matrixgames.solvers.zero_sum import recovery
@@ -21,7 +21,7 @@ def solve(game: Game, pyomo: bool = False) -> Candidate:
     return recovery.exact_optimum(game, pyomo)
 
 
-def solve_roughly(game: Game, pyomo: bool = False) -> Candidate | None:
+def solve_roughly(game: ExplicitGame, pyomo: bool = False) -> Candidate | None:
     """Strategies whose exact bounds lie within `floating.GAP`. None, with a notice, if floats find none."""
     if isinstance(game, MatrixGame) and not pyomo and (found := _without_floats(game)):
         return found
@@ -51,7 +51,7 @@ def _without_floats(game: MatrixGame) -> Candidate | None:
     return None
 
 
-def _payoff_range(game: Game) -> Fraction:
+def _payoff_range(game: ExplicitGame) -> Fraction:
     if isinstance(game, MatrixGame):
         return game.A.range
     payoffs = [first for first, _ in game.outcomes]

@@ -6,7 +6,7 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify
 from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile
-from matrixgames.games.forms import Game
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp import precise, repair
@@ -20,7 +20,7 @@ PRECISE_BITS = (256, 1024, 4096)
 PRECISE_CELLS = 100_000  # in a larger matrix, setting up a long tableau costs more than many exact pivots
 
 
-def exact_optimum(game: Game, pyomo: bool) -> Candidate:
+def exact_optimum(game: ExplicitGame, pyomo: bool) -> Candidate:
     failed: list[tuple[attempts.Attempt, Basis]] = []
     for attempt in attempts.quickest_first(game, pyomo):
         if (basis := attempt.point.basis) is not None:

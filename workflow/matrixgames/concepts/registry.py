@@ -1,0 +1,34 @@
+"""Every concept, by its name."""
+
+from matrixgames.concepts import (
+    correlated,
+    evaluate,
+    find_the_square,
+    max_entropy,
+    nash,
+    ranges,
+    sequential,
+    stackelberg,
+    undominated,
+)
+from matrixgames.concepts.concept import Concept
+from matrixgames.core.errors import InputError, unknown
+
+CONCEPTS = {
+    "nash": nash.CONCEPT,
+    "ranges": ranges.CONCEPT,
+    "max-entropy": max_entropy.CONCEPT,
+    "correlated": correlated.CONCEPT,
+    "stackelberg": stackelberg.CONCEPT,
+    "sequential": sequential.CONCEPT,
+    "evaluate": evaluate.CONCEPT,
+    "undominated": undominated.CONCEPT,
+    "find-the-square": find_the_square.CONCEPT,
+}
+NAMES = tuple(CONCEPTS)
+
+
+def concept(name: str) -> Concept:
+    if name not in NAMES:
+        raise InputError(unknown("concept", name, NAMES))
+    return CONCEPTS[name]
