@@ -20,11 +20,11 @@ _BLANK = Math(" ", "")  # a space that wrapping keeps
 
 
 def write(document: Document) -> str:
-    parts = [_underlined(document.title, "="), *filter(None, map(_block, document.blocks))]
+    parts = [_underlined(document.title, "="), *filter(None, map(write_block, document.blocks))]
     return "\n\n".join(parts) + "\n"
 
 
-def _block(block: Block) -> str:
+def write_block(block: Block) -> str:
     match block:
         case Heading():
             return _underlined(block.text, "-")
