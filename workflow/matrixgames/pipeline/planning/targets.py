@@ -1,6 +1,7 @@
 """The names of the files that the rules write."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from matrixgames.concepts import registry
 from matrixgames.papers.catalogue import Paper
@@ -10,6 +11,7 @@ RENDERINGS = ("parquet", "md", "csv", "tex")
 # Every experiment has these, empty where they do not apply.
 TABLES = ("summary", "games", "nodes", "answers", "strategies", "traces", "evidence")
 LEARNING = ["learning_medians", "learning"]
+FURTHER = (*registry.NAMES, *LEARNING, "formulas")  # the tables that only some experiments have
 
 
 def stored(experiments: Iterable[str]) -> list[str]:
@@ -18,6 +20,11 @@ def stored(experiments: Iterable[str]) -> list[str]:
 
 def rendered(*tables: str) -> list[str]:
     return [f"results/{table}.{ending}" for table in tables for ending in RENDERINGS]
+
+
+def renderings(folder: Path, tables: Iterable[str]) -> list[Path]:
+    """Return the files in which people read these tables."""
+    return [folder / f"{table}.{ending}" for table in tables for ending in RENDERINGS[1:]]
 
 
 def concept_tables(experiment: Experiment) -> list[str]:

@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from matrixgames.core.errors import CheckError
 from matrixgames.pipeline.config.grid import Experiment
-from matrixgames.pipeline.store import format_1, games, parquet
+from matrixgames.pipeline.planning import targets
+from matrixgames.pipeline.store import format_1, format_2, games, parquet, schema
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
 
@@ -29,12 +30,28 @@ class Folder:
         raise CheckError("another program has rewritten the summary, and dropped the record of its config")
 
     @property
+    def version(self) -> int:
+        return self.stamp["format_version"]
+
+    @property
     def is_format_1(self) -> bool:
-        return self.stamp["format_version"] == 1
+        return self.version == 1
+
+    @property
+    def is_older(self) -> bool:
+        """Whether an earlier release wrote it, so that it lacks the tables and columns that came later."""
+        return self.version < schema.FORMAT
 
     @cached_property
     def experiment(self) -> Experiment:
-        return format_1.experiment(self.stamp["experiment"]) if self.is_format_1 else self.stamp["experiment"]
+        stored = self.stamp["experiment"]
+        if self.is_format_1:
+            stored = format_1.experiment(stored)
+        return format_2.experiment(stored) if self.is_older else stored
+
+    def predates(self, table: str) -> bool:
+        """Say whether every experiment has this table today, and none had when this one was stored."""
+        return self.is_older and table in targets.TABLES and table not in format_2.TABLES
 
     def file(self, table: str) -> Path:
         return self.path / f"{table}.parquet"

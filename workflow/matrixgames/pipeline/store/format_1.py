@@ -1,7 +1,6 @@
 """The migration from format 1, which kept a tree in one cell, and an answer only in its derived tables."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
 import pyarrow as pa
@@ -10,7 +9,6 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
 from matrixgames.families import sources
-from matrixgames.formats.options import ReadOptions
 from matrixgames.games.choices import Profile
 from matrixgames.games.trees.builder import TreeBuilder
 from matrixgames.games.trees.tree import GameTree
@@ -21,17 +19,16 @@ from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
 
 ByCase = Mapping[str, Sequence[Row]]
-_ABSENT = {"game": None, "file": None, "zero_sum_on": None, "time_limit": None, "play": None}
-_ABSENT |= {"formulas": [], "explain": False, **asdict(ReadOptions())}  # type: ignore[dict-item]
 
 
-def experiment(old: Row) -> Experiment:
+def experiment(old: Row) -> Row:
+    """Return the keys as format 2 has them."""
     if old.get("game") == "find-the-square" and old["form"] == "natural":
         concept = {"find-the-square": {"method": old["method"], "search": old["search"]}}
     else:
         concept = {"nash": {"all": old["all"], "method": old["method"]}}
     kept = {key: value for key, value in old.items() if key not in ("all", "method", "search")}
-    return _ABSENT | kept | {"concept": concept}
+    return kept | {"concept": concept}
 
 
 def game(old: Row) -> StoredGame:

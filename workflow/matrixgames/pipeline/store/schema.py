@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-FORMAT = 2
+FORMAT = 3
 
 _TEXT, _FLOAT, _INT, _BOOL = pa.string(), pa.float64(), pa.int64(), pa.bool_()
 _TEXTS, _INTS = pa.list_(_TEXT), pa.list_(_INT)

@@ -8,14 +8,22 @@ from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.verify import experiment, papers
 from matrixgames.pipeline.verify.findings import Findings
 
-_TABLES = ("summary", "games", "strategies")
+_SIGNS = (
+    "summary.parquet",
+    "games.parquet",
+    "strategies.parquet",
+    "summary.csv",
+    "summary.md",
+    "summary.tex",
+)
 
 
 def verify(results: Path, run_code: bool) -> Iterator[Findings]:
     """Of each experiment, and of the papers. With `run_code`, a user's generators make their games again."""
     folders = [results, *sorted(results.iterdir())] if results.is_dir() else []
-    found = [path for path in folders if any((path / f"{table}.parquet").is_file() for table in _TABLES)]
-    has_papers = any((results / "papers").glob("*.parquet"))
+    found = [path for path in folders if any((path / name).is_file() for name in _SIGNS)]
+    # A clone comes with the papers' .md files, before any run.
+    has_papers = any(path.suffix in (".parquet", ".csv", ".tex") for path in (results / "papers").glob("*"))
     if not found and not has_papers:
         raise InputError(f"{results}: there are no stored results here")
     for path in found:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from itertools import filterfalse
 from typing import Any
 
 import pyarrow as pa
@@ -16,7 +17,14 @@ from matrixgames.pipeline.store import answers, parquet, tables
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.parquet import Row
 from matrixgames.pipeline.verify import formulas, games, learning
-from matrixgames.pipeline.verify.findings import Findings, has_table, same_renderings, same_table
+from matrixgames.pipeline.verify.findings import (
+    Findings,
+    as_of,
+    has_table,
+    have_records,
+    same_renderings,
+    same_table,
+)
 
 
 def check(folder: Folder, findings: Findings, run_code: bool) -> None:
@@ -30,9 +38,7 @@ def check(folder: Folder, findings: Findings, run_code: bool) -> None:
         )
     if len(rows) > len(keys) * len(experiment["concept"]):
         findings.faults.append("answers has rows that the config does not ask for")
-    for name in () if folder.is_format_1 else targets.TABLES:
-        if parquet.stamp_of(folder.file(name)).get("experiment", experiment) != experiment:
-            findings.faults.append(f"{name} was written for another config than the summary")
+    _same_config(folder, findings)
     if findings.faults:
         return
     checked = tables.by_question(rows)
@@ -49,6 +55,14 @@ def check(folder: Folder, findings: Findings, run_code: bool) -> None:
         _compare_tables(folder, checked, runs, findings)
     if experiment["formulas"] and not findings.faults:
         formulas.check(folder, stored, findings, run_code)
+    have_records(findings, targets.renderings(folder.path, targets.FURTHER))
+
+
+def _same_config(folder: Folder, findings: Findings) -> None:
+    config = folder.stamp["experiment"]
+    for name in () if folder.is_format_1 else filterfalse(folder.predates, targets.TABLES):
+        if parquet.stamp_of(folder.file(name)).get("experiment", config) != config:
+            findings.faults.append(f"{name} was written for another config than the summary")
 
 
 def _one_each(findings: Findings, what: str, stored: list[str], keys: Collection[str]) -> None:
@@ -98,13 +112,21 @@ def _compare_tables(folder: Folder, checked: tables.Checked, runs: list[Row], fi
     if folder.table("summary")["case"].to_pylist() != summary["case"].to_pylist():
         findings.faults.append("the summary does not have the config's cases, once each and in order")
     _compare_shown(folder, "summary", summary, shown, folder.stamp.get("title", findings.name), findings)
-    same_table(findings, "strategies", folder.table("strategies"), tables.strategies(experiment, checked))
+    _compare(folder, "strategies", tables.strategies(experiment, checked), findings)
     evidence = tables.of_concept(experiment, checked, tables.EVIDENCE_OF)
     # `nodes` is a record of effort, which a better search may change.
-    same_table(findings, "evidence", folder.table("evidence"), evidence, unchecked=["nodes"])
+    _compare(folder, "evidence", evidence, findings, unchecked=["nodes"])
     for name in targets.concept_tables(experiment):
         table, shown = tables.for_people(experiment, tables.of_concept(experiment, checked, name))
         _compare_shown(folder, name, table, shown, "", findings)
+
+
+def _compare(
+    folder: Folder, name: str, derived: pa.Table, findings: Findings, unchecked: Collection[str] = ()
+) -> None:
+    if not folder.predates(name):
+        stored = folder.table(name)
+        same_table(findings, name, stored, as_of(folder, stored, derived), unchecked)
 
 
 def _compare_shown(
@@ -114,10 +136,11 @@ def _compare_shown(
         return
     stored = folder.table(name)
     before = len(findings.faults)
-    same_table(findings, name, stored, derived)
+    same_table(findings, name, stored, as_of(folder, stored, derived))
     if len(findings.faults) == before:
         # Which columns are kept and shown was for the release that wrote the table to choose.
-        about = {"title": title, "shown": shown, "experiment": folder.experiment} | parquet.stamp(stored)
+        about = {"title": title, "shown": shown, "experiment": folder.experiment}
+        about |= {"format_version": folder.version} | parquet.stamp(stored)
         table = (
             derived.select(stored.column_names)
             if {*stored.column_names} <= {*derived.column_names}

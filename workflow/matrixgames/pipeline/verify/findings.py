@@ -1,6 +1,6 @@
 """What a check of stored results has found, and the comparisons that all such checks use."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 
 from matrixgames.core.errors import CheckError, InputError, at, quoted
-from matrixgames.pipeline.store import parquet, render
+from matrixgames.pipeline.store import format_2, parquet, render, schema
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.runtime import files
 
@@ -51,6 +51,13 @@ def has_table(findings: Findings, folder: Folder, name: str) -> bool:
     return exists
 
 
+def as_of(folder: Folder, stored: pa.Table, derived: pa.Table) -> pa.Table:
+    """Return the derived table without the columns that came after the release which wrote the folder."""
+    if not folder.is_older:
+        return derived
+    return derived.select([name for name in derived.column_names if name in stored.column_names])
+
+
 def same_row(stored: Mapping[str, Any], derived: Mapping[str, Any], place: str = "") -> None:
     for name, value in derived.items():
         if stored.get(name) != value:
@@ -74,21 +81,46 @@ def same_table(
 
 
 def same_renderings(findings: Findings, path: Path, table: pa.Table) -> None:
-    """`table` has its stamp."""
-    same_texts(findings, path, render.renderings(table))
+    """Compare the .csv, .md and .tex files beside `path` with the table, which has its stamp."""
+
+    def compare_cells(text: str, ending: str) -> None:
+        shown = render.view(table)
+        format_2.check_table(text, ending, shown.header, shown.rows)
+
+    is_older = parquet.stamp(table).get("format_version", schema.FORMAT) < schema.FORMAT
+    same_texts(findings, path, render.renderings(table), compare_cells if is_older else None)
 
 
-def same_texts(findings: Findings, path: Path, texts: Mapping[str, str]) -> None:
-    """What the file at `path` gives, by ending. A rendering that has been removed misleads nobody."""
-    for ending, text in texts.items():
+def same_texts(
+    findings: Findings, path: Path, texts: Mapping[str, str], older: Callable[[str, str], None] | None
+) -> None:
+    """Compare the files beside `path` with the texts that it gives, by ending.
+
+    If an earlier release wrote them, `older` judges a .md or .tex file that differs, by text and ending.
+    """
+    for ending, right in texts.items():
         file = path.with_suffix(ending)
-        if not file.exists():
+        if not file.exists():  # and so misleads nobody
             findings.notice("a table's .csv, .md or .tex file is missing, so that was not compared")
             continue
         with findings.noting(file.name), at("it cannot be compared"):
-            pairs = zip_longest(
-                files.read_text(file).splitlines(), text.lstrip("\ufeff").splitlines(), fillvalue=""
+            text = files.read_text(file)
+            if (number := _first_difference(text, right)) is None:
+                continue
+            if older is None or ending == ".csv":
+                raise CheckError(f"line {number} is not what {path.name} gives")
+            older(text, ending)
+
+
+def _first_difference(text: str, right: str) -> int | None:
+    pairs = zip_longest(text.splitlines(), right.lstrip("\ufeff").splitlines(), fillvalue="")
+    return next((number for number, (one, other) in enumerate(pairs, 1) if one != other), None)
+
+
+def have_records(findings: Findings, paths: Iterable[Path]) -> None:
+    """Note a fault for each of these rendered tables that is there without its parquet file."""
+    for path in paths:
+        if path.exists() and not (record := path.with_suffix(".parquet")).exists():
+            findings.faults.append(
+                f"{path.name} cannot be checked, since its record {record.name} is missing"
             )
-            for number, (found, right) in enumerate(pairs, 1):
-                if found != right:
-                    raise CheckError(f"line {number} is not what {path.name} gives")

@@ -10,7 +10,7 @@ from matrixgames.games.square import SquareGame
 from matrixgames.parametric.result import Formulas, rechecked
 from matrixgames.pipeline import making, spans
 from matrixgames.pipeline.config.grid import Case, Experiment
-from matrixgames.pipeline.store import formulas, templates
+from matrixgames.pipeline.store import format_2, formulas, templates
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.formulas import Entry
 from matrixgames.pipeline.store.games import StoredGame
@@ -91,4 +91,10 @@ def _hold_against(
 def _compare_files(folder: Folder, found: Sequence[Entry], findings: Findings) -> None:
     if folder.table("formulas").to_pylist() != formulas.table(folder.experiment, found).to_pylist():
         findings.faults.append("formulas.parquet is not what formulas.json gives")
-    same_texts(findings, folder.path / "formulas.json", formulas.renderings(folder.experiment, found))
+    path, texts = folder.path / "formulas.json", formulas.renderings(folder.experiment, found)
+
+    def compare_numbers(text: str, ending: str) -> None:
+        format_2.check_numbers(text, "\n".join(texts.values()))
+        findings.notice(f"an earlier release printed formulas{ending}, so only its numbers were looked up")
+
+    same_texts(findings, path, texts, compare_numbers if folder.is_older else None)

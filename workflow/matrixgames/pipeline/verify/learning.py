@@ -13,7 +13,7 @@ from matrixgames.pipeline.store import learning, parquet, traces
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
-from matrixgames.pipeline.verify.findings import Findings, has_table, same_renderings, same_row
+from matrixgames.pipeline.verify.findings import Findings, as_of, has_table, same_renderings, same_row
 
 
 def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings) -> list[Row]:
@@ -82,6 +82,7 @@ def _compare_tables(folder: Folder, played: list[Row], findings: Findings) -> No
         if not has_table(findings, folder, name):
             continue
         stored = folder.table(name)
+        derived = as_of(folder, stored, derived)
         with findings.noting(name):
             if stored.column_names != derived.column_names or len(stored) != len(derived):
                 raise CheckError("it does not have the rows and columns that the traces give")
@@ -89,9 +90,6 @@ def _compare_tables(folder: Folder, played: list[Row], findings: Findings) -> No
                 zip(stored.to_pylist(), derived.drop_columns("runtime_s").to_pylist()), 1
             ):
                 same_row(*rows, f"in row {number}, ")
-            about = {
-                "title": parquet.stamp(stored).get("title", ""),
-                "shown": shown,
-                "experiment": folder.experiment,
-            }
+            about = {"shown": shown, "experiment": folder.experiment, "format_version": folder.version}
+            about |= parquet.stamp(stored)
             same_renderings(findings, folder.file(name), parquet.stamped(stored, **about))

@@ -8,9 +8,10 @@ from matrixgames.concepts.find_the_square import proof
 from matrixgames.core.errors import CheckError
 from matrixgames.games.square import score
 from matrixgames.papers import catalogue, comparison
+from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import papers, parquet
 from matrixgames.pipeline.store.parquet import Row
-from matrixgames.pipeline.verify.findings import Findings, same_renderings, same_row
+from matrixgames.pipeline.verify.findings import Findings, have_records, same_renderings, same_row
 
 
 def check(results: Path) -> Iterator[Findings]:
@@ -23,9 +24,13 @@ def check(results: Path) -> Iterator[Findings]:
             same_renderings(findings, path, parquet.read(path))
     for paper, module in ((catalogue.SLIDES, slides), (catalogue.NIM, nim)):
         built = any((folder / f"{name}.parquet").exists() for name in (*paper.tables, "comparison"))
+        # A clone comes with the .md files, before any run.
+        rendered = targets.renderings(folder, paper.tables)
+        have_records(findings, (path for path in rendered if built or path.suffix != ".md"))
         if built and _are_stored(findings, results, paper.experiments):
             with findings.noting(paper.name):
                 _check_paper(findings, paper, module, results)
+    have_records(findings, targets.renderings(folder, ["comparison", "formulations"]))
     path = folder / "formulations.parquet"
     if path.exists() and _are_stored(findings, results, catalogue.FORMULATIONS):
         with findings.noting(path.name):
