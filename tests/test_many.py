@@ -113,6 +113,6 @@ def test_candidates_for_a_batch(monkeypatch):
     suited = [matrix_game(A, 5 - A) for A in drawn(2, 9, 3, 4)] + [matrix_game(drawn(9, 2, 2) / 4)]
     others = [matrix_game(np.eye(2), np.eye(2)), matrix_game(np.eye(21)), matrix_game([[2**55, 0], [0, 1]])]
     assert bulk.candidates(suited) == [None] * len(suited)
-    monkeypatch.setattr(bulk, "WORTHWHILE", 0)
+    monkeypatch.setattr("matrixgames.runtime.compiled.LOADING_SECONDS", 0)
     found = [one and (one.method, one.profiles) for one in bulk.candidates(others + suited)]
     assert found == [None] * 3 + [(one.method, one.profiles) for one in map(optimum.solve, suited)]

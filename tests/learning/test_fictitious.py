@@ -67,7 +67,7 @@ def test_jumps_and_legs_make_the_plays_of_the_plain_loop(compiled, game, ties, a
         "alternating": alternating,
     }
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(matrix_replies, "INTERPRETED", 0 if compiled else 10**9)
+        patch.setattr("matrixgames.runtime.compiled.LOADING_SECONDS", 0 if compiled else 10**9)
         patch.setattr(matrix_replies, "LEG", 17)
         patch.setattr(matrix_replies, "SLICE", 50)
         trace = mg.play(A, B, iterations=plays, checkpoints=8, seed=SEED, keep="last", **rules)
@@ -83,7 +83,7 @@ def test_leading_bits_never_change_a_long_run(alternating, monkeypatch):
     A = np.random.default_rng(0).integers(-100, 101, (12, 12)).astype(object) * 10**20
     A += np.random.default_rng(1).integers(10**18, size=(12, 12))
     fast = mg.play(A, iterations=10**7, alternating=alternating)
-    monkeypatch.setattr(matrix_replies, "INTERPRETED", 10**9)
+    monkeypatch.setattr("matrixgames.runtime.compiled.LOADING_SECONDS", 10**9)
     slow = mg.play(A, iterations=10**7, alternating=alternating)
     assert all(map(np.array_equal, fast.weights, slow.weights))
 

@@ -23,7 +23,9 @@ ITERATIONS = 20
 
 @pytest.fixture(params=["interpreted", "compiled"])
 def loops(request, monkeypatch):
-    monkeypatch.setattr(sides, "INTERPRETED", 0 if request.param == "compiled" else float("inf"))
+    monkeypatch.setattr(
+        "matrixgames.runtime.compiled.LOADING_SECONDS", 0 if request.param == "compiled" else float("inf")
+    )
 
 
 def matched(regrets):

@@ -10,6 +10,7 @@ from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid, model
 from matrixgames.pipeline.config import loading as config
 from matrixgames.pipeline.planning import batches
+from matrixgames.runtime.compiled import LOADING_SECONDS
 from matrixgames.solvers.zero_sum import bulk
 
 
@@ -125,7 +126,7 @@ def test_shipped_configs_load_and_their_batches_hold_each_case_once(path):
 
 def test_a_long_sweep_of_small_games_has_batches_that_are_solved_in_bulk(saved):
     planned = batches.plan(experiment(saved, "game: random, parameters: {seed: {from: 1, to: 60000}}"))
-    assert min(batch.cases for batch in planned.values()) * 5**3 >= bulk.WORTHWHILE
+    assert min(batch.cases for batch in planned.values()) * 5**3 * bulk.CELL_SECONDS >= LOADING_SECONDS
 
 
 def test_cheap_cases_share_jobs_and_expensive_ones_keep_their_own(saved):

@@ -5,7 +5,8 @@ import pytest
 
 from matrixgames.checks.nash import certify
 from matrixgames.games.matrices.arrays import matrix_game
-from matrixgames.solvers.bimatrix import compiled_paths, lemke_howson, paths
+from matrixgames.runtime import compiled
+from matrixgames.solvers.bimatrix import float_paths, lemke_howson, paths
 
 
 def opposed(top, m=24, n=21, seed=0):
@@ -48,11 +49,9 @@ GAMES = {
 }
 
 
-@pytest.mark.parametrize("numpy_strides", [0, lemke_howson.NUMPY_STRIDES])
 @pytest.mark.parametrize("name", GAMES)
-def test_floats_lead_to_an_exact_equilibrium(name, numpy_strides, monkeypatch):
-    monkeypatch.setattr(lemke_howson, "NUMPY_STRIDES", numpy_strides)
-    monkeypatch.delattr(paths, "integer_origin")
+def test_floats_lead_to_an_exact_equilibrium(name, monkeypatch):
+    monkeypatch.delattr(paths, "origin")
     game = matrix_game(*GAMES[name])
     assert certify(game, lemke_howson.lemke_howson(game)).is_equilibrium
 
@@ -70,15 +69,19 @@ def trail(path):
     return len(strides), [sorted(side.basic) for side in ends]
 
 
-@pytest.mark.parametrize(("top", "exactly"), [(10**6, True), (3, False)])
+def trails(follow, origins):
+    starts = [(0, i) for i in range(12)] + [(1, j) for j in range(15)]
+    return [trail(follow(origins, *start)) for start in starts]
+
+
+@pytest.mark.parametrize("top", [10**6, 3])
 @pytest.mark.parametrize("seed", range(3))
-def test_compiled_paths_are_the_plain_ones(seed, top, exactly):
-    """In a degenerate game, floats break ties in their own way."""
+def test_compiled_paths_are_the_plain_ones_and_without_ties_the_exact_ones(seed, top, monkeypatch):
     A, B = (M - M.min() + 1 for M in opposed(top, 12, 15, seed))
-    sides = B.T, A
-    floats = [M / M.max() for M in sides]
-    compiled = [compiled_paths.Side.at_origin(M) for M in floats]
-    plain = [*(map(paths.integer_origin, sides) if exactly else map(paths.FloatTableau.at_origin, floats))]
-    for start in [(0, i) for i in range(12)] + [(1, j) for j in range(15)]:
-        with np.errstate(all="ignore"):
-            assert trail(compiled_paths.follow(compiled, *start)) == trail(paths.follow(plain, *start))
+    origins = [float_paths.Corner.origin(M / M.max()) for M in (B.T, A)]
+    monkeypatch.setattr(compiled, "LOADING_SECONDS", float("inf"))
+    plain = trails(float_paths.follow, origins)
+    monkeypatch.setattr(compiled, "LOADING_SECONDS", 0)
+    assert trails(float_paths.follow, origins) == plain
+    if top > 3:
+        assert trails(paths.follow, [paths.origin(M) for M in (B.T, A)]) == plain

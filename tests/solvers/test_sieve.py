@@ -96,8 +96,9 @@ def test_compiled_code_settles_most_vertices(kind):
 def test_the_list_is_the_same_whichever_search_makes_it(shape, size, monkeypatch):
     random = np.random.default_rng(0)
     game = matrix_game(*(near_ties(size)(random, *shape) for _ in range(2)))
+    monkeypatch.setattr("matrixgames.runtime.compiled.LOADING_SECONDS", float("inf"))
     plain = enumeration.extreme_equilibria(game)
-    monkeypatch.setattr(enumeration, "WORTHWHILE", 0)
+    monkeypatch.setattr("matrixgames.runtime.compiled.LOADING_SECONDS", 0)
     assert enumeration.extreme_equilibria(game) == plain
 
 

@@ -1,17 +1,51 @@
-"""Loops compiled by numba. Importing this costs half a second, so kernels' modules are imported on use.
+"""Loops compiled by numba, and the one rule for when that is worth the wait.
 
-A compiled loop never sees Ctrl-C, so a long one returns to Python a few times a second. Signed overflow is
-undefined in it: masks that use bit 63, and arithmetic that wraps, need uint64.
+A module of kernels loads numba, so it is imported only where `is_worth_loading` has said so. A compiled loop
+never sees Ctrl-C, so a long one returns to Python a few times a second. Signed overflow is undefined in it:
+masks that use bit 63, and arithmetic that wraps, need uint64.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
+from functools import cache
+from typing import TypeVar, cast
 
-import numba
+LOADING_SECONDS = 0.5  # to import numba and read kernels from its cache
+
+Loop = TypeVar("Loop", bound=Callable[..., object])
+
+_seconds_asked_for: defaultdict[str, float] = defaultdict(float)
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def is_worth_loading(job: str, seconds: float) -> bool:
+    """Whether to use a job's compiled code, for work that would take Python roughly so many seconds.
+
+    It is, once all such work in this process would have taken longer than loading does. So many small calls
+    count like one large one. Since the choice depends on earlier calls, both ways must give the same answer.
+    """
+    _seconds_asked_for[job] += seconds
+    return _seconds_asked_for[job] >= LOADING_SECONDS
+
+
+def kernel(function: Loop) -> Loop:
+    """Compile a function at its first call, and keep the machine code on disk for later processes."""
+    import numba
+
     try:
-        return numba.njit(cache=True)(function)
+        return cast(Loop, numba.njit(cache=True)(function))
     except RuntimeError:  # neither the package nor the home folder is writable, so compile in each process
-        return numba.njit(function)
+        return cast(Loop, numba.njit(function))
+
+
+def compiled(loop: Loop, *helpers: Callable[..., object]) -> Loop:
+    """The kernel of a loop that also runs as plain Python. `helpers` are the functions that it calls."""
+    return cast(Loop, _compiled_once(loop, *helpers))
+
+
+@cache
+def _compiled_once(loop: Callable[..., object], *helpers: Callable[..., object]) -> Callable[..., object]:
+    from numba.extending import register_jitable
+
+    for helper in helpers:
+        register_jitable(helper)
+    return kernel(loop)

@@ -3,15 +3,16 @@
 Sets of vertices are uint64 masks: the 6-cube's last vertex is bit 63.
 """
 
-from collections.abc import Callable
+import math
 from functools import cache
 
 import numpy as np
 
 from matrixgames.checks.colouring import half_cube
+from matrixgames.runtime.compiled import compiled, is_worth_loading
 
 _ALL = 2**62
-_COMPILED_FROM = 7  # for a smaller n, the whole search takes less time than loading the compiler
+_SET_SECONDS = 1e-9  # what Python takes for each set of the size sought; nearly all are pruned unseen
 
 
 @cache
@@ -41,7 +42,8 @@ def _seeds(n: int, size: int, covered: int, wanted: int) -> np.ndarray:
     balls = half_cube.balls(n)
     faces = [half_cube.mask(v for v in vertices if not v >> bit & 1) for bit in range(n - 1)]
     zeros = np.array(faces, dtype=np.uint64)
-    extend = _compiled_extend() if n >= _COMPILED_FROM else _extend
+    seconds = math.comb(len(vertices), size) * _SET_SECONDS
+    extend = compiled(_extend) if is_worth_loading("colour classes", seconds) else _extend
     found: list[int] = []
     # A symmetry takes a closest pair of the class to 0 and 0..01..1.
     for distance in range(1, n):
@@ -57,13 +59,6 @@ def _at_least(n: int, distance: int) -> np.ndarray:
     vertices = range(half_cube.size(n))
     far = [half_cube.mask(u for u in vertices if (u ^ v).bit_count() >= distance) for v in vertices]
     return np.array(far, dtype=np.uint64)
-
-
-@cache
-def _compiled_extend() -> Callable[..., list]:
-    from matrixgames.runtime.compiled import kernel
-
-    return kernel(_extend)
 
 
 def _extend(

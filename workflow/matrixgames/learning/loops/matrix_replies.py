@@ -15,13 +15,12 @@ from matrixgames.games.choices import Strategy
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import magnitude, product
 from matrixgames.learning.loops import stretches
-from matrixgames.learning.loops.lazy import compiled
 from matrixgames.learning.loops.stretches import EXACT, Player, Rules
 from matrixgames.learning.run import TIES, Run
 from matrixgames.learning.trace import Weights
+from matrixgames.runtime.compiled import compiled, is_worth_loading
 
-# Work, in strategies times the square root of the plays, below which loading the compiler does not pay.
-INTERPRETED = 3000
+WORK_SECONDS = 1.7e-4  # what Python takes, for each strategy and each unit of the square root of the plays
 BITS = 59  # for what a leg can add to a total; the rest of a word is for leads between totals
 LEG = 2**21
 START_RESOLUTION = 10**6  # times the most plays, it fits a machine integer
@@ -117,7 +116,8 @@ class MatrixReplies:
         return row, column
 
     def _begin_leg(self) -> None:
-        if self._strategies * math.sqrt(self._run.iterations) <= INTERPRETED:
+        seconds = self._strategies * math.sqrt(self._run.iterations) * WORK_SECONDS
+        if not is_worth_loading("fictitious play", seconds):
             return self._begin_long_leg(self._run.iterations)
         margin = self._leg + 2 if any(ledger.shift for ledger in self._ledgers) else EXACT
         self._players = [ledger.leading_bits(margin) for ledger in self._ledgers]

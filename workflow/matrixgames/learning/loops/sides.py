@@ -12,11 +12,10 @@ from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 from matrixgames.games.trees.sequence_form import Fork, SequenceForm, sequence_form
 from matrixgames.games.trees.structure import offsets
 from matrixgames.learning.loops import passes
-from matrixgames.learning.loops.lazy import Loop, compiled
+from matrixgames.runtime.compiled import compiled, is_worth_loading
 
 RESOLUTION = 2**48  # probabilities are stored as whole multiples of its inverse
-INTERPRETED = 200_000  # steps of a pass that cost about as much as loading the compiler
-_steps = 0  # that the runs of this process have asked for
+STEP_SECONDS = 2.5e-6  # what Python takes for one sequence in a pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +30,7 @@ class Side:
     unit: Fraction
     offset: Fraction
     span: float  # from the least float to the greatest, or 1 if they are equal
-    prepared: Callable[..., Loop]  # as `compiled`, if that pays
+    prepared: Callable[..., Callable]  # as `compiled`, if that pays
     matrix: tuple[np.ndarray, ...] = ()  # of a tree: what `gains` multiplies by, as `sparse_product` takes it
 
     @property
@@ -70,13 +69,11 @@ def sides(game: ExplicitGame, iterations: int) -> tuple[Side, Side]:
     return _of_tree(form, 0, prepared), _of_tree(form, 1, prepared)
 
 
-def _preparation(steps: int) -> Callable[..., Loop]:
-    global _steps
-    _steps += steps
-    return compiled if _steps > INTERPRETED else lambda loop, *helpers: loop
+def _preparation(steps: int) -> Callable[..., Callable]:
+    return compiled if is_worth_loading("learning", steps * STEP_SECONDS) else lambda loop, *helpers: loop
 
 
-def _of_matrix(game: MatrixGame, player: int, prepared: Callable[..., Loop]) -> Side:
+def _of_matrix(game: MatrixGame, player: int, prepared: Callable[..., Callable]) -> Side:
     payoffs = own_payoffs(game, player)
     floats, count = payoffs.floats(), payoffs.shape[0]
     low = Fraction(int(payoffs.numerators.min()), payoffs.denominator)
@@ -94,7 +91,7 @@ def _of_matrix(game: MatrixGame, player: int, prepared: Callable[..., Loop]) -> 
     )
 
 
-def _of_tree(form: SequenceForm, player: int, prepared: Callable[..., Loop]) -> Side:
+def _of_tree(form: SequenceForm, player: int, prepared: Callable[..., Callable]) -> Side:
     own, other, amounts = form.cells[player], form.cells[1 - player], form.payoffs[player]
     largest = int(abs(amounts).max()) or 1
     floats = ((amounts if largest < 2**53 else amounts.astype(object)) / largest).astype(float)

@@ -6,7 +6,6 @@ completes its labels.
 """
 
 import math
-import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,11 +15,12 @@ import numpy as np
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.runtime import progress
+from matrixgames.runtime.compiled import is_worth_loading
 from matrixgames.solvers.bimatrix import vertices
 from matrixgames.solvers.bimatrix.partners import Partners
 
-WORTHWHILE = 200_000  # from so many cells in all tableaux on, as at 12 x 12, compiled code is loaded
-LOADING_SECONDS, COMPILING_SECONDS = 2, 20  # a shorter time limit is not spent on this
+CELL_SECONDS = 2.5e-6  # what the plain search takes for one cell of one tableau
+COMPILING_SECONDS = 20
 LONGEST = 2**300  # the error bounds assume payoffs under this
 
 
@@ -48,8 +48,7 @@ def extreme_equilibria(game: MatrixGame, time_limit: float | None = None) -> Enu
 
 
 def _search(A: np.ndarray, B: np.ndarray, time_limit: float) -> Iterator[vertices.Step]:
-    can_load = time_limit >= LOADING_SECONDS or "numba" in sys.modules
-    if can_load and _is_large(*A.shape) and max(A.max(), B.max()) < LONGEST:
+    if is_worth_loading("enumeration", _seconds(*A.shape)) and max(A.max(), B.max()) < LONGEST:
         from matrixgames.solvers.bimatrix import sieve
 
         if time_limit >= COMPILING_SECONDS or sieve.is_compiled():
@@ -57,9 +56,9 @@ def _search(A: np.ndarray, B: np.ndarray, time_limit: float) -> Iterator[vertice
     return vertices.below(vertices.origin(B.T))
 
 
-def _is_large(m: int, n: int) -> bool:
+def _seconds(m: int, n: int) -> float:
     """A random game's polytope has very roughly log2(n)^(m/2) vertices."""
-    return math.log2(n) ** (min(m, 100) / 2) * m * n >= WORTHWHILE
+    return math.log2(n) ** (min(m, 100) / 2) * m * n * CELL_SECONDS
 
 
 def _equilibria(search: Iterator[vertices.Step], partners: Partners) -> Iterator[tuple[int, Profile | None]]:

@@ -4,13 +4,12 @@ Larger games are followed in floating point first, and the end of a path is solv
 fails the check, and in small games, paths are followed by lexicographic pivoting, which cannot cycle.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 from random import Random
 from statistics import median_low
-from typing import Any
 
 import numpy as np
 
@@ -21,12 +20,10 @@ from matrixgames.games.choices import Profile, Strategy, pure
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.runtime import progress
-from matrixgames.solvers.bimatrix import paths
-from matrixgames.solvers.lp.tableau import SMALL
+from matrixgames.solvers.bimatrix import float_paths, paths
+from matrixgames.solvers.lp.tableau import SMALL, Tableau
 from matrixgames.solvers.lp.vertex import Basis
 
-# Up to this many cells, numpy gets some strides before numba is loaded, which takes ten times as long.
-MEDIUM, NUMPY_STRIDES = 15_000, 100
 # Floats are given up after so many ends that fail the check, or so many strides for each strategy.
 FALSE_ENDS, PATIENCE = 3, 2**14
 OUTLIER = 1000  # times the median
@@ -39,30 +36,38 @@ def pure_equilibrium(game: MatrixGame) -> Profile | None:
 
 
 def lemke_howson(game: MatrixGame) -> Profile:
+    if game.A.numerators.size <= SMALL:
+        return _in_integers(game, paths.short_paths_first)
+    return (
+        _in_floats(game, Payoffs.floats)
+        or _in_floats(game, _rescaled_regrets)
+        or _in_integers(game, paths.alternating_with_prior)
+    )
+
+
+def _in_integers(game: MatrixGame, order: Callable[..., paths.Path[list[Tableau]]]) -> Profile:
     m, n = game.shape
-    if m * n > SMALL and (profile := _by_floats(game, Payoffs.floats) or _by_floats(game, _evened)):
-        return profile
-    sides = _with_prior(*(payoffs.positive().astype(object) for payoffs in game.payoffs))
-    follow = partial(paths.follow, [paths.integer_origin(M) for M in sides])
-    first, second = next(_ends((paths.race if m * n > SMALL else paths.short_paths)(follow, game.shape)))
+    matrices = _with_prior(*(payoffs.positive().astype(object) for payoffs in game.payoffs))
+    follow = partial(paths.follow, [paths.origin(M) for M in matrices])
+    first, second = next(_ends(order(follow, game.shape)))
     return first.mix(range(m)), second.mix(range(n))
 
 
 def _with_prior(A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each side's matrix, with one more column: a mix of the others, which is never a best reply."""
+    """Each polytope's matrix, in the game with one more column: a mix of the others, never a best reply."""
     weights = np.array(Random(0).choices(range(1, 1000), k=A.shape[1]), dtype=A.dtype)
     prior = A @ (weights if A.dtype == object else weights / weights.sum())
     return np.column_stack([B, 0 * prior]).T, np.column_stack([A, prior])
 
 
-def _ends(path: paths.Path) -> Iterator[Sequence[Any]]:
+def _ends(path: paths.Path[paths.Ends]) -> Iterator[paths.Ends]:
     for strides, ends in enumerate(path):
         if ends:
             yield ends
         progress.report(f"about {strides * paths.STRIDE:,} pivots so far")
 
 
-def _evened(payoffs: Payoffs) -> np.ndarray:
+def _rescaled_regrets(payoffs: Payoffs) -> np.ndarray:
     """Floats in [-1, 0] for an ill-scaled game: each column's regrets in its own unit, with outliers cut.
 
     Only the cut can change which supports the equilibria have.
@@ -72,10 +77,13 @@ def _evened(payoffs: Payoffs) -> np.ndarray:
     return -(np.minimum(regrets, cuts) / cuts).astype(float)
 
 
-def _by_floats(game: MatrixGame, floats: Callable[[Payoffs], np.ndarray]) -> Profile | None:
-    sides = _with_prior(floats(game.A) + 2, floats(game.payoffs[1].T).T + 2)
+def _in_floats(game: MatrixGame, floats: Callable[[Payoffs], np.ndarray]) -> Profile | None:
+    """An equilibrium at the end of a path in floats, or None if rounding leads the paths astray."""
+    matrices = _with_prior(floats(game.A) + 2, floats(game.payoffs[1].T).T + 2)
+    follow = partial(float_paths.follow, [float_paths.Corner.origin(M) for M in matrices])
+    strides = islice(paths.alternating_with_prior(follow, game.shape), PATIENCE * sum(game.shape))
     with suppress(FloatingPointError), np.errstate(all="ignore"):
-        for first, second in islice(_ends(_float_race(sides, game.shape)), FALSE_ENDS):
+        for first, second in islice(_ends(strides), FALSE_ENDS):
             with suppress(ZeroDivisionError, CheckError):
                 profile = _exact_mix(first.basic, game.payoffs[1].T), _exact_mix(second.basic, game.A)
                 certify_equilibrium(game, profile)
@@ -83,17 +91,8 @@ def _by_floats(game: MatrixGame, floats: Callable[[Payoffs], np.ndarray]) -> Pro
     return None
 
 
-def _float_race(sides: Sequence[np.ndarray], shape: tuple[int, int]) -> paths.Path:
-    if shape[0] * shape[1] <= MEDIUM:
-        follow = partial(paths.follow, [paths.FloatTableau.at_origin(M) for M in sides])
-        yield from islice(paths.race(follow, shape), NUMPY_STRIDES)
-    from matrixgames.solvers.bimatrix import compiled_paths
-
-    follow = partial(compiled_paths.follow, [compiled_paths.Side.at_origin(M) for M in sides])
-    yield from islice(paths.race(follow, shape), PATIENCE * sum(shape))
-
-
-def _exact_mix(basic: Sequence[int], M: Payoffs) -> Strategy:
+def _exact_mix(basic: np.ndarray, M: Payoffs) -> Strategy:
+    """The strategy at the vertex of {z >= 0, M z <= 1} that has these basic labels."""
     from matrixgames.solvers.lp import programs, repair
 
     labels = set(map(int, basic))

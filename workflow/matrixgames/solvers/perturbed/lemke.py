@@ -14,6 +14,7 @@ import numpy as np
 from flint import fmpq
 
 from matrixgames.runtime import progress
+from matrixgames.runtime.compiled import compiled, is_worth_loading
 from matrixgames.solvers.perturbed.problem import Problem, T
 
 
@@ -28,7 +29,7 @@ class Arithmetic:
 
 FLOATS = Arithmetic(float, float, 1e-8, 1e-14, 50)
 EXACT = Arithmetic(fmpq, object, 0, 0, None)
-COMPILED = 400  # from so many pairs on, loading numba pays
+CELL_SECONDS = 8e-9  # what numpy takes for one cell in one pivot; a path has about one pivot for each pair
 
 
 @np.errstate(all="ignore")
@@ -38,13 +39,14 @@ def follow(problem: Problem, arithmetic: Arithmetic) -> list[int] | None:
     # Pair k's variables are known as k, which starts as a column, and ~k.
     basic, columns = [~pair for pair in range(size)], {pair: pair for pair in range(size)}
     entering = T
+    is_compiled = arithmetic is FLOATS and is_worth_loading("Lemke", size**3 * CELL_SECONDS)
     for pivots in range(arithmetic.pivots_per_pair * size) if arithmetic.pivots_per_pair else count():
         progress.report(f"Lemke's method: {pivots:,} pivots")
         column = columns.pop(entering)
         row = _leaving(tableau, column, arithmetic.tolerance)
         if row is None:
             break
-        _pivot(tableau, row, column, arithmetic.noise)
+        _pivot(tableau, row, column, arithmetic.noise, is_compiled)
         leaving, basic[row] = basic[row], entering
         if leaving == ~T:
             return [variable for variable in basic if variable >= 0]
@@ -75,17 +77,22 @@ def _leaving(tableau: np.ndarray, column: int, tolerance: Any) -> int | None:
     return int(rows[0]) if len(rows) else None
 
 
-def _pivot(tableau: np.ndarray, row: int, column: int, noise: Any) -> None:
+def _pivot(tableau: np.ndarray, row: int, column: int, noise: Any, is_compiled: bool) -> None:
     """Most entries are 0, so only the others are touched."""
     pivot, rates = tableau[row, column], tableau[:, column].copy()
     tableau[:, column] *= 0
     tableau[row, column] -= 1
     solved = tableau[row] / -pivot
     rows, columns = (np.flatnonzero(abs(line) > noise) for line in (rates, solved))
-    if tableau.dtype == float and len(tableau) >= COMPILED:
-        from matrixgames.solvers.perturbed.compiled_pivot import add_multiples
-
-        add_multiples(tableau, rows, rates, np.where(abs(solved) > noise, solved, 0))
+    if is_compiled:
+        compiled(_add_multiples)(tableau, rows, rates, np.where(abs(solved) > noise, solved, 0))
     else:
         tableau[np.ix_(rows, columns)] += np.outer(rates[rows], solved[columns])
     tableau[row] = solved
+
+
+def _add_multiples(tableau: np.ndarray, rows: np.ndarray, factors: np.ndarray, line: np.ndarray) -> None:
+    for row in rows:
+        factor = factors[row]
+        for column in range(len(line)):
+            tableau[row, column] += factor * line[column]

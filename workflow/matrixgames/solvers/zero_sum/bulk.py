@@ -8,10 +8,11 @@ import numpy as np
 from matrixgames.checks.candidate import Candidate
 from matrixgames.core import exact
 from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.runtime.compiled import is_worth_loading
 from matrixgames.solvers.lp.tableau import SMALL
 
 METHOD = "integer pivoting"
-WORTHWHILE = 800_000  # cells times pivots: Python solves some 6,000 games of 5 x 5 while numba loads
+CELL_SECONDS = 6.5e-7  # what Python takes for one cell in one pivot
 
 
 def candidates(games: Sequence[MatrixGame]) -> list[Candidate | None]:
@@ -21,7 +22,8 @@ def candidates(games: Sequence[MatrixGame]) -> list[Candidate | None]:
         if suits(game.A.numerators) and game.total is not None:
             by_shape[game.shape].append(index)
     found: list[Candidate | None] = [None] * len(games)
-    if sum(len(alike) * m * n * min(m, n) for (m, n), alike in by_shape.items()) < WORTHWHILE:
+    pivoted_cells = sum(len(alike) * m * n * min(m, n) for (m, n), alike in by_shape.items())
+    if not is_worth_loading("small games", pivoted_cells * CELL_SECONDS):
         return found
     from matrixgames.solvers.zero_sum.bulk_simplex import optimal_weights
 
