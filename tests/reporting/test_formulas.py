@@ -5,7 +5,6 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.charts.formulas.figures import figure
-from matrixgames.documents.formula_tex import to_tex
 from matrixgames.documents.pictures import drawing
 
 LABELS = {"rows": ["<b>$x$ & 5%", r"\input{a}"], "columns": ["_left", "a|b\x1b"], "title": "#1 <i>"}
@@ -14,20 +13,6 @@ LABELS = {"rows": ["<b>$x$ & 5%", r"\input{a}"], "columns": ["_left", "a|b\x1b"]
 def awkward(**parameters):
     x, *others = parameters.values()
     return mg.game([[x**3 - 2, 1 / (x + 1)], [sum(others), Fraction(10**40 + 1, 7**45) * x * x]], **LABELS)
-
-
-@pytest.mark.parametrize(
-    ("text", "tex"),
-    [
-        ("-b^2/(6*(b + 2))", r"-\dfrac{b^{2}}{6(b + 2)}"),
-        ("(x + 1)*(x + 2)/((x + 3)*(x + 4))", r"\dfrac{(x + 1)(x + 2)}{(x + 3)(x + 4)}"),
-        ("(-x + 1)/(x + 1)^12", r"\dfrac{-x + 1}{(x + 1)^{12}}"),
-        ("2*alpha*a_win", r"2{\alpha}\,\mathit{a\_win}"),
-        ("x_1 = (sqrt(79) - 5)/3 ≈ 1.3e-9", r"x_{1} = \dfrac{\sqrt{79} - 5}{3} \approx 1.3 \times 10^{-9}"),
-    ],
-)
-def test_typesetting(text, tex):
-    assert to_tex(text) == tex
 
 
 def test_the_terminal_shows_formulas_thresholds_and_what_changes(cli, saved):

@@ -14,10 +14,10 @@ from matrixgames.documents.blocks import (
     TableRow,
     wrapped_row,
 )
-from matrixgames.documents.formula_tex import LARGE_FRACTION
 from matrixgames.documents.latex_text import Lettering
 from matrixgames.documents.lines import columns, tex_of, wrapped
 from matrixgames.documents.pictures import tikz
+from matrixgames.documents.printer import LARGE_FRACTION
 
 LINES_PER_TABLE = 36  # a longer one is cut into several, which pages can break between
 LINE_WIDTH = 72  # columns
@@ -108,8 +108,9 @@ def _lines(rows: Sequence[TableRow], lettering: Lettering) -> list[str]:
 
 def _equation(row: TableRow, lettering: Lettering) -> str:
     lead, left, right, note = row
+    sides = [lettering.mathematics(tex_of(side)) for side in (left, right)]
     notes = r" \\ &&& ".join(map(lettering.line, wrapped(note, CELL_WIDTH)))
-    return rf"{lettering.line(lead)} & ${tex_of(left)}{{}}$ & ${{}}{tex_of(right)}$ & {notes} \\"
+    return rf"{lettering.line(lead)} & ${sides[0]}{{}}$ & ${{}}{sides[1]}$ & {notes} \\"
 
 
 def _tabular(align: str, lines: Sequence[str]) -> list[str]:

@@ -5,28 +5,60 @@ a font that has them, so that the file compiles alone and needs no font.
 """
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 from matrixgames.documents.lines import Line, Marked, Span, merged
 from matrixgames.documents.pictures import fonts
-from matrixgames.formats import latex
+from matrixgames.documents.printer import GREEK
 
 _RIGHT_TO_LEFT, _FOREIGN = "[\u0590-\u06ff]+", "[^\0-\x7f\u2018-\u201f]"
 _FOREIGN_WORDS = re.compile(
     f"({_RIGHT_TO_LEFT}(?: {_RIGHT_TO_LEFT})*|[A-Za-z]*{_FOREIGN}(?:{_FOREIGN}|[A-Za-z])*)"
 )
+_SYMBOLS = GREEK | {"≤": "le", "≥": "ge", "≠": "ne", "→": "to", "←": "gets", "∞": "infty"}
+# pdfLaTeX has these.
+_EVERYWHERE = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿćčěłńňőœřśšűźżž"
+_EVERYWHERE += _EVERYWHERE.upper() + "ß€£°±§\u00d7\u2013\u2014\u2018\u2019\u201c\u201d"
+_ESCAPES = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    # Brackets and stars would be read as an argument of the line break before them.
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "\u2212": "$-$"}
+    | {symbol: f"$\\{name}$" for symbol, name in _SYMBOLS.items()}
+    | dict.fromkeys(map(chr, [*range(32), *range(127, 160)]), " ")
+)
+
+
+def escape(text: str) -> str:
+    """Make the text safe for any engine, with no package."""
+    text = re.sub(r"[^\0-\x7f]", _beyond_ascii, unicodedata.normalize("NFC", text).translate(_ESCAPES))
+    return re.sub(r"(?<![^\s(,\[}])-(?=\d)", "$-$", text)
+
+
+def _beyond_ascii(match: re.Match[str]) -> str:
+    """XeLaTeX and LuaLaTeX get any character. pdfLaTeX, which would stop at most, gets a stand-in."""
+    if match[0] in _EVERYWHERE:
+        return match[0]
+    plain = "".join(re.findall("[A-Za-z0-9]", unicodedata.normalize("NFKD", match[0]))) or "?"
+    return rf"\ifdefined\Umathcode {match[0]}\else {plain}\fi{{}}"
 
 
 @dataclass
 class Lettering:
     """Writes lines, and keeps the words that it had to draw."""
 
+    draws: bool = True  # which needs TikZ and `definitions`; otherwise pdfLaTeX gets stand-ins
     drawn: dict[str, int] = field(default_factory=dict)
 
     def line(self, spans: Line) -> str:
         text = "".join(map(self._span, merged(spans)))
         # A star at the end hangs out, so that the digits of a column stay in line.
         return re.sub(r"\^\*\$$", r"$\\rlap{$^*$}", text) if spans and isinstance(spans[-1], Marked) else text
+
+    def mathematics(self, tex: str) -> str:
+        """Deal with the names that the printer of formulas has left as text."""
+        return re.sub(r"(?<=\\text{)\w+", lambda word: self._piece(word[0]), tex)
 
     def definitions(self) -> list[str]:
         """For the preamble."""
@@ -48,11 +80,11 @@ class Lettering:
             return "".join(map(self._piece, _FOREIGN_WORDS.split(span)))
         if isinstance(span, Marked):
             return rf"$\boldsymbol{{{span.number.tex}}}^*$"
-        return f"${span.tex}$"
+        return f"${self.mathematics(span.tex)}$"
 
     def _piece(self, text: str) -> str:
-        escaped = latex.escape(text)
-        if r"\ifdefined" in escaped and not fonts.missing(text, announce=True):
+        escaped = escape(text)
+        if self.draws and r"\ifdefined" in escaped and not fonts.missing(text, announce=True):
             return rf"\word{{{self.drawn.setdefault(text, len(self.drawn) + 1)}}}"
         # TeX's text fonts would join dashes and quotes, and curl a straight quotation mark.
         escaped = re.sub(r"([-'`])(?=\1)|[!?](?=`)", r"\g<0>{\\kern0pt}", escaped)

@@ -8,19 +8,14 @@ from fractions import Fraction
 from itertools import groupby
 
 from matrixgames.core import exact
+from matrixgames.core.formula import Formula, Term
+from matrixgames.documents import expressions
+from matrixgames.documents.printer import SLASH, SMALL_FRACTION, to_tex, to_text
 
 LONGEST_NUMBER = 24  # characters
 LONGEST_LABEL = 200
 # Control characters, lone surrogates, and the marks that turn the direction of the text around them.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_TO_TEX = (
-    (r"e\+?(-?\d+)", r"\\times 10^{\1}"),
-    (r"([a-z])(\d+)", r"\1_{\2}"),
-    (r"\.\.\.", r"\\ldots "),
-    (r">=", r"\\ge"),
-    (r"<=", r"\\le"),
-    (r"\*", r"\\cdot "),
-)
 
 
 @dataclass(frozen=True)
@@ -45,18 +40,14 @@ Line = tuple[Span, ...]
 Part = Span | Line | Fraction | float
 
 
-def math(text: str) -> Math:
-    """From our own plain notation, such as `3x1 - (1/2)x2 >= v`. Never from a user's text."""
-    tex = text
-    for pattern, replacement in _TO_TEX:
-        tex = re.sub(pattern, replacement, tex)
-    return Math(text, tex)
+def math(notation: str, fraction: str = SLASH) -> Math:
+    """Typeset our own plain notation, such as `3x1 - (1/2)x2 >= v` or a stored formula; no user's text."""
+    return Math(notation, to_tex(expressions.parse(notation), fraction))
 
 
-def displayed(text: str) -> Math:
-    """Like `math`, with fractions stacked."""
-    stacked = re.sub(r"(\()?(\d+)/(\d+)(?(1)\))", r"\\frac{\2}{\3}", math(text).tex)
-    return Math(text, stacked)
+def displayed(notation: str) -> Math:
+    """Typeset like `math`, with fractions stacked."""
+    return math(notation, SMALL_FRACTION)
 
 
 def numeral(value: Fraction | float) -> str:
@@ -81,6 +72,14 @@ def numerals_for(values: Iterable[Fraction]) -> Callable[[Fraction], str]:
     if any(d % 10 == 0 or d % 25 == 0 for d in denominators) and all(10**6 % d == 0 for d in denominators):
         return lambda value: typed if "." in (typed := exact.as_typed(value))[:7] else numeral(value)
     return numeral
+
+
+def written(term: Term, write: Callable[[Fraction], str] = numeral) -> Math:
+    """Typeset a payoff or a probability that may be a formula, as its author wrote it."""
+    if not isinstance(term, Formula):
+        return math(write(term))
+    expression = expressions.from_formula(term, numeral)
+    return Math(to_text(expression), to_tex(expression, SLASH))
 
 
 def line(*parts: Part) -> Line:

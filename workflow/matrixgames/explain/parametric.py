@@ -6,8 +6,7 @@ from functools import partial
 from matrixgames.checks.formulas.claims import to_float
 from matrixgames.diagrams import curves
 from matrixgames.documents.blocks import Block, Document, Figure, heading, paragraph, table
-from matrixgames.documents.lines import Part, joined, line, math, say
-from matrixgames.documents.terms import written
+from matrixgames.documents.lines import Part, joined, line, math, say, written
 from matrixgames.explain import trees
 from matrixgames.explain.rules import with_rules
 from matrixgames.explain.tables import fits

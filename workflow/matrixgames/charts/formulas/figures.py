@@ -14,8 +14,9 @@ from matrixgames.charts.panels import MOST_PANELS, add_note, panel_grid, panel_w
 from matrixgames.charts.sweep import cut
 from matrixgames.core import exact
 from matrixgames.core.sampling import Item, evenly
-from matrixgames.documents.formula_tex import to_tex
+from matrixgames.documents.lines import math
 from matrixgames.documents.pictures.drawing import WIDTH, new_figure
+from matrixgames.documents.printer import LARGE_FRACTION
 from matrixgames.parametric.presentation.description import Labelled, amount_names
 from matrixgames.parametric.result import Formulas
 
@@ -143,7 +144,8 @@ def _panels(every: Sequence[Item]) -> tuple[Figure, list[tuple[Axes, Item]], lis
 def _formula(text: str, longest: int = LONGEST) -> str:
     if len(text) > longest:
         return TOO_LONG
-    return f"${to_tex(text)}$" if text.isascii() else text
+    tex = math(text, LARGE_FRACTION).tex
+    return f"${tex}$" if tex.isascii() else text
 
 
 def _legend(owner: Axes | Figure, handles: Sequence[Artist], labels: Sequence[str], **place: Any) -> None:

@@ -21,10 +21,12 @@ def missing(text: str, announce: bool = False) -> str:
 
 
 def pieces(spans: Line) -> Line:
-    """As they are drawn: a number is text, with a true minus sign."""
+    """Split a line as it is drawn. A number is text, as is a formula in letters that mathematics lacks."""
     unmarked = (span.number if isinstance(span, Marked) else span for span in spans)
     return merged(
-        span.text.replace("-", "\N{MINUS SIGN}") if isinstance(span, Math) and span.is_number else span
+        span.text.replace("-", "\N{MINUS SIGN}")
+        if isinstance(span, Math) and (span.is_number or not span.tex.isascii())
+        else span
         for span in unmarked
     )
 

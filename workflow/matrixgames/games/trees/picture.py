@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from matrixgames.documents.lines import Line, joined, line, numerals_for, say
+from matrixgames.documents.lines import Line, joined, line, numerals_for, say, written
 from matrixgames.documents.pictures.scene import (
     PLAYER_COLOURS,
     SMALL,
@@ -15,7 +15,6 @@ from matrixgames.documents.pictures.scene import (
     Shape,
     Stroke,
 )
-from matrixgames.documents.terms import written
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.trees.layout import GAP, Layout, Notes, layout
 from matrixgames.games.trees.sequence_form import sequence_form

@@ -8,8 +8,7 @@ from matrixgames.checks.formulas.claims import Piece, Region, SymbolicProfile
 from matrixgames.core import exact
 from matrixgames.core.algebra import notation
 from matrixgames.core.algebra.roots import Real, Root
-from matrixgames.documents.formula_tex import SMALL_FRACTION, to_tex
-from matrixgames.documents.lines import Line, Math, joined, line, say
+from matrixgames.documents.lines import Line, Math, displayed, joined, line, say
 from matrixgames.games.choices import by_infoset
 from matrixgames.parametric.result import Formulas
 
@@ -78,7 +77,7 @@ def amount_names(found: Formulas) -> list[str]:
 
 def relation(text: str) -> Math:
     """Formulas with signs such as <= between them, for a line of prose."""
-    return Math(text, to_tex(text, SMALL_FRACTION))
+    return displayed(text)
 
 
 def _threshold_symbols(found: Formulas) -> dict[Real, str]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from matrixgames.documents.blocks import Block, Document, Table, heading, paragraph, table
-from matrixgames.documents.formula_tex import to_tex
-from matrixgames.documents.lines import Line, Math, Part, Span, say
+from matrixgames.documents.lines import Line, Math, Part, Span, math, say
+from matrixgames.documents.printer import LARGE_FRACTION
 from matrixgames.parametric.presentation.description import Description, Labelled, describe_all, ranges
 
 LONGEST = 400  # characters in a formula that is shown
@@ -59,7 +59,7 @@ def strategies(described: Sequence[Description]) -> Iterator[Block]:
 
 
 def _formula(text: str) -> Span:
-    return _if_too_long(text) or Math(text, to_tex(text))
+    return _if_too_long(text) or math(text, LARGE_FRACTION)
 
 
 def _shown(spans: Line) -> Line:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from matrixgames.documents.formula_tex import LARGE_FRACTION, SMALL_FRACTION, parts, to_tex
-from matrixgames.documents.lines import Line, Math
-from matrixgames.formats.latex import escape
+from matrixgames.documents.expressions import Expression, Quotient, Sum, parse
+from matrixgames.documents.latex_text import Lettering, escape
+from matrixgames.documents.lines import Line, Math, displayed
+from matrixgames.documents.printer import LARGE_FRACTION, SMALL_FRACTION, to_tex, to_text
 from matrixgames.parametric.presentation.description import Description, Play, Section
 
 WIDEST = 44  # characters in a numerator, a denominator or the conditions that fit in a `cases` block
@@ -16,15 +17,21 @@ ROWS = 12  # of a block, so that it fits on a page
 class _Abbreviations:
     """A line cannot break inside a fraction, so a long polynomial gets a name and is written out after."""
 
-    names: dict[str, str] = field(default_factory=dict)
+    names: dict[Expression, str] = field(default_factory=dict)
 
     def formula(self, formula: str, widest: int = WIDEST, fraction: str = LARGE_FRACTION) -> str:
-        negative, *halves = parts(formula)
-        top, bottom = (self._name(half) if len(half) > widest else to_tex(half) for half in halves)
-        return "-" * negative + (f"{fraction}{{{top}}}{{{bottom}}}" if bottom else top)
+        return self._tex(parse(formula), widest, fraction)
 
-    def _name(self, polynomial: str) -> str:
-        return self.names.setdefault(polynomial, rf"\mathcal{{P}}_{{{len(self.names) + 1}}}")
+    def _tex(self, expression: Expression, widest: int, fraction: str) -> str:
+        match expression:
+            case Sum(terms=[("-", Quotient() as size)]):
+                return "-" + self._tex(size, widest, fraction)
+            case Quotient(top, bottom):
+                above, below = (self._tex(half, widest, fraction) for half in (top, bottom))
+                return f"{fraction}{{{above}}}{{{below}}}"
+        if len(to_text(expression)) <= widest:
+            return to_tex(expression)
+        return self.names.setdefault(expression, rf"\mathcal{{P}}_{{{len(self.names) + 1}}}")
 
     def definitions(self, start: int) -> list[str]:
         return [f"${name} = {to_tex(polynomial)}$" for polynomial, name in list(self.names.items())[start:]]
@@ -45,7 +52,7 @@ def text(described: Description) -> str:
             lines.append(escape(f"At its start: {'; '.join(section.changes)}."))
         lines += (_sentence(play, short) for play in section.plays)
         blocks.append(_lines([*lines, *short.definitions(defined)]))
-    return "\n".join(blocks) + "\n"
+    return Lettering(draws=False).mathematics("\n".join(blocks)) + "\n"
 
 
 def _prose(spans: Line) -> str:
@@ -54,7 +61,7 @@ def _prose(spans: Line) -> str:
 
 def _sentence(play: Play, short: _Abbreviations) -> str:
     def with_probability(p: str) -> str:
-        tex = short.formula(p, fraction=SMALL_FRACTION) if "/" in p else to_tex(p)
+        tex = short.formula(p, fraction=SMALL_FRACTION) if "/" in p else displayed(p).tex
         return "" if p == "1" else f" with probability ${tex}$"
 
     return f"{escape(play.who)}: {', '.join(escape(action) + with_probability(p) for action, p in play.mix)}."
@@ -76,7 +83,7 @@ def _condition(section: Section) -> str:
         return r"\text{in the whole ranges}"
     if sum(map(len, section.conditions)) > WIDEST:
         return rf"\text{{in {section.name.lower()}}}"
-    return r"\text{if } " + r",\; ".join(to_tex(one, SMALL_FRACTION) for one in section.conditions)
+    return r"\text{if } " + r",\; ".join(displayed(one).tex for one in section.conditions)
 
 
 def _paired(amounts: str, count: int) -> str:

@@ -1,0 +1,175 @@
+"""The one printer of formulas: an expression as plain text or as TeX, with only the brackets that it needs.
+
+The TeX is what LaTeX, Markdown, latex2mathml and Matplotlib all read. A name in letters that are neither
+Latin nor Greek stands in `\\text{}` as it is, and each writer deals with it as with other text.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import reduce
+
+from matrixgames.documents.expressions import (
+    Call,
+    Expression,
+    Name,
+    Number,
+    Power,
+    Product,
+    Quotient,
+    Statement,
+    Sum,
+)
+
+SLASH, SMALL_FRACTION, LARGE_FRACTION = "/", r"\frac", r"\dfrac"  # the ways to write a quotient
+# The letters that TeX has a command for. The others look like Latin ones.
+GREEK = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθικμνξπρστυφχψω"}
+GREEK |= {letter: unicodedata.name(letter).split()[-1].title() for letter in "ΓΔΘΞΠΣΦΨΩ"}
+GREEK |= {"λ": "lambda", "Λ": "Lambda", "ς": "varsigma"}
+_SIGNS = {"<=": r"\leq", ">=": r"\geq", "≈": r"\approx", "|": r"\mid", "%": r"\%"}
+STATEMENT, SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(6)  # how tightly an expression binds
+
+
+def to_text(expression: Expression) -> str:
+    """Print the expression as one would type it in a cell: `2*x/(1 - x)^2`."""
+    return _Printer().print(expression)
+
+
+def to_tex(expression: Expression, fraction: str = LARGE_FRACTION) -> str:
+    """Print the expression for TeX's mathematics mode, without the dollar signs."""
+    return _TexPrinter(fraction).print(expression)
+
+
+class _Printer:
+    """Prints plain text, and decides on the brackets for TeX too."""
+
+    def print(self, expression: Expression, least: int = STATEMENT) -> str:
+        """Put the expression in brackets if it binds less tightly than `least`."""
+        text = self._bare(expression)
+        return text if self.binding(expression) >= least else self.bracketed(text)
+
+    def _bare(self, expression: Expression) -> str:
+        match expression:
+            case Number():
+                return self.number(expression.digits)
+            case Name():
+                return self.name(expression.text)
+            case Sum():
+                text = " ".join(f"{sign} {self.print(term, QUOTIENT)}" for sign, term in expression.terms)
+                return text[2:] if text[0] == "+" else f"-{text[2:]}"
+            case Product():
+                return reduce(self.times, (self.print(factor, POWER) for factor in expression.factors))
+            case Quotient():
+                return self.quotient(expression)
+            case Power():
+                return f"{self.print(expression.base, ATOM)}^{self.exponent(expression.exponent)}"
+            case Call():
+                return self.call(expression.function, self.print(expression.arguments))
+            case Statement():
+                parts = (
+                    self.sign(one) if isinstance(one, str) else self.print(one, SUM)
+                    for one in expression.parts
+                )
+                return " ".join(parts).replace(" ,", ",")
+
+    def binding(self, expression: Expression) -> int:
+        if isinstance(expression, Number) and "e" in expression.digits:
+            return PRODUCT
+        bindings = {Statement: STATEMENT, Sum: SUM, Quotient: QUOTIENT, Product: PRODUCT, Power: POWER}
+        return bindings.get(type(expression), ATOM)
+
+    def bracketed(self, text: str) -> str:
+        return f"({text})"
+
+    def number(self, digits: str) -> str:
+        return digits
+
+    def name(self, text: str) -> str:
+        return text
+
+    def sign(self, sign: str) -> str:
+        return sign
+
+    def times(self, left: str, right: str) -> str:
+        return f"{left}*{right}"
+
+    def quotient(self, quotient: Quotient) -> str:
+        return f"{self.print(quotient.top, QUOTIENT)}/{self.print(quotient.bottom, POWER)}"
+
+    def exponent(self, exponent: Expression) -> str:
+        return self.print(exponent, ATOM)
+
+    def call(self, function: str, arguments: str) -> str:
+        return self.name(function) + self.bracketed(arguments)
+
+
+@dataclass(frozen=True)
+class _TexPrinter(_Printer):
+    fraction: str
+
+    def binding(self, expression: Expression) -> int:
+        is_stacked = isinstance(expression, Quotient) and self.fraction != SLASH
+        return POWER if is_stacked else super().binding(expression)
+
+    def bracketed(self, text: str) -> str:
+        is_tall = SMALL_FRACTION in text or LARGE_FRACTION in text
+        return rf"\left({text}\right)" if is_tall else f"({text})"
+
+    def number(self, digits: str) -> str:
+        mantissa, _, exponent = digits.replace("...", r"\ldots ").partition("e")
+        return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+
+    def name(self, text: str) -> str:
+        """A letter takes any subscript (x1, theta_H), and a word only numbers (cost_2)."""
+        base, *indices = re.split(r"_|(?<=^.)(?=[0-9]+(?:_|$))", text)
+        if not (_is_letter(base) and all(indices)):
+            numbers = re.search(r"(?<=[^_])(_[0-9]+)+$|$", text)
+            assert numbers
+            base, indices = text[: numbers.start()], numbers[0].split("_")[1:]
+        return _symbol(base) + (f"_{{{','.join(map(_symbol, indices))}}}" if indices else "")
+
+    def sign(self, sign: str) -> str:
+        return _SIGNS.get(sign, sign)
+
+    def times(self, left: str, right: str) -> str:
+        """A product needs no sign, unless digits would run together or seem to be a mixed number."""
+        if re.match(r"[0-9.]|\\d?frac", right):
+            return rf"{left} \cdot {right}"
+        is_beside_word = re.search(rf"{_WORD}(?:[_^]{{[^{{}}]*}})*$", left) or re.match(_WORD, right)
+        if is_beside_word:
+            return rf"{left}\,{right}"
+        ends_in_command = re.search(r"\\[A-Za-z]+$", left)
+        return f"{left} {right}" if ends_in_command else left + right
+
+    def quotient(self, quotient: Quotient) -> str:
+        if self.fraction == SLASH:
+            return super().quotient(quotient)
+        return f"{self.fraction}{{{to_tex(quotient.top, SLASH)}}}{{{to_tex(quotient.bottom, SLASH)}}}"
+
+    def exponent(self, exponent: Expression) -> str:
+        return f"{{{to_tex(exponent, SLASH)}}}"
+
+    def call(self, function: str, arguments: str) -> str:
+        if function == "sqrt":
+            return rf"\sqrt{{{arguments}}}"
+        if function in ("min", "max", "abs"):
+            return rf"\mathrm{{{function}}}{self.bracketed(arguments)}"
+        return super().call(function, arguments)
+
+
+_WORD = r"\\(?:mathit|mathrm|text){[^{}]*}"
+
+
+def _is_letter(word: str) -> bool:
+    return (len(word) == 1 and word.isalpha()) or word in GREEK.values()
+
+
+def _symbol(word: str) -> str:
+    """Print a name that has no subscript."""
+    if word in GREEK or word in GREEK.values():
+        return "\\" + GREEK.get(word, word)
+    if not word.isascii():
+        return r"\_".join(part and rf"\text{{{part}}}" for part in word.split("_"))
+    if word.isdigit() or _is_letter(word):
+        return word
+    return r"\mathit{" + word.replace("_", r"\_") + "}"
