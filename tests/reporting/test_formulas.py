@@ -4,8 +4,8 @@ from fractions import Fraction
 import pytest
 
 import matrixgames as mg
+from matrixgames.charts import style
 from matrixgames.charts.formulas.figures import figure
-from matrixgames.documents.pictures import drawing
 
 LABELS = {"rows": ["<b>$x$ & 5%", r"\input{a}"], "columns": ["_left", "a|b\x1b"], "title": "#1 <i>"}
 
@@ -53,7 +53,7 @@ def test_the_map_puts_each_number_in_its_region():
 @pytest.mark.parametrize("names", [["λ"], ["alpha", "my_cost_2"], ["x", "y", "z"]])
 def test_awkward_games_are_drawn_and_compile(names, latex, tmp_path):
     found = mg.formulas(awkward, dict.fromkeys(names, (-3, 3)))
-    drawing.save(found.figure(), tmp_path / "figure")
+    style.save(found.figure(), tmp_path / "figure")
     preamble = r"\documentclass{article}\usepackage{amsmath}\begin{document}"
     page = preamble + found.to_latex() + r"\end{document}"
     (tmp_path / "page.tex").write_text(page)
@@ -69,5 +69,5 @@ def test_a_map_of_equilibria_has_their_payoffs_as_its_key():
 
 def test_a_title_beside_a_formula_keeps_its_letters(caplog, tmp_path):
     found = mg.formulas(lambda x, y: [[x / (1 + y)]], {"x": (0, 1), "y": (0, 1)})
-    drawing.save(figure([("town = Łódź", found), ("fee = $1", found)]), tmp_path / "figure")
+    style.save(figure([("town = Łódź", found), ("fee = $1", found)]), tmp_path / "figure")
     assert "does not have a glyph" not in caplog.text

@@ -1,14 +1,18 @@
 """A figure shows all of the data, or says what it leaves out."""
 
+import re
 from fractions import Fraction as F
 from itertools import product
 
+import matplotlib
 import numpy as np
 import pytest
+from matplotlib.font_manager import FontEntry, findfont, fontManager
 
+from matrixgames.charts import style
 from matrixgames.charts.figures import sweep_figures
 from matrixgames.charts.mixes import Played
-from matrixgames.documents.pictures import drawing, placement
+from matrixgames.documents.pictures import fonts
 
 PLAYERS = ("Kicker", "Keeper")
 
@@ -111,7 +115,7 @@ def test_names_and_flags_are_drawn_as_text_and_saved_alike_each_time(tmp_path):
     rows = summary(lambda name, flag: 1.0, name=["$\\frac{$", "1/0", "1e3"], flag=[True, False])
     for stem in ("first", "second"):
         figure = sweep_figures(rows, ["name", "flag"], [], PLAYERS)["value"]
-        drawing.save(figure, tmp_path / stem)
+        style.save(figure, tmp_path / stem)
     assert [label.get_text() for label in figure.axes[0].get_xticklabels()] == ["$\\frac{$", "1/0", "1e3"]
     for suffix in ("svg", "pdf", "png"):
         assert (tmp_path / f"first.{suffix}").read_bytes() == (tmp_path / f"second.{suffix}").read_bytes()
@@ -132,26 +136,27 @@ def test_every_name_is_written_though_they_do_not_fit_side_by_side():
     assert [text.get_text() for text in figures["strategies"].axes[2].texts] == names
 
 
-def test_letters_that_the_small_font_lacks_come_from_the_whole_one(tmp_path):
-    for stem, name in (("latin", "fine"), ("cyrillic", "штраф")):
-        rows = summary(lambda **_: 1.0, **{name: [1, 2]})
-        drawing.save(sweep_figures(rows, [name], [], PLAYERS)["value"], tmp_path / stem)
-    latin, cyrillic = ((tmp_path / f"{stem}.pdf").read_bytes() for stem in ("latin", "cyrillic"))
-    assert b"+MatrixgamesSans" in latin and b"+DejaVuSans" not in latin
-    assert b"+DejaVuSans" in cyrillic and b"LastResort" not in cyrillic
+def test_the_notes_are_left_out_of_the_pdf_alone(tmp_path):
+    rows = summary(lambda a, b, seed: a + b, a=[1, 2], b=[1, 2], seed=range(3))
+    figure = sweep_figures(rows, ["a", "b", "seed"], [], PLAYERS)["value"]
+    with matplotlib.rc_context({"pdf.compression": 0, "pdf.use14corefonts": True}):
+        figure.savefig(tmp_path / "figure.pdf")
+    figure.savefig(tmp_path / "figure.svg")
+    pdf, svg = ((tmp_path / name).read_text("latin-1") for name in ("figure.pdf", "figure.svg"))
+    assert "seeds" in svg and "seeds" not in pdf and "alue to" in pdf
+    height = float(re.search(r"MediaBox \[ 0 0 \S+ (\S+)", pdf)[1])
+    assert 5 < 72 * figure.get_figheight() - height < 20
 
 
-def test_labels_of_axes_are_pinned_where_matplotlib_would_put_them():
-    rows = summary(lambda a, b: 1000.5 * a + b, a=[1, 2], b=[10, 20000])
-    plain, settled = (sweep_figures(rows, ["a", "b"], [], PLAYERS)["value"] for _ in range(2))
-    plain.set_dpi(200)
-    placement.settle(settled, 200)
-    boxes = []
-    for figure in (plain, settled):
-        figure.draw_without_rendering()
-        labels = figure.axes[0].xaxis.label, *(axes.yaxis.label for axes in figure.axes)
-        boxes.append([label.get_window_extent().bounds for label in labels])
-    assert np.allclose(*boxes, atol=1)
+def test_a_fallback_font_without_a_bold_face_gives_no_warning(monkeypatch, caplog, tmp_path):
+    regular = FontEntry(fname=str(findfont("DejaVu Serif")), name="Nirmala UI", weight=400)
+    monkeypatch.setattr(fontManager, "ttflist", [*fontManager.ttflist, regular])
+    monkeypatch.setattr(fonts, "families", fonts.families.__wrapped__)
+    with matplotlib.rc_context():
+        figure = style.new_figure(1)
+        label = figure.subplots().text(0, 0, "1", weight="bold")
+        style.save(figure, tmp_path / "figure")
+    assert "Nirmala UI" in label.get_fontfamily() and "findfont" not in caplog.text
 
 
 def test_a_leaders_commitment_is_drawn():

@@ -7,8 +7,8 @@ import pytest
 from matrixgames.core.errors import Notice
 from matrixgames.documents import html, markdown, saving, text
 from matrixgames.documents.blocks import Document, Figure, paragraph, with_mathematics
+from matrixgames.documents.label_math import typeset
 from matrixgames.documents.lines import Math, line
-from matrixgames.documents.typesetting import typeset
 from matrixgames.explain.sheet import sheet
 
 pytestmark = pytest.mark.filterwarnings("ignore:no font here")

@@ -10,7 +10,7 @@ from helpers import random_tree
 from matrixgames.diagrams import replies
 from matrixgames.documents.blocks import Figure
 from matrixgames.documents.lines import plain
-from matrixgames.documents.pictures import painting
+from matrixgames.documents.pictures import images
 from matrixgames.documents.pictures.scene import Dot, Label, Stroke
 from matrixgames.explain.portrait import portrait
 from matrixgames.explain.sheet import sheet
@@ -47,10 +47,10 @@ def test_long_labels_are_clear_of_each_other_and_of_the_lines(awkward_games):
 
 
 @pytest.mark.slow
-@matplotlib.style.context(painting.STYLE)
+@matplotlib.style.context(images.STYLE)
 def test_the_text_that_is_painted_does_not_overlap_either(awkward_games):
     for scene in (scene for game in awkward_games for scene in scenes(game)):
-        figure = painting.figure(scene)
+        figure = images.figure(scene)
         figure.set_dpi(300)
         boxes = [text.get_window_extent().extents for text in figure.axes[0].texts]
         assert not [pair for pair in combinations(boxes, 2) if meet(*pair, slack=3)]

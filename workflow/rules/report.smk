@@ -10,7 +10,6 @@ rule figures:
         "results/.work/{experiment}/figures.log",
     conda:
         "../envs/matrixgames.yaml"
-    threads: 2 if len(STUDY.wanted) == 1 else 1  # beside other experiments, the second core has other work
     resources:
         mem_mb=2000,
         runtime=30,
@@ -18,7 +17,7 @@ rule figures:
         code=STUDY.code("figures"),
     shell:
         '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps figures '
-        "--summary {input.summary:q} --figures {output.figures:q} --threads {threads} --log {log:q}"
+        "--summary {input.summary:q} --figures {output.figures:q} --log {log:q}"
 
 
 rule report:

@@ -8,7 +8,8 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from matrixgames.charts.panels import DIGIT, LINE
+from matrixgames.charts.panels import DIGIT
+from matrixgames.charts.style import LINE
 from matrixgames.charts.sweep import are_numbers, cut, tick_text
 from matrixgames.concepts.concept import Row
 

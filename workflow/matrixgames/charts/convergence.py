@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from matplotlib.figure import Figure
 
 from matrixgames.charts.iterations import closing_bounds, iteration_axis
-from matrixgames.charts.panels import add_note, labelled_artists
+from matrixgames.charts.panels import labelled_artists
 from matrixgames.charts.runs import run_label
+from matrixgames.charts.style import add_note, new_figure
 from matrixgames.charts.sweep import PLAYERS, Sweep, cut
 from matrixgames.concepts.concept import Row
 from matrixgames.core.sampling import evenly
-from matrixgames.documents.pictures.drawing import new_figure
 
 
 def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:

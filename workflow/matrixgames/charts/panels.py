@@ -1,8 +1,7 @@
-"""The parts that the sweep's figures share: panels, heat maps, and the note on what is left out."""
+"""The parts that the sweep's figures share: panels, their axes, and heat maps."""
 
 import math
-import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -18,15 +17,15 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
+from matrixgames.charts.style import LINE, WIDTH, new_figure
 from matrixgames.charts.sweep import Sweep, are_numbers, cut, tick_text
 from matrixgames.concepts.concept import Row
 from matrixgames.core.sampling import evenly
-from matrixgames.documents.pictures.drawing import WIDTH, new_figure
 
 MOST_PANELS, PANELS_ACROSS = 12, 3
 PANEL_HEIGHT = 2.1  # inches, where there are several
 MISSING = "0.75"  # the grey of a cell with no answer
-DIGIT, LINE = 0.062, 0.12  # inches that small text needs, for a character and for a line
+DIGIT = 0.062  # inches that a character of small text needs
 
 
 @dataclass(frozen=True)
@@ -70,12 +69,6 @@ def _across(count: int) -> int:
 def labelled_artists(figure: Figure) -> dict[str, Artist]:
     """One for each label in any panel, for a legend that they share."""
     return {label: one for axes in figure.axes for one, label in zip(*axes.get_legend_handles_labels())}
-
-
-def add_note(figure: Figure, sentences: Iterable[str]) -> None:
-    if text := textwrap.fill(" ".join(filter(None, sentences)), 115):
-        figure.supxlabel(text, x=0.01, ha="left", size=7.5, color="0.3")
-        figure.set_figheight(figure.get_figheight() + LINE * len(text.splitlines()))
 
 
 def cell_means(

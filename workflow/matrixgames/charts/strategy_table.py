@@ -11,10 +11,10 @@ from matplotlib.transforms import offset_copy
 
 from matrixgames.charts import mixes
 from matrixgames.charts.column_key import draw_key, key_lines
-from matrixgames.charts.panels import DIGIT, add_note
+from matrixgames.charts.panels import DIGIT
+from matrixgames.charts.style import WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import SEED, Sweep, cut
 from matrixgames.core.sampling import evenly
-from matrixgames.documents.pictures.drawing import WIDTH, new_figure
 
 MOST_COLUMNS = 500
 LONGEST_LABEL = 44

@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
 from matrixgames.charts.iterations import iteration_axis
-from matrixgames.charts.panels import add_note, labelled_artists
+from matrixgames.charts.panels import labelled_artists
 from matrixgames.charts.runs import run_label
+from matrixgames.charts.style import COLOURS, WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import cut
 from matrixgames.concepts.concept import Row
-from matrixgames.documents.pictures.drawing import COLOURS, WIDTH, new_figure
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrices.matrix import MatrixGame
 

@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 
 from matrixgames.charts.panels import (
     Panels,
-    add_note,
     cell_means,
     heat_map,
     labelled_artists,
@@ -20,9 +19,9 @@ from matrixgames.charts.panels import (
     scale_axis,
     write_numbers,
 )
+from matrixgames.charts.style import COLOURS, add_note, new_figure
 from matrixgames.charts.sweep import SEED, Sweep, drawable
 from matrixgames.concepts.concept import Row
-from matrixgames.documents.pictures.drawing import COLOURS, new_figure
 
 MOST_MARKED = 60  # points on a curve
 

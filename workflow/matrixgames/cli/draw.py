@@ -17,7 +17,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 @output.each_notice_once()
 def run(options: argparse.Namespace) -> int:
-    from matrixgames.documents.pictures import painting
+    from matrixgames.documents.pictures import images
     from matrixgames.explain.portrait import portrait
 
     endings.checked(options.output, endings.PICTURES)
@@ -25,5 +25,5 @@ def run(options: argparse.Namespace) -> int:
     with at(options.game):
         scene = portrait(game, options.equilibrium, options.math)
     with output.writing(options):
-        painting.save(scene, options.output)
+        images.save(scene, options.output)
     return 0

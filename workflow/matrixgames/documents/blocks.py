@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from matrixgames.documents.lines import Line, Part, displayed, line, say, wrapped
+from matrixgames.documents.label_math import typeset
+from matrixgames.documents.lines import Line, Math, Part, displayed, line, say, wrapped
 from matrixgames.documents.pictures.scene import Scene
-from matrixgames.documents.typesetting import typeset
 
 CELL_WIDTH = 36  # columns, past which a cell is wrapped
 TableRow = tuple[Line, ...]
@@ -34,6 +34,14 @@ class Table:
 class Equations:
     # Each has leading words, a left side, a relation with its right side, and a note.
     rows: tuple[TableRow, ...]
+
+
+@dataclass(frozen=True)
+class Cases(Equations):
+    """A function in pieces. LaTeX writes it with one brace, and the others as an equation for each piece."""
+
+    left: Math
+    pieces: tuple[tuple[Math, Line], ...]  # each formula, and where it holds
 
 
 @dataclass(frozen=True)
@@ -71,6 +79,19 @@ def table(
     return Table(tuple(map(line, header)), body, align.ljust(len(header), align[-1])[: len(header)], foot)
 
 
+def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> Table:
+    """Make a table of finished texts, none of which is cut short."""
+    top, *body = (tuple((" ".join(cell.split()),) for cell in row) for row in (header, *rows))
+    return Table(top, tuple(body), align)
+
+
+def cases(left: Math, pieces: Sequence[tuple[Math, Line]]) -> Cases:
+    equals = Math("= ", "=")
+    return Cases(
+        tuple(((), (left,), (equals, formula), where) for formula, where in pieces), left, tuple(pieces)
+    )
+
+
 def wrapped_row(row: TableRow, width: int = CELL_WIDTH, is_header: bool = False) -> list[TableRow]:
     """As rows of one line each. The cells of a header end on its last line, and others start on the first."""
     cells = [wrapped(cell, width) for cell in row]
@@ -96,9 +117,11 @@ def _typeset_block(block: Block) -> Block:
         case Heading() | Paragraph():
             return replace(block, text=typeset(block.text))
         case Table():
-            return Table(rows([block.header])[0], rows(block.rows), block.align, rows(block.footer))
+            return replace(
+                block, header=rows([block.header])[0], rows=rows(block.rows), footer=rows(block.footer)
+            )
         case Equations():
-            return Equations(rows(block.rows))
+            return replace(block, rows=rows(block.rows))
         case Figure():
             draw = partial(block.draw, mathematics=True)
             return Figure(draw, typeset(block.caption), rows([block.outline])[0])

@@ -4,8 +4,6 @@ import base64
 from collections.abc import Iterable
 from html import escape
 
-from latex2mathml.converter import convert
-
 from matrixgames.documents.blocks import (
     Block,
     Document,
@@ -78,9 +76,9 @@ def _rows(group: str, rows: Iterable[TableRow], align: str, tag: str = "td") -> 
 
 
 def _figure(figure: Figure) -> str:
-    from matrixgames.documents.pictures import painting
+    from matrixgames.documents.pictures import images
 
-    data = base64.b64encode(painting.image(figure.draw(), ".svg")).decode()
+    data = base64.b64encode(images.image(figure.draw(), ".svg")).decode()
     picture = f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(plain(figure.caption))}">'
     return f"<figure>{picture}<figcaption>{_line(figure.caption)}</figcaption></figure>"
 
@@ -96,5 +94,11 @@ def _span(span: Span) -> str:
         return f"<b>{_span(span.number)}*</b>"
     if span.is_number:
         return span.text.replace("-", "\N{MINUS SIGN}")
-    mathml = convert(span.tex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")  # HTML needs none
+    return _mathml(span.tex)
+
+
+def _mathml(tex: str) -> str:
+    from latex2mathml.converter import convert  # it reads a large table of symbols
+
+    mathml = convert(tex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")  # HTML needs none
     return mathml.replace("<mo>&#x0002F;", '<mo lspace="0" rspace="0">&#x0002F;')

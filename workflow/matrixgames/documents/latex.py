@@ -1,10 +1,13 @@
-"""A document as one LaTeX file, with its pictures in TikZ."""
+"""Blocks as LaTeX: a whole file, a fragment of another's document, or a snippet that defines nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import groupby
 
+from matrixgames.documents import latex_tables
 from matrixgames.documents.blocks import (
     CELL_WIDTH,
     Block,
+    Cases,
     Document,
     Equations,
     Figure,
@@ -12,35 +15,63 @@ from matrixgames.documents.blocks import (
     Paragraph,
     Table,
     TableRow,
-    wrapped_row,
 )
 from matrixgames.documents.latex_text import Lettering
-from matrixgames.documents.lines import columns, tex_of, wrapped
+from matrixgames.documents.lines import tex_of, wrapped
 from matrixgames.documents.pictures import tikz
-from matrixgames.documents.printer import LARGE_FRACTION
 
-LINES_PER_TABLE = 36  # a longer one is cut into several, which pages can break between
-LINE_WIDTH = 72  # columns
 PICTURE_ROOM = 460, 610  # points
-_PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
-\usepackage[hmargin=2.3cm,vmargin=2cm]{geometry}
-\usepackage{amsmath,amssymb,booktabs,graphicx,parskip,tikz}
-\setcounter{secnumdepth}{0}
+_PACKAGES = r"\usepackage{amsmath,amssymb,booktabs,graphicx,tikz}"
+_PREAMBLE = rf"""\documentclass[10pt,a4paper]{{article}}
+\usepackage[hmargin=2.3cm,vmargin=2cm]{{geometry}}
+{_PACKAGES}
+\usepackage{{parskip}}
 \sloppy\raggedbottom
-\widowpenalty=10000 \clubpenalty=10000
-% A centred block that stays with the words before it, and shrinks if it is wider than the page.
-\newsavebox{\content}
-\newenvironment{fitted}{\par\nopagebreak\begin{lrbox}{\content}}{\end{lrbox}\nopagebreak\medskip
-  \centerline{\ifdim\wd\content>\linewidth\resizebox{\linewidth}{!}{\usebox{\content}}%
-  \else\usebox{\content}\fi}\medskip}"""
+\widowpenalty=10000 \clubpenalty=10000"""
+_FITTED = r"""% A centred block that stays with the words before it, and shrinks if it is wider than the page.
+\def\fitted#1{\par\nopagebreak\medskip
+  \centerline{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}\medskip}"""
 
 
 def write(document: Document) -> str:
+    """Write a file that pdfLaTeX compiles alone, with its pictures in TikZ."""
     lettering = Lettering()
     title = rf"{{\LARGE\bfseries\raggedright {lettering.line(document.title)}\par}}"
     body = "\n\n".join([title, *(_block(block, lettering) for block in document.blocks)])
-    preamble = [_PREAMBLE, *tikz.colours(), *lettering.definitions()]
-    return "\n".join([*preamble, r"\begin{document}", body, r"\end{document}", ""])
+    return "\n".join(
+        [_PREAMBLE, r"\begin{document}", *_definitions(lettering), "", body, r"\end{document}", ""]
+    )
+
+
+def fragment(blocks: Iterable[Block]) -> str:
+    r"""Write what `\input` takes. Its first line names the packages, and its definitions end with it."""
+    lettering = Lettering()
+    body = "\n\n".join(_block(block, lettering) for block in blocks)
+    lines = [
+        f"% Needs {_PACKAGES}.",
+        r"\begingroup",
+        *_definitions(lettering),
+        "",
+        body,
+        "",
+        r"\endgroup",
+        "",
+    ]
+    return "\n".join(lines)
+
+
+def snippet(blocks: Iterable[Heading | Paragraph | Cases | Table]) -> str:
+    """Write what can be pasted into a paper. Mathematics needs amsmath alone, and a table booktabs alone."""
+    lettering, parts = Lettering(draws=False), []
+    for is_prose, run in groupby(blocks, lambda block: isinstance(block, Heading | Paragraph)):
+        texts = [_bare_block(block, lettering) for block in run]
+        # Ragged lines leave room for long formulas.
+        parts += [r"\begin{flushleft}", "\\\\[2pt]\n".join(texts), r"\end{flushleft}"] if is_prose else texts
+    return "\n".join([*parts, ""])
+
+
+def _definitions(lettering: Lettering) -> list[str]:
+    return [_FITTED, *tikz.colours(), *lettering.definitions()]
 
 
 def _block(block: Block, lettering: Lettering) -> str:
@@ -50,60 +81,31 @@ def _block(block: Block, lettering: Lettering) -> str:
         case Paragraph():
             return lettering.line(block.text)
         case Table():
-            return "\n\\pagebreak[0]\n".join(_table(part, lettering) for part in _pages(block))
+            return "\n\\pagebreak[0]\n".join(map(_fitted, latex_tables.by_page(block, lettering)))
+        case Cases():
+            return _cases(block, lettering)
         case Equations():
             rows = [_equation(row, lettering) for row in block.rows]
-            return _fitted(r"\renewcommand{\arraystretch}{1.3}", *_tabular(r"lr@{}l@{\qquad}l", rows))
+            aligned = latex_tables.tabular(r"lr@{}l@{\qquad}l", rows)
+            return _fitted(r"\renewcommand{\arraystretch}{1.3}" + aligned)
         case Figure():
             picture = tikz.picture(block.draw(), lettering.line, PICTURE_ROOM)
             caption = rf"\par\medskip\small {lettering.line(block.caption)}"
-            return "\n".join(
-                [
-                    r"\medskip\begin{minipage}{\linewidth}\centering",
-                    picture,
-                    caption,
-                    r"\end{minipage}\medskip",
-                ]
-            )
+            start, end = r"\medskip\noindent\begin{minipage}{\linewidth}\centering", r"\end{minipage}\medskip"
+            return "\n".join([start, picture, caption, end])
 
 
-def _height(row: TableRow) -> int:
-    """In lines. A stacked fraction takes two."""
-    return len(wrapped_row(row)) + any(LARGE_FRACTION in tex_of(cell) for cell in row)
+def _bare_block(block: Heading | Paragraph | Cases | Table, lettering: Lettering) -> str:
+    match block:
+        case Heading():
+            return rf"\medskip\textbf{{{lettering.line(block.text)}}}"
+        case Table():
+            return "\n\n\\medskip\n".join(latex_tables.by_page_and_width(block, lettering))
+    return _block(block, lettering)
 
 
-def _pages(table: Table) -> list[Table]:
-    pages: list[list[TableRow]] = [[]]
-    used = 0
-    for row in table.rows:
-        height = _height(row)
-        if pages[-1] and used + height > LINES_PER_TABLE:
-            pages.append([])
-            used = 0
-        pages[-1].append(row)
-        used += height
-    return [
-        Table(table.header, tuple(rows), table.align, table.footer if rows is pages[-1] else ())
-        for rows in pages
-    ]
-
-
-def _table(table: Table, lettering: Lettering) -> str:
-    is_wide = sum(map(columns, table.header)) > LINE_WIDTH
-    heading_width = max(12, LINE_WIDTH // len(table.header)) if is_wide else CELL_WIDTH
-    lines = [r"\toprule", *_lines(wrapped_row(table.header, heading_width, is_header=True), lettering)]
-    is_spaced = any(_height(row) > 1 for row in table.rows)
-    for rows in filter(None, (table.rows, table.footer)):
-        lines.append(r"\midrule")
-        for position, row in enumerate(rows):
-            if position and is_spaced and any(row[:2]):  # a row that begins blank goes on from the one before
-                lines.append(r"\addlinespace")
-            lines += _lines(wrapped_row(row), lettering)
-    return _fitted(*_tabular(table.align, [*lines, r"\bottomrule"]))
-
-
-def _lines(rows: Sequence[TableRow], lettering: Lettering) -> list[str]:
-    return [" & ".join(map(lettering.line, row)) + r" \\" for row in rows]
+def _fitted(content: str) -> str:
+    return f"\\fitted{{%\n{content}}}"
 
 
 def _equation(row: TableRow, lettering: Lettering) -> str:
@@ -113,9 +115,9 @@ def _equation(row: TableRow, lettering: Lettering) -> str:
     return rf"{lettering.line(lead)} & ${sides[0]}{{}}$ & ${{}}{sides[1]}$ & {notes} \\"
 
 
-def _tabular(align: str, lines: Sequence[str]) -> list[str]:
-    return [rf"\begin{{tabular}}{{{align}}}", *lines, r"\end{tabular}"]
-
-
-def _fitted(*lines: str) -> str:
-    return "\n".join([r"\begin{fitted}", *lines, r"\end{fitted}"])
+def _cases(cases: Cases, lettering: Lettering) -> str:
+    rows = " \\\\[2.5ex]\n".join(
+        rf"  {lettering.mathematics(formula.tex)} & \text{{{lettering.line(condition)}}}"
+        for formula, condition in cases.pieces
+    )
+    return f"\\[\n{lettering.mathematics(cases.left.tex)} = \\begin{{cases}}\n{rows}\n\\end{{cases}}\n\\]"

@@ -61,23 +61,23 @@ class Lettering:
         return re.sub(r"(?<=\\text{)\w+", lambda word: self._piece(word[0]), tex)
 
     def definitions(self) -> list[str]:
-        """For the preamble."""
+        """Define the drawn words. Two fragments of one document may each do so."""
         if not self.drawn:
             return []
         return [
             "% Words in letters that pdfLaTeX lacks, as outlines.",
-            r"\makeatletter",
-            r"\newcommand{\word}[1]{\scalebox{\f@size}{\scalebox{0.1}{\usebox{\csname word#1\endcsname}}}}",
-            r"\newcommand{\newword}[2]{\expandafter\newsavebox\csname word#1\endcsname\AtBeginDocument{%",
+            r"\def\word#1{\scalebox{\csname f@size\endcsname}{%",
+            r"  \scalebox{0.1}{\usebox{\csname word#1\endcsname}}}}",
+            r"\def\newword#1#2{\ifcsname word#1\endcsname\else",
+            r"  \expandafter\newsavebox\csname word#1\endcsname\fi",
             # A little smaller than the type around it, whose letters are narrower.
-            r"  \expandafter\sbox\csname word#1\endcsname{\tikz[baseline=0pt,x=8.5pt,y=8.5pt]{\fill#2;}}}}",
-            r"\makeatother",
+            r"  \expandafter\sbox\csname word#1\endcsname{\tikz[baseline=0pt,x=8.5pt,y=8.5pt]{\fill#2;}}}",
             *(_definition(word, number) for word, number in self.drawn.items()),
         ]
 
     def _span(self, span: Span) -> str:
         if isinstance(span, str):
-            return "".join(map(self._piece, _FOREIGN_WORDS.split(span)))
+            return "".join(map(self._piece, _FOREIGN_WORDS.split(span) if self.draws else [span]))
         if isinstance(span, Marked):
             return rf"$\boldsymbol{{{span.number.tex}}}^*$"
         return f"${self.mathematics(span.tex)}$"

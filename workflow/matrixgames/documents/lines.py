@@ -140,7 +140,9 @@ def tex_of(spans: Line) -> str:
 
 def columns(spans: Line) -> int:
     """The width of a line in a terminal."""
-    letters = [letter for letter in plain(spans) if not unicodedata.combining(letter)]
+    if (text := plain(spans)).isascii():
+        return len(text)
+    letters = [letter for letter in text if not unicodedata.combining(letter)]
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)
 
 

@@ -25,10 +25,15 @@ def write(document: Document, save: Callable[[Figure], str]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def table(block: Table) -> str:
+    rule = f"| {' | '.join(_RULES[side] for side in block.align)} |"
+    return "\n".join([_row(block.header), rule, *map(_row, block.rows + block.footer)])
+
+
 def escape(text: str) -> str:
-    """Neither emphasis, a tag, a link nor mathematics."""
+    """Keep the text from being read as emphasis, a tag, a link or mathematics."""
     text = re.sub(r"[\\`*_\[\]|$~#@]|:(?=\S)|(?<=www)\.", r"\\\g<0>", text)
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"<(?![= ])", "&lt;", text.replace("&", "&amp;"))
 
 
 def _block(block: Block, save: Callable[[Figure], str]) -> str:
@@ -36,18 +41,18 @@ def _block(block: Block, save: Callable[[Figure], str]) -> str:
         case Heading():
             return f"## {_line(block.text)}"
         case Paragraph():
-            return _not_a_list(_line(block.text))
+            return _as_paragraph(_line(block.text))
         case Table():
-            rule = f"| {' | '.join(_RULES[side] for side in block.align)} |"
-            return "\n".join([_row(block.header), rule, *map(_row, block.rows + block.footer)])
+            return table(block)
         case Equations():
             return "\\\n".join(f"> {_equation(row)}" for row in block.rows)
         case Figure():
-            return f"![]({quote(save(block))})\n\n{_not_a_list(_line(block.caption))}"
+            return f"![]({quote(save(block))})\n\n{_as_paragraph(_line(block.caption))}"
 
 
-def _not_a_list(text: str) -> str:
-    return re.sub(r"^(\d*)([-+.)])(?=\s|-)", r"\1\\\2", text.lstrip())
+def _as_paragraph(text: str) -> str:
+    """Keep the start of a paragraph from making it a list, a rule or a quotation."""
+    return re.sub(r"^(\d*)([-+.)](?=\s|-)|>)", r"\1\\\2", text.lstrip())
 
 
 def _row(row: TableRow) -> str:

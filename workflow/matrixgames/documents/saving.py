@@ -13,10 +13,10 @@ def save(document: Document, path: Path) -> None:
     ending, numbers = endings.checked(path, endings.DOCUMENTS), count(1)
 
     def save_figure(figure: Figure) -> str:
-        from matrixgames.documents.pictures import painting
+        from matrixgames.documents.pictures import images
 
         name = f"{path.stem}-figure-{next(numbers)}.svg"
-        painting.save(figure.draw(), path.with_name(name))
+        images.save(figure.draw(), path.with_name(name))
         return name
 
     if ending == ".md":

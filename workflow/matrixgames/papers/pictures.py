@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from matrixgames.charts.iterations import closing_bounds
-from matrixgames.documents.pictures.drawing import COLOURS, new_figure
+from matrixgames.charts.style import COLOURS, new_figure
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.square import score
 from matrixgames.games.trees.structure import Decision, Leaf

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from matrixgames.charts.style import COLOURS
 from matrixgames.charts.sweep import cut
 from matrixgames.checks.formulas.claims import Piece, to_float
 from matrixgames.core import exact
 from matrixgames.core.algebra.roots import Real
-from matrixgames.documents.pictures.drawing import COLOURS
 from matrixgames.parametric.presentation.description import float_text
 from matrixgames.parametric.presentation.points import curve
 from matrixgames.parametric.result import Formulas

@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from matrixgames.charts.formulas import curves, maps
-from matrixgames.charts.panels import MOST_PANELS, add_note, panel_grid, panel_width
+from matrixgames.charts.panels import MOST_PANELS, panel_grid, panel_width
+from matrixgames.charts.style import WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import cut
 from matrixgames.core import exact
 from matrixgames.core.sampling import Item, evenly
 from matrixgames.documents.lines import math
-from matrixgames.documents.pictures.drawing import WIDTH, new_figure
 from matrixgames.documents.printer import LARGE_FRACTION
 from matrixgames.parametric.presentation.description import Labelled, amount_names
 from matrixgames.parametric.result import Formulas

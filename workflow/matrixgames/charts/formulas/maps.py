@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.ticker import MaxNLocator
 
+from matrixgames.charts.style import COLOURS
 from matrixgames.charts.sweep import cut
 from matrixgames.core import exact
 from matrixgames.core.algebra import notation
 from matrixgames.core.algebra.polynomials import Polynomial
-from matrixgames.documents.pictures.drawing import COLOURS
 from matrixgames.parametric.result import Formulas
 
 PIXELS = 400

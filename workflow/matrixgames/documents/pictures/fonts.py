@@ -1,14 +1,58 @@
-"""The size and the shape of text. Matplotlib is loaded only once something is measured."""
+"""The fonts of pictures, and the size and shape of text. Matplotlib is loaded only when it is asked."""
 
+import logging
+import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING
 
 from matrixgames.core.errors import notice, quoted
 from matrixgames.documents.lines import Line, Marked, Math, Span, merged
-from matrixgames.documents.pictures.typeface import families
 
+if TYPE_CHECKING:
+    from matplotlib.font_manager import FontProperties
+
+# Matplotlib comes with the first. TeX's and browsers' fonts are narrower, so they fit in its place.
+_FAMILIES = (
+    "DejaVu Sans",
+    "Noto Sans CJK JP",
+    "Noto Sans CJK SC",
+    "WenQuanYi Zen Hei",
+    "Droid Sans Fallback",
+    "Arial Unicode MS",
+    "Hiragino Sans",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Nirmala UI",
+    "Noto Sans Devanagari",
+    "Noto Sans Thai",
+)
 _MEASURED_AT = 100  # points; small type is rounded to pixels
+
+
+@cache
+def families() -> list[str]:
+    """List those that are installed, in the order in which a letter is looked for."""
+    from matplotlib.font_manager import fontManager
+
+    logging.getLogger("matplotlib.font_manager").addFilter(_is_worth_logging)
+    installed = set(fontManager.get_font_names())
+    return [family for family in _FAMILIES if family in installed]
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """Most fallback fonts come in one weight. Matplotlib warns of that even if no letter needs them."""
+    message = record.getMessage()
+    return not ("font weight" in message and any(family in message for family in _FAMILIES[1:]))
+
+
+@contextmanager
+def ignoring_missing_letters() -> Iterator[None]:
+    """Silence Matplotlib's warning about each letter that it cannot draw."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        yield
 
 
 def missing(text: str, announce: bool = False) -> str:
@@ -73,7 +117,7 @@ def _extent(text: str, is_math: bool) -> float:
 
 
 @cache
-def _font() -> Any:
+def _font() -> "FontProperties":
     from matplotlib.font_manager import FontProperties
 
     return FontProperties(family=families(), size=_MEASURED_AT)

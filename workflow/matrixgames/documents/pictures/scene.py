@@ -5,13 +5,24 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from matrixgames.documents.label_math import typeset
 from matrixgames.documents.lines import Line, Part, line, wrapped
 from matrixgames.documents.pictures import fonts
-from matrixgames.documents.typesetting import typeset
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 Colour = Literal["first", "second", "ink", "grey", "faint", "shade", "firstshade", "secondshade", "paper"]
+PALETTE: dict[Colour, str] = {
+    "first": "#0072B2",
+    "second": "#D55E00",
+    "firstshade": "#CCE3F0",
+    "secondshade": "#F7DFCC",
+    "ink": "#000000",
+    "grey": "#606060",
+    "faint": "#A8A8A8",
+    "shade": "#FFF1C2",
+    "paper": "#FFFFFF",
+}
 PLAYER_COLOURS: tuple[Colour, Colour] = ("first", "second")
 SIZE, SMALL = 9.0, 7.5  # of type
 LEADING = 1.3

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from matrixgames.charts import style
 from matrixgames.charts.figures import sweep_figures
 from matrixgames.checks.nash import certify
 from matrixgames.concepts import solving
-from matrixgames.documents.pictures import drawing
 from matrixgames.games.choices import Pair
 from matrixgames.games.matrices.matrix import PLAYERS
 from matrixgames.pipeline import making
@@ -16,7 +16,7 @@ from matrixgames.pipeline.store.folder import Folder
 from matrixgames.runtime import files
 
 
-def run(summary: Path, figures: Path, threads: int) -> None:
+def run(summary: Path, figures: Path) -> None:
     folder = Folder(summary.parent)
     rows, names = folder.table("summary").to_pylist(), list(folder.experiment["parameters"])
     named = (row["players"] for row in parquet.rows(folder.file("games"), ["players"]) if row["players"])
@@ -30,7 +30,8 @@ def run(summary: Path, figures: Path, threads: int) -> None:
         drawn |= _formula_figures(folder)
     with files.replacing(figures) as partial:
         partial.mkdir()
-        drawing.save_all({partial / name: figure for name, figure in drawn.items()}, threads)
+        for name, figure in drawn.items():
+            style.save(figure, partial / name)
 
 
 def _formula_figures(folder: Folder) -> dict[str, Figure]:

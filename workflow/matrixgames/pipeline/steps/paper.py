@@ -5,7 +5,7 @@ from types import ModuleType
 
 import pyarrow as pa
 
-from matrixgames.documents.pictures import drawing
+from matrixgames.charts import style
 from matrixgames.papers import comparison
 from matrixgames.papers.catalogue import Paper
 from matrixgames.pipeline.store import papers, parquet
@@ -17,5 +17,5 @@ def build(paper: Paper, module: ModuleType, results: Path, compared: Path) -> No
     for name, title in paper.tables.items():
         papers.write_table(results / "papers" / f"{name}.parquet", outputs.tables[name], title)
     for name in paper.pictures:
-        drawing.save(outputs.pictures[name](), results / "papers" / name)
+        style.save(outputs.pictures[name](), results / "papers" / name)
     parquet.write(compared, pa.Table.from_pylist(comparison.compare(paper.name, printed, outputs.figures)))

@@ -8,7 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from matrixgames.core import exact
-from matrixgames.formats import latex
+from matrixgames.documents import latex, markdown
+from matrixgames.documents.blocks import text_table
 from matrixgames.formats.tables.writing import csv_text
 from matrixgames.pipeline.store import parquet
 from matrixgames.runtime import files
@@ -43,18 +44,18 @@ def write_all(path: Path, table: pa.Table, about: dict[str, Any]) -> None:
 
 
 def renderings(table: pa.Table) -> dict[str, str]:
-    """Of a stamped table, by ending."""
+    """Return the text of each file that stands beside a stamped table, by its ending."""
     shown = view(table)
-    tabular = latex.tabular(shown.header, shown.rows, shown.right)
+    block = text_table(shown.header, shown.rows, "".join("r" if right else "l" for right in shown.right))
     return {
         ".csv": csv(table),
-        ".md": _markdown(shown),
-        ".tex": f"% {shown.title}\n% Needs \\usepackage{{booktabs}}.\n{tabular}",
+        ".md": f"**{markdown.escape(shown.title)}**\n\n{markdown.table(block)}\n",
+        ".tex": f"% {shown.title}\n% Needs \\usepackage{{booktabs}}.\n{latex.snippet([block])}",
     }
 
 
 def csv(table: pa.Table) -> str:
-    """With every column and every digit."""
+    """Write the table with every column and every digit."""
     return csv_text([table.column_names, *(list(map(_full, row.values())) for row in table.to_pylist())])
 
 
@@ -72,16 +73,3 @@ def _short(value: Any, is_parameter: bool) -> str:
             return exact.as_typed(exact.from_text(value))
         return exact.shortened(exact.from_text(value)) if len(value) > 24 else value
     return _full(value)
-
-
-def _markdown(shown: View) -> str:
-    def text(cell: str) -> str:
-        cell = re.sub(r"([\\`*_\[\]|$~])", r"\\\1", " ".join(cell.split()))
-        return re.sub(r"<(?![= ])", "&lt;", cell.replace("&", "&amp;"))
-
-    def line(cells: list[str]) -> str:
-        return f"| {' | '.join(cells)} |"
-
-    header, *body = (line([text(cell) for cell in row]) for row in [shown.header, *shown.rows])
-    rule = line(["--:" if right else ":--" for right in shown.right])
-    return "\n".join([f"**{text(shown.title)}**", "", header, rule, *body, ""])

@@ -1,30 +1,31 @@
-"""A scene as SVG, PDF or PNG."""
+"""A scene, or any figure of Matplotlib's, as SVG, PDF or PNG."""
 
-import warnings
+import io
 from pathlib import Path
 from typing import Any
 
 import matplotlib.style
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
 from matrixgames.documents import endings
 from matrixgames.documents.lines import Math, plain
 from matrixgames.documents.pictures import fonts
-from matrixgames.documents.pictures.drawing import COLOURS, DOTS_PER_INCH, FILE_STYLE, encoded, write
-from matrixgames.documents.pictures.scene import Area, Colour, Dot, Label, Scene, Shape, Stroke
-from matrixgames.documents.pictures.typeface import families
+from matrixgames.documents.pictures.scene import PALETTE, Area, Dot, Label, Scene, Shape, Stroke
+from matrixgames.runtime import files
 
-PALETTE: dict[Colour, str] = {
-    "first": COLOURS[0],
-    "second": COLOURS[1],
-    "firstshade": "#CCE3F0",
-    "secondshade": "#F7DFCC",
-    "ink": "#000000",
-    "grey": "#606060",
-    "faint": "#A8A8A8",
-    "shade": "#FFF1C2",
-    "paper": "#FFFFFF",
+DOTS_PER_INCH = 200
+# With the dates left out, the same figure gives the same bytes.
+_OPTIONS: dict[str, dict[str, Any]] = {
+    ".pdf": {"metadata": {"CreationDate": None}},
+    ".png": {"pil_kwargs": {"compress_level": 3}},  # nearly twice as fast as the default, and hardly larger
+    ".svg": {"metadata": {"Date": None}},
+}
+FILE_STYLE: dict[Any, Any] = {
+    "pdf.fonttype": 42,  # publishers refuse type 3
+    "svg.hashsalt": "matrixgames",
+    "text.hinting": "no_hinting",  # or letters would be wider in a PNG than in the other formats
 }
 STYLE: list[Any] = ["default", FILE_STYLE, {"svg.fonttype": "none"}]
 _SIDES = {0: "left", 0.5: "center", 1: "right"}
@@ -42,9 +43,19 @@ def image(scene: Scene, ending: str) -> bytes:
     width, height = (points / 72 for points in scene.size)
     dots = min(DOTS_PER_INCH, (PIXELS / width / height) ** 0.5, 30_000 / max(width, height))
     # A notebook's own style must not change the sizes that the layout counted on.
-    with matplotlib.style.context(STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+    with matplotlib.style.context(STYLE), fonts.ignoring_missing_letters():
         return encoded(figure(scene), ending, dots)
+
+
+def encoded(figure: Figure, ending: str, dots_per_inch: float = DOTS_PER_INCH) -> bytes:
+    data = io.BytesIO()
+    figure.savefig(data, format=ending[1:], dpi=dots_per_inch, **_OPTIONS[ending])
+    return data.getvalue()
+
+
+def write(path: Path, data: bytes) -> None:
+    with files.replacing(path) as partial:
+        partial.write_bytes(data)
 
 
 def figure(scene: Scene) -> Figure:
@@ -57,7 +68,7 @@ def figure(scene: Scene) -> Figure:
     return page
 
 
-def _paint(axes: Any, shape: Shape, style: dict[str, Any]) -> None:
+def _paint(axes: Axes, shape: Shape, style: dict[str, Any]) -> None:
     match shape:
         case Stroke():
             dashes = (0, (3 / shape.width, 2 / shape.width)) if shape.dashed else "solid"
@@ -68,10 +79,12 @@ def _paint(axes: Any, shape: Shape, style: dict[str, Any]) -> None:
             dot = axes.add_artist(Circle(shape.centre, shape.radius, lw=1, **style))
             dot.set_facecolor(PALETTE["paper" if shape.hollow else shape.colour])
         case Label():
-            _write(axes, shape, style | {"size": shape.size, "family": [*families(), "sans-serif"]})
+            _paint_label(
+                axes, shape, style | {"size": shape.size, "family": [*fonts.families(), "sans-serif"]}
+            )
 
 
-def _write(axes: Any, label: Label, style: dict[str, Any]) -> None:
+def _paint_label(axes: Axes, label: Label, style: dict[str, Any]) -> None:
     """Text and mathematics are drawn apart, so that no text is ever parsed."""
     across = label.anchor[0]
     for row, y in label.baselines():
