@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import matrixgames as mg
+from matrixgames.families.poker import poker
 
 ENTRY = """
 players: [Entrant, Incumbent]
@@ -33,6 +34,10 @@ def catches(x):
         return [[x]]
 
 
+def floor(x):
+    return max(x, 1) if isinstance(x, int | Fraction) else x
+
+
 REFUSED = [
     (lambda x: [[1 if x > 1 else 0]], "compares x"),
     (lambda x: [[max(x, 1)]], "compares x"),
@@ -53,6 +58,15 @@ REFUSED = [
     (lambda x: [[1 / (x - abs(x))]], "divides by zero"),
     (lambda x: [[x + isinstance(x, int)]], "treat numbers and formulas alike"),
     (lambda x: [[x + next(COUNTER)]], "the same game each time"),
+    (lambda x: [[-(10**12), -(10**12)], [5 + x, floor(x)]], "treat numbers and formulas alike"),
+    (lambda x: [[-1e30 * x, 0], [0.1 * x, floor(x)]], "treat numbers and formulas alike"),
+    (lambda x: [[10**12 + floor(x)]], "treat numbers and formulas alike"),
+    (lambda x: [[10**30 + floor(x)]], "treat numbers and formulas alike"),
+    (lambda x: mg.move("Player 1", {"a": -(10**12), "b": floor(x)}), "treat numbers and formulas alike"),
+    (lambda x: mg.game([[x], [1]], rows=[f"bid {x + 1}", f"bid {2 * x}"]), "label 'bid 1' at x = 0 is made"),
+    (lambda x: mg.move("Player 1", {f"bid {x}": x, "pass": 1}), "label 'bid 0' at x = 0 is made"),
+    (lambda x: mg.move("Player 1", {"a": x, "b": 1}, infoset=f"saw {x}"), "label 'saw 0' at x = 0 is made"),
+    (lambda x: [[math.prod([9**80000] * 30, start=x)]], "too many digits in a product"),
     (catches, "catches this error: this compares x"),
     (lambda x: mg.chance({"a": (x, 1), "b": (1 - x, 0)}), "probability of 'b' is negative"),
     (lambda x: mg.chance({"a": (x, 1), "b": (x, 0)}), r"add up to 2\*x, not 1"),
@@ -85,6 +99,41 @@ def test_a_generator_that_has_no_formulas_is_refused(generator, message):
 def test_a_bad_command_is_refused(arguments, message, cli):
     status, output, error = cli("solve", *arguments.split())
     assert status and not output and message in error
+
+
+SIX = [word for name in "abcdef" for word in ("--over", f"{name}=1:2")]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("(a+b+c+d+e+f+1)^100", "too many terms that a formula might have: 1,705,904,746"),
+        ("*".join(["(a+b+c+d+e+f+1)^9"] * 11), "too many terms"),
+        ("+".join(f"1/(a+b+c+d+e+f+{k})^9" for k in range(9)), "too many terms"),
+        ("\n".join(f"1/(a+b+c+d+e+f+{k})^9" for k in range(9)), "too many terms"),
+        ("a+b+c+d+e+f" + "*9^80000" * 30, "too many digits"),
+    ],
+)
+def test_a_payoff_that_would_fill_the_memory_is_refused(table, message, cli, saved):
+    status, _, error = cli("solve", saved(table), *SIX)
+    assert status and message in error and "where the limit is" in error
+
+
+def test_the_size_is_refused_before_any_game_is_made_from_numbers():
+    calls = []
+
+    def game(bet):
+        calls.append(bet)
+        return poker(150, Fraction(1), bet)
+
+    with pytest.raises(mg.InputError, match="too many nodes in the tree for formulas: 201,151"):
+        mg.formulas(game, {"bet": (0, 1)})
+    assert len(calls) == 1
+
+
+def test_what_floats_lose_in_a_difference_is_no_contradiction():
+    found = mg.formulas(lambda x: [[(1e6 + 0.37 * x) - 1e6, (0.3 * x) ** 3 / 0.7 + 1]], {"x": (0, 1)})
+    assert [piece.value for piece in found.pieces] == ["37*x/100"]
 
 
 def test_floats_and_arrays_in_a_generator():

@@ -26,6 +26,9 @@ def entry(p, cost):
 
 def compares(x):
     return [[max(x, 1)]]
+
+def dented(x):
+    return [[0 if isinstance(x, int) and x == 3 else x]]
 """
 
 
@@ -114,7 +117,9 @@ def test_regions_of_a_tree_and_a_generator_that_is_refused(tmp_path, cli):
 experiments:
   entry: {game: model.py:entry, parameters: {p: [0, 1/3, 1], cost: [5, 15]}, formulas: [p, cost]}
   refused: {game: model.py:compares, parameters: {x: [0, 2]}, formulas: x}
+  dented: {game: model.py:dented, parameters: {x: [0, 3, 10]}, formulas: x}
 """
-    assert "line 12: this compares x" in run(tmp_path, config=config, status=1)
+    output = run(tmp_path, config=config, status=1)
+    assert "line 12: this compares x" in output and "its game at x = 3 is not the one" in output
     assert "cost >= 10" in {one for own in table(tmp_path, "entry/formulas").conditions for one in own}
     assert cli("verify", tmp_path / "results", "--run-code")[0] == 0

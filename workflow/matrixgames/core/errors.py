@@ -19,7 +19,11 @@ class InputError(ValueError):
 
     def within(self, place: object) -> "InputError":
         """Return the same error, as seen from one step further out."""
-        return InputError(self.cause, place=(place, *self.place), hint=self.hint)
+        return type(self)(self.cause, place=(place, *self.place), hint=self.hint)
+
+
+class LimitError(InputError):
+    """Input that may well make sense, but is past a stated limit."""
 
 
 class CheckError(Exception):

@@ -15,17 +15,32 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     if exponent.denominator != 1:
         raise InputError("has no exact value: its exponent is not a whole number")
     bits = max(abs(base.numerator), base.denominator).bit_length() * abs(exponent.numerator)
-    limits.require("digits in a power", bits * 3 // 10, limits.DIGITS)
+    require_digits("a power", bits)
     return base**exponent.numerator
+
+
+def _limited(result: str, operation: Callable[[Fraction, Fraction], Fraction]) -> Callable[..., Fraction]:
+    """Refuse a result that is too long. Its operands are within the limit, so it is quick to compute."""
+
+    def apply(first: Fraction, second: Fraction) -> Fraction:
+        value = operation(first, second)
+        require_digits(result, max(value.numerator.bit_length(), value.denominator.bit_length()))
+        return value
+
+    return apply
+
+
+def require_digits(result: str, bits: int) -> None:
+    limits.require(f"digits in {result}", bits * 3 // 10, limits.DIGITS)
 
 
 Operations = Mapping[str, Callable[..., Any]]
 EXACT: Operations = {
     "number": lambda number: number,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
+    "+": _limited("a sum", operator.add),
+    "-": _limited("a difference", operator.sub),
+    "*": _limited("a product", operator.mul),
+    "/": _limited("a quotient", operator.truediv),
     "^": _power,
     "min": min,
     "max": max,

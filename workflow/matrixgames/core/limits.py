@@ -1,6 +1,6 @@
 """Sizes past which input is refused before memory is allocated for it. docs/files.md lists them."""
 
-from matrixgames.core.errors import InputError
+from matrixgames.core.errors import LimitError
 
 FILE_BYTES = 200_000_000
 EXPONENT = 5_000
@@ -17,4 +17,4 @@ SQUARES = 16
 def require(what: str, size: int, limit: int) -> None:
     if size > limit:
         shown = f"{size:,}" if size < 10**18 else f"over 10^{int((size.bit_length() - 1) * 0.30102)}"
-        raise InputError(f"too many {what}: {shown}, where the limit is {limit:,}")
+        raise LimitError(f"too many {what}: {shown}, where the limit is {limit:,}")

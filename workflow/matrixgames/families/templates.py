@@ -5,35 +5,41 @@ was given. So the template is also held against the games that the source makes 
 """
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from matrixgames.core import exact
-from matrixgames.core.errors import InputError, at
+from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.core.formula import names_in, noting_refusals, parameter
 from matrixgames.families.sources import Parameters, Source
-from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games import convert
+from matrixgames.games.parametric_form import require_size
 from matrixgames.games.square import SquareGame
-from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate
-from matrixgames.games.trees.structure import Chance, Leaf
-from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.template import ExplicitTemplate, MatrixTemplate, Template, Values, tree_or_template
+from matrixgames.games.template_match import changed_label, distance
 
 TRIALS = 8  # values of each parameter, with both ends among them
-ROUNDING = Fraction(1, 10**9)  # of the largest number: what a generator's floats may be off by
+Ranges = Mapping[str, tuple[Fraction, Fraction]]
 
 
 def template(
-    source: Source, ranges: Mapping[str, tuple[Fraction, Fraction]], others: Parameters
-) -> Template | SquareGame:
-    """Find-the-square comes in its compact form, with formulas for its stakes."""
+    source: Source, ranges: Ranges, others: Parameters, cases: Iterable[Values] = ()
+) -> ExplicitTemplate | SquareGame:
+    """Make the template, and hold it against the source's games at some trial values and at the `cases`.
+
+    Find-the-square comes in its compact form, with formulas for its stakes.
+    """
     made = _with_formulas(source, list(ranges), others)
     used = names_in([made.win, made.lose]) if isinstance(made, SquareGame) else getattr(made, "names", ())
     if unused := [name for name in ranges if name not in used]:
         raise InputError(f"{source.name}: no payoff or probability is arithmetic in {unused[0]}")
-    for values in _trials(ranges):
+    if not isinstance(made, SquareGame):
+        with at(source.name):
+            made = made.unfolded()
+            require_size(made)
+    for values in (*_trials(ranges), *cases):
         with warnings.catch_warnings(action="ignore"):
             _compare(source, made, values, others)
     return made
@@ -54,7 +60,7 @@ def of_square(game: SquareGame, best_score: int | None) -> MatrixTemplate:
     )
 
 
-def _with_formulas(source: Source, names: list[str], others: Parameters) -> Any:
+def _with_formulas(source: Source, names: list[str], others: Parameters) -> Template | SquareGame:
     with noting_refusals() as refusals:
         try:
             made = source.game({**others, **{name: parameter(name) for name in names}})
@@ -67,11 +73,11 @@ def _with_formulas(source: Source, names: list[str], others: Parameters) -> Any:
             raise
     if refusals:
         raise InputError(f"{source.name} catches this error: {refusals[0]}")
-    return TreeTemplate(made) if isinstance(made, GameTree) else made
+    return tree_or_template(made)
 
 
-def _trials(ranges: Mapping[str, tuple[Fraction, Fraction]]) -> Iterator[dict[str, Fraction]]:
-    """The least corner, the greatest, and points between in which the parameters do not move together."""
+def _trials(ranges: Ranges) -> Iterator[Values]:
+    """Give the least corner, the greatest, and inner points at which the parameters do not move together."""
     last = TRIALS - 1
     for trial in (0, last, *range(1, last)):
         steps = (trial if trial == last else trial * (k % (last - 1) + 1) % last for k in range(len(ranges)))
@@ -81,42 +87,29 @@ def _trials(ranges: Mapping[str, tuple[Fraction, Fraction]]) -> Iterator[dict[st
 
 
 def _compare(
-    source: Source, made: Template | SquareGame, values: dict[str, Fraction], others: Parameters
+    source: Source,
+    made: ExplicitTemplate | SquareGame,
+    values: Values,
+    others: Parameters,
 ) -> None:
-    try:
-        expected = None if isinstance(made, SquareGame) else made.at(values)
-    except InputError:  # a pole, or a fault that the search will name
-        return
+    with at(source.name):
+        if not isinstance(made, SquareGame) and not made.is_defined(values):
+            return  # a pole, or a fault that the search will name
     place = ", ".join(f"{name} = {exact.shortened(value)}" for name, value in values.items())
     with at(f"at {place}"):
-        actual = source.game({**others, **values})
-    if expected is not None and not alike(expected, actual):
+        game = source.game({**others, **values})
+    if isinstance(made, SquareGame):
+        return
+    game = convert.explicit(game)
+    if distance(made, values, game) is None:
         raise InputError(
-            f"{source.name}: its game at {place} is not the one that it makes from formulas; it must treat "
-            "numbers and formulas alike, and make the same game each time"
+            f"its game at {place} is not the one that it makes from formulas",
+            place=[source.name],
+            hint="it must treat numbers and formulas alike, and make the same game each time",
         )
-
-
-def alike(first: MatrixGame | GameTree, second: Any, rounding: Fraction = ROUNDING) -> bool:
-    if not isinstance(second, MatrixGame | GameTree):
-        return False
-    (shape, numbers), (other_shape, other_numbers) = _contents(first), _contents(second)
-    if shape != other_shape or numbers == other_numbers:
-        return shape == other_shape
-    tolerance = rounding * max(map(abs, numbers))
-    return all(abs(one - other) <= tolerance for one, other in zip(numbers, other_numbers))
-
-
-def _contents(game: MatrixGame | GameTree) -> tuple[Any, list[Fraction]]:
-    """Its structure and its numbers. Labels may show a parameter, and so may differ."""
-    if isinstance(game, MatrixGame):
-        return game.shape, [entry for payoffs in game.payoffs for row in payoffs.tolist() for entry in row]
-    shape: list[Any] = []
-    numbers: list[Fraction] = []
-    for node in game.nodes:
-        if isinstance(node, Leaf | Chance):
-            shape.append(node.children)
-            numbers += node.payoffs if isinstance(node, Leaf) else node.probabilities
-        else:
-            shape.append((node.player, node.infoset, node.children))
-    return shape, numbers
+    if (label := changed_label(made, values, game)) is not None:
+        raise InputError(
+            f"the label {quoted(label)} at {place} is made from a parameter",
+            place=[source.name],
+            hint="formulas need labels that are the same for all values",
+        )

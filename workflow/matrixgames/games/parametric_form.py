@@ -13,10 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from matrixgames.core import limits
-from matrixgames.core.formula import Term
 from matrixgames.games.choices import Infoset, action_count, numbered
 from matrixgames.games.forms import ExplicitGame
-from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate, Values
+from matrixgames.games.template import ExplicitTemplate, MatrixTemplate, TreeTemplate, Values
 from matrixgames.games.trees.normal_form import followers, normal_form, pure_strategies
 from matrixgames.games.trees.sequence_form import Fork, has_perfect_recall, node_sequences, sequence_form
 from matrixgames.games.trees.structure import Chance, Leaf
@@ -38,7 +37,7 @@ class Ending(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ParametricForm:
-    template: Template  # of a tree that shares no nodes
+    template: ExplicitTemplate  # of a tree that shares no nodes
     infosets: tuple[tuple[Infoset, ...], tuple[Infoset, ...]]
     forks: tuple[list[Fork], list[Fork]]  # each after the fork of its parent
     endings: list[Ending]
@@ -46,19 +45,11 @@ class ParametricForm:
 
     @property
     def players(self) -> tuple[str, str]:
-        return self._described.players
+        return self.template.players
 
     @property
     def title(self) -> str:
-        return self._described.title
-
-    @property
-    def outcomes(self) -> Sequence[tuple[Term, ...]]:
-        return self._described.outcomes
-
-    @property
-    def _described(self) -> MatrixTemplate | GameTree:
-        return self.template.tree if isinstance(self.template, TreeTemplate) else self.template
+        return self.template.title
 
     def size(self, player: int) -> int:
         return 1 + action_count(self.infosets[player])
@@ -86,23 +77,31 @@ class ParametricForm:
         return self if self.is_matrix else parametric_form(self.template, normal=True)
 
 
-def parametric_form(template: Template, normal: bool = False) -> ParametricForm:
+def parametric_form(template: ExplicitTemplate, normal: bool = False) -> ParametricForm:
     """A tree is put in its reduced normal form if `normal`, or if it has imperfect recall."""
+    require_size(template)
     if isinstance(template, MatrixTemplate):
         m, n = template.cells.shape
-        limits.require("cells for formulas", m * n, MOST_CELLS)
         cells = zip(product(range(1, m + 1), range(1, n + 1)), template.cells.ravel().tolist())
         labels = template.row_labels or numbered(m), template.column_labels or numbered(n)
         return _matrix_form(template, *labels, [Ending(cell, (), outcome) for cell, outcome in cells])
-    limits.require("nodes in the tree for formulas", unfolded_size(template.tree), MOST_NODES)
     template = TreeTemplate(unfold(template.tree))
     if normal or not has_perfect_recall(template.skeleton):
         return _normal_form(template)
     return _sequence_form(template)
 
 
+def require_size(template: ExplicitTemplate) -> None:
+    """Refuse a game that is too large for formulas in any form. This takes no time to speak of."""
+    if isinstance(template, MatrixTemplate):
+        limits.require("cells for formulas", template.cells.size, MOST_CELLS)
+    else:
+        nodes = unfolded_size(template.tree) if template.tree.shares_nodes else len(template.tree.movers)
+        limits.require("nodes in the tree for formulas", nodes, MOST_NODES)
+
+
 def _matrix_form(
-    template: Template, rows: tuple[str, ...], columns: tuple[str, ...], endings: list[Ending]
+    template: ExplicitTemplate, rows: tuple[str, ...], columns: tuple[str, ...], endings: list[Ending]
 ) -> ParametricForm:
     first, second = ([Fork.of_matrix(len(labels))] for labels in (rows, columns))
     infosets = (Infoset("", rows),), (Infoset("", columns),)

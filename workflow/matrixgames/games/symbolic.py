@@ -19,16 +19,18 @@ from matrixgames.core.algebra.polynomials import (
     over_fractions,
     ring,
     sign,
+    times,
     to_flint,
     univariate,
 )
 from matrixgames.core.algebra.roots import Real, is_root
 from matrixgames.core.errors import InputError, at
-from matrixgames.core.formula import Term, evaluate
+from matrixgames.core.formula import Term, evaluate, require_digits
 from matrixgames.games.parametric_form import Moves, ParametricForm
-from matrixgames.games.template import TreeTemplate
+from matrixgames.games.template import TreeTemplate, said_of
 
 MOST_DEGREE = 100
+MOST_TERMS = 10_000  # in a payoff, once it is multiplied out
 
 Mix = tuple[Quotient, ...]  # a strategy: a probability for each action of each information set
 Mixes = tuple[Mix, Mix]
@@ -71,10 +73,10 @@ class _Arithmetic:
         self.values = dict(zip(names, map(constant, point) if pinned else free))
         self.operations: dict[str, Callable[..., Quotient]] = {
             "number": constant,
-            "+": operator.add,
-            "-": operator.sub,
-            "*": lambda first, second: self._limited(first * second),
-            "/": lambda top, bottom: self._limited(top / self._divisor(bottom)),
+            "+": lambda first, second: _short(first + second),
+            "-": lambda first, second: _short(first - second),
+            "*": lambda first, second: _of_low_degree(first * second),
+            "/": lambda top, bottom: _of_low_degree(top / self._divisor(bottom)),
             "^": self._power,
             "min": lambda *all: reduce(lambda a, b: b if self.is_nonnegative(a - b) else a, all),
             "max": lambda *all: reduce(lambda a, b: a if self.is_nonnegative(a - b) else b, all),
@@ -85,7 +87,7 @@ class _Arithmetic:
         return evaluate(term, self.values, self.operations)
 
     def is_nonnegative(self, quotient: Quotient) -> bool:
-        alike = quotient.top * quotient.bottom
+        alike = times(quotient.top, quotient.bottom)
         if not alike.is_constant():
             guard = oriented(alike, self.point)
             self.guards[str(guard)] = guard
@@ -105,24 +107,32 @@ class _Arithmetic:
             )
         power = int(exponent.at(self.point))
         limits.require("powers of a parameter", base.degree * abs(power), MOST_DEGREE)
-        bits = max(size.bit_length() for size in (*base.top.coeffs(), *base.bottom.coeffs()))
-        limits.require("digits in a power", bits * abs(power) * 3 // 10, limits.DIGITS)
-        return (self._divisor(base) if power < 0 else base) ** power
+        require_digits("a power", base.bits * abs(power))
+        return _short((self._divisor(base) if power < 0 else base) ** power)
 
-    def _limited(self, quotient: Quotient) -> Quotient:
-        limits.require("powers of a parameter", quotient.degree, MOST_DEGREE)
-        return quotient
+
+def _of_low_degree(quotient: Quotient) -> Quotient:
+    limits.require("powers of a parameter", quotient.degree, MOST_DEGREE)
+    return _short(quotient)
+
+
+def _short(quotient: Quotient) -> Quotient:
+    limits.require(
+        "terms when it is multiplied out", max(len(quotient.top), len(quotient.bottom)), MOST_TERMS
+    )
+    require_digits("a coefficient", quotient.bits)
+    return quotient
 
 
 def symbolic(form: ParametricForm, names: Sequence[str], point: Point, pinned: bool = False) -> SymbolicGame:
     """If `pinned`, the parameters are the point's numbers, and so all polynomials are constants."""
     arithmetic = _Arithmetic(names, point, pinned)
     outcomes = []
-    for index, terms in enumerate(form.outcomes):
+    for index, terms in enumerate(form.template.outcomes):
         try:
             first, *second = map(arithmetic.evaluate, terms)
         except InputError as error:
-            raise InputError(f"{form.template.describe(index)} {error}") from None
+            raise said_of(form.template.describe(index), error) from None
         outcomes.append((first, second[0] if second else -first))
     chance = _chances(form, names, arithmetic)
     rows, denominators = zip(*(_payoffs(form, player, outcomes, chance, point) for player in (0, 1)))
@@ -146,7 +156,7 @@ def _chances(
             try:
                 lotteries.append(_lottery(actions, terms, names, arithmetic))
             except InputError as error:
-                raise InputError(f"{template.lottery_place(index)}: {error}") from None
+                raise error.within(template.lottery_place(index)) from None
     return cache(lambda draws: reduce(operator.mul, (lotteries[k][a] for k, a in draws), arithmetic.one))
 
 
@@ -156,7 +166,7 @@ def _lottery(
     try:
         probabilities = list(map(arithmetic.evaluate, terms))
     except InputError as error:
-        raise InputError(f"a probability {error}") from None
+        raise said_of("a probability", error) from None
     if (total := reduce(operator.add, probabilities)) != arithmetic.one:
         raise InputError(f"the probabilities add up to {write(total, names, arithmetic.point)}, not 1")
     for action, probability in zip(actions, probabilities):

@@ -1,14 +1,16 @@
 """Games whose payoffs or probabilities are formulas. Values for their parameters make them games."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Self, TypeVar
 
 import numpy as np
 
 from matrixgames.core import exact
-from matrixgames.core.errors import InputError
+from matrixgames.core.errors import InputError, LimitError
 from matrixgames.core.formula import EXACT, SUBSTITUTION, Term, evaluate, names_in
 from matrixgames.games.matrices.matrix import PLAYERS, MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
@@ -17,10 +19,42 @@ from matrixgames.games.trees.tree import GameTree
 from matrixgames.games.trees.validation import validated
 
 Values = Mapping[str, Fraction]
+Made = TypeVar("Made")
+
+
+class Template(ABC):
+    """A game in parameters. A kind of game that may have parameters has a subclass."""
+
+    @cached_property
+    @abstractmethod
+    def names(self) -> frozenset[str]:
+        """The parameters that it depends on."""
+
+    @abstractmethod
+    def at(self, values: Values) -> object:
+        """Make the game in which the parameters have these values."""
+
+    @abstractmethod
+    def substituted(self, values: Mapping[str, Term]) -> "Template":
+        """Put numbers, or formulas in other parameters, in the place of the parameters."""
+
+    @abstractmethod
+    def unfolded(self) -> "ExplicitTemplate":
+        """Return the same game as a matrix or a tree, which are the forms in which formulas are sought."""
+
+    def is_defined(self, values: Values) -> bool:
+        """Say whether there is a game at these values: no division by zero, and no negative probability."""
+        try:
+            self.at(values)
+        except LimitError:
+            raise
+        except InputError:
+            return False
+        return True
 
 
 @dataclass(frozen=True, eq=False)
-class MatrixTemplate:
+class MatrixTemplate(Template):
     cells: np.ndarray  # for each cell, an index into `outcomes`
     outcomes: Sequence[tuple[Term, ...]]  # the row player's payoff alone in a zero-sum game, else both
     describe: Callable[[int], str]  # an outcome, as the subject of an error
@@ -28,6 +62,7 @@ class MatrixTemplate:
     column_labels: tuple[str, ...] = ()
     players: tuple[str, str] = PLAYERS
     title: str = ""
+    reading: str = ""  # the line on how its table was read, if it came from one
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -35,6 +70,12 @@ class MatrixTemplate:
 
     def substituted(self, values: Mapping[str, Term]) -> "MatrixTemplate":
         return replace(self, outcomes=_evaluated(self.outcomes, values, self.describe))
+
+    def unfolded(self) -> Self:
+        return self
+
+    def with_outcomes(self, outcomes: Sequence[tuple[Term, ...]]) -> Self:
+        return replace(self, outcomes=outcomes)
 
     def zero_sum(self, player: int) -> "MatrixTemplate":
         """The zero-sum game in which the row player receives this player's payoff."""
@@ -44,18 +85,29 @@ class MatrixTemplate:
     def at(self, values: Values) -> MatrixGame:
         outcomes = _evaluated(self.outcomes, values, self.describe)
         A, *B = (Payoffs.of_table(own, self.cells) for own in zip(*outcomes))
-        return MatrixGame(
-            A, B[0] if B else None, self.row_labels, self.column_labels, self.players, self.title
-        )
+        names = self.row_labels, self.column_labels, self.players, self.title, self.reading
+        return MatrixGame(A, B[0] if B else None, *names)
 
 
 @dataclass(frozen=True, eq=False)
-class TreeTemplate:
+class TreeTemplate(Template):
     tree: GameTree  # its outcomes and its lotteries' probabilities are terms
 
     @cached_property
     def names(self) -> frozenset[str]:
         return self.tree.names
+
+    @property
+    def players(self) -> tuple[str, str]:
+        return self.tree.players
+
+    @property
+    def title(self) -> str:
+        return self.tree.title
+
+    @property
+    def outcomes(self) -> Sequence[tuple[Term, ...]]:
+        return self.tree.outcomes
 
     @cached_property
     def skeleton(self) -> GameTree:
@@ -75,6 +127,12 @@ class TreeTemplate:
     def substituted(self, values: Mapping[str, Term]) -> "TreeTemplate":
         return TreeTemplate(self._tree(values))
 
+    def unfolded(self) -> Self:
+        return self
+
+    def with_outcomes(self, outcomes: Sequence[tuple]) -> "TreeTemplate":
+        return TreeTemplate(replace(self.tree, outcomes=tuple(outcomes)))
+
     def zero_sum(self, player: int) -> "TreeTemplate":
         return TreeTemplate(self.tree.zero_sum(player))
 
@@ -90,11 +148,17 @@ class TreeTemplate:
         return validated(replace(tree, outcomes=tuple(outcomes), lotteries=lotteries))
 
 
-Template = MatrixTemplate | TreeTemplate
+ExplicitTemplate = MatrixTemplate | TreeTemplate
 
 
-def tree_or_template(tree: GameTree) -> GameTree | TreeTemplate:
-    return TreeTemplate(tree) if tree.names else tree
+def tree_or_template(game: Made) -> Made | TreeTemplate:
+    """Make a template of a tree that was built from formulas, and leave anything else as it is."""
+    return TreeTemplate(game) if isinstance(game, GameTree) and game.names else game
+
+
+def said_of(subject: str, error: InputError) -> InputError:
+    """Give a subject to an error of arithmetic, whose words are such as "divides by zero"."""
+    return error.within(subject) if isinstance(error, LimitError) else InputError(f"{subject} {error}")
 
 
 def _evaluated(
@@ -109,5 +173,5 @@ def _evaluated(
                 )
             )
         except InputError as error:
-            raise InputError(f"{describe(index)} {error}") from None
+            raise said_of(describe(index), error) from None
     return found

@@ -17,7 +17,7 @@ from matrixgames.families import sources, templates
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.parametric_form import parametric_form
 from matrixgames.games.square import SquareGame
-from matrixgames.games.template import Template
+from matrixgames.games.template import ExplicitTemplate
 from matrixgames.parametric import result
 from matrixgames.parametric.presentation import rows, tex
 from matrixgames.parametric.presentation.description import describe
@@ -91,7 +91,9 @@ def formulas(
         return of_template(made, box)
 
 
-def of_template(template: Template, box: Box, points: Iterable[Point] = (), normal: bool = False) -> Formulas:
+def of_template(
+    template: ExplicitTemplate, box: Box, points: Iterable[Point] = (), normal: bool = False
+) -> Formulas:
     form = parametric_form(template, normal)
     return Formulas(**vars(result.checked(form, search(form, box, points))))
 

@@ -7,10 +7,7 @@ from operator import mul
 
 from flint import fmpz, fmpz_mat
 
-from matrixgames.core import limits
-from matrixgames.core.algebra.polynomials import Polynomial, Ring
-
-MOST_TERMS = 300_000
+from matrixgames.core.algebra.polynomials import Polynomial, Ring, require_terms
 
 
 def null_vector(rows: Sequence[Sequence[Polynomial]], within: Ring) -> list[Polynomial]:
@@ -20,7 +17,7 @@ def null_vector(rows: Sequence[Sequence[Polynomial]], within: Ring) -> list[Poly
     # A minor takes one entry from each row, which bounds its degrees.
     degrees = [[max(0, *own) for own in zip(*(entry.degrees() for entry in row))] for row in rows]
     lengths = [1 + int(sum(own)) for own in zip(*degrees)]
-    limits.require("terms that a formula might have", math.prod(lengths), MOST_TERMS)
+    require_terms(math.prod(lengths))
     # By Hadamard's inequality on the unit circle, where no coefficient exceeds the greatest value.
     squares = (sum(sum(map(abs, entry.coeffs())) ** 2 for entry in row) for row in rows)
     largest = math.isqrt(int(math.prod(squares)))

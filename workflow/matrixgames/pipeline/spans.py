@@ -9,7 +9,7 @@ from matrixgames.core import exact
 from matrixgames.core.errors import InputError
 from matrixgames.families import family, templates
 from matrixgames.games.square import SquareGame
-from matrixgames.games.template import Template
+from matrixgames.games.template import ExplicitTemplate
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
@@ -39,10 +39,18 @@ def combinations(experiment: Experiment) -> list[list[Case]]:
     return list(groups.values())
 
 
-def template(experiment: Experiment, case: Case, summary: Sequence[Mapping[str, Any]]) -> Template:
-    """Of the case's combination. Find-the-square takes its best colouring from the experiment's summary."""
-    others = {name: value for name, value in case.parameters.items() if name not in experiment["formulas"]}
-    made = templates.template(making.open_source(experiment, case), box(experiment), others)
+def template(
+    experiment: Experiment, cases: Sequence[Case], summary: Sequence[Mapping[str, Any]]
+) -> ExplicitTemplate:
+    """Make the template of these cases, which have the same settings.
+
+    A user's generator must make its games in each. Find-the-square takes its best colouring from the summary.
+    """
+    case, names = cases[0], experiment["formulas"]
+    others = {name: value for name, value in case.parameters.items() if name not in names}
+    is_generator = not experiment["file"] and not grid.family_name(experiment)
+    trials = [dict(zip(names, point(experiment, one))) for one in cases] if is_generator else []
+    made = templates.template(making.open_source(experiment, case), box(experiment), others, trials)
     if isinstance(made, SquareGame):
         row = next(row for row in summary if row["case"] == case.key)
         return templates.of_square(made, row.get("best_found") if row.get("proved") else None)

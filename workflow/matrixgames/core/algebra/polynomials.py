@@ -1,5 +1,6 @@
 """Polynomials with whole coefficients in a game's parameters, and their quotients."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,6 +9,9 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly_ctx, fmpz_poly
 
+from matrixgames.core import limits
+
+MOST_TERMS = 300_000  # that a polynomial might have, as foreseen before it is computed
 Polynomial = Any  # flint's fmpz_mpoly, in x0, x1, ...
 Ring = Any
 Point = tuple[Fraction, ...]  # a value for each parameter
@@ -42,6 +46,33 @@ def values(polynomials: Iterable[Polynomial], point: Point) -> list[Any]:
     return [over_fractions(polynomial)(*arguments) for polynomial in polynomials]
 
 
+def require_terms(foreseen: int) -> None:
+    limits.require("terms that a formula might have", foreseen, MOST_TERMS)
+
+
+def times(first: Polynomial, second: Polynomial) -> Polynomial:
+    """Multiply, unless the product might have too many terms to keep."""
+    if (pairs := len(first) * len(second)) > MOST_TERMS:
+        degrees = [one + other for one, other in zip(first.degrees(), second.degrees())]
+        require_terms(min(pairs, _monomials(degrees, first.total_degree() + second.total_degree())))
+    return first * second
+
+
+def power(base: Polynomial, exponent: int) -> Polynomial:
+    """Raise to a power, unless the result might have too many terms to keep."""
+    if len(base) > 1:
+        degrees = [exponent * degree for degree in base.degrees()]
+        choices = math.comb(len(base) + exponent - 1, exponent)
+        require_terms(min(choices, _monomials(degrees, exponent * base.total_degree())))
+    return base**exponent
+
+
+def _monomials(degrees: Sequence[int], total: int) -> int:
+    """Bound the number of monomials with at most these degrees in each parameter, and in all."""
+    used = [int(degree) for degree in degrees if degree]
+    return min(math.prod(degree + 1 for degree in used), math.comb(int(total) + len(used), len(used)))
+
+
 def factors(polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
     """The content with its sign, and each irreducible factor with its power."""
     # fmpz_mpoly.factor overflows in python-flint 0.9 while it sorts factors with long coefficients.
@@ -67,13 +98,13 @@ def univariate(polynomial: Polynomial) -> Any:
     if len(polynomial) > polynomial.total_degree():  # no power is missing
         return fmpz_poly(polynomial.coeffs()[::-1])
     coefficients = [0] * (polynomial.total_degree() + 1)
-    for (power,), coefficient in polynomial.terms():
-        coefficients[power] = coefficient
+    for (degree,), coefficient in polynomial.terms():
+        coefficients[degree] = coefficient
     return fmpz_poly(coefficients)
 
 
 def from_univariate(polynomial: Any) -> Polynomial:
-    return ring(1).from_dict({(power,): size for power, size in enumerate(polynomial.coeffs())})
+    return ring(1).from_dict({(degree,): size for degree, size in enumerate(polynomial.coeffs())})
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -97,7 +128,8 @@ class Quotient:
         return Quotient(within.constant(number.numerator), within.constant(number.denominator))
 
     def __add__(self, other: "Quotient") -> "Quotient":
-        return Quotient.of(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
+        top = times(self.top, other.bottom) + times(other.top, self.bottom)
+        return Quotient.of(top, times(self.bottom, other.bottom))
 
     def __neg__(self) -> "Quotient":
         return Quotient(-self.top, self.bottom)
@@ -106,14 +138,14 @@ class Quotient:
         return self + -other
 
     def __mul__(self, other: "Quotient") -> "Quotient":
-        return Quotient.of(self.top * other.top, self.bottom * other.bottom)
+        return Quotient.of(times(self.top, other.top), times(self.bottom, other.bottom))
 
     def __truediv__(self, other: "Quotient") -> "Quotient":
-        return Quotient.of(self.top * other.bottom, self.bottom * other.top)
+        return Quotient.of(times(self.top, other.bottom), times(self.bottom, other.top))
 
     def __pow__(self, exponent: int) -> "Quotient":
         top, bottom = (self.top, self.bottom) if exponent >= 0 else (self.bottom, self.top)
-        return Quotient.of(top ** abs(exponent), bottom ** abs(exponent))
+        return Quotient.of(power(top, abs(exponent)), power(bottom, abs(exponent)))
 
     def __bool__(self) -> bool:
         return bool(self.top)
@@ -128,6 +160,11 @@ class Quotient:
     def degree(self) -> int:
         return int(max(self.top.total_degree(), self.bottom.total_degree()))
 
+    @property
+    def bits(self) -> int:
+        """The length of its longest coefficient."""
+        return int(max(size.bit_length() for size in (*self.top.coeffs(), *self.bottom.coeffs())))
+
     def at(self, point: Point) -> Fraction:
         top, bottom = values([self.top, self.bottom], point)
         return from_flint(top / bottom)
@@ -140,6 +177,6 @@ def over_common_denominator(
     common = quotients[0].bottom
     for quotient in quotients:
         if quotient.bottom != common and not quotient.bottom.is_one():
-            common = common * (quotient.bottom / quotient.bottom.gcd(common))
+            common = times(common, quotient.bottom / quotient.bottom.gcd(common))
     common = oriented(common, point)
-    return [one.top and one.top * (common / one.bottom) for one in quotients], common
+    return [one.top and times(one.top, common / one.bottom) for one in quotients], common

@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from matrixgames.games import template_json
 from matrixgames.library.formulas import of_template
 from matrixgames.pipeline import spans
 from matrixgames.pipeline.config.grid import Case, Experiment
-from matrixgames.pipeline.store import formulas, parquet, templates
+from matrixgames.pipeline.store import formulas, parquet
 from matrixgames.runtime import files, isolation
 
 
@@ -15,10 +16,10 @@ def run(config: Experiment, summary: Path, table: Path) -> None:
     rows = parquet.read(summary).to_pylist()
 
     def find(cases: list[Case]) -> dict[str, Any]:
-        template = spans.template(config, cases[0], rows)
+        template = spans.template(config, cases, rows)
         points = [spans.point(config, case) for case in cases]
         found = of_template(template, spans.box(config), points, config["form"] == "normal")
-        return found.to_json() | {"template": templates.to_json(template)}
+        return found.to_json() | {"template": template_json.to_json(template)}
 
     groups = spans.combinations(config)
     records = [

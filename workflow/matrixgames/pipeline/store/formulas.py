@@ -12,15 +12,16 @@ import pyarrow.compute as pc
 
 from matrixgames.checks.formulas import claims
 from matrixgames.documents import markdown
+from matrixgames.games import template_json
 from matrixgames.games.parametric_form import ParametricForm, parametric_form
-from matrixgames.games.template import Template
+from matrixgames.games.template import ExplicitTemplate
 from matrixgames.parametric.presentation import rows, tex
 from matrixgames.parametric.presentation.description import Labelled, describe_all
 from matrixgames.parametric.presentation.document import document
 from matrixgames.parametric.result import Formulas
 from matrixgames.pipeline import spans
 from matrixgames.pipeline.config.grid import Experiment
-from matrixgames.pipeline.store import parquet, render, tables, templates
+from matrixgames.pipeline.store import parquet, render, tables
 from matrixgames.runtime import files
 
 _AMOUNTS = [("value", pa.string()), ("row_payoff", pa.string()), ("column_payoff", pa.string())]
@@ -41,8 +42,8 @@ class Entry:
     normal: bool  # whether the experiment has `form: normal`
 
     @cached_property
-    def template(self) -> Template:
-        return templates.from_json(self.record["template"])
+    def template(self) -> ExplicitTemplate:
+        return template_json.from_json(self.record["template"])
 
     @cached_property
     def form(self) -> ParametricForm:

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError, InputError
-from matrixgames.families.templates import alike
+from matrixgames.games import convert, template_json
 from matrixgames.games.parametric_form import parametric_form
 from matrixgames.games.square import SquareGame
+from matrixgames.games.template_match import distance
 from matrixgames.parametric.result import Formulas, rechecked
-from matrixgames.pipeline import making, spans
+from matrixgames.pipeline import spans
 from matrixgames.pipeline.config.grid import Case, Experiment
-from matrixgames.pipeline.store import format_2, formulas, templates
+from matrixgames.pipeline.store import format_2, formulas
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.formulas import Entry
 from matrixgames.pipeline.store.games import StoredGame
@@ -57,8 +58,8 @@ def _proved(
     if any(entry.record.get(key) != content for key, content in proved.to_json().items()):
         raise CheckError("their labels or ends are not written as they should be")
     if source:
-        template = spans.template(source, case, [summary[case.key]])
-        if templates.to_json(template) != entry.record["template"]:
+        template = spans.template(source, [case], [summary[case.key]])
+        if template_json.to_json(template) != entry.record["template"]:
             rechecked(parametric_form(template, entry.normal), entry.record)
     return proved
 
@@ -73,16 +74,14 @@ def _hold_against(
         solved = proved.at(**values)
     except InputError as error:
         raise CheckError(f"{case.key}: {error}") from None
-    if not isinstance(game, SquareGame):
-        own = making.as_stored(entry.template.at(values), {**experiment, "zero_sum_on": None})
-        if not alike(own, game):
-            raise CheckError(f"{case.key}: their game is not the stored one")
-        if not alike(own, game, rounding=exact.ZERO):  # a generator's floats have rounded the stored game
-            return
+    # A generator's floats may have rounded the stored game, and so its value.
+    rounding = 0 if isinstance(game, SquareGame) else distance(entry.template, values, convert.explicit(game))
+    if rounding is None:
+        raise CheckError(f"{case.key}: their game is not the stored one")
     if row["lower_exact"] is not None:
         lower, upper = exact.from_text(row["lower_exact"]), exact.from_text(row["upper_exact"])
         for solution in solved if isinstance(solved, list) else [solved]:
-            if not lower <= solution.payoffs[0] <= upper:
+            if not lower - rounding <= solution.payoffs[0] <= upper + rounding:
                 raise CheckError(
                     f"{case.key}: they give {solution.payoffs[0]}, which is not the stored value"
                 )

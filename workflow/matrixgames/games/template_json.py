@@ -12,7 +12,7 @@ import numpy as np
 from matrixgames.core import exact
 from matrixgames.core.formula import EXACT, Formula, Term, evaluate, parameter
 from matrixgames.games.choices import Infoset
-from matrixgames.games.template import MatrixTemplate, Template, TreeTemplate
+from matrixgames.games.template import ExplicitTemplate, MatrixTemplate, TreeTemplate
 from matrixgames.games.trees.structure import Lottery
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.games.trees.validation import validated
@@ -20,7 +20,7 @@ from matrixgames.games.trees.validation import validated
 _ARRAYS = ("movers", "entries", "starts", "children")
 
 
-def to_json(template: Template) -> dict[str, Any]:
+def to_json(template: ExplicitTemplate) -> dict[str, Any]:
     indices: dict[tuple, int] = {}
 
     def place(*entry: Any) -> int:
@@ -49,7 +49,7 @@ def to_json(template: Template) -> dict[str, Any]:
     return record | {"terms": list(map(list, indices))}
 
 
-def from_json(record: dict[str, Any]) -> Template:
+def from_json(record: dict[str, Any]) -> ExplicitTemplate:
     terms: list[Any] = []
     for operation, *operands in record["terms"]:
         if operation in ("number", "parameter"):
