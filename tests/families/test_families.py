@@ -47,3 +47,29 @@ def test_blotto():
 def test_a_random_game_depends_on_its_seed_alone():
     first, again, other = (make("random", rows=2, columns=3, seed=seed).A.tolist() for seed in (1, 1, 2))
     assert first == again != other
+
+
+def test_a_released_seed_keeps_its_game():
+    assert make("random", rows=2, columns=3, seed=1).A.tolist() == [[21, 41, -66], [15, 88, 81]]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_mixed_exercise_has_small_payoffs_and_one_optimum_that_is_no_saddle_point(seed):
+    game = make("random", rows=2 + seed % 2, columns=4, largest=2, mixed=True, seed=seed)
+    (only,) = mg.equilibria(game)
+    assert max(only.row) < 1 and max(only.column) < 1
+    assert abs(game.A.numerators).max() <= 2
+
+
+@pytest.mark.parametrize(
+    ("size", "message"),
+    [
+        ({"rows": 1}, "needs two rows"),
+        ({"rows": 13, "columns": 13}, "limit is 144"),
+        ({"rows": 2, "columns": 72}, "raise largest"),
+    ],
+)
+def test_a_mixed_exercise_that_cannot_be_drawn_is_refused(cli, size, message):
+    settings = (word for key, value in size.items() for word in ("--set", f"{key}={value}"))
+    status, _, errors = cli("solve", "random", "--set", "mixed=true", "--set", "largest=1", *settings)
+    assert status == 2 and message in errors
