@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 import numpy as np
 
 from matrixgames.core import limits
-from matrixgames.games.choices import Infoset, distinct
+from matrixgames.games.choices import Infoset, Profile, Strategy, distinct, strategy_from_weights
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.trees.sequence_form import Fork, SequenceForm, sequence_form
@@ -67,6 +68,21 @@ def _each_strategy(forks: Sequence[Fork]) -> Iterator[PureStrategy]:
                 chosen[fork.infoset] = 0
             pending.extend(after[fork.sequences[chosen[fork.infoset]]])
         yield tuple(sorted(chosen.items()))
+
+
+def behaviour_of(tree: Tree, strategies: Sequence[Sequence[PureStrategy]], mixed: Profile) -> Profile:
+    """Find the behaviour that plays like mixtures of these pure strategies, as Kuhn's theorem promises."""
+    first, second = map(_behaviour, tree.infosets, strategies, mixed)
+    return first, second
+
+
+def _behaviour(infosets: Sequence[Infoset], strategies: Sequence[PureStrategy], mixed: Strategy) -> Strategy:
+    weights: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
+    for strategy, p in zip(strategies, mixed):
+        for move in strategy:
+            weights[move] += p
+    moves = ((k, action) for k, infoset in enumerate(infosets) for action in range(len(infoset.actions)))
+    return strategy_from_weights(infosets, [weights[move] for move in moves])
 
 
 def strategy_count(form: SequenceForm, player: int) -> int:

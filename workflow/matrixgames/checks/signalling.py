@@ -1,0 +1,89 @@
+"""Sequential equilibrium in a signalling game, and the intuitive criterion of Cho and Kreps (1987).
+
+In such a game trembles can give any belief after a message that is not sent, so consistency asks for
+Bayes' rule on the path and no more.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from matrixgames.checks.nash import certify_equilibrium
+from matrixgames.core.errors import CheckError
+from matrixgames.games.choices import Pair
+from matrixgames.games.trees.signalling import Assessment, Mix, SignallingGame
+
+KINDS = ("pooling", "separating", "hybrid")
+
+
+@dataclass(frozen=True)
+class Deviation:
+    """The intuitive criterion, applied to one message that is not sent."""
+
+    message: int
+    dominated: list[int]  # the types that lose by it, whichever best reply follows
+    replies: list[int]  # the pure best replies to beliefs in the other types
+    tempted: list[int]  # the types that gain by it after each of those; one is enough to fail
+
+
+def check_assessment(game: SignallingGame, assessment: Assessment) -> Pair:
+    """Prove an assessment a sequential equilibrium, and return the players' payoffs."""
+    payoffs = certify_equilibrium(game.tree, game.profile(assessment)).payoffs
+    if len(assessment.beliefs) != len(game.messages):
+        raise CheckError("each message needs a belief")
+    for m, (message, belief, reply) in enumerate(zip(game.messages, assessment.beliefs, assessment.replies)):
+        if len(belief) != len(game.types) or min(belief) < 0 or sum(belief) != 1:
+            raise CheckError(f"the belief after {message} is not a probability distribution")
+        if game.posterior(m, assessment.sends) not in (None, belief):
+            raise CheckError(f"the belief after {message} does not follow Bayes' rule")
+        best = game.best_replies(m, belief)
+        if any(p and a not in best for a, p in enumerate(reply)):
+            raise CheckError(f"{game.players[1]} does better by {game.actions(m)[best[0]]} after {message}")
+    return payoffs
+
+
+def check_segment(game: SignallingGame, first: Assessment, second: Assessment) -> None:
+    """Prove that the mixtures of two assessments are sequential equilibria, with different outcomes."""
+    for end in (first, second):
+        check_assessment(game, end)
+    if game.outcome(first.sends, first.replies) == game.outcome(second.sends, second.replies):
+        raise CheckError("the ends of a continuum have the same outcome")
+    only_replies_differ = (first.sends, first.beliefs) == (second.sends, second.beliefs)
+    if first.replies != second.replies and not only_replies_differ:
+        raise CheckError("the ends of a continuum share neither player's strategy")
+
+
+def kind(assessment: Assessment) -> str:
+    senders = [[p for p in column if p] for column in zip(*assessment.sends) if any(column)]
+    if len(senders) == 1:
+        return "pooling"
+    return "separating" if all(len(own) == 1 for own in senders) else "hybrid"
+
+
+def deviations(game: SignallingGame, assessment: Assessment) -> list[Deviation]:
+    payoffs = game.type_payoffs(assessment.sends, assessment.replies)
+    unsent = (m for m in range(len(game.messages)) if not game.posterior(m, assessment.sends))
+    return [_deviation(game, m, payoffs) for m in unsent]
+
+
+def is_intuitive(game: SignallingGame, assessment: Assessment) -> bool:
+    return not any(deviation.tempted for deviation in deviations(game, assessment))
+
+
+def dominated_types(game: SignallingGame, m: int, payoffs: Mix) -> list[int]:
+    """List the types that get less than their payoffs from message m, whichever best reply follows."""
+    replies = credible_replies(game, m)
+    return [t for t, row in enumerate(game.to_sender[m]) if max(row[a] for a in replies) < payoffs[t]]
+
+
+def credible_replies(game: SignallingGame, m: int, excluded: Collection[int] = ()) -> list[int]:
+    """List the pure best replies to message m, for beliefs that give the excluded types no weight."""
+    corners = game.critical_beliefs[m].items()
+    return sorted({a for belief, best in corners if not any(belief[t] for t in excluded) for a in best})
+
+
+def _deviation(game: SignallingGame, m: int, payoffs: Mix) -> Deviation:
+    dominated = dominated_types(game, m, payoffs)
+    replies = credible_replies(game, m, dominated)
+    rows = enumerate(game.to_sender[m])
+    tempted = [t for t, row in rows if replies and min(row[a] for a in replies) > payoffs[t]]
+    return Deviation(m, dominated, replies, tempted)
