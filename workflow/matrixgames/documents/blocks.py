@@ -18,6 +18,11 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class Section(Heading):
+    """A heading that stands above others, as that of an exercise does above its steps."""
+
+
+@dataclass(frozen=True)
 class Paragraph:
     text: Line
 

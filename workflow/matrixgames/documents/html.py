@@ -11,6 +11,7 @@ from matrixgames.documents.blocks import (
     Figure,
     Heading,
     Paragraph,
+    Section,
     Table,
     TableRow,
 )
@@ -52,6 +53,8 @@ def fragment(blocks: Iterable[Block]) -> str:
 
 def _block(block: Block) -> str:
     match block:
+        case Section():
+            return f"<h1>{_line(block.text)}</h1>"
         case Heading():
             return f"<h2>{_line(block.text)}</h2>"
         case Paragraph():

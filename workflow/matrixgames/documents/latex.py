@@ -13,6 +13,7 @@ from matrixgames.documents.blocks import (
     Figure,
     Heading,
     Paragraph,
+    Section,
     Table,
     TableRow,
 )
@@ -76,6 +77,8 @@ def _definitions(lettering: Lettering) -> list[str]:
 
 def _block(block: Block, lettering: Lettering) -> str:
     match block:
+        case Section():
+            return rf"\section*{{{lettering.line(block.text)}}}"
         case Heading():
             return rf"\subsection*{{{lettering.line(block.text)}}}"
         case Paragraph():

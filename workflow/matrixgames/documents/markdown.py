@@ -11,6 +11,7 @@ from matrixgames.documents.blocks import (
     Figure,
     Heading,
     Paragraph,
+    Section,
     Table,
     TableRow,
 )
@@ -38,6 +39,8 @@ def escape(text: str) -> str:
 
 def _block(block: Block, save: Callable[[Figure], str]) -> str:
     match block:
+        case Section():
+            return f"# {_line(block.text)}"
         case Heading():
             return f"## {_line(block.text)}"
         case Paragraph():

@@ -9,6 +9,7 @@ from matrixgames.documents.blocks import (
     Figure,
     Heading,
     Paragraph,
+    Section,
     Table,
     TableRow,
     wrapped_row,
@@ -26,6 +27,8 @@ def write(document: Document) -> str:
 
 def write_block(block: Block) -> str:
     match block:
+        case Section():
+            return _underlined(block.text, "=")
         case Heading():
             return _underlined(block.text, "-")
         case Paragraph():
