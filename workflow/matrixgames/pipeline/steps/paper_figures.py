@@ -7,4 +7,4 @@ from matrixgames.pipeline.steps import figures
 
 def run(folders: list[Path]) -> None:
     for folder in folders:
-        figures.run(folder.with_name("summary.parquet"), folder, threads=1)
+        figures.run(folder.with_name("summary.parquet"), folder)
