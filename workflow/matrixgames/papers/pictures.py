@@ -1,9 +1,10 @@
 """The papers' pictures: the Nim tree, the coloured 3-cube, and the bounds of fictitious play."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from itertools import count
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
@@ -11,9 +12,11 @@ from matplotlib.patches import Patch
 
 from matrixgames.charts.iterations import closing_bounds
 from matrixgames.charts.style import COLOURS, new_figure
-from matrixgames.games.choices import Profile, by_infoset
+from matrixgames.documents.pictures import images
+from matrixgames.games.choices import Profile
 from matrixgames.games.square import score
-from matrixgames.games.trees.structure import Decision, Leaf
+from matrixgames.games.trees import picture
+from matrixgames.games.trees.structure import Decision
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.games.trees.unfolding import unfold
 from matrixgames.learning.trace import Trace
@@ -22,34 +25,15 @@ from matrixgames.papers.slides_model import neighbours
 
 
 def tree(game: GameTree, profile: Profile) -> Figure:
-    figure = new_figure(4)
-    axes = figure.subplots()
-    mixes = [[mix for _, mix in by_infoset(game.infosets[player], profile[player])] for player in (0, 1)]
-    leaves, states = count(), unfold(game).nodes  # a node that several paths share is a state for each
-
-    def draw(index: int, state: int, depth: int) -> float:
-        node = game.nodes[index]
-        below = [draw(*child, depth + 1) for child in zip(node.children, states[state].children)]
-        x = sum(below) / len(below) if below else next(leaves)
-        if isinstance(node, Decision):
-            text, colour = f"{node.label}\n{game.players[node.player]} moves", COLOURS[node.player]
-            for end, p in zip(below, mixes[node.player][node.infoset]):
-                axes.plot(
-                    [x, end], [-depth, -depth - 1], color=colour if p else "0.7", linewidth=2.5 if p else 1
-                )
-        elif isinstance(node, Leaf):
-            text, colour = f"{node.label}\n{tuple_text(node.payoffs)}", "0.3"
-        box = {"boxstyle": "round,pad=0.35", "facecolor": "white" if below else "0.94", "edgecolor": colour}
-        label = axes.text(x, -depth, text, ha="center", va="center", bbox=box)
-        axes.annotate(
-            str(state + 1), (0, 1), (-6, 0), xycoords=label, textcoords="offset points", ha="right", size=7
-        )
-        return x
-
-    draw(0, 0, 0)
-    axes.margins(0.08)
-    axes.axis("off")
-    return figure
+    """Draw a tree that shares nodes as the paper does: written out, and with a number for each state."""
+    whole = unfold(game)
+    mixes = picture.node_mixes(game, profile)
+    choices: tuple[list[Fraction], list[Fraction]] = [], []
+    for original in np.concatenate(list(game.levels())).tolist():  # in the order of the unfolded nodes
+        if isinstance(node := game.nodes[original], Decision):
+            choices[node.player].extend(mixes[original])
+    numbered = replace(whole, labels=[f"{state}: {label}" for state, label in enumerate(whole.labels, 1)])
+    return images.figure(picture.picture(numbered, (tuple(choices[0]), tuple(choices[1]))))
 
 
 def cubes(colourings: Mapping[str, Sequence[int]]) -> Figure:
