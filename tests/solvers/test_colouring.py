@@ -11,7 +11,7 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.checks.colouring import bound, classes, half_cube, packing
-from matrixgames.games.square import SquareGame, explicit_matrix, score
+from matrixgames.games.square import SquareGame, score
 from matrixgames.solvers.colouring import annealing, heat_bath, search
 from matrixgames.solvers.lp import highs
 
@@ -188,7 +188,7 @@ def test_a_bound_that_is_no_number_is_left_out(claimed, monkeypatch):
 @pytest.mark.parametrize("n", [2, 3])
 def test_the_compact_value_and_strategies_against_the_explicit_matrix(n, win, lose):
     game = SquareGame(n, F(win), F(lose))
-    matrix, value = explicit_matrix(game), game.value(OPTIMA[n])
+    matrix, value = game.explicit(), game.value(OPTIMA[n])
     assert mg.solve(matrix).value == value
     best = search.prove(n, 10_000, 0, print).colouring
     images = [

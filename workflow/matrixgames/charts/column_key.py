@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matrixgames.charts.panels import DIGIT
 from matrixgames.charts.style import LINE
 from matrixgames.charts.sweep import are_numbers, cut, tick_text
-from matrixgames.concepts.concept import Row
+from matrixgames.documents.display import Row
 
 MOST_BORDERS = 60
 _TEXT: dict[str, Any] = {"ha": "center", "va": "center", "size": 7.5}

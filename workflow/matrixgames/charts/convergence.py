@@ -9,8 +9,8 @@ from matrixgames.charts.panels import labelled_artists
 from matrixgames.charts.runs import run_label
 from matrixgames.charts.style import add_note, new_figure
 from matrixgames.charts.sweep import PLAYERS, Sweep, cut
-from matrixgames.concepts.concept import Row
 from matrixgames.core.sampling import evenly
+from matrixgames.documents.display import Row
 
 
 def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:

@@ -10,7 +10,7 @@ from matrixgames.charts.mixes import equilibria_of
 from matrixgames.charts.strategies import strategy_figure
 from matrixgames.charts.sweep import Sweep, cut, drawable
 from matrixgames.charts.values import Measure, value_figure
-from matrixgames.concepts.concept import Row
+from matrixgames.documents.display import Row
 
 Payoffs = Mapping[str, Sequence[tuple[Fraction, Fraction]]]
 

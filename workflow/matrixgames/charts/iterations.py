@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 
 from matrixgames.charts.style import COLOURS
-from matrixgames.concepts.concept import Row
+from matrixgames.documents.display import Row
 
 
 def closing_bounds(axes: Axes, records: Sequence[Row], value: float | None) -> None:

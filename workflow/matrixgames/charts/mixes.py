@@ -14,7 +14,7 @@ from matplotlib.image import AxesImage
 
 from matrixgames.charts.panels import MISSING, heat_map, write_numbers
 from matrixgames.charts.sweep import are_numbers, drawable
-from matrixgames.concepts.concept import Row
+from matrixgames.documents.display import Row
 
 Mix = dict[str, float]  # the probabilities of what one player plays, by label
 Equilibrium = tuple[Mix, Mix]

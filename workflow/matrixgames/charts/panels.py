@@ -19,8 +19,8 @@ from matplotlib.transforms import Affine2D
 
 from matrixgames.charts.style import LINE, WIDTH, new_figure
 from matrixgames.charts.sweep import Sweep, are_numbers, cut, tick_text
-from matrixgames.concepts.concept import Row
 from matrixgames.core.sampling import evenly
+from matrixgames.documents.display import Row
 
 MOST_PANELS, PANELS_ACROSS = 12, 3
 PANEL_HEIGHT = 2.1  # inches, where there are several

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from matrixgames.concepts.concept import Row
+from matrixgames.documents.display import Row
 from matrixgames.learning import dynamic
 
 Runs = Mapping[str, list[list[Row]]]  # for each run's name: the checkpoints of each case and seed

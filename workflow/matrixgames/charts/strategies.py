@@ -12,7 +12,7 @@ from matrixgames.charts.panels import cell_means, name_axis, scale_axis
 from matrixgames.charts.strategy_table import strategy_table
 from matrixgames.charts.style import WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import SEED, Sweep, cut, drawable
-from matrixgames.concepts.concept import Row
+from matrixgames.documents.display import Row
 
 SHORT = 28  # characters in a label beside half of a page
 MOST_MAPS = 4  # for each player

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from matrixgames.concepts.concept import Row
 from matrixgames.core import exact
+from matrixgames.documents.display import Row
 
 PLAYERS = ("first player", "second player")
 SEED = "seed"  # the parameter that repeats a case, and so gets no axis of its own

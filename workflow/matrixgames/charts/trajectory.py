@@ -13,7 +13,7 @@ from matrixgames.charts.panels import labelled_artists
 from matrixgames.charts.runs import run_label
 from matrixgames.charts.style import COLOURS, WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import cut
-from matrixgames.concepts.concept import Row
+from matrixgames.documents.display import Row
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrices.matrix import MatrixGame
 

@@ -21,7 +21,7 @@ from matrixgames.charts.panels import (
 )
 from matrixgames.charts.style import COLOURS, add_note, new_figure
 from matrixgames.charts.sweep import SEED, Sweep, drawable
-from matrixgames.concepts.concept import Row
+from matrixgames.documents.display import Row
 
 MOST_MARKED = 60  # points on a curve
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames.cli import flags, solve, source
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts.result import Request
 from matrixgames.core.errors import InputError, at
 from matrixgames.formats import yaml_text
 from matrixgames.games.given import KEYS, SIDES, read_strategies

@@ -2,12 +2,14 @@
 
 import argparse
 from collections.abc import Mapping
+from dataclasses import replace
 
 from matrixgames.cli import flags, source, tell
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.concept import Option, Request
+from matrixgames.concepts.concept import Option
+from matrixgames.concepts.result import Request
 from matrixgames.core.errors import at
-from matrixgames.reporting import terminal
+from matrixgames.documents import terminal
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +42,8 @@ def answer(options: argparse.Namespace, request: Request) -> int:
     game = source.game(options)
     with at(options.game):
         result = solving.solve(game, request)
-    print((terminal.result_json if options.json else terminal.result_text)(result, source.sign(options)))
+    result = replace(result, sign=source.sign(options))
+    print(result.to_json() if options.json else terminal.write(result.blocks()))
     if not result.candidate.complete:
         tell("notice: the time limit was reached, so the answer is incomplete")
     return 0 if result.candidate.complete else 1

@@ -3,7 +3,7 @@
 import argparse
 
 from matrixgames.cli import flags, solve, source
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts.result import Request
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

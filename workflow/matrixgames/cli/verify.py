@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from matrixgames.cli import tell
+from matrixgames.documents.lines import printable
 from matrixgames.pipeline.verify import verify
-from matrixgames.reporting.terminal import harmless
 
 LISTED = 20  # faults or notices of one experiment
 
@@ -24,13 +24,18 @@ def run(options: argparse.Namespace) -> int:
             f"{len(found.faults):,} FAILED" if found.faults else "all hold" if found.checked else "NO PASS"
         )
         print(
-            harmless([f"{found.name}: {found.checked:,} checked, {verdict}", *_listed("  ", found.faults)]),
+            _harmless([f"{found.name}: {found.checked:,} checked, {verdict}", *_listed("  ", found.faults)]),
             flush=True,
         )
         if found.notices:
-            tell(harmless(_listed(f"notice: {found.name}: ", found.notices)))
+            tell(_harmless(_listed(f"notice: {found.name}: ", found.notices)))
         holds &= bool(found.checked) and not found.faults
     return 0 if holds else 1
+
+
+def _harmless(lines: list[str]) -> str:
+    """Labels come from files, and must not steer the terminal."""
+    return "\n".join(map(printable, lines))
 
 
 def _listed(prefix: str, lines: list[str]) -> list[str]:

@@ -5,10 +5,19 @@ from fractions import Fraction
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.correlated import check_correlated
-from matrixgames.concepts import equilibrium, strategy_tables, wording
-from matrixgames.concepts.concept import Concept, Request, Result, Row, Table, require_size
+from matrixgames.concepts import equilibrium, showing, strategy_records
+from matrixgames.concepts.concept import Concept, require_size
+from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import exact
+from matrixgames.documents.answers import (
+    amount,
+    listing,
+    probability,
+)
+from matrixgames.documents.blocks import Block, paragraph
+from matrixgames.documents.display import Row
+from matrixgames.documents.lines import joined
 from matrixgames.games.choices import Outline
 from matrixgames.games.matrices.matrix import MatrixGame
 
@@ -36,37 +45,47 @@ def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Sol
     return [equilibrium.solution(game, (row, column), payoffs, candidate, request, distribution=distribution)]
 
 
-def _cells(result: Result) -> Iterator[tuple[str, str, Fraction]]:
+def _cells(result: Result[MatrixGame]) -> Iterator[tuple[str, str, Fraction]]:
     for row, probabilities in zip(result.game.rows, result.solutions[0].distribution):
-        yield from ((row, column, p) for column, p in zip(result.game.columns, probabilities) if p)
+        yield from ((row, column, p) for column, p in zip(result.game.columns, probabilities))
 
 
-def _rows(result: Result) -> Iterator[Row]:
+def _rows(result: Result[MatrixGame]) -> Iterator[Row]:
     payoffs = dict(zip(("row_payoff", "column_payoff"), result.solutions[0].payoffs))
-    for row, column, p in _cells(result):
-        yield {"row": row, "column": column, "probability": p} | payoffs
+    return (cell | payoffs for cell in _every_cell(result) if cell["probability"])
 
 
-def _describe(result: Result, sign: int) -> Iterator[str]:
-    yield "They do not choose independently. A mediator draws a cell, and tells each only their own part:"
-    cells = ((f"{row}, {column}", wording.probability(p)) for row, column, p in _cells(result))
-    yield from wording.listing(cells, "cells")
-    total = exact.with_decimal(sign * sum(result.solutions[0].payoffs, exact.ZERO))
-    best = f"costs less in total than {total}" if sign < 0 else f"has a greater total than {total}"
-    yield f"Neither gains by disobeying, and no correlated equilibrium {best}."
+def _every_cell(result: Result[MatrixGame]) -> Iterator[Row]:
+    return ({"row": row, "column": column, "probability": p} for row, column, p in _cells(result))
 
 
+def _blocks(result: Result[MatrixGame]) -> Iterator[Block]:
+    (found,) = result.solutions
+    yield from showing.standing(result, found)
+    yield from showing.play(result, found)
+    yield listing(
+        "They do not choose independently. A mediator draws a cell, and tells each only their own part:",
+        [cell for cell in _cells(result) if cell[2]],
+        lambda cell: (joined(cell[:2]), probability(cell[2])),
+        "cell",
+    )
+    best = "costs less in total" if result.sign < 0 else "has a greater total"
+    total = amount(result.sign * sum(found.payoffs))
+    yield paragraph("Neither gains by disobeying, and no correlated equilibrium {} than {}.", best, total)
+    yield showing.verdict(found)
+
+
+RECORDS = Records(
+    {"row": str, "column": str} | dict.fromkeys(("probability", "row_payoff", "column_payoff"), Fraction),
+    _rows,
+)
 CONCEPT = Concept(
     "Correlated equilibrium of greatest total payoff",
     _search,
     _check,
-    Table(
-        {"row": str, "column": str} | dict.fromkeys(("probability", "row_payoff", "column_payoff"), Fraction),
-        _rows,
-    ),
+    Presentation(RECORDS, _blocks, _every_cell),
     kinds=("matrix",),
     refuse=_refuse,
-    summary=strategy_tables.PAYOFFS,
-    describe=_describe,
+    summary=strategy_records.PAYOFFS,
     seconds=lambda usual, request: 30 * usual,
 )

@@ -8,7 +8,7 @@ from typing import Any
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import Certificate, against, secured
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Solution, of_profile
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.games.choices import Pair, Profile

@@ -7,15 +7,24 @@ from typing import Any
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import against, certify
 from matrixgames.checks.replies import best_actions
-from matrixgames.concepts import wording
-from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table
+from matrixgames.concepts import showing
+from matrixgames.concepts.concept import Concept, Option
+from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Finding, Solution, of_profile
-from matrixgames.core import exact
 from matrixgames.core.errors import InputError, at
+from matrixgames.documents.answers import (
+    amount,
+    caption,
+    listing,
+    per_player,
+    sentence,
+)
+from matrixgames.documents.blocks import Block, paragraph
+from matrixgames.documents.display import Row
+from matrixgames.documents.lines import joined, line, say
 from matrixgames.games import given
 from matrixgames.games.choices import Outline, Profile, Strategy
 from matrixgames.games.forms import ExplicitGame, behavioural_form
-from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.plans import uniform
 
@@ -79,71 +88,91 @@ def _secured(game: ExplicitGame, player: int, profile: Profile) -> Fraction:
     return -certify(against(game, player), profile).best[1 - player]
 
 
-def _replies(game: ExplicitGame, player: int, other: Strategy) -> Any:
-    best = best_actions(game, player, other)
-    return best[""] if isinstance(game, MatrixGame) else best
+def _replies(game: ExplicitGame, player: int, other: Strategy) -> object:
+    return game.by_choice(best_actions(game, player, other))
 
 
-def _rows(result: Result) -> Iterator[Row]:
+def _by_player(result: Result) -> Iterator[Row]:
     (found,) = result.solutions
     for player, name in enumerate(result.game.players):
-        replies = found.best_replies[player]
-        if isinstance(replies, dict):
-            replies = [f"{infoset}: {action}" for infoset, actions in replies.items() for action in actions]
         yield {
             "player": name,
             "payoff": found.payoffs and found.payoffs[player],
             "regret": found.regrets and found.regrets[player],
             "secured": found.secured[player],
             "best_payoff": found.best_payoffs[player],
-            "best_replies": replies and list(replies),
+            "best_replies": found.best_replies[player],
         }
 
 
-def _describe(result: Result, sign: int) -> Iterator[str]:
-    game, (found,) = result.game, result.solutions
+def _rows(result: Result) -> Iterator[Row]:
+    """Give the best replies as a plain list, which a stored table can hold."""
+    for record in _by_player(result):
+        replies = record["best_replies"]
+        if isinstance(replies, dict):
+            replies = [f"{infoset}: {action}" for infoset, actions in replies.items() for action in actions]
+        yield record | {"best_replies": replies and list(replies)}
+
+
+def _blocks(result: Result[ExplicitGame]) -> Iterator[Block]:
+    (found,) = result.solutions
     if found.payoffs:
-        yield f"{'Payments' if sign < 0 else 'Payoffs'}: {wording.per_player(game, found.payoffs, sign)}"
         verdict = "not an equilibrium" if any(found.regrets) else "an equilibrium"
-        yield from (f"Regrets: {wording.per_player(game, found.regrets, 1)}. This is {verdict}.", "")
+        yield showing.payoffs(result, found)
+        yield caption(
+            say("Regrets: {}. This is {}.", per_player(result.game.players, found.regrets), verdict)
+        )
     for player in (0, 1):
         if found.secured[player] is not None:
-            yield from _against(game, found, player, sign)
+            yield from _against(result, player)
     if None not in (found.lower, found.upper) and found.value is None:
-        lower, upper = map(exact.with_decimal, sorted((sign * found.lower, sign * found.upper)))
-        yield f"So the value lies between {lower} and {upper}."
+        yield paragraph("So the value lies between {} and {}.", *map(amount, result.bounds(found)))
+    yield sentence("Checked in exact arithmetic.")
 
 
-def _against(game: ExplicitGame, found: Solution, player: int, sign: int) -> Iterator[str]:
-    other, replies = 1 - player, found.best_replies[1 - player]
-    secured, best = (exact.with_decimal(sign * x) for x in (found.secured[player], found.best_payoffs[other]))
-    yield f"The strategy of {game.players[player]} {'pays at most' if sign < 0 else 'secures'} {secured}."
-    opening = f"Against it {game.players[other]} {'need pay only' if sign < 0 else 'can get'} {best}"
+def _against(result: Result[ExplicitGame], player: int) -> Iterator[Block]:
+    game, (found,), other, pays = result.game, result.solutions, 1 - player, result.sign < 0
+    secured, best = (amount(result.sign * own) for own in (found.secured[player], found.best_payoffs[other]))
+    yield paragraph(
+        "The strategy of {} {} {}.", game.players[player], "pays at most" if pays else "secures", secured
+    )
+    opening = say("Against it {} {} {}", game.players[other], "need pay only" if pays else "can get", best)
+    replies = found.best_replies[other]
     if isinstance(replies, tuple):
-        yield f"{opening}, by {' or '.join(replies)}."
+        yield paragraph("{}, by {}.", opening, joined(replies, " or "))
         return
-    choices = {infoset.name for infoset in game.infosets[other] if len(infoset.actions) > 1}
-    moves = [(name, " or ".join(actions)) for name, actions in replies.items() if name in choices]
-    yield f"{opening}, by playing" if moves else f"{opening}."
-    yield from wording.listing(moves, rename=wording.infoset_names(game, other))
+    choices = [one.name for one in game.infosets[other] if len(one.actions) > 1 and one.name in replies]
+    if not choices:
+        yield paragraph("{}.", opening)
+        return
+    title = line(opening, ", by playing")
+    yield listing(title, choices, lambda name: (game.place_of(other, name), joined(replies[name], " or ")))
 
 
+def _json(result: Result) -> Row:
+    game, (found,), sign = result.game, result.solutions, result.sign
+    names = ("row", "column", "behaviour", "payoffs", "regrets", "lower", "upper")
+    document = {name: getattr(found, name) for name in (*names, "secured", "best_payoffs", "best_replies")}
+    if sign < 0:
+        document |= {"lower": found.upper and -found.upper, "upper": found.lower and -found.lower}
+    for name in ("payoffs", "secured", "best_payoffs"):
+        document[name] = document[name] and [own and sign * own for own in document[name]]
+    labels = dict(zip(("rows", "columns"), game.strategy_labels or ()))
+    return document | labels | {"players": game.players, "method": found.method}
+
+
+RECORDS = Records(
+    {"player": str}
+    | dict.fromkeys(("payoff", "regret", "secured", "best_payoff"), Fraction)
+    | {"best_replies": list[str]},
+    _rows,
+)
 CONCEPT = Concept(
     "What a strategy secures, and what beats it",
     lambda game, request: Candidate("exact evaluation"),
     _check,
-    Table(
-        {"player": str}
-        | dict.fromkeys(("payoff", "regret", "secured", "best_payoff"), Fraction)
-        | {"best_replies": list[str]},
-        _rows,
-    ),
+    Presentation(RECORDS, _blocks, _by_player, _json),
     options={"evaluate": Option(given.read_strategies, {})},
     refuse=_refuse,
     form=_form,
-    describe=_describe,
-    top_level=(
-        *("row", "column", "behaviour", "payoffs", "regrets", "lower", "upper"),
-        *("secured", "best_payoffs", "best_replies"),
-    ),
 )

@@ -7,10 +7,18 @@ from typing import Any
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.colouring.counts import ClassCount
-from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table
+from matrixgames.concepts import showing
+from matrixgames.concepts.concept import Concept, Option
+from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, InputError, at, quoted, unknown
+from matrixgames.documents.answers import (
+    hint,
+    sentence,
+)
+from matrixgames.documents.blocks import Block
+from matrixgames.documents.display import Row
 from matrixgames.games.square import SquareGame, score
 from matrixgames.runtime import progress
 
@@ -94,11 +102,17 @@ def _summary(result: Result) -> Iterator[Row]:
     }
 
 
-def _describe(result: Result, sign: int) -> Iterator[str]:
+def _vertices(result: Result) -> Iterator[Row]:
+    return ({"vertex": vertex, "colour": own} for vertex, own in enumerate(result.solutions[0].colouring))
+
+
+def _blocks(result: Result[SquareGame]) -> Iterator[Block]:
     (solution,), n = result.solutions, result.game.n
     bound = "no colouring finds more" if solution.proved else f"none finds over {solution.upper_bound:,}"
-    yield f"B and C find the square in {solution.best_found:,} of {n << n:,} positions; {bound}."
-    yield "--json gives their colouring."
+    yield from showing.standing(result, solution)
+    yield sentence(f"B and C find the square in {solution.best_found:,} of {n << n:,} positions; {bound}.")
+    yield hint("--json gives their colouring.")
+    yield showing.verdict(solution)
 
 
 def _seconds(usual: float, request: Request) -> float:
@@ -107,28 +121,28 @@ def _seconds(usual: float, request: Request) -> float:
     return usual * max(1, request.options["search"]["steps"] / _BUDGET["steps"])
 
 
+EVIDENCE = Records(
+    {"upper_bound": int, "maxima": list[int], "size_bound": int, "class_counts": list[ClassCount]}
+    | {"outcome": str, "nodes": int},
+    _evidence,
+    "evidence",
+)
 CONCEPT = Concept(
     "The bound on find-the-square",
     _search,
     _check,
-    Table(
-        {"upper_bound": int, "maxima": list[int], "size_bound": int, "class_counts": list[ClassCount]}
-        | {"outcome": str, "nodes": int},
-        _evidence,
-        "evidence",
-    ),
+    Presentation(EVIDENCE, _blocks, _vertices),
     options={
         "method": Option(settings.one_of(("auto", "integer-program"), "method"), "auto"),
         "search": Option(_budget, _BUDGET),
     },
     kinds=("find-the-square",),
-    summary=Table(
+    summary=Records(
         {"best_found": int, "upper_bound": int, "proved": bool, "probability": float}
         | {"colouring": list[int], "solver_bound": float},
         _summary,
         shown=("best_found", "upper_bound", "solver_bound", "probability", "value"),
     ),
-    describe=_describe,
     remark="A chooses the coins and the square uniformly. B and C play the stored colouring, translated and "
     "with its colours shifted, both uniformly at random.",
     fallback=_fallback,

@@ -1,11 +1,18 @@
 """The optimal strategies of greatest entropy: one canonical pair among many."""
 
+from collections.abc import Iterator
+
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.entropy import ERROR, check_entropy
 from matrixgames.checks.nash import certify_equilibrium
-from matrixgames.concepts import equilibrium, strategy_tables
-from matrixgames.concepts.concept import Concept, Request, require_size
+from matrixgames.concepts import equilibrium, showing, strategy_records
+from matrixgames.concepts.concept import Concept, require_size
+from matrixgames.concepts.result import Presentation, Request, Result
 from matrixgames.concepts.solution import Solution, of_profile
+from matrixgames.documents.answers import (
+    sentence,
+)
+from matrixgames.documents.blocks import Block
 from matrixgames.games.choices import Outline
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 
@@ -33,14 +40,17 @@ def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Sol
     return [of_profile(game, profile, certificate, candidate.method)]
 
 
+def _blocks(result: Result[MatrixGame]) -> Iterator[Block]:
+    return showing.equilibrium(result, [sentence(REMARK)])
+
+
 CONCEPT = Concept(
     "The optimum of greatest entropy",
     _search,
     _check,
-    strategy_tables.STRATEGIES,
+    Presentation(strategy_records.STRATEGIES, _blocks, strategy_records.every_action),
     kinds=("matrix",),
     refuse=_refuse,
-    describe=lambda result, sign: [REMARK],
     remark=REMARK,
     seconds=lambda usual, request: 10 * usual,
 )

@@ -7,14 +7,23 @@ from functools import partial
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.components import components
 from matrixgames.checks.nash import certify, certify_equilibrium
-from matrixgames.concepts import equilibrium, strategy_tables, wording
-from matrixgames.concepts.concept import Concept, Option, Request, Result
+from matrixgames.concepts import equilibrium, showing, strategy_records
+from matrixgames.concepts.concept import Concept, Option
+from matrixgames.concepts.result import Presentation, Request, Result
 from matrixgames.concepts.solution import Solution, of_profile
 from matrixgames.core import limits, settings
 from matrixgames.core.errors import CheckError, at
+from matrixgames.diagrams import replies
+from matrixgames.documents.answers import (
+    hint,
+    listing,
+)
+from matrixgames.documents.blocks import Block
+from matrixgames.documents.lines import line
 from matrixgames.games.choices import Outline
-from matrixgames.games.forms import ExplicitGame, FlattenedTree, solvable_form
+from matrixgames.games.forms import ExplicitGame, solvable_form
 from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.plans import uniform
 from matrixgames.runtime import progress
 
@@ -35,8 +44,7 @@ def _search(game: ExplicitGame, request: Request) -> Candidate:
     if request.options["all"]:
         from matrixgames.solvers.bimatrix import enumeration
 
-        assert isinstance(game, MatrixGame)
-        listed = enumeration.extreme_equilibria(game, request.time_limit)
+        listed = enumeration.extreme_equilibria(normal_form(game), request.time_limit)
         found = Candidate("vertex enumeration", tuple(listed.profiles), complete=listed.complete)
         progress.offer(lambda: found)
     else:
@@ -85,31 +93,45 @@ def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[S
     return sorted(numbered, key=lambda solution: solution.component or 0)
 
 
-def _describe(result: Result, sign: int) -> Iterator[str]:
-    """What else there is to ask."""
-    game = result.game
-    if result.request.options["all"] or not result.candidate.complete:
+def _blocks(result: Result[ExplicitGame]) -> Iterator[Block]:
+    found = result.solutions
+    if len(found) == 1 and found[0].component is None:
+        is_alone = result.candidate.complete and not result.request.options["all"]
+        yield from showing.equilibrium(result, _hints(result) if is_alone else ())
         return
-    (found,) = result.solutions
-    if isinstance(game, FlattenedTree):
-        for player, names in enumerate(found.unreached):
-            if names:
-                yield f"{game.players[player]} never gets to move"
-                rename = wording.infoset_names(game.tree, player)
-                yield from wording.listing(((name, "") for name in names), rename=rename)
+    yield from showing.equilibria(result)
+    if result.game.outline.shape == (2, 2) and result.candidate.complete:
+        yield replies.figure(normal_form(result.game), [solution.profile for solution in found])
+
+
+def _hints(result: Result[ExplicitGame]) -> Iterator[Block]:
+    """Say where play never goes, and what else there is to ask."""
+    game, (found,) = result.game, result.solutions
+    if not found.behaviour:  # a tree's normal form, whose strategies have no place for the mark
+        yield from (
+            _never_moves(game, player, names) for player, names in enumerate(found.unreached) if names
+        )
     if any(found.unreached) and result.candidate.method not in ("backward induction", "Lemke's method"):
-        yield "Where play is not reached, a move may be foolish: --concept sequential gives one that is not."
-    if game.total is None and (isinstance(game, MatrixGame) or game.perfect_information):
-        yield "There may be other equilibria, with other payoffs: --all lists the extreme ones."
+        yield hint(
+            "Where play is not reached, a move may be foolish: --concept sequential gives one that is not."
+        )
+    if game.total is None and result.candidate.method == "Lemke's method":
+        yield hint("There may be other equilibria, but the normal form is too large for --all to list them.")
     elif game.total is None:
-        yield "There may be other equilibria, but the normal form is too large for --all to list them."
+        yield hint("There may be other equilibria, with other payoffs: --all lists the extreme ones.")
 
 
+def _never_moves(game: ExplicitGame, player: int, infosets: Sequence[str]) -> Block:
+    title = line(game.players[player], " never gets to move")
+    return listing(title, infosets, lambda name: (game.place_of(player, name), ""))
+
+
+PRESENTATION = Presentation(strategy_records.STRATEGIES, _blocks, strategy_records.every_action)
 CONCEPT = Concept(
     "Nash equilibrium",
     _search,
     _check,
-    strategy_tables.STRATEGIES,
+    PRESENTATION,
     options={
         "all": Option(settings.flag, False, "list every extreme equilibrium"),
         "method": Option(settings.one_of(("auto", "lp"), "method"), "auto", "lp forces the plain Pyomo LP"),
@@ -117,8 +139,7 @@ CONCEPT = Concept(
     refuse=_refuse,
     form=_form,
     search_many=_search_many,
-    summary=strategy_tables.LISTED,
-    describe=_describe,
+    summary=strategy_records.LISTED,
     fallback=_fallback,
     watches_clock=lambda request: request.options["all"],
     seconds=lambda usual, request: usual * (10 if request.options["all"] else 1),

@@ -1,19 +1,27 @@
 """The least and greatest probability of each strategy or action, over all optimal play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from functools import partial
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify
 from matrixgames.checks.ranges import Span, check_ranges
-from matrixgames.concepts import equilibrium, wording
-from matrixgames.concepts.concept import Concept, Request, Result, Row, Table, require_size
-from matrixgames.concepts.solution import Solution, of_profile
+from matrixgames.concepts import equilibrium, showing
+from matrixgames.concepts.concept import Concept, require_size
+from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
+from matrixgames.concepts.solution import Solution, actions, of_profile
 from matrixgames.core import limits
+from matrixgames.documents.answers import (
+    briefly,
+    caption,
+    listing,
+)
+from matrixgames.documents.blocks import Block
+from matrixgames.documents.display import Row
+from matrixgames.documents.lines import Line, joined, line, say
 from matrixgames.games.choices import Outline, action_count
 from matrixgames.games.forms import ExplicitGame, solvable_form
-from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.plans import in_sequences
 
 ACTIONS, CELLS = 2_000, 250_000
@@ -49,18 +57,18 @@ def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[S
     return [of_profile(game, profile, certify(game, profile), candidate.method, ranges=ranges)]
 
 
-def _named(game: ExplicitGame, player: int, spans: dict[int, Span]) -> dict[str, Any]:
+def _named(game: ExplicitGame, player: int, spans: dict[int, Span]) -> Mapping[str, object]:
     named = {}
     for fork in sorted(in_sequences(game).forks[player]):
         if fork.sequences[0] in spans:
             infoset = game.infosets[player][fork.infoset]
             named[infoset.name] = {action: spans[s] for action, s in zip(infoset.actions, fork.sequences)}
-    return named[""] if isinstance(game, MatrixGame) else named
+    return game.by_choice(named)
 
 
 def _by_infoset(result: Result, player: int) -> dict[str, dict[str, Span]]:
     ranges = result.solutions[0].ranges[player]
-    return {"": ranges} if isinstance(result.game, MatrixGame) else ranges
+    return ranges if result.solutions[0].behaviour else {"": ranges}
 
 
 def _rows(result: Result) -> Iterator[Row]:
@@ -71,41 +79,50 @@ def _rows(result: Result) -> Iterator[Row]:
                 yield where | {"least": least, "greatest": greatest}
 
 
-def _describe(result: Result, sign: int) -> Iterator[str]:
-    for player, name in enumerate(result.game.players):
+def _every_action(result: Result) -> Iterator[Row]:
+    for player in (0, 1):
         ranges = _by_infoset(result, player)
-        if all(least == greatest for spans in ranges.values() for least, greatest in spans.values()):
-            yield f"{name} has no other optimal strategy" + (
-                "." if "" in ranges else ", but for moves that it never comes to."
-            )
-            continue
-        yield f"Over all optimal strategies, {name} plays"
-        if "" in ranges:
-            yield from wording.listing(
-                ((k, _span(span)) for k, span in ranges[""].items() if span[1]), "strategies"
-            )
-        else:
-            sets = ((infoset, _spans(spans)) for infoset, spans in ranges.items() if len(spans) > 1)
-            yield from wording.listing(sets, rename=wording.infoset_names(result.game, player))
+        for record in actions(result.solutions[0], player):
+            span = ranges.get(record.get("infoset", ""), {}).get(record["strategy"], ())
+            yield record | dict(zip(("least", "greatest"), span))
 
 
-def _spans(spans: dict[str, Span]) -> str:
-    return ", ".join(k if span[0] == 1 else f"{k} {_span(span)}" for k, span in spans.items() if span[1])
+def _blocks(result: Result[ExplicitGame]) -> Iterator[Block]:
+    return showing.equilibrium(result, [_listing(result, player) for player in (0, 1)])
 
 
-def _span(span: Span) -> str:
-    least, greatest = map(wording.briefly, span)
-    return least if span[0] == span[1] else f"from {least} to {greatest}"
+def _listing(result: Result[ExplicitGame], player: int) -> Block:
+    game, ranges = result.game, _by_infoset(result, player)
+    name, is_matrix = game.players[player], "" in ranges
+    if all(least == greatest for spans in ranges.values() for least, greatest in spans.values()):
+        ending = "." if is_matrix else ", but for moves that it never comes to."
+        return caption(name, " has no other optimal strategy", ending)
+    title = say("Over all optimal strategies, {} plays", name)
+    if is_matrix:
+        played = [(strategy, span) for strategy, span in ranges[""].items() if span[1]]
+        return listing(title, played, lambda entry: (entry[0], _span(entry[1])), "row")
+    choices = [infoset for infoset, spans in ranges.items() if len(spans) > 1]
+    return listing(title, choices, lambda infoset: (game.place_of(player, infoset), _spans(ranges[infoset])))
 
 
+def _spans(spans: dict[str, Span]) -> Line:
+    return joined(k if span[0] == 1 else line(k, " ", _span(span)) for k, span in spans.items() if span[1])
+
+
+def _span(span: Span) -> Line:
+    least, greatest = map(briefly, span)
+    return least if span[0] == span[1] else say("from {} to {}", least, greatest)
+
+
+RECORDS = Records(
+    {"player": str, "infoset": str, "strategy": str, "least": Fraction, "greatest": Fraction}, _rows
+)
 CONCEPT = Concept(
     "Ranges over all optimal play",
     _search,
     _check,
-    Table({"player": str, "infoset": str, "strategy": str, "least": Fraction, "greatest": Fraction}, _rows),
+    Presentation(RECORDS, _blocks, _every_action, partial(equilibria_json, beside=("ranges",))),
     refuse=_refuse,
     form=_form,
-    describe=_describe,
-    top_level=("ranges",),
     seconds=lambda usual, request: 30 * usual,
 )

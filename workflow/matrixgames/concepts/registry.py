@@ -12,7 +12,9 @@ from matrixgames.concepts import (
     undominated,
 )
 from matrixgames.concepts.concept import Concept
+from matrixgames.concepts.result import Records
 from matrixgames.core.errors import InputError, unknown
+from matrixgames.games.kinds import KINDS
 
 CONCEPTS = {
     "nash": nash.CONCEPT,
@@ -32,3 +34,9 @@ def concept(name: str) -> Concept:
     if name not in NAMES:
         raise InputError(unknown("concept", name, NAMES))
     return CONCEPTS[name]
+
+
+def summaries(name: str) -> list[Records]:
+    """Return the summary's further columns. For `nash`, a kind's own concept may answer and add its own."""
+    names = [name, *(kind for kind in KINDS if name == "nash" and kind in CONCEPTS)]
+    return [own for name in names if (own := concept(name).summary)]

@@ -6,11 +6,20 @@ from fractions import Fraction
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.checks.sequential import Belief, check_assessment
-from matrixgames.concepts import equilibrium, strategy_tables, wording
-from matrixgames.concepts.concept import Concept, Request, Result, Row, Table
+from matrixgames.concepts import equilibrium, showing, strategy_records
+from matrixgames.concepts.concept import Concept
+from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Solution, mixes
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError
+from matrixgames.documents.answers import (
+    listing,
+    mixture,
+    sentence,
+)
+from matrixgames.documents.blocks import Block
+from matrixgames.documents.display import Row
+from matrixgames.documents.lines import Line, line
 from matrixgames.games.choices import distinct
 from matrixgames.games.forms import require_perturbable
 from matrixgames.games.trees.sequence_form import has_perfect_recall
@@ -60,7 +69,7 @@ def _by_path(tree: GameTree, belief: Belief) -> dict[str, Fraction]:
 
 
 def _rows(result: Result) -> Iterator[Row]:
-    """At each information set, the actions that are played and then, of several nodes, those believed in."""
+    """At each information set, give the actions that are played, and then the nodes that are believed in."""
     (found,) = result.solutions
     for player, name in enumerate(result.game.players):
         for infoset, mix in mixes(found, player).items():
@@ -70,40 +79,38 @@ def _rows(result: Result) -> Iterator[Row]:
                 yield from (where | {column: key, "probability": p} for key, p in distribution.items() if p)
 
 
-def _describe(result: Result, sign: int) -> Iterator[str]:
-    for player, (name, beliefs) in enumerate(zip(result.game.players, result.solutions[0].beliefs)):
-        if uncertain := [
-            (infoset, _belief(belief)) for infoset, belief in beliefs.items() if len(belief) > 1
-        ]:
-            yield f"{name} believes"
-            yield from wording.listing(uncertain, rename=wording.infoset_names(result.game, player))
-    yield "Every move is a best one given the beliefs, which are the limit of Bayes' rule as trembles vanish."
+def _blocks(result: Result[GameTree]) -> Iterator[Block]:
+    remark = (
+        "Every move is a best one given the beliefs, which are the limit of Bayes' rule as trembles vanish."
+    )
+    return showing.equilibrium(result, [*belief_listings(result.game, result.solutions[0]), sentence(remark)])
 
 
-def _belief(belief: dict[str, Fraction]) -> str:
+def belief_listings(tree: GameTree, solution: Solution) -> Iterator[Block]:
+    """List what each player believes, at the information sets that have several nodes."""
+    for player, beliefs in enumerate(solution.beliefs):
+        if uncertain := [(player, infoset, belief) for infoset, belief in beliefs.items() if len(belief) > 1]:
+            title = line(tree.players[player], " believes")
+            yield listing(title, uncertain, lambda entry: (tree.place_of(*entry[:2]), _belief(entry[2])))
+
+
+def _belief(belief: dict[str, Fraction]) -> Line:
     held = [(path, p) for path, p in belief.items() if p]
     more = f", and {len(held) - NODES_SHOWN:,} more" if len(held) > NODES_SHOWN else ""
-    return wording.mixture(dict(held[:NODES_SHOWN])) + more
+    return line(mixture(dict(held[:NODES_SHOWN])), more)
 
 
+RECORDS = Records(
+    {"player": str, "infoset": str, "reached": bool, "strategy": str, "node": str, "probability": Fraction},
+    _rows,
+)
 CONCEPT = Concept(
     "Sequential equilibrium",
     _search,
     _check,
-    Table(
-        {
-            "player": str,
-            "infoset": str,
-            "reached": bool,
-            "strategy": str,
-            "node": str,
-            "probability": Fraction,
-        },
-        _rows,
-    ),
+    Presentation(RECORDS, _blocks, strategy_records.every_action),
     kinds=("tree",),
     form=_form,
-    summary=strategy_tables.PAYOFFS,
-    describe=_describe,
+    summary=strategy_records.PAYOFFS,
     seconds=lambda usual, request: 10 * usual,
 )

@@ -1,6 +1,6 @@
 """A checked answer, as the library hands it out."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -10,14 +10,11 @@ import numpy as np
 
 from matrixgames.checks.nash import Certificate
 from matrixgames.core import exact
-from matrixgames.displayable import Displayable
-from matrixgames.games.choices import Profile, by_name
-from matrixgames.games.forms import ExplicitGame, FlattenedTree
-from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.trees.reach import actions_played, reached
-from matrixgames.games.trees.tree import GameTree
-
-Behaviour = dict[str, dict[str, Any]]  # {information set: {action: probability}}
+from matrixgames.documents.blocks import Block
+from matrixgames.documents.display import Displayable, Row
+from matrixgames.games.choices import Profile
+from matrixgames.games.forms import ExplicitGame
+from matrixgames.games.profiles import Behaviour
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,25 +36,36 @@ class Solution(Displayable):
     details: Mapping[str, Any] = field(default_factory=dict)
     game: Any = None  # in the form that was solved
     find_security: Callable[[], Any] | None = None  # it may have two more games to solve
+    present: Callable[[list["Solution"]], Displayable] | None = (
+        None  # gives these solutions as their concept does
+    )
 
     @cached_property
     def security(self) -> Any:
         return self.find_security() if self.find_security else None
 
+    @property
+    def profile(self) -> Profile:
+        """Both strategies, each as the probabilities of all of its player's actions in order."""
+        if self.behaviour:
+            first, second = (tuple(p for mix in own.values() for p in mix.values()) for own in self.behaviour)
+            return first, second
+        return self.row, self.column
+
     @cached_property
     def unreached(self) -> tuple[tuple[str, ...], ...]:
         """For each player, the information sets to which this play never comes."""
-        tree = self.game.tree if isinstance(self.game, FlattenedTree) else self.game
-        if not isinstance(tree, GameTree):
-            return (), ()
-        if self.behaviour:
-            played = [[p for mix in own.values() for p in mix.values()] for own in self.behaviour]
-        else:
-            played = [actions_played(tree, player, own) for player, own in enumerate((self.row, self.column))]
-        return tuple(
-            tuple(infoset.name for infoset, flag in zip(infosets, flags) if not flag)
-            for infosets, flags in zip(tree.infosets, reached(tree, played))
-        )
+        return self.game.unreached(self.profile) if self.game else ((), ())
+
+    def blocks(self) -> Iterable[Block]:
+        return self._alone().blocks()
+
+    def records(self) -> Iterable[Row]:
+        return self._alone().records()
+
+    def _alone(self) -> Displayable:
+        assert self.present, "only `solving.check` hands out solutions"
+        return self.present([replace(self, component=None)])
 
     def __getattr__(self, name: str) -> Any:
         try:
@@ -89,29 +97,35 @@ class Finding(Solution):
 class Equilibria(list[Solution], Displayable):
     """A list that knows whether a time limit cut it short."""
 
-    def __init__(self, solutions: Iterable[Solution], complete: bool) -> None:
+    def __init__(self, solutions: Iterable[Solution], complete: bool, result: Displayable) -> None:
         super().__init__(solutions)
-        self.complete = complete
+        self.complete, self._result = complete, result
+
+    def blocks(self) -> Iterable[Block]:
+        return self._result.blocks()
+
+    def records(self) -> Iterator[Row]:
+        for number, solution in enumerate(self, 1):
+            place = {"equilibrium": number, "component": solution.component}
+            place |= {name: own for name, own in solution.details.items() if isinstance(own, str | bool)}
+            for player, payoff in enumerate(solution.payoffs):
+                yield from (place | record | {"payoff": payoff} for record in actions(solution, player))
 
 
 def of_profile(
     game: ExplicitGame, profile: Profile, certificate: Certificate, method: str, **details: Any
 ) -> Solution:
-    """In a constant-sum game it has the bounds that the profile proves, and the value if they meet."""
+    """Make a solution. In a constant-sum game it has the profile's bounds, and the value if they meet."""
     lower, upper = certificate.bounds or (None, None)
     value = lower if lower == upper else None
     security = None if value is None else partial(tuple, certificate.payoffs)
     common = value, lower, upper, certificate.payoffs, method
     solution = partial(Solution, *common, details=details, game=game, find_security=security)
-    if isinstance(game, MatrixGame):
-        rows, columns = game.row_labels or None, game.column_labels or None
-        return solution(row=profile[0], column=profile[1], rows=rows, columns=columns)
-    first, second = map(by_name, game.infosets, profile)
-    return solution(behaviour=(first, second))
+    return solution(**game.strategies_of(profile))
 
 
 def mixes(solution: Solution, player: int) -> Behaviour:
-    """A player's strategy by information set. A matrix has one, with no name; some answers have none."""
+    """Give a player's strategy by information set. A matrix has one, with no name; some answers have none."""
     if solution.behaviour:
         return solution.behaviour[player]
     if (strategy := solution.column if player else solution.row) is None:
@@ -119,8 +133,17 @@ def mixes(solution: Solution, player: int) -> Behaviour:
     return {"": dict(zip(solution.game.infosets[player][0].actions, strategy))}
 
 
+def actions(solution: Solution, player: int) -> Iterator[Row]:
+    """Give a record for each of the player's strategies, or in a tree for each action."""
+    for infoset, mix in mixes(solution, player).items():
+        place = {"player": solution.game.players[player]} | (
+            {"infoset": infoset} if solution.behaviour else {}
+        )
+        yield from (place | {"strategy": action, "probability": p} for action, p in mix.items())
+
+
 def in_floats(solution: Solution) -> Solution:
-    """The bounds are rounded outwards, so that they stay bounds."""
+    """Round a solution to floats. The bounds are rounded outwards, so that they stay bounds."""
     changes = {name: _floats(getattr(solution, name)) for name in ("payoffs", "behaviour", "details")}
     if solution.row is not None:
         changes |= {"row": np.array(_floats(solution.row)), "column": np.array(_floats(solution.column))}

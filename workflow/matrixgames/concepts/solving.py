@@ -1,22 +1,26 @@
 """From a game and a request to a checked result. The library, the commands and the pipeline all come here."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import registry
-from matrixgames.concepts.concept import Request, Result
+from matrixgames.concepts.result import Request, Result
+from matrixgames.core import limits
 from matrixgames.core.errors import InputError, at, unknown
 from matrixgames.games.choices import Outline
+from matrixgames.games.game import Game
+from matrixgames.games.kinds import KINDS
 from matrixgames.runtime import isolation
 
 GRACE = 1.5  # seconds for a search that ends itself to hand over what it has
-KINDS = {"matrix": "a game in normal form", "tree": "a tree"}
+NASH = registry.concept("nash")
 
 
-def solve(game: Any, request: Request, *, guarded: bool = False) -> Result:
-    """`guarded` says that the caller sees to it that the time limit is kept."""
+def solve(game: Game, request: Request, *, guarded: bool = False) -> Result:
+    """Search, and check what is found. `guarded` says that the caller keeps the time limit."""
     game, request = prepared(game, request)
     concept = registry.concept(request.concept)
     if guarded or request.time_limit is None:
@@ -31,56 +35,88 @@ def solve(game: Any, request: Request, *, guarded: bool = False) -> Result:
     raise outcome.failure
 
 
-def prepared(game: Any, request: Request) -> tuple[Any, Request]:
-    """The game in its concept's form, and the request completed, as `check` and `cut_short` take them."""
+def prepared(game: Game, request: Request) -> tuple[Game, Request]:
+    """Return the game in its concept's form and the request completed, as `check` takes them."""
     request = completed(request, game.outline)
-    return registry.concept(request.concept).form(game, request), request
+    concept = registry.concept(request.concept)
+    if game.outline.kind not in concept.kinds:
+        return prepared(game.explicit(), request)
+    return concept.form(game, request), request
 
 
-def search_many(games: Sequence[Any], request: Request) -> Sequence[Candidate | None]:
-    """For `check`, where a concept has a way with many small games. They are in its form already."""
+def search_many(games: Sequence[Game], request: Request) -> Sequence[Candidate | None]:
+    """Find candidates for many small games at once, where the concept can. They are in its form already."""
     search = registry.concept(request.concept).search_many
     return search(games, request) if search else [None] * len(games)
 
 
-def check(game: Any, request: Request, candidate: Candidate) -> Result:
-    """The game is in the concept's form, and the request is completed."""
-    return Result(game, request, candidate, registry.concept(request.concept).check(game, candidate, request))
+def check(game: Game, request: Request, candidate: Candidate) -> Result:
+    """Return what the candidate proves. The game and the request are as `prepared` gave them."""
+    concept = registry.concept(request.concept)
+    present = partial(Result, concept.presentation, game, request, candidate)
+    return present([replace(one, present=present) for one in concept.check(game, candidate, request)])
 
 
-def cut_short(game: Any, request: Request, offer: Candidate | None) -> Result | None:
-    """What is proved all the same, when a search has not come to its end."""
+def cut_short(game: Game, request: Request, offer: Candidate | None) -> Result | None:
+    """Return what is proved all the same, when a search has not come to its end."""
     candidate = offer or registry.concept(request.concept).fallback(game, request)
     return check(game, request, replace(candidate, complete=False)) if candidate else None
 
 
 def allowance(request: Request) -> float | None:
-    """The seconds after which the search is ended from outside."""
+    """Return the seconds after which the search is ended from outside."""
     if request.time_limit is None:
         return None
     return request.time_limit + GRACE * registry.concept(request.concept).watches_clock(request)
 
 
-def concept_for(name: str, outline: Outline | None) -> str:
-    """A game that is kept as its rules has its equilibrium found by the concept of its own name."""
-    return outline.kind if name == "nash" and outline and outline.kind not in KINDS else name
+def concept_for(request: Request, outline: Outline | None) -> str:
+    """Name the concept that answers the request for this kind of game.
+
+    The equilibrium of a kind that is no matrix or tree is found by the concept of the kind's name. An option
+    that only `nash` has, such as `all`, is answered on the game written out.
+    """
+    if request.concept != "nash" or not outline or outline.kind not in registry.CONCEPTS:
+        return request.concept
+    needs_nash = _chosen(request).keys() & (
+        NASH.options.keys() - registry.concept(outline.kind).options.keys()
+    )
+    return "nash" if needs_nash else outline.kind
+
+
+def _chosen(request: Request) -> dict[str, object]:
+    """Return the options of a request for `nash` that are not at their defaults."""
+    defaults = {key: option.default for key, option in NASH.options.items()}
+    return {key: value for key, value in request.options.items() if (key, value) not in defaults.items()}
 
 
 def completed(request: Request, outline: Outline | None) -> Request:
-    """With every option read or given its default. It refuses what the outline shows not to fit."""
-    name = concept_for(request.concept, outline)
+    """Read every option or give it its default, and refuse what the outline shows not to fit."""
+    name = concept_for(request, outline)
     concept = registry.concept(name)
     options = {key: option.default for key, option in concept.options.items()}
-    for key, value in request.options.items():
+    for key, value in (request.options if name == request.concept else _chosen(request)).items():
         with at(key):
             if key not in options:
                 raise InputError(unknown(f"option of {name}", key, options))
             options[key] = concept.options[key].read(value)
     request = replace(request, concept=name, options=options)
-    if outline and outline.kind not in concept.kinds:
-        wanted = " or ".join(KINDS.get(kind, kind) for kind in concept.kinds)
-        hint = "; use its normal form" if "matrix" in concept.kinds else ""
-        raise InputError(f"{name} is for {wanted}, and this is {KINDS.get(outline.kind, outline.kind)}{hint}")
     if outline:
-        concept.refuse(outline, request)
+        concept.refuse(_fitted(outline, name), request)
     return request
+
+
+def _fitted(outline: Outline, name: str) -> Outline:
+    """Return the outline of the game as the concept takes it, which may be written out."""
+    kinds, own = registry.concept(name).kinds, KINDS[outline.kind]
+    if outline.kind in kinds:
+        return outline
+    if own.explicit_kind is None or own.explicit_kind not in kinds:
+        wanted = " or ".join(KINDS[kind].noun for kind in kinds)
+        has_normal_form = "tree" in (own.kind, own.explicit_kind)
+        hint = "use its normal form" if has_normal_form and "matrix" in kinds else ""
+        raise InputError(f"{name} is for {wanted}, and this is {own.noun}", hint=hint)
+    if outline.shape and own.explicit_kind == "matrix":
+        with at(f"{name} needs the whole matrix"):
+            limits.require("cells in the normal form", math.prod(outline.shape), limits.CELLS)
+    return replace(outline, kind=own.explicit_kind)

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.stackelberg import check_commitment
-from matrixgames.concepts import equilibrium, strategy_tables
-from matrixgames.concepts.concept import Concept, Request, Result
+from matrixgames.concepts import equilibrium, showing, strategy_records
+from matrixgames.concepts.concept import Concept
+from matrixgames.concepts.result import Presentation, Request, Result
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import limits
+from matrixgames.documents.blocks import Block, paragraph
 from matrixgames.games.choices import Outline
 from matrixgames.games.matrices.matrix import MatrixGame
 
@@ -34,22 +36,26 @@ def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Sol
     return [equilibrium.solution(game, profile, certificate.payoffs, candidate, request)]
 
 
-def _describe(result: Result, sign: int) -> Iterator[str]:
+def _blocks(result: Result[MatrixGame]) -> Iterator[Block]:
     leader, follower = result.game.players
-    yield f"{leader} commits first, and no other commitment does better."
-    yield f"{follower} sees the mixture, though not its outcome, and breaks ties in favour of {leader}."
+    terms = [
+        paragraph("{} commits first, and no other commitment does better.", leader),
+        paragraph(
+            "{} sees the mixture, though not its outcome, and breaks ties in favour of {}.", follower, leader
+        ),
+    ]
+    return showing.equilibrium(result, terms)
 
 
 CONCEPT = Concept(
     "The best commitment",
     _search,
     _check,
-    strategy_tables.STRATEGIES,
+    Presentation(strategy_records.STRATEGIES, _blocks, strategy_records.every_action),
     kinds=("matrix",),
     refuse=_refuse,
-    summary=strategy_tables.PAYOFFS,
+    summary=strategy_records.PAYOFFS,
     role="commitment",
     remark="The first player commits to a mixture; ties between replies go the leader's way.",
-    describe=_describe,
     seconds=lambda usual, request: 20 * usual,
 )

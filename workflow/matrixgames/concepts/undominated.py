@@ -1,16 +1,24 @@
 """Iterated removal of dominated strategies, strict or weak, by mixed strategies too."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 from itertools import groupby
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.dominance import Removal, check_rounds
-from matrixgames.concepts import wording
-from matrixgames.concepts.concept import Concept, Option, Request, Result, Row, Table, require_size
+from matrixgames.concepts.concept import Concept, Option, require_size
+from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Finding, Solution
-from matrixgames.core import exact, settings
+from matrixgames.core import settings
+from matrixgames.documents.answers import (
+    listing,
+    mixture,
+    sentence,
+)
+from matrixgames.documents.blocks import Block
+from matrixgames.documents.display import Row
+from matrixgames.documents.lines import Line, joined, say
 from matrixgames.games.choices import Outline
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
@@ -63,67 +71,77 @@ def _steps(game: MatrixGame, removals: list[Removal]) -> Iterator[Step]:
     labels = game.rows, game.columns
     for removal in removals:
         own = labels[removal.player]
-        mixture = {own[strategy]: p for strategy, p in removal.mixture}
-        yield Step(removal.round, game.players[removal.player], own[removal.strategy], mixture)
+        weights = {own[strategy]: p for strategy, p in removal.mixture}
+        yield Step(removal.round, game.players[removal.player], own[removal.strategy], weights)
 
 
 def _rows(result: Result) -> Iterator[Row]:
-    """The strategies that go, in order, and then those that stay, with no round."""
+    """Give the strategies that go, in order, and then those that stay, with no round."""
     (found,) = result.solutions
     for step in found.steps:
-        mixture = {"dominated_by": list(step.dominated_by), "weights": list(step.dominated_by.values())}
+        by = {"dominated_by": list(step.dominated_by), "weights": list(step.dominated_by.values())}
         yield {
             "player": step.player,
             "strategy": step.strategy,
             "survives": False,
             "round": step.round,
-        } | mixture
+        } | by
     for player, labels in zip(found.game.players, (found.rows, found.columns)):
         yield from ({"player": player, "strategy": label, "survives": True} for label in labels or ())
 
 
-def _describe(result: Result, sign: int) -> Iterator[str]:
+def _removals(result: Result) -> Iterator[Row]:
+    return map(asdict, result.solutions[0].steps)
+
+
+def _blocks(result: Result) -> Iterator[Block]:
     (found,) = result.solutions
     manner = "weakly" if _is_weak(result.request) else "strictly"
-    if not found.steps:
-        yield f"No strategy is {manner} dominated, not even by a mixture."
-        return
-    for number, steps in groupby(found.steps, lambda step: step.round):
-        yield f"Round {number}"
-        removed = ((f"{one.player}: {one.strategy}", wording.mixture(one.dominated_by)) for one in steps)
-        yield from wording.listing(
-            ((who, f"is {manner} dominated by {by}") for who, by in removed), "strategies"
+
+    def cells(step: Step) -> tuple[Line, Line]:
+        return joined([step.player, step.strategy], ": "), say(
+            "is {} dominated by {}", manner, mixture(step.dominated_by)
         )
-    yield from ("", "What is left is {} x {}:".format(*found.game.shape), *_table(found.game, sign))
+
+    for number, steps in groupby(found.steps, lambda step: step.round):
+        yield listing(f"Round {number}", list(steps), cells, "removal")
+    if found.steps:
+        yield from _what_is_left(found.game, result.sign)
+    else:
+        yield sentence(f"No strategy is {manner} dominated, not even by a mixture.")
+    yield sentence("Checked in exact arithmetic.")
 
 
-def _table(game: MatrixGame, sign: int) -> Iterator[str]:
-    if game.A.numerators.size > CELLS_SHOWN:
-        yield from wording.listing(zip(game.players, map(", ".join, (game.rows, game.columns))))
-        return
-    tables = game.payoffs if game.B else (game.A,)
-    lines = [["", *game.columns]]
-    for i, label in enumerate(game.rows):
-        cells = (", ".join(exact.shortened(sign * own[i, j]) for own in tables) for j in range(game.shape[1]))
-        lines.append([label, *cells])
-    widths = [max(map(len, column)) for column in zip(*lines)]
-    for label, *entries in lines:
-        yield "  ".join(["", label.ljust(widths[0]), *map(str.rjust, entries, widths[1:])])
+def _what_is_left(game: MatrixGame, sign: int) -> Iterator[Block]:
+    title = "What is left is {} x {}:".format(*game.shape)
+    if game.A.numerators.size <= CELLS_SHOWN:
+        yield from (sentence(title), game.table(sign))
+    else:
+        yield listing(
+            title, (0, 1), lambda player: (game.players[player], joined(game.strategy_labels[player]))
+        )
 
 
+def _json(result: Result) -> Row:
+    (found,) = result.solutions
+    labels = {"rows": found.rows, "columns": found.columns}
+    A, B = ((own if result.sign > 0 else -own).texts() for own in found.game.payoffs)
+    about = {"players": found.game.players, "method": found.method}
+    return {"game": labels | {"A": A, "B": B}, "steps": found.steps} | labels | about
+
+
+RECORDS = Records(
+    {"player": str, "strategy": str, "survives": bool, "round": int}
+    | {"dominated_by": list[str], "weights": list[Fraction]},
+    _rows,
+)
 CONCEPT = Concept(
     "Undominated strategies",
     _search,
     _check,
-    Table(
-        {"player": str, "strategy": str, "survives": bool, "round": int}
-        | {"dominated_by": list[str], "weights": list[Fraction]},
-        _rows,
-    ),
+    Presentation(RECORDS, _blocks, _removals, _json),
     options={"undominated": Option(settings.one_of(("strict", "weak"), "kind of dominance"), "strict")},
     refuse=_refuse,
     form=_form,
-    describe=_describe,
-    top_level=("game", "steps"),
     seconds=lambda usual, request: 20 * usual,
 )

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
 from matrixgames.diagrams import axes
-from matrixgames.documents.lines import say
+from matrixgames.documents.blocks import Figure
+from matrixgames.documents.lines import line, say
 from matrixgames.documents.pictures.scene import (
     PLAYER_COLOURS,
     Area,
@@ -40,6 +42,10 @@ def best_replies(game: MatrixGame, player: int) -> list[Corner]:
         turn, rising = start / (start - end), int(end > start)
         path = [(1 - rising, 0), (1 - rising, turn), (rising, turn), (rising, 1)]
     return [(other, own) if player else (own, other) for own, other in path]
+
+
+def figure(game: MatrixGame, equilibria: Sequence[Profile]) -> Figure:
+    return Figure(partial(picture, game, equilibria), line("The equilibria are where the best replies meet."))
 
 
 def picture(game: MatrixGame, equilibria: Sequence[Profile], mathematics: bool = False) -> Scene:

@@ -1,13 +1,14 @@
 """A thing that gives blocks and records shows in a notebook, and becomes a data frame."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from matrixgames.core import exact
 from matrixgames.documents.answers import Hint, Listing, count
-from matrixgames.documents.blocks import Block, Paragraph, Table, paragraph
+from matrixgames.documents.blocks import Block, Paragraph, Table, paragraph, table
+from matrixgames.documents.lines import Part
 
 if TYPE_CHECKING:
     import pandas
@@ -46,15 +47,24 @@ def for_a_page(blocks: Iterable[Block]) -> Iterator[Block]:
         yield paragraph("The rest is left out here.")
 
 
-def _shortened(table: Table) -> Iterator[Block]:
-    omitted, noun = (table.omitted, table.noun) if isinstance(table, Listing) else (0, "row")
-    omitted += len(table.rows[MOST_ROWS:])
-    if table.rows:
-        yield Table(table.header, table.rows[:MOST_ROWS], table.align, table.footer)
-    else:
-        yield Paragraph(table.header[0])
+def _shortened(block: Table) -> Iterator[Block]:
+    omitted, noun = (block.omitted, block.noun) if isinstance(block, Listing) else (0, "row")
+    omitted += len(block.rows[MOST_ROWS:])
+    if block.rows:
+        yield Table(block.header, block.rows[:MOST_ROWS], block.align, block.footer)
+    elif isinstance(block, Listing):
+        yield Paragraph(block.header[0])
     if omitted:
         yield paragraph("The table leaves out {}.", count(omitted, f"more {noun}"))
+
+
+def first_rows(
+    header: Sequence[Part], rows: Sequence[Sequence[Part]], align: str, noun: str
+) -> Iterator[Block]:
+    """Give a table of the rows that fit a page, and say how many it leaves out."""
+    if rows:
+        shown = table(header, rows[:MOST_ROWS], align)
+        yield from _shortened(Listing(shown.header, shown.rows, shown.align, (), len(rows[MOST_ROWS:]), noun))
 
 
 def _in_floats(record: Row) -> Row:

@@ -1,14 +1,14 @@
 """The steps for a game in which the payoffs do not add up to a constant."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
-from matrixgames.concepts import solving, wording
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts import solving
+from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Solution
 from matrixgames.diagrams import replies
-from matrixgames.documents.blocks import Block, Figure, Table, heading, paragraph, table
-from matrixgames.documents.lines import Line, joined, line, listed, math, say
+from matrixgames.documents.answers import count
+from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
+from matrixgames.documents.lines import Line, joined, listed, math, say
 from matrixgames.explain.dominance import dominance
 from matrixgames.explain.indifference import indifference
 from matrixgames.explain.reduction import by_hand
@@ -49,9 +49,9 @@ def best_replies(game: MatrixGame) -> Iterator[Block]:
     yield payoff_table(game, [first, second])
     both = [say("({}, {})", game.rows[i], game.columns[j]) for i, j in first if (i, j) in second]
     if both:
-        count = "There is one" if len(both) == 1 else f"There are {len(both)}"
+        there = "There is one" if len(both) == 1 else f"There are {len(both)}"
         yield paragraph(
-            "A cell with two stars is an equilibrium in pure strategies. {}: {}.", count, listed(both)
+            "A cell with two stars is an equilibrium in pure strategies. {}: {}.", there, listed(both)
         )
     else:
         yield paragraph("No cell has two stars, so there is no equilibrium in pure strategies.")
@@ -74,19 +74,19 @@ def _are_isolated(equilibria: Sequence[Solution]) -> bool:
 
 
 def _listing(equilibria: Sequence[Solution]) -> Iterator[Block]:
-    game, count = equilibria[0].game, len(equilibria)
+    game, number = equilibria[0].game, len(equilibria)
     components = len({solution.component for solution in equilibria})
     if _are_isolated(equilibria):
-        yield paragraph("The game has {}.", wording.count(count, "equilibrium", "equilibria"))
+        yield paragraph("The game has {}.", count(number, "equilibrium", "equilibria"))
     else:
         yield paragraph(
             "The game has infinitely many equilibria, in {}. They are spanned by {} extreme ones: where "
             "several share one player's strategy, the other player may mix between theirs.",
-            *(wording.count(components, "connected component"), count),
+            *(count(components, "connected component"), number),
         )
     yield equilibrium_table(game, equilibria[:MOST_LISTED], not _are_isolated(equilibria))
-    if count > MOST_LISTED:
-        yield paragraph("The other {} are left out here.", count - MOST_LISTED)
+    if number > MOST_LISTED:
+        yield paragraph("The other {} are left out here.", number - MOST_LISTED)
 
 
 def equilibrium_table(game: MatrixGame, equilibria: Sequence[Solution], with_components: bool) -> Table:
@@ -113,9 +113,7 @@ def _mixed_equilibria(game: MatrixGame, profiles: Sequence[Profile], isolated: b
         "A player mixes only between strategies that pay the same, and no other may pay more. So each "
         "player's probabilities follow from the other's payoffs. A search through all the sets of "
         "strategies that could be played finds {} in which a player mixes.{}",
-        wording.count(len(mixed), f"{kind}equilibrium", f"{kind}equilibria")
-        if mixed
-        else f"no {kind}equilibrium",
+        count(len(mixed), f"{kind}equilibrium", f"{kind}equilibria") if mixed else f"no {kind}equilibrium",
         "" if isolated else " Mixtures of extreme equilibria give infinitely many more, as described below.",
     )
     for number, profile in mixed[:MOST_WORKED]:
@@ -134,12 +132,7 @@ def _best_reply_curves(game: MatrixGame, profiles: Sequence[Profile]) -> Iterato
         *(game.players[0], named(game.rows[0]), game.players[1], named(game.columns[0])),
         *(_preference(game, player) for player in (0, 1)),
     )
-    yield diagram(game, profiles)
-
-
-def diagram(game: MatrixGame, equilibria: Sequence[Profile]) -> Figure:
-    caption = line("The equilibria are where the best replies meet.")
-    return Figure(partial(replies.picture, game, equilibria), caption)
+    yield replies.figure(game, profiles)
 
 
 def _preference(game: MatrixGame, player: int) -> Line:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from matrixgames.concepts import wording
+from matrixgames.documents.answers import count
 from matrixgames.documents.blocks import Block, heading, paragraph, table
 from matrixgames.documents.lines import math
 from matrixgames.explain.tables import corner, marked, named, payoff_numerals, payoff_rows
@@ -38,7 +38,7 @@ def minimax(game: MatrixGame) -> Iterator[Block]:
             "The entry in row {} and column {} is a saddle point: the least in its row and the greatest "
             "in its column. Neither player needs to mix.{}",
             *(math(write(lower)), named(game.rows[i]), named(game.columns[j])),
-            f" The table has {wording.count(others, 'other saddle point')}, just as good." if others else "",
+            f" The table has {count(others, 'other saddle point')}, just as good." if others else "",
         )
     else:
         yield paragraph(

@@ -13,10 +13,9 @@ from matrixgames.explain.solved import solution_of
 from matrixgames.explain.strategic import shown_form
 from matrixgames.explain.summary import summary
 from matrixgames.explain.tables import fits, with_names
-from matrixgames.games.convert import explicit
-from matrixgames.games.forms import ExplicitGame
+from matrixgames.games.forms import explicit
+from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.square import SquareGame
 from matrixgames.games.trees.picture import MOST_NODES
 from matrixgames.games.trees.sequence_form import has_perfect_recall
 from matrixgames.games.trees.tree import GameTree
@@ -24,7 +23,7 @@ from matrixgames.games.trees.unfolding import unfold, unfolded_size
 
 
 def sheet(
-    game: ExplicitGame | SquareGame,
+    game: Game,
     title: str,
     *,
     plays: int = 0,
@@ -34,7 +33,7 @@ def sheet(
     """`plays` adds so many of fictitious play. A game that is too large is summed up from `solve()`."""
     blocks, table = _worked(game)
     if not blocks:
-        blocks += summary(game, solve() if solve else solution_of(game))
+        blocks += summary(solve() if solve else solution_of(game))
     blocks = with_rules(blocks, family)
     if plays and table:
         from matrixgames.explain.fictitious import fictitious_play
@@ -55,10 +54,10 @@ def exercise(document: Document) -> list[Block]:
     return list(takewhile(lambda block: not isinstance(block, Heading), document.blocks[1:]))
 
 
-def _worked(game: ExplicitGame | SquareGame) -> tuple[list[Block], MatrixGame | None]:
+def _worked(game: Game) -> tuple[list[Block], MatrixGame | None]:
     """The steps, or none if the game is too large, and the table that they show."""
     if not isinstance(game, GameTree):
-        if not fits(game.outline.shape or ()):
+        if not (game.outline.shape and fits(game.outline.shape)):
             return [], None
         matrix = explicit(game)
         assert isinstance(matrix, MatrixGame)

@@ -6,22 +6,29 @@ from fractions import Fraction
 
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.concepts import solving
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Solution
+from matrixgames.core.errors import InputError
 from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
-from matrixgames.games.forms import ExplicitGame
+from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.square import SquareGame
 from matrixgames.games.trees.normal_form import PureStrategy, pure_strategies
+from matrixgames.games.trees.sequence_form import has_perfect_recall
 from matrixgames.games.trees.tree import GameTree
 
 
-def solution_of(game: ExplicitGame | SquareGame, time_limit: float | None = None) -> Solution:
+def solution_of(game: Game, time_limit: float | None = None) -> Solution:
     return solving.solve(game, Request(time_limit=time_limit, security=False)).solutions[0]
 
 
-def equilibrium(game: ExplicitGame, concept: str = "nash") -> Profile:
-    """The one that `solve` gives. A tree must be unfolded and have perfect recall; it gets behaviour."""
+def equilibrium(game: Game, concept: str = "nash") -> Profile:
+    """Return the one that `solve` gives. A tree must be unfolded, and it gets behaviour."""
+    if isinstance(game, GameTree) and not has_perfect_recall(game):
+        raise InputError(
+            "this game has imperfect recall, so its equilibrium mixes whole strategies and cannot be "
+            "drawn on the tree",
+            hint="convert it to .nfg, and draw that",
+        )
     result = solving.solve(game, Request(concept, security=False))
     (profile,) = result.candidate.profiles
     if isinstance(game, GameTree) and isinstance(result.game, MatrixGame):

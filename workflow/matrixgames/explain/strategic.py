@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from matrixgames.concepts import wording
+from matrixgames.documents.answers import count
 from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
 from matrixgames.documents.lines import joined, line, say
 from matrixgames.explain.reduction import Reduction, removed
@@ -66,7 +66,7 @@ def strategic_form(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
             opening,
             "an equilibrium of the rest is one of the whole game"
             + ", though others may be lost" * (tree.total is None),
-            wording.count(form.rounds, "round"),
+            count(form.rounds, "round"),
         )
     else:
         yield paragraph("{}:", opening)

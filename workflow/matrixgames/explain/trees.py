@@ -1,11 +1,11 @@
 """The steps for a tree."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from matrixgames.checks.nash import certify_equilibrium
-from matrixgames.concepts import wording
-from matrixgames.documents.blocks import Block, Figure, heading, paragraph
+from matrixgames.documents.answers import count
+from matrixgames.documents.blocks import Block, heading, paragraph
+from matrixgames.documents.display import first_rows
 from matrixgames.documents.lines import Line, Part, line, say
 from matrixgames.explain import bimatrix, zero_sum
 from matrixgames.explain.induction import action_values, backward_induction
@@ -13,7 +13,6 @@ from matrixgames.explain.matrices import matrix_steps
 from matrixgames.explain.minimax import minimax
 from matrixgames.explain.solved import as_behaviour, equilibrium
 from matrixgames.explain.strategic import NormalForm, strategic_form
-from matrixgames.explain.summary import first_rows
 from matrixgames.explain.tables import mixture, value_sentence
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.trees import picture as drawn
@@ -21,38 +20,19 @@ from matrixgames.games.trees.sequence_form import has_perfect_recall
 from matrixgames.games.trees.structure import LEAF, Decision
 from matrixgames.games.trees.tree import GameTree
 
-MOST_LEAVES, MOST_LEVELS = 48, 11  # of a picture on a page
 THREATS = "An equilibrium of the table may rest on a threat that its player would not carry out. "
-
-
-def can_be_shown(tree: GameTree) -> bool:
-    return (tree.movers == LEAF).sum() <= MOST_LEAVES and len(list(tree.levels())) <= MOST_LEVELS
-
-
-def figure(tree: GameTree) -> Figure:
-    caption = (
-        "Play runs from left to right. The player to move is named under the branch that leads to a node."
-    )
-    if not tree.perfect_information:
-        caption += " A player cannot tell apart the nodes of an information set, which a dashed line joins."
-    return Figure(partial(drawn.picture, tree), line(caption), drawn.outline(tree))
-
-
-def solved_figure(tree: GameTree, profile: Profile) -> Figure:
-    caption = line("The actions that are chosen are bold, with their probabilities where a player mixes.")
-    return Figure(partial(drawn.picture, tree, profile), caption)
 
 
 def statement(tree: GameTree) -> Iterator[Block]:
     yield heading("The game")
-    leaves = wording.count(int((tree.movers == LEAF).sum()), "end")
+    leaves = count(int((tree.movers == LEAF).sum()), "end")
     if drawn.payoffs_shown(tree) == 1:
         payoffs = say("Each has the payoff to {}, which {} pays.", *tree.players)
     else:
         payoffs = say("Each has the payoff to {}, and then that to {}.", *tree.players)
-    if can_be_shown(tree):
+    if figure := tree.figure():
         yield paragraph("The tree has {}. {}", leaves, payoffs)
-        yield figure(tree)
+        yield figure
     else:
         yield paragraph("The tree has {}. It is too large for a page, so its picture is left out.", leaves)
 
@@ -131,8 +111,8 @@ def _conclusion(tree: GameTree, profile: Profile, origin: Line) -> Iterator[Bloc
         yield paragraph("{}{}{}", origin, value_sentence(tree.players, payoffs), choices)
     for player in (0, 1):
         yield from _behaviour(tree, profile, player)
-    if can_be_shown(tree):
-        yield solved_figure(tree, profile)
+    if figure := tree.figure(profile):
+        yield figure
     yield heading("The check")
     if not tree.perfect_information:
         yield from _action_values(tree, profile)

@@ -3,28 +3,27 @@
 from typing import Any
 
 from matrixgames.core.errors import InputError
-from matrixgames.games.forms import ExplicitGame
+from matrixgames.games.game import Game
 from matrixgames.games.matrices import arrays
-from matrixgames.games.square import SquareGame, explicit_matrix
 from matrixgames.games.template import Template
 from matrixgames.games.trees import nested, openspiel
 from matrixgames.games.trees.structure import PLAYERS
 
 
-def as_game(A: Any, B: Any = None) -> Any:
-    """A game as it is, or a matrix whose floats mean their decimals."""
+def as_game(A: Any, B: Any = None) -> Game:
+    """Return a game as it is, or make a matrix whose floats mean their decimals."""
     return _made_already(A, B) or arrays.matrix_game(A, B)
 
 
 def computed_game(A: Any, B: Any = None) -> Any:
-    """From a program's arithmetic: floats mean the fractions that they round; formulas give a template."""
+    """Make a game of what a program computed. A float means the fraction that it rounds."""
     if A is None:
         raise InputError("expected a game, but found None")
     return _made_already(A, B) or arrays.computed_game(A, B)
 
 
 def is_table(thing: Any) -> bool:
-    made = ExplicitGame | SquareGame | Template | nested.Move | nested.Draw
+    made = Game | Template | nested.Move | nested.Draw
     return not isinstance(thing, made) and not openspiel.is_openspiel_game(thing)
 
 
@@ -36,8 +35,3 @@ def _made_already(A: Any, B: Any) -> Any:
     if isinstance(A, nested.Move | nested.Draw):
         return nested.build(A, PLAYERS, "")
     return openspiel.from_openspiel(A) if openspiel.is_openspiel_game(A) else A
-
-
-def explicit(game: ExplicitGame | SquareGame) -> ExplicitGame:
-    """A game that is kept as its rules becomes a matrix."""
-    return explicit_matrix(game) if isinstance(game, SquareGame) else game

@@ -4,9 +4,11 @@ from dataclasses import dataclass, fields
 
 from matrixgames.core import limits
 from matrixgames.core.errors import InputError, at, notice
-from matrixgames.games.choices import action_count
+from matrixgames.games.choices import Profile, action_count
+from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.games.trees.reach import actions_played, unreached_infosets
 from matrixgames.games.trees.sequence_form import has_perfect_recall
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.games.trees.unfolding import unfold
@@ -22,9 +24,24 @@ class FlattenedTree(MatrixGame):
 
     tree: GameTree | None = None
 
+    def unreached(self, profile: Profile) -> tuple[tuple[str, ...], ...]:
+        assert self.tree
+        return unreached_infosets(self.tree, [actions_played(self.tree, k, profile[k]) for k in (0, 1)])
+
+    def place_of(self, player: int, name: str) -> str:
+        assert self.tree
+        return self.tree.place_of(player, name)
+
+
+def explicit(game: Game) -> ExplicitGame:
+    """Write a game of any kind out as a matrix or a tree, or refuse with the reason."""
+    written = game.explicit()
+    assert isinstance(written, ExplicitGame)
+    return written
+
 
 def solvable_form(game: ExplicitGame, every: bool = False, unfolded: bool = False) -> ExplicitGame:
-    """`every` asks for all extreme equilibria, and `unfolded` for a tree that shares no nodes."""
+    """Return the form for `nash`. `every` asks for all equilibria, and `unfolded` for no shared nodes."""
     game = behavioural_form(game)
     if isinstance(game, MatrixGame):
         return game

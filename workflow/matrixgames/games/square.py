@@ -15,6 +15,7 @@ from matrixgames.core import limits
 from matrixgames.core.errors import InputError
 from matrixgames.core.formula import names_in
 from matrixgames.games.choices import Outline
+from matrixgames.games.game import RulesGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 
@@ -22,16 +23,18 @@ PLAYERS = ("A", "B and C")
 
 
 @dataclass(frozen=True)
-class SquareGame:
+class SquareGame(RulesGame):
     n: int
     win: Fraction  # what B and C receive when C finds the square
     lose: Fraction  # what they pay otherwise
 
-    players: ClassVar = PLAYERS
-    title: ClassVar = ""
-    total: ClassVar = Fraction(0)
+    kind: ClassVar = "find-the-square"
+    noun: ClassVar = "find-the-square"
+    explicit_kind: ClassVar = "matrix"
+    players = PLAYERS
 
     def __post_init__(self) -> None:
+        limits.require("squares", self.n, limits.SQUARES)
         if not names_in([self.win, self.lose]) and self.win + self.lose <= 0:
             raise InputError(
                 f"win + lose must be positive, but win = {self.win} and lose = {self.lose}: "
@@ -40,39 +43,38 @@ class SquareGame:
 
     @property
     def outline(self) -> Outline:
-        return Outline("find-the-square", (self.n << self.n, self.n ** (1 << self.n)), True)
+        return Outline(self.kind, (self.n << self.n, self.n ** (1 << self.n)), True)
 
     def probability(self, score: int) -> Fraction:
         return Fraction(score, self.n << self.n)
 
     def value(self, score: int) -> Fraction:
-        """A's payoff against a colouring of this score, played under a random translation and shift."""
+        """Return A's payoff against a colouring of this score, translated and shifted at random."""
         found = self.probability(score)
         return self.lose * (1 - found) - self.win * found
 
+    def explicit(self) -> MatrixGame:
+        """Give it a row for each (coins, square), coins changing fastest, and a column for each colouring."""
+        n, vertices = self.n, 1 << self.n
+        limits.require("cells in the normal form", n * vertices * n**vertices, limits.CELLS)
+        colourings = np.indices((n,) * vertices).reshape(vertices, -1).T
+        seen = colours_seen(colourings, n).T
+        found = np.concatenate([(seen >> square) & 1 for square in range(n)])
+        return MatrixGame(
+            Payoffs.of_table([self.lose, -self.win], found),
+            None,
+            tuple(f"({coins}, {square})" for square in range(n) for coins in range(vertices)),
+            tuple(" ".join(map(str, colouring)) for colouring in colourings.tolist()),
+            PLAYERS,
+        )
+
 
 def colours_seen(colourings: np.ndarray, n: int) -> np.ndarray:
-    """For each vertex (the last axis), its neighbours' colours as a bit mask."""
+    """For each vertex (the last axis), give its neighbours' colours as a bit mask."""
     vertices = np.arange(1 << n)
     return np.bitwise_or.reduce([1 << colourings[..., vertices ^ (1 << coin)] for coin in range(n)])
 
 
 def score(colouring: Sequence[int], n: int) -> int:
-    """The number of (coins, square) pairs on which B and C win."""
+    """Count the (coins, square) pairs on which B and C win."""
     return int(np.bitwise_count(colours_seen(np.array(colouring, dtype=np.int64), n)).sum())
-
-
-def explicit_matrix(game: SquareGame) -> MatrixGame:
-    """A row for each (coins, square), coins changing fastest, and a column for each colouring."""
-    n, vertices = game.n, 1 << game.n
-    limits.require("cells in the normal form", n * vertices * n**vertices, limits.CELLS)
-    colourings = np.indices((n,) * vertices).reshape(vertices, -1).T
-    seen = colours_seen(colourings, n).T
-    found = np.concatenate([(seen >> square) & 1 for square in range(n)])
-    return MatrixGame(
-        Payoffs.of_table([game.lose, -game.win], found),
-        None,
-        tuple(f"({coins}, {square})" for square in range(n) for coins in range(vertices)),
-        tuple(" ".join(map(str, colouring)) for colouring in colourings.tolist()),
-        PLAYERS,
-    )

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from matrixgames.concepts import wording
 from matrixgames.core import exact
 from matrixgames.core.sampling import evenly
-from matrixgames.games.choices import by_name, distinct
+from matrixgames.documents import terminal
+from matrixgames.documents.answers import count
+from matrixgames.documents.lines import printable
+from matrixgames.games.choices import distinct
 from matrixgames.learning import dynamic
 from matrixgames.learning.trace import Trace
-from matrixgames.reporting import terminal
 
 CHECKPOINTS_SHOWN = 12
 
@@ -49,13 +50,18 @@ def _entry(trace: Trace, checkpoint: int, sign: int) -> dict[str, Any]:
 def trace_text(trace: Trace, sign: int) -> str:
     is_plus = trace.method in dynamic.SPELLINGS.values()  # which its name does not say
     method = f"{trace.method} ({dynamic.title(trace.method)})" if is_plus else trace.method
-    lines = [terminal.heading(trace.game), f"Method: {method}", "", *_table(trace, sign)]
+    lines = [
+        *terminal.write(trace.game.introduction()).splitlines(),
+        f"Method: {method}",
+        "",
+        *_table(trace, sign),
+    ]
     if findings := list(_findings(trace, sign)):
         lines += ["", *findings]
     lines += ["", "Average strategies", *_strategies(trace)]
     if trace.last:
         lines += ["", "Last iterate", *_strategies(trace.last)]
-    return terminal.harmless(lines)
+    return "\n".join(map(printable, lines))
 
 
 def _table(trace: Trace, sign: int) -> list[str]:
@@ -86,10 +92,9 @@ def _findings(trace: Trace, sign: int) -> Iterator[str]:
             *map(exact.with_decimal, (end["lower"], end["upper"]))
         )
     if trace.reached is not None:
-        work = f"{wording.count(end['iteration'], 'iteration')} and {trace.seconds:,.2f} s"
+        work = f"{count(end['iteration'], 'iteration')} and {trace.seconds:,.2f} s"
         yield f"The target was {'reached' if trace.reached else 'NOT reached'} in {work}."
 
 
-def _strategies(trace: Trace) -> Iterator[str]:
-    for player, infosets, strategy in zip(trace.game.players, trace.game.infosets, trace.profile()):
-        yield from terminal.strategy(player, by_name(infosets, strategy), exact.to_decimal)
+def _strategies(trace: Trace) -> list[str]:
+    return terminal.write(trace.strategy_listings()).splitlines()

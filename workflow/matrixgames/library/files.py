@@ -10,6 +10,7 @@ from matrixgames.families import sources
 from matrixgames.formats import game_files
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games import convert
+from matrixgames.games.forms import explicit
 
 
 def read(
@@ -50,4 +51,4 @@ def write(game: Any, path: str | os.PathLike[str]) -> None:
         game: Anything that `solve` takes.
         path: Its ending chooses the format: .csv, .nfg, .efg or .tex.
     """
-    game_files.write_game(convert.explicit(convert.as_game(game)), Path(path))
+    game_files.write_game(explicit(convert.as_game(game)), Path(path))

@@ -8,7 +8,7 @@ from typing import Any
 
 from matrixgames.checks.formulas.claims import Box
 from matrixgames.concepts import solving
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts.result import Request
 from matrixgames.core import exact, limits
 from matrixgames.core.algebra.polynomials import Point
 from matrixgames.core.errors import InputError, at, quoted, unknown

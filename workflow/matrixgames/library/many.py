@@ -10,7 +10,7 @@ import numpy as np
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import solving
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, at

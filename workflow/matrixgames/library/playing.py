@@ -7,6 +7,7 @@ from typing import Any
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import user_code
 from matrixgames.games import convert
+from matrixgames.games.forms import explicit
 from matrixgames.learning import dynamic
 from matrixgames.learning import play as learning
 from matrixgames.learning.run import Run, read_run
@@ -73,7 +74,7 @@ def play(
 
 def played(game: Any, run: Run) -> Trace:
     """The library, the command line and the pipeline all play through this, which loads a user's rule."""
-    game = convert.explicit(game)
+    game = explicit(game)
     if run.rule or not dynamic.is_users(run.method):
         return learning.play(game, run)
     if not (reference := user_code.split(run.method)):

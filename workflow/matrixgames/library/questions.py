@@ -3,7 +3,7 @@
 from typing import Any
 
 from matrixgames.concepts import solving
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Solution
 from matrixgames.games import convert
 
@@ -41,4 +41,4 @@ def undominated(game: Any, *, weak: bool = False) -> Solution:
 
 def _answer(game: Any, concept: str, option: Any) -> Solution:
     request = Request(concept, {concept: option})
-    return solving.solve(convert.explicit(convert.as_game(game)), request).solutions[0]
+    return solving.solve(convert.as_game(game), request).solutions[0]

@@ -2,18 +2,22 @@
 
 import numbers
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import solving
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts.result import Request, Result
 from matrixgames.concepts.solution import Equilibria, Solution, in_floats
 from matrixgames.core import settings
 from matrixgames.core.errors import InputError, notice, quoted
 from matrixgames.games import convert
 from matrixgames.games.matrices import arrays
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.runtime.progress import listening
 
 
@@ -27,7 +31,7 @@ def solve(
     time_limit: float | None = None,
     options: Mapping[str, Any] | None = None,
 ) -> Solution:
-    """One equilibrium, or the answer to another question, after its check.
+    """Find one equilibrium, or the answer to another question, and check it.
 
     Args:
         A: What the row player receives, as lists, an array or a data frame. Or a table whose cells are
@@ -54,20 +58,26 @@ def solve(
 
 
 def equilibria(
-    A: Any, B: Any = None, *, time_limit: float | None = None, progress: Callable[[str], None] | None = None
+    A: Any,
+    B: Any = None,
+    *,
+    time_limit: float | None = None,
+    progress: Callable[[str], None] | None = None,
+    concept: str = "nash",
 ) -> Equilibria:
-    """Every extreme equilibrium once; for a tree, of its reduced normal form.
+    """List every extreme equilibrium once; for a tree, those of its reduced normal form.
 
     Args:
         A: As in `solve`.
         B: As in `solve`.
         time_limit: Seconds. Past them the list is cut short, and its `complete` is false.
         progress: It is called with a line of text every two seconds.
+        concept: "signalling" lists the sequential outcomes of a signalling game.
     """
-    request = Request("nash", {"all": True}, _time_limit(time_limit), security=False)
+    request = Request(concept, {"all": True}, _time_limit(time_limit), security=False)
     with listening(progress):
-        result = solving.solve(convert.explicit(convert.as_game(A, B)), request, guarded=True)
-    return Equilibria(result.solutions, result.candidate.complete)
+        result = solving.solve(convert.as_game(A, B), request, guarded=concept == "nash")
+    return Equilibria(result.solutions, result.candidate.complete, result)
 
 
 def _time_limit(seconds: Any) -> float | None:
@@ -79,7 +89,7 @@ def _time_limit(seconds: Any) -> float | None:
 
 
 def _solve_floats(table: Any, method: str) -> Solution | None:
-    """Without ever making the matrix exact. None if floats cannot hold it, or cannot settle it."""
+    """Solve a matrix without ever making it exact. Return None if floats cannot hold it, or settle it."""
     from matrixgames.solvers.zero_sum import floating
 
     (array, *others), labels = arrays.tables(table)
@@ -92,4 +102,16 @@ def _solve_floats(table: Any, method: str) -> Solution | None:
     rows, columns = (given or None for given in labels)
     payoffs = value, -value
     security = partial(tuple, payoffs)
-    return Solution(value, lower, upper, payoffs, method, False, x, y, rows, columns, find_security=security)
+    solution = Solution(value, lower, upper, payoffs, method, False, x, y, rows, columns)
+    return replace(solution, find_security=security, present=_present_floats)
+
+
+def _present_floats(solutions: list[Solution]) -> Result:
+    """Such a solution keeps no game, so it is shown with one that has its labels and no payoffs."""
+    (found,) = solutions
+    blank = Payoffs(np.broadcast_to(0, (len(found.row), len(found.column))))
+    game = MatrixGame(blank, None, found.rows or (), found.columns or ())
+    request = solving.completed(Request(exact=False), None)
+    return Result(
+        solving.NASH.presentation, game, request, Candidate(found.method), [replace(found, game=game)]
+    )

@@ -14,8 +14,8 @@ from typing import Any
 
 import yaml
 
-from matrixgames.concepts.concept import Row
 from matrixgames.core import exact
+from matrixgames.documents.display import Row
 
 STATUSES = ("mismatch", "erratum", "improved", "equivalent", "not-comparable", "match")
 AUTHORS, EXTRACTION = "authors", "extracted text"  # where an erratum comes from

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from matrixgames.checks.nash import certify
-from matrixgames.concepts.concept import Row
 from matrixgames.core import exact
+from matrixgames.documents.display import Row
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.learning.trace import Trace
 

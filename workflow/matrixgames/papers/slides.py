@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from matrixgames.concepts.concept import Row
+from matrixgames.documents.display import Row
 from matrixgames.papers import comparison, slides_examples, slides_poker, slides_square
 from matrixgames.papers.inputs import Outputs, Results
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames.concepts import solving
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts.result import Request
 from matrixgames.core.errors import InputError
 from matrixgames.families import sources, user_code
 from matrixgames.families.sources import Source
 from matrixgames.formats.options import ReadOptions
-from matrixgames.games import convert
+from matrixgames.games.forms import explicit
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
@@ -97,5 +97,5 @@ def as_stored(game: Any, experiment: Experiment) -> Any:
 def in_form(game: Any, experiment: Experiment) -> Any:
     """As the keys `form` and `zero_sum_on` have it."""
     if experiment["form"] == "normal":
-        game = normal_form(convert.explicit(game))
+        game = normal_form(explicit(game))
     return game.zero_sum(int(experiment["zero_sum_on"] == "second")) if experiment["zero_sum_on"] else game

@@ -1,27 +1,41 @@
 """Games in normal form."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, ClassVar, Self, TypeVar
 
-from matrixgames.core import exact
-from matrixgames.displayable import Displayable
-from matrixgames.games.choices import Infoset, Outline, numbered
+from matrixgames.core import exact, limits
+from matrixgames.documents.blocks import Block, Figure, Table, paragraph, table
+from matrixgames.documents.display import Row
+from matrixgames.documents.lines import Line, joined, line, listed, math, numerals_for
+from matrixgames.documents.pictures.scene import Scene
+from matrixgames.games.choices import Infoset, Outline, Profile, numbered
+from matrixgames.games.game import Game
+from matrixgames.games.matrices import picture
 from matrixgames.games.matrices.payoffs import Payoffs
 
+if TYPE_CHECKING:
+    import pandas
+
 PLAYERS = ("Row", "Column")
+SIDE_IN_A_FIGURE, SIDE_IN_A_NOTEBOOK = 12, 20
+Entry = TypeVar("Entry")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MatrixGame(Displayable):
+class MatrixGame(Game):
+    kind: ClassVar = "matrix"
+    noun: ClassVar = "a game in normal form"
+
     A: Payoffs  # what the row player receives
     B: Payoffs | None = None  # what the column player receives; None stands for -A
     row_labels: tuple[str, ...] = ()
     column_labels: tuple[str, ...] = ()
     players: tuple[str, str] = PLAYERS
     title: str = ""
-    reading: str = ""  # the line on how its table was read, if it came from one
+    reading: str = ""
 
     def __repr__(self) -> str:
         return "MatrixGame({} x {}, players={!r})".format(*self.shape, self.players)
@@ -61,7 +75,7 @@ class MatrixGame(Displayable):
         return sums[0, 0] if sums.numerators.min() == sums.numerators.max() else None
 
     def restricted(self, rows: Sequence[int], columns: Sequence[int]) -> "MatrixGame":
-        """With only these strategies, which keep their labels."""
+        """Return the game with only these strategies, which keep their labels."""
         labels = self.rows, self.columns
         return MatrixGame(
             self.A.block(rows, columns),
@@ -73,10 +87,104 @@ class MatrixGame(Displayable):
         )
 
     def zero_sum(self, player: int, sign: int = 1) -> "MatrixGame":
-        """The zero-sum game in which the row player receives `sign` times this player's payoff."""
-        return replace(self, A=self.payoffs[player] if sign > 0 else -self.payoffs[player], B=None)
+        """Return the zero-sum game in which the row player receives `sign` times this player's payoff."""
+        payoffs = self.payoffs[player] if sign > 0 else -self.payoffs[player]
+        labels = self.row_labels, self.column_labels
+        return MatrixGame(payoffs, None, *labels, self.players, self.title, self.reading)
+
+    @property
+    def has_both_payoffs(self) -> bool:
+        # A table of pairs stays one, even where a sweep happens to make it zero-sum.
+        return self.B is not None
+
+    def explicit(self) -> Self:
+        return self
+
+    def even_share(self, sign: int = 1) -> Fraction | None:
+        has_baseline = self.B is not None or (sign * self.A.numerators).min() < 0
+        return super().even_share() if has_baseline else None
+
+    @property
+    def strategy_labels(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return self.rows, self.columns
+
+    def strategies_of(self, profile: Profile) -> Row:
+        """Give a profile as the attributes of a solution."""
+        labels = {"rows": self.row_labels or None, "columns": self.column_labels or None}
+        return {"row": profile[0], "column": profile[1], **labels}
+
+    def by_choice(self, entries: Mapping[str, Entry]) -> Entry:
+        """Give entries by information set as the library shows them. A player has only one here."""
+        return entries[""]
+
+    def place_of(self, player: int, name: str) -> str:
+        return f"at {name}"
+
+    def extent(self, sum_kind: str) -> str:
+        return "{} x {} {} game".format(*self.shape, sum_kind)
+
+    def blocks(self) -> Iterator[Block]:
+        shown = self.restricted(*(range(min(side, SIDE_IN_A_NOTEBOOK)) for side in self.shape))
+        yield from self.introduction()
+        yield paragraph("The payoffs are to {}.", listed(self.players[: 1 if self.B is None else 2]))
+        yield shown.table()
+        if shown.shape != self.shape:
+            yield paragraph(
+                "These are its first {}; to_frame() has all of it.", "{} x {}".format(*shown.shape)
+            )
+
+    def table(self, sign: int = 1) -> Table:
+        """Return its payoffs as a table. With a `sign` of -1 they are what the players pay."""
+        cells = _cells([own if sign > 0 else -own for own in self.payoffs[: 1 if self.B is None else 2]])
+        rows = ([name, *own] for name, own in zip(self.rows, cells))
+        return table([joined(self.players, " \\ "), *self.columns], rows, "lr" if self.B is None else "lc")
+
+    def figure(self, profile: Profile) -> Figure | None:
+        """Return its picture with a caption, if that fits a page."""
+        if max(self.shape) > SIDE_IN_A_FIGURE:
+            return None
+        return Figure(partial(self.picture, profile), line("The cells that are played are shaded."))
+
+    def drawable(self) -> Self:
+        limits.require("strategies of one player to draw", max(self.shape), picture.LONGEST_SIDE)
+        return self
+
+    def picture(self, profile: Profile | None = None, mathematics: bool = False) -> Scene:
+        receivers = self.players[: 1 if self.total == 0 else 2]
+        cells = _cells(self.payoffs[: len(receivers)])
+        shown = picture.PayoffTable(self.players, self.rows, self.columns, cells, receivers)
+        return picture.picture(shown, profile, mathematics)
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """Make a data frame of the table, whose cells are Fractions, or pairs of them."""
+        import pandas
+
+        A, B = (payoffs.tolist() for payoffs in self.payoffs)
+        cells = A if self.B is None else [list(zip(*rows)) for rows in zip(A, B)]
+        index = pandas.Index(self.rows, name=self.players[0])
+        return pandas.DataFrame(cells, index, pandas.Index(self.columns, name=self.players[1]))
+
+    def stored(self) -> Row:
+        payoffs = {"row_payoffs": self.A.texts(), "column_payoffs": self.B and self.B.texts()}
+        return {"rows": list(self.rows), "columns": list(self.columns)} | payoffs
+
+    @classmethod
+    def restored(cls, row: Row) -> Self:
+        A = Payoffs.of_texts(row["row_payoffs"])
+        B = row["column_payoffs"] and Payoffs.of_texts(row["column_payoffs"])
+        return cls(A, B, tuple(row["rows"]), tuple(row["columns"]), tuple(row["players"]), row["title"])
+
+    def content(self) -> int:
+        payoffs = tuple(tuple(map(tuple, own.texts())) for own in self.payoffs)
+        return hash((payoffs, self.rows, self.columns, self.players))
+
+
+def _cells(payoffs: Sequence[Payoffs]) -> list[list[Line]]:
+    tables = [own.tolist() for own in payoffs]
+    write = numerals_for(entry for own in tables for row in own for entry in row)
+    return [[joined(math(write(entry)) for entry in cell) for cell in zip(*rows)] for rows in zip(*tables)]
 
 
 def own_payoffs(game: MatrixGame, player: int) -> Payoffs:
-    """With a row for each of the player's strategies."""
+    """Return the player's payoffs, with a row for each of their strategies."""
     return game.payoffs[1].T if player else game.A

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from operator import mul
 from typing import Any
 
@@ -14,6 +14,7 @@ from matrixgames.core import exact
 
 # Below this size, machine integers leave room to add two matrices or to shift one.
 MACHINE_LIMIT = 2**61
+_number = lru_cache(maxsize=4096)(exact.from_text)  # the games of a sweep share most of their payoffs
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,11 @@ class Payoffs:
         scaled = dict(zip(values, numerators))
         dtype = np.int64 if max(map(abs, numerators)) < MACHINE_LIMIT else object
         return Payoffs(np.array([[scaled[key] for key in row] for row in rows], dtype=dtype), denominator)
+
+    @staticmethod
+    def of_texts(rows: Sequence[Sequence[str]]) -> "Payoffs":
+        """Read what `texts` gave."""
+        return Payoffs.of_cells(rows, {text: _number(text) for text in set[str]().union(*rows)})
 
     @staticmethod
     def of_table(values: Sequence[Fraction], cells: np.ndarray) -> "Payoffs":

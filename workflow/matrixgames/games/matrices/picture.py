@@ -1,29 +1,32 @@
-"""A payoff table."""
+"""A payoff table as a picture."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise, product
+from typing import NamedTuple
 
-from matrixgames.documents.lines import Line, joined, math, numerals_for
+from matrixgames.documents.lines import Line, joined
 from matrixgames.documents.pictures.scene import SMALL, Area, Label, Labeller, Scene, Shape, Stroke
 from matrixgames.games.choices import Profile
-from matrixgames.games.matrices.matrix import MatrixGame
 
 LONGEST_SIDE = 64
 GAP = 6
 
 
-def entries(game: MatrixGame) -> list[list[Line]]:
-    """One payoff in each cell of a zero-sum game, and else both."""
-    tables = [payoffs.tolist() for payoffs in game.payoffs[: 1 if game.total == 0 else 2]]
-    write = numerals_for(entry for table in tables for row in table for entry in row)
-    return [[joined(math(write(entry)) for entry in cell) for cell in zip(*rows)] for rows in zip(*tables)]
+class PayoffTable(NamedTuple):
+    """What a picture shows of a game."""
+
+    players: tuple[str, str]
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Sequence[Sequence[Line]]
+    receivers: Sequence[str]  # whose payoffs a cell has
 
 
-def picture(game: MatrixGame, profile: Profile | None = None, mathematics: bool = False) -> Scene:
-    """With a profile, its probabilities stand in the margins and the cells that it plays are shaded."""
+def picture(game: PayoffTable, profile: Profile | None = None, mathematics: bool = False) -> Scene:
+    """Draw the table. With a profile, its probabilities are in the margins, and its cells shaded."""
     label = Labeller(mathematics)
-    cells = [[label(entry, width=60) for entry in row] for row in entries(game)]
+    cells = [[label(entry, width=60) for entry in row] for row in game.cells]
     rows = [label(name, colour="first") for name in game.rows]
     columns = [label(name, colour="second", width=14) for name in game.columns]
     x, y = profile or ((), ())
@@ -63,7 +66,7 @@ def _shading(
             yield Area((left, top, right, bottom))
 
 
-def _key(game: MatrixGame, solved: bool, label: Labeller) -> Label:
-    receivers = joined(game.players[: 1 if game.total == 0 else 2])
+def _key(game: PayoffTable, solved: bool, label: Labeller) -> Label:
+    receivers = joined(game.receivers)
     margins = "; in the margins, an equilibrium" if solved else ""
     return label("Payoffs to ", receivers, margins, colour="grey", size=SMALL, width=60)

@@ -10,7 +10,7 @@ from matrixgames.games.trees.structure import CHANCE, LEAF, Tree, offsets
 
 
 def reached(tree: Tree, played: Sequence[Sequence[object]]) -> list[np.ndarray]:
-    """For each player, a flag for each information set. `played` flags the actions that may be taken."""
+    """Give each player a flag for each information set. `played` flags the actions that may be taken."""
     chance = [p for lottery in tree.lotteries for p in lottery.probabilities]
     possible = np.array([bool(p) for own in (*played, chance) for p in own], dtype=bool)
     tables = (*tree.infosets, tree.lotteries)
@@ -29,8 +29,16 @@ def reached(tree: Tree, played: Sequence[Sequence[object]]) -> list[np.ndarray]:
     ]
 
 
+def unreached_infosets(tree: Tree, played: Sequence[Sequence[object]]) -> tuple[tuple[str, ...], ...]:
+    """For each player, name the information sets to which play never comes."""
+    return tuple(
+        tuple(infoset.name for infoset, flag in zip(infosets, flags) if not flag)
+        for infosets, flags in zip(tree.infosets, reached(tree, played))
+    )
+
+
 def actions_played(tree: Tree, player: int, mixed: Strategy) -> list[bool]:
-    """By a mixed strategy of the reduced normal form."""
+    """Flag the actions that a mixed strategy of the reduced normal form may take."""
     starts = offsets(np.array([len(infoset.actions) for infoset in tree.infosets[player]]))
     used = (strategy for strategy, p in zip(pure_strategies(tree, player), mixed) if p)
     taken = {starts[infoset] + action for strategy in used for infoset, action in strategy}

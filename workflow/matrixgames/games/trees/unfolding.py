@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from matrixgames.core import limits
-from matrixgames.games.choices import Infoset
+from matrixgames.games.choices import Infoset, Profile, by_infoset
 from matrixgames.games.trees.structure import AnyTree, Tree, offsets
 
 
@@ -40,3 +40,16 @@ def unfold(tree: AnyTree) -> AnyTree:
         labels=[tree.labels[node] for node in originals.tolist()],
         infosets=(infosets[0], infosets[1]),
     )
+
+
+def unfolded_profile(tree: Tree, profile: Profile) -> Profile:
+    """Return the strategies in the unfolded tree, where each copy of a node plays as that node does."""
+    if not tree.shares_nodes:
+        return profile
+    originals = np.concatenate(list(tree.levels()))
+    strategies = []
+    for player, strategy in enumerate(profile):
+        mixes = [mix for _, mix in by_infoset(tree.infosets[player], strategy)]
+        infosets = tree.entries[originals[tree.movers[originals] == player]]
+        strategies.append(tuple(p for infoset in infosets.tolist() for p in mixes[infoset]))
+    return strategies[0], strategies[1]

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts.result import Request
 from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.families import user_code
 from matrixgames.formats import yaml_text
@@ -169,7 +169,8 @@ def _concepts(one: model.Experiment, experiment: Experiment) -> dict[str, Mappin
     outline = refusals.outline(experiment, next(grid.cases(experiment)))
     # A key such as `evaluate` asks for the concept of its name.
     names = [
-        solving.concept_for(name, outline) for name in (*one.concept, *filter(registry.NAMES.count, options))
+        solving.concept_for(Request(name), outline)
+        for name in (*one.concept, *filter(registry.NAMES.count, options))
     ]
     with at("concept"):
         taken = {name: registry.concept(name).options for name in names}

@@ -60,7 +60,7 @@ def _in_form(known: Outline, experiment: Experiment) -> Outline:
 
 
 def _require_explicit(key: str, known: Outline) -> None:
-    if known.kind not in solving.KINDS:
+    if known.kind not in ("matrix", "tree"):
         raise InputError(f"{key}: for {known.kind} this needs form: normal")
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames.concepts import solving
+from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Solution
 from matrixgames.core.errors import InputError, notice
 from matrixgames.documents import saving
@@ -73,7 +74,7 @@ def _from_source(config: Experiment, case: Case) -> Any:
 def _solution(config: Experiment, game: Any, answer: Row) -> Solution:
     """For the summary of a large game: the stored equilibrium, checked again, if there is one."""
     request = solving.completed(making.requests(config)[0], game.outline)
-    if request.concept == solving.concept_for("nash", game.outline):
+    if request.concept == solving.concept_for(Request(), game.outline):
         candidate = answers.from_text(answer["candidate"])
         if solutions := solving.check(*solving.prepared(game, request), candidate).solutions:
             return solutions[0]

@@ -7,7 +7,7 @@ from typing import Any
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import solving
-from matrixgames.concepts.concept import Request, Result
+from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import InputError
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config.grid import Experiment
@@ -35,7 +35,7 @@ def _answers(stored: Sequence[StoredGame], request: Request, is_first: bool) -> 
     def cells(result: Result) -> Row:
         return {
             "candidate": stored_answers.to_text(result.candidate),
-            "rows": stored_answers.rows(result, is_first),
+            "rows": stored_answers.rows(result, request.concept, is_first),
         }
 
     def solve(one: StoredGame) -> Row:

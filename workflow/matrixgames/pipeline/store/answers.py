@@ -7,7 +7,7 @@ from typing import Any
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import registry
-from matrixgames.concepts.concept import Result
+from matrixgames.concepts.result import Result
 from matrixgames.core import exact
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.pipeline.store.parquet import Row
@@ -35,14 +35,19 @@ def from_text(text: str) -> Candidate:
     return Candidate(document["method"], profiles, document["evidence"], complete=document["complete"])
 
 
-def rows(result: Result, is_first: bool) -> str:
-    """As JSON: for the concept's own table, and from the first concept for `summary` and `strategies`."""
-    concept = registry.concept(result.request.concept)
-    found: dict[str, Any] = {}
-    if not is_first or result.request.concept != "nash":
-        found["table"] = list(concept.table.rows(result))
+def rows(result: Result, asked: str, is_first: bool) -> str:
+    """Give the answer's rows as JSON, by the name of their table.
+
+    `asked` is the concept in the config, for which a kind's own may have answered. An experiment's first
+    concept also fills `summary` and `strategies`.
+    """
+    concept, own = registry.concept(asked), result.presentation.records
+    found: dict[str, object] = {own.name: list(own.rows(result))} if own.name else {}
+    if not concept.presentation.records.name and not (is_first and asked == "nash"):
+        found[asked] = list(concept.presentation.records.rows(result))
     if is_first:
-        found |= {"summary": _summary(result), "strategies": list(_strategies(result, concept.role))}
+        role = registry.concept(result.request.concept).role
+        found |= {"summary": _summary(result), "strategies": list(_strategies(result, role))}
     return json.dumps(found, default=exact.to_text)
 
 

@@ -2,29 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
-from fractions import Fraction
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from matrixgames.core import exact
-from matrixgames.core.errors import CheckError
-from matrixgames.families import family, sources
-from matrixgames.games.choices import Infoset
-from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery, OnDemand, offsets
-from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.validation import validated
+from matrixgames.core.errors import CheckError, unknown
+from matrixgames.games.game import Game
+from matrixgames.games.kinds import KINDS
+from matrixgames.games.trees.storing import Nodes
+from matrixgames.games.trees.structure import CHANCE, LEAF, OnDemand, offsets
 from matrixgames.pipeline.store import parquet, schema
 from matrixgames.pipeline.store.parquet import Row
-
-_number = lru_cache(maxsize=4096)(exact.from_text)
 
 
 @dataclass(frozen=True)
@@ -40,17 +31,12 @@ class StoredGame:
     def error(self) -> str | None:
         return self.row["error"]
 
-    def game(self) -> Any:
-        row = self.row
+    def game(self) -> Game:
         if self.error:
             raise CheckError(self.error)
-        if row["rules"]:
-            return sources.of_family(row["kind"]).game(json.loads(row["rules"]))
-        players = row["players"][0], row["players"][1]
-        if row["kind"] == "tree":
-            return _tree(row, self.nodes, players)
-        A, B = _payoffs(row["row_payoffs"]), row["column_payoffs"] and _payoffs(row["column_payoffs"])
-        return MatrixGame(A, B, tuple(row["rows"]), tuple(row["columns"]), players, row["title"])
+        if self.row["kind"] not in KINDS:
+            raise CheckError(unknown("kind of game", self.row["kind"], KINDS))
+        return KINDS[self.row["kind"]].restored(self.row | {"nodes": self.nodes and _from_table(self.nodes)})
 
     def digest(self) -> str:
         """It ties the game to its case, even where the game's source is gone."""
@@ -61,9 +47,13 @@ class StoredGame:
         return found.hexdigest()[:16]
 
 
-def stored(case: str, game: Any, error: str | None = None) -> StoredGame:
-    row = dict.fromkeys(schema.GAMES.names) | {"case": case, "error": error} | ({} if error else _row(game))
-    made = StoredGame(row, _nodes(case, game) if isinstance(game, GameTree) else None)
+def stored(case: str, game: Game | None, error: str | None = None) -> StoredGame:
+    """Store a game, or else the error with which it could not be made."""
+    row: Row = dict.fromkeys(schema.GAMES.names) | {"case": case, "error": error}
+    if game:
+        row |= {"kind": game.kind, "title": game.title, "players": list(game.players), **game.stored()}
+    nodes = row.pop("nodes", None)
+    made = StoredGame(row, nodes and _to_table(case, nodes))
     row["digest"] = made.digest()
     return made
 
@@ -82,34 +72,7 @@ def _by_case(nodes: pa.Table) -> dict[str, pa.Table]:
     return {case: nodes[start:end] for case, start, end in zip(runs.values.to_pylist(), [0, *ends], ends)}
 
 
-def _row(game: Any) -> Row:
-    row = {"kind": game.outline.kind, "title": game.title, "players": list(game.players)}
-    if isinstance(game, MatrixGame):
-        payoffs = {"row_payoffs": game.A.texts(), "column_payoffs": game.B and game.B.texts()}
-        return row | {"rows": list(game.rows), "columns": list(game.columns)} | payoffs
-    if not isinstance(game, GameTree):  # it is kept as its rules, which are its family's parameters
-        rules = {field.name: family.text_of(getattr(game, field.name)) for field in fields(game)}
-        return row | {"rules": json.dumps(rules)}
-    infosets = [
-        {"player": player + 1, "name": one.name, "actions": list(one.actions)}
-        for player in (0, 1)
-        for one in game.infosets[player]
-    ]
-    lotteries = [
-        {"actions": list(one.actions), "probabilities": _texts(one.probabilities)} for one in game.lotteries
-    ]
-    return row | {"infosets": infosets, "lotteries": lotteries, "outcomes": list(map(_texts, game.outcomes))}
-
-
-def _texts(numbers: Sequence[Fraction]) -> list[str]:
-    return [exact.to_text(number) for number in numbers]
-
-
-def _payoffs(texts: list[list[str]]) -> Payoffs:
-    return Payoffs.of_cells(texts, {text: _number(text) for text in set().union(*texts)})
-
-
-def _nodes(case: str, tree: GameTree) -> pa.Table:
+def _to_table(case: str, tree: Nodes) -> pa.Table:
     size, movers = len(tree.movers), tree.movers
     columns = [
         pa.repeat(case, size),
@@ -123,7 +86,7 @@ def _nodes(case: str, tree: GameTree) -> pa.Table:
 
 
 def _arrays(nodes: pa.Table) -> tuple[np.ndarray, ...]:
-    """A tree's movers, entries, starts and children."""
+    """Return a tree's movers, entries, starts and children."""
     player, infoset, lottery, outcome = (
         nodes[name].fill_null(-1).to_numpy() for name in ("player", "infoset", "lottery", "outcome")
     )
@@ -133,30 +96,7 @@ def _arrays(nodes: pa.Table) -> tuple[np.ndarray, ...]:
     return movers, np.max([infoset, lottery, outcome], axis=0), starts, np.array(children)
 
 
-def _tree(row: Row, nodes: pa.Table | None, players: tuple[str, str]) -> GameTree:
-    if nodes is None:
-        raise CheckError("its nodes are not stored")
-    first, second = (
-        tuple(
-            Infoset(one["name"], tuple(one["actions"])) for one in row["infosets"] if one["player"] == player
-        )
-        for player in (1, 2)
-    )
+def _from_table(nodes: pa.Table) -> Nodes:
     movers, entries, starts, children = _arrays(nodes)
     labels = nodes["label"]
-    tree = GameTree(
-        movers,
-        entries,
-        starts,
-        children,
-        OnDemand(len(labels), lambda node: labels[node].as_py()),
-        (first, second),
-        tuple(
-            Lottery(tuple(one["actions"]), tuple(map(_number, one["probabilities"])))
-            for one in row["lotteries"]
-        ),
-        tuple((_number(one), _number(other)) for one, other in row["outcomes"]),
-        players,
-        row["title"],
-    )
-    return validated(tree)
+    return Nodes(movers, entries, starts, children, OnDemand(len(labels), lambda node: labels[node].as_py()))

@@ -39,11 +39,11 @@ def summary(experiment: Experiment, checked: Checked, runs: Iterable[Row]) -> tu
         elif played["case"] not in seen:
             rows[played["case"]] |= traces.summary(played)
         seen.add(played["case"])
-    further = registry.concept(first).summary
+    further = registry.summaries(first)
     columns = pa.schema(
         [
             *schema.ALWAYS,
-            *schema.of_columns(further.columns if further else {}),
+            *schema.of_columns({name: kind for own in further for name, kind in own.columns.items()}),
             *schema.PLAYED,
             *schema.UNTIL,
         ]
@@ -53,7 +53,8 @@ def summary(experiment: Experiment, checked: Checked, runs: Iterable[Row]) -> tu
     )
     table = parquet.table_of(ordered, columns)
     table = table.select([name for name in columns.names if name in schema.ALWAYS.names or _has(table, name)])
-    return with_parameters(experiment, table, _shown(table, further.shown if further else ()))
+    shown = [name for own in further if any(_has(table, name) for name in own.columns) for name in own.shown]
+    return with_parameters(experiment, table, _shown(table, list(dict.fromkeys(shown))))
 
 
 def _has(table: pa.Table, name: str) -> bool:
@@ -73,14 +74,14 @@ def _shown(summary: pa.Table, further: Sequence[str]) -> list[str]:
 
 
 def strategies(experiment: Experiment, checked: Checked) -> pa.Table:
-    first = next(iter(experiment["concept"]))
-    return parquet.table_of(_rows(experiment, checked, first, "strategies"), schema.STRATEGIES)
+    return parquet.table_of(_rows(experiment, checked, "strategies"), schema.STRATEGIES)
 
 
 def of_concept(experiment: Experiment, checked: Checked, name: str) -> pa.Table:
     """Empty if the concept was not asked for."""
-    columns = pa.schema(schema.of_columns({"case": str, **registry.concept(name).table.columns}))
-    return parquet.table_of(_rows(experiment, checked, name, "table"), columns)
+    records = registry.concept(name).presentation.records
+    columns = pa.schema(schema.of_columns({"case": str, **records.columns}))
+    return parquet.table_of(_rows(experiment, checked, records.name or name), columns)
 
 
 def for_people(experiment: Experiment, table: pa.Table) -> tuple[pa.Table, list[str]]:
@@ -89,10 +90,11 @@ def for_people(experiment: Experiment, table: pa.Table) -> tuple[pa.Table, list[
     return with_parameters(experiment, table, shown)
 
 
-def _rows(experiment: Experiment, checked: Checked, concept: str, part: str) -> Iterator[Row]:
+def _rows(experiment: Experiment, checked: Checked, table: str) -> Iterator[Row]:
     for case in grid.cases(experiment):
-        if (answer := checked.get((case.key, concept))) and answer["rows"]:
-            yield from (row | {"case": case.key} for row in json.loads(answer["rows"])[part])
+        for concept in experiment["concept"]:
+            if (answer := checked.get((case.key, concept))) and answer["rows"]:
+                yield from (row | {"case": case.key} for row in json.loads(answer["rows"]).get(table, ()))
 
 
 def with_parameters(

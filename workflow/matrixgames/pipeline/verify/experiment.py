@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.concept import Request
+from matrixgames.concepts.result import Request
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid
@@ -92,10 +92,9 @@ def _rechecked(game: Any, request: Request, answer: Row, is_first: bool, finding
     candidate = answers.from_text(answer["candidate"])
     if not candidate.complete and not answer["error"]:
         raise CheckError("its answer is marked as cut short, with no cause")
-    game, request = solving.prepared(game, request)
     if request.options.get("all"):
         findings.notice("each listed equilibrium is one, but that a list is complete cannot be checked")
-    return answers.rows(solving.check(game, request, candidate), is_first)
+    return answers.rows(solving.check(*solving.prepared(game, request), candidate), request.concept, is_first)
 
 
 def _has_fallback(game: Any, request: Request) -> bool:

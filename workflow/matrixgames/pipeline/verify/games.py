@@ -4,12 +4,8 @@ import os
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from matrixgames.core.errors import CheckError, InputError
-from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.trees.structure import CHANCE, LEAF
-from matrixgames.games.trees.tree import GameTree
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Experiment
@@ -52,12 +48,12 @@ def with_source(folder: Folder, findings: Findings, run_code: bool) -> Experimen
 
 def _remake(experiment: Experiment, stored: Sequence[StoredGame], findings: Findings, is_sure: bool) -> None:
     make, cases = making.maker(experiment), {case.key: case for case in grid.cases(experiment)}
-    contents = {one.case: _content(one.game()) for one in stored if not one.error}
+    contents = {one.case: one.game().content() for one in stored if not one.error}
     everywhere = set(contents.values())
     for one in stored:
         try:
             with warnings.catch_warnings(action="ignore"):
-                right = _content(make(cases[one.case]))
+                right = make(cases[one.case]).content()
         except InputError as error:
             if not one.error:
                 findings.notice(f"not every game could be made again: {error}")
@@ -69,23 +65,3 @@ def _remake(experiment: Experiment, stored: Sequence[StoredGame], findings: Find
                 raise CheckError("the stored game is not the one that its source makes for this case")
         if right != contents.get(one.case) and not is_sure:
             findings.notice(f"{experiment['file']} no longer gives the stored games")
-
-
-def _content(game: Any) -> int:
-    """A hash of all that matters to a solution, whatever order a release gives a tree's nodes."""
-    if isinstance(game, MatrixGame):
-        payoffs = tuple(tuple(map(tuple, own.texts())) for own in game.payoffs)
-        return hash((payoffs, game.rows, game.columns, game.players))
-    if not isinstance(game, GameTree):
-        return hash(repr(game))
-    # As text, because Python hashes -1 and -2 alike.
-    tables = {0: game.infosets[0], 1: game.infosets[1], CHANCE: game.lotteries, LEAF: game.outcomes}
-    own = {mover: [hash((mover, repr(entry))) for entry in table] for mover, table in tables.items()}
-    movers, entries, starts, children = (
-        one.tolist() for one in (game.movers, game.entries, game.starts, game.children)
-    )
-    below = [0] * len(movers)
-    for node in reversed(range(len(movers))):
-        subtrees = (below[child] for child in children[starts[node] : starts[node + 1]])
-        below[node] = hash((own[movers[node]][entries[node]], *subtrees))
-    return hash((below[0], game.players))

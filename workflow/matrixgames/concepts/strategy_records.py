@@ -1,17 +1,16 @@
-"""The tables of any concept whose answer is a pair of strategies."""
+"""The records of any answer that is a pair of strategies."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 
-from matrixgames.concepts.concept import Result, Row, Table
-from matrixgames.concepts.solution import mixes
-from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.concepts.result import Records, Result
+from matrixgames.concepts.solution import actions, mixes
+from matrixgames.documents.display import Row
 
 
 def _summary(result: Result) -> Iterator[Row]:
-    game, solutions, row = result.game, result.solutions, Row()
-    # A table of pairs keeps its payoff columns even where a sweep happens to make it zero-sum.
-    if solutions and solutions[0].exact and (game.total != 0 or (isinstance(game, MatrixGame) and game.B)):
+    solutions, row = result.solutions, Row()
+    if solutions and solutions[0].exact and result.game.has_both_payoffs:
         row |= zip(("row_payoff", "column_payoff"), solutions[0].payoffs)
         row |= zip(("row_security", "column_security"), solutions[0].security or ())
     if result.request.options.get("all"):
@@ -21,7 +20,7 @@ def _summary(result: Result) -> Iterator[Row]:
     yield row
 
 
-def _rows(result: Result) -> Iterator[Row]:
+def _played(result: Result) -> Iterator[Row]:
     for number, solution in enumerate(result.solutions, 1):
         for player, name in enumerate(result.game.players):
             for infoset, mix in mixes(solution, player).items():
@@ -34,16 +33,21 @@ def _rows(result: Result) -> Iterator[Row]:
                 )
 
 
+def every_action(result: Result) -> Iterator[Row]:
+    """Give a solution's data frame, which has the actions that are not played too."""
+    return (record for player in (0, 1) for record in actions(result.solutions[0], player))
+
+
 # Each action that is played.
-STRATEGIES = Table(
+STRATEGIES = Records(
     {"number": int, "player": str, "infoset": str, "strategy": str}
     | {"probability": Fraction, "payoff": Fraction},
-    _rows,
+    _played,
 )
 _PAYOFFS = ("row_payoff", "column_payoff", "row_security", "column_security")
-PAYOFFS = Table(dict.fromkeys(_PAYOFFS, Fraction), _summary, shown=_PAYOFFS)
+PAYOFFS = Records(dict.fromkeys(_PAYOFFS, Fraction), _summary, shown=_PAYOFFS)
 
-LISTED = Table(
+LISTED = Records(
     {**PAYOFFS.columns, "equilibria": int, "components": int, "complete": bool},
     _summary,
     shown=(*_PAYOFFS, "equilibria", "components"),

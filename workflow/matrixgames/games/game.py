@@ -1,0 +1,130 @@
+"""What every kind of game can do. Code outside `games/` asks a game, and does not test its type."""
+
+import json
+from collections.abc import Hashable, Iterable
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from typing import ClassVar, Self, get_type_hints
+
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError
+from matrixgames.documents.answers import sentence
+from matrixgames.documents.blocks import Block
+from matrixgames.documents.display import Displayable, Row
+from matrixgames.documents.pictures.scene import Scene
+from matrixgames.games.choices import Outline, Profile
+
+
+class Game(Displayable):
+    """A kind of game is a frozen dataclass that derives from this one, and is listed in `kinds`.
+
+    The equilibrium of a kind other than a matrix or a tree is found by the concept that has the kind's name.
+    """
+
+    kind: ClassVar[str]  # its name in the stored table `games`
+    noun: ClassVar[str]  # what a message calls it, such as "a tree"
+    explicit_kind: ClassVar[str | None] = None  # "matrix" or "tree", if `explicit` can write it out as one
+
+    players: tuple[str, str]
+    title: str = ""
+    reading: str = ""  # the line on how its table was read, if it came from one
+
+    @property
+    def total(self) -> Fraction | None:
+        """What the two payoffs always add up to, or None if that varies."""
+        return exact.ZERO
+
+    @property
+    def has_both_payoffs(self) -> bool:
+        """Whether the second player's payoffs say something that the first player's do not."""
+        return self.total != 0
+
+    @property
+    def outline(self) -> Outline:
+        return Outline(self.kind, constant_sum=self.total is not None)
+
+    def even_share(self, sign: int = 1) -> Fraction | None:
+        """Return the value at which the game is fair, or None if its payoffs set no such baseline.
+
+        `sign` is -1 if the payoffs were given as payments.
+        """
+        return None if self.total is None else self.total / 2
+
+    # The other forms that it can take.
+
+    def explicit(self) -> "Game":
+        """Write the game out as a matrix or a tree, or refuse with the reason."""
+        raise InputError(f"{self.noun} cannot be written out as a matrix or a tree")
+
+    # How it describes itself.
+
+    def extent(self, sum_kind: str) -> str:
+        """Say what it is and how large, as in `2 x 2 zero-sum game`. `sum_kind` is that `zero-sum`."""
+        return f"{sum_kind} game"
+
+    @property
+    def heading(self) -> str:
+        sum_kind = "general-sum" if self.total is None else "constant-sum" if self.total else "zero-sum"
+        extent = self.extent(sum_kind)
+        return f"{self.title} ({extent})" if self.title else extent[0].upper() + extent[1:]
+
+    def introduction(self) -> list[Block]:
+        """Return the lines with which every answer about this game begins."""
+        return [sentence(text) for text in (self.reading, self.heading) if text]
+
+    def blocks(self) -> Iterable[Block]:
+        return self.introduction()
+
+    def records(self) -> Iterable[Row]:
+        return [self.stored()]
+
+    @property
+    def strategy_labels(self) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
+        """The labels of all rows and all columns, if the game is a list of them."""
+        return None
+
+    def unreached(self, profile: Profile) -> tuple[tuple[str, ...], ...]:
+        """For each player, name the information sets to which this play never comes."""
+        return (), ()
+
+    def drawable(self) -> "Game":
+        """Return the form in which it is drawn, or refuse a game that is too large for a picture."""
+        return self.explicit().drawable()
+
+    def picture(self, profile: Profile | None = None, mathematics: bool = False) -> Scene:
+        """Draw a game that `drawable` gave, and on it the strategies of `profile`."""
+        raise NotImplementedError
+
+    # How it is stored.
+
+    def stored(self) -> Row:
+        """Return its own cells of the table `games`. The kind, the title and the players are added."""
+        raise NotImplementedError
+
+    @classmethod
+    def restored(cls, row: Row) -> Self:
+        """Make the game again from its row of `games`, or raise CheckError."""
+        raise NotImplementedError
+
+    def content(self) -> Hashable:
+        """Return something that is equal for two games if all that matters to a solution is."""
+        return json.dumps([self.kind, self.players, self.stored()])
+
+
+@dataclass(frozen=True)
+class RulesGame(Game):
+    """A game that is kept as its rules. Its fields are whole numbers, Fractions or text."""
+
+    def stored(self) -> Row:
+        rules = {
+            name: own if isinstance(own, str) else exact.to_text(own) for name, own in asdict(self).items()
+        }
+        return {"rules": json.dumps(rules)}
+
+    @classmethod
+    def restored(cls, row: Row) -> Self:
+        readers, types = {int: int, Fraction: exact.from_text, str: str}, get_type_hints(cls)
+        return cls(**{name: readers[types[name]](text) for name, text in json.loads(row["rules"]).items()})
+
+    def records(self) -> Iterable[Row]:
+        return [asdict(self)]

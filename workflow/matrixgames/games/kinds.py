@@ -1,0 +1,13 @@
+"""Every kind of game, by its name."""
+
+from matrixgames.games.game import Game
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.square import SquareGame
+from matrixgames.games.trees.tree import GameTree
+
+_CLASSES: list[type[Game]] = [
+    MatrixGame,
+    GameTree,
+    SquareGame,
+]
+KINDS = {own.kind: own for own in _CLASSES}

@@ -1,1 +1,0 @@
-"""Checked results for people: text, tables, pictures and pages."""
