@@ -52,11 +52,13 @@ def test_an_answer_in_normal_form_says_what_it_does_not_reach_and_how_to_get_the
     [
         ("0.5,0.4\n0.6,0.5\n", False),
         (",a,b\na,0.5,0.333\nb,0.668,0.5\n", False),
-        (",a,b\na,0.5,0.2\nb,0.6,0.5\n", True),
-        ("1\n", True),
+        (",a,b\na,0.5,0.2\nb,0.6,0.5\n", False),
+        ("0,1\n", False),
+        ("1,2\n-1,0\n", True),
+        ('"(70, 30)","(60, 40)"\n', True),
     ],
 )
-def test_a_chart_of_matchups_favours_nobody(table, favours, cli, saved):
+def test_nobody_is_favoured_unless_a_negative_payoff_or_a_total_sets_a_baseline(table, favours, cli, saved):
     assert ("favours" in cli("solve", saved(table))[1]) == favours
 
 

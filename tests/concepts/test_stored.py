@@ -29,7 +29,7 @@ experiments:
 def test_a_stored_candidate_gives_the_same_answer(concept, answer):
     result = answer([[0, -1, 1], [0, -1, 1], [1, 0, -1], [-1, 1, 0], [-1, -1, -1]], concept)
     again = solving.check(result.game, result.request, answers.from_text(answers.to_text(result.candidate)))
-    assert answers.rows(again, is_first=True) == answers.rows(result, is_first=True)
+    assert answers.rows(again, concept, is_first=True) == answers.rows(result, concept, is_first=True)
 
 
 @pytest.mark.slow

@@ -100,7 +100,7 @@ def _blocks(result: Result[ExplicitGame]) -> Iterator[Block]:
         yield from showing.equilibrium(result, _hints(result) if is_alone else ())
         return
     yield from showing.equilibria(result)
-    if result.game.outline.shape == (2, 2) and result.candidate.complete:
+    if result.game.outline.shape == (2, 2) and result.request.options["all"] and result.candidate.complete:
         yield replies.figure(normal_form(result.game), [solution.profile for solution in found])
 
 

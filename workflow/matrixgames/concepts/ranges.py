@@ -74,8 +74,9 @@ def _by_infoset(result: Result, player: int) -> dict[str, dict[str, Span]]:
 def _rows(result: Result) -> Iterator[Row]:
     for player, name in enumerate(result.game.players):
         for infoset, spans in _by_infoset(result, player).items():
+            reached = infoset not in result.solutions[0].unreached[player] if infoset else None
             for action, (least, greatest) in spans.items():
-                where = {"player": name, "infoset": infoset or None, "strategy": action}
+                where = {"player": name, "infoset": infoset or None, "reached": reached, "strategy": action}
                 yield where | {"least": least, "greatest": greatest}
 
 
@@ -115,7 +116,15 @@ def _span(span: Span) -> Line:
 
 
 RECORDS = Records(
-    {"player": str, "infoset": str, "strategy": str, "least": Fraction, "greatest": Fraction}, _rows
+    {
+        "player": str,
+        "infoset": str,
+        "reached": bool,
+        "strategy": str,
+        "least": Fraction,
+        "greatest": Fraction,
+    },
+    _rows,
 )
 CONCEPT = Concept(
     "Ranges over all optimal play",

@@ -23,20 +23,26 @@ def equilibrium(result: Result[ExplicitGame], further: Iterable[Block] = ()) -> 
 
 
 def equilibria(result: Result[ExplicitGame]) -> Iterator[Block]:
-    """Show a list of extreme equilibria, which a time limit may have cut short."""
+    """Show a list of equilibria, which a time limit may have cut short."""
     found = result.solutions
-    components = count(len({solution.component for solution in found}), "component")
-    listed = f"{count(len(found), 'extreme equilibrium', 'extreme equilibria')} in {components}"
     if found:
         yield from standing(result, found[0])
-    yield sentence(
-        f"{listed}." if result.candidate.complete else f"INCOMPLETE: the time ran out after {listed}."
-    )
+    yield sentence(_tally(result))
     for number, solution in enumerate(found, 1):
-        yield heading(f"Equilibrium {number} (component {solution.component})")
+        component = f" (component {solution.component})" if solution.component else ""
+        yield heading(f"Equilibrium {number}{component}")
         yield from play(result, solution)
     if found:
         yield verdict(found[0])
+
+
+def _tally(result: Result) -> str:
+    components = {solution.component for solution in result.solutions}
+    if None in components:
+        return f"{count(len(result.solutions), 'equilibrium', 'equilibria')}; there may be others."
+    extreme = count(len(result.solutions), "extreme equilibrium", "extreme equilibria")
+    listed = f"{extreme} in {count(len(components), 'component')}."
+    return listed if result.candidate.complete else f"INCOMPLETE: the time ran out after {listed}"
 
 
 def standing(result: Result, solution: Solution) -> Iterator[Block]:

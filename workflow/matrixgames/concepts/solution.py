@@ -10,7 +10,7 @@ import numpy as np
 
 from matrixgames.checks.nash import Certificate
 from matrixgames.core import exact
-from matrixgames.documents.blocks import Block
+from matrixgames.documents.blocks import Block, paragraph
 from matrixgames.documents.display import Displayable, Row
 from matrixgames.games.choices import Profile
 from matrixgames.games.forms import ExplicitGame
@@ -97,16 +97,19 @@ class Finding(Solution):
 class Equilibria(list[Solution], Displayable):
     """A list that knows whether a time limit cut it short."""
 
-    def __init__(self, solutions: Iterable[Solution], complete: bool, result: Displayable) -> None:
+    def __init__(self, solutions: Iterable[Solution], complete: bool) -> None:
         super().__init__(solutions)
-        self.complete, self._result = complete, result
+        self.complete = complete
 
     def blocks(self) -> Iterable[Block]:
-        return self._result.blocks()
+        if not self:
+            return [paragraph("The list is empty.")]
+        assert self[0].present
+        return self[0].present(list(self)).blocks()
 
     def records(self) -> Iterator[Row]:
         for number, solution in enumerate(self, 1):
-            place = {"equilibrium": number, "component": solution.component}
+            place: Row = {"equilibrium": number, "component": solution.component}
             place |= {name: own for name, own in solution.details.items() if isinstance(own, str | bool)}
             for player, payoff in enumerate(solution.payoffs):
                 yield from (place | record | {"payoff": payoff} for record in actions(solution, player))
@@ -135,11 +138,12 @@ def mixes(solution: Solution, player: int) -> Behaviour:
 
 def actions(solution: Solution, player: int) -> Iterator[Row]:
     """Give a record for each of the player's strategies, or in a tree for each action."""
+    name, unreached = solution.game.players[player], set(solution.unreached[player])
     for infoset, mix in mixes(solution, player).items():
-        place = {"player": solution.game.players[player]} | (
-            {"infoset": infoset} if solution.behaviour else {}
+        place = {"infoset": infoset, "reached": infoset not in unreached} if solution.behaviour else {}
+        yield from (
+            {"player": name, **place, "strategy": action, "probability": p} for action, p in mix.items()
         )
-        yield from (place | {"strategy": action, "probability": p} for action, p in mix.items())
 
 
 def in_floats(solution: Solution) -> Solution:

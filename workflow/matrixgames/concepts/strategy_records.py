@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from matrixgames.concepts.result import Records, Result
-from matrixgames.concepts.solution import actions, mixes
+from matrixgames.concepts.solution import actions
 from matrixgames.documents.display import Row
 
 
@@ -22,15 +22,9 @@ def _summary(result: Result) -> Iterator[Row]:
 
 def _played(result: Result) -> Iterator[Row]:
     for number, solution in enumerate(result.solutions, 1):
-        for player, name in enumerate(result.game.players):
-            for infoset, mix in mixes(solution, player).items():
-                where = {"number": number, "player": name, "infoset": infoset or None}
-                payoff = solution.payoffs[player]
-                yield from (
-                    where | {"strategy": action, "probability": p, "payoff": payoff}
-                    for action, p in mix.items()
-                    if p
-                )
+        for player in (0, 1):
+            played = (record for record in actions(solution, player) if record["probability"])
+            yield from ({"number": number, **record, "payoff": solution.payoffs[player]} for record in played)
 
 
 def every_action(result: Result) -> Iterator[Row]:
@@ -40,7 +34,7 @@ def every_action(result: Result) -> Iterator[Row]:
 
 # Each action that is played.
 STRATEGIES = Records(
-    {"number": int, "player": str, "infoset": str, "strategy": str}
+    {"number": int, "player": str, "infoset": str, "reached": bool, "strategy": str}
     | {"probability": Fraction, "payoff": Fraction},
     _played,
 )

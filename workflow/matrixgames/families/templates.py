@@ -14,7 +14,7 @@ from matrixgames.core import exact
 from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.core.formula import names_in, noting_refusals, parameter
 from matrixgames.families.sources import Parameters, Source
-from matrixgames.games import convert
+from matrixgames.games.forms import explicit
 from matrixgames.games.parametric_form import require_size
 from matrixgames.games.square import SquareGame
 from matrixgames.games.template import ExplicitTemplate, MatrixTemplate, Template, Values, tree_or_template
@@ -100,7 +100,7 @@ def _compare(
         game = source.game({**others, **values})
     if isinstance(made, SquareGame):
         return
-    game = convert.explicit(game)
+    game = explicit(game)
     if distance(made, values, game) is None:
         raise InputError(
             f"its game at {place} is not the one that it makes from formulas",

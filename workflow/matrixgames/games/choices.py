@@ -27,9 +27,10 @@ class Infoset:
 class Outline:
     """What can be told of a game without making it. None stands for "not known"."""
 
-    kind: str  # "matrix", "tree", or the name of a game that is kept as its rules
+    kind: str  # such as "matrix" or "tree"
     shape: tuple[int, int] | None = None  # of its normal form
     constant_sum: bool | None = None
+    has_plays: bool = False  # its payoffs are the means of recorded plays
 
 
 def in_order(player: int, own: Entry, other: Entry) -> tuple[Entry, Entry]:

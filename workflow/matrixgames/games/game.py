@@ -1,7 +1,7 @@
 """What every kind of game can do. Code outside `games/` asks a game, and does not test its type."""
 
 import json
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import ClassVar, Self, get_type_hints
@@ -13,6 +13,8 @@ from matrixgames.documents.blocks import Block
 from matrixgames.documents.display import Displayable, Row
 from matrixgames.documents.pictures.scene import Scene
 from matrixgames.games.choices import Outline, Profile
+
+_READERS: dict[type, Callable[[str], object]] = {int: int, Fraction: exact.from_text, str: str}
 
 
 class Game(Displayable):
@@ -123,8 +125,8 @@ class RulesGame(Game):
 
     @classmethod
     def restored(cls, row: Row) -> Self:
-        readers, types = {int: int, Fraction: exact.from_text, str: str}, get_type_hints(cls)
-        return cls(**{name: readers[types[name]](text) for name, text in json.loads(row["rules"]).items()})
+        types = get_type_hints(cls)
+        return cls(**{name: _READERS[types[name]](text) for name, text in json.loads(row["rules"]).items()})
 
     def records(self) -> Iterable[Row]:
         return [asdict(self)]

@@ -2,11 +2,13 @@
 
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.matrices.records import RecordedGame
 from matrixgames.games.square import SquareGame
 from matrixgames.games.trees.tree import GameTree
 
 _CLASSES: list[type[Game]] = [
     MatrixGame,
+    RecordedGame,
     GameTree,
     SquareGame,
 ]

@@ -77,7 +77,7 @@ def equilibria(
     request = Request(concept, {"all": True}, _time_limit(time_limit), security=False)
     with listening(progress):
         result = solving.solve(convert.as_game(A, B), request, guarded=concept == "nash")
-    return Equilibria(result.solutions, result.candidate.complete, result)
+    return Equilibria(result.solutions, result.candidate.complete)
 
 
 def _time_limit(seconds: Any) -> float | None:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Self, TypeVar
 
+from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.formulas import claims, reading
 from matrixgames.checks.formulas.check import check
 from matrixgames.checks.formulas.claims import Claim, Piece, Region, SymbolicProfile
-from matrixgames.checks.nash import certify_equilibrium
-from matrixgames.concepts.solution import Equilibria, Solution, of_profile
+from matrixgames.concepts import solving
+from matrixgames.concepts.result import Request
+from matrixgames.concepts.solution import Equilibria, Solution
 from matrixgames.core import exact
 from matrixgames.core.algebra import notation
 from matrixgames.core.algebra.intervals import Interval
@@ -40,8 +42,9 @@ class Formulas(Claim):
         place = ", ".join(f"{name} = {exact.shortened(x)}" for name, x in zip(self.over, point))
         with at(f"the game is undefined at {place}"):
             game = self.form.at(dict(zip(self.over, point)))
+        request = solving.completed(Request(security=False), game.outline)
         solutions = [
-            of_profile(game, profile, certify_equilibrium(game, profile), "formulas")
+            solving.check(game, request, Candidate("formulas", (profile,))).solutions[0]
             for profile in dict.fromkeys(self.profiles_at(point))
         ]
         if not solutions:

@@ -54,7 +54,7 @@ class MatrixGame(Game):
 
     @property
     def outline(self) -> Outline:
-        return Outline("matrix", self.shape, self.total is not None)
+        return Outline(MatrixGame.kind, self.shape, self.total is not None)
 
     @cached_property
     def infosets(self) -> tuple[tuple[Infoset, ...], tuple[Infoset, ...]]:
@@ -136,7 +136,7 @@ class MatrixGame(Game):
     def table(self, sign: int = 1) -> Table:
         """Return its payoffs as a table. With a `sign` of -1 they are what the players pay."""
         cells = _cells([own if sign > 0 else -own for own in self.payoffs[: 1 if self.B is None else 2]])
-        rows = ([name, *own] for name, own in zip(self.rows, cells))
+        rows = ([line(name), *own] for name, own in zip(self.rows, cells))
         return table([joined(self.players, " \\ "), *self.columns], rows, "lr" if self.B is None else "lc")
 
     def figure(self, profile: Profile) -> Figure | None:

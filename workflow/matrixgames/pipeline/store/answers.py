@@ -10,6 +10,7 @@ from matrixgames.concepts import registry
 from matrixgames.concepts.result import Result
 from matrixgames.core import exact
 from matrixgames.games.choices import Profile, by_infoset
+from matrixgames.games.forms import ExplicitGame
 from matrixgames.pipeline.store.parquet import Row
 
 _FRACTION = "$fraction"
@@ -78,16 +79,15 @@ def _strategies(result: Result, role: str | None) -> Iterator[Row]:
         yield from _played(result.game, "security", candidate.evidence.get("security", ()))
 
 
-def _played(game: Any, role: str, profiles: Sequence[Profile]) -> Iterator[Row]:
-    """A row for each action that is played."""
+def _played(game: ExplicitGame, role: str, profiles: Sequence[Profile]) -> Iterator[Row]:
+    """Give a row for each action that is played."""
     for number, profile in enumerate(profiles, 1):
-        for player, strategy in enumerate(profile):
-            for infoset, mix in by_infoset(game.infosets[player], strategy):
+        for player, unreached in enumerate(map(set, game.unreached(profile))):
+            for infoset, mix in by_infoset(game.infosets[player], profile[player]):
                 where = {"role": role, "number": number, "player": player + 1, "infoset": infoset.name}
-                for action, p in zip(infoset.actions, mix):
-                    if p:
-                        yield where | {
-                            "strategy": action,
-                            "probability": float(p),
-                            "probability_exact": Fraction(p),
-                        }
+                where["reached"] = infoset.name not in unreached
+                yield from (
+                    where | {"strategy": action, "probability": float(p), "probability_exact": Fraction(p)}
+                    for action, p in zip(infoset.actions, mix)
+                    if p
+                )

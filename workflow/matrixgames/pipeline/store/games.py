@@ -39,8 +39,9 @@ class StoredGame:
         return KINDS[self.row["kind"]].restored(self.row | {"nodes": self.nodes and _from_table(self.nodes)})
 
     def digest(self) -> str:
-        """It ties the game to its case, even where the game's source is gone."""
-        cells = [self.row.get(name) for name in schema.GAMES.names if name != "digest"]
+        """Hash the game with its case, which ties the two together even where the game's source is gone."""
+        # A row of an earlier format has fewer columns.
+        cells = [self.row[name] for name in schema.GAMES.names if name in self.row and name != "digest"]
         found = hashlib.sha256(json.dumps(cells).encode())
         for array in _arrays(self.nodes) if self.nodes else ():
             found.update(array.astype("<i8").tobytes())

@@ -6,6 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from matrixgames.core.errors import CheckError
+from matrixgames.games.forms import explicit
 from matrixgames.papers.catalogue import FORMULATIONS, Paper
 from matrixgames.papers.inputs import Results, StoredCase
 from matrixgames.pipeline.store import answers, parquet, render, traces
@@ -34,7 +35,7 @@ def _cases(path: Path) -> list[StoredCase]:
     for row in folder.table("summary").to_pylist():
         if row["error"]:
             raise CheckError(f"{path.name}: {row['case']}: {row['error']}")
-        game, own = games[row["case"]].game(), played[row["case"]]
+        game, own = explicit(games[row["case"]].game()), played[row["case"]]
         run = [one for one in own if (one["run"], one["run_seed"]) == (own[0]["run"], own[0]["run_seed"])]
         profiles = list(answers.from_text(candidates[row["case"]]).profiles)
         cases.append(StoredCase(game, row, profiles, traces.trace_of(game, run) if run else None))

@@ -14,12 +14,13 @@ _TEXT, _FLOAT, _INT, _BOOL = pa.string(), pa.float64(), pa.int64(), pa.bool_()
 _TEXTS, _INTS = pa.list_(_TEXT), pa.list_(_INT)
 _INFOSET = pa.struct({"player": _INT, "name": _TEXT, "actions": _TEXTS})
 _LOTTERY = pa.struct({"actions": _TEXTS, "probabilities": _TEXTS})
+_PLAYS = pa.struct({"rows": _INTS, "columns": _INTS, "counts": _INTS, "outcomes": pa.list_(_TEXTS)})
 
 GAMES = pa.schema(
     {"case": _TEXT, "kind": _TEXT, "title": _TEXT, "players": _TEXTS, "rows": _TEXTS, "columns": _TEXTS}
     | {"row_payoffs": pa.list_(_TEXTS), "column_payoffs": pa.list_(_TEXTS)}
     | {"infosets": pa.list_(_INFOSET), "lotteries": pa.list_(_LOTTERY), "outcomes": pa.list_(_TEXTS)}
-    | {"rules": _TEXT, "digest": _TEXT, "error": _TEXT}
+    | {"rules": _TEXT, "plays": _PLAYS, "digest": _TEXT, "error": _TEXT}
 )
 NODES = pa.schema(
     {"case": _TEXT}
@@ -31,7 +32,7 @@ ANSWERS = pa.schema(
 )
 STRATEGIES = pa.schema(
     {"case": _TEXT, "role": _TEXT, "number": _INT, "player": _INT, "infoset": _TEXT, "strategy": _TEXT}
-    | {"probability": _FLOAT, "probability_exact": _TEXT}
+    | {"probability": _FLOAT, "probability_exact": _TEXT, "reached": _BOOL}
 )
 TRACES = pa.schema(
     {"case": _TEXT, "method": _TEXT, "iteration": _INT}

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError, InputError
-from matrixgames.games import convert, template_json
+from matrixgames.games import template_json
+from matrixgames.games.forms import explicit
 from matrixgames.games.parametric_form import parametric_form
 from matrixgames.games.square import SquareGame
 from matrixgames.games.template_match import distance
@@ -75,7 +76,7 @@ def _hold_against(
     except InputError as error:
         raise CheckError(f"{case.key}: {error}") from None
     # A generator's floats may have rounded the stored game, and so its value.
-    rounding = 0 if isinstance(game, SquareGame) else distance(entry.template, values, convert.explicit(game))
+    rounding = 0 if isinstance(game, SquareGame) else distance(entry.template, values, explicit(game))
     if rounding is None:
         raise CheckError(f"{case.key}: their game is not the stored one")
     if row["lower_exact"] is not None:
