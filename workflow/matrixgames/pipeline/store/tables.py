@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 
 import pyarrow as pa
 
@@ -91,10 +92,10 @@ def for_people(experiment: Experiment, table: pa.Table) -> tuple[pa.Table, list[
 
 
 def _rows(experiment: Experiment, checked: Checked, table: str) -> Iterator[Row]:
-    for case in grid.cases(experiment):
-        for concept in experiment["concept"]:
-            if (answer := checked.get((case.key, concept))) and answer["rows"]:
-                yield from (row | {"case": case.key} for row in json.loads(answer["rows"]).get(table, ()))
+    concepts = dict.fromkeys(concept for _, concept in checked)
+    for case, concept in product(grid.cases(experiment), concepts):
+        if (answer := checked.get((case.key, concept))) and answer["rows"]:
+            yield from (row | {"case": case.key} for row in json.loads(answer["rows"]).get(table, ()))
 
 
 def with_parameters(
