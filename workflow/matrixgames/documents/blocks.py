@@ -33,6 +33,7 @@ class Table:
     rows: tuple[TableRow, ...]
     align: str  # "l", "c" or "r" for each column
     footer: tuple[TableRow, ...] = ()
+    note: Line = ()  # stands under it
 
 
 @dataclass(frozen=True)
@@ -79,15 +80,15 @@ def table(
     align: str = "lr",
     footer: Iterable[Sequence[Part]] = (),
 ) -> Table:
-    """The last letter of `align` holds for the remaining columns."""
+    """Make a table. The last letter of `align` holds for the remaining columns."""
     body, foot = (tuple(tuple(map(line, row)) for row in part) for part in (rows, footer))
     return Table(tuple(map(line, header)), body, align.ljust(len(header), align[-1])[: len(header)], foot)
 
 
-def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> Table:
+def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str, note: str = "") -> Table:
     """Make a table of finished texts, none of which is cut short."""
     top, *body = (tuple((" ".join(cell.split()),) for cell in row) for row in (header, *rows))
-    return Table(top, tuple(body), align)
+    return Table(top, tuple(body), align, note=line(note))
 
 
 def cases(left: Math, pieces: Sequence[tuple[Math, Line]]) -> Cases:
@@ -98,7 +99,7 @@ def cases(left: Math, pieces: Sequence[tuple[Math, Line]]) -> Cases:
 
 
 def wrapped_row(row: TableRow, width: int = CELL_WIDTH, is_header: bool = False) -> list[TableRow]:
-    """As rows of one line each. The cells of a header end on its last line, and others start on the first."""
+    """Split a row into rows of one line. A header's cells end on the last, and others start on the first."""
     cells = [wrapped(cell, width) for cell in row]
     height = max(map(len, cells))
     gaps: list[list[Line]] = [[()] * (height - len(cell)) for cell in cells]
@@ -110,7 +111,7 @@ def equation(left: str, right: str = "", note: Part = "", lead: str = "") -> Tab
 
 
 def with_mathematics(document: Document) -> Document:
-    """With `$s_1$` in a label as mathematics."""
+    """Return the document with `$s_1$` in any label typeset as mathematics."""
     return Document(typeset(document.title), tuple(map(_typeset_block, document.blocks)))
 
 

@@ -10,7 +10,7 @@ PICTURES = (".svg", ".pdf", ".png")
 
 
 def checked(path: Path, known: Sequence[str]) -> str:
-    """The path's ending, in lower case."""
+    """Return the path's ending in lower case, or refuse one that is not known."""
     if path.suffix.lower() not in known:
         raise InputError(f"{path}: {unknown('ending', path.suffix, known)}")
     return path.suffix.lower()

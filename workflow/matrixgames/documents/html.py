@@ -62,7 +62,8 @@ def _block(block: Block) -> str:
         case Table():
             header = _rows("thead", [block.header], block.align, "th")
             body = _rows("tbody", block.rows, block.align) + _rows("tfoot", block.footer, block.align)
-            return f"<div><table>\n{header}{body}</table></div>"
+            note = f"<p>{_line(block.note)}</p>" if block.note else ""
+            return f"<div><table>\n{header}{body}</table>{note}</div>"
         case Equations():
             return f'<div><table class="equations">\n{_rows("tbody", block.rows, "lrll")}</table></div>'
         case Figure():

@@ -21,7 +21,7 @@ def by_page(table: Table, lettering: Lettering) -> Iterator[str]:
     header = _lines(wrapped_row(table.header, heading_width, is_header=True), lettering)
     for page in _pages(table, map(_height, table.rows)):
         parts = (_spaced_lines(rows, lettering) for rows in (page.rows, page.footer) if rows)
-        yield _ruled(table.align, header, *parts)
+        yield _ruled(table.align, [header, *parts], lettering.line(table.note))
 
 
 def by_page_and_width(table: Table, lettering: Lettering) -> Iterator[str]:
@@ -35,16 +35,18 @@ def by_page_and_width(table: Table, lettering: Lettering) -> Iterator[str]:
         for page in _pages(table, [height] * len(table.rows)):
             rows = (tuple(row[j] for j in group) for row in (page.header, *page.rows, *page.footer))
             header, *body = _lines(rows, lettering)
-            yield _ruled(align, [header], body)
+            yield _ruled(align, [[header], body], lettering.line(table.note))
 
 
 def tabular(align: str, lines: Iterable[str]) -> str:
     return "\n".join([rf"\begin{{tabular}}{{{align}}}", *lines, r"\end{tabular}"])
 
 
-def _ruled(align: str, header: Sequence[str], *parts: Sequence[str]) -> str:
-    body = (line for part in parts for line in (r"\midrule", *part))
-    return tabular(align, [r"\toprule", *header, *body, r"\bottomrule"])
+def _ruled(align: str, parts: Sequence[Sequence[str]], note: str) -> str:
+    header, *others = parts
+    body = (line for part in others for line in (r"\midrule", *part))
+    under = [rf"\multicolumn{{1}}{{l}}{{\rlap{{\footnotesize {note}}}}}"] if note else []
+    return tabular(align, [r"\toprule", *header, *body, r"\bottomrule", *under])
 
 
 def _lines(rows: Iterable[TableRow], lettering: Lettering) -> list[str]:

@@ -51,7 +51,7 @@ def displayed(notation: str) -> Math:
 
 
 def numeral(value: Fraction | float) -> str:
-    """Exact, or if that is too long to read, six digits and an ellipsis."""
+    """Write a number exactly or, if that is too long to read, as six digits and an ellipsis."""
     if isinstance(value, float):
         return f"{value + 0:.6g}"
     text = exact.to_text(value)
@@ -67,9 +67,10 @@ def numeral(value: Fraction | float) -> str:
 
 
 def numerals_for(values: Iterable[Fraction]) -> Callable[[Fraction], str]:
-    """How to write a game's payoffs: as decimals if they look as if they were typed so."""
+    """Choose how to write a game's payoffs: as decimals if they look as if they were typed so."""
     denominators = {value.denominator for value in values if isinstance(value, Fraction)}
-    if any(d % 10 == 0 or d % 25 == 0 for d in denominators) and all(10**6 % d == 0 for d in denominators):
+    has_tenths_or_cents = any(d % 10 == 0 or d % 25 == 0 for d in denominators)
+    if has_tenths_or_cents and all(10**6 % d == 0 for d in denominators):
         return lambda value: typed if "." in (typed := exact.as_typed(value))[:7] else numeral(value)
     return numeral
 
@@ -110,13 +111,13 @@ def joined(parts: Iterable[Part], separator: str = ", ") -> Line:
 
 
 def listed(parts: Iterable[Part], last: str = "and") -> Line:
-    """As in a sentence: `a, b and c`."""
+    """Join the parts as a sentence does: `a, b and c`."""
     *others, final = parts
     return line(joined(others), f" {last} " if others else "", final)
 
 
 def merged(spans: Iterable[Span]) -> Line:
-    """The same line, with neighbouring strings as one."""
+    """Join each run of neighbouring strings into one."""
     result: list[Span] = []
     for span in spans:
         if result and isinstance(span, str) and isinstance(result[-1], str):
@@ -134,12 +135,12 @@ def plain(spans: Line) -> str:
 
 
 def tex_of(spans: Line) -> str:
-    """Of its mathematics alone."""
+    """Return the TeX of a line's mathematics, without its text."""
     return " ".join(span.tex for span in spans if isinstance(span, Math))
 
 
 def columns(spans: Line) -> int:
-    """The width of a line in a terminal."""
+    """Measure the width of a line in a terminal."""
     if (text := plain(spans)).isascii():
         return len(text)
     letters = [letter for letter in text if not unicodedata.combining(letter)]
@@ -147,7 +148,7 @@ def columns(spans: Line) -> int:
 
 
 def wrapped(spans: Line, width: int) -> list[Line]:
-    """Broken at spaces into lines of about `width` columns. Mathematics is never broken."""
+    """Break a line at spaces into lines of about `width` columns. Mathematics is never broken."""
     rows: list[list[Span]] = [[]]
     for word in _words(spans, width):
         if rows[-1] and columns((*rows[-1], " ", *word)) > width:

@@ -21,14 +21,15 @@ _RULES = {"l": ":--", "c": ":-:", "r": "--:"}
 
 
 def write(document: Document, save: Callable[[Figure], str]) -> str:
-    """`save` stores a picture beside the document, and returns the name of its file."""
+    """Write the document. `save` stores a picture beside it, and returns the name of that file."""
     parts = [f"# {_line(document.title)}", *(_block(block, save) for block in document.blocks)]
     return "\n\n".join(parts) + "\n"
 
 
 def table(block: Table) -> str:
     rule = f"| {' | '.join(_RULES[side] for side in block.align)} |"
-    return "\n".join([_row(block.header), rule, *map(_row, block.rows + block.footer)])
+    note = ["", _as_paragraph(_line(block.note))] if block.note else []
+    return "\n".join([_row(block.header), rule, *map(_row, block.rows + block.footer), *note])
 
 
 def escape(text: str) -> str:

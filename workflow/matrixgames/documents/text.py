@@ -34,7 +34,7 @@ def write_block(block: Block) -> str:
         case Paragraph():
             return "\n".join(map(plain, wrapped(block.text, WIDTH)))
         case Table():
-            return _table(block)
+            return "\n".join(filter(None, [_table(block), plain(block.note)]))
         case Equations():
             widths = _widths(block.rows)
             return "\n".join(_row(row, widths, "lrll", ("  ", "  ", " ", "    ")) for row in block.rows)

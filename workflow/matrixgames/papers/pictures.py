@@ -37,7 +37,7 @@ def tree(game: GameTree, profile: Profile) -> Figure:
 
 
 def cubes(colourings: Mapping[str, Sequence[int]]) -> Figure:
-    """Colourings of the 3-cube side by side, with the slides' vertex numbers."""
+    """Draw colourings of the 3-cube side by side, with the slides' vertex numbers."""
     figure = new_figure(4.0)
     for axes, (name, colouring) in zip(
         figure.subplots(1, len(colourings), squeeze=False)[0], colourings.items()

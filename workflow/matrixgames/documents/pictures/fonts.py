@@ -33,7 +33,7 @@ _MEASURED_AT = 100  # points; small type is rounded to pixels
 
 @cache
 def families() -> list[str]:
-    """List those that are installed, in the order in which a letter is looked for."""
+    """List the fonts that are installed, in the order in which a letter is looked for."""
     from matplotlib.font_manager import fontManager
 
     logging.getLogger("matplotlib.font_manager").addFilter(_is_worth_logging)
@@ -56,7 +56,7 @@ def ignoring_missing_letters() -> Iterator[None]:
 
 
 def missing(text: str, announce: bool = False) -> str:
-    """The letters that no installed font has."""
+    """Return the letters that no installed font has."""
     lacking = "".join(letter for letter in text if not (letter.isascii() or ord(letter) in _letters()))
     if lacking and announce:
         message = f"no font here has the letters of {quoted(text)}; install Noto Sans, or use .html or .svg"
@@ -67,12 +67,12 @@ def missing(text: str, announce: bool = False) -> str:
 def pieces(spans: Line) -> Line:
     """Split a line as it is drawn. A number is text, as is a formula in letters that mathematics lacks."""
     unmarked = (span.number if isinstance(span, Marked) else span for span in spans)
-    return merged(
-        span.text.replace("-", "\N{MINUS SIGN}")
-        if isinstance(span, Math) and (span.is_number or not span.tex.isascii())
-        else span
-        for span in unmarked
-    )
+    return merged(_as_drawn(span) if isinstance(span, Math) else span for span in unmarked)
+
+
+def _as_drawn(span: Math) -> Span:
+    is_text = span.is_number or not span.tex.isascii()
+    return span.text.replace("-", "\N{MINUS SIGN}") if is_text else span
 
 
 def mathtext(span: Math) -> str:
@@ -81,7 +81,7 @@ def mathtext(span: Math) -> str:
 
 @cache
 def width(piece: Span) -> float:
-    """In units of the type's size."""
+    """Measure a piece of a line, in units of the type's size."""
     if isinstance(piece, Math):
         return _extent(mathtext(piece), True)
     # A letter that is missing here may be a full square in the reader's browser.
@@ -89,7 +89,7 @@ def width(piece: Span) -> float:
 
 
 def outline(word: str) -> Iterator[tuple[str, list[tuple[float, float]]]]:
-    """The steps of the path around a word of size 1: move, line, (cubic) curve and close."""
+    """Give the steps of the path around a word of size 1: move, line, (cubic) curve and close."""
     from matplotlib.path import Path
     from matplotlib.textpath import text_to_path
 

@@ -110,7 +110,7 @@ class Labeller:
 
 
 def apart(wanted: Sequence[float], sizes: Sequence[float]) -> list[float]:
-    """The centres nearest to the wanted ones at which things of these sizes do not overlap."""
+    """Find the centres nearest to the wanted ones at which things of these sizes do not overlap."""
     runs: list[list[int]] = []  # of things that touch, in order
 
     def centres(run: Sequence[int]) -> list[float]:

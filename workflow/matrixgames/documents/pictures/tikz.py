@@ -13,7 +13,7 @@ def colours() -> list[str]:
 
 
 def picture(scene: Scene, write: Callable[[Line], str], room: Point) -> str:
-    """Shrunk, if need be, to fit in `room`."""
+    """Write the scene's commands, and shrink it if it does not fit in `room`."""
     scale = min(1, *(limit / size for limit, size in zip(room, scene.size)))
     options = f"x=1pt,y=-1pt,scale={scale:.3f},transform shape,inner sep=0pt,line join=round"
     commands = (command for shape in scene.shapes for command in _commands(shape, write))

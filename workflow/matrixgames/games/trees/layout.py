@@ -80,7 +80,7 @@ def _heights(nodes: Sequence[Node], notes: Sequence[Notes]) -> list[float]:
 
 
 def _information_sets(nodes: Sequence[Node]) -> list[list[int]]:
-    """A node where no player moves is a set of its own."""
+    """Group the nodes by information set. A node where no player moves is a set of its own."""
     groups = defaultdict(list)
     for index, node in enumerate(nodes):
         groups[(node.player, node.infoset) if isinstance(node, Decision) else index].append(index)
@@ -88,7 +88,7 @@ def _information_sets(nodes: Sequence[Node]) -> list[list[int]]:
 
 
 def _columns(nodes: Sequence[Node], groups: Sequence[Sequence[int]]) -> list[int]:
-    """Each group is right of all that lead to it, and the leaves are last."""
+    """Give each node a column, so that each group is right of all that lead to it and the leaves are last."""
     group_of = {index: number for number, group in enumerate(groups) for index in group}
     earlier: dict[int, set[int]] = {number: set() for number in range(len(groups))}
     for index, node in enumerate(nodes):
@@ -102,7 +102,7 @@ def _columns(nodes: Sequence[Node], groups: Sequence[Sequence[int]]) -> list[int
 
 
 def _lanes(sets: Sequence[Sequence[int]], columns: Sequence[int], ys: Sequence[float]) -> list[int]:
-    """The first lane in which a set's line passes through no other node, and meets no other line."""
+    """Give each set the first lane in which its line passes through no other node and meets no other line."""
     lanes = [0] * len(columns)
     in_sets = {index for group in sets for index in group}
     taken = defaultdict(list)
