@@ -9,6 +9,7 @@ from matrixgames.concepts import registry
 from matrixgames.papers import catalogue
 from matrixgames.pipeline import making, paths, supervision
 from matrixgames.pipeline.planning import study, targets
+from matrixgames.pipeline.planning.command import step
 
 # Not through `configfile:`, which would merge the user's config into the default one.
 STUDY = study.load(workflow, config)
@@ -20,6 +21,7 @@ USERS = (local,) if STUDY.is_module else (local, ancient)
 
 envvars:
     "MATRIXGAMES_PYTHON",
+    "MATRIXGAMES_RUN",
 
 
 wildcard_constraints:
@@ -38,7 +40,7 @@ rule all:
 
 
 # Each rule runs a module of matrixgames.pipeline.steps. Its `params` are the config keys that the step reads,
-# and a hash of the code that it runs.
+# a hash of the code that it runs and, where that is a user's, the place to record the files that it reads.
 include: "workflow/rules/generate.smk"
 include: "workflow/rules/solve.smk"
 include: "workflow/rules/play.smk"

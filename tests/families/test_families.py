@@ -6,12 +6,12 @@ import pytest
 
 import matrixgames as mg
 from helpers import cases
-from matrixgames.families import family
+from matrixgames.families import registry
 from matrixgames.games.trees.unfolding import unfolded_size
 
 
 def make(name, **given):
-    chosen = family.load(name)
+    chosen = registry.family(name)
     return chosen.make(
         **{key: one.read(str(given.get(key, one.default))) for key, one in chosen.parameters.items()}
     )

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 
+import psutil
 import pytest
 
 from helpers import command, run, stoppable, table, timeless
@@ -104,3 +105,26 @@ def test_an_interrupt_reaches_a_job_that_would_never_end(tmp_path):
         process.send_signal(signal.SIGINT)
         errors = process.communicate(timeout=120)[1]
     assert process.returncode == 130 and errors.endswith("interrupted\n") and "failed" not in errors
+
+
+@pytest.mark.slow
+def test_no_job_outlives_a_killed_run(tmp_path):
+    model = (
+        "import os, time\ndef game():\n    open('begun', 'w').write(str(os.getpid()))\n    time.sleep(600)\n"
+    )
+    (tmp_path / "m.py").write_text(model)
+    (tmp_path / "config.yaml").write_text("experiments: {e: {game: m.py:game}}")
+    begun = tmp_path / "begun"
+    with stoppable(command("run", "config.yaml"), cwd=tmp_path) as process:
+        while not (begun.exists() and begun.read_text()):
+            assert process.poll() is None
+            time.sleep(0.05)
+        job = psutil.Process(int(begun.read_text())).parent()
+        job.suspend()  # so that it cannot see the run end
+        process.kill()
+        (tmp_path / "m.py").write_text("def game():\n    return [[7]]\n")
+        assert "a job of another run is using" in run(tmp_path, "config.yaml", status=2)
+        job.resume()
+        run(tmp_path, "config.yaml")
+        assert not job.is_running() or job.status() == psutil.STATUS_ZOMBIE
+    assert list(table(tmp_path, "e/summary").value_exact) == ["7"]

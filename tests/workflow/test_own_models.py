@@ -14,6 +14,16 @@ def game(x, kind="plain"):
     print("making", x)
     return pandas.DataFrame([[x / 3, loss(x)], [-2, 1]], ["Up", "Down"], ["Left", "Right"])
 """
+READING_MODEL = """import importlib, sys
+sys.path.append("far")
+def game():
+    return [[importlib.import_module("stakes").WIN, int(open("loss.txt").read())], [0, 1]]
+"""
+READING_RULE = """def rule(actions, rng):
+    p = float(open("p.txt").read())
+    while True:
+        yield [p, 1 - p]
+"""
 CONFIG = """
 experiments:
   generated: {game: model.py:game, parameters: {x: [9, 0]}}
@@ -93,3 +103,34 @@ def test_a_released_folder_runs_again_and_a_second_config_names_what_it_leaves_o
     assert cli("verify", tmp_path / "results")[0] == 0
     run(tmp_path, "config.yaml", "--report", "snakemake.html")
     assert (tmp_path / "snakemake.html").exists()
+
+
+@pytest.mark.slow
+def test_a_change_to_what_a_generator_or_a_rule_has_read_reruns_it(tmp_path, cli):
+    for name, text in {
+        "model.py": READING_MODEL,
+        "far/stakes.py": "WIN = 1\n",
+        "loss.txt": "0",
+        "rule.py": READING_RULE,
+        "p.txt": "0.5",
+    }.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    run(
+        tmp_path,
+        config="experiments: {e: {game: model.py:game, play: {method: rule.py:rule, iterations: 2}}}",
+    )
+    assert "Nothing to be done" in run(tmp_path, "config.yaml")
+
+    def after(name, text):
+        (tmp_path / name).write_text(text)
+        run(tmp_path, "config.yaml")
+        return table(tmp_path, "e/summary").iloc[0]
+
+    assert after("far/stakes.py", "WIN = 3\n").value_exact == "3/4"
+    (tmp_path / "loss.txt").write_text("-4")
+    status, _, notices = cli("verify", tmp_path / "results", "--run-code")
+    assert status == 0 and "loss.txt is gone or has changed" in notices
+    assert after("loss.txt", "-4").value_exact == "3/8"
+    games = stamps(tmp_path, ".work/*/*/games.parquet")
+    assert after("p.txt", "1").play_lower == -4 and stamps(tmp_path, ".work/*/*/games.parquet") == games

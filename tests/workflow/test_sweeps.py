@@ -1,4 +1,5 @@
 import csv
+import os
 import shutil
 from functools import reduce
 from operator import xor
@@ -104,3 +105,21 @@ def test_the_two_formulations_side_by_side(tmp_path):
     assert (row.program_found, row.proved_bound, row.limit_s, row.published_s) == (20, 20, 20, "0.045")
     # HiGHS calls its answer optimal, but that is no proof.
     assert list(table(tmp_path, "formulation-slides/summary").status) == ["bounded"]
+
+
+@pytest.mark.parametrize("by_variable", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_users_profile_wins(tmp_path, by_variable):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/config.yaml").write_text("cores: 37\n")
+    options = {"env": os.environ | {"SNAKEMAKE_PROFILE": "mine"}} if by_variable else {}
+    words = [] if by_variable else ["--profile", "mine"]
+    output = run(
+        tmp_path, "benchmark", "--dry-run", *words, config="experiments: {e: {game: nim}}", **options
+    )
+    assert "threads: 37" in output
+
+
+def test_without_fork_a_run_says_where_it_works(cli, monkeypatch):
+    monkeypatch.delattr(os, "fork")
+    status, _, errors = cli("run")
+    assert status == 2 and "Linux or macOS" in errors

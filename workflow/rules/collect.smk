@@ -22,9 +22,15 @@ rule collect:
         config=STUDY.all_keys,
         code=STUDY.code("collect"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps collect '
-        "--games {input.games:q} --nodes {input.nodes:q} --answers {input.answers:q} "
-        "--runs {input.runs:q} --summary {output.summary:q} --log {log:q} --config - <<< {params.config:q}"
+        step(
+            "collect",
+            "input.games",
+            "input.nodes",
+            "input.answers",
+            "input.runs",
+            "output.summary",
+            "params.config",
+        )
 
 
 rule tabulate:
@@ -46,6 +52,4 @@ rule tabulate:
         config=STUDY.keys("game", "file", "parameters"),
         code=STUDY.code("tabulate"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps tabulate '
-        "--answers {input.answers:q} --table {output.table:q} --log {log:q} "
-        "--config - <<< {params.config:q}"
+        step("tabulate", "input.answers", "output.table", "params.config")

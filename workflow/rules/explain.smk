@@ -15,9 +15,7 @@ rule explain:
         mem_mb=2000,
         runtime=120,
     params:
-        source=STUDY.keys("game", "file"),
+        config=STUDY.keys("game", "file"),
         code=STUDY.code("explain", "games"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps explain '
-        "--summary {input.summary:q} --config {params.source:q} --sheets {output.sheets:q} "
-        "--log {log:q}"
+        step("explain", "input.summary", "params.config", "output.sheets")

@@ -17,7 +17,6 @@ rule formulas:
     params:
         config=STUDY.keys(*making.KEYS, "formulas", "time_limit"),
         code=STUDY.code("formulas", "games"),
+        record=STUDY.record("formulas", "games"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps formulas '
-        "--summary {input.summary:q} --table {output.table:q} --log {log:q} "
-        "--config - <<< {params.config:q}"
+        step("formulas", "input.summary", "output.table", "params.config", "params.record")

@@ -14,9 +14,8 @@ rule generate:
         mem_mb=STUDY.megabytes,
         runtime=STUDY.minutes,
     params:
-        config=STUDY.keys("game", "file", "parameters", *making.READING, "form", "zero_sum_on", "concept"),
+        config=STUDY.keys(*making.KEYS),
         code=STUDY.code("generate", "games"),
+        record=STUDY.record("generate", "games"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps generate '
-        "--games {output.games:q} --nodes {output.nodes:q} --log {log:q} "
-        "--config - <<< {params.config:q}"
+        step("generate", "output.games", "output.nodes", "params.config", "params.record")

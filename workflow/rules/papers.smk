@@ -17,8 +17,7 @@ rule slides:
         results=lambda _, input: Path(input.stored[0]).parents[1],
         code=STUDY.code("slides"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps slides '
-        "--results {params.results:q} --comparison {output.comparison:q} --log {log:q}"
+        step("slides", "params.results", "output.comparison")
 
 
 rule nim_paper:
@@ -40,8 +39,7 @@ rule nim_paper:
         results=lambda _, input: Path(input.stored[0]).parents[1],
         code=STUDY.code("nim_paper"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps nim_paper '
-        "--results {params.results:q} --comparison {output.comparison:q} --log {log:q}"
+        step("nim_paper", "params.results", "output.comparison")
 
 
 for paper in catalogue.PAPERS * STUDY.papers:
@@ -67,8 +65,7 @@ for paper in catalogue.PAPERS * STUDY.papers:
         params:
             code=STUDY.code("paper_figures"),
         shell:
-            '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps paper_figures '
-            "--folders {output.folders:q} --log {log:q}"
+            step("paper_figures", "output.folders")
 
 
 rule comparison:
@@ -89,8 +86,7 @@ rule comparison:
     params:
         code=STUDY.code("comparison"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps comparison '
-        "--parts {input.parts:q} --table {output.table:q} --log {log:q}"
+        step("comparison", "input.parts", "output.table")
 
 
 rule formulations:
@@ -112,5 +108,4 @@ rule formulations:
         results=lambda _, input: Path(input.stored[0]).parents[1],
         code=STUDY.code("formulations"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps formulations '
-        "--results {params.results:q} --table {output.table:q} --log {log:q}"
+        step("formulations", "params.results", "output.table")

@@ -17,10 +17,9 @@ rule play:
     params:
         config=STUDY.keys("play", "time_limit"),
         code=STUDY.code("play", "rules"),
+        record=STUDY.record("play", "rules"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps play '
-        "--games {input.games:q} --nodes {input.nodes:q} --config {params.config:q} "
-        "--runs {output.runs:q} --log {log:q}"
+        step("play", "input.games", "input.nodes", "params.config", "output.runs", "params.record")
 
 
 rule learning:
@@ -43,6 +42,4 @@ rule learning:
         config=STUDY.keys("game", "file", "parameters", "play"),
         code=STUDY.code("learning"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps learning '
-        "--runs {input.runs:q} --table {output.table:q} --log {log:q} "
-        "--config - <<< {params.config:q}"
+        step("learning", "input.runs", "output.table", "params.config")

@@ -10,14 +10,14 @@ rule figures:
         "results/.work/{experiment}/figures.log",
     conda:
         "../envs/matrixgames.yaml"
+    threads: 1
     resources:
         mem_mb=2000,
         runtime=30,
     params:
         code=STUDY.code("figures"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps figures '
-        "--summary {input.summary:q} --figures {output.figures:q} --log {log:q}"
+        step("figures", "input.summary", "output.figures")
 
 
 rule report:
@@ -42,9 +42,14 @@ rule report:
         left_out=STUDY.left_out,
         code=STUDY.code("report"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps report '
-        "--summaries {input.summaries:q} --comparison {input.comparison:q} "
-        "--left-out {params.left_out:q} --page {output.page:q} --faults {output.faults:q} --log {log:q}"
+        step(
+            "report",
+            "input.summaries",
+            "input.comparison",
+            "params.left_out",
+            "output.page",
+            "output.faults",
+        )
 
 
 rule check:
@@ -67,6 +72,4 @@ rule check:
         left_out=STUDY.left_out,
         code=STUDY.code("check"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps check '
-        "--faults {input.faults:q} --report {input.report:q} --left-out {params.left_out:q} "
-        "--passed {output.passed:q} --log {log:q}"
+        step("check", "input.faults", "input.report", "params.left_out", "output.passed")

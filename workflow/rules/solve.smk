@@ -3,6 +3,7 @@ rule solve:
     input:
         games="results/.work/{experiment}/{batch}/games.parquet",
         nodes="results/.work/{experiment}/{batch}/nodes.parquet",
+        source=STUDY.game_files(*USERS),  # a game that is given by functions is made again
     output:
         answers="results/.work/{experiment}/{batch}/answers.parquet",
     log:
@@ -14,9 +15,8 @@ rule solve:
         mem_mb=STUDY.megabytes,
         runtime=STUDY.minutes,
     params:
-        config=STUDY.keys("concept", "time_limit"),
-        code=STUDY.code("solve"),
+        config=STUDY.keys(*making.KEYS, "time_limit"),
+        code=STUDY.code("solve", "games"),
+        record=STUDY.record("solve", "games"),
     shell:
-        '"$MATRIXGAMES_PYTHON" -P -m matrixgames.pipeline.steps solve '
-        "--games {input.games:q} --nodes {input.nodes:q} --config {params.config:q} "
-        "--answers {output.answers:q} --log {log:q}"
+        step("solve", "input.games", "input.nodes", "params.config", "output.answers", "params.record")

@@ -1,6 +1,5 @@
 """What a family of games declares, and readers for its parameters."""
 
-import importlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,10 +7,9 @@ from fractions import Fraction
 from typing import Any
 
 from matrixgames.core import exact
-from matrixgames.core.errors import InputError, quoted, unknown
+from matrixgames.core.errors import InputError, quoted
 from matrixgames.games.choices import Outline
 
-NAMES = ("rock-paper-scissors", "poker", "leduc", "find-the-square", "nim", "blotto", "random")
 Value = int | Fraction | bool | str
 
 
@@ -27,18 +25,6 @@ class Family:
     make: Callable[..., Any]
     outline: Callable[..., Outline]  # quick; it refuses what `make` would, as far as that can be foreseen
     seconds: Callable[..., float]  # a rough cost, by which cases are batched
-
-
-def module_name(name: str) -> str:
-    if name not in NAMES:
-        raise InputError(unknown("game", name, NAMES))
-    return f"matrixgames.families.{name.replace('-', '_')}"
-
-
-def load(name: str) -> Family:
-    # By name, so that an experiment depends on the source of its own family alone.
-    family: Family = importlib.import_module(module_name(name)).FAMILY
-    return family
 
 
 def stake(text: str) -> Fraction:

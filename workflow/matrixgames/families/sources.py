@@ -13,7 +13,7 @@ from typing import Any
 from matrixgames.core import exact, settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.core.formula import Formula, names_in
-from matrixgames.families import family, user_code
+from matrixgames.families import family, registry, user_code
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games import convert
 from matrixgames.games.template import Template
@@ -39,9 +39,9 @@ def open_source(source: Any, names: Collection[str], options: ReadOptions | None
         raise InputError(f"expected a path, a family's name or a function, but found {quoted(source)}")
     text = os.fspath(source)
     reference = user_code.split(text)
-    if os.path.isfile(text) or not (reference or text in family.NAMES):
+    if os.path.isfile(text) or not (reference or text in registry.NAMES):
         if not os.path.lexists(text) and not Path(text).suffix and os.sep not in text:
-            raise InputError(f"{text}: there is no such file, and {unknown('family', text, family.NAMES)}")
+            raise InputError(f"{text}: there is no such file, and {unknown('family', text, registry.NAMES)}")
         return of_file(Path(text), names, options)
     if options != ReadOptions():
         raise InputError(f"{text}: the options for reading a file do not apply, since this is no file")
@@ -66,7 +66,7 @@ def of_file(path: Path, names: Collection[str], options: ReadOptions) -> Source:
 
 
 def of_family(name: str) -> Source:
-    own = family.load(name)
+    own = registry.family(name)
     defaults = {key: one.read(one.default) for key, one in own.parameters.items()}
 
     def game(parameters: Parameters) -> Any:

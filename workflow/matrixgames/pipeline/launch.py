@@ -1,8 +1,10 @@
 """`matrixgames run`: find the config, then become Snakemake."""
 
+import argparse
 import hashlib
 import json
 import logging
+import os
 import runpy
 import signal
 import sys
@@ -13,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from matrixgames.core.errors import at
+from matrixgames.core.errors import InputError, at
 from matrixgames.pipeline import paths
 from matrixgames.runtime import files
 
@@ -22,20 +24,33 @@ TARGETS = ("all", "formulations", "benchmark")
 
 
 def run(arguments: Sequence[str]) -> None:
+    if not hasattr(os, "fork"):
+        raise InputError("sweeps need Linux or macOS", hint="on Windows, run them under WSL")
     path, rest = _config_and_rest(list(arguments))
     snapshot = _snapshot(path, rest)
-    if "--profile" in rest[:-1]:  # a shipped profile may be given by its name
-        index = rest.index("--profile") + 1
-        if not Path(rest[index]).exists() and (paths.PROFILES / rest[index]).is_dir():
-            rest[index] = str(paths.PROFILES / rest[index])
-    own = ["--configfile", str(snapshot), "--workflow-profile", str(paths.PROFILES / "local")]
-    sys.argv[1:] = [*own, "--snakefile", str(paths.SNAKEFILE), *rest]
+    own = ["--configfile", str(snapshot), "--snakefile", str(paths.SNAKEFILE), "--workflow-profile", "none"]
+    sys.argv[1:] = [*own, *_with_profiles(rest)]
     # In this process, so that a signal meant for the run reaches the run.
     try:
         with _interruptible():
             runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
     finally:
         _cancel_timers()
+
+
+def _with_profiles(arguments: Sequence[str]) -> list[str]:
+    """Put our profiles before the user's, whose keys then win. A shipped profile may be given by its name."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--profile", action="append")
+    given, rest = parser.parse_known_args(arguments)
+    users = [
+        name for name in given.profile or [os.environ.get("SNAKEMAKE_PROFILE")] if name and name != "none"
+    ]
+    profiles = [paths.PROFILES / "local", paths.PROFILES / "all-cores"]
+    for name in users:
+        is_shipped = not Path(name).exists() and (paths.PROFILES / name).is_dir()
+        profiles.append(paths.PROFILES / name if is_shipped else Path(name))
+    return [*(f"--profile={profile}" for profile in profiles), *rest]
 
 
 def _cancel_timers() -> None:

@@ -5,16 +5,13 @@ import os
 import sys
 from contextlib import suppress
 from importlib import metadata
-from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from matrixgames.pipeline import paths
+from matrixgames.core.errors import InputError
+from matrixgames.pipeline import lock, paths
 from matrixgames.pipeline.planning.study import Study
 from matrixgames.runtime import files
 
-_held: list[FileLock] = []  # a lock that is collected as garbage lets go
 _LISTINGS = {"job_info", "job_started", "job_finished", "group_info", "shellcmd"}
 _LISTINGS |= {"workflow_started", "resources_info", "run_info"}
 
@@ -22,10 +19,18 @@ _LISTINGS |= {"workflow_started", "resources_info", "run_info"}
 def supervise(workflow: Any, logger: logging.Logger, study: Study) -> None:
     """Called as the Snakefile is read, because `--no-hooks` skips `onstart`. A host sees to its own runs."""
     _choose_python("conda" in map(str, workflow.deployment_settings.deployment_method))
-    output = workflow.output_settings
-    if study.is_module or not workflow.is_main_process or output.dryrun:
+    if not workflow.is_main_process:
+        lock.join()  # before this job of a cluster removes its old output
         return
-    _lock(study.results / ".work")
+    os.environ[lock.VARIABLE] = ""
+    if study.is_module or not study.is_running:
+        return
+    try:
+        lock.take()
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    output = workflow.output_settings
     if not (output.verbose or output.printshellcmds):
         logger.addFilter(_Progress())
 
@@ -37,17 +42,6 @@ def _choose_python(in_conda: bool) -> None:
         needed = (one for one in metadata.requires("matrixgames") or () if "extra ==" not in one)
         os.environ["MATRIXGAMES_REQUIREMENTS"] = "\n".join(needed)
         os.environ["MATRIXGAMES_PACKAGE"] = str(paths.PACKAGE)
-
-
-def _lock(folder: Path) -> None:
-    """The system frees this lock when its process ends, however it ends. Snakemake's would stay behind."""
-    folder.mkdir(parents=True, exist_ok=True)
-    _held.append(FileLock(folder / "lock", thread_local=False))
-    try:
-        _held[-1].acquire(timeout=0)
-    except Timeout:
-        print("error: another run is using this folder; wait for it to end, or stop it", file=sys.stderr)
-        sys.exit(2)
 
 
 def tidy(study: Study) -> None:

@@ -1,6 +1,5 @@
 # Used by every run. A lock held by the operating system replaces Snakemake's, so a killed run needs no
 # unlocking, and the jobs that it left unfinished are redone.
-cores: all
 nolock: true
 rerun-incomplete: true
 keep-going: true

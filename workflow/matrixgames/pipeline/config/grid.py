@@ -12,6 +12,7 @@ from typing import Any
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.families import family, user_code
+from matrixgames.families import registry as families
 from matrixgames.families.family import Parameter, Value
 
 # By key, as `loading` leaves it: `concept` maps each concept to its options. A step gets the keys that its
@@ -41,7 +42,7 @@ def placeholders(experiment: Experiment) -> list[str]:
 def declared(experiment: Experiment) -> dict[str, Parameter]:
     if name := family_name(experiment):
         with at("game"):
-            return family.load(name).parameters
+            return families.family(name).parameters
     read = exact.parse if experiment["file"] else family.untyped
     in_name = placeholders(experiment)
     return {key: Parameter(_as_typed if key in in_name else read, "") for key in experiment["parameters"]}

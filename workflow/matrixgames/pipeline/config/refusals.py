@@ -10,7 +10,8 @@ from typing import Any
 from matrixgames.concepts import registry, solving
 from matrixgames.core import limits
 from matrixgames.core.errors import InputError, at, unknown
-from matrixgames.families import family, user_code
+from matrixgames.families import registry as families
+from matrixgames.families import user_code
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.choices import Outline
 from matrixgames.learning import run as learning
@@ -49,7 +50,7 @@ def outline(experiment: Experiment, case: Case) -> Outline | None:
     if not (name := grid.family_name(experiment)):
         return None
     with at(f"parameters: {case.key}"):
-        return _in_form(family.load(name).outline(**case.parameters), experiment)
+        return _in_form(families.family(name).outline(**case.parameters), experiment)
 
 
 def _in_form(known: Outline, experiment: Experiment) -> Outline:

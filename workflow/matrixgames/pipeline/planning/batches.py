@@ -15,6 +15,7 @@ import numpy as np
 
 from matrixgames.concepts import registry
 from matrixgames.families import family
+from matrixgames.families import registry as families
 from matrixgames.pipeline import making
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
@@ -58,7 +59,7 @@ def _costs(experiment: Experiment, files_exist: bool) -> Iterator[float]:
 
     def usual(case: Case) -> float:
         if name:
-            return family.load(name).seconds(**case.parameters)
+            return families.family(name).seconds(**case.parameters)
         is_weighed = experiment["file"] and files_exist
         return FILE_BYTE * Path(making.source_name(experiment, case)).stat().st_size if is_weighed else 0
 

@@ -1,37 +1,57 @@
 """A hash of the source that a step runs. By itself, Snakemake misses edits to imported modules."""
 
 import hashlib
+import os
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from matrixgames.pipeline.paths import PACKAGE
 
+ABSENT = "absent"
 _IMPORT = re.compile(r"^\s*from (matrixgames[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+# It imports every family, but an experiment calls its own alone, which the rule adds.
+_FAMILIES = PACKAGE / "families" / "registry.py"
 
 
 @cache
 def of_modules(*modules: str) -> str:
-    """Of these modules, all that they import from the package, and the data files named after them."""
+    return _hash(map(of_file, sources(*modules)))
+
+
+def sources(*modules: str) -> list[Path]:
+    """Return the files of these modules, of all that they import from the package, and of their data."""
     seen: set[Path] = set()
-    queue = [path for module in modules for path in _file(module)]
+    queue = [path for module in modules for path in _files(module)]
     for path in queue:
         if path not in seen:
             seen.add(path)
-            queue += _imports(path)
+            queue += [] if path == _FAMILIES else _imports(path)
     beside = (path.with_suffix(ending) for path in seen for ending in (".html", ".yaml"))
-    parts = sorted([*seen, *filter(Path.is_file, beside)])
-    return hashlib.sha256("".join(map(of_file, parts)).encode()).hexdigest()[:16]
+    return sorted([*seen, *filter(Path.is_file, beside)])
 
 
 @cache
 def of_file(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    """Return a hash of a file's content or of the names in a folder, or else ABSENT."""
+    try:
+        if path.is_dir():
+            return _hash(sorted(set(os.listdir(path)) - {"__pycache__"}))
+        if not path.is_file():  # to read a pipe would use it up
+            return ABSENT
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    except OSError:
+        return ABSENT
+
+
+def _hash(texts: Iterable[str]) -> str:
+    return hashlib.sha256(b"/".join(map(os.fsencode, texts))).hexdigest()[:16]
 
 
 @cache
-def _file(module: str) -> list[Path]:
+def _files(module: str) -> list[Path]:
     """`package.*` stands for all of a package. The top one only names its exports, and is left out."""
     stem = PACKAGE.parent.joinpath(*module.removesuffix(".*").split("."))
     if module.endswith(".*"):
@@ -47,5 +67,5 @@ def _imports(path: Path) -> list[Path]:
         found
         for module, names in _IMPORT.findall(path.read_text(encoding="utf-8"))
         for candidate in (module, *(f"{module}.{name}" for name in re.findall(r"\w+", names)))
-        for found in _file(candidate)
+        for found in _files(candidate)
     ]

@@ -6,19 +6,24 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeVar
 
 from matrixgames.core.errors import InputError, Notice
-from matrixgames.families import family, user_code
+from matrixgames.families import registry as families
+from matrixgames.families import user_code
 from matrixgames.learning.run import read_runs
-from matrixgames.pipeline import launch, making, paths
+from matrixgames.pipeline import launch, making, paths, watching
 from matrixgames.pipeline.config import grid, loading
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.planning import batches, fingerprint, targets
 from matrixgames.pipeline.planning.batches import Batch
 
-OfJob = Callable[[Any], Any]
+T = TypeVar("T")
+Wildcards = Any  # Snakemake's, which this package does not import
+OfJob = Callable[[Wildcards], T]
+Users = Literal["games", "rules"]  # which of a user's files a step reads
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Study:
     batches: dict[str, dict[str, Batch]]
     results: Path  # with a module's prefix
     is_module: bool
+    is_running: bool  # and so neither a dry run nor one of a cluster's jobs
 
     @property
     def wanted(self) -> list[str]:
@@ -39,71 +45,88 @@ class Study:
         """Experiments that the folder holds from other runs, and that this one's report does not show."""
         found = sorted(path.parent.name for path in self.results.glob("*/summary.parquet"))
         others = [name for name in found if name not in self.wanted]
-        return others + ["papers"] * (
-            not self.papers and (self.results / "papers/comparison.parquet").exists()
-        )
+        has_papers = (self.results / "papers/comparison.parquet").exists()
+        return [*others, "papers"] if has_papers and not self.papers else others
 
     def outputs(self) -> list[str]:
         return [path for name in self.wanted for path in targets.of_experiment(name, self.experiments[name])]
 
-    def keys(self, *names: str) -> OfJob:
+    def keys(self, *names: str) -> OfJob[str]:
         """These keys of the experiment, as JSON. A change to any other does not rerun the job."""
         return lambda wildcards: json.dumps({name: self._experiment(wildcards)[name] for name in names})
 
-    def all_keys(self, wildcards: Any) -> str:
+    def all_keys(self, wildcards: Wildcards) -> str:
         return self.keys(*(key for key in self._experiment(wildcards) if key != "optional"))(wildcards)
 
-    def parts(self, name: str, needs: str = "concept") -> OfJob:
+    def parts(self, name: str, needs: str = "concept") -> OfJob[list[str]]:
         """One file from each batch, if the experiment has the key `needs`."""
 
-        def files(wildcards: Any) -> list[str]:
+        def files(wildcards: Wildcards) -> list[str]:
             own = self.batches[wildcards.experiment] if self._experiment(wildcards)[needs] is not None else ()
             return [f"results/.work/{wildcards.experiment}/{batch}/{name}.parquet" for batch in own]
 
         return files
 
-    def formulas(self, wildcards: Any) -> list[str]:
-        return [f"results/{wildcards.experiment}/formulas.json"] * bool(
-            self._experiment(wildcards)["formulas"]
-        )
+    def formulas(self, wildcards: Wildcards) -> list[str]:
+        has_formulas = self._experiment(wildcards)["formulas"]
+        return [f"results/{wildcards.experiment}/formulas.json"] if has_formulas else []
 
-    def game_files(self, *flags: Callable[[str], Any]) -> OfJob:
+    def game_files(self, *flags: Callable[[str], Any]) -> OfJob[list[str]]:
         return lambda wildcards: _declared(making.source_files(self._experiment(wildcards)), flags)
 
-    def rule_files(self, *flags: Callable[[str], Any]) -> OfJob:
+    def rule_files(self, *flags: Callable[[str], Any]) -> OfJob[list[str]]:
         return lambda wildcards: _declared(_rule_files(self._experiment(wildcards)), flags)
 
-    def code(self, step: str, *parts: str) -> OfJob:
-        """Hashes of the source that a step runs, and of the experiment's "games" or "rules"."""
+    def code(self, step: str, users: Users | None = None) -> OfJob[list[str]]:
+        """Give hashes of the source that a step runs, with that of the experiment's games or rules."""
 
-        def hashes(wildcards: Any) -> list[str]:
-            one = self._experiment(wildcards) if parts else {}
-            modules, files = [f"matrixgames.pipeline.steps.{step}"], []
-            if "games" in parts:
-                modules += [family.module_name(name)] if (name := grid.family_name(one)) else []
-                files += making.source_files(one)
-            if "rules" in parts:
-                modules += ["matrixgames.learning.*"]
-                files += _rule_files(one)
+        def hashes(wildcards: Wildcards) -> list[str]:
+            modules = [f"matrixgames.pipeline.steps.{step}"]
+            if users is None:
+                return [fingerprint.of_modules(*modules)]
+            one = self._experiment(wildcards)
+            files = making.source_files(one) if users == "games" else _rule_files(one)
             # A host's rule may have yet to make a file. There Snakemake's own timestamps decide.
-            contents = [] if self.is_module else map(fingerprint.of_file, files)
-            return [fingerprint.of_modules(*modules), *contents]
+            found = [] if self.is_module else list(map(fingerprint.of_file, files))
+            if users == "rules":
+                modules.append("matrixgames.learning.*")
+            elif name := grid.family_name(one):
+                modules.append(families.MODULES[name].__name__)
+            if record := self.record(step, users)(wildcards):
+                modules.append("matrixgames.library.*")  # which the user's code may call
+                found.append(self._revisions.get(record, self._revisions[watching.START]))
+            return [fingerprint.of_modules(*modules), *found]
 
         return hashes
 
-    def minutes(self, wildcards: Any, attempt: int) -> int:
+    def record(self, step: str, users: Users) -> OfJob[str]:
+        """Give the file in which a job lists what it reads, or nothing if it runs no code of the user's."""
+
+        def path(wildcards: Wildcards) -> str:
+            one = self._experiment(wildcards)
+            is_watched = user_code.split(one["game"] or "") if users == "games" else _rule_files(one)
+            folder = self.results / ".work" / wildcards.experiment / wildcards.get("batch", "")
+            return str(folder / f"{step}{watching.ENDING}") if is_watched else ""
+
+        return path
+
+    @cached_property
+    def _revisions(self) -> dict[str, str]:
+        return watching.revisions(self.results / ".work", save=self.is_running)
+
+    def minutes(self, wildcards: Wildcards, attempt: int) -> int:
         """A generous request for a cluster, which grows when a job is retried."""
         limit, batch = self._experiment(wildcards)["time_limit"], self._batch(wildcards)
         seconds = limit * batch.cases if limit else 10 * batch.seconds
         return attempt * (30 + min(math.ceil(seconds / 60), 1410))
 
-    def megabytes(self, wildcards: Any, attempt: int) -> int:
+    def megabytes(self, wildcards: Wildcards, attempt: int) -> int:
         return attempt * (1000 + min(math.ceil(100 * self._batch(wildcards).seconds), 15_000))
 
-    def _batch(self, wildcards: Any) -> Batch:
+    def _batch(self, wildcards: Wildcards) -> Batch:
         return self.batches[wildcards.experiment][wildcards.batch]
 
-    def _experiment(self, wildcards: Any) -> Experiment:
+    def _experiment(self, wildcards: Wildcards) -> Experiment:
         """For a job of one batch, with that batch's parameters."""
         one = self.experiments[wildcards.experiment]
         return {**one, "parameters": self._batch(wildcards).parameters} if wildcards.get("batch") else one
@@ -136,7 +159,8 @@ def load(workflow: Any, config: Mapping[str, Any]) -> Study:
         print(f"notice: {message}", file=sys.stderr)
     planned = {name: batches.plan(one, not is_module) for name, one in loaded.experiments.items()}
     results = Path(str(workflow.modifier.modify_path("results/", "output")))
-    return Study(loaded.papers, loaded.experiments, planned, results, is_module)
+    is_running = workflow.is_main_process and not workflow.output_settings.dryrun
+    return Study(loaded.papers, loaded.experiments, planned, results, is_module, is_running)
 
 
 def _of_run(given: Any, config: Mapping[str, Any]) -> loading.Config:

@@ -1,7 +1,7 @@
 """Run one step: `python -m matrixgames.pipeline.steps STEP --log FILE ...`.
 
 Each argument of the step's `run` is a required flag. `config` is JSON, or `-` to read that from standard
-input, since a sweep can outgrow a command line.
+input. With `--record FILE`, the files that the step reads are listed there.
 """
 
 import argparse
@@ -15,33 +15,30 @@ import typing
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from matrixgames.core.errors import CheckError, InputError
-from matrixgames.runtime import progress, startup
+from matrixgames.pipeline import lock, watching
+from matrixgames.runtime import progress
 
+REPORTS_TO_A_LINE = 15
 log = logging.getLogger("matrixgames")
 
 
 def main() -> int:
+    lock.join()
     step, *words = sys.argv[1:]
-    words = [sys.stdin.read() if word == "-" else word for word in words]
-    if not any(".py:" in word for word in words):  # only a user's code may need it
-        startup.hide_pandas()
     run = importlib.import_module(f"matrixgames.pipeline.steps.{step}").run
     arguments = vars(_parser(step, run).parse_args(words))
-    path = arguments.pop("log")
-    job = (
-        " ".join([step, *path.parts[path.parts.index(".work") + 1 : -1][:1]])
-        if ".work" in path.parts
-        else step
-    )
+    path, record = arguments.pop("log"), arguments.pop("record")
+    job = _job_name(step, path)
     logging.raiseExceptions = False  # a full disk must not bury its own message
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler())
     warnings.showwarning = lambda message, *_, **__: log.info(f"notice: {job}: {message}")
     try:
         log.addHandler(logging.FileHandler(path, "w", encoding="utf-8"))
+        if record:
+            watching.watch(record)
         with progress.listening(_now_and_then(job)):
             run(**arguments)
     except (InputError, CheckError, OSError) as error:
@@ -52,21 +49,33 @@ def main() -> int:
     return 0
 
 
+def _job_name(step: str, log: Path) -> str:
+    """Return the step's name, and its experiment's if the log lies in the folder of one."""
+    folders = log.parts[log.parts.index(".work") + 1 : -1] if ".work" in log.parts else ()
+    return " ".join([step, *folders[:1]])
+
+
 def _now_and_then(job: str) -> Callable[[str], None]:
     reports = itertools.count(1)
-    return lambda message: None if next(reports) % 15 else log.info(f"{job}: {message}")
+    return lambda message: None if next(reports) % REPORTS_TO_A_LINE else log.info(f"{job}: {message}")
 
 
 def _parser(step: str, run: Callable[..., None]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(step, description=inspect.getmodule(run).__doc__, allow_abbrev=False)
     parser.add_argument("--log", type=Path, required=True)
+    parser.add_argument("--record", type=Path, nargs="?")
     for name, argument in inspect.signature(run).parameters.items():
-        kind: Any = json.loads if name == "config" else argument.annotation
-        many = {"type": typing.get_args(kind)[0], "nargs": "*"} if typing.get_origin(kind) is list else {}
-        parser.add_argument(f"--{name.replace('_', '-')}", required=True, **{"type": kind} | many)
+        flag, kind = f"--{name.replace('_', '-')}", argument.annotation
+        if typing.get_origin(kind) is list:
+            parser.add_argument(flag, required=True, type=typing.get_args(kind)[0], nargs="*")
+        else:
+            parser.add_argument(flag, required=True, type=_config if name == "config" else kind)
     return parser
 
 
+def _config(text: str) -> object:
+    return json.loads(sys.stdin.read() if text == "-" else text)
+
+
 if __name__ == "__main__":
-    with startup.short_lived():
-        sys.exit(main())
+    sys.exit(main())

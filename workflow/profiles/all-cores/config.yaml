@@ -1,0 +1,2 @@
+# `matrixgames run` puts this and `local` before your own profiles, so that yours win.
+cores: all
