@@ -7,7 +7,7 @@ from pathlib import Path
 
 from matrixgames.concepts import registry
 from matrixgames.papers import catalogue
-from matrixgames.pipeline import making, paths, supervision
+from matrixgames.pipeline import generation, paths, supervision
 from matrixgames.pipeline.planning import study, targets
 from matrixgames.pipeline.planning.command import step
 

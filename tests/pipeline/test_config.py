@@ -6,7 +6,7 @@ from helpers import ROOT
 from matrixgames import InputError
 from matrixgames.concepts import registry
 from matrixgames.papers import catalogue
-from matrixgames.pipeline import making
+from matrixgames.pipeline import generation
 from matrixgames.pipeline.config import grid, model
 from matrixgames.pipeline.config import loading as config
 from matrixgames.pipeline.planning import batches
@@ -162,7 +162,7 @@ def test_a_generator_gets_typed_values_and_a_file_name_the_text_as_typed(saved):
     one = experiment(
         saved, "file: '{a}-{b}-{c:02d}.csv', parameters: {a: 07, b: {from: 0.5, to: 1, step: 0.5}, c: 3}"
     )
-    assert [path.name for path in making.source_files(one)] == ["07-0.5-03.csv", "07-1-03.csv"]
+    assert [path.name for path in generation.source_files(one)] == ["07-0.5-03.csv", "07-1-03.csv"]
 
 
 def test_a_change_that_the_papers_tables_cannot_follow_is_refused(saved):

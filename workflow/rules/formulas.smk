@@ -15,7 +15,7 @@ rule formulas:
         mem_mb=4000,
         runtime=120,
     params:
-        config=STUDY.keys(*making.KEYS, "formulas", "time_limit"),
+        config=STUDY.keys(*generation.KEYS, "formulas", "time_limit"),
         code=STUDY.code("formulas", "games"),
         record=STUDY.record("formulas", "games"),
     shell:

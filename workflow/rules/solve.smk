@@ -15,7 +15,7 @@ rule solve:
         mem_mb=STUDY.megabytes,
         runtime=STUDY.minutes,
     params:
-        config=STUDY.keys(*making.KEYS, "time_limit"),
+        config=STUDY.keys(*generation.KEYS, "time_limit"),
         code=STUDY.code("solve", "games"),
         record=STUDY.record("solve", "games"),
     shell:

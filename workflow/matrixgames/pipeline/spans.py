@@ -10,7 +10,7 @@ from matrixgames.core.errors import InputError
 from matrixgames.families import family, templates
 from matrixgames.games.square import SquareGame
 from matrixgames.games.template import ExplicitTemplate
-from matrixgames.pipeline import making
+from matrixgames.pipeline import generation
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
 
@@ -50,7 +50,7 @@ def template(
     others = {name: value for name, value in case.parameters.items() if name not in names}
     is_generator = not experiment["file"] and not grid.family_name(experiment)
     trials = [dict(zip(names, point(experiment, one))) for one in cases] if is_generator else []
-    made = templates.template(making.open_source(experiment, case), box(experiment), others, trials)
+    made = templates.template(generation.open_source(experiment, case), box(experiment), others, trials)
     if isinstance(made, SquareGame):
         row = next(row for row in summary if row["case"] == case.key)
         return templates.of_square(made, row.get("best_found") if row.get("proved") else None)

@@ -15,7 +15,7 @@ from matrixgames.families import user_code
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.choices import Outline
 from matrixgames.learning import run as learning
-from matrixgames.pipeline import making, spans
+from matrixgames.pipeline import generation, spans
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
 from matrixgames.runtime import isolation
@@ -33,7 +33,7 @@ def refuse(experiment: Experiment, open_sources: bool) -> None:
         if runs or experiment["zero_sum_on"]:
             _require_explicit("play" if runs else "zero_sum_on", known)
         with at("concept"):
-            for request in making.requests(experiment):
+            for request in generation.requests(experiment):
                 solving.completed(request, known)
         with at("play"):
             for run in runs:
@@ -92,9 +92,9 @@ def _opened(experiment: Experiment) -> set[Outline | None]:
 
     def outlines() -> set[Outline | None]:
         found = set[Outline | None]()
-        cases = {making.source_name(experiment, case): case for case in grid.cases(experiment)}
+        cases = {generation.source_name(experiment, case): case for case in grid.cases(experiment)}
         for case in cases.values():
-            source = making.open_source(experiment, case)
+            source = generation.open_source(experiment, case)
             if experiment["file"]:
                 with suppress(InputError):  # values at which a cell has no value fail their own case
                     known = source.game(case.parameters).outline

@@ -16,7 +16,7 @@ import numpy as np
 from matrixgames.concepts import registry
 from matrixgames.families import family
 from matrixgames.families import registry as families
-from matrixgames.pipeline import making
+from matrixgames.pipeline import generation
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
 
@@ -41,7 +41,7 @@ def plan(experiment: Experiment, files_exist: bool = True) -> dict[str, Batch]:
     axes = grid.axes(experiment)
     shape = [len(values) for values in axes.values()]
     costs = np.array(list(_costs(experiment, files_exist))).reshape(shape)
-    recipe = [experiment[key] for key in making.KEYS if key != "parameters"]
+    recipe = [experiment[key] for key in generation.KEYS if key != "parameters"]
     batches = {}
     most = LONG_BATCH if costs[costs < EXPENSIVE].sum() > 4 * LONG_BATCH else BATCH
     for box in _boxes(costs, [np.arange(size) for size in shape], most):
@@ -55,13 +55,13 @@ def plan(experiment: Experiment, files_exist: bool = True) -> dict[str, Batch]:
 
 def _costs(experiment: Experiment, files_exist: bool) -> Iterator[float]:
     cases, name = list(grid.cases(experiment)), grid.family_name(experiment)
-    asked = [(registry.concept(request.concept), request) for request in making.requests(experiment)]
+    asked = [(registry.concept(request.concept), request) for request in generation.requests(experiment)]
 
     def usual(case: Case) -> float:
         if name:
             return families.family(name).seconds(**case.parameters)
         is_weighed = experiment["file"] and files_exist
-        return FILE_BYTE * Path(making.source_name(experiment, case)).stat().st_size if is_weighed else 0
+        return FILE_BYTE * Path(generation.source_name(experiment, case)).stat().st_size if is_weighed else 0
 
     generating = 0 if name or experiment["file"] else min(GENERATED, GENERATED_IN_ALL / len(cases))
     for case in cases:

@@ -14,7 +14,7 @@ from matrixgames.core.errors import InputError, Notice
 from matrixgames.families import registry as families
 from matrixgames.families import user_code
 from matrixgames.learning.run import read_runs
-from matrixgames.pipeline import launch, making, paths, watching
+from matrixgames.pipeline import generation, launch, paths, watching
 from matrixgames.pipeline.config import grid, loading
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.planning import batches, fingerprint, targets
@@ -72,7 +72,7 @@ class Study:
         return [f"results/{wildcards.experiment}/formulas.json"] if has_formulas else []
 
     def game_files(self, *flags: Callable[[str], Any]) -> OfJob[list[str]]:
-        return lambda wildcards: _declared(making.source_files(self._experiment(wildcards)), flags)
+        return lambda wildcards: _declared(generation.source_files(self._experiment(wildcards)), flags)
 
     def rule_files(self, *flags: Callable[[str], Any]) -> OfJob[list[str]]:
         return lambda wildcards: _declared(_rule_files(self._experiment(wildcards)), flags)
@@ -85,7 +85,7 @@ class Study:
             if users is None:
                 return [fingerprint.of_modules(*modules)]
             one = self._experiment(wildcards)
-            files = making.source_files(one) if users == "games" else _rule_files(one)
+            files = generation.source_files(one) if users == "games" else _rule_files(one)
             # A host's rule may have yet to make a file. There Snakemake's own timestamps decide.
             found = [] if self.is_module else list(map(fingerprint.of_file, files))
             if users == "rules":

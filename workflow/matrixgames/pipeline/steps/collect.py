@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from matrixgames.concepts import registry
-from matrixgames.pipeline import making, watching
+from matrixgames.pipeline import generation, watching
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.planning import fingerprint, targets
 from matrixgames.pipeline.store import parquet, render, schema, tables
@@ -22,7 +22,7 @@ def run(
     summary: Path,
 ) -> None:
     folder = summary.parent
-    sources = {str(path): fingerprint.of_file(path) for path in making.source_files(config)}
+    sources = {str(path): fingerprint.of_file(path) for path in generation.source_files(config)}
     sources |= watching.recorded(
         path.with_name(step + watching.ENDING) for path in games for step in ("generate", "solve")
     )

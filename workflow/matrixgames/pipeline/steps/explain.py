@@ -18,7 +18,7 @@ from matrixgames.explain.sheet import exercise, sheet
 from matrixgames.explain.solved import solution_of
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.pipeline import making
+from matrixgames.pipeline import generation
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
 from matrixgames.pipeline.store import answers
@@ -44,7 +44,7 @@ def run(summary: Path, config: Experiment, sheets: Path) -> None:
 def _sheets(folder: Folder, config: Experiment) -> Iterator[tuple[int, str, Document]]:
     """Each with its case's number, and the stem of its files. A case that failed has none."""
     cases = {case.key: (number, case) for number, case in enumerate(grid.cases(config), 1)}
-    first = making.requests(config)[0].concept
+    first = generation.requests(config)[0].concept
     found = {row["case"]: row for row in folder.answers() if row["concept"] == first and not row["error"]}
     is_flattened = None
     for stored in (stored for stored in folder.games() if stored.case in found):
@@ -68,12 +68,12 @@ def _sheets(folder: Folder, config: Experiment) -> Iterator[tuple[int, str, Docu
 
 def _from_source(config: Experiment, case: Case) -> Any:
     with warnings.catch_warnings(action="ignore"):  # they were given when the games were stored
-        return making.in_form(making.open_source(config, case).game(case.parameters), config)
+        return generation.in_form(generation.open_source(config, case).game(case.parameters), config)
 
 
 def _solution(config: Experiment, game: Any, answer: Row) -> Solution:
     """For the summary of a large game: the stored equilibrium, checked again, if there is one."""
-    request = solving.completed(making.requests(config)[0], game.outline)
+    request = solving.completed(generation.requests(config)[0], game.outline)
     if request.concept == solving.concept_for(Request(), game.outline):
         candidate = answers.from_text(answer["candidate"])
         if solutions := solving.check(*solving.prepared(game, request), candidate).solutions:

@@ -10,7 +10,7 @@ from matrixgames.checks.nash import certify
 from matrixgames.concepts import solving
 from matrixgames.games.choices import Pair
 from matrixgames.games.matrices.matrix import PLAYERS
-from matrixgames.pipeline import making
+from matrixgames.pipeline import generation
 from matrixgames.pipeline.store import answers, parquet
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.runtime import files
@@ -47,7 +47,7 @@ def _listed_payoffs(folder: Folder, summary: list[parquet.Row]) -> dict[str, lis
     if not any(row.get("equilibria") and row["lower"] is None for row in summary):
         return {}
     listed = {row["case"]: row["candidate"] for row in folder.answers() if row["concept"] == "nash"}
-    request = next(request for request in making.requests(folder.experiment) if request.concept == "nash")
+    request = next(request for request in generation.requests(folder.experiment) if request.concept == "nash")
     payoffs = {}
     for one in folder.games():
         if listed[one.case]:

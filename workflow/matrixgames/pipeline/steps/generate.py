@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from matrixgames.pipeline import making
+from matrixgames.pipeline import generation
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import parquet, schema
@@ -11,7 +11,7 @@ from matrixgames.runtime import isolation
 
 
 def run(config: Experiment, games: Path, nodes: Path) -> None:
-    make, cases = making.maker(config), list(grid.cases(config))
+    make, cases = generation.maker(config), list(grid.cases(config))
     outcomes = isolation.each(lambda case: stored(case.key, make(case)), cases, None)
     made = [outcome.result or stored(case.key, None, outcome.error) for outcome, case in zip(outcomes, cases)]
     parquet.write_rows(games, (one.row for one in made), schema.GAMES)

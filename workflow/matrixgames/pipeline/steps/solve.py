@@ -9,7 +9,7 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import InputError
-from matrixgames.pipeline import making
+from matrixgames.pipeline import generation
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import answers as stored_answers
 from matrixgames.pipeline.store import games as stored_games
@@ -24,7 +24,7 @@ MANY = 1000
 
 def run(config: Experiment, games: Path, nodes: Path, answers: Path) -> None:
     stored = list(stored_games.read(games, nodes))
-    requests = enumerate(making.requests(config))
+    requests = enumerate(generation.requests(config))
     rows = (row for k, request in requests for row in _answers(stored, request, is_first=k == 0))
     parquet.write_rows(answers, rows, schema.CHECKED)
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 from matrixgames.concepts import registry, solving
 from matrixgames.concepts.result import Request
 from matrixgames.core.errors import CheckError, InputError
-from matrixgames.pipeline import making
+from matrixgames.pipeline import generation
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import answers, parquet, tables
@@ -45,7 +45,7 @@ def check(folder: Folder, findings: Findings, run_code: bool) -> None:
     for one in stored:
         with findings.noting(one.case):
             game = None if one.error else one.game()
-            for k, request in enumerate(making.requests(experiment)):
+            for k, request in enumerate(generation.requests(experiment)):
                 answer = checked[one.case, request.concept]
                 answer["rows"] = _rechecked(game, request, answer, k == 0, findings)
             findings.checked += any(checked[one.case, name]["rows"] for name in experiment["concept"])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from matrixgames.core.errors import CheckError, InputError
-from matrixgames.pipeline import making
+from matrixgames.pipeline import generation
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.planning import fingerprint
@@ -40,14 +40,15 @@ def with_source(folder: Folder, findings: Findings, run_code: bool) -> Experimen
     experiment[key] = os.path.normpath(workdir / experiment[key])
     for name, content in folder.stamp.get("sources", {experiment[key]: None}).items():
         path = Path(name) if content is None else workdir / name
-        if not path.is_file() or content not in (None, fingerprint.of_file(path)):
+        is_unchanged = path.is_file() if content is None else content == fingerprint.of_file(path)
+        if not is_unchanged:
             findings.notice(f"{path.name} is gone or has changed, so the games were not made again")
             return None
     return experiment
 
 
 def _remake(experiment: Experiment, stored: Sequence[StoredGame], findings: Findings, is_sure: bool) -> None:
-    make, cases = making.maker(experiment), {case.key: case for case in grid.cases(experiment)}
+    make, cases = generation.maker(experiment), {case.key: case for case in grid.cases(experiment)}
     contents = {one.case: one.game().content() for one in stored if not one.error}
     everywhere = set(contents.values())
     for one in stored:
