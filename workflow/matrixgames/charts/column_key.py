@@ -34,12 +34,13 @@ class KeyLine:
 
     @property
     def height(self) -> float:
-        """In inches."""
-        return 1.7 * LINE + self.upright * DIGIT * max(len(stretch.text) for stretch in self.stretches)
+        """The inches that the line takes."""
+        longest = max(len(stretch.text) for stretch in self.stretches)
+        return 1.7 * LINE + (DIGIT * longest if self.upright else 0)
 
 
 def key_lines(cases: Sequence[Row], names: Sequence[str], width: float) -> list[KeyLine]:
-    """The slowest parameter first. With none, the columns are the one case's equilibria."""
+    """Put the slowest parameter first. With none, the columns are the one case's equilibria."""
     if not names:
         return [KeyLine("equilibrium", [Stretch(str(k + 1), k - 0.5, k + 0.5) for k in range(len(cases))])]
     lines = []
@@ -57,7 +58,7 @@ def key_lines(cases: Sequence[Row], names: Sequence[str], width: float) -> list[
 
 
 def draw_key(key: Axes, lines: Sequence[KeyLine], tables: Sequence[Axes], width: float) -> None:
-    """Upwards from the slowest parameter, with borders that run on through the tables."""
+    """Draw the lines upwards from the slowest parameter, with borders that run on through the tables."""
     bottom, top, middles = 0.0, sum(line.height for line in lines), []
     for line in lines:
         middles.append(bottom + line.height / 2)
@@ -84,17 +85,23 @@ def _write_values(key: Axes, line: KeyLine, y: float, width: float) -> None:
     for stretch in shown:
         middle, crosses = (stretch.start + stretch.end) / 2, len(shown) < len(line.stretches)
         key.text(
-            middle, y, stretch.text, rotation=90 * line.upright, bbox=cover if crosses else None, **_TEXT
+            middle,
+            y,
+            stretch.text,
+            rotation=90 if line.upright else 0,
+            bbox=cover if crosses else None,
+            **_TEXT,
         )
 
 
 def _fitting(stretches: Sequence[Stretch], width: float) -> list[Stretch]:
-    """Those whose texts can stand side by side, in a table of so many inches."""
+    """Pick the stretches whose texts can stand side by side, in a table of so many inches."""
     character = DIGIT * (stretches[-1].end + 0.5) / width  # in columns
     fitting, free = [], -math.inf
     for stretch in stretches:
         middle, reach = (stretch.start + stretch.end) / 2, character * (len(stretch.text) + 0.7) / 2
         if middle - reach >= free:
             fitting.append(stretch)
-            free = middle + reach + character * (stretch.end - stretch.start < character)
+            is_narrow = stretch.end - stretch.start < character
+            free = middle + reach + (character if is_narrow else 0)
     return fitting

@@ -1,38 +1,84 @@
-"""Equilibria as the figures of strategies see them, and the look that those figures share."""
+"""Equilibria as the figures of a sweep see them, and which of their actions a figure has room for."""
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-import matplotlib
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
-from matplotlib.image import AxesImage
-
-from matrixgames.charts.panels import MISSING, heat_map, write_numbers
 from matrixgames.charts.sweep import are_numbers, drawable
 from matrixgames.documents.display import Row
 
-Mix = dict[str, float]  # the probabilities of what one player plays, by label
-Equilibrium = tuple[Mix, Mix]
-ByCase = Mapping[str, Sequence[Equilibrium]]
-
 ROLES = ("equilibrium", "commitment")  # of the strategies that are drawn
-MOST_STRATEGIES = 40
-NOT_PLAYED = -math.inf  # drawn white, which a small probability is not
+MOST_ACTIONS = 40
+# What stands in a table of probabilities in place of one. NaN stands for a case with no equilibrium.
+NOT_PLAYED, NOT_REACHED = -math.inf, math.inf
 
 
-def equilibria_of(strategies: Iterable[Row]) -> ByCase:
-    numbered: dict[str, dict[int, Equilibrium]] = {}
-    for row in strategies:
-        if row["role"] in ROLES:
-            label = f"{row['infoset']}: {row['strategy']}" if row["infoset"] else row["strategy"]
-            equilibrium = numbered.setdefault(row["case"], {}).setdefault(row["number"], ({}, {}))
-            equilibrium[row["player"] - 1][label] = row["probability"]
-    return {case: [own[number] for number in sorted(own)] for case, own in numbered.items()}
+class Action(NamedTuple):
+    infoset: str  # empty in a matrix game
+    name: str  # empty if it stands for a whole information set
+
+    @property
+    def label(self) -> str:
+        return ": ".join(filter(None, self))
+
+
+@dataclass(frozen=True)
+class Mix:
+    """What one player does. At an information set that play never reaches, that may be mere filler."""
+
+    played: dict[Action, float] = field(default_factory=dict)
+    unreached: set[str] = field(default_factory=set)
+
+    def cell(self, action: Action) -> float:
+        return NOT_REACHED if action.infoset in self.unreached else self.played.get(action, NOT_PLAYED)
+
+    @property
+    def reached(self) -> dict[Action, float]:
+        return {action: p for action, p in self.played.items() if action.infoset not in self.unreached}
+
+    @property
+    def freedom(self) -> int:
+        """How many of its probabilities can vary while the same actions are played."""
+        reached = self.reached
+        return len(reached) - len({action.infoset for action in reached})
+
+
+Equilibrium = tuple[Mix, Mix]
+
+
+@dataclass(frozen=True)
+class Equilibria:
+    """Those that a sweep has found."""
+
+    by_case: Mapping[str, Sequence[Equilibrium]]
+    note: str  # on the equilibria that are not shown; empty if there are no others
+
+    @classmethod
+    def of(cls, strategies: Iterable[Row], note: str) -> "Equilibria":
+        """Gather the rows of the table `strategies`."""
+        numbered: dict[str, dict[int, Equilibrium]] = defaultdict(lambda: defaultdict(lambda: (Mix(), Mix())))
+        for row in strategies:
+            if row["role"] in ROLES:
+                mix = numbered[row["case"]][row["number"]][row["player"] - 1]
+                mix.played[Action(row["infoset"] or "", row["strategy"])] = row["probability"]
+                if not row["reached"]:
+                    mix.unreached.add(row["infoset"])
+        return cls({case: [own[number] for number in sorted(own)] for case, own in numbered.items()}, note)
+
+    def branch(self, case: str) -> Hashable:
+        """Return what two cases must share for a line to join their equilibria.
+
+        The actions that are played give the equations of indifference, which fix the probabilities. But if
+        one player mixes more than the other, the solver chose from a continuum, and in each case anew.
+        """
+        if case not in self.by_case:
+            return case
+        first, second = self.by_case[case][0]
+        is_fixed = first.freedom == second.freedom or not self.note
+        return tuple(frozenset(mix.played if is_fixed else mix.played.items()) for mix in (first, second))
 
 
 @dataclass(frozen=True)
@@ -40,52 +86,49 @@ class Played:
     """What one player ever plays, as far as a figure has room."""
 
     player: str
-    labels: list[str]
+    actions: list[Action]
     heading: str
 
     @classmethod
     def of(cls, player: str, mixes: Sequence[Mix]) -> "Played":
-        totals: Counter[str] = Counter()
-        for mix in mixes:
-            totals.update(mix)
-        ranked, which = [label for label, _ in totals.most_common()], "the {} most played of {:,}"
-        if any(sum(mix.values()) > 1.5 for mix in mixes):  # a tree, where sure actions abound and say little
-            mixed = {label for mix in mixes for label, p in mix.items() if p < 1}
-            ranked.sort(key=lambda label: label not in mixed)
-            which = "{} of {:,} actions, mixed first"
-        heading = player if ranked else f"{player} has no move"
-        if len(ranked) > MOST_STRATEGIES:
-            heading += ": " + which.format(MOST_STRATEGIES, len(ranked))
-        return cls(player, _in_order(set(ranked[:MOST_STRATEGIES]), mixes), heading)
+        ranked = _ranked(mixes)
+        if len(ranked) <= MOST_ACTIONS:
+            heading = player if ranked else f"{player} has no move"
+        elif ranked[0].infoset:
+            heading = f"{player}: {MOST_ACTIONS} of {len(ranked):,} actions, mixed first"
+        else:
+            heading = f"{player}: the {MOST_ACTIONS} most played of {len(ranked):,}"
+        return cls(player, _in_order(set(ranked[:MOST_ACTIONS]), mixes), heading)
 
 
-def _in_order(labels: set[str], mixes: Iterable[Mix]) -> list[str]:
-    """The game's own, if one equilibrium plays them all. Else by size or alphabet, with card 2 before 10."""
+def _ranked(mixes: Sequence[Mix]) -> list[Action]:
+    """Put the most played first. In a tree, sure actions abound and say little, so mixed ones go before them.
+
+    An information set that is reached in no case comes last, as one entry.
+    """
+    totals: Counter[Action] = Counter()
+    mixed = set[Action]()
+    for reached in (mix.reached for mix in mixes):
+        totals.update(reached)
+        mixed.update(action for action, p in reached.items() if action.infoset and p < 1)
+    if any(action.infoset for action in totals):  # its sets stay together, from the start of the game on
+        ranked = sorted(totals, key=lambda action: action not in mixed)
+    else:
+        ranked = [action for action, _ in totals.most_common()]
+    never_reached = {name for mix in mixes for name in mix.unreached} - {action.infoset for action in totals}
+    return ranked + [Action(name, "") for name in sorted(never_reached)]
+
+
+def _in_order(actions: set[Action], mixes: Iterable[Mix]) -> list[Action]:
+    """Use the game's own order if one equilibrium has them all. Else sort them, with card 2 before 10."""
     for mix in mixes:
-        if labels <= mix.keys():
-            return [label for label in mix if label in labels]
-    if are_numbers(list(labels)):
-        return sorted(sorted(labels), key=drawable)
-    return sorted(
-        sorted(labels), key=lambda label: re.sub(r"[0-9]+|:", lambda part: part[0].rjust(12), label)
-    )
+        own = (Action(one.infoset, "") if one not in actions else one for one in mix.played)
+        if len(ordered := [one for one in dict.fromkeys(own) if one in actions]) == len(actions):
+            return ordered
+    if are_numbers([action.label for action in actions]):
+        return sorted(sorted(actions), key=lambda action: drawable(action.label))
+    return sorted(sorted(actions), key=lambda action: [_padded(part) for part in action])
 
 
-def shade(axes: Axes, table: np.ndarray, width: float, height: float) -> AxesImage:
-    """A table of probabilities, with their numbers if those fit in so many inches."""
-    blues = ListedColormap(matplotlib.colormaps["Blues"](np.linspace(0.12, 1, 256)))
-    image = heat_map(axes, np.maximum(table, -1), cmap=blues.with_extremes(under="white"), vmin=0, vmax=1)
-    axes.spines[:].set(visible=True, color=MISSING)
-    write_numbers(image, table, _short, width, height)
-    return image
-
-
-def key_to_shades(any_missing: bool) -> str:
-    return "White: not played." + " Grey: no equilibrium found." * any_missing
-
-
-def _short(probability: float) -> str:
-    """Never 0 or 1 by rounding."""
-    if probability == 1:
-        return "1"
-    return "<.01" if probability < 0.005 else ">.99" if probability >= 0.995 else f"{probability:.2f}"[1:]
+def _padded(text: str) -> str:
+    return re.sub("[0-9]+", lambda digits: digits[0].rjust(12), text)

@@ -1,7 +1,7 @@
 """The parts that the sweep's figures share: panels, their axes, and heat maps."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -15,15 +15,17 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
+from matplotlib.ticker import NullFormatter
 from matplotlib.transforms import Affine2D
 
 from matrixgames.charts.style import LINE, WIDTH, new_figure
-from matrixgames.charts.sweep import Sweep, are_numbers, cut, tick_text
+from matrixgames.charts.sweep import Sweep, are_numbers, cut, drawable, tick_text
 from matrixgames.core.sampling import evenly
 from matrixgames.documents.display import Row
 
 MOST_PANELS, PANELS_ACROSS = 12, 3
 PANEL_HEIGHT = 2.1  # inches, where there are several
+ON_LINES = "A line joins only equilibria of one branch."
 MISSING = "0.75"  # the grey of a cell with no answer
 DIGIT = 0.062  # inches that a character of small text needs
 
@@ -46,9 +48,10 @@ class Panels:
         figure, panels = panel_grid(len(shown), height)
         for axes, rows in zip(panels, shown):
             axes.set_title(sweep.label(rows[0], others))
-        left_out = f"Shows {len(shown)} of the {len(groups):,} combinations of {', '.join(others)}."
+        combinations = f"{len(groups):,} combinations of {', '.join(others)}"
+        left_out = f"Shows {len(shown)} of the {combinations}." if len(shown) < len(groups) else ""
         size = panel_width(len(shown)), (height if len(shown) == 1 else PANEL_HEIGHT) - 0.6
-        return cls(figure, list(zip(panels, shown)), *size, left_out * (shown != groups))
+        return cls(figure, list(zip(panels, shown)), *size, left_out)
 
 
 def panel_grid(count: int, height_alone: float) -> tuple[Figure, list[Axes]]:
@@ -58,7 +61,7 @@ def panel_grid(count: int, height_alone: float) -> tuple[Figure, list[Axes]]:
 
 
 def panel_width(count: int) -> float:
-    """Of one plot of a `panel_grid`, roughly, in inches."""
+    """Estimate the width in inches of one plot of a `panel_grid`."""
     return (WIDTH - 1) / _across(count) - 0.5
 
 
@@ -67,14 +70,26 @@ def _across(count: int) -> int:
 
 
 def labelled_artists(figure: Figure) -> dict[str, Artist]:
-    """One for each label in any panel, for a legend that they share."""
+    """Pick an artist for each label in any panel, for a legend that they share."""
     return {label: one for axes in figure.axes for one, label in zip(*axes.get_legend_handles_labels())}
+
+
+def add_key(figure: Figure, artists: Collection[Artist]) -> None:
+    """Put a legend of these labelled artists above the panels."""
+    if artists:
+        figure.legend(handles=artists, loc="outside upper right", ncols=len(artists), fontsize=8)
+
+
+def by_branch(xs: Sequence[float], ys: Sequence[float], branches: Sequence[Hashable]) -> np.ndarray:
+    """Return a curve's x and y, with a gap wherever neighbouring points lie on different branches."""
+    gaps = [k for k in range(1, len(branches)) if branches[k] != branches[k - 1]]
+    return np.insert(np.array([xs, ys], float), gaps, np.nan, axis=1)
 
 
 def cell_means(
     sweep: Sweep, rows: Sequence[Row], names: Sequence[str], number: Callable[[Row], float]
 ) -> np.ndarray:
-    """The cases' numbers, across by the first name and up by the second. Seeds are averaged."""
+    """Tabulate the cases' numbers, across by the first name and up by the second. Seeds are averaged."""
     across, up = names
     x, y = sweep.positions(across), sweep.positions(up)
     totals, counts = np.zeros((2, len(y), len(x)))
@@ -91,7 +106,7 @@ def heat_map(axes: Axes, table: np.ndarray, **colours: Any) -> AxesImage:
 
 
 def name_axis(axis: Axis, sweep: Sweep, name: str, inches: float) -> None:
-    """For an axis on which the parameter's values stand at 0, 1, 2, ...: as many labels as fit."""
+    """Label an axis on which the parameter's values stand at 0, 1, 2, ..., with as many of them as fit."""
     labels = [tick_text(value) for value in sweep.axes[name]]
     room = 1.5 * LINE
     slant: dict[str, Any] = {}
@@ -107,16 +122,21 @@ def name_axis(axis: Axis, sweep: Sweep, name: str, inches: float) -> None:
 
 
 def scale_axis(axes: Axes, sweep: Sweep, name: str) -> None:
-    """For a horizontal axis on which the parameter's values stand at their size."""
+    """Label a horizontal axis on which the parameter's values stand at their size."""
     axes.set_xlabel(cut(name))
-    if all(isinstance(value, int) for value in sweep.axes[name]):
+    low, *_, high = values = sorted(map(drawable, sweep.axes[name]))
+    crowd_at_the_left = low > 0 and values[(len(values) - 1) // 2] - low < (high - low) / 10
+    if crowd_at_the_left and len(values) > 2:  # as 1, 10, 100 and 1000 do
+        axes.set_xscale("log")
+        axes.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
+    elif all(isinstance(value, int) for value in sweep.axes[name]):
         axes.locator_params(axis="x", integer=True)
 
 
 def write_numbers(
     image: AxesImage, table: np.ndarray, form: Callable[[float], str], width: float, height: float
 ) -> None:
-    """In each cell, if they all fit in so many inches."""
+    """Write each cell's number in it, if they all fit in so many inches."""
     down, across = table.shape
     if down * LINE > height or across * 2 * DIGIT > width:
         return
@@ -131,7 +151,7 @@ def write_numbers(
 def _write(
     axes: Axes, centres: Sequence[tuple[float, float]], texts: Sequence[str], colours: list[str]
 ) -> None:
-    """As one collection of outlines, which is drawn many times as fast as a Text for each."""
+    """Write the texts as one collection of outlines, which is drawn many times as fast as a Text for each."""
     points = Affine2D().scale(1 / 72) + axes.figure.dpi_scale_trans
     outlines = PathCollection(
         [_outline(text) for text in texts],

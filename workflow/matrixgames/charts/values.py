@@ -1,7 +1,7 @@
 """The value, or a player's payoff, against the parameters: a curve for one, maps for more."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +9,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from matrixgames.charts.panels import (
+    MISSING,
+    ON_LINES,
     Panels,
+    add_key,
+    by_branch,
     cell_means,
     heat_map,
     labelled_artists,
@@ -33,6 +38,7 @@ class Measure:
     name: str
     numbers: Mapping[str, Sequence[float]]
     note: str = ""
+    branch: Callable[[str], Hashable] | None = None  # of a case, unless all lie on one curve, as values do
 
     @property
     def is_single(self) -> bool:
@@ -50,8 +56,10 @@ def value_figure(sweep: Sweep, measure: Measure) -> Figure:
     return _curves(sweep, measure)
 
 
-def _unsolved(sweep: Sweep, measure: Measure) -> int:
-    return sum(not measure.numbers[row["case"]] for row in sweep.rows)
+def _on_unsolved(sweep: Sweep, measure: Measure, noun: str) -> str:
+    missing = sum(not measure.numbers[row["case"]] for row in sweep.rows)
+    share = f"{missing:,} of the {len(sweep.rows):,} {noun}"
+    return f"Leaves out {share}, which have no exact answer to draw." if missing else ""
 
 
 def _histogram(sweep: Sweep, measure: Measure) -> Figure:
@@ -65,9 +73,7 @@ def _histogram(sweep: Sweep, measure: Measure) -> Figure:
     axes.hist(values, bins=bins, range=(low, high), edgecolor="white", linewidth=0.4)
     axes.set(xlabel=measure.name, ylabel="seeds" if measure.is_single else "equilibria, of all the seeds")
     axes.locator_params(axis="y", integer=True)
-    missing = _unsolved(sweep, measure)
-    left_out = f"Leaves out {missing:,} of the {len(sweep.rows):,} seeds, which have no exact answer to draw."
-    add_note(figure, [measure.note, left_out * (missing > 0)])
+    add_note(figure, [measure.note, _on_unsolved(sweep, measure, "seeds")])
     return figure
 
 
@@ -76,7 +82,6 @@ def _curves(sweep: Sweep, measure: Measure) -> Figure:
     values, on_scale = sweep.axes[name], sweep.is_on_a_scale(name)
     positions = {value: drawable(value) for value in values} if on_scale else sweep.positions(name)
     panels = Panels.of(sweep, [name], 2.7)
-    first = panels.each[0][0]
     for axes, rows in panels.each:
         cases = sorted(((positions[row[name]], row) for row in rows), key=lambda case: case[0])
         _exact_points(axes, cases, measure, on_scale, SEED in sweep.axes)
@@ -85,15 +90,13 @@ def _curves(sweep: Sweep, measure: Measure) -> Figure:
             scale_axis(axes, sweep, name)
         else:
             name_axis(axes.xaxis, sweep, name, panels.width)
-        if axes is not first:
-            axes.sharey(first)
         axes.grid(color="0.92")
-    first.autoscale(axis="y")
     panels.figure.supylabel(measure.name, size="medium")
     keys = labelled_artists(panels.figure)
     if list(keys) != ["exact"]:
-        panels.figure.legend(keys.values(), keys.keys(), loc="outside upper right", ncols=len(keys))
-    add_note(panels.figure, [measure.note, panels.left_out])
+        add_key(panels.figure, list(keys.values()))
+    has_branches = measure.branch and measure.is_single and on_scale and SEED not in sweep.axes
+    add_note(panels.figure, [measure.note, ON_LINES if has_branches else "", panels.left_out])
     return panels.figure
 
 
@@ -105,7 +108,9 @@ def _exact_points(
     if measure.is_single and not seeded:
         style = "o" if not joined else "o-" if len(cases) <= MOST_MARKED else ".-"
         xs, ys = zip(*((x, measure.first(row)) for x, row in cases))
-        axes.plot(xs, ys, style, markersize=4 if len(cases) <= MOST_MARKED else 2, label="exact")
+        branches = [measure.branch(row["case"]) for _, row in cases] if measure.branch else []
+        size = 4 if len(cases) <= MOST_MARKED else 2
+        axes.plot(*by_branch(xs, ys, branches), style, markersize=size, label="exact")
         return
     points = np.reshape([(x, y) for x, row in cases for y in measure.numbers[row["case"]]], (-1, 2))
     key = "a seed" if measure.is_single else "an extreme equilibrium"
@@ -118,7 +123,7 @@ def _exact_points(
 
 
 def _open_cases(axes: Axes, cases: list[tuple[float, Row]]) -> None:
-    """Their bounds where they have any, and else a cross on the axis."""
+    """Draw the bounds of the cases without an exact answer, or else a cross on the axis."""
     x, lower, upper = np.reshape(
         [(x, drawable(row["lower"]), drawable(row["upper"])) for x, row in cases], (-1, 3)
     ).T
@@ -147,11 +152,8 @@ def _maps(sweep: Sweep, measure: Measure) -> Figure:
         name_axis(axes.yaxis, sweep, names[1], panels.height)
         write_numbers(image, table, "{:.3g}".format, panels.width, panels.height)
     panels.figure.colorbar(image, ax=[axes for axes, _ in panels.each], label=measure.name, aspect=30)
-    missing = _unsolved(sweep, measure)
-    if SEED in sweep.axes:
-        cells = f"Each cell is the mean over {len(sweep.axes[SEED]):,} seeds."
-        cells += f" It leaves out {missing:,} cases with no exact answer to draw." * (missing > 0)
-    else:
-        cells = "Grey: no exact answer to draw." * (missing > 0)
-    add_note(panels.figure, [measure.note, cells, panels.left_out])
+    if np.ma.is_masked(known):
+        add_key(panels.figure, [Patch(facecolor=MISSING, label="no answer to draw")])
+    means = f"Each cell is the mean over {len(sweep.axes[SEED]):,} seeds." if SEED in sweep.axes else ""
+    add_note(panels.figure, [measure.note, means, _on_unsolved(sweep, measure, "cases"), panels.left_out])
     return panels.figure

@@ -37,6 +37,7 @@ class Concept:
     form: Callable[[Any, Request], Any] = lambda game, request: game  # leaves its own result as it is
     summary: Records | None = None  # one row of further columns, for an experiment's first concept
     role: str | None = "equilibrium"  # of its candidate's profiles in `strategies`; None leaves them out
+    picks_one: bool = False  # it finds one of perhaps several equilibria, unless its option `all` is on
     remark: str = ""  # for the report, on how to read its answers
     # What can be said with no search, if the time runs out before the search has offered anything.
     fallback: Callable[[Any, Request], Candidate | None] = lambda game, request: None

@@ -87,5 +87,6 @@ CONCEPT = Concept(
     kinds=("matrix",),
     refuse=_refuse,
     summary=strategy_records.PAYOFFS,
+    picks_one=True,
     seconds=lambda usual, request: 30 * usual,
 )

@@ -140,6 +140,7 @@ CONCEPT = Concept(
     form=_form,
     search_many=_search_many,
     summary=strategy_records.LISTED,
+    picks_one=True,
     fallback=_fallback,
     watches_clock=lambda request: request.options["all"],
     seconds=lambda usual, request: usual * (10 if request.options["all"] else 1),

@@ -112,5 +112,6 @@ CONCEPT = Concept(
     kinds=("tree",),
     form=_form,
     summary=strategy_records.PAYOFFS,
+    picks_one=True,
     seconds=lambda usual, request: 10 * usual,
 )

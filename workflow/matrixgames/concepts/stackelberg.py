@@ -55,6 +55,7 @@ CONCEPT = Concept(
     kinds=("matrix",),
     refuse=_refuse,
     summary=strategy_records.PAYOFFS,
+    picks_one=True,
     role="commitment",
     remark="The first player commits to a mixture; ties between replies go the leader's way.",
     seconds=lambda usual, request: 20 * usual,

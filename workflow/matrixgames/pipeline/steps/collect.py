@@ -9,7 +9,7 @@ from matrixgames.concepts import registry
 from matrixgames.pipeline import generation, watching
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.planning import fingerprint, targets
-from matrixgames.pipeline.store import parquet, render, schema, tables
+from matrixgames.pipeline.store import notes, parquet, render, schema, tables
 from matrixgames.runtime import files
 
 
@@ -41,7 +41,8 @@ def run(
         folder / "evidence.parquet", tables.of_concept(config, checked, tables.EVIDENCE_OF), **about
     )
     table, shown = tables.summary(config, checked, parquet.rows_of_all(runs))
-    render.write_all(summary, table, about | {"title": folder.name, "shown": shown})
+    note = notes.on_summary(config, table)
+    render.write_all(summary, table, about | {"title": folder.name, "shown": shown, "note": note})
     _remove_outdated(folder, config)
 
 

@@ -25,6 +25,7 @@ class View:
     header: list[str]
     rows: list[list[str]]
     right: list[bool]  # which columns hold numbers
+    note: str
 
 
 def view(table: pa.Table) -> View:
@@ -34,11 +35,12 @@ def view(table: pa.Table) -> View:
     columns = [[_short(value, name in parameters) for value in table[name].to_pylist()] for name in names]
     right = [all(_NUMERIC.fullmatch(cell) for cell in column if cell) for column in columns]
     header = [name.replace("_", " ") for name in names]
-    return View(about.get("title", ""), header, [list(row) for row in zip(*columns)], right)
+    rows = [list(row) for row in zip(*columns)]
+    return View(about.get("title", ""), header, rows, right, about.get("note", ""))
 
 
 def write_all(path: Path, table: pa.Table, about: dict[str, Any]) -> None:
-    """The parquet file, and its renderings beside it."""
+    """Write the parquet file, and its renderings beside it."""
     for ending, text in renderings(parquet.write(path, table, **about)).items():
         files.write_text(path.with_suffix(ending), text)
 
@@ -46,7 +48,8 @@ def write_all(path: Path, table: pa.Table, about: dict[str, Any]) -> None:
 def renderings(table: pa.Table) -> dict[str, str]:
     """Return the text of each file that stands beside a stamped table, by its ending."""
     shown = view(table)
-    block = text_table(shown.header, shown.rows, "".join("r" if right else "l" for right in shown.right))
+    align = "".join("r" if right else "l" for right in shown.right)
+    block = text_table(shown.header, shown.rows, align, shown.note)
     return {
         ".csv": csv(table),
         ".md": f"**{markdown.escape(shown.title)}**\n\n{markdown.table(block)}\n",
@@ -59,13 +62,13 @@ def csv(table: pa.Table) -> str:
     return csv_text([table.column_names, *(list(map(_full, row.values())) for row in table.to_pylist())])
 
 
-def _full(value: Any) -> str:
+def _full(value: object) -> str:
     if isinstance(value, list):
         return ("; " if any(isinstance(entry, str) for entry in value) else " ").join(map(str, value))
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _short(value: Any, is_parameter: bool) -> str:
+def _short(value: object, is_parameter: bool) -> str:
     if isinstance(value, float):
         return f"{value:.6g}"
     if isinstance(value, str) and re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", value):

@@ -2,16 +2,17 @@
 
 import re
 from fractions import Fraction as F
-from itertools import product
+from itertools import groupby, product
 
 import matplotlib
 import numpy as np
 import pytest
 from matplotlib.font_manager import FontEntry, findfont, fontManager
+from matplotlib.text import Text
 
 from matrixgames.charts import style
 from matrixgames.charts.figures import sweep_figures
-from matrixgames.charts.mixes import Played
+from matrixgames.charts.mixes import NOT_REACHED, Action, Mix, Played
 from matrixgames.documents.pictures import fonts
 
 PLAYERS = ("Kicker", "Keeper")
@@ -29,7 +30,7 @@ def summary(value, **axes):
 def strategies(rows, mix=lambda row, number: {"left": 0.25, "right": 0.75}, count=1):
     return [
         {"case": row["case"], "role": "equilibrium", "number": number, "player": player, "infoset": ""}
-        | {"strategy": label, "probability": p}
+        | {"strategy": label, "probability": p, "reached": True}
         for row in rows
         for number, player in product(range(1, count + 1), (1, 2))
         for label, p in mix(row, number).items()
@@ -67,9 +68,60 @@ def test_every_listed_equilibrium_is_drawn():
     assert tables(figures["strategies"])[0][0].tolist() == [0.25, 0.5, 0.75] * 2
 
 
-def test_one_equilibrium_of_several_is_called_that():
-    figures = sweep_figures(general_sum(summary(lambda x: 0, x=[1, 2])), ["x"], [], PLAYERS)
-    assert "one equilibrium of each case" in figures["row_payoff"].get_supxlabel()
+@pytest.mark.parametrize("axes", [{}, {"x": [1, 2]}, {"x": [1, 2], "y": [1, 2]}, {"seed": [1, 2]}])
+def test_one_equilibrium_of_several_is_called_that(axes):
+    rows = general_sum(summary(lambda **_: 0, **axes))
+    figures = sweep_figures(rows, list(axes), strategies(rows), PLAYERS, others="There are others.")
+    for figure in figures.values():
+        assert "There are others." in figure.get_supxlabel() and "that was found" in figure.get_suptitle()
+    assert len(figures) == (3 if axes else 1)
+
+
+def stretches(line):
+    """The x of each run of points that are joined."""
+    return [list(run) for is_gap, run in groupby(line.get_xdata(), np.isnan) if not is_gap]
+
+
+def test_a_line_breaks_where_other_actions_are_played():
+    rows = general_sum(summary(lambda x: 0, x=[1, 2, 3, 4]))
+    played = strategies(rows, lambda row, _: {"a": 1} if row["x"] > 2 else {"a": 0.5, "b": 0.5})
+    for figure in sweep_figures(rows, ["x"], played, PLAYERS, others="There are others.").values():
+        assert stretches(figure.axes[0].lines[0]) == [[1, 2], [3, 4]]
+
+
+def test_choices_from_a_continuum_are_not_joined_though_the_value_is():
+    rows = summary(lambda x: x, x=[1, 2, 3])
+    mixed = strategies(rows, lambda row, _: {"a": 0.9 if row["x"] == 3 else 0.5, "b": 0.1})
+    played = [row for row in mixed if row["player"] == 1 or row["strategy"] == "b"]
+    figures = sweep_figures(rows, ["x"], played, PLAYERS, others="There are others.")
+    assert stretches(figures["strategies"].axes[0].lines[0]) == [[1, 2], [3]]
+    assert stretches(figures["value"].axes[0].lines[0]) == [[1, 2, 3]]
+
+
+@pytest.mark.parametrize("axes", [{}, {"x": [1, 2]}, {"x": [1, 2], "y": [1, 2]}])
+def test_filler_at_a_set_that_is_not_reached_is_not_drawn(axes):
+    rows = summary(lambda **_: 0, **axes)
+    played = [row | {"infoset": "start"} for row in strategies(rows)]
+    filler = strategies(rows, lambda *_: {"call": 0.5, "fold": 0.5})
+    played += [row | {"infoset": "ace", "reached": False} for row in filler]
+    figure = sweep_figures(rows, list(axes), played, PLAYERS)["strategies"]
+    texts = " ".join(text.get_text() for text in figure.findobj(Text))
+    assert "not reached" in texts and "ace" in texts and "fold" not in texts
+    assert not any(0.5 in table for table in tables(figure))
+
+
+def test_a_set_is_marked_only_in_the_cases_that_do_not_reach_it():
+    call = Action("ace", "call")
+    mixes = [Mix({call: 1}), Mix({call: 0.5, Action("ace", "fold"): 0.5}, {"ace"})]
+    assert Played.of("A", mixes).actions == [call]
+    assert [mix.cell(call) for mix in mixes] == [1, NOT_REACHED]
+
+
+def test_each_panel_has_a_range_that_shows_its_curve():
+    rows = general_sum(summary(lambda x, scale: 0, x=[1, 10, 100], scale=[1, 1000]))
+    payoffs = {row["case"]: [(F(row["x"] * row["scale"] * k), F(0)) for k in (1, 2)] for row in rows}
+    small, large = sweep_figures(rows, ["x", "scale"], [], PLAYERS, payoffs)["row_payoff"].axes
+    assert small.get_ylim()[1] < 300 < 200_000 < large.get_ylim()[1] and small.get_xscale() == "log"
 
 
 def test_a_third_parameter_gets_panels_on_one_scale():
@@ -175,9 +227,11 @@ def test_a_leaders_commitment_is_drawn():
     ],
 )
 def test_strategies_keep_their_order(mixes, order):
-    assert Played.of("A", [dict.fromkeys(labels, 1 / len(labels)) for labels in mixes]).labels == order
+    played = Played.of("A", [Mix({Action("", name): 1 / len(own) for name in own}) for own in mixes])
+    assert [action.label for action in played.actions] == order
 
 
 def test_a_large_tree_shows_where_a_player_mixes():
-    played = Played.of("A", [{f"{k}: call": 1 for k in range(50)} | {"50: call": 0.9, "50: fold": 0.1}])
-    assert played.labels[-2:] == ["50: call", "50: fold"] and "40 of 52 actions" in played.heading
+    mixed = {Action("50", "call"): 0.9, Action("50", "fold"): 0.1}
+    played = Played.of("A", [Mix({Action(str(k), "call"): 1 for k in range(50)} | mixed)])
+    assert played.actions[-2:] == list(mixed) and "40 of 52 actions" in played.heading

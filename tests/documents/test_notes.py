@@ -1,0 +1,32 @@
+"""Wherever one of several equilibria is shown, the table says so."""
+
+import pyarrow as pa
+import pytest
+
+from matrixgames.pipeline.store import notes, parquet, render
+
+GENERAL = {"row_payoff": "1", "lower": None}
+
+
+@pytest.mark.parametrize(
+    ("concept", "row", "summary", "figures"),
+    [
+        ({"nash": {}}, GENERAL, "may have others", "may have others"),
+        ({"sequential": {}}, GENERAL, "may have others", "may have others"),
+        ({"nash": {}}, {"lower": 0.5}, "", "may have others"),
+        ({"max-entropy": {}}, {"lower": 0.5}, "", ""),
+        ({"nash": {"all": True}}, GENERAL | {"equilibria": 1, "complete": True}, "", ""),
+        ({"nash": {"all": True}}, GENERAL | {"equilibria": 3, "complete": True}, "several", ""),
+        ({"nash": {"all": True}}, GENERAL | {"equilibria": 1, "complete": False}, "cut short", "cut short"),
+    ],
+)
+def test_the_note_fits_what_is_shown(concept, row, summary, figures):
+    experiment, table = {"concept": concept, "parameters": {}}, pa.Table.from_pylist([row])
+    for words, note in ((summary, notes.on_summary), (figures, notes.on_figures)):
+        assert words in note(experiment, table) if words else not note(experiment, table)
+
+
+def test_the_note_stands_under_the_markdown_and_the_latex():
+    texts = render.renderings(parquet.stamped(pa.table({"a": [1]}), title="T", note="50% of them."))
+    assert texts[".md"].endswith("| 1 |\n\n50% of them.\n") and "them" not in texts[".csv"]
+    assert r"50\% of them." in texts[".tex"].partition(r"\bottomrule")[2]

@@ -1,0 +1,37 @@
+"""What a table or a figure says when a case may have equilibria that it does not show."""
+
+import pyarrow as pa
+
+from matrixgames.concepts import registry
+from matrixgames.pipeline.config.grid import Experiment
+
+ONE_OF_SEVERAL = "Shows one equilibrium of each case; a case may have others."
+
+
+def on_concept(experiment: Experiment, name: str, table: pa.Table) -> str:
+    """Word the note under a concept's own table, in which the equilibria of a list are numbered."""
+    is_list = 2 in _column(experiment, table, "number")
+    return ONE_OF_SEVERAL if registry.concept(name).picks_one and not is_list else ""
+
+
+def on_figures(experiment: Experiment, summary: pa.Table) -> str:
+    """Word the note under figures, which draw every equilibrium that is listed."""
+    if cut_short := _column(experiment, summary, "complete").count(False):
+        return f"The time limit cut short the list of equilibria in {cut_short:,} of the cases."
+    name, options = next(iter(experiment["concept"].items()))
+    return ONE_OF_SEVERAL if registry.concept(name).picks_one and not options.get("all") else ""
+
+
+def on_summary(experiment: Experiment, summary: pa.Table) -> str:
+    """Word the note under the summary. All equilibria of a constant-sum game pay the same."""
+    cells = zip(*(_column(experiment, summary, name) for name in ("row_payoff", "lower")))
+    if not any(payoff is not None and bound is None for payoff, bound in cells):
+        return ""
+    if set(_column(experiment, summary, "equilibria")) - {None, 0, 1}:
+        return "Where a case has several equilibria, the payoffs are those of one."
+    return on_figures(experiment, summary)
+
+
+def _column(experiment: Experiment, table: pa.Table, name: str) -> list[object]:
+    stored = f"result_{name}" if name in experiment["parameters"] else name
+    return table[stored].to_pylist() if stored in table.column_names else []
