@@ -36,6 +36,12 @@ def test_a_long_and_wide_table_is_split_and_keeps_every_cell():
     assert all(written.count(f"{cell} ") == 1 for row in rows for cell in row[1:])
 
 
+def test_each_part_of_a_wide_table_has_the_columns_that_name_its_rows():
+    rows = [["1", fine, *["a long cell"] * 9] for fine in ("10", "20")]
+    written = latex.snippet([text_table(["cost", "fine", *"abcdefghi"], rows, "l" * 11)])
+    assert written.count("1 & 20 & ") == written.count(r"\begin{tabular}") == 2
+
+
 def test_markdown_makes_no_quotation_of_a_label():
     assert "\n\\> x" in markdown.write(Document((), (paragraph("{}", "> x"),)), str)
 

@@ -25,9 +25,9 @@ def by_page(table: Table, lettering: Lettering) -> Iterator[str]:
 
 
 def by_page_and_width(table: Table, lettering: Lettering) -> Iterator[str]:
-    """Split a wide table into groups of columns, each with the first column. Every cell stays whole."""
+    """Split a wide table into groups of columns, each with those that name a row. Cells stay whole."""
     widths = [max(map(columns, column)) for column in zip(table.header, *table.rows, *table.footer)]
-    for group in _column_groups(widths):
+    for group in _column_groups(widths, _naming_columns(table, widths)):
         align = "".join(
             r"p{0.45\linewidth}" if widths[j] > PARAGRAPH_WIDTH else table.align[j] for j in group
         )
@@ -81,12 +81,22 @@ def _pages(table: Table, heights: Iterable[int]) -> Iterator[Table]:
     yield replace(table, rows=table.rows[start:])
 
 
-def _column_groups(widths: Sequence[int]) -> Iterator[list[int]]:
-    group = [0]
-    for j in range(1, len(widths)):
+def _naming_columns(table: Table, widths: Sequence[int]) -> int:
+    """Count the first columns that tell the rows apart, as far as they fit in half a line."""
+    count = 1
+    while count < len(widths) and sum(widths[: count + 1]) + 2 * count < LINE_WIDTH / 2:
+        if len({row[:count] for row in table.rows}) == len(table.rows):
+            break
+        count += 1
+    return count
+
+
+def _column_groups(widths: Sequence[int], repeated: int) -> Iterator[list[int]]:
+    group = list(range(repeated))
+    for j in range(repeated, len(widths)):
         room = sum(min(widths[k], PARAGRAPH_WIDTH) + 2 for k in (*group, j))
-        if len(group) > 1 and room > LINE_WIDTH:
+        if len(group) > repeated and room > LINE_WIDTH:
             yield group
-            group = [0]
+            group = list(range(repeated))
         group.append(j)
     yield group
