@@ -2,12 +2,15 @@
 
 from fractions import Fraction
 
+import pytest
+
 import matrixgames as mg
 from matrixgames.core.formula import parameter
 from matrixgames.games.convert import computed_game
 from matrixgames.games.template_match import distance
 from matrixgames.games.trees.normal_form import normal_form
 
+pytestmark = pytest.mark.filterwarnings("ignore:floats such as")
 VALUES = {"x": Fraction(1, 7)}
 
 

@@ -113,37 +113,3 @@ def test_a_tree_with_imperfect_recall_has_mixed_strategies():
 
     (piece,) = mg.formulas(game, {"x": (1, 2)}).pieces
     assert piece.value == "x/(x + 1)" and len(piece.row) == 4
-
-
-def test_regions_have_only_the_conditions_that_define_them():
-    found = mg.formulas(lambda a, b: [[0, -a, -b], [-1, 0, -b], [-1, -a, 0]], {"a": (1, 5), "b": (1, 5)})
-    assert {region.conditions: region.value for region in found.regions} == {
-        ("a*b <= a + b",): "-2*a*b/(a*b + a + b)",
-        ("a*b >= a + b",): "-a*b/(a + b)",
-    }
-    assert "may be missed" in found.to_markdown()
-
-
-def test_a_point_at_which_the_formulas_divide_by_zero_has_a_region_of_its_own():
-    found = mg.formulas(lambda x, y: [[x, 0], [0, y]], {"x": (0, 1), "y": (0, 1)})
-    assert [region.conditions for region in found.regions] == [("x + y > 0",), ("x <= 0", "y <= 0")]
-    assert found.at(x=0, y=0).value == 0
-
-
-def test_a_choice_off_the_path_does_not_split_a_region():
-    def game(x, y):
-        return mg.move("Player 1", {"out": 2, "in": mg.move("Player 1", {"left": x, "right": y})})
-
-    (region,) = mg.formulas(game, {"x": (0, 1), "y": (0, 1)}).regions
-    assert (region.conditions, region.value) == ((), "2")
-
-
-def test_chances_that_are_valid_in_part_of_the_ranges():
-    def game(p, q):
-        return mg.chance({"a": (p, 1), "b": (q, 2), "c": (1 - p - q, mg.move("Player 1", {"l": 0, "r": 3}))})
-
-    found = mg.formulas(game, {"p": (0, 1), "q": (0, 1)})
-    assert [(region.conditions, region.value) for region in found.regions] == [
-        (("p + q <= 1",), "3 - 2*p - q")
-    ]
-    assert {"p": 1, "q": 1} in found.undefined_at

@@ -1,7 +1,8 @@
-"""Formulas for a random game with entries a + bx on [0, 1], beside exact solves on a grid."""
+"""Formulas for a random game with entries a + bx on [0, 1], beside exact solves on a grid; and regions."""
 
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 
 from row import Row
 
@@ -32,6 +33,19 @@ def values(_, answer):
     return [answer.at(x=Fraction(step, STEPS)).value for step in CHECKED]
 
 
+def curved(_):
+    """A 3 x 2 general-sum table whose regions have boundaries of up to the fifth degree."""
+    return Path(__file__).parents[2] / "data/cases/files/slow_regions.csv"
+
+
+def regions(path):
+    return lambda: mg.formulas(path, {"x": (-3, 3), "y": (-1, 2)})
+
+
+def equilibria(_, answer):
+    return [sorted(one.payoffs for one in answer.at(x=x, y="2/7")) for x in ("-7/3", "1/9", "13/5")]
+
+
 ROWS = [
     Row(
         f"formulas, {size} x {size}",
@@ -47,3 +61,4 @@ ROWS = [
     )
     for size, warm_up, seeds in [(10, 4, (0, 1, 2)), (30, 21, (0,))]
 ]
+ROWS.append(Row("regions, 3 x 2 in two parameters", curved, curved, regions, equilibria, seeds=(0,)))

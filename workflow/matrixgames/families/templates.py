@@ -93,7 +93,7 @@ def _compare(
     others: Parameters,
 ) -> None:
     with at(source.name):
-        if not isinstance(made, SquareGame) and not made.is_defined(values):
+        if not isinstance(made, SquareGame) and made.if_defined(values) is None:
             return  # a pole, or a fault that the search will name
     place = ", ".join(f"{name} = {exact.shortened(value)}" for name, value in values.items())
     with at(f"at {place}"):

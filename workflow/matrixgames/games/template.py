@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Generic, Self, TypeVar
 
 import numpy as np
 
@@ -22,7 +22,7 @@ Values = Mapping[str, Fraction]
 Made = TypeVar("Made")
 
 
-class Template(ABC):
+class Template(ABC, Generic[Made]):
     """A game in parameters. A kind of game that may have parameters has a subclass."""
 
     @cached_property
@@ -31,7 +31,7 @@ class Template(ABC):
         """The parameters that it depends on."""
 
     @abstractmethod
-    def at(self, values: Values) -> object:
+    def at(self, values: Values) -> Made:
         """Make the game in which the parameters have these values."""
 
     @abstractmethod
@@ -42,19 +42,18 @@ class Template(ABC):
     def unfolded(self) -> "ExplicitTemplate":
         """Return the same game as a matrix or a tree, which are the forms in which formulas are sought."""
 
-    def is_defined(self, values: Values) -> bool:
-        """Say whether there is a game at these values: no division by zero, and no negative probability."""
+    def if_defined(self, values: Values) -> Made | None:
+        """Make the game, unless a payoff divides by zero or the probabilities are none at these values."""
         try:
-            self.at(values)
+            return self.at(values)
         except LimitError:
             raise
         except InputError:
-            return False
-        return True
+            return None
 
 
 @dataclass(frozen=True, eq=False)
-class MatrixTemplate(Template):
+class MatrixTemplate(Template[MatrixGame]):
     cells: np.ndarray  # for each cell, an index into `outcomes`
     outcomes: Sequence[tuple[Term, ...]]  # the row player's payoff alone in a zero-sum game, else both
     describe: Callable[[int], str]  # an outcome, as the subject of an error
@@ -90,7 +89,7 @@ class MatrixTemplate(Template):
 
 
 @dataclass(frozen=True, eq=False)
-class TreeTemplate(Template):
+class TreeTemplate(Template[GameTree]):
     tree: GameTree  # its outcomes and its lotteries' probabilities are terms
 
     @cached_property

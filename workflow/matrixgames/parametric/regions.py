@@ -1,51 +1,36 @@
-"""The regions of several parameters that the points of a grid fall in.
+"""The search for regions in several parameters: at the points of a grid, and then between the boundaries.
 
-A grid's round numbers often lie on a boundary, so the game is solved just beside each point.
+A grid's round numbers often lie on a boundary, so the game is solved just beside each point. The boundaries
+that are found cut the ranges into cells. Each cell is looked into, until that brings no new boundary.
 """
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from matrixgames.checks.formulas.claims import Box, Claim, Region
-from matrixgames.checks.formulas.conditions import conditions
-from matrixgames.checks.formulas.regions import needs, pinning
 from matrixgames.core import exact
+from matrixgames.core.algebra.cells import cell_points, line_points
 from matrixgames.core.algebra.notation import Inequality, write_inequality
-from matrixgames.core.algebra.polynomials import Point, Quotient
-from matrixgames.core.errors import InputError, at
-from matrixgames.games.choices import Profile, in_order
+from matrixgames.core.algebra.polynomials import Point
+from matrixgames.core.errors import at
+from matrixgames.core.sampling import evenly
+from matrixgames.games.choices import Profile
 from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import Mixes, SymbolicGame, symbolic
-from matrixgames.games.template import Values
+from matrixgames.games.symbolic import symbolic
 from matrixgames.games.trees.normal_form import normal_form
-from matrixgames.parametric.continuation import continued, from_normal_form, pure_at
-from matrixgames.parametric.implications import essential
+from matrixgames.parametric import patches
+from matrixgames.parametric.continuation import continued
+from matrixgames.parametric.implications import Prover
+from matrixgames.parametric.patches import Patch
+from matrixgames.parametric.samples import Sample
 from matrixgames.parametric.writing import Writer
 from matrixgames.runtime import progress
 from matrixgames.solvers.bimatrix.enumeration import extreme_equilibria
 from matrixgames.solvers.zero_sum import optimum
 
 ATTEMPTS = 12  # points beside a grid's point, each nearer than the last
-SAMPLES = 1_000  # points that may show, with no search for a proof, that a condition is needed
-
-
-@dataclass(frozen=True, eq=False)
-class _Cell:
-    point: Point
-    isolated: bool
-    mixes: Mixes
-    payoffs: tuple[Quotient, Quotient]
-    inequalities: list[Inequality]
-    mixed: Mixes | None = None  # in a general-sum game, the strategies of the normal form
-
-    def contains(self, point: Point) -> bool:
-        return all(inequality.holds(point) for inequality in self.inequalities)
-
-    def gives(self, profile: Profile, point: Point) -> bool:
-        pairs = (pair for own in zip(self.mixed or self.mixes, profile) for pair in zip(*own))
-        return self.contains(point) and all(formula.at(point) == p for formula, p in pairs)
+WITNESSES = 1_000  # points that may show, with no search for a proof, that a condition is needed
 
 
 class _GeneralSum(Exception):
@@ -53,103 +38,80 @@ class _GeneralSum(Exception):
 
 
 def regions(form: ParametricForm, box: Box, grid: Sequence[Point]) -> Claim:
-    search = _Search(form, box, grid, constant_sum=True)
     try:
-        search.run()
+        return _Search(form, box, grid, constant_sum=True).run()
     except _GeneralSum:
-        search = _Search(form, box, grid, constant_sum=False)
-        search.run()
-    names, writer = list(box), Writer(form, list(box), search.constant_sum)
-    found: dict[tuple, Region] = {}
-    for cell in search.needed_cells():
-        progress.report(f"simplifying the conditions of region {len(found) + 1:,}")
-        kept, proofs = essential(cell.inequalities, box, grid[:SAMPLES])
-        point = dict(zip(names, map(exact.to_text, cell.point)))
-        region = Region(
-            conditions=tuple(write_inequality(one, names) for one in kept),
-            evidence={"point": point, "isolated": cell.isolated, "implied": proofs},
-            **writer.profile(cell.mixes, cell.payoffs, cell.point),
-        )
-        found.setdefault((cell.mixes, frozenset(region.conditions)), region)
-    undefined = tuple(dict(zip(names, point)) for point in search.undefined)
-    return Claim(over=box, regions=tuple(found.values()), undefined_at=undefined)
-
-
-def _cell(game: SymbolicGame, mixes: Mixes, point: Point, isolated: bool) -> _Cell | None:
-    found = conditions(game, mixes, point)
-    needed = None if found is None else needs(game, found, point)
-    if found is None or needed is None:
-        return None
-    return _Cell(point, isolated, mixes, found.payoffs, pinning(point) if isolated else needed)
-
-
-def _branch(game: SymbolicGame, mixed: Mixes, point: Point, isolated: bool) -> _Cell | None:
-    cell = _cell(game, from_normal_form(game.form, mixed), point, isolated)
-    return cell and replace(cell, mixed=mixed)
-
-
-def _simplest(game: SymbolicGame, cell: _Cell, grid: Sequence[Point]) -> _Cell:
-    """In a constant-sum game, a strategy that is pure at an edge may be optimal in the whole cell."""
-    inside = list(filter(cell.contains, grid))
-    for player, mix in enumerate(cell.mixes):
-        for pure in dict.fromkeys(filter(None, (pure_at(mix, point) for point in inside))):
-            mixes = in_order(player, pure, cell.mixes[1 - player])
-            simpler = None if pure == mix else _cell(game, mixes, cell.point, isolated=False)
-            if simpler and all(map(simpler.contains, inside)):
-                cell = simpler
-                break
-    return cell
+        return _Search(form, box, grid, constant_sum=False).run()
 
 
 class _Search:
     def __init__(self, form: ParametricForm, box: Box, grid: Sequence[Point], constant_sum: bool) -> None:
-        self.form, self.box, self.names = form, box, list(box)
-        self.grid, self.constant_sum = grid, constant_sum
-        self.cells: list[_Cell] = []
-        self.undefined: dict[Point, InputError] = {}
+        self.form, self.box, self.names, self.constant_sum = form, box, list(box), constant_sum
+        self.grid = list(map(Sample, grid))
+        self.found: list[Patch] = []
+        self.prover, self.witnesses = Prover(box), evenly(self.grid, WITNESSES)
         self.random = random.Random(0)
 
-    def run(self) -> None:
-        for count, point in enumerate(self.grid):
-            progress.report(f"{count:,} of {len(self.grid):,} points lie in {len(self.cells):,} regions")
-            if not (self.constant_sum and self._covers(point)) and self._is_defined(point):
-                self._find(point)
-        if self.undefined and not self.cells:
-            point, error = next(iter(self.undefined.items()))
-            raise InputError(f"{self._place(point)}: {error}")
+    def run(self) -> Claim:
+        undefined = []
+        for count, sample in enumerate(self.grid):
+            progress.report(f"{count:,} of {len(self.grid):,} points lie in {len(self.found):,} regions")
+            if self._is_settled(sample):
+                continue
+            if self._covers(sample) or self._is_defined(sample.point):
+                self._look_beside(sample)
+            else:
+                undefined.append(sample)
+        if undefined and not self.found:
+            with at(self._place(undefined[0].point)):
+                self.form.template.at(self._values(undefined[0].point))  # raises the reason
+        probes = self._look_into_cells()
         # Last, since a later point may find a region that reaches this one.
-        for point in self.grid:
-            if point not in self.undefined and not self._covers(point):
-                self._add(point, isolated=True)
+        for sample in self.grid:
+            if not self._covers(sample) and self._is_defined(sample.point):
+                self._add(sample, isolated=True)
+        kept = patches.needed(self.found, self.grid + probes) if self.constant_sum else self.found
+        points = tuple(self._values(sample.point) for sample in undefined)
+        return Claim(over=self.box, regions=self._written(kept), undefined_at=points)
 
-    def needed_cells(self) -> list[_Cell]:
-        """In a constant-sum game, without those whose points all lie in others."""
-        if not self.constant_sum:
-            return self.cells
-        inside = {
-            cell: {point for point in [cell.point, *self.grid] if cell.contains(point)} for cell in self.cells
-        }
-        for cell in sorted(inside, key=lambda cell: len(inside[cell])):
-            rivals = [other for other in inside if other is not cell and other.payoffs == cell.payoffs]
-            if all(any(other.contains(point) for other in rivals) for point in inside[cell]):
-                del inside[cell]
-        return list(inside)
+    def _written(self, kept: Sequence[Patch]) -> tuple[Region, ...]:
+        writer = Writer(self.form, self.names, self.constant_sum)
+        found: dict[tuple, Region] = {}
+        for patch in kept:
+            point = dict(zip(self.names, map(exact.to_text, patch.point)))
+            region = Region(
+                conditions=tuple(write_inequality(one, self.names) for one in patch.inequalities),
+                evidence={"point": point, "isolated": patch.isolated, "implied": patch.implied},
+                **writer.profile(patch.mixes, patch.payoffs, patch.point),
+            )
+            found.setdefault((patch.mixes, frozenset(region.conditions)), region)
+        return tuple(found.values())
 
-    def _covers(self, point: Point) -> bool:
-        return any(cell.contains(point) for cell in reversed(self.cells))
+    def _look_into_cells(self) -> list[Sample]:
+        """Solve the game in each cell that has not been looked into, and return a point of every cell."""
+        probes: list[Sample] = []
+        solved: list[Sample] = []
+        known = 0
+        while len(boundaries := patches.boundaries(self.found)) > known:
+            known, probes = len(boundaries), list(map(Sample, self._between(boundaries)))
+            seen = {tuple(map(probe.sign, boundaries)) for probe in solved}
+            for count, probe in enumerate(probes):
+                progress.report(f"{count:,} of {len(probes):,} cells lie in {len(self.found):,} regions")
+                if self._is_settled(probe) or tuple(map(probe.sign, boundaries)) in seen:
+                    continue
+                solved.append(probe)
+                if not self._add(probe) and self._is_defined(probe.point):
+                    self._look_beside(probe)
+        return probes
 
-    def _is_defined(self, point: Point) -> bool:
-        try:
-            self.form.template.at(dict(zip(self.names, point)))
-        except InputError as error:
-            self.undefined[point] = error
-        return point not in self.undefined
+    def _between(self, boundaries: Sequence[Inequality]) -> list[Point]:
+        polynomials, ranges = [one.polynomial for one in boundaries], list(self.box.values())
+        centres = [patch.point for patch in self.found]
+        return cell_points(polynomials, ranges) or line_points(polynomials, ranges, centres)
 
-    def _find(self, point: Point) -> None:
-        for near in self._beside(point):
-            if not self._is_defined(near):
-                del self.undefined[near]
-            elif self._add(near) and self._covers(point):
+    def _look_beside(self, sample: Sample) -> None:
+        for near in self._beside(sample.point):
+            if self._add(Sample(near)) and self._covers(sample):
                 return
 
     def _beside(self, point: Point) -> Iterator[Point]:
@@ -161,31 +123,50 @@ class _Search:
                 near.append(value + step if low < value + step < high else value - step)
             yield tuple(near)
 
-    def _add(self, point: Point, isolated: bool = False) -> bool:
-        """The cells of the equilibria at this point. False if the point is a special one."""
-        profiles = self._equilibria(dict(zip(self.names, point)))
-        profiles = [own for own in profiles if not any(cell.gives(own, point) for cell in self.cells)]
+    def _add(self, sample: Sample, isolated: bool = False) -> bool:
+        """Add the patches of the equilibria at a point. Return False if it is special or undefined."""
+        point, holding = sample.point, [patch for patch in self.found if patch.contains(sample)]
+        if not (equilibria := self._equilibria(point)):
+            return False
+        given = {patch.profile_at(point) for patch in holding}
+        profiles = [own for own in equilibria if own not in given]
         if not profiles:
             return True
         with at(self._place(point)):
             game = symbolic(self.form, self.names, point, isolated)
         if not self.constant_sum:
             normal = game if self.form.is_matrix else symbolic(self.form.normal, self.names, point, isolated)
-            cells = [_branch(game, continued(normal, own, point), point, isolated) for own in profiles]
+            new = [patches.of_mixed(game, continued(normal, own, point), point, isolated) for own in profiles]
         elif game.constant_sum:
-            cell = _cell(game, continued(game, profiles[0], point), point, isolated)
-            cells = [_simplest(game, cell, self.grid) if cell and not isolated else cell]
+            patch = patches.of_mixes(game, continued(game, profiles[0], point), point, isolated)
+            new = [patches.simplest(game, patch, self.grid) if patch and not isolated else patch]
         else:
             raise _GeneralSum
-        self.cells += filter(None, cells)
-        return all(cells)
+        self.found += (patch.reduced(self.prover, self.witnesses) for patch in new if patch)
+        return all(new)
 
-    def _equilibria(self, values: Values) -> Sequence[Profile]:
+    def _equilibria(self, point: Point) -> Sequence[Profile]:
+        """Solve the game at a point, where there is one."""
+        if (game := self.form.template.if_defined(self._values(point))) is None:
+            return []
         if not self.constant_sum:
-            return extreme_equilibria(normal_form(self.form.at(values))).profiles
-        if (game := self.form.at(values)).total is None:
+            return extreme_equilibria(normal_form(game)).profiles
+        if (game := normal_form(game) if self.form.is_matrix else game).total is None:
             raise _GeneralSum
         return optimum.solve(game).profiles
+
+    def _is_settled(self, sample: Sample) -> bool:
+        """One optimum is enough, but a general-sum game may have more equilibria than are known."""
+        return self.constant_sum and self._covers(sample)
+
+    def _covers(self, sample: Sample) -> bool:
+        return any(patch.contains(sample) for patch in reversed(self.found))
+
+    def _is_defined(self, point: Point) -> bool:
+        return self.form.template.if_defined(self._values(point)) is not None
+
+    def _values(self, point: Point) -> dict[str, Fraction]:
+        return dict(zip(self.names, point))
 
     def _place(self, point: Point) -> str:
         return "near " + ", ".join(f"{name} = {exact.to_decimal(x, 3)}" for name, x in zip(self.names, point))

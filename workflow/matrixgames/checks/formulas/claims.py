@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypedDict
 
 from matrixgames.core import exact
 from matrixgames.core.algebra import notation
@@ -11,6 +11,19 @@ from matrixgames.core.algebra.roots import Real
 
 Box = dict[str, tuple[Fraction, Fraction]]  # each parameter's least and greatest value
 Behaviour = dict[str, dict[str, str]]  # by information set and action
+
+
+class Implication(TypedDict):
+    """The proof of an inequality: its polynomial is a sum of products of others, with positive weights."""
+
+    inequality: str
+    sum: list[list[str]]  # each term is a weight, and then the inequalities whose product it weighs
+
+
+class Evidence(TypedDict):
+    point: dict[str, str]  # a point of the region
+    isolated: bool  # whether it is the only one
+    implied: list[Implication]  # the further inequalities that the formulas need
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,9 +60,7 @@ class Region(SymbolicProfile):
     """It holds wherever the parameters are in their ranges and meet all of the conditions."""
 
     conditions: tuple[str, ...]
-    # `point`: a point of the region; `isolated`: whether it is the only one; `implied`: proofs of the
-    # further inequalities that the formulas need.
-    evidence: Mapping[str, Any] = field(repr=False)
+    evidence: Evidence = field(repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,11 +6,10 @@ products of such with positive weights (a certificate of Handelman's).
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from matrixgames.checks.formulas import reading
-from matrixgames.checks.formulas.claims import Box, Claim, Region
+from matrixgames.checks.formulas.claims import Box, Claim, Implication, Region
 from matrixgames.checks.formulas.conditions import Conditions, conditions
 from matrixgames.core import exact
 from matrixgames.core.algebra import notation
@@ -88,8 +87,8 @@ def is_among(inequality: Inequality, known: Iterable[Inequality]) -> bool:
     return any(one.polynomial == inequality.polynomial and one.strict >= inequality.strict for one in known)
 
 
-def _proved(proof: Mapping[str, Any], known: Sequence[Inequality], names: Sequence[str]) -> Inequality:
-    """The proof's `sum` lists weights, each with the inequalities whose product it weighs."""
+def _proved(proof: Implication, known: Sequence[Inequality], names: Sequence[str]) -> Inequality:
+    """Return the inequality once its proof has been added up."""
     claimed, within = notation.read_inequality(proof["inequality"], names), ring(len(names))
     one = within.constant(1)
     rest, is_strict = Quotient(claimed.polynomial, one), False

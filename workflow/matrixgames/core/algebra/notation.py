@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Any
 
-from flint import fmpz_mpoly
+from flint import fmpq_mpoly, fmpz_mpoly
 
 from matrixgames.core import exact
 from matrixgames.core.algebra.polynomials import (
@@ -39,12 +38,23 @@ class Inequality:
     strict: bool = False
 
     def holds(self, point: Point) -> bool:
-        value = self._function(*map(to_flint, point))
+        value = self.function(*map(to_flint, point))
         return value > 0 if self.strict else value >= 0
 
     @cached_property
-    def _function(self) -> Any:
+    def function(self) -> fmpq_mpoly:
         return over_fractions(self.polynomial)
+
+    @cached_property
+    def key(self) -> str:
+        """The polynomial's text, since flint's polynomials have no hash."""
+        return str(self.polynomial)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Inequality) and (self.key, self.strict) == (other.key, other.strict)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
 
 def write(quotient: Quotient, names: Names, point: Point) -> str:
