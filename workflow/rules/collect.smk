@@ -5,7 +5,7 @@ rule collect:
         nodes=STUDY.parts("nodes"),
         answers=STUDY.parts("answers"),
         runs=STUDY.parts("runs", needs="play"),
-        source=STUDY.game_files(*USERS),
+        source=STUDY.files("games", *USERS),
     output:
         summary="results/{experiment}/summary.parquet",
         renderings=multiext("results/{experiment}/summary", ".csv", ".md", ".tex"),
@@ -53,3 +53,26 @@ rule tabulate:
         code=STUDY.code("tabulate"),
     shell:
         step("tabulate", "input.answers", "output.table", "params.config")
+
+
+rule published:
+    """Each figure of the table that the key `published` names, beside the computed one."""
+    input:
+        summary="results/{experiment}/summary.parquet",
+        printed=STUDY.files("published", *USERS),
+    output:
+        table="results/{experiment}/published.parquet",
+        renderings=multiext("results/{experiment}/published", ".csv", ".md", ".tex"),
+    log:
+        "results/.work/{experiment}/published.log",
+    conda:
+        "../envs/matrixgames.yaml"
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        config=STUDY.keys("game", "file", "parameters", "concept", "published"),
+        code=STUDY.code("published", "published"),
+    shell:
+        step("published", "input.summary", "output.table", "params.config")

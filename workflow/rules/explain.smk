@@ -3,7 +3,7 @@ rule explain:
     input:
         summary="results/{experiment}/summary.parquet",
         tables=targets.stored(["{experiment}"])[1:],
-        users_games=STUDY.game_files(*USERS),
+        users_games=STUDY.files("games", *USERS),
     output:
         sheets=directory("results/{experiment}/sheets"),
     log:

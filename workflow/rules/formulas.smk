@@ -2,7 +2,7 @@ rule formulas:
     """The solution as proved formulas in the parameters that the key `formulas` names."""
     input:
         summary="results/{experiment}/summary.parquet",
-        source=STUDY.game_files(*USERS),
+        source=STUDY.files("games", *USERS),
     output:
         table="results/{experiment}/formulas.parquet",
         renderings=multiext("results/{experiment}/formulas", ".json", ".csv", ".md", ".tex"),

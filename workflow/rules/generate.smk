@@ -1,7 +1,7 @@
 rule generate:
     """Make a batch of games: from a family, a user's generator, or a user's files."""
     input:
-        source=STUDY.game_files(*USERS),
+        source=STUDY.files("games", *USERS),
     output:
         games="results/.work/{experiment}/{batch}/games.parquet",
         nodes="results/.work/{experiment}/{batch}/nodes.parquet",

@@ -3,7 +3,7 @@ rule play:
     input:
         games="results/.work/{experiment}/{batch}/games.parquet",
         nodes="results/.work/{experiment}/{batch}/nodes.parquet",
-        users_rules=STUDY.rule_files(*USERS),
+        users_rules=STUDY.files("rules", *USERS),
     output:
         runs="results/.work/{experiment}/{batch}/runs.parquet",
     log:

@@ -3,7 +3,7 @@ rule solve:
     input:
         games="results/.work/{experiment}/{batch}/games.parquet",
         nodes="results/.work/{experiment}/{batch}/nodes.parquet",
-        source=STUDY.game_files(*USERS),  # a game that is given by functions is made again
+        source=STUDY.files("games", *USERS),  # a game that is given by functions is made again
     output:
         answers="results/.work/{experiment}/{batch}/answers.parquet",
     log:

@@ -16,6 +16,7 @@ import yaml
 
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
+from matrixgames.papers import rounding
 
 STATUSES = ("mismatch", "erratum", "improved", "equivalent", "not-comparable", "match")
 AUTHORS, EXTRACTION = "authors", "extracted text"  # where an erratum comes from
@@ -158,12 +159,6 @@ def _judged(published: str, value: Any) -> tuple[str, str]:
 
 
 def _judged_number(published: str, value: Fraction) -> tuple[str, str]:
-    number, places = exact.parse(published), len(published.partition(".")[2])
-    if number == value:
-        return "match", ""
     # Both papers round to three places or more, so a shorter decimal is meant exactly.
-    if places >= 3 and number == round(value, places):
-        return "match", "rounded"
-    if places >= 3 and number == Fraction(int(value * 10**places), 10**places):
-        return "match", "cut short"
-    return "mismatch", ""
+    note = rounding.agreement(published, value, value, rounded_from=3)
+    return ("mismatch", "") if note is None else ("match", note)

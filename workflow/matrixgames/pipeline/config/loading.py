@@ -138,6 +138,7 @@ def _resolved(one: model.Experiment, folder: Path) -> Experiment:
         raise InputError("give either game or file")
     experiment = {key: getattr(one, key) for key in model.Experiment.model_fields}
     experiment["file"] = one.file and _path(one.file, folder)
+    experiment["published"] = one.published and _path(one.published, folder)
     experiment["game"] = _moved(one.game, folder)
     is_list = isinstance(one.play, list)
     experiment["play"] = (

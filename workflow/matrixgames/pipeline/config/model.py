@@ -36,6 +36,7 @@ class Experiment(BaseModel):
     time_limit: Annotated[float | None, BeforeValidator(settings.seconds)] = None
     play: Any = None  # `learning.run` reads it
     formulas: Names = Field(default_factory=list)
+    published: str | None = None
     explain: Flag = False
     optional: Flag = False
 

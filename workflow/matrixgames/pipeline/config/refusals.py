@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 from matrixgames.concepts import registry, solving
@@ -27,6 +28,8 @@ def refuse(experiment: Experiment, open_sources: bool) -> None:
     outlines = {outline(experiment, case) for case in grid.cases(experiment)}
     if open_sources and not grid.family_name(experiment):
         outlines = _opened(experiment)
+    if open_sources and experiment["published"]:
+        _check_published(experiment, Path(experiment["published"]))
     with at("play"):
         runs = () if experiment["play"] is None else learning.read_runs(experiment["play"])
     for known in filter(None, outlines):
@@ -85,6 +88,13 @@ def _check_names(experiment: Experiment) -> None:
     taken = {*schema.ALWAYS.names, *schema.PLAYED.names, *(nash.columns if nash else ())}
     for name in taken.intersection(experiment["parameters"]):
         raise InputError(f"parameters.{name}: the summary has a column of this name, so choose another")
+
+
+def _check_published(experiment: Experiment, path: Path) -> None:
+    from matrixgames.pipeline.store import published  # here, since it loads pyarrow
+
+    with at("published"), warnings.catch_warnings(action="ignore"):  # its job gives the notices
+        published.read(path, experiment)
 
 
 def _opened(experiment: Experiment) -> set[Outline | None]:

@@ -23,7 +23,7 @@ from matrixgames.pipeline.planning.batches import Batch
 T = TypeVar("T")
 Wildcards = Any  # Snakemake's, which this package does not import
 OfJob = Callable[[Wildcards], T]
-Users = Literal["games", "rules"]  # which of a user's files a step reads
+Users = Literal["games", "rules", "published"]  # which of a user's files a step reads
 
 
 @dataclass(frozen=True)
@@ -71,26 +71,24 @@ class Study:
         has_formulas = self._experiment(wildcards)["formulas"]
         return [f"results/{wildcards.experiment}/formulas.json"] if has_formulas else []
 
-    def game_files(self, *flags: Callable[[str], Any]) -> OfJob[list[str]]:
-        return lambda wildcards: _declared(generation.source_files(self._experiment(wildcards)), flags)
-
-    def rule_files(self, *flags: Callable[[str], Any]) -> OfJob[list[str]]:
-        return lambda wildcards: _declared(_rule_files(self._experiment(wildcards)), flags)
+    def files(self, users: Users, *flags: Callable[[str], str]) -> OfJob[list[str]]:
+        """Give these files of the user's, with Snakemake's flags."""
+        return lambda wildcards: _declared(_FILES[users](self._experiment(wildcards)), flags)
 
     def code(self, step: str, users: Users | None = None) -> OfJob[list[str]]:
-        """Give hashes of the source that a step runs, with that of the experiment's games or rules."""
+        """Give hashes of the source that a step runs, and of the user's files that it reads."""
 
         def hashes(wildcards: Wildcards) -> list[str]:
             modules = [f"matrixgames.pipeline.steps.{step}"]
             if users is None:
                 return [fingerprint.of_modules(*modules)]
             one = self._experiment(wildcards)
-            files = generation.source_files(one) if users == "games" else _rule_files(one)
+            files = _FILES[users](one)
             # A host's rule may have yet to make a file. There Snakemake's own timestamps decide.
             found = [] if self.is_module else list(map(fingerprint.of_file, files))
             if users == "rules":
                 modules.append("matrixgames.learning.*")
-            elif name := grid.family_name(one):
+            if users == "games" and (name := grid.family_name(one)):
                 modules.append(families.MODULES[name].__name__)
             if record := self.record(step, users)(wildcards):
                 modules.append("matrixgames.library.*")  # which the user's code may call
@@ -104,7 +102,7 @@ class Study:
 
         def path(wildcards: Wildcards) -> str:
             one = self._experiment(wildcards)
-            is_watched = user_code.split(one["game"] or "") if users == "games" else _rule_files(one)
+            is_watched = any(path.suffix == ".py" for path in _FILES[users](one))
             folder = self.results / ".work" / wildcards.experiment / wildcards.get("batch", "")
             return str(folder / f"{step}{watching.ENDING}") if is_watched else ""
 
@@ -138,7 +136,14 @@ def _rule_files(experiment: Experiment) -> list[Path]:
     return list(dict.fromkeys(file for path, _ in references for file in user_code.with_imports(path)))
 
 
-def _declared(files: Iterable[Path], flags: Iterable[Callable[[str], Any]]) -> list[str]:
+_FILES: dict[Users, Callable[[Experiment], list[Path]]] = {
+    "games": generation.source_files,
+    "rules": _rule_files,
+    "published": lambda experiment: [Path(experiment["published"])] if experiment["published"] else [],
+}
+
+
+def _declared(files: Iterable[Path], flags: Iterable[Callable[[str], str]]) -> list[str]:
     """Snakemake would expand {x} or <x> in a name. Such a file is watched by its hash alone."""
     names = [str(file) for file in files if not {"{", "<"} & set(str(file))]
     for flag in flags:

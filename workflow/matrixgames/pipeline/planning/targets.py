@@ -11,7 +11,7 @@ RENDERINGS = ("parquet", "md", "csv", "tex")
 # Every experiment has these, empty where they do not apply.
 TABLES = ("summary", "games", "nodes", "answers", "strategies", "traces", "evidence")
 LEARNING = ["learning_medians", "learning"]
-FURTHER = (*registry.NAMES, *LEARNING, "formulas")  # the tables that only some experiments have
+FURTHER = (*registry.NAMES, *LEARNING, "formulas", "published")  # the tables that only some experiments have
 
 
 def stored(experiments: Iterable[str]) -> list[str]:
@@ -34,16 +34,21 @@ def concept_tables(experiment: Experiment) -> list[str]:
 
 
 def further_tables(experiment: Experiment) -> list[str]:
-    """Those beside the summary that people read."""
-    learning = LEARNING * (experiment["play"] is not None)
-    return concept_tables(experiment) + learning + ["formulas"] * bool(experiment["formulas"])
+    """Return the tables beside the summary that people read."""
+    tables = ["published"] if experiment["published"] else []
+    tables += concept_tables(experiment)
+    if experiment["play"] is not None:
+        tables += LEARNING
+    return [*tables, "formulas"] if experiment["formulas"] else tables
 
 
 def of_experiment(name: str, experiment: Experiment) -> list[str]:
-    tables = rendered(*(f"{name}/{table}" for table in further_tables(experiment)))
-    sheets = [f"results/{name}/sheets"] * experiment["explain"]
-    tables += [f"results/{name}/formulas.json"] * bool(experiment["formulas"])
-    return [*stored([name]), *tables, f"results/{name}/figures", *sheets]
+    paths = [*stored([name]), *rendered(*(f"{name}/{table}" for table in further_tables(experiment)))]
+    if experiment["formulas"]:
+        paths.append(f"results/{name}/formulas.json")
+    if experiment["explain"]:
+        paths.append(f"results/{name}/sheets")
+    return [*paths, f"results/{name}/figures"]
 
 
 def of_paper(paper: Paper) -> list[str]:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from matrixgames.concepts import registry
 from matrixgames.pipeline import generation, watching
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.planning import fingerprint, targets
@@ -56,7 +55,7 @@ def _checkpoints(path: Path) -> pa.Table:
 
 def _remove_outdated(folder: Path, config: Experiment) -> None:
     """The answers to questions that the config no longer asks are not about these games."""
-    for name in {*registry.NAMES, *targets.LEARNING, "formulas"}.difference(targets.further_tables(config)):
+    for name in set(targets.FURTHER).difference(targets.further_tables(config)):
         for ending in targets.RENDERINGS:
             files.remove(folder / f"{name}.{ending}")
     if not config["formulas"]:

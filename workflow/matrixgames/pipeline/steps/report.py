@@ -10,10 +10,11 @@ from typing import Any
 import jinja2
 
 from matrixgames.concepts import registry
+from matrixgames.core import exact
 from matrixgames.papers import catalogue
 from matrixgames.papers.comparison import EXTRACTION, differences
 from matrixgames.pipeline.planning import targets
-from matrixgames.pipeline.store import parquet, render
+from matrixgames.pipeline.store import parquet, published, render
 from matrixgames.runtime import files
 
 ROWS = 200  # of a table; its files have the rest
@@ -32,13 +33,15 @@ CAPTIONS = {
 
 def run(summaries: list[Path], comparison: list[Path], left_out: list[str], page: Path, faults: Path) -> None:
     experiments = [_experiment(path.parent) for path in summaries]
+    papers = _papers(comparison[0]) if comparison else None
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
     text = template.render(
         experiments=experiments,
         statuses=sum((one["statuses"] for one in experiments), Counter()),
+        printed=sum((one["printed"] for one in experiments), papers["statuses"] if papers else Counter()),
         faults=sum(len(one["faults"]) for one in experiments),
-        papers=_papers(comparison[0]) if comparison else None,
+        papers=papers,
         left_out=left_out,
         origin=parquet.origin(),
         most=ROWS,
@@ -50,6 +53,7 @@ def run(summaries: list[Path], comparison: list[Path], left_out: list[str], page
 def _faults(experiments: list[dict[str, Any]], comparison: list[Path]) -> Iterator[str]:
     for one in experiments:
         yield from (f"{one['name']}: {row['case']}: {row['error']}" for row in one["faults"])
+        yield from (f"mismatch: {one['name']}, {text}" for text in one["mismatches"])
         for record in one["formulas"]["faults"] if one["formulas"] else ():
             yield f"{one['name']}: formulas: {record['error']}"
     for row in parquet.rows_of_all(comparison):
@@ -63,8 +67,15 @@ def _experiment(folder: Path) -> dict[str, Any]:
     config = parquet.stamp(summary)["experiment"]
     rows = summary.select(["case", "status", "method", "error"]).to_pylist()
     drawn = {path.stem for path in (folder / "figures").glob("*.svg")}
+    printed = published.rows(parquet.read(folder / "published.parquet")) if config["published"] else []
     return {
         "name": folder.name,
+        "printed": Counter(row["status"] for row in printed),
+        "mismatches": [
+            f"{row['case']}, {row['item']}: printed {row['published']}, computed {_brief(row['computed'])}"
+            for row in printed
+            if row["status"] == "mismatch"
+        ],
         "source": config["game"] or config["file"],
         "row_pays": config["row_pays"],
         "remarks": [registry.concept(name).remark for name in config["concept"]],
@@ -83,6 +94,12 @@ def _experiment(folder: Path) -> dict[str, Any]:
         # Such as slides-poker-bet, which gives slides-poker as formulas.
         "extends": folder.name.rpartition("-")[0] if config["formulas"] else None,
     }
+
+
+def _brief(computed: str | None) -> str:
+    if computed and "/" in computed and exact.NUMBER.fullmatch(computed):
+        return exact.with_decimal(exact.from_text(computed))
+    return computed or "nothing"
 
 
 def _formulas(folder: Path, config: dict[str, Any]) -> dict[str, Any]:

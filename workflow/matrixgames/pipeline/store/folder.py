@@ -49,6 +49,11 @@ class Folder:
             stored = format_1.experiment(stored)
         return format_2.experiment(stored) if self.is_older else stored
 
+    @property
+    def workdir(self) -> Path:
+        """The folder from which the experiment's paths start."""
+        return self.path / self.stamp.get("workdir", "../..")
+
     def predates(self, table: str) -> bool:
         """Say whether every experiment has this table today, and none had when this one was stored."""
         return self.is_older and table in targets.TABLES and table not in format_2.TABLES

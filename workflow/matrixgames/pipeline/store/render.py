@@ -59,10 +59,10 @@ def renderings(table: pa.Table) -> dict[str, str]:
 
 def csv(table: pa.Table) -> str:
     """Write the table with every column and every digit."""
-    return csv_text([table.column_names, *(list(map(_full, row.values())) for row in table.to_pylist())])
+    return csv_text([table.column_names, *(list(map(in_full, row.values())) for row in table.to_pylist())])
 
 
-def _full(value: object) -> str:
+def in_full(value: object) -> str:
     if isinstance(value, list):
         return ("; " if any(isinstance(entry, str) for entry in value) else " ").join(map(str, value))
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
@@ -75,4 +75,4 @@ def _short(value: object, is_parameter: bool) -> str:
         if is_parameter:
             return exact.as_typed(exact.from_text(value))
         return exact.shortened(exact.from_text(value)) if len(value) > 24 else value
-    return _full(value)
+    return in_full(value)

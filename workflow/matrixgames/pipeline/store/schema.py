@@ -52,6 +52,7 @@ LEARNING_MEDIANS = pa.schema(
     {"run": _TEXT, "dynamic": _TEXT, "traces": _INT, "reached": _INT, "iterations": _INT, "runtime_s": _FLOAT}
     | dict.fromkeys(("exploitability", "greatest_exploitability", "last_exploitability"), _FLOAT)
 )
+PUBLISHED = pa.schema(dict.fromkeys(("case", "item", "published", "corrected", "computed", "status"), _TEXT))
 # Every summary has these columns, after those of the parameters. The first concept and run add theirs.
 ALWAYS = pa.schema(
     {"case": _TEXT, "value": _FLOAT, "value_exact": _TEXT, "lower": _FLOAT, "upper": _FLOAT, "status": _TEXT}

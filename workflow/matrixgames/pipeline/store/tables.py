@@ -2,7 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 
 import pyarrow as pa
@@ -104,15 +105,17 @@ def with_parameters(
     """Put a column for each parameter in front. Where a name is taken, the other column gives way."""
     cases = list(grid.cases(experiment))
     names, positions = list(cases[0].parameters), {case.key: k for k, case in enumerate(cases)}
-
-    def renamed(column: str) -> str:
-        return renamed(f"result_{column}") if column in names else column
-
+    renamed = partial(free_name, parameters=names)
     indices = [positions[key] for key in table["case"].to_pylist()]
     table = table.rename_columns(list(map(renamed, table.column_names)))
     for position, name in enumerate(names):
         table = table.add_column(position, name, _column([case.parameters[name] for case in cases], indices))
     return table, [*experiment["parameters"], *map(renamed, shown)]
+
+
+def free_name(column: str, parameters: Collection[str]) -> str:
+    """Return the column's name, which gives way to a parameter's."""
+    return free_name(f"result_{column}", parameters) if column in parameters else column
 
 
 def _column(values: Sequence[Value], indices: Sequence[int]) -> pa.Array:

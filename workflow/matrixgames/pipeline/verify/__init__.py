@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matrixgames.core.errors import InputError
 from matrixgames.pipeline.store.folder import Folder
-from matrixgames.pipeline.verify import experiment, papers
+from matrixgames.pipeline.verify import experiment, papers, published
 from matrixgames.pipeline.verify.findings import Findings
 
 _SIGNS = (
@@ -29,7 +29,10 @@ def verify(results: Path, run_code: bool) -> Iterator[Findings]:
     for path in found:
         findings = Findings(path.resolve().name)
         with findings.noting("the stored tables"):
-            experiment.check(Folder(path), findings, run_code)
+            folder = Folder(path)
+            experiment.check(folder, findings, run_code)
+            if folder.experiment["published"] and not findings.faults:
+                published.check(folder, findings)
         yield findings
     if has_papers:
         yield from papers.check(results)
