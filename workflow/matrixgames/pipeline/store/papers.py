@@ -35,10 +35,10 @@ def _cases(path: Path) -> list[StoredCase]:
     for row in folder.table("summary").to_pylist():
         if row["error"]:
             raise CheckError(f"{path.name}: {row['case']}: {row['error']}")
-        game, own = explicit(games[row["case"]].game()), played[row["case"]]
+        game, own = games[row["case"]].game(), played[row["case"]]
         run = [one for one in own if (one["run"], one["run_seed"]) == (own[0]["run"], own[0]["run_seed"])]
         profiles = list(answers.from_text(candidates[row["case"]]).profiles)
-        cases.append(StoredCase(game, row, profiles, traces.trace_of(game, run) if run else None))
+        cases.append(StoredCase(game, row, profiles, traces.trace_of(explicit(game), run) if run else None))
     return cases
 
 

@@ -100,7 +100,7 @@ def stamp_of(path: Path | str) -> Row:
 def _pieces(path: Path | str) -> Iterator[pa.Table]:
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            empty = file.schema_arrow.empty_table()
+            empty = pa.Table.from_batches([], file.schema_arrow)  # `empty_table` would load pandas
             if (version := stamp(empty).get("format_version", schema.FORMAT)) > schema.FORMAT:
                 raise InputError(f"{path}: format {version} is newer than this matrixgames; upgrade it")
             yield empty
