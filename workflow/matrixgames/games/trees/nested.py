@@ -1,4 +1,4 @@
-"""A tree as its user writes it, each move holding its subtrees: from Python, or from a YAML file."""
+"""Moves as their user writes them, each holding what follows: from Python, or from a YAML file."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,6 +24,21 @@ class Move:
 @dataclass(frozen=True, eq=False, repr=False)
 class Draw:
     moves: Any  # (probability, subtree) by action
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Simultaneous:
+    """A move of both players at once, in a game of states."""
+
+    moves: Any  # outcomes by row and then by column
+
+
+@dataclass(eq=False, slots=True)  # a rule makes millions, and a frozen one takes three times as long
+class Goto:
+    """A step to another state, in a game of states."""
+
+    state: Hashable
+    reward: Any
 
 
 def build(root: Any, players: tuple[str, str], title: str) -> GameTree | TreeTemplate:
@@ -64,13 +79,7 @@ class _Growth:
         return self._leaf(node), {}
 
     def _move(self, node: Move, path: list[str]) -> tuple[int, dict[str, Any]]:
-        if not isinstance(node.player, str) or node.player not in self.players:
-            first, second = map(quoted, self.players)
-            raise InputError(
-                f"{quoted(node.player)} is not a player: a game has two, and `players` names them "
-                f"{first} and {second}, in the order of their payoffs"
-            )
-        player, subtrees = self.players.index(node.player), _by_action(node.moves)
+        player, subtrees = mover(node, self.players), by_action(node.moves)
         actions = tuple(subtrees)
         key: Hashable
         if node.infoset is None:
@@ -85,14 +94,13 @@ class _Growth:
         return self.builder.decision(player, infoset), {action: subtrees[action] for action in actions}
 
     def _draw(self, node: Draw) -> tuple[int, dict[str, Any]]:
-        branches = _by_action(node.moves)
-        for action, branch in branches.items():
-            if not _is_pair(branch):
-                raise InputError(f"chance's action {quoted(action)} needs a pair (probability, subtree)")
+        branches = draws(node)
         index = self.builder.chance(tuple(branches), [as_term(p) for p, _ in branches.values()])
         return index, {action: subtree for action, (_, subtree) in branches.items()}
 
     def _leaf(self, node: Any) -> int:
+        if isinstance(node, Goto | Simultaneous):
+            raise InputError("`goto` and `simultaneous` are for a game of states, and this is a tree")
         if isinstance(node, Mapping) or node is None:
             raise InputError(f"expected a move, a chance move or payoffs, but found {quoted(node)}")
         is_list = hasattr(node, "__len__") and not isinstance(node, str)
@@ -108,12 +116,33 @@ class _Growth:
         return self.builder.leaf(payoffs if is_list else [payoffs[0], -payoffs[0]])
 
 
+def mover(node: Move, players: tuple[str, str]) -> int:
+    """Return the number of the player who moves."""
+    if not isinstance(node.player, str) or node.player not in players:
+        first, second = map(quoted, players)
+        raise InputError(
+            f"{quoted(node.player)} is not a player: a game has two, and `players` names them "
+            f"{first} and {second}, in the order of their payoffs"
+        )
+    return players.index(node.player)
+
+
+def draws(node: Draw) -> dict[str, Any]:
+    """Return the probability and the subtree of each of chance's actions."""
+    branches = by_action(node.moves)
+    for action, branch in branches.items():
+        if not _is_pair(branch):
+            raise InputError(f"chance's action {quoted(action)} needs a pair (probability, subtree)")
+    return branches
+
+
 def _is_pair(thing: Any) -> bool:
     return isinstance(thing, tuple | list) and len(thing) == 2
 
 
-def _by_action(moves: Any) -> dict[str, Any]:
-    if not isinstance(moves, Mapping):
+def by_action(moves: Any) -> dict[str, Any]:
+    """Return what follows each action, by the action's name."""
+    if type(moves) is not dict and not isinstance(moves, Mapping):  # the second test alone is slow
         raise InputError(f"expected a dict with an entry for each action, but found {quoted(moves)}")
     named = {str(action): subtree for action, subtree in moves.items()}
     if len(named) < len(moves):

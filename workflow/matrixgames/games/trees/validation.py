@@ -19,7 +19,7 @@ def validated(tree: AnyTree) -> AnyTree:
     tables: list[Sequence[Infoset | Lottery]] = [*tree.infosets, tree.lotteries]
     for mover, table in enumerate(tables):
         for entry, choice in enumerate(table):
-            if cause := _fault(choice):
+            if cause := fault(choice):
                 raise InputError(cause, place=[tree.place(tree.first_node(mover, entry))])
     if len(tree.movers) > limits.TREE_DEPTH and not tree.shares_nodes:
         for depth, _ in enumerate(tree.levels()):
@@ -44,7 +44,8 @@ def _check_links(tree: Tree) -> None:
         raise InputError("only a tree of perfect information may share nodes")
 
 
-def _fault(choice: Infoset | Lottery) -> str | None:
+def fault(choice: Infoset | Lottery) -> str | None:
+    """Return what is wrong with a move's actions or probabilities, if anything is."""
     if not choice.actions:
         return "this node has no actions"
     if len(set(choice.actions)) < len(choice.actions):
