@@ -10,6 +10,7 @@ from matrixgames.concepts.concept import Option
 from matrixgames.concepts.result import Request
 from matrixgames.core.errors import at
 from matrixgames.documents import terminal
+from matrixgames.runtime import progress
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +40,8 @@ def run(options: argparse.Namespace) -> int:
 def answer(options: argparse.Namespace, request: Request) -> int:
     """Solve the game that the options name, and print the result."""
     registry.concept(request.concept)
-    game = source.game(options)
+    with progress.limited_to(request.time_limit):
+        game = source.game(options)
     with at(options.game):
         result = solving.solve(game, request)
     result = replace(result, sign=source.sign(options))

@@ -1,13 +1,14 @@
 """What a concept declares."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from matrixgames.checks.candidate import Candidate
-from matrixgames.concepts.result import Presentation, Records, Request
+from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import limits
+from matrixgames.documents.display import Row
 from matrixgames.games.choices import Outline
 
 
@@ -38,6 +39,8 @@ class Concept:
     summary: Records | None = None  # one row of further columns, for an experiment's first concept
     role: str | None = "equilibrium"  # of its candidate's profiles in `strategies`; None leaves them out
     picks_one: bool = False  # it finds one of perhaps several equilibria, unless its option `all` is on
+    # Its rows of `strategies`, if its candidate holds the strategies in another form than profiles.
+    strategies: Callable[[Result], Iterable[Row]] | None = None
     remark: str = ""  # for the report, on how to read its answers
     # What can be said with no search, if the time runs out before the search has offered anything.
     fallback: Callable[[Any, Request], Candidate | None] = lambda game, request: None

@@ -30,7 +30,7 @@ def equilibrium(game: Game, concept: str = "nash") -> Profile:
             hint="convert it to .nfg, and draw that",
         )
     result = solving.solve(game, Request(concept, security=False))
-    (profile,) = result.candidate.profiles
+    (profile,) = result.candidate.profiles or [result.solutions[0].profile]
     if isinstance(game, GameTree) and isinstance(result.game, MatrixGame):
         return as_behaviour(game, [pure_strategies(game, player) for player in (0, 1)], profile)
     return profile

@@ -11,6 +11,7 @@ from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import writing as table_writing
 from matrixgames.formats.tables import written
 from matrixgames.games.forms import ExplicitGame
+from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.template import MatrixTemplate, Template
 from matrixgames.games.trees.builder import simultaneous
@@ -25,7 +26,7 @@ WRITERS: dict[str, Callable[[ExplicitGame], str]] = {
 }
 
 
-def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> ExplicitGame | Template:
+def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> Game | Template:
     """The file's game, or a template if it uses the parameters `names`. It must use them all."""
     with at(path):
         source = _parse(path, options, names)
@@ -37,15 +38,15 @@ def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> Expli
         return _negated(source) if options.row_pays else source
 
 
-def _negated(source: ExplicitGame | Template) -> MatrixGame | MatrixTemplate:
+def _negated(source: Game | Template) -> MatrixGame | MatrixTemplate:
     if isinstance(source, MatrixGame):
         return replace(source, A=-source.A, B=None if source.B is None else -source.B)
     if isinstance(source, MatrixTemplate):
         return replace(source, outcomes=[tuple(-term for term in terms) for terms in source.outcomes])
-    raise InputError("--row-pays is for matrices, and this is a tree")
+    raise InputError("--row-pays is for matrices, and this file holds none")
 
 
-def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> ExplicitGame | Template:
+def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> Game | Template:
     """The content decides the format. The file's ending only says which complaint fits a damaged file."""
     data, suffix = files.read_bytes(path), path.suffix.lower()
     if not data or data.isspace():
@@ -66,17 +67,17 @@ def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> Explicit
 
 def _parse_other_than_table(
     text: str, suffix: str, options: ReadOptions, names: Collection[str]
-) -> ExplicitGame | Template | None:
+) -> Game | Template | None:
     if ending := sniffing.gambit_ending(text):
         _refuse_table_options(options)
         return _parse_gambit(text, ending)
     if sniffing.starts_with_players(text):
         return None
-    if sniffing.is_tree(text, suffix):
-        from matrixgames.formats import yaml_tree
+    if sniffing.is_yaml(text, suffix):
+        from matrixgames.formats import yaml_games
 
         _refuse_table_options(options)
-        return yaml_tree.read(text, options.comma, names)
+        return yaml_games.read(text, options.comma, names)
     sniffing.refuse_text(text)
     if suffix in (".nfg", ".efg"):
         return _parse_gambit(text, suffix)

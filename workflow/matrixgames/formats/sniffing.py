@@ -78,11 +78,11 @@ def gambit_ending(text: str) -> str | None:
     return f".{header[1].lower()}" if header else None
 
 
-def is_tree(text: str, suffix: str) -> bool:
-    """Whether the text has the keys of a tree, or has any key and is called YAML."""
-    keys = ("tree", "(moves|players)")
-    if "tree" in text and all(re.search(rf"""\b{key}["']? *:""", text) for key in keys):
-        return True
+def is_yaml(text: str, suffix: str) -> bool:
+    """Whether the text has the keys of a tree or of a game of states, or has any key and is called YAML."""
+    for keys in (("tree", "(moves|players)"), ("states", "start", "(moves|simultaneous|goto)")):
+        if keys[0] in text and all(re.search(rf"""\b{key}["']? *:""", text) for key in keys):
+            return True
     return suffix in (".yaml", ".yml") and bool(re.search(r"^[^#\n]*:", text, re.MULTILINE))
 
 

@@ -2,24 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from matrixgames.core.errors import InputError, at, notice, quoted, shortened_path, unknown
-from matrixgames.core.formula import Term
-from matrixgames.formats import yaml_text
-from matrixgames.formats.tables import cells
+from matrixgames.core.errors import InputError, notice, quoted, shortened_path, unknown
+from matrixgames.formats import yaml_parts
+from matrixgames.formats.yaml_parts import NOTHING_AFTER, Numbers
 from matrixgames.formats.yaml_text import Section
 from matrixgames.games.template import TreeTemplate
 from matrixgames.games.trees import nested
-from matrixgames.games.trees.structure import PLAYERS
 from matrixgames.games.trees.tree import GameTree
 
-_FILE_KEYS = ("players", "tree", "title")
+KEYS = ("players", "tree", "title")
 _NODE_KEYS = ("player", "infoset", "chance", "moves")
 _SHAPE = "a node is a list of payoffs, or has `player` or `chance` and, indented alike, `moves`"
-_NOTHING_AFTER = "a colon needs a space after it, and within {} a comma ends a value"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,44 +47,14 @@ class _Spot:
         return [_Spot(self.node["moves"], action, self) for action in moves]
 
 
-def read(text: str, comma: str | None, names: Collection[str]) -> GameTree | TreeTemplate:
-    document = yaml_text.parse(text)
-    _check_keys(document)
-    players, root = _players(document), _Spot(document, "tree")
-    tree = _Conversion(comma, names).of(root)
+def read(document: Section, numbers: Numbers) -> GameTree | TreeTemplate:
+    yaml_parts.check_keys(document, "a YAML tree", KEYS, required=["tree"])
+    players, root = yaml_parts.players(document), _Spot(document, "tree")
+    tree = _Conversion(numbers).of(root)
     try:
         return nested.build(tree, players, document.get("title") or "")
     except InputError as error:
         raise InputError(f"line {_blamed(root, str(error)).line}: {error}") from None
-
-
-def _check_keys(document: Any) -> None:
-    if not isinstance(document, Section):
-        raise InputError("expected a YAML tree, which has the keys players and tree")
-    if "tree" not in document and ("experiments" in document or "papers" in document):
-        raise InputError("this is a config and no game; give it to `matrixgames run`")
-    for key in document:
-        if key not in _FILE_KEYS and key not in document.anchored:
-            raise InputError(f"line {document.lines[key]}: in a YAML tree, {unknown('key', key, _FILE_KEYS)}")
-    if "tree" not in document:
-        raise InputError("the key tree is missing")
-    if not isinstance(document.get("title"), str | None):
-        raise InputError(f"line {document.lines['title']}: the title must be text")
-
-
-def _players(document: Section) -> tuple[str, str]:
-    if (players := document.get("players")) is None:
-        return PLAYERS
-    with at(f"line {document.lines['players']}"):
-        if isinstance(players, str):
-            players = [name.strip() for name in players.split(",")]
-        if not isinstance(players, list) or not all(name and isinstance(name, str) for name in players):
-            raise InputError("players must be a list of two names")
-        if len(players) != 2:
-            raise InputError(f"players lists {len(players)}, and only two-player games are supported")
-        if players[0] == players[1]:
-            raise InputError("the two players have the same name")
-    return players[0], players[1]
 
 
 def _blamed(root: _Spot, message: str) -> _Spot:
@@ -105,12 +71,11 @@ def _blamed(root: _Spot, message: str) -> _Spot:
 class _Conversion:
     """From sections and texts to moves and terms. What an alias repeats is converted once."""
 
-    def __init__(self, comma: str | None, names: Collection[str]) -> None:
-        self._comma, self._names = comma, names
+    def __init__(self, numbers: Numbers) -> None:
+        self._numbers = numbers
         self._made: dict[int, nested.Move | nested.Draw] = {}
         self._unfilled: list[tuple[_Spot, nested.Move | nested.Draw]] = []
         self._spellings: dict[tuple[str, str], str] = {}
-        self._read: dict[str, tuple[Term, ...]] = {}
 
     def of(self, root: _Spot) -> Any:
         tree = self._node(root)
@@ -156,7 +121,7 @@ class _Conversion:
             return nested.Move(node["player"], {}, node.get("infoset"))
         if "infoset" in node:
             raise InputError("a chance move has no `infoset`; give it to the moves that look alike")
-        return nested.Draw(self._probabilities(node["chance"], moves))
+        return nested.Draw(self._numbers.probabilities(node["chance"], moves))
 
     def _note_infoset(self, node: Section) -> None:
         """A slip in a set's name would let a player see what is meant to be hidden."""
@@ -169,47 +134,10 @@ class _Conversion:
             names = " and ".join(sorted(map(quoted, (first, name))))
             notice(f"line {node.lines['infoset']}: {names} are read as two information sets")
 
-    def _probabilities(self, chance: Any, moves: Section) -> dict[str, Term]:
-        if not isinstance(chance, Section):
-            raise InputError(
-                "`chance` must give a probability for each action, as in {heads: 1/2, tails: 1/2}"
-            )
-        for action, probability in chance.items():
-            if probability is None:
-                raise InputError(f"{quoted(action)} has no probability; {_NOTHING_AFTER}")
-            if action not in moves:
-                raise InputError(f"{quoted(action)} has a probability, but is not among the moves")
-        for action in moves:
-            if action not in chance:
-                raise InputError(f"the move {quoted(action)} has no probability")
-        return {action: self._term(chance[action]) for action in moves}
-
     def _leaf(self, node: Any) -> Any:
         if node is None:
-            raise InputError(f"this action leads to nothing; {_NOTHING_AFTER}")
+            raise InputError(f"this action leads to nothing; {NOTHING_AFTER}")
         if isinstance(node, list):
-            return [self._term(payoff) for payoff in node]
-        terms = self._terms(node)
+            return [self._numbers.term(payoff) for payoff in node]
+        terms = self._numbers.terms(node)
         return terms if len(terms) == 2 else terms[0]
-
-    def _term(self, text: Any) -> Term:
-        if not isinstance(text, str):
-            raise InputError(
-                "a number is missing" if text is None else "expected a number, not a list or a move"
-            )
-        if len(terms := self._terms(text)) != 1:
-            raise InputError(f"{quoted(text)} is a pair, where one number is needed")
-        return terms[0]
-
-    def _terms(self, text: str) -> tuple[Term, ...]:
-        if text not in self._read:
-            if self._comma is None and re.fullmatch(r"[^(]*\d,\d[^)]*", text):
-                raise InputError(
-                    f"{quoted(text)} is ambiguous: write [a, b] for a pair, or add {cells.COMMA_FLAGS}"
-                )
-            if re.fullmatch(r"\(?[-+]?[\d./]+ +[-+][\d./]+\)?", text):
-                raise InputError(
-                    f"{quoted(text)} is ambiguous: write [a, b] for a pair, or a - b for a difference"
-                )
-            self._read[text] = cells.parse(text, self._comma or "pair", self._names)
-        return self._read[text]

@@ -68,7 +68,7 @@ class MatrixTemplate(Template[MatrixGame]):
         return names_in(term for outcome in self.outcomes for term in outcome)
 
     def substituted(self, values: Mapping[str, Term]) -> "MatrixTemplate":
-        return replace(self, outcomes=_evaluated(self.outcomes, values, self.describe))
+        return replace(self, outcomes=evaluated(self.outcomes, values, self.describe))
 
     def unfolded(self) -> Self:
         return self
@@ -82,7 +82,7 @@ class MatrixTemplate(Template[MatrixGame]):
         return replace(self, outcomes=[(pair[player],) for pair in pairs])
 
     def at(self, values: Values) -> MatrixGame:
-        outcomes = _evaluated(self.outcomes, values, self.describe)
+        outcomes = evaluated(self.outcomes, values, self.describe)
         A, *B = (Payoffs.of_table(own, self.cells) for own in zip(*outcomes))
         names = self.row_labels, self.column_labels, self.players, self.title, self.reading
         return MatrixGame(A, B[0] if B else None, *names)
@@ -140,9 +140,9 @@ class TreeTemplate(Template[GameTree]):
 
     def _tree(self, values: Mapping[str, Term]) -> GameTree:
         tree = self.tree
-        outcomes = _evaluated(tree.outcomes, values, self.describe)
+        outcomes = evaluated(tree.outcomes, values, self.describe)
         chances = [lottery.probabilities for lottery in tree.lotteries]
-        chances = _evaluated(chances, values, lambda lottery: f"{self.lottery_place(lottery)}: a probability")
+        chances = evaluated(chances, values, lambda lottery: f"{self.lottery_place(lottery)}: a probability")
         lotteries = tuple(Lottery(old.actions, new) for old, new in zip(tree.lotteries, chances))
         return validated(replace(tree, outcomes=tuple(outcomes), lotteries=lotteries))
 
@@ -160,9 +160,10 @@ def said_of(subject: str, error: InputError) -> InputError:
     return error.within(subject) if isinstance(error, LimitError) else InputError(f"{subject} {error}")
 
 
-def _evaluated(
+def evaluated(
     groups: Sequence[Sequence[Term]], values: Mapping[str, Term], describe: Callable[[int], str]
 ) -> list:
+    """Put the values into each group of terms. `describe` names a group, as the subject of an error."""
     found, operations = [], SUBSTITUTION if names_in(values.values()) else EXACT
     for index, terms in enumerate(groups):
         try:

@@ -7,6 +7,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
+from matrixgames.core.errors import LimitError
+
 REPORT_SECONDS = 2.0
 
 
@@ -18,6 +20,7 @@ class _Listener:
 
 
 _listener: ContextVar[_Listener | None] = ContextVar("listener", default=None)
+_limit: ContextVar[tuple[float, float] | None] = ContextVar("limit", default=None)  # its start and seconds
 
 
 @contextmanager
@@ -37,6 +40,25 @@ def report(message: str) -> None:
     if listener and listener.on_report and time.monotonic() - listener.reported >= REPORT_SECONDS:
         listener.reported = time.monotonic()
         listener.on_report(message)
+
+
+@contextmanager
+def limited_to(seconds: float | None) -> Iterator[None]:
+    """Set the time limit for `keep_time`. It is for work whose result cannot be made in a child process."""
+    token = _limit.set(None if seconds is None else (time.monotonic(), seconds))
+    try:
+        yield
+    finally:
+        _limit.reset(token)
+
+
+def keep_time(activity: str) -> None:
+    """Report what is being done, or refuse to go on if the time of `limited_to` has run out."""
+    if limit := _limit.get():
+        start, seconds = limit
+        if time.monotonic() - start > seconds:
+            raise LimitError(f"the time limit of {seconds:g} s was reached while {activity}")
+    report(activity)
 
 
 def offer(make: Callable[[], Any]) -> None:

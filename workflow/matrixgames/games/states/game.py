@@ -1,0 +1,163 @@
+"""A game of states as a kind of game, and as a template in parameters."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import ClassVar, Self
+
+import numpy as np
+
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import CheckError, InputError, at
+from matrixgames.core.formula import Term
+from matrixgames.documents.answers import count
+from matrixgames.documents.blocks import Block, Figure, paragraph
+from matrixgames.documents.display import Row
+from matrixgames.documents.lines import say
+from matrixgames.documents.pictures.scene import Scene
+from matrixgames.games.choices import Profile
+from matrixgames.games.game import Game
+from matrixgames.games.states import picture
+from matrixgames.games.states.graph import END
+from matrixgames.games.states.structure import Lottery, States, require_discount
+from matrixgames.games.states.unfolding import unfolded
+from matrixgames.games.template import Template, TreeTemplate, Values, evaluated
+from matrixgames.games.trees import structure as trees
+from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.validation import fault
+
+_ARRAYS = ("state_menus", "cell_lotteries", "targets")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class StateGame(States, Game):
+    kind: ClassVar = "states"
+    noun: ClassVar = "a game of states"
+    explicit_kind: ClassVar = "tree"
+
+    def __repr__(self) -> str:
+        return f"StateGame({count(len(self.states), 'state')}, players={self.players!r})"
+
+    def explicit(self) -> GameTree:
+        return unfolded(self)
+
+    def even_share(self, sign: int = 1) -> Fraction | None:
+        has_baseline = any(reward < 0 for lottery in self.lotteries for reward in lottery.rewards)
+        return exact.ZERO if has_baseline else None
+
+    def extent(self, sum_kind: str) -> str:
+        discount = f", with a discount of {exact.as_typed(self.discount)}" if self.discount < 1 else ""
+        return f"{sum_kind} game of {count(len(self.states), 'state')}{discount}"
+
+    def blocks(self) -> Iterator[Block]:
+        yield from self.introduction()
+        yield self.figure() if self.fits_a_page else paragraph("It is too large to draw here.")
+
+    @property
+    def fits_a_page(self) -> bool:
+        return (
+            len(self.states) <= picture.STATES_ON_A_PAGE and len(self.targets) <= picture.BRANCHES_ON_A_PAGE
+        )
+
+    def figure(self, profile: Profile | None = None) -> Figure:
+        caption = "Each box is a state, with a line for each way to leave it. Payoffs go to {}."
+        return Figure(partial(self.picture, profile), say(caption, self.players[0]))
+
+    def drawable(self) -> Self:
+        limits.require("states to draw", len(self.states), picture.MOST_STATES)
+        limits.require("branches to draw", len(self.targets), picture.MOST_BRANCHES)
+        return self
+
+    def picture(self, profile: Profile | None = None, mathematics: bool = False) -> Scene:
+        return picture.picture(self, profile, mathematics)
+
+    def records(self) -> Iterator[Row]:
+        """Give a record for each branch."""
+        graph, names = self.written_graph, self.state_names
+        for cell, state in enumerate(graph.cell_states.tolist()):
+            actions, *numbers = self.lottery(cell)
+            where = {"state": names[state], **dict(zip(("row", "column"), self.cell_actions(cell)))}
+            for action, probability, reward, target in zip(
+                actions or [None], *numbers, graph.cell_targets(cell)
+            ):
+                goto = None if target == END else names[target]
+                yield where | {"chance": action, "probability": probability, "reward": reward, "goto": goto}
+
+    def stored(self) -> Row:
+        rules = {"states": self.state_names, "menus": self.menus, "lotteries": self.lotteries}
+        arrays = {name: getattr(self, name).tolist() for name in _ARRAYS}
+        document = {"discount": self.discount} | rules | arrays
+        return {"rules": json.dumps(document, default=exact.to_text, separators=(",", ":"))}
+
+    @classmethod
+    def restored(cls, row: Row) -> Self:
+        rules = json.loads(row["rules"])
+        game = cls(
+            states=rules["states"],
+            menus=[(tuple(rows), tuple(columns)) for rows, columns in rules["menus"]],
+            lotteries=[
+                Lottery(tuple(actions), *(tuple(map(exact.from_text, texts)) for texts in numbers))
+                for actions, *numbers in rules["lotteries"]
+            ],
+            **{name: np.array(rules[name], dtype=np.int32) for name in _ARRAYS},
+            discount=exact.from_text(rules["discount"]),
+            players=tuple(row["players"]),
+            title=row["title"],
+        )
+        graph = game.written_graph
+        sizes = len(graph), graph.cell_starts[-1], graph.branch_starts[-1]
+        if sizes != (len(game.states), len(game.cell_lotteries), len(game.targets)):
+            raise CheckError("the game's states, cells and branches do not fit each other")
+        _require_probabilities(game)
+        return game
+
+
+@dataclass(frozen=True, eq=False)
+class StatesTemplate(Template):
+    structure: States  # its probabilities, rewards and discount are terms
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return self.structure.names
+
+    def substituted(self, values: Mapping[str, Term]) -> "StatesTemplate":
+        return StatesTemplate(self._structure(values))
+
+    def zero_sum(self, player: int) -> "StatesTemplate":
+        return StatesTemplate(self.structure.zero_sum(player))
+
+    def at(self, values: Values) -> StateGame:
+        return _game(self._structure(values))
+
+    def unfolded(self) -> TreeTemplate:
+        return TreeTemplate(unfolded(self.structure))
+
+    def _structure(self, values: Mapping[str, Term]) -> States:
+        old = self.structure
+        chances, rewards = zip(*(lottery[1:] for lottery in old.lotteries))
+        chances = evaluated(chances, values, lambda k: f"{old.lottery_place(k)}: a probability")
+        rewards = evaluated(rewards, values, lambda k: f"{old.lottery_place(k)}: a payoff")
+        ((discount,),) = evaluated([[old.discount]], values, lambda _: "the discount")
+        lotteries = [Lottery(own.actions, *terms) for own, *terms in zip(old.lotteries, chances, rewards)]
+        made = replace(old, lotteries=lotteries, discount=discount)
+        _require_probabilities(made)
+        return made
+
+
+def game_or_template(structure: States) -> StateGame | StatesTemplate:
+    return StatesTemplate(structure) if structure.names else _game(structure)
+
+
+def _game(structure: States) -> StateGame:
+    return StateGame(**{field.name: getattr(structure, field.name) for field in fields(structure)})
+
+
+def _require_probabilities(game: States) -> None:
+    """Refuse a discount or a lottery that has become wrong since the rule gave it."""
+    require_discount(game.discount)
+    for number, (actions, probabilities, _) in enumerate(game.lotteries):
+        if cause := fault(trees.Lottery(actions or ("",), probabilities)):
+            with at(game.lottery_place(number)):
+                raise InputError(cause)

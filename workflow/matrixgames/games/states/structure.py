@@ -1,0 +1,176 @@
+"""The structure of a game of states: its names, its graph and its numbers. State 0 is the start."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from matrixgames.core import exact
+from matrixgames.core.errors import InputError, shortened_path
+from matrixgames.core.formula import Formula, names_in
+from matrixgames.games.states.graph import Graph, spans
+from matrixgames.games.states.transitions import Transitions
+from matrixgames.games.trees.structure import PLAYERS, offsets
+
+LONGEST_NAME = 80  # of a state, in a message
+# Each player's actions in a state. A player who does not choose there has none.
+Menu = tuple[tuple[str, ...], tuple[str, ...]]
+
+
+class Lottery(NamedTuple):
+    """A cell's branches, apart from where they lead. Without a chance move it has one, and no actions."""
+
+    actions: tuple[str, ...]
+    probabilities: tuple[Fraction, ...]
+    rewards: tuple[Fraction, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class States:
+    """`StateGame` adds what every kind of game can do. In a template, the numbers may be formulas."""
+
+    states: Sequence[Hashable]
+    menus: Sequence[Menu]
+    lotteries: Sequence[Lottery]
+    state_menus: np.ndarray  # for each state, an index into `menus`
+    cell_lotteries: np.ndarray  # for each cell, an index into `lotteries`
+    targets: np.ndarray  # for each branch, a state or END
+    discount: Fraction = exact.ONE
+    players: tuple[str, str] = PLAYERS
+    title: str = ""
+
+    @cached_property
+    def written_graph(self) -> Graph:
+        """Every branch, even one of probability 0."""
+        shapes = np.array([[len(actions) or 1 for actions in menu] for menu in self.menus], dtype=np.int64)
+        counts = np.diff(self._lottery_starts)[self.cell_lotteries]
+        return Graph(shapes.reshape(-1, 2)[self.state_menus], offsets(counts), self.targets)
+
+    @cached_property
+    def graph(self) -> Graph:
+        """The branches that can be taken."""
+        whole, is_possible = self.written_graph, self._by_branch(bool, bool)
+        if is_possible.all():
+            return whole
+        return Graph(whole.shapes, offsets(is_possible)[whole.branch_starts], whole.targets[is_possible])
+
+    @property
+    def names(self) -> frozenset[str]:
+        """The parameters that it depends on, which only the structure of a template has."""
+        terms = (term for own in self.lotteries for term in (*own.probabilities, *own.rewards))
+        return names_in([self.discount, *terms])
+
+    @cached_property
+    def numbers(self) -> dict[Hashable, int]:
+        """Each state's number."""
+        return {state: number for number, state in enumerate(self.states)}
+
+    @cached_property
+    def state_names(self) -> list[str]:
+        """The states as JSON and tables name them. Two states with one name are refused."""
+        named: dict[str, Hashable] = {}
+        for state in self.states:
+            if (other := named.setdefault(str(state), state)) is not state:
+                raise InputError(
+                    f"two states have the name {shown(state)}: {_cut(repr(other))} and {_cut(repr(state))}",
+                    hint="JSON and tables name a state by str(), so make those differ",
+                )
+        return list(named)
+
+    @cached_property
+    def expected_rewards(self) -> list[Fraction]:
+        """What each lottery pays at once, on average."""
+        return [
+            sum(map(Fraction.__mul__, chances, rewards), exact.ZERO) if actions else rewards[0]
+            for actions, chances, rewards in self.lotteries
+        ]
+
+    @cached_property
+    def in_floats(self) -> Transitions:
+        """Each number is its exact one, rounded once."""
+        return self._transitions(exact.to_float, float)
+
+    @cached_property
+    def in_rationals(self) -> Transitions:
+        from flint import fmpq
+
+        return self._transitions(lambda number: fmpq(number.numerator, number.denominator), object)
+
+    def zero_sum(self, player: int, sign: int = 1) -> Self:
+        """Return the game in which the first player receives `sign` times this player's payoff."""
+        factor = -sign if player else sign
+        scaled = [own._replace(rewards=tuple(factor * one for one in own.rewards)) for own in self.lotteries]
+        return replace(self, lotteries=scaled)
+
+    def menu(self, state: int) -> Menu:
+        return self.menus[self.state_menus[state]]
+
+    def lottery(self, cell: int) -> Lottery:
+        return self.lotteries[self.cell_lotteries[cell]]
+
+    def cell_actions(self, cell: int) -> list[str | None]:
+        """Return each player's action in this cell, or None for one who does not choose in its state."""
+        graph = self.written_graph
+        state = graph.cell_states[cell]
+        position = divmod(cell - graph.cell_starts[state], graph.shapes[state, 1])
+        return [actions[k] if actions else None for actions, k in zip(self.menu(state), position)]
+
+    def cell_name(self, cell: int) -> str:
+        return ", ".join(filter(None, self.cell_actions(cell)))
+
+    def lottery_place(self, lottery: int) -> str:
+        """Name the first cell that has this lottery, as a place in a message."""
+        cell = int(np.argmax(self.cell_lotteries == lottery))
+        place, actions = self.place(self.written_graph.cell_states[cell]), self.cell_name(cell)
+        return f"{place}: at {actions}" if actions else place
+
+    def place(self, state: int) -> str:
+        """Name a state and the shortest path to it, as a place in a message."""
+        graph, name, path = self.written_graph, shown(self.states[state]), []
+        targets, first_branches = np.unique(self.targets, return_index=True)
+        while state:
+            branch = first_branches[np.searchsorted(targets, state)]
+            cell = int(np.searchsorted(graph.branch_starts, branch, "right")) - 1
+            draws = self.lottery(cell).actions
+            path += [draws[branch - graph.branch_starts[cell]] if draws else "", self.cell_name(cell)]
+            state = graph.cell_states[cell]
+        actions = [action for action in reversed(path) if action]
+        reached = f" (reached by {shortened_path(actions).removeprefix('at ')})" if actions else ""
+        return f"state {name}{reached}"
+
+    def cycle_name(self, cycle: list[int]) -> str:
+        names = [shown(self.states[state]) for state in (*cycle, cycle[0])]
+        return " -> ".join(names if len(names) <= 8 else [*names[:4], "...", *names[-3:]])
+
+    @cached_property
+    def _lottery_starts(self) -> np.ndarray:
+        return offsets(np.array([len(lottery.rewards) for lottery in self.lotteries], dtype=np.int64))
+
+    def _transitions(self, convert: Callable[[Fraction], object], kind: type) -> Transitions:
+        rewards = np.array([convert(reward) for reward in self.expected_rewards], dtype=kind)
+        weights = self._by_branch(lambda probability: convert(probability * self.discount), kind)
+        if self.graph is not self.written_graph:
+            weights = weights[self._by_branch(bool, bool)]
+        return Transitions(self.graph, rewards[self.cell_lotteries], weights, self.discount < 1)
+
+    def _by_branch(self, function: Callable[[Fraction], object], kind: type) -> np.ndarray:
+        """Apply a function to the probability of each written branch."""
+        found = np.array([function(p) for own in self.lotteries for p in own.probabilities], dtype=kind)
+        return found[spans(self._lottery_starts, self.cell_lotteries)[0]]
+
+
+def require_discount(discount: Fraction | Formula) -> None:
+    if not (isinstance(discount, Formula) or 0 <= discount <= 1):
+        raise InputError(f"must lie between 0 and 1, not {exact.as_typed(discount)}", place=["discount"])
+
+
+def shown(state: Hashable) -> str:
+    """Return a state's name for a message."""
+    return _cut(repr(state) if isinstance(state, str) else str(state))
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 3]}..."
