@@ -1,0 +1,17 @@
+from .core.errors import CheckError as CheckError
+from .core.errors import InputError as InputError
+from .core.errors import Notice as Notice
+from .library.building import chance as chance
+from .library.building import game as game
+from .library.building import move as move
+from .library.building import tree as tree
+from .library.files import read as read
+from .library.files import write as write
+from .library.formulas import formulas as formulas
+from .library.many import solve_many as solve_many
+from .library.playing import play as play
+from .library.questions import evaluate as evaluate
+from .library.questions import undominated as undominated
+from .library.solving import equilibria as equilibria
+from .library.solving import solve as solve
+from .pipeline.paths import SNAKEFILE as SNAKEFILE
