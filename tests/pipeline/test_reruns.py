@@ -44,6 +44,7 @@ sqlite3.connect("base.db"), list(Path("seasons").glob("*.csv"))
 Path("own.log").write_text("x"), Path("own.log").read_text()
 with tempfile.TemporaryDirectory() as folder:
     os.listdir(folder)
+importlib.util.find_spec("later")
 open("missing.txt")
 """
 
@@ -59,9 +60,12 @@ def test_what_code_reads_is_recorded_and_a_change_gives_its_job_a_new_revision(t
     done = subprocess.run([sys.executable, "-P", "-c", READS], capture_output=True, text=True)
     assert "FileNotFoundError" in done.stderr
     record = work / "e/generate.read"
-    others = ["pandas.parquet", "arrow.parquet", "seasons", "missing.txt"]
+    others = ["pandas.parquet", "arrow.parquet", "seasons", "missing.txt", "far/later.py"]
     inside = {name for name in watching.recorded([record]) if not name.startswith("..")}
-    assert inside == {*texts, *others}
+    assert {name for name in inside if not name.startswith("far/") or name in texts + others} == {
+        *texts,
+        *others,
+    }
 
     def revision(save):
         fingerprint.of_file.cache_clear()

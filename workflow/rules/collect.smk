@@ -4,7 +4,7 @@ rule collect:
         games=STUDY.parts("games"),
         nodes=STUDY.parts("nodes"),
         answers=STUDY.parts("answers"),
-        runs=STUDY.parts("runs", needs="play"),
+        runs=STUDY.parts("runs"),
         source=STUDY.files("games", *USERS),
     output:
         summary="results/{experiment}/summary.parquet",

@@ -42,7 +42,7 @@ rule nim_paper:
         step("nim_paper", "params.results", "output.comparison")
 
 
-for paper in catalogue.PAPERS * STUDY.papers:
+for paper in STUDY.papers:
     # Where an experiment has formulas, the rule `figures` knows what else it reads.
     drawn = [name for name in paper.experiments if not STUDY.experiments[name]["formulas"]]
 

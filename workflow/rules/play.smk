@@ -25,7 +25,7 @@ rule play:
 rule learning:
     """The tables that compare the runs."""
     input:
-        runs=STUDY.parts("runs", needs="play"),
+        runs=STUDY.parts("runs"),
     output:
         table="results/{experiment}/learning.parquet",
         renderings=multiext("results/{experiment}/learning", ".csv", ".md", ".tex"),

@@ -25,8 +25,8 @@ rule report:
     input:
         summaries=expand("results/{experiment}/summary.parquet", experiment=STUDY.wanted),
         outputs=STUDY.outputs(),
-        comparison=["results/papers/comparison.parquet"] * STUDY.papers,
-        papers=[path for paper in catalogue.PAPERS for path in targets.of_paper(paper)] * STUDY.papers,
+        comparison=["results/papers/comparison.parquet"] if STUDY.papers else [],
+        papers=[path for paper in STUDY.papers for path in targets.of_paper(paper)],
     output:
         page="results/report.html",
         faults="results/.work/faults.json",

@@ -39,5 +39,5 @@ def _harmless(lines: list[str]) -> str:
 
 
 def _listed(prefix: str, lines: list[str]) -> list[str]:
-    more = [f"and {len(lines) - LISTED:,} more"] * (len(lines) > LISTED)
+    more = [f"and {len(lines) - LISTED:,} more"] if len(lines) > LISTED else []
     return [prefix + line for line in lines[:LISTED] + more]

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.games.choices import Outline
+from matrixgames.games.game import Game
+from matrixgames.games.template import Template
 
 Value = int | Fraction | bool | str
 
@@ -22,7 +23,7 @@ class Parameter:
 @dataclass(frozen=True)
 class Family:
     parameters: dict[str, Parameter]
-    make: Callable[..., Any]
+    make: Callable[..., Game | Template]  # a template, if a parameter is a formula
     outline: Callable[..., Outline]  # quick; it refuses what `make` would, as far as that can be foreseen
     seconds: Callable[..., float]  # a rough cost, by which cases are batched
 
@@ -33,8 +34,8 @@ def stake(text: str) -> Fraction:
     return value
 
 
-def untyped(given: Any) -> Value:
-    """For a parameter that no family declares: true or false, a whole number, a fraction, or else text."""
+def untyped(given: object) -> Value:
+    """Read a parameter that no family declares, as true or false, a whole number, a fraction or else text."""
     if isinstance(given, bool):
         return given
     if isinstance(given, str) and given.lower() in ("true", "false"):
@@ -51,7 +52,7 @@ def untyped(given: Any) -> Value:
 
 
 def text_of(value: Value) -> str:
-    """The text that a parameter's reader turns back into `value`."""
+    """Return the text that a parameter's reader turns back into `value`."""
     if isinstance(value, bool):
         return str(value).lower()
     return value if isinstance(value, str) else exact.to_text(value)

@@ -14,6 +14,7 @@ from matrixgames.core import exact, settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.core.formula import Formula, names_in
 from matrixgames.families import family, registry, user_code
+from matrixgames.formats import game_files
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games import convert
 from matrixgames.games.template import Template
@@ -27,8 +28,8 @@ class Source:
     game: Callable[[Parameters], Any]  # given a Formula for a parameter, it makes a template
 
 
-def open_source(source: Any, names: Collection[str], options: ReadOptions | None = None) -> Source:
-    """From a function, a path, `model.py:function` or a family's name. `names` are the parameters to come."""
+def open_source(source: object, names: Collection[str], options: ReadOptions | None = None) -> Source:
+    """Open a function, a path, `model.py:function` or a family's name, for the parameters `names`."""
     options = options or ReadOptions()
     if callable(source):
         path = (
@@ -49,8 +50,6 @@ def open_source(source: Any, names: Collection[str], options: ReadOptions | None
 
 
 def of_file(path: Path, names: Collection[str], options: ReadOptions) -> Source:
-    from matrixgames.formats import game_files  # here, so that a family's jobs load no reader
-
     if path.suffix == ".py":
         raise InputError(f"{path}: name the function that makes the game, as in {path}:game")
     opened = game_files.open_game(path, options, names)
@@ -105,7 +104,7 @@ def of_generator(function: Callable[..., Any], path: Path, names: Collection[str
 
 
 def _argument(declared: inspect.Parameter | None, given: Any) -> Any:
-    """The text `no` must not reach a generator as something true, unless it asks for text."""
+    """Give a parameter the type that the generator expects. The text `no` must not reach it as true."""
     if not isinstance(given, str | numbers.Real):
         return given
     annotation = declared.annotation if declared else None

@@ -3,14 +3,14 @@
 import ast
 import re
 import sys
-import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from os.path import normpath
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from matrixgames.core.blame import blamed_on
 from matrixgames.core.errors import InputError, at, unknown
 from matrixgames.runtime import files
 
@@ -18,7 +18,7 @@ _REFERENCE = re.compile(r"(.+\.py):(\w+)", re.DOTALL)
 
 
 def split(reference: str) -> tuple[Path, str] | None:
-    """The file and the function's name, if this is such a reference."""
+    """Return the file and the function's name, or None if this is no such reference."""
     match = _REFERENCE.fullmatch(reference)
     return match and (Path(match[1]), match[2])
 
@@ -42,33 +42,14 @@ def load(path: Path, name: str) -> Callable[..., Any]:
 
 @contextmanager
 def blamed(path: Path) -> Iterator[None]:
-    """Inside, an exception becomes an InputError with the user's line, and prints go to standard error."""
+    """Blame any exception inside on the file's code, and leave no bytecode of the modules that it imports."""
     # Cached bytecode goes by the second and the size, and so can hide an edit to a module beside the file.
     caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        with redirect_stdout(sys.stderr):
+        with blamed_on(path):
             yield
-    except MemoryError:
-        raise
-    except SyntaxError as error:
-        raise InputError(f"{_short(error.filename or path)}, line {error.lineno}: {error.msg}") from None
-    except (Exception, SystemExit) as error:
-        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        raise InputError(f"{_place(error, path)}: {cause.removesuffix(': ')}") from None
     finally:
         sys.dont_write_bytecode = caching
-
-
-def _place(error: BaseException, path: Path) -> str:
-    """The innermost line of the file, or of a module beside it, on the way to the error."""
-    own = {str(path), *(str(one.resolve()) for one in with_imports(path))}
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in own]
-    return f"{_short(frames[-1].filename)}, line {frames[-1].lineno}" if frames else str(path)
-
-
-def _short(file: str | Path) -> Path:
-    path = Path(file)
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def with_imports(path: Path) -> list[Path]:

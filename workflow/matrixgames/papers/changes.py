@@ -26,12 +26,12 @@ class Experiment:
 
     @property
     def first(self) -> Mapping[str, Any]:
-        """Where a paper has one game, its tables are made from the first case."""
+        """The first case gives the tables, where a paper has one game."""
         return self.cases[0]
 
 
 def refuse_change(name: str, settings: Mapping[str, Any], cases: Sequence[Mapping[str, Any]]) -> None:
-    """Raise an InputError that starts with the key at fault.
+    """Raise an InputError whose place is the key at fault.
 
     Args:
         name: the experiment's. One that belongs to no paper passes.
@@ -44,8 +44,9 @@ def refuse_change(name: str, settings: Mapping[str, Any], cases: Sequence[Mappin
     for key, holds, needed in _NEEDS[name](Experiment(settings, cases)):
         if not holds:
             raise InputError(
-                f"{key}: the paper's tables are built from this experiment, and need {needed}; "
-                "give your own experiment another name, or set papers: false"
+                f"the paper's tables are built from this experiment, and need {needed}",
+                place=[key],
+                hint="give your own experiment another name, or set papers: false",
             )
 
 

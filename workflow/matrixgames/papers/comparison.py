@@ -79,7 +79,7 @@ def load(path: Path) -> Printed:
 
 
 def _flattened(section: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[tuple[str, str]]:
-    """A list is a row of a table whose column names stand under the key `columns`."""
+    """Yield each figure with its name. A list is a row under the headings in the key `columns`."""
     for key, entry in section.items():
         if isinstance(entry, dict):
             yield from _flattened(entry, (*path, key))
@@ -89,7 +89,7 @@ def _flattened(section: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[tu
             yield from _flattened(dict(zip(section["columns"], entry, strict=True)), (*path, key))
 
 
-def compare(paper: str, printed: Printed, computed: Mapping[str, Any]) -> list[Row]:
+def compare(paper: str, printed: Printed, computed: Mapping[str, object]) -> list[Row]:
     return [
         {"paper": paper, "item": item} | _compared(published, computed.get(item), printed.errata.get(item))
         for item, published in printed.figures.items()
@@ -97,12 +97,12 @@ def compare(paper: str, printed: Printed, computed: Mapping[str, Any]) -> list[R
 
 
 def in_order(rows: Iterable[Row]) -> list[Row]:
-    """The differences first, and the authors' errata before those of the extracted text."""
+    """Put the differences first, and the authors' errata before those of the extracted text."""
     return sorted(rows, key=lambda row: (STATUSES.index(row["status"]), row["origin"]))
 
 
 def differences(rows: Iterable[Row]) -> dict[str, list[list[Row]]]:
-    """Under each heading that has any, the figures of each cause. One cause may spoil dozens."""
+    """Group the figures that differ by heading, and then by cause. One cause may spoil dozens."""
     sections: dict[str, dict[tuple[str, str], list[Row]]] = {heading: {} for heading in _HEADINGS.values()}
     for row in rows:
         if heading := _HEADINGS.get((row["status"], row["origin"])):
@@ -114,7 +114,7 @@ def differences(rows: Iterable[Row]) -> dict[str, list[list[Row]]]:
     }
 
 
-def _compared(published: str, value: Any, erratum: Erratum | None) -> Row:
+def _compared(published: str, value: object, erratum: Erratum | None) -> Row:
     if isinstance(value, Implied):
         published, value = str(value.theirs), value.ours
     (status, note), origin = _judged(published, value), ""
@@ -133,13 +133,13 @@ def _compared(published: str, value: Any, erratum: Erratum | None) -> Row:
     }
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     if isinstance(value, Timing):
         return f"{value.seconds:.3f}"
     return value.ours if isinstance(value, Optimum) else "nothing" if value is None else str(value)
 
 
-def _judged(published: str, value: Any) -> tuple[str, str]:
+def _judged(published: str, value: object) -> tuple[str, str]:
     if isinstance(value, Timing):
         return "not-comparable", "seconds, on another machine and by another method"
     if isinstance(value, Optimum):

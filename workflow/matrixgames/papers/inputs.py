@@ -3,23 +3,46 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 from matrixgames.checks.nash import certify
 from matrixgames.core import exact
+from matrixgames.core.errors import InputError
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import Profile, Strategy
+from matrixgames.games.game import Game
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.square import SquareGame
 from matrixgames.learning.trace import Trace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+G = TypeVar("G", bound=Game)
 
 
 @dataclass(frozen=True)
 class StoredCase:
     """One case of an experiment, as it is stored."""
 
-    game: Any
+    game: Game
     summary: Row
     equilibria: list[Profile]
     trace: Trace | None
+
+    def game_as(self, kind: type[G]) -> G:
+        """Return the game, which the paper's tables need to be of this kind."""
+        if not isinstance(self.game, kind):
+            raise InputError(f"the paper's tables need {kind.noun}, and not {self.game.noun}")
+        return self.game
+
+    @property
+    def matrix(self) -> MatrixGame:
+        return self.game_as(MatrixGame)
+
+    @property
+    def square(self) -> SquareGame:
+        return self.game_as(SquareGame)
 
     @property
     def value(self) -> Fraction:
@@ -30,9 +53,9 @@ class StoredCase:
         return exact.from_text(self.summary["lower_exact"]), exact.from_text(self.summary["upper_exact"])
 
     def guarantee(self, player: int, mix: Strategy) -> Fraction:
-        """The most that the first player pays with this strategy, or the least with it as the second's."""
+        """Return the most that the first player pays with this mix, or the least if it is the second's."""
         row, column = self.equilibria[0]
-        best = certify(self.game, (row, mix) if player else (mix, column)).best
+        best = certify(self.matrix, (row, mix) if player else (mix, column)).best
         return -best[0] if player else best[1]
 
 
@@ -42,17 +65,17 @@ Results = Mapping[str, Sequence[StoredCase]]
 @dataclass
 class Outputs:
     tables: dict[str, list[Row]] = field(default_factory=dict)
-    figures: dict[str, Any] = field(default_factory=dict)  # computed, under the names of the printed ones
-    pictures: dict[str, Callable[[], Any]] = field(default_factory=dict)  # each draws its figure
+    figures: dict[str, object] = field(default_factory=dict)  # computed, under the names of the printed ones
+    pictures: dict[str, Callable[[], "Figure"]] = field(default_factory=dict)  # each draws its figure
 
-    def add(self, prefix: str, figures: Mapping[str, Any]) -> None:
+    def add(self, prefix: str, figures: Mapping[str, object]) -> None:
         self.figures.update({f"{prefix}, {name}": value for name, value in figures.items()})
 
 
-def tuple_text(entries: Sequence[Any]) -> str:
+def tuple_text(entries: Sequence[object]) -> str:
     return f"({', '.join(map(str, entries))})"
 
 
 def numbers_in(text: str) -> list[Fraction]:
-    """The inverse of `tuple_text`."""
+    """Read the numbers of a tuple such as (1/2, 0)."""
     return [exact.parse(entry) for entry in text.strip("()").split(",")]

@@ -22,18 +22,18 @@ PRINTED = Path(__file__).with_suffix(".yaml")
 def regenerate(results: Results, printed: Printed) -> Outputs:
     outputs = Outputs()
     case, bimatrix = results["nim-paper-tree"][0], results["nim-paper-bimatrix"][0]
-    tree = unfold(case.game)
+    tree = unfold(case.game_as(GameTree))
     _strategies(outputs, tree)
     first, second = pure_strategies(tree, 0), pure_strategies(tree, 1)
     ends = [[_end(tree, (a, b)) for b in second] for a in first]
     _grid(outputs, 2, "AB", [[f"{tree.nodes[end].label[0]}({end + 1})" for end in row] for row in ends])
-    _grid(outputs, 3, "AB", results["nim-paper-matrix"][0].game.A.tolist())
+    _grid(outputs, 3, "AB", results["nim-paper-matrix"][0].matrix.A.tolist())
     _payoffs(outputs, tree)
-    A, B = (payoffs.tolist() for payoffs in bimatrix.game.payoffs)
+    A, B = (payoffs.tolist() for payoffs in bimatrix.matrix.payoffs)
     _grid(outputs, 5, "PQ", [[tuple_text(pair) for pair in zip(*rows)] for rows in zip(A, B)])
     _equilibria(outputs, bimatrix)
     nim_runs.add(outputs, results, printed)
-    outputs.pictures["nim_tree"] = partial(pictures.tree, case.game, case.equilibria[0])
+    outputs.pictures["nim_tree"] = partial(pictures.tree, case.game_as(GameTree), case.equilibria[0])
     return outputs
 
 
@@ -86,9 +86,9 @@ def _grid(outputs: Outputs, number: int, letters: str, cells: list[list]) -> Non
 def _equilibria(outputs: Outputs, case: StoredCase) -> None:
     # The summary of a zero-sum game has no security levels: they are the payoffs.
     stored = [case.summary.get(name) for name in ("row_security", "column_security")]
-    levels = tuple_text(stored if all(stored) else certify(case.game, case.equilibria[0]).payoffs)
+    levels = tuple_text(stored if all(stored) else certify(case.matrix, case.equilibria[0]).payoffs)
     outputs.tables["nim_equilibria"] = [
         {"component": component, "A plays": tuple_text(profile[0]), "B plays": tuple_text(profile[1])}
-        | {"payoffs": tuple_text(certify(case.game, profile).payoffs), "security levels": levels}
+        | {"payoffs": tuple_text(certify(case.matrix, profile).payoffs), "security levels": levels}
         for profile, component in zip(case.equilibria, components(case.equilibria))
     ]

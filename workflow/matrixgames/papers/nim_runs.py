@@ -5,10 +5,10 @@ payoffs (unprimed) and one on B's (primed). The primed run is ours. The unprimed
 it is replayed from the printed choices, and shown beside the correct run.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from matrixgames.learning.replay import Lapse, choices_made, cumulative_payoffs, replay
 from matrixgames.learning.trace import Trace
@@ -38,7 +38,7 @@ def add(outputs: Outputs, results: Results, printed: Printed) -> None:
         ]
         for who in (", P", ", Q")
     ]
-    replayed, lapses = replay(unprimed.game, list(zip(*recorded)))
+    replayed, lapses = replay(unprimed.matrix, list(zip(*recorded)))
     runs = [
         Run("unprimed, replay of the printed choices", "", replayed, unprimed.value, lapses, True),
         Run("unprimed, played correctly", "", unprimed.trace, unprimed.value, [], False),
@@ -65,7 +65,7 @@ def _play(outputs: Outputs, run: Run, index: int, choices: tuple[int, int]) -> N
     }
     lower, upper = _bounds(run, index)
     x, y = run.trace.profile(index)
-    tables = {
+    tables: dict[int, dict[str, object]] = {
         6: _numbered("P", cumulative_payoffs(run.trace, index, 0)),
         7: _numbered("Q", cumulative_payoffs(run.trace, index, 1)),
         8: {"lower sum": lower * play, "upper sum": upper * play, "lower": lower, "upper": upper},
@@ -73,7 +73,7 @@ def _play(outputs: Outputs, run: Run, index: int, choices: tuple[int, int]) -> N
         10: _numbered("y", y),
     }
     for number, cells in tables.items():
-        row: dict[str, Any] = {"run": run.name, "play": play}
+        row: dict[str, object] = {"run": run.name, "play": play}
         if number in (6, 7):
             letter = "PQ"[number - 6]
             flag = "" if best[letter] == chosen[letter] else f"not a best reply: {best[letter]} is"
@@ -93,7 +93,7 @@ def _bounds(run: Run, index: int) -> tuple[Fraction, Fraction]:
     return bounds
 
 
-def _numbered(letter: str, values: Any) -> dict[str, Any]:
+def _numbered(letter: str, values: Iterable[Fraction]) -> dict[str, object]:
     return {f"{letter}{k}": value for k, value in enumerate(values, 1)}
 
 

@@ -18,7 +18,7 @@ def regenerate(results: Results, printed: comparison.Printed) -> Outputs:
 
 
 def formulations(slides: list[Row], proof: list[Row], seconds: float) -> list[Row]:
-    """The summaries of the slides' integer program and of the proof, side by side."""
+    """Set the summaries of the slides' integer program and of the proof side by side."""
     printed, proofs = comparison.load(PRINTED).figures, {row["n"]: row for row in proof}
     return [
         {

@@ -21,12 +21,12 @@ def add(outputs: Outputs, results: Results) -> None:
     outputs.tables["rock_paper_scissors"] = [
         row for number, case in enumerate((first, second), 1) for row in _example(outputs, number, case)
     ]
-    _best_reply(outputs, second.game)
-    _programs(outputs, second.game)
+    _best_reply(outputs, second.matrix)
+    _programs(outputs, second.matrix)
 
 
 def _example(outputs: Outputs, number: int, case: StoredCase) -> list[dict]:
-    game, (y, x), pays = case.game, case.equilibria[0], (-case.game.A).tolist()
+    game, (y, x), pays = case.matrix, case.equilibria[0], (-case.matrix.A).tolist()
     rows = []
     for i, move in enumerate(game.rows):
         cells = dict(zip(game.columns, pays[i]))
@@ -60,7 +60,7 @@ def _programs(outputs: Outputs, game: MatrixGame) -> None:
 
 
 def _constraints(matrix: Payoffs, letter: str, relation: str) -> list[str]:
-    """One for each row, and last that the unknowns are probabilities."""
+    """Write a constraint for each row, and last that the unknowns are probabilities."""
     unknowns = [f"{letter}{k + 1}" for k in range(matrix.shape[1])]
     rows = [f"{linear(zip(row, unknowns))} {relation}" for row in matrix.tolist()]
     return [*rows, f"{' + '.join(unknowns)} = 1, {letter} >= 0"]
@@ -79,7 +79,10 @@ def _program(
 
 
 def _minimax(matrix: Payoffs) -> tuple[Strategy, Fraction]:
-    """The mix of columns whose greatest row is least, and that row. Exactly, since `verify` has no HiGHS."""
+    """Return the mix of columns whose greatest row is least, and that row's amount.
+
+    It pivots exactly, since `verify` has no HiGHS.
+    """
     (m, n), entries = matrix.shape, matrix.numerators.tolist()
     lift = 1 - min(map(min, entries))
     positive = [[entry + lift for entry in row] for row in entries]

@@ -18,7 +18,7 @@ def neighbours(vertex: int, n: int) -> list[int]:
 
 
 def most_alike_by_constraints(constraints: str, n: int) -> int:
-    """The greatest number q of neighbours of one colour, for which r = 0 or r = 1 meets every constraint."""
+    """Find the greatest number q of neighbours of one colour for which r = 0 or 1 meets every constraint."""
     feasible = (
         q
         for q, r in product(range(n + 1), (0, 1))
@@ -28,7 +28,7 @@ def most_alike_by_constraints(constraints: str, n: int) -> int:
 
 
 def most_alike_by_rules(n: int) -> int:
-    """The most neighbours of one colour that a vertex has, in any of the strategies of B and C."""
+    """Find the most neighbours of one colour that a vertex has, in any of the strategies of B and C."""
     colourings = np.array(list(product(range(n), repeat=1 << n)))
     seen = colourings[:, [neighbours(vertex, n) for vertex in range(1 << n)]]
     return max(int((seen == colour).sum(axis=-1).max()) for colour in range(n))

@@ -23,17 +23,17 @@ EXAMPLE = (2, 0, 1), (2, 1, 3)
 
 
 def add(outputs: Outputs, results: Results, printed: Printed) -> None:
-    tree, case = results["slides-poker"][0].game, results["slides-poker-matrix"][0]
+    tree, case = results["slides-poker"][0].game_as(GameTree), results["slides-poker-matrix"][0]
     names = [[_lines(strategy, player) for strategy in pure_strategies(tree, player)] for player in (0, 1)]
     _payments(outputs, tree)
-    pays = dict(zip(product(*names), (entry for row in (-case.game.A).tolist() for entry in row)))
+    pays = dict(zip(product(*names), (entry for row in (-case.matrix.A).tolist() for entry in row)))
     outputs.tables["poker_matrix"] = [
         {"A": tuple_text(a)} | {"".join(map(str, b)): pays[a, b] for b in sorted(names[1])}
         for a in sorted(names[0])
     ]
     outputs.tables["poker_example"].append({"A": "mean", "B": "", "betting": "", "A to B": pays[EXAMPLE]})
     outputs.add(
-        "poker", {"example, expected payment": pays[EXAMPLE], "matrix": "{} x {}".format(*case.game.shape)}
+        "poker", {"example, expected payment": pays[EXAMPLE], "matrix": "{} x {}".format(*case.matrix.shape)}
     )
     outputs.add("poker", {"value": -case.value, "favours": favoured(case.value, "A", "B")})
     outputs.tables |= {"poker_solution": [], "poker_by_card": []}
@@ -72,7 +72,7 @@ def _payments(outputs: Outputs, tree: GameTree) -> None:
 
 
 def _strategy(outputs: Outputs, case: StoredCase, player: int, names: list[Lines], printed: Printed) -> None:
-    who = case.game.players[player]
+    who = case.matrix.players[player]
     ours = {name: p for name, p in sorted(zip(names, case.equilibria[0][player])) if p}
     theirs = {
         tuple(map(int, numbers_in(name))): exact.parse(p)

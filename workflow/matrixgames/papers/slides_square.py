@@ -15,14 +15,14 @@ WORKED = 3  # the n of the slides' examples
 
 
 def add(outputs: Outputs, results: Results, printed: Printed) -> None:
-    compact = {case.game.n: case for case in results["slides-square"]}
+    compact = {case.square.n: case for case in results["slides-square"]}
     explicit = {case.summary["n"]: case for case in results["slides-square-matrix"]}
     outputs.tables |= {"find_the_square": [], "find_the_square_values": []}
     for n, case in compact.items():
         _question_one(outputs, case, printed)
         low, high = (-bound for bound in reversed(case.bounds))
         outputs.tables["find_the_square_values"].append(
-            {"n": n, "probability": case.game.probability(case.summary["best_found"])}
+            {"n": n, "probability": case.square.probability(case.summary["best_found"])}
             | {"fair-o-meter": low if low == high else f"{low} to {high}"}
             | {"explicit matrix": -explicit[n].value if n in explicit else None}
             | {"A plays": "uniformly", "B and C play": "a best colouring, translated and shifted at random"}
@@ -36,13 +36,13 @@ def add(outputs: Outputs, results: Results, printed: Printed) -> None:
 
 
 def _question_one(outputs: Outputs, case: StoredCase, printed: Printed) -> None:
-    row, n = case.summary, case.game.n
+    row, n = case.summary, case.square.n
     optimum = row["best_found"] if row["proved"] else f"{row['best_found']} to {row['upper_bound']}"
     item = f"square, table, n = {n}"
     outputs.add(
         item, {"optimum": optimum, "best found": row["best_found"], "runtime": Timing(row["runtime_s"])}
     )
-    outputs.add(item, {"probability": case.game.probability(row["best_found"])})
+    outputs.add(item, {"probability": case.square.probability(row["best_found"])})
     kept = ("best_found", "upper_bound", "proved", "probability", "runtime_s", "colouring")
     outputs.tables["find_the_square"].append(
         {"n": n, "optimum": str(optimum), "printed_optimum": printed.figures.get(f"{item}, optimum")}
@@ -51,7 +51,7 @@ def _question_one(outputs: Outputs, case: StoredCase, printed: Printed) -> None:
 
 
 def _worked_colouring(outputs: Outputs, case: StoredCase, printed: Printed) -> None:
-    n, ours = case.game.n, case.summary["colouring"]
+    n, ours = case.square.n, case.summary["colouring"]
     theirs = [int(colour) for colour in numbers_in(printed.figures["square, n = 3, colouring"])]
     scored = score(theirs, n) if len(theirs) == len(ours) and set(theirs) <= set(range(n)) else 0
     best = Optimum(
@@ -67,7 +67,7 @@ def _worked_colouring(outputs: Outputs, case: StoredCase, printed: Printed) -> N
 
 
 def _question_two(outputs: Outputs, case: StoredCase, printed: Printed) -> None:
-    game, profile = case.game, case.equilibria[0]
+    game, profile = case.matrix, case.equilibria[0]
     outputs.add("square, n = 3", {"matrix rows": game.shape[0], "matrix columns": game.shape[1]})
     outputs.add("square, n = 3", {"favours": favoured(case.value, *game.players)})
     outputs.tables["find_the_square_game"] = []

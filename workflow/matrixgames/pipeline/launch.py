@@ -54,7 +54,7 @@ def _with_profiles(arguments: Sequence[str]) -> list[str]:
 
 
 def _cancel_timers() -> None:
-    """Snakemake's scheduler leaves some running, and Python would wait a second for them."""
+    """Cancel the timers that Snakemake's scheduler leaves, for which Python would wait a second."""
     for thread in threading.enumerate():
         if isinstance(thread, threading.Timer):
             thread.cancel()
@@ -62,7 +62,7 @@ def _cancel_timers() -> None:
 
 @contextmanager
 def _interruptible() -> Iterator[None]:
-    """Snakemake waits for its running jobs, and counts on a terminal to have passed Ctrl-C to them."""
+    """Pass an interrupt on to the jobs. Snakemake waits for them, and counts on a terminal to do so."""
     interrupted = False
 
     def interrupt(*_: object) -> None:
@@ -99,7 +99,7 @@ def _config_and_rest(arguments: list[str]) -> tuple[Path, list[str]]:
 
 
 def _snapshot(path: Path, arguments: Sequence[str]) -> Path:
-    """The config as it is now. Cluster jobs read it hours later, when the user's may differ."""
+    """Save the config as it is now. Cluster jobs read it hours later, when the user's may differ."""
     with at(path):
         text = json.dumps({SNAPSHOT: {"path": _from_workdir(path, arguments), "text": files.read_text(path)}})
     snapshot = Path(".snakemake", "configs", f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.json")
@@ -109,6 +109,6 @@ def _snapshot(path: Path, arguments: Sequence[str]) -> Path:
 
 
 def _from_workdir(path: Path, arguments: Sequence[str]) -> str:
-    """As it was typed, for the messages, unless Snakemake is told to work in another folder."""
+    """Return the path as it was typed, for the messages, unless Snakemake is to work in another folder."""
     moves = any(argument.startswith(("-d", "--dir")) for argument in arguments)
     return str(path.absolute() if moves else path)

@@ -9,15 +9,18 @@ from typing import Any
 
 from matrixgames.core.errors import InputError
 from matrixgames.pipeline import lock, paths
-from matrixgames.pipeline.planning.study import Study
+from matrixgames.pipeline.planning.study import Study, Workflow
 from matrixgames.runtime import files
 
 _LISTINGS = {"job_info", "job_started", "job_finished", "group_info", "shellcmd"}
 _LISTINGS |= {"workflow_started", "resources_info", "run_info"}
 
 
-def supervise(workflow: Any, logger: logging.Logger, study: Study) -> None:
-    """Called as the Snakefile is read, because `--no-hooks` skips `onstart`. A host sees to its own runs."""
+def supervise(workflow: Workflow, logger: logging.Logger, study: Study) -> None:
+    """Prepare the run and its jobs. A host workflow sees to its own runs.
+
+    This is called as the Snakefile is read, because `--no-hooks` skips `onstart`.
+    """
     _choose_python("conda" in map(str, workflow.deployment_settings.deployment_method))
     if not workflow.is_main_process:
         lock.join()  # before this job of a cluster removes its old output
@@ -36,7 +39,7 @@ def supervise(workflow: Any, logger: logging.Logger, study: Study) -> None:
 
 
 def _choose_python(in_conda: bool) -> None:
-    """In the environment, because in `params` a moved installation would rerun everything."""
+    """Name the jobs' Python in the environment. In `params`, a moved installation would rerun everything."""
     os.environ["MATRIXGAMES_PYTHON"] = "python" if in_conda else sys.executable
     if in_conda:  # for workflow/envs/matrixgames.post-deploy.sh
         needed = (one for one in metadata.requires("matrixgames") or () if "extra ==" not in one)
@@ -86,7 +89,7 @@ class _Progress(logging.Filter):
 
 
 def _failure(fields: dict[str, Any]) -> str:
-    """A cluster's executor gives the job's status as its message, and adds a log of its own."""
+    """Describe a failed job. A cluster's executor gives its status as the message, and adds a log."""
     cause = " ".join(str(fields.get("rule_msg") or "").split())
     written = [log for log in fields["log"] if os.path.isfile(log) and os.path.getsize(log)]
     logs = f" See {' and '.join(written)}" if written else ""

@@ -13,7 +13,7 @@ import site
 import sys
 import sysconfig
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -44,6 +44,7 @@ def watch(record: Path) -> None:
             setattr(owner, name, recorder.around(getattr(owner, name)))
     parquet_file = importlib.import_module("pyarrow.parquet").ParquetFile
     parquet_file.__init__ = recorder.around(parquet_file.__init__)
+    sys.meta_path.append(recorder)
     sys.addaudithook(recorder.hear)
 
 
@@ -83,12 +84,12 @@ def _is_outdated(record: Path) -> bool:
 class _Recorder:
     def __init__(self, record: Path) -> None:
         self.record = os.open(record, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND, 0o666)
-        self.start = os.getcwd()
+        self.start, self.usual_path = os.getcwd(), set(sys.path)
         self.seen: set[tuple[str, bool]] = set()
         installed = map(sysconfig.get_path, ("stdlib", "platstdlib"))
-        packages = [*site.getsitepackages(), site.getusersitepackages(), PACKAGE]
+        packages = [*site.getsitepackages(), site.getusersitepackages(), str(PACKAGE)]
         work = next(folder for folder in record.absolute().parents if folder.name == ".work")
-        folders = [*installed, *packages, work, "/dev", "/proc", "/sys"]
+        folders = [*installed, *packages, str(work), "/dev", "/proc", "/sys"]
         self.unwatched = tuple(
             os.path.join(form(folder), "")
             for folder in folders
@@ -109,6 +110,13 @@ class _Recorder:
             is_search_for_modules = "importlib" in sys._getframe(1).f_code.co_filename
             if not is_search_for_modules:
                 self.note(arguments[0] or ".")
+
+    def find_spec(self, name: str, folders: Sequence[str] | None, target: object = None) -> None:
+        """Note where a module that no other finder has found would be, in case the user adds it."""
+        stem = name.rpartition(".")[2]
+        for folder in folders or set(sys.path) - self.usual_path:
+            self.note(Path(folder, f"{stem}.py"))
+            self.note(Path(folder, stem, "__init__.py"))
 
     def around(self, reader: Callable[..., object]) -> Callable[..., object]:
         """Return the reader, changed to note the files and folders among its arguments."""

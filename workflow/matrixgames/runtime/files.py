@@ -29,7 +29,7 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Text with plain line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, and make the line ends plain."""
     data = data.removesuffix(b"\x1a")  # DOS ends a file with this
     try:
         text = data.decode(_encoding(data))
@@ -50,7 +50,7 @@ def _encoding(data: bytes) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A place to write a file or a folder, which takes the name `path` only once it is whole."""
+    """Give a place to write a file or a folder, which takes the name `path` only once it is whole."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         yield partial

@@ -3,11 +3,11 @@
 import math
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import Any
+from typing import Any, TypeAlias, TypedDict
 
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, at, quoted, unknown
@@ -15,10 +15,29 @@ from matrixgames.families import family, user_code
 from matrixgames.families import registry as families
 from matrixgames.families.family import Parameter, Value
 
-# By key, as `loading` leaves it: `concept` maps each concept to its options. A step gets the keys that its
-# rule names, and no others.
-Experiment = Mapping[str, Any]
+Text: TypeAlias = "str | list[Text] | dict[str, Text] | None"  # what a config holds, before it is understood
 PLACEHOLDER = re.compile(r"\{(\w+)(?::(0?\d{1,2}d))?\}")
+
+
+class Experiment(TypedDict):
+    """An experiment as `loading` leaves it, and as it is stored. config/README.md describes the keys.
+
+    It also has the fields of ReadOptions. A step gets only the keys that its rule names.
+    """
+
+    game: str | None
+    file: str | None
+    parameters: dict[str, Text]
+    row_pays: bool
+    form: str
+    zero_sum_on: str | None
+    concept: dict[str, Mapping[str, Any]]  # each concept's options
+    time_limit: float | None
+    play: Text
+    formulas: list[str]
+    published: str | None
+    explain: bool
+    optional: bool
 
 
 @dataclass(frozen=True)
@@ -27,13 +46,19 @@ class Case:
     parameters: dict[str, Value]  # those and a family's defaults
 
 
+def picked(experiment: Mapping[str, object], keys: Iterable[str]) -> dict[str, Any]:
+    """Return these keys of the experiment, with their values."""
+    return {key: experiment[key] for key in keys}
+
+
 def family_name(experiment: Experiment) -> str | None:
-    """None if the games come from a file or from a user's generator."""
-    return None if experiment["file"] or user_code.split(experiment["game"]) else experiment["game"]
+    """Return the built-in family's name, or None if the games come from a file or a user's generator."""
+    game = experiment["game"]
+    return game if game and not user_code.split(game) else None
 
 
 def placeholders(experiment: Experiment) -> list[str]:
-    """The parameters in the file's name. Braces that name none, or are part of a real name, are just text."""
+    """List the parameters in the file's name. Braces that name none, or are in a real name, are just text."""
     if not experiment["file"] or os.path.isfile(experiment["file"]):
         return []
     return [name for name, _ in PLACEHOLDER.findall(experiment["file"]) if name in experiment["parameters"]]
@@ -49,7 +74,7 @@ def declared(experiment: Experiment) -> dict[str, Parameter]:
 
 
 def _as_typed(text: str) -> Value:
-    """In a file's name, 07 is not 7 and 0.5 is not 1/2."""
+    """Read a parameter of a file's name, where 07 is not 7 and 0.5 is not 1/2."""
     return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text) else text
 
 
@@ -72,7 +97,7 @@ def axes(experiment: Experiment) -> dict[str, list[Value]]:
 
 
 def cases(experiment: Experiment) -> Iterator[Case]:
-    """Every combination; the last parameter varies fastest."""
+    """Yield every combination of the parameters' values. The last parameter varies fastest."""
     swept = axes(experiment)
     defaults = {name: p.read(p.default) for name, p in declared(experiment).items() if name not in swept}
     for values in product(*swept.values()):
@@ -80,13 +105,13 @@ def cases(experiment: Experiment) -> Iterator[Case]:
         yield Case(key or "single", dict(zip(swept, values)) | defaults)
 
 
-def _parts(values: Any) -> list:
+def _parts(values: Text) -> list[Text]:
     if values == []:
         raise InputError("the list is empty")
     return values if isinstance(values, list) else [values]
 
 
-def _texts(values: Any) -> Iterator[str]:
+def _texts(values: Text) -> Iterator[str]:
     for part in _parts(values):
         if isinstance(part, dict):
             start, step, count = _range(part)
@@ -105,8 +130,8 @@ def _text(number: Fraction) -> str:
     return decimal if "e" not in decimal and Fraction(decimal) == number else exact.to_text(number)
 
 
-def _range(bounds: dict) -> tuple[Fraction, Fraction, int]:
-    """The start, the step and the number of values."""
+def _range(bounds: dict[str, Text]) -> tuple[Fraction, Fraction, int]:
+    """Return a range's start, its step and its number of values."""
     numbers = {"step": exact.ONE}
     for key, value in bounds.items():
         if key not in ("from", "to", "step"):

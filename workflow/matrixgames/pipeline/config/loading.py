@@ -5,9 +5,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from matrixgames.concepts import registry, solving
 from matrixgames.concepts.result import Request
@@ -17,7 +18,7 @@ from matrixgames.formats import yaml_text
 from matrixgames.papers import catalogue, changes
 from matrixgames.pipeline import paths
 from matrixgames.pipeline.config import grid, model, refusals
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.config.grid import Experiment, Text
 from matrixgames.runtime import files
 
 _NAME = re.compile(r"\w([\w.-]{0,78}\w)?")
@@ -30,25 +31,25 @@ class Config:
     experiments: dict[str, Experiment]
 
 
-def load(path: Path, overrides: Mapping[str, Any] | None = None, text: str | None = None) -> Config:
-    """`text` is what the file held when the run began."""
+def load(path: Path, overrides: Mapping[str, object] | None = None, text: str | None = None) -> Config:
+    """Read and check a config. `text` is what its file held when the run began."""
     with at(path):
         document = yaml_text.parse(files.read_text(path) if text is None else text)
         if not isinstance(document, dict):
             raise InputError("expected a config with the keys papers and experiments")
-        return _checked(document | _as_text(overrides or {}), path.parent, open_sources=True)
+        return _checked(document | _as_texts(overrides or {}), path.parent, open_sources=True)
 
 
-def of_module(config: Mapping[str, Any]) -> Config:
-    """The host's own keys are left alone, as are the games' files, which its rules may have yet to make."""
+def of_module(config: Mapping[str, object]) -> Config:
+    """Check our keys of a host workflow's config, without opening files that its rules may yet make."""
     if not config:
         return load(paths.DEFAULT_CONFIG)
     with at("the config of the matrixgames module"):
         own = {key: value for key, value in config.items() if key in model.Config.model_fields}
-        return _checked(_as_text(own), Path(), open_sources=False)
+        return _checked(_as_texts(own), Path(), open_sources=False)
 
 
-def _checked(document: dict[str, Any], folder: Path, open_sources: bool) -> Config:
+def _checked(document: dict[str, Text], folder: Path, open_sources: bool) -> Config:
     config = _validated(document)
     given = dict(config.experiments)
     if config.papers:
@@ -66,9 +67,8 @@ def _checked(document: dict[str, Any], folder: Path, open_sources: bool) -> Conf
             if config.papers:
                 _refuse_paper_change(name, one, experiments[name])
         except InputError as error:
-            key = re.match(r"\w*", str(error))[0]  # type: ignore[index]
-            is_key = key in model.Experiment.model_fields or key in (one.model_extra or ())
-            mistakes.append(f"experiments.{name}{'.' if is_key else ': '}{error}")
+            # An error's place starts with one of the experiment's keys.
+            mistakes.append(f"experiments.{name}{'.' if error.place else ': '}{error}")
     _report(mistakes)
     return Config(config.papers, experiments)
 
@@ -79,24 +79,28 @@ def _refuse_paper_change(name: str, one: model.Experiment, experiment: Experimen
     changes.refuse_change(name, {**experiment, **options, "concept": one.concept}, cases)
 
 
-def _as_text(value: Any) -> Any:
-    """What Snakemake or a host has parsed already, as our own reader would have left it."""
+def _as_texts(section: Mapping[str, object]) -> dict[str, Text]:
+    return {str(key): _as_text(entry) for key, entry in section.items()}
+
+
+def _as_text(value: object) -> Text:
+    """Turn what Snakemake or a host has parsed back into what our own reader would have given."""
     if isinstance(value, Mapping):
-        return {str(key): _as_text(entry) for key, entry in value.items()}
+        return _as_texts(value)
     if isinstance(value, list | tuple | range):
         return [_as_text(entry) for entry in value]
     return None if value is None else str(value)
 
 
-def _without_blanks(document: Any, depth: int = 0) -> Any:
-    """A key with nothing after it is as good as absent, except for an experiment or a parameter."""
+def _without_blanks(document: Text, depth: int = 0) -> Text:
+    """Drop each key that has nothing after it, unless it names an experiment or a parameter."""
     if not isinstance(document, dict) or depth > 2:
         return document
     kept = {key: value for key, value in document.items() if value is not None or depth == 1}
     return {key: _without_blanks(value, depth + 1) for key, value in kept.items()}
 
 
-def _validated(document: dict[str, Any]) -> model.Config:
+def _validated(document: dict[str, Text]) -> model.Config:
     try:
         return model.Config.model_validate(_without_blanks(document))
     except ValidationError as error:
@@ -104,7 +108,7 @@ def _validated(document: dict[str, Any]) -> model.Config:
         raise
 
 
-def _explained(error: Any) -> str:
+def _explained(error: ErrorDetails) -> str:
     if error["type"] == "extra_forbidden":
         return unknown("key", error["loc"][-1], model.Config.model_fields)
     if error["type"] == "value_error":
@@ -133,13 +137,13 @@ def _check_name(name: str, names: list[str]) -> None:
 
 
 def _resolved(one: model.Experiment, folder: Path) -> Experiment:
-    """With every key, with paths that start from the working folder, and with each concept's options."""
+    """Give the experiment every key, paths that start from the working folder, and its concepts' options."""
     if bool(one.game) == bool(one.file):
         raise InputError("give either game or file")
-    experiment = {key: getattr(one, key) for key in model.Experiment.model_fields}
+    experiment = cast(Experiment, {key: getattr(one, key) for key in model.Experiment.model_fields})
     experiment["file"] = one.file and _path(one.file, folder)
     experiment["published"] = one.published and _path(one.published, folder)
-    experiment["game"] = _moved(one.game, folder)
+    experiment["game"] = one.game and _moved(one.game, folder)
     is_list = isinstance(one.play, list)
     experiment["play"] = (
         [_moved_run(run, folder) for run in one.play] if is_list else _moved_run(one.play, folder)
@@ -152,17 +156,19 @@ def _path(path: str | Path, folder: Path) -> str:
     return os.path.relpath(folder / Path(path).expanduser())
 
 
-def _moved(name: Any, folder: Path) -> Any:
-    """If it names a user's function."""
-    reference = isinstance(name, str) and user_code.split(name)
+def _moved(name: str, folder: Path) -> str:
+    """Let the path in `model.py:function` start from the working folder. Any other name stays as it is."""
+    reference = user_code.split(name)
     return f"{_path(reference[0], folder)}:{reference[1]}" if reference else name
 
 
-def _moved_run(run: Any, folder: Path) -> Any:
-    """It is still called what the config calls its method."""
+def _moved_run(run: Text, folder: Path) -> Text:
+    """Move the path of a run's rule likewise. The run keeps the name that the config gives its method."""
     keys = run if isinstance(run, dict) else {"method": run}
-    method = _moved(keys.get("method"), folder)
-    return run if method == keys.get("method") else {"name": keys["method"], **keys, "method": method}
+    method = keys.get("method")
+    if not isinstance(method, str) or (moved := _moved(method, folder)) == method:
+        return run
+    return {"name": method, **keys, "method": moved}
 
 
 def _concepts(one: model.Experiment, experiment: Experiment) -> dict[str, Mapping[str, Any]]:
@@ -186,8 +192,8 @@ def _concepts(one: model.Experiment, experiment: Experiment) -> dict[str, Mappin
     }
 
 
-def _check_idle(key: str, value: Any, asked: list[str]) -> None:
-    """An option of a concept that was not asked for may stand only at its default."""
+def _check_idle(key: str, value: Text, asked: list[str]) -> None:
+    """Refuse an option of a concept that was not asked for, unless it stands at its default."""
     everything = {name: registry.concept(name).options for name in registry.NAMES}
     owners = {name: own[key] for name, own in everything.items() if key in own}
     with at(key):
@@ -196,11 +202,8 @@ def _check_idle(key: str, value: Any, asked: list[str]) -> None:
             raise InputError(unknown("key", key, dict.fromkeys(valid)))
         option = next(iter(owners.values()))
         if option.read(value) != option.default:
-            hint = (
-                "; `form: normal` makes the game a matrix"
-                if "nash" in owners and asked[0] == "find-the-square"
-                else ""
-            )
+            needs_matrix = "nash" in owners and asked[0] == "find-the-square"
             raise InputError(
-                f"this key belongs to {' and '.join(owners)}, and not to {' or '.join(asked)}{hint}"
+                f"this key belongs to {' and '.join(owners)}, and not to {' or '.join(asked)}",
+                hint="`form: normal` makes the game a matrix" if needs_matrix else "",
             )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from matrixgames.concepts import registry, solving
 from matrixgames.core import limits
@@ -21,9 +21,11 @@ from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
 from matrixgames.runtime import isolation
 
+T = TypeVar("T")
+
 
 def refuse(experiment: Experiment, open_sources: bool) -> None:
-    """With `open_sources`, the user's files are read and the user's modules are run."""
+    """Raise InputError if a job would fail. With `open_sources`, the user's files are read and run."""
     _check_keys(experiment)
     outlines = {outline(experiment, case) for case in grid.cases(experiment)}
     if open_sources and not grid.family_name(experiment):
@@ -49,7 +51,7 @@ def refuse(experiment: Experiment, open_sources: bool) -> None:
 
 
 def outline(experiment: Experiment, case: Case) -> Outline | None:
-    """Of a built-in family's game. Others cannot be told without making them."""
+    """Return the outline of a built-in family's game, or None for one that must be made to be known."""
     if not (name := grid.family_name(experiment)):
         return None
     with at(f"parameters: {case.key}"):
@@ -65,16 +67,17 @@ def _in_form(known: Outline, experiment: Experiment) -> Outline:
 
 def _require_explicit(key: str, known: Outline) -> None:
     if known.kind not in ("matrix", "tree"):
-        raise InputError(f"{key}: for {known.kind} this needs form: normal")
+        raise InputError(f"for {known.kind} this needs form: normal", place=[key])
 
 
 def _check_keys(experiment: Experiment) -> None:
-    for key, default in asdict(ReadOptions()).items():
-        if experiment[key] != default and not experiment["file"]:
-            raise InputError(f"{key}: this key is for reading a file")
+    defaults = asdict(ReadOptions())
+    for key, value in grid.picked(experiment, defaults).items():
+        if value != defaults[key] and not experiment["file"]:
+            raise InputError("this key is for reading a file", place=[key])
     for name in experiment["formulas"]:
         if name not in experiment["parameters"]:
-            raise InputError(f"formulas: {unknown('parameter', name, experiment['parameters'])}")
+            raise InputError(unknown("parameter", name, experiment["parameters"]), place=["formulas"])
     with at("formulas"):
         spans.refuse(experiment)
     if not grid.family_name(experiment):
@@ -87,7 +90,9 @@ def _check_names(experiment: Experiment) -> None:
     nash = registry.concept("nash").summary
     taken = {*schema.ALWAYS.names, *schema.PLAYED.names, *(nash.columns if nash else ())}
     for name in taken.intersection(experiment["parameters"]):
-        raise InputError(f"parameters.{name}: the summary has a column of this name, so choose another")
+        raise InputError(
+            "the summary has a column of this name, so choose another", place=[f"parameters.{name}"]
+        )
 
 
 def _check_published(experiment: Experiment, path: Path) -> None:
@@ -116,10 +121,10 @@ def _opened(experiment: Experiment) -> set[Outline | None]:
         return _apart(outlines)
 
 
-def _apart(work: Callable[[], Any]) -> Any:
-    """In a process of its own, so that a user's modules stay out of Snakemake. The jobs give the notices."""
+def _apart(work: Callable[[], T]) -> T:
+    """Do the work in a child, so that a user's modules stay out of Snakemake. The jobs give the notices."""
     with warnings.catch_warnings(action="ignore"):
         outcome = isolation.once(work, None)
     if outcome.failure:
-        raise InputError(outcome.error)
+        raise InputError(str(outcome.failure))
     return outcome.result

@@ -31,21 +31,24 @@ GENERATED, GENERATED_IN_ALL = 0.2, 16 * BATCH
 
 @dataclass(frozen=True)
 class Batch:
-    parameters: dict[str, list[str]]
+    parameters: dict[str, grid.Text]
     cases: int
     seconds: float
 
 
 def plan(experiment: Experiment, files_exist: bool = True) -> dict[str, Batch]:
-    """Files that another workflow has yet to make are not weighed, or the plan would change once it has."""
+    """Return the experiment's batches by name.
+
+    Files that another workflow has yet to make are not weighed, or the plan would change once it has.
+    """
     axes = grid.axes(experiment)
     shape = [len(values) for values in axes.values()]
     costs = np.array(list(_costs(experiment, files_exist))).reshape(shape)
-    recipe = [experiment[key] for key in generation.KEYS if key != "parameters"]
+    recipe = grid.picked(experiment, (key for key in generation.KEYS if key != "parameters"))
     batches = {}
     most = LONG_BATCH if costs[costs < EXPENSIVE].sum() > 4 * LONG_BATCH else BATCH
     for box in _boxes(costs, [np.arange(size) for size in shape], most):
-        parameters = {
+        parameters: dict[str, grid.Text] = {
             name: [family.text_of(values[k]) for k in kept] for (name, values), kept in zip(axes.items(), box)
         }
         name = hashlib.sha256(json.dumps([recipe, parameters]).encode()).hexdigest()[:12]

@@ -52,7 +52,7 @@ def _hash(texts: Iterable[str]) -> str:
 
 @cache
 def _files(module: str) -> list[Path]:
-    """`package.*` stands for all of a package. The top one only names its exports, and is left out."""
+    """Find a module's file, or for `package.*` all of a package's. The top one only names its exports."""
     stem = PACKAGE.parent.joinpath(*module.removesuffix(".*").split("."))
     if module.endswith(".*"):
         return list(stem.rglob("*.py"))

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from matrixgames.core.errors import InputError, Notice
 from matrixgames.families import registry as families
 from matrixgames.families import user_code
 from matrixgames.learning.run import read_runs
+from matrixgames.papers import catalogue
 from matrixgames.pipeline import generation, launch, paths, watching
 from matrixgames.pipeline.config import grid, loading
 from matrixgames.pipeline.config.grid import Experiment
@@ -21,14 +22,16 @@ from matrixgames.pipeline.planning import batches, fingerprint, targets
 from matrixgames.pipeline.planning.batches import Batch
 
 T = TypeVar("T")
-Wildcards = Any  # Snakemake's, which this package does not import
+# Snakemake's classes, which this package does not import.
+Wildcards: TypeAlias = Any
+Workflow: TypeAlias = Any
 OfJob = Callable[[Wildcards], T]
 Users = Literal["games", "rules", "published"]  # which of a user's files a step reads
 
 
 @dataclass(frozen=True)
 class Study:
-    papers: bool
+    papers: tuple[catalogue.Paper, ...]  # both, or none
     experiments: dict[str, Experiment]
     batches: dict[str, dict[str, Batch]]
     results: Path  # with a module's prefix
@@ -37,12 +40,12 @@ class Study:
 
     @property
     def wanted(self) -> list[str]:
-        """The experiments that `rule all` builds."""
+        """These are the experiments that `rule all` builds."""
         return [name for name, one in self.experiments.items() if not one["optional"]]
 
     @property
     def left_out(self) -> list[str]:
-        """Experiments that the folder holds from other runs, and that this one's report does not show."""
+        """These experiments are in the folder from other runs, and this one's report does not show them."""
         found = sorted(path.parent.name for path in self.results.glob("*/summary.parquet"))
         others = [name for name in found if name not in self.wanted]
         has_papers = (self.results / "papers/comparison.parquet").exists()
@@ -52,18 +55,20 @@ class Study:
         return [path for name in self.wanted for path in targets.of_experiment(name, self.experiments[name])]
 
     def keys(self, *names: str) -> OfJob[str]:
-        """These keys of the experiment, as JSON. A change to any other does not rerun the job."""
-        return lambda wildcards: json.dumps({name: self._experiment(wildcards)[name] for name in names})
+        """Give these keys of the experiment as JSON. A change to any other does not rerun the job."""
+        return lambda wildcards: json.dumps(grid.picked(self._experiment(wildcards), names))
 
     def all_keys(self, wildcards: Wildcards) -> str:
         return self.keys(*(key for key in self._experiment(wildcards) if key != "optional"))(wildcards)
 
-    def parts(self, name: str, needs: str = "concept") -> OfJob[list[str]]:
-        """One file from each batch, if the experiment has the key `needs`."""
+    def parts(self, name: str) -> OfJob[list[str]]:
+        """Give the file of this name from each batch. Only an experiment with `play` has runs."""
 
         def files(wildcards: Wildcards) -> list[str]:
-            own = self.batches[wildcards.experiment] if self._experiment(wildcards)[needs] is not None else ()
-            return [f"results/.work/{wildcards.experiment}/{batch}/{name}.parquet" for batch in own]
+            if name == "runs" and self._experiment(wildcards)["play"] is None:
+                return []
+            folder = f"results/.work/{wildcards.experiment}"
+            return [f"{folder}/{batch}/{name}.parquet" for batch in self.batches[wildcards.experiment]]
 
         return files
 
@@ -113,7 +118,7 @@ class Study:
         return watching.revisions(self.results / ".work", save=self.is_running)
 
     def minutes(self, wildcards: Wildcards, attempt: int) -> int:
-        """A generous request for a cluster, which grows when a job is retried."""
+        """Return a generous runtime to ask of a cluster, which grows when a job is retried."""
         limit, batch = self._experiment(wildcards)["time_limit"], self._batch(wildcards)
         seconds = limit * batch.cases if limit else 10 * batch.seconds
         return attempt * (30 + min(math.ceil(seconds / 60), 1410))
@@ -125,7 +130,7 @@ class Study:
         return self.batches[wildcards.experiment][wildcards.batch]
 
     def _experiment(self, wildcards: Wildcards) -> Experiment:
-        """For a job of one batch, with that batch's parameters."""
+        """Return the job's experiment, with its batch's parameters if it has a batch."""
         one = self.experiments[wildcards.experiment]
         return {**one, "parameters": self._batch(wildcards).parameters} if wildcards.get("batch") else one
 
@@ -133,7 +138,7 @@ class Study:
 def _rule_files(experiment: Experiment) -> list[Path]:
     runs = () if experiment["play"] is None else read_runs(experiment["play"])
     references = filter(None, (user_code.split(run.method) for run in runs))
-    return list(dict.fromkeys(file for path, _ in references for file in user_code.with_imports(path)))
+    return list(dict.fromkeys(path for path, _ in references))
 
 
 _FILES: dict[Users, Callable[[Experiment], list[Path]]] = {
@@ -144,19 +149,19 @@ _FILES: dict[Users, Callable[[Experiment], list[Path]]] = {
 
 
 def _declared(files: Iterable[Path], flags: Iterable[Callable[[str], str]]) -> list[str]:
-    """Snakemake would expand {x} or <x> in a name. Such a file is watched by its hash alone."""
+    """Name the files as inputs. One with {x} or <x>, which Snakemake would expand, has its hash alone."""
     names = [str(file) for file in files if not {"{", "<"} & set(str(file))]
     for flag in flags:
         names = list(map(flag, names))
     return names
 
 
-def load(workflow: Any, config: Mapping[str, Any]) -> Study:
-    """From the user's config, which replaces the default one. Ends the program on a mistake."""
+def load(workflow: Workflow, config: Mapping[str, Any]) -> Study:
+    """Plan the study of the user's config, or else of the default one. A mistake ends the program."""
     is_module = not workflow.modifier.is_main_snakefile()
     try:
         with warnings.catch_warnings(record=True, action="always", category=Notice) as notices:
-            loaded = loading.of_module(config) if is_module else _of_run(workflow.config_settings, config)
+            loaded = loading.of_module(config) if is_module else _of_run(workflow, config)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
@@ -165,11 +170,14 @@ def load(workflow: Any, config: Mapping[str, Any]) -> Study:
     planned = {name: batches.plan(one, not is_module) for name, one in loaded.experiments.items()}
     results = Path(str(workflow.modifier.modify_path("results/", "output")))
     is_running = workflow.is_main_process and not workflow.output_settings.dryrun
-    return Study(loaded.papers, loaded.experiments, planned, results, is_module, is_running)
+    return Study(
+        catalogue.PAPERS if loaded.papers else (), loaded.experiments, planned, results, is_module, is_running
+    )
 
 
-def _of_run(given: Any, config: Mapping[str, Any]) -> loading.Config:
-    """The file is read again, since Snakemake has turned 0.1 into a float and 2-2-2 perhaps into a date."""
+def _of_run(workflow: Workflow, config: Mapping[str, Any]) -> loading.Config:
+    """Read the file again, since Snakemake has turned 0.1 into a float and 2-2-2 perhaps into a date."""
+    given = workflow.config_settings
     if len(given.configfiles) > 1:
         raise InputError("give one config file: it replaces the default one, and files are not merged")
     if snapshot := config.get(launch.SNAPSHOT):

@@ -28,7 +28,7 @@ def renderings(folder: Path, tables: Iterable[str]) -> list[Path]:
 
 
 def concept_tables(experiment: Experiment) -> list[str]:
-    """The concepts that get a table of their name. As the first one, `nash` has `strategies` for that."""
+    """List the concepts that get a table of their name. As the first, `nash` has `strategies` for that."""
     names = [name for k, name in enumerate(experiment["concept"]) if k or name != "nash"]
     return [name for name in names if not registry.concept(name).presentation.records.name]
 

@@ -54,7 +54,7 @@ def _checkpoints(path: Path) -> pa.Table:
 
 
 def _remove_outdated(folder: Path, config: Experiment) -> None:
-    """The answers to questions that the config no longer asks are not about these games."""
+    """Remove the answers to questions that the config no longer asks, which are not about these games."""
     for name in set(targets.FURTHER).difference(targets.further_tables(config)):
         for ending in targets.RENDERINGS:
             files.remove(folder / f"{name}.{ending}")

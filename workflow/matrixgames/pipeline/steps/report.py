@@ -5,7 +5,6 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
@@ -13,8 +12,10 @@ from matrixgames.concepts import registry
 from matrixgames.core import exact
 from matrixgames.papers import catalogue
 from matrixgames.papers.comparison import EXTRACTION, differences
+from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import parquet, published, render
+from matrixgames.pipeline.store.parquet import Row
 from matrixgames.runtime import files
 
 ROWS = 200  # of a table; its files have the rest
@@ -50,7 +51,7 @@ def run(summaries: list[Path], comparison: list[Path], left_out: list[str], page
     files.write_text(faults, json.dumps(list(_faults(experiments, comparison))))
 
 
-def _faults(experiments: list[dict[str, Any]], comparison: list[Path]) -> Iterator[str]:
+def _faults(experiments: list[Row], comparison: list[Path]) -> Iterator[str]:
     for one in experiments:
         yield from (f"{one['name']}: {row['case']}: {row['error']}" for row in one["faults"])
         yield from (f"mismatch: {one['name']}, {text}" for text in one["mismatches"])
@@ -62,7 +63,7 @@ def _faults(experiments: list[dict[str, Any]], comparison: list[Path]) -> Iterat
             yield ("mismatch: {paper}, {item}: printed {published}, computed {computed}" + note).format(**row)
 
 
-def _experiment(folder: Path) -> dict[str, Any]:
+def _experiment(folder: Path) -> Row:
     summary = parquet.read(folder / "summary.parquet")
     config = parquet.stamp(summary)["experiment"]
     rows = summary.select(["case", "status", "method", "error"]).to_pylist()
@@ -102,7 +103,7 @@ def _brief(computed: str | None) -> str:
     return computed or "nothing"
 
 
-def _formulas(folder: Path, config: dict[str, Any]) -> dict[str, Any]:
+def _formulas(folder: Path, config: Experiment) -> Row:
     # Here, because the algebra takes longer to load than most reports take to write.
     from matrixgames.documents import html
     from matrixgames.parametric.presentation import document
@@ -119,7 +120,7 @@ def _formulas(folder: Path, config: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _table(folder: Path, name: str) -> dict[str, Any]:
+def _table(folder: Path, name: str) -> Row:
     table = parquet.read(folder / f"{name}.parquet")
     return {"view": render.view(table.slice(0, ROWS)), "count": len(table), "file": f"{folder.name}/{name}"}
 
@@ -133,7 +134,7 @@ def _figure(stem: Path, caption: str, results: Path) -> dict[str, str]:
     }
 
 
-def _papers(path: Path) -> dict[str, Any]:
+def _papers(path: Path) -> Row:
     table, folder = parquet.read(path), path.parent
     rows = table.to_pylist()
     return {

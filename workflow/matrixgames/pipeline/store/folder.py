@@ -21,7 +21,7 @@ class Folder:
 
     @cached_property
     def stamp(self) -> Row:
-        """A program that rewrites a table drops its stamp, so any table's will do."""
+        """This is the record of the run. A program that rewrites a table drops it, so any table's will do."""
         for name in ("summary", "answers", "games", "strategies"):
             if name == "summary" or self.file(name).exists():
                 found = parquet.stamp_of(self.file(name))
@@ -39,7 +39,7 @@ class Folder:
 
     @property
     def is_older(self) -> bool:
-        """Whether an earlier release wrote it, so that it lacks the tables and columns that came later."""
+        """An earlier release wrote the folder, so that it lacks the tables and columns that came later."""
         return self.version < schema.FORMAT
 
     @cached_property
@@ -51,7 +51,7 @@ class Folder:
 
     @property
     def workdir(self) -> Path:
-        """The folder from which the experiment's paths start."""
+        """The experiment's paths start from this folder."""
         return self.path / self.stamp.get("workdir", "../..")
 
     def predates(self, table: str) -> bool:
@@ -71,7 +71,7 @@ class Folder:
         return games.read(self.file("games"), self.file("nodes"))
 
     def answers(self) -> list[Row]:
-        """Rows of `schema.ANSWERS`."""
+        """Return the answers as rows of `schema.ANSWERS`."""
         if not self.is_format_1:
             return self.table("answers").to_pylist()
         tables = (parquet.by_case(self.table(name)) for name in ("summary", "strategies", "evidence"))

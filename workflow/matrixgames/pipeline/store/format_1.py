@@ -1,7 +1,6 @@
 """The migration from format 1, which kept a tree in one cell, and an answer only in its derived tables."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
 
 import pyarrow as pa
 
@@ -10,6 +9,8 @@ from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
 from matrixgames.families import sources
 from matrixgames.games.choices import Profile
+from matrixgames.games.forms import ExplicitGame, explicit
+from matrixgames.games.game import Game
 from matrixgames.games.trees.builder import TreeBuilder
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.pipeline.config.grid import Experiment
@@ -19,6 +20,8 @@ from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
 
 ByCase = Mapping[str, Sequence[Row]]
+_DEFAULTS: Row = dict.fromkeys(("game", "file", "zero_sum_on", "time_limit", "play"))
+_DEFAULTS |= {"formulas": [], "explain": False}
 
 
 def experiment(old: Row) -> Row:
@@ -28,7 +31,7 @@ def experiment(old: Row) -> Row:
     else:
         concept = {"nash": {"all": old["all"], "method": old["method"]}}
     kept = {key: value for key, value in old.items() if key not in ("all", "method", "search")}
-    return kept | {"concept": concept}
+    return _DEFAULTS | kept | {"concept": concept}
 
 
 def game(old: Row) -> StoredGame:
@@ -60,8 +63,8 @@ def _tree(old: Row) -> GameTree:
 
 
 def traces(old: pa.Table, own: Experiment) -> pa.Table:
-    """Format 1 had one run."""
-    names = {"run": own["play"] and own["play"]["method"], "run_seed": 0}
+    """Add the columns that name a run, of which format 1 had only one."""
+    names = {"run": own["play"]["method"] if isinstance(own["play"], dict) else None, "run_seed": 0}
     for field in schema.TRACES:
         if field.name not in old.column_names:
             old = old.append_column(field, pa.array([names.get(field.name)] * len(old), field.type))
@@ -87,24 +90,26 @@ def answers(
             yield answer | {"candidate": stored_answers.to_text(candidate)}
 
 
-def _candidate(made: Any, row: Row, strategies: Sequence[Row], is_proved: bool) -> Candidate:
+def _candidate(game: Game, row: Row, strategies: Sequence[Row], is_proved: bool) -> Candidate:
     if row.get("colouring"):
         evidence = {"colouring": row["colouring"], "solver_bound": row.get("solver_bound")}
         return Candidate(
             row["method"], evidence=evidence | {"to_beat": row["best_found"] if is_proved else None}
         )
+    made = explicit(game)
     if bound := _profiles(made, "bound", strategies):
         return Candidate(row["method"], bound, complete=False)
     profiles = _profiles(made, "equilibrium", strategies)
-    threats = _profiles(made, "security", strategies)
+    minimax = _profiles(made, "security", strategies)
     if not any(made.infosets):  # nobody ever moves, so there were no rows to store
-        profiles, threats = (((), ()),), (((), ()),) * 2 * (made.total is None)
+        nothing: Profile = ((), ())
+        profiles, minimax = (nothing,), (nothing, nothing) if made.total is None else ()
     return Candidate(
-        row["method"], profiles, {"security": threats}, complete=row.get("complete") is not False
+        row["method"], profiles, {"security": minimax}, complete=row.get("complete") is not False
     )
 
 
-def _profiles(made: Any, role: str, rows: Sequence[Row]) -> tuple[Profile, ...]:
+def _profiles(made: ExplicitGame, role: str, rows: Sequence[Row]) -> tuple[Profile, ...]:
     positions = [
         {key: index for index, key in enumerate((one.name, action) for one in own for action in one.actions)}
         for own in made.infosets

@@ -7,13 +7,16 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import cast
 
 from matrixgames.core.errors import CheckError
-from matrixgames.pipeline.config import model
+from matrixgames.formats.options import ReadOptions
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store.parquet import Row
 
 TABLES = ("summary", "games", "nodes", "answers", "strategies", "traces", "evidence")
+_DEFAULTS = {"published": None}
 
 Line = tuple[int, list[str]]  # its number, and its cells
 _RULE = re.compile(r"\|( (:--|--:) \|)+")
@@ -26,7 +29,7 @@ _WHOLE_NUMBER = re.compile(r"(?<![0-9.])[0-9]+(?![0-9]|\.[0-9])")
 
 def experiment(old: Row) -> Experiment:
     """Return the experiment with each later key at its default."""
-    return model.Experiment().model_dump() | old
+    return cast(Experiment, asdict(ReadOptions()) | _DEFAULTS | old)
 
 
 def check_table(text: str, ending: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

@@ -20,7 +20,7 @@ _NOT_SHOWN = {"runtime_s", "method", "until"}
 
 
 def tables_of(experiment: Experiment, played: Iterable[Row]) -> dict[str, tuple[pa.Table, list[str]]]:
-    """Each by its name, with the columns to show. `played` are rows of `schema.RUNS`."""
+    """Return each table by its name, with the columns to show. `played` are rows of `schema.RUNS`."""
     runs = {(run.name, run.seed): run for run in read_runs(experiment["play"])}
     positions = {case.key: position for position, case in enumerate(grid.cases(experiment))}
     rows = [_ending(runs[one["run"], one["run_seed"]], one) for one in played]
@@ -64,14 +64,14 @@ def _ending(run: Run, played: Row) -> Row:
 
 
 def _sum(first: float | None, second: float | None) -> float | None:
-    """Rounded up, as the regrets are."""
+    """Add two regrets, rounding up as they are rounded."""
     if first is None or second is None:
         return None
     return math.inf if math.inf in (first, second) else exact.round_up(Fraction(first) + Fraction(second))
 
 
 def _medians(run: Run, rows: Sequence[Row]) -> Row:
-    """Over the run's cases and seeds."""
+    """Return a run's row of medians, over its cases and seeds."""
     own = [row for row in rows if row["run"] == run.name and not row["error"]]
     found: Row = {"run": run.name, "dynamic": dynamic.title(run.method), "traces": len(own)}
     if not own:

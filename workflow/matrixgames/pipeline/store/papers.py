@@ -19,14 +19,14 @@ def results_of(paper: Paper, results: Path) -> Results:
 
 
 def formulations(results: Path) -> tuple[list[Row], list[Row], float]:
-    """The summaries of the slides' integer program and of the proof, and the seconds that each case had."""
+    """Return the summaries of the slides' integer program and of the proof, and the seconds for a case."""
     program, proof = (Folder(results / name) for name in FORMULATIONS)
     seconds = program.experiment["concept"]["find-the-square"]["search"]["seconds"]
     return program.table("summary").to_pylist(), proof.table("summary").to_pylist(), seconds
 
 
 def _cases(path: Path) -> list[StoredCase]:
-    """Each case, with its first concept's answer and its first run."""
+    """Return each case of an experiment, with its first concept's answer and its first run."""
     folder = Folder(path)
     games, played = {one.case: one for one in folder.games()}, parquet.by_case(folder.table("traces"))
     first = next(iter(folder.experiment["concept"]))

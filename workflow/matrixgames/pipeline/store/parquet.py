@@ -32,31 +32,31 @@ def origin() -> Row:
     return {"format_version": schema.FORMAT, "versions": versions, "solver_options": solver}
 
 
-def stamped(table: pa.Table, **about: Any) -> pa.Table:
+def stamped(table: pa.Table, **about: object) -> pa.Table:
     return table.replace_schema_metadata({_KEY: json.dumps(origin() | about)})
 
 
-def write(path: Path | str, table: pa.Table, **about: Any) -> pa.Table:
-    """Returns the table with its stamp, to which `about` is added."""
+def write(path: Path | str, table: pa.Table, **about: object) -> pa.Table:
+    """Write the table, and return it with its stamp, to which `about` is added."""
     table = stamped(table, **about)
     with files.replacing(Path(path)) as partial:
         pq.write_table(table, partial, compression="zstd", write_page_checksum=True)
     return table
 
 
-def table_of(rows: Iterable[Mapping[str, Any]], columns: pa.Schema) -> pa.Table:
-    """A few rows at a time, since rows in Python take far more memory than a table does."""
+def table_of(rows: Iterable[Mapping[str, object]], columns: pa.Schema) -> pa.Table:
+    """Make a table a few rows at a time, since rows in Python take far more memory than a table does."""
     source = iter(rows)
     chunks = iter(lambda: list(islice(source, 10_000)), [])
     return pa.concat_tables([columns.empty_table(), *(pa.Table.from_pylist(one, columns) for one in chunks)])
 
 
-def write_rows(path: Path | str, rows: Iterable[Mapping[str, Any]], columns: pa.Schema) -> None:
+def write_rows(path: Path | str, rows: Iterable[Mapping[str, object]], columns: pa.Schema) -> None:
     write(path, table_of(rows, columns))
 
 
-def concatenate(path: Path | str, parts: Iterable[pa.Table], columns: pa.Schema, **about: Any) -> None:
-    """One part at a time, so that memory does not grow with the number of parts."""
+def concatenate(path: Path | str, parts: Iterable[pa.Table], columns: pa.Schema, **about: object) -> None:
+    """Write the parts as one table, one at a time, so that memory does not grow with their number."""
     columns = stamped(columns.empty_table(), **about).schema
     with (
         files.replacing(Path(path)) as partial,
@@ -88,7 +88,7 @@ def by_case(table: pa.Table) -> dict[str, list[Row]]:
 
 
 def stamp(table: pa.Table) -> Row:
-    """Empty if another program has rewritten the file."""
+    """Return the table's record of its origin, which is empty if another program has rewritten the file."""
     found: Row = json.loads((table.schema.metadata or {}).get(_KEY, "{}"))
     return found
 

@@ -70,7 +70,7 @@ RUNS = pa.schema(
 
 
 def of_columns(columns: Mapping[str, Any]) -> list[pa.Field]:
-    """Of a concept's table, which gives Python's types."""
+    """Return the fields for a concept's columns, which are given by Python's types."""
     return [pa.field(name, _arrow_type(kind)) for name, kind in columns.items()]
 
 

@@ -24,7 +24,10 @@ def by_question(answers: Iterable[Row]) -> Checked:
 
 
 def summary(experiment: Experiment, checked: Checked, runs: Iterable[Row]) -> tuple[pa.Table, list[str]]:
-    """With the columns to show. `runs` are rows of `schema.RUNS`, a case's first run before its others."""
+    """Return the summary, and its columns to show.
+
+    `runs` are rows of `schema.RUNS`, with a case's first run before its others.
+    """
     first = next(iter(experiment["concept"]))
     rows, errors = {}, defaultdict[str, list[str]](list)
     for (case, name), answer in checked.items():
@@ -64,7 +67,7 @@ def _has(table: pa.Table, name: str) -> bool:
 
 
 def _shown(summary: pa.Table, further: Sequence[str]) -> list[str]:
-    """The columns worth a reader's time. None of them is a timing, so a rendered table is reproducible."""
+    """List the columns worth a reader's time. None is a timing, so a rendered table is reproducible."""
     bounds = ["lower", "upper"] if summary["lower"].null_count < summary["value"].null_count else []
     learning = ["play_lower", "play_upper"] if _has(summary, "play_lower") else ["play_regret"]
     answer = further if "value" in further else ("value", *further)
@@ -80,14 +83,14 @@ def strategies(experiment: Experiment, checked: Checked) -> pa.Table:
 
 
 def of_concept(experiment: Experiment, checked: Checked, name: str) -> pa.Table:
-    """Empty if the concept was not asked for."""
+    """Return a concept's table, which is empty if the concept was not asked for."""
     records = registry.concept(name).presentation.records
     columns = pa.schema(schema.of_columns({"case": str, **records.columns}))
     return parquet.table_of(_rows(experiment, checked, records.name or name), columns)
 
 
 def for_people(experiment: Experiment, table: pa.Table) -> tuple[pa.Table, list[str]]:
-    """A table keyed by `case`, with the parameters in front, and its columns that are not empty to show."""
+    """Put the parameters before a table that is keyed by `case`, and list its filled columns to show."""
     shown = [name for name in table.column_names if name != "case" and (_has(table, name) or not len(table))]
     return with_parameters(experiment, table, shown)
 
@@ -119,7 +122,7 @@ def free_name(column: str, parameters: Collection[str]) -> str:
 
 
 def _column(values: Sequence[Value], indices: Sequence[int]) -> pa.Array:
-    """Whole numbers and flags keep their types. A column with anything else is text."""
+    """Make a parameter's column. Whole numbers and flags keep their types, and anything else is text."""
     if all(type(value) is bool for value in values):
         return pa.array([values[k] for k in indices], pa.bool_())
     if all(type(value) is int and abs(value) < 2**63 for value in values):

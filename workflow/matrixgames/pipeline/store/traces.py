@@ -20,7 +20,7 @@ def rows(trace: Trace, run: Run) -> list[Row]:
 
 
 def trace_of(game: ExplicitGame, stored: Sequence[Row]) -> Trace:
-    """Of one run's rows. `game` is in the form that was played."""
+    """Rebuild a trace from one run's rows. `game` is in the form that was played."""
 
     def kept(prefix: str, last: Trace | None) -> Trace:
         row, column = (
@@ -33,7 +33,7 @@ def trace_of(game: ExplicitGame, stored: Sequence[Row]) -> Trace:
 
 
 def summary(played: Row) -> Row:
-    """From a row of `schema.RUNS`."""
+    """Return the cells that a row of `schema.RUNS` adds to the summary."""
     last = played["trace"][-1]
     regret = max(last["row_regret"], last["column_regret"])
     row = {"play_lower": last["lower"], "play_upper": last["upper"], "play_regret": regret}

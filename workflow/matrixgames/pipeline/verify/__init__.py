@@ -19,7 +19,7 @@ _SIGNS = (
 
 
 def verify(results: Path, run_code: bool) -> Iterator[Findings]:
-    """Of each experiment, and of the papers. With `run_code`, a user's generators make their games again."""
+    """Check each experiment, and the papers. With `run_code`, a user's generators make their games again."""
     folders = [results, *sorted(results.iterdir())] if results.is_dir() else []
     found = [path for path in folders if any((path / name).is_file() for name in _SIGNS)]
     # A clone comes with the papers' .md files, before any run.

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
@@ -28,7 +27,7 @@ class Findings:
 
     @contextmanager
     def noting(self, place: str) -> Iterator[None]:
-        """Stored data may be damaged in any way, so whatever goes wrong with it is a fault."""
+        """Note whatever goes wrong inside as a fault, since stored data may be damaged in any way."""
         try:
             yield
         except (CheckError, InputError) as error:
@@ -58,7 +57,7 @@ def as_of(folder: Folder, stored: pa.Table, derived: pa.Table) -> pa.Table:
     return derived.select([name for name in derived.column_names if name in stored.column_names])
 
 
-def same_row(stored: Mapping[str, Any], derived: Mapping[str, Any], place: str = "") -> None:
+def same_row(stored: Mapping[str, object], derived: Mapping[str, object], place: str = "") -> None:
     for name, value in derived.items():
         if stored.get(name) != value:
             raise CheckError(f"{place}{name} is stored as {quoted(stored.get(name))}, but is {quoted(value)}")
@@ -67,7 +66,7 @@ def same_row(stored: Mapping[str, Any], derived: Mapping[str, Any], place: str =
 def same_table(
     findings: Findings, name: str, stored: pa.Table, derived: pa.Table, unchecked: Collection[str] = ()
 ) -> None:
-    """Case by case. A column that is stored though nothing gives it must be empty."""
+    """Compare two tables case by case. A column that is stored though nothing gives it must be empty."""
     names = [one for one in dict.fromkeys(derived.column_names + stored.column_names) if one not in unchecked]
     ours, theirs = parquet.by_case(derived), parquet.by_case(stored)
     for case in dict.fromkeys([*ours, *theirs]):

@@ -5,7 +5,7 @@ from functools import cache
 
 from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import by_infoset
-from matrixgames.games.forms import ExplicitGame
+from matrixgames.games.forms import ExplicitGame, explicit
 from matrixgames.learning.play import played_form
 from matrixgames.learning.run import Run, read_runs
 from matrixgames.learning.trace import Trace, checkpoint_iterations
@@ -17,7 +17,7 @@ from matrixgames.pipeline.verify.findings import Findings, as_of, has_table, sam
 
 
 def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings) -> list[Row]:
-    """Returns the runs as rows of `schema.RUNS`, from which the summary is derived."""
+    """Check the runs, and return them as rows of `schema.RUNS`, from which the summary is derived."""
     runs = () if folder.experiment["play"] is None else read_runs(folder.experiment["play"])
     table, summary = folder.table("traces"), parquet.by_case(folder.table("summary"))
     by_case, played = parquet.by_case(table), []
@@ -37,7 +37,9 @@ def _of_case(one: StoredGame, runs: Sequence[Run], checkpoints: list[Row], summa
     for run in runs:
         names = {"case": one.case, "run": run.name, "run_seed": run.seed}
         if rows := [row for row in checkpoints if (row["run"], row["run_seed"]) == (run.name, run.seed)]:
-            played.append(names | _checked(game(), run, rows) | {"seconds": summary.get("play_seconds")})
+            played.append(
+                names | _checked(explicit(game()), run, rows) | {"seconds": summary.get("play_seconds")}
+            )
         elif error := next(errors, None):
             played.append(names | {"error": error})
         else:
@@ -64,7 +66,7 @@ def _checked(game: ExplicitGame, run: Run, rows: list[Row]) -> Row:
 
 
 def _check_counts(trace: Trace, run: Run) -> None:
-    """The weights count the plays, in which the first of a player's information sets are always reached."""
+    """Check that the weights count the plays, in which a player's first information sets are all reached."""
     for infosets, weights in zip(trace.game.infosets, trace.weights):
         plays = [
             max((sum(own) for _, own in by_infoset(infosets, row)), default=0) for row in weights.tolist()
@@ -77,7 +79,7 @@ def _check_counts(trace: Trace, run: Run) -> None:
 
 
 def _compare_tables(folder: Folder, played: list[Row], findings: Findings) -> None:
-    """But for the timings, which nothing else records."""
+    """Compare the tables of the runs, but for the timings, which nothing else records."""
     for name, (derived, shown) in learning.tables_of(folder.experiment, played).items():
         if not has_table(findings, folder, name):
             continue

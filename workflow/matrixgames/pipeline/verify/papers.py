@@ -61,7 +61,7 @@ def _check_paper(findings: Findings, paper: catalogue.Paper, module: ModuleType,
 
 
 def _check_comparison(path: Path, paper: str, derived: list[Row]) -> None:
-    """In any order, which says nothing about a figure."""
+    """Compare a paper's rows of the comparison in any order, which says nothing about a figure."""
     table = parquet.read(path)
     if parquet.stamp(table).get("format_version") == 1:
         derived = [{name: cell for name, cell in row.items() if name != "origin"} for row in derived]

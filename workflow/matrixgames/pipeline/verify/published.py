@@ -16,7 +16,7 @@ def check(folder: Folder, findings: Findings) -> None:
     with findings.noting("published"):
         experiment, stored = folder.experiment, folder.table("published")
         stamp, figures = parquet.stamp(stored), published.figures(stored)
-        source = folder.workdir / experiment["published"]
+        source = folder.workdir / (experiment["published"] or "")
         if fingerprint.of_file(source) != stamp.get("source"):
             findings.notice(f"{source.name} is gone or has changed, so its figures were taken as stored")
         elif published.read(source, experiment) != figures:
