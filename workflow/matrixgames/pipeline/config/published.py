@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from matrixgames.core import exact
-from matrixgames.core.errors import InputError, at, quoted, unknown
+from matrixgames.core.errors import InputError, at, notice, quoted, unknown
 from matrixgames.families.family import Parameter, text_of
 from matrixgames.formats import sniffing
 from matrixgames.formats.tables import cells
@@ -55,7 +55,9 @@ def read(path: Path, experiment: Experiment, columns: Mapping[str, bool]) -> lis
             values = tuple(_value(row[name], own) if name in row else "" for name, own in named.items())
             with at(f"{table.unit} {line}"):
                 if (case := cases.get(values)) is None:
-                    wanted = ", ".join(f"{name}={value}" for name, value in zip(named, values))
+                    wanted = ", ".join(
+                        f"{name}={value}" if value else f"no {name}" for name, value in zip(named, values)
+                    )
                     hint = "add it to `parameters`, or remove the line"
                     raise InputError(f"the experiment has no case with {wanted}", hint=hint)
                 if lines.setdefault(case, line) != line:
@@ -74,8 +76,11 @@ def _table(path: Path) -> Grid:
     return delimited.read(files.decode(data), None, ())
 
 
-def _headings(table: Grid, valid: Sequence[str]) -> tuple[int, dict[int, str]]:
-    """Return the line of the headings, and their names by column. A title may stand above them."""
+def _headings(table: Grid, valid: Sequence[str]) -> tuple[int, dict[int, str | None]]:
+    """Return the line of the headings, and their names by column. A title may stand above them.
+
+    A column of remarks, which has an unknown heading and no numbers, is named None.
+    """
     by_spelling = {name.lower(): name for name in reversed(valid)} | {name: name for name in valid}
 
     def name_of(heading: str) -> str | None:
@@ -87,27 +92,42 @@ def _headings(table: Grid, valid: Sequence[str]) -> tuple[int, dict[int, str]]:
         line: {column: table.label(line, column) for column in table.filled(line)} for line in table.rows
     }
     top = max(labels, key=lambda line: sum(bool(name_of(label)) for label in labels[line].values()))
-    headings: dict[int, str] = {}
+    headings: dict[int, str | None] = {}
     for column, label in labels[top].items():
         with at(table.place(top, column)):
-            if not (name := name_of(label)):
-                raise InputError(unknown("column", label, [one for one in valid if CORRECTED not in one]))
-            if name in headings.values():
+            name = name_of(label)
+            if name and name in headings.values():
                 raise InputError(f"the column {quoted(label)} is repeated")
+            if not name and any(_is_number(table, line, column) for line in table.rows if line >= top):
+                raise InputError(unknown("column", label, [one for one in valid if CORRECTED not in one]))
+        if not name:
+            notice(f"the column {quoted(label)} of the published table is left out")
         headings[column] = name
     return top, headings
 
 
-def _cells(table: Grid, line: int, headings: Mapping[int, str]) -> Iterator[tuple[str, _Cell]]:
+def _is_number(table: Grid, line: int, column: int) -> bool:
+    with suppress(InputError):
+        _number(_cell(table, line, column))
+        return True
+    return False
+
+
+def _cell(table: Grid, line: int, column: int) -> _Cell:
+    return _Cell(table.label(line, column), table.place(line, column), table.separator)
+
+
+def _cells(table: Grid, line: int, headings: Mapping[int, str | None]) -> Iterator[tuple[str, _Cell]]:
     """Yield each cell that says something, with its heading. pandas' index is passed over."""
     for column in table.filled(line):
-        cell = _Cell(table.label(line, column), table.place(line, column), table.separator)
+        cell = _cell(table, line, column)
         if column < min(headings) or _NO_FIGURE.fullmatch(cell.text):
             continue
         if column not in headings:
             hint = "if a comma is part of a number, put that number in quotation marks"
             raise InputError("this cell has no heading", place=[cell.place], hint=hint)
-        yield headings[column], cell
+        if heading := headings[column]:
+            yield heading, cell
 
 
 def _cases(experiment: Experiment, named: Collection[str]) -> dict[tuple[str, ...], str]:
