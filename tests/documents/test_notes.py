@@ -30,3 +30,7 @@ def test_the_note_stands_under_the_markdown_and_the_latex():
     texts = render.renderings(parquet.stamped(pa.table({"a": [1]}), title="T", note="50% of them."))
     assert texts[".md"].endswith("| 1 |\n\n50% of them.\n") and "them" not in texts[".csv"]
     assert r"50\% of them." in texts[".tex"].partition(r"\bottomrule")[2]
+
+
+def test_a_greek_parameter_is_typeset_in_the_latex():
+    assert r"$\theta_{H}$ & a win" in render.renderings(pa.table({"theta_H": [1], "a_win": [1]}))[".tex"]

@@ -185,7 +185,7 @@ def test_every_name_is_written_though_they_do_not_fit_side_by_side():
     rows = summary(lambda name: 1.0, name=names)
     figures = sweep_figures(rows, ["name"], strategies(rows), PLAYERS)
     assert [label.get_text() for label in figures["value"].axes[0].get_xticklabels()] == names
-    assert [text.get_text() for text in figures["strategies"].axes[2].texts] == names
+    assert [text.get_text() for text in figures["strategies"].axes[2].texts] == [*names, "name"]
 
 
 def test_the_notes_are_left_out_of_the_pdf_alone(tmp_path):
@@ -209,6 +209,13 @@ def test_a_fallback_font_without_a_bold_face_gives_no_warning(monkeypatch, caplo
         label = figure.subplots().text(0, 0, "1", weight="bold")
         style.save(figure, tmp_path / "figure")
     assert "Nirmala UI" in label.get_fontfamily() and "findfont" not in caplog.text
+
+
+def test_a_greek_name_is_typeset_and_a_value_beside_it_stays_text():
+    rows = summary(lambda **_: 1.0, theta_H=[1, 2, 3], cost=[1, 2, 3], beta=["$a$", "b"])
+    axes = sweep_figures(rows, ["theta_H", "cost", "beta"], [], PLAYERS)["value"].axes[0]
+    assert (axes.get_xlabel(), axes.get_ylabel()) == (r"$\theta_{H}$", "cost")
+    assert axes.get_title() == r"$\beta$ = \$a\$" and axes.title.get_parse_math()
 
 
 def test_a_leaders_commitment_is_drawn():

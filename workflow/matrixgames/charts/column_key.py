@@ -7,11 +7,13 @@ from itertools import groupby
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.transforms import offset_copy
 
 from matrixgames.charts.panels import DIGIT
-from matrixgames.charts.style import LINE
+from matrixgames.charts.style import LINE, set_line
 from matrixgames.charts.sweep import are_numbers, cut, tick_text
 from matrixgames.documents.display import Row
+from matrixgames.documents.lines import symbol
 
 MOST_BORDERS = 60
 _TEXT: dict[str, Any] = {"ha": "center", "va": "center", "size": 7.5}
@@ -68,9 +70,12 @@ def draw_key(key: Axes, lines: Sequence[KeyLine], tables: Sequence[Axes], width:
             for axes, ends in ((key, (bottom, top)), *((table, table.get_ylim()) for table in tables)):
                 axes.vlines(borders, *ends, colors="0.3", linewidths=thickness)
         bottom += line.height
-    key.set_yticks(middles, [line.name for line in lines], size=8)
-    key.set(xticks=[], xlim=tables[0].get_xlim(), ylim=(0, top))
-    key.tick_params(length=0, pad=6)
+    beside = offset_copy(key.get_yaxis_transform(), key.get_figure(root=True), x=-6, units="points")
+    for line, middle in zip(lines, middles):
+        set_line(
+            key.text(0, middle, "", transform=beside, ha="right", va="center", size=8), symbol(line.name)
+        )
+    key.set(xticks=[], yticks=[], xlim=tables[0].get_xlim(), ylim=(0, top))
     key.spines[:].set_visible(False)
 
 

@@ -18,10 +18,11 @@ from matplotlib.textpath import TextPath
 from matplotlib.ticker import NullFormatter
 from matplotlib.transforms import Affine2D
 
-from matrixgames.charts.style import LINE, WIDTH, new_figure
+from matrixgames.charts.style import LINE, WIDTH, new_figure, set_line
 from matrixgames.charts.sweep import Sweep, are_numbers, cut, drawable, tick_text
 from matrixgames.core.sampling import evenly
 from matrixgames.documents.display import Row
+from matrixgames.documents.lines import symbol
 
 MOST_PANELS, PANELS_ACROSS = 12, 3
 PANEL_HEIGHT = 2.1  # inches, where there are several
@@ -47,7 +48,7 @@ class Panels:
         shown = evenly(groups, MOST_PANELS)
         figure, panels = panel_grid(len(shown), height)
         for axes, rows in zip(panels, shown):
-            axes.set_title(sweep.label(rows[0], others))
+            set_line(axes.title, sweep.title(rows[0], others))
         combinations = f"{len(groups):,} combinations of {', '.join(others)}"
         left_out = f"Shows {len(shown)} of the {combinations}." if len(shown) < len(groups) else ""
         size = panel_width(len(shown)), (height if len(shown) == 1 else PANEL_HEIGHT) - 0.6
@@ -118,12 +119,12 @@ def name_axis(axis: Axis, sweep: Sweep, name: str, inches: float) -> None:
             slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor", "size": 8}
     step = math.ceil(len(labels) * room / inches)
     axis.set_ticks(range(0, len(labels), step), labels[::step], **slant)
-    axis.set_label_text(cut(name))
+    set_line(axis.label, symbol(cut(name)))
 
 
 def scale_axis(axes: Axes, sweep: Sweep, name: str) -> None:
     """Label a horizontal axis on which the parameter's values stand at their size."""
-    axes.set_xlabel(cut(name))
+    set_line(axes.xaxis.label, symbol(cut(name)))
     low, *_, high = values = sorted(map(drawable, sweep.axes[name]))
     crowd_at_the_left = low > 0 and values[(len(values) - 1) // 2] - low < (high - low) / 10
     if crowd_at_the_left and len(values) > 2:  # as 1, 10, 100 and 1000 do

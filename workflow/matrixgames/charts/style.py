@@ -13,6 +13,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from matrixgames.documents.endings import PICTURES
+from matrixgames.documents.lines import Math, Part, line, plain
 from matrixgames.documents.pictures import fonts, images
 from matrixgames.documents.pictures.scene import PALETTE
 
@@ -49,6 +50,17 @@ def new_figure(height: float, width: float = WIDTH) -> Figure:
     """Start a chart of so many inches. This sets Matplotlib's style, for what is then drawn on it."""
     matplotlib.rcParams.update(_settings())
     return Chart(figsize=(width, height), layout="constrained")
+
+
+def set_line(text: Text, *parts: Part) -> None:
+    """Give a title or a label words and mathematics. A user's words stay words."""
+    spans = line(*parts)
+    escaped = "".join(
+        f"${span.tex}$" if isinstance(span, Math) else plain((span,)).replace("$", r"\$") for span in spans
+    )
+    # A text with mathematics in it has only the letters of the first font.
+    is_typeset = any(isinstance(span, Math) for span in spans) and escaped.isascii()
+    text.set(text=escaped if is_typeset else plain(spans), parse_math=is_typeset)
 
 
 def add_note(figure: Figure, sentences: Iterable[str]) -> None:

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
+from matrixgames.documents.lines import Line, joined, line, plain, symbol
 
 PLAYERS = ("first player", "second player")
 Value = int | str  # of a parameter, as a summary stores it; a flag is an int too
@@ -60,6 +61,11 @@ class Sweep:
     def label(self, row: Mapping[str, Value], names: Sequence[str] | None = None) -> str:
         named = self.axes if names is None else names
         return cut(", ".join(f"{name} = {tick_text(row[name])}" for name in named), 45)
+
+    def title(self, row: Mapping[str, Value], names: Sequence[str]) -> Line:
+        """Word a panel's title like `label`, with symbols typeset unless it had to be cut short."""
+        typeset = joined(line(symbol(name), " = ", tick_text(row[name])) for name in names)
+        return typeset if plain(typeset) == self.label(row, names) else line(self.label(row, names))
 
 
 def are_numbers(values: Sequence[Value]) -> bool:

@@ -10,7 +10,7 @@ from itertools import groupby
 from matrixgames.core import exact
 from matrixgames.core.formula import Formula, Term
 from matrixgames.documents import expressions
-from matrixgames.documents.printer import SLASH, SMALL_FRACTION, to_tex, to_text
+from matrixgames.documents.printer import GREEK, SLASH, SMALL_FRACTION, to_tex, to_text
 
 LONGEST_NUMBER = 24  # characters
 LONGEST_LABEL = 200
@@ -48,6 +48,13 @@ def math(notation: str, fraction: str = SLASH) -> Math:
 def displayed(notation: str) -> Math:
     """Typeset like `math`, with fractions stacked."""
     return math(notation, SMALL_FRACTION)
+
+
+def symbol(name: str) -> Span:
+    """Typeset a parameter's name if it is meant as a symbol, as `delta`, `theta_H` and `c_1` are."""
+    base, _, subscript = name.partition("_")
+    is_symbol = base in GREEK.values() or (len(base) == 1 and base.isalpha() and bool(subscript))
+    return math(name) if is_symbol and exact.NAME.fullmatch(name) else name
 
 
 def numeral(value: Fraction | float) -> str:

@@ -1,7 +1,7 @@
 """A stored table as CSV, Markdown and LaTeX. Labels from users stay text in each."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ import pyarrow as pa
 from matrixgames.core import exact
 from matrixgames.documents import latex, markdown
 from matrixgames.documents.blocks import text_table
+from matrixgames.documents.lines import Line, symbol
+from matrixgames.documents.printer import GREEK
 from matrixgames.formats.tables.writing import csv_text
 from matrixgames.pipeline.store import parquet
 from matrixgames.runtime import files
@@ -22,10 +24,14 @@ class View:
     """What people are shown of a table: some columns, with numbers cut to size."""
 
     title: str
-    header: list[str]
+    names: list[str]  # of the columns
     rows: list[list[str]]
     right: list[bool]  # which columns hold numbers
     note: str
+
+    @property
+    def header(self) -> list[str]:
+        return [name.replace("_", " ") for name in self.names]
 
 
 def view(table: pa.Table) -> View:
@@ -34,9 +40,8 @@ def view(table: pa.Table) -> View:
     parameters = about.get("experiment", {}).get("parameters", ())
     columns = [[_short(value, name in parameters) for value in table[name].to_pylist()] for name in names]
     right = [all(_NUMERIC.fullmatch(cell) for cell in column if cell) for column in columns]
-    header = [name.replace("_", " ") for name in names]
     rows = [list(row) for row in zip(*columns)]
-    return View(about.get("title", ""), header, rows, right, about.get("note", ""))
+    return View(about.get("title", ""), list(names), rows, right, about.get("note", ""))
 
 
 def write_all(path: Path, table: pa.Table, about: dict[str, Any]) -> None:
@@ -50,11 +55,18 @@ def renderings(table: pa.Table) -> dict[str, str]:
     shown = view(table)
     align = "".join("r" if right else "l" for right in shown.right)
     block = text_table(shown.header, shown.rows, align, shown.note)
+    for_a_paper = replace(block, header=tuple(map(_heading, shown.names, block.header)))
     return {
         ".csv": csv(table),
         ".md": f"**{markdown.escape(shown.title)}**\n\n{markdown.table(block)}\n",
-        ".tex": f"% {shown.title}\n% Needs \\usepackage{{booktabs}}.\n{latex.snippet([block])}",
+        ".tex": f"% {shown.title}\n% Needs \\usepackage{{booktabs}}.\n{latex.snippet([for_a_paper])}",
     }
+
+
+def _heading(name: str, words: Line) -> Line:
+    """Typeset a Greek name, such as `theta_H`, which needs no package."""
+    is_greek = name.partition("_")[0] in GREEK.values()
+    return (symbol(name),) if is_greek and name.isascii() else words
 
 
 def csv(table: pa.Table) -> str:
