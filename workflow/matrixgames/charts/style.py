@@ -43,7 +43,8 @@ class Chart(Figure):
         if not (notes and is_pdf):
             return super().savefig(fname, **options)
         with _laid_out(self), _hidden(notes) as top:
-            super().savefig(fname, **{"bbox_inches": Bbox([(0, top), self.bbox_inches.max])} | options)
+            options.setdefault("bbox_inches", Bbox([(0, top), self.bbox_inches.max]))
+            super().savefig(fname, **options)
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:

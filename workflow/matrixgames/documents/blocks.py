@@ -1,7 +1,7 @@
 """What a document is made of."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from matrixgames.documents.label_math import typeset
@@ -33,7 +33,7 @@ class Table:
     rows: tuple[TableRow, ...]
     align: str  # "l", "c" or "r" for each column
     footer: tuple[TableRow, ...] = ()
-    note: Line = ()  # stands under it
+    note: Line = field(default=(), kw_only=True)  # stands under it
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ def _paint(axes: Axes, shape: Shape, style: dict[str, Any]) -> None:
         case Area(box=(left, top, right, bottom)):
             axes.add_artist(Rectangle((left, top), right - left, bottom - top, lw=0, **style))
         case Dot():
-            dot = axes.add_artist(Circle(shape.centre, shape.radius, lw=1, **style))
+            dot = axes.add_patch(Circle(shape.centre, shape.radius, lw=1, **style))
             dot.set_facecolor(PALETTE["paper" if shape.hollow else shape.colour])
         case Label():
             _paint_label(
@@ -94,6 +94,6 @@ def _paint_label(axes: Axes, label: Label, style: dict[str, Any]) -> None:
         # A lone piece keeps its alignment even in a browser with another font.
         own = across if len(pieces) == 1 else 0
         for piece, width in zip(pieces, widths):
-            text = fonts.mathtext(piece) if isinstance(piece, Math) else piece
+            text = fonts.mathtext(piece) if isinstance(piece, Math) else str(piece)
             axes.text(x + own * width, y, text, ha=_SIDES[own], parse_math=isinstance(piece, Math), **style)
             x += width
