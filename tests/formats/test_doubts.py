@@ -156,7 +156,6 @@ def test_sizes_above_pairs(reading, separator):
 @pytest.mark.parametrize(
     "content",
     [
-        ",In Fight,In Yield,Out Fight,Out Yield\nT,0,6,1,0\nB,2,5,3,2\n",
         ",B1,B2,B3,B4\nA1,0,6,1,0\nA2,2,5,3,2\n",
         ",A/L,A/R,B/L,B/R\nT,(0, 1),(6, 2),(1, 1),(0, 3)\n",
         ",L,R\nCC,4,3\nCD,0,5\nDC,5,0\nDD,1,1\n",
@@ -172,8 +171,6 @@ def test_sizes_above_pairs(reading, separator):
         ",o,p,q\nT,4,1,0\nB,0,2,1\n",
         ",Stay,Leave,Probe\nT,4,1,0\nB,0,2,1\n",
         "2;2\n0,5;6\n2;5,5\n",
-        ",In_Fight,In_Yield,Out_Fight,Out_Yield\nT,0,6,1,0\nB,2,5,3,2\n",
-        ",Bus early,Bus late,Train early,Train late\nT,0,6,1,0\nB,2,5,3,2\n",
         "0,2,-1\n-1,0,2\n2,-1,0\n",
         "0,1,0\n0,0,1\n1,0,0\n",
         "4,1\n0,2\n40,60\n",

@@ -116,12 +116,11 @@ def test_max_beside_min_is_a_strategy(reading):
     ("content", "words"),
     [
         (f"2 3\n\n{FIRST}\n{SECOND}", "two blocks of 2 x 3"),
-        (f"{FIRST}\n{SECOND}\n{FIRST}", "one matrix"),
         ("1,1,4\n1,2,1\n2,1,0\n2,2,2\n" * 2, "--layout long"),
         ("A = [[1, 2], [3, 4]]\nB = A.T\n", "--symmetric"),
         ("(1, -2)\n(3, 0)\n", "square brackets"),
         (",L,R,Probability\nT,4,1,0.4\nB,0,2,0.6\n", "'Probability' is read as a strategy"),
-        ("1 1/2   2\n3   - 1\n", "read as a title"),
+        ("3 2\n0,6\n2,5\n", "read as a title"),
     ],
 )
 def test_a_doubtful_reading_is_named(reading, content, words):

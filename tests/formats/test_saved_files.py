@@ -17,7 +17,9 @@ def is_right(case, status, output):
     return {tuple(one["payoffs"]) for one in answer["equilibria"]} == set(map(tuple, case["payoff_pairs"]))
 
 
-@pytest.mark.parametrize("case", cases("saved-files"), ids=lambda case: case["file"])
+@pytest.mark.parametrize(
+    "case", cases("saved-files") + cases("more-saved-files"), ids=lambda case: case["file"]
+)
 def test_a_saved_file(cli, case):
     command = ["solve", DATA / "cases" / case["file"], *(f"--set={one}" for one in case["set"])]
     status, output, errors = cli(*command, "--all", "--json", *case["options"])

@@ -6,6 +6,7 @@ from fractions import Fraction as F
 
 import openpyxl
 import pytest
+from openpyxl.worksheet.formula import ArrayFormula
 
 import matrixgames as mg
 from helpers import DATA
@@ -106,3 +107,16 @@ def test_a_workbook_that_libreoffice_saved(reading):
 def test_libreoffices_accounting_format(reading):
     game, notices = reading(DATA / "libreoffice" / "accounting.csv")
     assert (game.A.tolist(), notices) == ([[1500, F(-5001, 2)], [0, 1234567]], "")
+
+
+def test_an_array_formula_that_no_program_calculated_is_refused(reading):
+    def fill(sheet):
+        sheet["A1"] = ArrayFormula("A1:B1", "=A2:B2*2")
+
+    with pytest.raises(mg.InputError, match=r"cell A1.*no stored value"):
+        reading(book([[None, 0], [1, 2]], fill, stored=[0]))
+
+
+def test_a_carriage_return_in_a_cell_is_decoded(reading):
+    game, _ = reading(book([[None, "Go_x000D_\nleft", "R"], ["T", "3_x000D_", 2]]))
+    assert (game.columns, game.A.tolist()) == (("Go left", "R"), [[3, 2]])

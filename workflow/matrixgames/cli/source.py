@@ -1,6 +1,7 @@
 """The arguments that name a game, which most commands share."""
 
 import argparse
+import csv
 from dataclasses import fields
 from typing import Any
 
@@ -23,6 +24,22 @@ def arguments(parser: argparse.ArgumentParser, name: str = "GAME") -> None:
     reading.add_argument("--layout", choices=LAYOUTS, help="one table, a line a cell, or A and then B")
     reading.add_argument("--scores", action="store_true", help="a cell such as 6-4 is both players' scores")
     reading.add_argument("--symmetric", action="store_true", help="the column player has the transpose")
+    reading.add_argument(
+        "--keep-all", action="store_true", help="leave out no labelled row or column of payoffs"
+    )
+    reading.add_argument(
+        "--usecols",
+        type=_headings,
+        metavar="ROW,COLUMN,PAYOFF[,PAYOFF]",
+        help="a long table's columns, by heading",
+    )
+    reading.add_argument("--records", action="store_true", help="the file holds results of plays")
+    reading.add_argument("--prior", metavar="N", help="add N ties to every pair's wins and losses")
+
+
+def _headings(text: str) -> list[str]:
+    """Split at commas, which a heading may hold between quotation marks."""
+    return next(csv.reader([text.replace("\n", " ")], skipinitialspace=True), [])
 
 
 def parameters(options: argparse.Namespace) -> dict[str, str]:

@@ -21,6 +21,11 @@ class InputError(ValueError):
         """Return the same error, as seen from one step further out."""
         return type(self)(self.cause, place=(place, *self.place), hint=self.hint)
 
+    def hinting(self, hint: str) -> "InputError":
+        """Return the same error with one more hint, if that is new."""
+        hints = [self.hint] if hint in self.hint else [self.hint, hint]
+        return type(self)(self.cause, place=self.place, hint="; ".join(filter(None, hints)))
+
 
 class LimitError(InputError):
     """Input that may well make sense, but is past a stated limit."""

@@ -1,15 +1,17 @@
-"""Open and save games in whichever format a file has. A reader is imported only for a file of its kind."""
+"""Open and save games in whichever format a file has."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
 
 from matrixgames.core.errors import InputError, at, unknown
-from matrixgames.formats import latex, sniffing
+from matrixgames.formats import latex, sniffing, yaml_games
+from matrixgames.formats.gambit import efg, nfg
 from matrixgames.formats.gambit import writing as gambit_writing
 from matrixgames.formats.options import ReadOptions
+from matrixgames.formats.tables import files as tables
 from matrixgames.formats.tables import writing as table_writing
-from matrixgames.formats.tables import written
+from matrixgames.formats.tables.sources import own_csv
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
@@ -18,6 +20,7 @@ from matrixgames.games.trees.builder import simultaneous
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.runtime import files
 
+_GAMBIT: dict[str, Callable[[str], ExplicitGame]] = {".nfg": nfg.read, ".efg": efg.read}
 WRITERS: dict[str, Callable[[ExplicitGame], str]] = {
     ".csv": lambda game: table_writing.game_csv(normal_form(game)),
     ".nfg": lambda game: gambit_writing.nfg(normal_form(game)),
@@ -27,15 +30,16 @@ WRITERS: dict[str, Callable[[ExplicitGame], str]] = {
 
 
 def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> Game | Template:
-    """The file's game, or a template if it uses the parameters `names`. It must use them all."""
+    """Read the file's game, or a template if it uses the parameters `names`. It must use them all."""
     with at(path):
-        source = _parse(path, options, names)
+        source = _parse(path, options, frozenset(names))
         used = source.names if isinstance(source, Template) else frozenset()
         if unused := sorted(set(names) - used):
             raise InputError(f"no payoff uses the parameter {unused[0]!r}")
         if isinstance(source, Template) and not used:
             source = source.at({})
-        return _negated(source) if options.row_pays else source
+        # Records are negated play by play, as they are read.
+        return _negated(source) if options.row_pays and not options.records else source
 
 
 def _negated(source: Game | Template) -> MatrixGame | MatrixTemplate:
@@ -46,62 +50,47 @@ def _negated(source: Game | Template) -> MatrixGame | MatrixTemplate:
     raise InputError("--row-pays is for matrices, and this file holds none")
 
 
-def _parse(path: Path, options: ReadOptions, names: Collection[str]) -> Game | Template:
+def _parse(path: Path, options: ReadOptions, names: frozenset[str]) -> Game | Template:
     """The content decides the format. The file's ending only says which complaint fits a damaged file."""
     data, suffix = files.read_bytes(path), path.suffix.lower()
     if not data or data.isspace():
         raise InputError("the file is empty")
     sniffing.refuse_binary(data)
     if data.startswith(sniffing.ZIP):
-        from matrixgames.formats.tables import reading
-
-        return reading.read_workbook(data, options, names)
-    text = files.decode(data)
+        return tables.read_workbook(data, options, names)
+    encoding = files.encoding_of(data)
+    text = files.decode(data, encoding)
     del data  # a large tree is read in less memory
-    return (
-        written.read(text, options)
-        or _parse_other_than_table(text, suffix, options, names)
-        or _parse_table(text, options, names)
-    )
+    table: tables.TableGame | None = own_csv.read(text, options)
+    if table is None and (game := _parse_other_than_table(text, suffix, options, names)):
+        return game
+    table = table or tables.read_text(text, options, names)
+    is_unicode = text.isascii() or encoding.lower().startswith("utf")
+    return table if is_unicode else replace(table, reading=f"{table.reading} The text is in Windows-1252.")
 
 
 def _parse_other_than_table(
-    text: str, suffix: str, options: ReadOptions, names: Collection[str]
+    text: str, suffix: str, options: ReadOptions, names: frozenset[str]
 ) -> Game | Template | None:
     if ending := sniffing.gambit_ending(text):
         _refuse_table_options(options)
-        return _parse_gambit(text, ending)
+        return _GAMBIT[ending](text)
     if sniffing.starts_with_players(text):
         return None
     if sniffing.is_yaml(text, suffix):
-        from matrixgames.formats import yaml_games
-
         _refuse_table_options(options)
         return yaml_games.read(text, options.comma, names)
-    sniffing.refuse_text(text)
-    if suffix in (".nfg", ".efg"):
-        return _parse_gambit(text, suffix)
-    if suffix in (".xlsx", ".ods"):
-        raise InputError("this is not an Excel workbook but text; if it is a table, name it .csv")
+    if suffix in (*_GAMBIT, ".xlsx", ".ods"):
+        sniffing.refuse_text(text)
+        if suffix in _GAMBIT:
+            return _GAMBIT[suffix](text)
+        raise InputError("this is not an Excel workbook but text", hint="if it is a table, name it .csv")
     return None
 
 
-def _parse_table(text: str, options: ReadOptions, names: Collection[str]) -> MatrixTemplate:
-    from matrixgames.formats.tables import reading
-
-    return reading.read_text(text, options, names)
-
-
-def _parse_gambit(text: str, ending: str) -> ExplicitGame:
-    from matrixgames.formats.gambit import efg, nfg
-
-    return nfg.read(text) if ending == ".nfg" else efg.read(text)
-
-
 def _refuse_table_options(options: ReadOptions) -> None:
-    given = {"scores": options.scores, "symmetric": options.symmetric, "layout": options.layout}
-    for name in filter(given.get, given):
-        raise InputError(f"--{name} is for tables, and this file is none")
+    if given := options.for_tables:
+        raise InputError(f"--{given[0]} is for tables, and this file is none")
 
 
 def write_game(game: ExplicitGame, path: Path) -> None:

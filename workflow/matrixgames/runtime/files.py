@@ -10,6 +10,7 @@ from matrixgames.core import limits
 from matrixgames.core.errors import InputError
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_DOS_END = b"\x1a"  # DOS ends a file with this
 _RESAVE = "save it as UTF-8"
 
 
@@ -28,21 +29,23 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path))
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encoding: str | None = None) -> str:
     """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, and make the line ends plain."""
-    data = data.removesuffix(b"\x1a")  # DOS ends a file with this
+    data = data.removesuffix(_DOS_END)
     try:
-        text = data.decode(_encoding(data))
+        text = data.decode(encoding or encoding_of(data))
     except UnicodeDecodeError as error:
         raise InputError(f"byte {error.start + 1}: the text is damaged or cut off; {_RESAVE}") from None
     text = text.lstrip("\ufeff")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     import chardet  # most jobs read no text, and its import takes a while
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    found = chardet.detect(
+        data.removesuffix(_DOS_END), include_encodings=_ENCODINGS, max_bytes=len(data) + 1
+    )["encoding"]
     if found is None:
         raise InputError(f"this is not a text file, or not in an encoding that can be read; {_RESAVE}")
     return found

@@ -1,4 +1,4 @@
-"""One cell of a payoff table, as people type it: a number, arithmetic, or a pair of those."""
+"""One cell of a payoff table, as people type it: a number, arithmetic, a pair of those, or a score."""
 
 import re
 import unicodedata
@@ -9,7 +9,6 @@ from itertools import accumulate
 from matrixgames.core import arithmetic, exact
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.core.formula import Term
-from matrixgames.formats.options import COMMAS
 
 Cell = str | Fraction  # a spreadsheet's own numbers need no reading
 NOISE = Fraction(1, 10**14)  # relative: a spreadsheet keeps 15 digits
@@ -39,28 +38,26 @@ _MIXED = re.compile(r"([+-]?) *(\d+) +(\d+/\d+)")
 _PERCENT = re.compile(rf"(?<![\d.])({exact.UNSIGNED.pattern}) *%")
 _ACCOUNTED_ZERO = re.compile(r"[$\u20ac\u00a3]\s*-|-\s+[$\u20ac\u00a3]")
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
-_TUPLE = re.compile(r"\(?[-+.\d/]+([,;] +[-+.\d/]+)+\)?|\([-+.\d/]+(,[-+.\d/]+)+\)")
-_FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.+", re.IGNORECASE | re.DOTALL)
+FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.+", re.IGNORECASE | re.DOTALL)
 _POINTS = r"[-+]?(?:\d+(?:[.,]\d+)?|[.,]\d+)%?"
-_SCORE = re.compile(rf"\(?({_POINTS}) *([-:/]) *({_POINTS})\)?")
+_SCORE = re.compile(rf"\(?(?P<own>{_POINTS}) *(?P<sign>[-:/]) *(?P<other>{_POINTS})\)?")
 _MONTH = (  # as spreadsheets write it in English, and shorten it in German, French and Spanish
     r"(jan|janv|ene|feb|févr|m[aä]r|mrz|mars|a[pvb]r|ma[yi]|jui?[nl]|aug|août|ago|sept?|o[ck]t|nov|d[eéi][cz]"
     r"|january|february|march|april|june|july|august|september|october|november|december)\.?"
 )
+_DAY = r"([0-2]?\d|3[01])"
 _DATES = (
     r"the (date|time) .*",  # as a workbook's reader gives one
     rf"\d\d?\.?[-/ ]?{_MONTH}([-/ ]\d+)?|{_MONTH}[-/ ]\d+(, \d+)?",
-    r"\d{1,4}(?P<mark>[-/.])\d\d?(?P=mark)\d{1,4}([ T]\d+:.*)?",
+    rf"(\d{{4}}[-/.]{_DAY}[-/.]{_DAY}|{_DAY}[-/.]{_DAY}[-/.](\d\d){{1,2}})([ T]\d+:.*)?",
     r"\d+:\d\d:\d\d( [ap]m)?",
     r"\d\d?\.\d\d?\.|\d+月\d+日",
 )
 _DATE = "(?i)" + "|".join(_DATES)  # large, and so compiled only when a text has a digit
-_DASHES = re.compile(r"'?[-\u2010-\u2015\u2212_.*=/\\\u00b7\u2022\u00d7 ]*")
-_WORD = re.compile(r"[^\W\d]{3}")
 
 
 def parse(cell: Cell, comma: str, names: Collection[str]) -> tuple[Term, ...]:
-    """One term or two. `comma` is one of COMMAS, and `names` are the parameters that have values."""
+    """Read one term or two. `comma` is one of COMMAS, and `names` are the parameters that have values."""
     if isinstance(cell, Fraction):
         return (cell,)
     if exact.NUMBER.fullmatch(cell) and not (comma == "decimal" and "." in cell):
@@ -71,14 +68,14 @@ def parse(cell: Cell, comma: str, names: Collection[str]) -> tuple[Term, ...]:
         raise InputError("the payoff is missing")
     if cell.startswith("=") and cell != "=":
         raise InputError(
-            f"the formula {quoted(cell)} has no stored value; open the file in a spreadsheet program, "
-            "recalculate it and save it"
+            f"the formula {quoted(cell)} has no stored value",
+            hint="open the file in a spreadsheet program, recalculate it and save it",
         )
     if is_date(cell) and not set(exact.NAME.findall(cell)) & set(names):
-        raise InputError(f"{quoted(cell)} is not a number; {DATE_HINT}")
-    if _FAULT.fullmatch(cell):
+        raise InputError(f"{quoted(cell)} is not a number", hint=DATE_HINT)
+    if FAULT.fullmatch(cell):
         raise InputError(f"{quoted(cell)} is not a number")
-    parts = _split(_plain(cell), comma)
+    parts = _split(plain(cell), comma)
     terms = [_term(part.strip(), comma, names) for part in parts]
     if any(term is None for term in terms):
         raise InputError(f"{quoted(cell)} is not a number")
@@ -89,85 +86,51 @@ def parse(cell: Cell, comma: str, names: Collection[str]) -> tuple[Term, ...]:
     return tuple(term for term in terms if term is not None)
 
 
-def is_payoff(cell: Cell, names: Collection[str]) -> bool:
-    """Whether the cell is meant as a payoff, even a faulty one. If not, it may be a label."""
-    if isinstance(cell, Fraction) or exact.NUMBER.fullmatch(cell) or _FAULT.fullmatch(cell):
-        return True
-    # A product is arithmetic whatever its names; "tit-for-tat" and "1-2" are labels.
-    names = exact.NAME.findall(cell) if "*" in cell else names
-    if _TUPLE.fullmatch(cell):
-        return True
-    for comma in COMMAS:
-        try:
-            parse(cell, comma, names)
-        except InputError:
-            continue
-        return True
-    return False
-
-
 def is_pair(cell: Cell) -> bool:
-    """Whether the cell has two parts, whatever a bare comma means."""
-    return isinstance(cell, str) and len(_split(_plain(cell), "decimal")) == 2
-
-
-def is_blank(cell: Cell) -> bool:
-    return isinstance(cell, str) and bool(_DASHES.fullmatch(cell))
+    """Tell whether the cell has two parts, whatever a bare comma means."""
+    return isinstance(cell, str) and len(_split(plain(cell), "decimal")) == 2
 
 
 def is_date(cell: Cell) -> bool:
     return isinstance(cell, str) and any(map(str.isdecimal, cell)) and bool(re.fullmatch(_DATE, cell))
 
 
-def is_formula(cell: Cell) -> bool:
-    """Whether the cell looks like arithmetic in short names, such as `1 - 4x`, whatever their values."""
-    text = str(cell)
-    return not _WORD.search(re.sub(r"(min|max|abs)\(", "", text)) and is_payoff(
-        text, exact.NAME.findall(text)
-    )
-
-
-def score(cell: Cell) -> tuple[str, str, str] | None:
-    """The two sides of 6-4, 6:4 or 6/4, with the sign between them."""
-    match = _SCORE.fullmatch(_plain(cell)) if isinstance(cell, str) else None
-    return (match[1], match[2], match[3]) if match else None
-
-
-def is_plain_score(cell: Cell) -> bool:
-    """Like 6-4 or 6:4. 6/4 is a fraction too."""
-    sides = score(cell)
-    return sides is not None and sides[1] != "/"
+def score(cell: Cell) -> re.Match[str] | None:
+    """Match 6-4, 6:4 or 6/4, as the groups `own`, `sign` and `other`."""
+    return _SCORE.fullmatch(plain(cell)) if isinstance(cell, str) else None
 
 
 def parse_score(cell: Cell) -> tuple[Fraction, Fraction]:
     if is_date(cell):
-        raise InputError(f"{quoted(cell)} is not a score; {DATE_HINT}")
+        raise InputError(f"{quoted(cell)} is not a score", hint=DATE_HINT)
     if not (sides := score(cell)):
         raise InputError(
             f"{quoted(cell)} is not a score such as 6-4, 6:4 or 6/4" if cell != "" else "the score is missing"
         )
     first, second = (
         exact.parse(side.replace(",", ".").rstrip("%")) / (100 if "%" in str(cell) else 1)
-        for side in sides[::2]
+        for side in sides.group("own", "other")
     )
     return first, second
 
 
 def has_inner_comma(cell: str) -> bool:
-    """Whether a comma is left inside a payoff, once a pair such as (1, 2.125) has been taken apart."""
-    return any(re.search(r",\d", part) for part in _split(_plain(cell), "decimal") if not _commas_list(part))
+    """Tell whether a comma is left inside a payoff, once a pair such as (1, 2.125) is taken apart."""
+    return any(re.search(r",\d", part) for part in _split(plain(cell), "decimal") if not _commas_list(part))
 
 
-def _plain(cell: str) -> str:
+def plain(cell: str) -> str:
+    """Replace typographic signs and digits by those of a keyboard, and drop currencies."""
     return cell.translate(_PLAIN).strip().removeprefix("'")
 
 
 def _commas_list(text: str) -> bool:
-    """Whether the commas part the arguments of min or max, because nothing else does."""
+    """Tell whether the commas part the arguments of min or max, because nothing else does."""
     return bool(re.search(r"(min|max) *\(", text, re.IGNORECASE)) and not re.search(r";|,\s", text)
 
 
 def _split(text: str, comma: str) -> list[str]:
+    """Split a cell into the text of each player's payoff."""
     bracketed = _BRACKETED.fullmatch(text)
     inner = (bracketed[1] or bracketed[2] or "") if bracketed else text
     if not _is_balanced(inner):  # as in (a + 1), (b - 1): the outer brackets are no pair
@@ -175,7 +138,8 @@ def _split(text: str, comma: str) -> list[str]:
     amount = _with_points(inner, comma) if comma == "thousands" else inner
     if bracketed and exact.UNSIGNED.fullmatch(amount.strip()):
         return ["-" + inner]  # as accountants write a loss
-    for separator in (";", r",\s", *[","] * bool(bracketed or comma == "pair")):
+    any_comma_parts = bracketed or comma == "pair"
+    for separator in (";", r",\s", ",") if any_comma_parts else (";", r",\s"):
         if len(parts := _split_outside_brackets(inner, separator)) > 1:
             return parts
     return [text]
@@ -195,7 +159,7 @@ def _is_balanced(text: str) -> bool:
 
 
 def _with_points(text: str, comma: str) -> str:
-    """With a point for the decimal sign, and without signs that group thousands."""
+    """Make the decimal sign a point, and drop the signs that group thousands."""
     if comma != "decimal":
         return _BY_COMMAS.sub(lambda match: match[0].replace(",", ""), text)
     text = BY_POINTS.sub(lambda match: match[0].replace(".", ""), text)

@@ -1,108 +1,137 @@
-"""Read a table's cells in the one way that its commas and points allow."""
+"""Read the cells of a file's tables, in the one way that their commas and points allow."""
 
 import re
-from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 from matrixgames.core import arithmetic
 from matrixgames.core.errors import InputError, notice, quoted
-from matrixgames.core.formula import Term
 from matrixgames.formats.options import COMMAS
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid
+from matrixgames.formats.tables.table import Outcome, Table
 
-Place = Callable[[Cell], str]  # where such a cell first stands
-Readings = dict[Cell, tuple[Term, ...]]
+Outcomes = dict[Cell | None, Outcome]
 _RIVALS = {"pair": "it is two payoffs", "thousands": "its comma groups thousands"}  # of a decimal comma
 
 
-def read(grid: Grid, distinct: Sequence[Cell], comma: str | None, place: Place) -> Readings:
-    """One term or two for each of the cells. `comma` is one of COMMAS, or None to work it out."""
-    if comma is not None or grid.scores:
-        return _read_as(grid, distinct, comma or "pair", place)
-    texts = [cell for cell in distinct if isinstance(cell, str)]
-    _question_exponents(texts, grid, place)
-    with_comma = [text for text in texts if "," in text and cells.has_inner_comma(text)]
+@dataclass(frozen=True)
+class _Cells:
+    grid: Grid
+    tables: list[Table]
+
+    @cached_property
+    def distinct(self) -> list[Cell]:
+        given = dict.fromkeys(chain.from_iterable(table.cells.flat for table in self.tables))
+        return [cell for cell in given if cell is not None]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [cell for cell in self.distinct if isinstance(cell, str)]
+
+    def place(self, cell: Cell) -> str:
+        return next(filter(None, (table.find(cell) for table in self.tables)))
+
+    def hint(self, cell: Cell) -> str:
+        """Say what else a cell that cannot be read may be."""
+        if cells.score(cell):
+            return "if it is a score, add --scores"
+        may_be_label = not self.tables[0].rows and cell in self.tables[0].cells[:, 0].tolist()
+        return "if the first column holds labels, add --labels left or both" if may_be_label else ""
+
+
+def read(grid: Grid, tables: list[Table], comma: str | None) -> Outcomes:
+    """Give one term or two for each distinct cell. `comma` is one of COMMAS, or None to work it out."""
+    given = _Cells(grid, tables)
+    if comma is not None or grid.has_scores:
+        return _read_as(given, comma or "pair")
+    _question_digits(given)
+    with_comma = [text for text in given.texts if "," in text and cells.has_inner_comma(text)]
     if grid.separator == ";":
-        _refuse_open_points(texts, bool(with_comma), place)
-    if grid.separator == ",":
-        _question_zeros(texts, place)
-    if not with_comma:
-        return _read_as(grid, distinct, "pair", place)
-    return _only_reading(grid, distinct, with_comma, place)
+        _refuse_open_points(given, bool(with_comma))
+    return _only_reading(given, with_comma) if with_comma else _read_as(given, "pair")
 
 
-def _only_reading(grid: Grid, distinct: Sequence[Cell], with_comma: list[str], place: Place) -> Readings:
+def _only_reading(given: _Cells, with_comma: list[str]) -> Outcomes:
     """Try each meaning of a comma. Those that fit every cell must agree, unless semicolons separate."""
-    texts = [cell for cell in distinct if isinstance(cell, str)]
-    possible, errors = {}, {}
+    separator, possible, errors = given.grid.separator, {}, {}
     for meaning in COMMAS:
         try:
-            possible[meaning] = _read_as(grid, distinct, meaning, place)
+            possible[meaning] = _read_as(given, meaning)
         except InputError as error:
             errors[meaning] = error
     if not possible:
-        raise errors["decimal" if grid.separator == ";" else "pair"]
-    readings = next(iter(possible.values()))
-    doubtful = [text for text in texts if len({_structure(each[text]) for each in possible.values()}) > 1]
-    if grid.separator == ";" and "decimal" in possible:
+        raise errors["decimal" if separator == ";" else "pair"]
+    outcomes = next(iter(possible.values()))
+    doubtful = [
+        text for text in given.texts if len({structure(each[text]) for each in possible.values()}) > 1
+    ]
+    if separator == ";" and "decimal" in possible:
         rivals = [meaning for meaning in _RIVALS if meaning in possible]
-        if doubtful and rivals and len(readings[texts[0]]) == 1:
+        if doubtful and rivals and len(outcomes[doubtful[0]]) == 1:
             hint = f"add --comma {rivals[0]} if {_RIVALS[rivals[0]]}"
-            notice(f"{place(doubtful[0])}: {quoted(doubtful[0])} is read as a decimal; {hint}")
-        return readings
+            notice(f"{given.place(doubtful[0])}: {quoted(doubtful[0])} is read as a decimal; {hint}")
+        return outcomes
     # In a comma-separated file, a lone "1,5" is as likely to be a slip as a decimal.
-    if grid.separator == "," and list(possible) == ["decimal"]:
+    if separator == "," and list(possible) == ["decimal"]:
         doubtful = [text for text in with_comma if re.fullmatch(r"\W*\d+,\d+\W*", text)]
     if doubtful:
-        cause = f"is ambiguous: say what its comma means with {cells.COMMA_FLAGS}"
-        raise InputError(f"{place(doubtful[0])}: {quoted(doubtful[0])} {cause}")
-    return readings
+        cause = f"{quoted(doubtful[0])} is ambiguous: say what its comma means with {cells.COMMA_FLAGS}"
+        raise InputError(cause, place=[given.place(doubtful[0])])
+    return outcomes
 
 
-def _question_exponents(texts: list[str], grid: Grid, place: Place) -> None:
-    for name in {"e", "E"} & set(grid.names):
-        if text := next(filter(re.compile(rf"\d{name}[-+]\d").search, texts), None):
-            hint = f"for the parameter, write a product as in 2*{name}-1"
-            notice(f"{place(text)}: the {name} in {quoted(text)} is read as an exponent; {hint}")
-
-
-def _question_zeros(texts: list[str], place: Place) -> None:
-    """1,000 and 4,05 without quotation marks fall into two cells."""
-    if text := next(filter(re.compile(r"0\d+(\.\d+)?").fullmatch, texts), None):
+def _question_digits(given: _Cells) -> None:
+    """2e-1 may have a parameter e in it, and 000 may be the end of 1,000."""
+    doubts = {
+        rf".*\d{name}[-+]\d.*": f"with an exponent; for the parameter, write a product as in 2*{name}-1"
+        for name in {"e", "E"} & given.grid.names
+    }
+    if given.grid.separator == ",":
         hint = "if the comma before it is part of a number, put that number in quotation marks"
-        notice(f"{place(text)}: {quoted(text)} is read as a payoff of its own; {hint}")
+        doubts[r"0\d+(\.\d+)?"] = f"as a payoff of its own; {hint}"
+    for pattern, how in doubts.items():
+        if text := next(filter(re.compile(pattern).fullmatch, given.texts), None):
+            notice(f"{given.place(text)}: {quoted(text)} is read {how}")
 
 
-def _refuse_open_points(texts: list[str], has_decimal_comma: bool, place: Place) -> None:
+def _refuse_open_points(given: _Cells, has_decimal_comma: bool) -> None:
     """Between semicolons, 1.500 is 1500 beside 1,5 and 3/2 beside 0.5. Beside both or neither, it is open."""
-    pointed = [text for text in texts if "." in text]
+    pointed = [text for text in given.texts if "." in text]
     grouped = [text for text in pointed if cells.BY_POINTS.search(text)]
-    has_decimal_point = any("." in cells.BY_POINTS.sub("", text) for text in pointed)
-    has_decimal_point |= not has_decimal_comma and any("," in text for text in grouped)  # as in (1, 2.125)
-    if grouped and has_decimal_point == has_decimal_comma and not all("," in text for text in grouped):
+    is_in_pair = not has_decimal_comma and any("," in text for text in grouped)  # as in (1, 2.125)
+    has_decimal_point = is_in_pair or any("." in cells.BY_POINTS.sub("", text) for text in pointed)
+    if has_decimal_point == has_decimal_comma and not all("," in text for text in grouped):
         raise InputError(
-            f"{place(grouped[0])}: the point in {quoted(grouped[0])} is ambiguous: add --comma "
-            "decimal if points group thousands, or --comma thousands if they are decimal points"
+            f"the point in {quoted(grouped[0])} is ambiguous: add --comma decimal if points group thousands, "
+            "or --comma thousands if they are decimal points",
+            place=[given.place(grouped[0])],
         )
 
 
-def _read_as(grid: Grid, distinct: Sequence[Cell], comma: str, place: Place) -> Readings:
-    readings: Readings = {}
-    for cell in distinct:
+def _read_as(given: _Cells, comma: str) -> Outcomes:
+    grid, first = given.grid, given.distinct[0]
+    outcomes: Outcomes = {}
+    for cell in given.distinct:
         try:
-            readings[cell] = cells.parse_score(cell) if grid.scores else cells.parse(cell, comma, grid.names)
-        except InputError as error:
-            hint = "; if it is a score, add --scores" if cells.score(cell) else ""
-            raise InputError(f"{place(cell)}: {error}{hint}") from None
-        if len(readings[cell]) != len(readings[distinct[0]]):
-            kinds = ("one payoff", "a pair") if len(readings[cell]) == 1 else ("a pair", "one payoff")
-            raise InputError(
-                f"{place(cell)}: {quoted(cell)} is {kinds[0]}, but the first cell is {kinds[1]}; "
-                "if a comma is misread, use --comma decimal, pair or thousands"
+            outcomes[cell] = (
+                cells.parse_score(cell) if grid.has_scores else cells.parse(cell, comma, grid.names)
             )
-    return readings
+        except InputError as error:
+            raise error.within(given.place(cell)).hinting(given.hint(cell)) from None
+        if len(outcomes[cell]) != len(outcomes[first]):
+            own, usual = ("one payoff", "a pair") if len(outcomes[cell]) == 1 else ("a pair", "one payoff")
+            hint = "if a comma is misread, use --comma decimal, pair or thousands"
+            raise InputError(
+                f"{quoted(cell)} is {own}, but the first cell is {usual}",
+                place=[given.place(cell)],
+                hint=hint,
+            )
+    return outcomes
 
 
-def _structure(reading: tuple[Term, ...]) -> tuple:
-    return tuple(map(arithmetic.structure, reading))
+def structure(outcome: Outcome) -> tuple[object, ...]:
+    """Give the same for two outcomes that were written alike."""
+    return tuple(map(arithmetic.structure, outcome))

@@ -1,66 +1,92 @@
-"""A file's cells, before anything is known of what they mean."""
+"""A file's cells, before anything is known of where its payoffs stand."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from matrixgames.core import exact
-from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
+from matrixgames.formats.tables.kinds import Kind, kind_of
 from matrixgames.formats.tables.writing import as_given
 
+Row = Sequence[Cell]
+SPACES = " \t\r\n\u00a0\u200b\ufeff\u3000"
 
-@dataclass(frozen=True)
+
+class Remark(NamedTuple):
+    """A notice that is given only if its reading is the one that is chosen."""
+
+    notice: str
+    left_out: str = ""  # what the line on the reading lists as left out
+
+
+@dataclass(frozen=True, eq=False)
 class Grid:
-    rows: dict[int, list[Cell]]  # by line or row number, without empty rows or empty cells at the end
-    names: Collection[str]  # the parameters that cells may use
+    rows: Mapping[int, Row]  # by line or row number, without empty rows or empty cells at the end
+    names: frozenset[str] = frozenset()  # the parameters that cells may use
     separator: str = ""  # of a text file
     unit: str = "line"  # what stands before a row's number in a message
-    scores: bool = False  # whether 8-2 is a payoff
+    entries: tuple[Kind, ...] = (Kind.PAYOFF,)  # the kinds of cell that fill the table
+    comments: Mapping[int, str] = field(default_factory=dict)  # by line
+    remarks: tuple[Remark, ...] = ()
 
-    @cached_property
-    def is_payoff(self) -> Callable[[Cell], bool]:
-        names, scores = self.names, self.scores
-        return cache(lambda cell: cells.is_payoff(cell, names) or (scores and bool(cells.score(cell))))
+    @property
+    def has_scores(self) -> bool:
+        return Kind.SCORE in self.entries
 
-    def cell(self, row: int, column: int) -> Cell:
-        return self.rows[row][column] if column < len(self.rows[row]) else ""
+    def kind(self, cell: Cell) -> Kind:
+        return kind_of(cell, self.names)
 
-    def label(self, row: int, column: int) -> str:
-        return label_of(self.cell(row, column))
+    def is_entry(self, cell: Cell) -> bool:
+        return kind_of(cell, self.names) in self.entries
 
-    def filled(self, *rows: int) -> list[int]:
-        """The columns in which one of these rows has something."""
-        width = max((len(self.rows[row]) for row in rows), default=0)
-        return [column for column in range(width) if any(self.cell(row, column) != "" for row in rows)]
+    def has_entry(self, line: int) -> bool:
+        return any(map(self.is_entry, self.rows[line]))
 
-    def has_payoff(self, row: int) -> bool:
-        return any(map(self.is_payoff, self.rows[row]))
+    def cell(self, line: int, column: int) -> Cell:
+        return self.rows[line][column] if column < len(self.rows[line]) else ""
 
-    def payoff_rows(self, rows: Iterable[int]) -> list[int]:
-        return list(filter(self.has_payoff, rows))
+    def label(self, line: int, column: int) -> str:
+        return label_of(self.cell(line, column))
 
-    def payoff_columns(self, rows: Collection[int]) -> list[int]:
-        return [column for column in self.filled(*rows) if not self.is_text(rows, column)]
+    def labels(self, lines: Iterable[int], column: int) -> list[str]:
+        return [self.label(line, column) for line in lines]
 
-    def is_text(self, rows: Iterable[int], column: int) -> bool:
-        return not any(self.is_payoff(self.cell(row, column)) for row in rows)
+    def filled(self, *lines: int) -> list[int]:
+        """List the columns in which one of these lines has something."""
+        width = max((len(self.rows[line]) for line in lines), default=0)
+        return [column for column in range(width) if any(self.cell(line, column) != "" for line in lines)]
 
-    def only_rows(self, rows: Iterable[int]) -> "Grid":
-        return replace(self, rows={row: self.rows[row] for row in rows})
+    def is_text(self, lines: Iterable[int], column: int) -> bool:
+        return not any(self.is_entry(self.cell(line, column)) for line in lines)
+
+    def entry_columns(self, lines: Collection[int]) -> list[int]:
+        return [column for column in self.filled(*lines) if not self.is_text(lines, column)]
+
+    def only_lines(self, lines: Iterable[int]) -> "Grid":
+        return replace(self, rows={line: self.rows[line] for line in lines})
 
     def without_columns(self, columns: Collection[int]) -> "Grid":
-        """With these columns emptied. The other cells keep their places."""
-        rows = {
-            number: trimmed(["" if column in columns else cell for column, cell in enumerate(row)])
-            for number, row in self.rows.items()
-        }
-        return replace(self, rows={number: row for number, row in rows.items() if row})
+        """Empty these columns. The other cells keep their places."""
+        rows = (["" if k in columns else cell for k, cell in enumerate(row)] for row in self.rows.values())
+        return replace(self, rows=tidied(zip(self.rows, rows)))
 
-    def place(self, row: int, column: int) -> str:
-        """`column` counts from 0."""
-        return f"{self.unit} {row}, column {column + 1} (cell {letters(column)}{row})"
+    def place(self, line: int, column: int) -> str:
+        """Name a cell for a message. `column` counts from 0."""
+        return f"{self.unit} {line}, column {column + 1} (cell {letters(column)}{line})"
+
+
+def tidied(rows: Iterable[tuple[int, Iterable[Cell]]]) -> dict[int, Row]:
+    """Drop the spaces around each cell, the empty cells at the end of each row, and the empty rows."""
+    kept: dict[int, Row] = {}
+    for line, row in rows:
+        own = [cell.strip(SPACES) if isinstance(cell, str) else cell for cell in row]
+        while own and own[-1] == "":
+            own.pop()
+        if own:
+            kept[line] = tuple(own)
+    return kept
 
 
 def column_name(column: int) -> str:
@@ -68,19 +94,12 @@ def column_name(column: int) -> str:
 
 
 def letters(column: int) -> str:
-    """A spreadsheet's name for a column, counted from 0."""
+    """Give a spreadsheet's name for a column that is counted from 0."""
     name, rest = "", column + 1
     while rest:
         rest, letter = divmod(rest - 1, 26)
         name = chr(ord("A") + letter) + name
     return name
-
-
-def trimmed(row: Iterable[Cell]) -> list[Cell]:
-    row = [cell.strip(" \t\n\u00a0\u200b\ufeff\u3000") if isinstance(cell, str) else cell for cell in row]
-    while row and row[-1] == "":
-        row.pop()
-    return row
 
 
 def label_of(cell: Cell) -> str:
@@ -90,14 +109,10 @@ def label_of(cell: Cell) -> str:
 
 
 def is_corner(cell: Cell) -> bool:
-    """Whether the cell shows that labels stand beside it and below it."""
-    return cell == "" or names_players(cell)
+    """Tell whether the cell is empty or like `Ann \\ Bob`, so that labels stand beside it and below it."""
+    return cell == "" or "\\" in str(cell)
 
 
-def names_players(cell: Cell) -> bool:
-    return isinstance(cell, str) and "\\" in cell
-
-
-def counts_up(labels: list[str]) -> bool:
-    """Whether these are 0, 1, 2, ... or 1, 2, 3, ..."""
-    return any(labels == [str(start + k) for k in range(len(labels))] for start in (0, 1))
+def counts_up(labels: Sequence[str]) -> bool:
+    """Tell whether these are 0, 1, 2, ... or 1, 2, 3, ..."""
+    return any(all(label == str(k) for k, label in enumerate(labels, start)) for start in (0, 1))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from matrixgames.games.matrices.decimals import long_decimals
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.template import MatrixTemplate
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Labels = tuple[tuple[str, ...], tuple[str, ...]]
 Reader = Callable[[Any], Fraction]
@@ -128,10 +131,11 @@ def _matrix(array: np.ndarray) -> np.ndarray:
 def _array(table: Any) -> np.ndarray:
     """With at least one cell. No entry is rounded, as it would be by mixing types in numpy."""
     if _is_frame(table):
-        if len(set(table.dtypes)) == 1:
+        dtypes = set(table.dtypes)
+        if len(dtypes) == 1 and isinstance(dtypes.pop(), np.dtype):
             table = table.to_numpy()
         else:
-            table = list(zip(*(table.iloc[:, column].to_numpy() for column in range(table.shape[1]))))
+            table = list(zip(*(column_values(table.iloc[:, k]) for k in range(table.shape[1]))))
     if np.ma.isMaskedArray(table) and np.ma.is_masked(table):
         raise InputError("the matrix has masked entries")
     is_numeric = isinstance(table, np.ndarray) and (table.dtype != object or table.ndim != 2)
@@ -139,6 +143,16 @@ def _array(table: Any) -> np.ndarray:
     if array.size == 0:
         raise InputError("the matrix is empty")
     return array
+
+
+def column_values(column: "pd.Series | pd.Index") -> np.ndarray:
+    """Give a column's entries. A nullable or Arrow column of short floats would be widened by pandas."""
+    dtype = getattr(column.dtype, "numpy_dtype", None)
+    return (
+        column.to_numpy(dtype, na_value=np.nan)
+        if dtype is not None and dtype.kind == "f"
+        else column.to_numpy()
+    )
 
 
 def _from_lists(table: Any) -> np.ndarray:

@@ -30,6 +30,10 @@ class Experiment(BaseModel):
     layout: Annotated[str | None, _one_of(*LAYOUTS)] = None
     scores: Flag = False
     symmetric: Flag = False
+    keep_all: Flag = False
+    usecols: list[str] | None = None
+    records: Flag = False
+    prior: str | None = None
     form: Annotated[str, _one_of("natural", "normal")] = "natural"
     zero_sum_on: Annotated[str | None, _one_of("first", "second")] = None
     concept: Names = Field(default=["nash"], min_length=1)

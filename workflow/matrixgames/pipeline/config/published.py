@@ -72,8 +72,8 @@ def _table(path: Path) -> Grid:
     data = files.read_bytes(path)
     sniffing.refuse_binary(data)
     if data.startswith(sniffing.ZIP):
-        return workbook.read(data, None, ())
-    return delimited.read(files.decode(data), None, ())
+        return workbook.read(data)
+    return delimited.read(files.decode(data))
 
 
 def _headings(table: Grid, valid: Sequence[str]) -> tuple[int, dict[int, str | None]]:

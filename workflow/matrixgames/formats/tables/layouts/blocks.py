@@ -1,138 +1,96 @@
-"""A and B as two blocks, stacked or side by side."""
+"""A and B as two blocks on each side of a gap, stacked or side by side."""
 
-import warnings
-from collections.abc import Sequence
+import re
+from dataclasses import replace
 from itertools import pairwise
 
-from matrixgames.core.errors import InputError, Notice, notice, quoted
-from matrixgames.formats.tables import cells
-from matrixgames.formats.tables.grid import Grid
-from matrixgames.formats.tables.layouts import halves, margins, matrix, players
-from matrixgames.formats.tables.layouts.halves import Halves
+from matrixgames.core.errors import InputError
+from matrixgames.formats.tables import players
+from matrixgames.formats.tables.grid import Remark
+from matrixgames.formats.tables.layouts import matrix
+from matrixgames.formats.tables.layouts.page import Fit, Offer, Page
 from matrixgames.formats.tables.table import Table
 
-_DOUBT = "this is read as one matrix; if it is two blocks, A and then B, add --layout blocks"
+DOUBT = "if it is two blocks, A and then B, add --layout blocks"
+_TRANSPOSED = re.compile(r"transpos|\bB(\^T|\.T\b|\u1d40)", re.IGNORECASE)
 
 
-def read(grid: Grid, labels: str | None) -> list[Table]:
-    """The two blocks: on each side of a gap, or else as their labels or their shape divide them."""
-    if cuts := halves.cuts(grid):
-        return next((cut for cut in cuts if _tried(cut, labels)), cuts[0]).blocks(labels)
-    table = matrix.read(grid, labels)
-    if rows := _labels_twice(table.row_labels):
-        return [table.with_rows(own) for own in rows]
-    if columns := _labels_twice(table.column_labels):
-        return _by_columns(table, columns)
-    if named := _named_by_player(table):
-        blocks, own, other = named
-        players.report(own, other)
-        return blocks
-    return _halved(table)
-
-
-def recognised(grid: Grid, labels: str | None) -> list[Table]:
-    """This layout is tried last, so a grid that is not clearly two blocks is read as one matrix."""
-    has_gap = False
-    for cut in halves.cuts(grid):
-        blocks = _tried(cut, labels)
-        if blocks and cut.are_unmistakable(*blocks):
-            first, second = ("column", "row") if cut.starts_with_column_player else ("row", "column")
-            notice(f"the two blocks are read as the {first} player's payoffs and then the {second} player's")
-            return cut.blocks(labels)
-        has_gap |= bool(blocks) and min(blocks[0].shape) > 1
-    if has_gap:
-        notice(_DOUBT)  # before any error about what stands between the blocks
-        return [matrix.read(grid, labels)]
-    table = matrix.read(grid, labels)
-    if matrix.span_two_columns(table.column_labels):
-        return _by_columns(table, _taking_turns(table.shape[1]))
-    _question_matrix(grid, table)
-    return [table]
-
-
-def _tried(cut: Halves, labels: str | None) -> list[Table]:
-    """The blocks, without their notices, or none if the halves are not two tables of one shape."""
-    try:
-        with warnings.catch_warnings(action="ignore", category=Notice):
-            return cut.blocks(labels)
-    except InputError:
-        return []
-
-
-def _question_matrix(grid: Grid, table: Table) -> None:
-    has_labels_twice = _labels_twice(table.row_labels) or _labels_twice(table.column_labels)
-    if has_labels_twice or (not table.column_labels and _has_parts(grid)):
-        notice(_DOUBT)
-    elif not cells.is_pair(table.cells[0][0]) and (named := _named_by_player(table)):
-        _, own, other = named
-        notice(
-            f"{own} and {other} are read as strategies; if they are A's and B's payoffs, add --layout blocks"
-        )
-
-
-def _has_parts(grid: Grid) -> bool:
-    """Whether each half of the columns has a caption, or gaps divide the rows into equal groups."""
-    above, body = margins.split(grid)
-    columns = grid.payoff_columns(body)
-    if len(columns) > 3 and any(grid.filled(line) == columns[:: len(columns) // 2] for line in above):
-        return True
-    starts = [k for k, (line, later) in enumerate(pairwise(body), 1) if later - line > 1]
-    sizes = {end - start for start, end in pairwise([0, *starts, len(body)])}
-    return len(starts) > 1 and len(sizes) == 1 and sizes != {1}
-
-
-def _named_by_player(table: Table) -> tuple[list[Table], str, str] | None:
-    """The blocks that labels such as A_L and B_L make, and the first label of each."""
-    if set(table.row_labels) == set(table.column_labels):
+def stacked(page: Page) -> Offer | None:
+    grid = page.grid
+    lines = list(filter(grid.has_entry, page.body))
+    following = dict(pairwise(grid.rows))
+    # The widest gap parts the blocks, and one that holds a caption or a header goes first.
+    gaps = {line: (later != following[line], later - line) for line, later in pairwise(lines)}
+    widest = max(gaps.values(), default=(False, 1))
+    ends = [line for line, gap in gaps.items() if gap == widest]
+    middle = lines[len(lines) // 2 - 1]
+    if middle in ends and len(ends) < len(gaps):
+        ends = [middle]
+    if len(ends) != 1 or widest[1] == 1:
         return None
-    for labels, part in ((table.column_labels, table.with_columns), (table.row_labels, table.with_rows)):
-        if places := players.by_player(labels, table.players):
-            own, other = (quoted(labels[block[0]]) for block in places)
-            return [part(block) for block in places], own, other
-    return None
+    upper = page.showing(grid.only_lines(line for line in grid.rows if line <= ends[0]))
+    lower = page.showing(grid.only_lines(line for line in grid.rows if line > ends[0]))
+    return _offer(upper, lower, is_stacked=True)
 
 
-def _labels_twice(labels: Sequence[str]) -> list[range]:
-    """Where two blocks stand that have no gap between them, but repeat the labels or take turns."""
-    size = len(labels)
-    if size % 2 or size < 4:
-        return []
-    labels = [label.removesuffix(".1") for label in labels]  # pandas adds .1 to a label that it has seen
-    half = size // 2
-    if [k for k, label in enumerate(labels) if label] == [0, half]:  # a caption for each block
-        return _in_halves(size)
-    if len(set(labels) - {""}) != half:
-        return []
-    if labels[:half] == labels[half:] or not any(labels[half:]):
-        return _in_halves(size)
-    if labels[::2] == labels[1::2] or not any(labels[1::2]):
-        return _taking_turns(size)
-    return []
+def side_by_side(page: Page) -> Offer | None:
+    grid = page.grid
+    ends = [column for column, later in pairwise(grid.entry_columns(page.body)) if later - column > 1]
+    if len(ends) != 1:
+        return None
+    left, right = range(ends[0] + 1), range(ends[0] + 1, max(map(len, grid.rows.values())))
+    first, second = (page.showing(grid.without_columns(other)) for other in (right, left))
+    return _offer(first, second, is_stacked=False)
 
 
-def _in_halves(size: int) -> list[range]:
-    return [range(size // 2), range(size // 2, size)]
+def _offer(first: Page, second: Page, is_stacked: bool) -> Offer:
+    """Two blocks are clear if the second repeats the labels of the first, or each has a caption."""
+    try:
+        A, B = _blocks(first, second)
+    except InputError:
+        return Offer(Fit.FORCED, lambda: _blocks(first, second))
+    own, other = (A.rows, B.rows) if is_stacked else (A.columns, B.columns)
+    if own and other:
+        is_clear = list(own) == list(other)
+    else:
+        is_clear = bool(first.above and second.above) if is_stacked else bool(B.rows) and A.rows == B.rows
+    fit = Fit.CLEAR if is_clear else Fit.POSSIBLE if min(A.shape) > 1 else Fit.FORCED
+    return Offer(fit, lambda: [A, B], DOUBT)
 
 
-def _taking_turns(size: int) -> list[range]:
-    return [range(0, size, 2), range(1, size, 2)]
+def _blocks(first: Page, second: Page) -> list[Table]:
+    """Read A, and B with its rows and columns in the order of A's."""
+    is_reversed = players.is_reversed(_caption(first), _caption(second))
+    own, other = (second, first) if is_reversed else (first, second)
+    A, B = matrix.read(own), matrix.read(other)
+    if _is_transposed(A, B, _caption(other)):
+        B = B.T
+    if A.shape != B.shape:
+        raise InputError("the first block is {} x {}, but the second is {} x {}".format(*A.shape, *B.shape))
+    if not first.options.layout:
+        order = ("column", "row") if is_reversed else ("row", "column")
+        notice = "the two blocks are read as the {} player's payoffs and then the {} player's".format(*order)
+        A = A.remarked(Remark(notice))
+    # Where each block has a title, those are captions such as "A" and "B".
+    return [replace(A, title="") if B.title else A, B.ordered(A.rows, A.columns)]
 
 
-def _by_columns(table: Table, columns: list[range]) -> list[Table]:
-    if columns[0].step == 2:
-        notice("the columns are read as taking turns: the row player's payoff, then the column player's")
-    return [table.with_columns(own) for own in columns]
+def _is_transposed(A: Table, B: Table, caption: str) -> bool:
+    """Tell whether B has its own player's strategies as rows. Its labels show that, or else its caption."""
+    rows, columns = set(A.rows), set(A.columns)
+    if rows == columns:
+        return bool(_TRANSPOSED.search(caption))
+    return set(B.rows) == columns and set(B.columns) == rows
 
 
-def _halved(table: Table) -> list[Table]:
-    """Into square blocks, or else in the one way that leaves each more than a row or a column."""
-    m, n = table.shape
-    can_stack, can_adjoin = m % 2 == 0 and (m > 2 or n % 2), n % 2 == 0 and (n > 2 or m % 2)
-    if m == 2 * n or (can_stack and not can_adjoin):
-        return [table.with_rows(rows) for rows in _in_halves(m)]
-    if n == 2 * m or (can_adjoin and not can_stack):
-        return [table.with_columns(columns) for columns in _in_halves(n)]
-    raise InputError(
-        f"--layout blocks needs two blocks of one shape, and this table is {m} x {n}; "
-        "put one empty line or column between them"
-    )
+def _caption(half: Page) -> str:
+    """Give the last text above the payoffs that is no column label: a line of its own, or else the corner."""
+    grid = half.grid
+    lone = {line: text for line, text in grid.comments.items() if line < half.body[0]}
+    lone |= {line: " ".join(map(str, grid.rows[line])) for line in half.above if len(grid.filled(line)) == 1}
+    if lone or not half.above:
+        return lone[max(lone)] if lone else ""
+    # Without row labels, two words may have been taken for a header.
+    header, side = half.above[-1], grid.filled(*half.body)[0]
+    columns = [side] if grid.is_text(half.body, side) else grid.filled(header)
+    return " ".join(grid.label(header, column) for column in columns)

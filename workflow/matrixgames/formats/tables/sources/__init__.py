@@ -1,1 +1,1 @@
-"""From a file to a grid of cells."""
+"""Step 1: each source cuts one kind of file into a grid of cells."""

@@ -1,14 +1,15 @@
 """Arrays as programs print them: numpy, JSON, Python, MATLAB and Mathematica."""
 
 import re
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Sequence
 
 from matrixgames.core import limits
 from matrixgames.core.errors import InputError, notice, quoted
 from matrixgames.formats import sniffing
-from matrixgames.formats.tables.grid import Grid, trimmed
-from matrixgames.formats.tables.layouts import players
+from matrixgames.formats.tables import players
+from matrixgames.formats.tables.grid import Grid, tidied
+
+Array = Sequence["Array"]  # lists and tuples, which end in the cells' texts
 
 _ASSIGNMENT = r"[ \t]*(?:[\w. ]+(?::?=|<-|:)[ \t]*)?"
 _CALL = r"(?:[\w.]*(?:array|[mM]atrix|tensor))"
@@ -24,12 +25,13 @@ _REWRITES = (
     (rf"\b{_CALL}\(", "("),
 )
 _MARK = re.compile(r"""["][^"\n]*["]|(?<!\w)'[^'\n]*'|[][(){}]""")
+_TRANSPOSE = r"^ *\w+ *= *(\w+(\.T|')|.*transpose\(.*\));? *$"
 _HIDDEN = "\0"
 _DEEPEST = 8  # brackets, of which some only wrap others
 
 
-def read(text: str, layout: str | None, names: Collection[str]) -> tuple[Grid, str | None] | None:
-    """The cells and their layout, or None if the text is anything but arrays and their captions."""
+def read(text: str, layout: str | None, names: frozenset[str]) -> tuple[Grid, str | None] | None:
+    """Give the cells and their layout, or None if the text is anything but arrays and their captions."""
     if not re.search(r"[(\[{]", text[:2000]) or sniffing.starts_with_players(text):
         return None
     if not re.search(_START, text[:2000], re.MULTILINE):
@@ -45,7 +47,8 @@ def read(text: str, layout: str | None, names: Collection[str]) -> tuple[Grid, s
     if re.search(r"\.\.\.,?\s", text):
         raise InputError("the array is cut short by '...'; print all of it, or save it with numpy.savetxt")
     if len(arrays) == 1:
-        _question_transpose(text)
+        if line := re.search(_TRANSPOSE, text, re.MULTILINE):
+            notice(f"{quoted(line[0])} is not run; if B is the transpose of A, add --symmetric")
         array = arrays[0]
     elif all(isinstance(array, tuple) and len(array) == 2 and _depth(array) == 1 for array in arrays):
         notice("each line is read as one pair of payoffs; if it is a row, write it in square brackets")
@@ -55,14 +58,13 @@ def read(text: str, layout: str | None, names: Collection[str]) -> tuple[Grid, s
     return None if _depth(array) < 2 else _grid(array, layout, names)
 
 
-def _question_transpose(text: str) -> None:
-    if line := re.search(r"^ *\w+ *= *(\w+(\.T|')|.*transpose\(.*\));? *$", text, re.MULTILINE):
-        notice(f"{quoted(line[0])} is not run; if B is the transpose of A, add --symmetric")
-
-
-def _joined(arrays: list[Any], statements: list[str], text: str) -> Any:
-    """Several arrays are (A, B), or else rows."""
-    if len(arrays) == 2 and ("=" in text or "\n" in statements[0] or ";" in statements[0]):
+def _joined(arrays: list[Array], statements: list[str], text: str) -> Array:
+    """Make one array of several. They are rows if each has a line to itself and no name, and else A and B."""
+    are_rows = "=" not in text and all(
+        re.search(rf"(?m)^\s*{re.escape(own)}[,;\s]*$", text) and not re.search("[\n;]", own)
+        for own in statements[:2]
+    )
+    if len(arrays) == 2 and not are_rows:
         captions = text[: text.rindex(statements[1])].split(statements[0], 1)
         return tuple(arrays[::-1] if players.is_reversed(*captions) else arrays)
     # An empty line in the middle may part two blocks.
@@ -73,7 +75,7 @@ def _joined(arrays: list[Any], statements: list[str], text: str) -> Any:
 
 
 def _masked(text: str) -> str | None:
-    """With all that is in brackets or quotation marks hidden, or None if the brackets do not match."""
+    """Hide all that is in brackets or quotation marks. Give None if the brackets do not match."""
     parts, depth, start = [], 0, 0
     for mark in _MARK.finditer(text):
         if depth == 0:
@@ -89,24 +91,26 @@ def _masked(text: str) -> str | None:
 
 
 def _statements(text: str) -> list[str] | None:
-    """The arrays, if each stands alone on its lines."""
+    """Give the text of each array, if nothing but captions stands beside them."""
     if (masked := _masked(text)) is None:
         if re.match(rf"\s*{_ASSIGNMENT}\(?\[\s*\[", text):
             raise InputError("the array's brackets do not match; is the file cut off?")
         return None
     found = []
     for line in re.finditer(".+", masked):
-        array = re.fullmatch(rf"{_ASSIGNMENT}({_HIDDEN}+)[,;\s]*", line[0])
-        start = line.start() + (array.start(1) if array else 0)
-        if array and text[start] in "([{":
-            found.append(text[start : line.start() + array.end(1)])
-        elif re.search(r"^\W*\d|\d\W+\d", text[slice(*line.span())]):  # more than a caption
+        typed = text[line.start() : line.end()]
+        arrays = [typed[own.start() : own.end()] for own in re.finditer(f"{_HIDDEN}+", line[0])]
+        start = r"[(\[{]" if len(arrays) == 1 else r"\(?[\[{](\s*[\[{]|.*;)"  # two must be whole matrices
+        are_alone = re.fullmatch(rf"({_ASSIGNMENT}{_HIDDEN}++[,;\s]*+){{1,2}}", line[0])
+        if are_alone and all(re.match(start, array) for array in arrays):
+            found += arrays
+        elif re.search(r"^\W*\d|\d\W+\d", typed):  # more than a caption
             return None
     return found
 
 
-def _parsed(text: str, depth: int) -> Any:
-    """Lists and tuples of texts. Round brackets without a comma in them are arithmetic."""
+def _parsed(text: str, depth: int) -> Array:
+    """Parse lists and tuples of texts. Round brackets without a comma in them are arithmetic."""
     if len(text) < 2:
         return text
     if text[0] in "'\"" and text[0] == text[-1]:
@@ -126,17 +130,17 @@ def _parsed(text: str, depth: int) -> Any:
     return tuple(items) if text[0] == "(" else items
 
 
-def _items(text: str, masked: str, depth: int) -> list[Any]:
+def _items(text: str, masked: str, depth: int) -> list[Array]:
     pattern = r"(?:^|(?<=,))[^,]*" if "," in masked else r"\S+"
     matches = re.finditer(pattern, masked.rstrip().removesuffix(","))
     return [_parsed(text[match.start() : match.end()].strip(), depth) for match in matches]
 
 
-def _depth(array: Any) -> int:
+def _depth(array: Array) -> int:
     return 0 if isinstance(array, str) else 1 + (_depth(array[-1]) if array else 0)
 
 
-def _grid(array: Any, layout: str | None, names: Collection[str]) -> tuple[Grid, str | None]:
+def _grid(array: Array, layout: str | None, names: frozenset[str]) -> tuple[Grid, str | None]:
     rows = array
     if _depth(array) > 3:
         raise InputError(f"the array has {_depth(array)} dimensions, and only two-player games are supported")
@@ -145,12 +149,11 @@ def _grid(array: Any, layout: str | None, names: Collection[str]) -> tuple[Grid,
     for number, row in enumerate(rows, 1):
         if isinstance(row, str):
             raise InputError(f"row {number} is one entry, where a list is needed")
-    cells = {number: trimmed(map(_text, row)) for number, row in enumerate(rows, 1)}
-    return Grid({number: row for number, row in cells.items() if row}, names, unit="row"), layout
+    return Grid(tidied(enumerate((map(_text, row) for row in rows), 1)), names, unit="row"), layout
 
 
-def _is_two_tables(array: Any, layout: str | None) -> bool:
-    """Whether three dimensions are (A, B), and not rows of pairs."""
+def _is_two_tables(array: Array, layout: str | None) -> bool:
+    """Tell whether three dimensions are (A, B), and not rows of pairs."""
     if len(array) != 2 or layout == "matrix" or any(isinstance(part, str) for part in array):
         return False
     cell = array[-1][-1]
@@ -169,5 +172,5 @@ def _is_two_tables(array: Any, layout: str | None) -> bool:
     return False
 
 
-def _text(cell: Any) -> str:
+def _text(cell: Array) -> str:
     return cell if isinstance(cell, str) else f"({', '.join(map(_text, cell))})"

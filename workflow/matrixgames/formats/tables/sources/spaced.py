@@ -2,61 +2,47 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
-from matrixgames.formats.tables import cells
-from matrixgames.formats.tables.cells import Cell
-from matrixgames.formats.tables.grid import Grid, counts_up, trimmed
+from matrixgames.formats.tables.grid import Grid, Row, counts_up, tidied
+from matrixgames.formats.tables.kinds import FIGURES, Kind, kind_of
 
-_CAPTION = re.compile(r"(player|game|table|matrix|payoffs?) |\S*: |\* ", re.IGNORECASE)
-_SURE_CAPTION = re.compile(r":$|^\w+ =$|\bpayoffs? for | (of|the|to) |player's |^[-=]{3}", re.IGNORECASE)
-_SIZED_CAPTION = re.compile(r"\d+ ?[x\u00d7] ?\d+ .*matrix", re.IGNORECASE)
-_ABOUT_PAYOFFS = re.compile(r"\b(players?|payoffs?|matrix|game)\b", re.IGNORECASE)
-_SENTENCE = re.compile(r"\W*[^\W\d]{2,}\S* [^\W\d]")
+_CAPTION = re.compile(r"\b(players?|payoffs?|matrix|game|table)\b|[:=]$|^[-=]{3}|^\* ", re.IGNORECASE)
 _WORDS = r"[^\W\d][\w.'-]*+(?: [\w.'-]++)++"
 _WORDED_LABEL = re.compile(r"^ *[^\W\d][\w.'-]*+(?: [^\W\d][\w.'-]*+)++  +[-+(]?\d", re.MULTILINE)
 _SAMPLE = 30  # lines
 
 
-def has_arithmetic(text: str) -> bool:
-    """Whether a sign stands between spaces, other than the marks that go down a diagonal."""
-    rows = (line.split() for line in text.split("\n") if not line.lstrip().startswith(("#", "//", "* ")))
-    signs = [k for row in rows for k, token in enumerate(row) if token in ("+", "-", "*", "/")]
-    is_diagonal = len(signs) > 1 and signs == list(range(signs[0], signs[0] + len(signs)))
-    return bool(signs and re.search(" [-+*/] ", text)) and not is_diagonal
-
-
-def has_wide_gaps(head: str, names: Collection[str]) -> bool:
-    """Whether cells are two spaces apart, and single spaces stand inside them, as in `1 - 4x` or `3, 1`."""
-    if "  " not in head or re.search(r"[,;|]  |\t", head) or not re.search(r"\S( [-+*/]|,) \S", head):
+def has_wide_gaps(head: str, names: frozenset[str]) -> bool:
+    """Tell whether cells are two spaces apart, and single spaces stand inside them, as in `1 - 4x`."""
+    if "  " not in head or re.search(r"[,;|]  |\t", head) or not re.search(r"\S( [-+*/]|,|%) \S", head):
         return False
+
+    def is_figure(cell: str) -> bool:
+        return kind_of(cell, names) in (Kind.PAYOFF, Kind.RECORD)
+
     rows = [re.split("  +", line.strip()) for line in head.split("\n")[:_SAMPLE]]
-    rows = [row for row in rows if cells.is_payoff(row[-1], names)]
+    rows = [row for row in rows if is_figure(row[-1])]
     if len(rows) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) for row in rows):
         return False
-    payoffs = [cell for row in rows for cell in row[not cells.is_payoff(row[0], names) :]]
-    return any(" " in cell for cell in payoffs) and all(cells.is_payoff(cell, names) for cell in payoffs)
+    figures = [cell for row in rows for cell in (row if is_figure(row[0]) else row[1:]) if cell != "-"]
+    return any(" " in cell for cell in figures) and all(map(is_figure, figures))
 
 
 def marked(text: str) -> str:
-    """Without remarks after a row, with labels of several words quoted, and with a bar between two blocks."""
+    """Drop remarks after a row, quote labels of several words, and put a bar between two blocks."""
     text = re.sub(r"(?<=[\d.)]) +(# |//).*", "", text) if "#" in text or "//" in text else text
     if _WORDED_LABEL.search(text[:10_000]):
         text = re.sub(rf"(?<!\S)(?<!\S ){_WORDS}(?=  |$)", r'"\g<0>"', text, flags=re.MULTILINE)
-    lines = text.split("\n")
-    numeric = [k for k, line in enumerate(lines) if re.match(r"\s*[-+.\d(]", line)]
-    if len(numeric) < 2 or not all(_wide_middle(lines[k]) for k in numeric):
+    numeric = re.compile(r"^[ \t]*[-+.\d(].*", re.MULTILINE)
+    if len(numeric.findall(text)) < 2 or not all(_wide_middle(line[0]) for line in numeric.finditer(text)):
         return text
-    for k in numeric:
-        middle = _wide_middle(lines[k])
-        lines[k] = f"{lines[k][:middle]} | {lines[k][middle:]}"
-    return "\n".join(lines)
+    return numeric.sub(lambda line: f"{line[0][: (k := _wide_middle(line[0]))]} | {line[0][k:]}", text)
 
 
 def _wide_middle(line: str) -> int | None:
-    """Where the line's middle gap starts, if it is the widest."""
+    """Find where the line's middle gap starts, if it is the widest."""
     gaps = list(re.finditer(r"(?<=\S)\s+(?=\S)", line))
     if len(gaps) < 3 or len(gaps) % 2 == 0:
         return None
@@ -66,67 +52,55 @@ def _wide_middle(line: str) -> int | None:
 
 
 def mended(grid: Grid) -> Grid:
-    rows = {line: trimmed("" if cell == "|" else cell for cell in row) for line, row in grid.rows.items()}
-    grid = replace(grid, rows={line: row for line, row in rows.items() if row})
-    return _with_corner(_with_diagonal(_with_captions(grid)))
+    """Make one cell of each caption, and put back the empty cells that can be told."""
+    rows = tidied((line, ["" if cell == "|" else cell for cell in row]) for line, row in grid.rows.items())
+    figures = replace(grid, rows=rows, entries=FIGURES)
+    return replace(grid, rows=_with_corner(_with_diagonal(_with_captions(figures))).rows)
 
 
 def _with_captions(grid: Grid) -> Grid:
-    """Make one cell of a line such as `Player 2`, so that its number is no payoff."""
-    shapes = Counter((sum(map(grid.is_payoff, row)), len(row)) for row in islice(grid.rows.values(), _SAMPLE))
+    """Join the words of a line such as `Player 2`, so that its number is no payoff."""
+    shapes = Counter((sum(map(grid.is_entry, row)), len(row)) for row in islice(grid.rows.values(), _SAMPLE))
     usual, length = max(shapes, key=lambda shape: (shape[0] > 1, shapes[shape], shape), default=(0, 0))
 
-    def joined(row: list[Cell]) -> list[Cell]:
-        if grid.is_payoff(row[0]) and grid.is_payoff(row[-1]):
+    following = dict(pairwise(grid.rows))
+
+    def joined(line: int, row: Row) -> Row:
+        if grid.is_entry(row[0]) and grid.is_entry(row[-1]):
             return row
-        line = " ".join(map(str, row))
+        text, entries = " ".join(map(str, row)), sum(map(grid.is_entry, row))
         # numpy.savetxt writes its header as a comment, so a row of words may be one.
-        if row[0] in ("#", "//", "%") and (len(row) == 2 or ":" in line or any(map(grid.is_payoff, row))):
+        if row[0] in ("#", "//", "%") and (len(row) == 2 or ":" in text or entries):
             return [f"# {row[1]}", *row[2:]]
-        return [line] if _is_caption(grid, row, usual, length) else row
+        fits = len(row) == length if entries else abs(len(row) - length) <= 1
+        is_mostly_words = len(row) - entries > max(entries, 1)
+        stands_above_labels = length > usual and line in following and grid.has_entry(following[line])
+        if _CAPTION.search(text) and not (fits and stands_above_labels and not entries):
+            return [text] if entries < usual or is_mostly_words else row
+        return [text] if is_mostly_words and not fits else row
 
-    return replace(grid, rows={line: joined(row) for line, row in grid.rows.items()})
-
-
-def _is_caption(grid: Grid, row: list[Cell], usual: int, length: int) -> bool:
-    """Most rows have `usual` payoffs among `length` cells."""
-    payoffs, line = sum(map(grid.is_payoff, row)), " ".join(map(str, row))
-    if _SIZED_CAPTION.match(line) or (_SURE_CAPTION.search(line) and not payoffs):
-        return True
-    if grid.is_payoff(row[0]):
-        return False
-    fits_no_header = len(row) > length + 1 or (
-        len(row) not in (usual, length) and _ABOUT_PAYOFFS.search(line)
-    )
-    if fits_no_header and payoffs < min(usual, 2):
-        return True
-    # What is left has a number among its words, as `Player 2` has.
-    if " " in str(row[0]) or not 0 < payoffs < max(usual, len(row) - payoffs):
-        return False
-    is_sentence = _SENTENCE.match(line) and (len(row) != length or ", " in line)
-    return bool(is_sentence or _CAPTION.match(line))
+    return replace(grid, rows={line: joined(line, row) for line, row in grid.rows.items()})
 
 
 def _with_corner(grid: Grid) -> Grid:
-    """Put back the empty corner of a printed data frame whose rows and columns are numbered."""
+    """Put back the empty corner of a printed data frame whose columns are numbered."""
     first, *lines = grid.rows or [0]
-    if not lines or any(len(grid.rows[line]) != len(grid.rows[first]) + 1 for line in lines):
+    if len(lines) < 2 or any(len(grid.rows[line]) != len(grid.rows[first]) + 1 for line in lines):
         return grid
-    top, side = list(map(str, grid.rows[first])), [grid.label(line, 0) for line in lines]
-    if min(len(top), len(side)) < 2 or not (counts_up(top) and (counts_up(side) or grid.is_text(lines, 0))):
-        return grid
-    return replace(grid, rows=grid.rows | {first: ["", *top]})
+    top = list(map(str, grid.rows[first]))
+    has_index = counts_up(grid.labels(lines, 0)) or grid.is_text(lines, 0)
+    is_frame = len(top) > 1 and counts_up(top) and has_index
+    return replace(grid, rows={**grid.rows, first: ["", *top]}) if is_frame else grid
 
 
 def _with_diagonal(grid: Grid) -> Grid:
     """Put back the empty diagonal of a chart, whose rows are each one cell short."""
-    lines = grid.payoff_rows(grid.rows)
+    lines = list(filter(grid.has_entry, grid.rows))
     header = max((line for line in grid.rows if lines and line < lines[0]), default=None)
-    if header is None or [grid.rows[line][0] for line in lines] != grid.rows[header][-len(lines) :]:
+    labels = [grid.rows[line][0] for line in lines]
+    if header is None or labels != list(grid.rows[header][-len(lines) :]):
         return grid
     if any(len(grid.rows[line]) != len(lines) for line in lines):
         return grid
-    rows = {
-        line: trimmed([*grid.rows[line][:k], "", *grid.rows[line][k:]]) for k, line in enumerate(lines, 1)
-    }
-    return replace(grid, rows=grid.rows | rows | {header: ["", *grid.rows[header][-len(lines) :]]})
+    rows = tidied((line, [*grid.rows[line][:k], "", *grid.rows[line][k:]]) for k, line in enumerate(lines, 1))
+    return replace(grid, rows={**grid.rows, **rows, header: ["", *labels]})

@@ -5,7 +5,11 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
+
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
 
 from matrixgames.core import arithmetic, exact
 from matrixgames.core.errors import InputError
@@ -18,34 +22,52 @@ _FRACTION_FORMAT = re.compile(r"[?#0] */ *([?#0]+|[1-9]\d*)")
 
 
 class StoredValues:
+    """The cells of one sheet, which are added row by row."""
+
     def __init__(self) -> None:
         self.rows: dict[int, list[Cell]] = {}
         self.notices: list[str] = []
         self._zeros: list[tuple[int, int, str]] = []  # formulas whose stored value is 0
+        self._ranges: list[tuple[CellRange, str]] = []  # each with the one formula that fills it
         self._has_results = False  # whether some formula has another one
         self._has_placeholders = False  # whether a stored 0 is known to be wrong
         self._has_rounding = False
 
-    def add_row(self, number: int, cells: Iterable[Any], formulas: Iterable[Any]) -> None:
+    def add_row(self, number: int, cells: Iterable[ReadOnlyCell], typed: Iterable[object]) -> None:
+        """Add a row's stored cells. `typed` has the formula of each cell that has one."""
+        self._ranges = [(area, formula) for area, formula in self._ranges if area.max_row >= number]
         self.rows[number] = [
-            self._cell(number, column, *own) for column, own in enumerate(zip(cells, formulas))
+            self._cell(number, column, cell, self._formula(column, own))
+            for column, (cell, own) in enumerate(zip(cells, typed))
         ]
 
     def question_zeros(self, is_uncalculated: bool) -> None:
         """XlsxWriter and its like store 0 for each formula. Such a cell keeps its formula, to be refused."""
+        has_only_zeros = len(self._zeros) > 1 and not self._has_results
         if self._has_placeholders or (is_uncalculated and not self._has_results):
             for number, column, formula in self._zeros:
                 self.rows[number][column] = formula
-        elif self._zeros and (is_uncalculated or (len(self._zeros) > 1 and not self._has_results)):
+        elif self._zeros and (is_uncalculated or has_only_zeros):
             number, column, _ = self._zeros[0]
             self.notices.append(
                 f"the formula in {letters(column)}{number} has the stored value 0; "
                 "if that is a placeholder, recalculate the file in a spreadsheet program and save it"
             )
 
-    def _cell(self, number: int, column: int, cell: Any, typed: Any) -> Cell:
-        value, typed = cell.value, getattr(typed, "text", typed)  # an array formula is an object
-        formula = typed if isinstance(typed, str) and typed.startswith("=") else None
+    def _formula(self, column: int, typed: object) -> str | None:
+        """Give a cell's formula. That of an array or a data table is stored in its first cell alone."""
+        if isinstance(typed, ArrayFormula):
+            self._ranges.append((CellRange(typed.ref), typed.text))
+        elif isinstance(typed, DataTableFormula):
+            self._ranges.append((CellRange(typed.ref), "=TABLE()"))
+        elif isinstance(typed, str) and typed.startswith("="):
+            return typed
+        return next(
+            (formula for area, formula in self._ranges if area.min_col <= column + 1 <= area.max_col), None
+        )
+
+    def _cell(self, number: int, column: int, cell: ReadOnlyCell, formula: str | None) -> Cell:
+        value = cell.value
         if isinstance(value, datetime.date):
             return f"the date {value}".removesuffix(" 00:00:00")
         if isinstance(value, datetime.time | datetime.timedelta):
@@ -53,19 +75,20 @@ class StoredValues:
         if value is None and (formula is None or cell.data_type == "str"):
             return ""
         if isinstance(value, bool) or not isinstance(value, int | float | None):
-            return str(value)
+            return unescape(str(value))  # a carriage return is stored as _x000D_
         if formula is None:
             return self._as_shown(exact.number(value), cell)
         self._has_results |= bool(value)
         if (result := _calculated(formula, value)) is not None:
-            self._has_placeholders |= value == 0 != result
+            if value == 0 and result != 0:
+                self._has_placeholders = True
             return result
         if value == 0:
             self._zeros.append((number, column, formula))
         return formula if value is None else self._as_shown(_without_noise(value), cell)
 
-    def _as_shown(self, value: Fraction, cell: Any) -> Fraction:
-        """0.333333333333333 in a format for fractions is a third."""
+    def _as_shown(self, value: Fraction, cell: ReadOnlyCell) -> Fraction:
+        """Read 0.333333333333333 as a third, if the cell has a format for fractions."""
         if value.denominator == 1 or not (shown := _FRACTION_FORMAT.search(cell.number_format or "")):
             return value
         largest = int(shown[1]) if shown[1][0] in "123456789" else 10 ** len(shown[1]) - 1
@@ -83,19 +106,18 @@ class StoredValues:
 
 
 def _without_noise(result: float) -> Fraction:
-    """The 15 digits that a spreadsheet shows, or the simple fraction that has them."""
+    """Give the 15 digits that a spreadsheet shows, or the simple fraction that has them."""
     shown = exact.parse(f"{result:.15g}")
     simple = shown.limit_denominator(_SIMPLEST)
     return simple if shown.denominator > exact.SIMPLE and abs(simple - shown) <= abs(shown) * NOISE else shown
 
 
 def _calculated(formula: str, stored: float | None) -> Fraction | None:
-    """The exact result of a formula such as =1/3, which refers to no cell."""
+    """Give the exact result of a formula such as =1/3, which refers to no cell."""
     with suppress(InputError):
         result = arithmetic.parse(formula[1:], ())
         # A spreadsheet reads -2^2 and 2^3^2 in its own way.
-        if isinstance(result, Fraction) and (
-            "^" not in formula or (stored and abs(result / Fraction(stored) - 1) < NOISE)
-        ):
-            return result
+        if isinstance(result, Fraction):
+            is_confirmed = stored and abs(result / Fraction(stored) - 1) < NOISE
+            return result if "^" not in formula or is_confirmed else None
     return None

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.formats.options import ReadOptions
-from matrixgames.formats.tables import writing
+from matrixgames.formats.tables import account, writing
 from matrixgames.games.choices import distinct
 from matrixgames.games.template import MatrixTemplate
 
@@ -18,8 +19,8 @@ _CORNER = r'"(?:[^"]|"")* \\ (?:[^"]|"")*",'
 
 
 def read(text: str, options: ReadOptions) -> MatrixTemplate | None:
-    """None for any other text, or if the options ask for another reading."""
-    if options.labels or options.layout or options.scores or options.symmetric:
+    """Give None for any other text, or if the options ask for another reading."""
+    if options.labels or options.for_tables:
         return None
     if not re.match(_CORNER, text[:10_000]) or text.count(",") > 3 * limits.CELLS:
         return None
@@ -37,7 +38,7 @@ def read(text: str, options: ReadOptions) -> MatrixTemplate | None:
     limits.require("cells", len(body) * len(columns), limits.CELLS)
     first, second = distinct(name.replace("\\\\", "\\") for name in corner.split(writing.BETWEEN_PLAYERS, 1))
     index = {cell: k for k, cell in enumerate(cells)}
-    return MatrixTemplate(
+    game = MatrixTemplate(
         cells=np.array([[index[cell] for cell in row[1:]] for row in body]),
         outcomes=outcomes,
         describe=lambda k: quoted(cells[k]),
@@ -45,6 +46,7 @@ def read(text: str, options: ReadOptions) -> MatrixTemplate | None:
         column_labels=distinct(columns),
         players=(first, second),
     )
+    return replace(game, reading=account.line("a matrix", game, account.receivers(game, options)))
 
 
 def _parts(cell: str) -> tuple[str, ...]:

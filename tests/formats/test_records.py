@@ -1,0 +1,261 @@
+"""Charts of records and logs of plays."""
+
+import random
+import re
+from fractions import Fraction as F
+
+import pandas as pd
+import pytest
+
+import matrixgames as mg
+
+DECKS = ("Otter", "Heron", "Pike")
+TALLIES = {("Otter", "Heron"): (13, 7, 0), ("Otter", "Pike"): (4, 6, 2), ("Heron", "Pike"): (10, 5, 12)}
+HALF = F(1, 2)
+SHARES = [[HALF, F(13, 20), F(5, 12)], [F(7, 20), HALF, F(16, 27)], [F(7, 12), F(11, 27), HALF]]
+
+
+def chart(cell="{w}-{l}-{t}", diagonal="", lower=None):
+    def text(row, column):
+        if row == column:
+            return diagonal
+        if (row, column) in TALLIES:
+            wins, losses, ties = TALLIES[row, column]
+        elif lower is None:
+            losses, wins, ties = TALLIES[column, row]
+        else:
+            return lower
+        return cell.format(w=wins, l=losses, t=ties, p=100 * wins / (wins + losses))
+
+    return pd.DataFrame([[text(row, column) for column in DECKS] for row in DECKS], DECKS, DECKS)
+
+
+def log():
+    """The same plays, with each deck on either side."""
+    lines = [
+        (*pair, winner)
+        for pair, tally in TALLIES.items()
+        for winner, count in zip((*pair, "tie"), tally)
+        for _ in range(count)
+    ]
+    return pd.DataFrame(
+        [(b, a, won) if k % 3 == 2 else (a, b, won) for k, (a, b, won) in enumerate(lines)],
+        columns=["home", "away", "winner"],
+    )
+
+
+def sides(words):
+    """The log with one of three words for a win of the row, one of the column, and a tie."""
+    frame = log()
+    won = [words[2 if won == "tie" else won != home] for home, won in zip(frame.home, frame.winner)]
+    return frame.assign(winner=won).rename(columns={"winner": "result"})
+
+
+def is_the_game(game):
+    return (game.rows, game.A.tolist(), game.total, int(game.plays.counts.sum())) == (DECKS, SHARES, 1, 59)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(chart(diagonal=own).to_csv() for own in ("", "-", "X", "0-0", "9-3", "50%", "mirror", "N/A")),
+        *(
+            chart(cell).to_csv()
+            for cell in (
+                "{w} \u2013 {l} \u2013 {t}",
+                "{w}W-{l}L-{t}T",
+                "{w}w {t}d {l}l",
+                "W{w} L{l} D{t}",
+                "{p:.1f}% ({w}-{l}-{t})",
+                "{w}-{l}-{t} ({p:.0f}%)",
+                "{p:.0f} %\n{w}W - {l}L - {t}D",
+            )
+        ),
+        chart().to_csv(sep=";"),
+        chart(diagonal="-").to_csv(sep="\t"),
+        chart(diagonal="-").to_string(),
+        chart("{p:.0f}% ({w}-{l}-{t})", "-").to_string(col_space=18),
+        chart(diagonal="-").to_markdown(),
+        chart().to_json(orient="index"),
+        chart()[["Pike", "Otter", "Heron"]].rename(columns=str.upper).to_csv(index_label="Deck"),
+        "Season 2024\n\n" + chart().to_csv() + "\nSource: a league\n",
+        chart().assign(Total=["17-13-2", "17-18-12", "11-14-14"]).to_csv(),
+        chart().assign(Field=["17-13-2", "17-18-12", "11-14-14"]).to_csv(),
+        chart().assign(Share=["56%", "49%", "46%"], Style=["fast", "slow", "slow"]).to_csv(),
+        chart().to_csv() + "Played,32,47,39\n",
+    ],
+)
+def test_charts(reading, content):
+    assert is_the_game(reading(content, records=True)[0])
+
+
+@pytest.mark.parametrize("lower", ["", "-", None])
+def test_half_a_chart_will_do_with_symmetric(reading, lower):
+    assert is_the_game(reading(chart(lower=lower).to_csv(), records=True, symmetric=True)[0])
+
+
+LOGS = [
+    log(),
+    log().assign(winner=log().winner.str.upper().replace("TIE", "Drawn")),
+    log()[["winner", "home", "away"]],
+    log().assign(id=range(100, 159), date="2024-05-01", at="12:30", turns=[k % 7 for k in range(59)]),
+    log().assign(event=["Spring", "Summer", "Autumn"] * 19 + ["Winter"] * 2)[["event", *log()]],
+    sides(["home", "away", "tie (bothbad)"]),
+    sides(["A", "B", "draw"]).rename(columns={"home": "model_a", "away": "model_b"}),
+    sides(["Win", "Loss", "Draw"]),
+    sides(["1-0", "0-1", "1/2-1/2"]).assign(round=1),
+    sides([1, 0, 0.5]),
+    log().assign(home=log().home + " vs " + log().away).drop(columns="away"),
+    pd.DataFrame(
+        [(*pair, *own) for pair, own in TALLIES.items()], columns=["a", "b", "Wins", "Losses", "Draws"]
+    ),
+]
+
+
+@pytest.mark.parametrize("frame", LOGS)
+def test_a_log_gives_the_game_of_its_chart(reading, frame):
+    for content in (frame.to_csv(index=False), frame.to_csv(sep=";")):
+        assert is_the_game(reading(content, records=True, symmetric=True)[0])
+
+
+@pytest.mark.parametrize("frame", [chart(), log()])
+def test_workbooks(reading, tmp_path, frame):
+    with pd.ExcelWriter(tmp_path / "plays.xlsx") as book:
+        pd.DataFrame(["Read me"]).to_excel(book, sheet_name="Cover", index=False, header=False)
+        frame.to_excel(book, sheet_name="Plays", startrow=2, startcol=1)
+    assert is_the_game(reading(tmp_path / "plays.xlsx", records=True, symmetric=True)[0])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        log().to_csv(index=False, header=False),
+        "League, 2024\n\n" + log().to_csv(index=False) + "\nSource: a league\n",
+        log()[:30].to_csv(index=False) + log()[30:].to_csv(index=False),
+        log().to_csv(index=False) + "Pike,Pike,Pike\n",
+        log().to_markdown(index=False),
+        log().to_string(),
+    ],
+)
+def test_what_stands_around_a_log(reading, content):
+    assert is_the_game(reading(content, records=True, symmetric=True)[0])
+
+
+KICKS = "kick,dive,goal\nL,L,{0}\nL,R,{1}\nR,L,{1}\nR,R,{0}\nL,L,{1}\nR,L,{1}\n"
+
+
+@pytest.mark.parametrize("words", [(0, 1), ("FALSE", "TRUE"), ("no", "yes"), ("0%", "100%")])
+def test_one_number_makes_a_zero_sum_game(reading, words):
+    game, notices = reading(KICKS.format(*words), records=True)
+    assert (game.A.tolist(), game.B, notices) == ([[HALF, 1], [1, 0]], None, "")
+    assert reading(KICKS.format(*words), records=True, row_pays=True)[0].A[0, 0] == -HALF
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "i,j,u1,u2\n1,1,1,2\n1,2,0,0\n2,1,0,0\n2,2,4,1\n1,1,2,0.5\n",
+        "seed;s;t;u2;u1\n7;T;L;2;1\n7;T;R;0;0\n8;B;L;0;0\n8;B;R;1;4\n9;T;L;0,5;2\n",
+        "T,L,(1, 2)\nT,R,(0, 0)\nB,L,(0, 0)\nB,R,(4, 1)\nT,L,(2, 1/2)\n",
+    ],
+)
+def test_two_numbers_make_a_general_sum_game(reading, content):
+    game, _ = reading(content, records=True)
+    assert (game.A.tolist(), game.B.tolist()) == ([[F(3, 2), 0], [0, 4]], [[F(5, 4), 0], [0, 1]])
+
+
+def test_random_logs_against_pandas(reading):
+    draw = random.Random(0)
+    lines = [(draw.choice("abc"), draw.choice("xy"), draw.randint(-9, 9) / 4) for _ in range(700)]
+    frame = pd.DataFrame(sorted(lines), columns=["s", "t", "gain"])
+    game, _ = reading(frame.to_csv(), records=True)
+    assert game.A.tolist() == [
+        pytest.approx(row) for row in frame.pivot_table("gain", "s", "t").values.tolist()
+    ]
+
+
+def test_a_chart_that_does_not_mirror_is_not_symmetric(reading):
+    game, _ = reading(",Stay,Step\nWide,5-1,3-3\nBody,3-3,2-6\n", records=True)
+    assert game.A.tolist() == [[F(5, 6), HALF], [HALF, F(1, 4)]]
+    assert "26 plays, with the fewest (6) for Wide against Stay" in game.reading
+
+
+def test_a_strategys_name_wins_over_a_word_for_a_tie(reading):
+    content = (
+        "a,b,winner\nDraw,Tiefling,Draw\nDraw,Tiefling,Tiefling\nDraw,Tiefling,Draw\nDraw,Tiefling,tie\n"
+    )
+    assert reading(content, records=True)[0].A.tolist() == [[F(5, 8)]]
+
+
+def test_a_list_of_winners_and_losers(reading):
+    game, _ = reading("winner,loser\nAsh,Elm\nAsh,Elm\nElm,Ash\n", records=True, symmetric=True)
+    assert game.A[0, 1] == F(2, 3)
+
+
+def test_the_prior_adds_ties_to_every_pair(reading):
+    game, _ = reading("s,t,winner\na,x,a\na,y,y\nb,x,b\nb,x,b\n", records=True, prior=2)
+    assert game.A.tolist() == [[F(2, 3), F(1, 3)], [F(3, 4), HALF]]
+    assert "4 plays, with the fewest (0) for b against y; 2 ties are added" in game.reading
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (",a,b\na,,90% (3-1)\nb,10% (1-3),\n", "though its percentage differs"),
+        ("s,t,winner\nAsh,Elm,Ash\nash,Elm,Elm\nAsh,Elm,Elm\n", "'Ash' and 'ash' are read as two strategies"),
+        (KICKS.format(1, 2).replace("goal", "winner"), "'winner' holds numbers"),
+    ],
+)
+def test_doubts(reading, content, words):
+    assert words in reading(content, records=True)[1]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        (chart(lower="").to_csv(), {}, "'Otter' against 'Otter' was never played.*--prior.*--symmetric"),
+        (chart(lower="1-1").to_csv(), {"symmetric": True}, "cell C2.*does not mirror"),
+        (chart("{w}-{t}-{l}").to_csv(), {}, "ties stand in the middle"),
+        (chart().to_csv().replace("13-7-0", "13-Jul"), {}, "cell C2.*not a record.*date"),
+        (chart().to_csv().replace("13-7-0", "13-7-2000"), {}, "cell C2.*not a record.*date"),
+        (chart("{p:.0f}%").to_csv(), {}, "--records needs"),
+        (chart().to_csv(), {"row_pays": True}, "--row-pays is for numbers"),
+        (chart().to_csv(), {"prior": -1}, "--prior"),
+        (log().to_csv(index=False) + "Otter,Heron,Pike\n", {}, "line 61.*neither 'Otter' nor 'Heron'"),
+        (log().to_csv(index=False) + "Otter,Heron\n", {}, "line 61.*the result is missing"),
+        (KICKS.format(0, 1) + "L,R,\n", {}, "line 8.*missing"),
+        (KICKS.format(0, 1) + ",R,1\n", {}, "line 8.*the strategy is missing"),
+        (KICKS.format(0, 1) + "C,L,1\n", {}, "'C' against 'R' was never played"),
+        (KICKS.format(0, 3), {"prior": 1}, "are for wins and losses"),
+        (KICKS.format("0,1,2", "1,2,3"), {}, "3 columns.*--usecols"),
+        ("who,kick,dive,goal\nAl,L,L,1\nAl,R,L,0\nBo,L,R,1\nBo,R,R,1\n", {}, "3 columns may name.*--usecols"),
+        ("winner,loser\nAsh,Elm\nAsh,Elm\nElm,Ash\n", {}, "--symmetric"),
+    ],
+)
+def test_refusals(reading, content, options, message):
+    with pytest.raises(mg.InputError, match=message):
+        reading(content, records=True, **options)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(frame.to_csv(index=False) for frame in LOGS),
+        *(chart(cell).to_csv() for cell in ("{w}-{l}-{t}", "{w}-{l}", "{w}W-{l}L", "{p:.0f}% ({w}-{l})")),
+        chart("{w}-{l}", "0-0").to_csv(),
+        ",a,b\na,44-44-6,40-30-2\nb,30-40-2,51-51-4\n",
+        KICKS.format(0, 1),
+        KICKS.format(0, 1).replace("L", "1").replace("R", "2"),
+    ],
+)
+def test_without_the_option_records_name_it(reading, content):
+    try:
+        said = reading(content)[1]
+    except mg.InputError as error:
+        said = str(error)
+    assert "--records" in said and not re.search(r"\bdate\b", said)
+
+
+def test_the_prior_needs_records(reading):
+    with pytest.raises(mg.InputError, match="needs --records"):
+        reading("1,2\n", prior=1)

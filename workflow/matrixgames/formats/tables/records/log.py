@@ -1,0 +1,168 @@
+"""A log with a line for each play: the row, the column, and a number, two numbers or the winner."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import cast
+
+import numpy as np
+
+from matrixgames.core.errors import InputError, quoted
+from matrixgames.formats.options import ReadOptions
+from matrixgames.formats.tables import commas, players
+from matrixgames.formats.tables.cells import Cell
+from matrixgames.formats.tables.grid import Remark, label_of
+from matrixgames.formats.tables.kinds import Kind
+from matrixgames.formats.tables.layouts.listing import USECOLS, Keys, Listing
+from matrixgames.formats.tables.records import log_columns, winners
+from matrixgames.formats.tables.records.results import Results, shares
+from matrixgames.formats.tables.records.tallies import Tally
+from matrixgames.formats.tables.table import Table, as_array
+from matrixgames.games.matrices.payoffs import Payoffs
+from matrixgames.games.matrices.records import TIE, Plays
+
+Spot = tuple[int, int]  # a row and a column of the game
+_AS_RESULTS = {Fraction(1): winners.WIN, Fraction(0): winners.LOSS, TIE: winners.TIE}
+_AS_SHARES = Remark("the numbers 1, 0 and 1/2 are read as a win, a loss and a tie")
+
+
+@dataclass(frozen=True, eq=False)
+class _Log:
+    listing: Listing
+    keys: Keys
+    results: list[int]  # the columns
+    rows: list[str]
+    columns: list[str]
+    spots: list[Spot]  # of each line
+
+    def cells(self, column: int) -> list[Cell]:
+        cell = self.listing.grid.cell
+        return [cell(line, column) for line in self.listing.lines]
+
+    def place(self, play: int, result: int = 0) -> str:
+        return self.listing.grid.place(self.listing.lines[play], self.results[result])
+
+
+def read(listing: Listing, options: ReadOptions) -> Results:
+    log = _log(listing, options)
+    names = list(map(listing.name, log.results))
+    remarks = [*listing.grid.remarks, *_spelling_doubts([*log.rows, *log.columns])]
+    remarks += listing.remarks(log.keys, log.results, are_named=bool(options.usecols))
+    if _names_winners(log):
+        plays = shares(_by_winners(log), options.symmetric)
+    elif len(log.results) > 1 and log.results == log_columns.count_columns(listing)[: len(log.results)]:
+        plays = shares(_by_counts(log, _numbers(log, options.comma)), options.symmetric)
+    elif options.symmetric or options.ties:
+        plays = shares(_by_ones_and_zeros(log, _numbers(log, options.comma)), options.symmetric)
+        remarks.append(_AS_SHARES)
+    else:
+        plays = _numbers(log, options.comma)
+        remarks += [] if options.usecols else _number_doubts(names)
+    return Results("a log of plays", plays, log.rows, log.columns, remarks, names)
+
+
+def _log(listing: Listing, options: ReadOptions) -> _Log:
+    keys, results = log_columns.find(listing, options)
+    pairs = listing.pairs(keys)
+    rows, columns = listing.strategies(keys, pairs)
+    if options.symmetric:
+        rows = columns = list(dict.fromkeys([*rows, *columns]))
+    row_of, column_of = ({label: k for k, label in enumerate(own)} for own in (rows, columns))
+    spot_of = {(row, column): (row_of[row], column_of[column]) for row, column in set(pairs)}
+    return _Log(listing, keys, results, rows, columns, list(map(spot_of.__getitem__, pairs)))
+
+
+def _names_winners(log: _Log) -> bool:
+    """Tell whether the results are names or records. Under `winner`, a number may be a name."""
+    listing, (column, *others) = log.listing, log.results
+    cells = listing.cells(column)
+    if others or all(str(cell).lower() in log_columns.TRUTHS for cell in cells):
+        return not others and set(map(label_of, cells)) <= {*log.rows, *log.columns}
+    if log_columns.WINNER.search(listing.heading(column)) and label_of(cells[0]) in (*log.rows, *log.columns):
+        return True
+    kinds = Counter(map(listing.grid.kind, cells))
+    return 2 * kinds[Kind.PAYOFF] < len(cells) - kinds[Kind.BLANK]
+
+
+def _by_winners(log: _Log) -> dict[Spot, Tally]:
+    headings = log.listing.heading(log.keys.row), log.listing.heading(log.keys.column)
+    strategies = {label.casefold() for label in (*log.rows, *log.columns)}
+    plays = list(zip(log.spots, log.cells(log.results[0])))
+    tallies: dict[Spot, Tally] = {}
+    for ((i, j), cell), count in Counter(plays).items():
+        pair = log.rows[i], log.columns[j]
+        if not (tally := winners.result(label_of(cell), pair, headings, strategies)):
+            cause = "the winner {} is neither {} nor {}, nor a tie".format(*map(quoted, (cell, *pair)))
+            place = log.place(plays.index(((i, j), cell)))
+            raise InputError(cause if cell != "" else "the result is missing", place=[place])
+        tallies[i, j] = tallies.get((i, j), Tally(0, 0)).plus(tally, count)
+    return tallies
+
+
+def _numbers(log: _Log, comma: str | None) -> Plays:
+    """Tally the lines whose results are numbers, which are read as the cells of any table are."""
+    lines = list(zip(log.spots, *map(log.cells, log.results)))
+    counts = Counter(lines)
+    distinct = list(counts)
+    given = as_array([line[1:] for line in distinct])
+    if str(given[0, 0]).lower() in log_columns.TRUTHS:
+        given = np.frompyfunc(lambda cell: log_columns.TRUTHS.get(str(cell).lower(), cell), 1, 1)(given)
+    table = Table(given, lambda k, result: log.place(lines.index(distinct[k]), result), rows=log.rows)
+    outcomes = commas.read(replace(log.listing.grid, entries=(Kind.PAYOFF,)), [table], comma)
+    width = len(outcomes[given[0, 0]]) * len(log.results)
+    if width > len(log.results) > 1:
+        raise InputError("this is a pair, where each result has a column", place=[log.place(0)])
+    numbers = cast(list[Fraction], [term for outcome in outcomes.values() for term in outcome])
+    index = {cell: k for k, cell in enumerate(outcomes)}
+    values = Payoffs.of_fractions([numbers])
+    picked = values.numerators.reshape(len(index), -1)[
+        np.fromiter(map(index.get, given.flat), dtype=np.int64)
+    ]
+    rows, columns = np.array([line[0] for line in distinct]).T
+    return Plays(
+        rows, columns, Payoffs(picked.reshape(-1, width), values.denominator), np.array([*counts.values()])
+    )
+
+
+def _by_counts(log: _Log, plays: Plays) -> dict[Spot, Tally]:
+    """Read columns of wins, losses and perhaps ties."""
+    if plays.outcomes.denominator != 1 or plays.outcomes.numerators.min() < 0:
+        raise InputError(
+            f"{' and '.join(map(log.listing.name, log.results))} must be whole numbers, 0 or more"
+        )
+    return _added(plays, [Tally(*counts) for counts in plays.outcomes.numerators.tolist()])
+
+
+def _by_ones_and_zeros(log: _Log, plays: Plays) -> dict[Spot, Tally]:
+    outcomes = plays.outcomes.tolist()
+    if not all(len(outcome) == 1 and outcome[0] in _AS_RESULTS for outcome in outcomes):
+        name = log.listing.name(log.results[0])
+        raise InputError(f"--symmetric and --prior are for wins and losses, and {name} holds other numbers")
+    return _added(plays, [_AS_RESULTS[share] for (share,) in outcomes])
+
+
+def _added(plays: Plays, results: list[Tally]) -> dict[Spot, Tally]:
+    tallies: dict[Spot, Tally] = {}
+    for i, j, count, tally in zip(
+        plays.rows.tolist(), plays.columns.tolist(), plays.counts.tolist(), results
+    ):
+        tallies[i, j] = tallies.get((i, j), Tally(0, 0)).plus(tally, count)
+    return tallies
+
+
+def _number_doubts(names: list[str]) -> list[Remark]:
+    if len(names) == 2:
+        return [players.assignment(names[0], names[1], f"if one is no payoff, {USECOLS}")]
+    if log_columns.WINNER.search(names[0]):
+        return [Remark(f"{names[0]} holds numbers, which are read as what the row player receives")]
+    return []
+
+
+def _spelling_doubts(labels: Sequence[str]) -> list[Remark]:
+    """A slip in a name's case would make another strategy."""
+    spellings: dict[str, str] = {}
+    for label in labels:
+        if (first := spellings.setdefault(label.casefold(), label)) != label and len(label) > 1:
+            return [Remark(f"{quoted(first)} and {quoted(label)} are read as two strategies")]
+    return []

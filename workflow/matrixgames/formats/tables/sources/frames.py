@@ -1,0 +1,37 @@
+"""A pandas data frame, as the grid of the file that it would be saved as."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from matrixgames.core import exact
+from matrixgames.formats.tables.cells import Cell
+from matrixgames.formats.tables.grid import Grid, tidied
+from matrixgames.games.matrices.arrays import column_values
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def read(frame: "pd.DataFrame") -> Grid:
+    """The header is line 1. An index of whole numbers that has no name only counts the lines."""
+    is_counter = frame.index.names == [None] and frame.index.dtype.kind in "iu"
+    levels = [] if is_counter else [frame.index.get_level_values(k) for k in range(frame.index.nlevels)]
+    header = [*("" if level.name is None else str(level.name) for level in levels), *map(str, frame.columns)]
+    columns = [*levels, *(frame.iloc[:, k] for k in range(frame.shape[1]))]
+    with exact.one_notice():
+        lines = zip(*map(_cells, columns))
+    return Grid({**tidied([(1, header)]), **tidied(enumerate(lines, 2))})
+
+
+def _cells(column: "pd.Series | pd.Index") -> list[Cell]:
+    codes, values = column.factorize()
+    distinct = [*map(_cell, column_values(values)), ""]  # a missing value has the code -1
+    return np.array(distinct, dtype=object)[codes].tolist()
+
+
+def _cell(value: object) -> Cell:
+    """A float means the fraction that it rounds, as everywhere in `mg.game`. Text is quicker to tally."""
+    if isinstance(value, float | np.floating) and np.isfinite(value):
+        return exact.to_text(exact.computed(value))
+    return str(value)
