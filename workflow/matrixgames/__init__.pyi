@@ -8,6 +8,7 @@ from .library.building import tree as tree
 from .library.files import read as read
 from .library.files import write as write
 from .library.formulas import formulas as formulas
+from .library.implicit import implicit as implicit
 from .library.many import solve_many as solve_many
 from .library.playing import play as play
 from .library.questions import evaluate as evaluate

@@ -4,6 +4,7 @@ from matrixgames.concepts import (
     correlated,
     evaluate,
     find_the_square,
+    implicit,
     max_entropy,
     nash,
     ranges,
@@ -26,6 +27,7 @@ CONCEPTS = {
     "evaluate": evaluate.CONCEPT,
     "undominated": undominated.CONCEPT,
     "find-the-square": find_the_square.CONCEPT,
+    "implicit": implicit.CONCEPT,
 }
 NAMES = tuple(CONCEPTS)
 

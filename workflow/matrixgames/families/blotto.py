@@ -1,32 +1,50 @@
-"""Colonel Blotto: both sides split their troops over the fields, and score fields won minus fields lost."""
+"""Colonel Blotto: both sides split their troops over the fields, and score fields won minus fields lost.
+
+It is a matrix where that is within the limits, and is else kept as its rules.
+"""
 
 import math
+import re
 from itertools import combinations
 
 import numpy as np
 
 from matrixgames.core import limits
+from matrixgames.core.errors import InputError, quoted
 from matrixgames.core.settings import whole
 from matrixgames.families.family import Family, Parameter
 from matrixgames.games.choices import Outline
+from matrixgames.games.implicit.blotto import BlottoGame, outcomes, written
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 
 
-def blotto(fields: int, row_troops: int, column_troops: int) -> MatrixGame:
-    rows, columns = _splits(fields, row_troops), _splits(fields, column_troops)
-    payoffs = np.zeros((len(rows), len(columns)), dtype=np.int64)
-    for field in range(fields):
-        payoffs += np.sign(rows[:, field, None] - columns[:, field])
-    labels = (tuple("-".join(map(str, split)) for split in splits.tolist()) for splits in (rows, columns))
-    return MatrixGame(Payoffs(payoffs), None, next(labels), next(labels))
+def blotto(fields: int, row_troops: int, column_troops: int, weights: str = "") -> MatrixGame | BlottoGame:
+    worth = _worth(fields, weights)
+    if _outline(fields, row_troops, column_troops, weights).kind != "matrix":
+        return BlottoGame(worth, (row_troops, column_troops))
+    rows, columns = _splits(len(worth), row_troops), _splits(len(worth), column_troops)
+    row_labels, column_labels = (tuple(map(written, splits.tolist())) for splits in (rows, columns))
+    return MatrixGame(Payoffs(outcomes(worth, rows, columns)), None, row_labels, column_labels)
 
 
-def _outline(fields: int, row_troops: int, column_troops: int) -> Outline:
+def _read_weights(text: str) -> str:
+    if not re.fullmatch(r"([0-9]{1,9}(-[0-9]{1,9}){0,99})?", compact := text.replace(" ", "")):
+        raise InputError(f"expected up to 100 whole numbers under 10^9, such as 1-2-3, not {quoted(text)}")
+    return compact
+
+
+def _worth(fields: int, weights: str) -> tuple[int, ...]:
+    return tuple(map(int, weights.split("-"))) if weights else (1,) * fields
+
+
+def _outline(fields: int, row_troops: int, column_troops: int, weights: str) -> Outline:
+    fields = len(_worth(fields, weights))
     shape = _count(fields, row_troops), _count(fields, column_troops)
-    limits.require("strategies", max(shape), limits.STRATEGIES)
-    limits.require("cells", math.prod(shape), limits.CELLS)
-    return Outline("matrix", shape, True)
+    if max(shape) <= limits.STRATEGIES and math.prod(shape) <= limits.CELLS:
+        return Outline("matrix", shape, True)
+    limits.require("strategies to list, and too many troops", max(row_troops, column_troops), limits.TROOPS)
+    return Outline("implicit", constant_sum=True)
 
 
 def _count(fields: int, troops: int) -> int:
@@ -39,8 +57,10 @@ def _splits(fields: int, troops: int) -> np.ndarray:
     return np.diff([(-1, *bars, places) for bars in combinations(range(places), fields - 1)]) - 1
 
 
-def _seconds(fields: int, row_troops: int, column_troops: int) -> float:
-    return 1e-5 * _count(fields, row_troops) * _count(fields, column_troops)
+def _seconds(fields: int, row_troops: int, column_troops: int, weights: str) -> float:
+    if shape := _outline(fields, row_troops, column_troops, weights).shape:
+        return 1e-5 * math.prod(shape)
+    return 1e-8 * (len(_worth(fields, weights)) * max(row_troops, column_troops)) ** 3
 
 
 FAMILY = Family(
@@ -48,6 +68,7 @@ FAMILY = Family(
         "fields": Parameter(whole(1, 100), "3"),
         "row_troops": Parameter(whole(0, 100_000), "5"),
         "column_troops": Parameter(whole(0, 100_000), "5"),
+        "weights": Parameter(_read_weights, ""),
     },
     blotto,
     _outline,

@@ -26,6 +26,8 @@ class Game(Displayable):
     kind: ClassVar[str]  # its name in the stored table `games`
     noun: ClassVar[str]  # what a message calls it, such as "a tree"
     explicit_kind: ClassVar[str | None] = None  # "matrix" or "tree", if `explicit` can write it out as one
+    # False for what is restored of a game that holds a user's functions. Only its source can make it whole.
+    is_whole: ClassVar[bool] = True
 
     players: tuple[str, str]
     title: str = ""
@@ -51,6 +53,11 @@ class Game(Displayable):
         `sign` is -1 if the payoffs were given as payments.
         """
         return None if self.total is None else self.total / 2
+
+    @property
+    def caveat(self) -> str:
+        """Say what a proof about this game must take on trust, if anything, as in `trusts your rule`."""
+        return ""
 
     # The other forms that it can take.
 

@@ -1,6 +1,8 @@
 """Every kind of game, by its name."""
 
 from matrixgames.games.game import Game
+from matrixgames.games.implicit.blotto import BlottoGame
+from matrixgames.games.implicit.game import ImplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.records import RecordedGame
 from matrixgames.games.square import SquareGame
@@ -11,5 +13,7 @@ _CLASSES: list[type[Game]] = [
     RecordedGame,
     GameTree,
     SquareGame,
+    ImplicitGame,
+    BlottoGame,
 ]
 KINDS = {own.kind: own for own in _CLASSES}

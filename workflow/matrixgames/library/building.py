@@ -36,7 +36,7 @@ def game(
     made = convert.computed_game(A, B)
     names: dict[str, Any] = {"title": str(title)} if title else {}
     if players is not None:
-        names["players"] = _players(players)
+        names["players"] = player_names(players)
     for key, labels, axis in (("row", rows, 0), ("column", columns, 1)):
         if labels is None:
             continue
@@ -58,7 +58,7 @@ def tree(root: Any, *, players: Iterable[str] = PLAYERS, title: str = "") -> Any
         players: The two players' names, in the order of their payoffs.
         title: What the game is called in output.
     """
-    return nested.build(root, _players(players), str(title))
+    return nested.build(root, player_names(players), str(title))
 
 
 def move(player: str, moves: Mapping[Any, Any], infoset: Hashable = None) -> nested.Move:
@@ -86,7 +86,7 @@ def _copy(moves: Any) -> Any:
     return dict(moves) if isinstance(moves, Mapping) else moves
 
 
-def _players(players: Iterable[str]) -> tuple[str, str]:
+def player_names(players: Iterable[str]) -> tuple[str, str]:
     first, second = _names("players", players, 2)
     if first == second:
         raise InputError(f"players: both are called {quoted(first)}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from matrixgames.families import sources, user_code
 from matrixgames.families.sources import Source
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.forms import explicit
+from matrixgames.games.game import Game
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment
@@ -84,6 +85,12 @@ def maker(experiment: Experiment) -> Callable[[Case], Any]:
         return as_stored(opened(name).game(case.parameters), experiment)
 
     return make
+
+
+def maker_by_key(experiment: Experiment) -> Callable[[str], Game]:
+    """Return a function from a case's key to its game. The cases are listed only if it is called."""
+    make, cases = maker(experiment), cache(lambda: {case.key: case for case in grid.cases(experiment)})
+    return lambda key: make(cases()[key])
 
 
 def as_stored(game: Any, experiment: Experiment) -> Any:

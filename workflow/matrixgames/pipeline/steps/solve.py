@@ -1,6 +1,6 @@
 """Answer each of the experiment's questions for each game of a batch, and check the answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import InputError
+from matrixgames.games.game import Game
 from matrixgames.pipeline import generation
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import answers as stored_answers
@@ -24,12 +25,14 @@ MANY = 1000
 
 def run(config: Experiment, games: Path, nodes: Path, answers: Path) -> None:
     stored = list(stored_games.read(games, nodes))
-    requests = enumerate(generation.requests(config))
-    rows = (row for k, request in requests for row in _answers(stored, request, is_first=k == 0))
+    requests, remake = enumerate(generation.requests(config)), generation.maker_by_key(config)
+    rows = (row for k, request in requests for row in _answers(stored, remake, request, is_first=k == 0))
     parquet.write_rows(answers, rows, schema.CHECKED)
 
 
-def _answers(stored: Sequence[StoredGame], request: Request, is_first: bool) -> Iterator[Row]:
+def _answers(
+    stored: Sequence[StoredGame], remake: Callable[[str], Game], request: Request, is_first: bool
+) -> Iterator[Row]:
     found = _in_bulk(stored, request)
 
     def cells(result: Result) -> Row:
@@ -40,6 +43,8 @@ def _answers(stored: Sequence[StoredGame], request: Request, is_first: bool) -> 
 
     def solve(one: StoredGame) -> Row:
         game, candidate = found.get(one.case) or (one.game(), None)
+        if not game.is_whole:
+            game = remake(one.case)
         result = (
             solving.check(game, request, candidate)
             if candidate
@@ -77,7 +82,9 @@ def _in_bulk(stored: Sequence[StoredGame], request: Request) -> dict[str, tuple[
 
 def _rescued(one: StoredGame, request: Request, outcome: Outcome) -> Result | None:
     """What can be proved though the search was lost."""
+    # A search that refused a user's function has offered bounds that rest on it.
+    offer = None if isinstance(outcome.failure, InputError) else outcome.offer
     if not one.error:
         with suppress(InputError):  # the concept does not apply to this game, as the case's error says
-            return solving.cut_short(*solving.prepared(one.game(), request), outcome.offer)
+            return solving.cut_short(*solving.prepared(one.game(), request), offer)
     return None

@@ -72,11 +72,10 @@ def _bounds(lower: Fraction, upper: Fraction) -> Row:
 def _strategies(result: Result, role: str | None) -> Iterator[Row]:
     candidate = result.candidate
     if role and candidate.profiles:
-        is_bound = not candidate.complete and result.solutions[0].component is None
-        yield from _played(
-            result.game, "bound" if is_bound else role, candidate.profiles[: len(result.solutions)]
-        )
-        yield from _played(result.game, "security", candidate.evidence.get("security", ()))
+        first, profiles = result.solutions[0], candidate.profiles[: len(result.solutions)]
+        is_bound = not candidate.complete and first.component is None
+        yield from _played(first.game, "bound" if is_bound else role, profiles)
+        yield from _played(first.game, "security", candidate.evidence.get("security", ()))
 
 
 def _played(game: ExplicitGame, role: str, profiles: Sequence[Profile]) -> Iterator[Row]:

@@ -41,15 +41,14 @@ def check(folder: Folder, findings: Findings, run_code: bool) -> None:
     _same_config(folder, findings)
     if findings.faults:
         return
-    checked = tables.by_question(rows)
+    checked, remake = tables.by_question(rows), games.check(folder, stored, findings, run_code)
     for one in stored:
         with findings.noting(one.case):
-            game = None if one.error else one.game()
+            game = None if one.error else games.for_recheck(one, remake, findings)
             for k, request in enumerate(generation.requests(experiment)):
                 answer = checked[one.case, request.concept]
                 answer["rows"] = _rechecked(game, request, answer, k == 0, findings)
             findings.checked += any(checked[one.case, name]["rows"] for name in experiment["concept"])
-    games.check(folder, stored, findings, run_code)
     runs = learning.check(folder, stored, findings)
     if not findings.faults:
         _compare_tables(folder, checked, runs, findings)

@@ -2,10 +2,11 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from matrixgames.core.errors import CheckError, InputError
+from matrixgames.games.game import Game
 from matrixgames.pipeline import generation
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Experiment
@@ -14,17 +15,39 @@ from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.verify.findings import Findings
 
+Remake = Callable[[str], Game]  # makes a case's game from its source
 
-def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings, run_code: bool) -> None:
+
+def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings, run_code: bool) -> Remake | None:
+    """Check the stored games, and return the way to make them again, if there is one."""
     for one in stored:
         if one.row["digest"] != one.digest():
             findings.faults.append(f"{one.case}: its game is not the one that was stored for it")
     trees = sum(len(one.nodes) for one in stored if one.nodes)
     if not folder.is_format_1 and len(folder.table("nodes")) != trees:
         findings.faults.append("nodes has rows that belong to no game")
-    if experiment := with_source(folder, findings, run_code):
-        # Format 1 has no record of what a file held, so there a difference may be an edit since the run.
-        _remake(experiment, stored, findings, is_sure=not (folder.is_format_1 and experiment["file"]))
+    if not (experiment := with_source(folder, findings, run_code)):
+        return None
+    remake = generation.maker_by_key(experiment)
+    # Format 1 has no record of what a file held, so there a difference may be an edit since the run.
+    _compare(remake, stored, findings, edited=experiment["file"] if folder.is_format_1 else None)
+    return remake
+
+
+def for_recheck(one: StoredGame, remake: Remake | None, findings: Findings) -> Game:
+    """Return the game that a case's answers are checked against, and say what that takes on trust."""
+    game = one.game()
+    if game.caveat:
+        findings.notice(f"the proof {game.caveat}")
+    if game.is_whole:
+        return game
+    if remake:
+        return remake(one.case)
+    findings.notice(
+        "the arithmetic was redone on the stored payoffs and best replies; "
+        "asking your functions for them again needs --run-code"
+    )
+    return game
 
 
 def with_source(folder: Folder, findings: Findings, run_code: bool) -> Experiment | None:
@@ -47,14 +70,14 @@ def with_source(folder: Folder, findings: Findings, run_code: bool) -> Experimen
     return experiment
 
 
-def _remake(experiment: Experiment, stored: Sequence[StoredGame], findings: Findings, is_sure: bool) -> None:
-    make, cases = generation.maker(experiment), {case.key: case for case in grid.cases(experiment)}
+def _compare(remake: Remake, stored: Sequence[StoredGame], findings: Findings, edited: str | None) -> None:
+    """Hold each stored game against its source. `edited` names a file that may have changed since the run."""
     contents = {one.case: one.game().content() for one in stored if not one.error}
     everywhere = set(contents.values())
     for one in stored:
         try:
             with warnings.catch_warnings(action="ignore"):
-                right = make(cases[one.case]).content()
+                right = remake(one.case).content()
         except InputError as error:
             if not one.error:
                 findings.notice(f"not every game could be made again: {error}")
@@ -62,7 +85,7 @@ def _remake(experiment: Experiment, stored: Sequence[StoredGame], findings: Find
         if one.error and one.error.startswith(("the process died", "out of memory")):
             continue
         with findings.noting(one.case):
-            if right != contents.get(one.case) and (is_sure or right in everywhere):
+            if right != contents.get(one.case) and (not edited or right in everywhere):
                 raise CheckError("the stored game is not the one that its source makes for this case")
-        if right != contents.get(one.case) and not is_sure:
-            findings.notice(f"{experiment['file']} no longer gives the stored games")
+        if right != contents.get(one.case) and edited:
+            findings.notice(f"{edited} no longer gives the stored games")

@@ -27,13 +27,13 @@ def search(A: np.ndarray, pyomo: bool) -> Iterator[tuple[str, Point]]:
     if pyomo:
         from matrixgames.solvers.lp import highs, models
 
-        yield "lp", highs.solve_linear(models.maximin(_for_highs(A))).transposed()
+        yield "lp", highs.solve_linear(models.maximin(moderate(A))).transposed()
         return
     if shortcut := _shortcut(A):
         yield shortcut
     if _suits_dense_pivoting(A) and (vertex := working_set.solve_whole(A)):
         yield "dense pivoting", vertex
-    if min(A.shape) < HUGE or _is_sparse(A) or _is_uneven(_units(_for_highs(A))):
+    if min(A.shape) < HUGE or _is_sparse(A) or _is_uneven(_units(moderate(A))):
         yield from _simplex(A)
     yield from _interior(A)
 
@@ -51,11 +51,11 @@ def _simplex(A: np.ndarray) -> Iterator[tuple[str, Point]]:
     from matrixgames.solvers.lp import highs
 
     progress.report("simplex method on {:,} x {:,}".format(*A.shape))
-    moderate, pivots = _for_highs(A), PIVOTS * (min(A.shape) + 100)
-    units = _units(moderate)
-    if _is_uneven(units) and (vertex := highs.bulk_maximin(moderate, pivots, units)):
+    scaled, pivots = moderate(A), PIVOTS * (min(A.shape) + 100)
+    units = _units(scaled)
+    if _is_uneven(units) and (vertex := highs.bulk_maximin(scaled, pivots, units)):
         yield "balanced simplex", vertex.transposed()
-    if vertex := highs.bulk_maximin(moderate, pivots):
+    if vertex := highs.bulk_maximin(scaled, pivots):
         yield "simplex", vertex.transposed()
 
 
@@ -70,7 +70,7 @@ def _interior(A: np.ndarray) -> Iterator[tuple[str, Point]]:
 def _suits_dense_pivoting(A: np.ndarray) -> bool:
     if not (min(A.shape) >= MEDIUM and max(A.shape) < HUGE) or len(np.unique(_some_rows(A))) <= TIED:
         return False
-    return not (_is_sparse(A) or _is_uneven(_units(_for_highs(A))))
+    return not (_is_sparse(A) or _is_uneven(_units(moderate(A))))
 
 
 def _some_rows(A: np.ndarray) -> np.ndarray:
@@ -97,7 +97,7 @@ def _units(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return largest(sizes / columns, 1), columns
 
 
-def _for_highs(A: np.ndarray) -> np.ndarray:
+def moderate(A: np.ndarray) -> np.ndarray:
     """With typical entries near 1 and none above 1e12: HiGHS drops tiny entries and rejects huge ones."""
     low, high = A.min(), A.max()
     offset = min(max(low, 0), high)

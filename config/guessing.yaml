@@ -1,0 +1,6 @@
+# A game too large to list, from your own best-reply function, and a comparison with published values.
+experiments:
+  guessing:
+    game: models/guessing.py:guessing
+    parameters: {n: {from: 1, to: 21}}
+    published: guessing-published.csv # OEIS A286676 and A286677, by Lewis Chen

@@ -1,0 +1,1 @@
+"""The check of a game that is too large to list."""

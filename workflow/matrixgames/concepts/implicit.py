@@ -1,0 +1,92 @@
+"""Optimal strategies of a game that is too large to list, from each player's best replies."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from matrixgames.checks.candidate import Candidate
+from matrixgames.checks.implicit import proof
+from matrixgames.concepts import equilibrium, showing, strategy_records
+from matrixgames.concepts.concept import Concept
+from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
+from matrixgames.concepts.solution import Solution, mixes
+from matrixgames.core import exact
+from matrixgames.documents.answers import listing, probability, sentence
+from matrixgames.documents.blocks import Block
+from matrixgames.documents.display import Row
+from matrixgames.documents.lines import line
+from matrixgames.games.implicit.game import SIDES, ImplicitGame
+
+
+class ImplicitSolution(Solution):
+    """Its `game` is the matrix of the strategies that are played, with their names as its labels."""
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__().removesuffix(')')}, trusts={self.trusts!r})"
+
+
+def _search(game: ImplicitGame, request: Request) -> Candidate:
+    from matrixgames.solvers.double_oracle import search
+
+    return search.solve(game, request.time_limit)
+
+
+def _check(game: ImplicitGame, candidate: Candidate, request: Request) -> list[Solution]:
+    row, column = profile = equilibrium.only_profile(candidate)
+    with exact.one_notice():
+        proved = proof.check(game, candidate, profile)
+    (lower, upper), payoffs = proved.bounds, (proved.payoff, -proved.payoff)
+    solution = ImplicitSolution(
+        value=lower if lower == upper else None,
+        lower=lower,
+        upper=upper,
+        payoffs=payoffs,
+        method=candidate.method,
+        exact=lower == upper,
+        row=row,
+        column=column,
+        rows=tuple(proved.played[0]),
+        columns=tuple(proved.played[1]),
+        details={"trusts": game.trusts, "proof": game.caveat or None},
+        game=proved.matrix,
+        find_security=partial(tuple, payoffs) if lower == upper else None,
+    )
+    return [solution]
+
+
+def _blocks(result: Result[ImplicitGame]) -> Iterator[Block]:
+    game, (solution,) = result.game, result.solutions
+    yield from showing.standing(result, solution)
+    for player, name in enumerate(game.players):
+        played = list(mixes(solution, player)[""].items())
+        yield listing(
+            line(name, " plays"), played, lambda entry: (entry[0], probability(entry[1])), "row", None
+        )
+    yield showing.verdict(solution)
+    for side, name in zip(SIDES, game.players):
+        if side in game.trusts:
+            yield sentence(f"The proof trusts your function for the {side} to give a best reply for {name}.")
+
+
+def _frame(result: Result[ImplicitGame]) -> Iterator[Row]:
+    caveat = {"proof": result.game.caveat} if result.game.caveat else {}
+    return (record | caveat for record in strategy_records.every_action(result))
+
+
+def _json(result: Result[ImplicitGame]) -> Row:
+    names = dict(zip(SIDES, result.solutions[0].game.strategy_labels))
+    return equilibria_json(result, beside=("trusts", "proof")) | names
+
+
+def _summary(result: Result[ImplicitGame]) -> Iterator[Row]:
+    yield dict(result.solutions[0].details)
+
+
+CONCEPT = Concept(
+    "Optimal strategies from best replies",
+    _search,
+    _check,
+    Presentation(strategy_records.STRATEGIES, _blocks, _frame, _json),
+    kinds=("implicit",),
+    summary=Records({"trusts": list[str], "proof": str}, _summary, shown=("proof",)),
+    watches_clock=lambda request: True,
+)

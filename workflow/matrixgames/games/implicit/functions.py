@@ -1,0 +1,123 @@
+"""A game that a user gives as a payoff function, with a list or a best-reply function for each side."""
+
+import base64
+import pickle
+import reprlib
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar
+
+import numpy as np
+
+from matrixgames.core import exact
+from matrixgames.core.blame import blamed_on, place_of
+from matrixgames.core.errors import CheckError, InputError, at
+from matrixgames.games.choices import in_order
+from matrixgames.games.implicit.game import ImplicitGame, Mix
+from matrixgames.games.matrices.payoffs import Payoffs
+
+Side = tuple[Hashable, ...] | Callable[[Mix], Hashable]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FunctionGame(ImplicitGame):
+    payoff: Callable[[Hashable, Hashable], object]
+    sides: tuple[Side, Side]
+    start: tuple[Hashable, Hashable] | None  # None only if a side is a list
+
+    is_whole: ClassVar = True
+
+    def __repr__(self) -> str:
+        return f"ImplicitGame(players={self.players!r}, trusts={self.trusts!r})"
+
+    def listed(self, player: int) -> tuple[Hashable, ...] | None:
+        side = self.sides[player]
+        return None if callable(side) else side
+
+    def best_reply(self, player: int, mix: Mix) -> Hashable:
+        function = self.sides[player]
+        assert callable(function)
+        with blamed_on(function):
+            reply = function(mix)
+        with at(place_of(function)):
+            return hashable(reply)
+
+    def opening(self) -> tuple[Hashable, Hashable]:
+        if self.start:
+            return self.start
+        rows, columns = self.listed(0), self.listed(1)
+        if rows and columns:
+            return rows[0], columns[0]
+        player, strategies = (0, rows) if rows else (1, columns)
+        assert strategies
+        return in_order(player, strategies[0], self.best_reply(1 - player, {strategies[0]: 1.0}))
+
+    def entries(self, rows: Sequence[Hashable], columns: Sequence[Hashable]) -> np.ndarray:
+        with blamed_on(self.payoff):
+            values = [self.payoff(row, column) for row in rows for column in columns]
+        shape, kinds = (len(rows), len(columns)), set(map(type, values))
+        if kinds <= {float, np.float64} and np.isfinite(values).all():
+            return np.array(values).reshape(shape)
+        if not kinds <= {int, Fraction}:
+            cells = ((row, column) for row in rows for column in columns)
+            values = [self._number(value, *cell) for value, cell in zip(values, cells)]
+        return np.array(values, dtype=object).reshape(shape)
+
+    def payoffs(self, rows: Sequence[Hashable], columns: Sequence[Hashable]) -> Payoffs:
+        cells = self.entries(rows, columns).tolist()
+        return Payoffs.of_cells(cells, {value: exact.computed(value) for value in set().union(*cells)})
+
+    def _number(self, value: object, row: Hashable, column: Hashable) -> Fraction:
+        """Read a payoff of any type that holds a number."""
+        try:
+            return exact.computed(bool(value) if isinstance(value, np.bool_) else value)
+        except InputError as error:
+            cell = f"the payoff of {reprlib.repr(row)} against {reprlib.repr(column)}"
+            raise error.within(cell).within(place_of(self.payoff)) from None
+
+    def encoded(self, player: int, strategies: Sequence[Hashable]) -> list[str]:
+        """Write a listed strategy as its position, and any other as its pickle."""
+        if listed := self.listed(player):
+            positions = {strategy: position for position, strategy in enumerate(listed)}
+            return [str(positions[strategy]) for strategy in strategies]
+        return [_Pickled.of(strategy) for strategy in strategies]
+
+    def decoded(self, player: int, names: Sequence[str], codes: Sequence[str]) -> list[Hashable] | None:
+        if listed := self.listed(player):
+            if not all(code.isdecimal() and int(code) < len(listed) for code in codes):
+                raise CheckError(f"{self.players[player]} plays a strategy that is not in the list")
+            return [listed[int(code)] for code in codes]
+        if all(isinstance(code, _Pickled) for code in codes):
+            return [code.strategy for code in codes]
+        return [pickle.loads(base64.b64decode(code)) for code in codes] if all(codes) else None
+
+
+def hashable(strategy: object) -> Hashable:
+    """Return the strategy, or refuse one that cannot be a key of a mix."""
+    try:
+        hash(strategy)
+    except TypeError:
+        cause = f"{reprlib.repr(strategy)} is not hashable, as a strategy must be"
+        raise InputError(cause, hint="use a tuple in place of a list or an array") from None
+    return strategy
+
+
+class _Pickled(str):
+    """A strategy's pickle, or no text if it has none. Within one process it also holds the strategy."""
+
+    strategy: Hashable
+
+    @staticmethod
+    def of(strategy: Hashable) -> "_Pickled":
+        try:
+            data = pickle.dumps(strategy)
+            survives = pickle.loads(data) == strategy  # not so if it is compared by identity
+        except (pickle.PickleError, AttributeError, TypeError):  # as for a class defined inside a function
+            survives = False
+        code = _Pickled(base64.b64encode(data).decode() if survives else "")
+        code.strategy = strategy
+        return code
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (str(self),)

@@ -1,0 +1,1 @@
+"""The double oracle method, for games that are too large to list."""
