@@ -202,3 +202,10 @@ def test_workbooks(workbook):
 def test_bad_workbook_cells(workbook, cell, message):
     with pytest.raises(mg.InputError, match=rf"sheet 'Game'.*cell B1.*{message}"):
         mg.read(workbook(Game=[[1, cell], [2, 3]]))
+
+
+@pytest.mark.parametrize("table", ["1,{0}\n2,3\n", "{0},1\n{0},2\n", "{0}\n1\n"])
+@pytest.mark.parametrize("sign", "*/")
+def test_a_cell_of_many_long_factors_is_refused_by_its_limit(saved, table, sign):
+    with pytest.raises(mg.InputError, match=r"cell [AB]1.*digits.*the limit is 100,000"):
+        mg.read(saved(table.format(sign.join(["9^80000"] * 30))))

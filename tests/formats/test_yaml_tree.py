@@ -121,3 +121,12 @@ def test_deep_files_need_no_recursion(reading):
 def test_a_slip_in_a_sets_name_gets_a_notice(reading):
     _, notices = reading(ENTRY.replace("unsure", "Unsure", 1), VALUES, "game.yaml")
     assert "'Unsure' and 'unsure' are read as two information sets" in notices
+
+
+@pytest.mark.parametrize("style", ["flow", "block"])
+def test_a_tree_that_is_typed_deeper_than_libyaml_reads(saved, style):
+    depth = 520
+    flow = "{player: Player 1, moves: {stop: 1, on: " * depth + "2" + "}}" * depth
+    lines = ("player: Player 1", "moves:", " stop: 1", " on:")
+    block = "".join(f"\n{' ' * (2 * k + 1)}{line}" for k in range(depth) for line in lines) + " 2"
+    assert mg.solve(mg.read(saved(f"tree: {flow if style == 'flow' else block}", "deep.yaml"))).value == 2

@@ -1,8 +1,10 @@
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import matrixgames as mg
 from matrixgames.games.matrices.decimals import long_decimals
 from matrixgames.games.matrices.payoffs import Payoffs
 
@@ -38,3 +40,12 @@ def test_floats_mean_what_repr_prints(kind, size):
     )
     assert (found.denominator, found.numerators.dtype) == (expected.denominator, expected.numerators.dtype)
     assert np.array_equal(found.numerators, expected.numerators)
+
+
+@pytest.mark.parametrize("dtypes", [["Float32"] * 2, ["float32[pyarrow]"] * 2, ["Float32", "float64"]])
+def test_short_floats_of_pandas_are_not_widened(dtypes):
+    frame = pd.DataFrame([[0.3, -0.1], [-0.2, 0.1]]).astype(dict(enumerate(dtypes)))
+    assert mg.solve(frame).value == mg.solve(mg.game(frame)).value == Fraction(1, 70)
+    frame.iloc[0, 0] = None
+    with pytest.raises(mg.InputError, match="row 1, column 1"):
+        mg.solve(frame)

@@ -50,3 +50,9 @@ def test_both_payoffs_of_a_simultaneous_game_are_read():
 def test_what_is_no_tree_of_two_players_is_refused(name, cause):
     with pytest.raises(mg.InputError, match=cause):
         tree(name)
+
+
+def test_a_simultaneous_game_that_is_written_in_python():
+    pytest.importorskip("open_spiel.python.games.iterated_prisoners_dilemma")
+    game = pyspiel.load_game("python_iterated_prisoners_dilemma(max_game_length=1)")
+    assert mg.solve(game).payoffs == (1, 1)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import reduce
 
 from matrixgames.core import exact, formula
-from matrixgames.core.errors import InputError, quoted, unknown
+from matrixgames.core.errors import InputError, LimitError, quoted, unknown
 from matrixgames.core.exact import NAME
 from matrixgames.core.formula import Formula, Term
 
@@ -21,7 +21,7 @@ _REMARK = re.compile(r"[\d)] +\(|[\d)]\(+[-+]?[\d.]+(/[\d.]+)?\)")
 
 
 def parse(text: str, names: Collection[str]) -> Term | None:
-    """None if `text` is no arithmetic. `names` are the parameters that it may use."""
+    """Give None if `text` is no arithmetic. `names` are the parameters that it may use."""
     if len(text) > LONGEST:
         return None
     tokens = _TOKEN.findall(text)
@@ -33,12 +33,14 @@ def parse(text: str, names: Collection[str]) -> Term | None:
     _check_products(text, tokens)
     try:
         return _term(tree, tokens)
+    except LimitError as error:
+        raise error.within(quoted(text)) from None
     except InputError as error:
         raise InputError(f"{quoted(text)} {error}") from None
 
 
 def structure(term: Term) -> object:
-    """The same for two terms that were written alike. A formula itself refuses to be compared."""
+    """Give the same for two terms that were written alike. A formula itself refuses to be compared."""
     return (term.operation, *map(structure, term.operands)) if isinstance(term, Formula) else term
 
 
@@ -47,7 +49,7 @@ def _is_call(tokens: list[str], k: int) -> bool:
 
 
 def _is_product(tokens: list[str], k: int) -> bool:
-    """Whether a `*` is understood before this token, as in 4x, 2(1 + x), x(1 - x) and (1 - p)x."""
+    """Tell whether a `*` is understood before this token, as in 4x, 2(1 + x), x(1 - x) and (1 - p)x."""
     if k == 0 or _is_call(tokens, k - 1):
         return False
     before, token = tokens[k - 1], tokens[k]
@@ -63,7 +65,9 @@ def _syntax(tokens: list[str]) -> ast.expr | None:
     for k, token in enumerate(tokens):
         if token not in _SIGNS and not exact.UNSIGNED.fullmatch(token) and not NAME.fullmatch(token):
             return None
-        source += ["*"] * _is_product(tokens, k) + [_SIGNS.get(token, f"_{k}")]
+        if _is_product(tokens, k):
+            source.append("*")
+        source.append(_SIGNS.get(token, f"_{k}"))
     try:
         tree = ast.parse(" ".join(source), mode="eval").body
     except SyntaxError:
@@ -91,7 +95,7 @@ def _check_names(text: str, used: list[str], names: Collection[str]) -> None:
             hint = f"{unknown('parameter', name, names)}; to use it, add --set {name}=VALUE"
         else:
             hint = f"to use a parameter, add --set {name}=VALUE"
-        raise InputError(f"{quoted(text)} is not a number; {hint}")
+        raise InputError(f"{quoted(text)} is not a number", hint=hint)
 
 
 def _check_products(text: str, tokens: list[str]) -> None:

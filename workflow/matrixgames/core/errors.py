@@ -4,6 +4,7 @@ import difflib
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 
 class InputError(ValueError):
@@ -65,6 +66,16 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
         return f"unknown {kind} {quoted(name)}; there are none here"
     (nearest,) = difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0)
     return f"unknown {kind} {quoted(name)}; the nearest is {nearest!r} (valid: {', '.join(names)})"
+
+
+@dataclass(frozen=True)
+class NodePath:
+    """The place of an error in a tree: the actions that lead to its node."""
+
+    actions: Sequence[str]
+
+    def __str__(self) -> str:
+        return shortened_path(self.actions)
 
 
 def shortened_path(actions: Sequence[str]) -> str:

@@ -43,9 +43,9 @@ def _parse_decimal(text: str) -> Fraction:
     if len(text) < 20 and text.isdigit():  # as most are, in a grid of 100,000 seeds
         return Fraction(int(text))
     exponent = text.lower().partition("e")[2].lstrip("+-0")
-    if len(exponent) > 9 or int(exponent or 0) > limits.EXPONENT:
+    if exponent and (len(exponent) > 9 or int(exponent) > limits.EXPONENT):
         raise InputError(f"the exponent of {quoted(text)} is past the limit of {limits.EXPONENT:,}")
-    return Fraction(Decimal(text))
+    return Fraction(*Decimal(text).as_integer_ratio())
 
 
 def number(value: Any) -> Fraction:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import yaml
 
@@ -16,6 +17,7 @@ from matrixgames.runtime import files
 DEPTH, VALUES = 2 * limits.TREE_DEPTH + 5, 5 * limits.TREE_NODES
 _NOTHING = ("", "~", "null", "Null", "NULL")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_DEEP = 500  # levels. libyaml stops at 1,000, and leaves such a file to the slower parser in Python.
 
 
 class Section(dict[str, Any]):
@@ -28,7 +30,7 @@ class Section(dict[str, Any]):
 
 
 def load(path: Path) -> Any:
-    """Sections, lists and texts, with None where a value is left out. JSON is read too."""
+    """Read sections, lists and texts, with None where a value is left out. JSON is read too."""
     with at(path):
         return parse(files.read_text(path))
 
@@ -38,11 +40,8 @@ def parse(text: str) -> Any:
     text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
     if text.lstrip().startswith(("{", "[")):
         text = text.replace("\t", " ")
-    document = _Document()
     try:
-        # PyYAML's own composer recurses, and its merging of keys is exponential.
-        for event in yaml.parse(text, _LOADER):
-            document.take(event)
+        document = _composed(text)
     except yaml.MarkedYAMLError as error:
         raise InputError(_explained(error, text.split("\n"))) from None
     except yaml.YAMLError as error:
@@ -51,6 +50,17 @@ def parse(text: str) -> Any:
     if len(found) > 1:
         raise InputError(f"line {found[1].line}: a second document starts here, and a file may hold one")
     return found[0].value if found else None
+
+
+def _composed(text: str) -> "_Document":
+    """PyYAML's own composer recurses, and its merging of keys is exponential. So only its parser is used."""
+    document = _Document()
+    try:
+        return document.of(yaml.parse(text, _LOADER))
+    except yaml.scanner.ScannerError:
+        if len(document.open) < _DEEP:
+            raise
+    return _Document().of(yaml.parse(text, yaml.BaseLoader))
 
 
 def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> str:
@@ -87,7 +97,12 @@ class _Document:
         self.open = [_Open(None)]
         self.anchors: dict[str, _Item] = {}
 
-    def take(self, event: Any) -> None:
+    def of(self, events: Iterable[yaml.Event]) -> Self:
+        for event in events:
+            self._take(event)
+        return self
+
+    def _take(self, event: Any) -> None:
         line = event.start_mark.line + 1
         if getattr(event, "tag", None) and not re.search(r":(str|int|float|map|seq)$", event.tag):
             raise InputError(f"line {line}: the tag {quoted(event.tag)} cannot be used; put text in quotes")

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
-from matrixgames.core.errors import InputError, notice, quoted, shortened_path, unknown
+from matrixgames.core.errors import InputError, NodePath, notice, quoted, unknown
 from matrixgames.formats import yaml_parts
 from matrixgames.formats.yaml_parts import NOTHING_AFTER, Numbers
 from matrixgames.formats.yaml_text import Section
@@ -44,7 +45,10 @@ class _Spot:
 
     def below(self) -> list["_Spot"]:
         moves = self.node["moves"] if isinstance(self.node, Section) else ()
-        return [_Spot(self.node["moves"], action, self) for action in moves]
+        return list(map(self.after, moves))
+
+    def after(self, action: str) -> "_Spot":
+        return _Spot(self.node["moves"], action, self)
 
 
 def read(document: Section, numbers: Numbers) -> GameTree | TreeTemplate:
@@ -54,22 +58,12 @@ def read(document: Section, numbers: Numbers) -> GameTree | TreeTemplate:
     try:
         return nested.build(tree, players, document.get("title") or "")
     except InputError as error:
-        raise InputError(f"line {_blamed(root, str(error)).line}: {error}") from None
-
-
-def _blamed(root: _Spot, message: str) -> _Spot:
-    """The node with whose path the message starts."""
-    stack = [(root, list[str]())] if message.startswith("at ") else []
-    while stack:
-        spot, path = stack.pop()
-        if message.startswith(f"{shortened_path(path)}: "):
-            return spot
-        stack += [(below, [*path[:4], *path[4:][-9:], below.key]) for below in reversed(spot.below())]
-    return root
+        path = next((place.actions for place in error.place if isinstance(place, NodePath)), ())
+        raise error.within(f"line {reduce(_Spot.after, path, root).line}") from None
 
 
 class _Conversion:
-    """From sections and texts to moves and terms. What an alias repeats is converted once."""
+    """Turns sections and texts into moves and terms. What an alias repeats is converted once."""
 
     def __init__(self, numbers: Numbers) -> None:
         self._numbers = numbers
@@ -88,7 +82,7 @@ class _Conversion:
         return tree
 
     def _node(self, spot: _Spot) -> Any:
-        """A leaf's payoffs, or a move whose subtrees are still to come."""
+        """Give a leaf's payoffs, or a move whose subtrees are still to come."""
         try:
             if not isinstance(spot.node, Section):
                 return self._leaf(spot.node)
@@ -97,7 +91,7 @@ class _Conversion:
                 self._unfilled.append((spot, self._made[id(spot.node)]))
             return self._made[id(spot.node)]
         except InputError as error:
-            raise InputError(f"line {spot.line}: {shortened_path(spot.path)}: {error}") from None
+            raise error.within(NodePath(spot.path)).within(f"line {spot.line}") from None
 
     def _move(self, node: Section) -> nested.Move | nested.Draw:
         for key in node:

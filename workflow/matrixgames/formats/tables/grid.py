@@ -11,7 +11,7 @@ from matrixgames.formats.tables.kinds import Kind, kind_of
 from matrixgames.formats.tables.writing import as_given
 
 Row = Sequence[Cell]
-SPACES = " \t\r\n\u00a0\u200b\ufeff\u3000"
+_SPACES = " \t\r\n\u00a0\u200b\ufeff\u3000"
 
 
 class Remark(NamedTuple):
@@ -79,14 +79,19 @@ class Grid:
 
 def tidied(rows: Iterable[tuple[int, Iterable[Cell]]]) -> dict[int, Row]:
     """Drop the spaces around each cell, the empty cells at the end of each row, and the empty rows."""
-    kept: dict[int, Row] = {}
-    for line, row in rows:
-        own = [cell.strip(SPACES) if isinstance(cell, str) else cell for cell in row]
-        while own and own[-1] == "":
-            own.pop()
-        if own:
-            kept[line] = tuple(own)
-    return kept
+    return {line: kept for line, row in rows if (kept := trimmed(map(stripped, row)))}
+
+
+def stripped(cell: Cell) -> Cell:
+    return cell.strip(_SPACES) if isinstance(cell, str) else cell
+
+
+def trimmed(cells: Iterable[Cell]) -> Row:
+    row = tuple(cells)
+    end = len(row)
+    while end and row[end - 1] == "":
+        end -= 1
+    return row[:end]
 
 
 def column_name(column: int) -> str:

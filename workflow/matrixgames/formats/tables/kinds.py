@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Collection
-from contextlib import suppress
 from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
 
 from matrixgames.core import exact
-from matrixgames.core.errors import InputError
+from matrixgames.core.errors import InputError, LimitError
 from matrixgames.formats.options import COMMAS
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import Cell
@@ -54,6 +53,11 @@ def kind_of(cell: Cell, names: frozenset[str]) -> Kind:
 
 def _parses(cell: str, names: Collection[str]) -> bool:
     for comma in COMMAS if "," in cell else ("pair",):
-        with suppress(InputError):
-            return bool(cells.parse(cell, comma, names))
+        try:
+            cells.parse(cell, comma, names)
+        except LimitError:
+            return True  # it is refused when it is read
+        except InputError:
+            continue
+        return True
     return False

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from matrixgames.core import exact, limits
-from matrixgames.core.errors import InputError, quoted, shortened_path
+from matrixgames.core.errors import InputError, NodePath, quoted
 from matrixgames.core.formula import as_term
 from matrixgames.games.template import TreeTemplate, tree_or_template
 from matrixgames.games.trees.builder import TreeBuilder
@@ -54,7 +54,7 @@ def build(root: Any, players: tuple[str, str], title: str) -> GameTree | TreeTem
             try:
                 index, subtrees = tree.add(node, path)
             except InputError as error:
-                raise InputError(f"{shortened_path(path)}: {error}") from None
+                raise error.within(NodePath(path)) from None
             if depth:
                 tree.builder.attach(parent, index)
             stack += [(subtree, index, depth + 1, name) for name, subtree in reversed(subtrees.items())]

@@ -1,5 +1,6 @@
 """OpenSpiel's games of two players as trees, found by walking their states. OpenSpiel is never imported."""
 
+import math
 import random
 import sys
 from collections.abc import Iterator
@@ -59,14 +60,18 @@ def _check(game: Any) -> None:
 
 
 def _seems_huge(game: Any, rng: random.Random) -> bool:
-    """By Knuth's estimate of the leaves: the product of the numbers of actions along one random play."""
+    """Judge by Knuth's estimate of the leaves: the product of the branchings along one random play."""
     state, estimate = game.new_initial_state(), 1
     for _ in range(limits.TREE_DEPTH):
         if state.is_terminal() or estimate > OVERESTIMATE * limits.TREE_NODES:
             break
-        actions = state.legal_actions()  # where both move at once, these are pairs
-        state.apply_action(rng.choice(actions))
-        estimate *= len(actions)
+        if state.is_simultaneous_node():  # a game that is written in Python lists no pairs of actions
+            choices = [state.legal_actions(player) or [0] for player in (0, 1)]
+            state.apply_actions(list(map(rng.choice, choices)))
+        else:
+            choices = [state.legal_actions()]
+            state.apply_action(rng.choice(choices[0]))
+        estimate *= math.prod(map(len, choices))
     return estimate > OVERESTIMATE * limits.TREE_NODES
 
 
@@ -86,7 +91,7 @@ class _Walk:
         self._payoffs, self._probabilities = cache(_payoffs), cache(_probabilities)
 
     def add(self, position: _Position) -> tuple[int, Iterator[_Position]]:
-        """The new node, and the positions after each of its actions."""
+        """Give the new node, and the positions after each of its actions."""
         state = position.state
         if state.is_terminal():
             return self.tree.leaf(self._payoffs(*state.returns())), iter(())

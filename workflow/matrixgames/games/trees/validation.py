@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from matrixgames.core import exact, limits
-from matrixgames.core.errors import InputError, quoted
+from matrixgames.core.errors import InputError, NodePath, quoted
 from matrixgames.core.formula import Formula
 from matrixgames.games.choices import Infoset
 from matrixgames.games.trees.structure import AnyTree, Lottery, Tree
@@ -20,7 +20,7 @@ def validated(tree: AnyTree) -> AnyTree:
     for mover, table in enumerate(tables):
         for entry, choice in enumerate(table):
             if cause := fault(choice):
-                raise InputError(cause, place=[tree.place(tree.first_node(mover, entry))])
+                raise InputError(cause, place=[NodePath(tree.path(tree.first_node(mover, entry)))])
     if len(tree.movers) > limits.TREE_DEPTH and not tree.shares_nodes:
         for depth, _ in enumerate(tree.levels()):
             limits.require("levels in the tree", depth, limits.TREE_DEPTH)

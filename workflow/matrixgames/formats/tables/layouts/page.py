@@ -76,7 +76,9 @@ def page_of(grid: Grid, options: ReadOptions) -> Page:
         if grid.has_entry(line):
             notice = f"{grid.place(line, 0)}: this row is skipped as a comment"
             remarks.append(Remark(notice, f"the comment in {grid.unit} {line}"))
-    rows = {line: row for line, row in grid.rows.items() if line not in comments and not is_rule(row)}
+    rules = {line for line, row in grid.rows.items() if str(row[-1])[0] in "-=+:`" and is_rule(row)}
+    skipped = {*comments, *rules}
+    rows = {line: row for line, row in grid.rows.items() if line not in skipped} if skipped else grid.rows
     if not rows:
         raise InputError("the table is empty")
     return Page(replace(grid, rows=rows, comments=comments, remarks=tuple(remarks)), options)

@@ -4,13 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
 from matrixgames.core import limits
 from matrixgames.core.errors import InputError, notice
 from matrixgames.formats import sniffing
-from matrixgames.formats.tables.grid import Grid, Row, is_corner, tidied
+from matrixgames.formats.tables.grid import Grid, Row, is_corner, stripped, trimmed
 from matrixgames.formats.tables.kinds import FIGURES, Kind, kind_of
 from matrixgames.formats.tables.sources import spaced
 
@@ -34,10 +35,10 @@ def read(text: str, names: frozenset[str] = frozenset()) -> Grid:
         notice("each comma is read as a separator; if a cell holds two payoffs, write them as in (3, 1)")
     _require_size(text, separator, names)
     if separator == " ":
-        return spaced.mended(Grid(tidied(_rows(spaced.marked(text), " ")), names, " "))
+        return spaced.mended(Grid(dict(_rows(spaced.marked(text), " ")), names, " "))
     if separator == "\t":  # lrsnash's sizes are typed by hand above pasted blocks
         text = re.sub(r"\A(\s*\d{1,2}) +(\d{1,2}) *\n", "\\1\t\\2\n", text)
-    return Grid(tidied(_rows(text, separator)), names, separator)
+    return Grid(dict(_rows(text, separator)), names, separator)
 
 
 def _separator(head: str, names: frozenset[str]) -> str:
@@ -73,12 +74,10 @@ def _is_miscut(cell: str, separator: str, names: frozenset[str]) -> bool:
 def _sample(text: str, separator: str) -> list[Row]:
     """Split the first lines, up to one that cannot be split in this way."""
     rows = []
-    try:
-        for row in islice(_rows(text, separator), _SAMPLE_LINES):
+    with suppress(InputError):
+        for _, row in islice(_rows(text, separator), _SAMPLE_LINES):
             rows.append(row)
-    except InputError:
-        pass
-    return list(tidied(rows).values())
+    return rows
 
 
 def _require_size(text: str, separator: str, names: frozenset[str]) -> None:
@@ -99,7 +98,7 @@ def _require_size(text: str, separator: str, names: frozenset[str]) -> None:
         limits.require("cells", height * (width - 1 if is_corner(top[0]) else width), limits.CELLS)
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, separator: str) -> Iterator[tuple[int, Row]]:
     if separator == " ":
         text = text.replace("\t", " ").replace("\u00a0", " ")
     # Strict reading finds a cut-off, but would also refuse harmless spaces after a closing quotation mark.
@@ -107,10 +106,11 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     lines = (line[0] for line in re.finditer(r".*\n|.+", text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line, has_brackets = 1, "(" in text or "[" in text
-    shared = lru_cache(maxsize=2**12)(str.strip)  # a long log holds each name once
+    shared = lru_cache(maxsize=2**12)(stripped)  # a long log holds each name once
     try:
         for row in reader:
-            yield line, list(map(shared, _rejoined(row, separator) if has_brackets else row))
+            if kept := trimmed(map(shared, _rejoined(row, separator) if has_brackets else row)):
+                yield line, kept
             line = reader.line_num + 1
     except csv.Error as error:
         is_open = "end of data" in str(error)
