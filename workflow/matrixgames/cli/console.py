@@ -18,13 +18,11 @@ def main() -> int:
 
 
 def _supervised() -> int:
-    if sys.argv[1:2] == ["run"] or not hasattr(os, "fork"):  # `run` ends its own jobs
+    if sys.argv[1:2] == ["run"] or not isolation.can_fork():  # `run` ends its own jobs
         return cli.main()
     ended, alive = os.pipe()  # `ended` can be read once the child, which holds the other end, is gone
-    parent = os.getpid()
-    if not (child := os.fork()):
+    if not (child := isolation.fork()):
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        isolation.end_with(parent)
         return cli.main()
     os.close(alive)
     try:
@@ -38,7 +36,7 @@ def _supervised() -> int:
         os.waitpid(child, 0)
         cli.tell("interrupted")
         return 130
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    status = isolation.exit_code(child)
     if status < 0:
         cli.tell(f"failed: {isolation.death(status)}")
     return 1 if status < 0 else status

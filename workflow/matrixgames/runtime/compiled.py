@@ -6,9 +6,12 @@ masks that use bit 63, and arithmetic that wraps, need uint64.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import cache
 from typing import TypeVar, cast
+
+from matrixgames.runtime import isolation
 
 LOADING_SECONDS = 0.5  # to import numba and read kernels from its cache
 
@@ -35,6 +38,32 @@ def kernel(function: Loop) -> Loop:
         return cast(Loop, numba.njit(cache=True)(function))
     except RuntimeError:  # neither the package nor the home folder is writable, so compile in each process
         return cast(Loop, numba.njit(function))
+
+
+def has_cache(function: Callable[..., object]) -> bool:
+    """Whether a kernel's machine code is kept on disk."""
+    return function.stats.cache_path is not None  # type: ignore[attr-defined]
+
+
+@contextmanager
+def in_background(fill_cache: Callable[[], bool]) -> Iterator[Callable[[], bool]]:
+    """Compile kernels in a child process, which ends with the block. Yield a test of whether they are cached.
+
+    `fill_cache` calls the kernels once, and returns `has_cache`. Without a child or a cache, the test never
+    passes.
+    """
+    if not isolation.can_fork():
+        yield lambda: False
+        return
+
+    def is_cached() -> bool:
+        if worker.is_closed or not worker.has_news():
+            return False
+        with closing(worker):
+            return bool(worker.next_outcome(None).result)
+
+    with closing(isolation.Worker(lambda _: fill_cache(), [None], wants_offers=False)) as worker:
+        yield is_cached
 
 
 def compiled(loop: Loop, *helpers: Callable[..., object]) -> Loop:

@@ -1,23 +1,29 @@
 """Do work in a child process, so that work that fails, hangs or crashes costs only its own result."""
 
+import math
+import multiprocessing
 import os
 import signal
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
 
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.runtime import progress
 
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """How one piece of work ended: with its result, or with a failure."""
+
     result: Any
     failure: Exception | None
     seconds: float
@@ -28,96 +34,151 @@ class Outcome:
         return None if self.failure is None else str(self.failure)
 
 
-def each(work: Callable[[Any], Any], items: Sequence[Any], time_limit: float | None) -> Iterator[Outcome]:
-    """An outcome for each item, in order. After a loss, a new child carries on with the next item."""
-    from multiprocessing import Pipe  # here, since most commands never need it
+def can_fork() -> bool:
+    """Whether this system can fork a process. Windows cannot."""
+    return hasattr(os, "fork")
 
+
+def each(
+    work: Callable[[Item], object], items: Sequence[Item], time_limit: float | None
+) -> Iterator[Outcome]:
+    """Yield an outcome for each item, in order. After a crash or a time-out, a new child carries on.
+
+    Where there can be no child, the work is done in this process, and a time limit is refused.
+    """
+    if not can_fork():
+        if time_limit is not None:
+            raise InputError(
+                "a time limit needs a forked process, and this system has no os.fork; "
+                "leave the limit out, or use Linux, macOS or WSL"
+            )
+        yield from (_attempt(work, item) for item in items)
+        return
     done = 0
     while done < len(items):
-        receiver, sender = Pipe(duplex=False)
-        parent = os.getpid()
-        # Not multiprocessing.Process, which a worker of a user's own pool may not start.
-        if not (child := os.fork()):
-            try:
-                receiver.close()
-                _serve(work, items[done:], sender, parent, offers=time_limit is not None)
-            finally:
-                os._exit(0)
-        sender.close()
-        try:
-            while done < len(items):
-                outcome, lost = _await(receiver, time_limit, child)
+        with closing(Worker(work, items[done:], wants_offers=time_limit is not None)) as worker:
+            while done < len(items) and not worker.is_closed:
                 done += 1
-                yield outcome
-                if lost:
-                    break
-        finally:
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
-            receiver.close()
+                yield worker.next_outcome(time_limit)
 
 
-def once(work: Callable[[], Any], time_limit: float | None) -> Outcome:
+def once(work: Callable[[], object], time_limit: float | None) -> Outcome:
+    """Do one piece of work in a child process."""
     (outcome,) = each(lambda _: work(), [None], time_limit)
     return outcome
 
 
-def _await(receiver: "Connection", time_limit: float | None, child: int) -> tuple[Outcome, bool]:
-    """The next outcome, and whether the child is lost."""
-    start, offer = time.perf_counter(), None
-    failure: Exception = TimeoutError(f"timed out after {time_limit or 0:g} s")
-    while (left := time_limit and start + time_limit - time.perf_counter()) is None or left > 0:
-        if not receiver.poll(left):
-            break
-        try:
-            kind, message = receiver.recv()
-        except (EOFError, OSError):
-            failure = _cause_of_loss(child)
-            break
-        if kind == "outcome":
-            return message, False
-        if kind == "offer":
-            offer = message
-        elif kind == "warning":
-            warnings.warn(message[0], message[1], stacklevel=1)
-        else:
-            progress.report(message)
-    return Outcome(None, failure, time.perf_counter() - start, offer), True
+def fork() -> int:
+    """Start a child that ends with this process, even if that is killed. Return its id, or 0 in the child.
+
+    multiprocessing.Process would not do, since a worker of a user's own pool may not start one.
+    """
+    parent = os.getpid()
+    if child := os.fork():
+        return child
+    # Pyomo makes a semaphore when it is imported. Under any other start method that has a name, which would
+    # leak when this child is killed.
+    multiprocessing.set_start_method("fork", force=True)
+    threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
+    return 0
 
 
-def _cause_of_loss(child: int) -> Exception:
-    end = os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
-    assert end is not None
-    code = end.si_status if end.si_code == os.CLD_EXITED else -end.si_status
-    if code in (-signal.SIGINT, -signal.SIGTERM):  # the run is being stopped, not the case
-        raise KeyboardInterrupt from None
-    return death(code)
+def exit_code(child: int) -> int:
+    """Wait for a child to end, and return its exit status, or minus the signal that ended it."""
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 def death(code: int) -> ChildProcessError:
-    """`code` is the child's exit status, or minus the signal that ended it."""
+    """The error for a child that ended too soon, with this `exit_code`."""
     hint = ", perhaps for lack of memory" if code == -signal.SIGKILL else ""
     how = f"of signal {-code}" if code < 0 else f"with code {code}"
     return ChildProcessError(f"the process died {how}{hint}")
 
 
+class Worker:
+    """A child process that works through some items, and sends back its progress, warnings and outcomes."""
+
+    def __init__(self, work: Callable[[Item], object], items: Sequence[Item], wants_offers: bool) -> None:
+        self._receiver, sender = multiprocessing.Pipe(duplex=False)
+        self._child = fork()
+        if not self._child:
+            try:
+                self._receiver.close()
+                _serve(work, items, sender, wants_offers)
+            finally:
+                os._exit(0)
+        sender.close()
+
+    @property
+    def is_closed(self) -> bool:
+        return self._receiver.closed
+
+    def has_news(self) -> bool:
+        """Whether the child has sent something, or has ended."""
+        return self._receiver.poll()
+
+    def next_outcome(self, time_limit: float | None) -> Outcome:
+        """Wait for the outcome of the next item. A crash or a time-out closes the worker."""
+        start, offer = time.perf_counter(), None
+        deadline = math.inf if time_limit is None else start + time_limit
+        while self._has_news_before(deadline):
+            try:
+                kind, message = self._receiver.recv()
+            except (EOFError, OSError):
+                return Outcome(None, self._cause_of_death(), time.perf_counter() - start, offer)
+            if kind == "outcome":
+                return message
+            if kind == "offer":
+                offer = message
+            elif kind == "warning":
+                warnings.warn(*message, stacklevel=1)
+            else:
+                progress.report(message)
+        failure, seconds = TimeoutError(f"timed out after {time_limit:g} s"), time.perf_counter() - start
+        self.close()
+        return Outcome(None, failure, seconds, offer)
+
+    def close(self) -> None:
+        """End the child, whatever it is doing."""
+        if not self.is_closed:
+            self._receiver.close()
+            os.kill(self._child, signal.SIGKILL)
+            exit_code(self._child)
+
+    def _has_news_before(self, deadline: float) -> bool:
+        left = deadline - time.perf_counter()
+        return left > 0 and self._receiver.poll(None if left == math.inf else left)
+
+    def _cause_of_death(self) -> Exception:
+        self._receiver.close()
+        code = exit_code(self._child)
+        if code in (-signal.SIGINT, -signal.SIGTERM):  # the run is being stopped, not the case
+            raise KeyboardInterrupt from None
+        return death(code)
+
+
 def _serve(
-    work: Callable[[Any], Any], items: Sequence[Any], sender: "Connection", parent: int, offers: bool
+    work: Callable[[Item], object], items: Sequence[Item], sender: Connection, wants_offers: bool
 ) -> None:
+    """The child's side of a `Worker`."""
+
+    def send(kind: str, message: object) -> None:
+        sender.send((kind, message))
+
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    end_with(parent)
-
-    def teller(kind: str) -> Callable[[Any], None]:
-        return lambda message: sender.send((kind, message))
-
-    warnings.showwarning = lambda text, category, *_, **__: teller("warning")((str(text), category))
-    with progress.listening(teller("report"), teller("offer") if offers else None):
+    warnings.showwarning = lambda text, category, *_, **__: send("warning", (str(text), category))
+    with progress.listening(partial(send, "report"), partial(send, "offer") if wants_offers else None):
         for item in items:
-            teller("outcome")(_attempt(work, item))
+            try:
+                outcome = _attempt(work, item)
+            except OSError as error:
+                os.write(2, f"error: {error}\n".encode())
+                signal.raise_signal(signal.SIGTERM)
+            send("outcome", outcome)
 
 
-def _attempt(work: Callable[[Any], Any], item: Any) -> Outcome:
+def _attempt(work: Callable[[Item], object], item: Item) -> Outcome:
     start, result = time.perf_counter(), None
     failure: Exception | None = None
     try:
@@ -126,20 +187,14 @@ def _attempt(work: Callable[[Any], Any], item: Any) -> Outcome:
         failure = error
     except MemoryError:
         failure = MemoryError("out of memory")
-    except OSError as error:  # a full disk says nothing about the case, so no result may be stored for it
-        os.write(2, f"error: {error}\n".encode())
-        os.kill(os.getpid(), signal.SIGTERM)
+    except OSError:  # a full disk says nothing about the case, so no result may be stored for it
+        raise
     except Exception as error:
         failure = RuntimeError(f"unexpected {type(error).__name__}: {error}")
     return Outcome(result, failure, time.perf_counter() - start)
 
 
-def end_with(parent: int) -> None:
-    """In a child process: do not outlive the parent, even if that is killed."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+def _exit_after(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)

@@ -15,7 +15,7 @@ from matrixgames.solvers.lp.compiled_tableau import leaving, optimise
 
 
 @kernel
-def sift(
+def visit(
     scaled: np.ndarray, integers: np.ndarray, A: np.ndarray, start: np.ndarray, steps: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
     """Visit up to `steps` bases from the stack `start`, where a basis is a flag for each nonbasic label.

@@ -7,21 +7,23 @@ completes its labels.
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
 
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.runtime import progress
-from matrixgames.runtime.compiled import is_worth_loading
+from matrixgames.runtime import compiled, progress
 from matrixgames.solvers.bimatrix import vertices
 from matrixgames.solvers.bimatrix.partners import Partners
 
 CELL_SECONDS = 2.5e-6  # what the plain search takes for one cell of one tableau
-COMPILING_SECONDS = 20
-LONGEST = 2**300  # the error bounds assume payoffs under this
+SETUP_SECONDS = 1e-3  # a shorter search gains nothing from compiled code
+LONGEST = 2**300  # the error bounds of the compiled search assume payoffs under this
+
+_is_compiled_search_loaded = False
 
 
 @dataclass(frozen=True)
@@ -31,38 +33,68 @@ class Enumeration:
 
 
 def extreme_equilibria(game: MatrixGame, time_limit: float | None = None) -> Enumeration:
-    limit, start = math.inf if time_limit is None else time_limit, time.monotonic()
+    """List the extreme equilibria, or those that are found within the time limit."""
+    deadline = math.inf if time_limit is None else time.monotonic() + time_limit
     A, B = (payoffs.positive() for payoffs in game.payoffs)
     # The polytope of the player with fewer strategies has fewer dimensions.
-    swap = A.shape[0] > A.shape[1]
-    if swap:
+    is_swapped = A.shape[0] > A.shape[1]
+    if is_swapped:
         A, B = B.T, A.T
     found: set[Profile] = set()
-    for visits, profile in _equilibria(_search(A, B, limit), Partners(A, B)):
-        if profile:
-            found.add((profile[1], profile[0]) if swap else profile)
-        progress.report(f"{visits:,} vertices visited, {len(found):,} equilibria so far")
-        if time.monotonic() - start > limit:
-            return Enumeration(sorted(found, reverse=True), False)
-    return Enumeration(sorted(found, reverse=True), True)
+    with closing(_search(A, B, is_timed=time_limit is not None)) as search:
+        for visits, profile in _equilibria(search, Partners(A, B)):
+            if profile:
+                found.add((profile[1], profile[0]) if is_swapped else profile)
+            progress.report(f"{visits:,} vertices visited, {len(found):,} equilibria so far")
+            if time.monotonic() > deadline:
+                return Enumeration(sorted(found, reverse=True), complete=False)
+    return Enumeration(sorted(found, reverse=True), complete=True)
 
 
-def _search(A: np.ndarray, B: np.ndarray, time_limit: float) -> Iterator[vertices.Step]:
-    if is_worth_loading("enumeration", _seconds(*A.shape)) and max(A.max(), B.max()) < LONGEST:
-        from matrixgames.solvers.bimatrix import sieve
+def _search(A: np.ndarray, B: np.ndarray, is_timed: bool) -> Generator[vertices.Step, None, None]:
+    """Visit the row player's vertices, in compiled code if that pays.
 
-        if time_limit >= COMPILING_SECONDS or sieve.is_compiled():
-            return sieve.promising_vertices(A, B)
-    return vertices.below(vertices.origin(B.T))
+    The compiler sees no clock. So under a time limit a child process compiles into numba's cache, while the
+    plain search runs here. The steps do not depend on the limit's length, so a longer one never finds less.
+    """
+    plain = vertices.below(vertices.origin(B.T))
+    if not _is_worth_compiling(A, B):
+        yield from plain
+        return
+    if is_timed and not _is_compiled_search_loaded:
+        with compiled.in_background(_load_compiled_search) as is_cached:
+            for step in plain:
+                yield step
+                if is_cached():
+                    break
+            else:
+                return
+    _load_compiled_search()
+    from matrixgames.solvers.bimatrix import pruned_search
+
+    yield from pruned_search.promising_vertices(A, B)
 
 
-def _seconds(m: int, n: int) -> float:
-    """A random game's polytope has very roughly log2(n)^(m/2) vertices."""
-    return math.log2(n) ** (min(m, 100) / 2) * m * n * CELL_SECONDS
+def _is_worth_compiling(A: np.ndarray, B: np.ndarray) -> bool:
+    m, n = A.shape
+    vertex_count = math.log2(n) ** (min(m, 100) / 2)  # very roughly, in a random game
+    seconds = vertex_count * m * n * CELL_SECONDS
+    suits_floats = max(A.max(), B.max()) < LONGEST
+    return suits_floats and seconds > SETUP_SECONDS and compiled.is_worth_loading("enumeration", seconds)
+
+
+def _load_compiled_search() -> bool:
+    """Compile the search, or read it from numba's cache. Return whether it is in that cache now."""
+    global _is_compiled_search_loaded
+    from matrixgames.solvers.bimatrix import compiled_search, pruned_search
+
+    next(pruned_search.promising_vertices(np.ones((2, 2), int), np.ones((2, 2), int)))
+    _is_compiled_search_loaded = True
+    return compiled.has_cache(compiled_search.visit)
 
 
 def _equilibria(search: Iterator[vertices.Step], partners: Partners) -> Iterator[tuple[int, Profile | None]]:
-    """The visits so far, with an equilibrium, or with None so that the caller can keep time."""
+    """Yield the visits so far with each equilibrium, and often with None, to let a caller keep time."""
     visits = 0
     for step in search:
         visits += step.visits

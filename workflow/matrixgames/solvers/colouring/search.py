@@ -38,6 +38,5 @@ def integer_program(n: int, seconds: float) -> Attempt:
         colouring = tuple(max(range(n), key=lambda j: model.p[i, j].value) for i in vertices)
     else:
         colouring = tuple(vertex % n for vertex in vertices)
-    return Attempt(
-        colouring, solver_bound=claimed if claimed is not None and math.isfinite(claimed) else None
-    )
+    is_a_bound = claimed is not None and math.isfinite(claimed)
+    return Attempt(colouring, solver_bound=claimed if is_a_bound else None)

@@ -1,11 +1,16 @@
 """The one door to HiGHS. Its answers are not yet believed, whatever status it reports.
 
-Models go in through Pyomo. highspy is used directly for what Pyomo cannot do: to read a basis, to start
-from a point, and to load a large matrix in bulk. Callers bring the entries to a moderate size first.
+A model that is stated in Pyomo is loaded by Pyomo, and a large matrix is loaded in bulk. Either way it is run
+here, by `run`. Callers bring the entries to a moderate size first.
 """
 
+import math
+import os
+import threading
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from concurrent.futures import Future
+from typing import TYPE_CHECKING
 
 import highspy
 import numpy as np
@@ -13,15 +18,42 @@ import numpy as np
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp import options
 from matrixgames.solvers.lp.matrices import Dense, Sparse
+from matrixgames.solvers.lp.options import Settings
 from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.vertex import Basis, Point
 
+if TYPE_CHECKING:
+    from pyomo.contrib.solver.solvers.highs import Highs as PyomoInterface
+    from pyomo.core import ConcreteModel
+
 BULK = 4_000  # from this many entries on, Pyomo would take longer than HiGHS
 
+# Pyomo reads expressions with objects that all threads share. A forked child gets a new lock, since the
+# thread that holds its parent's does not exist there.
+_pyomo_lock_by_process: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
 
-def solve_linear(model: Any, settings: dict[str, Any] | None = None) -> Point:
+
+def solve_linear(model: "ConcreteModel") -> Point:
     """Solve a model from `models`."""
-    return _vertex(*_solved(model, settings or {}))
+    highs, rows, columns = _loaded_model(model, {})
+    highs.HandleUserInterrupt = True
+    run(highs)
+    return vertex(highs, rows, columns)
+
+
+def solve_integer(model: "ConcreteModel", seconds: float = math.inf) -> tuple[bool, float | None]:
+    """Write the best solution found into the model. Return whether there is one, and the solver's bound."""
+    interface = _through_pyomo(model, {"time_limit": float(seconds)})
+    highs = interface._solver_model
+    highs.HandleUserInterrupt = True
+    run(highs)
+    info, values = highs.getInfo(), highs.getSolution().col_value
+    is_found = info.primal_solution_status == highspy.SolutionStatus.kSolutionStatusFeasible
+    if is_found:
+        for key, column in interface._pyomo_var_to_solver_var_map.items():
+            interface._vars[key][0].set_value(values[column], skip_validation=True)
+    has_begun = info.mip_node_count >= 0
+    return is_found, info.mip_dual_bound if has_begun else None
 
 
 class WarmStart:
@@ -30,7 +62,7 @@ class WarmStart:
     Its last rows are the opposites of its `equations`. HiGHS is much quicker with one row for each pair.
     """
 
-    def __init__(self, program: Program, equations: range, settings: dict[str, Any]) -> None:
+    def __init__(self, program: Program, equations: range, settings: Settings) -> None:
         M, count = program.M.sparse, equations.stop
         kept = M.rows < count
         matrix = Sparse((count, M.shape[1]), M.rows[kept], M.columns[kept], M.entries[kept])
@@ -38,7 +70,7 @@ class WarmStart:
         if len(matrix.entries) < BULK:
             from matrixgames.solvers.lp import models
 
-            self._highs, self._rows, self._columns = _solved(models.standard_form(stated), settings)
+            self._highs, self._rows, self._columns = _loaded_model(models.standard_form(stated), settings)
         else:
             self._highs = _loaded_program(stated, settings)
             self._rows, self._columns = [*range(count)], [*range(M.shape[1])]
@@ -46,33 +78,17 @@ class WarmStart:
             self._highs.changeRowBounds(self._rows[i], program.b[i], program.b[i])
 
     def basis(self, costs: np.ndarray) -> Basis:
+        """The basis at which HiGHS ends with these costs, among all the rows of the program."""
         self._highs.changeColsCost(len(costs), np.array(self._columns, dtype=np.int32), costs)
-        _run(self._highs, highspy.kHighsIInf)
-        rows, columns = _vertex(self._highs, self._rows, self._columns).basis or Basis([], [])
+        run(self._highs)
+        rows, columns = vertex(self._highs, self._rows, self._columns).basis or Basis([], [])
         duals, equations = self._highs.getSolution().row_dual, self._equations
         opposed = {i for i in rows if i in equations and duals[self._rows[i]] < 0}
         return Basis([i + len(equations) if i in opposed else i for i in rows], columns)
 
 
-def _solved(model: Any, settings: dict[str, Any]) -> tuple[Any, list[int], list[int]]:
-    """HiGHS after its run, and where it keeps the model's limits and variables."""
-    solver, _ = _through_pyomo(model, settings)
-    rows = [solver._pyomo_con_to_solver_con_map[limit] for limit in model.limit.values()]
-    columns = [solver._pyomo_var_to_solver_var_map[id(z)] for z in model.z.values()]
-    return solver._solver_model, rows, columns
-
-
-def solve_integer(model: Any, seconds: float | None = None) -> tuple[bool, float | None]:
-    """Load the best solution found into the model. Returns whether there is one, and the solver's bound."""
-    _, results = _through_pyomo(model, {} if seconds is None else {"time_limit": float(seconds)})
-    found = results.incumbent_objective is not None
-    if found:
-        results.solution_loader.load_vars()
-    return found, results.objective_bound
-
-
 def bulk_maximin(A: np.ndarray, pivots: int, units: Sequence[np.ndarray] = ()) -> Point | None:
-    """As `solve_linear(models.maximin(A))`, or None if that takes more pivots.
+    """Solve the program of `models.maximin(A)`, or return None if that takes more than so many pivots.
 
     HiGHS sees each row and column divided by its unit.
     """
@@ -80,27 +96,27 @@ def bulk_maximin(A: np.ndarray, pivots: int, units: Sequence[np.ndarray] = ()) -
     rows, columns = units or (np.ones(m), np.ones(n))
     M = np.zeros((m + 1, n + 1))  # a row for each variable
     M[:m, :n], M[:m, n], M[m, :n] = -A / rows[:, None] / columns, rows.min() / rows, columns.min() / columns
-    highs = _loaded(
+    highs = loaded(
         Dense(M.T).sparse,
         costs=np.r_[np.zeros(m), 1],
         floors=np.r_[np.zeros(m), -np.inf],
         sides=(np.r_[np.full(n, -np.inf), 1], np.r_[np.zeros(n), 1]),
         settings=options.BULK_MATRIX,
     )
-    if not _run(highs, pivots):
+    if not run(highs, pivots):
         return None
-    vertex = _vertex(highs, range(n), range(m))
-    return Point(vertex.row * M[m, :n], vertex.column * M[:m, n], vertex.basis)
+    end = vertex(highs, range(n), range(m))
+    return Point(end.row * M[m, :n], end.column * M[:m, n], end.basis)
 
 
-def simplex(program: Program, pivots: int, settings: dict[str, Any]) -> Point | None:
-    """As `solve_linear(models.standard_form(program))`, or None if that takes more pivots."""
+def simplex(program: Program, pivots: int, settings: Settings) -> Point | None:
+    """Solve a program in floats, or return None if that takes more than so many pivots."""
     highs = _loaded_program(program, settings)
-    return _vertex(highs, range(len(program.b)), range(len(program.c))) if _run(highs, pivots) else None
+    return vertex(highs, range(len(program.b)), range(len(program.c))) if run(highs, pivots) else None
 
 
 def crossover(program: Program, point: Point) -> Point:
-    """An optimal vertex, from a nearly optimal point."""
+    """Move from a nearly optimal point to an optimal vertex."""
     M, m, n = program.M.sparse, len(program.b), len(program.c)
     progress.report("moving from an interior point to a vertex")
     taken = np.bincount(M.rows, M.entries * point.column[M.columns], m)
@@ -116,40 +132,16 @@ def crossover(program: Program, point: Point) -> Point:
     highs.crossover(start)
     if (basis := highs.getBasis()).valid:
         highs.setBasis(basis)
-    _run(highs, highspy.kHighsIInf)
-    return _vertex(highs, range(m), range(n))
+    run(highs)
+    return vertex(highs, range(m), range(n))
 
 
-def _through_pyomo(model: Any, extra: dict[str, float]) -> tuple[Any, Any]:
-    from pyomo.contrib.solver.solvers.highs import Highs
-
-    # A new solver each time: HiGHS counts its time limit over all runs of one object.
-    solver = Highs()
-    for threads in (options.THREADS, 0):
-        results = solver.solve(
-            model,
-            threads=threads,
-            solver_options=options.HIGHS | extra,
-            load_solutions=False,
-            raise_exception_on_nonoptimal_result=False,
-        )
-        if _ran(solver._solver_model):
-            break
-    return solver, results
-
-
-def _loaded_program(program: Program, settings: dict[str, Any]) -> Any:
-    b, c = np.array(program.b, dtype=float), np.array(program.c, dtype=float)
-    return _loaded(program.M.sparse, c, np.zeros(len(c)), (np.full(len(b), -np.inf), b), settings)
-
-
-def _loaded(
-    M: Sparse, costs: np.ndarray, floors: np.ndarray, sides: Sequence[np.ndarray], settings: dict[str, Any]
-) -> Any:
+def loaded(
+    M: Sparse, costs: np.ndarray, floors: np.ndarray, sides: Sequence[np.ndarray], settings: Settings
+) -> highspy.Highs:
+    """HiGHS, ready to maximise `costs` z with z >= `floors` and M z between the two `sides`."""
     m, n = M.shape
-    highs = highspy.Highs()
-    for name, value in (options.HIGHS | settings).items():
-        highs.setOptionValue(name, value)
+    highs = _empty(settings)
     highs.passModel(
         *(n, m, len(M.entries), int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMaximize), 0.0),
         *(costs, floors, np.full(n, np.inf), *sides, *M.compressed(), np.zeros(n, dtype=np.int32)),
@@ -157,23 +149,36 @@ def _loaded(
     return highs
 
 
-def _run(highs: Any, pivots: int) -> bool:
-    """Whether the simplex method came to an end in so many pivots."""
+def run(highs: highspy.Highs, pivots: int = highspy.kHighsIInf) -> bool:
+    """Solve the loaded program, and return whether the simplex method came to an end in so many pivots.
+
+    HiGHS keeps a pool of workers for each thread that calls it, and refuses to change the pool's size. So it
+    runs in a new thread, where it neither meets the pool of a user's own models nor leaves one behind.
+    """
     highs.setOptionValue("simplex_iteration_limit", pivots)
-    for threads in (options.THREADS, 0):
-        highs.setOptionValue("threads", threads)
-        highs.run()
-        if _ran(highs):
-            break
+    end: Future[object] = Future()
+
+    def solve() -> None:
+        try:
+            end.set_result(highs.run())
+        except Exception as error:  # such as a MemoryError, which is the caller's to handle
+            end.set_exception(error)
+
+    # highspy's own `startSolve` allows only one such thread in a process.
+    threading.Thread(target=solve).start()
+    try:
+        end.result()
+    except KeyboardInterrupt:
+        highs.cancelSolve()  # heeded where HandleUserInterrupt is set, which slows every pivot
+        raise
     return highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit
 
 
-def _ran(highs: Any) -> bool:
-    return highs.getModelStatus() != highspy.HighsModelStatus.kNotset
+def vertex(highs: highspy.Highs, rows: Sequence[int], columns: Sequence[int]) -> Point:
+    """Where HiGHS ended, on these of its rows and columns.
 
-
-def _vertex(highs: Any, rows: Sequence[int], columns: Sequence[int]) -> Point:
-    """With an empty basis, from which exact pivoting can always start, if HiGHS has no usable one."""
+    If it has no usable basis, the point has the empty one, from which exact pivoting can always start.
+    """
     solution, basis = highs.getSolution(), highs.getBasis()
     if not (basis.valid and solution.value_valid and solution.dual_valid):
         return Point(np.zeros(len(rows)), np.zeros(len(columns)), Basis([], []))
@@ -187,3 +192,38 @@ def _vertex(highs: Any, rows: Sequence[int], columns: Sequence[int]) -> Point:
     tight = tight[np.argsort(-duals[tight], kind="stable")[:size]]
     used = used[np.argsort(-values[used], kind="stable")[:size]]
     return Point(duals, values, Basis(tight.tolist(), used.tolist()))
+
+
+def _empty(settings: Settings) -> highspy.Highs:
+    highs = highspy.Highs()
+    for name, value in {**options.HIGHS, "threads": options.THREADS, **settings}.items():
+        highs.setOptionValue(name, value)
+    return highs
+
+
+def _loaded_program(program: Program, settings: Settings) -> highspy.Highs:
+    b, c = np.array(program.b, dtype=float), np.array(program.c, dtype=float)
+    return loaded(program.M.sparse, c, np.zeros(len(c)), (np.full(len(b), -np.inf), b), settings)
+
+
+def _loaded_model(model: "ConcreteModel", settings: Settings) -> tuple[highspy.Highs, list[int], list[int]]:
+    """HiGHS with a model from `models`, and where it keeps the model's constraints and variables."""
+    interface = _through_pyomo(model, settings)
+    rows = [interface._pyomo_con_to_solver_con_map[row] for row in model.constraint.values()]
+    columns = [interface._pyomo_var_to_solver_var_map[id(z)] for z in model.z.values()]
+    return interface._solver_model, rows, columns
+
+
+def _through_pyomo(model: "ConcreteModel", settings: Settings) -> "PyomoInterface":
+    """Have Pyomo's interface load a model into HiGHS, and no more.
+
+    Its own `set_instance` and `solve` redirect the whole process's output, under a lock that forked children
+    share. Two threads would deadlock there, and a child that timed out could leave the lock held.
+    """
+    with _pyomo_lock_by_process[os.getpid()]:
+        from pyomo.contrib.solver.solvers.highs import Highs as PyomoInterface
+
+        interface = PyomoInterface()
+        interface._model, interface._solver_model = model, _empty(settings)
+        interface.add_block(model)
+    return interface

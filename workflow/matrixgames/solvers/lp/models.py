@@ -1,22 +1,21 @@
-"""Linear programs stated in Pyomo. Each has variables `z` and constraints `limit`."""
-
-from typing import Any
+"""Linear programs stated in Pyomo. Each has variables `z` and constraints `constraint`."""
 
 import numpy as np
 from pyomo.core import ConcreteModel, Constraint, NonNegativeReals, Objective, Var, maximize, quicksum
+from pyomo.core.base.var import VarData
 from pyomo.core.expr import LinearExpression, MonomialTermExpression
 
 from matrixgames.solvers.lp.programs import Program
 
 
-def maximin(A: np.ndarray) -> Any:
+def maximin(A: np.ndarray) -> ConcreteModel:
     """The row player's program: the mix z that secures the largest v against every column."""
     m, n = A.shape
     model = ConcreteModel("maximin")
     model.z = Var(range(m), within=NonNegativeReals)
     model.v = Var()
     z, columns = list(model.z.values()), A.T.tolist()
-    model.limit = Constraint(
+    model.constraint = Constraint(
         range(n), rule=lambda _, j: model.v - quicksum(a * x for a, x in zip(columns[j], z) if a) <= 0
     )
     model.mix = Constraint(expr=quicksum(z) == 1)
@@ -24,20 +23,20 @@ def maximin(A: np.ndarray) -> Any:
     return model
 
 
-def standard_form(program: Program) -> Any:
-    """Any program in floats, such as a tree's sequence form."""
+def standard_form(program: Program) -> ConcreteModel:
+    """State any program in floats, such as a tree's sequence form."""
     model = ConcreteModel("standard form")
     model.z = Var(range(len(program.c)), within=NonNegativeReals)
     z = list(model.z.values())
     starts, columns, negated = (part.tolist() for part in program.M.sparse.dual.compressed())
 
-    def linear(terms: list[tuple[float, Any]]) -> Any:
+    def linear(terms: list[tuple[float, VarData]]) -> LinearExpression:
         # Unlike a sum, this keeps terms that are zero, so HiGHS gets every row and every variable.
         return LinearExpression([MonomialTermExpression(term) for term in terms or [(0.0, z[0])]])
 
-    def limit(_: Any, i: int) -> Any:
-        return linear([(-negated[k], z[columns[k]]) for k in range(starts[i], starts[i + 1])]) <= program.b[i]
+    def row(i: int) -> LinearExpression:
+        return linear([(-negated[k], z[columns[k]]) for k in range(starts[i], starts[i + 1])])
 
-    model.limit = Constraint(range(len(program.b)), rule=limit)
+    model.constraint = Constraint(range(len(program.b)), rule=lambda _, i: row(i) <= program.b[i])
     model.objective = Objective(expr=linear(list(zip(program.c, z))), sense=maximize)
     return model

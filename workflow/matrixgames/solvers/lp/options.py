@@ -1,5 +1,9 @@
 """The options that HiGHS and PIQP run with. Those of HiGHS are stamped on every stored result."""
 
+from collections.abc import Mapping
+
+Settings = Mapping[str, object]
+
 HIGHS = {
     "output_flag": False,
     "random_seed": 0,
@@ -13,12 +17,10 @@ BULK_MATRIX = {
     "allowed_matrix_scale_factor": 30,
 }
 # Devex pricing, whose pivots are cheaper.
-SPARSE_TREE: dict[str, object] = {"simplex_dual_edge_weight_strategy": 1}
+SPARSE_TREE = {"simplex_dual_edge_weight_strategy": 1}
 DENSE_TREE = {"presolve": "off", "simplex_strategy": 4}  # the primal method
 NEW_COSTS = {"simplex_strategy": 4}  # the primal method, since the last basis is still feasible
 INTERIOR = {"solver": "ipm"}  # with crossover, so that it ends at a basis
-# HiGHS shares one thread pool in a process and fails if asked for another size, so this is a wish:
-# where other code has started the pool, its size stands.
 THREADS = 1
 PIQP = {
     "eps_abs": 1e-10,

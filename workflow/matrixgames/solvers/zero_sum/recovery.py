@@ -14,7 +14,7 @@ from matrixgames.solvers.lp.matrices import Dense
 from matrixgames.solvers.lp.tableau import SMALL
 from matrixgames.solvers.lp.vertex import Basis
 from matrixgames.solvers.zero_sum import attempts
-from matrixgames.solvers.zero_sum.formulations import Formulation
+from matrixgames.solvers.zero_sum.formulations import Formulation, OfMatrix
 
 PRECISE_BITS = (256, 1024, 4096)
 PRECISE_CELLS = 100_000  # in a larger matrix, setting up a long tableau costs more than many exact pivots
@@ -30,6 +30,11 @@ def exact_optimum(game: ExplicitGame, pyomo: bool) -> Candidate:
     unfolded = [pair for pair in failed if pair[0].formulation == attempt.formulation]
     closest, basis = min(unfolded, key=lambda pair: pair[0].gap)
     return Candidate(f"{closest.method}, repaired exactly", (_repaired(closest.formulation, basis),))
+
+
+def from_basis(game: MatrixGame, basis: Basis) -> Profile:
+    """Exact optimal strategies, from a basis that floats suggest. A wrong one is repaired."""
+    return _if_optimal(OfMatrix(game), basis) or _repaired(OfMatrix(game), basis)
 
 
 def _if_optimal(formulation: Formulation, basis: Basis) -> Profile | None:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from matrixgames.games.matrices.arrays import matrix_game
-from matrixgames.solvers.bimatrix import enumeration, proved_tableau, sieve, vertices
+from matrixgames.solvers.bimatrix import enumeration, proved_tableau, pruned_search, vertices
 from matrixgames.solvers.bimatrix.partners import Partners
 
 
@@ -49,12 +49,12 @@ def outcome(A, B, search):
 @pytest.mark.parametrize(("count", "most"), [(12, 7), pytest.param(30, 9, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_same_bases_and_equilibria_are_found(kind, count, most, monkeypatch):
-    monkeypatch.setattr(sieve, "SLICE", 200)
-    monkeypatch.setattr(sieve, "TOLERATED", 10)
+    monkeypatch.setattr(pruned_search, "SLICE", 200)
+    monkeypatch.setattr(pruned_search, "TOLERATED", 10)
     for game in games(kind, count, most):
         A, B = (payoffs.positive() for payoffs in game.payoffs)
         plain = vertices.below(vertices.origin(B.T))
-        assert outcome(A, B, sieve.promising_vertices(A, B)) == outcome(A, B, plain)
+        assert outcome(A, B, pruned_search.promising_vertices(A, B)) == outcome(A, B, plain)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -62,11 +62,11 @@ def test_the_true_tableau_lies_within_the_bound(kind):
     bounded = 0
     for game in games(kind, 6, 6):
         B, (m, n) = game.payoffs[1].positive(), game.shape
-        unit, origin = 2 ** int(B.max()).bit_length(), sieve._at_origin(sieve._scaled(B))
+        unit, origin = 2 ** int(B.max()).bit_length(), pruned_search._at_origin(pruned_search._scaled(B))
         T, labels, radius = np.empty((m + 1, n + 1)), (np.empty(n, int), np.empty(m, int)), np.empty(m + 1)
         for true in vertices.descendants(vertices.origin(B.T)):
             rebuilt = proved_tableau.rebuild(
-                T, *labels, origin, sieve._flags([true.nonbasic], m + n)[0], False
+                T, *labels, origin, pruned_search._flags([true.nonbasic], m + n)[0], False
             )
             if not (rebuilt and proved_tableau.bound_errors(T, *labels, origin, radius)):
                 continue
@@ -87,7 +87,7 @@ def test_the_true_tableau_lies_within_the_bound(kind):
 def test_compiled_code_settles_most_vertices(kind):
     random = np.random.default_rng(0)
     A, B = (own.positive() for own in matrix_game(*(KINDS[kind](random, 12, 12) for _ in range(2))).payoffs)
-    steps = list(sieve.promising_vertices(A, B))
+    steps = list(pruned_search.promising_vertices(A, B))
     assert len({step.vertex for step in steps}) < sum(step.visits for step in steps) / 10
 
 
@@ -104,6 +104,5 @@ def test_the_list_is_the_same_whichever_search_makes_it(shape, size, monkeypatch
 
 def test_a_time_limit_ends_the_compiled_search():
     A, B = np.random.default_rng(0).integers(99, size=(2, 40, 40))
-    next(sieve.promising_vertices(A + 1, B + 1))
-    assert sieve.is_compiled()
+    enumeration._load_compiled_search()
     assert not enumeration.extreme_equilibria(matrix_game(A, B), time_limit=0.1).complete

@@ -1,12 +1,11 @@
 """The vertices that may be in an equilibrium: compiled search, and long integers where that is in doubt."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
 from matrixgames.solvers.bimatrix import vertices
-from matrixgames.solvers.bimatrix.compiled_search import sift
+from matrixgames.solvers.bimatrix.compiled_search import visit
 from matrixgames.solvers.bimatrix.vertices import Labels, Step
 
 SLICE = 300_000  # the cells of all the tableaux that compiled code visits before it returns
@@ -14,21 +13,18 @@ SLICE = 300_000  # the cells of all the tableaux that compiled code visits befor
 TOLERATED, DOUBTFUL_SHARE = 50, 0.2
 
 
-def is_compiled() -> bool:
-    """Whether the kernels are in memory or in numba's cache."""
-    cache = sift.stats.cache_path
-    return bool(sift.signatures or (cache and any(Path(cache).glob("compiled_search.sift-*"))))
-
-
 def promising_vertices(A: np.ndarray, B: np.ndarray) -> Iterator[Step]:
-    """Of the row player's polytope. Payoffs must be positive, and less than 2^300."""
+    """Search the row player's polytope, and leave out the vertices that are provably in no equilibrium.
+
+    Payoffs must be positive, and less than 2^300.
+    """
     m, n = A.shape
     arrays = _at_origin(_scaled(B)), _at_origin(B), np.ascontiguousarray(_scaled(A).T)
     origin = vertices.origin(B.T)
     stack = _flags([origin.nonbasic], m + n)
     visits = doubts = 0
     while len(stack) and doubts <= TOLERATED + DOUBTFUL_SHARE * visits:
-        stack, kept, doubtful, count = sift(*arrays, stack, 1 + SLICE // A.size)
+        stack, kept, doubtful, count = visit(*arrays, stack, 1 + SLICE // A.size)
         visits, doubts = visits + count, doubts + len(doubtful)
         yield Step(count, None)
         yield from (Step(0, _labels(vertex)) for vertex in kept)
@@ -44,12 +40,12 @@ def promising_vertices(A: np.ndarray, B: np.ndarray) -> Iterator[Step]:
 
 
 def _scaled(M: np.ndarray) -> np.ndarray:
-    """Up to 1, with one rounding."""
+    """Divide by a power of two, so that no entry exceeds 1 and each is rounded only once."""
     return M.astype(float) / 2.0 ** int(M.max()).bit_length()
 
 
 def _at_origin(B: np.ndarray) -> np.ndarray:
-    """The tableau of `vertices.origin`, for compiled code."""
+    """The tableau of `vertices.origin`, laid out for compiled code."""
     T = np.ones((B.shape[0] + 1, B.shape[1] + 1))
     T[:-1, :-1], T[-1, -1] = B, 0
     return T

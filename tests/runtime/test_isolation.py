@@ -25,3 +25,15 @@ def test_each_kind_of_loss_costs_one_row():
         "no",
         "unexpected ZeroDivisionError: division by zero",
     ]
+
+
+def test_a_crash_is_told_apart_without_waitid(monkeypatch):
+    monkeypatch.delattr(os, "waitid", raising=False)
+    crashed, after = isolation.each(work, ["crash", 2], time_limit=None)
+    assert ("signal 9" in crashed.error, after.result) == (True, 0.5)
+
+
+def test_without_fork_work_is_done_in_this_process(monkeypatch):
+    monkeypatch.delattr(os, "fork")
+    outcomes = isolation.each(work, ["refuse", 2], time_limit=None)
+    assert [(outcome.result, outcome.error) for outcome in outcomes] == [(None, "no"), (0.5, None)]
