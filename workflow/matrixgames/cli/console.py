@@ -7,17 +7,13 @@ import sys
 import time
 
 from matrixgames import cli
-from matrixgames.runtime import isolation, startup
+from matrixgames.runtime import isolation
 
 FIRST_REMINDER = 5  # seconds
 
 
 def main() -> int:
-    with startup.short_lived():
-        return _supervised()
-
-
-def _supervised() -> int:
+    """Run the command in a child process, and return its exit status."""
     if sys.argv[1:2] == ["run"] or not isolation.can_fork():  # `run` ends its own jobs
         return cli.main()
     ended, alive = os.pipe()  # `ended` can be read once the child, which holds the other end, is gone
@@ -43,6 +39,7 @@ def _supervised() -> int:
 
 
 def _wait(ended: int) -> None:
+    """Return once the descriptor can be read. Meanwhile, remind a user at a terminal that work goes on."""
     start, pause = time.monotonic(), FIRST_REMINDER
     while not select.select([ended], [], [], pause)[0]:
         if sys.stderr.isatty():
