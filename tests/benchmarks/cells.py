@@ -1,6 +1,6 @@
 """Measurements as the cells of a Markdown table."""
 
-from measure import Measurement
+from measure import FAILED, Measurement
 
 
 def header(*cells: str) -> str:
@@ -11,8 +11,27 @@ def line(*cells: str) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+def commit_columns(name: str) -> list[str]:
+    return [name, "its peak", f"{name} / ours"]
+
+
+def of_commit(theirs: Measurement, ours: Measurement) -> list[str]:
+    """The cells under `commit_columns`. Where only the commit fails, it lacks what the row asks for."""
+    cannot_run = theirs.fault == FAILED and not ours.fault
+    return ["cannot run it" if cannot_run else seconds(theirs), megabytes(theirs), ratio(theirs, ours)]
+
+
+def of_peers(peers: dict[str, Measurement], ours: Measurement) -> list[str]:
+    """The strongest peer, its ratio, and the other peers."""
+    if not peers:
+        return ["", "", ""]
+    ranked = sorted(peers, key=lambda name: peers[name].seconds)
+    strongest, *others = (f"{name} {seconds(peers[name])}" for name in ranked)
+    return [strongest, ratio(peers[ranked[0]], ours), ", ".join(others)]
+
+
 def seconds(one: Measurement) -> str:
-    return one.fault or f"{'over ' * one.stopped}{one.seconds:.3g} s"
+    return one.fault or f"{'over ' if one.stopped else ''}{one.seconds:.3g} s"
 
 
 def megabytes(one: Measurement) -> str:

@@ -17,10 +17,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
-from row import Row, rows
+from row import COMMIT, Row, rows
 
 REPEAT_SECONDS = 0.5  # a quick call is repeated, and its best time counts: other load only ever adds
 WARM_UP_SECONDS = 300
+FAILED = "failed"
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")}
 
 
@@ -39,10 +40,13 @@ class Measurement:
         )
 
 
-def in_own_process(file: Path, row: Row, contender: str, environment: dict[str, str]) -> Measurement:
+def in_own_process(file: Path, row: Row, contender: str, source: Path) -> Measurement:
+    """Measure a contender in a process that imports matrixgames from the folder `source`."""
     command = [sys.executable, __file__, file, row.name, contender, str(row.time_out)]
+    environment = os.environ | ONE_THREAD | {"PYTHONPATH": str(source)}
+    errors = subprocess.DEVNULL if contender == COMMIT else None  # an older commit may well fail
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, env=environment | ONE_THREAD, start_new_session=True
+        command, stdout=subprocess.PIPE, stderr=errors, text=True, env=environment, start_new_session=True
     ) as process:
         try:
             output = process.stdout.read()
@@ -53,7 +57,7 @@ def in_own_process(file: Path, row: Row, contender: str, environment: dict[str, 
     if process.returncode == -signal.SIGALRM:
         return Measurement(row.time_out, stopped=True)
     if process.returncode:
-        return Measurement(fault="failed")
+        return Measurement(fault=FAILED)
     return Measurement(**json.loads(output.splitlines()[-1]))
 
 
@@ -106,6 +110,8 @@ def _main(file: str, name: str, contender: str, time_out: str) -> None:
     try:
         measurement = _measure(row, contender, int(time_out))
     except ModuleNotFoundError as error:
+        if error.name.startswith("matrixgames"):
+            raise
         measurement = Measurement(fault=f"skipped: needs {error.name}")
     except FileNotFoundError as error:
         measurement = Measurement(fault=f"skipped: needs {error.filename}")

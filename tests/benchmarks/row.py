@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 FOLDER = "MATRIXGAMES_BENCHMARK_FOLDER"  # the variable that names the run's scratch folder
-OURS, RELEASE = "ours", "release"
+OURS, COMMIT = "ours", "commit"
 
 Maker = Callable[[np.random.Generator], Any]
 Contender = Callable[[Any], Callable[[], Any]]  # prepares a call for a game; only the call is timed
@@ -24,18 +24,17 @@ class Row:
     name: str
     game: Maker
     warm_up: Maker  # a smaller game, on which each contender first compiles all that it needs
-    ours: Contender
+    ours: Contender  # it uses public names alone, so that another commit can run it too
     # Gets the game and a contender's answer, and asserts that it is right. What it returns must also
     # agree with what it returns for our answer: floats within 1e-6, anything else by its repr.
     check: Callable[[Any, Any], Any]
     peers: Mapping[str, Contender] = field(default_factory=dict)
-    release: bool = True  # whether the release runs `ours` too
     quick: bool = False  # whether the row belongs to --quick
     seeds: tuple[int, ...] = (0, 1, 2)
     time_out: int = 30  # seconds for one call
 
     def contender(self, name: str) -> Contender:
-        return self.ours if name in (OURS, RELEASE) else self.peers[name]
+        return self.ours if name in (OURS, COMMIT) else self.peers[name]
 
 
 def files() -> list[Path]:

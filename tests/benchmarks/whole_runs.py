@@ -13,10 +13,9 @@ from pathlib import Path
 
 import cells
 import psutil
-from measure import Measurement
-from release import ROOT
+from commit import ROOT, Commit
+from measure import FAILED, Measurement
 
-COLUMNS = ("command", "ours", "peak", "release", "its peak", "release / ours")
 SAMPLE_SECONDS = 0.05
 
 
@@ -75,7 +74,7 @@ def _measure(run: Run, source: Path) -> Measurement:
             while not select.select([ended], [], [], SAMPLE_SECONDS)[0]:
                 peak = max(peak, _resident_megabytes(process))
         seconds = time.perf_counter() - start
-    return Measurement(fault="failed") if process.wait() else Measurement(seconds, peak)
+    return Measurement(fault=FAILED) if process.wait() else Measurement(seconds, peak)
 
 
 def _median(runs: Sequence[Measurement]) -> Measurement:
@@ -83,12 +82,13 @@ def _median(runs: Sequence[Measurement]) -> Measurement:
     return next(failed, None) or sorted(runs, key=lambda one: one.seconds)[len(runs) // 2]
 
 
-def line(run: Run, released: Path | None) -> str:
-    skipped = Measurement(fault="skipped")
-    pairs = [
-        (_measure(run, ROOT / "workflow"), _measure(run, released) if released else skipped)
-        for _ in range(run.repeats)
-    ]
-    ours, theirs = map(_median, zip(*pairs))
-    shown = (show(one) for one in (ours, theirs) for show in (cells.seconds, cells.megabytes))
-    return cells.line(run.name, *shown, cells.ratio(theirs, ours))
+def header(against: Commit | None) -> str:
+    return cells.header("command", "ours", "peak", *(cells.commit_columns(against.name) if against else ()))
+
+
+def line(run: Run, against: Commit | None) -> str:
+    sources = [ROOT / "workflow", against.source] if against else [ROOT / "workflow"]
+    turns = [[_measure(run, source) for source in sources] for _ in range(run.repeats)]
+    ours, *theirs = map(_median, zip(*turns))
+    compared = cells.of_commit(theirs[0], ours) if against else []
+    return cells.line(run.name, cells.seconds(ours), cells.megabytes(ours), *compared)

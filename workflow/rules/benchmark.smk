@@ -1,5 +1,5 @@
 rule benchmark:
-    """Optional: the solvers and whole runs against their peers and the last release."""
+    """Optional: the solvers and whole runs against their peers."""
     output:
         "results/benchmark.md",
     log:

@@ -76,7 +76,7 @@ def stalling(name, game):
 ROWS = [
     listed("13 x 13, payoffs from -2 to 2", sized(degenerate, 13), quick=True),
     listed("15 x 15", sized(bimatrix, 15), quick=True),
-    listed("18 x 18", sized(bimatrix, 18), seeds=(0,), time_out=120, release=False),
+    listed("18 x 18", sized(bimatrix, 18), seeds=(0,), time_out=120),
     one("500 x 500 with no pure one", sized(without_pure_equilibrium, 500), quick=True),
     one("100 x 100 with correlation -0.7", sized(correlated, 100), time_out=20),
     stalling("sales at 101 prices", sized(sales, 101)),

@@ -54,7 +54,6 @@ ROWS = [
         formulas,
         values,
         {"our grid of 1,000 points": on_a_grid},
-        release=False,
         quick=size == 10,
         seeds=seeds,
         time_out=60,

@@ -83,9 +83,7 @@ def row(name, game, small, ours, peers, **settings):
     def value(_, answer):
         return float(answer)
 
-    return Row(
-        name, lambda _: game, lambda _: small, ours, value, peers, release=False, seeds=(0,), **settings
-    )
+    return Row(name, lambda _: game, lambda _: small, ours, value, peers, seeds=(0,), **settings)
 
 
 EVEN, GRADED = (1,) * 10, tuple(range(1, 11))

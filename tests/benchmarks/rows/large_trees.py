@@ -41,9 +41,7 @@ def liars_dice(sides):
 
 def leduc(ranks):
     def write(file):
-        from matrixgames.families.leduc import leduc
-
-        mg.write(leduc(ranks), file)
+        mg.write(mg.read("leduc", {"ranks": ranks}), file)
 
     return lambda _: stored(f"leduc-{ranks}.efg", write)
 
@@ -55,11 +53,7 @@ def once_read(path):
 
 
 def poker(cards):
-    from fractions import Fraction
-
-    from matrixgames.families.poker import poker
-
-    return lambda: mg.solve(poker(cards, Fraction(1), Fraction(1))).value
+    return lambda: mg.solve(mg.read("poker", {"cards": cards, "ante": 1, "bet": 1})).value
 
 
 def search(points):

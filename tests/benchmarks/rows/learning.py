@@ -1,11 +1,11 @@
 """CFR beside OpenSpiel's own solvers. A game here is the name of one of OpenSpiel's."""
 
+from dataclasses import replace
 from functools import partial
 
 from row import Row
 
 import matrixgames as mg
-from matrixgames.learning.trace import Trace
 
 TARGET, ITERATIONS = 1e-6, 1000
 
@@ -38,8 +38,8 @@ def our_run(name):
 
 def our_checkpoint(name):
     trace = mg.play(mg.game(loaded(name)), method="cfr", iterations=3)
-    # A new trace has checked nothing yet.
-    return lambda: float(Trace(trace.game, trace.method, trace.iterations, trace.weights).exploitability)
+    # A copy of a trace has checked nothing yet.
+    return lambda: float(replace(trace).exploitability)
 
 
 def their_solver(name, iterations):
@@ -84,7 +84,7 @@ def within(target):
 def to_target(label, name, **options):
     peers = {"OpenSpiel CFR+": partial(their_run, iterations=100, target=TARGET)}
     title = f"{label} to an exploitability of 1e-6"
-    return Row(title, named(name), SMALL, our_target, within(TARGET), peers, False, seeds=(0,), **options)
+    return Row(title, named(name), SMALL, our_target, within(TARGET), peers, seeds=(0,), **options)
 
 
 SMALL, DICE = named("liars_dice(dice_sides=2)"), named("liars_dice")
@@ -98,7 +98,6 @@ ROWS = [
         our_checkpoint,
         lambda _, exploitability: exploitability,
         {"OpenSpiel, in floats": their_checkpoint},
-        release=False,
         seeds=(0,),
     ),
     Row(
@@ -108,7 +107,6 @@ ROWS = [
         our_run,
         within(1e-3),
         {"OpenSpiel CFR+, checked once": partial(their_run, iterations=ITERATIONS, target=1e-3)},
-        release=False,
         seeds=(0,),
         time_out=20,
     ),

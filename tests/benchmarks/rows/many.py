@@ -33,7 +33,6 @@ ROWS = [
         ours,
         same_values,
         {"QuantEcon": quantecon},
-        release=False,
         quick=True,
     )
 ]

@@ -55,9 +55,7 @@ def is_obeyed(game, found):
 
 
 def row(name, concept, game, warm_up, check=is_optimal, quick=False):
-    return Row(
-        f"{concept}, {name}", game, warm_up, asked(concept), check, release=False, quick=quick, seeds=(0,)
-    )
+    return Row(f"{concept}, {name}", game, warm_up, asked(concept), check, quick=quick, seeds=(0,))
 
 
 def sized(name, concept, make, size, **options):
