@@ -15,4 +15,7 @@ from .library.questions import evaluate as evaluate
 from .library.questions import undominated as undominated
 from .library.solving import equilibria as equilibria
 from .library.solving import solve as solve
+from .library.states import goto as goto
+from .library.states import simultaneous as simultaneous
+from .library.states import states as states
 from .pipeline.paths import SNAKEFILE as SNAKEFILE

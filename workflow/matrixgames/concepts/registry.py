@@ -10,6 +10,7 @@ from matrixgames.concepts import (
     ranges,
     sequential,
     stackelberg,
+    states,
     undominated,
 )
 from matrixgames.concepts.concept import Concept
@@ -26,6 +27,7 @@ CONCEPTS = {
     "sequential": sequential.CONCEPT,
     "evaluate": evaluate.CONCEPT,
     "undominated": undominated.CONCEPT,
+    "states": states.CONCEPT,
     "find-the-square": find_the_square.CONCEPT,
     "implicit": implicit.CONCEPT,
 }

@@ -6,12 +6,14 @@ from matrixgames.games.implicit.game import ImplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.records import RecordedGame
 from matrixgames.games.square import SquareGame
+from matrixgames.games.states.game import StateGame
 from matrixgames.games.trees.tree import GameTree
 
 _CLASSES: list[type[Game]] = [
     MatrixGame,
     RecordedGame,
     GameTree,
+    StateGame,
     SquareGame,
     ImplicitGame,
     BlottoGame,

@@ -69,7 +69,7 @@ def move(player: str, moves: Mapping[Any, Any], infoset: Hashable = None) -> nes
         moves: The subtree that follows each action.
         infoset: Nodes with the same one look alike to their player. Without it, this node stands alone.
     """
-    return nested.Move(player, _copy(moves), infoset)
+    return nested.Move(player, copied(moves), infoset)
 
 
 def chance(moves: Mapping[Any, tuple[Any, Any]]) -> nested.Draw:
@@ -78,10 +78,10 @@ def chance(moves: Mapping[Any, tuple[Any, Any]]) -> nested.Draw:
     Args:
         moves: For each action, its probability and the subtree that follows.
     """
-    return nested.Draw(_copy(moves))
+    return nested.Draw(copied(moves))
 
 
-def _copy(moves: Any) -> Any:
+def copied(moves: Any) -> Any:
     """A loop may fill the same dict again for its next node."""
     return dict(moves) if isinstance(moves, Mapping) else moves
 

@@ -15,7 +15,7 @@ from matrixgames.core.formula import Term
 from matrixgames.documents.answers import count
 from matrixgames.documents.blocks import Block, Figure, paragraph
 from matrixgames.documents.display import Row
-from matrixgames.documents.lines import say
+from matrixgames.documents.lines import line
 from matrixgames.documents.pictures.scene import Scene
 from matrixgames.games.choices import Profile
 from matrixgames.games.game import Game
@@ -62,8 +62,8 @@ class StateGame(States, Game):
         )
 
     def figure(self, profile: Profile | None = None) -> Figure:
-        caption = "Each box is a state, with a line for each way to leave it. Payoffs go to {}."
-        return Figure(partial(self.picture, profile), say(caption, self.players[0]))
+        caption = line("Each box is a state, with a line for each way to leave it.")
+        return Figure(partial(self.picture, profile), caption)
 
     def drawable(self) -> Self:
         limits.require("states to draw", len(self.states), picture.MOST_STATES)

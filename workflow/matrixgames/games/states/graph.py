@@ -83,12 +83,15 @@ class Graph:
         flags[states] = np.repeat(is_cyclic, np.diff(starts))
         return flags
 
+    def played_cells(self, mixes: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        """Flag the cells whose row and column are both played."""
+        return (mixes[0] > 0)[self.cell_actions[0]] & (mixes[1] > 0)[self.cell_actions[1]]
+
     def reached(self, mixes: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
         """Flag the states to which this play may come from the start."""
         from scipy.sparse.csgraph import breadth_first_order
 
-        is_played = (mixes[0] > 0)[self.cell_actions[0]] & (mixes[1] > 0)[self.cell_actions[1]]
-        links = self._links(np.repeat(is_played, np.diff(self.branch_starts)))
+        links = self._links(np.repeat(self.played_cells(mixes), np.diff(self.branch_starts)))
         flags = np.zeros(len(self), bool)
         flags[breadth_first_order(links, 0, return_predecessors=False)] = True
         return flags

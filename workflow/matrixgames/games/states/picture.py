@@ -84,8 +84,8 @@ def picture(game: States, profile: Profile | None, mathematics: bool) -> Scene:
                 lane = lanes[own.target] if columns[own.target] < columns[state] else None
                 arrows += _arrow(_route((right, y), headers[own.target], lane), own.left.colour)
     arrows.sort(key=lambda arrow: arrow.colour != "faint")
-    start = (boxes[0][0] + boxes[0][2]) / 2, boxes[0][3] + PADDING
-    return Scene([*arrows, *shapes, label("start", colour="grey", size=SMALL).at(*start, 0.5, 0)])
+    note = label(say("The start. Payoffs go to {}.", game.players[0]), colour="grey", size=SMALL)
+    return Scene([*arrows, *shapes, note.at(boxes[0][0], boxes[0][3] + PADDING, 0, 0)])
 
 
 def _lines(game: States, state: int, mixes: Mixes, label: Labeller) -> Iterator[_Line]:

@@ -169,7 +169,10 @@ def require_discount(discount: Fraction | Formula) -> None:
 
 def shown(state: Hashable) -> str:
     """Return a state's name for a message."""
-    return _cut(repr(state) if isinstance(state, str) else str(state))
+    try:
+        return _cut(repr(state) if isinstance(state, str) else str(state))
+    except (ValueError, RecursionError):  # a number of thousands of digits, or tuples nested as deeply
+        return f"<a long {type(state).__name__}>"
 
 
 def _cut(text: str) -> str:

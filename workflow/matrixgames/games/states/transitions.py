@@ -37,6 +37,15 @@ class Transitions:
             weights=self.weights[branches] * np.repeat(chances[cells], np.diff(branch_starts)),
         )
 
+    def committed(self, mixes: tuple[np.ndarray, np.ndarray]) -> "Transitions":
+        """Return the game in which a player who chooses alone has just the action of a pure mix."""
+        graph = self.graph
+        is_shared = graph.shapes.min(axis=1) > 1
+        cells = np.flatnonzero(graph.played_cells(mixes) | is_shared[graph.cell_states])
+        branches, branch_starts = spans(graph.branch_starts, cells)
+        left = Graph(np.where(is_shared[:, None], graph.shapes, 1), branch_starts, graph.targets[branches])
+        return replace(self, graph=left, rewards=self.rewards[cells], weights=self.weights[branches])
+
     def within(self, states: np.ndarray, values: np.ndarray) -> "Transitions":
         """Return the game on these states alone, where a step to any other pays its value and ends play."""
         graph = self.graph

@@ -27,9 +27,8 @@ class Descent(NamedTuple):
     exits: np.ndarray  # for each action of the other player, a cell of the mix that may move down
 
 
-def always_ends(chain: Graph) -> bool:
-    """Return whether a game in which nobody chooses ends with probability 1."""
-    return NONE not in _descent(chain, 0, np.ones(len(chain), bool)).ranks
+def is_sure_to_end(graph: Graph, player: int, mix: np.ndarray) -> bool:
+    return NONE not in _descent(graph, player, mix > 0).ranks
 
 
 def require_some_ending(graph: Graph) -> None:

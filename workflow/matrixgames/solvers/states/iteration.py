@@ -1,6 +1,7 @@
-"""Strategy iteration on one component of a game of states, in any arithmetic."""
+"""The values of one component of a game of states, by iteration on the strategies, in any arithmetic."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,73 +9,95 @@ from matrixgames.games.states.graph import Graph
 from matrixgames.games.states.transitions import Transitions
 from matrixgames.runtime import progress
 from matrixgames.solvers.states import ending
-from matrixgames.solvers.states.arithmetic import Arithmetic
+from matrixgames.solvers.states.arithmetic import Arithmetic, Play
 
-ROUNDS = 100  # of improvement, beside one for each state
-PATIENCE = 8  # steps in which improving both players at once must halve the error
+ROUNDS = 2000  # of an iteration, beside one for each state; rounding might keep it from ever ending
 
 
 def iterate(game: Transitions, guess: np.ndarray, numbers: Arithmetic) -> np.ndarray:
-    """Return the states' values, or the nearest that was found.
+    """Return the states' values, or the nearest that was found."""
+    shapes = game.graph.shapes
+    if shapes.max() == 1:
+        return numbers.evaluate(game, guess)
+    play = numbers.best_play(game, guess)
+    if _errors(play, guess).max() <= numbers.tolerance(guess):
+        return guess
+    if shapes.min(axis=1).max() > 1:
+        return _newton(game, guess, play, numbers)
+    if shapes.max(axis=0).min() > 1:
+        return _hoffman_karp(game, guess, play, numbers)
+    return _policy_iteration(game, guess, play, numbers)
 
-    Improving both players at once is quick (Pollatschek and Avi-Itzhak, 1969), but may go round in circles.
-    Then the first player is improved against the other's best reply (Hoffman and Karp, 1966), which is sure.
-    """
-    values, is_settled = _improve_both(game, guess, numbers)
-    if is_settled or _has_one_player(game.graph):
-        return values
-    mix, values = _uniform(game.graph, 0, numbers), guess
-    for _ in range(ROUNDS + len(game.graph)):
-        values = _improve_both(game.against(0, mix), values, numbers)[0]
-        found, is_settled = _improve_both(game, values, numbers)
-        if is_settled:
-            return found
-        play = numbers.best_play(game, values)
-        gains = play.lower > values + numbers.tolerance(values)
-        if not gains.any():
+
+def _policy_iteration(game: Transitions, values: np.ndarray, play: Play, numbers: Arithmetic) -> np.ndarray:
+    """Solve a game in which one player alone chooses, by the method of Howard (1960)."""
+    player = int(game.graph.shapes[:, 1].max() > 1)
+    mix = _first_mix(game, play, player, numbers)
+    for _ in _rounds(game.graph):
+        values = numbers.evaluate(game.against(player, mix), values)
+        if not _improve(game, values, player, mix, numbers):
             break
-        mix = np.where(np.repeat(gains, game.graph.shapes[:, 0]), play.mixes[0], mix)
     return values
 
 
-def _improve_both(game: Transitions, values: np.ndarray, numbers: Arithmetic) -> tuple[np.ndarray, bool]:
-    """Return the last values, and whether they are settled. With one player, this is policy iteration."""
-    graph = game.graph
-    mixes: Sequence[np.ndarray] = numbers.best_play(game, values).mixes
-    if (chain := _chain(game, mixes)) is None:
-        mixes = [_uniform(graph, player, numbers) for player in (0, 1)]
-        chain = _chain(game, mixes)
-    patience = ROUNDS + len(graph) if _has_one_player(graph) else PATIENCE
-    least_error, idle_steps = None, 0
-    while chain is not None and idle_steps < patience:
-        progress.report(f"improving the strategies on a cycle of {len(graph):,} states")
-        values = numbers.evaluate(chain, values)
-        play = numbers.best_play(game, values)
-        errors = np.maximum(play.lower - values, values - play.upper)
-        is_off = errors > numbers.tolerance(values)
-        if not is_off.any():
-            return values, True
-        idle_steps += 1
-        if least_error is None or 2 * errors.max() < least_error:
-            least_error, idle_steps = errors.max(), 0
-        # A mix is kept where it is as good as any, since a change among equals might make play endless.
-        changed = [np.where(np.repeat(is_off, graph.shapes[:, k]), play.mixes[k], mixes[k]) for k in (0, 1)]
-        if all(map(np.array_equal, changed, mixes)):
+def _hoffman_karp(game: Transitions, values: np.ndarray, play: Play, numbers: Arithmetic) -> np.ndarray:
+    """Solve a game of turns by improving the first player against the best reply (Hoffman and Karp, 1966)."""
+    mix = _first_mix(game, play, 0, numbers)
+    for _ in _rounds(game.graph):
+        values = iterate(game.against(0, mix), values, numbers)
+        if not _improve(game, values, 0, mix, numbers):
             break
-        mixes, chain = changed, _chain(game, changed)
-    return values, False
+    return values
 
 
-def _chain(game: Transitions, mixes: Sequence[np.ndarray]) -> Transitions | None:
-    """Return the game with both mixes fixed, or None if it then has no values because it may never end."""
-    chain = game.against(0, mixes[0]).against(1, mixes[1])
-    return chain if game.is_discounted or ending.always_ends(chain.graph) else None
-
-
-def _has_one_player(graph: Graph) -> bool:
-    return bool(graph.shapes.max(axis=0).min() == 1)
-
-
-def _uniform(graph: Graph, player: int, numbers: Arithmetic) -> np.ndarray:
-    counts = np.repeat(graph.shapes[:, player], graph.shapes[:, player])
+def _first_mix(game: Transitions, play: Play, player: int, numbers: Arithmetic) -> np.ndarray:
+    """Return the best mix so far, or an even one if that might make play endless."""
+    if game.is_discounted or ending.is_sure_to_end(game.graph, player, play.mixes[player]):
+        return play.mixes[player]
+    counts = np.repeat(game.graph.shapes[:, player], game.graph.shapes[:, player])
     return numbers.ratio(np.ones_like(counts), counts)
+
+
+def _improve(
+    game: Transitions, values: np.ndarray, player: int, mix: np.ndarray, numbers: Arithmetic
+) -> bool:
+    """Change the mix where that gains, and say whether it did. A change among equals might never end play."""
+    play = numbers.best_play(game, values)
+    gains = (values - play.upper if player else play.lower - values) > numbers.tolerance(values)
+    changes = np.repeat(gains, game.graph.shapes[:, player]) & (mix != play.mixes[player])
+    mix[changes] = play.mixes[player][changes]
+    return bool(changes.any())
+
+
+def _newton(game: Transitions, values: np.ndarray, play: Play, numbers: Arithmetic) -> np.ndarray:
+    """Solve a game in which both choose at once, by the method of Pollatschek and Avi-Itzhak (1969).
+
+    That takes the values of both players' best play, and may overshoot. So a step looks only about `horizon`
+    moves ahead, and counts the old values after that. The horizon grows for as long as the error does not.
+    """
+    error, horizon = _errors(play, values).max(), 16
+    for _ in _rounds(game.graph):
+        chain = game.against(0, play.mixes[0]).against(1, play.mixes[1])
+        rewards = (horizon * chain.rewards + values) / (horizon + 1)
+        weights = horizon * chain.weights / (horizon + 1)
+        trial = numbers.evaluate(replace(chain, rewards=rewards, weights=weights), values)
+        trial_play = numbers.best_play(game, trial)
+        trial_error = _errors(trial_play, trial).max()
+        if trial_error <= numbers.tolerance(trial):
+            return trial
+        if trial_error <= error + numbers.tolerance(trial) or horizon == 1:
+            values, play, error, horizon = trial, trial_play, trial_error, 4 * horizon
+        else:
+            horizon = horizon // 4
+    return values
+
+
+def _errors(play: Play, values: np.ndarray) -> np.ndarray:
+    """Return how far a step of best play surely moves each value."""
+    return np.maximum(play.lower - values, values - play.upper)
+
+
+def _rounds(graph: Graph) -> Iterator[int]:
+    for number in range(ROUNDS + len(graph)):
+        progress.report(f"improving the strategies on a cycle of {len(graph):,} states: round {number + 1:,}")
+        yield number

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from flint import fmpq
@@ -45,6 +45,12 @@ def search(game: States, wants_exact: bool) -> Candidate:
         ) from None
 
 
+class _Solved(NamedTuple):
+    values: np.ndarray
+    mixes: Mixes
+    ranks: Mixes | None  # without a discount, they show that each mix ends the game
+
+
 @dataclass(frozen=True)
 class _Search:
     game: States
@@ -72,9 +78,12 @@ class _Search:
         graph, game, numbers = self.game.graph, self.game.in_rationals, Rationals()
         on_cycles = np.count_nonzero(graph.is_on_cycle)
         is_guided = on_cycles and is_worth_loading("guessing the states' values", on_cycles * 1e-4)
-        guess = self._float_values if is_guided else None
-        values = numbers.solve(game, np.zeros(len(graph)) if guess is None else guess)
-        proof = Proof((values, values), *_strategies(game, values, numbers))
+        guess = np.zeros(len(graph))
+        if is_guided and (rough := self._in_floats):
+            # The floats' choices are nearly always right, and alone they soon show values to be too long.
+            guess = numbers.solve(game.committed(rough.mixes), rough.values)
+        values = numbers.solve(game, guess)
+        proof = Proof((values, values), *_solved(game, values, numbers)[1:])
         return Candidate("strategy iteration" if on_cycles else "backward induction", (), proof.as_evidence())
 
     @cached_property
@@ -95,18 +104,17 @@ class _Search:
 
     def _attempts(self) -> Iterator[tuple[str, Proof]]:
         """Yield bounds from ever more precise numbers, each with the name of its method."""
-        values = self._float_values if len(self.game.graph.targets) > FEW_BRANCHES else None
-        if values is None:
-            values = np.zeros(len(self.game.graph))
-        else:
-            with suppress(FloatingPointError, ending.Endless):  # rounding may hide a tie that ends the game
-                yield "value iteration", _secured(self.game.in_floats, values, self._floats)
+        values = np.zeros(len(self.game.graph))
+        if len(self.game.graph.targets) > FEW_BRANCHES and (rough := self._in_floats):
+            values = rough.values
+            with suppress(ArithmeticError):
+                yield "value iteration", _secured(self.game.in_floats, rough, self._floats)
         game = self.game.in_rationals
         unit = min(self._largest_reward, 1) * (1 - self.game.discount or 1)
         for bits in PRECISIONS:
             numbers = Rationals(fmpq(1, 2 ** (bits + (unit.denominator // unit.numerator).bit_length())))
             values = numbers.solve(game, values)
-            yield "strategy iteration", _secured(game, values, numbers)
+            yield "strategy iteration", _secured(game, _solved(game, values, numbers), numbers)
 
     @cached_property
     def _largest_reward(self) -> Fraction:
@@ -119,28 +127,29 @@ class _Search:
         return Floats(unit=float(min(self._largest_reward, 1)))
 
     @cached_property
-    def _float_values(self) -> np.ndarray | None:
+    def _in_floats(self) -> _Solved | None:
         """None if floats cannot hold the game's numbers, or cannot solve it."""
         if not 1 / checks.LARGEST_FLOAT < self._largest_reward < checks.LARGEST_FLOAT:
             return None
+        game, numbers = self.game.in_floats, self._floats
         try:
-            return self._floats.solve(self.game.in_floats, np.zeros(len(self.game.graph)))
-        except FloatingPointError:
+            return _solved(game, numbers.solve(game, np.zeros(len(game.graph))), numbers)
+        except (ArithmeticError, ending.Endless):  # rounding may hide a tie that ends the game
             return None
 
 
-def _strategies(game: Transitions, values: np.ndarray, numbers: Arithmetic) -> tuple[Mixes, Mixes | None]:
-    """Return optimal mixes and, without a discount, the ranks which show that each of them ends the game."""
+def _solved(game: Transitions, values: np.ndarray, numbers: Arithmetic) -> _Solved:
+    """Find the mixes that go with the game's values."""
     mixes = numbers.best_play(game, values).mixes
     if game.is_discounted:
-        return mixes, None
+        return _Solved(values, mixes, None)
     first, second = (ending.ending_mix(game, values, player, mixes[player], numbers) for player in (0, 1))
-    return (first[0], second[0]), (first[1], second[1])
+    return _Solved(values, (first[0], second[0]), (first[1], second[1]))
 
 
-def _secured(game: Transitions, values: np.ndarray, numbers: Arithmetic) -> Proof:
+def _secured(game: Transitions, solved: _Solved, numbers: Arithmetic) -> Proof:
     """Find what each player's mix secures, when each step costs that player enough to cover all rounding."""
-    mixes, ranks = _strategies(game, values, numbers)
+    values, mixes, ranks = solved
     bounds = []
     for player, mix in enumerate(mixes):
         replies = game.against(player, mix)

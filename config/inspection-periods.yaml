@@ -1,0 +1,9 @@
+# The table to compare with is Dresher's formula, -C(n - 1, m) / (C(n, 0) + ... + C(n, m)), for n periods
+# and m checks.
+experiments:
+  inspection-periods:
+    game: models/inspection.py:inspection
+    parameters:
+      periods: [5, 10, 20, 30]
+      checks: [1, 2, 5, 10]
+    published: published/inspection.csv

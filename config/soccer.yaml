@@ -1,0 +1,6 @@
+# What the ball is worth at the kick-off. Both players choose on cycles, so the values are checked bounds.
+experiments:
+  soccer:
+    game: models/soccer.py:soccer
+    parameters:
+      discount: [0.5, 0.9, 0.99]

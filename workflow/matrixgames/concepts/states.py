@@ -1,0 +1,232 @@
+"""The value of every state of a game of states, and both players' optimal strategies."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from matrixgames.checks import states as checks
+from matrixgames.checks.candidate import Candidate
+from matrixgames.checks.states import Proof
+from matrixgames.concepts import showing
+from matrixgames.concepts.concept import Concept
+from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
+from matrixgames.concepts.solution import Solution
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
+from matrixgames.documents.answers import Number, amount, listing, mixture, probability, sentence
+from matrixgames.documents.blocks import Block, paragraph
+from matrixgames.documents.display import Row
+from matrixgames.documents.lines import line
+from matrixgames.games.states.game import StateGame
+
+NEAR = 12  # states that the text shows, of those nearest to the start
+Entry = TypeVar("Entry")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ByState(Mapping[Hashable, Entry]):
+    """An entry for each of some states, nearest to the start first. It is made when it is asked for."""
+
+    game: StateGame
+    has_entry: np.ndarray
+    make: Callable[[int], Entry]  # from the state's number
+
+    def __getitem__(self, state: Hashable) -> Entry:
+        if not self.has_entry[number := self.game.numbers[state]]:
+            raise KeyError(state)
+        return self.make(number)
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return (self.game.states[number] for number in self.numbers)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __repr__(self) -> str:
+        shown = [f"{self.game.states[number]!r}: {self.make(number)!r}" for number in self.numbers[:NEAR]]
+        rest = [f"... and {len(self) - NEAR:,} more"] if len(self) > NEAR else []
+        return "{" + ", ".join(shown + rest) + "}"
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        return np.flatnonzero(self.has_entry).tolist()
+
+    def by_name(self) -> dict[str, Entry]:
+        return {self.game.state_names[number]: self.make(number) for number in self.numbers}
+
+
+@dataclass(frozen=True, eq=False)
+class _Answer:
+    """A checked proof, as it is handed out: in Fractions if it is exact, and else in floats."""
+
+    game: StateGame
+    proof: Proof
+    is_exact: bool
+
+    def bounds(self, state: int) -> tuple[Number, Number]:
+        lower, upper = (own.item(state) for own in self.proof.bounds)
+        if self.proof.is_in_floats:
+            return lower, upper
+        lower, upper = _fraction(lower), _fraction(upper)
+        if self.is_exact or max(upper, -lower) > checks.LARGEST_FLOAT**3:
+            return lower, upper
+        return exact.round_down(lower), exact.round_up(upper)
+
+    def value(self, state: int) -> Number:
+        lower, upper = self.bounds(state)
+        return lower if self.is_exact else (lower + upper) / 2
+
+    def mix(self, player: int, state: int) -> dict[str, Number]:
+        shares = self.proof.mixes[player][self.game.graph.actions(player, state)].tolist()
+        return dict(zip(self.game.menu(state)[player], map(_fraction if self.is_exact else float, shares)))
+
+    def behaviour(self, player: int) -> ByState[dict[str, Number]]:
+        moves = np.array([bool(menu[player]) for menu in self.game.menus])
+        return ByState(self.game, moves[self.game.state_menus], partial(self.mix, player))
+
+    @cached_property
+    def is_reached(self) -> np.ndarray:
+        return self.game.graph.reached(self.proof.mixes)
+
+
+def _fraction(number: Any) -> Fraction:
+    return Fraction(int(number.p), int(number.q))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class StatesSolution(Solution):
+    answer: _Answer
+
+    @property
+    def unreached(self) -> tuple[tuple[str, ...], ...]:
+        """For each player, the names of the states in which they move, but to which this play never comes."""
+        missed = (self.answer.behaviour(player).has_entry & ~self.answer.is_reached for player in (0, 1))
+        return tuple(tuple(str(self.game.states[k]) for k in np.flatnonzero(own)) for own in missed)
+
+
+def _search(game: StateGame, request: Request) -> Candidate:
+    from matrixgames.solvers.states.search import search
+
+    return search(game, request.exact)
+
+
+def _check(game: StateGame, candidate: Candidate, request: Request) -> list[Solution]:
+    proof = Proof.of_evidence(candidate.evidence)
+    checks.check(game, proof)
+    if candidate.complete and not proof.is_tight:
+        raise CheckError("the bounds of some state lie further apart than a finished search leaves them")
+    answer = _Answer(game, proof, proof.is_exact)
+    value, values = answer.value(0), ByState(game, np.ones(len(game.states), bool), answer.value)
+    payoffs = value, -value
+    solution = partial(StatesSolution, value, *answer.bounds(0), payoffs, candidate.method, answer.is_exact)
+    behaviour: Any = answer.behaviour(0), answer.behaviour(1)
+    security = partial(tuple, payoffs) if answer.is_exact else None
+    return [
+        solution(
+            behaviour=behaviour, details={"values": values}, game=game, find_security=security, answer=answer
+        )
+    ]
+
+
+def _answer(result: Result) -> _Answer:
+    answer: _Answer = result.solutions[0].answer
+    return answer
+
+
+def _states(result: Result[StateGame]) -> Iterator[Row]:
+    answer = _answer(result)
+    for state, name in enumerate(result.game.state_names):
+        (lower, upper), value = answer.bounds(state), answer.value(state)
+        yield {
+            "state": name,
+            "value": exact.to_float(value),
+            "value_exact": value if answer.is_exact else None,
+            "lower": exact.round_down(lower),
+            "upper": exact.round_up(upper),
+        }
+
+
+def _frame(result: Result[StateGame]) -> Iterator[Row]:
+    """Give the stored table's rows, and in `row` and `column` the actions that each player plays."""
+    answer = _answer(result)
+    for state, record in enumerate(_states(result)):
+        mixes = ({action: float(p) for action, p in answer.mix(k, state).items() if p} for k in (0, 1))
+        text = exact.to_text(record["value_exact"]) if answer.is_exact else None
+        yield record | {"value_exact": text} | dict(zip(("row", "column"), mixes))
+
+
+def _strategies(result: Result[StateGame]) -> Iterator[Row]:
+    answer, role = _answer(result), "equilibrium" if result.candidate.complete else "bound"
+    for player in (0, 1):
+        for state in answer.behaviour(player).numbers:
+            where = {
+                "role": role,
+                "number": 1,
+                "player": player + 1,
+                "infoset": result.game.state_names[state],
+            }
+            where["reached"] = bool(answer.is_reached[state])
+            for action, p in answer.mix(player, state).items():
+                if p:
+                    shares = {"probability": float(p), "probability_exact": p if answer.is_exact else None}
+                    yield where | {"strategy": action} | shares
+
+
+def _summary(result: Result) -> Iterator[Row]:
+    """Give the middle of the bounds as the value, unless a time limit left them apart."""
+    yield {"value": exact.to_float(result.solutions[0].value) if result.candidate.complete else None}
+
+
+def _json(result: Result[StateGame]) -> Row:
+    (solution,) = result.solutions
+    named = replace(
+        solution,
+        value=solution.value if solution.exact else None,
+        behaviour=tuple(own.by_name() for own in solution.behaviour),  # type: ignore[arg-type, attr-defined, union-attr]
+        details={"values": solution.values.by_name()},
+    )
+    return equilibria_json(replace(result, solutions=[named]))
+
+
+def _blocks(result: Result[StateGame]) -> Iterator[Block]:
+    (solution,), game, answer = result.solutions, result.game, _answer(result)
+    yield from showing.standing(result, solution)
+    if not solution.exact and result.candidate.complete:
+        ends = (repr(exact.round_down(solution.lower)), repr(exact.round_up(solution.upper)))
+        yield paragraph("It lies between {} and {}.", *ends)
+    if game.fits_a_page:
+        yield game.figure(solution.profile)
+
+    def value_cells(state: int) -> tuple[str, Any]:
+        return str(game.states[state]), amount(answer.value(state))
+
+    def mix_cells(player: int, state: int) -> tuple[str, Any]:
+        mark = "" if answer.is_reached[state] else "  (not reached)"
+        return f"in {game.states[state]}", line(mixture(answer.mix(player, state), probability), mark)
+
+    yield listing("Values, from the start outwards", range(len(game.states)), value_cells, "state", NEAR)
+    for player, name in enumerate(game.players):
+        choices = np.flatnonzero(game.graph.shapes[:, player] > 1).tolist()
+        title = line(name, " plays" if choices else " has no choice")
+        yield listing(title, choices, partial(mix_cells, player), "state", NEAR)
+    manner = "with room for rounding" if answer.proof.is_in_floats else "in exact arithmetic"
+    checked = "every state is" if solution.exact else "the bounds of every state are"
+    yield sentence(f"Found by {solution.method}; {checked} checked {manner}.")
+
+
+STATES = Records(
+    {"state": str, "value": float, "value_exact": Fraction, "lower": float, "upper": float}, _states, "states"
+)
+CONCEPT = Concept(
+    "The value of each state",
+    _search,
+    _check,
+    Presentation(STATES, _blocks, _frame, _json),
+    kinds=("states",),
+    summary=Records({}, _summary),
+    strategies=_strategies,
+)

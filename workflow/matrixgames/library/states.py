@@ -1,0 +1,56 @@
+"""Games of states, built in Python."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any
+
+from matrixgames.core.errors import InputError, quoted
+from matrixgames.games.states.game import game_or_template
+from matrixgames.games.states.listing import listed
+from matrixgames.games.trees.nested import Goto, Simultaneous
+from matrixgames.games.trees.structure import PLAYERS
+from matrixgames.library.building import copied, player_names
+
+
+def states(
+    start: Hashable,
+    rule: Callable[[Any], object],
+    *,
+    players: Iterable[str] = PLAYERS,
+    discount: Any = 1,
+    title: str = "",
+) -> Any:
+    """Make a zero-sum game in which both players see the state. A mistake is refused with its state and path.
+
+    Args:
+        start: The first state. A state is any hashable value.
+        rule: It is called now, once for each state. It returns an outcome, or a `move` or `simultaneous`
+            among outcomes. An outcome is a number, which ends the game and which the first player receives,
+            a `goto`, or a `chance` among outcomes.
+        players: The two players' names.
+        discount: The factor, from 0 to 1, on all that follows a `goto`.
+        title: What the game is called in output.
+    """
+    if not callable(rule):
+        raise InputError(f"expected a function of the state, but found {quoted(rule)}", place=["rule"])
+    return game_or_template(listed(start, rule, player_names(players), discount, str(title)))
+
+
+def goto(state: Hashable, reward: Any = 0) -> Goto:
+    """Make the outcome that leads to a state.
+
+    Args:
+        state: The next state.
+        reward: What the first player receives now.
+    """
+    return Goto(state, reward)
+
+
+def simultaneous(moves: Mapping[Any, Mapping[Any, Any]]) -> Simultaneous:
+    """Make a move in which both players choose at once, for the rule of a game of states.
+
+    Args:
+        moves: For each action of the first player, the outcome of each action of the second.
+    """
+    if not isinstance(moves, Mapping):
+        return Simultaneous(moves)  # it is refused later, when its state is known
+    return Simultaneous({row: copied(columns) for row, columns in moves.items()})
