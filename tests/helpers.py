@@ -10,9 +10,11 @@ from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pandas
 from hypothesis import strategies as st
 
+import matrixgames as mg
 from matrixgames.games.trees.builder import TreeBuilder
 
 ROOT = Path(__file__).parents[1]
@@ -134,3 +136,26 @@ def copy_of_project(folder):
         shutil.copytree(ROOT / name, folder / name, symlinks=True)
     shutil.copy(ROOT / "Snakefile", folder)
     return os.environ | {"PYTHONPATH": str(folder / "workflow")}
+
+
+def random_signalling(rng, types=2, messages=2, actions=2, largest=3, sender=0):
+    """A signalling game with its prior, and both players' payoffs by type, message and action."""
+    weights = [rng.randint(1, largest) for _ in range(types)]
+    prior = [Fraction(weight, sum(weights)) for weight in weights]
+    draws = [rng.randint(0, largest) for _ in range(2 * types * messages * actions)]
+    U, V = np.reshape(draws, (2, types, messages, actions))
+    players = ("S", "R") if sender == 0 else ("R", "S")
+
+    def reply(t, m):
+        ends = {f"a{a}": (int(U[t, m, a]), int(V[t, m, a]))[:: -1 if sender else 1] for a in range(actions)}
+        return mg.move("R", ends, infoset=f"m{m}")
+
+    def send(t):  # each type lists the messages in an order of its own
+        return mg.move("S", {f"m{m}": reply(t, m) for m in rng.sample(range(messages), messages)}, f"t{t}")
+
+    return (
+        mg.tree(mg.chance({f"t{t}": (prior[t], send(t)) for t in range(types)}), players=players),
+        prior,
+        U,
+        V,
+    )

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.core.errors import CheckError
-from matrixgames.games.choices import Pair
 from matrixgames.games.trees.signalling import Assessment, Mix, SignallingGame
 
 KINDS = ("pooling", "separating", "hybrid")
@@ -25,9 +24,9 @@ class Deviation:
     tempted: list[int]  # the types that gain by it after each of those; one is enough to fail
 
 
-def check_assessment(game: SignallingGame, assessment: Assessment) -> Pair:
-    """Prove an assessment a sequential equilibrium, and return the players' payoffs."""
-    payoffs = certify_equilibrium(game.tree, game.profile(assessment)).payoffs
+def check_assessment(game: SignallingGame, assessment: Assessment) -> None:
+    """Prove an assessment a sequential equilibrium."""
+    certify_equilibrium(game.tree, game.profile(assessment))
     if len(assessment.beliefs) != len(game.messages):
         raise CheckError("each message needs a belief")
     for m, (message, belief, reply) in enumerate(zip(game.messages, assessment.beliefs, assessment.replies)):
@@ -38,14 +37,13 @@ def check_assessment(game: SignallingGame, assessment: Assessment) -> Pair:
         best = game.best_replies(m, belief)
         if any(p and a not in best for a, p in enumerate(reply)):
             raise CheckError(f"{game.players[1]} does better by {game.actions(m)[best[0]]} after {message}")
-    return payoffs
 
 
 def check_segment(game: SignallingGame, first: Assessment, second: Assessment) -> None:
     """Prove that the mixtures of two assessments are sequential equilibria, with different outcomes."""
     for end in (first, second):
         check_assessment(game, end)
-    if game.outcome(first.sends, first.replies) == game.outcome(second.sends, second.replies):
+    if first.outcome == second.outcome:
         raise CheckError("the ends of a continuum have the same outcome")
     only_replies_differ = (first.sends, first.beliefs) == (second.sends, second.beliefs)
     if first.replies != second.replies and not only_replies_differ:

@@ -54,7 +54,7 @@ def _check(tree: GameTree, candidate: Candidate, request: Request) -> list[Solut
     profile = equilibrium.only_profile(candidate)
     payoffs = certify_equilibrium(tree, profile).payoffs
     beliefs = tuple(
-        {infoset.name: _by_path(tree, belief) for infoset, belief in zip(infosets, own)}
+        {infoset.name: by_path(tree, belief) for infoset, belief in zip(infosets, own)}
         for infosets, own in zip(
             tree.infosets, check_assessment(tree, profile, candidate.evidence["trembles"])
         )
@@ -62,16 +62,16 @@ def _check(tree: GameTree, candidate: Candidate, request: Request) -> list[Solut
     return [equilibrium.solution(tree, profile, payoffs, candidate, request, beliefs=beliefs)]
 
 
-def _by_path(tree: GameTree, belief: Belief) -> dict[str, Fraction]:
+def by_path(tree: GameTree, belief: Belief) -> dict[str, Fraction]:
+    """Name each node of a belief by the actions that lead to it."""
     paths = ["/".join(tree.path(node)) for node in belief]
     # Two paths read alike only if an action has a slash in its name.
     return dict(zip(distinct(paths) if len(paths) > 1 else paths, belief.values()))
 
 
-def _rows(result: Result) -> Iterator[Row]:
+def assessment_rows(found: Solution) -> Iterator[Row]:
     """At each information set, give the actions that are played, and then the nodes that are believed in."""
-    (found,) = result.solutions
-    for player, name in enumerate(result.game.players):
+    for player, name in enumerate(found.game.players):
         for infoset, mix in mixes(found, player).items():
             where = {"player": name, "infoset": infoset, "reached": infoset not in found.unreached[player]}
             belief = found.beliefs[player][infoset]
@@ -102,7 +102,7 @@ def _belief(belief: dict[str, Fraction]) -> Line:
 
 RECORDS = Records(
     {"player": str, "infoset": str, "reached": bool, "strategy": str, "node": str, "probability": Fraction},
-    _rows,
+    lambda result: assessment_rows(result.solutions[0]),
 )
 CONCEPT = Concept(
     "Sequential equilibrium",

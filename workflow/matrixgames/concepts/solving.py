@@ -16,6 +16,10 @@ from matrixgames.games.kinds import KINDS
 from matrixgames.runtime import isolation
 
 GRACE = 1.5  # seconds for a search that ends itself to hand over what it has
+LISTINGS = (
+    "--all alone lists the extreme Nash equilibria, "
+    "and --concept signalling every sequential outcome of a signalling game"
+)
 NASH = registry.concept("nash")
 
 
@@ -97,6 +101,8 @@ def completed(request: Request, outline: Outline | None) -> Request:
     options = {key: option.default for key, option in concept.options.items()}
     for key, value in (request.options if name == request.concept else _chosen(request)).items():
         with at(key):
+            if key == "all" and key not in options:
+                raise InputError(f"{name} gives one answer, and cannot list all", hint=LISTINGS)
             if key not in options:
                 raise InputError(unknown(f"option of {name}", key, options))
             options[key] = concept.options[key].read(value)

@@ -14,7 +14,7 @@ from matrixgames.core import exact
 from matrixgames.core.algebra.polyhedra import Constraint, vertices
 from matrixgames.core.errors import InputError
 from matrixgames.games.trees.normal_form import behaviour_of, normal_form, pure_strategies
-from matrixgames.games.trees.signalling import Assessment, Mix, SignallingGame
+from matrixgames.games.trees.signalling import Assessment, Mix, SignallingGame, outcome
 from matrixgames.runtime import progress
 from matrixgames.solvers.bimatrix.enumeration import extreme_equilibria
 
@@ -37,7 +37,7 @@ def sequential_outcomes(game: SignallingGame) -> tuple[list[Assessment], list[Se
 
 
 def _supported(game: SignallingGame, equilibria: Sequence[Behaviour]) -> list[Assessment]:
-    distinct = {game.outcome(*behaviour): behaviour for behaviour in equilibria}
+    distinct = {outcome(*behaviour): behaviour for behaviour in equilibria}
     supported = (_with_beliefs(game, sends, [replies]) for sends, replies in distinct.values())
     return [assessments[0] for assessments in supported if assessments]
 
@@ -160,7 +160,7 @@ def _with_common_replies(game: SignallingGame, first: Assessment, second: Assess
     """Give two equilibria that pay each type alike the same replies, if that changes neither's play."""
     sources = [first if game.posterior(m, first.sends) else second for m in range(len(game.messages))]
     replies = tuple(source.replies[m] for m, source in enumerate(sources))
-    if game.outcome(second.sends, replies) != game.outcome(second.sends, second.replies):
+    if outcome(second.sends, replies) != second.outcome:
         return []
     beliefs = tuple(source.beliefs[m] for m, source in enumerate(sources))
     updated = tuple(game.posterior(m, second.sends) or belief for m, belief in enumerate(beliefs))

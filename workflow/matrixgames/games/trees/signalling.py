@@ -26,6 +26,20 @@ class Assessment:
     replies: tuple[Mix, ...]  # for each message, over its actions
     beliefs: tuple[Mix, ...]  # for each message, over the types
 
+    @staticmethod
+    def of(*parts: Sequence[Sequence[Fraction]]) -> "Assessment":
+        """Make one from lists, as evidence is stored."""
+        return Assessment(*(tuple(map(tuple, part)) for part in parts))
+
+    @property
+    def outcome(self) -> Mix:
+        return outcome(self.sends, self.replies)
+
+
+def outcome(sends: Sequence[Mix], replies: Sequence[Mix]) -> Mix:
+    """Give each end of the tree its probability, given its type."""
+    return tuple(p * q for mix in sends for p, reply in zip(mix, replies) for q in reply)
+
 
 @dataclass(frozen=True, eq=False)
 class SignallingGame:
@@ -81,10 +95,6 @@ class SignallingGame:
             {belief: self.best_replies(m, belief) for belief in _corners(table)}
             for m, table in enumerate(self.to_receiver)
         ]
-
-    def outcome(self, sends: Sequence[Mix], replies: Sequence[Mix]) -> Mix:
-        """Give each end of the tree its probability, given its type."""
-        return tuple(p * q for mix in sends for p, reply in zip(mix, replies) for q in reply)
 
     def behaviour(self, profile: Profile) -> tuple[tuple[Mix, ...], tuple[Mix, ...]]:
         """Rearrange the tree's strategies as what each type sends, and the reply to each message."""
@@ -149,7 +159,9 @@ def signalling_game(tree: GameTree) -> SignallingGame:
 
 
 def _refusal(cause: str) -> InputError:
-    return InputError(f"this tree is no signalling game: {cause}; the concept sequential is for any tree")
+    return InputError(
+        f"this tree is no signalling game: {cause}", hint="the concept sequential is for other trees"
+    )
 
 
 def _sender(root: Chance, children: Sequence[object]) -> int:

@@ -1,16 +1,19 @@
 """Draw an experiment's figures. What only some experiments need is imported when one does."""
 
+from functools import partial
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from matrixgames.charts import style
 from matrixgames.charts.figures import sweep_figures
+from matrixgames.charts.kinds import kinds_figure
+from matrixgames.charts.sweep import Sweep
 from matrixgames.concepts import solving
 from matrixgames.games.choices import Pair
 from matrixgames.games.matrices.matrix import PLAYERS
 from matrixgames.pipeline import generation
-from matrixgames.pipeline.store import answers, notes, parquet
+from matrixgames.pipeline.store import answers, notes, parquet, tables
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.runtime import files
 
@@ -24,16 +27,19 @@ def run(summary: Path, figures: Path) -> None:
     drawn = sweep_figures(
         rows, names, strategies, next(named, PLAYERS), _listed_payoffs(folder, rows), others
     )
+    sweep, column = Sweep.of(rows, names), partial(tables.free_name, parameters=names)
+    if sweep.axes and column("pooling") in rows[0]:
+        drawn["kinds"] = kinds_figure(sweep, column)
     if folder.experiment["play"] is not None:
         from matrixgames.pipeline.steps.learning_figures import learning_figures
 
         drawn |= learning_figures(folder, rows)
     if folder.experiment["formulas"]:
         drawn |= _formula_figures(folder)
-    with files.replacing(figures) as partial:
-        partial.mkdir()
+    with files.replacing(figures) as unfinished:
+        unfinished.mkdir()
         for name, figure in drawn.items():
-            style.save(figure, partial / name)
+            style.save(figure, unfinished / name)
 
 
 def _formula_figures(folder: Folder) -> dict[str, Figure]:
