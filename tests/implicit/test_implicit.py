@@ -204,7 +204,7 @@ def test_a_question_that_needs_the_matrix_is_refused(cli):
     for ask in mg.equilibria, mg.undominated, mg.play, lambda game: mg.solve(game, concept="ranges"):
         with pytest.raises(mg.InputError, match="matrix is too large to list"):
             ask(game)
-    for command in "draw --output x.svg", "convert x.nfg", "solve --all":
+    for command in "draw x.svg", "convert x.nfg", "solve --all":
         name, *rest = command.split()
         status, _, error = cli(name, "blotto", *rest, "--set", "fields=20")
         assert status == 2 and "matrix is too large to list" in error

@@ -1,6 +1,5 @@
 """Games too large to list, solved exactly from their best replies."""
 
-import runpy
 from itertools import product
 from pathlib import Path
 
@@ -60,23 +59,22 @@ def highs(method):
     return prepare
 
 
-def solved(game, time_limit=None):
+def solved(source, parameters, time_limit=None):
     import matrixgames as mg
 
-    solution = mg.solve(game, time_limit=time_limit)
+    solution = mg.solve(mg.read(source, parameters), time_limit=time_limit)
     assert solution.exact, f"only bounds: {solution.lower} and {solution.upper}"
     return solution.value
 
 
 def blotto(game):
-    from matrixgames.families.blotto import blotto
-
     weights, own, other = game
-    return lambda: solved(blotto(len(weights), own, other, "-".join(map(str, weights))))
+    parameters = {"weights": "-".join(map(str, weights)), "row_troops": own, "column_troops": other}
+    return lambda: solved("blotto", parameters)
 
 
 def guessing(n):
-    return lambda: solved(runpy.run_path(str(MODEL))["guessing"](n), time_limit=300)
+    return lambda: solved(f"{MODEL}:guessing", {"n": n}, time_limit=300)
 
 
 def row(name, game, small, ours, peers, **settings):

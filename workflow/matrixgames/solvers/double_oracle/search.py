@@ -15,15 +15,13 @@ from matrixgames.checks.implicit import proof
 from matrixgames.checks.implicit.excerpt import examine
 from matrixgames.checks.implicit.replies import require_best
 from matrixgames.core import exact
-from matrixgames.games.choices import Profile
 from matrixgames.games.implicit.game import ImplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.runtime import progress
 from matrixgames.solvers.double_oracle.pool import Pool
-from matrixgames.solvers.lp import highs, repair
+from matrixgames.solvers.lp import highs
 from matrixgames.solvers.lp.vertex import Basis
-from matrixgames.solvers.zero_sum import floating
-from matrixgames.solvers.zero_sum.formulations import OfMatrix
+from matrixgames.solvers.zero_sum import floating, recovery
 
 SMOOTHING = 0.8  # the weight of the safest mix so far, in the mix that a reply is first asked for
 IDLE = 20  # after so many rounds unplayed, a strategy leaves the small game
@@ -70,7 +68,7 @@ class _SmallGame:
         """Solve the small game exactly, and return that optimum. Or add the replies that gain against it."""
         pool, game = self.pool, self.pool.game
         strategies = [[met[k] for k in own] for met, own in zip(pool.met, self.members)]
-        optimum = _from_basis(MatrixGame(game.payoffs(*strategies)), self._local_basis())
+        optimum = recovery.from_basis(MatrixGame(game.payoffs(*strategies)), self._local_basis())
         played, profile = proof.support(strategies, optimum)
         excerpt, replies = examine(game, played, profile)
         value, (lower, upper) = excerpt.payoff(profile), excerpt.bounds(profile)
@@ -92,8 +90,8 @@ class _SmallGame:
         """Return each player's mix over the pool, or None if HiGHS fails."""
         rows, columns = members = [list(own) for own in self.members]
         A = floating.moderate(self.pool.payoffs(0, rows, columns))
-        pivots = floating.PIVOTS * (sum(A.shape) + 100)
-        found = highs.bulk_maximin(A, pivots)
+        pivots, start = floating.PIVOTS * (sum(A.shape) + 100), self._local_basis()
+        found = highs.bulk_maximin(A, pivots, start=start.transposed() if start.rows else None)
         if not (found and found.basis and found.basis.rows):
             return None
         vertex, mixes = found.transposed(), []
@@ -127,11 +125,6 @@ class _SmallGame:
                 members[reply] = math.inf if reply in self.dropped[player] else self.round + IDLE
                 return True
         return False
-
-
-def _from_basis(game: MatrixGame, basis: Basis) -> Profile:
-    program = OfMatrix(game).program()
-    return OfMatrix(game).profile(*repair.solution(program, repair.optimum(program, basis)[0]))
 
 
 def _distribution(weights: np.ndarray) -> np.ndarray:

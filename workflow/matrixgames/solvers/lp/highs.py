@@ -87,10 +87,12 @@ class WarmStart:
         return Basis([i + len(equations) if i in opposed else i for i in rows], columns)
 
 
-def bulk_maximin(A: np.ndarray, pivots: int, units: Sequence[np.ndarray] = ()) -> Point | None:
+def bulk_maximin(
+    A: np.ndarray, pivots: int, units: Sequence[np.ndarray] = (), start: Basis | None = None
+) -> Point | None:
     """Solve the program of `models.maximin(A)`, or return None if that takes more than so many pivots.
 
-    HiGHS sees each row and column divided by its unit.
+    HiGHS sees each row and column divided by its unit. It may `start` from an earlier answer's basis.
     """
     m, n = A.shape
     rows, columns = units or (np.ones(m), np.ones(n))
@@ -101,8 +103,10 @@ def bulk_maximin(A: np.ndarray, pivots: int, units: Sequence[np.ndarray] = ()) -
         costs=np.r_[np.zeros(m), 1],
         floors=np.r_[np.zeros(m), -np.inf],
         sides=(np.r_[np.full(n, -np.inf), 1], np.r_[np.zeros(n), 1]),
-        settings=options.BULK_MATRIX,
+        settings=options.WARM_MATRIX if start else options.BULK_MATRIX,
     )
+    if start:  # the equation is always tight, and the value always in use
+        highs.setBasis(_statuses(Basis([*start.rows, n], [*start.columns, m]), (n + 1, m + 1)))
     if not run(highs, pivots):
         return None
     end = vertex(highs, range(n), range(m))
@@ -192,6 +196,15 @@ def vertex(highs: highspy.Highs, rows: Sequence[int], columns: Sequence[int]) ->
     tight = tight[np.argsort(-duals[tight], kind="stable")[:size]]
     used = used[np.argsort(-values[used], kind="stable")[:size]]
     return Point(duals, values, Basis(tight.tolist(), used.tolist()))
+
+
+def _statuses(basis: Basis, shape: tuple[int, int]) -> highspy.HighsBasis:
+    status, tight, used = highspy.HighsBasisStatus, set(basis.rows), set(basis.columns)
+    stated = highspy.HighsBasis()
+    stated.row_status = [status.kUpper if i in tight else status.kBasic for i in range(shape[0])]
+    stated.col_status = [status.kBasic if j in used else status.kLower for j in range(shape[1])]
+    stated.valid, stated.alien = True, False
+    return stated
 
 
 def _empty(settings: Settings) -> highspy.Highs:

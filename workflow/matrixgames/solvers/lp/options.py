@@ -16,6 +16,7 @@ BULK_MATRIX = {
     "small_matrix_value": 1e-12,
     "allowed_matrix_scale_factor": 30,
 }
+WARM_MATRIX = BULK_MATRIX | {"simplex_strategy": 4}  # the primal method
 # Devex pricing, whose pivots are cheaper.
 SPARSE_TREE = {"simplex_dual_edge_weight_strategy": 1}
 DENSE_TREE = {"presolve": "off", "simplex_strategy": 4}  # the primal method
