@@ -158,7 +158,7 @@ def test_open_and_failed_cases_are_marked():
     rows[1] |= {"lower": 0.0, "upper": 1.0}
     figures = sweep_figures(rows, ["x"], strategies(rows[:1]), PLAYERS)
     keys = {text.get_text() for text in figures["value"].legends[0].texts}
-    assert keys == {"exact", "bounds", "no answer to draw"}
+    assert keys == {"solved", "bounds", "no answer to draw"}
     assert list(figures["value"].axes[0].lines[-1].get_xdata()) == [3, 4]
     assert "3 of the 4 cases" in figures["strategies"].get_supxlabel()
 
@@ -216,6 +216,15 @@ def test_a_greek_name_is_typeset_and_a_value_beside_it_stays_text():
     axes = sweep_figures(rows, ["theta_H", "cost", "beta"], [], PLAYERS)["value"].axes[0]
     assert (axes.get_xlabel(), axes.get_ylabel()) == (r"$\theta_{H}$", "cost")
     assert axes.get_title() == r"$\beta$ = \$a\$" and axes.title.get_parse_math()
+
+
+def test_a_huge_game_is_drawn_from_its_first_information_sets(monkeypatch):
+    monkeypatch.setattr("matrixgames.charts.mixes.MOST_SETS", 30)
+    rows = summary(lambda: 0)
+    played = [row | {"infoset": f"state {k}"} for k in range(100) for row in strategies(rows)]
+    axes = sweep_figures(rows, [], played, PLAYERS)["strategies"].axes[0]
+    assert axes.get_title("left") == "Kicker: 40 of at least 60 actions, mixed first"
+    assert axes.get_yticklabels()[0].get_text() == "state 0: left"
 
 
 def test_a_leaders_commitment_is_drawn():

@@ -12,6 +12,7 @@ from matrixgames.documents.display import Row
 
 ROLES = ("equilibrium", "commitment")  # of the strategies that are drawn
 MOST_ACTIONS = 40
+MOST_SETS = 20_000  # of a player, from the start on, among which those actions are chosen
 # What stands in a table of probabilities in place of one. NaN stands for a case with no equilibrium.
 NOT_PLAYED, NOT_REACHED = -math.inf, math.inf
 
@@ -60,9 +61,12 @@ class Equilibria:
     def of(cls, strategies: Iterable[Row], note: str) -> "Equilibria":
         """Gather the rows of the table `strategies`."""
         numbered: dict[str, dict[int, Equilibrium]] = defaultdict(lambda: defaultdict(lambda: (Mix(), Mix())))
-        for row in strategies:
-            if row["role"] in ROLES:
-                mix = numbered[row["case"]][row["number"]][row["player"] - 1]
+        kept: tuple[set[str], set[str]] = set(), set()
+        for row in (row for row in strategies if row["role"] in ROLES):
+            mix, sets = numbered[row["case"]][row["number"]][row["player"] - 1], kept[row["player"] - 1]
+            if len(sets) < MOST_SETS:
+                sets.add(row["infoset"])
+            if row["infoset"] in sets:
                 mix.played[Action(row["infoset"] or "", row["strategy"])] = row["probability"]
                 if not row["reached"]:
                     mix.unreached.add(row["infoset"])
@@ -95,7 +99,9 @@ class Played:
         if len(ranked) <= MOST_ACTIONS:
             heading = player if ranked else f"{player} has no move"
         elif ranked[0].infoset:
-            heading = f"{player}: {MOST_ACTIONS} of {len(ranked):,} actions, mixed first"
+            may_be_cut = len({action.infoset for action in ranked}) == MOST_SETS
+            count = f"{'at least ' if may_be_cut else ''}{len(ranked):,}"
+            heading = f"{player}: {MOST_ACTIONS} of {count} actions, mixed first"
         else:
             heading = f"{player}: the {MOST_ACTIONS} most played of {len(ranked):,}"
         return cls(player, _in_order(set(ranked[:MOST_ACTIONS]), mixes), heading)

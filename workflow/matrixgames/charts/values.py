@@ -33,7 +33,7 @@ MOST_MARKED = 60  # points on a curve
 
 @dataclass(frozen=True)
 class Measure:
-    """What is drawn. A case has a number for each equilibrium, and none if it has no exact answer."""
+    """What is drawn. A case has a number for each equilibrium, and none if it was not solved."""
 
     name: str
     numbers: Mapping[str, Sequence[float]]
@@ -59,7 +59,7 @@ def value_figure(sweep: Sweep, measure: Measure) -> Figure:
 def _on_unsolved(sweep: Sweep, measure: Measure, noun: str) -> str:
     missing = sum(not measure.numbers[row["case"]] for row in sweep.rows)
     share = f"{missing:,} of the {len(sweep.rows):,} {noun}"
-    return f"Leaves out {share}, which have no exact answer to draw." if missing else ""
+    return f"Leaves out {share}, which have no answer to draw." if missing else ""
 
 
 def _histogram(sweep: Sweep, measure: Measure) -> Figure:
@@ -84,7 +84,7 @@ def _curves(sweep: Sweep, measure: Measure) -> Figure:
     panels = Panels.of(sweep, [name], 2.7)
     for axes, rows in panels.each:
         cases = sorted(((positions[row[name]], row) for row in rows), key=lambda case: case[0])
-        _exact_points(axes, cases, measure, on_scale, SEED in sweep.axes)
+        _solved_points(axes, cases, measure, on_scale, SEED in sweep.axes)
         _open_cases(axes, [(x, row) for x, row in cases if not measure.numbers[row["case"]]])
         if on_scale:
             scale_axis(axes, sweep, name)
@@ -93,14 +93,14 @@ def _curves(sweep: Sweep, measure: Measure) -> Figure:
         axes.grid(color="0.92")
     panels.figure.supylabel(measure.name, size="medium")
     keys = labelled_artists(panels.figure)
-    if list(keys) != ["exact"]:
+    if list(keys) != ["solved"]:
         add_key(panels.figure, list(keys.values()))
     has_branches = measure.branch and measure.is_single and on_scale and SEED not in sweep.axes
     add_note(panels.figure, [measure.note, ON_LINES if has_branches else "", panels.left_out])
     return panels.figure
 
 
-def _exact_points(
+def _solved_points(
     axes: Axes, cases: list[tuple[float, Row]], measure: Measure, joined: bool, seeded: bool
 ) -> None:
     if not any(measure.numbers[row["case"]] for _, row in cases):
@@ -110,7 +110,7 @@ def _exact_points(
         xs, ys = zip(*((x, measure.first(row)) for x, row in cases))
         branches = [measure.branch(row["case"]) for _, row in cases] if measure.branch else []
         size = 4 if len(cases) <= MOST_MARKED else 2
-        axes.plot(*by_branch(xs, ys, branches), style, markersize=size, label="exact")
+        axes.plot(*by_branch(xs, ys, branches), style, markersize=size, label="solved")
         return
     points = np.reshape([(x, y) for x, row in cases for y in measure.numbers[row["case"]]], (-1, 2))
     key = "a seed" if measure.is_single else "an extreme equilibrium"
@@ -123,7 +123,7 @@ def _exact_points(
 
 
 def _open_cases(axes: Axes, cases: list[tuple[float, Row]]) -> None:
-    """Draw the bounds of the cases without an exact answer, or else a cross on the axis."""
+    """Draw the bounds of the cases that were not solved, or else a cross on the axis."""
     x, lower, upper = np.reshape(
         [(x, drawable(row["lower"]), drawable(row["upper"])) for x, row in cases], (-1, 3)
     ).T
