@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 import matrixgames as mg
+from matrixgames.checks.states import Proof
+from matrixgames.solvers.states.search import search
 
 PLAYERS = ("Player 1", "Player 2")
 pytestmark = pytest.mark.filterwarnings("ignore::matrixgames.Notice")
@@ -267,3 +269,16 @@ def test_the_bounds_of_soccer_meet_and_mirror_each_other(model):
     for (places, ball), value in solution.values.items():
         mirrored = tuple((4 - x, y) for x, y in reversed(places))
         assert solution.values[mirrored, 1 - ball] == pytest.approx(-value, abs=1e-9)
+
+
+def test_near_ties_do_not_keep_floats_from_close_bounds():
+    random = np.random.default_rng(0)
+    matrices = random.integers(0, 3, (300, 6, 6)) * 10**9 + random.integers(0, 10, (300, 6, 6))
+
+    def rule(state):
+        if state is None:
+            return mg.chance({k: (Fraction(1, 300), mg.goto(k)) for k in range(300)})
+        return mg.simultaneous({i: dict(enumerate(row)) for i, row in enumerate(matrices[state].tolist())})
+
+    proof = Proof.of_evidence(search(mg.states(None, rule), wants_exact=False).evidence)
+    assert proof.is_in_floats and proof.is_tight

@@ -57,7 +57,11 @@ def branches(outcome: object, path: Path) -> Iterator[tuple[Path, Term, Term]]:
         draws = nested.draws(outcome)
         chances = tuple(as_term(probability) for probability, _ in draws.values())
         if cause := fault(Lottery(tuple(draws), chances)):  # type: ignore[arg-type]
-            raise InputError(cause)
+            has_floats = any(isinstance(probability, float) for probability, _ in draws.values())
+            is_near = has_floats and abs(sum(chances) - 1) < 1e-9  # type: ignore[operator]
+            raise InputError(
+                cause, hint="floats are read exactly, so compute with Fractions" if is_near else ""
+            )
     except InputError as error:
         raise (error.within(f"at {'/'.join(path)}") if path else error) from None
     for (action, (_, below)), chance in zip(draws.items(), chances):

@@ -9,10 +9,13 @@ from matrixgames.games.states.transitions import Transitions
 from matrixgames.runtime import progress
 from matrixgames.runtime.compiled import kernel
 from matrixgames.solvers.states.arithmetic import Play, linear_solver
+from matrixgames.solvers.states.chains import as_rationals
 from matrixgames.solvers.states.iteration import iterate
+from matrixgames.solvers.states.rationals import exact_minimax
 from matrixgames.solvers.zero_sum.dense_simplex import minimax
 
 NOISE = 2.0**-49  # as a share of the values: what rounding alone may change in one step
+DOUBTFUL = 1e-13  # as a share of a matrix's entries: a wider gap means that near ties upset the simplex
 SWEEPS = 200  # over one component, after which strategy iteration takes over
 CELLS_AT_ONCE = 2_000_000  # then a kernel returns, so that Ctrl-C is seen
 
@@ -41,9 +44,16 @@ class Floats:
     def best_play(self, game: Transitions, values: np.ndarray) -> Play:
         rows, columns = starts = game.graph.action_starts
         play = Play((np.empty(rows[-1]), np.empty(columns[-1])), np.empty(len(values)), np.empty(len(values)))
-        done = 0
+        is_doubtful, done = np.zeros(len(values), bool), 0
         while done < len(values):
-            done = _play(_arrays(game), starts, values, play, done)
+            done = _play(_arrays(game), starts, values, play, is_doubtful, done)
+        for state in np.flatnonzero(is_doubtful).tolist():
+            value, *mixes = exact_minimax(
+                [as_rationals(row).tolist() for row in _matrix(_arrays(game), values, state)]
+            )
+            play.lower[state] = play.upper[state] = value
+            for player, mix in enumerate(mixes):
+                play.mixes[player][game.graph.actions(player, state)] = mix
         return play
 
     def evaluate(self, chain: Transitions, guess: np.ndarray) -> np.ndarray:
@@ -74,12 +84,14 @@ def _sweep(
     shapes, cell_starts, branch_starts, targets, rewards, weights = game
     cells_seen = 0
     while done < len(components.is_cyclic) and sweeps < SWEEPS and cells_seen < CELLS_AT_ONCE:
-        error, size = 0.0, unit
+        error, size, is_doubtful = 0.0, unit, False
         for position in range(components.starts[done], components.starts[done + 1]):
             state = components.states[position]
             m, n = shapes[state, 0], shapes[state, 1]
             if m > 1 and n > 1:
-                lower, upper = minimax(_matrix(game, values, state), np.empty(m), np.empty(n))
+                A = _matrix(game, values, state)
+                lower, upper = minimax(A, np.empty(m), np.empty(n))
+                is_doubtful |= _is_doubtful(A, lower, upper)
             else:
                 lower = -np.inf if m > 1 else np.inf
                 for cell in range(cell_starts[state], cell_starts[state + 1]):
@@ -90,14 +102,19 @@ def _sweep(
             values[state] = (lower + upper) / 2
             size = max(size, abs(values[state]))
             cells_seen += m * n
-        is_settled = error <= NOISE * size or not components.is_cyclic[done]
+        is_settled = not is_doubtful and (error <= NOISE * size or not components.is_cyclic[done])
         done, sweeps = (done + 1, 0) if is_settled else (done, sweeps + 1)
     return done, sweeps
 
 
 @kernel
 def _play(
-    game: Arrays, starts: tuple[np.ndarray, np.ndarray], values: np.ndarray, play: Play, done: int
+    game: Arrays,
+    starts: tuple[np.ndarray, np.ndarray],
+    values: np.ndarray,
+    play: Play,
+    is_doubtful: np.ndarray,
+    done: int,
 ) -> int:
     """Go on to fill `play` from the state `done`, and return how many states are then done."""
     cell_starts = game[1]
@@ -106,8 +123,15 @@ def _play(
             return state
         row = play.mixes[0][starts[0][state] : starts[0][state + 1]]
         column = play.mixes[1][starts[1][state] : starts[1][state + 1]]
-        play.lower[state], play.upper[state] = minimax(_matrix(game, values, state), row, column)
+        A = _matrix(game, values, state)
+        play.lower[state], play.upper[state] = minimax(A, row, column)
+        is_doubtful[state] = _is_doubtful(A, play.lower[state], play.upper[state])
     return len(values)
+
+
+@kernel
+def _is_doubtful(A: np.ndarray, lower: float, upper: float) -> bool:
+    return lower < upper and upper - lower > DOUBTFUL * max(A.max(), -A.min())
 
 
 @kernel

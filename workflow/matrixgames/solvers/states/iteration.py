@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from matrixgames.games.states.graph import Graph
+from matrixgames.games.states.graph import END, Graph
 from matrixgames.games.states.transitions import Transitions
 from matrixgames.runtime import progress
 from matrixgames.solvers.states import ending
@@ -20,6 +20,8 @@ def iterate(game: Transitions, guess: np.ndarray, numbers: Arithmetic) -> np.nda
     if shapes.max() == 1:
         return numbers.evaluate(game, guess)
     play = numbers.best_play(game, guess)
+    if (game.graph.targets == END).all():
+        return play.lower
     if _errors(play, guess).max() <= numbers.tolerance(guess):
         return guess
     if shapes.min(axis=1).max() > 1:

@@ -34,7 +34,7 @@ class Rationals:
             if is_cyclic[component]:
                 found = iterate(game.within(states, values), chains.as_rationals(guess[states]), self)
             else:
-                found = np.array([_minimax(_matrix(game, values, states[0]))[0]])
+                found = np.array([exact_minimax(_matrix(game, values, states[0]))[0]])
             values[states] = [self._kept(value) for value in found]
         return values[:END]
 
@@ -43,7 +43,7 @@ class Rationals:
         found, rows, columns = [], [], []
         for state, width in enumerate(game.graph.shapes[:, 1].tolist()):
             progress.report(f"finding the strategies: {state:,} of {len(values):,} states")
-            value, row, column = _minimax(_rows(cells[starts[state] : starts[state + 1]], width))
+            value, row, column = exact_minimax(_rows(cells[starts[state] : starts[state + 1]], width))
             found.append(value)
             rows += row
             columns += column
@@ -81,7 +81,7 @@ def _rows(cells: list[fmpq], width: int) -> list[list[fmpq]]:
     return [cells[start : start + width] for start in range(0, len(cells), width)]
 
 
-def _minimax(A: list[list[fmpq]]) -> tuple[fmpq, list[fmpq], list[fmpq]]:
+def exact_minimax(A: list[list[fmpq]]) -> tuple[fmpq, list[fmpq], list[fmpq]]:
     """Return a matrix game's value, and an optimal mix for each player."""
     m, n = len(A), len(A[0])
     floors, ceilings = list(map(min, A)), list(map(max, zip(*A)))
