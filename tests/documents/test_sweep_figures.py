@@ -150,7 +150,7 @@ def test_strategies_past_the_limit_are_counted():
     played = strategies(rows, lambda *_: {str(k): k / 1275 for k in range(1, 51)})
     axes = sweep_figures(rows, [], played, PLAYERS)["strategies"].axes[0]
     assert axes.get_title("left") == "Kicker: the 40 most played of 50"
-    assert axes.get_yticklabels()[0].get_text() == "11"
+    assert axes.get_yticklabels()[0].get_text() == "11" and axes.get_xlim()[1] < 0.1
 
 
 def test_open_and_failed_cases_are_marked():

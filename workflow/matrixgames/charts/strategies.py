@@ -47,14 +47,19 @@ def _bars(case: Row, found: Equilibria, played: Sequence[Played]) -> Figure:
     else:
         figure = new_figure(1.2 + 0.15 * sum(counts))
         panels = figure.subplots(2, height_ratios=counts, sharex=True)
-    for player, (axes, own, count) in enumerate(zip(panels, played, counts)):
-        cells = [_cell(found, player, action, case) for action in own.actions]
+    shares = [
+        [_cell(found, player, action, case) for action in own.actions] for player, own in enumerate(played)
+    ]
+    greatest = max((p for own in shares for p in own if p != NOT_REACHED), default=1)
+    end = next((end for end in (0.01, 0.02, 0.05, 0.1, 0.2) if greatest <= end), 1)
+    for player, (axes, own, cells, count) in enumerate(zip(panels, played, shares, counts)):
         bars = axes.barh(range(len(cells)), [0 if p == NOT_REACHED else p for p in cells])
         axes.bar_label(
             bars, ["not reached" if p == NOT_REACHED else f"{p:.3g}" for p in cells], padding=2, size=8
         )
         axes.set_yticks(range(len(cells)), [cut(label, 2 * SHORT) for label in labels[player]], size=8)
-        axes.set(xlim=(0, 1.15), xticks=(0, 0.5, 1), ylim=(count - 0.5, -0.5), xlabel="probability")
+        axes.set(xlim=(0, 1.2 * end), xticks=(0, end / 2, end), ylim=(count - 0.5, -0.5))
+        axes.set_xlabel("probability")
         axes.set_title(own.heading, loc="left")
         axes.xaxis.label.set_visible(axes.get_subplotspec().is_last_row())
     add_note(figure, [found.note])

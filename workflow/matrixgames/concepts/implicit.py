@@ -87,6 +87,7 @@ CONCEPT = Concept(
     _check,
     Presentation(strategy_records.STRATEGIES, _blocks, _frame, _json),
     kinds=("implicit",),
+    picks_one=True,
     summary=Records({"trusts": list[str], "proof": str}, _summary, shown=("proof",)),
     watches_clock=lambda request: True,
 )

@@ -227,6 +227,7 @@ CONCEPT = Concept(
     _check,
     Presentation(STATES, _blocks, _frame, _json),
     kinds=("states",),
+    picks_one=True,
     summary=Records({}, _summary),
     strategies=_strategies,
 )
