@@ -27,7 +27,7 @@ envvars:
 wildcard_constraints:
     experiment="|".join(map(re.escape, STUDY.experiments)),
     batch="[0-9a-f]+",
-    concept="|".join(registry.NAMES),
+    concept="|".join(registry.TABLES),
 
 
 onstart:

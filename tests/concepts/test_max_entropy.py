@@ -1,4 +1,6 @@
+import json
 import math
+import re
 from fractions import Fraction as F
 
 import numpy as np
@@ -77,3 +79,18 @@ def test_tampering_is_rejected(answer, rejects):
     rejects(result, "more entropy", duals=[[F(0)] * 4, second])
     rejects(result, "more entropy", duals=[[F(10**9), F(0), F(0), F(0)], second])
     rejects(result, "0 or more", duals=[[price - 100 for price in first], second])
+
+
+def test_a_rating_is_the_payoff_against_the_others_optimum(cli, saved):
+    """A copy of Rock changes no rating, and Weak loses to all but Scissors."""
+    rows = [[0, 0, -1, 1, 2], [0, 0, -1, 1, 2], [1, 1, 0, -1, 2], [-1, -1, 1, 0, -1], [-2, -2, -2, 1, 0]]
+    names = ["Rock", "Stone", "Paper", "Scissors", "Weak"]
+    found = mg.solve(mg.game(rows, rows=names, columns=names), concept="max-entropy")
+    assert found.ratings == (dict.fromkeys(names, 0) | {"Weak": -1},) * 2
+    assert list(found.to_frame().rating[:5]) == [0, 0, 0, 0, -1]
+    words = ("solve", saved(",L,R\nUp,1,5\nDown,2,3\n"), "--concept", "max-entropy")
+    assert json.loads(cli(*words, "--json")[1])["equilibria"][0]["ratings"] == [
+        {"Up": "1", "Down": "2"},
+        {"L": "-2", "R": "-3"},
+    ]
+    assert re.search(r"1 +Down +2 +1\n +2 +Up +1 +0\n", cli(*words)[1])

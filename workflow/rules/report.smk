@@ -3,6 +3,7 @@ rule figures:
     input:
         summary="results/{experiment}/summary.parquet",
         tables=targets.stored(["{experiment}"])[1:],
+        concept_tables=STUDY.concept_tables,
         formulas=STUDY.formulas,
     output:
         figures=directory("results/{experiment}/figures"),

@@ -60,7 +60,7 @@ def tell(message: str) -> None:
 
 
 def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
-    """Only the chosen command is imported, so that none pays for the others."""
+    """Build the parser. Only the chosen command is imported, so that none pays for the others."""
     parser = argparse.ArgumentParser(prog="matrixgames", description="Exact answers for two-player games.")
     if not COMMANDS.keys() & chosen:  # looking up the version takes longer than solving a small game
         parser.add_argument("--version", action="version", version=_version())

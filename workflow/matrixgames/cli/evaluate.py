@@ -22,7 +22,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    """A flag takes the place of the file's strategy for that player."""
+    """Evaluate the strategies. A flag takes the place of the file's strategy for that player."""
     typed = read_strategies({side: getattr(options, side) for side in SIDES})
     if not (typed or options.strategies):
         raise InputError("give a strategy with --row, --column or --strategies")
@@ -37,7 +37,7 @@ def _saved(path: Path) -> dict[str, Any]:
 
 
 def _strategies_in(document: Any) -> Any:
-    """The JSON that a command printed has other keys too, and `solve` has its strategies in a list."""
+    """Pick the strategies out of a file, which may be the JSON that a command printed."""
     if document is None:
         raise InputError("the file is empty")
     if not (isinstance(document, dict) and document.keys() & {"equilibria", "method"}):

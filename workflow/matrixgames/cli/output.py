@@ -22,7 +22,7 @@ def writing(options: argparse.Namespace) -> Iterator[None]:
 
 @contextmanager
 def each_notice_once() -> Iterator[None]:
-    """A label is met many times in one sheet."""
+    """Give each notice once at the end, since a label is met many times in one sheet."""
     given: list[warnings.WarningMessage] = []
     try:
         with warnings.catch_warnings(record=True) as given:

@@ -41,6 +41,7 @@ class Concept:
     picks_one: bool = False  # it finds one of perhaps several equilibria, unless its option `all` is on
     # Its rows of `strategies`, if its candidate holds the strategies in another form than profiles.
     strategies: Callable[[Result], Iterable[Row]] | None = None
+    unverified: Callable[[Request], str] = lambda request: ""  # what `verify` must say that it cannot check
     remark: str = ""  # for the report, on how to read its answers
     # What can be said with no search, if the time runs out before the search has offered anything.
     fallback: Callable[[Any, Request], Candidate | None] = lambda game, request: None

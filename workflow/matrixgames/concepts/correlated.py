@@ -33,7 +33,7 @@ def _search(game: MatrixGame, request: Request) -> Candidate:
 
     distribution, duals = greatest_total(game)
     found = Candidate("a linear program", evidence={"distribution": distribution, "duals": duals})
-    return equilibrium.with_threats(game, found, request)
+    return equilibrium.with_security(game, found, request)
 
 
 def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Solution]:

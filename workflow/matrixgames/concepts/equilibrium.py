@@ -18,7 +18,7 @@ from matrixgames.runtime import progress
 
 
 def one_equilibrium(game: ExplicitGame, method: str = "auto", exact: bool = True) -> Candidate:
-    """Which solver suits which game, in its `solvable_form`."""
+    """Find an equilibrium of a game in its `solvable_form`, with the solver that suits it."""
     from matrixgames.solvers.backward_induction import backward_induction
     from matrixgames.solvers.bimatrix import lemke_howson
     from matrixgames.solvers.zero_sum import optimum
@@ -38,26 +38,32 @@ def one_equilibrium(game: ExplicitGame, method: str = "auto", exact: bool = True
 
 
 def any_profile(game: ExplicitGame, method: str = "auto") -> Profile:
-    """As a step in another search, for which its bounds are no offer."""
+    """Find an equilibrium as a step in another search, whose answer its bounds must not stand in for."""
     with progress.listening(progress.report):
         return one_equilibrium(game, method).profiles[0]
 
 
-def with_threats(game: ExplicitGame, found: Candidate, request: Request) -> Candidate:
-    """With the evidence for the security levels, where they are wanted and are not just the value."""
+def with_security(game: ExplicitGame, found: Candidate, request: Request) -> Candidate:
+    """Add the evidence for the security levels, where they are wanted and are not just the value."""
     if game.total is not None or not request.security:
         return found
-    return replace(found, evidence={**found.evidence, "security": _threats(game, request)})
+    return replace(found, evidence={**found.evidence, "security": _minimax_profiles(game, request)})
 
 
-def _threats(game: ExplicitGame, request: Request) -> list[Profile]:
-    """For each player, the solution of the game played against that player."""
+def _minimax_profiles(game: ExplicitGame, request: Request) -> list[Profile]:
+    """For each player, solve the zero-sum game that is played against that player."""
     return [any_profile(against(game, player), request.options.get("method", "auto")) for player in (0, 1)]
 
 
 def require_constant_sum(is_so: bool | None, request: Request) -> None:
     if is_so is False:
         raise InputError(f"{request.concept} is for a constant-sum game, and this one is general-sum")
+
+
+def completeness(request: Request) -> str:
+    """Say what `verify` cannot check of a list of equilibria."""
+    is_list = request.options.get("all")
+    return "each listed equilibrium is one, but that a list is complete cannot be checked" if is_list else ""
 
 
 def only_profile(candidate: Candidate) -> Profile:
@@ -74,24 +80,24 @@ def solution(
     request: Request,
     **details: Any,
 ) -> Solution:
-    """For a concept whose checked payoffs are, in a constant-sum game, the value."""
+    """Make the solution of a concept whose checked payoffs are, in a constant-sum game, the value."""
     found = of_profile(game, profile, Certificate(payoffs, payoffs, game.total), candidate.method, **details)
     return replace(found, find_security=found.find_security or security(game, candidate, request))
 
 
 def security(game: ExplicitGame, candidate: Candidate, request: Request) -> partial | None:
-    if threats := candidate.evidence.get("security"):
-        return partial(tuple, _levels(game, threats))
+    if minimax := candidate.evidence.get("security"):
+        return partial(tuple, _levels(game, minimax))
     return None if request.security else partial(_found_levels, game, request, [])
 
 
 def _found_levels(game: ExplicitGame, request: Request, known: list[Fraction]) -> tuple[Fraction, ...]:
-    """`known` keeps them for the other equilibria of a list."""
+    """Find the security levels when they are looked at. `known` keeps them for the rest of a list."""
     if not known:
-        known += _levels(game, _threats(game, request))
+        known += _levels(game, _minimax_profiles(game, request))
     return tuple(known)
 
 
-def _levels(game: ExplicitGame, threats: Sequence[Profile]) -> Pair:
-    first, second = (secured(game, k, (tuple(threats[k][0]), tuple(threats[k][1]))) for k in (0, 1))
+def _levels(game: ExplicitGame, minimax: Sequence[Profile]) -> Pair:
+    first, second = (secured(game, k, (tuple(minimax[k][0]), tuple(minimax[k][1]))) for k in (0, 1))
     return first, second

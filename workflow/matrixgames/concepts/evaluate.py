@@ -58,7 +58,7 @@ def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[S
 
 
 def _evaluation(game: ExplicitGame, strategies: list[Strategy | None], method: str) -> Finding:
-    """What does not depend on a missing strategy is found with a stand-in for it."""
+    """Evaluate the strategies. Uniform play stands in for a missing one, and what depends on it is None."""
     row, column = (uniform(own) if mix is None else mix for own, mix in zip(game.infosets, strategies))
     profile, known = (row, column), [strategy is not None for strategy in strategies]
     certificate = certify(game, profile)

@@ -61,7 +61,7 @@ def _fallback(game: SquareGame, request: Request) -> Candidate:
 
 
 def _check(game: SquareGame, candidate: Candidate, request: Request) -> list[Solution]:
-    """No bound is taken from the search. With `to_beat` one is worked out here; else it is trivial."""
+    """Score the colouring, and bound all others. The search gives no bound, and at most asks for one."""
     n, colouring = game.n, list(candidate.evidence["colouring"])
     if len(colouring) != 1 << n or not set(colouring) <= set(range(n)):
         raise CheckError(f"the colouring does not give each of {1 << n} vertices one of {n} colours")

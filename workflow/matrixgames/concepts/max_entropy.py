@@ -1,19 +1,27 @@
-"""The optimal strategies of greatest entropy: one canonical pair among many."""
+"""The optimal strategies of greatest entropy: one canonical pair among many, and the ratings that it gives.
+
+Rating by it is the Nash averaging of Balduzzi, Tuyls, Perolat and Graepel, "Re-evaluating Evaluation", 2018.
+"""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from matrixgames.checks.candidate import Candidate
-from matrixgames.checks.entropy import ERROR, check_entropy
+from matrixgames.checks.entropy import ERROR, advantages, check_entropy
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.concepts import equilibrium, showing, strategy_records
 from matrixgames.concepts.concept import Concept, require_size
-from matrixgames.concepts.result import Presentation, Request, Result
-from matrixgames.concepts.solution import Solution, of_profile
+from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
+from matrixgames.concepts.solution import Solution, actions, mixes, of_profile
+from matrixgames.core import exact
 from matrixgames.documents.answers import (
+    decimal,
     sentence,
 )
 from matrixgames.documents.blocks import Block
-from matrixgames.games.choices import Outline
+from matrixgames.documents.display import Row, first_rows
+from matrixgames.documents.lines import Part
+from matrixgames.games.choices import Outline, Strategy
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 
 STRATEGIES, CELLS = 2_000, 250_000
@@ -37,18 +45,78 @@ def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Sol
     certificate = certify_equilibrium(game, profile)
     for player, value in enumerate(certificate.payoffs):
         check_entropy(own_payoffs(game, player), value, profile[player], candidate.evidence["duals"][player])
-    return [of_profile(game, profile, certificate, candidate.method)]
+    ratings = tuple(_ratings(game, player, profile[1 - player]) for player in (0, 1))
+    return [of_profile(game, profile, certificate, candidate.method, ratings=ratings)]
+
+
+def _ratings(game: MatrixGame, player: int, other: Strategy) -> dict[str, Fraction]:
+    gains = advantages(own_payoffs(game, player), exact.ZERO, other)
+    return dict(zip(game.strategy_labels[player], gains))
+
+
+def _ranking(result: Result[MatrixGame], player: int) -> Iterator[Row]:
+    """Order the player's strategies by rating and then by weight. Equal ratings share a rank."""
+    (found,) = result.solutions
+    ratings, weights = found.ratings[player], mixes(found, player)[""]
+    ranks: dict[Fraction, int] = {}
+    for place, name in enumerate(sorted(ratings, key=lambda name: (-ratings[name], -weights[name])), 1):
+        rank = ranks.setdefault(ratings[name], place)
+        yield {"rank": rank, "strategy": name, "rating": ratings[name], "weight": weights[name]}
+
+
+def _rankings(result: Result[MatrixGame]) -> Iterator[Row]:
+    for player in result.game.distinct_players:
+        for record in _ranking(result, player):
+            rounded = {name: exact.to_float(record[name]) for name in ("rating", "weight")}
+            yield {
+                "player": result.game.players[player],
+                **record,
+                **rounded,
+                "rating_exact": record["rating"],
+            }
+
+
+def _every_action(result: Result[MatrixGame]) -> Iterator[Row]:
+    (found,) = result.solutions
+    for player, ratings in enumerate(found.ratings):
+        yield from (record | {"rating": ratings[record["strategy"]]} for record in actions(found, player))
 
 
 def _blocks(result: Result[MatrixGame]) -> Iterator[Block]:
-    return showing.equilibrium(result, [sentence(REMARK)])
+    return showing.equilibrium(result, _ranked_tables(result))
 
 
+def _ranked_tables(result: Result[MatrixGame]) -> Iterator[Block]:
+    gets = "pays" if result.sign < 0 else "gets"
+    yield sentence(f"A strategy's rating is what it {gets} against the other's optimum.")
+    for player in result.game.distinct_players:
+        rows: list[list[Part]] = [
+            [str(one["rank"]), one["strategy"], decimal(result.sign * one["rating"]), decimal(one["weight"])]
+            for one in _ranking(result, player)
+        ]
+        yield from first_rows(["rank", result.game.name_for(player), "rating", "weight"], rows, "rlr", "row")
+    yield sentence(REMARK)
+
+
+def _json(result: Result) -> Row:
+    document, ratings = equilibria_json(result), result.solutions[0].ratings
+    document["equilibria"][0]["ratings"] = [
+        {name: result.sign * own[name] for name in own} for own in ratings
+    ]
+    return document
+
+
+RATINGS = Records(
+    {"player": str, "rank": int, "strategy": str, "rating": float, "weight": float, "rating_exact": Fraction},
+    _rankings,
+    "ratings",
+    shown=("player", "rank", "strategy", "rating", "weight"),
+)
 CONCEPT = Concept(
     "The optimum of greatest entropy",
     _search,
     _check,
-    Presentation(strategy_records.STRATEGIES, _blocks, strategy_records.every_action),
+    Presentation(strategy_records.STRATEGIES, _blocks, _every_action, _json, (RATINGS,)),
     kinds=("matrix",),
     refuse=_refuse,
     remark=REMARK,

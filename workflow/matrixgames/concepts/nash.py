@@ -49,7 +49,7 @@ def _search(game: ExplicitGame, request: Request) -> Candidate:
         progress.offer(lambda: found)
     else:
         found = equilibrium.one_equilibrium(game, method, request.exact)
-    return equilibrium.with_threats(game, found, request)
+    return equilibrium.with_security(game, found, request)
 
 
 def _search_many(games: Sequence[ExplicitGame], request: Request) -> Sequence[Candidate | None]:
@@ -142,6 +142,7 @@ CONCEPT = Concept(
     summary=strategy_records.LISTED,
     picks_one=True,
     fallback=_fallback,
+    unverified=equilibrium.completeness,
     watches_clock=lambda request: request.options["all"],
     seconds=lambda usual, request: usual * (10 if request.options["all"] else 1),
 )

@@ -1,6 +1,7 @@
 """Every concept, by its name."""
 
 from matrixgames.concepts import (
+    bootstrap,
     correlated,
     evaluate,
     find_the_square,
@@ -23,6 +24,7 @@ CONCEPTS = {
     "nash": nash.CONCEPT,
     "ranges": ranges.CONCEPT,
     "max-entropy": max_entropy.CONCEPT,
+    "bootstrap": bootstrap.CONCEPT,
     "correlated": correlated.CONCEPT,
     "stackelberg": stackelberg.CONCEPT,
     "sequential": sequential.CONCEPT,
@@ -34,6 +36,12 @@ CONCEPTS = {
     "implicit": implicit.CONCEPT,
 }
 NAMES = tuple(CONCEPTS)
+# Each table that a concept gives, by the name of its file, with that concept's name.
+TABLES = {
+    records.name or name: (name, records)
+    for name, own in CONCEPTS.items()
+    for records in (own.presentation.records, *own.presentation.further)
+}
 
 
 def concept(name: str) -> Concept:

@@ -34,7 +34,7 @@ class Records:
     columns: Mapping[str, Any]
     rows: Callable[["Result"], Iterable[Row]]
     name: str = ""  # of its file, if that is not the concept's
-    # Of a summary's columns, those that people are shown. "value" places the value among them; else it leads.
+    # The columns that people are shown, if not all. In a summary, "value" places the value; else it leads.
     shown: tuple[str, ...] = ()
 
 
@@ -46,6 +46,7 @@ class Presentation:
     blocks: Callable[["Result"], Iterable[Block]] | None = None  # for people; by default the records
     frame: Callable[["Result"], Iterable[Row]] | None = None  # for `to_frame`; by default the records
     json: Callable[["Result"], Row] | None = None  # by default `equilibria_json`
+    further: tuple[Records, ...] = ()  # more tables of an experiment, each with its name
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def _search(tree: GameTree, request: Request) -> Candidate:
         trembles = [[(0 if p else 1, exact.ONE) for p in strategy] for strategy in profile]
     else:
         profile, trembles, method = quasi_perfect(tree)
-    return equilibrium.with_threats(tree, Candidate(method, (profile,), {"trembles": trembles}), request)
+    return equilibrium.with_security(tree, Candidate(method, (profile,), {"trembles": trembles}), request)
 
 
 def _check(tree: GameTree, candidate: Candidate, request: Request) -> list[Solution]:

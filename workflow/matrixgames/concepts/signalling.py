@@ -154,6 +154,9 @@ CONCEPT = Concept(
     _check,
     Presentation(RECORDS, _blocks, strategy_records.every_action),
     options={"all": Option(settings.flag, False)},  # every outcome is listed in any case
+    unverified=lambda request: (
+        "each listed outcome is sequential, but that the list is complete cannot be checked"
+    ),
     kinds=("tree",),
     form=_form,
     summary=SUMMARY,

@@ -27,7 +27,7 @@ def _search(game: MatrixGame, request: Request) -> Candidate:
 
     profile, duals = best_commitment(game)
     found = Candidate("a linear program for each reply", (profile,), {"duals": duals})
-    return equilibrium.with_threats(game, found, request)
+    return equilibrium.with_security(game, found, request)
 
 
 def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Solution]:

@@ -9,5 +9,5 @@ Item = TypeVar("Item")
 
 
 def evenly(items: Sequence[Item], most: int) -> list[Item]:
-    """At most so many, evenly spaced from the first to the last."""
+    """Pick at most so many items, evenly spaced from the first to the last."""
     return [items[k] for k in np.unique(np.linspace(0, len(items) - 1, most).round().astype(int))]

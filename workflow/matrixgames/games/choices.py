@@ -34,7 +34,7 @@ class Outline:
 
 
 def in_order(player: int, own: Entry, other: Entry) -> tuple[Entry, Entry]:
-    """This player's entry and the other's, with the first player's first."""
+    """Put this player's entry and the other's in a pair, with the first player's first."""
     return (other, own) if player else (own, other)
 
 
@@ -48,7 +48,7 @@ def by_infoset(
 
 
 def by_name(infosets: Iterable[Infoset], flat: Sequence[Entry]) -> dict[str, dict[str, Entry]]:
-    """As {information set: {action: entry}}."""
+    """Arrange an entry for each action as {information set: {action: entry}}."""
     return {infoset.name: dict(zip(infoset.actions, block)) for infoset, block in by_infoset(infosets, flat)}
 
 
@@ -69,7 +69,7 @@ def numbered(count: int) -> tuple[str, ...]:
 
 
 def distinct(labels: Iterable[str]) -> tuple[str, ...]:
-    """Labels that can serve as keys: an empty one becomes its number, and a repeated one gains it."""
+    """Make labels fit to be keys: an empty one becomes its number, and a repeated one gains it."""
     filled = [label or str(position) for position, label in enumerate(labels, 1)]
     counts = Counter(filled)
     if len(counts) == len(filled):

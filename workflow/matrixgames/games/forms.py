@@ -59,7 +59,7 @@ def solvable_form(game: ExplicitGame, every: bool = False, unfolded: bool = Fals
 
 
 def behavioural_form(game: ExplicitGame) -> ExplicitGame:
-    """A tree stays one if a mixture at each information set can do all that a mixed strategy can."""
+    """Keep a tree if a mixture at each information set can do all that a mixed strategy can."""
     if isinstance(game, MatrixGame) or has_perfect_recall(game):
         return game
     message = (
@@ -70,7 +70,7 @@ def behavioural_form(game: ExplicitGame) -> ExplicitGame:
 
 
 def is_linear(tree: GameTree) -> bool:
-    """Whether the tree stays a linear program when every move is given some probability."""
+    """Tell whether the tree stays a linear program when every move is given some probability."""
     return tree.total is not None and all(all(lottery.probabilities) for lottery in tree.lotteries)
 
 

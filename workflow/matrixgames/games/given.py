@@ -21,7 +21,7 @@ Mix = list[str] | dict[str, str]  # probabilities, in order or by name
 
 
 def read_strategies(given: Any) -> dict[str, Any]:
-    """`row`, `column` or `behaviour`, with each number as exact text and each mixture adding up to 1."""
+    """Read `row`, `column` or `behaviour`. Each number becomes exact text, and each mixture adds up to 1."""
     if not isinstance(given, Mapping):
         raise InputError(f"expected the keys row and column, or behaviour, but found {quoted(given)}")
     found = {}
@@ -37,12 +37,12 @@ def read_strategies(given: Any) -> dict[str, Any]:
 
 
 def is_mixed(strategy: Any) -> bool:
-    """As opposed to behaviour, which has a mixture for each information set."""
+    """Tell a mixed strategy from behaviour, which has a mixture for each information set."""
     return isinstance(strategy, list) or any(isinstance(p, str) for p in strategy.values())
 
 
 def by_player(game: ExplicitGame, strategies: Mapping[str, Any]) -> list[Any]:
-    """Each player's strategy as it was read, or None."""
+    """Return each player's strategy as it was read, or None."""
     given = strategies.get("behaviour", [strategies.get(side) for side in SIDES])
     if isinstance(given, list):
         return given
@@ -70,7 +70,7 @@ def fitted(game: ExplicitGame, player: int, given: Any) -> Strategy:
 def _require_complete(
     tree: GameTree, player: int, given: Mapping[str, Mix], strategy: list[Fraction]
 ) -> None:
-    """An information set may be left out only where it makes no difference."""
+    """Refuse behaviour that leaves out an information set where that makes a difference."""
     anything = [True for infoset in tree.infosets[1 - player] for _ in infoset.actions]
     flags = reached(tree, in_order(player, list(map(bool, strategy)), anything))[player]
     for (infoset, mix), flag in zip(by_infoset(tree.infosets[player], strategy), flags):
@@ -137,7 +137,7 @@ def _mix(given: Any) -> Mix:
 
 
 def _split(text: str) -> Any:
-    """`1/2,1/2`, `0,5; 0,5`, `Rock=1/2, Paper=1/2`, or the name of a pure strategy."""
+    """Split `1/2,1/2`, `0,5; 0,5` or `Rock=1/2, Paper=1/2`. Other text names a pure strategy."""
     inner = text.strip().lstrip("[(").rstrip("])")
     parts = inner.replace(",", ".").split(";") if ";" in inner else inner.split(",")
     if all("=" in part for part in parts):
@@ -180,6 +180,6 @@ def _probability(entry: Any) -> Fraction:
 
 
 def _is_rounded(weights: list[Fraction], gap: Fraction) -> bool:
-    """Whether rounding each weight to tenths or hundredths can account for the gap."""
+    """Tell whether rounding each weight to tenths or hundredths can account for the gap."""
     unit = Fraction(1, 10 if all((10 * weight).denominator == 1 for weight in weights) else 100)
     return gap <= NEAR or gap < min(unit / 2 * sum(map(bool, weights)), 5 * NEAR)

@@ -9,7 +9,7 @@ from matrixgames.games import convert
 
 
 def evaluate(game: Any, row: Any = None, column: Any = None) -> Solution:
-    """What a strategy secures, and what beats it.
+    """Say what a strategy secures, and what beats it.
 
     Args:
         game: A game, a table, or the tuple `(A, B)`, as `solve` takes them.

@@ -17,12 +17,12 @@ class WithoutCopies:
     classes: tuple[Classes, Classes]
 
     def merged(self, profile: Profile) -> Profile:
-        """A pair of the original game's strategies, as a pair of this one's."""
+        """Turn a pair of the original game's strategies into a pair of this one's."""
         return _merged(profile[0], self.classes[0]), _merged(profile[1], self.classes[1])
 
 
 def without_copies(game: MatrixGame) -> WithoutCopies:
-    """Each strategy has the label of its first copy."""
+    """Merge the copies of each strategy, under the label of the first."""
     classes = _classes(game.A.numerators.tolist()), _classes(game.A.numerators.T.tolist())
     rows, columns = ([copies[0] for copies in own] for own in classes)
     return WithoutCopies(game.restricted(rows, columns), classes)

@@ -108,6 +108,16 @@ class MatrixGame(Game):
     def strategy_labels(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         return self.rows, self.columns
 
+    @cached_property
+    def distinct_players(self) -> tuple[int, ...]:
+        """Both players, or the first alone in a symmetric game, where all that is said holds for either."""
+        is_symmetric = self.rows == self.columns and not (self.A + -self.payoffs[1].T).numerators.any()
+        return (0,) if is_symmetric else (0, 1)
+
+    def name_for(self, player: int) -> str:
+        """Head a list of the player's strategies, which in a symmetric game are the other's too."""
+        return self.players[player] if len(self.distinct_players) > 1 else "either player"
+
     def strategies_of(self, profile: Profile) -> Row:
         """Give a profile as the attributes of a solution."""
         labels = {"rows": self.row_labels or None, "columns": self.column_labels or None}

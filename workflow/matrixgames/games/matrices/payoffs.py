@@ -29,13 +29,13 @@ class Payoffs:
 
     @staticmethod
     def of_fractions(rows: Sequence[Sequence[Any]]) -> "Payoffs":
-        """From rows of Fractions or Python integers."""
+        """Make payoffs from rows of Fractions or Python integers."""
         numerators, denominator = exact.over_common_denominator([entry for row in rows for entry in row])
         return Payoffs.of_integers(np.array(numerators, dtype=object).reshape(len(rows), -1), denominator)
 
     @staticmethod
     def of_cells(rows: Sequence[Sequence[Any]], values: Mapping[Any, Fraction]) -> "Payoffs":
-        """From rows of keys into `values`. Quicker than `of_fractions` where entries repeat."""
+        """Make payoffs from rows of keys into `values`, which is quick where entries repeat."""
         numerators, denominator = exact.over_common_denominator(list(values.values()))
         scaled = dict(zip(values, numerators))
         dtype = np.int64 if max(map(abs, numerators)) < MACHINE_LIMIT else object
@@ -48,7 +48,7 @@ class Payoffs:
 
     @staticmethod
     def of_table(values: Sequence[Fraction], cells: np.ndarray) -> "Payoffs":
-        """From the distinct entries, and each cell's index into them."""
+        """Make payoffs from the distinct entries, and each cell's index into them."""
         table = Payoffs.of_fractions([values])
         return Payoffs(table.numerators[0][cells], table.denominator)
 
@@ -88,11 +88,11 @@ class Payoffs:
         return [list(map(text, row)) for row in self.numerators.tolist()]
 
     def positive(self) -> np.ndarray:
-        """Integers from 1 up that give every strategy the same best replies."""
+        """Return integers from 1 up that give every strategy the same best replies."""
         return self.numerators - (self.numerators.min() - 1)
 
     def floats(self) -> np.ndarray:
-        """Floats in [-1, 1] with nearly the same best replies, whatever the payoffs' offset and scale."""
+        """Return floats in [-1, 1] with nearly the same best replies, whatever the offset and scale."""
         low, high = int(self.numerators.min()), int(self.numerators.max())
         # Zeros stay zeros where they can: sparse programs solve faster.
         offset = min(max(low, 0), high)
@@ -105,7 +105,7 @@ def magnitude(integers: np.ndarray) -> int:
 
 
 def product(matrix: np.ndarray, weights: Sequence[int]) -> list[int]:
-    """`matrix @ weights` for integers of any size."""
+    """Return `matrix @ weights`, for integers of any size."""
     if matrix.size <= 200:  # NumPy's overhead would be most of the work
         return [sum(map(mul, row, weights)) for row in matrix.tolist()]
     support = [index for index, weight in enumerate(weights) if weight]
@@ -133,7 +133,7 @@ def _to_limbs(integers: Sequence[int], bits: int) -> np.ndarray:
 
 
 def from_limbs(limbs: np.ndarray, bits: int) -> list[int]:
-    """For each row, the sum of limb k times 2^(bits k). Limbs may have any sign, and any size up to 2^53."""
+    """Add up each row, with limb k times 2^(bits k). A limb may have any sign, and any size up to 2^53."""
     digits = np.zeros((limbs.shape[1] + 64 // bits, len(limbs)), dtype=np.int64)
     digits[: limbs.shape[1]] = limbs.T
     for k in range(len(digits) - 1):

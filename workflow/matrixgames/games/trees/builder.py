@@ -28,7 +28,7 @@ class TreeBuilder:
         self._tables: list[dict[Hashable, tuple[int, Any]]] = [{}, {}, {}, {}]
 
     def infoset(self, player: int, key: Hashable, name: str, actions: tuple[str, ...]) -> int:
-        """The index of the player's information set with this key, which the first call declares."""
+        """Return the index of the player's information set with this key. The first call declares it."""
         index, first = self._entry(player, key, Infoset(name, actions))
         if first.actions != actions:
             raise InputError(
@@ -88,7 +88,7 @@ def _key(terms: Sequence[Term]) -> tuple:
 
 
 def simultaneous(game: MatrixGame) -> GameTree:
-    """A matrix game as a tree in which the second player does not see the first move."""
+    """Write a matrix game as a tree in which the second player does not see the first move."""
     m, n = game.shape
     limits.require("nodes in the tree", 1 + m + m * n, limits.TREE_NODES)
     tree = TreeBuilder()

@@ -42,7 +42,7 @@ def normal_form(game: MatrixGame | Tree) -> MatrixGame:
 
 
 def pure_strategies(tree: Tree, player: int) -> list[PureStrategy]:
-    """The player's strategies in the normal form's order: of independent choices, the first runs fastest."""
+    """List the player's strategies in the normal form's order, where the first choice runs fastest."""
     found, moves = [], 0
     for strategy in _each_strategy(sequence_form(tree).forks[player]):
         found.append(strategy)
@@ -93,7 +93,7 @@ def strategy_count(form: SequenceForm, player: int) -> int:
 
 
 def followers(form: SequenceForm, player: int, strategies: Sequence[PureStrategy]) -> np.ndarray:
-    """Which strategies (columns) play each sequence (rows)."""
+    """Flag the strategies (columns) that play each sequence (rows)."""
     actions = np.full((len(form.forks[player]), len(strategies)), -1, dtype=np.int32)
     for column, strategy in enumerate(strategies):
         for infoset, action in strategy:
@@ -106,7 +106,7 @@ def followers(form: SequenceForm, player: int, strategies: Sequence[PureStrategy
 
 
 def _payoffs(form: SequenceForm, player: int, follows: Sequence[np.ndarray]) -> Payoffs:
-    """The player's payoffs, with that player's strategies as rows."""
+    """Work out the player's payoffs, with that player's strategies as rows."""
     own, other = follows
     dtype = form.payoffs[player].dtype
     entries = zip(form.cells[player].tolist(), form.cells[1 - player].tolist(), form.payoffs[player].tolist())

@@ -25,7 +25,7 @@ Mixes = list[Sequence[Fraction]]  # for each node, the probabilities of its acti
 
 
 def picture(tree: Tree, profile: Profile | None = None, mathematics: bool = False) -> Scene:
-    """Of an unfolded tree. With a profile, the actions that it uses are bold and have their probabilities."""
+    """Draw an unfolded tree. The actions that a profile uses are bold, and have their probabilities."""
     label, nodes, mixes = Labeller(mathematics), list(tree.nodes), _shown_mixes(tree, profile)
     colours: list[Colour] = [PLAYER_COLOURS[n.player] if isinstance(n, Decision) else "grey" for n in nodes]
     notes = [
@@ -52,7 +52,7 @@ def picture(tree: Tree, profile: Profile | None = None, mathematics: bool = Fals
 
 
 def outline(tree: Tree) -> tuple[Line, ...]:
-    """The same tree as indented text."""
+    """Write the tree as indented text."""
     captions, rows = _captions(tree, node_mixes(tree, None)), []
     stack = [(0, 0)]
     while stack:
@@ -66,14 +66,14 @@ def outline(tree: Tree) -> tuple[Line, ...]:
 
 
 def payoffs_shown(tree: Tree) -> int:
-    """Only the first in a zero-sum game. Formulas cannot be compared, but their texts can."""
+    """Count the payoffs that a leaf shows: one in a zero-sum game. Formulas are compared by their texts."""
     if tree.names:
         return 1 if all(written(-first) == written(second) for first, second in tree.outcomes) else 2
     return 1 if tree.total == 0 else 2
 
 
 def node_mixes(tree: Tree, profile: Profile | None) -> Mixes:
-    """Without a profile, only chance's are known."""
+    """Give the probabilities of each node's actions. Without a profile, only chance's are known."""
     flat = profile or ((), ())
     own = [[mix for _, mix in by_infoset(tree.infosets[player], flat[player])] for player in (0, 1)]
     return [
@@ -83,7 +83,7 @@ def node_mixes(tree: Tree, profile: Profile | None) -> Mixes:
 
 
 def avoided_sets(tree: Tree, profile: Profile) -> set[tuple[int, int]]:
-    """Each (player, set) that the player's own actions rule out. There an equilibrium may say anything."""
+    """Find each (player, set) that the player's own actions rule out. Any move is optimal there."""
     if tree.perfect_information:  # backward induction chooses with care there too
         return set()
     form = sequence_form(tree)
@@ -98,7 +98,7 @@ def _shown_mixes(tree: Tree, profile: Profile | None) -> Mixes:
 
 
 def _captions(tree: Tree, mixes: Mixes) -> list[tuple[Line, Line, Line]]:
-    """For each node: the action that leads to it, who moves there, and the payoffs if the game ends."""
+    """For each node, give the action that leads to it, who moves there, and the payoffs if the game ends."""
     write = numerals_for(payoff for pair in tree.outcomes for payoff in pair)
     receivers = payoffs_shown(tree)
     actions: list[Line] = [()] * len(mixes)
@@ -122,7 +122,7 @@ def _captions(tree: Tree, mixes: Mixes) -> list[tuple[Line, Line, Line]]:
 
 
 def _says_more(name: str, path: Sequence[str]) -> bool:
-    """Whether a name does more than repeat the way to its node."""
+    """Tell whether a name does more than repeat the way to its node."""
     return name not in ("", " ".join(path), "/".join(path) or "start")
 
 

@@ -28,7 +28,7 @@ class _MatrixForm(SequenceForm):
 
 @lru_cache(maxsize=1)
 def in_sequences(game: ExplicitGame) -> SequenceForm:
-    """Of a matrix, or of a tree with perfect recall that shares no nodes."""
+    """Return the sequence form of a matrix, or of a tree with perfect recall that shares no nodes."""
     if not isinstance(game, MatrixGame):
         return sequence_form(game)
     denominator = math.lcm(*(own.denominator for own in game.payoffs))
@@ -45,13 +45,13 @@ def _numerators(payoffs: Payoffs, denominator: int) -> np.ndarray:
 
 
 def gains_against(form: SequenceForm, player: int, reply: Strategy) -> tuple[list[int], int]:
-    """What each of the player's sequences earns at its end against this strategy, over one denominator."""
+    """Return what each of the player's sequences earns against this strategy, over one denominator."""
     weights, scale = exact.over_common_denominator(form.realisation(1 - player, reply))
     return form.gains(player, weights), scale * form.denominator
 
 
 def inferior(form: SequenceForm, player: int, reply: Strategy) -> set[int]:
-    """The sequences whose last move no best reply to this strategy makes."""
+    """Find the sequences whose last move no best reply to this strategy makes."""
     values = form.rolled_back(player, gains_against(form, player, reply)[0])
     found: set[int] = set()
     for fork in form.forks[player]:

@@ -113,7 +113,7 @@ class Tree:
         return len(self.children) >= len(self.movers)
 
     def zero_sum(self, player: int, sign: int = 1) -> Self:
-        """The zero-sum game in which the first player receives `sign` times this player's payoff."""
+        """Return the zero-sum game in which the first player receives `sign` times this player's payoff."""
         outcomes = tuple((sign * pair[player], -sign * pair[player]) for pair in self.outcomes)
         return replace(self, outcomes=outcomes)
 
@@ -127,7 +127,7 @@ class Tree:
         return int(np.argmax((self.movers == mover) & (self.entries == entry)))
 
     def path(self, node: int) -> list[str]:
-        """The actions that lead from the root to this node; in a tree that shares nodes, one such way."""
+        """List the actions that lead from the root to this node. If nodes are shared, it is one such way."""
         actions = []
         while node:
             parent, position = self._arrivals[:, node].tolist()
@@ -139,14 +139,14 @@ class Tree:
         return shortened_path(self.path(node))
 
     def edges(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each move from these nodes: its node's position in `nodes`, its action, and its child."""
+        """For each move from these nodes, give its node's position in `nodes`, its action, and its child."""
         counts = self.starts[nodes + 1] - self.starts[nodes]
         sources = np.repeat(np.arange(len(nodes)), counts)
         actions = np.arange(len(sources)) - (np.cumsum(counts) - counts)[sources]
         return sources, actions, self.children[self.starts[nodes][sources] + actions]
 
     def levels(self) -> Iterator[np.ndarray]:
-        """The nodes at each depth, from the root down, with a shared node once for each path."""
+        """Give the nodes at each depth, from the root down, with a shared node once for each path."""
         level = np.zeros(1, dtype=np.int64)
         while len(level):
             yield level
@@ -175,5 +175,5 @@ AnyTree = TypeVar("AnyTree", bound=Tree)
 
 
 def offsets(counts: np.ndarray) -> np.ndarray:
-    """Where each of these runs starts when they are laid end to end, and where the last ends."""
+    """Lay runs of these lengths end to end, and return where each starts and where the last ends."""
     return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])

@@ -72,6 +72,10 @@ class Study:
 
         return files
 
+    def concept_tables(self, wildcards: Wildcards) -> list[str]:
+        names = targets.concept_tables(self._experiment(wildcards))
+        return [f"results/{wildcards.experiment}/{name}.parquet" for name in names]
+
     def formulas(self, wildcards: Wildcards) -> list[str]:
         has_formulas = self._experiment(wildcards)["formulas"]
         return [f"results/{wildcards.experiment}/formulas.json"] if has_formulas else []

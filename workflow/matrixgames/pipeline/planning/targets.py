@@ -11,7 +11,7 @@ RENDERINGS = ("parquet", "md", "csv", "tex")
 # Every experiment has these, empty where they do not apply.
 TABLES = ("summary", "games", "nodes", "answers", "strategies", "traces", "evidence")
 LEARNING = ["learning_medians", "learning"]
-FURTHER = (*registry.NAMES, *LEARNING, "formulas", "published")  # the tables that only some experiments have
+FURTHER = (*registry.TABLES, *LEARNING, "formulas", "published")  # the tables that only some experiments have
 
 
 def stored(experiments: Iterable[str]) -> list[str]:
@@ -28,9 +28,14 @@ def renderings(folder: Path, tables: Iterable[str]) -> list[Path]:
 
 
 def concept_tables(experiment: Experiment) -> list[str]:
-    """List the concepts that get a table of their name. As the first, `nash` has `strategies` for that."""
+    """List the concepts' tables that people read. As the first concept, `nash` has `strategies` instead."""
     names = [name for k, name in enumerate(experiment["concept"]) if k or name != "nash"]
-    return [name for name in names if not registry.concept(name).presentation.records.name]
+    return [
+        table
+        for name in names
+        for table, (concept, records) in registry.TABLES.items()
+        if concept == name and records.name not in TABLES
+    ]
 
 
 def further_tables(experiment: Experiment) -> list[str]:

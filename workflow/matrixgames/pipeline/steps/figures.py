@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from matrixgames.charts import style
+from matrixgames.charts import rankings, style
 from matrixgames.charts.figures import sweep_figures
 from matrixgames.charts.kinds import kinds_figure
 from matrixgames.charts.sweep import Sweep
@@ -13,9 +13,12 @@ from matrixgames.concepts import solving
 from matrixgames.games.choices import Pair
 from matrixgames.games.matrices.matrix import PLAYERS
 from matrixgames.pipeline import generation
+from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import answers, notes, parquet, tables
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.runtime import files
+
+OF_TABLES = {"ratings": rankings.ratings_figure, "bootstrap": rankings.bootstrap_figure}
 
 
 def run(summary: Path, figures: Path) -> None:
@@ -30,6 +33,7 @@ def run(summary: Path, figures: Path) -> None:
     sweep, column = Sweep.of(rows, names), partial(tables.free_name, parameters=names)
     if sweep.axes and column("pooling") in rows[0]:
         drawn["kinds"] = kinds_figure(sweep, column)
+    drawn |= _concept_figures(folder, sweep)
     if folder.experiment["play"] is not None:
         from matrixgames.pipeline.steps.learning_figures import learning_figures
 
@@ -40,6 +44,15 @@ def run(summary: Path, figures: Path) -> None:
         unfinished.mkdir()
         for name, figure in drawn.items():
             style.save(figure, unfinished / name)
+
+
+def _concept_figures(folder: Folder, sweep: Sweep) -> dict[str, Figure]:
+    """Draw those of the concepts' tables that have a figure, unless every case has failed."""
+    names = [name for name in targets.concept_tables(folder.experiment) if name in OF_TABLES]
+    found = {
+        name: tables.without_parameters(folder.experiment, folder.table(name)).to_pylist() for name in names
+    }
+    return {name: OF_TABLES[name](sweep, rows) for name, rows in found.items() if rows}
 
 
 def _formula_figures(folder: Folder) -> dict[str, Figure]:

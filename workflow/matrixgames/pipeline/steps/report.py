@@ -26,6 +26,8 @@ CAPTIONS = {
     "row_payoff": "The first player's payoff in equilibrium",
     "column_payoff": "The second player's payoff in equilibrium",
     "strategies": "The strategies found",
+    "ratings": "The strategies by their ratings",
+    "bootstrap": "The optimum over resampled plays: a statistic, and no proof",
     "exploitability": "Exploitability against iterations",
     "convergence": "Learning, against the exact answer",
     "trajectory": "The paths of the strategies",

@@ -1,4 +1,4 @@
-"""Write the table of one of an experiment's concepts."""
+"""Write a table of one of an experiment's concepts."""
 
 from pathlib import Path
 
@@ -10,8 +10,9 @@ from matrixgames.pipeline.store import notes, parquet, render, tables
 def run(config: Experiment, answers: list[Path], table: Path) -> None:
     name = table.stem
     checked = tables.by_question(parquet.rows_of_all(answers))
-    found, shown = tables.for_people(config, tables.of_concept(config, checked, name))
-    title = f"{table.parent.name}: {registry.concept(name).question}"
-    note = notes.on_concept(config, name, found)
+    found, shown = tables.of_question(config, checked, name)
+    concept, _ = registry.TABLES[name]
+    title = f"{table.parent.name}: {registry.concept(concept).question}"
+    note = notes.on_concept(config, concept, found)
     about = {"title": title, "shown": shown, "note": note, "experiment": config}
     render.write_all(table, found, about)

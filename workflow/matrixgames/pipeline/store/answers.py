@@ -46,6 +46,7 @@ def rows(result: Result, asked: str, is_first: bool) -> str:
     found: dict[str, object] = {own.name: list(own.rows(result))} if own.name else {}
     if not concept.presentation.records.name and not (is_first and asked == "nash"):
         found[asked] = list(concept.presentation.records.rows(result))
+    found |= {further.name: list(further.rows(result)) for further in concept.presentation.further}
     if is_first:
         role = registry.concept(result.request.concept).role
         found |= {"summary": _summary(result), "strategies": list(_strategies(result, role))}

@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from matrixgames.core.errors import CheckError
 from matrixgames.pipeline.config.grid import Experiment
-from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import format_1, format_2, games, parquet, schema
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
@@ -55,8 +54,8 @@ class Folder:
         return self.path / self.stamp.get("workdir", "../..")
 
     def predates(self, table: str) -> bool:
-        """Say whether every experiment has this table today, and none had when this one was stored."""
-        return self.is_older and table in targets.TABLES and table not in format_2.TABLES
+        """Say whether the table is newer than the release that stored this experiment."""
+        return self.is_older and table in format_2.LATER_TABLES
 
     def file(self, table: str) -> Path:
         return self.path / f"{table}.parquet"

@@ -15,7 +15,7 @@ from matrixgames.formats.options import ReadOptions
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store.parquet import Row
 
-TABLES = ("summary", "games", "nodes", "answers", "strategies", "traces", "evidence")
+LATER_TABLES = ("ratings", "states")  # which a config of format 2 would have today
 _DEFAULTS = {"published": None}
 
 Line = tuple[int, list[str]]  # its number, and its cells

@@ -16,7 +16,6 @@ from matrixgames.pipeline.store import parquet, schema, traces
 from matrixgames.pipeline.store.parquet import Row
 
 Checked = Mapping[tuple[str, str], Row]  # rows of `schema.CHECKED`, by case and concept
-EVIDENCE_OF = "find-the-square"  # the concept whose table every folder has had since format 1
 
 
 def by_question(answers: Iterable[Row]) -> Checked:
@@ -84,9 +83,18 @@ def strategies(experiment: Experiment, checked: Checked) -> pa.Table:
 
 def of_concept(experiment: Experiment, checked: Checked, name: str) -> pa.Table:
     """Return a concept's table, which is empty if the concept was not asked for."""
-    records = registry.concept(name).presentation.records
+    _, records = registry.TABLES[name]
     columns = pa.schema(schema.of_columns({"case": str, **records.columns}))
     return parquet.table_of(_rows(experiment, checked, records.name or name), columns)
+
+
+def of_question(experiment: Experiment, checked: Checked, name: str) -> tuple[pa.Table, list[str]]:
+    """Return one of a concept's tables as it is stored, and its columns to show."""
+    _, records = registry.TABLES[name]
+    table = of_concept(experiment, checked, name)
+    return (
+        with_parameters(experiment, table, records.shown) if records.shown else for_people(experiment, table)
+    )
 
 
 def for_people(experiment: Experiment, table: pa.Table) -> tuple[pa.Table, list[str]]:
@@ -114,6 +122,14 @@ def with_parameters(
     for position, name in enumerate(names):
         table = table.add_column(position, name, _column([case.parameters[name] for case in cases], indices))
     return table, [*experiment["parameters"], *map(renamed, shown)]
+
+
+def without_parameters(experiment: Experiment, table: pa.Table) -> pa.Table:
+    """Undo `with_parameters`, so that each column has its own name again."""
+    count = len(next(grid.cases(experiment)).parameters)
+    parameters, own = table.column_names[:count], table.column_names[count:]
+    renamed = {free_name(name, parameters): name for name in parameters}
+    return table.select(own).rename_columns([renamed.get(name, name) for name in own])
 
 
 def free_name(column: str, parameters: Collection[str]) -> str:

@@ -91,8 +91,8 @@ def _rechecked(game: Any, request: Request, answer: Row, is_first: bool, finding
     candidate = answers.from_text(answer["candidate"])
     if not candidate.complete and not answer["error"]:
         raise CheckError("its answer is marked as cut short, with no cause")
-    if request.options.get("all"):
-        findings.notice("each listed equilibrium is one, but that a list is complete cannot be checked")
+    if unverified := registry.concept(request.concept).unverified(request):
+        findings.notice(unverified)
     return answers.rows(solving.check(*solving.prepared(game, request), candidate), request.concept, is_first)
 
 
@@ -111,11 +111,11 @@ def _compare_tables(folder: Folder, checked: tables.Checked, runs: list[Row], fi
         findings.faults.append("the summary does not have the config's cases, once each and in order")
     _compare_shown(folder, "summary", summary, shown, folder.stamp.get("title", findings.name), findings)
     _compare(folder, "strategies", tables.strategies(experiment, checked), findings)
-    evidence = tables.of_concept(experiment, checked, tables.EVIDENCE_OF)
+    evidence = tables.of_concept(experiment, checked, "evidence")
     # `nodes` is a record of effort, which a better search may change.
     _compare(folder, "evidence", evidence, findings, unchecked=["nodes"])
-    for name in targets.concept_tables(experiment):
-        table, shown = tables.for_people(experiment, tables.of_concept(experiment, checked, name))
+    for name in filterfalse(folder.predates, targets.concept_tables(experiment)):
+        table, shown = tables.of_question(experiment, checked, name)
         _compare_shown(folder, name, table, shown, "", findings)
 
 
