@@ -27,7 +27,7 @@ envvars:
 wildcard_constraints:
     experiment="|".join(map(re.escape, STUDY.experiments)),
     batch="[0-9a-f]+",
-    concept="|".join(registry.TABLES),
+    concept="|".join(name for name in registry.TABLES if name not in targets.TABLES),
 
 
 onstart:
