@@ -5,7 +5,6 @@ import os
 import re
 from pathlib import Path
 
-from matrixgames.concepts import registry
 from matrixgames.papers import catalogue
 from matrixgames.pipeline import generation, paths, supervision
 from matrixgames.pipeline.planning import study, targets
@@ -27,7 +26,7 @@ envvars:
 wildcard_constraints:
     experiment="|".join(map(re.escape, STUDY.experiments)),
     batch="[0-9a-f]+",
-    concept="|".join(name for name in registry.TABLES if name not in targets.TABLES),
+    concept="|".join(targets.OF_CONCEPTS),
 
 
 onstart:

@@ -1,7 +1,6 @@
 import json
 import pickle
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 import pandas
@@ -167,7 +166,7 @@ def test_a_sweep_stores_the_plays_and_the_draws(cli, tmp_path):
     run(tmp_path, config=f"experiments: {{e: {{{keys}}}}}")
     found = bootstrap(mg.read(tmp_path / "chart.csv", records=True), draws=300, seed=2)
     value = table(tmp_path, "e/bootstrap").iloc[0]
-    assert (Fraction(value.estimate), [value.low, value.high]) == (found.value, found.value_interval)
+    assert [value.estimate, value.low, value.high] == [float(found.value), *found.value_interval]
     assert list(table(tmp_path, "e/ratings").rating_exact[:2]) == [str(found.value)] * 2
     assert {"ratings", "bootstrap"} <= {path.stem for path in (tmp_path / "results/e/figures").glob("*.pdf")}
     status, _, notices = cli("verify", tmp_path / "results")

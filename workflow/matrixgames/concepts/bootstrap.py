@@ -95,7 +95,7 @@ def _strategies(result: Result[RecordedGame], player: int) -> list[Row]:
     """Give a record for each of the player's strategies, with the most often played first."""
     (found,) = result.solutions
     records = [
-        {"strategy": name, "estimate": weight, "played": found.played[player][name]}
+        {"strategy": name, "estimate": float(weight), "played": found.played[player][name]}
         | dict(zip(("low", "high"), found.intervals[player][name]))
         for name, weight in mixes(found, player)[""].items()
     ]
@@ -105,7 +105,7 @@ def _strategies(result: Result[RecordedGame], player: int) -> list[Row]:
 def _rows(result: Result[RecordedGame]) -> Iterator[Row]:
     (found,), players = result.solutions, result.game.players
     basis = {"basis": "statistic"}
-    value = {"player": players[0], "quantity": "value", "strategy": None, "estimate": found.value}
+    value = {"player": players[0], "quantity": "value", "strategy": None, "estimate": float(found.value)}
     yield value | dict(zip(("low", "high"), found.value_interval)) | {"played": None} | basis
     for player in result.game.distinct_players:
         where = {"player": players[player], "quantity": "weight"}
@@ -140,7 +140,7 @@ def _blocks(result: Result[RecordedGame]) -> Iterator[Block]:
 
 
 def _cells(record: Row) -> list[Part]:
-    weights = (f"{float(record[name]):.3f}" for name in ("estimate", "low", "high"))
+    weights = (f"{record[name]:.3f}" for name in ("estimate", "low", "high"))
     return [record["strategy"], *weights, f"{record['played']:.1%}"]
 
 
@@ -152,8 +152,9 @@ def _json(result: Result) -> Row:
 
 SUMMARY = ("bootstrap_low", "bootstrap_high")
 RECORDS = Records(
-    {"player": str, "quantity": str, "strategy": str, "estimate": Fraction}
-    | {"low": float, "high": float, "played": float, "basis": str},
+    {"player": str, "quantity": str, "strategy": str}
+    | dict.fromkeys(("estimate", "low", "high", "played"), float)
+    | {"basis": str},
     _rows,
 )
 CONCEPT = Concept(

@@ -11,7 +11,8 @@ RENDERINGS = ("parquet", "md", "csv", "tex")
 # Every experiment has these, empty where they do not apply.
 TABLES = ("summary", "games", "nodes", "answers", "strategies", "traces", "evidence")
 LEARNING = ["learning_medians", "learning"]
-FURTHER = (*registry.TABLES, *LEARNING, "formulas", "published")  # the tables that only some experiments have
+OF_CONCEPTS = [name for name in registry.TABLES if name not in TABLES]
+FURTHER = (*OF_CONCEPTS, *LEARNING, "formulas", "published")  # the tables that only some experiments have
 
 
 def stored(experiments: Iterable[str]) -> list[str]:
@@ -30,12 +31,7 @@ def renderings(folder: Path, tables: Iterable[str]) -> list[Path]:
 def concept_tables(experiment: Experiment) -> list[str]:
     """List the concepts' tables that people read. As the first concept, `nash` has `strategies` instead."""
     names = [name for k, name in enumerate(experiment["concept"]) if k or name != "nash"]
-    return [
-        table
-        for name in names
-        for table, (concept, records) in registry.TABLES.items()
-        if concept == name and records.name not in TABLES
-    ]
+    return [table for name in names for table in OF_CONCEPTS if registry.TABLES[table][0] == name]
 
 
 def further_tables(experiment: Experiment) -> list[str]:
