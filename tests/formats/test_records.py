@@ -118,6 +118,26 @@ def test_a_log_gives_the_game_of_its_chart(reading, frame):
         assert is_the_game(reading(content, records=True, symmetric=True)[0])
 
 
+@pytest.mark.filterwarnings("ignore::matrixgames.Notice")
+@pytest.mark.parametrize("frame", [chart(), chart(diagonal=None), log().astype("category"), *LOGS])
+def test_data_frames(frame):
+    assert is_the_game(mg.game(frame, records=True, symmetric=True))
+
+
+def test_a_frame_takes_the_options_and_its_floats_are_fractions():
+    frame = pd.DataFrame(
+        {"n": [5, 6, 7], "t": ["x"] * 3, "s": ["a", "a", "b"], "gain": [1 / 3, 1, 0.1]}, [9, 4, 2]
+    )
+    game = mg.game(frame, records=True, usecols=["s", "t", "gain"], players=["Ann", "Bob"])
+    assert (game.A.tolist(), game.players) == ([[F(2, 3)], [F(1, 10)]], ("Ann", "Bob"))
+    assert "Ann receives the mean of 'gain'" in game.reading
+    for table, keywords in (([["3-1"]], {"records": True}), (frame, {"prior": 1})):
+        with pytest.raises(mg.InputError, match="records=True"):
+            mg.game(table, **keywords)
+    with pytest.raises(mg.InputError, match="the nearest is 'usecols'"):
+        mg.game(frame, records=True, usecol=["s", "t", "gain"])
+
+
 @pytest.mark.parametrize("frame", [chart(), log()])
 def test_workbooks(reading, tmp_path, frame):
     with pd.ExcelWriter(tmp_path / "plays.xlsx") as book:
@@ -185,6 +205,12 @@ def test_a_strategys_name_wins_over_a_word_for_a_tie(reading):
         "a,b,winner\nDraw,Tiefling,Draw\nDraw,Tiefling,Tiefling\nDraw,Tiefling,Draw\nDraw,Tiefling,tie\n"
     )
     assert reading(content, records=True)[0].A.tolist() == [[F(5, 8)]]
+
+
+def test_headings_may_be_strategies_too(reading):
+    game, _ = reading("A,B,winner\nA,B,A\nB,A,A\nB,A,B\n", records=True, symmetric=True)
+    assert game.A[0, 1] == F(2, 3)
+    assert reading("a,b,gain\na,a,1\na,b,2\nb,a,3\nb,b,4\na,a,2\n", records=True)[0].A[0, 0] == F(3, 2)
 
 
 def test_a_list_of_winners_and_losers(reading):

@@ -34,6 +34,7 @@ SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
         "My game, 2024\n" + CLEAN + "Source: none\n",
         "# a comment\n" + CLEAN,
         "Strategy" + CLEAN,
+        "Ann \\ Bob" + CLEAN.replace(",", " "),
         CLEAN[1:],
         CLEAN.replace("\nUp", "\n,(EUR),(EUR)\nUp"),
         CLEAN.replace("-1.5", "-3/2").replace("0.25", "25%"),
@@ -99,6 +100,8 @@ def test_pairs(saved, content):
     ("content", "options", "expected"),
     [
         ('"1,234.5",2', {}, "1234.5"),
+        ("1 500,7 500,6 500", {}, "1500"),
+        ("1 1/2, 7 1/2, 6 1/2", {}, "1.5"),
         ("1.234,5;2", {}, "1234.5"),
         ("1 234,5;2", {}, "1234.5"),
         ('"1,500",2', {"comma": "thousands"}, "1500"),

@@ -1,8 +1,9 @@
 """What a user can say about how a file is to be read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any, Self
 
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, at, quoted, unknown
@@ -34,6 +35,13 @@ class ReadOptions:
                 raise InputError(unknown(f"value for {name}", value, valid))
         self._check_usecols()
         self._check_records()
+
+    @classmethod
+    def of_keywords(cls, given: Mapping[str, Any]) -> Self:
+        """Make the options from a function's further keywords."""
+        for key in given.keys() - vars(cls()):
+            raise InputError(unknown("keyword", key, vars(cls())))
+        return cls(**given)
 
     @property
     def for_tables(self) -> list[str]:

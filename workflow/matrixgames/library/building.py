@@ -5,8 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from matrixgames.core.errors import InputError, quoted
+from matrixgames.formats.options import ReadOptions
+from matrixgames.formats.tables import files as tables
 from matrixgames.games import convert
 from matrixgames.games.choices import distinct
+from matrixgames.games.matrices.arrays import is_frame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.template import MatrixTemplate, TreeTemplate
 from matrixgames.games.trees import nested
@@ -21,6 +24,8 @@ def game(
     columns: Iterable[Any] | None = None,
     players: Iterable[str] | None = None,
     title: str = "",
+    records: bool = False,
+    **reading: Any,
 ) -> Any:
     """A game in normal form, with names.
 
@@ -32,11 +37,16 @@ def game(
         columns: A name for each column.
         players: The names of the row player and the column player.
         title: What the game is called in output.
+        records: `A` is a data frame that holds a chart of wins and losses, or a log of plays.
+        **reading: For records, the options of `read`, such as `symmetric`, `prior` and `usecols`.
     """
-    made = convert.computed_game(A, B)
+    if reading and not records:
+        raise InputError(f"the keyword {next(iter(reading))} is unknown, or needs records=True")
     names: dict[str, Any] = {"title": str(title)} if title else {}
     if players is not None:
         names["players"] = player_names(players)
+    sides = names.get("players", MatrixGame.players)
+    made = _of_records(A, B, reading, sides) if records else convert.computed_game(A, B)
     for key, labels, axis in (("row", rows, 0), ("column", columns, 1)):
         if labels is None:
             continue
@@ -47,6 +57,12 @@ def game(
     if isinstance(made, TreeTemplate):
         return TreeTemplate(replace(made.tree, **names))
     return replace(made, **names) if names else made
+
+
+def _of_records(frame: Any, B: Any, reading: Mapping[str, Any], players: tuple[str, str]) -> MatrixGame:
+    if B is not None or not is_frame(frame):
+        raise InputError("records=True needs one data frame of pandas", hint="mg.read opens files")
+    return tables.read_records(frame, ReadOptions.of_keywords({**reading, "records": True}), players)
 
 
 def tree(root: Any, *, players: Iterable[str] = PLAYERS, title: str = "") -> Any:

@@ -40,7 +40,7 @@ _ACCOUNTED_ZERO = re.compile(r"[$\u20ac\u00a3]\s*-|-\s+[$\u20ac\u00a3]")
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
 FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.+", re.IGNORECASE | re.DOTALL)
 _POINTS = r"[-+]?(?:\d+(?:[.,]\d+)?|[.,]\d+)%?"
-_SCORE = re.compile(rf"\(?(?P<own>{_POINTS}) *(?P<sign>[-:/]) *(?P<other>{_POINTS})\)?")
+_SCORE = re.compile(rf"(\()?(?P<own>{_POINTS}) *[-:/] *(?P<other>{_POINTS})(?(1)\))")
 _MONTH = (  # as spreadsheets write it in English, and shorten it in German, French and Spanish
     r"(jan|janv|ene|feb|févr|m[aä]r|mrz|mars|a[pvb]r|ma[yi]|jui?[nl]|aug|août|ago|sept?|o[ck]t|nov|d[eéi][cz]"
     r"|january|february|march|april|june|july|august|september|october|november|december)\.?"
@@ -96,7 +96,7 @@ def is_date(cell: Cell) -> bool:
 
 
 def score(cell: Cell) -> re.Match[str] | None:
-    """Match 6-4, 6:4 or 6/4, as the groups `own`, `sign` and `other`."""
+    """Match 6-4, 6:4 or 6/4, as the groups `own` and `other`."""
     return _SCORE.fullmatch(plain(cell)) if isinstance(cell, str) else None
 
 

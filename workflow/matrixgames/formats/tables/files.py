@@ -8,6 +8,7 @@ from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import reading
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.records import reading as records
+from matrixgames.formats.tables.records import results
 from matrixgames.formats.tables.sources import delimited, frames, mappings, printed
 from matrixgames.games.matrices.records import RecordedGame
 from matrixgames.games.template import MatrixTemplate
@@ -35,9 +36,11 @@ def read_workbook(data: bytes, options: ReadOptions, names: frozenset[str]) -> T
     return _read(workbook.read(data, options.sheet, names, options.keep_all), options)
 
 
-def read_records(frame: "pd.DataFrame", options: ReadOptions) -> RecordedGame:
-    return records.read(frames.read(frame), options)
+def read_records(frame: "pd.DataFrame", options: ReadOptions, players: tuple[str, str]) -> RecordedGame:
+    return results.game(replace(records.read(frames.read(frame), options), players=players), options)
 
 
 def _read(grid: Grid, options: ReadOptions) -> TableGame:
-    return records.read(grid, options) if options.records else reading.read(grid, options)
+    return (
+        results.game(records.read(grid, options), options) if options.records else reading.read(grid, options)
+    )

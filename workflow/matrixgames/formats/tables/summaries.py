@@ -6,7 +6,6 @@ One is left out only where the table's shape or numbers bear its label out. Any 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from statistics import mean
 
 from matrixgames.formats.tables import cells, charts
 from matrixgames.formats.tables.grid import Grid, Remark
@@ -34,7 +33,7 @@ _FUNCTIONS: dict[str, Callable[[list[Fraction]], Fraction]] = {
     "sum": lambda values: sum(values, Fraction()),
     "min": min,
     "max": max,
-    "mean": mean,
+    "mean": lambda values: sum(values, Fraction()) / len(values),
 }
 _ROUNDING = Fraction(1, 50)  # relative: by which typed probabilities may miss their sum
 

@@ -53,7 +53,7 @@ class Table:
 
     def find(self, cell: Cell | None) -> str | None:
         """Name the first place of such a cell."""
-        return next((self.place(i, j) for i, j in np.argwhere(self.cells == cell)), None)
+        return next((self.place(i, j) for (i, j), own in np.ndenumerate(self.cells) if own == cell), None)
 
     def remarked(self, *remarks: Remark) -> "Table":
         return replace(self, remarks=(*self.remarks, *remarks))

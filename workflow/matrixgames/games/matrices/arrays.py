@@ -45,7 +45,7 @@ def tables(A: Any, B: Any = None) -> tuple[list[np.ndarray], Labels]:
     """The row player's matrix, the column player's if it is given, and their labels."""
     if B is None and _is_two_tables(A):
         A, B = A
-    if _is_frame(A):
+    if is_frame(A):
         _question_columns(A)
     with at("A"):
         first = _array(A)
@@ -57,7 +57,7 @@ def tables(A: Any, B: Any = None) -> tuple[list[np.ndarray], Labels]:
             arrays.append(_matrix(_array(B)))
         if first.shape != arrays[1].shape:
             raise InputError("A is {} x {}, but B is {} x {}".format(*first.shape, *arrays[1].shape))
-    if _is_frame(A) and _is_frame(B) and _labels(A) != _labels(B):
+    if is_frame(A) and is_frame(B) and _labels(A) != _labels(B):
         raise InputError("A and B must have the same row and column labels, in the same order")
     return arrays, _labels(A)
 
@@ -67,14 +67,14 @@ def _is_list(thing: Any) -> bool:
     return sized and not isinstance(thing, str | bytes | dict | set)
 
 
-def _is_frame(table: Any) -> bool:
+def is_frame(table: Any) -> bool:
     return hasattr(table, "columns") and hasattr(table, "to_numpy")
 
 
 def _is_two_tables(thing: Any) -> bool:
     if not isinstance(thing, tuple | list) or len(thing) != 2:
         return False
-    if any(map(_is_frame, thing)):
+    if any(map(is_frame, thing)):
         return True
     if isinstance(thing, list) or not all(
         _is_list(one) and len(one) and all(map(_is_list, one)) for one in thing
@@ -99,7 +99,7 @@ def _question_columns(table: Any) -> None:
 
 
 def _labels(table: Any) -> Labels:
-    if not _is_frame(table):
+    if not is_frame(table):
         return (), ()
     return distinct(map(str, table.index)), distinct(map(str, table.columns))
 
@@ -109,7 +109,7 @@ def _split_pairs(table: Any, array: np.ndarray) -> list[np.ndarray]:
         hint = "for two tables, pass the tuple (A, B)" if len(array) == 2 else "a game has two players"
         raise InputError(f"expected 2 dimensions, but each cell has {array.shape[2]} payoffs; {hint}")
     if array.shape == (2, 2, 2) and not (
-        _is_frame(table) or all(isinstance(cell, tuple) for row in table for cell in row)
+        is_frame(table) or all(isinstance(cell, tuple) for row in table for cell in row)
     ):
         raise InputError(
             "2 x 2 x 2 is ambiguous: pass two tables of 2 dimensions as the tuple (A, B), "
@@ -130,7 +130,7 @@ def _matrix(array: np.ndarray) -> np.ndarray:
 
 def _array(table: Any) -> np.ndarray:
     """With at least one cell. No entry is rounded, as it would be by mixing types in numpy."""
-    if _is_frame(table):
+    if is_frame(table):
         dtypes = set(table.dtypes)
         if len(dtypes) == 1 and isinstance(dtypes.pop(), np.dtype):
             table = table.to_numpy()

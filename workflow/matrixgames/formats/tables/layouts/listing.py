@@ -169,30 +169,44 @@ def find(grid: Grid) -> Listing | None:
     """Find the list's header and lines, between its titles and its notes."""
     lines, rows = list(grid.rows), grid.rows
     sample = [rows[line] for line in _spread(lines)]
-    least = min(3, max(map(len, sample)))
+    if (least := min(3, max(map(len, sample)))) == 1:
+        return None
 
-    def recurs(line: int) -> bool:
-        """Tell whether the line shares a cell with another line, as no header or title does."""
+    def has_known_names(line: int) -> bool:
+        """Tell whether each name in the line recurs, as those of a header, a title or a note do not."""
         row = rows[line]
-        return any(own == cell != "" for other in sample if other != row for own, cell in zip(row, other))
+        others = {cell for other in sample if other != row for cell in other}
+        names = [cell for cell in row if grid.kind(cell) in (Kind.WORD, Kind.FORMULA)]
+        return bool(names) and all(name in others or row.count(name) > 1 or is_tie(name) for name in names)
 
     def is_data(line: int) -> bool:
-        is_frames_header = line == lines[0] and counts_up(
-            [label_of(cell) for cell in rows[line] if cell != ""]
-        )
-        if is_frames_header and len(lines) > 2 and grid.is_text(lines[1:_SAMPLE], grid.filled(line)[0]):
-            return False
-        return recurs(line) or (len(rows[line]) >= least and grid.has_entry(line))
+        is_full = len(rows[line]) >= least and grid.has_entry(line)
+        return has_known_names(line) or (is_full and not _numbers_columns(grid, line, lines))
+
+    def is_note(before: int, line: int) -> bool:
+        is_set_off = line - before > 1 and not grid.has_entry(line)
+        looks_so = is_set_off or len(rows[line]) < least or NOTE.match(grid.label(line, 0))
+        return bool(looks_so) and not has_known_names(line) and not all(map(grid.is_entry, rows[line]))
 
     start = next((k for k, line in enumerate(lines[:_TITLE_LINES]) if is_data(line)), min(1, len(lines) - 1))
     header = max((line for line in lines[:start] if len(rows[line]) >= least), default=None)
-    while len(lines) > start + 1 and (len(rows[lines[-1]]) < least or NOTE.match(grid.label(lines[-1], 0))):
-        if recurs(lines[-1]):
-            break
+    while len(lines) > start + 1 and is_note(*lines[-2:]):
         lines.pop()
     # Files that were joined repeat their header.
     lines = [line for line in lines[start:] if header is None or rows[line] != rows[header]]
-    return Listing(grid, header, lines) if lines and least > 1 else None
+    return Listing(grid, header, lines) if lines else None
+
+
+def is_tie(cell: Cell) -> bool:
+    return str(cell).casefold().startswith(("tie", "draw"))
+
+
+def _numbers_columns(grid: Grid, line: int, lines: list[int]) -> bool:
+    """Tell whether the line is a data frame's header 0, 1, 2 above names."""
+    columns = grid.filled(line)
+    is_first = line == lines[0] and len(lines) > 2
+    is_count = counts_up([grid.label(line, column) for column in columns])
+    return is_first and is_count and grid.is_text(lines[1:_SAMPLE], columns[0])
 
 
 def strategies_recur(pairs: list[tuple[str, str]]) -> bool:

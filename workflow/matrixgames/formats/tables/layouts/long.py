@@ -57,7 +57,7 @@ def _keys(listing: Listing, options: ReadOptions) -> Keys | None:
     # Single letters after a corner, as in `,L,R`, are moves. The rows are then single strategies.
     is_matrix_header = is_corner(listing.heading(first)) and all(len(heading) == 1 for heading in headings)
     has_moves = len(others) == 2 and is_matrix_header and not players.are_players(*headings)
-    if len(others) not in (1, 2) or (has_moves and not options.layout):
+    if len(others) not in (1, 2) or listing.marked_keys() or (has_moves and not options.layout):
         return listing.keys()
     # `TL` is one strategy if it recurs, or if the other's name follows it.
     is_one_name = len(set(listing.cells(first))) < len(listing.sample) or listing.has_names(others[0])

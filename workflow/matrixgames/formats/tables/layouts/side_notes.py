@@ -8,7 +8,8 @@ from matrixgames.formats.tables.kinds import Kind
 from matrixgames.formats.tables.layouts.page import Page
 
 _HEADING = re.compile(r"(note|comment|remark|description|source|explanation)s?:?", re.IGNORECASE)
-_WORDS = re.compile(r"[^\W\d][\w.?!]*|.*[^\W\d]{2} +[^\W\d]{2}.*")  # one word without signs, or prose
+_WORD = re.compile(r"[^\W\d][\w.?!]*")
+_PROSE = re.compile(r"[^\W\d]{2} +[^\W\d]{2}")
 
 
 def find(page: Page) -> dict[int, Remark]:
@@ -47,8 +48,10 @@ def _holds_words(page: Page, lines: list[int], column: int) -> bool:
     grid = page.grid
     labels = grid.labels(lines, column)
     texts = list(filter(None, labels))
-    repeats_name = len(set(labels)) == 1 and labels[0].isidentifier()
-    return Kind.WORD in map(grid.kind, texts) and all(map(_WORDS.fullmatch, texts)) and not repeats_name
+    kinds = set(map(grid.kind, texts))
+    if any(map(_PROSE.search, texts)):
+        return Kind.DATE not in kinds
+    return Kind.WORD in kinds and all(map(_WORD.fullmatch, texts)) and len(set(labels)) > 1
 
 
 def _starts_with_index(page: Page, lines: list[int], columns: list[int]) -> bool:
@@ -59,5 +62,7 @@ def _starts_with_index(page: Page, lines: list[int], columns: list[int]) -> bool
     labels = grid.labels(lines, columns[1])
     kinds = set(map(grid.kind, labels))
     is_headed = any(grid.filled(line)[0] == columns[1] for line in page.above[-1:])
-    are_names = kinds <= {Kind.WORD, Kind.FORMULA} and (Kind.WORD in kinds or is_headed)
+    are_names = (
+        grid.is_text(lines, columns[1]) and Kind.DATE not in kinds and (kinds != {Kind.FORMULA} or is_headed)
+    )
     return are_names and len(set(labels)) == len(labels)

@@ -1,10 +1,11 @@
 """A log with a line for each play: the row, the column, and a number, two numbers or the winner."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
-from typing import cast
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from matrixgames.core.errors import InputError, quoted
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import commas, players
 from matrixgames.formats.tables.cells import Cell
-from matrixgames.formats.tables.grid import Remark, label_of
+from matrixgames.formats.tables.grid import Grid, Remark, label_of
 from matrixgames.formats.tables.kinds import Kind
 from matrixgames.formats.tables.layouts.listing import USECOLS, Keys, Listing
 from matrixgames.formats.tables.records import log_columns, winners
@@ -23,6 +24,7 @@ from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.matrices.records import TIE, Plays
 
 Spot = tuple[int, int]  # a row and a column of the game
+_DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,30})(\.[0-9]{1,30})?(e[-+]?[0-9]{1,2})?")
 _AS_RESULTS = {Fraction(1): winners.WIN, Fraction(0): winners.LOSS, TIE: winners.TIE}
 _AS_SHARES = Remark("the numbers 1, 0 and 1/2 are read as a win, a loss and a tie")
 
@@ -101,28 +103,29 @@ def _by_winners(log: _Log) -> dict[Spot, Tally]:
 
 
 def _numbers(log: _Log, comma: str | None) -> Plays:
-    """Tally the lines whose results are numbers, which are read as the cells of any table are."""
+    """Tally the lines of a log whose results are numbers."""
     lines = list(zip(log.spots, *map(log.cells, log.results)))
     counts = Counter(lines)
     distinct = list(counts)
-    given = as_array([line[1:] for line in distinct])
-    if str(given[0, 0]).lower() in log_columns.TRUTHS:
-        given = np.frompyfunc(lambda cell: log_columns.TRUTHS.get(str(cell).lower(), cell), 1, 1)(given)
-    table = Table(given, lambda k, result: log.place(lines.index(distinct[k]), result), rows=log.rows)
-    outcomes = commas.read(replace(log.listing.grid, entries=(Kind.PAYOFF,)), [table], comma)
-    width = len(outcomes[given[0, 0]]) * len(log.results)
-    if width > len(log.results) > 1:
-        raise InputError("this is a pair, where each result has a column", place=[log.place(0)])
-    numbers = cast(list[Fraction], [term for outcome in outcomes.values() for term in outcome])
-    index = {cell: k for k, cell in enumerate(outcomes)}
-    values = Payoffs.of_fractions([numbers])
-    picked = values.numerators.reshape(len(index), -1)[
-        np.fromiter(map(index.get, given.flat), dtype=np.int64)
-    ]
+    cells = as_array([line[1:] for line in distinct])
+    table = Table(cells, lambda k, result: log.place(lines.index(distinct[k]), result), rows=log.rows)
     rows, columns = np.array([line[0] for line in distinct]).T
-    return Plays(
-        rows, columns, Payoffs(picked.reshape(-1, width), values.denominator), np.array([*counts.values()])
-    )
+    return Plays(rows, columns, _outcomes(log.listing.grid, table, comma), np.array([*counts.values()]))
+
+
+def _outcomes(grid: Grid, table: Table, comma: str | None) -> Payoffs:
+    """Read the numbers of each row, as those of any table are read."""
+    is_plain = comma is None and grid.separator != ";"
+    if is_plain and all(_DECIMAL.fullmatch(str(cell)) for cell in table.cells.flat):
+        # A simulation gives each of a million plays a number of its own, and Decimal reads those quickest.
+        return Payoffs.of_fractions(np.frompyfunc(lambda cell: Decimal(str(cell)), 1, 1)(table.cells))
+    as_numbers = np.frompyfunc(lambda cell: log_columns.TRUTHS.get(str(cell).lower(), cell), 1, 1)
+    table = replace(table, cells=as_numbers(table.cells))
+    outcomes = commas.read(replace(grid, entries=(Kind.PAYOFF,)), [table], comma)
+    numbers = [[number for cell in row for number in outcomes[cell]] for row in table.cells]
+    if len(numbers[0]) > table.shape[1] > 1:
+        raise InputError("this is a pair, where each result has a column", place=[table.place(0, 0)])
+    return Payoffs.of_fractions(numbers)
 
 
 def _by_counts(log: _Log, plays: Plays) -> dict[Spot, Tally]:

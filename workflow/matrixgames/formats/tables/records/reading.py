@@ -1,6 +1,7 @@
 """Read a grid as records. The cells say whether it is a chart or a log, unless --layout does."""
 
 from dataclasses import replace
+from itertools import islice
 
 from matrixgames.core.errors import InputError
 from matrixgames.formats.options import ReadOptions
@@ -9,24 +10,24 @@ from matrixgames.formats.tables.kinds import FIGURES
 from matrixgames.formats.tables.layouts import listing as listings
 from matrixgames.formats.tables.layouts.listing import Listing
 from matrixgames.formats.tables.layouts.page import page_of
-from matrixgames.formats.tables.records import chart, log, results, tallies
-from matrixgames.games.matrices.records import RecordedGame
+from matrixgames.formats.tables.records import chart, log, tallies
+from matrixgames.formats.tables.records.results import Results
 
 _SAMPLE = 40  # lines
 
 
-def read(grid: Grid, options: ReadOptions) -> RecordedGame:
+def read(grid: Grid, options: ReadOptions) -> Results:
     if grid.names:
         raise InputError("records are numbers, and take no parameters")
     page = page_of(replace(grid, entries=FIGURES), options)
-    head = (page.grid.rows[line] for line, _ in zip(page.grid.rows, range(_SAMPLE)))
+    head = islice(page.grid.rows.values(), _SAMPLE)
     has_records = any(tallies.parse(cell) for row in head for cell in row)
     layout = "long" if options.usecols else options.layout
     listing = None if layout == "matrix" else listings.find(page.grid)
     if listing and (layout or _has_two_sides(listing) or (not has_records and _may_be_log(listing))):
-        return results.game(log.read(listing, options), options)
+        return log.read(listing, options)
     if has_records and layout != "long":
-        return results.game(chart.read(page), options)
+        return chart.read(page)
     raise InputError(
         "--records needs a chart of cells like 13-7, or a log whose lines give a row, a column and a result",
         hint=f"if it is a log, {listings.USECOLS}",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from matrixgames.formats.tables import cells, players
+from matrixgames.formats.tables.layouts.listing import is_tie
 from matrixgames.formats.tables.records import tallies
 from matrixgames.formats.tables.records.tallies import Tally
 
@@ -35,6 +36,6 @@ def result(
         return None  # a strategy that did not play here
     if said and said in (own - other, other - own):  # `home` for `home team`
         return WIN if said <= own else LOSS
-    if folded.startswith(("tie", "draw")) or re.fullmatch(r"(1/2|0\.5) *[-:] *\1", cells.plain(winner)):
+    if is_tie(winner) or re.fullmatch(r"(1/2|0\.5) *[-:] *\1", cells.plain(winner)):
         return TIE
     return _WORDS.get(folded) or tallies.parse(winner)

@@ -15,12 +15,12 @@ from matrixgames.formats.tables.grid import Grid, Row, is_corner, stripped, trim
 from matrixgames.formats.tables.kinds import FIGURES, Kind, kind_of
 from matrixgames.formats.tables.sources import spaced
 
-SEPARATORS = ("\t", ";", "|", ",", " ")  # of two that do equally well, the earlier one is taken
+SEPARATORS = ("\t", ";", "|", ",")  # of two that do equally well, the earlier one is taken
 _SAMPLE_LINES, _SAMPLE_CELLS, _SAMPLE_CHARACTERS = 30, 200, 1_000_000
 _EMPTY_CORNER = r"(?!.*(  |[;|\t])),[^\W\d].*,[^\W\d]"  # as in `,L,R`
 _OPENING = re.compile(r"^[(\[]|(min|max)\(", re.IGNORECASE)
 _BARE_PAIRS = r"(?m)^(?:[^,\n]*, *)?[-+./\d]+,[-+./\d]+(?:, +[-+./\d]+,[-+./\d]+)+ *$"  # 3,3, 0,5
-_TWOFIGURES = re.compile(r"[-+\w./]+ +[-+]?[\w.]+")  # the middle of `3,1 -2,5`, if commas cut it
+_TWO_FIGURES = re.compile(r"[-+\w./]+( (?!\d{3}\b)|  +)[-+]?[\w.]+")  # as in `3,1 -2,5`, but not 1 500
 
 
 def read(text: str, names: frozenset[str] = frozenset()) -> Grid:
@@ -42,22 +42,26 @@ def read(text: str, names: frozenset[str] = frozenset()) -> Grid:
 
 
 def _separator(head: str, names: frozenset[str]) -> str:
-    """Choose the separator that sets the most figures free, or else splits the most lines."""
+    """Choose the separator that sets the most figures free. Spaces separate only where nothing else does."""
 
-    def merit(separator: str) -> tuple[int, int]:
+    def figures(separator: str) -> list[int]:
+        """Count the figures of each line that this separator splits well."""
         rows = [row[:_SAMPLE_CELLS] for row in _sample(head, separator) if len(row) > 1]
         whole = (row for row in rows if not any(_is_miscut(str(cell), separator, names) for cell in row))
-        figures = sum(kind_of(cell, names) in FIGURES for row in whole for cell in row)
-        is_seldom_in_cells = separator not in ", "
-        return 2 * figures if is_seldom_in_cells else figures, 0 if separator == " " else len(rows)
+        return [sum(kind_of(cell, names) in FIGURES for cell in row) for row in whole]
 
     if re.match(_EMPTY_CORNER, head):
         return ","
-    present = [separator for separator in SEPARATORS if separator in head]
+    found = {separator: figures(separator) for separator in SEPARATORS if separator in head}
+    best = max(found, key=lambda separator: (sum(found[separator]), len(found[separator])), default=",")
+    counts = found.get(best, [])
     if sniffing.starts_with_players(head):
-        present = [",", *(separator for separator in present if separator != " ")]
-    best = max(present, key=merit, default=",")
-    return best if any(merit(best)) else ","
+        return best if sum(counts) > sum(found[","]) else ","
+    numeric_lines = sum(bool(re.search(r"\d", line)) for line in head.split("\n")[:_SAMPLE_LINES])
+    splits_most_lines = any(counts) and 2 * len(counts) > numeric_lines
+    if not splits_most_lines and sum(figures(" ")) > 2 * sum(counts):
+        return " "
+    return best if counts else ","
 
 
 def _is_miscut(cell: str, separator: str, names: frozenset[str]) -> bool:
@@ -68,7 +72,7 @@ def _is_miscut(cell: str, separator: str, names: frozenset[str]) -> bool:
         return True
     if separator == " ":
         return kind_of(cell, names) not in FIGURES and bool(re.search(r"^[^(\[]*,.", cell))
-    return bool(_TWOFIGURES.fullmatch(cell)) and all(kind_of(one, names) in FIGURES for one in cell.split())
+    return bool(_TWO_FIGURES.fullmatch(cell)) and all(kind_of(one, names) in FIGURES for one in cell.split())
 
 
 def _sample(text: str, separator: str) -> list[Row]:
@@ -90,12 +94,13 @@ def _require_size(text: str, separator: str, names: frozenset[str]) -> None:
         gaps = len(re.findall(rf"\S{re.escape(separator)}", line)) * len(text) // len(line)
         limits.require("cells", gaps // 2, limits.CELLS)  # a pair may hold a separator
         return
-    width = sum(kind_of(cell, names) is Kind.PAYOFF for row in _sample(line, separator) for cell in row)
-    lines = re.finditer(rf"^(?=.*\d).{{{max(2 * width - 1, 1)},}}", text, re.MULTILINE)
+    are_payoffs = [kind_of(cell, names) is Kind.PAYOFF for row in _sample(line, separator) for cell in row]
+    lines = re.finditer(rf"^(?=.*\d).{{{max(2 * sum(are_payoffs) - 1, 1)},}}", text, re.MULTILINE)
     for top in _sample(first[0], separator) if (first := next(lines, None)) else ():
         is_header = is_corner(top[0]) or kind_of(top[-1], names) is not Kind.PAYOFF
         height = sum(1 for _ in lines) + (0 if is_header else 1)
-        limits.require("cells", height * (width - 1 if is_corner(top[0]) else width), limits.CELLS)
+        width = sum(are_payoffs[1:] if is_corner(top[0]) else are_payoffs)
+        limits.require("cells", height * width, limits.CELLS)
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, Row]]:

@@ -8,7 +8,10 @@ from itertools import islice, pairwise
 from matrixgames.formats.tables.grid import Grid, Row, counts_up, tidied
 from matrixgames.formats.tables.kinds import FIGURES, Kind, kind_of
 
-_CAPTION = re.compile(r"\b(players?|payoffs?|matrix|game|table)\b|[:=]$|^[-=]{3}|^\* ", re.IGNORECASE)
+_CAPTION = re.compile(
+    r"\b(players?|payoffs?|matrix|game|table)\b|[:=]$|^[-=]{3}|^(\*|notes?:) ", re.IGNORECASE
+)
+_CORNER = re.compile(r"^( *)(\w+(?: \d)? \\ \w+(?: \d(?=  ))?)(?= )", re.MULTILINE)
 _WORDS = r"[^\W\d][\w.'-]*+(?: [\w.'-]++)++"
 _WORDED_LABEL = re.compile(r"^ *[^\W\d][\w.'-]*+(?: [^\W\d][\w.'-]*+)++  +[-+(]?\d", re.MULTILINE)
 _SAMPLE = 30  # lines
@@ -33,6 +36,7 @@ def has_wide_gaps(head: str, names: frozenset[str]) -> bool:
 def marked(text: str) -> str:
     """Drop remarks after a row, quote labels of several words, and put a bar between two blocks."""
     text = re.sub(r"(?<=[\d.)]) +(# |//).*", "", text) if "#" in text or "//" in text else text
+    text = _CORNER.sub(r'\1"\2"', text)
     if _WORDED_LABEL.search(text[:10_000]):
         text = re.sub(rf"(?<!\S)(?<!\S ){_WORDS}(?=  |$)", r'"\g<0>"', text, flags=re.MULTILINE)
     numeric = re.compile(r"^[ \t]*[-+.\d(].*", re.MULTILINE)
