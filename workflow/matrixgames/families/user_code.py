@@ -1,11 +1,9 @@
 """A user's own Python function, named as `model.py:function`."""
 
-import ast
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from os.path import normpath
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -50,30 +48,3 @@ def blamed(path: Path) -> Iterator[None]:
             yield
     finally:
         sys.dont_write_bytecode = caching
-
-
-def with_imports(path: Path) -> list[Path]:
-    """The file, and every module beside it that it imports, directly or through another. Nothing is run."""
-    found = [path]
-    for file in found:
-        for folder, parts in _imports(file, path.parent):
-            for depth in range(len(parts) + 1):
-                stem = folder.joinpath(*parts[:depth])
-                modules = (Path(f"{stem}.py"), stem / "__init__.py") if depth else ()
-                found += [module for module in modules if module.is_file() and module not in found]
-    return found
-
-
-def _imports(file: Path, top: Path) -> Iterator[tuple[Path, list[str]]]:
-    """For each name that may be a module: the folder where it would be, and its dotted parts."""
-    try:
-        tree = ast.parse(file.read_bytes())
-    except (OSError, SyntaxError, ValueError):  # running it will say so
-        return
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from ((top, alias.name.split(".")) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            folder = file.parent.joinpath(*[".."] * (node.level - 1)) if node.level else top
-            parts = node.module.split(".") if node.module else []
-            yield from ((Path(normpath(folder)), [*parts, alias.name]) for alias in node.names)

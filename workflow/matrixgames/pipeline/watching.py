@@ -50,7 +50,7 @@ def watch(record: Path) -> None:
 
 def recorded(records: Iterable[Path]) -> dict[str, str]:
     """Return the hash of each file that was read, as it then was. What the code wrote itself is left out."""
-    read, written = {}, set()
+    read, written = dict[str, str](), set[str]()
     for record in filter(Path.exists, records):
         for line in record.read_text(encoding="utf-8").splitlines():
             with suppress(ValueError):  # a killed job may leave half a line

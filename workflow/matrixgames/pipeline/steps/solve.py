@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import solving
@@ -20,7 +19,7 @@ from matrixgames.pipeline.store.parquet import Row
 from matrixgames.runtime import isolation
 from matrixgames.runtime.isolation import Outcome
 
-MANY = 1000
+MANY = 1000  # games in a batch, from which they are searched together
 
 
 def run(config: Experiment, games: Path, nodes: Path, answers: Path) -> None:
@@ -70,18 +69,17 @@ def _answers(
         yield row
 
 
-def _in_bulk(stored: Sequence[StoredGame], request: Request) -> dict[str, tuple[Any, Candidate | None]]:
-    """By case. Only a batch of small matrices is so long."""
-    games = {one.case: one.game() for one in stored if one.row["kind"] == "matrix" and len(stored) >= MANY}
-    return (
-        dict(zip(games, zip(games.values(), solving.search_many(list(games.values()), request))))
-        if games
-        else {}
-    )
+def _in_bulk(stored: Sequence[StoredGame], request: Request) -> dict[str, tuple[Game, Candidate | None]]:
+    """Return each matrix with its candidate by case, if the batch is long enough to be searched at once."""
+    if len(stored) < MANY:
+        return {}
+    games = {one.case: one.game() for one in stored if one.row["kind"] == "matrix"}
+    candidates = solving.search_many(list(games.values()), request) if games else []
+    return dict(zip(games, zip(games.values(), candidates)))
 
 
 def _rescued(one: StoredGame, request: Request, outcome: Outcome) -> Result | None:
-    """What can be proved though the search was lost."""
+    """Return what can be proved though the search was lost."""
     # A search that refused a user's function has offered bounds that rest on it.
     offer = None if isinstance(outcome.failure, InputError) else outcome.offer
     if not one.error:

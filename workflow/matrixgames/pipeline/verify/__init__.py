@@ -1,6 +1,7 @@
 """Recheck stored results from their games and their evidence. Nothing here reaches HiGHS."""
 
 from collections.abc import Iterator
+from contextlib import chdir, nullcontext
 from pathlib import Path
 
 from matrixgames.core.errors import InputError
@@ -29,10 +30,15 @@ def verify(results: Path, run_code: bool) -> Iterator[Findings]:
     for path in found:
         findings = Findings(path.resolve().name)
         with findings.noting("the stored tables"):
-            folder = Folder(path)
-            experiment.check(folder, findings, run_code)
-            if folder.experiment["published"] and not findings.faults:
-                published.check(folder, findings)
+            _check(Folder(path.resolve() if run_code else path), findings, run_code)
         yield findings
     if has_papers:
         yield from papers.check(results)
+
+
+def _check(folder: Folder, findings: Findings, run_code: bool) -> None:
+    # A user's code opens its data files from the folder in which it ran.
+    with chdir(folder.workdir) if run_code and folder.workdir.is_dir() else nullcontext():
+        experiment.check(folder, findings, run_code)
+    if folder.experiment["published"] and not findings.faults:
+        published.check(folder, findings)

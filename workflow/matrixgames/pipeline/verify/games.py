@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Literal
 
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.games.game import Game
@@ -51,18 +52,17 @@ def for_recheck(one: StoredGame, remake: Remake | None, findings: Findings) -> G
 
 
 def with_source(folder: Folder, findings: Findings, run_code: bool) -> Experiment | None:
-    """The experiment with its paths as they are from here, if its games can be made again."""
-    experiment = dict(folder.experiment)
+    """Return the experiment with its paths as they are from here, if its games can be made again."""
+    experiment = folder.experiment.copy()
     if grid.family_name(experiment):
         return experiment
     if not experiment["file"] and not run_code:
         findings.notice("the games were not made again, since that would run your code; --run-code does")
         return None
-    workdir = folder.path / folder.stamp.get("workdir", "../..")
-    key = "file" if experiment["file"] else "game"
-    experiment[key] = os.path.normpath(workdir / experiment[key])
-    for name, content in folder.stamp.get("sources", {experiment[key]: None}).items():
-        path = Path(name) if content is None else workdir / name
+    key: Literal["file", "game"] = "file" if experiment["file"] else "game"
+    experiment[key] = source = os.path.normpath(folder.workdir / str(experiment[key]))
+    for name, content in folder.stamp.get("sources", {source: None}).items():
+        path = Path(name) if content is None else folder.workdir / name
         is_unchanged = path.is_file() if content is None else content == fingerprint.of_file(path)
         if not is_unchanged:
             findings.notice(f"{path.name} is gone or has changed, so the games were not made again")
