@@ -88,6 +88,6 @@ CONCEPT = Concept(
     Presentation(strategy_records.STRATEGIES, _blocks, _frame, _json),
     kinds=("implicit",),
     picks_one=True,
-    summary=Records({"trusts": list[str], "proof": str}, _summary, shown=("proof",)),
+    summary=Records({"trusts": list[str], "proof": str}, _summary),
     watches_clock=lambda request: True,
 )

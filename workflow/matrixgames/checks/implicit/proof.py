@@ -27,11 +27,14 @@ class Proof:
     bounds: Pair
 
 
-def support(strategies: Played, profile: Profile) -> tuple[Played, Profile]:
-    """Leave out the strategies that are not played."""
-    played = [[strategy for strategy, p in zip(own, mix) if p] for own, mix in zip(strategies, profile)]
-    row, column = (tuple(p for p in mix if p) for mix in profile)
-    return played, (row, column)
+def support(game: ImplicitGame, strategies: Played, profile: Profile) -> tuple[Played, Profile]:
+    """Leave out the strategies that are not played, and put those of a list in its order."""
+    played, mixes = [], []
+    for player in (0, 1):
+        mix = {strategy: p for strategy, p in zip(strategies[player], profile[player]) if p}
+        played.append([strategy for strategy in game.listed(player) or mix if strategy in mix])
+        mixes.append(tuple(mix[strategy] for strategy in played[-1]))
+    return played, (mixes[0], mixes[1])
 
 
 def candidate(game: ImplicitGame, played: Played, profile: Profile, excerpt: Excerpt) -> Candidate:

@@ -9,6 +9,7 @@ from typing import ClassVar, NoReturn, Self
 import numpy as np
 
 from matrixgames.core.errors import InputError
+from matrixgames.documents.answers import count
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import in_order
 from matrixgames.games.game import Game
@@ -51,7 +52,7 @@ class ImplicitGame(Game):
 
     def extent(self, sum_kind: str) -> str:
         rows, columns = (
-            f"{side} by best reply" if size is None else f"{size:,} listed {side}"
+            f"a function for the {side}" if size is None else count(size, side.removesuffix("s"))
             for side, size in zip(SIDES, self.sizes)
         )
         return f"{sum_kind} game with {rows} and {columns}"

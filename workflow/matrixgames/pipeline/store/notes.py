@@ -1,4 +1,4 @@
-"""What a table or a figure says when a case may have equilibria that it does not show."""
+"""The notes under tables and figures: on equilibria that are not shown, and on what a proof trusts."""
 
 import pyarrow as pa
 
@@ -23,7 +23,14 @@ def on_figures(experiment: Experiment, summary: pa.Table) -> str:
 
 
 def on_summary(experiment: Experiment, summary: pa.Table) -> str:
-    """Word the note under the summary. All equilibria of a constant-sum game pay the same."""
+    """Word the note under the summary."""
+    caveats = dict.fromkeys(filter(None, _column(experiment, summary, "proof")))
+    sentences = [_on_payoffs(experiment, summary), *(f"The proof {caveat}." for caveat in caveats)]
+    return " ".join(filter(None, sentences))
+
+
+def _on_payoffs(experiment: Experiment, summary: pa.Table) -> str:
+    """Say which equilibrium the payoffs belong to. All those of a constant-sum game pay the same."""
     cells = zip(*(_column(experiment, summary, name) for name in ("row_payoff", "lower")))
     if not any(payoff is not None and bound is None for payoff, bound in cells):
         return ""

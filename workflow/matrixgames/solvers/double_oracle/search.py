@@ -69,7 +69,7 @@ class _SmallGame:
         pool, game = self.pool, self.pool.game
         strategies = [[met[k] for k in own] for met, own in zip(pool.met, self.members)]
         optimum = recovery.from_basis(MatrixGame(game.payoffs(*strategies)), self._local_basis())
-        played, profile = proof.support(strategies, optimum)
+        played, profile = proof.support(game, strategies, optimum)
         excerpt, replies = examine(game, played, profile)
         value, (lower, upper) = excerpt.payoff(profile), excerpt.bounds(profile)
         for player, gains in enumerate((upper > value, lower < value)):
@@ -134,6 +134,6 @@ def _distribution(weights: np.ndarray) -> np.ndarray:
 
 def _safest(pool: Pool) -> Candidate:
     row, column = (exact.normalised(round(p / NEGLIGIBLE) for p in mix.tolist()) for mix in pool.safest)
-    played, profile = proof.support(pool.met, (row, column))
+    played, profile = proof.support(pool.game, pool.met, (row, column))
     excerpt, _ = examine(pool.game, played, profile)
     return proof.candidate(pool.game, played, profile, excerpt)
