@@ -15,7 +15,8 @@ from matrixgames.games.matrices.arrays import matrix_game
 from matrixgames.solvers.lp import highs, lifting, models, repair
 from matrixgames.solvers.lp.vertex import Basis, Point
 from matrixgames.solvers.zero_sum import working_set
-from matrixgames.solvers.zero_sum.formulations import OfMatrix, OfTree
+from matrixgames.solvers.zero_sum.matrix_program import MatrixProgram
+from matrixgames.solvers.zero_sum.tree_program import TreeProgram
 
 WILD = st.builds(lambda a, e: a * F(10) ** e, st.integers(-9, 9), st.integers(-20, 20))
 
@@ -101,7 +102,7 @@ def test_repair_reaches_the_optimum_from_any_basis(seed):
         game = matrix_game([[draw.randint(0, 2) for _ in range(7)] for _ in range(6)])
     else:
         game = random_tree(draw)
-    formulation = OfMatrix(game) if seed % 2 else OfTree(game)
+    formulation = MatrixProgram(game) if seed % 2 else TreeProgram(game)
     program = formulation.program()
     size = draw.randint(1, min(len(program.b), len(program.c), 3))
     start = Basis(draw.sample(range(len(program.b)), size), draw.sample(range(len(program.c)), size))
@@ -116,7 +117,7 @@ def test_pyomo_and_bulk_loading_agree():
     assert stated.row == pytest.approx(loaded.row) and stated.column == pytest.approx(loaded.column)
     balanced = highs.bulk_maximin(A, 1000, (np.arange(1.0, 16), np.arange(1.0, 21)))
     assert balanced.column == pytest.approx(stated.column) and balanced.row == pytest.approx(stated.row)
-    program = OfTree(poker(4, F(1), F(1))).float_program()
+    program = TreeProgram(poker(4, F(1), F(1))).float_program()
     stated, loaded = highs.solve_linear(models.standard_form(program)), highs.simplex(program, 1000, {})
     assert stated.column @ program.c == pytest.approx(loaded.column @ program.c) != 0
 

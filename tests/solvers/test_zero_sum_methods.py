@@ -17,11 +17,11 @@ from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
 from matrixgames.games.matrices.arrays import matrix_game
 from matrixgames.runtime import progress
-from matrixgames.solvers.lp import fixed_point, highs, precise, repair
+from matrixgames.solvers.lp import arithmetics, boosting, highs, repair
 from matrixgames.solvers.lp.matrices import Dense
 from matrixgames.solvers.lp.vertex import Basis, Point
-from matrixgames.solvers.zero_sum import attempts, floating, optimum
-from matrixgames.solvers.zero_sum.formulations import OfMatrix
+from matrixgames.solvers.zero_sum import attempts, floating, matrix_program, optimum, tree_program
+from matrixgames.solvers.zero_sum.matrix_program import MatrixProgram
 
 
 def value(game, candidate):
@@ -42,6 +42,10 @@ def awkward_tree(seed):
 
 def useless(m, n):
     return Point(np.ones(m), np.ones(n), Basis([], []))
+
+
+def likely_basis(program, start, bits):
+    return boosting.likely_basis(program.M.entries, program.b, program.c, start, bits)
 
 
 def hilbert(size):
@@ -89,13 +93,14 @@ def test_a_game_of_few_distinct_payoffs_is_left_to_highs():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_trees_with_dense_programs_equal_the_pyomo_program(monkeypatch, seed):
-    monkeypatch.setattr(attempts, "DENSE", 0)
+    monkeypatch.setattr(tree_program, "DENSE", 0)
     tree = poker(9, F(1), F(1 + seed, 2))
     assert value(tree, optimum.solve(tree)) == value(tree, optimum.solve(tree, pyomo=True))
 
 
 @pytest.mark.slow
-def test_a_tree_of_middling_size_is_past_the_short_try_of_the_simplex_method():
+def test_a_larger_tree_in_which_much_is_played_goes_straight_to_the_interior_point_method(monkeypatch):
+    monkeypatch.delattr(highs, "simplex")
     tree = leduc(7)
     found = optimum.solve(tree)
     assert found.method == "sequence-form interior point" and gap(tree, found) == 0
@@ -119,19 +124,19 @@ def test_long_numbers_reach_an_optimal_basis_from_any_start(seed):
     draw = random.Random(seed)
     reach = 20 * (seed % 2)
     rows = [[draw.randint(-1, 1) * 10 ** draw.randint(0, reach) for _ in range(7)] for _ in range(6)]
-    formulation, size = OfMatrix(matrix_game(rows)), draw.randint(0, 6)
+    formulation, size = MatrixProgram(matrix_game(rows)), draw.randint(0, 6)
     start = Basis(draw.sample(range(6), size), draw.sample(range(7), size))
-    basis = precise.likely_basis(formulation.program(), start, 1024)
+    basis = likely_basis(formulation.program(), start, 1024)
     profile = formulation.profile(*repair.solution(formulation.program(), basis))
     assert certify(formulation.game, profile).is_equilibrium
 
 
 @pytest.mark.parametrize("block", [1, 3])
 def test_pivots_that_are_held_back_lead_to_the_same_basis(monkeypatch, block):
-    program = OfMatrix(matrix_game(workloads.dense(np.random.default_rng(0), 12, 15))).program()
-    expected = precise.likely_basis(program, Basis([], []), 256)
-    monkeypatch.setattr(fixed_point, "BLOCK", block)
-    assert precise.likely_basis(program, Basis([], []), 256) == expected
+    program = MatrixProgram(matrix_game(workloads.dense(np.random.default_rng(0), 12, 15))).program()
+    expected = likely_basis(program, Basis([], []), 256)
+    monkeypatch.setattr(arithmetics, "BLOCK", block)
+    assert likely_basis(program, Basis([], []), 256) == expected
 
 
 def test_a_game_that_floats_cannot_resolve_needs_no_exact_pivots(monkeypatch):
@@ -158,8 +163,9 @@ def test_sparse_systems_are_solved_as_dense_ones_are(seed):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", [leduc(2), matrix_game(workloads.duel(np.random.default_rng(0), 25, 25))])
 def test_offers_start_with_self_play_and_never_get_worse(monkeypatch, game):
-    for name, setting in {"MANY_IN_MATRIX": 0, "MANY_IN_TREE": 0, "SPELL": 50_000}.items():
-        monkeypatch.setattr(attempts, name, setting)
+    monkeypatch.setattr(matrix_program, "SLOW", 0)
+    monkeypatch.setattr(tree_program, "SLOW", 0)
+    monkeypatch.setattr(attempts, "SELF_PLAY_WORK", 50_000)
     monkeypatch.setattr(highs, "bulk_maximin", lambda A, *_: useless(*A.shape))
     monkeypatch.setattr(highs, "simplex", lambda program, *_: useless(len(program.b), len(program.c)))
     offers = []
@@ -167,7 +173,7 @@ def test_offers_start_with_self_play_and_never_get_worse(monkeypatch, game):
         assert gap(game, optimum.solve(game)) == 0
     assert [offer.method for offer in offers[:2]] == ["self-play"] * 2
     lower, upper = certify(game, offers[0].profiles[0]).bounds
-    assert 0 < upper - lower < optimum._payoff_range(game) / 30
+    assert 0 < upper - lower < attempts.formulated(game).payoff_range / 30
 
 
 def test_a_notice_comes_before_exact_arithmetic_that_was_not_asked_for(monkeypatch):

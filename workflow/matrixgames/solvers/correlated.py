@@ -19,7 +19,7 @@ def greatest_total(game: MatrixGame) -> tuple[Table, list[Table]]:
     cells = np.arange(A.numerators.size).reshape(game.shape)
     incentives = [*_incentives(A, cells), *_incentives(B.T, cells.T)]
     polyhedron = Polyhedron(
-        cells.size, [(gains, 0) for gains in incentives], [([1] * cells.size, 1)], tangled=True
+        cells.size, [(gains, 0) for gains in incentives], [([1] * cells.size, 1)], degenerate=True
     )
     totals = A + B
     lowest = Fraction(int(totals.numerators.min()), totals.denominator)

@@ -1,4 +1,4 @@
-"""Any linear program with rational data, solved exactly: HiGHS suggests a basis, and `sifting` settles it."""
+"""Any rational linear program, solved exactly: HiGHS suggests a basis, and `boosting` settles it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ import numpy as np
 
 from matrixgames.core import exact
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.solvers.lp import highs, options, sifting
+from matrixgames.solvers.lp import boosting, highs, options
 from matrixgames.solvers.lp.matrices import Dense, Sparse
 from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.repair import Infeasible, Unbounded
@@ -19,7 +19,7 @@ __all__ = ["Infeasible", "Optimum", "Polyhedron", "Unbounded"]
 
 Number = int | Fraction
 Linear = Mapping[int, Number] | Sequence[Number]  # the coefficients of some variables, or of all
-Limit = tuple[Linear, Number]
+Constraint = tuple[Linear, Number]
 DENSE = 0.2  # from this share of non-zero entries on, dense exact algebra is quicker
 HUGE = 10**15  # HiGHS takes much larger bounds for infinite ones
 
@@ -28,44 +28,46 @@ HUGE = 10**15  # HiGHS takes much larger bounds for infinite ones
 class Optimum:
     value: Fraction
     point: tuple[Fraction, ...]
-    duals: tuple[Fraction, ...]  # for each limit of `at_most` (these are never negative), then of `equal`
-    basis: Basis  # limits, numbered as the duals are, and the variables that they determine; the others are 0
+    duals: tuple[
+        Fraction, ...
+    ]  # for each constraint of `at_most` (these are never negative), then of `equal`
+    basis: Basis  # constraints, numbered as the duals are, and the variables that they determine
 
 
 class Polyhedron:
-    """The points with `size` coordinates, none negative unless it is `free`, that keep to linear limits.
+    """The points with `size` coordinates, none negative unless it is `free`, that satisfy linear constraints.
 
-    `tangled` is for a sparse program on which the simplex method stalls and elimination fills in. It is
+    `degenerate` marks a sparse program on which the simplex method stalls and elimination fills in. It is
     searched from the interior, and solved as a dense one.
     """
 
     def __init__(
         self,
         size: int,
-        at_most: Iterable[Limit] = (),
-        equal: Iterable[Limit] = (),
+        at_most: Iterable[Constraint] = (),
+        equal: Iterable[Constraint] = (),
         free: Collection[int] = (),
-        tangled: bool = False,
+        degenerate: bool = False,
     ) -> None:
         inequalities = list(at_most)
-        self._size, self._limits = size, [*inequalities, *equal]
+        self._size, self._constraints = size, [*inequalities, *equal]
         # An equation becomes two opposite rows, and a free variable two opposite columns.
-        self._equations = range(len(inequalities), len(self._limits))
-        self._rows = _signed(len(self._limits), self._equations)
+        self._equations = range(len(inequalities), len(self._constraints))
+        self._rows = _signed(len(self._constraints), self._equations)
         self._columns = _signed(size, sorted(free))
         self._mirrors = {j: column for column, (j, sign) in enumerate(self._columns) if sign < 0}
-        self._tangled = tangled
+        self._is_degenerate = degenerate
         self._search: highs.WarmStart | None = None
 
     def maximise(self, objective: Linear) -> Optimum:
-        """Raises Infeasible or Unbounded. Each call starts from where the last one ended."""
+        """Find the optimum, starting where the last call ended. Raises Infeasible or Unbounded."""
         costs, cost_scale = self._integers(objective)
         matrix, bounds, scales = self._standard_form
         program = Program(matrix, bounds, [costs.get(j, 0) for j in range(len(self._columns))])
-        basis, (values, denominator), (prices, price_scale) = sifting.optimum(
+        basis, (values, denominator), (prices, price_scale) = boosting.optimum(
             program, self._suggested(program)
         )
-        point, duals = [exact.ZERO] * self._size, [exact.ZERO] * len(self._limits)
+        point, duals = [exact.ZERO] * self._size, [exact.ZERO] * len(self._constraints)
         for column in basis.columns:
             j, sign = self._columns[column]
             point[j] = Fraction(sign * values[column], denominator)
@@ -82,16 +84,16 @@ class Polyhedron:
         largest = max(map(abs, program.c)) or 1
         if self._search is None:
             dense = options.NEW_COSTS if isinstance(program.M, Dense) else {}
-            settings = options.INTERIOR if self._tangled else dense
-            self._search = highs.WarmStart(_limits_in_floats(program), self._equations, settings)
+            settings = options.INTERIOR if self._is_degenerate else dense
+            self._search = highs.WarmStart(_constraints_in_floats(program), self._equations, settings)
         return self._search.basis(np.array([cost / largest for cost in program.c]))
 
     @cached_property
     def _standard_form(self) -> tuple[Dense | Sparse, list[int], list[int]]:
-        """In integers: the matrix, the bounds of its rows, and the factor by which each was multiplied."""
+        """The matrix in integers, the bounds of its rows, and the factor by which each row was multiplied."""
         rows, columns, entries, bounds, scales = (list[int]() for _ in range(5))
         for row, (i, sign) in enumerate(self._rows):
-            linear, bound = self._limits[i]
+            linear, bound = self._constraints[i]
             terms, scale = self._integers(linear)
             top, bottom = (exact.number(bound) * scale).as_integer_ratio()
             rows += [row] * len(terms)
@@ -100,14 +102,15 @@ class Polyhedron:
             bounds.append(sign * top)
             scales.append(scale * bottom)
         shape, places = (len(bounds), len(self._columns)), np.array([rows, columns], dtype=np.int64)
-        if not self._tangled and len(entries) <= DENSE * shape[0] * shape[1]:
+        is_sparse = len(entries) <= DENSE * shape[0] * shape[1]
+        if is_sparse and not self._is_degenerate:
             return Sparse(shape, places[0], places[1], np.array(entries, dtype=object)), bounds, scales
         table = np.zeros(shape, dtype=object)
         table[rows, columns] = entries
         return Dense(Payoffs.of_integers(table).numerators), bounds, scales
 
     def _integers(self, linear: Linear) -> tuple[dict[int, int], int]:
-        """A multiple of the coefficients, by column of the standard form, and its factor."""
+        """Scale the coefficients to integers. Return them by column of the standard form, and the factor."""
         pairs = linear.items() if isinstance(linear, Mapping) else enumerate(linear)
         terms = {j: exact.number(entry) for j, entry in pairs if entry}
         if not all(0 <= j < self._size for j in terms):
@@ -118,11 +121,12 @@ class Polyhedron:
 
 
 def _signed(count: int, mirrored: Iterable[int]) -> list[tuple[int, int]]:
+    """Each index with the sign 1, followed by each mirrored one with the sign -1."""
     return [*((index, 1) for index in range(count)), *((index, -1) for index in mirrored)]
 
 
-def _limits_in_floats(program: Program) -> Program:
-    """Each is divided by its largest entry."""
+def _constraints_in_floats(program: Program) -> Program:
+    """The program's constraints in floats, each divided by its largest entry, with no objective."""
     M = program.M.sparse
     entries, sizes = M.entries.astype(object), np.ones(M.shape[0], dtype=object)
     np.maximum.at(sizes, M.rows, abs(entries))

@@ -6,22 +6,49 @@ Variable j is column j of the program, and variable ~i (a negative number) is th
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
+from typing import NamedTuple
 
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp.matrices import Ratios
 from matrixgames.solvers.lp.programs import Program
 from matrixgames.solvers.lp.vertex import Basis
 
-Values = tuple[dict[int, int], int]  # each basic variable's numerator, and their positive denominator
 PATIENCE = 5  # after this many pivots that gain nothing, Bland's rule takes over: it cannot cycle
 
 
 class Infeasible(ArithmeticError):
-    """No point keeps to all limits."""
+    """No point satisfies all constraints."""
 
 
 class Unbounded(ArithmeticError):
     """The objective has no greatest value."""
+
+
+class Values(NamedTuple):
+    """The values of the basic variables, slacks included, over one positive denominator."""
+
+    numerators: dict[int, int]
+    denominator: int
+
+    @property
+    def is_feasible(self) -> bool:
+        return all(numerator >= 0 for numerator in self.numerators.values())
+
+    def weights(self, size: int) -> list[int]:
+        """The numerators of all the program's columns, basic or not."""
+        return [self.numerators.get(j, 0) for j in range(size)]
+
+
+class Vertex(NamedTuple):
+    """The exact solution at a basis, of a program and of its dual."""
+
+    basis: Basis
+    values: Values
+    duals: Values
+
+    @property
+    def is_optimal(self) -> bool:
+        return self.values.is_feasible and self.duals.is_feasible
 
 
 def variables(program: Program, basis: Basis) -> list[int]:
@@ -30,35 +57,29 @@ def variables(program: Program, basis: Basis) -> list[int]:
 
 
 def solution(program: Program, basis: Basis) -> tuple[list[int], list[int]]:
-    """The `variables` of the dual program, and of this one."""
+    """The `variables` of the dual program, and of this one. Raises ZeroDivisionError at a singular basis."""
     values, denominator = _solve(program, basis)
     # The transposed block has the same determinant, of which the denominator is a divisor.
     duals, _ = _solve(program.dual, basis.transposed(), denominator)
     return _in_place(program.dual, basis.transposed(), duals), _in_place(program, basis, values)
 
 
-def values_and_duals(program: Program, basis: Basis) -> tuple[Values, Values]:
-    """Raises ZeroDivisionError if the basis is singular."""
-    return _values(program, basis), _values(program.dual, basis.transposed())
-
-
-def is_feasible(values: Values) -> bool:
-    return all(number >= 0 for number in values[0].values())
-
-
-def optimum(program: Program, start: Basis) -> tuple[Basis, Values, Values]:
-    """An optimal basis, with the basic variables of this program and of its dual."""
+def vertex_at(program: Program, basis: Basis) -> Vertex | None:
+    """Solve the program and its dual at a basis. Return None if that is singular."""
     try:
-        values, duals = values_and_duals(program, start)
-        if is_feasible(values) and is_feasible(duals):
-            return start, values, duals
+        return _vertex(program, basis)
     except ZeroDivisionError:
-        pass
-    return optimum(program, optimal_basis(program, start))
+        return None
+
+
+def optimum(program: Program, start: Basis) -> Vertex:
+    """Confirm a basis, or pivot exactly to an optimal one. Raises Infeasible or Unbounded."""
+    vertex = vertex_at(program, start)
+    return vertex if vertex and vertex.is_optimal else _vertex(program, optimal_basis(program, start))
 
 
 def optimal_basis(program: Program, start: Basis) -> Basis:
-    """Raises Infeasible or Unbounded if there is none."""
+    """Pivot exactly to an optimal basis. Raises Infeasible or Unbounded if there is none."""
     try:
         feasible = _made_feasible(program, start)
     except ZeroDivisionError:
@@ -74,7 +95,7 @@ def optimal_basis(program: Program, start: Basis) -> Basis:
 
 
 def _made_feasible(program: Program, basis: Basis) -> Program:
-    """With b moved, and then scaled to integers, so that each negative variable rises to just above 0."""
+    """Move b, and scale it to integers again, so that each negative variable rises to just above 0."""
     values, denominator = _values(program, basis)
     exponents = {v: top.bit_length() - denominator.bit_length() + 1 for v, top in values.items() if top < 0}
     least = min([0, *exponents.values()])
@@ -83,7 +104,7 @@ def _made_feasible(program: Program, basis: Basis) -> Program:
 
 
 def _simplex(program: Program, basis: Basis) -> Basis | None:
-    """From a feasible basis to an optimal one. None if the program is unbounded."""
+    """Pivot from a feasible basis to an optimal one. Return None if the program is unbounded."""
     stalled = 0
     for pivots in count():
         progress.report(f"pivoting in exact arithmetic: {pivots:,} pivots so far")
@@ -100,10 +121,13 @@ def _simplex(program: Program, basis: Basis) -> Basis | None:
         step, leaving = min(ratios)
         stalled = 0 if step else stalled + 1
         basic = values.keys() - {leaving} | {entering}
-        basis = Basis(
-            [i for i in range(len(program.b)) if ~i not in basic], sorted(j for j in basic if j >= 0)
-        )
+        tight = [i for i in range(len(program.b)) if ~i not in basic]
+        basis = Basis(tight, sorted(j for j in basic if j >= 0))
     return basis
+
+
+def _vertex(program: Program, basis: Basis) -> Vertex:
+    return Vertex(basis, _values(program, basis), _values(program.dual, basis.transposed()))
 
 
 def _solve(program: Program, basis: Basis, divisor: int = 1) -> Ratios:
@@ -121,7 +145,7 @@ def _values(program: Program, basis: Basis) -> Values:
     used, denominator = _solve(program, basis)
     tight, taken = set(basis.rows), program.M.times(basis.columns, used)
     slacks = {~i: bound * denominator - taken[i] for i, bound in enumerate(program.b) if i not in tight}
-    return dict(zip(basis.columns, used)) | slacks, denominator
+    return Values(dict(zip(basis.columns, used)) | slacks, denominator)
 
 
 def _combined(program: Program, weights: dict[int, int]) -> list[int]:

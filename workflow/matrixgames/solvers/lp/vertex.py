@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+RESOLUTION = 2**52  # floats are rounded to whole multiples of its inverse
+
 
 class Basis(NamedTuple):
     """A square block of a linear program's matrix: the tight rows and the columns in use."""
@@ -26,3 +28,12 @@ class Point:
 
     def transposed(self) -> "Point":
         return Point(self.column, self.row, self.basis and self.basis.transposed())
+
+    def integer_weights(self) -> tuple[list[int], list[int]]:
+        """Integers in nearly the proportions of the row's weights, and of the column's. None is negative."""
+        return _integer_weights(self.row), _integer_weights(self.column)
+
+
+def _integer_weights(weights: np.ndarray) -> list[int]:
+    weights = np.where(np.isfinite(weights) & (weights > 0), weights, 0)
+    return np.rint(weights / (weights.max() or 1) * RESOLUTION).astype(np.int64).tolist()

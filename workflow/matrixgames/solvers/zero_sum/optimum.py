@@ -1,6 +1,7 @@
 """Optimal strategies of constant-sum games: matrices, and trees with perfect recall and no shared nodes.
 
-`pyomo` asks for the textbook program, stated in Pyomo, in place of every quicker method.
+`pyomo` asks for the textbook program, stated in Pyomo, in place of every quicker method. The floating-point
+methods load flint, so they are imported only for a game that needs them.
 """
 
 from fractions import Fraction
@@ -14,7 +15,8 @@ from matrixgames.solvers.lp.tableau import SMALL, Tableau
 
 
 def solve(game: ExplicitGame, pyomo: bool = False) -> Candidate:
-    if isinstance(game, MatrixGame) and not pyomo and (found := _without_floats(game)):
+    """Find exactly optimal strategies."""
+    if not pyomo and (found := _without_floats(game)):
         return found
     from matrixgames.solvers.zero_sum import recovery
 
@@ -22,24 +24,27 @@ def solve(game: ExplicitGame, pyomo: bool = False) -> Candidate:
 
 
 def solve_roughly(game: ExplicitGame, pyomo: bool = False) -> Candidate | None:
-    """Strategies whose exact bounds lie within `floating.GAP`. None, with a notice, if floats find none."""
-    if isinstance(game, MatrixGame) and not pyomo and (found := _without_floats(game)):
+    """Find strategies whose exact bounds lie within `floating.GAP`, or give a notice and return None."""
+    if not pyomo and (found := _without_floats(game)):
         return found
     from matrixgames.solvers.zero_sum import attempts, floating
 
-    widest = Fraction(floating.GAP) * _payoff_range(game)
-    for attempt in attempts.quickest_first(game, pyomo):
+    whole = attempts.formulated(game)
+    widest = Fraction(floating.GAP) * whole.payoff_range
+    for attempt in attempts.quickest_first(whole, pyomo):
         if attempt.gap <= widest:
             return attempt.rounded
-    message = (
+    notice(
         "floating point cannot bring this game's bounds together, so it is solved exactly; "
         "that can take long, and a time limit gives bounds sooner"
     )
-    notice(message)
     return None
 
 
-def _without_floats(game: MatrixGame) -> Candidate | None:
+def _without_floats(game: ExplicitGame) -> Candidate | None:
+    """Solve a matrix that is small or has a saddle point, and return None for any other game."""
+    if not isinstance(game, MatrixGame):
+        return None
     m, n = game.shape
     if m * n <= SMALL:
         rows, columns = range(m), range(m, m + n)
@@ -49,10 +54,3 @@ def _without_floats(game: MatrixGame) -> Candidate | None:
     if floors.max() == ceilings.min():
         return Candidate("saddle point", ((pure(m, floors.argmax()), pure(n, ceilings.argmin())),))
     return None
-
-
-def _payoff_range(game: ExplicitGame) -> Fraction:
-    if isinstance(game, MatrixGame):
-        return game.A.range
-    payoffs = [first for first, _ in game.outcomes]
-    return max(payoffs) - min(payoffs)

@@ -9,8 +9,8 @@ from helpers import random_tree
 from matrixgames.families.poker import poker
 from matrixgames.games.trees.nested import Draw, Move, build
 from matrixgames.games.trees.structure import Chance, Leaf
-from matrixgames.solvers.lp import folding
-from matrixgames.solvers.zero_sum.formulations import OfTree
+from matrixgames.solvers.lp.symmetry import find_symmetry
+from matrixgames.solvers.zero_sum.tree_program import TreeProgram
 
 
 def after_a_public_draw(*trees):
@@ -30,7 +30,7 @@ def after_a_public_draw(*trees):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_folding_equals_the_plain_program(seed):
+def test_the_reduced_program_equals_the_plain_program(seed):
     one, other = poker(3 + seed % 3, F(1), F(1 + seed)), random_tree(random.Random(seed), depth=5)
     game = after_a_public_draw(one, other, one, other, one)
     value = (3 * mg.solve(one, method="lp").value + 2 * mg.solve(other, method="lp").value) / 5
@@ -40,14 +40,14 @@ def test_folding_equals_the_plain_program(seed):
 
 
 def test_a_game_without_symmetry_is_left_as_it_is():
-    assert folding.find(OfTree(poker(6, F(1), F(1))).float_program()) is None
+    assert find_symmetry(TreeProgram(poker(6, F(1), F(1))).float_program()) is None
 
 
 def test_a_symmetry_that_only_floats_see_is_caught():
     tree, tiny = poker(3, F(1), F(1)), F(1, 10**30)
     twin = replace(tree, outcomes=tuple((a + tiny, b - tiny) if a == 1 else (a, b) for a, b in tree.outcomes))
     game = after_a_public_draw(tree, twin)
-    assert folding.find(OfTree(game).float_program())
+    assert find_symmetry(TreeProgram(game).float_program())
     solution = mg.solve(game)
     assert solution.value == (mg.solve(tree).value + mg.solve(twin).value) / 2
     assert solution.method.startswith("sequence-form simplex")
