@@ -13,6 +13,7 @@ import site
 import sys
 import sysconfig
 import uuid
+import zoneinfo
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -81,15 +82,29 @@ def _is_outdated(record: Path) -> bool:
     return any(fingerprint.of_file(Path(path)) != content for path, content in recorded([record]).items())
 
 
+def _installation() -> list[str]:
+    """List the places of Python's library, its time zones and the installed packages."""
+    library = map(sysconfig.get_path, ("stdlib", "platstdlib"))
+    zipped = (entry for entry in sys.path if entry.endswith(".zip"))
+    return [
+        *library,
+        *zipped,
+        *zoneinfo.TZPATH,
+        *site.getsitepackages(),
+        site.getusersitepackages(),
+        str(PACKAGE),
+    ]
+
+
 class _Recorder:
+    """Hears of files from Python's audit events, from imports that fail, and from pyarrow's readers."""
+
     def __init__(self, record: Path) -> None:
         self.record = os.open(record, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND, 0o666)
         self.start, self.usual_path = os.getcwd(), set(sys.path)
         self.seen: set[tuple[str, bool]] = set()
-        installed = map(sysconfig.get_path, ("stdlib", "platstdlib"))
-        packages = [*site.getsitepackages(), site.getusersitepackages(), str(PACKAGE)]
         work = next(folder for folder in record.absolute().parents if folder.name == ".work")
-        folders = [*installed, *packages, str(work), "/dev", "/proc", "/sys"]
+        folders = [*_installation(), str(work), "/dev", "/proc", "/sys"]
         self.unwatched = tuple(
             os.path.join(form(folder), "")
             for folder in folders

@@ -1,5 +1,6 @@
 """Hold the printed figures against the summary again."""
 
+import warnings
 from collections import Counter
 
 from matrixgames.core.errors import CheckError
@@ -13,7 +14,7 @@ def check(folder: Folder, findings: Findings) -> None:
     """Compare the table `published` with what its figures give. The summary has been checked."""
     if not has_table(findings, folder, "published"):
         return
-    with findings.noting("published"):
+    with findings.noting("published"), warnings.catch_warnings(action="ignore"):  # the run gave the notices
         experiment, stored = folder.experiment, folder.table("published")
         stamp, figures = parquet.stamp(stored), published.figures(stored)
         source = folder.workdir / (experiment["published"] or "")
