@@ -1,18 +1,39 @@
+import json
 import subprocess
 from fractions import Fraction
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.text import Text
 
 import matrixgames as mg
+from helpers import DATA
 from matrixgames.charts import style
 from matrixgames.charts.formulas.figures import figure
+from matrixgames.checks.formulas.claims import Claim, Region
+from matrixgames.parametric.presentation.places import place
 
 LABELS = {"rows": ["<b>$x$ & 5%", r"\input{a}"], "columns": ["_left", "a|b\x1b"], "title": "#1 <i>"}
+FILES = DATA / "cases" / "files"
+CONDITIONS = [f"x {sign} {right}" for sign in ("<", "<=", ">=", ">") for right in (1, 2, "y")]
+
+
+@pytest.fixture(scope="module")
+def job_market():
+    return mg.formulas(FILES / "job_market.yaml", {"p": (0, 1), "c": (0, 50)})
 
 
 def awkward(**parameters):
     x, *others = parameters.values()
     return mg.game([[x**3 - 2, 1 / (x + 1)], [sum(others), Fraction(10**40 + 1, 7**45) * x * x]], **LABELS)
+
+
+def awkward_pairs(**parameters):
+    x, *others = parameters.values()
+    return mg.game(
+        [[x**3 - 2, 1 / (x + 1)], [sum(others), x]], [[1, 0], [0, x]], players=("$a", "}"), **LABELS
+    )
 
 
 def test_the_terminal_shows_formulas_thresholds_and_what_changes(cli, saved):
@@ -51,23 +72,97 @@ def test_the_map_puts_each_number_in_its_region():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("names", [["λ"], ["alpha", "my_cost_2"], ["x", "y", "z"]])
-def test_awkward_games_are_drawn_and_compile(names, latex, tmp_path):
-    found = mg.formulas(awkward, dict.fromkeys(names, (-3, 3)))
+@pytest.mark.parametrize("constant_sum", [True, False])
+def test_awkward_games_are_drawn_and_compile(names, constant_sum, latex, tmp_path):
+    found = mg.formulas(awkward if constant_sum else awkward_pairs, dict.fromkeys(names, (-3, 3)))
     style.save(found.figure(), tmp_path / "figure")
     preamble = r"\documentclass{article}\usepackage{amsmath}\begin{document}"
     page = preamble + found.to_latex() + r"\end{document}"
     (tmp_path / "page.tex").write_text(page)
     done = subprocess.run(["pdflatex", "-halt-on-error", "page.tex"], cwd=tmp_path, capture_output=True)
-    assert done.returncode == 0 and r"\begin{cases}" in page and (tmp_path / "figure.pdf").exists()
+    assert done.returncode == 0 and (r"\begin{cases}" in page) == constant_sum
+    assert (tmp_path / "figure.pdf").exists()
 
 
-def test_a_map_of_equilibria_has_their_payoffs_as_its_key():
-    found = mg.formulas(lambda x, y: ([[x], [1]], [[y], [2]]), {"x": (0, 2), "y": (0, 1)})
-    key = [text.get_text().partition(":  ")[2] for text in found.figure().legends[0].texts]
-    assert sorted(key) == ["$1$,  $2$", "$x$,  $y$"]
+def texts(drawing):
+    return [text.get_text() for text in drawing.findobj(Text)]
+
+
+def test_the_job_market_has_six_outcomes_and_none_is_a_case_of_a_function(job_market):
+    headings = [line for line in job_market.to_markdown().splitlines() if line.startswith("## ")]
+    assert [line.partition(":")[0].removeprefix("## Outcome ") for line in headings] == [
+        *("A (pooling)", "B (pooling)", "C (pooling)", "D (separating)", "E (hybrid)", "F (hybrid)")
+    ]
+    assert "Outcome A (pooling): p <= 1/2\n" in repr(job_market) and "1 <= c <= 2" in repr(job_market)
+    assert "cases" not in job_market.to_latex()
+    assert "Worker plays Study at high; Skip at low." in job_market.to_latex()
+    assert job_market.to_frame().outcome.nunique() == 6
+
+
+def test_a_map_names_the_outcomes_of_each_area_even_in_a_thin_strip(job_market):
+    drawing = job_market.figure()
+    whole, closer, *mixes = (axes for axes in drawing.axes if axes.get_xlabel() == "p")
+    names = {(x > 0.5, int(y)): one.get_text() for one in closer.texts for x, y in [one.get_position()]}
+    assert whole.get_ylim() == (0, 50) and [names[False, c] for c in range(3)] == ["A, E", "A, D", "A"]
+    assert [names[True, c] for c in range(3)] == ["B, C, F", "B, D, F", "B"]
+    assert any(text.startswith("D (separating):  Worker plays Study at high") for text in texts(drawing))
+    # In E, the firm answers a degree with Manager with probability c, where p < 1/2 and c < 1.
+    heights, top = mixes[1].images[0].get_array(), mixes[1].get_ylim()[1]
+    assert heights[100, 100] == pytest.approx(top / 4, rel=0.01) and heights.mask[100, 300]
+
+
+def test_curves_of_outcomes_draw_the_probabilities_and_dot_those_off_the_path():
+    drawing = mg.formulas(FILES / "beer_quiche.yaml", {"p": (0, 1)}).figure()
+    panels = {axes.get_title(): [one for one in axes.lines if one.get_zorder()] for axes in drawing.axes}
+    p, beer = panels["Sender plays Beer at weak"][-1].get_data()
+    assert beer == pytest.approx([x / (1 - x) for x in p])
+    duels = [one for one in panels["Receiver plays Duel at saw quiche"] if one.get_dash_capstyle() == "round"]
+    assert {one.get_ydata()[0] for one in duels} == {0.5, 1} and len(drawing.legends[0].texts) == 4
+
+
+def test_information_sets_that_are_not_reached_are_marked():
+    found = mg.formulas("poker", {"bet": (0, 3)})
+    assert "B at card 2, bet (not reached)" in repr(found)
+    assert "own moves: A at card 2, pass, bet." in repr(found)
+    assert "at card 2, bet (not reached)" in found.to_latex()
+    unreached = found.at(bet=3).unreached
+    assert found.to_json()["pieces"][-1]["unreached"] == list(map(list, unreached))
+    assert json.loads(found.to_frame().unreached.iloc[-1]) == list(map(list, unreached))
+    calls = [one for one in found.figure().axes[2].lines if one.get_alpha() and one.get_alpha() < 1]
+    assert [one.get_xdata()[0] for one in calls] == [1, 2]
+
+
+def test_a_short_formula_in_long_names_is_typeset_and_stands_in_the_key():
+    def game(theta_H, theta_L):
+        return [[theta_H, 0, theta_L / 2], [0, theta_L, 1], [1, 1, 0]]
+
+    found = mg.formulas(game, {"theta_H": (1, 4), "theta_L": (1, 4)})
+    assert max(len(region.value) for region in found.regions) > 70
+    shown = texts(found.figure())
+    assert r"$\theta_{H}$" in shown and not any("see the table" in text for text in shown)
+    assert "in region" not in found.to_latex() and "Psi" not in found.to_latex()
+
+
+def test_a_long_polynomial_is_named_in_latex_and_written_out():
+    tex = mg.formulas(lambda x: [[((x + 7) ** 12 + 1) / (x + 2)]], {"x": (0, 1)}).to_latex()
+    assert r"\dfrac{\Psi_{1}}{x + 2}" in tex and r"$\Psi_{1} = x^{12} + 84x^{11}" in tex
+
+
+@given(st.lists(st.lists(st.sampled_from(CONDITIONS), max_size=3, unique=True), min_size=1, max_size=5))
+def test_regions_that_are_united_cover_the_same_points(regions):
+    parts = tuple(Region(conditions=tuple(own), evidence={}, value=None, payoffs=()) for own in regions)
+    united = place(Claim(over={"x": (), "y": ()}, regions=parts), parts, {})
+
+    def covered(alternatives):
+        points = [{"x": x / 2, "y": y / 2} for x in range(7) for y in range(7)]
+        tests = [" and ".join(["True", *own]).replace(" = ", " == ") for own in alternatives]
+        code = compile(" or ".join(tests), "conditions", "eval")
+        return [eval(code, point) for point in points]
+
+    assert covered(united) == covered(regions) and len(united) <= len(regions)
 
 
 def test_a_title_beside_a_formula_keeps_its_letters(caplog, tmp_path):
     found = mg.formulas(lambda x, y: [[x / (1 + y)]], {"x": (0, 1), "y": (0, 1)})
-    style.save(figure([("town = Łódź", found), ("fee = $1", found)]), tmp_path / "figure")
+    style.save(figure([(("town = Łódź",), found), (("fee = $1",), found)]), tmp_path / "figure")
     assert "does not have a glyph" not in caplog.text

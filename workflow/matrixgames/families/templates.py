@@ -8,16 +8,14 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
-import numpy as np
-
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, at, quoted
-from matrixgames.core.formula import names_in, noting_refusals, parameter
+from matrixgames.core.formula import noting_refusals, parameter
 from matrixgames.families.sources import Parameters, Source
-from matrixgames.games.forms import explicit
+from matrixgames.games.as_template import Summariser, as_template
+from matrixgames.games.game import Game
 from matrixgames.games.parametric_form import require_size
-from matrixgames.games.square import SquareGame
-from matrixgames.games.template import ExplicitTemplate, MatrixTemplate, Template, Values, tree_or_template
+from matrixgames.games.template import ExplicitTemplate, Template, Values
 from matrixgames.games.template_match import changed_label, distance
 
 TRIALS = 8  # values of each parameter, with both ends among them
@@ -25,42 +23,23 @@ Ranges = Mapping[str, tuple[Fraction, Fraction]]
 
 
 def template(
-    source: Source, ranges: Ranges, others: Parameters, cases: Iterable[Values] = ()
-) -> ExplicitTemplate | SquareGame:
-    """Make the template, and hold it against the source's games at some trial values and at the `cases`.
-
-    Find-the-square comes in its compact form, with formulas for its stakes.
-    """
-    made = _with_formulas(source, list(ranges), others)
-    used = names_in([made.win, made.lose]) if isinstance(made, SquareGame) else getattr(made, "names", ())
-    if unused := [name for name in ranges if name not in used]:
-        raise InputError(f"{source.name}: no payoff or probability is arithmetic in {unused[0]}")
-    if not isinstance(made, SquareGame):
-        with at(source.name):
-            made = made.unfolded()
-            require_size(made)
+    source: Source, ranges: Ranges, others: Parameters, summarise: Summariser, cases: Iterable[Values] = ()
+) -> ExplicitTemplate:
+    """Make the template, and hold it against the source's games at some trial values and at the `cases`."""
+    game = _with_formulas(source, list(ranges), others)
+    with at(source.name):
+        made = as_template(game, summarise)
+        unused = [name for name in ranges if made is None or name not in made.names]
+        if made is None or unused:
+            raise InputError(f"no payoff or probability is arithmetic in {unused[0]}")
+        require_size(made)
     for values in (*_trials(ranges), *cases):
         with warnings.catch_warnings(action="ignore"):
             _compare(source, made, values, others)
     return made
 
 
-def of_square(game: SquareGame, best_score: int | None) -> MatrixTemplate:
-    """The best colouring does not depend on the stakes, so one pair of strategies is always optimal."""
-    if best_score is None:
-        raise InputError(f"the best colouring for n = {game.n} is not proved, so the value has no formula")
-    return MatrixTemplate(
-        np.zeros((1, 1), dtype=int),
-        [(game.value(best_score),)],
-        "the payoff".format,
-        ("coins and a square at random",),
-        ("a best colouring, translated and shifted at random",),
-        game.players,
-        f"Find-the-square with {game.n} squares",
-    )
-
-
-def _with_formulas(source: Source, names: list[str], others: Parameters) -> Template | SquareGame:
+def _with_formulas(source: Source, names: list[str], others: Parameters) -> Game | Template:
     with noting_refusals() as refusals:
         try:
             made = source.game({**others, **{name: parameter(name) for name in names}})
@@ -73,7 +52,7 @@ def _with_formulas(source: Source, names: list[str], others: Parameters) -> Temp
             raise
     if refusals:
         raise InputError(f"{source.name} catches this error: {refusals[0]}")
-    return tree_or_template(made)
+    return made
 
 
 def _trials(ranges: Ranges) -> Iterator[Values]:
@@ -86,21 +65,13 @@ def _trials(ranges: Ranges) -> Iterator[Values]:
         }
 
 
-def _compare(
-    source: Source,
-    made: ExplicitTemplate | SquareGame,
-    values: Values,
-    others: Parameters,
-) -> None:
+def _compare(source: Source, made: ExplicitTemplate, values: Values, others: Parameters) -> None:
     with at(source.name):
-        if not isinstance(made, SquareGame) and made.if_defined(values) is None:
+        if made.if_defined(values) is None:
             return  # a pole, or a fault that the search will name
     place = ", ".join(f"{name} = {exact.shortened(value)}" for name, value in values.items())
     with at(f"at {place}"):
         game = source.game({**others, **values})
-    if isinstance(made, SquareGame):
-        return
-    game = explicit(game)
     if distance(made, values, game) is None:
         raise InputError(
             f"its game at {place} is not the one that it makes from formulas",

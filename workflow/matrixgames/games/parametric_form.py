@@ -13,11 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from matrixgames.core import limits
+from matrixgames.core.errors import InputError
 from matrixgames.games.choices import Infoset, action_count, numbered
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.template import ExplicitTemplate, MatrixTemplate, TreeTemplate, Values
 from matrixgames.games.trees.normal_form import followers, normal_form, pure_strategies
+from matrixgames.games.trees.reach import unreached_infosets
 from matrixgames.games.trees.sequence_form import Fork, has_perfect_recall, node_sequences, sequence_form
+from matrixgames.games.trees.signalling import SignallingGame, signalling_game
 from matrixgames.games.trees.structure import Chance, Leaf
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.games.trees.unfolding import unfold, unfolded_size
@@ -65,6 +68,24 @@ class ParametricForm:
             if parent in found:
                 found.update(sequence for sequence in sequences if played[sequence - 1])
         return found
+
+    def unreached(self, played: Sequence[Sequence[bool]]) -> tuple[tuple[str, ...], ...]:
+        """Name each player's information sets to which play never comes, given the actions in use."""
+        if self.is_matrix:
+            return (), ()
+        assert isinstance(self.template, TreeTemplate)
+        return unreached_infosets(self.template.skeleton, played)
+
+    @cached_property
+    def signalling(self) -> SignallingGame | None:
+        """Its moves as those of a signalling game, if it is one."""
+        if self.is_matrix or not isinstance(self.template, TreeTemplate):
+            return None
+        try:
+            game = signalling_game(self.template.skeleton)
+        except InputError:
+            return None
+        return game if len(game.types) > 1 else None
 
     @cached_property
     def pure_strategies(self) -> list[list[Moves]]:

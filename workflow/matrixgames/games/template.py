@@ -11,7 +11,7 @@ import numpy as np
 
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, LimitError
-from matrixgames.core.formula import EXACT, SUBSTITUTION, Term, evaluate, names_in
+from matrixgames.core.formula import EXACT, SUBSTITUTION, Formula, Term, evaluate, names_in
 from matrixgames.games.matrices.matrix import PLAYERS, MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery
@@ -24,6 +24,8 @@ Made = TypeVar("Made")
 
 class Template(ABC, Generic[Made]):
     """A game in parameters. A kind of game that may have parameters has a subclass."""
+
+    reading: str = ""  # the line on how its table was read, if it came from one
 
     @cached_property
     @abstractmethod
@@ -61,7 +63,7 @@ class MatrixTemplate(Template[MatrixGame]):
     column_labels: tuple[str, ...] = ()
     players: tuple[str, str] = PLAYERS
     title: str = ""
-    reading: str = ""  # the line on how its table was read, if it came from one
+    reading: str = ""
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -110,9 +112,10 @@ class TreeTemplate(Template[GameTree]):
 
     @cached_property
     def skeleton(self) -> GameTree:
-        """The same moves with no payoffs and even chances: enough to find sequences and pure strategies."""
+        """The same moves without payoffs, and with even chances for all that chance may ever do."""
         lotteries = tuple(
-            Lottery(actions, exact.normalised([1] * len(actions))) for actions, _ in self.tree.lotteries
+            Lottery(actions, exact.normalised(int(isinstance(p, Formula) or p != 0) for p in probabilities))
+            for actions, probabilities in self.tree.lotteries
         )
         outcomes = ((exact.ZERO, exact.ZERO),) * len(self.tree.outcomes)
         return replace(self.tree, outcomes=outcomes, lotteries=lotteries)
@@ -150,9 +153,8 @@ class TreeTemplate(Template[GameTree]):
 ExplicitTemplate = MatrixTemplate | TreeTemplate
 
 
-def tree_or_template(game: Made) -> Made | TreeTemplate:
-    """Make a template of a tree that was built from formulas, and leave anything else as it is."""
-    return TreeTemplate(game) if isinstance(game, GameTree) and game.names else game
+def tree_or_template(tree: GameTree) -> GameTree | TreeTemplate:
+    return TreeTemplate(tree) if tree.names else tree
 
 
 def said_of(subject: str, error: InputError) -> InputError:

@@ -13,8 +13,10 @@ from typing import NamedTuple
 
 from matrixgames.core import exact
 from matrixgames.core.formula import EXACT, Operations, Term, evaluate
-from matrixgames.games.forms import ExplicitGame
+from matrixgames.games.forms import ExplicitGame, explicit
+from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.square import SquareGame
 from matrixgames.games.template import ExplicitTemplate, TreeTemplate, Values
 from matrixgames.games.trees.builder import simultaneous
 from matrixgames.games.trees.normal_form import normal_form
@@ -26,11 +28,14 @@ ROUNDING = Fraction(2 * exact.LAST_PLACES, 2**52)
 CHANCE_ROUNDING = Fraction(1, 10**12)
 
 
-def distance(template: ExplicitTemplate, values: Values, game: ExplicitGame) -> Fraction | None:
+def distance(template: ExplicitTemplate, values: Values, made: Game) -> Fraction | None:
     """Bound how far rounding has moved the game's value from that of the template at these values.
 
     The game may be in another form. Return None if rounding does not explain how the two differ.
     """
+    if isinstance(made, SquareGame):  # its template is the one cell that both play, and it has no floats
+        return exact.ZERO
+    game = explicit(made)
     found, expected = _contents(game), _contents(_in_form_of(game, template.at(values)))
     if found == expected:
         return exact.ZERO
@@ -48,9 +53,11 @@ def distance(template: ExplicitTemplate, values: Values, game: ExplicitGame) -> 
     return None
 
 
-def changed_label(template: ExplicitTemplate, values: Values, game: ExplicitGame) -> str | None:
+def changed_label(template: ExplicitTemplate, values: Values, made: Game) -> str | None:
     """Find a name of a player, an information set or an action that the template's game has not."""
-    pairs = zip(_labels(game), _labels(template.at(values)))
+    if isinstance(made, SquareGame):
+        return None
+    pairs = zip(_labels(explicit(made)), _labels(template.at(values)))
     return next((label for label, expected in pairs if label != expected), None)
 
 

@@ -1,64 +1,72 @@
 """A game's solution as formulas in its parameters."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from matrixgames.checks.formulas.claims import Box
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
 from matrixgames.core import exact, limits
 from matrixgames.core.algebra.polynomials import Point
-from matrixgames.core.errors import InputError, at, quoted, unknown
-from matrixgames.documents import markdown, text
+from matrixgames.core.errors import InputError, at, quoted
+from matrixgames.documents import latex, markdown, terminal
+from matrixgames.documents.answers import sentence
+from matrixgames.documents.blocks import Block, Paragraph
+from matrixgames.documents.display import Displayable, Row
 from matrixgames.families import sources, templates
 from matrixgames.formats.options import ReadOptions
+from matrixgames.games.game import Game
 from matrixgames.games.parametric_form import parametric_form
-from matrixgames.games.square import SquareGame
 from matrixgames.games.template import ExplicitTemplate
 from matrixgames.parametric import result
-from matrixgames.parametric.presentation import rows, tex
 from matrixgames.parametric.presentation.description import describe
 from matrixgames.parametric.presentation.document import document
+from matrixgames.parametric.presentation.prose import prose
+from matrixgames.parametric.presentation.records import records
 from matrixgames.parametric.search import MOST_PARAMETERS, search
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Formulas(result.Formulas):
-    """docs/formulas.md describes the attributes."""
+class Formulas(result.Formulas, Displayable):
+    """A game's solution as formulas. docs/formulas.md describes the attributes."""
+
+    def blocks(self) -> list[Block]:
+        shown = document([((), self)])
+        reading = [sentence(self.form.template.reading)] if self.form.template.reading else []
+        return [*reading, Paragraph(shown.title), *shown.blocks]
+
+    def records(self) -> Iterator[Row]:
+        return records(self)
 
     def __repr__(self) -> str:
-        return text.write(document([("", self)])).rstrip()
+        return terminal.write(self.blocks())
 
-    def _repr_html_(self) -> str:
-        from matrixgames.documents import html
-
-        return html.fragment(document([("", self)]).blocks)
-
-    def to_frame(self) -> Any:
-        """A pandas DataFrame with a row for each piece or region."""
-        import pandas
-
-        return pandas.DataFrame(rows.rows(self.to_json()))
+    def to_json(self) -> Row:
+        reading = self.form.template.reading
+        return super().to_json() | ({"reading": reading} if reading else {})
 
     def to_markdown(self) -> str:
-        """A table of the value or the payoffs, and then the strategies."""
-        return markdown.write(document([("", self)]), save=str)
+        """Write a table of the value or the payoffs, and then the strategies."""
+        return markdown.write(document([((), self)]), save=str)
 
     def to_latex(self) -> str:
-        """A `cases` block, and then the strategies. It needs amsmath."""
-        return tex.text(describe(self))
+        """Write the value as a `cases` block, or else each outcome, with the strategies. It needs amsmath."""
+        return latex.snippet(prose(describe(self)))
 
-    def figure(self) -> Any:
-        """A matplotlib figure: the exact curves for one parameter, or the map of the regions."""
+    def figure(self) -> "Figure":
+        """Draw the exact curves for one parameter, or the map of the regions."""
         import matplotlib
 
         from matrixgames.charts.formulas.figures import figure
 
         with matplotlib.rc_context():
-            return figure([("", self)])
+            return figure([((), self)])
 
 
 def formulas(
@@ -67,7 +75,7 @@ def formulas(
     parameters: Mapping[str, Any] | None = None,
     **reading: Any,
 ) -> Formulas:
-    """The value and the strategies as rational functions, with exact thresholds, after their check.
+    """Find and prove the value and the strategies as rational functions, with exact thresholds.
 
     Args:
         source: A file's path, a family's name, `model.py:function`, or a function that takes the parameters
@@ -76,19 +84,18 @@ def formulas(
         parameters: Values for the other parameters.
         reading: How to read a file, as in `read`.
     """
-    for key in reading:
-        if key not in vars(ReadOptions()):
-            raise InputError(unknown("keyword", key, vars(ReadOptions())))
+    options = ReadOptions.of_keywords(reading)
     box, others = _box(over), dict(parameters or {})
     if both := [name for name in box if name in others]:
         raise InputError(f"{both[0]} has both a range and a value")
-    opened = sources.open_source(source, [*box, *others], ReadOptions(**reading))
-    made = templates.template(opened, box, others)
+    opened = sources.open_source(source, [*box, *others], options)
+    made = templates.template(opened, box, others, _summary)
     with at(opened.name):
-        if isinstance(made, SquareGame):
-            (best,) = solving.solve(SquareGame(made.n, exact.ONE, exact.ONE), Request("nash", {})).solutions
-            made = templates.of_square(made, best.best_found if best.proved else None)
         return of_template(made, box)
+
+
+def _summary(game: Game) -> Row:
+    return dict(solving.solve(game, Request("nash", {})).solutions[0].details)
 
 
 def of_template(
@@ -98,7 +105,7 @@ def of_template(
     return Formulas(**vars(result.checked(form, search(form, box, points))))
 
 
-def _box(over: Any) -> Box:
+def _box(over: object) -> Box:
     if not isinstance(over, Mapping) or not over:
         raise InputError(f"over: expected ranges such as {{'x': (0, 5)}}, but found {quoted(over)}")
     limits.require("parameters for formulas", len(over), MOST_PARAMETERS)
@@ -111,7 +118,7 @@ def _box(over: Any) -> Box:
     return box
 
 
-def _range(ends: Any) -> tuple[Fraction, Fraction]:
+def _range(ends: object) -> tuple[Fraction, Fraction]:
     if not isinstance(ends, tuple | list) or len(ends) != 2:
         raise InputError(f"expected its two ends, but found {quoted(ends)}")
     low, high = map(exact.number, ends)

@@ -64,7 +64,7 @@ class Formulas(Claim):
         if isinstance(part, Piece):
             return part.start <= point[0] <= part.end
         assert isinstance(part, Region)
-        return all(notation.read_inequality(text, self.names).holds(point) for text in part.conditions)
+        return all(inequality.holds(point) for inequality in part.inequalities(self.names))
 
     def _point(self, values: Mapping[str, Any]) -> Point:
         if values.keys() != self.over.keys():
@@ -96,8 +96,12 @@ class Formulas(Claim):
 
     def to_json(self) -> dict[str, Any]:
         """What `matrixgames solve --over ... --json` prints."""
-        rows, columns = (list(own[0].actions) if self.form.is_matrix else None for own in self.form.infosets)
-        return claims.to_json(self) | {"players": list(self.form.players), "rows": rows, "columns": columns}
+        document, form = claims.to_json(self), self.form
+        for entry, part in zip(document["regions" if self.regions else "pieces"], self.parts):
+            if part.behaviour:
+                entry["unreached"] = list(map(list, form.unreached(part.played)))
+        rows, columns = (list(own[0].actions) if form.is_matrix else None for own in form.infosets)
+        return document | {"players": list(form.players), "rows": rows, "columns": columns}
 
 
 def checked(form: ParametricForm, claim: Claim) -> Formulas:

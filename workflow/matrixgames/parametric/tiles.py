@@ -1,6 +1,6 @@
 """An equilibrium in formulas on an interval, before it is written out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from matrixgames.checks.formulas.claims import Piece
@@ -31,7 +31,7 @@ def merged(tiles: Iterable[Tile], poles: Sequence[Real]) -> list[Tile]:
     for tile in sorted(tiles, key=lambda tile: tile.interval.start):
         key, (start, end) = (tile.mixes, tile.payoffs), tile.interval
         earlier = found[latest[key]] if key in latest else None
-        if earlier and _runs_on(earlier.interval.end, start, poles):
+        if earlier and runs_on(earlier.interval.end, start, poles):
             joined = Interval(earlier.interval.start, max(end, earlier.interval.end))
             found[latest[key]] = replace(earlier, interval=joined)
         else:
@@ -40,5 +40,6 @@ def merged(tiles: Iterable[Tile], poles: Sequence[Real]) -> list[Tile]:
     return found
 
 
-def _runs_on(end: Real, start: Real, poles: Sequence[Real]) -> bool:
+def runs_on(end: Real, start: Real, poles: Collection[object]) -> bool:
+    """Say whether an interval that ends here and one that starts here make one."""
     return start < end or (start == end and start not in poles)

@@ -1,14 +1,13 @@
 """What the key `formulas` asks for: ranges, and a template for each combination of the other parameters."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError
+from matrixgames.documents.display import Row
 from matrixgames.families import family, templates
-from matrixgames.games.square import SquareGame
 from matrixgames.games.template import ExplicitTemplate
 from matrixgames.pipeline import generation
 from matrixgames.pipeline.config import grid
@@ -26,22 +25,20 @@ def point(experiment: Experiment, case: Case) -> tuple[Fraction, ...]:
 
 
 def settings(experiment: Experiment, case: Case) -> dict[str, str]:
-    """The other parameters that the config names."""
+    """Give the values of the other parameters that the config names."""
     others = [name for name in experiment["parameters"] if name not in experiment["formulas"]]
     return {name: family.text_of(case.parameters[name]) for name in others}
 
 
 def combinations(experiment: Experiment) -> list[list[Case]]:
-    """The grid's cases, grouped by their settings."""
+    """Group the grid's cases by their settings."""
     groups = defaultdict(list)
     for case in grid.cases(experiment):
         groups[tuple(settings(experiment, case).values())].append(case)
     return list(groups.values())
 
 
-def template(
-    experiment: Experiment, cases: Sequence[Case], summary: Sequence[Mapping[str, Any]]
-) -> ExplicitTemplate:
+def template(experiment: Experiment, cases: Sequence[Case], summary: Sequence[Row]) -> ExplicitTemplate:
     """Make the template of these cases, which have the same settings.
 
     A user's generator must make its games in each. Find-the-square takes its best colouring from the summary.
@@ -50,15 +47,14 @@ def template(
     others = {name: value for name, value in case.parameters.items() if name not in names}
     is_generator = not experiment["file"] and not grid.family_name(experiment)
     trials = [dict(zip(names, point(experiment, one))) for one in cases] if is_generator else []
-    made = templates.template(generation.open_source(experiment, case), box(experiment), others, trials)
-    if isinstance(made, SquareGame):
-        row = next(row for row in summary if row["case"] == case.key)
-        return templates.of_square(made, row.get("best_found") if row.get("proved") else None)
+    row = next((row for row in summary if row["case"] == case.key), {})
+    source = generation.open_source(experiment, case)
+    made = templates.template(source, box(experiment), others, lambda _: row, trials)
     return made.zero_sum(int(experiment["zero_sum_on"] == "second")) if experiment["zero_sum_on"] else made
 
 
 def refuse(experiment: Experiment) -> None:
-    """What shows in the config itself."""
+    """Refuse the formulas that the config itself shows to be impossible."""
     if not experiment["formulas"]:
         return
     axes, declared = grid.axes(experiment), grid.declared(experiment)

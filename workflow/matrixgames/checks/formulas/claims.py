@@ -1,12 +1,14 @@
 """Formulas as they are published and stored. The text is what the checker reads, and all that it needs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypedDict
 
 from matrixgames.core import exact
 from matrixgames.core.algebra import notation
+from matrixgames.core.algebra.notation import Inequality
 from matrixgames.core.algebra.roots import Real
 
 Box = dict[str, tuple[Fraction, Fraction]]  # each parameter's least and greatest value
@@ -45,6 +47,11 @@ class SymbolicProfile:
     def probabilities(self, player: int) -> list[str]:
         return [p for mix in self.strategy(player).values() for p in mix.values()]
 
+    @cached_property
+    def played(self) -> list[list[bool]]:
+        """For each player, whether each action has any probability."""
+        return [[p != "0" for p in self.probabilities(player)] for player in (0, 1)]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Piece(SymbolicProfile):
@@ -61,6 +68,9 @@ class Region(SymbolicProfile):
 
     conditions: tuple[str, ...]
     evidence: Evidence = field(repr=False)
+
+    def inequalities(self, names: Sequence[str]) -> list[Inequality]:
+        return [notation.read_inequality(text, names) for text in self.conditions]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,7 +35,7 @@ def check_regions(form: ParametricForm, claim: Claim) -> None:
 def _check_region(form: ParametricForm, region: Region, box: Box) -> None:
     names, isolated = list(box), region.evidence["isolated"]
     point = tuple(exact.from_text(region.evidence["point"][name]) for name in names)
-    known = [*box_limits(box), *(notation.read_inequality(text, names) for text in region.conditions)]
+    known = [*box_limits(box), *region.inequalities(names)]
     if not all(inequality.holds(point) for inequality in known):
         raise CheckError("its point does not meet its conditions")
     for proof in region.evidence["implied"]:

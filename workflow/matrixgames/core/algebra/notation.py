@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from flint import fmpq_mpoly, fmpz_mpoly
 
@@ -129,17 +130,33 @@ def _polynomial(text: str, names: tuple[str, ...]) -> Polynomial:
     return fmpz_mpoly(exact.NAME.sub(lambda name: f"x{names.index(name[0])}", text), ring(len(names)))
 
 
+class Bound(NamedTuple):
+    """An inequality in one parameter, solved for it."""
+
+    axis: int
+    value: Fraction
+    is_lower: bool
+    strict: bool
+
+
+def as_bound(inequality: Inequality) -> Bound | None:
+    polynomial = inequality.polynomial
+    if sum(polynomial.degrees()) != 1:
+        return None
+    slope, offset = int(polynomial.leading_coefficient()), int(sum(polynomial.coeffs()[1:]))
+    return Bound(polynomial.degrees().index(1), Fraction(-offset, slope), slope > 0, inequality.strict)
+
+
 def write_inequality(inequality: Inequality, names: Names) -> str:
-    """With no minus sign where that can be, and a bound on one parameter solved for it."""
-    polynomial, relation = inequality.polynomial, "" if inequality.strict else "="
-    terms = polynomial.to_dict()
-    if polynomial.total_degree() == 1 and sum(polynomial.degrees()) == 1:
-        slope, offset = polynomial.leading_coefficient(), terms.get((0,) * len(names), 0)
-        bound = exact.to_text(Fraction(-int(offset), int(slope)))
-        return f"{names[polynomial.degrees().index(1)]} {'>' if slope > 0 else '<'}{relation} {bound}"
+    """Write it with no minus sign where that can be, and a bound on one parameter solved for it."""
+    polynomial = inequality.polynomial
     side = 1 if polynomial.leading_coefficient() > 0 else -1
-    left = polynomial.context().from_dict({powers: side * c for powers, c in terms.items() if side * c > 0})
-    return f"{_sum(left, names)} {'>' if side > 0 else '<'}{relation} {_sum(left - side * polynomial, names)}"
+    relation = (">" if side > 0 else "<") + ("" if inequality.strict else "=")
+    if bound := as_bound(inequality):
+        return f"{names[bound.axis]} {relation} {exact.to_text(bound.value)}"
+    terms = {powers: side * size for powers, size in polynomial.terms() if side * size > 0}
+    left = polynomial.context().from_dict(terms)
+    return f"{_sum(left, names)} {relation} {_sum(left - side * polynomial, names)}"
 
 
 def read_inequality(text: str, names: Names) -> Inequality:
@@ -153,12 +170,20 @@ def read_inequality(text: str, names: Names) -> Inequality:
 
 
 def write_real(number: Real, name: str) -> str:
-    """Such as `1/5`, or `root of x^2 - 2 near 1.414214` with enough digits to tell that root from others."""
+    """Write a threshold, such as `1/5` or `root of x^2 - 2 near 1.414214`."""
     if not isinstance(number, Root):
         return exact.to_text(number)
-    decimals = (decimal(number, digits) for digits in itertools.count(7, 3))
-    near = next(text for text in decimals if _near(number.polynomial, text) == [number])
-    return f"root of {_sum(from_univariate(number.polynomial), [name])} near {near}"
+    return f"root of {minimal_polynomial(number, name)} near {identifying_decimal(number)}"
+
+
+def minimal_polynomial(root: Root, name: str) -> str:
+    return _sum(from_univariate(root.polynomial), [name])
+
+
+def identifying_decimal(root: Root) -> str:
+    """Write a root with enough digits to tell it from the others of its polynomial."""
+    decimals = (decimal(root, digits) for digits in itertools.count(7, 3))
+    return next(text for text in decimals if _near(root.polynomial, text) == [root])
 
 
 def read_real(text: str, name: str) -> Real:

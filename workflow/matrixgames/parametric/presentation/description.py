@@ -1,71 +1,89 @@
-"""What is said about formulas, whatever the format."""
+"""What is said about formulas, whatever the layout."""
 
-import itertools
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from matrixgames.checks.formulas.claims import Piece, Region, SymbolicProfile
+from matrixgames.checks.formulas.claims import Piece, SymbolicProfile
 from matrixgames.core import exact
-from matrixgames.core.algebra import notation
-from matrixgames.core.algebra.roots import Real, Root
-from matrixgames.documents.lines import Line, Math, displayed, joined, line, say
-from matrixgames.games.choices import by_infoset
+from matrixgames.documents.lines import Line, displayed, joined, line, say
+from matrixgames.parametric.presentation import places
+from matrixgames.parametric.presentation.notes import notes
+from matrixgames.parametric.presentation.outcomes import Choice, Outcome, choices, outcomes, who_plays_what
+from matrixgames.parametric.presentation.places import Place
 from matrixgames.parametric.result import Formulas
 
-POINTS_NAMED = 5
-
-
-Labelled = Sequence[tuple[str, Formulas]]  # each with the settings that tell its game from the others
-
-
-@dataclass(frozen=True)
-class Play:
-    who: str  # the player, and in a tree the information set
-    mix: list[tuple[str, str]]  # the actions in use, each with its formula
+MOST_AVOIDED = 8  # information sets that a sentence names
+Labelled = Sequence[tuple[Line, Formulas]]  # each with the settings that tell its game from the others
+Fact = TypeVar("Fact")
 
 
 @dataclass(frozen=True)
 class Section:
-    """On one piece, branch or region."""
+    """It is on a piece or a region of a constant-sum game, or on an outcome of a general-sum game."""
 
     name: str
-    conditions: list[str]  # inequalities, which all hold there
-    amounts: list[str]  # the formulas of the value, or of both payoffs
-    changes: list[str]
-    plays: list[Play]
+    place: Place
+    play: list[str]  # in an outcome, who plays what
+    amounts: dict[tuple[str, ...], Place]  # the formulas of the value or of both payoffs, and where they hold
+    changes: list[str]  # what happens at its start
+    choices: list[Choice]  # those in which all of its equilibria agree
+    variants: dict[tuple[Choice, ...], Place]  # the ways in which they differ, and where each holds
+    avoided: list[Choice]  # the information sets to which the players' own moves never lead
 
-    @property
-    def where(self) -> Line:
-        return joined(map(relation, self.conditions)) or line("in the whole ranges")
+    def alternatives(self) -> Iterator[tuple[tuple[Choice, ...], Line]]:
+        """Give each variant with words such as `Or, if c <= 2`, which leave out what holds throughout."""
+        widest_first = sorted(self.variants.items(), key=lambda pair: pair[1] != self.place)
+        for k, (variant, place) in enumerate(widest_first):
+            throughout = set(self.place[0]) if len(self.place) == 1 else set()
+            rest = tuple(tuple(one for one in own if one not in throughout) for own in place)
+            condition = say(", if {}", where(rest)) if all(rest) and place != self.place else ()
+            yield variant, line("Or" if k else "Either", condition)
 
 
 @dataclass(frozen=True)
 class Description:
-    label: str  # which of several games it is about
+    label: Line  # which of several games it is about
     heading: Line
+    players: tuple[str, str]
     amounts: list[str]  # what the sections' amounts are
     sections: list[Section]
     notes: list[Line]
 
+    def who(self, choice: Choice) -> str:
+        return choice.at(self.players[choice.player]) + ("" if choice.reached else " (not reached)")
+
+    def on_avoided(self, section: Section) -> Line:
+        """Name the information sets that have no strategy worth giving, if there are any."""
+        names = [choice.at(self.players[choice.player]) for choice in section.avoided]
+        if len(names) > MOST_AVOIDED:
+            names[MOST_AVOIDED:] = [f"and {len(names) - MOST_AVOIDED:,} more"]
+        return say("Not reached, by the player's own moves: {}.", joined(names, "; ")) if names else ()
+
+
+def describe(found: Formulas) -> Description:
+    return describe_all([((), found)])[0]
+
 
 def describe_all(results: Labelled) -> list[Description]:
-    return [describe(found, label) for label, found in results]
-
-
-def describe(found: Formulas, label: str = "") -> Description:
-    symbols = _threshold_symbols(found)
-    kind = "Region" if found.regions else "Piece" if found.constant_sum else "Branch"
-    sections = [
-        Section(
-            f"{kind} {number}",
-            _conditions(found, part, symbols),
-            list(part.payoffs[: 1 if found.constant_sum else 2]),
-            part.changes.split("; ") if isinstance(part, Piece) and part.changes else [],
-            [play for player in (0, 1) for play in _plays(found, part, player)],
+    return [
+        Description(
+            label,
+            _heading(found),
+            found.form.players,
+            amount_names(found),
+            _sections(found, own),
+            notes(found),
         )
-        for number, part in enumerate(found.parts, 1)
+        for (label, found), own in zip(results, outcomes_of(results))
     ]
-    return Description(label, _heading(found), amount_names(found), sections, list(_notes(found, symbols)))
+
+
+def outcomes_of(results: Labelled) -> list[list[Outcome]]:
+    """Group each game's equilibria, unless all of the games are constant-sum."""
+    has_outcomes = not all(found.constant_sum for _, found in results)
+    return outcomes((found.form, found.parts if has_outcomes else ()) for _, found in results)
 
 
 def amount_names(found: Formulas) -> list[str]:
@@ -75,99 +93,70 @@ def amount_names(found: Formulas) -> list[str]:
     return [f"{'Payment by' if found.sign < 0 else 'Payoff to'} {player}" for player in players]
 
 
-def relation(text: str) -> Math:
-    """Formulas with signs such as <= between them, for a line of prose."""
-    return displayed(text)
-
-
-def _threshold_symbols(found: Formulas) -> dict[Real, str]:
-    """A name such as x_1 for each irrational threshold, in their order."""
-    roots = sorted(
-        {end for piece in found.pieces for end in (piece.start, piece.end) if isinstance(end, Root)}
-    )
-    return {root: f"{found.names[0]}_{number}" for number, root in enumerate(roots, 1)}
-
-
-def _heading(found: Formulas) -> Line:
-    kind = (
-        f"{'constant' if found.constant_sum else 'general'}-sum {'game' if found.form.is_matrix else 'tree'}"
-    )
-    name = line(found.form.title, f" ({kind})") if found.form.title else kind.capitalize()
-    return say("{}, for {}", name, ranges(found))
+def where(place: Place) -> Line:
+    alternatives = (joined(map(displayed, own)) or line("in the whole ranges") for own in place)
+    return joined(alternatives, "; or ")
 
 
 def ranges(found: Formulas) -> Line:
     ends = {name: map(exact.to_text, own) for name, own in found.over.items()}
-    return joined(relation(f"{low} <= {name} <= {high}") for name, (low, high) in ends.items())
+    return joined(displayed(f"{low} <= {name} <= {high}") for name, (low, high) in ends.items())
 
 
-def _conditions(found: Formulas, part: SymbolicProfile, symbols: dict[Real, str]) -> list[str]:
-    if isinstance(part, Region):
-        return list(part.conditions)
-    assert isinstance(part, Piece)
-    (name,), ends = found.names, (part.start, part.end)
-    start, end = (symbols.get(one) or notation.write_real(one, name) for one in ends)
-    above, below = ("<" if one in found.undefined_at else "<=" for one in ends)
-    return [f"{start} {above} {name} {below} {end}"]
+def _heading(found: Formulas) -> Line:
+    total = "constant" if found.constant_sum else "general"
+    kind = f"{total}-sum {'game' if found.form.is_matrix else 'tree'}"
+    name = line(found.form.title, f" ({kind})") if found.form.title else kind.capitalize()
+    return say("{}, for {}", name, ranges(found))
 
 
-def _plays(found: Formulas, part: SymbolicProfile, player: int) -> Iterator[Play]:
-    """At each information set that the player's own moves may lead to."""
-    form, probabilities = found.form, part.probabilities(player)
-    reached = form.reached(player, [p != "0" for p in probabilities])
-    for infoset, sequences in by_infoset(form.infosets[player], range(1, form.size(player))):
-        used = [
-            (action, probabilities[k - 1]) for action, k in zip(infoset.actions, sequences) if k in reached
-        ]
-        if used and (len(sequences) > 1 or form.is_matrix):
-            yield Play(form.players[player] + (f" at {infoset.name}" if infoset.name else ""), used)
+def _sections(found: Formulas, grouped: Sequence[Outcome]) -> list[Section]:
+    symbols = places.threshold_symbols(found)
+
+    def place(parts: Sequence[SymbolicProfile]) -> Place:
+        return places.place(found, parts, symbols)
+
+    if found.constant_sum:
+        noun = "Region" if found.regions else "Piece"
+        return [_section(found, f"{noun} {k}", [], [part], place) for k, part in enumerate(found.parts, 1)]
+    return [_section(found, f"Outcome {one.name}", _play(found, one), one.parts, place) for one in grouped]
 
 
-def _notes(found: Formulas, symbols: dict[Real, str]) -> Iterator[Line]:
-    name = found.names[0]
-    for (root, symbol), near in zip(symbols.items(), _told_apart(found, list(symbols))):
-        if closed := notation.surd(root):
-            yield say("{}.", relation(f"{symbol} = {closed} ≈ {near}"))
-        else:
-            polynomial = notation.write_real(root, name).removeprefix("root of ").partition(" near ")[0]
-            yield say("{} is a root of {}.", relation(f"{symbol} ≈ {near}"), relation(polynomial))
-    if found.pieces and found.undefined_at:
-        poles = (f"{name} = {symbols.get(x) or notation.write_real(x, name)}" for x in found.undefined_at)
-        yield say("The game is undefined at {}.", joined(map(relation, poles)))
-    if found.regions:
-        yield from _notes_on_regions(found)
-    elif not found.constant_sum:
-        yield say(
-            "These are all branches of extreme equilibria. One that exists at a single point is left out."
-        )
-    extent = "region" if found.regions else "interval"
-    yield say(f"Proved in exact arithmetic: each formula holds on the whole of its {extent}.")
+def _play(found: Formulas, outcome: Outcome) -> list[str]:
+    phrases = who_plays_what(found.form.players, outcome.support)
+    return [f"{player} {phrase}" for player, own in phrases for phrase in own] or ["Nobody has a choice"]
 
 
-def _notes_on_regions(found: Formulas) -> Iterator[Line]:
-    if points := found.undefined_at:
-        named = "; ".join(
-            ", ".join(f"{k} = {x}" for k, x in point.items()) for point in points[:POINTS_NAMED]
-        )
-        more = f"; and {len(points) - POINTS_NAMED:,} more points of the grid" * (len(points) > POINTS_NAMED)
-        yield say("The game is undefined at {}{}.", named, more)
-    if not found.constant_sum:
-        yield say("Each region is that of one extreme equilibrium, so regions overlap.")
-    yield say("These are the regions that the points of a grid fall in.")
-    yield say("A region between the points may be missed.")
+def _section(
+    found: Formulas,
+    name: str,
+    play: list[str],
+    parts: Sequence[SymbolicProfile],
+    place: Callable[[Sequence[SymbolicProfile]], Place],
+) -> Section:
+    def by_place(facts: Iterable[Fact]) -> dict[Fact, Place]:
+        """Take a fact of each part, and say where each holds."""
+        grouped = defaultdict(list)
+        for fact, part in zip(facts, parts):
+            grouped[fact].append(part)
+        return {fact: place(own) for fact, own in grouped.items()}
+
+    each = [choices(found.form, part) for part in parts]
+    shared = set(each[0]).intersection(*each[1:])
+    variants = by_place(tuple(one for one in own if one.mix and one not in shared) for own in each)
+    return Section(
+        name,
+        place(parts),
+        play,
+        amounts=by_place(part.payoffs[: len(amount_names(found))] for part in parts),
+        changes=list(_changes(found, parts[0])),
+        choices=[one for one in each[0] if one.mix and one in shared],
+        variants=variants if len(variants) > 1 else {},
+        avoided=[one for one in each[0] if not one.mix and one in shared],
+    )
 
 
-def _told_apart(found: Formulas, roots: Sequence[Real]) -> list[str]:
-    """With enough digits that no two thresholds look alike, nor two roots of one polynomial."""
-    ends = {end for piece in found.pieces for end in (piece.start, piece.end)}
-    for digits in itertools.count(7, 3):
-        if not roots or len({float_text(end, digits) for end in ends}) == len(ends):
-            break
-    own = (notation.write_real(root, "x").rpartition(" ")[2] for root in roots)
-    return [max(notation.decimal(root, digits), text, key=len) for root, text in zip(roots, own)]
-
-
-def float_text(number: Real, digits: int) -> str:
-    """Without the zeros at the end."""
-    mantissa, e, exponent = notation.decimal(number, digits).partition("e")
-    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
+def _changes(found: Formulas, part: SymbolicProfile) -> Iterator[str]:
+    """Those of a general-sum tree are left to the JSON, since they name strategies of its normal form."""
+    if isinstance(part, Piece) and part.changes and (found.constant_sum or found.form.is_matrix):
+        yield from part.changes.split("; ")

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 from matrixgames.games import template_json
 from matrixgames.library.formulas import of_template
@@ -15,7 +14,7 @@ from matrixgames.runtime import files, isolation
 def run(config: Experiment, summary: Path, table: Path) -> None:
     rows = parquet.read(summary).to_pylist()
 
-    def find(cases: list[Case]) -> dict[str, Any]:
+    def find(cases: list[Case]) -> parquet.Row:
         template = spans.template(config, cases, rows)
         points = [spans.point(config, case) for case in cases]
         found = of_template(template, spans.box(config), points, config["form"] == "normal")
@@ -28,6 +27,7 @@ def run(config: Experiment, summary: Path, table: Path) -> None:
     ]
     found = formulas.entries(config, records)
     files.write_text(table.with_suffix(".json"), json.dumps(records) + "\n")
-    for ending, text in formulas.renderings(config, found).items():
+    pieces = formulas.table(config, found)
+    for ending, text in formulas.renderings(found, pieces).items():
         files.write_text(table.with_suffix(ending), text)
-    parquet.write(table, formulas.table(config, found), title="Formulas", experiment=config)
+    parquet.write(table, pieces, title="Formulas", experiment=config)

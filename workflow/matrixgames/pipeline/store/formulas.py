@@ -5,19 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from matrixgames.checks.formulas import claims
-from matrixgames.documents import markdown
+from matrixgames.documents import latex, markdown
+from matrixgames.documents.answers import sentence
+from matrixgames.documents.blocks import Document
+from matrixgames.documents.display import Row
+from matrixgames.documents.lines import joined, line, symbol
 from matrixgames.games import template_json
 from matrixgames.games.parametric_form import ParametricForm, parametric_form
 from matrixgames.games.template import ExplicitTemplate
-from matrixgames.parametric.presentation import rows, tex
 from matrixgames.parametric.presentation.description import Labelled, describe_all
 from matrixgames.parametric.presentation.document import document
+from matrixgames.parametric.presentation.prose import prose
+from matrixgames.parametric.presentation.records import records
 from matrixgames.parametric.result import Formulas
 from matrixgames.pipeline import spans
 from matrixgames.pipeline.config.grid import Experiment
@@ -27,7 +31,7 @@ from matrixgames.runtime import files
 _AMOUNTS = [("value", pa.string()), ("row_payoff", pa.string()), ("column_payoff", pa.string())]
 _STRATEGIES = [("row", pa.list_(pa.string())), ("column", pa.list_(pa.string())), ("behaviour", pa.string())]
 _ENDS = [("from", pa.float64()), ("to", pa.float64()), ("from_exact", pa.string()), ("to_exact", pa.string())]
-_REST = [*_AMOUNTS, *_STRATEGIES, ("error", pa.string())]
+_REST = [*_AMOUNTS, *_STRATEGIES, *((name, pa.string()) for name in ("error", "unreached", "outcome"))]
 PIECES = pa.schema([("case", pa.string()), ("piece", pa.int64()), *_ENDS, ("changes", pa.string()), *_REST])
 REGIONS = pa.schema(
     [("case", pa.string()), ("region", pa.int64()), ("conditions", pa.list_(pa.string())), *_REST]
@@ -36,9 +40,9 @@ REGIONS = pa.schema(
 
 @dataclass(frozen=True)
 class Entry:
-    """For one combination of the other parameters: `settings`, and `error` or else the formulas' JSON."""
+    """One combination of the other parameters. Its record has `settings`, `error` and the formulas' JSON."""
 
-    record: dict[str, Any]
+    record: Row
     normal: bool  # whether the experiment has `form: normal`
 
     @cached_property
@@ -51,12 +55,12 @@ class Entry:
 
     @cached_property
     def formulas(self) -> Formulas:
-        """As they are stored, with no new check."""
+        """The formulas as they are stored, with no new check."""
         return Formulas(form=self.form, **vars(claims.from_json(self.record)))
 
 
-def entries(experiment: Experiment, records: Sequence[dict[str, Any]]) -> list[Entry]:
-    return [Entry(record, experiment["form"] == "normal") for record in records]
+def entries(experiment: Experiment, stored: Sequence[Row]) -> list[Entry]:
+    return [Entry(record, experiment["form"] == "normal") for record in stored]
 
 
 def read(folder: Path, experiment: Experiment) -> list[Entry]:
@@ -64,24 +68,24 @@ def read(folder: Path, experiment: Experiment) -> list[Entry]:
 
 
 def labelled(found: Sequence[Entry]) -> Labelled:
-    """Those that did not fail, each with the settings in which the combinations differ."""
+    """List the formulas that were found, each with the settings in which the combinations differ."""
     first = found[0].record["settings"]
     varied = [name for name in first if any(one.record["settings"][name] != first[name] for one in found)]
     return [
-        (", ".join(f"{name} = {one.record['settings'][name]}" for name in varied), one.formulas)
+        (joined(line(symbol(name), " = ", one.record["settings"][name]) for name in varied), one.formulas)
         for one in found
         if not one.record["error"]
     ]
 
 
 def table(experiment: Experiment, found: Sequence[Entry]) -> pa.Table:
-    """A row for each piece or region. The other parameters stand in front."""
-    records = (
+    """Make a row for each piece or region, with the other parameters in front."""
+    rows = (
         {"case": cases[0].key, "error": one.record["error"], **row}
         for cases, one in zip(spans.combinations(experiment), found)
-        for row in ([{}] if one.record["error"] else rows.rows(one.record))
+        for row in ([{}] if one.record["error"] else records(one.formulas))
     )
-    keyed = parquet.table_of(records, PIECES if len(experiment["formulas"]) == 1 else REGIONS)
+    keyed = parquet.table_of(rows, PIECES if len(experiment["formulas"]) == 1 else REGIONS)
     return tables.with_parameters(experiment, keyed, [])[0].drop_columns(["case", *experiment["formulas"]])
 
 
@@ -93,15 +97,15 @@ def _csv(pieces: pa.Table) -> str:
     return render.csv(pieces)
 
 
-def renderings(experiment: Experiment, found: Sequence[Entry]) -> dict[str, str]:
-    """By ending."""
+def renderings(found: Sequence[Entry], pieces: pa.Table) -> dict[str, str]:
+    """Write the files for people, by their endings. `pieces` is the entries' table."""
     shown = labelled(found)
-    failed = (
-        f"No formulas were found for {len(found) - len(shown)} of {len(found)} games; see formulas.csv.\n"
-    )
-    ending = failed * (len(shown) < len(found))
+    failed = f"No formulas were found for {len(found) - len(shown)} of {len(found)} games; see formulas.csv."
+    ending = [sentence(failed)] if len(shown) < len(found) else []
+    page = document(shown) if shown else Document(line("Formulas"), ())
+    statements = [block for described in describe_all(shown) for block in prose(described)]
     return {
-        ".csv": _csv(table(experiment, found)),
-        ".md": "\n".join(filter(None, [markdown.write(document(shown), save=str) if shown else "", ending])),
-        ".tex": "% Needs \\usepackage{amsmath}.\n" + "".join(map(tex.text, describe_all(shown))) + ending,
+        ".csv": _csv(pieces),
+        ".md": markdown.write(Document(page.title, (*page.blocks, *ending)), save=str),
+        ".tex": "% Needs \\usepackage{amsmath}.\n" + latex.snippet([*statements, *ending]),
     }

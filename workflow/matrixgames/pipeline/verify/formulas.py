@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from matrixgames.checks.formulas import claims
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.games import template_json
-from matrixgames.games.forms import explicit
 from matrixgames.games.parametric_form import parametric_form
-from matrixgames.games.square import SquareGame
 from matrixgames.games.template_match import distance
 from matrixgames.parametric.result import Formulas, rechecked
 from matrixgames.pipeline import spans
@@ -18,11 +17,11 @@ from matrixgames.pipeline.store.formulas import Entry
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row
 from matrixgames.pipeline.verify import games
-from matrixgames.pipeline.verify.findings import Findings, same_texts
+from matrixgames.pipeline.verify.findings import Findings, as_of, same_texts
 
 
 def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings, run_code: bool) -> None:
-    """After the summary has been checked."""
+    """Check the formulas of a folder whose summary has been checked."""
     experiment = folder.experiment
     if not any(folder.path.glob("formulas.*")):
         findings.notice("the formulas are missing, so they were not checked")
@@ -42,21 +41,25 @@ def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings, run_
                 findings.notice(f"formulas{settings}: none were found, so there are none to check")
                 continue
             with findings.noting(f"formulas{settings}"):
-                proved = _proved(experiment, source, entry, cases[0], summary)
+                proved = _proved(folder, source, entry, cases[0], summary)
                 for case in cases:
-                    _hold_against(experiment, entry, proved, case, by_case[case.key], summary[case.key])
+                    if by_case[case.key].error:
+                        findings.notice("a case has no game, so the formulas were not compared with it")
+                    else:
+                        _hold_against(experiment, entry, proved, case, by_case[case.key], summary[case.key])
         if not findings.faults:
             _compare_files(folder, found, findings)
 
 
 def _proved(
-    experiment: Experiment, source: Experiment | None, entry: Entry, case: Case, summary: Mapping[str, Row]
+    folder: Folder, source: Experiment | None, entry: Entry, case: Case, summary: Mapping[str, Row]
 ) -> Formulas:
-    """From the stored template, and from the source's too if that is at hand."""
+    """Prove the formulas from the stored template, and from the source's too if that is at hand."""
     proved = rechecked(entry.form, entry.record)
-    if proved.over != spans.box(experiment):
+    if proved.over != spans.box(folder.experiment):
         raise CheckError("their ranges are not the span of the config's values")
-    if any(entry.record.get(key) != content for key, content in proved.to_json().items()):
+    written = proved.to_json() | (claims.to_json(proved) if folder.is_older else {})  # which has fewer keys
+    if any(entry.record.get(key) != content for key, content in written.items()):
         raise CheckError("their labels or ends are not written as they should be")
     if source:
         template = spans.template(source, [case], [summary[case.key]])
@@ -68,15 +71,13 @@ def _proved(
 def _hold_against(
     experiment: Experiment, entry: Entry, proved: Formulas, case: Case, stored: StoredGame, row: Row
 ) -> None:
-    if stored.error:
-        return
     values, game = dict(zip(proved.names, spans.point(experiment, case))), stored.game()
     try:
         solved = proved.at(**values)
     except InputError as error:
         raise CheckError(f"{case.key}: {error}") from None
     # A generator's floats may have rounded the stored game, and so its value.
-    rounding = 0 if isinstance(game, SquareGame) else distance(entry.template, values, explicit(game))
+    rounding = distance(entry.template, values, game)
     if rounding is None:
         raise CheckError(f"{case.key}: their game is not the stored one")
     if row["lower_exact"] is not None:
@@ -89,9 +90,11 @@ def _hold_against(
 
 
 def _compare_files(folder: Folder, found: Sequence[Entry], findings: Findings) -> None:
-    if folder.table("formulas").to_pylist() != formulas.table(folder.experiment, found).to_pylist():
+    stored = folder.table("formulas")
+    derived = as_of(folder, stored, formulas.table(folder.experiment, found))
+    if stored.to_pylist() != derived.to_pylist():
         findings.faults.append("formulas.parquet is not what formulas.json gives")
-    path, texts = folder.path / "formulas.json", formulas.renderings(folder.experiment, found)
+    path, texts = folder.path / "formulas.json", formulas.renderings(found, derived)
 
     def compare_numbers(text: str, ending: str) -> None:
         format_2.check_numbers(text, "\n".join(texts.values()))

@@ -1,0 +1,120 @@
+"""Formulas as a paper states them: the value as a function in cases, and the strategies in sentences.
+
+Unlike a table, a sentence can break inside a long formula, so none is left out.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from matrixgames.documents import expressions
+from matrixgames.documents.blocks import Cases, Heading, Paragraph, cases, heading, paragraph
+from matrixgames.documents.expressions import Expression, Name, Quotient, Sum
+from matrixgames.documents.lines import Line, Math, joined, line, listed, math, say, tex_of
+from matrixgames.documents.printer import LARGE_FRACTION, SMALL_FRACTION, to_tex, to_text
+from matrixgames.parametric.presentation.description import Description, Section, where
+from matrixgames.parametric.presentation.outcomes import Choice
+
+LINE = 64  # symbols across a page
+WIDEST = 46  # symbols in a numerator or a denominator, which leaves room for a short condition
+ROWS = 12  # of a function in cases, so that it fits on a page
+
+
+class _Abbreviations:
+    """A line cannot break inside a fraction, so a long polynomial gets a name and is written out after."""
+
+    def __init__(self) -> None:
+        self._names: dict[Expression, Name] = {}
+        self._defined = 0
+
+    def formula(self, text: str, is_displayed: bool = False) -> Math:
+        expression = expressions.parse(text)
+        if is_displayed or _is_fraction(expression):
+            expression = self._shortened(expression)
+        return _printed(expression, LARGE_FRACTION if is_displayed else SMALL_FRACTION)
+
+    def _shortened(self, expression: Expression) -> Expression:
+        match expression:
+            case Sum(terms=[("-", Quotient() as size)]):
+                return Sum((("-", self._shortened(size)),))
+            case Quotient(top, bottom):
+                return Quotient(self._shortened(top), self._shortened(bottom))
+        if _width(to_tex(expression)) <= WIDEST:
+            return expression
+        return self._names.setdefault(expression, Name(f"Psi_{len(self._names) + 1}"))
+
+    def definitions(self) -> Iterator[Paragraph]:
+        """Write out the polynomials that have been named since the last call."""
+        for polynomial, name in list(self._names.items())[self._defined :]:
+            yield Paragraph(line(_printed(expressions.Statement((name, "=", polynomial)), SMALL_FRACTION)))
+        self._defined = len(self._names)
+
+
+def _is_fraction(expression: Expression) -> bool:
+    match expression:
+        case Quotient() | Sum(terms=[("-", Quotient())]):
+            return True
+    return False
+
+
+def _printed(expression: Expression, fraction: str) -> Math:
+    return Math(to_text(expression), to_tex(expression, fraction))
+
+
+def _width(tex: str) -> int:
+    """Estimate the width in symbols. A Greek letter is one, and a sign has room around it."""
+    symbols = re.sub(r"\\(?:mathit|text|d?frac|left|right)|[{}^_ ]", "", tex)
+    return len(re.sub(r"\\[A-Za-z]+", "x", symbols)) + len(re.findall(r"[-+<>=]|\\[lg]eq", symbols))
+
+
+def prose(described: Description) -> Iterator[Heading | Paragraph | Cases]:
+    short, notes = _Abbreviations(), list(map(Paragraph, described.notes))
+    yield paragraph("{}{}.", described.heading, described.label and line(", with ", described.label))
+    has_value = len(described.amounts) == 1  # the outcomes of other games overlap, and so are no function
+    if has_value:
+        yield paragraph("{}:", described.amounts[0])
+        for start in range(0, len(described.sections), ROWS):
+            yield cases(math("v"), [_case(one, short) for one in described.sections[start : start + ROWS]])
+        yield from (*short.definitions(), *notes)
+    for section in described.sections:
+        yield heading("{}: {}", section.name, where(section.place))
+        yield from map(Paragraph, _strategies(described, section, short))
+        yield from () if has_value else map(Paragraph, _payoffs(described, section, short))
+        yield from short.definitions()
+    yield from () if has_value else (heading("Notes"), *notes)
+
+
+def _case(section: Section, short: _Abbreviations) -> tuple[Math, Line]:
+    ((value,),) = section.amounts
+    formula, condition = short.formula(value, is_displayed=True), where(section.place)
+    halves = formula.tex.split("}{")  # a numerator stands above its denominator
+    if max(map(_width, halves)) + _width(tex_of(condition)) > LINE:
+        return formula, line(f"in {section.name.lower()}")
+    return formula, say("if {}", condition) if all(section.place) else condition
+
+
+def _strategies(described: Description, section: Section, short: _Abbreviations) -> Iterator[Line]:
+    def of_choice(choice: Choice) -> Line:
+        actions = (
+            line(action) if p == "1" else say("{} with probability {}", action, short.formula(p))
+            for action, p in choice.mix
+        )
+        return line(listed(actions), choice.at(""), "" if choice.reached else " (not reached)")
+
+    def of_players(choices: Sequence[Choice]) -> Iterator[Line]:
+        for player, own in groupby(choices, lambda choice: choice.player):
+            yield say("{} plays {}.", described.players[player], joined(map(of_choice, own), "; "))
+
+    if section.changes:
+        yield say("At its start: {}.", joined(section.changes, "; "))
+    yield from of_players(section.choices)
+    for choices, condition in section.alternatives():
+        yield line(condition, ", " if len(condition) > 1 else " ", joined(of_players(choices), " "))
+    if avoided := described.on_avoided(section):
+        yield avoided
+
+
+def _payoffs(described: Description, section: Section, short: _Abbreviations) -> Iterator[Line]:
+    for formulas, place in section.amounts.items():
+        amounts = (say("{}: {}.", name, short.formula(own)) for name, own in zip(described.amounts, formulas))
+        yield line(say("If {}: ", where(place)) if place != section.place else (), joined(amounts, " "))
