@@ -9,6 +9,7 @@ from matrixgames.documents import html, markdown, saving, text
 from matrixgames.documents.blocks import Document, Figure, paragraph, with_mathematics
 from matrixgames.documents.label_math import typeset
 from matrixgames.documents.lines import Math, line
+from matrixgames.explain.exercises import exercise
 from matrixgames.explain.sheet import sheet
 
 pytestmark = pytest.mark.filterwarnings("ignore:no font here")
@@ -29,7 +30,7 @@ class Page(HTMLParser):
 
 @pytest.fixture
 def document(awkward_games):
-    blocks = [block for game in awkward_games for block in sheet(game, "", plays=2).blocks]
+    blocks = [block for game in awkward_games for block in sheet(exercise(game, plays=2)).blocks]
     return Document(line(awkward_games[0].title), tuple(blocks))
 
 

@@ -12,6 +12,7 @@ from matrixgames.documents.blocks import Figure
 from matrixgames.documents.lines import plain
 from matrixgames.documents.pictures import images
 from matrixgames.documents.pictures.scene import Dot, Label, Stroke
+from matrixgames.explain.exercises import exercise
 from matrixgames.explain.portrait import portrait
 from matrixgames.explain.sheet import sheet
 
@@ -37,7 +38,7 @@ def check_clear(scene):
 
 def scenes(game):
     yield portrait(game, True, False)
-    yield from (block.draw() for block in sheet(game, "").blocks if isinstance(block, Figure))
+    yield from (block.draw() for block in sheet(exercise(game)).blocks if isinstance(block, Figure))
 
 
 def test_long_labels_are_clear_of_each_other_and_of_the_lines(awkward_games):

@@ -91,7 +91,7 @@ def test_formulas_follow_the_game_as_it_was_typed(cli, compiled, saved, tmp_path
         (["random", "--set", "rows=13", "--set", "columns=20"], "13 x 20 zero-sum game"),
         (
             ["nim", "--set", "piles=3-4-5"],
-            "its picture and the steps are left out",
+            "too large to work through, so the steps are left out",
         ),
         (["poker", "--set", "cards=4"], "81 x 256, which is too large to show, so it is left out"),
     ],

@@ -12,9 +12,14 @@ import matrixgames as mg
 from helpers import matrices, random_tree
 from matrixgames.documents.blocks import Equations, Heading, Paragraph, Table
 from matrixgames.documents.lines import Marked, plain
-from matrixgames.explain.sheet import exercise, sheet
+from matrixgames.explain import sheet as sheets
+from matrixgames.explain.exercises import exercise
 
 pytestmark = pytest.mark.filterwarnings("ignore::matrixgames.core.errors.Notice")
+
+
+def sheet(game, **options):
+    return sheets.sheet(exercise(game, **options))
 
 
 def section(document, title):
@@ -60,7 +65,7 @@ def check_dominance(document, prefers_more):
 @settings(max_examples=30)
 @given(matrices())
 def test_a_zero_sum_sheet_is_true(A):
-    document, value = sheet(mg.game(A), ""), mg.solve(A).value
+    document, value = sheet(mg.game(A)), mg.solve(A).value
     check_equations(document)
     check_dominance(document, {"R": True, "C": False})
     x, y = ([number(cell) for cell in one.rows[0][1:]] for one in tables(document, "The solution"))
@@ -75,7 +80,7 @@ def test_a_zero_sum_sheet_is_true(A):
 def test_a_bimatrix_sheet_is_true(pair):
     if (game := mg.game(*pair)).total is not None:
         return
-    document, found = sheet(game, ""), mg.equilibria(game)
+    document, found = sheet(game), mg.equilibria(game)
     check_equations(document)
     check_dominance(document, {"R": True, "C": True})
     (marked,) = tables(document, "Best replies and pure equilibria")
@@ -92,7 +97,7 @@ def test_a_bimatrix_sheet_is_true(pair):
 @pytest.mark.parametrize("seed", range(16))
 def test_a_sheet_of_a_tree_is_true(seed):
     tree = random_tree(random.Random(seed), zero_sum=seed % 3 > 0, forgetful=seed % 8 == 7, depth=3)
-    document = sheet(tree, "", plays=3)
+    document = sheet(tree, plays=3)
     check_equations(document)
     if tree.total == 0:
         said = " ".join(plain(block.text) for block in document.blocks if isinstance(block, Paragraph))
@@ -108,18 +113,18 @@ def test_a_sheet_of_a_tree_is_true(seed):
 def test_the_behaviour_of_a_general_sum_tree_makes_no_empty_threat():
     answer = mg.move("B", {"fight": (-1, -1), "share": (1, 1)}, infoset="entered")
     tree = mg.tree(mg.move("A", {"out": (0, 2), "quietly": answer, "loudly": answer}), players=("A", "B"))
-    _, incumbent = tables(sheet(tree, ""), "The behaviour")
+    _, incumbent = tables(sheet(tree), "The solution")
     assert list(map(plain, incumbent.rows[0])) == ["entered", "share"]
 
 
 def test_an_exercise_gives_nothing_away():
-    statement, table = exercise(sheet(mg.game([[3, -1], [-2, 1]]), ""))
+    statement, table = exercise(mg.game([[3, -1], [-2, 1]])).statement
     assert "chooses a row" in plain(statement.text)
     assert [list(map(plain, row)) for row in table.rows] == [["R1", "3", "-1"], ["R2", "-2", "1"]]
 
 
 def prose(game):
-    return " ".join(plain(block.text) for block in sheet(game, "").blocks if isinstance(block, Paragraph))
+    return " ".join(plain(block.text) for block in sheet(game).blocks if isinstance(block, Paragraph))
 
 
 def test_mixtures_of_pure_equilibria_are_not_denied():

@@ -4,7 +4,7 @@ In such a game trembles can give any belief after a message that is not sent, so
 Bayes' rule on the path and no more.
 """
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from matrixgames.checks.nash import certify_equilibrium
@@ -50,8 +50,8 @@ def check_segment(game: SignallingGame, first: Assessment, second: Assessment) -
         raise CheckError("the ends of a continuum share neither player's strategy")
 
 
-def kind(assessment: Assessment) -> str:
-    senders = [[p for p in column if p] for column in zip(*assessment.sends) if any(column)]
+def kind(sends: Sequence[Mix]) -> str:
+    senders = [[p for p in column if p] for column in zip(*sends) if any(column)]
     if len(senders) == 1:
         return "pooling"
     return "separating" if all(len(own) == 1 for own in senders) else "hybrid"
@@ -69,19 +69,13 @@ def is_intuitive(game: SignallingGame, assessment: Assessment) -> bool:
 
 def dominated_types(game: SignallingGame, m: int, payoffs: Mix) -> list[int]:
     """List the types that get less than their payoffs from message m, whichever best reply follows."""
-    replies = credible_replies(game, m)
+    replies = game.credible_replies(m)
     return [t for t, row in enumerate(game.to_sender[m]) if max(row[a] for a in replies) < payoffs[t]]
-
-
-def credible_replies(game: SignallingGame, m: int, excluded: Collection[int] = ()) -> list[int]:
-    """List the pure best replies to message m, for beliefs that give the excluded types no weight."""
-    corners = game.critical_beliefs[m].items()
-    return sorted({a for belief, best in corners if not any(belief[t] for t in excluded) for a in best})
 
 
 def _deviation(game: SignallingGame, m: int, payoffs: Mix) -> Deviation:
     dominated = dominated_types(game, m, payoffs)
-    replies = credible_replies(game, m, dominated)
+    replies = game.credible_replies(m, dominated)
     rows = enumerate(game.to_sender[m])
     tempted = [t for t, row in rows if replies and min(row[a] for a in replies) > payoffs[t]]
     return Deviation(m, dominated, replies, tempted)

@@ -24,6 +24,6 @@ def run(options: argparse.Namespace) -> int:
     game = source.game(options)
     with at(options.game):
         scene = portrait(game, options.equilibrium, options.math)
-    with output.writing(options):
+    with output.writing(options.output, options.game):
         images.save(scene, options.output)
     return 0

@@ -1,20 +1,23 @@
 """What the commands that write a file share."""
 
-import argparse
+import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from matrixgames.core.errors import InputError
 
 
+def refuse_overwriting(output: Path, inputs: Iterable[str]) -> None:
+    if os.path.exists(output) and any(os.path.exists(given) and output.samefile(given) for given in inputs):
+        raise InputError(f"{output}: this would overwrite the input; choose another name")
+
+
 @contextmanager
-def writing(options: argparse.Namespace) -> Iterator[None]:
-    output, given = options.output, Path(options.game)
+def writing(output: Path, *inputs: str) -> Iterator[None]:
+    refuse_overwriting(output, inputs)
     try:
-        if output.exists() and given.exists() and output.samefile(given):
-            raise InputError(f"{output}: this would overwrite the input; choose another name")
         yield
     except OSError as error:
         raise InputError(f"{output}: cannot be written: {error.strerror}") from None

@@ -10,9 +10,9 @@ from matrixgames.families import sources
 from matrixgames.formats.options import COMMAS, LABELS, LAYOUTS, ReadOptions
 
 
-def arguments(parser: argparse.ArgumentParser, name: str = "GAME") -> None:
+def arguments(parser: argparse.ArgumentParser, name: str = "GAME", several: bool = False) -> None:
     about = "a CSV, TSV, XLSX, .nfg, .efg or .yaml file; a built-in family; or model.py:function"
-    parser.add_argument("game", metavar=name, help=about)
+    parser.add_argument("game", metavar=name, nargs="+" if several else None, help=about)
     parser.add_argument(
         "--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter's value"
     )

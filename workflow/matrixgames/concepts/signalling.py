@@ -23,7 +23,7 @@ from matrixgames.core.errors import CheckError
 from matrixgames.documents.answers import count, sentence
 from matrixgames.documents.blocks import Block, heading, paragraph
 from matrixgames.documents.display import Row
-from matrixgames.documents.lines import listed
+from matrixgames.documents.lines import Line, listed, say
 from matrixgames.games.choices import in_order
 from matrixgames.games.trees.signalling import Assessment, SignallingGame, signalling_game
 from matrixgames.games.trees.tree import GameTree
@@ -39,13 +39,13 @@ def _search(tree: GameTree, request: Request) -> Candidate:
 
     game = signalling_game(tree)
     found, segments = sequential_outcomes(game)
-    found.sort(key=lambda one: (not is_intuitive(game, one), KINDS.index(kind(one))))
+    found.sort(key=lambda one: (not is_intuitive(game, one), KINDS.index(kind(one.sends))))
     evidence = {
         "beliefs": [one.beliefs for one in found],
         "segments": [[astuple(end) for end in segment] for segment in segments],
     }
     candidate = Candidate("vertex enumeration", tuple(map(game.profile, found)), evidence)
-    return equilibrium.with_threats(tree, candidate, request)
+    return equilibrium.with_security(tree, candidate, request)
 
 
 def assessments(game: SignallingGame, candidate: Candidate) -> list[Assessment]:
@@ -90,7 +90,12 @@ def _details(game: SignallingGame, assessment: Assessment) -> Row:
         for t in one.tempted
     )
     deviation = next(gains, None)
-    return {"kind": kind(assessment), "intuitive": not deviation, "deviation": deviation, "beliefs": beliefs}
+    return {
+        "kind": kind(assessment.sends),
+        "intuitive": not deviation,
+        "deviation": deviation,
+        "beliefs": beliefs,
+    }
 
 
 def _rows(result: Result) -> Iterator[Row]:
@@ -114,7 +119,7 @@ def _blocks(result: Result[GameTree]) -> Iterator[Block]:
     if len(found) < total:
         yield sentence(f"This is one of {total:,} sequential outcomes; mg.equilibria lists them all.")
     else:
-        yield from overview(found)
+        yield paragraph("{}", overview(found))
     for number, one in enumerate(found, 1):
         name = f"Outcome {number}" if len(found) > 1 else "Outcome"
         verdict = "intuitive" if one.intuitive else "not intuitive"
@@ -129,18 +134,19 @@ def _blocks(result: Result[GameTree]) -> Iterator[Block]:
     yield showing.verdict(found[0])
 
 
-def overview(found: Sequence[Solution]) -> Iterator[Block]:
+def overview(found: Sequence[Solution]) -> Line:
     """Count the outcomes of each kind, and say if they are the corners of a continuum."""
     kinds = Counter(one.kind for one in found)
     counts = listed(f"{kinds[name]:,} {name}" for name in KINDS if kinds[name])
     if any(one.continuum for one in found):
-        yield paragraph(
-            "Ties make a continuum of sequential outcomes, of which {} extreme: {}. Those between them "
-            "may be hybrid, and may fare otherwise under the intuitive criterion.",
-            *(f"{len(found):,} are", counts),
+        return say(
+            "Ties make a continuum of sequential outcomes. Only the extreme ones are listed: {}. Those "
+            "between them may be hybrid, and may fare otherwise under the intuitive criterion.",
+            counts,
         )
-    else:
-        yield paragraph("The game has {}: {}.", count(len(found), "sequential outcome"), counts)
+    if len(kinds) > 1:
+        return say("The game has {}: {}.", count(len(found), "sequential outcome"), counts)
+    return say("The game has {}, and no other kind.", count(len(found), f"{found[0].kind} outcome"))
 
 
 RECORDS = Records({"number": int, "kind": str, "intuitive": bool, **sequential.RECORDS.columns}, _rows)

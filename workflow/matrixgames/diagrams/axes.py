@@ -9,7 +9,7 @@ LEAD = 9
 
 
 def beside(x: float, outward: int, ticks: Sequence[Tick], floor: float) -> Iterator[Shape]:
-    """Along a vertical side, and above `floor`. `outward` is -1 for the left and 1 for the right."""
+    """Place labels along a vertical side, above `floor`. `outward` is -1 for the left and 1 for the right."""
     ys = apart([y for y, _ in ticks], [label.height + 1 for _, label in ticks])
     for index in sorted(range(len(ys)), key=lambda index: -ys[index]):
         half = (ticks[index][1].height + 1) / 2

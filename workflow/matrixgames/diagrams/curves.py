@@ -23,7 +23,7 @@ def picture(
     titles: tuple[Line, Line],
     mathematics: bool = False,
 ) -> Scene:
-    """`ticks` are along the bottom, and `titles` are of the two axes."""
+    """Draw the curves, with `ticks` along the bottom and `titles` on the two axes."""
     from matplotlib.ticker import MaxNLocator
 
     label = Labeller(mathematics)

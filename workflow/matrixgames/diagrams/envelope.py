@@ -1,66 +1,95 @@
-"""The graphical method: one line for each reply to a player who has two strategies."""
+"""Straight lines over a probability from 0 to 1, and their lower or upper envelope."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 
+from matrixgames.core import exact
 from matrixgames.diagrams import axes
-from matrixgames.documents.lines import math, numerals_for, say
-from matrixgames.documents.pictures.scene import PLAYER_COLOURS, Dot, Labeller, Point, Scene, Shape, Stroke
-from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.documents.lines import Line, math, numerals_for, say
+from matrixgames.documents.pictures.scene import Colour, Dot, Labeller, Point, Scene, Shape, Stroke
 
 WIDTH, HEIGHT = 220, 135
-Ends = tuple[Fraction, Fraction]  # the first player's payoff when the mixer's probability is 0, and 1
+Ends = tuple[Fraction, Fraction]  # a line's heights at 0 and at 1
 
 
-def lines(game: MatrixGame, mixer: int) -> list[Ends]:
-    first, second = (game.A.T if mixer else game.A).tolist()
-    return list(zip(second, first))
+@dataclass(frozen=True)
+class Envelope:
+    """What each reply pays against a mixture of two strategies, of which the replier takes the best."""
+
+    letter: str  # for the probability of the first of the two
+    names: Sequence[str]
+    lines: Sequence[Ends]
+    is_upper: bool
+
+    @staticmethod
+    def of(
+        letter: str, names: Sequence[str], payoffs: Sequence[Sequence[Fraction]], is_upper: bool
+    ) -> "Envelope":
+        """Make it from each reply's payoffs against the first strategy and the second."""
+        return Envelope(letter, names, [(second, first) for first, second in payoffs], is_upper)
+
+    def heights(self, p: Fraction) -> list[Fraction]:
+        return [start + (end - start) * p for start, end in self.lines]
+
+    def height(self, p: Fraction) -> Fraction:
+        return max(self.heights(p)) if self.is_upper else min(self.heights(p))
+
+    def best(self, p: Fraction) -> list[int]:
+        """List the lines that are on the envelope at p."""
+        level = self.height(p)
+        return [k for k, height in enumerate(self.heights(p)) if height == level]
+
+    @property
+    def corners(self) -> list[Fraction]:
+        """The points at which the envelope bends, in order, with 0 and 1."""
+        gaps = ((a - c, b - d) for (a, b), (c, d) in combinations(self.lines, 2))
+        crossings = {start / (start - end) for start, end in gaps if start * end < 0}
+        bends = (p for p in crossings if len({self.lines[k] for k in self.best(p)}) > 1)
+        return [exact.ZERO, *sorted(bends), exact.ONE]
+
+    @property
+    def stretches(self) -> list[tuple[Fraction, Fraction, list[int]]]:
+        """The ends of each straight part, with the lines that run along it."""
+        return [(low, high, self.best((low + high) / 2)) for low, high in pairwise(self.corners)]
 
 
-def height(ends: Ends, p: Fraction) -> Fraction:
-    return ends[0] + (ends[1] - ends[0]) * p
-
-
-def picture(game: MatrixGame, mixer: int, optimum: Fraction, mathematics: bool = False) -> Scene:
-    """`optimum` is the probability of the first of the two strategies of the player `mixer`."""
-    label, replies, letter = Labeller(mathematics), lines(game, mixer), "pq"[mixer]
-    payoffs = [payoff for ends in replies for payoff in ends]
+def picture(
+    envelope: Envelope,
+    marks: Sequence[Fraction],
+    titles: tuple[Line, Line],
+    colour: Colour,
+    value: str = "",
+    mathematics: bool = False,
+) -> Scene:
+    """Draw it with the points at `marks`, whose common height is labelled if `value` is a letter for it."""
+    label, payoffs = Labeller(mathematics), [payoff for ends in envelope.lines for payoff in ends]
     low, high, write = min(payoffs), max(payoffs), numerals_for(payoffs)
-
-    def secured(p: Fraction) -> Fraction:
-        return (max if mixer else min)(height(ends, p) for ends in replies)
 
     def place(p: Fraction | int, payoff: Fraction) -> Point:
         return WIDTH * float(p), (HEIGHT - 14) * float((high - payoff) / (high - low or 1))
 
-    value, colour = secured(optimum), PLAYER_COLOURS[mixer]
-    x, y = place(optimum, value)
     shapes: list[Shape] = [Stroke([(0, -8), (0, HEIGHT), (WIDTH, HEIGHT), (WIDTH, -8)])]
-    shapes += [Stroke([place(0, start), place(1, end)], "grey") for start, end in replies]
-    shapes.append(Stroke([place(p, secured(p)) for p in _crossings(replies)], colour, 2.4))
-    shapes += [Stroke([(0, y), (x, y), (x, HEIGHT)], colour, dashed=True), Dot((x, y))]
-    left = [(place(0, start)[1], label(math(write(start)))) for start in sorted({a for a, _ in replies})]
-    shapes += axes.beside(0, -1, [*left, (y, label(say("$v = {}$", write(value)), colour=colour))], HEIGHT)
+    shapes += [Stroke([place(0, start), place(1, end)], "grey") for start, end in envelope.lines]
+    shapes.append(Stroke([place(p, envelope.height(p)) for p in envelope.corners], colour, 2.4))
+    left = [(place(0, start)[1], label(math(write(start)))) for start in sorted(set(payoffs[::2]))]
+    below = [(0.0, label(0)), (WIDTH, label(1))]
+    for p in marks:
+        x, y = place(p, envelope.height(p))
+        shapes += [Stroke([(x, y), (x, HEIGHT)], colour, dashed=True), Dot((x, y))]
+        below.append((x, label(say("${} = {}$", envelope.letter, p), colour=colour)))
+    if value:
+        x, y = place(marks[0], level := envelope.height(marks[0]))
+        shapes.append(Stroke([(0, y), (x, y)], colour, dashed=True))
+        left.append((y, label(say("${} = {}$", value, write(level)), colour=colour)))
     # Of lines that end together, the one that comes from above has the upper label.
-    named = sorted(zip(replies, game.rows if mixer else game.columns), key=lambda pair: -pair[0][0])
+    named = sorted(zip(envelope.lines, envelope.names), key=lambda pair: -pair[0][0])
     right = [
         (place(1, end)[1], label(math(write(end)), " (", name, ")", width=32)) for (_, end), name in named
     ]
-    shapes += axes.beside(WIDTH, 1, right, HEIGHT)
-    best = label(say(f"${letter} = {{}}$", optimum), colour=colour)
-    shapes += axes.under(HEIGHT, [(0, label(0)), (x, best), (WIDTH, label(1))])
-    own = (game.columns if mixer else game.rows)[0]
-    title = label(
-        say(f"${letter}$, the probability that {{}} plays {{}}", game.players[mixer], own), width=50
-    )
+    shapes += [*axes.beside(0, -1, left, HEIGHT), *axes.beside(WIDTH, 1, right, HEIGHT)]
+    shapes += axes.under(HEIGHT, below)
     _, top, _, bottom = Scene(shapes).box
-    heading = label("payoff to ", game.players[0], width=50)
-    return Scene([*shapes, title.at(WIDTH / 2, bottom, 0.5, 0), heading.at(0, top, 0.5, 1)])
-
-
-def _crossings(replies: Sequence[Ends]) -> list[Fraction]:
-    """The ends of the interval and each point in it where two lines meet, in order."""
-    gaps = ((a - c, b - d) for (a, b), (c, d) in combinations(replies, 2))
-    inner = {start / (start - end) for start, end in gaps if start * end < 0}
-    return sorted({Fraction(0), Fraction(1), *inner})
+    across, up = (label(title, width=50) for title in titles)
+    return Scene([*shapes, across.at(WIDTH / 2, bottom, 0.5, 0), up.at(0, top, 0.5, 1)])

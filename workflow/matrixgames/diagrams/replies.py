@@ -25,13 +25,13 @@ Corner = tuple[Fraction | int, Fraction | int]
 
 
 def advantages(game: MatrixGame, player: int) -> tuple[Fraction, Fraction]:
-    """What the first strategy gains over the second, when the other's first has probability 0, and 1."""
+    """Compute what the first strategy gains over the second, against the other's second and first."""
     (a, b), (c, d) = own_payoffs(game, player).tolist()
     return b - d, a - c
 
 
 def best_replies(game: MatrixGame, player: int) -> list[Corner]:
-    """The corners of the path of best replies, as (p, q). None if every strategy always is one."""
+    """List the corners of the path of best replies as (p, q), or none if every strategy always is one."""
     start, end = advantages(game, player)
     if start == end == 0:
         return []
@@ -44,11 +44,16 @@ def best_replies(game: MatrixGame, player: int) -> list[Corner]:
     return [(other, own) if player else (own, other) for own, other in path]
 
 
-def figure(game: MatrixGame, equilibria: Sequence[Profile]) -> Figure:
-    return Figure(partial(picture, game, equilibria), line("The equilibria are where the best replies meet."))
+def figure(game: MatrixGame, equilibria: Sequence[Profile], letters: str = "pq") -> Figure:
+    """Give the diagram with a caption. `letters` are for the probabilities of the first strategies."""
+    return Figure(
+        partial(picture, game, equilibria, letters), line("The equilibria are where the best replies meet.")
+    )
 
 
-def picture(game: MatrixGame, equilibria: Sequence[Profile], mathematics: bool = False) -> Scene:
+def picture(
+    game: MatrixGame, equilibria: Sequence[Profile], letters: str, mathematics: bool = False
+) -> Scene:
     label = Labeller(mathematics)
     paths = [best_replies(game, player) for player in (0, 1)]
     shapes: list[Shape] = [
@@ -63,8 +68,8 @@ def picture(game: MatrixGame, equilibria: Sequence[Profile], mathematics: bool =
     shapes += axes.under(SIDE + 5, [(_place((p, 0))[0], label(p)) for p in ps])
     shapes += axes.beside(-5, -1, [(_place((0, q))[1], label(q)) for q in qs], SIDE + 7)
     left, _, right, bottom = Scene(shapes).box
-    across = label(say("$p$, the probability of {}", game.rows[0]), colour="first", width=40)
-    up = label(say("$q$, the probability of {}", game.columns[0]), colour="second", width=18)
+    across = label(say("${}$, the probability of {}", letters[0], game.rows[0]), colour="first", width=40)
+    up = label(say("${}$, the probability of {}", letters[1], game.columns[0]), colour="second", width=18)
     shapes += [across.at(SIDE / 2, max(bottom, (SIDE + up.height) / 2), 0.5, 0), up.at(left - 2, SIDE / 2, 1)]
     return Scene([*shapes, *_key(game, paths, right + 16, label)])
 
@@ -74,12 +79,12 @@ def _place(corner: Corner) -> Point:
 
 
 def _path(player: int, points: Sequence[Point]) -> Stroke:
-    """The two differ in more than colour, and both show where they coincide."""
+    """Draw a player's path, so that the two differ in more than colour and both show where they coincide."""
     return Stroke(points, PLAYER_COLOURS[player], 1.6 if player else 3.2, dashed=bool(player))
 
 
 def _key(game: MatrixGame, paths: Sequence[Sequence[Corner]], x: float, label: Labeller) -> Iterator[Shape]:
-    """It grows upwards from the middle of the square."""
+    """Draw the key, which grows upwards from the middle of the square."""
     y = SIDE * 0.7
     yield from (Dot((x + 9, y), radius=4, hollow=True), label("equilibrium").at(x + 25, y, 0))
     y -= 12

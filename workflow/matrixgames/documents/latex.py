@@ -1,7 +1,7 @@
 """Blocks as LaTeX: a whole file, a fragment of another's document, or a snippet that defines nothing."""
 
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
 
 from matrixgames.documents import latex_tables
 from matrixgames.documents.blocks import (
@@ -38,7 +38,7 @@ def write(document: Document) -> str:
     """Write a file that pdfLaTeX compiles alone, with its pictures in TikZ."""
     lettering = Lettering()
     title = rf"{{\LARGE\bfseries\raggedright {lettering.line(document.title)}\par}}"
-    body = "\n\n".join([title, *(_block(block, lettering) for block in document.blocks)])
+    body = "\n\n".join([title, *_body(document.blocks, lettering)])
     return "\n".join(
         [_PREAMBLE, r"\begin{document}", *_definitions(lettering), "", body, r"\end{document}", ""]
     )
@@ -47,7 +47,7 @@ def write(document: Document) -> str:
 def fragment(blocks: Iterable[Block]) -> str:
     r"""Write what `\input` takes. Its first line names the packages, and its definitions end with it."""
     lettering = Lettering()
-    body = "\n\n".join(_block(block, lettering) for block in blocks)
+    body = "\n\n".join(_body(blocks, lettering))
     lines = [
         f"% Needs {_PACKAGES}.",
         r"\begingroup",
@@ -73,6 +73,14 @@ def snippet(blocks: Iterable[Heading | Paragraph | Cases | Table]) -> str:
 
 def _definitions(lettering: Lettering) -> list[str]:
     return [_FITTED, *tikz.colours(), *lettering.definitions()]
+
+
+def _body(blocks: Iterable[Block], lettering: Lettering) -> Iterator[str]:
+    """A section that does not fit in the rest of a page starts a new one, unless only titles precede it."""
+    for previous, block in pairwise([None, *blocks]):
+        if isinstance(block, Section) and not isinstance(previous, Section | None):
+            yield r"\filbreak"
+        yield _block(block, lettering)
 
 
 def _block(block: Block, lettering: Lettering) -> str:

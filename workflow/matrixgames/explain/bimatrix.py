@@ -1,6 +1,7 @@
 """The steps for a game in which the payoffs do not add up to a constant."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
@@ -9,7 +10,9 @@ from matrixgames.diagrams import replies
 from matrixgames.documents.answers import count
 from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
 from matrixgames.documents.lines import Line, joined, listed, math, say
+from matrixgames.explain.algebra import Letters
 from matrixgames.explain.dominance import dominance
+from matrixgames.explain.graphical import replies_to_a_mixture
 from matrixgames.explain.indifference import indifference
 from matrixgames.explain.reduction import by_hand
 from matrixgames.explain.tables import (
@@ -19,7 +22,7 @@ from matrixgames.explain.tables import (
     named,
     names,
     payoff_numerals,
-    payoff_table,
+    starred_table,
     support,
 )
 from matrixgames.games.choices import Profile
@@ -30,12 +33,12 @@ MOST_LISTED = 24
 
 
 def extreme_equilibria(game: MatrixGame) -> list[Solution]:
-    """The pure ones first, and in the order of the table."""
+    """List them with the pure ones first, and in the order of the table."""
     found = solving.solve(game, Request(options={"all": True}, security=False)).solutions
     return sorted(found, key=lambda one: (len(support(one.row + one.column)), support(one.row + one.column)))
 
 
-def best_replies(game: MatrixGame) -> Iterator[Block]:
+def _pure_equilibria(game: MatrixGame) -> Iterator[Block]:
     A, B = (payoffs.tolist() for payoffs in game.payoffs)
     cells = [(i, j) for i in range(game.shape[0]) for j in range(game.shape[1])]
     first = [(i, j) for i, j in cells if A[i][j] == max(row[j] for row in A)]
@@ -46,7 +49,7 @@ def best_replies(game: MatrixGame) -> Iterator[Block]:
         "payoff to {}.",
         *game.players,
     )
-    yield payoff_table(game, [first, second])
+    yield starred_table(game, [first, second])
     both = [say("({}, {})", game.rows[i], game.columns[j]) for i, j in first if (i, j) in second]
     if both:
         there = "There is one" if len(both) == 1 else f"There are {len(both)}"
@@ -57,14 +60,16 @@ def best_replies(game: MatrixGame) -> Iterator[Block]:
         yield paragraph("No cell has two stars, so there is no equilibrium in pure strategies.")
 
 
-def steps(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Block]:
-    yield from best_replies(game)
+def steps(game: MatrixGame, equilibria: Sequence[Solution], letters: Letters) -> Iterator[Block]:
+    yield from _pure_equilibria(game)
     if (reduction := by_hand(game, weak=False)).removals:
         yield from dominance(reduction, weak=False)
-    profiles = [(solution.row, solution.column) for solution in equilibria]
-    yield from _mixed_equilibria(game, profiles, _are_isolated(equilibria))
+    profiles, rest = [solution.profile for solution in equilibria], reduction.game
+    if min(rest.shape) == 2 < max(rest.shape):
+        yield from replies_to_a_mixture(rest, letters)
+    yield from _mixed_equilibria(game, profiles, _are_isolated(equilibria), letters)
     if game.shape == (2, 2):
-        yield from _best_reply_curves(game, profiles)
+        yield from _best_reply_curves(game, profiles, letters)
     yield heading("The equilibria")
     yield from _listing(equilibria)
 
@@ -84,12 +89,36 @@ def _listing(equilibria: Sequence[Solution]) -> Iterator[Block]:
             "several share one player's strategy, the other player may mix between theirs.",
             *(count(components, "connected component"), number),
         )
-    yield equilibrium_table(game, equilibria[:MOST_LISTED], not _are_isolated(equilibria))
+    yield _table(game, equilibria[:MOST_LISTED], not _are_isolated(equilibria))
     if number > MOST_LISTED:
         yield paragraph("The other {} are left out here.", number - MOST_LISTED)
+    if segments := list(_segments(game, equilibria[:MOST_LISTED]))[:MOST_WORKED]:
+        yield paragraph("{}", joined(segments, " "))
 
 
-def equilibrium_table(game: MatrixGame, equilibria: Sequence[Solution], with_components: bool) -> Table:
+def _segments(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Line]:
+    """Describe each stretch of equilibria along which a player shifts weight between two strategies."""
+    for (i, first), (j, second) in combinations(enumerate(equilibria, 1), 2):
+        for mixer in (0, 1):
+            mixes = first.profile[mixer], second.profile[mixer]
+            used = sorted({*support(mixes[0]), *support(mixes[1])})
+            if first.profile[1 - mixer] == second.profile[1 - mixer] and len(used) == 2:
+                one, other = (named(names(game, mixer)[k]) for k in used)
+                yield say(
+                    "Between E{} and E{}, {} may play {} with any probability from {} to {}, "
+                    "and otherwise {}.",
+                    *(
+                        str(i),
+                        str(j),
+                        game.players[mixer],
+                        one,
+                        *sorted(mix[used[0]] for mix in mixes),
+                        other,
+                    ),
+                )
+
+
+def _table(game: MatrixGame, equilibria: Sequence[Solution], with_components: bool) -> Table:
     write = payoff_numerals(game)
     rows = [
         [
@@ -101,11 +130,13 @@ def equilibrium_table(game: MatrixGame, equilibria: Sequence[Solution], with_com
         ]
         for number, one in enumerate(equilibria, 1)
     ]
-    header = ["", *game.players, "payoffs", "component"][: 4 + with_components]
+    header = ["", *game.players, "payoffs", *(["component"] if with_components else [])]
     return table(header, [row[: len(header)] for row in rows], "lllc")
 
 
-def _mixed_equilibria(game: MatrixGame, profiles: Sequence[Profile], isolated: bool) -> Iterator[Block]:
+def _mixed_equilibria(
+    game: MatrixGame, profiles: Sequence[Profile], isolated: bool, letters: Letters
+) -> Iterator[Block]:
     kind = "" if isolated else "extreme "
     mixed = [(number, one) for number, one in enumerate(profiles, 1) if len(support(one[0] + one[1])) > 2]
     yield heading("Mixed equilibria")
@@ -117,26 +148,27 @@ def _mixed_equilibria(game: MatrixGame, profiles: Sequence[Profile], isolated: b
         "" if isolated else " Mixtures of extreme equilibria give infinitely many more, as described below.",
     )
     for number, profile in mixed[:MOST_WORKED]:
-        if len(mixed) > 1:
+        if len(profiles) > 1:
             yield heading("The mixed equilibrium E{}", str(number))
         for mixer in (0, 1):
-            yield from indifference(game, profile, mixer)
+            yield from indifference(game, profile, mixer, letters)
     if len(mixed) > MOST_WORKED:
         yield paragraph("The equations of the other {} are left out.", len(mixed) - MOST_WORKED)
 
 
-def _best_reply_curves(game: MatrixGame, profiles: Sequence[Profile]) -> Iterator[Block]:
+def _best_reply_curves(game: MatrixGame, profiles: Sequence[Profile], letters: Letters) -> Iterator[Block]:
     yield heading("The best-reply diagram")
     yield paragraph(
-        "Let $p$ be the probability that {} plays {}, and $q$ the probability that {} plays {}. {} {}",
-        *(game.players[0], named(game.rows[0]), game.players[1], named(game.columns[0])),
-        *(_preference(game, player) for player in (0, 1)),
+        "Let ${}$ be the probability that {} plays {}, and ${}$ the probability that {} plays {}. {} {}",
+        *(letters.mixes[0], game.players[0], named(game.rows[0])),
+        *(letters.mixes[1], game.players[1], named(game.columns[0])),
+        *(_preference(game, player, letters.mixes[1 - player]) for player in (0, 1)),
     )
-    yield replies.figure(game, profiles)
+    yield replies.figure(game, profiles, letters.mixes)
 
 
-def _preference(game: MatrixGame, player: int) -> Line:
-    (start, end), who, letter = replies.advantages(game, player), game.players[player], "qp"[player]
+def _preference(game: MatrixGame, player: int, letter: str) -> Line:
+    (start, end), who = replies.advantages(game, player), game.players[player]
     first, second = map(named, names(game, player))
     if start == end == 0:
         return say("{} is always indifferent.", who)
@@ -144,13 +176,13 @@ def _preference(game: MatrixGame, player: int) -> Line:
         return say("{} always prefers {}.", who, first if start > 0 else second)
     turn = start / (start - end)
     low, high = (second, first) if end > start else (first, second)
-    cases = [say(f"{{}} if ${letter} < {{}}$", low, turn)] if turn > 0 else []
-    cases += [say(f"{{}} if ${letter} > {{}}$", high, turn)] if turn < 1 else []
-    return say(f"{{}} prefers {{}}, and is indifferent at ${letter} = {{}}$.", who, listed(cases), turn)
+    cases = [say("{} if ${} < {}$", low, letter, turn)] if turn > 0 else []
+    cases += [say("{} if ${} > {}$", high, letter, turn)] if turn < 1 else []
+    return say("{} prefers {}, and is indifferent at ${} = {}$.", who, listed(cases), letter, turn)
 
 
 def check(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Block]:
-    profiles = [(solution.row, solution.column) for solution in equilibria[:MOST_LISTED]]
+    profiles = [solution.profile for solution in equilibria[:MOST_LISTED]]
     yield heading("The check")
     yield paragraph(
         "Here is what each pure strategy pays against the other player's part of each equilibrium. "

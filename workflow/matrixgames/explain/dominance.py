@@ -7,7 +7,7 @@ from matrixgames.checks.dominance import Removal
 from matrixgames.documents.blocks import Block, heading, paragraph, table
 from matrixgames.documents.lines import Line, joined, line, listed, math, say
 from matrixgames.explain.reduction import Reduction
-from matrixgames.explain.tables import SIDES, named, names, payoff_numerals, payoff_table, shown_payoffs, size
+from matrixgames.explain.tables import SIDES, named, names, payoff_numerals, shown_payoffs, size
 
 
 def dominance(reduction: Reduction, weak: bool) -> Iterator[Block]:
@@ -31,7 +31,7 @@ def dominance(reduction: Reduction, weak: bool) -> Iterator[Block]:
     for removal in reduction.removals:
         yield from _removal(reduction, removal)
     yield paragraph("Nothing more is {}. This {} game is left:", kind, size(reduction.game.shape))
-    yield payoff_table(reduction.game)
+    yield reduction.game.table()
 
 
 def _removal(reduction: Reduction, removal: Removal) -> Iterator[Block]:

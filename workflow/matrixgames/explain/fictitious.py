@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
 from matrixgames.documents.lines import Part, math, say
+from matrixgames.explain.algebra import Letters
 from matrixgames.explain.tables import marked, names, payoff_numerals
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.learning.play import play
@@ -13,7 +14,7 @@ from matrixgames.learning.run import read_run
 from matrixgames.learning.trace import Trace
 
 
-def fictitious_play(game: MatrixGame, plays: int) -> Iterator[Block]:
+def fictitious_play(game: MatrixGame, plays: int, letters: Letters) -> Iterator[Block]:
     game = game if game.total is None else game.zero_sum(0)
     trace = play(game, read_run({"method": "fictitious", "iterations": plays, "checkpoints": plays}))
     yield heading("Fictitious play")
@@ -27,7 +28,7 @@ def fictitious_play(game: MatrixGame, plays: int) -> Iterator[Block]:
         yield paragraph("Expectations of {}:", game.players[player])
         yield _expectations(game, trace, player)
     if game.total is not None:
-        yield from _value_intervals(game, trace)
+        yield from _value_intervals(game, trace, letters)
     for player in (0, 1):
         yield paragraph("Strategies of {}, as each one's share of the plays so far:", game.players[player])
         shares = [[Fraction(k + 1), *trace.profile(k)[player]] for k in range(plays)]
@@ -47,7 +48,7 @@ def _expectations(game: MatrixGame, trace: Trace, player: int) -> Table:
     return table(["play", *choosers, *names(game, player)], rows, "rllr")
 
 
-def _value_intervals(game: MatrixGame, trace: Trace) -> Iterator[Block]:
+def _value_intervals(game: MatrixGame, trace: Trace, letters: Letters) -> Iterator[Block]:
     write = payoff_numerals(game)
     bounds = [bounds for k in range(len(trace.iterations)) if (bounds := trace.certificate(k).bounds)]
     yield paragraph(
@@ -59,4 +60,9 @@ def _value_intervals(game: MatrixGame, trace: Trace) -> Iterator[Block]:
     ]
     yield table(["play", "least total", "greatest total", "lower bound", "upper bound"], rows, "r")
     lowers, uppers = zip(*bounds)
-    yield paragraph("The best of these bounds give ${} <= v <= {}$.", write(max(lowers)), write(min(uppers)))
+    yield paragraph(
+        "The best of these bounds give ${} <= {} <= {}$.",
+        write(max(lowers)),
+        letters.value,
+        write(min(uppers)),
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from matrixgames.documents.answers import count
 from matrixgames.documents.blocks import Block, heading, paragraph, table
 from matrixgames.documents.lines import math
+from matrixgames.explain.algebra import Letters
 from matrixgames.explain.tables import corner, marked, named, payoff_numerals, payoff_rows
 from matrixgames.games.matrices.matrix import MatrixGame
 
@@ -15,7 +16,7 @@ def saddle_points(game: MatrixGame) -> list[tuple[int, int]]:
     return [(i, j) for i, row in enumerate(rows) for j, most in enumerate(maxima) if min(row) == most]
 
 
-def minimax(game: MatrixGame) -> Iterator[Block]:
+def minimax(game: MatrixGame, letters: Letters) -> Iterator[Block]:
     entries, write, (first, second) = game.A.tolist(), payoff_numerals(game), game.players
     minima, maxima = list(map(min, entries)), list(map(max, zip(*entries)))
     lower, upper, saddles = max(minima), min(maxima), saddle_points(game)
@@ -43,6 +44,6 @@ def minimax(game: MatrixGame) -> Iterator[Block]:
     else:
         yield paragraph(
             "The greatest row minimum is {} and the least column maximum is {}. They differ, so there is no "
-            "saddle point. The value $v$ satisfies ${} <= v <= {}$, and mixed strategies are needed.",
-            *[math(write(lower)), math(write(upper))] * 2,
+            "saddle point. The value satisfies ${} <= {} <= {}$, and at least one player must mix.",
+            *(math(write(lower)), math(write(upper)), write(lower), letters.value, write(upper)),
         )

@@ -5,10 +5,11 @@ from functools import partial
 
 from matrixgames.checks.formulas.claims import to_float
 from matrixgames.diagrams import curves
-from matrixgames.documents.blocks import Block, Document, Figure, heading, paragraph, table
-from matrixgames.documents.lines import Part, joined, line, math, say, written
+from matrixgames.documents.blocks import Block, Figure, heading, paragraph, table
+from matrixgames.documents.lines import Line, Part, joined, line, listed, math, say, written
 from matrixgames.explain import trees
 from matrixgames.explain.rules import with_rules
+from matrixgames.explain.sheet import Exercise
 from matrixgames.explain.tables import fits
 from matrixgames.games.template import MatrixTemplate
 from matrixgames.parametric.presentation import document
@@ -19,11 +20,17 @@ from matrixgames.parametric.result import Formulas
 MOST_TICKS = 8
 
 
-def parametric_sheet(found: Formulas, title: str, family: str | None = None) -> Document:
+def parametric_exercise(found: Formulas, title: str, family: str | None = None) -> Exercise:
     described = describe(found)
-    blocks = [*_statement(found), heading("The formulas"), paragraph("{}.", described.heading)]
+    blocks = [heading("The formulas"), paragraph("{}.", described.heading)]
     blocks += [*document.summary([described]), *_chart(found), *document.strategies([described])]
-    return Document(line(title), tuple(with_rules(blocks, family)))
+    aim = "the value and optimal strategies" if found.constant_sum else "the equilibria"
+    question = say("Find {} as formulas, for {}.", aim, listed(_spans(found)))
+    return with_rules(Exercise(list(_statement(found)), question, blocks, title), family)
+
+
+def _spans(found: Formulas) -> Iterator[Line]:
+    return (say("${} <= {} <= {}$", low, name, high) for name, (low, high) in found.over.items())
 
 
 def _statement(found: Formulas) -> Iterator[Block]:
@@ -31,7 +38,6 @@ def _statement(found: Formulas) -> Iterator[Block]:
     if not isinstance(template, MatrixTemplate):
         yield from trees.statement(template.tree)
         return
-    yield heading("The game")
     if not fits(template.cells.shape):
         yield paragraph("The table is too large to show, so it is left out.")
         return
@@ -46,7 +52,7 @@ def _statement(found: Formulas) -> Iterator[Block]:
 
 
 def _chart(found: Formulas) -> Iterator[Figure]:
-    """Of the value in one parameter, where it has no pole and floats can hold it."""
+    """Draw the value in one parameter, if it has no pole and floats can hold it."""
     if not (found.pieces and found.constant_sum) or found.undefined_at:
         return
     pieces = [

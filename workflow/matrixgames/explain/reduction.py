@@ -24,7 +24,7 @@ class Reduction:
         return self.removals[-1].round if self.removals else 0
 
     def before(self, number: int) -> "Reduction":
-        """As it stands when this round begins."""
+        """Return the reduction as it stands when this round begins."""
         return replace(self, removals=[removal for removal in self.removals if removal.round < number])
 
     def kept(self, player: int) -> list[int]:
@@ -36,22 +36,22 @@ class Reduction:
         return self.original.restricted(self.kept(0), self.kept(1))
 
     def lifted(self, profile: Profile) -> Profile:
-        """Strategies of what is left, as strategies of the whole game."""
+        """Turn strategies of what is left into strategies of the whole game."""
         given = [dict(zip(self.kept(player), profile[player])) for player in (0, 1)]
         x, y = (tuple(own.get(k, exact.ZERO) for k in range(n)) for own, n in zip(given, self.original.shape))
         return x, y
 
 
 def removed(game: MatrixGame, weak: bool) -> Reduction:
-    """Each round removes all that it can."""
+    """Remove dominated strategies, in each round all that can go."""
     return Reduction(game, check_rounds(game, list(rounds(game, weak)), weak)[0])
 
 
 def by_hand(game: MatrixGame, weak: bool) -> Reduction:
-    """Each round is of the first kind that removes anything. Without `weak`, only strict kinds are tried."""
+    """Make each round of the first kind that removes anything. Without `weak`, try only strict kinds."""
     done = Reduction(game)
     while True:
-        mixed = [list(_round(done, weakly)) for weakly in (False, True)[: 1 + weak]]
+        mixed = [list(_round(done, weakly)) for weakly in ([False, True] if weak else [False])]
         pure = [[removal for removal in found if len(removal.mixture) == 1] for found in mixed]
         if not (found := next(filter(None, pure + mixed), [])):
             return done
@@ -59,7 +59,7 @@ def by_hand(game: MatrixGame, weak: bool) -> Reduction:
 
 
 def _round(done: Reduction, weak: bool) -> Iterator[Removal]:
-    """Of what is left, under the whole game's numbers."""
+    """Find the next round's removals from what is left, under the whole game's numbers."""
     first = removed(done.game, weak).before(2)
     for removal in first.removals:
         index = done.kept(removal.player)
@@ -68,7 +68,7 @@ def _round(done: Reduction, weak: bool) -> Iterator[Removal]:
 
 
 def _simplest(reduction: Reduction, removal: Removal, weak: bool) -> Sequence[tuple[int, Fraction]]:
-    """A mixture of two strategies in round numbers, if one dominates too."""
+    """Prefer a dominating mixture of two strategies in round numbers, if there is one."""
     if len(removal.mixture) == 1:
         return removal.mixture
     rows, columns = (list(range(count)) for count in reduction.original.shape)

@@ -1,6 +1,9 @@
 """How to read the trees of the built-in families, for those who have only the sheet."""
 
-from matrixgames.documents.blocks import Block, paragraph
+from dataclasses import replace
+
+from matrixgames.documents.blocks import paragraph
+from matrixgames.explain.sheet import Exercise
 
 RULES = {
     "nim": (
@@ -16,6 +19,8 @@ RULES = {
 }
 
 
-def with_rules(blocks: list[Block], family: str | None) -> list[Block]:
-    """They follow the first heading."""
-    return [blocks[0], paragraph(RULES[family]), *blocks[1:]] if family in RULES else blocks
+def with_rules(exercise: Exercise, family: str | None) -> Exercise:
+    """Begin the statement with the rules of the family that made its game, if they are known."""
+    if family not in RULES:
+        return exercise
+    return replace(exercise, statement=[paragraph(RULES[family]), *exercise.statement])

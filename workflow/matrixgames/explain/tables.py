@@ -1,14 +1,16 @@
 """The tables and turns of phrase that several steps share."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from operator import mul
 
 from matrixgames.documents.blocks import Table, table
 from matrixgames.documents.lines import Line, Marked, Math, joined, line, math, numeral, numerals_for, say
+from matrixgames.explain.algebra import Letters, Write
 from matrixgames.games.choices import Pair, Strategy, numbered
+from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
 
 LONGEST_SIDE = 12  # of a table that is worked through
@@ -21,9 +23,9 @@ def fits(shape: Sequence[int]) -> bool:
 
 
 def with_names(game: MatrixGame) -> MatrixGame:
-    """Strategies without labels are called R1, R2, C1, so that they cannot be taken for payoffs.
+    """Call strategies without labels R1, R2, C1, so that they cannot be taken for payoffs.
 
-    A zero-sum game loses its B: the steps show one payoff or two as a game has none or one.
+    A zero-sum game loses its B, so that the steps show one payoff in each cell.
     """
     rows, columns = (
         tuple(letter + label for label in labels) if labels == numbered(len(labels)) else labels
@@ -37,7 +39,7 @@ def names(game: MatrixGame, player: int) -> tuple[str, ...]:
 
 
 def named(label: str) -> Line:
-    """For a sentence: in quotation marks, unless it can only be read as a name."""
+    """Put a label in quotation marks for a sentence, unless it can only be read as a name."""
     if re.fullmatch(r"[A-Z]\w*|\$[^$]+\$", label):
         return line(label)
     return line("\N{LEFT DOUBLE QUOTATION MARK}", label, "\N{RIGHT DOUBLE QUOTATION MARK}")
@@ -51,21 +53,21 @@ def size(shape: Sequence[int]) -> Line:
 
 
 def shown_payoffs(game: MatrixGame, player: int) -> list[list[Fraction]]:
-    """A row for each of the player's strategies. Without B they are the first player's payoffs."""
+    """Give a row for each of the player's strategies. Without B they are the first player's payoffs."""
     payoffs = game.A if game.B is None else game.payoffs[player]
     return (payoffs.T if player else payoffs).tolist()
 
 
 def expected(game: MatrixGame, player: int, other: Strategy) -> list[Fraction]:
-    """Of `shown_payoffs`, against the other player's mixture."""
+    """Compute what each row of `shown_payoffs` pays against the other player's mixture."""
     return [sum(map(mul, row, other), Fraction()) for row in shown_payoffs(game, player)]
 
 
-def support(strategy: Strategy) -> list[int]:
+def support(strategy: Sequence[Fraction]) -> list[int]:
     return [index for index, p in enumerate(strategy) if p]
 
 
-def payoff_numerals(game: MatrixGame) -> Callable[[Fraction], str]:
+def payoff_numerals(game: MatrixGame) -> Write:
     return numerals_for(entry for payoffs in game.payoffs for row in payoffs.tolist() for entry in row)
 
 
@@ -77,8 +79,8 @@ def corner(game: MatrixGame) -> Line:
     return joined(game.players, " \\ ")
 
 
-def payoff_rows(game: MatrixGame, starred: Sequence[Cells] = ((), ())) -> list[list[Line]]:
-    """`starred` has, for each player, the cells in which that player's payoff is singled out."""
+def payoff_rows(game: MatrixGame, starred: Sequence[Cells]) -> list[list[Line]]:
+    """Write the table's rows, with a star on each player's payoff in that player's cells of `starred`."""
     write, shown = payoff_numerals(game), game.payoffs[: 1 if game.B is None else 2]
 
     def cell(place: tuple[int, int]) -> Line:
@@ -87,23 +89,24 @@ def payoff_rows(game: MatrixGame, starred: Sequence[Cells] = ((), ())) -> list[l
     return [[line(name), *(cell((i, j)) for j in range(game.shape[1]))] for i, name in enumerate(game.rows)]
 
 
-def payoff_table(game: MatrixGame, starred: Sequence[Cells] = ((), ())) -> Table:
+def starred_table(game: MatrixGame, starred: Sequence[Cells]) -> Table:
     return table([corner(game), *game.columns], payoff_rows(game, starred), "lr" if game.B is None else "lc")
 
 
 def mixture(labels: Iterable[str], probabilities: Iterable[Fraction]) -> Line:
-    """For a table: the actions that are played, each with its probability unless that is 1."""
+    """Name the actions that are played, each with its probability in brackets unless that is 1."""
     return joined(
         label if p == 1 else line(label, " (", p, ")") for label, p in zip(labels, probabilities) if p
     )
 
 
-def value_sentence(
-    players: tuple[str, str], payoffs: Pair, write: Callable[[Fraction], str] = numeral
-) -> Line:
-    first, second = payoffs
-    favour = (
-        line("The game is fair") if first == second else line("The game favours ", players[first < second])
-    )
-    rest = say(", which leaves {} to {}", math(write(second)), players[1]) if first + second else ()
-    return say("The value is $v = {}$ to {}{}. {}.", write(first), players[0], rest, favour)
+def value_sentence(game: Game, payoffs: Pair, letters: Letters, write: Write = numeral) -> Line:
+    """Give the value of a constant-sum game, and say whom it favours if its payoffs set a baseline."""
+    (first, second), even_share = payoffs, game.even_share()
+    rest = say(", which leaves {} to {}", math(write(second)), game.players[1]) if first + second else ()
+    value = say("The value is ${} = {}$ to {}{}.", letters.value, write(first), game.players[0], rest)
+    if even_share is None:
+        return value
+    if first == even_share:
+        return line(value, " The game is fair.")
+    return say("{} The game favours {}.", value, game.players[0 if first > even_share else 1])

@@ -1,71 +1,143 @@
 """The steps for a tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from matrixgames.checks.nash import certify_equilibrium
+from matrixgames.checks.sequential import Belief, check_assessment
+from matrixgames.concepts import solving
+from matrixgames.concepts.result import Request
+from matrixgames.core.errors import InputError
 from matrixgames.documents.answers import count
 from matrixgames.documents.blocks import Block, heading, paragraph
 from matrixgames.documents.display import first_rows
 from matrixgames.documents.lines import Line, Part, line, say
-from matrixgames.explain import bimatrix, zero_sum
-from matrixgames.explain.induction import action_values, backward_induction
-from matrixgames.explain.matrices import matrix_steps
+from matrixgames.explain import bimatrix, matrices, zero_sum
+from matrixgames.explain.algebra import Letters
+from matrixgames.explain.beliefs import beliefs_and_worths
+from matrixgames.explain.induction import backward_induction
 from matrixgames.explain.minimax import minimax
-from matrixgames.explain.solved import as_behaviour, equilibrium
-from matrixgames.explain.strategic import NormalForm, strategic_form
+from matrixgames.explain.sheet import VALUE_QUESTION, Exercise
+from matrixgames.explain.signalling import steps as signalling
+from matrixgames.explain.solved import equilibrium
+from matrixgames.explain.strategic import NormalForm, shown_form, strategic_form
 from matrixgames.explain.tables import mixture, value_sentence
+from matrixgames.explain.threats import threats
 from matrixgames.games.choices import Profile, by_infoset
-from matrixgames.games.trees import picture as drawn
+from matrixgames.games.trees import picture
+from matrixgames.games.trees.normal_form import behaviour_of
 from matrixgames.games.trees.sequence_form import has_perfect_recall
+from matrixgames.games.trees.signalling import SignallingGame, signalling_game
 from matrixgames.games.trees.structure import LEAF, Decision
 from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.unfolding import unfold, unfolded_size
 
-THREATS = "An equilibrium of the table may rest on a threat that its player would not carry out. "
+
+def worked(game: GameTree, letters: Letters) -> matrices.Worked | None:
+    if unfolded_size(game) > picture.MOST_NODES:
+        return None
+    tree = unfold(game)
+    form = shown_form(tree)
+    table = form.game if form else None
+    if signals := _as_signalling(tree):
+        posed = [signalling.statement(signals), *statement(tree)]
+        return Exercise(posed, signalling.QUESTION, signalling.steps(signals, letters)), table
+    if has_perfect_recall(tree):
+        method = _with_perfect_information if tree.perfect_information else _with_hidden_information
+        steps = method(tree, form, letters)
+    elif form:
+        steps = _with_imperfect_recall(tree, form, letters)
+    else:
+        return None
+    return Exercise(list(statement(tree)), _question(tree, form), list(steps)), table
+
+
+def _as_signalling(tree: GameTree) -> SignallingGame | None:
+    """Read the tree as a signalling game, unless it is constant-sum or has nothing to signal."""
+    with suppress(InputError):
+        game = signalling_game(tree)
+        if tree.total is None and min(len(game.types), len(game.messages)) > 1:
+            return game
+    return None
 
 
 def statement(tree: GameTree) -> Iterator[Block]:
-    yield heading("The game")
-    leaves = count(int((tree.movers == LEAF).sum()), "end")
-    if drawn.payoffs_shown(tree) == 1:
-        payoffs = say("Each has the payoff to {}, which {} pays.", *tree.players)
+    if not (figure := tree.figure()):
+        ends = count(int((tree.movers == LEAF).sum()), "end")
+        yield paragraph("The tree has {}. It is too large for a page, so its picture is left out.", ends)
+    elif picture.payoffs_shown(tree) == 1:
+        yield from (
+            paragraph("Each end of the tree has the payoff to {}, which {} pays.", *tree.players),
+            figure,
+        )
     else:
-        payoffs = say("Each has the payoff to {}, and then that to {}.", *tree.players)
-    if figure := tree.figure():
-        yield paragraph("The tree has {}. {}", leaves, payoffs)
-        yield figure
-    else:
-        yield paragraph("The tree has {}. It is too large for a page, so its picture is left out.", leaves)
+        yield from (
+            paragraph("Each end of the tree has the payoff to {}, and then that to {}.", *tree.players),
+            figure,
+        )
 
 
-def steps(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
-    """Of an unfolded tree. Without perfect recall there must be a `form`."""
-    if tree.perfect_information:
-        yield from _with_perfect_information(tree, form)
-        return
+def _question(tree: GameTree, form: NormalForm | None) -> Line:
+    if tree.total is not None:
+        return VALUE_QUESTION
+    if not has_perfect_recall(tree):
+        return line("Write down the reduced normal form, and find its Nash equilibria.")
+    is_whole = form and not form.rounds
+    nash = "Write down the reduced normal form, and find all its Nash equilibria. " if is_whole else ""
+    if not tree.perfect_information:
+        return line(nash, "Find a sequential equilibrium, with its beliefs.")
+    return line("Solve the game by backward induction. ", nash, nash and "Which of them are subgame perfect?")
+
+
+def _with_perfect_information(tree: GameTree, form: NormalForm | None, letters: Letters) -> Iterator[Block]:
+    profile = equilibrium(tree)
+    yield from backward_induction(tree, profile)
     yield from strategic_form(tree, form)
-    if form is None:
-        yield from _conclusion(tree, equilibrium(tree), ())
-    elif not has_perfect_recall(tree):
-        yield from matrix_steps(form.game)
-        yield paragraph(
-            "A player of this game forgets something, so a mixture of strategies may not be playable by "
-            "separate choices at the information sets. No behaviour is given."
-        )
-        if _is_absent_minded(tree):
-            yield paragraph(
-                "Play can even come to one information set twice. A pure strategy takes the same action both "
-                "times, so a player who draws afresh at each visit may get more than any mixture above gives."
-            )
-    elif form.game.total is None:
-        yield from bimatrix.steps(form.game, bimatrix.extreme_equilibria(form.game))
+    if form and tree.total is None:
+        equilibria = bimatrix.extreme_equilibria(form.game)
+        yield from bimatrix.steps(form.game, equilibria, letters)
+        listed = equilibria[: bimatrix.MOST_LISTED]
+        yield from threats(tree, [behaviour_of(tree, form.strategies, one.profile) for one in listed])
+    elif form:
+        yield from minimax(form.game.zero_sum(0), letters)
+    origin = line("Backward induction gives a subgame-perfect equilibrium. " if tree.total is None else "")
+    yield from _conclusion(tree, profile, letters, origin)
+
+
+def _with_hidden_information(tree: GameTree, form: NormalForm | None, letters: Letters) -> Iterator[Block]:
+    yield from strategic_form(tree, form)
+    if tree.total is None:
+        if form:
+            yield from bimatrix.steps(form.game, bimatrix.extreme_equilibria(form.game), letters)
+        found = solving.solve(tree, Request("sequential", security=False)).candidate
+        beliefs = check_assessment(tree, found.profiles[0], found.evidence["trembles"])
         origin = line(
-            THREATS, "This one does not: it is sequential, so each choice is best for some belief. "
+            "A Nash equilibrium may rest on a threat that its player would not carry out. ",
+            "This one does not: it is sequential, so each choice is best for the belief given below. ",
         )
-        yield from _conclusion(tree, equilibrium(tree, "sequential"), origin)
-    else:
-        blocks, mixed = zero_sum.steps(form.game)
+        yield from _conclusion(tree, found.profiles[0], letters, origin, beliefs)
+    elif form:
+        blocks, mixed = zero_sum.steps(form.game, letters)
         yield from blocks
-        yield from _conclusion(tree, as_behaviour(tree, form.strategies, mixed), _from_mixtures(form, mixed))
+        yield from _conclusion(
+            tree, behaviour_of(tree, form.strategies, mixed), letters, _from_mixtures(form, mixed)
+        )
+    else:
+        yield from _conclusion(tree, equilibrium(tree), letters)
+
+
+def _with_imperfect_recall(tree: GameTree, form: NormalForm, letters: Letters) -> Iterator[Block]:
+    yield from strategic_form(tree, form)
+    yield from matrices.steps(form.game, letters)
+    yield paragraph(
+        "A player of this game forgets something, so a mixture of strategies may not be playable by "
+        "separate choices at the information sets. No behaviour is given."
+    )
+    if _is_absent_minded(tree):
+        yield paragraph(
+            "Play can even come to one information set twice. A pure strategy takes the same action both "
+            "times, so a player who draws afresh at each visit may get more than any mixture above gives."
+        )
 
 
 def _is_absent_minded(tree: GameTree) -> bool:
@@ -78,44 +150,38 @@ def _is_absent_minded(tree: GameTree) -> bool:
     return False
 
 
-def _with_perfect_information(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
-    profile = equilibrium(tree)
-    yield from backward_induction(tree, profile)
-    yield from strategic_form(tree, form)
-    if form and tree.total is None:
-        yield from bimatrix.best_replies(form.game)
-        yield paragraph("{}That of backward induction does not: it is subgame perfect.", THREATS)
-    elif form:
-        yield from minimax(form.game.zero_sum(0))
-    yield from _conclusion(tree, profile, ())
-
-
 def _from_mixtures(form: NormalForm, mixed: Profile) -> Line:
     game = form.game
     return say(
         "In the table's solution, {} plays {} and {} plays {}. An action's probability at an information set "
-        "is that of the strategies that take it, divided by that of the strategies that have no dash there. ",
+        "is that of the strategies that take it, divided by that of the strategies that can come there. ",
         *(game.players[0], mixture(game.rows, mixed[0]), game.players[1], mixture(game.columns, mixed[1])),
     )
 
 
-def _conclusion(tree: GameTree, profile: Profile, origin: Line) -> Iterator[Block]:
+def _conclusion(
+    tree: GameTree,
+    profile: Profile,
+    letters: Letters,
+    origin: Line = (),
+    beliefs: Sequence[Sequence[Belief]] = (),
+) -> Iterator[Block]:
+    """Give an equilibrium in behaviour, and its check. With `beliefs` it is a sequential one."""
     certificate = certify_equilibrium(tree, profile)
     (first, second), payoffs = tree.players, certificate.payoffs
-    yield heading("The behaviour")
+    yield heading("The solution")
     if tree.total is None:
         expectations = say("{} expects {} and {} expects {}", first, payoffs[0], second, payoffs[1])
-        yield paragraph("{}With these choices {}.", origin, expectations)
+        yield paragraph("{}With these choices {}:", origin, expectations)
     else:
         choices = " These choices are optimal:" if any(tree.infosets) else ""
-        yield paragraph("{}{}{}", origin, value_sentence(tree.players, payoffs), choices)
-    for player in (0, 1):
-        yield from _behaviour(tree, profile, player)
+        yield paragraph("{}{}{}", origin, value_sentence(tree, payoffs, letters), choices)
+    yield from _behaviour(tree, profile, is_sequential=bool(beliefs))
     if figure := tree.figure(profile):
         yield figure
     yield heading("The check")
     if not tree.perfect_information:
-        yield from _action_values(tree, profile)
+        yield from beliefs_and_worths(tree, profile, beliefs)
     yield paragraph(
         "Against these choices of {}, the best of all strategies of {} gives {}. Against those of {}, the "
         "best of {} gives {}. That is what each already gets, so neither gains by a change.",
@@ -123,21 +189,13 @@ def _conclusion(tree: GameTree, profile: Profile, origin: Line) -> Iterator[Bloc
     )
 
 
-def _behaviour(tree: GameTree, profile: Profile, player: int) -> Iterator[Block]:
-    avoided = drawn.avoided_sets(tree, profile)
-    rows = [
-        [infoset.name, "(never gets here)" if (player, k) in avoided else mixture(infoset.actions, mix)]
-        for k, (infoset, mix) in enumerate(by_infoset(tree.infosets[player], profile[player]))
-    ]
-    yield from first_rows([say("{} at", tree.players[player]), "plays"], rows, "l", "information set")
-
-
-def _action_values(tree: GameTree, profile: Profile) -> Iterator[Block]:
-    yield paragraph(
-        "Play reaches these information sets, and at each Bayes' rule gives the chance of its nodes. With "
-        "those chances, and the player's best choices afterwards, each action has the worth below. The "
-        "actions that are played have a star, and none is worth more than they are."
-    )
-    for player, name in enumerate(tree.players):
-        header: list[Part] = [say("{} at", name), "probability", "action", say("worth to {}", name)]
-        yield from first_rows(header, action_values(tree, profile, player), "lclr", "row")
+def _behaviour(tree: GameTree, profile: Profile, is_sequential: bool) -> Iterator[Block]:
+    """Where a player's own choices never lead, only a sequential equilibrium has more than filler."""
+    filler = set() if is_sequential else picture.avoided_sets(tree, profile)
+    for player, unreached in enumerate(tree.unreached(profile)):
+        rows: list[list[Part]] = []
+        for k, (infoset, mix) in enumerate(by_infoset(tree.infosets[player], profile[player])):
+            played = () if (player, k) in filler else mixture(infoset.actions, mix)
+            mark = "(not reached)" if infoset.name in unreached else ""
+            rows.append([infoset.name, line(played, " " if played and mark else "", mark)])
+        yield from first_rows([say("{} at", tree.players[player]), "plays"], rows, "l", "information set")

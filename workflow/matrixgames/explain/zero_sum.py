@@ -1,25 +1,41 @@
 """The steps for a zero-sum matrix, in the order in which one would try them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from matrixgames.checks.nash import certify_equilibrium
+from matrixgames.core import exact
+from matrixgames.core.algebra.polyhedra import Constraint, vertices
+from matrixgames.documents.answers import count
 from matrixgames.documents.blocks import Block, heading, paragraph, table
-from matrixgames.documents.lines import math, say
+from matrixgames.documents.lines import Line, Part, line, math, say
+from matrixgames.explain.algebra import Letters
 from matrixgames.explain.dominance import dominance
 from matrixgames.explain.graphical import graphical
 from matrixgames.explain.minimax import minimax, saddle_points
 from matrixgames.explain.programs import programs
 from matrixgames.explain.reduction import by_hand
 from matrixgames.explain.solved import equilibrium
-from matrixgames.explain.tables import SIDES, expected, marked, names, payoff_numerals, value_sentence
-from matrixgames.games.choices import Profile, pure
+from matrixgames.explain.tables import (
+    SIDES,
+    expected,
+    marked,
+    names,
+    payoff_numerals,
+    shown_payoffs,
+    value_sentence,
+)
+from matrixgames.games.choices import Profile, Strategy, in_order, pure
 from matrixgames.games.matrices.matrix import MatrixGame
 
+MOST_OPTIMA = 6  # of one player, in a table
 
-def steps(game: MatrixGame) -> tuple[list[Block], Profile]:
-    """Of a constant-sum game, with the optimal strategies that they lead to."""
-    game = game.zero_sum(0)
-    blocks = [*minimax(game)]
+
+def steps(game: MatrixGame, letters: Letters) -> tuple[list[Block], Profile]:
+    """Work a constant-sum game through, and return the optimal strategies that the steps lead to."""
+    total, game = game.total, game.zero_sum(0)
+    blocks = [*minimax(game, letters)]
+    if total:
+        blocks.insert(1, paragraph("The payoffs always add up to {}, so only the first is needed.", total))
     if saddles := saddle_points(game):
         return blocks, (pure(game.shape[0], saddles[0][0]), pure(game.shape[1], saddles[0][1]))
     reduction = by_hand(game, weak=True)
@@ -28,30 +44,64 @@ def steps(game: MatrixGame) -> tuple[list[Block], Profile]:
     profile = reduction.lifted(found)
     blocks += dominance(reduction, weak=True)
     if 2 in game.shape:
-        blocks += graphical(game, profile, with_dominated=bool(reduction.removals))
+        blocks += graphical(game, profile, letters, with_dominated=bool(reduction.removals))
     elif 2 in core.shape:
-        blocks += graphical(core, found, with_dominated=False)
+        blocks += graphical(core, found, letters, with_dominated=False)
     else:
-        blocks += programs(core, found)
+        blocks += programs(core, found, letters)
     return blocks, profile
 
 
-def conclusion(game: MatrixGame, profile: Profile) -> Iterator[Block]:
+def conclusion(game: MatrixGame, profile: Profile, letters: Letters) -> Iterator[Block]:
+    """Give the value and all optimal strategies, and try them against every reply."""
     payoffs, write = certify_equilibrium(game, profile).payoffs, payoff_numerals(game)
-    (first, second), value = game.players, math(write(payoffs[0]))
+    optima = [_optima(game, profile, player) for player in (0, 1)]
     yield heading("The solution")
-    yield paragraph("{} These strategies are optimal:", value_sentence(game.players, payoffs, write))
-    for player in (0, 1):
-        yield table([game.players[player], *names(game, player)], [["probability", *profile[player]]])
+    yield paragraph("{} {}", value_sentence(game, payoffs, letters, write), _extent(game, optima))
+    for player, own in enumerate(optima):
+        rows = [[_label("probability", k, own), *mix] for k, mix in enumerate(own[:MOST_OPTIMA])]
+        yield table([game.players[player], *names(game, player)], rows)
+        if len(own) > MOST_OPTIMA:
+            yield paragraph("The table leaves out {}.", count(len(own) - MOST_OPTIMA, "more row"))
     yield heading("The check")
     yield paragraph("Each strategy is tried against every reply. A star marks the best replies.")
-    for player in (0, 1):
-        results = expected(game.zero_sum(0), 1 - player, profile[player])
+    for player, own in enumerate(optima):
         what = say("{} {}", game.players[player], "concedes" if player else "gets")
-        cells = [marked(write(result), result == payoffs[0]) for result in results]
-        yield table([f"against the {SIDES[1 - player]}", *names(game, 1 - player)], [[what, *cells]])
+        results = (expected(game.zero_sum(0), 1 - player, mix) for mix in own[:MOST_OPTIMA])
+        cells = ([marked(write(result), result == payoffs[0]) for result in row] for row in results)
+        rows = [[_label(what, k, own), *row] for k, row in enumerate(cells)]
+        yield table([f"against the {SIDES[1 - player]}", *names(game, 1 - player)], rows)
+    (first, second), value = game.players, math(write(payoffs[0]))
     yield paragraph(
         "{} gets at least {} whatever {} does, and {} concedes at most {} whatever {} does. "
         "So neither can do better.",
         *(first, value, second, second, value, first),
     )
+
+
+def _optima(game: MatrixGame, profile: Profile, player: int) -> list[Strategy]:
+    """List the player's extreme optimal strategies, which use only best replies to the other's optimum."""
+    game, other = game.zero_sum(0), profile[1 - player]
+    value, sign = certify_equilibrium(game, profile).payoffs[0], 1 if player else -1
+    usable = [k for k, payoff in enumerate(expected(game, player, other)) if payoff == value]
+    equal: list[Constraint] = [([1] * len(usable), 1)]
+    at_most: list[Constraint] = []
+    for payoffs, p in zip(shown_payoffs(game, 1 - player), other):
+        (equal if p else at_most).append(([sign * payoffs[k] for k in usable], sign * value))
+    points = (dict(zip(usable, point)) for point in vertices(len(usable), equal, at_most))
+    optima = [tuple(point.get(k, exact.ZERO) for k in range(game.shape[player])) for point in points]
+    for optimum in optima[:MOST_OPTIMA]:
+        certify_equilibrium(game, in_order(player, optimum, other))
+    return optima
+
+
+def _extent(game: MatrixGame, optima: Sequence[Sequence[Strategy]]) -> Line:
+    several = [name for name, own in zip(game.players, optima) if len(own) > 1]
+    if not several:
+        return line("Each player has just one optimal strategy:")
+    subject = "Each player" if len(several) == 2 else several[0]
+    return say("{} has many optimal strategies: the rows of the table, and all mixtures of them.", subject)
+
+
+def _label(text: Part, index: int, rows: Sequence[Strategy]) -> Line:
+    return line(text, f" ({index + 1})" if len(rows) > 1 else "")

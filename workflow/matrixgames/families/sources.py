@@ -49,6 +49,18 @@ def open_source(source: object, names: Collection[str], options: ReadOptions | N
     return of_generator(user_code.load(*reference), reference[0], names) if reference else of_family(text)
 
 
+def parameters_of(source: str, names: Collection[str], options: ReadOptions) -> Collection[str]:
+    """Find which of these parameters a path, `model.py:function` or a family has."""
+    if os.path.isfile(source):
+        return game_files.parameters_used(Path(source), options, names)
+    if reference := user_code.split(source):
+        declared = inspect.signature(user_code.load(*reference)).parameters
+        takes_any = any(one.kind is one.VAR_KEYWORD for one in declared.values())
+        return [name for name in names if takes_any or name in declared]
+    open_source(source, (), options)  # refuses a name that is no family's
+    return [name for name in names if name in registry.family(source).parameters]
+
+
 def of_file(path: Path, names: Collection[str], options: ReadOptions) -> Source:
     if path.suffix == ".py":
         raise InputError(f"{path}: name the function that makes the game, as in {path}:game")

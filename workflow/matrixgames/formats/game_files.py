@@ -42,6 +42,13 @@ def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> Game 
         return _negated(source) if options.row_pays and not options.records else source
 
 
+def parameters_used(path: Path, options: ReadOptions, names: Collection[str]) -> frozenset[str]:
+    """Find which of these parameters the file's game uses."""
+    with at(path):
+        source = _parse(path, options, frozenset(names))
+    return source.names if isinstance(source, Template) else frozenset()
+
+
 def _negated(source: Game | Template) -> MatrixGame | MatrixTemplate:
     if isinstance(source, MatrixGame):
         return replace(source, A=-source.A, B=None if source.B is None else -source.B)

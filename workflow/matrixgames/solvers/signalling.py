@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from matrixgames.checks.signalling import credible_replies, dominated_types
+from matrixgames.checks.signalling import dominated_types
 from matrixgames.core import exact
 from matrixgames.core.algebra.polyhedra import Constraint, vertices
 from matrixgames.core.errors import InputError
@@ -54,7 +54,7 @@ def _extreme_behaviour(game: SignallingGame) -> Iterator[Behaviour]:
             # Where the receiver has a choice on the path, deterrence may cut it short at new corners.
             payoffs = [game.type_payoffs(sends, replies) for replies in partners]
             tempting = (m for m, belief in beliefs.items() if not (belief or _off_path(game, m, payoffs)))
-            partners = _partners(game, sends, allowed | {m: credible_replies(game, m) for m in tempting})
+            partners = _partners(game, sends, allowed | {m: game.credible_replies(m) for m in tempting})
         yield from ((sends, replies) for replies in partners)
 
 

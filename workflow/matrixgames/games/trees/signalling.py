@@ -1,6 +1,6 @@
 """A tree read as a signalling game: a type is drawn, the sender sends a message, and the receiver acts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -95,6 +95,11 @@ class SignallingGame:
             {belief: self.best_replies(m, belief) for belief in _corners(table)}
             for m, table in enumerate(self.to_receiver)
         ]
+
+    def credible_replies(self, m: int, excluded: Collection[int] = ()) -> list[int]:
+        """List the pure best replies to message m, for beliefs that give the excluded types no weight."""
+        corners = self.critical_beliefs[m].items()
+        return sorted({a for belief, best in corners if not any(belief[t] for t in excluded) for a in best})
 
     def behaviour(self, profile: Profile) -> tuple[tuple[Mix, ...], tuple[Mix, ...]]:
         """Rearrange the tree's strategies as what each type sends, and the reply to each message."""

@@ -1,0 +1,78 @@
+"""From a game to an exercise: the steps that suit its kind, or a summary if it is too large for them."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+
+from matrixgames.concepts.solution import Solution
+from matrixgames.documents.blocks import Block, Figure, heading, paragraph
+from matrixgames.documents.display import for_a_page
+from matrixgames.documents.lines import line
+from matrixgames.explain import matrices, states, trees
+from matrixgames.explain.algebra import Letters
+from matrixgames.explain.rules import with_rules
+from matrixgames.explain.sheet import VALUE_QUESTION, Exercise
+from matrixgames.explain.solved import solution_of
+from matrixgames.explain.tables import fits
+from matrixgames.games.game import Game
+
+# By a game's kind. Each gives None for a game that is too large, and else its exercise and the table in it.
+WORKED: dict[str, Callable[..., matrices.Worked | None]] = {
+    "matrix": matrices.worked,
+    "tree": trees.worked,
+    "states": states.worked,
+}
+
+
+def exercise(
+    game: Game,
+    title: str = "",
+    *,
+    parameters: Collection[str] = (),
+    plays: int = 0,
+    family: str | None = None,
+    solve: Callable[[], Solution] | None = None,
+) -> Exercise:
+    """Pose a game as an exercise, and work it through.
+
+    Args:
+        game: a game of any kind.
+        title: the exercise's.
+        parameters: the names of the game's parameters, which the steps then do not use for anything else.
+        plays: how many plays of fictitious play to add.
+        family: the name of the built-in family that made the game, whose rules are then given.
+        solve: gives the solution of a game that is too large to work through.
+    """
+    if game.kind not in WORKED and game.explicit_kind and game.outline.shape and fits(game.outline.shape):
+        game = game.explicit()
+    labels = [label for own in game.strategy_labels or () for label in own]
+    letters = Letters.avoiding([*parameters, *labels])
+    worked = WORKED[game.kind](game, letters) if game.kind in WORKED else None
+    found, table = worked or (_summary(game, solve() if solve else solution_of(game)), None)
+    added: list[Block] = []
+    if plays and table:
+        from matrixgames.explain.fictitious import fictitious_play  # it loads the learning dynamics
+
+        added += fictitious_play(table, plays, letters)
+    elif plays:
+        added += [
+            heading("Fictitious play"),
+            paragraph("It needs a table that fits a page, so it is left out."),
+        ]
+    return with_rules(replace(found, title=title, solution=[*found.solution, *added]), family)
+
+
+def _summary(game: Game, solution: Solution) -> Exercise:
+    question = line("Find an equilibrium.") if game.total is None else VALUE_QUESTION
+    statement = [*game.introduction(), paragraph("This game is too large to show.")]
+    return Exercise(statement, question, list(_answer(solution)))
+
+
+def _answer(solution: Solution) -> Iterator[Block]:
+    yield heading("Summary")
+    one = " Here is one equilibrium." if solution.lower is None else ""
+    yield paragraph("The game is too large to work through, so the steps are left out.{}", one)
+    introduction = solution.game.introduction()
+    answer = (
+        block for block in solution.blocks() if not isinstance(block, Figure) and block not in introduction
+    )
+    yield from for_a_page(answer)

@@ -1,0 +1,1 @@
+"""A signalling game, worked through in the economist's terms."""
