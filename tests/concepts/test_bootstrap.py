@@ -73,7 +73,7 @@ def test_the_values_interval_covers_the_true_value_about_as_often_as_it_should(t
     rng, truth = np.random.default_rng(0), float(mg.solve(RATES).value)
     intervals = [bootstrap(game_of(simulated(RATES, 100, rng)), seed=k).value_interval for k in range(trials)]
     share = np.mean([low <= truth <= high for low, high in intervals])
-    print(share)
+    print(f"covered: {share:.1%}")
     assert abs(share - 0.95) <= 3 * (0.95 * 0.05 / trials) ** 0.5
 
 
@@ -144,7 +144,13 @@ def test_what_is_refused(saved):
     with pytest.raises(mg.InputError, match="--records"):
         bootstrap([[1, 2]])
     with pytest.raises(mg.InputError, match="constant-sum"):
-        bootstrap(mg.read(saved("row,column,mine,yours\na,x,1,1\na,y,0,3\n"), records=True))
+        bootstrap(
+            mg.read(
+                saved("row,column,mine,yours\na,x,1,1\na,y,0,3\n"),
+                records=True,
+                usecols=["row", "column", "mine", "yours"],
+            )
+        )
     with pytest.raises(mg.InputError, match="the limit is 10,000,000"):
         bootstrap(game_of([("a", "x", 1), ("a", "y", 0)]), draws=10**7)
 
@@ -160,6 +166,7 @@ def test_every_output_says_that_it_is_a_statistic(cli, saved):
         assert "statistic" in text
 
 
+@pytest.mark.slow
 def test_a_sweep_stores_the_plays_and_the_draws(cli, tmp_path):
     (tmp_path / "chart.csv").write_text(",L,R\nUp,13-7,2-9\nDown,4-6,8-3\n")
     keys = "file: chart.csv, records: true, concept: [max-entropy, bootstrap], draws: 300, seed: 2"

@@ -131,7 +131,7 @@ def _blocks(result: Result[RecordedGame]) -> Iterator[Block]:
             "In 95% of {}, the value lies from {} to {}.", draws, *map(decimal, _value_interval(result))
         )
     for player in game.distinct_players:
-        header = [game.name_for(player), "weight", "95% from", "to", "played in"]
+        header = [game.name_for(player), "weight", "low", "high", "played in"]
         yield from first_rows(header, list(map(_cells, _strategies(result, player))), "lr", "row")
     yield sentence(REMARK)
     yield sentence(
