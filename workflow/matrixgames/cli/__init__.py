@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
+from matrixgames.cli.output import tell
 from matrixgames.core.errors import CheckError, InputError, Notice
 from matrixgames.runtime import progress
 
@@ -19,7 +20,7 @@ COMMANDS = {
     "undominated": "remove dominated strategies, round by round",
     "play": "run a learning dynamic, with exact bounds or regrets",
     "explain": "write a worked solution",
-    "draw": "draw a payoff table or a tree",
+    "draw": "draw a payoff table, a tree or a graph of states",
     "convert": "write a game in another format",
     "run": "build a config's experiments (by default, both papers) into ./results",
     "verify": "recheck stored results from their games and strategies, without HiGHS",
@@ -53,10 +54,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             tell("interrupted")
             return 130
-
-
-def tell(message: str) -> None:
-    print(message, file=sys.stderr)
 
 
 def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:

@@ -7,6 +7,7 @@ import sys
 import time
 
 from matrixgames import cli
+from matrixgames.cli.output import tell
 from matrixgames.runtime import isolation
 
 FIRST_REMINDER = 5  # seconds
@@ -30,11 +31,11 @@ def main() -> int:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
-        cli.tell("interrupted")
+        tell("interrupted")
         return 130
     status = isolation.exit_code(child)
     if status < 0:
-        cli.tell(f"failed: {isolation.death(status)}")
+        tell(f"failed: {isolation.death(status)}")
     return 1 if status < 0 else status
 
 
@@ -43,5 +44,5 @@ def _wait(ended: int) -> None:
     start, pause = time.monotonic(), FIRST_REMINDER
     while not select.select([ended], [], [], pause)[0]:
         if sys.stderr.isatty():
-            cli.tell(f"still working after {time.monotonic() - start:.0f} s; Ctrl-C stops it")
+            tell(f"still working after {time.monotonic() - start:.0f} s; Ctrl-C stops it")
         pause = min(2 * pause, 60)

@@ -6,6 +6,8 @@ from pathlib import Path
 from matrixgames.cli import flags, output, source
 from matrixgames.core.errors import at
 from matrixgames.documents import endings
+from matrixgames.documents.pictures import images
+from matrixgames.explain.portrait import portrait
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +19,6 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 @output.each_notice_once()
 def run(options: argparse.Namespace) -> int:
-    from matrixgames.documents.pictures import images
-    from matrixgames.explain.portrait import portrait
-
     endings.checked(options.output, endings.PICTURES)
     game = source.game(options)
     with at(options.game):

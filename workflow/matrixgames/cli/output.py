@@ -1,12 +1,17 @@
-"""What the commands that write a file share."""
+"""How a command writes its messages and its files."""
 
 import os
+import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from matrixgames.core.errors import InputError
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def refuse_overwriting(output: Path, inputs: Iterable[str]) -> None:

@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Mapping
 from dataclasses import replace
 
-from matrixgames.cli import flags, source, tell
+from matrixgames.cli import flags, source
+from matrixgames.cli.output import tell
 from matrixgames.concepts import registry, solving
 from matrixgames.concepts.concept import Option
 from matrixgames.concepts.result import Request
@@ -27,7 +28,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     if options.over:
-        from matrixgames.cli import over
+        from matrixgames.cli import over  # it loads flint
 
         return over.run(options)
     known = _concept_options()

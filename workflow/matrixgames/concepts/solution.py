@@ -19,7 +19,11 @@ from matrixgames.games.profiles import Behaviour
 
 @dataclass(frozen=True, eq=False)
 class Solution(Displayable):
-    """docs/library.md describes the attributes. What a concept adds in `details` is an attribute too."""
+    """docs/library.md describes the attributes. What a concept adds in `details` is an attribute too.
+
+    Its numbers are Fractions if it is exact and floats if not, or None where the answer has none. They are
+    typed as `Any`, so that a user's program need not rule out the other two at each use.
+    """
 
     value: Any  # the first player's payoff in a constant-sum game, else None
     lower: Any
@@ -36,9 +40,7 @@ class Solution(Displayable):
     details: Mapping[str, Any] = field(default_factory=dict)
     game: Any = None  # in the form that was solved
     find_security: Callable[[], Any] | None = None  # it may have two more games to solve
-    present: Callable[[list["Solution"]], Displayable] | None = (
-        None  # gives these solutions as their concept does
-    )
+    present: Callable[[list["Solution"]], Displayable] | None = None  # as its concept shows them
 
     @cached_property
     def security(self) -> Any:
@@ -123,8 +125,9 @@ def of_profile(
     value = lower if lower == upper else None
     security = None if value is None else partial(tuple, certificate.payoffs)
     common = value, lower, upper, certificate.payoffs, method
-    solution = partial(Solution, *common, details=details, game=game, find_security=security)
-    return solution(**game.strategies_of(profile))
+    return Solution(
+        *common, details=details, game=game, find_security=security, **game.strategies_of(profile)
+    )
 
 
 def mixes(solution: Solution, player: int) -> Behaviour:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from matrixgames.checks.candidate import Candidate
-from matrixgames.concepts import solving
+from matrixgames.concepts import registry, solving
 from matrixgames.concepts.result import Request, Result
 from matrixgames.concepts.solution import Equilibria, Solution, in_floats
 from matrixgames.core import settings
@@ -76,7 +76,8 @@ def equilibria(
     """
     request = Request(concept, {"all": True}, _time_limit(time_limit), security=False)
     with listening(progress):
-        result = solving.solve(convert.as_game(A, B), request, guarded=concept == "nash")
+        guarded = registry.concept(concept).watches_clock(request)
+        result = solving.solve(convert.as_game(A, B), request, guarded=guarded)
     return Equilibria(result.solutions, result.candidate.complete)
 
 
