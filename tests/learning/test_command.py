@@ -46,3 +46,15 @@ def test_json_has_the_start_the_target_and_the_last_iterate(cli, pennies):
 def test_bad_flags_are_refused(cli, pennies, flags, message):
     status, _, error = cli("play", pennies, *flags)
     assert status == 2 and message in error
+
+
+@pytest.mark.parametrize("start", [["random"], ["2", "1"]])
+def test_the_game_may_follow_the_start(cli, pennies, start):
+    before, after = cli("play", pennies, "--start", *start), cli("play", "--start", *start, pennies)
+    assert before == after != cli("play", pennies) and before[0] == 0
+    assert cli("play", "--start", *start)[0] == 2
+
+
+def test_the_answer_says_how_the_table_was_read(cli, pennies):
+    reading = json.loads(cli("play", pennies, "--json")[1])["reading"]
+    assert cli("play", pennies)[1].startswith(reading)

@@ -10,7 +10,7 @@ from matrixgames.checks.nash import certify
 from matrixgames.checks.weights import certify_weights
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
-from matrixgames.learning.dynamic import METHODS
+from matrixgames.learning.registry import DYNAMICS
 from matrixgames.learning.trace import Trace
 
 KUHN = poker(3, F(1), F(1))
@@ -34,14 +34,14 @@ def test_the_bounds_close_on_the_value(game, method, value):
 def test_every_method_leaves_the_same_kind_of_trace():
     dilemma = [[3, 0], [5, 1]], [[3, 5], [0, 1]]
     frames = [
-        mg.play(*dilemma, method=method, iterations=500, checkpoints=5).to_frame() for method in METHODS
+        mg.play(*dilemma, method=method, iterations=500, checkpoints=5).to_frame() for method in DYNAMICS
     ]
     for frame in frames:
         assert list(frame.columns) == list(frames[0].columns) and frame.lower.isna().all()
         assert frame.row_regret.iloc[-1] < 0.05 < frame.row_regret.iloc[0]
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", DYNAMICS)
 def test_the_defaults_converge_alike_at_any_scale(method):
     A = np.array([[0, -1, 2], [3, 0, -4], [-5, 6, 0]], dtype=object)
     for scale, offset in [(1, 0), (F(1, 10**400), 0), (10**400, 0), (1, 10**30)]:
@@ -49,7 +49,7 @@ def test_the_defaults_converge_alike_at_any_scale(method):
         assert trace.exploitability < F(3, 10) * scale
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", DYNAMICS)
 @pytest.mark.parametrize("game", [[[7]], [[2, 2], [2, 2]], [[1, 2, 3]], poker(2, F(0), F(0))], ids=str)
 def test_a_game_with_little_to_learn(game, method):
     assert mg.play(game, method=method, until=0.1).reached

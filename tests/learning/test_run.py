@@ -2,9 +2,12 @@ from fractions import Fraction as F
 
 import pytest
 
+import matrixgames as mg
 from matrixgames.core.errors import InputError
 from matrixgames.games.choices import Outline
-from matrixgames.learning.run import Run, check_fits, read_run, read_runs
+from matrixgames.learning.reading import check_fits, read_run, read_runs
+from matrixgames.learning.registry import DYNAMICS
+from matrixgames.learning.run import Run
 
 
 def test_a_config_counts_from_1_and_names_a_run_as_it_is_spelt():
@@ -70,3 +73,20 @@ def test_bad_settings_are_refused(entries, message):
 def test_a_run_that_does_not_fit_is_refused_before_the_game_is_made(keys, outline, message):
     with pytest.raises(InputError, match=message):
         check_fits(read_run(keys), outline)
+
+
+@pytest.mark.parametrize("method", [name for name, own in DYNAMICS.items() if "start" in own.settings])
+@pytest.mark.parametrize("game", ["random", "poker"])
+def test_a_random_start_follows_the_seed(method, game):
+    first, again, other = (
+        mg.play(mg.read(game), method=method, start="random", seed=seed, iterations=1) for seed in (1, 1, 2)
+    )
+    assert first.profile() == again.profile() != other.profile()
+
+
+def test_a_seed_gives_every_dynamic_the_same_start():
+    fictitious, replicator = (
+        mg.play(mg.read("random"), method=method, start="random", iterations=1)
+        for method in ("fictitious", "replicator")
+    )
+    assert list(map(float, fictitious.row)) == pytest.approx(list(map(float, replicator.row)), abs=2e-6)

@@ -21,7 +21,7 @@ class Look:
 def game(places, seeker="best"):
     def reply(mix):
         time.sleep(1000 * (seeker == "hanging" and len(mix) > 2))
-        choose = min if seeker == "worst" else max
+        choose = min if seeker == "worst" and len(mix) > 1 else max
         return Look(choose(range(places), key=lambda place: mix.get(place, 0)))
     prize = int(os.environ.get("PRIZE", 1))
     return mg.implicit(lambda place, look: -prize * (place == look.place), range(places), reply)

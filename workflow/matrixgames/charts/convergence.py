@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from matplotlib.figure import Figure
 
-from matrixgames.charts.iterations import closing_bounds, iteration_axis
+from matrixgames.charts.iterations import approach
 from matrixgames.charts.panels import labelled_artists
-from matrixgames.charts.runs import run_label
+from matrixgames.charts.runs import label_of
 from matrixgames.charts.style import add_note, new_figure
 from matrixgames.charts.sweep import PLAYERS, Sweep, cut
 from matrixgames.core.sampling import evenly
@@ -17,23 +17,13 @@ def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
     cases = evenly([row for row in sweep.rows if row["case"] in traces], 3)
     figure = new_figure(2.8)
     panels = figure.subplots(1, len(cases), squeeze=False)[0]
+    players = [f"the {player}" for player in PLAYERS]
     for axes, case in zip(panels, cases):
-        records = traces[case["case"]]
-        if records[0]["lower"] is None:
-            iterations = [record["iteration"] for record in records]
-            for key, player in zip(("row_regret", "column_regret"), PLAYERS):
-                axes.plot(iterations, [record[key] for record in records], label=f"regret of the {player}")
-            iteration_axis(axes, iterations[-1])
-        else:
-            closing_bounds(axes, records, case["value"])
+        quantity = approach(axes, traces[case["case"]], case["value"], players)
         axes.set_title(sweep.label(case))
-    panels[0].set_ylabel(
-        f"{'regret' if records[0]['lower'] is None else 'value'} in {cut(run_label(records[0]))}"
-    )
+    panels[0].set_ylabel(f"{quantity} in {cut(label_of(traces[cases[0]['case']]))}")
     entries = labelled_artists(figure)
     figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=3)
-    add_note(
-        figure,
-        [f"Shows {len(cases)} of the {len(traces):,} cases, evenly spaced." * (len(cases) < len(traces))],
-    )
+    if len(cases) < len(traces):
+        add_note(figure, [f"Shows {len(cases)} of the {len(traces):,} cases, evenly spaced."])
     return figure

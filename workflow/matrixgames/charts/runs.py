@@ -1,10 +1,9 @@
 """Stored traces, grouped by run, and the names under which runs are shown."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from matrixgames.documents.display import Row
-from matrixgames.learning import dynamic
+from matrixgames.learning.registry import run_label
 
 Runs = Mapping[str, list[list[Row]]]  # for each run's name: the checkpoints of each case and seed
 
@@ -19,7 +18,5 @@ def by_run(checkpoints: Iterable[Row]) -> Runs:
     return runs
 
 
-def run_label(row: Mapping[str, Any]) -> str:
-    """The run's own name, or its method's name in the literature."""
-    name, method = row["run"], row["method"]
-    return dynamic.title(method) if dynamic.SPELLINGS.get(name, name) == method else str(name)
+def label_of(trace: list[Row]) -> str:
+    return run_label(trace[0]["run"], trace[0]["method"])

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,7 +11,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from matrixgames.charts.iterations import iteration_axis
 from matrixgames.charts.panels import labelled_artists
-from matrixgames.charts.runs import run_label
+from matrixgames.charts.runs import label_of
 from matrixgames.charts.style import COLOURS, WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import cut
 from matrixgames.documents.display import Row
@@ -23,7 +24,7 @@ SIZES = {2, 3}  # the numbers of strategies that can be drawn
 
 
 class _Points(NamedTuple):
-    """Mixed strategies of one player, or their places in a picture. Each has a row for each."""
+    """Mixed strategies of one player, or their places in a picture, as the rows of arrays."""
 
     average: np.ndarray
     last: np.ndarray  # empty unless the run kept it
@@ -33,7 +34,7 @@ class _Points(NamedTuple):
 def trajectory(
     game: MatrixGame, traces: Sequence[list[Row]], equilibria: Sequence[Profile], case: str
 ) -> Figure:
-    """A panel for each of these traces, which are of one case."""
+    """Draw a panel for each of these traces, which are of one case."""
     shown, is_square = traces[:MOST_RUNS], game.shape == (2, 2)
     across = min(len(shown), 3 if is_square and len(shown) != 4 else 2)
     down = math.ceil(len(shown) / across)
@@ -42,7 +43,7 @@ def trajectory(
     grid = figure.add_gridspec(down, across)
     for place, trace in enumerate(shown):
         panel = figure.add_subfigure(grid[place])
-        panel.suptitle(cut(run_label(trace[0])), size=9)
+        panel.suptitle(cut(label_of(trace)), size=9)
         iterations = np.array([row["iteration"] for row in trace])
         mixes = [_mixes(trace, equilibria, player) for player in (0, 1)]
         (_in_square if is_square else _for_each_player)(panel, game, iterations, mixes)
@@ -101,22 +102,21 @@ def _triangle(axes: Axes, strategies: Sequence[str], player: str) -> None:
 
 def _draw(axes: Axes, iterations: np.ndarray, points: _Points) -> None:
     average, last, equilibria = points
-    style: dict[str, Any] = {"clip_on": False, "markeredgewidth": 0}
+    plot = partial(axes.plot, clip_on=False, markeredgewidth=0)
     if len(last):
         # The last iterate may go anywhere between two checkpoints, so only neighbours are joined.
         gaps = np.flatnonzero(np.diff(iterations) > 1) + 1
         size = 3.5 if len(gaps) else 0
-        axes.plot(
+        plot(
             *np.insert(last, gaps, np.nan, axis=0).T,
             ".-",
             c=COLOURS[4],
             lw=0.5,
             ms=size,
             label="last iterate",
-            **style,
         )
-    axes.plot(*average.T, c=COLOURS[0], lw=1.1, label="average", **style)
-    axes.plot(*average[0], "o", c=COLOURS[0], ms=5, label="start", **style)
+    plot(*average.T, c=COLOURS[0], lw=1.1, label="average")
+    plot(*average[0], "o", c=COLOURS[0], ms=5, label="start")
     if len(equilibria):
         axes.plot(*equilibria.T, "x", c="black", ms=5, label="exact equilibrium", clip_on=False)
 
@@ -126,5 +126,5 @@ def _notes(shown: Sequence[list[Row]], runs: int, case: str) -> list[str]:
     return [
         f"The case {cut(case, 60)}." if case else "",
         f"Shows {len(shown)} of the {runs} runs." if len(shown) < runs else "",
-        "Strategies are drawn at the checkpoints only." * is_sparse,
+        "Strategies are drawn at the checkpoints only." if is_sparse else "",
     ]

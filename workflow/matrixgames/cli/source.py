@@ -10,9 +10,10 @@ from matrixgames.families import sources
 from matrixgames.formats.options import COMMAS, LABELS, LAYOUTS, ReadOptions
 
 
-def arguments(parser: argparse.ArgumentParser, name: str = "GAME", several: bool = False) -> None:
+def arguments(parser: argparse.ArgumentParser, name: str = "GAME", several: bool = False) -> argparse.Action:
+    """Add the arguments, and return that of the game itself."""
     about = "a CSV, TSV, XLSX, .nfg, .efg or .yaml file; a built-in family; or model.py:function"
-    parser.add_argument("game", metavar=name, nargs="+" if several else None, help=about)
+    game = parser.add_argument("game", metavar=name, nargs="+" if several else None, help=about)
     parser.add_argument(
         "--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter's value"
     )
@@ -35,6 +36,7 @@ def arguments(parser: argparse.ArgumentParser, name: str = "GAME", several: bool
     )
     reading.add_argument("--records", action="store_true", help="the file holds results of plays")
     reading.add_argument("--prior", metavar="N", help="add N ties to every pair's wins and losses")
+    return game
 
 
 def _headings(text: str) -> list[str]:
@@ -43,11 +45,16 @@ def _headings(text: str) -> list[str]:
 
 
 def parameters(options: argparse.Namespace) -> dict[str, str]:
+    return named_values("--set", options.set)
+
+
+def named_values(flag: str, settings: list[str]) -> dict[str, str]:
+    """Read each NAME=VALUE that followed the flag."""
     given = {}
-    for setting in options.set:
+    for setting in settings:
         name, equals, value = setting.partition("=")
         if not equals:
-            raise InputError(f"--set {quoted(setting)}: expected NAME=VALUE")
+            raise InputError(f"{flag} {quoted(setting)}: expected NAME=VALUE")
         given[name.strip()] = value.strip()
     return given
 

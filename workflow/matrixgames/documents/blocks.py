@@ -34,6 +34,7 @@ class Table:
     align: str  # "l", "c" or "r" for each column
     footer: tuple[TableRow, ...] = ()
     note: Line = field(default=(), kw_only=True)  # stands under it
+    keeps_columns: bool = field(default=False, kw_only=True)  # together in LaTeX, however wide that is
 
 
 @dataclass(frozen=True)

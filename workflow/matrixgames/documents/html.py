@@ -82,9 +82,13 @@ def _rows(group: str, rows: Iterable[TableRow], align: str, tag: str = "td") -> 
 def _figure(figure: Figure) -> str:
     from matrixgames.documents.pictures import images
 
-    data = base64.b64encode(images.image(figure.draw(), ".svg")).decode()
-    picture = f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(plain(figure.caption))}">'
-    return f"<figure>{picture}<figcaption>{_line(figure.caption)}</figcaption></figure>"
+    return picture(images.image(figure.draw(), ".svg"), figure.caption)
+
+
+def picture(svg: bytes, caption: Line) -> str:
+    data = base64.b64encode(svg).decode()
+    image = f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(plain(caption))}">'
+    return f"<figure>{image}<figcaption>{_line(caption)}</figcaption></figure>"
 
 
 def _line(spans: Line) -> str:

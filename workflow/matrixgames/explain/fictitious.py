@@ -9,8 +9,8 @@ from matrixgames.explain.algebra import Letters
 from matrixgames.explain.tables import marked, names, payoff_numerals
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.learning.play import play
+from matrixgames.learning.reading import read_run
 from matrixgames.learning.replay import choices_made, cumulative_payoffs
-from matrixgames.learning.run import read_run
 from matrixgames.learning.trace import Trace
 
 

@@ -13,10 +13,11 @@ from matrixgames.games.forms import ExplicitGame, behavioural_form
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.games.trees.unfolding import unfold
-from matrixgames.learning import dynamic
+from matrixgames.learning import registry
 from matrixgames.learning.dynamic import Process
 from matrixgames.learning.loops.sides import sides
-from matrixgames.learning.run import Run, check_fits, check_size
+from matrixgames.learning.reading import check_fits, check_size
+from matrixgames.learning.run import Run
 from matrixgames.learning.trace import Trace, Weights, checkpoint_iterations
 from matrixgames.runtime import progress
 
@@ -28,7 +29,7 @@ def play(game: ExplicitGame, run: Run) -> Trace:
     game = played_form(game, run.method)
     check_fits(run, game.outline)
     check_size(run, sum(map(action_count, game.infosets)))
-    process = dynamic.load(run.method).begin(game, run)
+    process = registry.dynamic(run.method).begin(game, run)
     target = None if run.until is None else _Target(game, run.until, run.iterations)
     iterations, averages, lasts, reached, began = [], [], [], False, 0.0
     for stop, is_checkpoint in _stops(run):
@@ -40,7 +41,8 @@ def play(game: ExplicitGame, run: Run) -> Trace:
         if is_checkpoint or reached:
             iterations.append(stop)
             averages.append(process.average())
-            lasts += [process.last()] if run.keep == "last" else []
+            if run.keep == "last":
+                lasts.append(process.last())
         if reached:
             break
     seconds = time.perf_counter() - began
@@ -49,23 +51,23 @@ def play(game: ExplicitGame, run: Run) -> Trace:
 
 
 def played_form(game: ExplicitGame, method: str) -> ExplicitGame:
-    """The form to which the strategies of a run refer."""
+    """Return the form of the game to which the strategies of a run refer."""
     game = behavioural_form(game)
     if not isinstance(game, GameTree):
         return game
-    if method in dynamic.METHODS and dynamic.load(method).normal_form:
+    if registry.dynamic(method).normal_form:
         with at(f"{method} plays the normal form, where cfr would play the tree"):
             return normal_form(game)
     return unfold(game)
 
 
 def _stops(run: Run) -> Iterator[tuple[int, bool]]:
-    """The iterations after which the run pauses, and whether each is a checkpoint."""
+    """Give each iteration after which the run pauses, and whether it is a checkpoint."""
     stop = 0
     for checkpoint in checkpoint_iterations(run.iterations, run.checkpoints):
         while stop < checkpoint:
-            looks = run.until is not None or not stop
-            stop = min(stop + 1 + stop // LOOKS, checkpoint) if looks else checkpoint
+            pauses_early = run.until is not None or not stop  # to look at the target, or to start the clock
+            stop = min(stop + 1 + stop // LOOKS, checkpoint) if pauses_early else checkpoint
             yield stop, stop == checkpoint
 
 

@@ -36,7 +36,7 @@ def replay(game: MatrixGame, choices: Sequence[tuple[int, int]]) -> tuple[Trace,
 
 
 def cumulative_payoffs(trace: Trace, checkpoint: int, player: int) -> list[Fraction]:
-    """What each of the player's strategies would have gained against the other's plays so far."""
+    """Return what each of the player's strategies would have gained against the other's plays so far."""
     game = trace.game
     assert isinstance(game, MatrixGame)
     payoffs = own_payoffs(game, player)
@@ -45,6 +45,6 @@ def cumulative_payoffs(trace: Trace, checkpoint: int, player: int) -> list[Fract
 
 
 def choices_made(trace: Trace) -> list[tuple[int, int]]:
-    """The plays of a run that has a checkpoint at each."""
+    """List the plays of a run that has a checkpoint at each."""
     row, column = (np.diff(counts, axis=0, prepend=0).argmax(axis=1).tolist() for counts in trace.weights)
     return list(zip(row, column))

@@ -1,43 +1,30 @@
 """The record of a learning run: average strategies at checkpoints, judged by the exact checker."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
-from typing import Any
 
 import numpy as np
 
 from matrixgames.checks.nash import Certificate
 from matrixgames.checks.weights import certify_weights
 from matrixgames.core import exact
-from matrixgames.core.sampling import evenly
-from matrixgames.diagrams import curves
-from matrixgames.documents.answers import count, decimal
-from matrixgames.documents.blocks import Block, Figure, paragraph, table
-from matrixgames.documents.display import Displayable
-from matrixgames.documents.lines import Line, line, say
-from matrixgames.documents.pictures.scene import PLAYER_COLOURS
-from matrixgames.games.choices import Pair, Profile, Strategy, by_name, strategy_from_weights
+from matrixgames.documents.display import Row
+from matrixgames.games.choices import Pair, Profile, Strategy, strategy_from_weights
 from matrixgames.games.forms import ExplicitGame
-from matrixgames.games.profiles import strategy_listing
-from matrixgames.learning import dynamic
 
-CHECKPOINTS = 100
-CHECKPOINTS_SHOWN = 8
 Weights = tuple[np.ndarray, np.ndarray]  # each player's, on the actions
 
 
-def checkpoint_iterations(iterations: int, most: int = CHECKPOINTS) -> list[int]:
-    """Every iteration if there are at most `most`; else at most so many, evenly spaced in logarithm."""
+def checkpoint_iterations(iterations: int, most: int) -> list[int]:
+    """Pick at most so many of the iterations, evenly spaced in logarithm unless all can be kept."""
     if iterations <= most:
         return list(range(1, iterations + 1))
     return sorted({round(iterations ** (k / most)) for k in range(most - 1)} | {iterations})
 
 
 @dataclass(frozen=True, eq=False)
-class Trace(Displayable):
+class Trace:
     game: ExplicitGame  # the form that was played, which the strategies refer to
     method: str
     iterations: Sequence[int]
@@ -91,10 +78,10 @@ class Trace(Displayable):
 
     @property
     def exploitability(self) -> Fraction:
-        """The sum of the two regrets, which is 0 at an equilibrium."""
+        """It is the sum of the two regrets, and 0 at an equilibrium."""
         return sum(self.regrets, exact.ZERO)
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self) -> list[Row]:
         records = [_record(iteration, self.certificate(k)) for k, iteration in enumerate(self.iterations)]
         for record, last in zip(records, self.last.records() if self.last else ()):
             record |= {
@@ -102,40 +89,8 @@ class Trace(Displayable):
             }
         return records
 
-    def blocks(self) -> Iterator[Block]:
-        game, checkpoints = self.game, self.records()
-        if game.total is None:
-            names = dict(
-                zip(("row_regret", "column_regret"), (say("regret of {}", one) for one in game.players))
-            )
-        else:
-            names = {"lower": line("lower bound"), "upper": line("upper bound")}
-        yield paragraph("{} of {}.", count(self.iterations[-1], "iteration"), dynamic.title(self.method))
-        if len(checkpoints) > 1 and all(abs(record[key]) < 1e100 for record in checkpoints for key in names):
-            yield _curves(checkpoints, names, "regret" if game.total is None else "value")
-        shown = evenly(checkpoints, CHECKPOINTS_SHOWN)
-        rows = ([f"{record['iteration']:,}", *(record[key] for key in names)] for record in shown)
-        yield table(["iteration", *names.values()], rows, "r")
-        yield from self.strategy_listings()
 
-    def strategy_listings(self) -> Iterator[Block]:
-        for player, (infosets, strategy) in enumerate(zip(self.game.infosets, self.profile())):
-            yield strategy_listing(self.game, player, by_name(infosets, strategy), decimal)
-
-
-def _curves(checkpoints: list[dict[str, Any]], names: dict[str, Line], quantity: str) -> Figure:
-    """The named figures against the logarithm of the iteration."""
-    lines = [
-        curves.Curve([(math.log10(one["iteration"]), one[key]) for one in checkpoints], colour, name)
-        for (key, name), colour in zip(names.items(), PLAYER_COLOURS)
-    ]
-    powers = range(len(str(checkpoints[-1]["iteration"])))
-    ticks = [(float(k), line(f"{10**k:,}" if k < 5 else f"1e{k}")) for k in powers]
-    titles = line("iteration"), line(quantity)
-    return Figure(partial(curves.picture, lines, ticks, titles), line("Of the average strategies."))
-
-
-def _record(iteration: int, certificate: Certificate) -> dict[str, Any]:
+def _record(iteration: int, certificate: Certificate) -> Row:
     bounds, regrets = certificate.bounds, certificate.regrets
     return {
         "iteration": iteration,

@@ -1,4 +1,4 @@
-"""A user's own dynamic: a generator function `rule(actions, rng)`, run at each information set.
+"""A user's own dynamic: a generator function `rule(actions, rng, **options)`, run at each information set.
 
 It yields a mixed strategy, and is sent each action's payoff against the other player's strategy.
 """
@@ -7,7 +7,6 @@ import inspect
 import math
 from collections.abc import Generator, Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -24,7 +23,7 @@ TOLERANCE = 1e-6  # by which a strategy's probabilities may miss 1
 
 
 class Actions(int):
-    """How many actions there are. It also has a length, and goes through their names."""
+    """The number of actions. It also has a length, and iterates over their names."""
 
     names: tuple[str, ...]
 
@@ -36,7 +35,7 @@ class Actions(int):
 
 
 def begin(game: ExplicitGame, run: Run) -> SelfPlay:
-    return SelfPlay(game, run, partial(_at_each_infoset, game))
+    return SelfPlay(game, run, partial(_at_each_infoset, game), float(run.power))
 
 
 def _at_each_infoset(game: ExplicitGame, side: Side, run: Run) -> Learning:
@@ -57,40 +56,44 @@ def _at_each_infoset(game: ExplicitGame, side: Side, run: Run) -> Learning:
                 raise InputError(
                     f"{run.method} stopped; a rule yields a strategy in every iteration"
                 ) from None
-            if cause := _fault(mix, own.stop - own.start):
-                raise InputError(f"{run.method} yielded {quoted(mix)} for {place}: {cause}")
-            weights[own] = mix
+            try:
+                weights[own] = _probabilities(mix, own.stop - own.start)
+            except InputError as error:
+                raise error.within(f"what {run.method} yielded for {place}") from None
         feedback = yield weights
         payoffs = offset + unit * feedback.payoffs
 
 
-def _started(run: Run, infoset: Infoset, rng: np.random.Generator) -> Generator[Any, np.ndarray, None]:
+def _started(run: Run, infoset: Infoset, rng: np.random.Generator) -> Generator[object, np.ndarray, None]:
     assert run.rule, "whoever reads `rule.py:name` loads it"
     actions = Actions(len(infoset.actions))
     actions.names = infoset.actions
     try:
-        inspect.signature(run.rule).bind(actions, rng)
-    except TypeError:
-        raise InputError(f"{run.method} must take two arguments, `actions` and `rng`") from None
-    learner = run.rule(actions, rng)
+        inspect.signature(run.rule).bind(actions, rng, **run.options)
+    except TypeError as error:
+        cause = f"{run.method} must take two arguments, `actions` and `rng`, and then its `options`"
+        raise InputError(cause, hint=str(error)) from None
+    learner = run.rule(actions, rng, **run.options)
     if not isinstance(learner, Generator):
         raise InputError(f"{run.method} must be a generator function: it yields its strategies")
     return learner
 
 
-def _fault(mix: Any, size: int) -> str | None:
+def _probabilities(mix: object, size: int) -> np.ndarray:
     try:
         probabilities = np.asarray(mix, dtype=float)
+    except OverflowError:
+        raise InputError("a probability is too large for a float") from None
     except (TypeError, ValueError):
-        return "that is no list of probabilities"
+        raise InputError(f"{quoted(mix)} is no list of probabilities") from None
     if probabilities.shape != (size,):
-        return f"a strategy there has {size} probabilities"
+        raise InputError(f"a strategy there has {size} probabilities, and this is {quoted(mix)}")
     listed = probabilities.tolist()  # for a few numbers, Python is quicker than numpy
     if min(listed) < 0:
-        return "a probability is negative"
-    return (
-        None if abs(sum(listed) - 1) <= TOLERANCE else f"the probabilities add up to {sum(listed):.7g}, not 1"
-    )
+        raise InputError(f"a probability in {quoted(mix)} is negative")
+    if not abs(sum(listed) - 1) <= TOLERANCE:  # so also if it is not a number
+        raise InputError(f"the probabilities {quoted(mix)} add up to {sum(listed):.7g}, not 1")
+    return probabilities
 
 
-DYNAMIC = Dynamic("a user's rule", begin, ("alternating",))
+DYNAMIC = Dynamic("a user's rule", begin, ("alternating", "power", "options"))

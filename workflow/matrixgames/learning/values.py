@@ -2,22 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TypeGuard
 
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, quoted
-from matrixgames.core.settings import whole
+from matrixgames.core.settings import flag, whole
 from matrixgames.games.choices import Strategy
+from matrixgames.learning.run import RANDOM, Start
 
-Start = tuple[int, int] | tuple[Strategy, Strategy]
 START_TOLERANCE = Fraction(1, 10**6)  # by which a start's probabilities may miss 1
 
 
-def _exact(value: Any) -> Fraction:
+def _exact(value: object) -> Fraction:
     return exact.parse(str(value).replace("_", ""))
 
 
-def number(value: Any, most: int | None = None) -> Fraction:
+def number(value: object, most: int | None = None) -> Fraction:
     if (read := _exact(value)) < 0:
         raise InputError(f"must be a number from 0 up, not {quoted(value)}")
     if most is not None and read > most:
@@ -25,20 +25,20 @@ def number(value: Any, most: int | None = None) -> Fraction:
     return read
 
 
-def positive(value: Any) -> Fraction:
+def positive(value: object) -> Fraction:
     if (read := _exact(value)) <= 0:
         raise InputError(f"must be a positive number, not {quoted(value)}")
     return read
 
 
-def name(value: Any) -> str:
+def name(value: object) -> str:
     if _is_list(value) or isinstance(value, Mapping) or not str(value).strip():
         raise InputError(f"must be some text, not {quoted(value)}")
     return str(value)
 
 
-def seeds(value: Any, most: int) -> Sequence[int]:
-    """One, a list, or `{from: 1, to: 10}`."""
+def seeds(value: object, most: int) -> Sequence[int]:
+    """Read one seed, a list of them, or a range such as `{from: 1, to: 10}`."""
     found: Sequence[int]
     if isinstance(value, Mapping) and set(value) == {"from", "to"}:
         found = range(whole(0)(value["from"]), whole(0)(value["to"]) + 1)[: most + 1]
@@ -49,19 +49,44 @@ def seeds(value: Any, most: int) -> Sequence[int]:
     return found
 
 
-def start(value: Any, first: int = 0) -> Start:
-    """`first` is the number of the first row and column."""
+def start(value: object, first: int = 0) -> Start:
+    """Read a start, in which rows and columns count from `first`."""
+    if isinstance(value, str) and value == RANDOM:
+        return RANDOM
     if not _is_list(value) or len(value) != 2 or _is_list(value[0]) != _is_list(value[1]):
         raise InputError(
-            f"must be a pair: a row and a column, or two lists of probabilities; not {quoted(value)}"
+            f"must be a pair (a row and a column, or two mixed strategies) or `random`, not {quoted(value)}"
         )
     row, column = value
-    if _is_list(row):
+    if _is_list(row) and _is_list(column):
         return _mixed(row), _mixed(column)
     return whole(first)(row) - first, whole(first)(column) - first
 
 
-def _is_list(value: Any) -> bool:
+def keywords(value: object) -> dict[str, object]:
+    if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
+        raise InputError(f"must be names with values, such as {{eta: 0.1}}, not {quoted(value)}")
+    return dict(value)
+
+
+def from_text(value: object) -> object:
+    """Turn the text of a config or a flag into a rule's option. A rule computes in floats, so 1/3 is one."""
+    if isinstance(value, Mapping):
+        return {key: from_text(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return list(map(from_text, value))
+    if not isinstance(value, str):
+        return value
+    if value.lower() in ("true", "yes", "on", "false", "no", "off"):
+        return flag(value)
+    if not exact.NUMBER.fullmatch(value.replace("_", "")):
+        return value
+    read = _exact(value)
+    return int(read) if read.denominator == 1 and "." not in value else exact.to_float(read)
+
+
+def _is_list(value: object) -> TypeGuard[Sequence[object]]:
+    """Return whether this is a list, or anything that is indexed like one, such as an array."""
     return (
         hasattr(value, "__getitem__")
         and getattr(value, "ndim", 1) > 0
@@ -69,7 +94,7 @@ def _is_list(value: Any) -> bool:
     )
 
 
-def _mixed(entries: Any) -> Strategy:
+def _mixed(entries: Sequence[object]) -> Strategy:
     limits.require("probabilities", len(entries), limits.STRATEGIES)
     probabilities = [exact.computed(entry) for entry in entries]
     total = sum(probabilities, exact.ZERO)

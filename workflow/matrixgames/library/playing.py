@@ -1,37 +1,43 @@
 """Run a learning dynamic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from fractions import Fraction
 
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import user_code
 from matrixgames.games import convert
 from matrixgames.games.forms import explicit
-from matrixgames.learning import dynamic
+from matrixgames.games.game import Game
 from matrixgames.learning import play as learning
-from matrixgames.learning.run import Run, read_run
-from matrixgames.learning.trace import CHECKPOINTS, Trace
+from matrixgames.learning import registry
+from matrixgames.learning.reading import read_run
+from matrixgames.learning.run import CHECKPOINTS, Run
+from matrixgames.learning.trace import Trace
+from matrixgames.library.traces import DisplayedTrace
+
+Number = float | Fraction | str
 
 
 def play(
-    A: Any,
-    B: Any = None,
+    A: object,
+    B: object = None,
     *,
     iterations: int | None = None,
-    method: str | Callable[..., Any] = "fictitious",
-    start: Any = None,
+    method: str | Callable[..., object] = "fictitious",
+    start: Sequence[object] | str | None = None,
     ties: str = "lowest",
     alternating: bool = False,
     checkpoints: int = CHECKPOINTS,
-    until: Any = None,
-    step: Any = None,
+    until: Number | None = None,
+    step: Number | None = None,
     seed: int = 0,
     keep: str = "average",
-    prediction: Any = None,
-    power: Any = None,
+    prediction: Number | None = None,
+    power: Number | None = None,
     name: str | None = None,
-) -> Trace:
+    options: Mapping[str, object] | None = None,
+) -> DisplayedTrace:
     """Run a learning dynamic. The trace's bounds and regrets are exact. docs/learning.md has the methods.
 
     Args:
@@ -40,17 +46,20 @@ def play(
         iterations: How many to make: 1,000, or with `until` up to 1,000,000.
         method: A dynamic's name; or a rule of your own, as a generator function or as "rule.py:name".
         start: The first play: two lists of probabilities, or in fictitious play a row and a column, from 0.
+            Or "random".
         ties: Which of several best replies fictitious play takes: "lowest", "highest" or "random".
         alternating: Whether the second player sees the first player's move of the same iteration.
         checkpoints: The most iterations that are kept, evenly spaced in logarithm.
         until: Stop when the sum of the two regrets is at most this. The trace's `reached` says if it was.
         step: The factor of the payoffs in the exponent of the weights, or the replicator's step of time.
             The default suits the scale of the payoffs.
-        seed: For random ties, and for the `rng` of your own rule.
+        seed: For a random start or ties, and for the `rng` of your own rule.
         keep: "last" keeps the last iterate beside the average, as the trace's `last`.
         prediction: In predictive CFR, the weight of the last regrets: 0.33, where the published one is 1.
-        power: In predictive CFR, iteration t weighs t to this power: 8, where the published one is 2.
+        power: In the average, iteration t weighs t to this power. For your own rule the default is 0.
+            In predictive CFR it is 8, where the published one is 2.
         name: What the run is called in reports of progress.
+        options: The keywords of your own rule.
     """
     rule = method if callable(method) else None
     keys = {
@@ -67,15 +76,16 @@ def play(
         "keep": keep,
         "prediction": prediction,
         "power": power,
+        "options": options,
     }
     run = replace(read_run(keys), rule=rule)
-    return played(convert.as_game(A, B), run)
+    return DisplayedTrace.of(played(convert.as_game(A, B), run))
 
 
-def played(game: Any, run: Run) -> Trace:
-    """The library, the command line and the pipeline all play through this, which loads a user's rule."""
+def played(game: Game, run: Run) -> Trace:
+    """Play a run, and load a user's rule for it. The library, the commands and the pipeline all come here."""
     game = explicit(game)
-    if run.rule or not dynamic.is_users(run.method):
+    if run.rule or not registry.is_users(run.method):
         return learning.play(game, run)
     if not (reference := user_code.split(run.method)):
         raise InputError(f"a rule of your own is named as rule.py:name, not {quoted(run.method)}")

@@ -94,9 +94,8 @@ def _require_true(
             raise CheckError(f"the {side} that are played do not have one probability each")
     fresh, replies = examine(game, played, profile)
     for player in (0, 1):
-        require_best(
-            game, player, dict(zip(played[1 - player], profile[1 - player])), replies[player], played[player]
-        )
+        opposing = dict(zip(played[1 - player], profile[1 - player]))
+        require_best(game, player, opposing, replies[player], played[player])
     if fresh.played.texts() != stored.played.texts():
         raise CheckError("the stored payoffs are not those of the strategies that are played")
     if fresh.bounds(profile) != stored.bounds(profile):

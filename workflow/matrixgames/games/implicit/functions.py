@@ -90,7 +90,10 @@ class FunctionGame(ImplicitGame):
             return [listed[int(code)] for code in codes]
         if all(isinstance(code, _Pickled) for code in codes):
             return [code.strategy for code in codes]
-        return [pickle.loads(base64.b64decode(code)) for code in codes] if all(codes) else None
+        try:
+            return [pickle.loads(base64.b64decode(code)) for code in codes] if all(codes) else None
+        except (pickle.PickleError, EOFError, ImportError) as error:
+            raise CheckError(f"a strategy of {self.players[player]} cannot be loaded: {error}") from None
 
 
 def hashable(strategy: object) -> Hashable:

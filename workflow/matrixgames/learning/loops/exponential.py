@@ -13,7 +13,7 @@ LONGEST_STEP = Fraction(10**100)  # it plays best replies alone, and no score ov
 
 
 def step_size(side: Side, run: Run, default: float) -> float:
-    """For the side's floats. The run's step is for the game's payoffs, and `default` for a range of 1."""
+    """Scale the step to the side's floats. The run's is for the payoffs, and `default` for a range of 1."""
     return default / side.span if run.step is None else float(min(run.step * side.unit, LONGEST_STEP))
 
 
@@ -25,5 +25,5 @@ def first_scores(side: Side, run: Run) -> np.ndarray:
 
 
 def exponentials(scores: np.ndarray) -> np.ndarray:
-    """Up to a common factor, which keeps them finite."""
+    """Return the exponentials of the scores, over a common factor that keeps them finite."""
     return np.exp(scores - scores[scores.argmax()])

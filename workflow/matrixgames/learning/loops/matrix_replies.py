@@ -17,6 +17,7 @@ from matrixgames.games.matrices.payoffs import magnitude, product
 from matrixgames.learning.loops import stretches
 from matrixgames.learning.loops.stretches import EXACT, Player, Rules
 from matrixgames.learning.run import TIES, Run
+from matrixgames.learning.starts import first_play
 from matrixgames.learning.trace import Weights
 from matrixgames.runtime.compiled import compiled, is_worth_loading
 
@@ -28,7 +29,7 @@ SLICE = 3 * 10**6  # stretches times strategies in one call of the compiled loop
 
 
 def _integer_weights(mix: Strategy) -> np.ndarray:
-    """Weights in these proportions; rounded, if they would add up to more than START_RESOLUTION."""
+    """Return weights in these proportions, rounded if they would add up to more than START_RESOLUTION."""
     weights, scale = exact.over_common_denominator(mix)
     if scale > START_RESOLUTION:
         return np.diff([round(so_far * START_RESOLUTION) for so_far in accumulate(mix)], prepend=0)
@@ -49,8 +50,8 @@ class _History:
         self.weights = self.first.copy()
 
 
-class _Ledger:
-    """Gives one player's totals against the other's history, in the two kinds of integer."""
+class _Totals:
+    """One player's totals against the other's history, in machine integers or in Python's."""
 
     def __init__(self, own: _History, other: _History, leg: int) -> None:
         self.own, self.other = own, other
@@ -79,15 +80,17 @@ class _Ledger:
 
 
 class MatrixReplies:
+    """A run of fictitious play on a matrix, which is a `Process`."""
+
     def __init__(self, game: MatrixGame, run: Run) -> None:
         self.iteration, self._run = 0, run
         self._rng = np.random.default_rng(run.seed) if run.ties == "random" else None
-        row = _History(game.A.numerators.T, run.start[0])
-        column = _History(game.payoffs[1].numerators, run.start[1])
+        row = _History(game.A.numerators.T, first_play(run, 0, game.shape[0]))
+        column = _History(game.payoffs[1].numerators, first_play(run, 1, game.shape[1]))
         self._histories, self._strategies = (row, column), sum(game.shape)
         largest = max(magnitude(row.gains) * column.scale, magnitude(column.gains) * row.scale)
         self._leg = run.iterations if largest * run.iterations < 2**BITS else min(run.iterations, LEG)
-        self._ledgers = _Ledger(row, column, self._leg), _Ledger(column, row, self._leg)
+        self._totals = _Totals(row, column, self._leg), _Totals(column, row, self._leg)
         self._begin_leg()
 
     def advance(self, stop: int) -> None:
@@ -119,13 +122,13 @@ class MatrixReplies:
         seconds = self._strategies * math.sqrt(self._run.iterations) * WORK_SECONDS
         if not is_worth_loading("fictitious play", seconds):
             return self._begin_long_leg(self._run.iterations)
-        margin = self._leg + 2 if any(ledger.shift for ledger in self._ledgers) else EXACT
-        self._players = [ledger.leading_bits(margin) for ledger in self._ledgers]
+        margin = self._leg + 2 if any(totals.shift for totals in self._totals) else EXACT
+        self._players = [totals.leading_bits(margin) for totals in self._totals]
         self._loop = compiled(stretches.play_stretches, *stretches.HELPERS)
         self._leg_end, self._rules = self.iteration + self._leg, self._rules_for(SLICE)
 
     def _begin_long_leg(self, plays: int) -> None:
-        self._players = [ledger.all_bits() for ledger in self._ledgers]
+        self._players = [totals.all_bits() for totals in self._totals]
         self._loop = stretches.play_stretches
         self._leg_end, self._rules = self.iteration + plays, self._rules_for(SLICE // 100)
 

@@ -10,6 +10,7 @@ import numpy as np
 def sparse_product(
     starts: np.ndarray, columns: np.ndarray, entries: np.ndarray, plan: np.ndarray
 ) -> np.ndarray:
+    """Multiply a matrix in compressed rows by a plan."""
     gains = np.empty(len(starts) - 1)
     for row in range(len(gains)):
         gain = 0.0
@@ -44,7 +45,7 @@ def follow(forks: np.ndarray, weights: np.ndarray, mix: np.ndarray, plan: np.nda
 
 
 def best_value(forks: np.ndarray, values: np.ndarray) -> float:
-    """What a best reply gains. `values` are overwritten."""
+    """Return what a best reply gains. This overwrites `values`."""
     for fork in range(len(forks)):
         parent, first, stop = forks[fork, 0], forks[fork, 1], forks[fork, 2]
         best = values[first]

@@ -14,7 +14,7 @@ from matrixgames.learning.run import Run
 
 class PredictivePlay(SelfPlay):
     def __init__(self, tree: GameTree, run: Run, rule: Rule) -> None:
-        """The rule gives only the first strategies."""
+        """Begin a run in which the rule gives only the first strategies."""
         super().__init__(tree, run, rule, float(run.power), alternating=True)
         self._prediction = float(run.prediction)
         self._loop = self._learners[0].side.prepared(_play, _learn, sparse_product, roll_back, follow)

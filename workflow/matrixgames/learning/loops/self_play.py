@@ -9,13 +9,14 @@ from matrixgames.games.forms import ExplicitGame
 from matrixgames.learning.loops import passes
 from matrixgames.learning.loops.sides import Side, sides
 from matrixgames.learning.run import Run
+from matrixgames.learning.starts import first_play
 from matrixgames.learning.trace import Weights
 
 SLICE = 100_000  # iterations times actions, between reports of progress
 
 
 class Feedback(NamedTuple):
-    """For each action, against the other player's strategy. In a tree they are counterfactual."""
+    """What each action gains against the other player's strategy. In a tree that is counterfactual."""
 
     payoffs: np.ndarray
     regrets: np.ndarray  # how much more than the player's own mix the action would have gained
@@ -27,8 +28,10 @@ Rule = Callable[[Side, Run], Learning]
 
 
 def first_weights(side: Side, run: Run) -> np.ndarray:
-    """The run's mixed start, or uniform play."""
-    return np.array(run.start[side.player], dtype=float) if run.has_mixed_start else np.ones(side.actions)
+    """Return the run's mixed start, or else uniform play."""
+    if not run.has_mixed_start:
+        return np.ones(side.actions)
+    return np.array(first_play(run, side.player, side.actions), dtype=float)
 
 
 class _Learner:
@@ -54,8 +57,11 @@ class SelfPlay:
     def __init__(
         self, game: ExplicitGame, run: Run, rule: Rule, power: float = 0, alternating: bool = False
     ) -> None:
-        """In the average, iteration t weighs t to the `power`. If the players alternate, as the run too may
-        ask, the second learns from the strategy that the first has just changed to."""
+        """Begin a run whose average weighs iteration t by t to the `power`.
+
+        If the players alternate, as the run too may ask, the second learns from the strategy that the first
+        has just changed to.
+        """
         self.iteration, self._power, self._alternating = 0, float(power), alternating or run.alternating
         self._learners = [_Learner(side, rule(side, run)) for side in sides(game, run.iterations)]
 
@@ -65,14 +71,13 @@ class SelfPlay:
         self.iteration = stop
 
     def _iterate(self, weights: list[float]) -> None:
-        """Once for each of these weights in the average."""
+        """Make one iteration for each of these weights, which it has in the average."""
         first, second = self._learners
         for weight in weights:
             first.learn(second.plan, weight)
             second.learn(first.plan if self._alternating else first.played, weight)
 
     def plans(self) -> list[np.ndarray]:
-        """The average ones."""
         return [learner.sum / learner.sum[0] for learner in self._learners]
 
     def average(self) -> Weights:

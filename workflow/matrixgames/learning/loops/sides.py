@@ -20,7 +20,7 @@ STEP_SECONDS = 2.5e-6  # what Python takes for one sequence in a pass
 
 @dataclass(frozen=True, eq=False)
 class Side:
-    """A plan is the probability that the player's own moves follow each sequence."""
+    """One player's view of a game. A plan is the chance that the player's moves follow each sequence."""
 
     player: int
     forks: np.ndarray  # as `passes` takes them
@@ -30,7 +30,7 @@ class Side:
     unit: Fraction
     offset: Fraction
     span: float  # from the least float to the greatest, or 1 if they are equal
-    prepared: Callable[..., Callable]  # as `compiled`, if that pays
+    prepared: Callable[..., Callable]  # compiles a loop if that pays, and else returns it as it is
     matrix: tuple[np.ndarray, ...] = ()  # of a tree: what `gains` multiplies by, as `sparse_product` takes it
 
     @property
@@ -38,7 +38,7 @@ class Side:
         return len(self.sequences)
 
     def positive_part(self, amounts: np.ndarray) -> np.ndarray:
-        """Of an amount for each action."""
+        """Replace each action's amount by 0 if it is negative."""
         return np.maximum(amounts, self._zeros)
 
     @cached_property
@@ -47,12 +47,13 @@ class Side:
         return np.zeros(self.actions)
 
     def regret(self, plan: np.ndarray, other_plan: np.ndarray) -> float:
+        """Return how much more than the plan a best reply gains."""
         gains = self.gains(other_plan)
         expected = float(gains @ plan)
         return float(self.prepared(passes.best_value)(self.forks, gains)) - expected
 
     def rounded(self, plan: np.ndarray) -> np.ndarray:
-        """Integer weights on the actions. In a tree they are a plan themselves, which is quick to check."""
+        """Round a plan to integer weights on the actions. They are a plan again, which is quick to check."""
         if len(self.forks) == 1:
             return np.rint(plan[1:] * RESOLUTION).astype(np.int64)
         shares = np.full(len(plan), RESOLUTION)

@@ -31,7 +31,7 @@ class Rules(NamedTuple):
 def play_stretches(
     first: tuple, second: tuple, plays: int, settings: tuple, rng: Generator | None
 ) -> tuple[int, int, int, bool]:
-    """Make up to so many plays. Returns how many were made, the last pair, and whether every choice was sure.
+    """Make up to so many plays, and return their number, the last pair, and whether each choice was sure.
 
     The loop ends before a choice that is not, and the totals are then of no use.
     `rng` is for random ties, and else is None.
@@ -51,7 +51,8 @@ def play_stretches(
         length = _stays(column, j, i, rules.ties, _stays(row, i, j, rules.ties, plays - made))
         if has_margins and not (_is_sure(row, i, j, length) and _is_sure(column, j, i, length)):
             return made, i, j, False
-        best_row, best_column = _gain(row, j, length), _gain(column, i, length - rules.alternating)
+        unseen = length - 1 if rules.alternating else length  # of the row's plays, by the column player
+        best_row, best_column = _gain(row, j, length), _gain(column, i, unseen)
         row.weights[i] += length * row.scale
         column.weights[j] += length * column.scale
         made += length
@@ -80,13 +81,16 @@ def _tie_broken(player: Player, first: int, rng: Generator | None) -> int:
 
 
 def _stays(player: Player, best: int, other: int, ties: int, most: int) -> int:
-    """For how many plays against `other`, up to `most`, `best` is chosen without a new draw."""
+    """Count the plays against `other`, up to `most`, in which `best` is chosen without a new draw."""
     totals, gains = player.totals, player.gains[other]
     total, gain = totals[best], gains[best]
     for rival in range(len(totals)):
         lead, closing = total - totals[rival], gains[rival] - gain
-        if (lead <= closing * (most - 1) or not lead) and rival != best:
-            lead -= ties == RANDOM or (rival < best) == (ties == LOWEST)  # it would take a tie
+        catches_up = lead <= closing * (most - 1) or not lead
+        if catches_up and rival != best:
+            rival_takes_a_tie = ties == RANDOM or (rival < best if ties == LOWEST else rival > best)
+            if rival_takes_a_tie:
+                lead -= 1
             if lead < 0:
                 return 1
             if closing > 0:
@@ -95,12 +99,12 @@ def _stays(player: Player, best: int, other: int, ties: int, most: int) -> int:
 
 
 def _is_sure(player: Player, best: int, other: int, plays: int) -> bool:
-    """Whether `best` leads by more than the margin at the first and at the last of these plays."""
+    """Return whether `best` leads by more than the margin at the first and at the last of these plays."""
     totals, gains, close = player.totals, player.gains[other], 0
     for rival in range(len(totals)):
         lead = totals[best] - totals[rival]
         close += min(lead, lead - (gains[rival] - gains[best]) * (plays - 1)) <= player.margin
-    return close == 1
+    return close == 1  # only `best` itself
 
 
 HELPERS = (_gain, _tie_broken, _stays, _is_sure)

@@ -5,12 +5,12 @@ from operator import add
 import numpy as np
 
 from matrixgames.games.trees.sequence_form import SequenceForm
-from matrixgames.learning.run import Run
+from matrixgames.learning.run import RANDOM, Run
 from matrixgames.learning.trace import Weights
 
 
 class TreeReplies:
-    """The first play takes the first action everywhere. A pure plan has 1 for each sequence that it plays."""
+    """A run of fictitious play on a tree. A pure plan has 1 for each sequence that it plays."""
 
     def __init__(self, form: SequenceForm, run: Run) -> None:
         self.iteration, self._form, self._run, self._rng = 0, form, run, np.random.default_rng(run.seed)
@@ -52,10 +52,12 @@ class TreeReplies:
         plan = [1] + [0] * (len(values) - 1)
         for fork in form.forks[player]:
             if plan[fork.parent]:
-                plan[self._choice(fork.sequences, values) if self.iteration else fork.sequences[0]] = 1
+                plan[self._choice(fork.sequences, values)] = 1
         return plan
 
     def _choice(self, sequences: range, values: list[int]) -> int:
+        if not self.iteration:
+            return sequences[self._rng.integers(len(sequences)) if self._run.start == RANDOM else 0]
         top = max(values[sequences.start : sequences.stop])
         best = [sequence for sequence in sequences if values[sequence] == top]
         if self._run.ties == "random" and len(best) > 1:

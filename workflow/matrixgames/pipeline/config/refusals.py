@@ -15,7 +15,7 @@ from matrixgames.families import registry as families
 from matrixgames.families import user_code
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.choices import Outline
-from matrixgames.learning import run as learning
+from matrixgames.learning import reading as learning
 from matrixgames.pipeline import generation, spans
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Case, Experiment

@@ -13,7 +13,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from matrixgames.core.errors import InputError, Notice
 from matrixgames.families import registry as families
 from matrixgames.families import user_code
-from matrixgames.learning.run import read_runs
+from matrixgames.learning.reading import read_runs
 from matrixgames.papers import catalogue
 from matrixgames.pipeline import generation, launch, paths, watching
 from matrixgames.pipeline.config import grid, loading
@@ -95,8 +95,6 @@ class Study:
             files = _FILES[users](one)
             # A host's rule may have yet to make a file. There Snakemake's own timestamps decide.
             found = [] if self.is_module else list(map(fingerprint.of_file, files))
-            if users == "rules":
-                modules.append("matrixgames.learning.*")
             if users == "games" and (name := grid.family_name(one)):
                 modules.append(families.MODULES[name].__name__)
             if record := self.record(step, users)(wildcards):

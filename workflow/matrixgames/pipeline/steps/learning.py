@@ -7,10 +7,6 @@ from matrixgames.pipeline.store import learning, parquet, render
 
 
 def run(config: Experiment, runs: list[Path], table: Path) -> None:
-    for name, (found, shown) in learning.tables_of(config, parquet.rows_of_all(runs)).items():
-        about = {
-            "title": f"{table.parent.name}: {name.replace('_', ' ')}",
-            "shown": shown,
-            "experiment": config,
-        }
+    for name, (found, view) in learning.tables_of(config, parquet.rows_of_all(runs)).items():
+        about = {"title": f"{table.parent.name}: {name.replace('_', ' ')}", "experiment": config, **view}
         render.write_all(table.with_stem(name), found, about)

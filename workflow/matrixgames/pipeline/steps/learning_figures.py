@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 
 from matrixgames.charts.convergence import convergence
 from matrixgames.charts.exploitability import exploitability
+from matrixgames.charts.iterations import is_drawable
 from matrixgames.charts.runs import by_run
-from matrixgames.charts.sweep import LARGEST, Sweep
+from matrixgames.charts.sweep import Sweep
 from matrixgames.charts.trajectory import SIZES, trajectory
 from matrixgames.games.choices import Profile
 from matrixgames.pipeline.store import answers
@@ -21,7 +22,7 @@ def learning_figures(folder: Folder, summary: Sequence[Row]) -> dict[str, Figure
     table = folder.table("traces")
     sweep = Sweep.of(summary, list(folder.experiment["parameters"]))
     light = table.select([field.name for field in table.schema if not pa.types.is_list(field.type)])
-    runs = by_run(filter(_is_drawable, light.to_pylist()))
+    runs = by_run(filter(is_drawable, light.to_pylist()))
     if not runs:
         return {}
     first = {trace[0]["case"]: trace for trace in reversed(next(iter(runs.values())))}
@@ -34,10 +35,6 @@ def learning_figures(folder: Folder, summary: Sequence[Row]) -> dict[str, Figure
                 "trajectory": trajectory(one.game(), traces, _equilibria(folder, one.case), case)
             }
     return figures
-
-
-def _is_drawable(checkpoint: Row) -> bool:
-    return all(abs(value) < LARGEST for value in checkpoint.values() if isinstance(value, float))
 
 
 def _equilibria(folder: Folder, case: str) -> Sequence[Profile]:

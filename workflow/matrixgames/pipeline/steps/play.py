@@ -4,7 +4,8 @@ from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
-from matrixgames.learning.run import Run, read_runs
+from matrixgames.learning.reading import read_runs
+from matrixgames.learning.run import Run
 from matrixgames.library import playing
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import games as stored_games

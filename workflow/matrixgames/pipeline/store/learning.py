@@ -3,51 +3,69 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from statistics import median, median_low
+from statistics import median, median_low, quantiles
 
 import pyarrow as pa
 
 from matrixgames.core import exact
-from matrixgames.learning import dynamic
-from matrixgames.learning.run import Run, read_runs
+from matrixgames.learning import registry
+from matrixgames.learning.reading import read_runs
+from matrixgames.learning.run import Run
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.config.grid import Experiment
 from matrixgames.pipeline.store import parquet, schema, tables
 from matrixgames.pipeline.store.parquet import Row
 
-# A timing would make a rendered table differ from run to run. The others repeat the config.
-_NOT_SHOWN = {"runtime_s", "method", "until"}
+DIGITS = 3
 
 
-def tables_of(experiment: Experiment, played: Iterable[Row]) -> dict[str, tuple[pa.Table, list[str]]]:
-    """Return each table by its name, with the columns to show. `played` are rows of `schema.RUNS`."""
+def tables_of(experiment: Experiment, played: Iterable[Row]) -> dict[str, tuple[pa.Table, Row]]:
+    """Return each table by its name, with how it is shown. `played` are rows of `schema.RUNS`.
+
+    No timing is shown, for it would make a rendered table differ from run to run.
+    """
     runs = {(run.name, run.seed): run for run in read_runs(experiment["play"])}
     positions = {case.key: position for position, case in enumerate(grid.cases(experiment))}
     rows = [_ending(runs[one["run"], one["run_seed"]], one) for one in played]
     rows.sort(key=lambda row: positions[row["case"]])
     names = {run.name: run for run in runs.values()}
-    hidden = _NOT_SHOWN | ({"run_seed"} if len(names) == len(runs) else set())
+    seeds = ["run_seed"] if len(names) < len(runs) else []
     each = parquet.table_of(rows, schema.LEARNING)
+    columns = ["name", *seeds, "iterations", "reached", "exploitability", "last_exploitability", "error"]
+    each, shown = tables.with_parameters(experiment, each, _filled(each, columns))
     medians = parquet.table_of((_medians(run, rows) for run in names.values()), schema.LEARNING_MEDIANS)
+    headings = {"run_seed": "run's seed", "last_exploitability": "last iterate"}
     return {
-        "learning": tables.with_parameters(experiment, each, _shown(each, hidden | {"case"})),
-        "learning_medians": (medians, _shown(medians, hidden)),
+        "learning": (each, {"shown": shown, "headings": headings, "digits": DIGITS}),
+        "learning_medians": (medians, _medians_view(medians) | {"digits": DIGITS}),
     }
 
 
-def _shown(table: pa.Table, hidden: set[str]) -> list[str]:
-    return [
-        name
-        for name in table.column_names
-        if name not in hidden and table[name].null_count < max(len(table), 1)
-    ]
+def _medians_view(medians: pa.Table) -> Row:
+    """Choose the columns, headings and note. A run with one trace has no quartiles to show."""
+    counts = set(medians["traces"].to_pylist())
+    has_quartiles = max(counts) > 1
+    traces = ["traces"] if len(counts) > 1 else []
+    figures = ["lower_quartile", "exploitability", "upper_quartile"] if has_quartiles else ["exploitability"]
+    shown = _filled(medians, ["name", *traces, "reached", "iterations", *figures, "last_exploitability"])
+    headings = {"last_exploitability": "last iterate"}
+    if not has_quartiles:
+        return {"shown": shown, "headings": headings}
+    headings |= {"lower_quartile": "25%", "exploitability": "median", "upper_quartile": "75%"}
+    over = "the traces" if traces else f"{max(counts):,} traces"
+    note = f"Exploitability at the end: quartiles over {over}, one for each case and seed."
+    return {"shown": shown, "headings": headings, "note": note}
+
+
+def _filled(table: pa.Table, names: Sequence[str]) -> list[str]:
+    return [name for name in names if table[name].null_count < max(len(table), 1)]
 
 
 def _ending(run: Run, played: Row) -> Row:
     row: Row = {name: played.get(name) for name in ("case", "run", "run_seed", "reached", "error")}
     row |= {
         "method": run.method,
-        "dynamic": dynamic.title(run.method),
+        **_names(run),
         "until": None if run.until is None else exact.to_float(run.until),
     }
     if played["error"]:
@@ -63,6 +81,10 @@ def _ending(run: Run, played: Row) -> Row:
     }
 
 
+def _names(run: Run) -> Row:
+    return {"name": registry.run_label(run.name, run.method), "dynamic": registry.title(run.method)}
+
+
 def _sum(first: float | None, second: float | None) -> float | None:
     """Add two regrets, rounding up as they are rounded."""
     if first is None or second is None:
@@ -73,15 +95,21 @@ def _sum(first: float | None, second: float | None) -> float | None:
 def _medians(run: Run, rows: Sequence[Row]) -> Row:
     """Return a run's row of medians, over its cases and seeds."""
     own = [row for row in rows if row["run"] == run.name and not row["error"]]
-    found: Row = {"run": run.name, "dynamic": dynamic.title(run.method), "traces": len(own)}
+    found: Row = {"run": run.name, **_names(run), "traces": len(own)}
     if not own:
         return found
     figures = (
         key for key in ("exploitability", "last_exploitability", "runtime_s") if own[0][key] is not None
     )
+    ends = [row["exploitability"] for row in own]
+    # No quartile can be interpolated from one figure, or from an infinite one.
+    has_quartiles = len(ends) > 1 and math.isfinite(max(ends))
+    lower, *_, upper = quantiles(ends, method="inclusive") if has_quartiles else (min(ends), max(ends))
     return found | {
         **{key: median(row[key] for row in own) for key in figures},
         "iterations": median_low(row["iterations"] for row in own),
-        "greatest_exploitability": max(row["exploitability"] for row in own),
+        "greatest_exploitability": max(ends),
+        "lower_quartile": lower,
+        "upper_quartile": upper,
         "reached": None if own[0]["reached"] is None else sum(row["reached"] for row in own),
     }

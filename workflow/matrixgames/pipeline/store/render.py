@@ -10,7 +10,7 @@ import pyarrow as pa
 from matrixgames.core import exact
 from matrixgames.documents import latex, markdown
 from matrixgames.documents.blocks import text_table
-from matrixgames.documents.lines import Line, symbol
+from matrixgames.documents.lines import Line, math, plain, symbol
 from matrixgames.documents.printer import GREEK
 from matrixgames.formats.tables.writing import csv_text
 from matrixgames.pipeline.store import parquet
@@ -25,23 +25,25 @@ class View:
 
     title: str
     names: list[str]  # of the columns
+    header: list[str]
     rows: list[list[str]]
     right: list[bool]  # which columns hold numbers
     note: str
 
-    @property
-    def header(self) -> list[str]:
-        return [name.replace("_", " ") for name in self.names]
-
 
 def view(table: pa.Table) -> View:
+    """Apply the stamp, which may give the columns `shown`, other `headings`, and the `digits` of floats."""
     about = parquet.stamp(table)
     names = about.get("shown", table.column_names)
     parameters = about.get("experiment", {}).get("parameters", ())
-    columns = [[_short(value, name in parameters) for value in table[name].to_pylist()] for name in names]
+    header = [about.get("headings", {}).get(name, name.replace("_", " ")) for name in names]
+    columns = [
+        [_short(value, name in parameters, about.get("digits")) for value in table[name].to_pylist()]
+        for name in names
+    ]
     right = [all(_NUMERIC.fullmatch(cell) for cell in column if cell) for column in columns]
     rows = [list(row) for row in zip(*columns)]
-    return View(about.get("title", ""), list(names), rows, right, about.get("note", ""))
+    return View(about.get("title", ""), list(names), header, rows, right, about.get("note", ""))
 
 
 def write_all(path: Path, table: pa.Table, about: dict[str, Any]) -> None:
@@ -56,6 +58,9 @@ def renderings(table: pa.Table) -> dict[str, str]:
     align = "".join("r" if right else "l" for right in shown.right)
     block = text_table(shown.header, shown.rows, align, shown.note)
     for_a_paper = replace(block, header=tuple(map(_heading, shown.names, block.header)))
+    if parquet.stamp(table).get("digits"):  # it is cut down for a paper already
+        rows = tuple(tuple(map(_with_powers_of_ten, row, shown.right)) for row in block.rows)
+        for_a_paper = replace(for_a_paper, rows=rows, keeps_columns=True)
     return {
         ".csv": csv(table),
         ".md": f"**{markdown.escape(shown.title)}**\n\n{markdown.table(block)}\n",
@@ -69,6 +74,10 @@ def _heading(name: str, words: Line) -> Line:
     return (symbol(name),) if is_greek and name.isascii() else words
 
 
+def _with_powers_of_ten(cell: Line, is_number: bool) -> Line:
+    return (math(plain(cell)),) if is_number and re.fullmatch(r"[0-9.]+e[-+][0-9]+", plain(cell)) else cell
+
+
 def csv(table: pa.Table) -> str:
     """Write the table with every column and every digit."""
     return csv_text([table.column_names, *(list(map(in_full, row.values())) for row in table.to_pylist())])
@@ -80,9 +89,9 @@ def in_full(value: object) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _short(value: object, is_parameter: bool) -> str:
+def _short(value: object, is_parameter: bool, digits: int | None) -> str:
     if isinstance(value, float):
-        return f"{value:.6g}"
+        return f"{value:#.{digits}g}".removesuffix(".") if digits and value else f"{value:.6g}"
     if isinstance(value, str) and re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", value):
         if is_parameter:
             return exact.as_typed(exact.from_text(value))

@@ -46,11 +46,12 @@ LEARNING = pa.schema(
     {"case": _TEXT, "run": _TEXT, "run_seed": _INT, "method": _TEXT, "dynamic": _TEXT}
     | {"iterations": _INT, "runtime_s": _FLOAT, "until": _FLOAT, "reached": _BOOL}
     | dict.fromkeys(("exploitability", "last_exploitability", "lower", "upper"), _FLOAT)
-    | {"error": _TEXT}
+    | {"error": _TEXT, "name": _TEXT}
 )
 LEARNING_MEDIANS = pa.schema(
     {"run": _TEXT, "dynamic": _TEXT, "traces": _INT, "reached": _INT, "iterations": _INT, "runtime_s": _FLOAT}
     | dict.fromkeys(("exploitability", "greatest_exploitability", "last_exploitability"), _FLOAT)
+    | {"lower_quartile": _FLOAT, "upper_quartile": _FLOAT, "name": _TEXT}
 )
 PUBLISHED = pa.schema(dict.fromkeys(("case", "item", "published", "corrected", "computed", "status"), _TEXT))
 # Every summary has these columns, after those of the parameters. The first concept and run add theirs.

@@ -7,7 +7,8 @@ from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import by_infoset
 from matrixgames.games.forms import ExplicitGame, explicit
 from matrixgames.learning.play import played_form
-from matrixgames.learning.run import Run, read_runs
+from matrixgames.learning.reading import read_runs
+from matrixgames.learning.run import Run
 from matrixgames.learning.trace import Trace, checkpoint_iterations
 from matrixgames.pipeline.store import learning, parquet, traces
 from matrixgames.pipeline.store.folder import Folder
@@ -80,7 +81,7 @@ def _check_counts(trace: Trace, run: Run) -> None:
 
 def _compare_tables(folder: Folder, played: list[Row], findings: Findings) -> None:
     """Compare the tables of the runs, but for the timings, which nothing else records."""
-    for name, (derived, shown) in learning.tables_of(folder.experiment, played).items():
+    for name, (derived, view) in learning.tables_of(folder.experiment, played).items():
         if not has_table(findings, folder, name):
             continue
         stored = folder.table(name)
@@ -92,6 +93,10 @@ def _compare_tables(folder: Folder, played: list[Row], findings: Findings) -> No
                 zip(stored.to_pylist(), derived.drop_columns("runtime_s").to_pylist()), 1
             ):
                 same_row(*rows, f"in row {number}, ")
-            about = {"shown": shown, "experiment": folder.experiment, "format_version": folder.version}
+            about = {
+                "shown": view["shown"],
+                "experiment": folder.experiment,
+                "format_version": folder.version,
+            }
             about |= parquet.stamp(stored)
             same_renderings(findings, folder.file(name), parquet.stamped(stored, **about))
