@@ -11,7 +11,7 @@ ROOM = 2.0**62  # half of what 64 bits hold, which allows for the rounding of an
 def certified_values(
     stack: np.ndarray, rows: np.ndarray, columns: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each game's value as a numerator and a denominator, which is 0 where the strategies do not prove it.
+    """Return each game's value as a numerator and a denominator, which is 0 if the value is not proved.
 
     All arrays are of int64. A game's strategies are two lists of weights, which must have the same sum.
     """
@@ -33,7 +33,7 @@ def certified_values(
 
 @kernel
 def _total(weights: np.ndarray, largest: float) -> int:
-    """The sum. It is 0 if a weight is negative, or a mix of payoffs up to `largest` might overflow."""
+    """Add up the weights, or return 0 if one is negative, or a mix of payoffs up to `largest` overflows."""
     total = 0
     for k in range(len(weights)):
         if weights[k] < 0 or (float(total) + weights[k]) * largest > ROOM:

@@ -6,7 +6,7 @@ from matrixgames.games.choices import Profile
 
 
 def components(profiles: Sequence[Profile]) -> list[int]:
-    """Each extreme equilibrium's connected component, from 1. Two that share a strategy are connected."""
+    """Number each extreme equilibrium's component, from 1. Two that share a strategy are connected."""
     sharing: dict[tuple, list[int]] = {}
     for index, profile in enumerate(profiles):
         for key in enumerate(profile):

@@ -14,25 +14,31 @@ Table = Sequence[Sequence[Fraction]]
 
 
 def check_correlated(game: MatrixGame, distribution: Table, prices: Sequence[Table]) -> Pair:
-    """Both payoffs. `prices[player][told][instead]` is the dual of that player's incentive to obey."""
+    """Return both players' payoffs, or raise CheckError.
+
+    `prices[player][told][instead]` is the dual of that player's incentive to obey.
+    """
     weights, scale = _integers(distribution, game.shape, "the distribution")
     if weights.sum() != scale:
         raise CheckError("the distribution does not add up to 1")
     if len(prices) != 2:
         raise CheckError("each player's incentives need a dual")
     A, B = game.payoffs
-    first, row_ceilings = _side(game, 0, A.numerators.astype(object), weights, prices[0])
-    second, column_ceilings = _side(game, 1, B.numerators.T.astype(object), weights.T, prices[1])
+    first, row_ceilings = _obeyed(game, 0, A.numerators.astype(object), weights, prices[0])
+    second, column_ceilings = _obeyed(game, 1, B.numerators.T.astype(object), weights.T, prices[1])
     payoffs = Fraction(first, scale * A.denominator), Fraction(second, scale * B.denominator)
     if (row_ceilings / A.denominator + column_ceilings.T / B.denominator).max() > sum(payoffs):
         raise CheckError("another correlated equilibrium may have a greater total payoff")
     return payoffs
 
 
-def _side(
+def _obeyed(
     game: MatrixGame, player: int, payoffs: np.ndarray, weights: np.ndarray, prices: Table
 ) -> tuple[int, np.ndarray]:
-    """With the player's strategies as rows: the weighted payoff, and each cell's with priced incentives."""
+    """Check that one player, whose strategies are the rows, does best by obeying.
+
+    Return that player's weighted payoff, and each cell's payoff with the priced incentives added.
+    """
     gains = weights @ payoffs.T  # of each strategy (columns), when told each (rows)
     for told, label in enumerate(game.infosets[player][0].actions):
         if gains[told].max() > gains[told, told]:

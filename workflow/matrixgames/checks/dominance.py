@@ -17,7 +17,7 @@ Survivors = tuple[list[int], list[int]]
 
 
 class Verdict(NamedTuple):
-    """On one strategy in one round. Strategies are numbered from 0, as in the whole game."""
+    """The judgement on one strategy in one round. Strategies are numbered from 0, as in the whole game."""
 
     dominated: bool
     mixture: Mixture  # the player's own that dominates it, or else the other's to which it is a best reply
@@ -48,6 +48,7 @@ class Remainder:
         return Remainder(own_payoffs(game, player).block(own, other).numerators, own, other)
 
     def proves(self, row: int, verdict: Verdict, weak: bool) -> bool:
+        """Whether a verdict's mixture shows that the row is dominated, or that it is not."""
         dominated, mixture = verdict
         weights = _weights(mixture, self.own if dominated else self.other)
         if weights is None:
@@ -57,7 +58,9 @@ class Remainder:
     def _dominates(self, weights: list[int], row: int, weak: bool) -> bool:
         total, mixed = sum(weights), product(self.payoffs.T, weights)
         margins = [gain - total * own for gain, own in zip(mixed, self.payoffs[row].tolist())]
-        return min(margins) >= 0 and max(margins) > 0 if weak else min(margins) > 0
+        if weak:
+            return min(margins) >= 0 and max(margins) > 0
+        return min(margins) > 0
 
     def _justifies(self, weights: list[int], row: int, weak: bool) -> bool:
         gains = product(self.payoffs, weights)
@@ -72,7 +75,7 @@ class Remainder:
 
 
 def check_rounds(game: MatrixGame, rounds: Sequence[Round], weak: bool) -> tuple[list[Removal], Survivors]:
-    """Each round must remove all that it can, and the last must find nothing to remove."""
+    """Check that each round removes all that it can, and that the last finds nothing to remove."""
     survivors = everything(game)
     removals: list[Removal] = []
     for number, verdicts in enumerate(rounds, 1):
@@ -91,6 +94,7 @@ def everything(game: MatrixGame) -> Survivors:
 
 
 def after(survivors: Survivors, verdicts: Round) -> Survivors:
+    """The strategies that are left after a round with these verdicts."""
     rows, columns = (
         [strategy for strategy, (dominated, _) in zip(own, judged) if not dominated]
         for own, judged in zip(survivors, verdicts)
@@ -114,8 +118,9 @@ def _removals(
 
 
 def _weights(mixture: Mixture, strategies: list[int]) -> list[int] | None:
-    """Integers in proportion to the mixture; None unless it is a distribution over these strategies."""
+    """Return integers in proportion to the mixture, or None if it is no distribution on these strategies."""
     numerators, scale = exact.over_common_denominator([p for _, p in mixture])
     given = dict(zip((strategy for strategy, _ in mixture), numerators))
     weights = [given.get(strategy, 0) for strategy in strategies]
-    return weights if sum(weights) == sum(numerators) == scale and min(numerators) > 0 else None
+    is_distribution = sum(weights) == sum(numerators) == scale and min(numerators) > 0
+    return weights if is_distribution else None

@@ -21,7 +21,7 @@ LARGEST_EXPONENT = Fraction(100)  # no bound past it is of use
 
 
 def advantages(payoffs: Payoffs, value: Fraction, prices: Sequence[Fraction]) -> list[Fraction]:
-    """(A - value) y"""
+    """Compute (A - value) y: how much more than the value each row earns against the prices y."""
     weights, scale = exact.over_common_denominator(prices)
     fair = value * Fraction(sum(weights), scale)
     return [
@@ -30,7 +30,7 @@ def advantages(payoffs: Payoffs, value: Fraction, prices: Sequence[Fraction]) ->
 
 
 def check_entropy(payoffs: Payoffs, value: Fraction, strategy: Strategy, prices: Sequence[Fraction]) -> None:
-    """The strategy is known to be optimal."""
+    """Raise CheckError unless the prices show that a strategy, known to be optimal, has the most entropy."""
     if len(prices) != payoffs.shape[1] or min(prices) < 0:
         raise CheckError("a dual needs a price of 0 or more for each reply")
     exponents = advantages(payoffs, value, prices)

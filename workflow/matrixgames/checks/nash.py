@@ -47,6 +47,7 @@ _LATEST: WeakKeyDictionary[ExplicitGame, tuple[Profile, Certificate]] = WeakKeyD
 
 
 def certify(game: ExplicitGame, profile: Profile) -> Certificate:
+    """Compute exactly what each player expects, and what each could get by a best reply."""
     row, column = profile
     latest = _LATEST.get(game)
     if latest and all(old is new and isinstance(new, tuple) for old, new in zip(latest[0], profile)):
@@ -71,16 +72,17 @@ def _certificate(game: ExplicitGame, profile: Profile) -> Certificate:
 
 
 def certify_mixes(game: MatrixGame, weights: Sequence[list[int]]) -> Certificate:
-    """For weights on each player's strategies that are known to be from 0 up, and not all 0."""
+    """Certify weights on each player's strategies that are known to be from 0 up, and not all 0."""
     return _of_both(game, partial(_in_matrix, game, weights))
 
 
 def certify_plans(tree: GameTree, plans: list[list[int]]) -> Certificate:
-    """For weights on each player's sequences that are known to add up to their parent's at every fork."""
+    """Certify weights on sequences that are known to add up to their parent's at every fork."""
     return _of_both(tree, partial(_in_sequences, sequence_form(tree), plans))
 
 
 def certify_equilibrium(game: ExplicitGame, profile: Profile) -> Certificate:
+    """Certify a pair of strategies, and raise CheckError if a player gains by deviating."""
     certificate = certify(game, profile)
     if not certificate.is_equilibrium:
         regret, player = max(zip(certificate.regrets, game.players))

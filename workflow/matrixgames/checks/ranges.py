@@ -7,7 +7,7 @@ the other player's optimal strategies alone. In a matrix, the evidence is about 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,10 +21,13 @@ from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 from matrixgames.games.trees.plans import gains_against, in_sequences, inferior
 from matrixgames.games.trees.sequence_form import Fork
 
-Span = tuple[Fraction, Fraction]
+Span = tuple[Fraction, Fraction]  # the least and the greatest probability
+EndDual = tuple[int, int, Fraction, Strategy]  # an end's sequence and sign, and its dual's price and reply
 
 
 class End(NamedTuple):
+    """One end of the range of an action's probability."""
+
     fork: Fork
     sequence: int
     sign: int  # 1 for the greatest probability, -1 for the least
@@ -48,20 +51,25 @@ class OptimalPlay:
     answered: set[int] = field(default_factory=set)  # the other's actions that a known optimal strategy plays
 
     def add_own(self, strategy: Strategy) -> None:
+        """Widen the spans by an optimal strategy of this player."""
         form = in_sequences(self.game)
         plan = form.realisation(self.player, strategy)
         for fork in form.forks[self.player]:
-            for sequence, action in zip(fork.sequences, fork.actions) if plan[fork.parent] else ():
+            if not plan[fork.parent]:
+                continue
+            for sequence, action in zip(fork.sequences, fork.actions):
                 p = strategy[action]
                 least, greatest = self.spans.get(sequence, (p, p))
+                # Most probabilities are 0, and comparing Fractions is slow.
                 self.spans[sequence] = min(least, p) if least else least, max(greatest, p) if p else greatest
 
     def add_other(self, reply: Strategy) -> None:
+        """Learn from an optimal strategy of the other player, to which all optimal ones are best replies."""
         self.excluded |= inferior(in_sequences(self.game), self.player, reply)
         self.answered |= {action for action, p in enumerate(reply) if p}
 
     def directions(self) -> tuple[list[int], np.ndarray]:
-        """In a matrix: the strategies not excluded, and a basis (columns) of the shifts among them.
+        """Return a matrix's strategies that are not excluded, and a basis (columns) of the shifts among them.
 
         No shift may change the payoff against a strategy that the other player's optimal play uses.
         """
@@ -75,7 +83,7 @@ class OptimalPlay:
         return used, np.array([list(map(int, row[:count])) for row in basis.tolist()], dtype=object)
 
     def open_ends(self) -> Iterator[End]:
-        """The ends that need a dual. Spans may widen meanwhile."""
+        """Yield the ends that need a dual. The caller may widen spans meanwhile."""
         settled = set(self.excluded)
         if isinstance(self.game, MatrixGame):
             settled |= {row + 1 for row, shifts in zip(*self.directions()) if not any(shifts)}
@@ -105,9 +113,9 @@ def check_ranges(
     game: ExplicitGame,
     profile: Profile,
     strategies: Sequence[Sequence[Strategy]],
-    duals: Sequence[Sequence[Any]],
+    duals: Sequence[Sequence[EndDual]],
 ) -> list[dict[int, Span]]:
-    """For each player, the spans by sequence. `duals` holds (sequence, sign, price, reply) for each."""
+    """Return each player's spans by sequence, or raise CheckError if one might be wider."""
     if not isinstance(game, MatrixGame):
         return _checked_spans(game, profile, strategies, duals)
     certify_equilibrium(game, profile)
@@ -117,7 +125,7 @@ def check_ranges(
 
 
 def _of_copies(spans: dict[int, Span], classes: Classes) -> dict[int, Span]:
-    """Copies may share their weight in any way, so each can have all of it, or none."""
+    """Give each copy of a strategy its span. Copies may share their weight in any way, so each may get 0."""
     return {
         row + 1: spans[sequence] if len(copies) == 1 else (exact.ZERO, spans[sequence][1])
         for sequence, copies in enumerate(classes, 1)
@@ -129,7 +137,7 @@ def _checked_spans(
     game: ExplicitGame,
     profile: Profile,
     strategies: Sequence[Sequence[Strategy]],
-    duals: Sequence[Sequence[Any]],
+    duals: Sequence[Sequence[EndDual]],
 ) -> list[dict[int, Span]]:
     values = certify_equilibrium(game, profile).payoffs
     known = [OptimalPlay(game, player) for player in (0, 1)]
@@ -143,7 +151,7 @@ def _checked_spans(
     return [play.spans for play in known]
 
 
-def _check_ends(play: OptimalPlay, duals: Sequence[Any], value: Fraction) -> None:
+def _check_ends(play: OptimalPlay, duals: Sequence[EndDual], value: Fraction) -> None:
     game, player = play.game, play.player
     given = {(sequence, sign): Dual(price, tuple(reply)) for sequence, sign, price, reply in duals}
     for end in play.open_ends():

@@ -10,7 +10,7 @@ from matrixgames.games.trees.tree import GameTree
 
 
 def best_actions(game: ExplicitGame, player: int, other: Strategy) -> dict[str, tuple[str, ...]]:
-    """By information set, for the sets that a best reply may come to. A matrix has one, with no name."""
+    """List the best actions at each information set that a best reply may reach. A matrix's has no name."""
     if isinstance(game, GameTree) and game.shares_nodes:
         best = _best_in_nodes(game, player, other)
     else:

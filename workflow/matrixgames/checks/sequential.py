@@ -35,7 +35,10 @@ class Odds(NamedTuple):
 def check_assessment(
     tree: GameTree, profile: Profile, trembles: Sequence[Sequence[Tremble]]
 ) -> list[list[Belief]]:
-    """The beliefs at each player's information sets. Needs perfect recall, and strategies that fit."""
+    """Return the beliefs at each player's information sets, once every move is seen to be a best one.
+
+    The tree must have perfect recall, and the strategies must fit it.
+    """
     if [len(own) for own in trembles] != [len(own) for own in profile]:
         raise CheckError("each action needs a tremble")
     nodes = list(tree.nodes)
@@ -84,11 +87,11 @@ def _beliefs(
             reach.update(zip(node.children, map(reach[index].times, moves[node.player][node.infoset])))
         elif isinstance(node, Chance):
             reach.update(zip(node.children, map(reach[index].times, map(chance_odds, node.probabilities))))
-    return [[_limit(members[player, k]) for k in range(len(moves[player]))] for player in (0, 1)]
+    return [[_belief(members[player, k]) for k in range(len(moves[player]))] for player in (0, 1)]
 
 
-def _limit(members: dict[int, Odds]) -> Belief:
+def _belief(members: dict[int, Odds]) -> Belief:
+    """The limit of Bayes' rule on an information set's nodes: only the least rare ones keep any weight."""
     likeliest = min(odds.rarity for odds in members.values())
-    return dict(
-        zip(members, exact.normalised(w if rarity == likeliest else 0 for rarity, w in members.values()))
-    )
+    weights = (weight if rarity == likeliest else 0 for rarity, weight in members.values())
+    return dict(zip(members, exact.normalised(weights)))

@@ -12,7 +12,10 @@ from matrixgames.games.matrices.payoffs import product
 
 
 def check_commitment(game: MatrixGame, profile: Profile, duals: Sequence[Sequence[Fraction]]) -> Certificate:
-    """`duals` has, for each reply, a price on the follower's gain from each other reply."""
+    """Certify a commitment with its reply, or raise CheckError.
+
+    `duals` has, for each reply, a price on the follower's gain from each other reply.
+    """
     certificate = certify(game, profile)
     if certificate.regrets[1]:
         raise CheckError(f"the reply of {game.players[1]} is not a best one")
@@ -25,7 +28,7 @@ def check_commitment(game: MatrixGame, profile: Profile, duals: Sequence[Sequenc
 
 
 def ceiling(game: MatrixGame, reply: int, prices: Sequence[Fraction]) -> Fraction:
-    """No commitment to which `reply` is a best reply pays the leader more than this."""
+    """Bound what the leader gets from any commitment to which `reply` is a best reply."""
     if len(prices) != game.shape[1] or min(prices) < 0:
         raise CheckError("a dual needs a price of 0 or more for each reply")
     A, B = game.payoffs

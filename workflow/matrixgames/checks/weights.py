@@ -12,7 +12,7 @@ from matrixgames.games.trees.tree import GameTree
 
 
 def certify_weights(game: ExplicitGame, weights: Sequence[list[int]]) -> Certificate:
-    """Each information set is played in proportion to its weights, or uniformly if they are all 0."""
+    """Certify the play of each information set in proportion to its weights, or uniformly if all are 0."""
     for player, infosets, own in zip(game.players, game.infosets, weights):
         if len(own) != action_count(infosets) or min(own, default=0) < 0:
             raise CheckError(f"the weights of {player} do not fit the game")
@@ -27,7 +27,7 @@ def certify_weights(game: ExplicitGame, weights: Sequence[list[int]]) -> Certifi
 
 
 def _plan(form: SequenceForm, player: int, weights: list[int]) -> list[int]:
-    """The weights in the order of the sequences, if each set's add up to that of the move before it; else [].
+    """Order the weights by sequence if each set's add up to that of the move before it, or else return [].
 
     They are then the sequences' probabilities over one denominator, so that no fraction need be formed.
     """

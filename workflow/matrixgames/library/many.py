@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import overload
 
 import numpy as np
 
@@ -47,7 +47,7 @@ class Solutions(Sequence[Solution]):
         return f"Solutions({len(self):,} games)"
 
 
-def solve_many(stack: Any) -> Solutions:
+def solve_many(stack: Iterable[object]) -> Solutions:
     """The exact solutions of many zero-sum games: `many[i]` is what `solve(stack[i])` gives.
 
     Args:
@@ -69,7 +69,7 @@ def _solved(game: MatrixGame, candidate: Candidate | None = None) -> Solution:
     return result.solutions[0]
 
 
-def _games(stack: Any) -> list[MatrixGame]:
+def _games(stack: object) -> list[MatrixGame]:
     if not isinstance(stack, Iterable) or isinstance(stack, str | dict):
         raise InputError("expected a stack of matrices: an N x m x n array, or a list of matrices")
     if isinstance(stack, np.ndarray) and stack.ndim != 3 and (stack.ndim, stack.dtype) != (1, object):
@@ -84,8 +84,8 @@ def _games(stack: Any) -> list[MatrixGame]:
     return games
 
 
-def _in_machine_integers(stack: Any) -> tuple[np.ndarray, int] | None:
-    """A copy as numerators over one denominator, if the games are small and their numbers short."""
+def _in_machine_integers(stack: object) -> tuple[np.ndarray, int] | None:
+    """Copy a stack as numerators over one denominator, if the games are small and their numbers short."""
     if isinstance(stack, list | tuple) and set(map(type, stack)) <= {list, tuple, np.ndarray}:
         with suppress(ValueError):  # the shapes differ
             stack = np.array(stack)
@@ -136,7 +136,7 @@ def _solve_array(numerators: np.ndarray, denominator: int) -> Solutions:
 
 
 def _quotients(tops: np.ndarray, bottoms: np.ndarray, denominator: int) -> np.ndarray:
-    """Rounded once. Floats hold integers up to 2^53 only, so Python divides the longer ones."""
+    """Divide with one rounding. Floats hold integers up to 2^53 only, so Python divides the longer ones."""
     divisors = bottoms * float(denominator)
     quotients = tops / divisors
     long = np.maximum(np.abs(tops), divisors) >= 2**53

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
 
 from matrixgames.core.errors import LimitError
 
@@ -15,7 +14,7 @@ REPORT_SECONDS = 2.0
 @dataclass
 class _Listener:
     on_report: Callable[[str], None] | None = None
-    on_offer: Callable[[Any], None] | None = None
+    on_offer: Callable[[object], None] | None = None
     reported: float = field(default_factory=time.monotonic)
 
 
@@ -25,8 +24,9 @@ _limit: ContextVar[tuple[float, float] | None] = ContextVar("limit", default=Non
 
 @contextmanager
 def listening(
-    on_report: Callable[[str], None] | None, on_offer: Callable[[Any], None] | None = None
+    on_report: Callable[[str], None] | None, on_offer: Callable[[object], None] | None = None
 ) -> Iterator[None]:
+    """Within the block, pass the work's reports and offers to these functions."""
     token = _listener.set(_Listener(on_report, on_offer))
     try:
         yield
@@ -61,8 +61,8 @@ def keep_time(activity: str) -> None:
     report(activity)
 
 
-def offer(make: Callable[[], Any]) -> None:
-    """Hand over the best candidate so far, in case a time limit ends the search. Else it is never made."""
+def offer(make: Callable[[], object]) -> None:
+    """Hand over the best candidate so far, if a time limit may end the search. Otherwise it is not made."""
     listener = _listener.get()
     if listener and listener.on_offer:
         listener.on_offer(make())

@@ -14,7 +14,7 @@ from matrixgames.solvers.lp.polyhedron import Polyhedron
 
 
 def greatest_total(game: MatrixGame) -> tuple[Table, list[Table]]:
-    """The distribution and the duals, as `check_correlated` takes them."""
+    """Find the distribution and the duals, as `check_correlated` takes them."""
     A, B = game.payoffs
     cells = np.arange(A.numerators.size).reshape(game.shape)
     incentives = [*_incentives(A, cells), *_incentives(B.T, cells.T)]
@@ -33,7 +33,7 @@ def greatest_total(game: MatrixGame) -> tuple[Table, list[Table]]:
 
 
 def _incentives(payoffs: Payoffs, cells: np.ndarray) -> Iterator[dict[int, Fraction]]:
-    """What the player gains in each cell by playing one row when told another."""
+    """Yield, for each two rows, what the player gains in each cell by playing one when told the other."""
     rows = payoffs.tolist()
     for told, instead in permutations(range(len(rows)), 2):
         yield {cell: new - old for cell, new, old in zip(cells[told].tolist(), rows[instead], rows[told])}

@@ -13,7 +13,7 @@ from matrixgames.solvers.envelope import Envelope
 
 
 def rounds(game: MatrixGame, weak: bool) -> Iterator[Round]:
-    """Up to and including the first that removes nothing."""
+    """Yield each round's verdicts, up to and including the first round that removes nothing."""
     survivors = everything(game)
     earlier: list[dict[int, Verdict]] = [{}, {}]
     while True:
@@ -28,6 +28,7 @@ def rounds(game: MatrixGame, weak: bool) -> Iterator[Round]:
 
 
 def _verdicts(remainder: Remainder, weak: bool, earlier: dict[int, Verdict]) -> Iterator[Verdict]:
+    """Judge each of a player's strategies. An `earlier` round's verdict is kept if it still holds."""
     payoffs = remainder.payoffs
     envelope, sums = Envelope(payoffs, cautious=weak), payoffs.astype(object).sum(axis=1)
     beliefs = _pure_beliefs(payoffs, sums, weak)
@@ -49,7 +50,7 @@ def _verdicts(remainder: Remainder, weak: bool, earlier: dict[int, Verdict]) -> 
 
 
 def _pure_beliefs(payoffs: np.ndarray, sums: np.ndarray, weak: bool) -> dict[int, int]:
-    """For the rows that have one, a column that shows them to be undominated."""
+    """Map rows to a column that shows them to be undominated, where one column is enough."""
     beliefs: dict[int, int] = {}
     for column, best in enumerate((payoffs == payoffs.max(axis=0)).T):
         rows = np.flatnonzero(best)
@@ -59,7 +60,7 @@ def _pure_beliefs(payoffs: np.ndarray, sums: np.ndarray, weak: bool) -> dict[int
 
 
 def _better_row(payoffs: np.ndarray, sums: np.ndarray, row: int, weak: bool) -> int | None:
-    """Of the rows that dominate this one, that of the greatest sum, which no row dominates in its turn."""
+    """Find the row of greatest sum among those that dominate this one. No row dominates it in its turn."""
     everywhere = (payoffs >= payoffs[row] if weak else payoffs > payoffs[row]).all(axis=1)
     better = [other for other in np.flatnonzero(everywhere).tolist() if sums[other] > sums[row]]
     return max(better, key=sums.__getitem__, default=None)

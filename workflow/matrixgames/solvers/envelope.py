@@ -26,9 +26,9 @@ class Envelope:
     def closest(
         self, row: int, reward: Sequence[Fraction] | None = None
     ) -> tuple[Fraction, Sequence[Fraction], Sequence[Fraction]]:
-        """The greatest `reward` y, less what `row` loses against y to a best reply.
+        """Maximise `reward` y, less what `row` loses against y beside a best reply.
 
-        Also that y, and the dual: a mixture of the rows.
+        Return that maximum, the weights y, and the dual, which is a mixture of the rows.
         """
         payoffs, unit = self._payoffs[row], self._unit
         best = self._polyhedron.maximise([*(payoffs if reward is None else payoffs + reward), -unit])
@@ -39,7 +39,7 @@ class Envelope:
 
     @cached_property
     def _unit(self) -> int:
-        """Of u, which brings its column to the size of the others."""
+        """The unit of u, which brings its column to the size of the others."""
         return int(self._payoffs.max())
 
     @cached_property

@@ -17,7 +17,7 @@ from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.runtime import progress
 from matrixgames.solvers.envelope import Envelope
 
-GROWTH = 16
+GROWTH = 16  # the factor by which the penalty grows, at least
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class _Commitment:
 
 
 def best_commitment(game: MatrixGame) -> tuple[Profile, list[list[Fraction]]]:
-    """With the duals that `check_commitment` needs."""
+    """Find the commitment and its reply, with the duals that `check_commitment` needs."""
     width = game.shape[1]
     best, envelope = _best_pure(game), Envelope(game.payoffs[1].numerators.T)
     duals = [[exact.ZERO] * width] * width
@@ -49,7 +49,7 @@ def _best_pure(game: MatrixGame) -> _Commitment:
 def _settle(
     game: MatrixGame, envelope: Envelope, reply: int, best: _Commitment
 ) -> tuple[_Commitment, list[Fraction]]:
-    """The best commitment once this reply has been tried, and the reply's dual."""
+    """Try one reply. Return the best commitment so far, and the reply's dual."""
     A, B = game.payoffs
     excess = [A[row, reply] - best.payoff for row in range(game.shape[0])]
     penalty = GROWTH * A.range / (B.range * B.denominator or 1)  # for each unit of B's numerators

@@ -27,7 +27,7 @@ def searchable(n: int) -> bool:
 
 
 def coverage_bounds(n: int) -> tuple[int, ...]:
-    """For k = 0, 1, ..., at least what k vertices can cover, up to the first k that may cover all."""
+    """Bound what k vertices can cover, for k = 0, 1, ..., up to the first k that may cover all."""
     if searchable(n):
         return classes.coverage_maxima(n)
     everything = half_cube.size(n)
@@ -58,7 +58,7 @@ def by_class_sizes(n: int) -> int:
 
 @cache  # the search asks it, and then the check
 def examine(n: int, score: int) -> tuple[Evidence, np.ndarray | None]:
-    """The best bound within reach, given a colouring of this score; and a better one if one turned up."""
+    """Prove the best bound within reach, given this score. Also return any better colouring that turns up."""
     maxima = classes.coverage_maxima(n) if searchable(n) else ()
     size_bound = 2 * by_class_sizes(n)
     if score >= size_bound:

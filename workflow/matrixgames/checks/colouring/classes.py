@@ -17,7 +17,7 @@ _SET_SECONDS = 1e-9  # what Python takes for each set of the size sought; nearly
 
 @cache
 def coverage_maxima(n: int) -> tuple[int, ...]:
-    """f(0), f(1), ..., the most that so many vertices can cover, up to the first that covers all."""
+    """Find f(0), f(1), ..., the most that so many vertices can cover, up to the first that covers all."""
     maxima = [0]
     while maxima[-1] < half_cube.size(n):
         best = maxima[-1]
@@ -33,7 +33,7 @@ def class_orbits(n: int, size: int, covered: int) -> list[np.ndarray]:
 
 
 def _seeds(n: int, size: int, covered: int, wanted: int) -> np.ndarray:
-    """At least one class of each orbit, unless `wanted` classes are found first."""
+    """Find at least one class of each orbit, unless `wanted` classes are found first."""
     vertices = range(half_cube.size(n))
     if covered > min(n * size, len(vertices)):
         return np.array([], dtype=np.uint64)
@@ -55,7 +55,7 @@ def _seeds(n: int, size: int, covered: int, wanted: int) -> np.ndarray:
 
 @cache
 def _at_least(n: int, distance: int) -> np.ndarray:
-    """For each vertex, those that are at least so far from it."""
+    """For each vertex, the mask of those that are at least so far from it."""
     vertices = range(half_cube.size(n))
     far = [half_cube.mask(u for u in vertices if (u ^ v).bit_count() >= distance) for v in vertices]
     return np.array(far, dtype=np.uint64)

@@ -51,7 +51,7 @@ def _pack(line: losses.Line, kinds: list[losses.Kind], allowance: int) -> Packin
 
 
 class _Search:
-    """Depth first. `free` is the set of vertices not yet coloured, and `spare` the loss still allowed."""
+    """A depth-first search. `free` holds the uncoloured vertices, and `spare` the loss still allowed."""
 
     def __init__(self, line: losses.Line, kinds: list[losses.Kind]) -> None:
         self.line, self.kinds = line, kinds

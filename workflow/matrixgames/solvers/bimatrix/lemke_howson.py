@@ -30,6 +30,7 @@ OUTLIER = 1000  # times the median
 
 
 def pure_equilibrium(game: MatrixGame) -> Profile | None:
+    """The first cell in which each strategy is a best reply to the other, if there is one."""
     A, B = (payoffs.numerators for payoffs in game.payoffs)
     cells = np.argwhere((A.max(axis=0) == A) & (B.max(axis=1, keepdims=True) == B))
     return (pure(A.shape[0], cells[0][0]), pure(A.shape[1], cells[0][1])) if len(cells) else None
@@ -68,7 +69,7 @@ def _ends(path: paths.Path[paths.Ends]) -> Iterator[paths.Ends]:
 
 
 def _rescaled_regrets(payoffs: Payoffs) -> np.ndarray:
-    """Floats in [-1, 0] for an ill-scaled game: each column's regrets in its own unit, with outliers cut.
+    """Turn ill-scaled payoffs into floats in [-1, 0]: each column's regrets in its own unit, outliers cut.
 
     Only the cut can change which supports the equilibria have.
     """

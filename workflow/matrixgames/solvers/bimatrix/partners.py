@@ -14,7 +14,7 @@ from matrixgames.solvers.lp.tableau import Tableau
 
 
 class Partners:
-    """Of a game with positive payoffs."""
+    """Completes vertices to equilibria, in a game with positive payoffs."""
 
     def __init__(self, A: np.ndarray, B: np.ndarray) -> None:
         self._A, self._payoffs, self._B = A, A.tolist(), B
@@ -22,12 +22,13 @@ class Partners:
         self._safe: dict[int, list[int]] = {}
 
     def equilibria(self, vertex: vertices.Labels) -> Iterator[Profile]:
-        """An extreme one may come up several times. A vertex that was seen before may yield none."""
+        """Yield the vertex's extreme equilibria, some perhaps twice. One seen before may yield none."""
         m, n = self._A.shape
         support = [label for label in vertex if label < m]
         replies = ((1 << n) - 1) & ~(sum([1 << label for label in vertex]) >> m)
         # A row in the support must not be strictly worse than another against all of the replies.
-        if not support or not all(replies & mask for i in support for mask in self._safe_columns(i)):
+        is_undominated = all(replies & mask for i in support for mask in self._safe_columns(i))
+        if not (support and is_undominated):
             return
         if len(vertex) < n:
             if vertex in self._degenerate:
@@ -39,7 +40,7 @@ class Partners:
             yield from ((row, corner.mix(range(m, m + n))) for corner in vertices.descendants(face))
 
     def _safe_columns(self, row: int) -> list[int]:
-        """For each rival of this row, a bit for each column against which the rival does no better."""
+        """For each rival of this row, give a bit to each column against which the rival does no better."""
         if row not in self._safe:
             bits = np.packbits(self._A[row] >= self._A, axis=1, bitorder="little")
             self._safe[row] = [int.from_bytes(rival.tobytes(), "little") for rival in bits]

@@ -16,7 +16,7 @@ HUGE = 1e100  # a product of three numbers between this and its inverse stays wi
 def rebuild(
     T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, origin: np.ndarray, basis: np.ndarray, exact: bool
 ) -> bool:
-    """The tableau of `basis`: if `exact`, in integers over a positive divisor. Whether that succeeded."""
+    """Write the tableau of `basis`, if `exact` over a positive divisor, and return whether that worked."""
     label_origin(basic, nonbasic)
     too_long = False
     for c in range(T.shape[0]):
@@ -47,7 +47,7 @@ def rebuild(
 def bound_errors(
     T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, origin: np.ndarray, radius: np.ndarray
 ) -> bool:
-    """Set `radius[c]` to a bound on the error of each entry of column c. Whether there is such a bound."""
+    """Set `radius[c]` to a bound on the error of each entry of column c. Return whether there is one."""
     m, n = len(nonbasic), len(basic)
     residuals = _residuals(T, basic, nonbasic, origin)
     inverse_norm, inverse_error = 1.0, 0.0
@@ -69,7 +69,7 @@ def bound_errors(
 
 @kernel
 def _residuals(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, origin: np.ndarray) -> np.ndarray:
-    """For each column, by how much its combination of the basic variables misses what it stands for."""
+    """Find by how much each column's combination of the basic variables misses what it stands for."""
     m, n = len(nonbasic), len(basic)
     residuals = np.zeros(T.shape)
     for c in range(m + 1):
@@ -93,7 +93,7 @@ def _residuals(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, origin: n
 
 @kernel
 def proved(value: float, error: float) -> float:
-    """`value` if its sign is certain, else NaN, which fails every comparison."""
+    """Return `value` if its sign is certain, and else NaN, which fails every comparison."""
     return value if abs(value) >= 2 * error else np.nan
 
 

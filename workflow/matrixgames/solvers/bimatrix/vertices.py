@@ -22,18 +22,18 @@ class Step(NamedTuple):
 
 
 def below(root: Tableau) -> Iterator[Step]:
-    """The vertex of each of the `descendants`. A degenerate one comes up several times."""
+    """Visit the vertex of each of the `descendants`. A degenerate one comes up several times."""
     return (Step(1, positive_labels(tableau)) for tableau in descendants(root))
 
 
 def origin(M: np.ndarray) -> Tableau:
-    """With an objective whose only optimum it is."""
+    """The tableau at the origin, with an objective whose only optimum is there."""
     height, width = M.shape
     return Tableau.at_origin(M.tolist(), [*range(width)], [*range(width, width + height)], [1] * width)
 
 
 def descendants(root: Tableau) -> Iterator[Tableau]:
-    """Each basis whose simplex path passes through `root`, once: these paths are run backwards."""
+    """Yield once each basis whose simplex path passes through `root`, by running those paths backwards."""
     yield root
     stack = [(root, r, s) for r, s in pivots_to_children(root)]
     while stack:
@@ -62,7 +62,7 @@ def positive_labels(tableau: Tableau) -> Labels:
 
 
 def moved(tableau: Tableau, nonbasic: Iterable[int]) -> Tableau:
-    """The tableau of another basis."""
+    """Pivot to the basis that has these nonbasic labels."""
     wanted = set(nonbasic)
     for s, label in enumerate(tableau.nonbasic):
         if label not in wanted:

@@ -35,7 +35,7 @@ class Quotient:
 
 
 def search(n: int, target: int, steps: int, seed: int, progress: Callable[[str], None]) -> Quotient:
-    """The best found in about so many steps, or the first to reach `target`."""
+    """Return the best colouring found in about so many steps, or the first to reach `target`."""
     random = np.random.default_rng([seed, n])
     least = (n - 1).bit_length()
     pool = [_annealed(_distinct_generators(n, least), np.arange(1 << least) % n, 0, 0, random)]
@@ -61,7 +61,7 @@ def search(n: int, target: int, steps: int, seed: int, progress: Callable[[str],
 
 
 def _distinct_generators(n: int, bits: int) -> np.ndarray:
-    """When n is a power of two these are all the words, so every vertex sees every colour."""
+    """Take the n lightest words. If n is a power of two that is all, and each vertex sees every colour."""
     return np.array(sorted(range(1 << bits), key=int.bit_count)[:n])
 
 

@@ -1,7 +1,5 @@
 """The slides' integer program for the colouring problem, stated in Pyomo."""
 
-from typing import Any
-
 from pyomo.core import (
     Binary,
     ConcreteModel,
@@ -14,7 +12,7 @@ from pyomo.core import (
 )
 
 
-def slides(n: int) -> Any:
+def slides(n: int) -> ConcreteModel:
     """Nguyen Huu Hoan's program: p is a vertex's colour, q counts a colour around it, and r says q >= 1."""
     model = ConcreteModel("colouring")
     cells = range(1 << n), range(n)

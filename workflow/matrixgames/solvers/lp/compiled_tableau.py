@@ -5,8 +5,6 @@ variables have the labels from 0, and the slacks follow. If `exact`, the entries
 is exact until one outgrows LIMIT; docs/methods.md has the argument. Otherwise the steps are approximate.
 """
 
-from typing import Any
-
 import numpy as np
 from numba import float64
 from numba.extending import intrinsic
@@ -18,20 +16,21 @@ TINY = 1e-100
 
 
 @intrinsic
-def _fma(_: Any, a: Any, b: Any, c: Any) -> Any:
-    """a b + c, rounded once."""
+def _fma(_: object, a: float, b: float, c: float) -> tuple:
+    """Compute a b + c with one rounding: a fused multiply-add."""
     return float64(float64, float64, float64), lambda _, builder, __, values: builder.fma(*values)
 
 
 @kernel
 def cross(a: float, b: float, c: float, d: float) -> float:
-    """a b - c d. For integers under LIMIT its sign is right, however much cancels."""
+    """Compute a b - c d. For integers under LIMIT its sign is right, however much cancels."""
     rounded = c * d
     return _fma(a, b, -rounded) + _fma(-c, d, rounded)
 
 
 @kernel
 def label_origin(basic: np.ndarray, nonbasic: np.ndarray) -> None:
+    """Write the labels of the basis in which all the slacks are basic."""
     for c in range(len(nonbasic)):
         nonbasic[c] = c
     for r in range(len(basic)):
@@ -42,7 +41,7 @@ def label_origin(basic: np.ndarray, nonbasic: np.ndarray) -> None:
 def pivot(
     T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, old: float, r: int, s: int, exact: bool
 ) -> float:
-    """In place, given the `old` divisor of all entries. Returns the new one, or 0 if exactness is lost."""
+    """Pivot in place, given the entries' `old` divisor. Return the new one, or 0 if exactness is lost."""
     basic[r], nonbasic[s] = nonbasic[s], basic[r]
     return _eliminate_exactly(T, old, r, s) if exact else _eliminate_roughly(T, r, s)
 
@@ -92,6 +91,7 @@ def leaving(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, s: int) -> i
 
 @kernel
 def _wins_tie(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, s: int, r: int, rival: int) -> bool:
+    """Whether row r comes before its rival in the lexicographic ratio test on column s."""
     right = len(nonbasic)
     order = cross(T[right, r], T[s, rival], T[right, rival], T[s, r])
     for slack in range(right, right + len(basic)):
@@ -106,7 +106,7 @@ def _wins_tie(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, s: int, r:
 
 @kernel
 def optimise(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, exact: bool) -> bool:
-    """The simplex method from the origin, in place. Whether it reached the optimum."""
+    """Run the simplex method from the origin, in place, and return whether it reached the optimum."""
     label_origin(basic, nonbasic)
     costs, determinant = len(basic), 1.0
     for _ in range(10 * (len(basic) + len(nonbasic))):  # approximate steps might cycle

@@ -2,14 +2,14 @@
 
 import heapq
 from collections import defaultdict
-from typing import Any
+from collections.abc import Sequence
 
 from flint import fmpq
 
 
-def solve(equations: list[dict[int, Any]], right: list[Any]) -> list[Any]:
+def solve(equations: list[dict[int, fmpq | int]], constants: Sequence[fmpq | int]) -> list[fmpq]:
     """Solve a square system, consuming `equations`. Raises ZeroDivisionError if it is singular."""
-    right = [fmpq(entry) for entry in right]
+    right = [fmpq(entry) for entry in constants]
     uses = defaultdict(set)
     for index, equation in enumerate(equations):
         for unknown in equation:
@@ -41,7 +41,7 @@ def solve(equations: list[dict[int, Any]], right: list[Any]) -> list[Any]:
                     del other[unknown]
                     uses[unknown].discard(target)
             heapq.heappush(queue, (len(other), target))
-    solution: list[Any] = [0] * len(equations)
+    solution = [fmpq(0)] * len(equations)
     for index, pivot in reversed(pivots.items()):
         known = sum(entry * solution[unknown] for unknown, entry in equations[index].items())
         solution[pivot] = (right[index] - known) / equations[index][pivot]

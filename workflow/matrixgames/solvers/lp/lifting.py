@@ -14,9 +14,10 @@ BITS = 32
 
 
 def solve(K: np.ndarray, right: list[int], divisor: int = 1) -> tuple[list[int], int] | None:
-    """Numerators and their denominator, checked. None if floats cannot cope with this system.
+    """Return the solution's numerators and their denominator, checked, or None if floats cannot cope.
 
-    `divisor` divides the determinant. Each of its bits is one less to find, and it divides the denominator.
+    `divisor` is a known divisor of the determinant. Each of its bits is one less to find, and the
+    denominator is a multiple of it.
     """
     size = len(K)
     room = 2**52 // (size * max(magnitude(K), 1))  # digits up to this size keep K @ digits exact

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from flint import fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 from matrixgames.games.matrices.payoffs import product
 from matrixgames.solvers.lp import elimination, lifting
 
 LIFTED = 50  # from this size on, lifting in floats is quicker than flint's own solver
-WAVES = 100  # a deep tree could need one for each level
+ROUNDS = 100  # of setting unknowns to 0; a deep tree could need one for each level
 Ratios = tuple[list[int], int]  # numerators over one positive denominator
 
 
-def over_one_denominator(values: Sequence[object]) -> Ratios:
-    """Of integers and flint rationals."""
+def over_one_denominator(values: Sequence[fmpq | int]) -> Ratios:
+    """Put integers and flint's rationals over one denominator."""
     numerators, denominator = fmpq_mat(len(values), 1, values).numer_denom()
     return [int(entry) for entry in numerators.entries()], int(denominator)
 
@@ -35,7 +35,7 @@ class Dense:
         return Sparse(self.entries.shape, rows, columns, self.entries[rows, columns])
 
     def solve(self, rows: list[int], columns: list[int], right: list[int], divisor: int = 1) -> Ratios:
-        """The solution for a square block. Raises ZeroDivisionError if the block is singular.
+        """Solve the system of a square block. Raises ZeroDivisionError if the block is singular.
 
         A known `divisor` of the block's determinant saves time.
         """
@@ -50,7 +50,7 @@ class Dense:
 
 @dataclass(frozen=True, eq=False)
 class Sparse:
-    """Each entry with its row and column. None is zero, and no two share a place."""
+    """A list of entries, each with its row and column. None is zero, and no two share a place."""
 
     shape: tuple[int, ...]
     rows: np.ndarray
@@ -66,13 +66,13 @@ class Sparse:
         return self
 
     def compressed(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Where each column starts, and the rows and entries of all columns in turn."""
+        """The compressed sparse column form: where each column starts, and all their rows and entries."""
         order = np.argsort(self.columns, kind="stable")
         starts = np.searchsorted(self.columns[order], np.arange(self.shape[1] + 1))
         return starts.astype(np.int32), self.rows[order].astype(np.int32), self.entries[order]
 
     def solve(self, rows: list[int], columns: list[int], right: list[int], divisor: int = 1) -> Ratios:
-        """As for a dense matrix, but elimination has no use for the divisor."""
+        """Solve the system of a square block, as `Dense.solve` does. Elimination needs no divisor."""
         block = self._block(rows, columns)
         equations, unknowns = block._core(right)
         numerators, denominator = block._block(equations, unknowns)._solution([right[i] for i in equations])
@@ -106,7 +106,7 @@ class Sparse:
         rows, columns, size = self.rows, self.columns, len(right)
         is_zero = np.array([not entry for entry in right])
         equations, unknowns = np.ones((2, size), dtype=bool)
-        for _ in range(WAVES):
+        for _ in range(ROUNDS):
             alone = ((np.bincount(rows, minlength=size) == 1) & is_zero)[rows]
             if not alone.any():
                 break

@@ -17,8 +17,7 @@ BULK_MATRIX = {
     "allowed_matrix_scale_factor": 30,
 }
 WARM_MATRIX = BULK_MATRIX | {"simplex_strategy": 4}  # the primal method
-# Devex pricing, whose pivots are cheaper.
-SPARSE_TREE = {"simplex_dual_edge_weight_strategy": 1}
+SPARSE_TREE = {"simplex_dual_edge_weight_strategy": 1}  # Devex pricing, whose pivots are cheaper
 DENSE_TREE = {"presolve": "off", "simplex_strategy": 4}  # the primal method
 NEW_COSTS = {"simplex_strategy": 4}  # the primal method, since the last basis is still feasible
 INTERIOR = {"solver": "ipm"}  # with crossover, so that it ends at a basis

@@ -20,5 +20,5 @@ class Program:
 
 
 def matrix_program(A: Payoffs) -> Program:
-    """Its solution is a multiple of the column player's best strategy, its duals of the row player's."""
+    """The program whose solution is a multiple of the column player's optimum, and its dual of the row's."""
     return Program(Dense(A.positive()), [1] * A.shape[0], [1] * A.shape[1])

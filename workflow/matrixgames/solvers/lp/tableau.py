@@ -24,7 +24,7 @@ class Tableau:
 
     @staticmethod
     def at_origin(M: list[list[int]], variables: list[int], slacks: list[int], costs: list[int]) -> "Tableau":
-        """A variable whose cost is negative improves the objective."""
+        """The tableau in which all slacks are basic. A variable of negative cost improves the objective."""
         return Tableau([*([*row, 1] for row in M), [*costs, 0]], slacks, variables, 1, slacks)
 
     def leaving(self, s: int) -> int:
@@ -59,6 +59,7 @@ class Tableau:
         return Tableau(rows, basic, nonbasic, new, self.perturbed)
 
     def optimised(self) -> "Tableau":
+        """Run the simplex method from this tableau, and return the last one."""
         tableau = self
         while (cost := min(tableau.rows[-1][:-1])) < 0:
             s = tableau.rows[-1].index(cost)
@@ -71,6 +72,7 @@ class Tableau:
         return exact.normalised(values.get(variable, 0) for variable in variables)
 
     def dual_mix(self, slacks: range) -> Strategy:
+        """These slacks' reduced costs, scaled to add up to 1."""
         costs = dict(zip(self.nonbasic, self.rows[-1]))
         return exact.normalised(costs.get(slack, 0) for slack in slacks)
 

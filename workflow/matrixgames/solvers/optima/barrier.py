@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq
@@ -23,9 +22,9 @@ class Maximum:
 
 
 def maximise(start: np.ndarray, slopes: np.ndarray, scales: np.ndarray, count: int, bits: int) -> Maximum:
-    """The first `count` entries of start + (slopes / scales) shift are probabilities, and all stay positive.
+    """Maximise the entropy of the first `count` entries of start + (slopes / scales) shift.
 
-    The arrays are exact. Raises an ArithmeticError or ValueError if the bits do not suffice.
+    All entries stay positive. The arrays are exact. Raises an ArithmeticError or ValueError if the bits do not suffice.
     """
     with ctx.workprec(bits), np.errstate(all="raise", under="ignore"):
         s, G = _rounded(start, bits), _rounded(slopes, bits, scales[:, None])
@@ -43,7 +42,8 @@ def maximise(start: np.ndarray, slopes: np.ndarray, scales: np.ndarray, count: i
             shift, s, z = (
                 _centred(old + length * change) for old, change in ((shift, step), (s, ds), (z, dz))
             )
-            if barrier == last and length == 1 and float(ds @ (curvature * ds)) < last / 100:
+            has_converged = length == 1 and float(ds @ (curvature * ds)) < last / 100
+            if barrier == last and has_converged:
                 break
             barrier = max(last, barrier * (0.1 if length > 0.9 else 1))
         return Maximum(_exact(shift), _exact(z), _exact(np.log(s[:count])))
@@ -59,7 +59,7 @@ def _least_squares(G: np.ndarray, weights: np.ndarray, target: np.ndarray) -> np
     return _centred(np.array(step.entries()))
 
 
-def _rounded(numbers: np.ndarray, bits: int, divisors: Any = 1) -> np.ndarray:
+def _rounded(numbers: np.ndarray, bits: int, divisors: np.ndarray | int = 1) -> np.ndarray:
     if bits == FLOAT_BITS:
         return (numbers / divisors).astype(float)
     ball = np.frompyfunc(lambda x, divisor: arb(fmpq(x.numerator, x.denominator * divisor)), 2, 1)
@@ -67,7 +67,7 @@ def _rounded(numbers: np.ndarray, bits: int, divisors: Any = 1) -> np.ndarray:
 
 
 def _centred(numbers: np.ndarray) -> np.ndarray:
-    """Without arb's error bounds, which would only grow."""
+    """Drop arb's error bounds, which would only grow."""
     return numbers if numbers.dtype == float else np.frompyfunc(arb.mid, 1, 1)(numbers)
 
 

@@ -25,27 +25,29 @@ from matrixgames.solvers.optima.sets import optimal_sets
 
 BITS = (barrier.FLOAT_BITS, *(2**power for power in range(8, 17)))
 SIMPLE = 1000  # the largest denominator that is tried in place of a decimal
-NEGLIGIBLE = -60  # as an exponent
-DUAL_BITS = 80
+NEGLIGIBLE = -60  # an exponent whose power counts for nothing in the dual's bound
+DUAL_BITS = 80  # the precision to which prices are rounded
 
 
 def greatest_entropy(game: MatrixGame, equilibrium: Profile) -> tuple[Profile, list[list[Fraction]]]:
-    """With each player's dual, as `check_entropy` takes it."""
-    charts = (_Chart(own.face(), centre(own.strategies)) for own in optimal_sets(game, equilibrium))
-    (row, first), (column, second) = map(_best, charts)
+    """From any equilibrium, find these strategies and each player's dual, as `check_entropy` takes it."""
+    faces = (_Coordinates(own.face(), centre(own.strategies)) for own in optimal_sets(game, equilibrium))
+    (row, first), (column, second) = map(_best, faces)
     return (row, column), [first, second]
 
 
-def _best(chart: "_Chart") -> tuple[Strategy, list[Fraction]]:
-    payoffs, value = chart.face.payoffs, chart.face.value
+def _best(coordinates: "_Coordinates") -> tuple[Strategy, list[Fraction]]:
+    """Search in ever more bits, until a rounded strategy and its dual pass the check."""
+    payoffs, value = coordinates.face.payoffs, coordinates.face.value
     for bits in BITS:
         try:
-            found = chart.maximum(bits)
+            found = coordinates.maximum(bits)
         except (ArithmeticError, ValueError):
             continue
-        prices = chart.dual(found)
-        for strategy in chart.roundings(found, digits=bits // 3):
-            if min(*strategy, *advantages(payoffs.T, value, strategy)) >= 0:
+        prices = coordinates.dual(found)
+        for strategy in coordinates.roundings(found, digits=bits // 3):
+            is_optimal = min(*strategy, *advantages(payoffs.T, value, strategy)) >= 0
+            if is_optimal:
                 with suppress(CheckError):
                     check_entropy(payoffs, value, strategy, prices)
                     return strategy, prices
@@ -53,7 +55,7 @@ def _best(chart: "_Chart") -> tuple[Strategy, list[Fraction]]:
 
 
 @dataclass(frozen=True, eq=False)
-class _Chart:
+class _Coordinates:
     """Coordinates on a face: how far each free probability is from that of a strategy in its interior."""
 
     face: Face
@@ -71,7 +73,7 @@ class _Chart:
 
     @cached_property
     def steepest(self) -> list[int]:
-        """For each wall, with the sign of `unit`."""
+        """The size of each wall's steepest slope, with the sign of `unit`."""
         return [max(map(abs, slopes)) * (1 if self.unit > 0 else -1) for slopes in self.face.walls.values()]
 
     @cached_property
@@ -90,6 +92,7 @@ class _Chart:
         return barrier.maximise(np.array(start), slopes, scales, len(face.used), bits)
 
     def roundings(self, found: barrier.Maximum, digits: int) -> Iterator[Strategy]:
+        """Yield exact strategies near the maximum: one in simple fractions, then one in decimals."""
         free = [self.origin[row] + shift for row, shift in zip(self.free, found.shift)]
         yield self._strategy([p.limit_denominator(SIMPLE) for p in free])
         yield self._strategy([round(p, digits) for p in free])
@@ -104,6 +107,7 @@ class _Chart:
         )
 
     def dual(self, found: barrier.Maximum) -> list[Fraction]:
+        """The prices on all replies that bound the entropy, from the multipliers at the maximum."""
         face = self.face
         prices = [exact.ZERO] * len(face.opponent)
         for (reply, scale), price in zip(self.wall_scales.items(), found.prices[len(face.used) :]):
@@ -116,7 +120,7 @@ class _Chart:
         return [Fraction(weight, denominator) for weight in weights]
 
     def _tight_prices(self, wanted: dict[int, Fraction]) -> dict[int, Fraction]:
-        """Prices of any sign that give the rows the advantages that are wanted, but for a constant."""
+        """Find prices of any sign that give the rows the advantages that are wanted, but for a constant."""
         payoffs, tight, grid = self.face.payoffs, self.face.tight, 2**DUAL_BITS
         settled = sorted(wanted.keys() - set(self.free))
         equations = [
@@ -129,6 +133,6 @@ class _Chart:
 
 
 def _dyadic(value: Fraction) -> Fraction:
-    """Nearly the same number, over a power of two, so that many have a small common denominator."""
+    """Round a number to one over a power of two, so that many have a small common denominator."""
     unit = Fraction(2) ** (value.numerator.bit_length() - value.denominator.bit_length() - DUAL_BITS)
     return round(value / unit) * unit

@@ -17,6 +17,8 @@ from matrixgames.games.matrices.payoffs import Payoffs
 
 @dataclass(frozen=True, eq=False)
 class Face:
+    """The mixes of the `used` rows that earn the value against each reply that the opponent plays."""
+
     payoffs: Payoffs  # with a row for each of the player's strategies
     value: Fraction
     opponent: Strategy  # an optimal one
@@ -39,7 +41,7 @@ class Face:
         return {reply: list(map(int, row)) for reply, row in zip(loose, slopes) if any(row)}
 
     def extended(self, prices: Sequence[Fraction], ceiling: Fraction | int) -> tuple[list[int], int]:
-        """A dual for the whole game from one for the face, whose prices on tight replies may be negative.
+        """Extend a dual from the face, where prices on tight replies may be negative, to the whole game.
 
         A multiple of the opponent's strategy changes nothing on the face. It mends the signs, and brings the
         advantage of each other row under the ceiling. The dual is given as numerators and their denominator.
@@ -50,9 +52,8 @@ class Face:
             needs.append(_steps(greatest_gain - ceiling, self._least_loss))
         times = max([0, *needs])
         (weights, scale), (shares, total) = exact.over_common_denominator(prices), self._opponent_weights
-        return [
-            weight * total + times * scale * share for weight, share in zip(weights, shares)
-        ], scale * total
+        numerators = [weight * total + times * scale * share for weight, share in zip(weights, shares)]
+        return numerators, scale * total
 
     @cached_property
     def _opponent_weights(self) -> tuple[list[int], int]:
@@ -60,7 +61,7 @@ class Face:
 
     @cached_property
     def _least_loss(self) -> Fraction:
-        """Of a row that is not used. 0 if all are."""
+        """The least that an unused row loses against the opponent's strategy, or 0 if every row is used."""
         return -max(filter(None, advantages(self.payoffs, self.value, self.opponent)), default=exact.ZERO)
 
 
@@ -70,7 +71,7 @@ def _steps(distance: Fraction, step: Fraction) -> int:
 
 
 def centre(strategies: Sequence[Strategy]) -> Strategy:
-    """A mixture of them all, in nearly equal parts, whose denominator stays small."""
+    """Mix the strategies in nearly equal parts, chosen so that the denominator stays small."""
     scaled = [exact.over_common_denominator(strategy) for strategy in strategies]
     largest = max(scale for _, scale in scaled)
     parts = [[weight * (largest // scale) for weight in weights] for weights, scale in scaled]

@@ -17,14 +17,19 @@ Objective = Mapping[int, Fraction | int]
 
 
 class Extreme(NamedTuple):
+    """The optimal strategy that maximises an objective, with the dual that proves it."""
+
     gain: Fraction
     plan: Sequence[Fraction]
     price: Fraction  # the dual is this multiple of one of the other player's plans
     reply: Sequence[Fraction | int]  # that plan, up to a factor
 
 
-class MatrixProgram:
-    """Only the face's rows and walls are stated, each payoff as its difference from one tight reply's."""
+class MatrixOptima:
+    """The optimal strategies of a matrix.
+
+    Only the face's rows and walls are stated, each payoff as its difference from one tight reply's.
+    """
 
     def __init__(self, face: Face) -> None:
         self._face = face
@@ -34,9 +39,9 @@ class MatrixProgram:
         # In a game of low rank, most equations follow from a few.
         needed = independent_columns(fmpz_mat(differences[:, others].tolist()))
         self._replies = [*face.walls, *(others[k] for k in needed)]
-        limits = [(differences[:, reply].tolist(), 0) for reply in self._replies]
+        constraints = [(differences[:, reply].tolist(), 0) for reply in self._replies]
         size, walls = len(face.used), len(face.walls)
-        self._polyhedron = Polyhedron(size, limits[:walls], [*limits[walls:], ([1] * size, 1)])
+        self._polyhedron = Polyhedron(size, constraints[:walls], [*constraints[walls:], ([1] * size, 1)])
 
     def maximise(self, objective: Objective) -> Extreme:
         face, (height, width) = self._face, self._face.payoffs.shape
@@ -51,8 +56,11 @@ class MatrixProgram:
         return Extreme(gain, [exact.ONE, *mix], Fraction(total, scale), [total, *weights])
 
 
-class TreeProgram:
-    """The variables are a plan, and what it secures from each of the other player's information sets on."""
+class TreeOptima:
+    """The optimal strategies of a tree.
+
+    The variables are a plan, and what it secures from each of the other player's information sets on.
+    """
 
     def __init__(self, form: SequenceForm, player: int, value: Fraction) -> None:
         self._form, self._other, size = form, 1 - player, form.size(player)

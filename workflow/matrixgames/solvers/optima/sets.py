@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from matrixgames.checks.nash import certify
-from matrixgames.checks.ranges import Dual, End, OptimalPlay
+from matrixgames.checks.ranges import Dual, End, EndDual, OptimalPlay
 from matrixgames.core import exact
 from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
 from matrixgames.games.forms import ExplicitGame
@@ -17,11 +17,11 @@ from matrixgames.runtime import progress
 from matrixgames.solvers.optima.face import Face, centre
 
 if TYPE_CHECKING:
-    from matrixgames.solvers.optima.programs import MatrixProgram, TreeProgram
+    from matrixgames.solvers.optima.programs import MatrixOptima, TreeOptima
 
 
 class OptimalSet:
-    """One player's optimal strategies."""
+    """The search among one player's optimal strategies, with those that it has found."""
 
     def __init__(self, game: ExplicitGame, player: int, value: Fraction) -> None:
         self.game, self.player, self.value = game, player, value
@@ -52,8 +52,8 @@ class OptimalSet:
             finder.add_own(found)
             told.add_other(found)
 
-    def duals(self) -> Iterator[tuple[int, int, Fraction, Strategy]]:
-        """For each end that needs one, after it has been pushed as far as it goes."""
+    def duals(self) -> Iterator[EndDual]:
+        """Push each end of a range as far as it goes, and yield a dual for each that needs one."""
         recent: list[Dual] = []
         for end in self.known.open_ends():
             progress.report(f"{self.game.players[self.player]}: {len(self.strategies):,} optimal strategies")
@@ -61,7 +61,10 @@ class OptimalSet:
                 yield end.sequence, end.sign, *dual
 
     def _push(self, end: End, recent: list[Dual]) -> Dual | None:
-        """An action's probability is a ratio of two weights, so this is Dinkelbach's method."""
+        """Push one end, and return its dual unless it reaches 0 or 1.
+
+        An action's probability is a ratio of two weights, so this is Dinkelbach's method.
+        """
         # Of two actions, the greatest probability of one is the least of the other.
         tried = recent[-2:] if len(end.fork.sequences) == 2 else []
         while not self.known.is_extreme(end):
@@ -83,32 +86,32 @@ class OptimalSet:
         gain, plan, price, reply = self._program.maximise(objective)
         return gain, self._strategy(self.player, plan), Dual(price, self._strategy(1 - self.player, reply))
 
-    def _strategy(self, player: int, plan: Sequence[Any]) -> Strategy:
+    def _strategy(self, player: int, plan: Sequence[Fraction | int]) -> Strategy:
         weights = exact.over_common_denominator(in_sequences(self.game).action_weights(player, plan))[0]
         return strategy_from_weights(self.game.infosets[player], weights)
 
     @cached_property
-    def _program(self) -> "MatrixProgram | TreeProgram":
-        """A matrix with one optimum needs none, and so no Pyomo."""
-        from matrixgames.solvers.optima.programs import MatrixProgram, TreeProgram
+    def _program(self) -> "MatrixOptima | TreeOptima":
+        """The linear program. It is made on demand: a matrix with one optimum needs neither it nor HiGHS."""
+        from matrixgames.solvers.optima.programs import MatrixOptima, TreeOptima
 
         if isinstance(self.game, MatrixGame):
-            return MatrixProgram(self.face())
-        return TreeProgram(in_sequences(self.game), self.player, self.value)
+            return MatrixOptima(self.face())
+        return TreeOptima(in_sequences(self.game), self.player, self.value)
 
 
-def range_evidence(game: ExplicitGame, profile: Profile) -> tuple[list[list[Strategy]], list[list[tuple]]]:
-    """From one equilibrium: the further strategies and the duals, as `check_ranges` takes them."""
+def range_evidence(game: ExplicitGame, profile: Profile) -> tuple[list[list[Strategy]], list[list[EndDual]]]:
+    """From one equilibrium, find the further strategies and the duals, as `check_ranges` takes them."""
     if isinstance(game, MatrixGame):
         distinct = without_copies(game)
         game, profile = distinct.game, distinct.merged(profile)
     sets = optimal_sets(game, profile)
-    duals: list[list[tuple]] = [list(own.duals()) for own in sets]
+    duals = [list(own.duals()) for own in sets]
     return [own.strategies[1:] for own in sets], duals
 
 
 def optimal_sets(game: ExplicitGame, profile: Profile) -> list[OptimalSet]:
-    """Both players', from one equilibrium, with strategies enough to show which actions are ever played."""
+    """From one equilibrium, find enough optimal strategies to show which actions each player ever plays."""
     sets = [OptimalSet(game, player, value) for player, value in enumerate(certify(game, profile).payoffs)]
     for player, strategy in enumerate(profile):
         sets[player].add_own(strategy)

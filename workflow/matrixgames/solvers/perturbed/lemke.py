@@ -8,7 +8,6 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
-from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -20,10 +19,12 @@ from matrixgames.solvers.perturbed.problem import Problem, T
 
 @dataclass(frozen=True)
 class Arithmetic:
-    number: Callable[[Any], Any]
+    """The numbers that a path is followed in."""
+
+    number: Callable[[fmpq | int], float | fmpq]
     dtype: type
-    tolerance: Any  # below which two ratios are equal, and an entry is no pivot
-    noise: Any  # below which an entry is 0
+    tolerance: float  # below which two ratios are equal, and an entry is no pivot
+    noise: float  # below which an entry is 0
     pivots_per_pair: int | None  # after which the path is taken to have gone astray
 
 
@@ -34,7 +35,7 @@ CELL_SECONDS = 8e-9  # what numpy takes for one cell in one pivot; a path has ab
 
 @np.errstate(all="ignore")
 def follow(problem: Problem, arithmetic: Arithmetic) -> list[int] | None:
-    """The pairs whose variables have changed places at the path's end. None if rounding loses the way."""
+    """Return the pairs whose variables have changed places at the path's end, or None if the way is lost."""
     size, tableau = len(problem.rows), _tableau(problem, arithmetic)
     # Pair k's variables are known as k, which starts as a column, and ~k.
     basic, columns = [~pair for pair in range(size)], {pair: pair for pair in range(size)}
@@ -57,7 +58,7 @@ def follow(problem: Problem, arithmetic: Arithmetic) -> list[int] | None:
 
 
 def _tableau(problem: Problem, arithmetic: Arithmetic) -> np.ndarray:
-    """Its columns: the variables, the perturbation, then the powers of e down to the constant."""
+    """The first tableau, whose columns are the variables, the perturbation, and the powers of e down to 1."""
     size, perturbations = len(problem.rows), random.Random(0)
     shape = size, size + problem.degree + 2
     tableau: np.ndarray = np.full(shape, arithmetic.number(0), dtype=arithmetic.dtype)
@@ -67,7 +68,8 @@ def _tableau(problem: Problem, arithmetic: Arithmetic) -> np.ndarray:
     return tableau
 
 
-def _leaving(tableau: np.ndarray, column: int, tolerance: Any) -> int | None:
+def _leaving(tableau: np.ndarray, column: int, tolerance: float) -> int | None:
+    """The row of the lexicographic minimum ratio, or None if nothing blocks the entering variable."""
     rows = np.flatnonzero(tableau[:, column] < -tolerance)
     for constant in reversed(range(len(tableau), tableau.shape[1])):
         if len(rows) < 2:
@@ -77,8 +79,8 @@ def _leaving(tableau: np.ndarray, column: int, tolerance: Any) -> int | None:
     return int(rows[0]) if len(rows) else None
 
 
-def _pivot(tableau: np.ndarray, row: int, column: int, noise: Any, is_compiled: bool) -> None:
-    """Most entries are 0, so only the others are touched."""
+def _pivot(tableau: np.ndarray, row: int, column: int, noise: float, is_compiled: bool) -> None:
+    """Pivot in place. Most entries are 0, so only the others are touched."""
     pivot, rates = tableau[row, column], tableau[:, column].copy()
     tableau[:, column] *= 0
     tableau[row, column] -= 1

@@ -10,7 +10,6 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from flint import fmpq
 
@@ -21,106 +20,112 @@ from matrixgames.games.trees.structure import Chance, Decision, Leaf, Node
 from matrixgames.games.trees.tree import GameTree
 
 # A linear form. Key k from 0 up is the variable of pair k that starts at 0, and key ~k is the constant e^k.
-Form = dict[int, Any]
+Form = dict[int, fmpq]
 T, ONE = 0, ~0
 
 
 @dataclass(frozen=True)
-class Side:
-    """What one player weighs up."""
+class Player:
+    """One player's sequences and payoffs, and where their pairs of variables stand in the problem."""
 
     forks: list[Fork]
     offset: int  # sequence s, from 1 up, has pair offset + s
-    gains: list[dict[int, Any]]  # for each sequence, its payoff against each of the other player's
+    gains: list[dict[int, fmpq]]  # for each sequence, its payoff against each of the other player's
     severed: set[int]  # information sets that count for nothing above, as chance never leads on to them
 
 
 @dataclass(frozen=True)
 class Problem:
+    """Each row is a linear form. It and the variable of its pair are from 0 up, and one of them is 0."""
+
     rows: list[Form]  # for each pair, the variable that starts above 0
     plans: list[list[Form]]  # for each player, the probability of each sequence
     degree: int  # the highest power of e
-    sides: list[Side]
+    players: list[Player]
 
 
 def complementarity(tree: GameTree) -> Problem:
-    sides = _sides(tree)
-    rows: list[Form] = [{} for _ in range(sides[1].offset + len(sides[1].gains))]
+    players = _players(tree)
+    rows: list[Form] = [{} for _ in range(players[1].offset + len(players[1].gains))]
     rows[T] = {ONE: fmpq(1), T: fmpq(-1)}
-    plans = [_plan(side, rows) for side in sides]
-    for side, other in zip(sides, plans[::-1]):
-        _regrets(side, other, rows)
+    plans = [_plan(player, rows) for player in players]
+    for player, other in zip(players, plans[::-1]):
+        _regrets(player, other, rows)
     degree = max(~key for plan in plans for form in plan for key in form)
-    return Problem(rows, plans, degree, sides)
+    return Problem(rows, plans, degree, players)
 
 
-def _plan(side: Side, rows: list[Form]) -> list[Form]:
-    """The first action takes what the others leave. Fills in its row."""
+def _plan(player: Player, rows: list[Form]) -> list[Form]:
+    """The probability of each sequence, where the first action takes what the others leave.
+
+    It also writes the first actions' rows.
+    """
     # The root has enough weight to pay for the floors when t is 0.
-    plan: list[Form] = [{T: fmpq(1), ~1: fmpq(len(side.gains))}] * len(side.gains)
+    plan: list[Form] = [{T: fmpq(1), ~1: fmpq(len(player.gains))}] * len(player.gains)
     lengths = [0] * len(plan)
-    for _, parent, (first, *others), _ in side.forks:
+    for _, parent, (first, *others), _ in player.forks:
         length = lengths[first] = lengths[parent] + 1
         plan[first] = dict(plan[parent])
         for sequence in others:
             lengths[sequence] = length
-            plan[sequence] = {side.offset + sequence: fmpq(1), ~length: fmpq(1)}
+            plan[sequence] = {player.offset + sequence: fmpq(1), ~length: fmpq(1)}
             _add(plan[first], plan[sequence], -1)
-        rows[side.offset + first] = _add(dict(plan[first]), {~length: fmpq(1)}, -1)
+        rows[player.offset + first] = _add(dict(plan[first]), {~length: fmpq(1)}, -1)
     return plan
 
 
-def _regrets(side: Side, other_plan: Sequence[Form], rows: list[Form]) -> None:
-    """Fills in the rows of all but the first actions."""
-    values: list[Form] = [{} for _ in side.gains]
-    for value, gains in zip(values, side.gains):
+def _regrets(player: Player, other_plan: Sequence[Form], rows: list[Form]) -> None:
+    """Write the rows of all but the first actions: how much each loses beside the best one."""
+    values: list[Form] = [{} for _ in player.gains]
+    for value, gains in zip(values, player.gains):
         for sequence, gain in gains.items():
             _add(value, other_plan[sequence], gain)
     fines = random.Random(0)  # uneven, so that ties are few
-    for infoset, parent, (first, *others), _ in reversed(side.forks):
-        best = values[first] | {side.offset + first: fmpq(1)}
+    for infoset, parent, (first, *others), _ in reversed(player.forks):
+        best = values[first] | {player.offset + first: fmpq(1)}
         for sequence in others:
             regret = _add(dict(best), values[sequence], -1)
-            rows[side.offset + sequence] = _add(regret, rows[T], fmpq(fines.randint(512, 1024), 1024))
-        if infoset not in side.severed:
+            rows[player.offset + sequence] = _add(regret, rows[T], fmpq(fines.randint(512, 1024), 1024))
+        if infoset not in player.severed:
             _add(values[parent], best, 1)
 
 
-def _add(form: Form, other: Form, factor: Any) -> Form:
+def _add(form: Form, other: Form, factor: fmpq | int) -> Form:
+    """Add a multiple of another form to a form, in place, and return it."""
     for key, entry in other.items():
         if total := form.pop(key, 0) + factor * entry:
             form[key] = total
     return form
 
 
-def _sides(tree: GameTree) -> list[Side]:
+def _players(tree: GameTree) -> list[Player]:
     nodes = list(tree.nodes)
     odds = {0: chance_odds(exact.ONE)}
     for index, node in enumerate(nodes):
         odds |= dict.fromkeys(node.children, odds[index])
         if isinstance(node, Chance):
             odds |= zip(node.children, map(odds[index].times, map(chance_odds, node.probabilities)))
-    first = _side(tree, nodes, odds, 0, 0)
-    return [first, _side(tree, nodes, odds, 1, len(first.gains) - 1)]
+    first = _player(tree, nodes, odds, 0, 0)
+    return [first, _player(tree, nodes, odds, 1, len(first.gains) - 1)]
 
 
-def _side(tree: GameTree, nodes: list[Node], odds: dict[int, Odds], player: int, offset: int) -> Side:
-    """An information set believes only in those of its nodes that need the fewest trembles of chance."""
-    forks, own = node_sequences(tree, player)
-    sequences = zip(own.tolist(), node_sequences(tree, 1 - player)[1].tolist())
+def _player(tree: GameTree, nodes: list[Node], odds: dict[int, Odds], who: int, offset: int) -> Player:
+    """Collect a player's payoffs. An information set counts only the nodes with fewest chance trembles."""
+    forks, own = node_sequences(tree, who)
+    sequences = zip(own.tolist(), node_sequences(tree, 1 - who)[1].tolist())
     rarities = defaultdict(list)
     for index, node in enumerate(nodes):
-        if isinstance(node, Decision) and node.player == player:
+        if isinstance(node, Decision) and node.player == who:
             rarities[node.infoset].append(odds[index].rarity)
     believed = [odds[0].rarity]
     for fork in forks:
         believed += [min(rarities[fork.infoset])] * len(fork.sequences)
-    gains: list[dict[int, Any]] = [{} for _ in believed]
+    gains: list[dict[int, fmpq]] = [{} for _ in believed]
     for index, (node, (sequence, reply)) in enumerate(zip(nodes, sequences)):
         if isinstance(node, Leaf) and odds[index].rarity == believed[sequence]:
-            gain = fmpq(*(odds[index].weight * node.payoffs[player]).as_integer_ratio())
+            gain = fmpq(*(odds[index].weight * node.payoffs[who]).as_integer_ratio())
             gains[sequence][reply] = gains[sequence].get(reply, 0) + gain
     largest = max((abs(gain) for row in gains for gain in row.values()), default=0) or 1
     scaled = [{reply: gain / largest for reply, gain in row.items()} for row in gains]
     severed = {fork.infoset for fork in forks if believed[fork.sequences[0]] != believed[fork.parent]}
-    return Side(forks, offset, scaled, severed)
+    return Player(forks, offset, scaled, severed)

@@ -16,7 +16,10 @@ CELL_SECONDS = 6.5e-7  # what Python takes for one cell in one pivot
 
 
 def candidates(games: Sequence[MatrixGame]) -> list[Candidate | None]:
-    """None for a game that is large, general-sum or has long numbers, and for all if they are too few."""
+    """Solve the games that suit compiled code, if there are enough of them, and give None for the others.
+
+    A game does not suit it if it is large or general-sum, or has long numbers.
+    """
     by_shape = defaultdict(list)
     for index, game in enumerate(games):
         if suits(game.A.numerators) and game.total is not None:

@@ -8,7 +8,7 @@ from matrixgames.solvers.lp.compiled_tableau import LIMIT, optimise
 
 @kernel
 def optimal_weights(stack: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each player's optimal strategy in each game, as integers. Zeros where the numbers grew too long."""
+    """Find both optimal strategies of each game, as integers. They are zeros if the numbers grew too long."""
     count, m, n = stack.shape
     rows, columns = np.zeros((count, m), np.int64), np.zeros((count, n), np.int64)
     T, basic, nonbasic = np.empty((n + 1, m + 1)), np.empty(m, np.int64), np.empty(n, np.int64)
@@ -26,7 +26,7 @@ def optimal_weights(stack: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _load(T: np.ndarray, A: np.ndarray) -> bool:
-    """The column player's program, on payoffs shifted to start at 1. Whether they are short enough."""
+    """Write the column player's program, with payoffs shifted to start at 1. Return whether they fit."""
     m, n = A.shape
     low = high = A[0, 0]
     for i in range(m):

@@ -23,7 +23,7 @@ UNEVEN = 1e6  # where rows or columns differ in size by more, HiGHS alone can st
 
 
 def search(A: np.ndarray, pyomo: bool) -> Iterator[tuple[str, Point]]:
-    """Each point with the name of its method. The caller checks one, and asks for the next if it fails."""
+    """Yield each method's name and point. The caller checks one, and asks for the next if it fails."""
     if pyomo:
         from matrixgames.solvers.lp import highs, models
 
@@ -33,13 +33,13 @@ def search(A: np.ndarray, pyomo: bool) -> Iterator[tuple[str, Point]]:
         yield shortcut
     if _suits_dense_pivoting(A) and (vertex := working_set.solve_whole(A)):
         yield "dense pivoting", vertex
-    if min(A.shape) < HUGE or _is_sparse(A) or _is_uneven(_units(moderate(A))):
+    if min(A.shape) < HUGE or _is_best_left_to_highs(A):
         yield from _simplex(A)
     yield from _interior(A)
 
 
 def from_the_interior(program: Program) -> Iterator[tuple[str, Point]]:
-    """A point that is enough for bounds, and then a vertex."""
+    """Yield an interior point, which is enough for bounds, and then a vertex."""
     from matrixgames.solvers.lp import highs, interior
 
     point = interior.solve(program)
@@ -68,9 +68,12 @@ def _interior(A: np.ndarray) -> Iterator[tuple[str, Point]]:
 
 
 def _suits_dense_pivoting(A: np.ndarray) -> bool:
-    if not (min(A.shape) >= MEDIUM and max(A.shape) < HUGE) or len(np.unique(_some_rows(A))) <= TIED:
-        return False
-    return not (_is_sparse(A) or _is_uneven(_units(moderate(A))))
+    is_medium = min(A.shape) >= MEDIUM and max(A.shape) < HUGE
+    return is_medium and len(np.unique(_some_rows(A))) > TIED and not _is_best_left_to_highs(A)
+
+
+def _is_best_left_to_highs(A: np.ndarray) -> bool:
+    return _is_sparse(A) or _is_uneven(_units(moderate(A)))
 
 
 def _some_rows(A: np.ndarray) -> np.ndarray:
@@ -86,7 +89,7 @@ def _is_uneven(units: tuple[np.ndarray, np.ndarray]) -> bool:
 
 
 def _units(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A size for each row and each column. Divided by these, the largest entry of each is about 1."""
+    """Find a size for each row and each column. Divided by these, the largest entry of each is about 1."""
 
     def largest(sizes: np.ndarray, axis: int) -> np.ndarray:
         found = sizes.max(axis=axis)
@@ -98,7 +101,10 @@ def _units(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def moderate(A: np.ndarray) -> np.ndarray:
-    """With typical entries near 1 and none above 1e12: HiGHS drops tiny entries and rejects huge ones."""
+    """Shift and scale a game so that typical entries are near 1, and none is above 1e12.
+
+    HiGHS drops tiny entries and rejects huge ones.
+    """
     low, high = A.min(), A.max()
     offset = min(max(low, 0), high)
     sizes = np.abs(A.ravel()[:: 1 + A.size // 997] - offset)
@@ -107,22 +113,23 @@ def moderate(A: np.ndarray) -> np.ndarray:
 
 
 def _shortcut(A: np.ndarray) -> tuple[str, Point] | None:
-    lopsided = max(A.shape) >= LOPSIDED * min(A.shape)
-    if not lopsided and (min(A.shape) < LARGE or _is_sparse(A)):
+    """Solve the game on a working set of strategies. Return None where that does not suit it."""
+    is_lopsided = max(A.shape) >= LOPSIDED * min(A.shape)
+    if not is_lopsided and (min(A.shape) < LARGE or _is_sparse(A)):
         return None
-    if not lopsided and (scores := gradient.rough_scores(A)):
+    if not is_lopsided and (scores := gradient.rough_scores(A)):
         method, point = "gradient and pivoting", working_set.solve(A, *scores)
     else:
         # Where a few directions dominate the matrix, a few strategies often suffice.
-        most = None if lopsided else LARGE
+        most = None if is_lopsided else LARGE
         method, point = "column generation", working_set.solve(A, *working_set.first_scores(A), most)
     return (method, point) if point else None
 
 
 def solve(A: np.ndarray, pyomo: bool) -> tuple[str, np.ndarray, np.ndarray, float, float] | None:
-    """The method, the strategies, and bounds from the whole matrix that hold in spite of rounding.
+    """Return the method, the strategies, and bounds from the whole matrix that hold in spite of rounding.
 
-    None if the bounds cannot be brought within GAP, or the entries are too extreme to try.
+    Return None if the bounds cannot be brought within GAP, or the entries are too extreme to try.
     """
     low, high = float(A.min()), float(A.max())
     if not 1e-15 < high - low < 1e15:  # also if an entry is not finite

@@ -14,7 +14,7 @@ STEPS = 150
 
 @np.errstate(all="ignore")  # a zero or overflowing norm fails the test for dominance
 def rough_scores(A: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-    """For each row and column: its probability if it seems to be played, else minus its disadvantage.
+    """Score each strategy by its probability if it seems to be played, else by minus its disadvantage.
 
     None means that the method does not suit the game.
     """

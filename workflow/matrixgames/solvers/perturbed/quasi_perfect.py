@@ -1,9 +1,8 @@
-"""From a basis of the perturbed game to exact strategies, and the trembles that lead to them."""
+"""A quasi-perfect equilibrium: the limit of the perturbed game's solution as the trembles vanish."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
 
 from flint import fmpq_poly
 
@@ -22,20 +21,23 @@ SMALL = 200  # up to so many sequences, Lemke's method is done before Pyomo has 
 
 
 def quasi_perfect(tree: GameTree) -> tuple[Profile, list[list[Tremble]], str]:
-    """Of a tree with perfect recall that shares no nodes. With the trembles, and the method's name."""
+    """Return the equilibrium, the trembles that lead to it, and the method's name.
+
+    The tree must have perfect recall, and share no nodes.
+    """
     problem = complementarity(tree if tree.total is None else tree.zero_sum(0))
     method, bases = _bases(tree, problem)
     values = _solution(problem, bases)
     trembles = [
-        list(_trembles(side.forks, [_evaluated(form, values) for form in plan]))
-        for side, plan in zip(problem.sides, problem.plans)
+        list(_trembles(player.forks, [_evaluated(form, values) for form in plan]))
+        for player, plan in zip(problem.players, problem.plans)
     ]
     first, second = (tuple(exact.ZERO if order else weight for order, weight in own) for own in trembles)
     return (first, second), trembles, method
 
 
 def _bases(tree: GameTree, problem: Problem) -> tuple[str, Iterator[list[int] | None]]:
-    """Guesses at the basis that holds for all small e, the quickest first."""
+    """Choose a method. Return its name, and its guesses at the basis that holds for all small e."""
     if is_linear(tree) and len(problem.rows) > SMALL:
         from matrixgames.solvers.perturbed import linear
 
@@ -43,8 +45,8 @@ def _bases(tree: GameTree, problem: Problem) -> tuple[str, Iterator[list[int] | 
     return "Lemke's method", (lemke.follow(problem, kind) for kind in (lemke.FLOATS, lemke.EXACT))
 
 
-def _solution(problem: Problem, bases: Iterator[list[int] | None]) -> dict[int, Any]:
-    """Polynomials in e, by the keys of a Form."""
+def _solution(problem: Problem, bases: Iterator[list[int] | None]) -> dict[int, fmpq_poly]:
+    """The variables at the first basis that is feasible for all small e, as polynomials in e."""
     for pairs in filter(None, bases):
         with suppress(ZeroDivisionError):
             values = _at_basis(problem, pairs)
@@ -54,7 +56,8 @@ def _solution(problem: Problem, bases: Iterator[list[int] | None]) -> dict[int, 
     raise CheckError("Lemke's path did not end in an equilibrium")
 
 
-def _at_basis(problem: Problem, pairs: list[int]) -> dict[int, Any]:
+def _at_basis(problem: Problem, pairs: list[int]) -> dict[int, fmpq_poly]:
+    """Solve for the variables of these pairs. The result has the keys of a `Form`."""
     unknowns, rows = {pair: k for k, pair in enumerate(pairs)}, [problem.rows[pair] for pair in pairs]
     powers = range(problem.degree + 1)
     coefficients = [
@@ -68,17 +71,18 @@ def _at_basis(problem: Problem, pairs: list[int]) -> dict[int, Any]:
     return constants | {pair: fmpq_poly(list(own)) for pair, own in zip(pairs, zip(*coefficients))}
 
 
-def _evaluated(form: Form, values: dict[int, Any]) -> Any:
+def _evaluated(form: Form, values: dict[int, fmpq_poly]) -> fmpq_poly:
     return sum((values[key] * entry for key, entry in form.items() if key in values), fmpq_poly())
 
 
-def _leading_term(polynomial: Any) -> Tremble:
-    """The term that outweighs the others for small e."""
+def _leading_term(polynomial: fmpq_poly) -> Tremble:
+    """The power and the coefficient of the term that outweighs the others for small e."""
     terms = ((power, entry) for power, entry in enumerate(polynomial.coeffs()) if entry)
     return next(((power, Fraction(int(entry.p), int(entry.q))) for power, entry in terms), (0, exact.ZERO))
 
 
-def _trembles(forks: Sequence[Fork], plan: Sequence[Any]) -> Iterator[Tremble]:
+def _trembles(forks: Sequence[Fork], plan: Sequence[fmpq_poly]) -> Iterator[Tremble]:
+    """Yield the leading term of each action's probability, in the order of a strategy."""
     for fork in sorted(forks):
         reached, scale = _leading_term(plan[fork.parent])
         for sequence in fork.sequences:
