@@ -24,7 +24,8 @@ class Maximum:
 def maximise(start: np.ndarray, slopes: np.ndarray, scales: np.ndarray, count: int, bits: int) -> Maximum:
     """Maximise the entropy of the first `count` entries of start + (slopes / scales) shift.
 
-    All entries stay positive. The arrays are exact. Raises an ArithmeticError or ValueError if the bits do not suffice.
+    All entries stay positive. The arrays are exact. Raises an ArithmeticError or a ValueError if the bits do
+    not suffice.
     """
     with ctx.workprec(bits), np.errstate(all="raise", under="ignore"):
         s, G = _rounded(start, bits), _rounded(slopes, bits, scales[:, None])
