@@ -59,6 +59,8 @@ def test_a_users_own_highs_model_keeps_its_threads(order):
 import highspy
 
 def ours():
+    mg.solve(mg.read("leduc", {{"ranks": 6}}))  # by the interior point method and crossover
+    assert mg.solve([[1, 0, 2], [1, 2, 0], [1, 1, 1]], concept="ranges").value == 1  # by warm starts
     return all(mg.solve(PENNIES, method="lp", time_limit=limit).method == "lp" for limit in (None, 60))
 
 def theirs(threads):

@@ -9,7 +9,6 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
 import highspy
@@ -36,7 +35,6 @@ _pyomo_lock_by_process: defaultdict[int, threading.Lock] = defaultdict(threading
 def solve_linear(model: "ConcreteModel") -> Point:
     """Solve a model from `models`."""
     highs, rows, columns = _loaded_model(model, {})
-    highs.HandleUserInterrupt = True
     run(highs)
     return vertex(highs, rows, columns)
 
@@ -45,7 +43,7 @@ def solve_integer(model: "ConcreteModel", seconds: float = math.inf) -> tuple[bo
     """Write the best solution found into the model. Return whether there is one, and the solver's bound."""
     interface = _through_pyomo(model, {"time_limit": float(seconds)})
     highs = interface._solver_model
-    highs.HandleUserInterrupt = True
+    highs.HandleKeyboardInterrupt = True  # Ctrl-C ends the search, as the time limit does
     run(highs)
     info, values = highs.getInfo(), highs.getSolution().col_value
     is_found = info.primal_solution_status == highspy.SolutionStatus.kSolutionStatusFeasible
@@ -156,25 +154,18 @@ def loaded(
 def run(highs: highspy.Highs, pivots: int = highspy.kHighsIInf) -> bool:
     """Solve the loaded program, and return whether the simplex method came to an end in so many pivots.
 
-    HiGHS keeps a pool of workers for each thread that calls it, and refuses to change the pool's size. So it
-    runs in a new thread, where it neither meets the pool of a user's own models nor leaves one behind.
+    HiGHS keeps a pool of workers for each thread that calls it, and refuses to change the pool's size. So a
+    pool of the user's own models is used as it is, and none of ours is left behind.
     """
     highs.setOptionValue("simplex_iteration_limit", pivots)
-    end: Future[object] = Future()
-
-    def solve() -> None:
-        try:
-            end.set_result(highs.run())
-        except Exception as error:  # such as a MemoryError, which is the caller's to handle
-            end.set_exception(error)
-
-    # highspy's own `startSolve` allows only one such thread in a process.
-    threading.Thread(target=solve).start()
-    try:
-        end.result()
-    except KeyboardInterrupt:
-        highs.cancelSolve()  # heeded where HandleUserInterrupt is set, which slows every pivot
-        raise
+    highs.setOptionValue("threads", options.THREADS)
+    highs.run()
+    is_refused = highs.getModelStatus() == highspy.HighsModelStatus.kNotset
+    if is_refused:
+        highs.setOptionValue("threads", 0)  # this accepts a pool of any size
+        highs.run()
+    else:
+        highs.resetThreadScheduler(True)
     return highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit
 
 
@@ -209,7 +200,7 @@ def _statuses(basis: Basis, shape: tuple[int, int]) -> highspy.HighsBasis:
 
 def _empty(settings: Settings) -> highspy.Highs:
     highs = highspy.Highs()
-    for name, value in {**options.HIGHS, "threads": options.THREADS, **settings}.items():
+    for name, value in {**options.HIGHS, **settings}.items():
         highs.setOptionValue(name, value)
     return highs
 

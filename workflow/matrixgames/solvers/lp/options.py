@@ -21,7 +21,7 @@ SPARSE_TREE = {"simplex_dual_edge_weight_strategy": 1}  # Devex pricing, whose p
 DENSE_TREE = {"presolve": "off", "simplex_strategy": 4}  # the primal method
 NEW_COSTS = {"simplex_strategy": 4}  # the primal method, since the last basis is still feasible
 INTERIOR = {"solver": "ipm"}  # with crossover, so that it ends at a basis
-THREADS = 1
+THREADS = 1  # unless the user's own models have started a pool of another size
 PIQP = {
     "eps_abs": 1e-10,
     "eps_rel": 1e-11,
