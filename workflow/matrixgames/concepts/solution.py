@@ -1,6 +1,6 @@
 """A checked answer, as the library hands it out."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -33,8 +33,8 @@ class Solution(Displayable):
     exact: bool = True
     row: Any = None
     column: Any = None
-    rows: tuple[str, ...] | None = None
-    columns: tuple[str, ...] | None = None
+    rows: tuple[Hashable, ...] | None = None  # the labels, or in an implicit game the strategies
+    columns: tuple[Hashable, ...] | None = None
     behaviour: tuple[Behaviour, Behaviour] | None = None
     component: int | None = None
     details: Mapping[str, Any] = field(default_factory=dict)

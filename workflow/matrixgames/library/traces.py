@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from fractions import Fraction
 
 from matrixgames.core import exact
@@ -10,6 +10,7 @@ from matrixgames.core.sampling import evenly
 from matrixgames.documents.answers import amount, count, decimal, sentence
 from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
 from matrixgames.documents.display import Displayable, Row
+from matrixgames.documents.lines import line
 from matrixgames.games.choices import by_name, distinct
 from matrixgames.games.profiles import strategy_listing
 from matrixgames.learning import registry
@@ -26,8 +27,9 @@ class DisplayedTrace(Trace, Displayable):
 
     @staticmethod
     def of(trace: Trace, sign: int = 1) -> "DisplayedTrace":
-        kept = {own.name: getattr(trace, own.name) for own in fields(Trace) if own.init}
-        return DisplayedTrace(**kept | {"last": trace.last and DisplayedTrace.of(trace.last)}, sign=sign)
+        played = trace.game, trace.method, trace.iterations, trace.weights
+        last = trace.last and DisplayedTrace.of(trace.last)
+        return DisplayedTrace(*played, last, trace.reached, trace.seconds, sign)
 
     def blocks(self) -> Iterator[Block]:
         is_plus = self.method in registry.SPELLINGS.values()  # which its name does not say
@@ -64,7 +66,7 @@ class DisplayedTrace(Trace, Displayable):
 
     def _table(self) -> Table:
         shown = evenly(range(len(self.iterations)), CHECKPOINTS_SHOWN)
-        rows = ([f"{self.iterations[k]:,}", *map(decimal, self._figures(k).values())] for k in shown)
+        rows = ([line(f"{self.iterations[k]:,}"), *map(decimal, self._figures(k).values())] for k in shown)
         return table(["iteration", *self._figures(-1)], rows, "r")
 
     def _figures(self, index: int) -> dict[str, Fraction]:

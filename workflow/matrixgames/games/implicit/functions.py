@@ -57,8 +57,8 @@ class FunctionGame(ImplicitGame):
         with blamed_on(self.payoff):
             values = [self.payoff(row, column) for row in rows for column in columns]
         shape, kinds = (len(rows), len(columns)), set(map(type, values))
-        if kinds <= {float, np.float64} and np.isfinite(values).all():
-            return np.array(values).reshape(shape)
+        if kinds <= {float, np.float64} and np.isfinite(floats := np.array(values)).all():
+            return floats.reshape(shape)
         if not kinds <= {int, Fraction}:
             cells = ((row, column) for row in rows for column in columns)
             values = [self._number(value, *cell) for value, cell in zip(values, cells)]
@@ -88,8 +88,8 @@ class FunctionGame(ImplicitGame):
             if not all(code.isdecimal() and int(code) < len(listed) for code in codes):
                 raise CheckError(f"{self.players[player]} plays a strategy that is not in the list")
             return [listed[int(code)] for code in codes]
-        if all(isinstance(code, _Pickled) for code in codes):
-            return [code.strategy for code in codes]
+        if at_hand := [code.strategy for code in codes if isinstance(code, _Pickled)]:
+            return at_hand
         try:
             return [pickle.loads(base64.b64decode(code)) for code in codes] if all(codes) else None
         except (pickle.PickleError, EOFError, ImportError) as error:

@@ -13,6 +13,8 @@ from matrixgames.charts.runs import by_run
 from matrixgames.charts.sweep import Sweep
 from matrixgames.charts.trajectory import SIZES, trajectory
 from matrixgames.games.choices import Profile
+from matrixgames.games.forms import explicit
+from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.pipeline.store import answers
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.parquet import Row
@@ -32,7 +34,9 @@ def learning_figures(folder: Folder, summary: Sequence[Row]) -> dict[str, Figure
             own = by_run(table.filter(pc.equal(table["case"], one.case)).to_pylist())
             traces, case = [seeds[0] for seeds in own.values()], one.case if sweep.axes else ""
             return figures | {
-                "trajectory": trajectory(one.game(), traces, _equilibria(folder, one.case), case)
+                "trajectory": trajectory(
+                    normal_form(explicit(one.game())), traces, _equilibria(folder, one.case), case
+                )
             }
     return figures
 
