@@ -48,8 +48,8 @@ EXACT: Operations = {
 }
 
 
-def _operator(operation: str, reflected: bool = False) -> Callable[["Formula", Any], "Formula"]:
-    def apply(self: "Formula", other: Any) -> "Formula":
+def _operator(operation: str, reflected: bool = False) -> Callable[["Formula", object], "Formula"]:
+    def apply(self: "Formula", other: object) -> "Formula":
         if hasattr(other, "__len__"):  # an array applies the operation to each of its entries
             return NotImplemented
         operands = (self, as_term(other))
@@ -63,7 +63,7 @@ _refusals: ContextVar[list[InputError] | None] = ContextVar("refusals", default=
 
 @contextmanager
 def noting_refusals() -> Iterator[list[InputError]]:
-    """What formulas refuse inside, even if the code there catches the error."""
+    """Collect what formulas refuse inside, even if the code there catches the error."""
     noted: list[InputError] = []
     token = _refusals.set(noted)
     try:
@@ -73,7 +73,7 @@ def noting_refusals() -> Iterator[list[InputError]]:
 
 
 def _refusal(verb: str) -> Callable[..., NoReturn]:
-    def refuse(self: "Formula", *_: Any) -> NoReturn:
+    def refuse(self: "Formula", *_: object) -> NoReturn:
         error = InputError(f"this {verb} {' and '.join(sorted(self.names))}, so no formula can stand for it")
         if (noted := _refusals.get()) is not None:
             noted.append(error)
@@ -125,8 +125,8 @@ def parameter(name: str) -> Formula:
     return Formula("parameter", name)
 
 
-def as_term(value: Any) -> Term:
-    """What a program has computed, from numbers or from parameters."""
+def as_term(value: object) -> Term:
+    """Make a term of what a program has computed, from numbers or from parameters."""
     return value if isinstance(value, Formula) else exact.computed(value)
 
 
@@ -145,7 +145,7 @@ SUBSTITUTION: Operations = {operation: _deferred(operation) for operation in EXA
 
 
 def evaluate(term: Term, values: Mapping[str, Any], operations: Operations = EXACT) -> Any:
-    """With other `operations`, the values may be of another kind, such as rational functions."""
+    """Compute a term. With other `operations` the values may be of any kind, such as rational functions."""
     known: dict[int, Any] = {}
     stack = [term]  # a generator's sum may be thousands of terms deep
     while stack:

@@ -44,15 +44,23 @@ def _with_formulas(source: Source, names: list[str], others: Parameters) -> Game
         try:
             made = source.game({**others, **{name: parameter(name) for name in names}})
         except InputError as error:
-            if refusals and str(refusals[0]) not in str(error):  # numpy puts words of its own in their place
-                raise InputError(f"{error} ({refusals[0]})") from None
-            if "Formula" in str(error) or "TypeError" in str(error):
+            raised = [one for one in _chain(error) if not isinstance(one, InputError)]
+            if raised and refusals:  # numpy puts an error of its own in the place of a refusal
+                raise InputError(error.cause, place=error.place, hint=str(refusals[0])) from None
+            if any(isinstance(one, TypeError | AttributeError) for one in raised):
                 hint = f"a formula in {' and '.join(names)} allows only +, -, *, /, whole powers and abs"
-                raise InputError(f"{error} ({hint})") from None
+                raise InputError(error.cause, place=error.place, hint=hint) from None
             raise
     if refusals:
         raise InputError(f"{source.name} catches this error: {refusals[0]}")
     return made
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    """Yield an error, and those in whose handling it was raised."""
+    while error:
+        yield error
+        error = error.__context__
 
 
 def _trials(ranges: Ranges) -> Iterator[Values]:

@@ -62,7 +62,7 @@ class ParametricForm:
         return normal_form(game) if self.is_matrix else game
 
     def reached(self, player: int, played: Sequence[bool]) -> set[int]:
-        """The sequences that a strategy follows, given which of its actions have any probability."""
+        """Find the sequences that a strategy follows, given which of its actions have any probability."""
         found = {0}
         for _, parent, sequences, _ in self.forks[player]:
             if parent in found:
@@ -89,7 +89,7 @@ class ParametricForm:
 
     @cached_property
     def pure_strategies(self) -> list[list[Moves]]:
-        """Of a tree, in the order of its normal form."""
+        """Each player's pure strategies of a tree, in the order of its normal form."""
         assert isinstance(self.template, TreeTemplate)
         return [pure_strategies(self.template.skeleton, player) for player in (0, 1)]
 
@@ -154,7 +154,7 @@ def _sequence_form(template: TreeTemplate) -> ParametricForm:
 
 
 def _renumbered(forks: Sequence[Fork]) -> tuple[list[Fork], list[int]]:
-    """The forks with their sequences in the order of a strategy, and each sequence's new number."""
+    """Number the sequences in the order of a strategy. Return the forks, and each sequence's new number."""
     numbers = [0, *(action + 1 for fork in forks for action in fork.actions)]
     renumbered = [
         Fork(infoset, numbers[parent], range(actions.start + 1, actions.stop + 1), actions)
@@ -164,7 +164,7 @@ def _renumbered(forks: Sequence[Fork]) -> tuple[list[Fork], list[int]]:
 
 
 def _leaves(tree: GameTree) -> Iterator[Ending]:
-    """With the sequences numbered as `sequence_form` does."""
+    """Yield the tree's endings, with the sequences numbered as `sequence_form` does."""
     rows, columns = (node_sequences(tree, player)[1].tolist() for player in (0, 1))
     draws: dict[int, Moves] = {0: ()}
     for index, node in enumerate(tree.nodes):

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property, partial, reduce
-from typing import Any
+
+from flint import fmpq, fmpq_mpoly
 
 from matrixgames.core import exact, limits
 from matrixgames.core.algebra.intervals import Interval, around, cover, split
@@ -49,19 +50,19 @@ class SymbolicGame:
     divisors: list[Polynomial]
     constant_sum: bool  # the sum may depend on the parameters
 
-    def payoffs_at(self, player: int, point: Point, replies: Collection[int]) -> list[list[Any]]:
-        """For each of the player's sequences, against these of the other's, as flint's fractions."""
+    def payoffs_at(self, player: int, point: Point, replies: Collection[int]) -> list[list[fmpq]]:
+        """Evaluate the payoffs of each of the player's sequences against these of the other's."""
         arguments = list(map(to_flint, point))
         rows = self._functions[player]
-        return [[row[reply](*arguments) if reply in row else 0 for reply in replies] for row in rows]
+        return [[row[reply](*arguments) if reply in row else fmpq() for reply in replies] for row in rows]
 
     @cached_property
-    def _functions(self) -> list[Rows]:
+    def _functions(self) -> list[list[dict[int, fmpq_mpoly]]]:
         return [[{k: over_fractions(one) for k, one in row.items()} for row in own] for own in self.payoffs]
 
 
 class _Arithmetic:
-    """Evaluates terms as they stand near a point, and notes what it has assumed."""
+    """It evaluates terms as they stand near a point, and notes what it has assumed."""
 
     def __init__(self, names: Sequence[str], point: Point, pinned: bool) -> None:
         self.point, self.ring = point, ring(len(names))
@@ -125,7 +126,7 @@ def _short(quotient: Quotient) -> Quotient:
 
 
 def symbolic(form: ParametricForm, names: Sequence[str], point: Point, pinned: bool = False) -> SymbolicGame:
-    """If `pinned`, the parameters are the point's numbers, and so all polynomials are constants."""
+    """Make the game near a point. If `pinned`, the parameters are its numbers, and all else is constant."""
     arithmetic = _Arithmetic(names, point, pinned)
     outcomes = []
     for index, terms in enumerate(form.template.outcomes):
@@ -149,7 +150,7 @@ def symbolic(form: ParametricForm, names: Sequence[str], point: Point, pinned: b
 def _chances(
     form: ParametricForm, names: Sequence[str], arithmetic: _Arithmetic
 ) -> Callable[[Moves], Quotient]:
-    """What gives the probability of a series of chance's moves."""
+    """Make the function that gives the probability of a series of chance's moves."""
     lotteries = []
     if isinstance(template := form.template, TreeTemplate):
         for index, (actions, terms) in enumerate(template.tree.lotteries):

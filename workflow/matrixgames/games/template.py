@@ -45,7 +45,7 @@ class Template(ABC, Generic[Made]):
         """Return the same game as a matrix or a tree, which are the forms in which formulas are sought."""
 
     def if_defined(self, values: Values) -> Made | None:
-        """Make the game, unless a payoff divides by zero or the probabilities are none at these values."""
+        """Make the game, unless a payoff divides by zero or a probability is out of range at these values."""
         try:
             return self.at(values)
         except LimitError:
@@ -79,7 +79,7 @@ class MatrixTemplate(Template[MatrixGame]):
         return replace(self, outcomes=outcomes)
 
     def zero_sum(self, player: int) -> "MatrixTemplate":
-        """The zero-sum game in which the row player receives this player's payoff."""
+        """Make the zero-sum game in which the row player receives this player's payoff."""
         pairs = ((terms[0], terms[1] if terms[1:] else -terms[0]) for terms in self.outcomes)
         return replace(self, outcomes=[(pair[player],) for pair in pairs])
 

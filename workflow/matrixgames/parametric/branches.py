@@ -46,7 +46,7 @@ def _tiles(game: SymbolicGame, stretch: Interval) -> Iterator[Tile]:
 
 
 def _complementary(game: SymbolicGame, stretch: Interval) -> Iterator[Mixes]:
-    """The pairs of vertices in which each plays only what the other makes tie."""
+    """Yield the pairs of vertices in which each plays only what the other makes tie."""
     by_labels = defaultdict(list)
     for column in vertices(game, 1, stretch):
         by_labels[column.support, column.replies].append(column.mix)

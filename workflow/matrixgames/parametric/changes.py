@@ -10,7 +10,7 @@ from matrixgames.games.symbolic import Mix, Mixes, Stretches
 
 
 def at_threshold(form: ParametricForm, games: Stretches, threshold: Real, before: Mixes, after: Mixes) -> str:
-    """Between two pieces of a constant-sum game."""
+    """Say what changes between two pieces of a constant-sum game."""
     words = _in_the_game(games, threshold)
     for player, (old, new) in enumerate(zip(before, after)):
         words += _entries_and_exits(form, player, old, new)
@@ -22,7 +22,7 @@ def at_threshold(form: ParametricForm, games: Stretches, threshold: Real, before
 def at_branch(
     form: ParametricForm, games: Stretches, start: Real, mixes: Mixes, slacks: Sequence[Sequence[Polynomial]]
 ) -> str:
-    """What lets a branch of equilibria begin. `slacks` are the players' for each action."""
+    """Say what lets a branch of equilibria begin. `slacks` are the players' for each action."""
     words = _in_the_game(games, start)
     for player in (0, 1):
         for sequence, (probability, slack) in enumerate(zip(mixes[player], slacks[player]), 1):
@@ -51,7 +51,7 @@ def _entries_and_exits(form: ParametricForm, player: int, before: Mix, after: Mi
 
 
 def _action(form: ParametricForm, player: int, sequence: int) -> str:
-    """With its player, unless the name says enough."""
+    """Name an action, with its player unless its own name says enough."""
     infoset, action = [(one, action) for one in form.infosets[player] for action in one.actions][sequence - 1]
     if not form.is_matrix:
         return f"{form.players[player]}'s {action} at {infoset.name}"

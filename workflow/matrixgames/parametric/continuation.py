@@ -8,7 +8,7 @@ the same ties. That holds in degenerate games too, where more replies tie than a
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from operator import add, sub
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
@@ -25,14 +25,14 @@ class _Linear(NamedTuple):
     """A coefficient for each sequence in use."""
 
     formulas: list[Polynomial]
-    numbers: list[Any]  # at the point
+    numbers: list[fmpq]  # at the point
 
-    def combined(self, operation: Callable[[Any, Any], Any], other: "_Linear") -> "_Linear":
+    def combined(self, operation: Callable, other: "_Linear") -> "_Linear":
         return _Linear(*(list(map(operation, own, others)) for own, others in zip(self, other)))
 
 
 def continued(game: SymbolicGame, profile: Profile, point: Point) -> Mixes:
-    """An equilibrium at the point, as formulas."""
+    """Continue an equilibrium at the point to formulas."""
     return _continued(game, 0, profile[0], point), _continued(game, 1, profile[1], point)
 
 
@@ -50,8 +50,8 @@ def _continued(game: SymbolicGame, player: int, strategy: Strategy, point: Point
     return _behaviour(game.form, player, dict(zip(plan, weights)))
 
 
-def _plan(form: ParametricForm, player: int, strategy: Strategy) -> dict[int, Any]:
-    """The weights of the sequences in use, as whole numbers: their sums need no reducing."""
+def _plan(form: ParametricForm, player: int, strategy: Strategy) -> dict[int, fmpq]:
+    """Weigh the sequences in use in whole numbers, whose sums need no reducing."""
     reach = {0: exact.ONE}
     for _, parent, sequences, _ in form.forks[player]:
         if parent in reach:
@@ -60,14 +60,14 @@ def _plan(form: ParametricForm, player: int, strategy: Strategy) -> dict[int, An
 
 
 def pure_at(mix: Mix, point: Point) -> Mix | None:
-    """The strategy at the point, if each probability that varies is 0 or 1 there."""
+    """Return the strategy at the point, if each probability that varies is 0 or 1 there."""
     if all(p.degree == 0 or p.at(point) in (0, 1) for p in mix):
         return tuple(Quotient.constant(p.at(point), p.top.context()) for p in mix)
     return None
 
 
 def from_normal_form(form: ParametricForm, mixes: Mixes) -> Mixes:
-    """Mixed strategies of `form.normal`, as strategies of the form itself."""
+    """Turn mixed strategies of `form.normal` into strategies of the form itself."""
     if form.is_matrix:
         return mixes
     return _from_mixed(form, 0, mixes[0]), _from_mixed(form, 1, mixes[1])
@@ -83,7 +83,7 @@ def _from_mixed(form: ParametricForm, player: int, mix: Mix) -> Mix:
 
 
 def _behaviour(form: ParametricForm, player: int, weights: dict[int, Polynomial]) -> Mix:
-    """From the sequences' weights. Where the player's own moves never lead, the mix is even."""
+    """Turn the sequences' weights into a strategy, which is even where the player's own moves never lead."""
     within, mix = weights[0].context(), {}
     for _, parent, sequences, _ in form.forks[player]:
         for sequence in sequences:
@@ -106,9 +106,9 @@ def _flows(game: SymbolicGame, player: int, used: Sequence[int]) -> list[_Linear
 
 
 def _replies(
-    game: SymbolicGame, player: int, plan: dict[int, Any], point: Point
-) -> tuple[list[_Linear], list[list[Any]]]:
-    """How far the other player's actions fall short of the best: those that tie, and the rest's numbers."""
+    game: SymbolicGame, player: int, plan: dict[int, fmpq], point: Point
+) -> tuple[list[_Linear], list[list[fmpq]]]:
+    """Find how far the other player's actions fall short of the best: the ties, and the others in numbers."""
     zero, weights = game.denominators[0] * 0, list(plan.values())
     worth = [
         _Linear([row.get(sequence, zero) for sequence in plan], numbers)
@@ -127,11 +127,13 @@ def _replies(
     return ties, slacks
 
 
-def _dot(first: Sequence[Any], second: Sequence[Any]) -> Any:
+def _dot(first: Sequence[fmpq], second: Sequence[fmpq]) -> fmpq:
     return sum(a * b for a, b in zip(first, second) if a)
 
 
-def _moved_to_edge(plan: dict[int, Any], tight: list[list[Any]], limits: list[list[Any]]) -> dict[int, Any]:
+def _moved_to_edge(
+    plan: dict[int, fmpq], tight: list[list[fmpq]], limits: list[list[fmpq]]
+) -> dict[int, fmpq]:
     """Go along the face until one more reply ties or, if there is the choice, a sequence falls out of use."""
     weights = list(plan.values())
     null_space = fmpq_mat([row[1:] for row in tight]).numer_denom()[0].nullspace()[0]

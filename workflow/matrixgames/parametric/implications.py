@@ -34,7 +34,7 @@ class _Scaled(NamedTuple):
 
 
 class Prover:
-    """Keeps its proofs and products, since the regions of one game have most of their inequalities alike."""
+    """It keeps its proofs and products, since the regions of one game share most of their inequalities."""
 
     def __init__(self, box: Box) -> None:
         self.box, self.limits = box, box_limits(box)
@@ -44,7 +44,7 @@ class Prover:
     def essential(
         self, inequalities: Sequence[Inequality], samples: Sequence[Sample]
     ) -> tuple[list[Inequality], list[Implication]]:
-        """Return those that stay, simplest first, and the others' proofs."""
+        """Return the inequalities that must stay, simplest first, and the proofs of the others."""
         kept = [one for one in inequalities if not is_among(one, self.limits)]
         kept.sort(key=lambda one: (one.polynomial.total_degree(), len(one.polynomial)))
         # A sample that meets all of them but one shows that this one must stay.

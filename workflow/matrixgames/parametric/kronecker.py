@@ -11,7 +11,7 @@ from matrixgames.core.algebra.polynomials import Polynomial, Ring, require_terms
 
 
 def null_vector(rows: Sequence[Sequence[Polynomial]], within: Ring) -> list[Polynomial]:
-    """For k rows of k + 1 entries, whose last k columns are independent. Its entries are the rows' minors."""
+    """Solve k rows of k + 1 entries, whose last k columns are independent. The solution is their minors."""
     if not rows:
         return [within.constant(1)]
     # A minor takes one entry from each row, which bounds its degrees.

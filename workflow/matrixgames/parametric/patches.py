@@ -40,7 +40,7 @@ class Patch:
 
 
 def of_mixes(game: SymbolicGame, mixes: Mixes, point: Point, isolated: bool) -> Patch | None:
-    """Return None unless the strategies are an equilibrium all around the point."""
+    """Make the strategies' patch, or return None unless they are an equilibrium all around the point."""
     found = conditions(game, mixes, point)
     inequalities = None if found is None else needs(game, found, point)
     if found is None or inequalities is None:
@@ -49,7 +49,7 @@ def of_mixes(game: SymbolicGame, mixes: Mixes, point: Point, isolated: bool) -> 
 
 
 def of_mixed(game: SymbolicGame, mixed: Mixes, point: Point, isolated: bool) -> Patch | None:
-    """Do the same for strategies of the game's normal form."""
+    """Make the patch of strategies of the game's normal form."""
     patch = of_mixes(game, from_normal_form(game.form, mixed), point, isolated)
     return patch and replace(patch, mixed=mixed)
 

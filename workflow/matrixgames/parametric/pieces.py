@@ -58,7 +58,7 @@ def _tile(game: SymbolicGame, name: str, point: Fraction, gap: Interval) -> tupl
 
 
 def _in_numbers(game: SymbolicGame, name: str, point: Fraction) -> ExplicitGame:
-    """With the same solutions as the game at the point. For a matrix, the polynomials are the quick way."""
+    """Make a game with the same solutions as that at the point. A matrix's polynomials are the quick way."""
     if not game.form.is_matrix:
         return game.form.at({name: point})
     table = fmpq_mat(game.payoffs_at(0, (point,), range(1, game.form.size(1)))[1:])
@@ -76,7 +76,7 @@ def _with_fewest_switches(tiles: Sequence[Tile], player: int) -> list[Tile]:
 
 
 def _rivals(tiles: Sequence[Tile], player: int) -> list[Mix]:
-    """The strategies of the next tiles with the same value, and the pure ones in which they begin or end."""
+    """List the strategies of the next tiles with the same value, and the pure ones at their ends."""
     found = []
     for tile in takewhile(lambda tile: tile.payoffs == tiles[0].payoffs, tiles[:RIVALS]):
         mix, ends = tile.mixes[player], (end for end in tile.interval if isinstance(end, Fraction))
@@ -85,7 +85,7 @@ def _rivals(tiles: Sequence[Tile], player: int) -> list[Mix]:
 
 
 def _run(tiles: Sequence[Tile], player: int, mix: Mix) -> Iterator[Tile]:
-    """The first tiles with this strategy put in, for as long as it is optimal."""
+    """Yield the first tiles with this strategy put in, for as long as it is optimal."""
     for tile in tiles:
         mixes = in_order(player, mix, tile.mixes[1 - player])
         if mixes != tile.mixes and not _holds(tile, mixes):

@@ -39,7 +39,7 @@ class _Minors:
         self.minor, self.signs = cache(self._minor), cache(self._signs)
 
     def _minor(self, own: Indices, replies: Indices) -> Univariate:
-        """The determinant with a row for each of `own`, and then a row of ones."""
+        """Compute the determinant with a row for each of `own`, and then a row of ones."""
         if not own:
             return fmpz_poly([1])
         total = fmpz_poly([])
@@ -49,7 +49,7 @@ class _Minors:
         return total
 
     def _signs(self, own: Indices, replies: Indices) -> tuple[int, int]:
-        """The cells in which the minor may be positive or zero, and those in which negative or zero."""
+        """Mask the cells in which the minor may be positive or zero, and those in which negative or zero."""
         return _cells(self.minor(own, replies), self.low, self.high, CELLS)
 
 
@@ -57,7 +57,7 @@ def _cells(polynomial: Univariate, low: Fraction, high: Fraction, count: int) ->
     every, middle = (1 << count) - 1, (low + high) / 2
     if not sign_changes(polynomial, low, high):
         value = polynomial(to_flint(middle))
-        return every * (value >= 0), every * (value <= 0)
+        return every if value >= 0 else 0, every if value <= 0 else 0
     if count == 1:
         return 1, 1
     left, right = (_cells(polynomial, *half, count // 2) for half in ((low, middle), (middle, high)))
@@ -69,7 +69,7 @@ def _without(indices: Indices, k: int) -> Indices:
 
 
 def vertices(game: SymbolicGame, player: int, interval: Interval) -> list[Vertex]:
-    """Of a game in normal form. It may list some that are never feasible."""
+    """List the vertices of a player's polytope in a normal form, and perhaps some that are never feasible."""
     minors = _Minors(game, player, interval)
     m, n = len(minors.payoffs), len(minors.payoffs[0])
     found: dict[Vertex, None] = {}
@@ -83,7 +83,7 @@ def vertices(game: SymbolicGame, player: int, interval: Interval) -> list[Vertex
 
 
 def _signed_minors(own: Indices, replies: Indices, n: int) -> Iterator[tuple[Indices, Indices, int]]:
-    """The weights and then the slacks, each as a minor and the power of -1 that it is multiplied by."""
+    """Yield the weights and then the slacks, each as a minor and the power of -1 that multiplies it."""
     for k in range(len(own)):
         yield _without(own, k), replies, k + len(own)
     for reply in range(n):

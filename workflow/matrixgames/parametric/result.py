@@ -27,13 +27,13 @@ Part = TypeVar("Part", Piece, Region)
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Formulas(Claim):
-    """docs/formulas.md describes the attributes."""
+    """A claim, with the game that it is about. docs/formulas.md describes the attributes."""
 
     form: ParametricForm = field(compare=False)
     sign: int = 1  # -1 where the amounts are what the players pay
 
-    def at(self, **values: Any) -> Solution | Equilibria:
-        """The solution that the formulas give at a point; in a general-sum game, one for each branch.
+    def at(self, **values: object) -> Solution | Equilibria:
+        """Return the solution that the formulas give at a point; in a general-sum game, one for each branch.
 
         Args:
             values: A number for each parameter.
@@ -52,7 +52,7 @@ class Formulas(Claim):
         return solutions[0] if self.constant_sum else Equilibria(solutions, complete=False)
 
     def profiles_at(self, point: Point) -> Iterator[Profile]:
-        """The strategies of each piece or region that holds the point."""
+        """Yield the strategies of each piece or region that holds the point."""
         for part in self.parts:
             if self._holds(part, point):
                 first, second = (
@@ -66,7 +66,7 @@ class Formulas(Claim):
         assert isinstance(part, Region)
         return all(inequality.holds(point) for inequality in part.inequalities(self.names))
 
-    def _point(self, values: Mapping[str, Any]) -> Point:
+    def _point(self, values: Mapping[str, object]) -> Point:
         if values.keys() != self.over.keys():
             raise InputError(f"expected a value for {' and for '.join(self.over)}, and for nothing else")
         point = []
@@ -80,7 +80,7 @@ class Formulas(Claim):
         return tuple(point)
 
     def as_payments(self) -> Self:
-        """With the value and the payoffs negated."""
+        """Return the same formulas with the value and the payoffs negated."""
         pieces, regions = tuple(map(self._negated, self.pieces)), tuple(map(self._negated, self.regions))
         return replace(self, pieces=pieces, regions=regions, sign=-self.sign)
 
@@ -95,7 +95,7 @@ class Formulas(Claim):
         return replace(part, value=part.value and first, payoffs=(first, second))
 
     def to_json(self) -> dict[str, Any]:
-        """What `matrixgames solve --over ... --json` prints."""
+        """Return what `matrixgames solve --over ... --json` prints."""
         document, form = claims.to_json(self), self.form
         for entry, part in zip(document["regions" if self.regions else "pieces"], self.parts):
             if part.behaviour:
@@ -110,7 +110,7 @@ def checked(form: ParametricForm, claim: Claim) -> Formulas:
 
 
 def rechecked(form: ParametricForm, document: Mapping[str, Any]) -> Formulas:
-    """From `to_json`. That no branch is missing or cut short is shown by listing them all again."""
+    """Read and prove the formulas' JSON. Listing all branches again shows that none is missing or cut."""
     try:
         claim = claims.from_json(document)
     except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:

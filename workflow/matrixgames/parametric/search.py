@@ -20,7 +20,7 @@ MOST_PARAMETERS = 10
 
 
 def search(form: ParametricForm, box: Box, points: Iterable[Point] = ()) -> Claim:
-    """With several parameters, `points` are tried beside an even grid."""
+    """Find the pieces, branches or regions. With several parameters, `points` are added to an even grid."""
     if len(box) > 1:
         return regions(form, box, list(dict.fromkeys([*even_grid(box), *points])))
     ((name, ends),) = box.items()

@@ -18,7 +18,7 @@ class Writer:
         self._texts: dict[Quotient, str] = {}
 
     def profile(self, mixes: Mixes, payoffs: Sequence[Quotient], point: Point) -> dict[str, Any]:
-        """The fields of a `SymbolicProfile`."""
+        """Write an equilibrium as the fields of a `SymbolicProfile`."""
         amounts, row, column = (tuple(self._text(one, point) for one in own) for own in (payoffs, *mixes))
         fields = {"value": amounts[0] if self.constant_sum else None, "payoffs": amounts}
         if self.form.is_matrix:

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.typing import LineStyleType
 
 from matrixgames.charts.formulas import lettering
 from matrixgames.charts.panels import MOST_PANELS, panel_grid, panel_width
@@ -22,7 +23,7 @@ from matrixgames.parametric.presentation.points import curve
 from matrixgames.parametric.result import Formulas
 
 MOST_ACTIONS = 12
-DASHES = ("-", "--", "-.")
+DASHES: tuple[LineStyleType, ...] = ("-", "--", "-.")
 PALE = 0.3  # the opacity of a probability at an information set that is not reached
 CROWDED = "Thresholds that lie too close together are not all named."
 Course = list[tuple[Piece, str, bool]]  # an action's formula on each piece, and whether it is reached there
@@ -32,7 +33,7 @@ def colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
 
 
-def dashes(index: int) -> str:
+def dashes(index: int) -> LineStyleType:
     return DASHES[(index + index // len(COLOURS)) % len(DASHES)]
 
 
@@ -142,12 +143,12 @@ def _strategy(axes: Axes, found: Formulas, player: int) -> Iterator[str]:
     for index, (label, course) in enumerate(shown):
         for piece, formula, reached in course:
             points, opacity = curve(found, piece, formula), 1 if reached else PALE
-            axes.plot(*points, dashes(index), color=colour(index), linewidth=1.3, alpha=opacity)
+            axes.plot(*points, linestyle=dashes(index), color=colour(index), linewidth=1.3, alpha=opacity)
         key.append(Line2D([], [], linestyle=dashes(index), color=colour(index), label=cut(label)))
     if any(is_ever_unreached(found, course) for _, course in shown):
         key.append(Line2D([], [], color="black", alpha=PALE, label="pale or absent: not reached"))
     if key:
-        labels, columns = [line.get_label() for line in key], 1 if len(key) <= 7 else 2
+        labels, columns = [str(line.get_label()) for line in key], 1 if len(key) <= 7 else 2
         axes.legend(key, labels, fontsize=7, ncols=columns, loc="center left", bbox_to_anchor=(1.01, 0.5))
     axes.set(ylim=(-0.05, 1.05), ylabel=cut(f"{name} plays"))
     mark_thresholds(axes, found)

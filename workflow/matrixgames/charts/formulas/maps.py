@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,7 +17,7 @@ from matrixgames.core import exact
 from matrixgames.core.algebra import notation
 
 LETTER = 0.075, 0.14  # inches that a character of an area's name needs, across and up
-CONTOUR = {"color": "0.4", "linewidth": 0.5, "linestyle": "dashed"}
+CONTOUR: dict[str, Any] = {"color": "0.4", "linewidth": 0.5, "linestyle": "dashed"}
 Colour = tuple[float, float, float]
 Inches = tuple[float, float]  # the size of a panel, roughly
 

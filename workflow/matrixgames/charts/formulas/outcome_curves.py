@@ -20,7 +20,12 @@ from matrixgames.parametric.presentation.points import curve
 from matrixgames.parametric.result import Formulas
 
 ROW_HEIGHT = 1.65  # inches
-UNREACHED: dict[str, Any] = {"linestyle": (0, (0.1, 2)), "linewidth": 1.8, "dash_capstyle": "round"}
+UNREACHED: dict[str, Any] = {
+    "linestyle": (0, (0.1, 2)),
+    "linewidth": 1.8,
+    "dash_capstyle": "round",
+    "zorder": 3,
+}
 
 
 class _Panel(NamedTuple):
@@ -97,7 +102,7 @@ def _draw(axes: Axes, panel: _Panel, styles: Mapping[str, dict[str, Any]]) -> It
         for piece, formula, reached in panel.course:
             if piece in outcome.parts:
                 x, y = curve(panel.found, piece, formula)
-                axes.plot(x, y, **styles[outcome.letter] | ({} if reached else UNREACHED | {"zorder": 3}))
+                axes.plot(x, y, **styles[outcome.letter] | ({} if reached else UNREACHED))
                 heights += y
     curves.mark_thresholds(axes, panel.found)
     if panel.is_probability:

@@ -93,7 +93,11 @@ class Plane:
     def _floats(self, polynomial: Polynomial, measure: Polynomial) -> np.ndarray:
         """Evaluate a polynomial in units of the largest coefficient of `measure`, so that none overflows."""
         total, unit = np.zeros((PIXELS, PIXELS)), int(max(map(abs, measure.coeffs())))
-        coordinates = [self.points[0][:1], self.points[1][:, :1], *map(exact.to_float, self.rest)]
+        coordinates: list[np.ndarray | float] = [
+            self.points[0][:1],
+            self.points[1][:, :1],
+            *map(exact.to_float, self.rest),
+        ]
         for powers, size in polynomial.terms():
             total += math.prod((x ** int(k) for x, k in zip(coordinates, powers)), start=int(size) / unit)
         return total

@@ -7,7 +7,7 @@ from matrixgames.games.parametric_form import ParametricForm
 
 
 def check(form: ParametricForm, claim: Claim) -> None:
-    """Raises CheckError unless each part is an equilibrium, with its payoffs, wherever it is said to be."""
+    """Raise CheckError unless each part is an equilibrium, with its payoffs, wherever it is said to be."""
     if len(claim.over) == 1:
         check_pieces(form, claim)
     else:

@@ -39,7 +39,7 @@ class SymbolicProfile:
     behaviour: tuple[Behaviour, Behaviour] | None = None  # in a tree, in place of `row` and `column`
 
     def strategy(self, player: int) -> Behaviour:
-        """A matrix game's has one information set without a name, and numbers for actions."""
+        """Give a player's strategy. A matrix game has one information set, and numbers for its actions."""
         if self.behaviour:
             return self.behaviour[player]
         return {"": {str(k): p for k, p in enumerate((self.column if player else self.row) or (), 1)}}

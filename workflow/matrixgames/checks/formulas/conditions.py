@@ -34,7 +34,7 @@ class _Realisation:
 
 
 def conditions(game: SymbolicGame, mixes: Mixes, point: Point) -> Conditions | None:
-    """None unless the probabilities add up to 1, and the actions in use pay alike, as identities.
+    """Return None unless the probabilities add up to 1 and the actions in use pay alike, as identities.
 
     The point chooses the denominators' signs, and may choose the best way on after a deviation.
     Any point gives true conditions, but only near it may they be met.
@@ -71,7 +71,7 @@ def _realisation(game: SymbolicGame, player: int, mix: Mix, point: Point) -> _Re
 def slacks(
     game: SymbolicGame, player: int, own: Sequence[Polynomial], other: Sequence[Polynomial], point: Point
 ) -> list[Polynomial] | None:
-    """The player's payoff, and then how far each deviation falls short. None if an action in use does.
+    """List the player's payoff and how far each deviation falls short, or None if an action in use does.
 
     In a matrix game the deviations are the player's strategies, in their order.
     """
@@ -100,12 +100,12 @@ def slacks(
 def extent(
     game: SymbolicGame, mixes: Mixes, point: Fraction, within: Interval
 ) -> tuple[Interval, tuple[Quotient, Quotient]] | None:
-    """An interval around the point on which the strategies are an equilibrium, and their payoffs there."""
+    """Find an interval around the point on which the strategies are an equilibrium, and their payoffs."""
     found = conditions(game, mixes, (point,))
     interval = found and around(point, found.signs, within)
     return (interval, found.payoffs) if found and interval else None
 
 
 def payoffs_throughout(game: SymbolicGame, mixes: Mixes, interval: Interval) -> tuple[Quotient, Quotient]:
-    """Raises Uncovered unless the strategies are an equilibrium on the whole interval."""
+    """Return the payoffs, or raise Uncovered unless the strategies are an equilibrium on all the interval."""
     return cover(interval, lambda point, gap: extent(game, mixes, point, gap))[0][1]

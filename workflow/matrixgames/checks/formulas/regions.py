@@ -55,7 +55,7 @@ def _check_region(form: ParametricForm, region: Region, box: Box) -> None:
 
 
 def needs(game: SymbolicGame, found: Conditions, point: Point) -> list[Inequality] | None:
-    """Irreducible inequalities that ensure the conditions. None unless all hold strictly at the point."""
+    """List irreducible inequalities that ensure the conditions, if all hold strictly at the point."""
     signs, divisors = [*found.signs, *game.guards], [*found.denominators, *game.divisors]
     if any(one and sign(one, point) <= 0 for one in signs) or not all(sign(one, point) for one in divisors):
         return None
@@ -79,7 +79,7 @@ def box_limits(box: Box) -> list[Inequality]:
 
 
 def pinning(point: Point) -> list[Inequality]:
-    """The inequalities that this point alone meets."""
+    """List inequalities that this point alone meets."""
     return box_limits({str(k): (value, value) for k, value in enumerate(point)})
 
 

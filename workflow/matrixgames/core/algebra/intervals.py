@@ -29,13 +29,13 @@ class Uncovered(Exception):
 
 
 def split(interval: Interval, polynomials: Iterable[Polynomial]) -> list[Interval]:
-    """The parts between the polynomials' roots."""
+    """Cut the interval at the polynomials' roots."""
     cuts = {root for polynomial in polynomials for root in roots(univariate(polynomial), *interval)}
     return [Interval(*ends) for ends in pairwise([interval.start, *sorted(cuts), interval.end])]
 
 
 def nonnegative(polynomials: Iterable[Polynomial], within: Interval) -> list[Interval]:
-    """The longest intervals on which none is negative. Lone points are left out."""
+    """List the longest intervals on which no polynomial is negative. Lone points are left out."""
     found = [within]
     for polynomial in polynomials:
         found = [part for interval in found for part in _nonnegative(polynomial, interval)]
@@ -43,7 +43,7 @@ def nonnegative(polynomials: Iterable[Polynomial], within: Interval) -> list[Int
 
 
 def around(point: Fraction, polynomials: Iterable[Polynomial], within: Interval) -> Interval | None:
-    """That one of `nonnegative`'s intervals which reaches to both sides of the point."""
+    """Find the longest interval with the point inside it on which no polynomial is negative."""
     for polynomial in polynomials:
         parts = [part for part in _nonnegative(polynomial, within, point) if part.start < point < part.end]
         if not parts:

@@ -59,7 +59,7 @@ class Inequality:
 
 
 def write(quotient: Quotient, names: Names, point: Point) -> str:
-    """In factors. A difference is turned so that it is positive at the point: 2 - x where x is 1."""
+    """Write a formula in factors, each difference turned to be positive at the point: 2 - x where x is 1."""
     if not quotient.degree:
         return exact.to_text(quotient.at(point))
     (above, top), (below, bottom) = _factors(quotient.top, point), _factors(quotient.bottom, point)
@@ -99,7 +99,7 @@ def _term(size: int, bases: Sequence[str], powers: Sequence[int]) -> str:
 
 
 def _sum(polynomial: Polynomial, names: Names) -> str:
-    """From the highest power down, unless another order saves a leading minus."""
+    """Write a polynomial from the highest power down, unless another order saves a leading minus."""
     text = str(polynomial)  # flint writes far more quickly than Python
     for k in reversed(range(len(names))):
         text = text.replace(f"x{k}", f"{{{k}}}")
@@ -112,7 +112,7 @@ def _sum(polynomial: Polynomial, names: Names) -> str:
 
 
 def read(text: str, names: Names) -> Quotient:
-    """The inverse of `write`. Raises ValueError for anything but a polynomial, or a quotient of two."""
+    """Read a written formula. Anything but a polynomial, or a quotient of two, raises ValueError."""
     outline, inner = text, 1
     while inner:
         outline, inner = re.subn(r"\([^()/]*\)", "_", outline)
@@ -148,7 +148,7 @@ def as_bound(inequality: Inequality) -> Bound | None:
 
 
 def write_inequality(inequality: Inequality, names: Names) -> str:
-    """Write it with no minus sign where that can be, and a bound on one parameter solved for it."""
+    """Write an inequality without minus signs. A bound on one parameter is solved for it."""
     polynomial = inequality.polynomial
     side = 1 if polynomial.leading_coefficient() > 0 else -1
     relation = (">" if side > 0 else "<") + ("" if inequality.strict else "=")
@@ -160,7 +160,7 @@ def write_inequality(inequality: Inequality, names: Names) -> str:
 
 
 def read_inequality(text: str, names: Names) -> Inequality:
-    """Its polynomial has no common factor in its coefficients."""
+    """Read an inequality as a polynomial whose coefficients have no common factor."""
     left, relation, right = re.split(" ([<>]=?) ", text)
     difference = read(left, names) - read(right, names)
     if not difference.bottom.is_constant():
@@ -196,20 +196,20 @@ def read_real(text: str, name: str) -> Real:
 
 
 def _near(polynomial: Univariate, text: str) -> list[Real]:
-    """The roots within one unit of the decimal's last place."""
+    """Find the roots within one unit of the decimal's last place."""
     centre, unit = Fraction(text), Fraction(10) ** int(Decimal(text).as_tuple().exponent)
     return roots(polynomial, centre - unit, centre + unit)
 
 
 def decimal(number: Real, digits: int) -> str:
-    """To so many significant digits."""
+    """Write a number to so many significant digits."""
     close = number.approximation(digits + 6) if isinstance(number, Root) else number
     rounded = Context(prec=digits).divide(Decimal(close.numerator), Decimal(close.denominator))
     return f"{rounded:f}" if -7 < rounded.adjusted() < digits else f"{rounded:e}"
 
 
 def surd(number: Real) -> str | None:
-    """A root of a quadratic in the form `(sqrt(79) - 5)/3`. None for any other number."""
+    """Write a root of a quadratic in the form `(sqrt(79) - 5)/3`, and return None for any other number."""
     if not isinstance(number, Root) or len(number.coefficients) != 3:
         return None
     c, b, a = number.coefficients

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from typing import TypeAlias
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly_ctx, fmpz_poly
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz, fmpz_mpoly, fmpz_mpoly_ctx, fmpz_poly
 
 from matrixgames.core import limits
 
 MOST_TERMS = 300_000  # that a polynomial might have, as foreseen before it is computed
-Polynomial = Any  # flint's fmpz_mpoly, in x0, x1, ...
-Ring = Any
+Polynomial: TypeAlias = fmpz_mpoly  # in x0, x1, ...
+Ring: TypeAlias = fmpz_mpoly_ctx
 Point = tuple[Fraction, ...]  # a value for each parameter
 
 
@@ -22,26 +22,26 @@ def ring(parameters: int) -> Ring:
     return fmpz_mpoly_ctx.get(("x", parameters), "deglex")
 
 
-def to_flint(number: Fraction) -> Any:
+def to_flint(number: Fraction) -> fmpq:
     return fmpq(number.numerator, number.denominator)
 
 
-def from_flint(number: Any) -> Fraction:
+def from_flint(number: fmpq | fmpz) -> Fraction:
     return Fraction(int(number.numerator), int(number.denominator))
 
 
-def over_fractions(polynomial: Polynomial) -> Any:
-    """As the fmpq_mpoly that takes fractions for its arguments."""
+def over_fractions(polynomial: Polynomial) -> fmpq_mpoly:
+    """Convert a polynomial to flint's type that takes fractions for its arguments."""
     return fmpq_mpoly(polynomial, _rational_ring(polynomial.context()))
 
 
 @cache
-def _rational_ring(within: Ring) -> Any:
+def _rational_ring(within: Ring) -> fmpq_mpoly_ctx:
     return fmpq_mpoly_ctx.get(within.names(), "deglex")
 
 
-def values(polynomials: Iterable[Polynomial], point: Point) -> list[Any]:
-    """As flint's fractions, which are quicker than Python's."""
+def values(polynomials: Iterable[Polynomial], point: Point) -> list[fmpq]:
+    """Evaluate the polynomials in flint's fractions, which are quicker than Python's."""
     arguments = list(map(to_flint, point))
     return [over_fractions(polynomial)(*arguments) for polynomial in polynomials]
 
@@ -74,7 +74,7 @@ def _monomials(degrees: Sequence[int], total: int) -> int:
 
 
 def factors(polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
-    """The content with its sign, and each irreducible factor with its power."""
+    """Return a polynomial's content with its sign, and each irreducible factor with its power."""
     # fmpz_mpoly.factor overflows in python-flint 0.9 while it sorts factors with long coefficients.
     content, found = over_fractions(polynomial).factor()
     whole = ({powers: size.numerator for powers, size in factor.terms()} for factor, _ in found)
@@ -89,12 +89,12 @@ def sign(polynomial: Polynomial, point: Point) -> int:
 
 
 def oriented(polynomial: Polynomial, point: Point) -> Polynomial:
-    """The polynomial or its negative, whichever is not negative at the point."""
+    """Return the polynomial or its negative, whichever is not negative at the point."""
     return -polynomial if sign(polynomial, point) < 0 else polynomial
 
 
-def univariate(polynomial: Polynomial) -> Any:
-    """A polynomial in one parameter, as the fmpz_poly whose roots can be sought."""
+def univariate(polynomial: Polynomial) -> fmpz_poly:
+    """Convert a polynomial in one parameter to flint's type whose roots can be sought."""
     if len(polynomial) > polynomial.total_degree():  # no power is missing
         return fmpz_poly(polynomial.coeffs()[::-1])
     coefficients = [0] * (polynomial.total_degree() + 1)
@@ -103,7 +103,7 @@ def univariate(polynomial: Polynomial) -> Any:
     return fmpz_poly(coefficients)
 
 
-def from_univariate(polynomial: Any) -> Polynomial:
+def from_univariate(polynomial: fmpz_poly) -> Polynomial:
     return ring(1).from_dict({(degree,): size for degree, size in enumerate(polynomial.coeffs())})
 
 
@@ -173,7 +173,7 @@ class Quotient:
 def over_common_denominator(
     quotients: Sequence[Quotient], point: Point
 ) -> tuple[list[Polynomial], Polynomial]:
-    """The numerators, and the least denominator that is not negative at the point."""
+    """Return the numerators over the least common denominator, which is not negative at the point."""
     common = quotients[0].bottom
     for quotient in quotients:
         if quotient.bottom != common and not quotient.bottom.is_one():

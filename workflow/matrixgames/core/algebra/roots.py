@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import total_ordering
 from itertools import pairwise
-from typing import Any
+from typing import TypeAlias
 
 from flint import fmpq_poly, fmpz_poly
 
 from matrixgames.core.algebra.polynomials import from_flint, to_flint
 
-Univariate = Any  # flint's fmpz_poly
+Univariate: TypeAlias = fmpz_poly
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
@@ -40,7 +40,7 @@ class Root:
         self.low, self.high = from_flint(low), from_flint(high)
 
     def approximation(self, digits: int) -> Fraction:
-        """Right to so many significant digits."""
+        """Return a fraction that is right to so many significant digits."""
         while (self.high - self.low) * 10**digits > min(abs(self.low), abs(self.high)):
             self.narrow((self.high - self.low) / 2**20)
         return self.low
@@ -83,7 +83,7 @@ def bounds(number: Real) -> tuple[Fraction, Fraction]:
 
 
 def sign_changes(polynomial: Univariate, low: Fraction, high: Fraction) -> int:
-    """At least the number of roots strictly between the bounds, and equal to it if it is 0 or 1."""
+    """Bound the number of roots strictly between `low` and `high`. A bound of 0 or 1 is that number."""
     start = to_flint(low)
     on_unit_interval = fmpq_poly(polynomial)(fmpq_poly([start, to_flint(high) - start])).numer()
     on_half_line = fmpz_poly(on_unit_interval.coeffs()[::-1])(fmpz_poly([1, 1]))
@@ -92,7 +92,7 @@ def sign_changes(polynomial: Univariate, low: Fraction, high: Fraction) -> int:
 
 
 def roots(polynomial: Univariate, start: Real, end: Real) -> list[Real]:
-    """The distinct roots strictly between `start` and `end`, in order. The zero polynomial has none."""
+    """List the distinct roots strictly between `start` and `end`, in order. The zero polynomial has none."""
     low, high = bounds(start)[0], bounds(end)[1]
     if polynomial.degree() < 1 or not sign_changes(polynomial, low, high):
         return []
@@ -101,7 +101,7 @@ def roots(polynomial: Univariate, start: Real, end: Real) -> list[Real]:
 
 
 def is_root(polynomial: Univariate, number: Real) -> bool:
-    """The zero polynomial has none."""
+    """Say whether the number is a root of the polynomial. The zero polynomial has none."""
     if isinstance(number, Root):
         return bool(polynomial) and polynomial.gcd(number.polynomial).degree() > 0
     return bool(polynomial) and not polynomial(to_flint(number))
@@ -121,7 +121,7 @@ def _isolated(irreducible: Univariate, low: Fraction, high: Fraction) -> Iterato
 
 
 def between(start: Real, end: Real, attempt: int = 0) -> Fraction:
-    """A short fraction strictly inside, and seldom a round one. Each attempt gives another."""
+    """Choose a short fraction strictly between the two, seldom a round one. Each attempt gives another."""
     if not start < end:
         raise ValueError("the interval is empty")
     while (outer := bounds(end)[1] - bounds(start)[0]) > 2 * (bounds(end)[0] - bounds(start)[1]):

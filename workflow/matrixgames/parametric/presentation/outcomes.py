@@ -13,7 +13,6 @@ from matrixgames.checks.formulas.claims import SymbolicProfile
 from matrixgames.documents.lines import listed, plain
 from matrixgames.games.choices import by_infoset
 from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.trees.signalling import Assessment
 
 
 @dataclass(frozen=True)
@@ -101,7 +100,8 @@ def _kind(form: ParametricForm, part: SymbolicProfile) -> str:
     if (game := form.signalling) is None:
         return ""
     first, second = (tuple(map(Fraction, flags)) for flags in part.played)  # only the zeros matter
-    return signalling.kind(Assessment(*game.behaviour((first, second)), beliefs=()))
+    sends, _ = game.behaviour((first, second))
+    return signalling.kind(sends)
 
 
 def _letters() -> Iterator[str]:

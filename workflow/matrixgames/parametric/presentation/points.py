@@ -12,13 +12,13 @@ SAMPLES = 300  # across the range
 
 
 def curve(found: Formulas, piece: Piece, formula: str) -> tuple[list[float], list[float]]:
-    """Its abscissas and ordinates. Evaluated exactly: in floats, the terms of a long polynomial cancel."""
+    """Return a formula's x and y on a piece. It is evaluated exactly, as in floats its terms may cancel."""
     function, points = notation.read(formula, found.names), _samples(found, piece)
     return list(map(exact.to_float, points)), [exact.to_float(function.at((x,))) for x in points]
 
 
 def _samples(found: Formulas, piece: Piece) -> list[Fraction]:
-    """From end to end, but for a pole."""
+    """Spread points from one end of the piece to the other, leaving out a pole."""
     ((low, high),) = found.over.values()
     start, end = (one.approximation(30) if isinstance(one, Root) else one for one in (piece.start, piece.end))
     steps = max(4, int(SAMPLES * (end - start) / (high - low)))

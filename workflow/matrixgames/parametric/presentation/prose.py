@@ -27,18 +27,17 @@ class _Abbreviations:
         self._names: dict[Expression, Name] = {}
         self._defined = 0
 
-    def formula(self, text: str, is_displayed: bool = False) -> Math:
+    def formula(self, text: str) -> Math:
+        """Typeset a formula for a sentence, which can break inside a polynomial but not inside a fraction."""
         expression = expressions.parse(text)
-        if is_displayed or _is_fraction(expression):
-            expression = self._shortened(expression)
-        return _printed(expression, LARGE_FRACTION if is_displayed else SMALL_FRACTION)
+        return _printed(self.shortened(expression) if _fraction(expression) else expression, SMALL_FRACTION)
 
-    def _shortened(self, expression: Expression) -> Expression:
+    def shortened(self, expression: Expression) -> Expression:
         match expression:
             case Sum(terms=[("-", Quotient() as size)]):
-                return Sum((("-", self._shortened(size)),))
+                return Sum((("-", self.shortened(size)),))
             case Quotient(top, bottom):
-                return Quotient(self._shortened(top), self._shortened(bottom))
+                return Quotient(self.shortened(top), self.shortened(bottom))
         if _width(to_tex(expression)) <= WIDEST:
             return expression
         return self._names.setdefault(expression, Name(f"Psi_{len(self._names) + 1}"))
@@ -50,11 +49,19 @@ class _Abbreviations:
         self._defined = len(self._names)
 
 
-def _is_fraction(expression: Expression) -> bool:
+def _fraction(expression: Expression) -> Quotient | None:
+    """Return the quotient that the expression is, but for a minus sign."""
     match expression:
-        case Quotient() | Sum(terms=[("-", Quotient())]):
-            return True
-    return False
+        case (Quotient() as quotient) | Sum(terms=[("-", Quotient() as quotient)]):
+            return quotient
+    return None
+
+
+def _stacked_width(expression: Expression) -> int:
+    quotient = _fraction(expression)
+    return max(
+        _width(to_tex(part)) for part in ((quotient.top, quotient.bottom) if quotient else [expression])
+    )
 
 
 def _printed(expression: Expression, fraction: str) -> Math:
@@ -75,20 +82,24 @@ def prose(described: Description) -> Iterator[Heading | Paragraph | Cases]:
         yield paragraph("{}:", described.amounts[0])
         for start in range(0, len(described.sections), ROWS):
             yield cases(math("v"), [_case(one, short) for one in described.sections[start : start + ROWS]])
-        yield from (*short.definitions(), *notes)
+        yield from short.definitions()
+        yield from notes
     for section in described.sections:
         yield heading("{}: {}", section.name, where(section.place))
         yield from map(Paragraph, _strategies(described, section, short))
-        yield from () if has_value else map(Paragraph, _payoffs(described, section, short))
+        if not has_value:
+            yield from map(Paragraph, _payoffs(described, section, short))
         yield from short.definitions()
-    yield from () if has_value else (heading("Notes"), *notes)
+    if not has_value:
+        yield heading("Notes")
+        yield from notes
 
 
 def _case(section: Section, short: _Abbreviations) -> tuple[Math, Line]:
     ((value,),) = section.amounts
-    formula, condition = short.formula(value, is_displayed=True), where(section.place)
-    halves = formula.tex.split("}{")  # a numerator stands above its denominator
-    if max(map(_width, halves)) + _width(tex_of(condition)) > LINE:
+    shortened, condition = short.shortened(expressions.parse(value)), where(section.place)
+    formula = _printed(shortened, LARGE_FRACTION)
+    if _stacked_width(shortened) + _width(tex_of(condition)) > LINE:
         return formula, line(f"in {section.name.lower()}")
     return formula, say("if {}", condition) if all(section.place) else condition
 
