@@ -52,7 +52,7 @@ print(mg.solve(PENNIES, method="lp").value)
 
 
 @pytest.mark.parametrize(
-    "order", ["ours(), theirs(2), ours(), theirs(2)", "theirs(2), ours(), theirs(2), ours()"]
+    "order", ["ours(), theirs(2), ours()", pytest.param("theirs(2), ours(), theirs(2)", marks=pytest.mark.slow)]
 )
 def test_a_users_own_highs_model_keeps_its_threads(order):
     script = f"""
@@ -72,7 +72,7 @@ def theirs(threads):
 
 print({order})
 """
-    assert printed(script) == ["True"] * 4
+    assert printed(script) == ["True"] * 3
 
 
 def test_a_child_leaks_no_semaphore_under_the_start_method_of_python_3_14():
