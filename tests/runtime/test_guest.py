@@ -52,7 +52,8 @@ print(mg.solve(PENNIES, method="lp").value)
 
 
 @pytest.mark.parametrize(
-    "order", ["ours(), theirs(2), ours()", pytest.param("theirs(2), ours(), theirs(2)", marks=pytest.mark.slow)]
+    "order",
+    ["ours(), theirs(2), ours()", pytest.param("theirs(2), ours(), theirs(2)", marks=pytest.mark.slow)],
 )
 def test_a_users_own_highs_model_keeps_its_threads(order):
     script = f"""

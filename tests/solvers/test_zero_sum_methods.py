@@ -16,6 +16,7 @@ from matrixgames.checks.nash import certify, certify_equilibrium
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
 from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.trees.builder import TreeBuilder
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp import arithmetics, boosting, highs, repair
 from matrixgames.solvers.lp.matrices import Dense
@@ -104,6 +105,35 @@ def test_a_larger_tree_in_which_much_is_played_goes_straight_to_the_interior_poi
     tree = leduc(7)
     found = optimum.solve(tree)
     assert found.method == "sequence-form interior point" and gap(tree, found) == 0
+
+
+def bidding(sides):
+    """Each player knows one of two hidden numbers, and raises the bid on their sum or challenges it."""
+    tree = TreeBuilder()
+
+    def turn(numbers, bids):
+        player, higher = len(bids) % 2, range(bids[-1] + 1 if bids else 0, 2 * sides - 1)
+        name, actions = f"{numbers[player]} {bids}", [*map(str, higher), *(["challenge"] if bids else [])]
+        node = tree.decision(player, tree.infoset(player, name, name, tuple(actions)))
+        for bid in higher:
+            tree.attach(node, turn(numbers, (*bids, bid)))
+        if bids:
+            won = F(1 if (sum(numbers) >= bids[-1]) == (player == 1) else -1)
+            tree.attach(node, tree.leaf((won, -won)))
+        return node
+
+    deals = [(first, second) for first in range(sides) for second in range(sides)]
+    root = tree.chance(tuple(map(str, deals)), (F(1, len(deals)),) * len(deals))
+    for numbers in deals:
+        tree.attach(root, turn(numbers, ()))
+    return tree.finish()
+
+
+@pytest.mark.slow
+def test_a_large_tree_of_which_little_is_played_is_left_to_the_simplex_method():
+    tree = bidding(6)
+    found = optimum.solve(tree)
+    assert found.method == "sequence-form simplex" and gap(tree, found) == 0
 
 
 @pytest.mark.slow
