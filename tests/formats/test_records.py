@@ -248,6 +248,8 @@ def test_doubts(reading, content, words):
         (chart().to_csv(), {"row_pays": True}, "--row-pays is for numbers"),
         (chart().to_csv(), {"prior": -1}, "--prior"),
         (log().to_csv(index=False) + "Otter,Heron,Pike\n", {}, "line 61.*neither 'Otter' nor 'Heron'"),
+        (log().to_csv(index=False).replace(",Otter\n", ",Otter.\n", 1), {}, "line 2.*'Otter.' is neither"),
+        (KICKS.format("about 0", 1), {}, "line 2.*not a number"),
         (log().to_csv(index=False) + "Otter,Heron\n", {}, "line 61.*the result is missing"),
         (KICKS.format(0, 1) + "L,R,\n", {}, "line 8.*missing"),
         (KICKS.format(0, 1) + ",R,1\n", {}, "line 8.*the strategy is missing"),

@@ -172,24 +172,28 @@ def find(grid: Grid) -> Listing | None:
     if (least := min(3, max(map(len, sample)))) == 1:
         return None
 
-    def has_known_names(line: int) -> bool:
-        """Tell whether each name in the line recurs, as those of a header, a title or a note do not."""
+    def known_names(line: int) -> list[bool]:
+        """Tell of each name in the line whether it recurs, as those of a title or a note do not."""
         row = rows[line]
         others = {cell for other in sample if other != row for cell in other}
         names = [cell for cell in row if grid.kind(cell) in (Kind.WORD, Kind.FORMULA)]
-        return bool(names) and all(name in others or row.count(name) > 1 or is_tie(name) for name in names)
+        return [name in others or row.count(name) > 1 or is_tie(name) for name in names]
 
-    def is_data(line: int) -> bool:
-        is_full = len(rows[line]) >= least and grid.has_entry(line)
-        return has_known_names(line) or (is_full and not _numbers_columns(grid, line, lines))
+    header, start = None, 0
+    for line in lines[: min(_TITLE_LINES, len(lines) - 1)]:
+        known, is_full = known_names(line), len(rows[line]) >= least
+        # A header may share some names with the lines below it. Once there is one, those are plays.
+        has_strategies = any(known) and (all(known) or header is not None)
+        if has_strategies or (is_full and grid.has_entry(line) and not _numbers_columns(grid, line, lines)):
+            break
+        header, start = line if is_full else header, start + 1
 
     def is_note(before: int, line: int) -> bool:
-        is_set_off = line - before > 1 and not grid.has_entry(line)
+        is_set_off = line - before > 1 and grid.has_entry(before) and not grid.has_entry(line)
         looks_so = is_set_off or len(rows[line]) < least or NOTE.match(grid.label(line, 0))
-        return bool(looks_so) and not has_known_names(line) and not all(map(grid.is_entry, rows[line]))
+        starts_like_others = grid.is_entry(rows[line][0]) or any(known_names(line)[:1])
+        return bool(looks_so) and not starts_like_others
 
-    start = next((k for k, line in enumerate(lines[:_TITLE_LINES]) if is_data(line)), min(1, len(lines) - 1))
-    header = max((line for line in lines[:start] if len(rows[line]) >= least), default=None)
     while len(lines) > start + 1 and is_note(*lines[-2:]):
         lines.pop()
     # Files that were joined repeat their header.
