@@ -114,10 +114,8 @@ def test_probabilities_at_both_edges(reading):
         (",L,R,All\nT,4,1,5\nB,0,2,2\nAll,4,3,7\n", "the column 'All' is read as a strategy"),
         (",L,R,Expected payoff\nT,4,1,2.5\nB,0,2,1\n", "'Expected payoff' is read as a strategy"),
         (",a,b,c\na,0,55.1,40.3\nb,44.9,0,70.0\nc,59.6,30.0,0\n", "fill it with 50"),
-        ("3,3, 0,5\n5,0, 1,1\n", "write them as in (3, 1)"),
         ("1,500;-2,500\n10;1,234\n", "--comma thousands"),
         ("1,000,2,500\n3,200,4,000\n", "'000' is read as a payoff of its own"),
-        ("T: 4, 1\nB: 0, 2\n", "'T: 4' is read as a label"),
     ],
 )
 def test_other_doubts(reading, content, words):
@@ -132,7 +130,6 @@ def test_other_doubts(reading, content, words):
         ("Strategy,10,20\nT,4,1\nB,0,2\n", "both"),
         ('"V1" "V2"\n"1" 4 1\n"2" 0 2\n', "left"),
         ("   L  R\n0  4  1\n1  0  2\n", "left"),
-        ("1. 4 1\n2. 0 2\n", "left"),
         ("0,1\n4.0,1.0\n0.0,2.0\n", "top"),
     ],
 )

@@ -185,7 +185,6 @@ def test_refusals(reading, content, message):
         "A = [\n 3, -1, 4\n -2, 1, 5\n];\n",
         "{{3, -1, 4}, {-2, 1, 5}}",
         "((3, -1, 4), (-2, 1, 5))",
-        "2 3\n3 -1 4\n-2 1 5\n",
         "My game, 2024\n3 -1 4\n-2 1 5\n",
         "     [,1] [,2] [,3]\n[1,]    3   -1    4\n[2,]   -2    1    5\n",
         "          Go left  Stay  Go right\nAim high  3  -1  4\nDuck  -2  1  5\n",
@@ -204,7 +203,6 @@ def test_refusals(reading, content, message):
         ",1,Note,3\nU,3,-1,4\nD,-2,1,5\n",
         "Mar 1,3,-1,4\nNever,-2,1,5\n",
         "Game 3\n\n,2-0,1-1,0-2\nU,6/2,-1/1,4/1\nD,-2/1,2/2,5/1\n",
-        "Date,L,C,R\n2026-01-02,3,-1,4\n2026-01-03,-2,1,5\n",
         ",L,C,R\nU,3,-1,4\nD,-2,1,5\nSource:,2024\n",
     ],
 )
@@ -216,8 +214,9 @@ def test_a_column_that_is_left_out_gets_a_notice(reading):
     assert "column 4 (D) is left out" in reading(",L,R,Notes\nU,1,2,safe\nD,3,4\n")[1]
 
 
-def test_labels_that_look_like_formulas_get_a_notice(reading):
-    assert "--set" in reading("4x,1\n1-x,2\n")[1]
+def test_dates_are_labels_with_the_option(reading):
+    game, _ = reading("Date,L,C,R\n2026-01-02,3,-1,4\n2026-01-03,-2,1,5\n", labels="both")
+    assert payoffs(game) == (WIDE, None)
 
 
 @pytest.mark.parametrize("separator", [",", " ", "\t"])

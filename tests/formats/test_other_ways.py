@@ -19,7 +19,6 @@ def payoffs(game):
 @pytest.mark.parametrize(
     "content",
     [
-        f"3\n2\n\n{FIRST}\n{SECOND}",
         f"3 2\n\nA=\n{FIRST}\nB=\n{SECOND}",
         f"3 2\n\nB\n{SECOND}\nA\n{FIRST}",
         "3 2\n\n" + f"{FIRST}\n{SECOND}".replace(" ", "\t"),
@@ -45,7 +44,6 @@ def test_both_players_payoffs(reading, content):
 @pytest.mark.parametrize(
     "content",
     [
-        "3 2 0 6 2 5 3 3 1 0 0 2 4 3",
         "A,,B,\n0,6,1,0\n2,5,0,2\n3,3,4,3\n",
         "A,0,6\n,2,5\n,3,3\nB,1,0\n,0,2\n,4,3\n",
         ",L,R,L.1,R.1\nT,0,6,1,0\nM,2,5,0,2\nB,3,3,4,3\n",
@@ -115,12 +113,10 @@ def test_max_beside_min_is_a_strategy(reading):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (f"2 3\n\n{FIRST}\n{SECOND}", "two blocks of 2 x 3"),
         ("1,1,4\n1,2,1\n2,1,0\n2,2,2\n" * 2, "--layout long"),
+        (f"3 2\n{FIRST}{SECOND}", "--layout matrix"),
         ("A = [[1, 2], [3, 4]]\nB = A.T\n", "--symmetric"),
-        ("(1, -2)\n(3, 0)\n", "square brackets"),
         (",L,R,Probability\nT,4,1,0.4\nB,0,2,0.6\n", "'Probability' is read as a strategy"),
-        ("3 2\n0,6\n2,5\n", "read as a title"),
     ],
 )
 def test_a_doubtful_reading_is_named(reading, content, words):

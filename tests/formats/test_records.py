@@ -102,6 +102,7 @@ LOGS = [
     log().assign(event=["Spring", "Summer", "Autumn"] * 19 + ["Winter"] * 2)[["event", *log()]],
     sides(["home", "away", "tie (bothbad)"]),
     sides(["A", "B", "draw"]).rename(columns={"home": "model_a", "away": "model_b"}),
+    sides([1, 2, "tie"]).set_axis(["Player 1", "Player 2", "Winner"], axis=1),
     sides(["Win", "Loss", "Draw"]),
     sides(["1-0", "0-1", "1/2-1/2"]).assign(round=1),
     sides([1, 0, 0.5]),
@@ -122,6 +123,15 @@ def test_a_log_gives_the_game_of_its_chart(reading, frame):
 @pytest.mark.parametrize("frame", [chart(), chart(diagonal=None), log().astype("category"), *LOGS])
 def test_data_frames(frame):
     assert is_the_game(mg.game(frame, records=True, symmetric=True))
+
+
+def test_a_frame_has_a_header_whatever_it_holds():
+    frame = pd.DataFrame([[1, 1, 0.5], [1, 2, 1], [2, 1, 0], [2, 2, 1], [1, 1, 0]])
+    assert mg.game(frame, records=True).A.tolist() == [[F(1, 4), 1], [0, 1]]
+    game = mg.game(pd.DataFrame([[None, "3-1"], ["1-3", None]]), records=True)
+    assert game.rows == game.columns == ("0", "1")
+    with pytest.raises(mg.InputError, match="--records needs"):
+        mg.game(pd.DataFrame(columns=["a", "b", "w"]), records=True)
 
 
 def test_a_frame_takes_the_options_and_its_floats_are_fractions():
@@ -229,6 +239,7 @@ def test_the_prior_adds_ties_to_every_pair(reading):
     [
         (",a,b\na,,90% (3-1)\nb,10% (1-3),\n", "though its percentage differs"),
         ("s,t,winner\nAsh,Elm,Ash\nash,Elm,Elm\nAsh,Elm,Elm\n", "'Ash' and 'ash' are read as two strategies"),
+        (chart(diagonal="1-1").to_csv().replace("4-6-2", "4-6-1"), "cell D2): this does not mirror"),
         (KICKS.format(1, 2).replace("goal", "winner"), "'winner' holds numbers"),
     ],
 )

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, islice, product
+from itertools import combinations, islice
+
+import numpy as np
 
 from matrixgames.core import exact, formula
 from matrixgames.core.errors import InputError
 from matrixgames.formats.tables import cells
+from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, counts_up
 from matrixgames.formats.tables.kinds import Kind
 from matrixgames.formats.tables.table import Outcome, Table
@@ -27,10 +30,8 @@ def is_chart(grid: Grid, table: Table) -> bool:
     m, n = table.shape
     if m != n or m < 2:
         return False
-    has_no_mirror_matches = all(
-        cell is None or grid.kind(cell) in (Kind.BLANK, Kind.SCORE, Kind.RECORD)
-        for cell in table.cells.diagonal()
-    )
+    kinds = {grid.kind(cell) for cell in table.cells.diagonal() if cell is not None}
+    has_no_mirror_matches = kinds <= {Kind.BLANK, Kind.SCORE, Kind.RECORD}
     return table.has_same_labels or has_no_mirror_matches or (bool(table.outcomes) and _are_shares(table))
 
 
@@ -39,18 +40,15 @@ def with_open_diagonal(grid: Grid, table: Table) -> Table:
     diagonal = list(table.cells.diagonal())
     if table.shape != (len(diagonal), len(diagonal)):
         return table
-    # A word may be a parameter or a fault, unless it fills the diagonal. Among scores, one number is none.
-    word = str(diagonal[0])
-    is_worded = (
-        len(diagonal) > 2 and len(set(diagonal)) == 1 and _ABSENT.fullmatch(word) and word not in grid.names
-    )
-    blanks = [
-        k
-        for k, cell in enumerate(diagonal)
-        if is_worded
-        or grid.kind(cell) is Kind.BLANK
-        or (grid.has_scores and grid.is_entry(cell) and not cells.score(cell))
-    ]
+    # A word may be a parameter or a fault, unless it fills the diagonal.
+    word = str(diagonal[0]) if len(set(diagonal)) == 1 and len(diagonal) > 2 else ""
+    is_worded = _ABSENT.fullmatch(word) and word not in grid.names
+
+    def is_blank(cell: Cell) -> bool:
+        is_half_a_score = grid.has_scores and grid.is_entry(cell) and not cells.score(cell)
+        return grid.kind(cell) is Kind.BLANK or is_half_a_score
+
+    blanks = [k for k, cell in enumerate(diagonal) if is_worded or is_blank(cell)]
     if len(blanks) < 2:  # one alone is a payoff that was forgotten or cut off
         return table
     opened = table.cells.copy()
@@ -68,13 +66,14 @@ def mirror_match(table: Table) -> Outcome:
     size = len(table.cells)
     spots = ((i, j) for i in range(size) for j in range(i, size) if table.cells[i, j] is not None)
     usual = _sampled(total(0, 1))
+    may_be_scores = len(total(0, 1)) == 1 and cells.score(table.cells[0, 1])
     for i, j in {(table.cells[i, j], table.cells[j, i]): (i, j) for i, j in spots}.values():
         if _sampled(total(i, j)) != usual:
             raise InputError(
                 "the payoff is missing; an empty diagonal is half the constant sum of opposite cells, but "
                 f"they add up differently at {table.place(0, 1)} and {table.place(i, j)}",
                 place=[table.find(None)],
-                hint="if the cells are scores, add --scores" if cells.score(table.cells[0, 1]) else "",
+                hint="if the cells are scores, add --scores" if may_be_scores else "",
             )
     return tuple(term / 2 for term in total(0, 1))
 
@@ -152,20 +151,11 @@ def _doubt_diagonal(chart: Table, total: Fraction) -> Iterator[str]:
 
 
 def _likely_score(table: Table) -> str | None:
-    """6/4 and 5.5 - 4.5 are numbers, but a table full of them may hold scores. Give the first one then."""
-    m, n = table.shape
-    spots = ((i, j) for i, j in product(range(m), range(n)) if i != j)
-    sample = [table.cells[spot] for spot in islice(spots, _SAMPLE)]
+    """6/4 and 5.5 - 4.5 are numbers, but likely scores if they have one total or mirror each other."""
+    sample = list(islice((cell for (i, j), cell in np.ndenumerate(table.cells) if i != j), _SAMPLE))
     scores = list(filter(cells.score, sample))
     if not scores or 2 * len(scores) < len(sample):
         return None
     pairs = list(map(cells.parse_score, scores))
-    is_constant_sum = len(set(pairs)) > 1 and len(set(map(sum, pairs))) == 1
-    is_mirrored = sorted(pairs) == sorted(pair[::-1] for pair in pairs)
-    # Fractions are typed in lowest terms, or over one denominator.
-    are_fractions = all("/" in score for score in scores) and (
-        len({bottom for _, bottom in pairs}) == 1
-        or all((top / bottom).denominator == bottom != 1 for top, bottom in pairs)
-    )
-    is_likely = is_constant_sum or is_mirrored or (len(scores) == len(sample) and not are_fractions)
-    return scores[0] if is_likely else None
+    has_one_total = len(set(pairs)) > 1 and len(set(map(sum, pairs))) == 1
+    return scores[0] if has_one_total or sorted(pairs) == sorted(pair[::-1] for pair in pairs) else None

@@ -30,6 +30,7 @@ class Grid:
     entries: tuple[Kind, ...] = (Kind.PAYOFF,)  # the kinds of cell that fill the table
     comments: Mapping[int, str] = field(default_factory=dict)  # by line
     remarks: tuple[Remark, ...] = ()
+    has_header: bool = False  # whether the first line is known to be one
 
     @property
     def has_scores(self) -> bool:

@@ -159,10 +159,9 @@ class Listing:
     def remarks(self, keys: Keys, used: Sequence[int], are_named: bool) -> list[Remark]:
         """List the columns that are left out. The user needs no notice if they named the others."""
         names = [self.name(k) for k in self.others(keys, used)]
-        notice = (
-            f"{', '.join(names)} {'is' if len(names) == 1 else 'are'} left out; to read others, {USECOLS}"
-        )
-        return [Remark("" if are_named else notice, ", ".join(names))] if names else []
+        listed, verb = ", ".join(names), "is" if len(names) == 1 else "are"
+        notice = "" if are_named else f"{listed} {verb} left out; to read others, {USECOLS}"
+        return [Remark(notice, listed)] if names else []
 
 
 def find(grid: Grid) -> Listing | None:
@@ -179,8 +178,8 @@ def find(grid: Grid) -> Listing | None:
         names = [cell for cell in row if grid.kind(cell) in (Kind.WORD, Kind.FORMULA)]
         return [name in others or row.count(name) > 1 or is_tie(name) for name in names]
 
-    header, start = None, 0
-    for line in lines[: min(_TITLE_LINES, len(lines) - 1)]:
+    header, start = (lines[0], 1) if grid.has_header else (None, 0)
+    for line in [] if grid.has_header else lines[: min(_TITLE_LINES, len(lines) - 1)]:
         known, is_full = known_names(line), len(rows[line]) >= least
         # A header may share some names with the lines below it. Once there is one, those are plays.
         has_strategies = any(known) and (all(known) or header is not None)

@@ -61,11 +61,8 @@ def _keys(listing: Listing, options: ReadOptions) -> Keys | None:
         return listing.keys()
     # `TL` is one strategy if it recurs, or if the other's name follows it.
     is_one_name = len(set(listing.cells(first))) < len(listing.sample) or listing.has_names(others[0])
-    return (
-        listing.split_keys(_PROFILE)
-        or (None if is_one_name else listing.split_keys(_JOINED))
-        or listing.keys()
-    )
+    patterns = [_PROFILE] if is_one_name else [_PROFILE, _JOINED]
+    return next(filter(None, map(listing.split_keys, patterns)), listing.keys())
 
 
 def _lists_all_pairs(listing: Listing, pairs: list[tuple[str, str]]) -> bool:

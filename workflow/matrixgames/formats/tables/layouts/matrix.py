@@ -1,9 +1,7 @@
 """One matrix: its header, its row labels, its players and its payoffs."""
 
 import re
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -18,11 +16,8 @@ from matrixgames.formats.tables.table import Table, as_array
 from matrixgames.games.matrices.matrix import PLAYERS
 
 _UNIT = re.compile(r"-+|[(\[].*[)\]]")
-_TIME_HEADING = re.compile(r"(date|day|week|month|time|year|datum)s?", re.IGNORECASE)
 _LABELS_HEADING = re.compile(
-    r"id|index|no\.?|nr\.?|#|unnamed: 0|name|row|strateg(y|ies)|actions?|moves?|player( ?[1a])?"
-    r"|(a|p1|rows?|player ?[1a]) ?/.+",
-    re.IGNORECASE,
+    r"(?i)id|index|n[or]\.?|#|unnamed: 0|name|row|strateg(y|ies)|actions?|moves?|player( ?[1a])?|.+/.+"
 )
 
 
@@ -64,19 +59,22 @@ def read(page: Page) -> Table:
     frame = _frame(page, columns[1:] if row_player else columns)
     lines, columns = frame.lines, frame.columns
     limits.require("cells", len(lines) * len(columns), limits.CELLS)
-    doubts = [] if page.options.labels else list(map(Remark, _doubts(page, frame)))
-    _require_rectangle(frame)
+    remarks = list(notes.values())
+    if not page.options.labels and not frame.has_corner:
+        _refuse_dates(frame)
+        remarks += _doubt_numbers(page, frame) if min(len(lines), len(columns)) > 1 else []
+    _refuse_extra_cells(frame)
     names, title = _names(page, frame, row_player)
-    padded = (list(grid.rows[line]) + [""] * (columns[-1] + 1 - len(grid.rows[line])) for line in lines)
+    blanks = ("",) * (columns[-1] + 1)
     return Table(
-        cells=as_array([row[: columns[-1] + 1] for row in padded])[:, columns],
+        cells=as_array([(*grid.rows[line], *blanks)[: len(blanks)] for line in lines])[:, columns],
         place=lambda i, j: grid.place(lines[i], columns[j]),
         rows=frame.row_labels,
         columns=frame.column_labels,
         players=names,
         title=title,
         set_off=(_ends_after_gap(lines), _ends_after_gap(columns)),
-        remarks=(*notes.values(), *doubts),
+        remarks=tuple(remarks),
     )
 
 
@@ -148,89 +146,59 @@ def _has_numeric_header(page: Page, columns: list[int]) -> bool:
     return min(len(top), len(side)) > 1 and (are_same or (counts_up(top) and counts_up(side)))
 
 
-def _doubts(page: Page, frame: _Frame) -> Iterator[str]:
-    """Without a corner, labels may be payoffs that could not be read, and payoffs may be labels."""
-    grid, lines, columns, heading = frame.grid, frame.lines, frame.columns, frame.corner or ""
-    for line in page.above:
-        if re.fullmatch(r"[-+./\d]+( +[-+./\d]+)+", grid.label(line, 0)) and len(grid.rows[line]) == 1:
-            yield f"{grid.place(line, 0)}: these numbers are read as a title, as nothing separates them"
-    if frame.has_corner or _TIME_HEADING.fullmatch(heading):
-        return
-    side = [] if frame.side is None else [(line, frame.side) for line in lines]
+def _refuse_dates(frame: _Frame) -> None:
+    """Without a corner, labels that are all dates may be payoffs that a spreadsheet has spoiled."""
+    grid = frame.grid
+    side = [] if frame.side is None else [(line, frame.side) for line in frame.lines]
     top = [] if frame.header is None else [(frame.header, head) for head in frame.heads]
-    for spots in filter(None, (side, top)):
-        yield from _doubt_labels(grid, spots, "both" if side and top else "left" if side else "top")
-    if min(len(lines), len(columns)) < 2:
-        return
-    doubt = "{}: this {} is read as payoffs; if it holds labels, add --labels {}"
-    if not side and len(columns) > 2 and _may_number_rows(page, frame):
-        yield doubt.format(grid.place(lines[0], columns[0]), "column", "both" if top else "left")
-    if not top and _may_head_columns(frame):
-        yield doubt.format(grid.place(lines[0], columns[0]), "row", "both" if side else "top")
+    for spots in (side, top):
+        kinds = [grid.kind(grid.cell(*spot)) for spot in spots]
+        if Kind.DATE in kinds and not {Kind.WORD, Kind.FORMULA} & set(kinds):
+            spot, option = (
+                spots[kinds.index(Kind.DATE)],
+                "both" if side and top else "left" if side else "top",
+            )
+            hint = f"{cells.DATE_HINT}, or add --labels {option} if it is a label"
+            raise InputError(
+                f"{quoted(grid.cell(*spot))} is not a number", place=[grid.place(*spot)], hint=hint
+            )
 
 
-def _doubt_labels(grid: Grid, spots: list[tuple[int, int]], option: str) -> Iterator[str]:
-    texts = [grid.label(*spot) for spot in spots]
-    kinds = list(map(grid.kind, texts))
-    if Kind.DATE in kinds and not {Kind.WORD, Kind.FORMULA} & set(kinds):
-        k = kinds.index(Kind.DATE)
-        hint = f"{cells.DATE_HINT}, or add --labels {option} if it is a label"
-        raise InputError(f"{quoted(texts[k])} is not a number", place=[grid.place(*spots[k])], hint=hint)
-    has_signs = any(re.search(r"^\d|[-+^]", text) for text in texts)
-    if has_signs and Kind.FORMULA in kinds and set(kinds) <= {Kind.FORMULA, Kind.PAYOFF}:
-        hint = "if it is a payoff, add --set NAME=VALUE"
-    elif all(re.search(r"[^\W\d]: +[-+]?[\d./]+$", text) for text in texts):
-        hint = "if it ends in a payoff, put a separator in place of its colon"
+def _doubt_numbers(page: Page, frame: _Frame) -> list[Remark]:
+    """Without a corner, a first column or row of numbers may be labels, as a data frame's are."""
+    grid, lines, columns = frame.grid, frame.lines, frame.columns
+    side, top = grid.labels(lines, columns[0]), [grid.label(lines[0], column) for column in columns]
+    lacks_heading = any(len(grid.filled(line)) == len(columns) - 1 for line in page.above[-1:])
+    is_index = counts_up(side) and (len(side) > 3 if frame.corner else lacks_heading)
+    is_called_so = _LABELS_HEADING.fullmatch(frame.corner or "") and len(set(side)) == len(side)
+    is_above_decimals = all("." in str(grid.cell(lines[-1], column)) for column in columns)
+    is_frames_header = (
+        top[0] == "0" and counts_up(top) and (len(lines) == len(top) + 1 > 3 or is_above_decimals)
+    )
+    if frame.side is None and len(columns) > 2 and (is_index or is_called_so):
+        what, option = "column", "left" if frame.header is None else "both"
+    elif frame.header is None and (
+        _LABELS_HEADING.fullmatch(frame.row_labels[0]) if frame.row_labels else is_frames_header
+    ):
+        what, option = "row", "top" if frame.side is None else "both"
     else:
+        return []
+    place = grid.place(lines[0], columns[0])
+    return [Remark(f"{place}: this {what} is read as payoffs; if it holds labels, add --labels {option}")]
+
+
+def _refuse_extra_cells(frame: _Frame) -> None:
+    """Refuse a last column that has no label, or that few rows reach. A missing cell is refused when read."""
+    grid, last, labels = frame.grid, frame.columns[-1], frame.column_labels
+    reaching = [line for line in frame.lines if grid.cell(line, last) != ""]
+    if any(labels[-1:]) or span_two_columns(labels) or not reaching:
         return
-    yield f"{grid.place(*spots[0])}: {quoted(texts[0])} is read as a label; {hint}"
-
-
-def _may_number_rows(page: Page, frame: _Frame) -> bool:
-    """Tell whether the first column is headed like `id`, or looks like a data frame's index or a list."""
-    grid, heading = frame.grid, frame.corner or ""
-    texts = grid.labels(frame.lines, frame.columns[0])
-    lacks_heading = frame.header is None and any(
-        len(grid.filled(line)) == len(frame.columns) - 1 for line in page.above[-1:]
-    )
-    is_index = counts_up(texts) and (lacks_heading or (bool(heading) and len(texts) > 3))
-    has_floats = "." in str(grid.rows[frame.lines[0]][-1])  # numpy too prints 1. and 2.
-    is_list = texts == [f"{k + 1}." for k in range(len(texts))] and not has_floats
-    return len(set(texts)) == len(texts) and bool(is_index or is_list or _LABELS_HEADING.fullmatch(heading))
-
-
-def _may_head_columns(frame: _Frame) -> bool:
-    """Tell whether the first row is labelled like `Strategy`, or numbers the columns as pandas does."""
-    if frame.row_labels:
-        return bool(_LABELS_HEADING.fullmatch(frame.row_labels[0]))
-    top, second = ([frame.grid.label(line, column) for column in frame.columns] for line in frame.lines[:2])
-    is_above_square = len(frame.lines) == len(top) + 1 > 3
-    return top[0] == "0" and counts_up(top) and (is_above_square or all("." in text for text in second))
-
-
-def _require_rectangle(frame: _Frame) -> None:
-    grid, lines, columns, labels = frame.grid, frame.lines, frame.columns, frame.column_labels
-    lengths, width = [bisect_left(columns, len(grid.rows[line])) for line in lines], len(columns)
-    # The last cell is empty at the end of an empty diagonal, and where two summaries meet.
-    has_empty_diagonal = len(lines) >= width and any(
-        grid.cell(*spot) == "" for spot in zip(lines, columns[:-1])
-    )
-    if has_empty_diagonal and lengths[width - 1] == width - 1:
-        lengths[width - 1] = width
-    if labels and frame.row_labels and lengths[-1] == width - 1 and len(lines) > 2:
-        lengths[-1] = width
-    ends_in_label = any(labels[-1:])
-    if min(lengths) < width and Kind.PAYOFF in grid.entries:  # among records, a pair may have none
-        usual = width if ends_in_label else Counter(lengths).most_common(1)[0][0]
-        i = next((i for i, length in enumerate(lengths) if length != usual), 0)
-        usual = usual if lengths[i] != usual else width
-        cause = "a payoff is missing" if lengths[i] < usual else "there is a cell too many"
-        place = grid.place(lines[i], columns[min(lengths[i], usual)])
-        raise InputError(f"{cause}; this row has {lengths[i]} where the table has {usual}", place=[place])
-    if len(labels) > 1 and not ends_in_label and not span_two_columns(labels):
+    if 2 * len(reaching) < len(frame.lines):
+        raise InputError("there is a cell too many", place=[grid.place(reaching[0], last)])
+    if len(labels) > 1:
         hint = "is a decimal comma splitting cells? A pair of payoffs needs one cell, as in (3, 1)"
         raise InputError(
-            "this column has no label above it", place=[grid.place(lines[0], columns[-1])], hint=hint
+            "this column has no label above it", place=[grid.place(reaching[0], last)], hint=hint
         )
 
 
@@ -238,17 +206,13 @@ def _names(page: Page, frame: _Frame, row_player: str) -> tuple[tuple[str, str],
     """Give the players and the title. A name alone above the column labels is the column player's."""
     grid, column_player = frame.grid, ""
     above = [line for line in page.above if frame.header is None or line < frame.header]
+    lone = grid.filled(*above[-1:])
     if frame.corner and frame.has_corner:
         first, column_player = (name.strip() for name in frame.corner.split("\\", 1))
         row_player = first or row_player
-    elif (
-        frame.has_corner
-        and above
-        and len(lone := grid.filled(above[-1])) == 1
-        and lone[0] >= frame.columns[0]
-    ):
+    elif frame.has_corner and len(lone) == 1 and lone[0] >= frame.columns[0]:
         column_player = grid.label(above.pop(), lone[0])
-    title = ", ".join(grid.label(above[0], column) for column in grid.filled(above[0])) if above else ""
+    title = ", ".join(grid.label(above[0], column) for column in grid.filled(*above[:1]))
     return (row_player or PLAYERS[0], column_player or PLAYERS[1]), title
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from matrixgames.core.errors import InputError, quoted
+from matrixgames.core.errors import InputError, notice, quoted
 from matrixgames.formats.tables import cells, charts, summaries
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, Remark
@@ -101,6 +101,10 @@ def _is_symmetric(grid: Grid, table: Table, is_asked: bool) -> bool:
         cause = "opposite cells mirror each other only if the ties stand in the middle"
         raise InputError(cause, place=[table.place(*unlike[0])], hint="say so with letters, as in 13W-2D-7L")
     if not is_asked:
+        if table.has_same_labels and 0 < 2 * len(unlike) < len(contests):
+            notice(
+                f"{table.place(*unlike[0])}: this does not mirror its opposite, so the sides are read apart"
+            )
         # Under other labels, a mirror match that is uneven shows that the sides differ.
         diagonal = [tallies.parse(cell) or _NO_PLAYS for cell in table.cells.diagonal()]
         return not unlike and (table.has_same_labels or all(own == own.opposite for own in diagonal))

@@ -15,7 +15,7 @@ from matrixgames.formats.tables import commas, players
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, Remark, label_of
 from matrixgames.formats.tables.kinds import Kind
-from matrixgames.formats.tables.layouts.listing import USECOLS, Keys, Listing
+from matrixgames.formats.tables.layouts.listing import USECOLS, Keys, Listing, is_tie
 from matrixgames.formats.tables.records import log_columns, winners
 from matrixgames.formats.tables.records.results import Results, shares
 from matrixgames.formats.tables.records.tallies import Tally
@@ -76,15 +76,17 @@ def _log(listing: Listing, options: ReadOptions) -> _Log:
 
 
 def _names_winners(log: _Log) -> bool:
-    """Tell whether the results are names or records. Under `winner`, a number may be a name."""
+    """Tell whether the results are names or records. Under `winner`, a number may be a name too."""
     listing, (column, *others) = log.listing, log.results
-    cells = listing.cells(column)
-    if others or all(str(cell).lower() in log_columns.TRUTHS for cell in cells):
-        return not others and set(map(label_of, cells)) <= {*log.rows, *log.columns}
-    if log_columns.WINNER.search(listing.heading(column)) and label_of(cells[0]) in (*log.rows, *log.columns):
+    labels = list(map(label_of, listing.cells(column)))
+    if others or log_columns.are_truths(listing, column):
+        return not others and set(labels) <= {*log.rows, *log.columns}
+    sides = players.words(" ".join(map(listing.heading, (log.keys.row, log.keys.column))))
+    if log_columns.WINNER.search(listing.heading(column)) and {*labels} <= {*log.rows, *log.columns, *sides}:
         return True
-    kinds = Counter(map(listing.grid.kind, cells))
-    return 2 * kinds[Kind.PAYOFF] < len(cells) - kinds[Kind.BLANK]
+    kinds = Counter(map(listing.grid.kind, labels))
+    has_ties = any(map(is_tie, labels))
+    return has_ties or 2 * kinds[Kind.PAYOFF] < len(labels) - kinds[Kind.BLANK]
 
 
 def _by_winners(log: _Log) -> dict[Spot, Tally]:
@@ -130,11 +132,10 @@ def _outcomes(grid: Grid, table: Table, comma: str | None) -> Payoffs:
 
 def _by_counts(log: _Log, plays: Plays) -> dict[Spot, Tally]:
     """Read columns of wins, losses and perhaps ties."""
-    if plays.outcomes.denominator != 1 or plays.outcomes.numerators.min() < 0:
-        raise InputError(
-            f"{' and '.join(map(log.listing.name, log.results))} must be whole numbers, 0 or more"
-        )
-    return _added(plays, [Tally(*counts) for counts in plays.outcomes.numerators.tolist()])
+    counts = plays.outcomes.numerators
+    if plays.outcomes.denominator != 1 or counts.min() < 0:
+        raise InputError("wins, losses and ties must be whole numbers, 0 or more")
+    return _added(plays, [Tally(*own) for own in counts.tolist()])
 
 
 def _by_ones_and_zeros(log: _Log, plays: Plays) -> dict[Spot, Tally]:
@@ -147,9 +148,8 @@ def _by_ones_and_zeros(log: _Log, plays: Plays) -> dict[Spot, Tally]:
 
 def _added(plays: Plays, results: list[Tally]) -> dict[Spot, Tally]:
     tallies: dict[Spot, Tally] = {}
-    for i, j, count, tally in zip(
-        plays.rows.tolist(), plays.columns.tolist(), plays.counts.tolist(), results
-    ):
+    lines = zip(plays.rows.tolist(), plays.columns.tolist(), plays.counts.tolist(), results)
+    for i, j, count, tally in lines:
         tallies[i, j] = tallies.get((i, j), Tally(0, 0)).plus(tally, count)
     return tallies
 

@@ -79,7 +79,7 @@ def _by_winner(listing: Listing) -> list[Columns]:
 def _keys(listing: Listing) -> Keys:
     if marked := listing.marked_keys():
         return marked
-    named = [k for k in listing.name_columns() if not _are_truths(listing, k)]
+    named = [k for k in listing.name_columns() if not are_truths(listing, k)]
     # Of three columns of names, the last is the winner's, which is then refused at its fault.
     if len(named) == 2 or len(named) == 3 == len(listing.columns):
         return listing.in_order(*named[:2])
@@ -94,7 +94,7 @@ def _results(listing: Listing, keys: Keys, keep_all: bool) -> list[int]:
     kinds = {k: set(map(listing.grid.kind, listing.cells(k))) for k in others}
     records = [k for k in others if kinds[k] & {Kind.SCORE, Kind.RECORD}]
     numbers = [k for k in others if Kind.PAYOFF in kinds[k] and k not in records]
-    truths = [k for k in others if _are_truths(listing, k)]
+    truths = [k for k in others if are_truths(listing, k)]
     results = numbers + truths or records or others or listing.others(keys)
     if len(results) == 2 and results == numbers:
         return listing.by_player(keys, *results)
@@ -104,5 +104,5 @@ def _results(listing: Listing, keys: Keys, keep_all: bool) -> list[int]:
     return results
 
 
-def _are_truths(listing: Listing, column: int) -> bool:
+def are_truths(listing: Listing, column: int) -> bool:
     return all(str(cell).lower() in TRUTHS for cell in listing.cells(column))

@@ -8,7 +8,7 @@ from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.kinds import FIGURES
 from matrixgames.formats.tables.layouts import listing as listings
-from matrixgames.formats.tables.layouts.listing import Listing
+from matrixgames.formats.tables.layouts.listing import Keys, Listing
 from matrixgames.formats.tables.layouts.page import page_of
 from matrixgames.formats.tables.records import chart, log, tallies
 from matrixgames.formats.tables.records.results import Results
@@ -39,14 +39,17 @@ def _has_two_sides(listing: Listing) -> bool:
     keys = listing.keys()
     if keys is None or not (listing.has_names(keys.row) and listing.has_names(keys.column)):
         return False
-    return listings.strategies_recur(replace(listing, lines=listing.sample).pairs(keys))
+    return _recur(listing, keys)
 
 
 def _may_be_log(listing: Listing) -> bool:
-    """Tell whether the lines are unlike a matrix's rows, each of which has a label of its own and numbers."""
-    keys = listing.keys()
-    if sum(map(listing.has_names, listing.columns)) > 1 or keys is None:
-        return len(listing.columns) > 1
-    return keys.pattern is not None or listings.strategies_recur(
-        replace(listing, lines=listing.sample).pairs(keys)
-    )
+    """Tell whether the lines are unlike a matrix's rows, each of which has a label of its own."""
+    keys, (first, *others) = listing.keys(), listing.columns
+    if list(map(listing.heading, others)) == listing.grid.labels(listing.lines[: len(others) + 1], first):
+        return False  # a chart, whose cells are no records
+    has_names = sum(map(listing.has_names, listing.columns)) > 1
+    return has_names or (keys is not None and (keys.pattern is not None or _recur(listing, keys)))
+
+
+def _recur(listing: Listing, keys: Keys) -> bool:
+    return listings.strategies_recur(replace(listing, lines=listing.sample).pairs(keys))

@@ -42,6 +42,7 @@ def shares(tallies: dict[tuple[int, int], Tally], is_symmetric: bool) -> Plays:
         counts.update({(i, j, outcome): count for outcome, count in enumerate(tally) if count})
     if not counts:
         raise InputError("no play between two strategies is recorded")
+    limits.require("plays", counts.total(), limits.PLAYS)
     rows, columns, outcomes, numbers = np.array(sorted((*key, count) for key, count in counts.items())).T
     return Plays(rows, columns, Payoffs.of_table(_SHARES, outcomes[:, None]), numbers, True, is_symmetric)
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import islice
 
 from matrixgames.core import limits
-from matrixgames.core.errors import InputError, notice
+from matrixgames.core.errors import InputError
 from matrixgames.formats import sniffing
 from matrixgames.formats.tables.grid import Grid, Row, is_corner, stripped, trimmed
 from matrixgames.formats.tables.kinds import FIGURES, Kind, kind_of
@@ -19,7 +19,6 @@ SEPARATORS = ("\t", ";", "|", ",")  # of two that do equally well, the earlier o
 _SAMPLE_LINES, _SAMPLE_CELLS, _SAMPLE_CHARACTERS = 30, 200, 1_000_000
 _EMPTY_CORNER = r"(?!.*(  |[;|\t])),[^\W\d].*,[^\W\d]"  # as in `,L,R`
 _OPENING = re.compile(r"^[(\[]|(min|max)\(", re.IGNORECASE)
-_BARE_PAIRS = r"(?m)^(?:[^,\n]*, *)?[-+./\d]+,[-+./\d]+(?:, +[-+./\d]+,[-+./\d]+)+ *$"  # 3,3, 0,5
 _TWO_FIGURES = re.compile(r"[-+\w./]+( (?!\d{3}\b)|  +)[-+]?[\w.]+")  # as in `3,1 -2,5`, but not 1 500
 
 
@@ -31,8 +30,6 @@ def read(text: str, names: frozenset[str] = frozenset()) -> Grid:
         separator, text = "\t", re.sub("  +", "\t", re.sub("(?m)^ +", "", text))
     else:
         separator = _separator(head, names)
-    if separator == "," and ", " in head and len(re.findall(_BARE_PAIRS, head)) > 1:
-        notice("each comma is read as a separator; if a cell holds two payoffs, write them as in (3, 1)")
     _require_size(text, separator, names)
     if separator == " ":
         return spaced.mended(Grid(dict(_rows(spaced.marked(text), " ")), names, " "))

@@ -1,5 +1,6 @@
 """A pandas data frame, as the grid of the file that it would be saved as."""
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,13 +16,14 @@ if TYPE_CHECKING:
 
 def read(frame: "pd.DataFrame") -> Grid:
     """The header is line 1. An index of whole numbers that has no name only counts the lines."""
-    is_counter = frame.index.names == [None] and frame.index.dtype.kind in "iu"
+    is_unnamed = frame.index.names == [None] and frame.index.dtype.kind in "iu"
+    is_counter = is_unnamed and not frame.index.equals(frame.columns)
     levels = [] if is_counter else [frame.index.get_level_values(k) for k in range(frame.index.nlevels)]
     header = [*("" if level.name is None else str(level.name) for level in levels), *map(str, frame.columns)]
     columns = [*levels, *(frame.iloc[:, k] for k in range(frame.shape[1]))]
     with exact.one_notice():
         lines = zip(*map(_cells, columns))
-    return Grid({**tidied([(1, header)]), **tidied(enumerate(lines, 2))})
+    return Grid(tidied(enumerate(chain([header], lines), 1)), has_header=True)
 
 
 def _cells(column: "pd.Series | pd.Index") -> list[Cell]:

@@ -51,8 +51,7 @@ def read(text: str, layout: str | None, names: frozenset[str]) -> tuple[Grid, st
             notice(f"{quoted(line[0])} is not run; if B is the transpose of A, add --symmetric")
         array = arrays[0]
     elif all(isinstance(array, tuple) and len(array) == 2 and _depth(array) == 1 for array in arrays):
-        notice("each line is read as one pair of payoffs; if it is a row, write it in square brackets")
-        return None
+        return None  # a column of pairs
     else:
         array = _joined(arrays, statements, text)
     return None if _depth(array) < 2 else _grid(array, layout, names)
@@ -69,9 +68,8 @@ def _joined(arrays: list[Array], statements: list[str], text: str) -> Array:
         return tuple(arrays[::-1] if players.is_reversed(*captions) else arrays)
     # An empty line in the middle may part two blocks.
     half = len(arrays) // 2
-    if "\n\n".join(map("\n".join, (statements[:half], statements[half:]))) in text:
-        return [*arrays[:half], [], *arrays[half:]]
-    return arrays
+    has_gap = "\n\n".join(map("\n".join, (statements[:half], statements[half:]))) in text
+    return [*arrays[:half], [], *arrays[half:]] if has_gap else arrays
 
 
 def _masked(text: str) -> str | None:
