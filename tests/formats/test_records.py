@@ -141,7 +141,12 @@ def test_a_frame_takes_the_options_and_its_floats_are_fractions():
     game = mg.game(frame, records=True, usecols=["s", "t", "gain"], players=["Ann", "Bob"])
     assert (game.A.tolist(), game.players) == ([[F(2, 3)], [F(1, 10)]], ("Ann", "Bob"))
     assert "Ann receives the mean of 'gain'" in game.reading
-    for table, keywords in (([["3-1"]], {"records": True}), (frame, {"prior": 1})):
+    for table, keywords in (
+        ([["3-1"]], {"records": True}),
+        (frame, {"prior": 1}),
+        (frame, {}),
+        (chart(), {}),
+    ):
         with pytest.raises(mg.InputError, match="records=True"):
             mg.game(table, **keywords)
     with pytest.raises(mg.InputError, match="the nearest is 'usecols'"):

@@ -123,7 +123,7 @@ def test_a_slip_in_a_sets_name_gets_a_notice(reading):
     assert "'Unsure' and 'unsure' are read as two information sets" in notices
 
 
-@pytest.mark.parametrize("style", ["flow", "block"])
+@pytest.mark.parametrize("style", ["flow", pytest.param("block", marks=pytest.mark.slow)])
 def test_a_tree_that_is_typed_deeper_than_libyaml_reads(saved, style):
     depth = 520
     flow = "{player: Player 1, moves: {stop: 1, on: " * depth + "2" + "}}" * depth

@@ -69,5 +69,5 @@ def game(options: argparse.Namespace) -> Any:
 
 
 def sign(options: argparse.Namespace) -> int:
-    """-1 where payoffs are reported as what the players pay."""
+    """Give -1 where payoffs are reported as what the players pay."""
     return -1 if options.row_pays else 1

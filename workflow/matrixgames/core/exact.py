@@ -48,8 +48,8 @@ def _parse_decimal(text: str) -> Fraction:
     return Fraction(*Decimal(text).as_integer_ratio())
 
 
-def number(value: Any) -> Fraction:
-    """The number that a user means by `value`: the float 0.1 is 1/10."""
+def number(value: object) -> Fraction:
+    """Give the number that a user means by `value`: the float 0.1 is 1/10."""
     if isinstance(value, float) and math.isfinite(value):
         return Fraction(*Decimal(float.__repr__(value)).as_integer_ratio())
     if isinstance(value, numbers.Rational):
@@ -59,8 +59,8 @@ def number(value: Any) -> Fraction:
     raise InputError(f"{quoted(value)} is not a number")
 
 
-def computed(value: Any) -> Fraction:
-    """Like `number`, for what a program has computed: the float that 1/3 gives is a third."""
+def computed(value: object) -> Fraction:
+    """Give the number that a program means by `value`: the float that 1/3 gives is a third."""
     typed = number(value)
     if not isinstance(value, float) or (typed.denominator <= SIMPLE and len(repr(float(value))) < 16):
         return typed
@@ -92,13 +92,13 @@ def one_notice() -> Iterator[None]:
 
 
 def with_decimal(value: Fraction) -> str:
-    """For people: `1/7 (0.142857)`, or `3`."""
+    """Write a number for people, as in `1/7 (0.142857)` or `3`."""
     text = shortened(value)
     return text if value.denominator == 1 and "." not in text else f"{text} ({to_decimal(value)})"
 
 
 def to_text(value: Fraction | int) -> str:
-    """Like `str`, which refuses integers past 4,300 digits."""
+    """Write a fraction in full, where `str` refuses integers past 4,300 digits."""
     top, bottom = value.numerator, value.denominator
     if max(top.bit_length(), bottom.bit_length()) < 2000:
         return str(value)
@@ -106,7 +106,7 @@ def to_text(value: Fraction | int) -> str:
 
 
 def from_text(text: str) -> Fraction:
-    """The inverse of `to_text`, with no limit on length."""
+    """Read what `to_text` wrote, with no limit on length."""
     if len(text) < 600:
         return Fraction(text)
     top, _, bottom = text.partition("/")
@@ -114,7 +114,7 @@ def from_text(text: str) -> Fraction:
 
 
 def to_decimal(value: Fraction, digits: int = 6) -> str:
-    """`value` to so many significant digits, even outside the range of floats."""
+    """Round `value` to so many significant digits, even outside the range of floats."""
     rounded = Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator))
     if not value or -300 < rounded.adjusted() < 300:
         return f"{float(rounded):.{digits}g}"
@@ -122,13 +122,13 @@ def to_decimal(value: Fraction, digits: int = 6) -> str:
 
 
 def as_typed(value: Fraction) -> str:
-    """As a decimal where a short one is exact, and else as a fraction."""
+    """Write a decimal where a short one is exact, and else a fraction."""
     decimal = to_decimal(value)
     return decimal if "e" not in decimal and Fraction(decimal) == value else shortened(value)
 
 
 def shortened(value: Fraction) -> str:
-    """`value` as a fraction, with the middle of a very long numerator or denominator left out."""
+    """Write a fraction, with the middle of a very long numerator or denominator left out."""
     parts = to_text(value).split("/")
     return "/".join(p if len(p) <= 24 else f"{p[:6]}...{p[-4:]} [{len(p.lstrip('-'))} digits]" for p in parts)
 
@@ -141,7 +141,7 @@ def to_float(value: Fraction) -> float:
 
 
 def round_down(value: Fraction) -> float:
-    """The largest float that is at most `value`, so that a lower bound stays one."""
+    """Give the largest float that is at most `value`, so that a lower bound stays one."""
     nearest = min(to_float(value), sys.float_info.max)
     return nearest if nearest <= value else math.nextafter(nearest, -math.inf)
 
@@ -159,7 +159,7 @@ def over_common_denominator(values: Sequence[Fraction]) -> tuple[list[int], int]
 
 
 def normalised(weights: Iterable[Any]) -> tuple[Fraction, ...]:
-    """Probabilities in proportion to integer or rational weights; uniform if all are zero."""
+    """Make probabilities in proportion to integer or rational weights, or uniform ones if all are zero."""
     weights = list(weights)
     total = sum(weights)
     if not total:

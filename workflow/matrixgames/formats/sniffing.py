@@ -35,7 +35,7 @@ _BY_TEXT = {
     r"\A\s*<(\?xml|!--|!doctype|[a-z][\w:.-]*(\s[^<>]*)?>(\s*<|[^<]*</))": "XML",
     r"^[^%\n]*\\(begin *\{\w+\*?\}|documentclass\b|hline\b)|&.*\\\\ *$": "LaTeX",
     r"\A\{\\rtf": "a Rich Text (RTF) document",
-    r"""\A\s*(\[\s*)?\{\s*["'][^"'\n]*["']\s*:""": "JSON that is neither an array of rows nor a tree",
+    r"""\A\s*(\[\s*)?\{\s*["'][^"'\n]*["']\s*:""": "JSON that is no table of payoffs and no tree",
     r"^[a-z_]+: *\n *- +[\[a-z-]|\A(---\s+)?- (\[|- \S+\n  - )": "YAML with no `tree` in it",
     r"\A%%MatrixMarket": "a Matrix Market file",
     r"\A\s*#B?AGG\b": "an action-graph game (AGG)",
@@ -66,20 +66,20 @@ def refuse_text(text: str) -> None:
 
 
 def starts_with_players(text: str) -> bool:
-    """Whether the first cell is a corner such as `Ann \\ Bob` before a comma. Any labels may follow it."""
+    """Tell whether the first cell is a corner such as `Ann \\ Bob`, after which any labels may follow."""
     name = r"((?!  )[^,;|\t\n])*"
     no_other_start = r"(?![#%] |(title|players): |\{)"  # a comment, or a key of a tree
     return bool(re.match(rf"{no_other_start}{name} \\ {name},", text[:1000]))
 
 
 def gambit_ending(text: str) -> str | None:
-    """`.nfg` or `.efg`, if the text starts like such a file."""
+    """Give `.nfg` or `.efg`, if the text starts like such a file."""
     header = re.match(r"\s*(NFG|EFG)\s+\d\s", text)
     return f".{header[1].lower()}" if header else None
 
 
 def is_yaml(text: str, suffix: str) -> bool:
-    """Whether the text has the keys of a tree or of a game of states, or has any key and is called YAML."""
+    """Tell whether the text has the keys of a tree or a game of states, or any key and the name of YAML."""
     for keys in (("tree", "(moves|players)"), ("states", "start", "(moves|simultaneous|goto)")):
         if keys[0] in text and all(re.search(rf"""\b{key}["']? *:""", text) for key in keys):
             return True
@@ -87,7 +87,7 @@ def is_yaml(text: str, suffix: str) -> bool:
 
 
 def _refuse_archive(data: bytes) -> None:
-    """Any but a workbook. A damaged one is left to the workbook's reader."""
+    """Refuse any archive but a workbook. A damaged one is left to the workbook's reader."""
     import zipfile
 
     try:
@@ -102,4 +102,4 @@ def _refuse_archive(data: bytes) -> None:
 
 
 def _refusal(what: str) -> InputError:
-    return InputError(f"this is {what}, which cannot be read; save the payoffs as .csv or .xlsx")
+    return InputError(f"this is {what}, which cannot be read", hint="save the payoffs as .csv or .xlsx")

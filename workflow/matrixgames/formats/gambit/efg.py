@@ -45,7 +45,7 @@ def read(text: str) -> GameTree:
 
 
 def _children(widths: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """The child at the end of each move, for nodes in prefix order.
+    """Give the child at the end of each move, for nodes in prefix order.
 
     Picture a stack of open moves: a node takes the top one, then adds its own with the first on top. At one
     height moves are added and taken in turn, so the k-th added there leads to the k-th node that takes there.
@@ -60,7 +60,7 @@ def _children(widths: np.ndarray, starts: np.ndarray) -> np.ndarray:
 
 
 def _accumulated(nodes: Nodes, starts: np.ndarray, children: np.ndarray) -> tuple[list[Pair], np.ndarray]:
-    """The distinct sums of the outcomes from the root to a node, and each node's index into them."""
+    """Give the distinct sums of outcomes from the root to a node, and each node's index into them."""
     outcomes, paid = list(nodes.outcomes), nodes.outcome_of()
     if not paid[np.diff(starts) > 0].any():
         return outcomes, paid

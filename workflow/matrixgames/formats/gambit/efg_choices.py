@@ -29,7 +29,7 @@ class Choices:
         self._mended_any = False
 
     def add(self, text: str, end: int) -> int:
-        """The index in `found` of this new text, which ends at `end` in the file."""
+        """Parse a new text that ends at `end` in the file, and give its index in `found`."""
         parts = _PARTS.match(text)
         assert parts is not None
         player, number, name, actions = parts.groups()
@@ -98,7 +98,7 @@ def read_lottery(tokens: Tokens) -> Lottery:
 
 
 def _mended(probabilities: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
-    """The simplest nearby fractions that add up to 1; failing that, the given ones rescaled."""
+    """Find the simplest nearby fractions that add up to 1; failing that, rescale the given ones."""
     for digits in range(1, 10):
         simple = tuple(p.limit_denominator(10**digits) for p in probabilities)
         close = (

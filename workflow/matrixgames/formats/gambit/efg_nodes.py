@@ -53,7 +53,7 @@ class Nodes:
         return OnDemand(len(self.choice_of), partial(_label, self._labels, self._label_lengths))
 
     def check_end(self, widths: np.ndarray) -> None:
-        """The last node must complete the tree, and end the file."""
+        """Require that the last node completes the tree, and ends the file."""
         complete = np.flatnonzero(np.cumsum(widths - 1) < 0)
         tokens = self._tokens.seek(self._end)
         if not len(complete):
@@ -64,7 +64,7 @@ class Nodes:
             raise tokens.error("the tree is complete, but the file goes on", tokens.ahead_at)
 
     def outcome_of(self) -> np.ndarray:
-        """For each node, an index into `outcomes`. A number means what it did at its first use."""
+        """Give each node's index into `outcomes`. A number means what it did at its first use."""
         numbers, given = np.asarray(self._numbers), np.asarray(self._given)
         users = np.flatnonzero((numbers != 0) | (given != NOT_GIVEN))
         known, first, which = np.unique(numbers[users], return_index=True, return_inverse=True)

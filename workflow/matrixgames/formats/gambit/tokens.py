@@ -31,13 +31,13 @@ class Tokens:
         self.ahead, self.ahead_at = (match[0], match.start()) if match else ("", self.at)
 
     def place(self, at: int | None = None) -> str:
-        """Of the token last taken, or of the one at this offset."""
+        """Name the line and column of the token last taken, or of the one at this offset."""
         at = self.at if at is None else at
         line_start = self.source.rfind("\n", 0, at) + 1
         return f"line {self.source.count(chr(10), 0, at) + 1}, column {at - line_start + 1}"
 
     def error(self, cause: str, at: int | None = None) -> InputError:
-        return InputError(f"{self.place(at)}: {cause}")
+        return InputError(cause, place=[self.place(at)])
 
     def take(self, wanted: str) -> str:
         token = self.ahead
@@ -88,7 +88,7 @@ class Tokens:
         return self._numbers[token]
 
     def payoffs(self) -> Pair:
-        """The rest of an outcome, up to its closing brace."""
+        """Take the rest of an outcome, up to its closing brace."""
         found = []
         while not self.skip("}"):
             found.append(self.number("a payoff"))
@@ -98,7 +98,7 @@ class Tokens:
 
 
 def read_header(tokens: Tokens, kind: str, version: str) -> tuple[str, tuple[str, str]]:
-    """The title and the players."""
+    """Take the header, and give the title and the players."""
     tokens.expect(kind)
     tokens.expect(version)
     tokens.expect("R", "D")

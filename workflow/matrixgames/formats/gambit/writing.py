@@ -49,7 +49,7 @@ def _header(kind: str, game: MatrixGame | GameTree) -> str:
 
 
 def _tidy(label: str) -> str:
-    """With single inner spaces and no control characters."""
+    """Leave a label with single inner spaces and no control characters."""
     label = _BLANKS.sub(" ", label).strip()
     # The format has no way to end a text with a backslash, so a character without width follows it.
     return label + "\u200b" if label.endswith("\\") else label

@@ -15,7 +15,7 @@ _CONTROL = r"[\0-\x08\x0b-\x1f\x7f\ud800-\udfff]"
 
 
 def texts(game: MatrixGame) -> list[list[str]]:
-    """Each cell as text: one payoff in a zero-sum game, else a pair."""
+    """Write each cell: one payoff in a zero-sum game, else a pair."""
     A, B = (own.texts() for own in game.payoffs)
     return A if game.total == 0 else [[f"({a}, {b})" for a, b in zip(*rows)] for rows in zip(A, B)]
 
@@ -40,7 +40,7 @@ def header(cells: list[str]) -> str:
 
 
 def as_given(cell: str) -> str:
-    """Without the apostrophe that keeps a label from being a formula."""
+    """Drop the apostrophe that keeps a label from being a formula."""
     return cell[1:] if cell.startswith("'") and _is_live(cell) else cell
 
 

@@ -1,9 +1,10 @@
 """Lists, arrays and data frames, as library users pass them, turned into exact games."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
 
@@ -20,19 +21,20 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Labels = tuple[tuple[str, ...], tuple[str, ...]]
-Reader = Callable[[Any], Fraction]
+Reader = Callable[[object], Fraction]
 
 
 def matrix_game(A: Any, B: Any = None) -> MatrixGame:
-    """Floats mean their decimals."""
+    """Make a game of numbers that a user typed, in which floats mean their decimals."""
     arrays, names = tables(A, B)
-    return _game(arrays, names, exact.number)
+    with _hinting_records(A):
+        return _game(arrays, names, exact.number)
 
 
 def computed_game(A: Any, B: Any = None) -> MatrixGame | MatrixTemplate:
-    """From a program's arithmetic: floats mean the fractions that they round, and cells may be formulas."""
+    """Make a game of a program's results, in which floats mean the fractions that they round."""
     arrays, names = tables(A, B)
-    with exact.one_notice():
+    with exact.one_notice(), _hinting_records(A):
         if not any(isinstance(cell, Formula) for own in arrays if own.dtype == object for cell in own.flat):
             return _game(arrays, names, exact.computed)
         terms = [_entries(own, as_term) for own in arrays]
@@ -41,8 +43,19 @@ def computed_game(A: Any, B: Any = None) -> MatrixGame | MatrixTemplate:
     return MatrixTemplate(cells, outcomes, partial(_cell_name, len(cells[0])), *names)
 
 
+@contextmanager
+def _hinting_records(table: object) -> Iterator[None]:
+    """A data frame of text that is no numbers may be a log of plays, or a chart of wins and losses."""
+    try:
+        yield
+    except InputError as error:
+        has_text = is_frame(table) and any(dtype.kind in "OU" for dtype in table.dtypes)
+        hint = "if the frame holds results of plays, use mg.game(frame, records=True)"
+        raise error.hinting(hint if has_text else "") from None
+
+
 def tables(A: Any, B: Any = None) -> tuple[list[np.ndarray], Labels]:
-    """The row player's matrix, the column player's if it is given, and their labels."""
+    """Give the row player's matrix, the column player's if it is given, and their labels."""
     if B is None and _is_two_tables(A):
         A, B = A
     if is_frame(A):
@@ -67,7 +80,7 @@ def _is_list(thing: Any) -> bool:
     return sized and not isinstance(thing, str | bytes | dict | set)
 
 
-def is_frame(table: Any) -> bool:
+def is_frame(table: object) -> TypeGuard["pd.DataFrame"]:
     return hasattr(table, "columns") and hasattr(table, "to_numpy")
 
 
@@ -86,7 +99,7 @@ def _is_two_tables(thing: Any) -> bool:
     return True
 
 
-def _question_columns(table: Any) -> None:
+def _question_columns(table: "pd.DataFrame") -> None:
     """A data frame of numbers may hold more than a matrix."""
     labels = [str(label).casefold() for label in table.columns]
     if labels[:1] in (["unnamed: 0"], ["index"]):
@@ -98,7 +111,7 @@ def _question_columns(table: Any) -> None:
     notice(message)
 
 
-def _labels(table: Any) -> Labels:
+def _labels(table: object) -> Labels:
     if not is_frame(table):
         return (), ()
     return distinct(map(str, table.index)), distinct(map(str, table.columns))
@@ -129,7 +142,7 @@ def _matrix(array: np.ndarray) -> np.ndarray:
 
 
 def _array(table: Any) -> np.ndarray:
-    """With at least one cell. No entry is rounded, as it would be by mixing types in numpy."""
+    """Make an array of at least one cell. No entry is rounded, as it would be by mixing types in numpy."""
     if is_frame(table):
         dtypes = set(table.dtypes)
         if len(dtypes) == 1 and isinstance(dtypes.pop(), np.dtype):
@@ -209,7 +222,7 @@ def _entries(array: np.ndarray, read: Callable[[Any], Term]) -> list[list[Any]]:
             for entry in row:
                 rows[-1].append(read(entry))
     except InputError as error:
-        raise InputError(f"row {len(rows)}, column {len(rows[-1]) + 1}: {error}") from None
+        raise error.within(f"row {len(rows)}, column {len(rows[-1]) + 1}") from None
     return rows
 
 

@@ -12,7 +12,7 @@ MARGIN = 1e-9  # a decision as close as this is left to `repr`
 
 
 def long_decimals(array: np.ndarray) -> Payoffs:
-    """Of a matrix of finite 64-bit floats."""
+    """Convert a matrix of finite 64-bit floats to the shortest decimals that give them."""
     digits, places, sure = _shortest(array)
     for cell in zip(*np.nonzero(~sure)):
         sign, figures, exponent = Decimal(repr(float(array[cell]))).as_tuple()
@@ -25,7 +25,7 @@ def long_decimals(array: np.ndarray) -> Payoffs:
 
 
 def _shortest(array: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each decimal as digits / 10^places, and whether that is sure.
+    """Give each decimal as digits / 10^places, and whether that is sure.
 
     Scaled to 17 digits, the numbers that round to a float lie within `reach` of it, which is from 0.55 to
     11.2. So the shortest of them is the nearest multiple of 100 if that is in reach, else of 10, else of 1.
@@ -50,13 +50,13 @@ def _shortest(array: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _exact_product(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rounded product, and what the rounding lost (Dekker's method)."""
+    """Give the rounded product, and what the rounding lost (Dekker's method)."""
     (a_high, a_low), (b_high, b_low), rounded = _halves(a), _halves(b), a * b
     return rounded, a_high * b_high - rounded + a_high * b_low + a_low * b_high + a_low * b_low
 
 
 def _halves(a: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Two floats of 26 bits that add up to it, so that their products are exact."""
+    """Split each float into two of 26 bits, whose products are exact."""
     scaled = a * (2**27 + 1)
     high = scaled - (scaled - a)
     return high, a - high

@@ -5,7 +5,7 @@ import random
 import sys
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, at
@@ -14,6 +14,9 @@ from matrixgames.games.trees.builder import TreeBuilder
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.runtime import progress
 
+if TYPE_CHECKING:
+    import pyspiel
+
 ROUNDING = 1e-6  # by which chance's probabilities may miss 1
 PROBES = 3  # random plays that estimate the size of a game before it is walked
 # A probe overestimates the size by this factor with a probability of its inverse at most.
@@ -21,11 +24,11 @@ OVERESTIMATE = 1000
 
 
 def is_openspiel_game(thing: object) -> bool:
-    pyspiel = sys.modules.get("pyspiel")  # whoever has such a game has imported it
-    return pyspiel is not None and isinstance(thing, pyspiel.Game)
+    module = sys.modules.get("pyspiel")  # whoever has such a game has imported it
+    return module is not None and isinstance(thing, module.Game)
 
 
-def from_openspiel(game: Any) -> GameTree:
+def from_openspiel(game: "pyspiel.Game") -> GameTree:
     """Where both move at once, the first player moves first, unseen. Information sets keep their strings."""
     with at(f"OpenSpiel's {game}"), exact.one_notice():
         _check(game)
@@ -47,7 +50,7 @@ def from_openspiel(game: Any) -> GameTree:
         return walk.tree.finish(title=game.get_type().long_name)
 
 
-def _check(game: Any) -> None:
+def _check(game: "pyspiel.Game") -> None:
     kind = game.get_type()
     if game.num_players() != 2 or kind.dynamics.name == "MEAN_FIELD":
         raise InputError(f"a game has two players, but this has {game.num_players()}")
@@ -59,7 +62,7 @@ def _check(game: Any) -> None:
         raise InputError(f"too many nodes in the tree: far over the limit of {limits.TREE_NODES:,}")
 
 
-def _seems_huge(game: Any, rng: random.Random) -> bool:
+def _seems_huge(game: "pyspiel.Game", rng: random.Random) -> bool:
     """Judge by Knuth's estimate of the leaves: the product of the branchings along one random play."""
     state, estimate = game.new_initial_state(), 1
     for _ in range(limits.TREE_DEPTH):
@@ -76,12 +79,12 @@ def _seems_huge(game: Any, rng: random.Random) -> bool:
 
 
 class _Position(NamedTuple):
-    state: Any
+    state: "pyspiel.State"
     chosen: tuple[int, ...] = ()  # so far, where both move at once
 
 
 class _Walk:
-    def __init__(self, game: Any) -> None:
+    def __init__(self, game: "pyspiel.Game") -> None:
         kind = game.get_type()
         self.tree, self._has_strings = TreeBuilder(), kind.provides_information_state_string
         self._sees_history = (
@@ -119,7 +122,7 @@ class _Walk:
         node = self._decision(state, len(chosen), actions)
         return node, (_Position(state, (*chosen, action)) for action in actions)
 
-    def _decision(self, state: Any, player: int, actions: tuple[int, ...]) -> int:
+    def _decision(self, state: "pyspiel.State", player: int, actions: tuple[int, ...]) -> int:
         name = state.information_state_string(player) if self._has_strings else state.history_str()
         key = player, state.history_str() if self._sees_history else name, actions
         if key not in self._infosets:
@@ -129,7 +132,7 @@ class _Walk:
         return self.tree.decision(player, self._infosets[key])
 
 
-def _names(state: Any, mover: int, actions: tuple[int, ...]) -> tuple[str, ...]:
+def _names(state: "pyspiel.State", mover: int, actions: tuple[int, ...]) -> tuple[str, ...]:
     return distinct(state.action_to_string(mover, action) for action in actions)
 
 
@@ -138,6 +141,6 @@ def _payoffs(first: float, second: float) -> Pair:
 
 
 def _probabilities(floats: tuple[float, ...]) -> Strategy:
-    """If they miss 1 by more than rounding, the builder refuses them."""
+    """Make chance's floats exact. If they miss 1 by more than rounding, the builder refuses them."""
     probabilities = tuple(map(exact.computed, floats))
     return exact.normalised(probabilities) if abs(sum(floats) - 1) < ROUNDING else probabilities
