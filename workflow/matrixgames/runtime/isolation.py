@@ -131,7 +131,8 @@ class Worker:
             if kind == "offer":
                 offer = message
             elif kind == "warning":
-                warnings.warn(*message, stacklevel=1)
+                text, category = message
+                warnings.warn(text, category, stacklevel=1)
             else:
                 progress.report(message)
         failure, seconds = TimeoutError(f"timed out after {time_limit:g} s"), time.perf_counter() - start

@@ -57,7 +57,7 @@ def _simplex(A: np.ndarray, row: np.ndarray, column: np.ndarray) -> bool:
     T[:n, m], T[n, :m], T[n, m] = -1.0, 1.0, 0.0
     label_origin(basic, nonbasic)
     for _ in range(10 * (m + n)):  # rounded steps might cycle
-        s = np.argmin(T[:n, m])
+        s = int(np.argmin(T[:n, m]))
         if T[s, m] >= -LEAST_GAIN:
             break
         for i in range(m):

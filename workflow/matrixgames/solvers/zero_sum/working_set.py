@@ -60,7 +60,9 @@ def solve_whole(A: np.ndarray) -> Point | None:
     rows, columns = (
         np.r_[own, np.setdiff1d(np.arange(size), own)] for own, size in zip(rough.basis, A.shape)
     )
-    return _solve_part(A, rows, columns, len(rough.basis.rows), Point(*map(np.ones, A.shape)))
+    return _solve_part(
+        A, rows, columns, len(rough.basis.rows), Point(np.ones(len(rows)), np.ones(len(columns)))
+    )
 
 
 def times(A: np.ndarray, mix: np.ndarray) -> np.ndarray:
