@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Collection
 from itertools import filterfalse
-from typing import Any
 
 import pyarrow as pa
 
 from matrixgames.concepts import registry, solving
 from matrixgames.concepts.result import Request
 from matrixgames.core.errors import CheckError, InputError
+from matrixgames.games.game import Game
 from matrixgames.pipeline import generation
 from matrixgames.pipeline.config import grid
 from matrixgames.pipeline.planning import targets
@@ -77,8 +77,10 @@ def _one_each(findings: Findings, what: str, stored: list[str], keys: Collection
     ]
 
 
-def _rechecked(game: Any, request: Request, answer: Row, is_first: bool, findings: Findings) -> str | None:
-    """The answer's rows, or None for a case that failed. `game` is None if it could not be made."""
+def _rechecked(
+    game: Game | None, request: Request, answer: Row, is_first: bool, findings: Findings
+) -> str | None:
+    """Check an answer, and return its rows, or None if it failed. `game` is None if it was not made."""
     if not answer["candidate"]:
         if not answer["error"]:
             raise CheckError("it is marked as failed, with no cause")
@@ -96,7 +98,7 @@ def _rechecked(game: Any, request: Request, answer: Row, is_first: bool, finding
     return answers.rows(solving.check(*solving.prepared(game, request), candidate), request.concept, is_first)
 
 
-def _has_fallback(game: Any, request: Request) -> bool:
+def _has_fallback(game: Game, request: Request) -> bool:
     try:
         game, request = solving.prepared(game, request)
         return registry.concept(request.concept).fallback(game, request) is not None
@@ -137,7 +139,7 @@ def _compare_shown(
     same_table(findings, name, stored, as_of(folder, stored, derived))
     if len(findings.faults) == before:
         # Which columns are kept and shown was for the release that wrote the table to choose.
-        about = {"title": title, "shown": shown, "experiment": folder.experiment}
+        about: Row = {"title": title, "shown": shown, "experiment": folder.experiment}
         about |= {"format_version": folder.version} | parquet.stamp(stored)
         table = (
             derived.select(stored.column_names)
