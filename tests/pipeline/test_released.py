@@ -60,3 +60,9 @@ def test_latex_that_is_split_into_pages_and_groups_must_have_every_cell():
     for k in range(len(parts)):
         with pytest.raises(CheckError):
             format_2.check_table("".join(parts[:k] + parts[k + 1 :]), ".tex", header, rows)
+
+
+def test_the_names_of_long_polynomials_are_no_numbers_of_the_formulas():
+    format_2.check_numbers(r"$\mathcal{P}_{193} = 7x$ \[1,234 characters; see the JSON\]", "7*x")
+    with pytest.raises(CheckError, match="the number 8"):
+        format_2.check_numbers(r"$\mathcal{P}_{193} = 8x$", "7*x")

@@ -49,6 +49,11 @@ def test_labels_stay_text():
     assert r"\input" not in found.to_latex()
 
 
+def test_a_proof_says_when_it_rests_on_a_function(job_market):
+    assert "trusts the game's function" in repr(mg.formulas(lambda x: [[x]], {"x": (0, 1)}))
+    assert "trusts" not in repr(job_market)
+
+
 def test_a_frame_has_a_row_for_each_piece():
     frame = mg.formulas(lambda x: [[x], [1]], {"x": (0, 2)}).to_frame()
     assert frame[["from", "to_exact", "value"]].values.tolist() == [[0, "1", "1"], [1, "2", "x"]]

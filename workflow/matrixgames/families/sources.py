@@ -26,6 +26,7 @@ Parameters = Mapping[str, Any]  # text, numbers, or Formulas
 class Source:
     name: str
     game: Callable[[Parameters], Any]  # given a Formula for a parameter, it makes a template
+    is_generator: bool = False  # whether it is a user's function
 
 
 def open_source(source: object, names: Collection[str], options: ReadOptions | None = None) -> Source:
@@ -112,7 +113,7 @@ def of_generator(function: Callable[..., Any], path: Path, names: Collection[str
             with at(f"{path}: what {name} returned"):
                 return convert.computed_game(made)
 
-    return Source(name, game)
+    return Source(name, game, is_generator=True)
 
 
 def _argument(declared: inspect.Parameter | None, given: Any) -> Any:

@@ -1,7 +1,7 @@
 """A game's solution as formulas in its parameters."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -91,7 +91,7 @@ def formulas(
     opened = sources.open_source(source, [*box, *others], options)
     made = templates.template(opened, box, others, _summary)
     with at(opened.name):
-        return of_template(made, box)
+        return replace(of_template(made, box), from_generator=opened.is_generator)
 
 
 def _summary(game: Game) -> Row:

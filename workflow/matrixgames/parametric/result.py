@@ -31,6 +31,7 @@ class Formulas(Claim):
 
     form: ParametricForm = field(compare=False)
     sign: int = 1  # -1 where the amounts are what the players pay
+    from_generator: bool = False  # whether the template is what a user's function made
 
     def at(self, **values: object) -> Solution | Equilibria:
         """Return the solution that the formulas give at a point; in a general-sum game, one for each branch.

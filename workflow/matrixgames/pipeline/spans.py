@@ -38,6 +38,10 @@ def combinations(experiment: Experiment) -> list[list[Case]]:
     return list(groups.values())
 
 
+def has_generator(experiment: Experiment) -> bool:
+    return not experiment["file"] and not grid.family_name(experiment)
+
+
 def template(experiment: Experiment, cases: Sequence[Case], summary: Sequence[Row]) -> ExplicitTemplate:
     """Make the template of these cases, which have the same settings.
 
@@ -45,8 +49,7 @@ def template(experiment: Experiment, cases: Sequence[Case], summary: Sequence[Ro
     """
     case, names = cases[0], experiment["formulas"]
     others = {name: value for name, value in case.parameters.items() if name not in names}
-    is_generator = not experiment["file"] and not grid.family_name(experiment)
-    trials = [dict(zip(names, point(experiment, one))) for one in cases] if is_generator else []
+    trials = [dict(zip(names, point(experiment, one))) for one in cases] if has_generator(experiment) else []
     row = next((row for row in summary if row["case"] == case.key), {})
     source = generation.open_source(experiment, case)
     made = templates.template(source, box(experiment), others, lambda _: row, trials)

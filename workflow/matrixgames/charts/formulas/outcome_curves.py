@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matrixgames.charts.formulas import curves, lettering
 from matrixgames.charts.formulas.curves import Course
 from matrixgames.charts.panels import MOST_PANELS
-from matrixgames.charts.style import WIDTH, add_note, new_figure
+from matrixgames.charts.style import COLOURS, WIDTH, add_note, new_figure
 from matrixgames.core.sampling import evenly
 from matrixgames.documents.lines import Line, line
 from matrixgames.parametric.presentation.description import Labelled, amount_names, outcomes_of
@@ -20,6 +20,7 @@ from matrixgames.parametric.presentation.points import curve
 from matrixgames.parametric.result import Formulas
 
 ROW_HEIGHT = 1.65  # inches
+DASHES = ("-", (0, (2.5, 1.5)), (0, (5, 1, 1, 1)))
 UNREACHED: dict[str, Any] = {
     "linestyle": (0, (0.1, 2)),
     "linewidth": 1.8,
@@ -77,9 +78,9 @@ def outcome_curves(results: Labelled) -> Figure:
 
 
 def _style(index: int, count: int) -> dict[str, Any]:
-    """Outcomes may lie on one another, so each is thinner than the last, and every other is dashed."""
+    """Outcomes may lie on one another, so each is thinner than the last, and unlike it in dashes."""
     width = 1.4 + 1.8 * (count - 1 - index) / max(count - 1, 2)
-    dashes = (0, (2.5, 1.5)) if index % 2 else "-"
+    dashes = DASHES[(index % 2 + index // len(COLOURS)) % len(DASHES)]
     return {"color": curves.colour(index), "linewidth": width, "linestyle": dashes, "solid_capstyle": "butt"}
 
 

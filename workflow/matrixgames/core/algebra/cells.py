@@ -20,7 +20,8 @@ from matrixgames.core.algebra.roots import between
 from matrixgames.core.sampling import evenly
 
 # These keep one decomposition to a few seconds.
-MOST_DEGREES = 150  # the sum of the degrees of the polynomials that one projection pairs
+MOST_DEGREE = 12  # of a polynomial that is projected
+MOST_DEGREES = 150  # of all of them together
 MOST_CROSSINGS = 50_000  # pairs of a line and a polynomial whose roots on it are sought
 CROSSINGS_OF_LINES = 5_000  # the same for `line_points`, whose polynomials are many and long
 
@@ -32,7 +33,8 @@ def cell_points(boundaries: Iterable[Polynomial], ranges: Sequence[Ends]) -> lis
     """List a point of each open cell, or return None if that is too much work."""
     levels = [list(map(over_fractions, boundaries))]
     for axis in reversed(range(1, len(ranges))):
-        if sum(one.total_degree() for one in levels[0] if one.degrees()[axis]) > MOST_DEGREES:
+        degrees = [one.total_degree() for one in levels[0] if one.degrees()[axis]]
+        if sum(degrees) > MOST_DEGREES or max(degrees, default=0) > MOST_DEGREE:
             return None
         levels.insert(0, _projected(levels[0], axis, ranges[axis]))
     points: list[Point] = [()]

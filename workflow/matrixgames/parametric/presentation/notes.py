@@ -10,6 +10,7 @@ from matrixgames.parametric.presentation import places
 from matrixgames.parametric.result import Formulas
 
 POINTS_NAMED = 5
+TRUST = "The proof trusts the game's function to treat formulas as it does numbers, which was tested at some."
 
 
 def notes(found: Formulas) -> list[Line]:
@@ -18,6 +19,7 @@ def notes(found: Formulas) -> list[Line]:
         *(_on_regions(found) if found.regions else _on_thresholds(found)),
         *([] if found.constant_sum else _on_outcomes(found)),
         say(f"Proved in exact arithmetic: each formula holds on the whole of its {extent}."),
+        *([say(TRUST)] if found.from_generator else []),
     ]
 
 

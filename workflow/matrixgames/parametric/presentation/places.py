@@ -1,6 +1,7 @@
 """Where some pieces or regions hold, taken together, in as few inequalities as are easily found."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import permutations
 
 from matrixgames.checks.formulas.claims import Claim, Piece, Region, SymbolicProfile
@@ -65,6 +66,7 @@ def _opposite(inequality: Inequality) -> Inequality:
     return Inequality(-inequality.polynomial, not inequality.strict)
 
 
+@lru_cache(maxsize=10_000)
 def _implies(first: Inequality, second: Inequality) -> bool:
     """Say whether the second is the first with a looser constant, as c >= 1 is of c >= 2."""
     scales = [abs(one.polynomial.leading_coefficient()) for one in (first, second)]

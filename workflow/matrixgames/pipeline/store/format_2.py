@@ -23,7 +23,8 @@ _RULE = re.compile(r"\|( (:--|--:) \|)+")
 _BETWEEN_CELLS = {".md": " | ", ".tex": " & "}
 _END_OF_ROW = {".md": " |", ".tex": r" \\"}
 _TEX_MARKUP = re.compile(r"\\ifdefined\\Umathcode .\\else (\w+|\?)\\fi|\\[A-Za-z]+")
-_TEX_LENGTH = re.compile(r"[0-9.]+ ?(pt|ex|em|\\linewidth)")
+# Numbers of the layout alone: a length, the name of a long polynomial, and the size of what is left out.
+_LAYOUT = re.compile(r"[0-9.]+ ?(pt|ex|em|\\linewidth)|\\mathcal\{P\}_\{[0-9]+\}|[0-9,]+ characters")
 _WHOLE_NUMBER = re.compile(r"(?<![0-9.])[0-9]+(?![0-9]|\.[0-9])")
 
 
@@ -57,7 +58,7 @@ def check_numbers(text: str, known: str) -> None:
     """Raise CheckError if printed formulas have a whole number that the text `known` has not."""
     numbers = set(re.findall("[0-9]+", known))
     for number, line in enumerate(text.splitlines(), 1):
-        if strange := set(_WHOLE_NUMBER.findall(_TEX_LENGTH.sub("", line))) - numbers:
+        if strange := set(_WHOLE_NUMBER.findall(_LAYOUT.sub("", line))) - numbers:
             raise CheckError(f"line {number} has the number {min(strange)}, which no stored formula has")
 
 

@@ -44,6 +44,7 @@ class Entry:
 
     record: Row
     normal: bool  # whether the experiment has `form: normal`
+    from_generator: bool
 
     @cached_property
     def template(self) -> ExplicitTemplate:
@@ -56,11 +57,14 @@ class Entry:
     @cached_property
     def formulas(self) -> Formulas:
         """The formulas as they are stored, with no new check."""
-        return Formulas(form=self.form, **vars(claims.from_json(self.record)))
+        claim = claims.from_json(self.record)
+        return Formulas(form=self.form, from_generator=self.from_generator, **vars(claim))
 
 
 def entries(experiment: Experiment, stored: Sequence[Row]) -> list[Entry]:
-    return [Entry(record, experiment["form"] == "normal") for record in stored]
+    return [
+        Entry(record, experiment["form"] == "normal", spans.has_generator(experiment)) for record in stored
+    ]
 
 
 def read(folder: Path, experiment: Experiment) -> list[Entry]:
