@@ -6,11 +6,12 @@ from fractions import Fraction as F
 from itertools import combinations, product
 
 import numpy as np
+import pandas
 import pytest
 from scipy.optimize import linprog
 
 import matrixgames as mg
-from helpers import DATA, random_signalling
+from helpers import DATA, random_signalling, run
 from matrixgames.games.trees.normal_form import behaviour_of, pure_strategies
 from matrixgames.solvers import signalling
 
@@ -184,3 +185,25 @@ def test_what_cannot_be_listed_is_refused_with_what_there_is(cli):
     assert "does not begin with chance" in cli("solve", "nim", "--concept", "signalling")[2]
     with pytest.raises(mg.InputError, match="where the limit is 16"):
         outcomes(random_signalling(random.Random(0), 3, 6)[0])
+
+
+@pytest.mark.slow
+def test_a_sweep_shows_which_kinds_exist_where_and_verifies(tmp_path, cli):
+    market = DATA / "sheets" / "job_market.yaml"
+    sweep = {
+        "file": str(market),
+        "parameters": {"p": ["1/4", "3/4"], "c": ["3/2", 3]},
+        "concept": "signalling",
+    }
+    run(tmp_path, config=json.dumps({"experiments": {"market": sweep}}))
+    folder = tmp_path / "results" / "market"
+    summary = pandas.read_parquet(folder / "summary.parquet")
+    assert summary[["pooling", "separating", "hybrid", "intuitive"]].values.tolist() == [
+        [1, 1, 0, "separating"],
+        [1, 0, 0, "pooling"],
+        [1, 1, 1, "pooling, separating, hybrid"],
+        [1, 0, 0, "pooling"],
+    ]
+    assert "exists, not intuitive" in (folder / "figures" / "kinds.svg").read_text()
+    assert set(pandas.read_parquet(folder / "signalling.parquet")["node"]) >= {"high/Study", "low/Skip"}
+    assert cli("verify", tmp_path / "results")[0] == 0

@@ -33,8 +33,9 @@ def test_each_case_gets_a_sheet_that_the_report_links(tmp_path, compiled):
     links = re.findall(r'href="([^"]*/sheets/[^"]*)"', (results / "report.html").read_text())
     exercises, first, second, large, _, _, tree = ((results / unquote(link)).read_text() for link in links)
     assert "Exercise 4" in exercises and "The value" not in exercises
+    assert exercises.count("Find the value of the game") == 4
     assert "seed=1" in first and "seed=2" in second and "The check" in first
-    assert "too large to work through" in large and "The value is" in large
+    assert "too large to work through" in large and "Value: " in large
     assert "The tree has 5 ends" in tree
     compiled(results / "homework/sheets/exercises.tex")
     run(tmp_path, config=CONFIG.replace("explain: true", "explain: false"))

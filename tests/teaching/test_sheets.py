@@ -1,4 +1,6 @@
-"""The seven sheets of a first course, and the command that writes them."""
+"""The sheets of a first course, and the command that writes them."""
+
+import re
 
 import pytest
 
@@ -26,13 +28,23 @@ SHEETS = {
         "Ann prefers Football if q < 2/5 and Opera if q > 2/5",
         "E3 Opera (3/5), Football (2/5) Opera (2/5), Football (3/5) 6/5, 6/5",
     ],
+    "three-by-two": [
+        "Bottom if q <= 1/3, Middle if 1/3 <= q <= 2/3 and Top if q >= 2/3",
+        "E3 Middle (1/3), Bottom (2/3) Left (1/3), Right (2/3) 4, 8/3",
+    ],
+    "entry": [
+        "(Out, Fight) and (In, Share)",
+        "Incumbent may play Fight with any probability from 1/2 to 1",
+        "E1 and E3 are not subgame perfect, because of an empty threat. At In, Incumbent would play Fight",
+        "E2 is subgame perfect",
+    ],
     "nim": ["Backward induction", "2: 2-1 B 2-0 4: 2-0 1 1-1 5: 1-1 -1*", "is 3 x 6", "The value is v = -1"],
     "poker": ["27 x 64", "The value is v = -1/18", "card 1, bet pass (2/3), bet (1/3)", "gives -1/18"],
 }
 
 
 def source(name):
-    return name if name in ("nim", "poker") else DATA / "sheets" / f"{name}.csv"
+    return name if name in ("nim", "poker") else next((DATA / "sheets").glob(f"{name}.*"))
 
 
 def words(text):
@@ -48,6 +60,74 @@ def test_a_sheet_has_the_steps_of_a_textbook_in_order(cli, name):
         assert step in rest
         rest = rest[rest.index(step) :]
     assert "The check" in text
+
+
+@pytest.mark.parametrize(
+    ("p", "steps"),
+    [
+        ("9/10", ["Duel, which is best if μ <= 1/2", "“weak” gets 1 by Quiche, but 2 by Beer", "E2 fails"]),
+        ("1/10", ["1/10 = (1/2)(1/10 + (9/10)r) So r = 1/9", "2(1 - s) = 1 So s = 1/2", "1 hybrid outcome"]),
+        ("1/2", ["Because of ties, every mixture of E1 and", "a continuum"]),
+    ],
+)
+def test_beer_and_quiche_is_worked_in_the_economists_terms(cli, p, steps):
+    text = words(cli("explain", source("beer_quiche"), "--set", f"p={p}")[1])
+    assert re.search(".*".join(map(re.escape, steps)), text) and "normal form" not in text
+
+
+FIVE = [source(name) for name in ("two-by-four", "mixed-dominance", "three-by-two", "entry", "beer_quiche")]
+
+
+def test_several_games_make_one_file_of_solutions_and_one_of_questions(cli, compiled, tmp_path):
+    paths = tmp_path / "solutions.tex", tmp_path / "sheet.tex"
+    options = "--set", "p=9/10", "--title", "Week 3", "--output", paths[0], "--questions", paths[1]
+    assert cli("explain", *FIVE, *options)[0] == 0
+    solutions, questions = (path.read_text() for path in paths)
+    for text in (solutions, questions):
+        assert (
+            "Week 3" in text and "Exercise 4: Market entry}" in text and "Beer and quiche (p = 9/10)" in text
+        )
+        assert text.count("Find the value of the game") == 2 and "Which of them pass" in text
+    assert "The solution" in solutions and "subsection" not in questions and "Bayes" not in questions
+    assert cli("explain", *FIVE, *options, "--fragment")[0] == 0
+    assert not any("documentclass" in path.read_text() for path in paths)
+    (tmp_path / "host.tex").write_text(
+        r"\documentclass{article}\usepackage{amsmath,amssymb,booktabs,graphicx,tikz}"
+        r"\begin{document}\input{sheet}\input{solutions}\end{document}"
+    )
+    compiled(tmp_path / "host.tex")
+
+
+def test_a_parameter_goes_to_each_game_that_has_it(cli, saved):
+    model = saved("def game(x, seed=0):\n    return [[x, 0], [0, 1]]", "model.py")
+    games = saved("x,0\n0,2"), "random", f"{model}:game", "nim"
+    titles = re.findall(r"Exercise \d: (.*)", cli("explain", *games, "--set", "x=3", "--set", "seed=1")[1])
+    assert titles == ["Game (x = 3)", "Random (seed = 1)", "Game (x = 3, seed = 1)", "Nim"]
+
+
+MODELS = """
+import matrixgames as mg
+
+def inspection():
+    def rule(state):
+        n, m = state
+        if m == 0 or m == n:
+            return -1 if n > m else 0
+        inspect = {"comply": mg.goto((n - 1, m - 1)), "violate": 1}
+        return mg.simultaneous({"inspect": inspect, "wait": {"comply": mg.goto((n - 1, m)), "violate": -1}})
+    return mg.states((3, 1), rule)
+
+def distance():
+    return mg.implicit(lambda a, b: abs(a - b), range(50), range(50))
+"""
+
+
+def test_games_of_states_are_worked_state_by_state_and_implicit_games_are_summed_up(cli, saved):
+    model = saved(MODELS, "model.py")
+    text = words(cli("explain", f"{model}:inspection", f"{model}:distance")[1])
+    assert "wait, comply -> 0, then (2, 1)" in text
+    assert re.search(r"\(2, 1\)” the value is -1/3.*\(3, 1\)” the value is -1/2.* wait -1/3 -1 ", text)
+    assert "Value: 49/2" in text and text.count("50 rows") == 1
 
 
 @pytest.mark.parametrize("name", SHEETS)
@@ -119,6 +199,11 @@ def test_decimals_stay_decimals_and_long_numbers_show_that_they_are_cut(cli, sav
         (["explain", "nim", "--plays", "0"], "--plays: must be a whole number from 1"),
         (["explain", "poker", "--plays", "5", "--over", "bet=1:2"], "cannot go with --over"),
         (["explain", "game.txt", "--output", "game.txt"], "would overwrite the input"),
+        (["explain", "nim", "game.txt", "--questions", "game.txt"], "would overwrite the input"),
+        (["explain", "nim", "--output", "a.tex", "--questions", "./a.tex"], "name the same file"),
+        (["explain", "nim", "--fragment"], "--fragment is for LaTeX"),
+        (["explain", "nim", "game.txt", "--set", "p=1"], "none of the games has the parameter 'p'"),
+        (["explain", "nim", "pokr", "--output", "a.tex"], "the nearest is 'poker'"),
         (["draw", "nim", "tree.jpg"], "tree.jpg: unknown ending"),
         (["draw", "nim", "tree.svg", "--set", "piles=3-4-5"], "too many nodes to draw"),
         (["draw", "random", "table.svg", "--set", "rows=100"], "too many strategies of one player to draw"),

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 
 import matrixgames as mg
-from helpers import matrices, random_tree
+from helpers import matrices, random_signalling, random_tree
 from matrixgames.documents.blocks import Equations, Heading, Paragraph, Table
 from matrixgames.documents.lines import Marked, plain
 from matrixgames.explain import sheet as sheets
@@ -46,8 +46,8 @@ def evaluated(side, values):
 def check_equations(document):
     """Each system of equations holds for the values that the next sentence gives."""
     for block, after in pairwise(document.blocks):
-        if isinstance(block, Equations) and plain(getattr(after, "text", ())).startswith(
-            ("So ", "These hold")
+        if isinstance(block, Equations) and re.match(
+            r"So \w =|These hold", plain(getattr(after, "text", ()))
         ):
             values = {k: Fraction(x) for k, x in re.findall(r"(\w+) = (-?[\d/]+)", plain(after.text))}
             for _, left, right, _ in block.rows:
@@ -144,3 +144,80 @@ def test_the_absent_minded_driver_is_told_that_behaviour_may_do_better():
     assert "draws afresh" in prose(mg.tree(junction(0, junction(4, 1))))
     forgetful = prose(mg.tree(junction(junction(0, 1), junction(4, 1), "first")))
     assert "forgets something" in forgetful and "draws afresh" not in forgetful
+
+
+def test_a_level_stretch_of_the_envelope_is_given_whole():
+    text = prose(mg.game([[5, -1, -2], [-3, -1, 5]]))
+    assert "Every p with 1/4 <= p <= 6/7 is therefore optimal" in text and "It lies on" not in text
+    assert "Every q with 1/4 <= q <= 6/7" in prose(mg.game([[-5, 3], [1, 1], [2, -5]]))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_sheet_has_every_extreme_optimum(seed):
+    rng = random.Random(seed)
+    game = mg.game([[rng.randint(-2, 2) for _ in range(3)] for _ in range(2 + seed % 2)])
+    document, found = sheet(game), mg.equilibria(game)
+    for player, shown in enumerate(tables(document, "The solution")):
+        assert {tuple(map(number, row[1:])) for row in shown.rows} == {one.profile[player] for one in found}
+    assert ("just one optimal" in prose(game)) == (len(found) == 1)
+
+
+def test_a_game_that_has_no_baseline_favours_nobody():
+    assert "favours" not in prose(mg.game([[1, 2], [3, 1]]))
+
+
+def test_the_letters_of_parameters_and_strategies_are_left_to_them():
+    document = sheet(mg.game([[3, -1], [-2, 1]], columns=["r", "t"]), parameters=["p", "v"])
+    text = " ".join(plain(block.text) for block in document.blocks if isinstance(block, Paragraph))
+    assert "So α = 3/7" in text and "V = 1/7" in text and not re.search(r"\b[pqv]\b", text)  # noqa: RUF001
+
+
+def perfect_information(rng, depth=3):
+    if not depth or (depth < 3 and rng.random() < 0.3):
+        return rng.randint(0, 3), rng.randint(0, 3)
+    return mg.move("AB"[depth % 2], {name: perfect_information(rng, depth - 1) for name in "lr"})
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_equilibrium_of_backward_induction_is_among_those_called_subgame_perfect(seed):
+    tree = mg.tree(perfect_information(random.Random(seed)), players=("A", "B"))
+    document = sheet(tree)
+    (listed,) = tables(document, "The equilibria")
+    payoffs = {plain(row[0]): plain(row[3]) for row in listed.rows}
+    verdicts = [plain(block.text) for block in section(document, "Subgame perfection")][2:]
+    assert sorted(re.findall(r"E\d+", " ".join(verdicts))) == sorted(payoffs)
+    (perfect,) = (text for text in verdicts if " not " not in text)
+    assert "{}, {}".format(*mg.solve(tree).payoffs) in map(payoffs.get, re.findall(r"E\d+", perfect))
+    for worse, better in re.findall(r"and get (\S+), though \S+ gives (\S+?)\.", " ".join(verdicts)):
+        assert Fraction(worse) < Fraction(better)
+
+
+def test_bayes_rule_comes_with_its_beliefs():
+    first, _ = tables(sheet(mg.read("poker")), "The check")
+    beliefs = {plain(row[0]): plain(row[1]) for row in first.rows}
+    assert beliefs["card 1, pass, bet"] == "1 0/pass/bet (1/4), 1 2/pass/bet (3/4)"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_sheet_of_a_signalling_game_is_true(seed):
+    shape = [(2, 2, 2), (2, 2, 3), (2, 2, 2), (3, 2, 2), (2, 3, 2)][seed % 5]
+    tree, *_ = random_signalling(random.Random(seed), *shape, largest=(3, 9, 30)[seed % 3], sender=seed % 2)
+    document, found, text = sheet(tree), mg.equilibria(tree, concept="signalling"), prose(tree)
+    check_equations(document)
+    worked = [
+        one for kind in ("Pooling", "Separating", "Hybrid") for one in tables(document, f"{kind} equilibria")
+    ]
+    assert len(worked) == min(len(found), 12)
+    for payoffs in (column for one in worked for column in list(zip(*one.rows))[3:]):
+        assert {number(cell) for cell in payoffs if isinstance(cell[0], Marked)} == {
+            max(map(number, payoffs))
+        }
+    (summary,) = tables(document, "The solution")
+    failing = [plain(row[0]) for row in summary.rows[:12] if plain(row[-1]) == "no"]
+    assert re.findall(r"So (E\d+) fails", text) == failing
+    sent = [[{m for m, p in mix.items() if p} for mix in one.behaviour[seed % 2].values()] for one in found]
+    for sure, message in re.findall(r"Suppose that “t(\d)” sends “(m\d)” and “t\d” mixes", text):
+        assert not any(own[int(sure)] == {message} and len(own[1 - int(sure)]) == 2 for own in sent)
+    for clause in re.findall(r"Suppose that ([^.]*)\.(?:(?!Suppose).)*this is no equilibrium", text):
+        messages = re.findall(r"“(m\d)”", clause)
+        assert "mixes" in clause or [{m} for m in (messages * 3)[: shape[0]]] not in sent

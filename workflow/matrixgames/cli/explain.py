@@ -108,8 +108,8 @@ def _exercise(options: argparse.Namespace) -> Exercise:
         made = parametric_exercise(found, _title(options, found.form.title), family)
     else:
         game, parameters = source.game(options), source.parameters(options)
-        if game.reading and options.output:  # printed text shows the table itself
-            print(f"{options.game}: {game.reading}")
+        if game.reading:  # it is for whoever makes the sheet, and stays out of the file
+            print(game.reading)
         with at(options.game):
             made = exercise(
                 game, _title(options, game.title), parameters=parameters, plays=plays, family=family

@@ -38,11 +38,11 @@ def _search(tree: GameTree, request: Request) -> Candidate:
     from matrixgames.solvers.signalling import sequential_outcomes
 
     game = signalling_game(tree)
-    found, segments = sequential_outcomes(game)
+    found, joined = sequential_outcomes(game)
     found.sort(key=lambda one: (not is_intuitive(game, one), KINDS.index(kind(one.sends))))
     evidence = {
         "beliefs": [one.beliefs for one in found],
-        "segments": [[astuple(end) for end in segment] for segment in segments],
+        "segments": [[astuple(end) for end in segment] for segment in joined],
     }
     candidate = Candidate("vertex enumeration", tuple(map(game.profile, found)), evidence)
     return equilibrium.with_security(tree, candidate, request)
@@ -56,16 +56,20 @@ def assessments(game: SignallingGame, candidate: Candidate) -> list[Assessment]:
     return [Assessment.of(*game.behaviour(profile), own) for profile, own in zip(candidate.profiles, beliefs)]
 
 
+def segments(candidate: Candidate) -> list[list[Assessment]]:
+    """Read the pairs of equilibria whose mixtures are said to be equilibria too."""
+    return [[Assessment.of(*end) for end in segment] for segment in candidate.evidence["segments"]]
+
+
 def _check(tree: GameTree, candidate: Candidate, request: Request) -> list[Solution]:
     game = signalling_game(tree)
     certified = [certify_equilibrium(tree, profile).payoffs for profile in candidate.profiles]
     found = assessments(game, candidate)
     if len({one.outcome for one in found}) < len(found):
         raise CheckError("an outcome is listed twice")
-    segments = [[Assessment.of(*end) for end in segment] for segment in candidate.evidence["segments"]]
-    for segment in segments:
+    for segment in segments(candidate):
         check_segment(game, *segment)
-    joined = {end.outcome for segment in segments for end in segment}
+    joined = {end.outcome for segment in segments(candidate) for end in segment}
     solutions = []
     for one, profile, payoffs in zip(found, candidate.profiles, certified):
         check_assessment(game, one)

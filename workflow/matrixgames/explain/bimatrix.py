@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Solution
 from matrixgames.diagrams import replies
@@ -15,6 +14,7 @@ from matrixgames.explain.dominance import dominance
 from matrixgames.explain.graphical import replies_to_a_mixture
 from matrixgames.explain.indifference import indifference
 from matrixgames.explain.reduction import by_hand
+from matrixgames.explain.solved import solved
 from matrixgames.explain.tables import (
     expected,
     marked,
@@ -34,7 +34,7 @@ MOST_LISTED = 24
 
 def extreme_equilibria(game: MatrixGame) -> list[Solution]:
     """List them with the pure ones first, and in the order of the table."""
-    found = solving.solve(game, Request(options={"all": True}, security=False)).solutions
+    found = solved(game, Request(options={"all": True})).solutions
     return sorted(found, key=lambda one: (len(support(one.row + one.column)), support(one.row + one.column)))
 
 

@@ -1,17 +1,18 @@
 """From a game to an exercise: the steps that suit its kind, or a summary if it is too large for them."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from matrixgames.concepts.solution import Solution
+from matrixgames.concepts.result import Result
 from matrixgames.documents.blocks import Block, Figure, heading, paragraph
 from matrixgames.documents.display import for_a_page
 from matrixgames.documents.lines import line
 from matrixgames.explain import matrices, states, trees
 from matrixgames.explain.algebra import Letters
+from matrixgames.explain.fictitious import fictitious_play
 from matrixgames.explain.rules import with_rules
 from matrixgames.explain.sheet import VALUE_QUESTION, Exercise
-from matrixgames.explain.solved import solution_of
+from matrixgames.explain.solved import solved
 from matrixgames.explain.tables import fits
 from matrixgames.games.game import Game
 
@@ -30,7 +31,7 @@ def exercise(
     parameters: Collection[str] = (),
     plays: int = 0,
     family: str | None = None,
-    solve: Callable[[], Solution] | None = None,
+    solve: Callable[[], Result] | None = None,
 ) -> Exercise:
     """Pose a game as an exercise, and work it through.
 
@@ -40,18 +41,16 @@ def exercise(
         parameters: the names of the game's parameters, which the steps then do not use for anything else.
         plays: how many plays of fictitious play to add.
         family: the name of the built-in family that made the game, whose rules are then given.
-        solve: gives the solution of a game that is too large to work through.
+        solve: gives the result for a game that is too large to work through.
     """
     if game.kind not in WORKED and game.explicit_kind and game.outline.shape and fits(game.outline.shape):
         game = game.explicit()
     labels = [label for own in game.strategy_labels or () for label in own]
     letters = Letters.avoiding([*parameters, *labels])
     worked = WORKED[game.kind](game, letters) if game.kind in WORKED else None
-    found, table = worked or (_summary(game, solve() if solve else solution_of(game)), None)
+    found, table = worked or (_summary(game, solve() if solve else solved(game)), None)
     added: list[Block] = []
     if plays and table:
-        from matrixgames.explain.fictitious import fictitious_play  # it loads the learning dynamics
-
         added += fictitious_play(table, plays, letters)
     elif plays:
         added += [
@@ -61,18 +60,17 @@ def exercise(
     return with_rules(replace(found, title=title, solution=[*found.solution, *added]), family)
 
 
-def _summary(game: Game, solution: Solution) -> Exercise:
-    question = line("Find an equilibrium.") if game.total is None else VALUE_QUESTION
-    statement = [*game.introduction(), paragraph("This game is too large to show.")]
-    return Exercise(statement, question, list(_answer(solution)))
-
-
-def _answer(solution: Solution) -> Iterator[Block]:
-    yield heading("Summary")
-    one = " Here is one equilibrium." if solution.lower is None else ""
-    yield paragraph("The game is too large to work through, so the steps are left out.{}", one)
-    introduction = solution.game.introduction()
-    answer = (
-        block for block in solution.blocks() if not isinstance(block, Figure) and block not in introduction
+def _summary(game: Game, result: Result) -> Exercise:
+    """Pose a game by its heading alone, and answer it with the blocks of its concept."""
+    is_too_large = game.kind in WORKED or game.outline.shape
+    reason = "The game is too large to work through" if is_too_large else "The game is given by its rules"
+    is_one_of_several = game.total is None and len(result.solutions) == 1
+    opening = paragraph(
+        "{}, so the steps are left out.{}", reason, " Here is one equilibrium." if is_one_of_several else ""
     )
-    yield from for_a_page(answer)
+    answer = for_a_page(block for block in result.answer() if not isinstance(block, Figure))
+    return Exercise(
+        [paragraph("{}. Its payoffs are not shown here.", game.heading)],
+        line("Find an equilibrium.") if game.total is None else VALUE_QUESTION,
+        [heading("Summary"), opening, *answer],
+    )

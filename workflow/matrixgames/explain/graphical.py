@@ -83,12 +83,16 @@ def replies_to_a_mixture(game: MatrixGame, letters: Letters) -> Iterator[Block]:
 def best_replies(envelope: Envelope) -> Line:
     """Say which lines are best where, as in `A if p <= 1/2 and B if p >= 1/2`."""
     stretches, letter = envelope.stretches, envelope.letter
-    cases = [(best, within(low, high, letter)) for low, high, best in stretches]
     # A line may also touch the envelope at a single point.
-    along = {k for best, _ in cases for k in best}
+    along = {k for *_, best in stretches for k in best}
     touching = ((p, [k for k in envelope.best(p) if k not in along]) for p in envelope.corners)
-    cases += [(best, within(p, p, letter)) for p, best in touching if best]
-    return listed(line(_named(envelope, best, "or"), " ", condition) for best, condition in cases)
+    ties = [
+        say("{} as good {}", _named(envelope, best), within(p, p, letter)) for p, best in touching if best
+    ]
+    cases = (
+        line(_named(envelope, best, "or"), " ", within(low, high, letter)) for low, high, best in stretches
+    )
+    return line(listed(cases), say(", with {}", listed(ties)) if ties else ())
 
 
 def within(low: Fraction, high: Fraction, letter: str) -> Line:

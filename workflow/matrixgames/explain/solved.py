@@ -1,8 +1,9 @@
 """Checked equilibria, as the strategies that the steps and pictures work with."""
 
+from dataclasses import replace
+
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
-from matrixgames.concepts.solution import Solution
+from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import InputError
 from matrixgames.games.choices import Profile
 from matrixgames.games.game import Game
@@ -12,19 +13,20 @@ from matrixgames.games.trees.sequence_form import has_perfect_recall
 from matrixgames.games.trees.tree import GameTree
 
 
-def solution_of(game: Game, time_limit: float | None = None) -> Solution:
-    return solving.solve(game, Request(time_limit=time_limit, security=False)).solutions[0]
+def solved(game: Game, request: Request | None = None) -> Result:
+    """Answer the request, by default for one Nash equilibrium, without the security levels."""
+    return solving.solve(game, replace(request or Request(), security=False))
 
 
-def equilibrium(game: Game, concept: str = "nash") -> Profile:
-    """Return the one that `solve` gives. A tree must be unfolded, and it gets behaviour."""
+def equilibrium(game: Game) -> Profile:
+    """Return the equilibrium that `solve` gives. A tree must be unfolded, and it gets behaviour."""
     if isinstance(game, GameTree) and not has_perfect_recall(game):
         raise InputError(
             "this game has imperfect recall, so its equilibrium mixes whole strategies and cannot be "
             "drawn on the tree",
             hint="convert it to .nfg, and draw that",
         )
-    result = solving.solve(game, Request(concept, security=False))
+    result = solved(game)
     (profile,) = result.candidate.profiles or [result.solutions[0].profile]
     if isinstance(game, GameTree) and isinstance(result.game, MatrixGame):
         return behaviour_of(game, [pure_strategies(game, player) for player in (0, 1)], profile)

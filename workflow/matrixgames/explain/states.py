@@ -1,7 +1,10 @@
 """The steps for a game of states: each state is one matrix game, given the values of the others."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
+from operator import itemgetter
 
 from matrixgames.concepts.solution import Solution
 from matrixgames.documents.answers import Number
@@ -10,7 +13,7 @@ from matrixgames.documents.lines import Line, joined, line, listed, say
 from matrixgames.explain.algebra import Letters
 from matrixgames.explain.matrices import Worked
 from matrixgames.explain.sheet import Exercise
-from matrixgames.explain.solved import solution_of
+from matrixgames.explain.solved import solved
 from matrixgames.explain.tables import fits, mixture, named
 from matrixgames.games.states.game import StateGame
 from matrixgames.games.states.graph import END
@@ -27,7 +30,23 @@ def worked(game: StateGame, letters: Letters) -> Worked | None:
         "receives and {} pays.{}",
         *(named(game.state_names[0]), *game.players, discount if game.discount < 1 else ()),
     )
-    return Exercise([opening, game.figure()], QUESTION, list(_steps(game, solution_of(game), letters))), None
+    return Exercise(
+        [opening, replace(game.figure(), outline=tuple(_outline(game)))],
+        QUESTION,
+        list(_steps(game, solved(game).solutions[0], letters)),
+    ), None
+
+
+def _outline(game: StateGame) -> Iterator[Line]:
+    """Write the game as text, with a line for each way to leave each state."""
+    for name, branches in groupby(game.records(), itemgetter("state")):
+        yield line(name)
+        for one in branches:
+            draw = say("{} ({})", one["chance"], one["probability"]) if one["chance"] else ()
+            way = joined(filter(None, [one["row"], one["column"], draw]))
+            yield say(
+                "    {} -> {}{}", way, one["reward"], say(", then {}", one["goto"]) if one["goto"] else ()
+            )
 
 
 def _steps(game: StateGame, solution: Solution, letters: Letters) -> Iterator[Block]:
@@ -35,8 +54,8 @@ def _steps(game: StateGame, solution: Solution, letters: Letters) -> Iterator[Bl
     has_cycle = game.written_graph.is_on_cycle.any()
     yield heading("State by state")
     yield paragraph(
-        "An outcome is worth its expected reward and the {}value of the state that follows. That makes each "
-        "state a matrix game, whose value is the state's. {}{}",
+        "An outcome is worth its expected reward plus the {}value of the state that follows. The table of "
+        "these worths is a matrix game, whose value is the state's. {}{}",
         "discounted " if game.discount < 1 else "",
         "Play can return to a state, so the values are found together, and each table confirms one of them."
         if has_cycle

@@ -34,18 +34,24 @@ def shown_form(tree: GameTree) -> NormalForm | None:
     for rounds in range(full.rounds + 1):
         reduction = full.before(rounds + 1)
         if fits((game := reduction.game).shape):
-            rows, columns = _labels(game.rows, "P"), _labels(game.columns, "Q")
+            rows, columns = (_labels(tree, player, names(game, player)) for player in (0, 1))
             everything = [pure_strategies(tree, player) for player in (0, 1)]
             kept = [[everything[player][k] for k in reduction.kept(player)] for player in (0, 1)]
             return NormalForm(replace(game, row_labels=rows, column_labels=columns), kept, rounds)
     return None
 
 
-def _labels(own: tuple[str, ...], letter: str) -> tuple[str, ...]:
-    """Keep short labels that are words. Any others become P1, P2 or Q1, Q2, as in the Nim paper."""
+def _labels(tree: GameTree, player: int, own: tuple[str, ...]) -> tuple[str, ...]:
+    """Keep short labels that are words and say what they do. Others become P1, P2 or Q1, Q2."""
     are_short = max(map(len, own)) <= LONGEST_LABEL and sum(map(len, own)) <= LONGEST_HEADER
     are_words = all(any(map(str.isalpha, label)) and "#" not in label for label in own)
-    return own if are_short and are_words else tuple(f"{letter}{k + 1}" for k in range(len(own)))
+    actions = [action for infoset in tree.infosets[player] for action in infoset.actions]
+    are_clear = len(set(actions)) == len(actions) or not has_dashes(tree)
+    return (
+        own
+        if are_short and are_words and are_clear
+        else tuple(f"{'PQ'[player]}{k + 1}" for k in range(len(own)))
+    )
 
 
 def _shape(tree: GameTree) -> list[int]:
@@ -75,7 +81,7 @@ def strategic_form(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
         yield paragraph(
             "{}, which is too large to show. A strategy can be dropped if another, or a mixture of "
             "others, is never worse and sometimes better: {}. After {} of that, which is "
-            "left out here, these remain.",
+            "left out here, these remain. The steps below are about this smaller game.",
             opening,
             "an equilibrium of the rest is one of the whole game"
             + (", though others may be lost" if tree.total is None else ""),

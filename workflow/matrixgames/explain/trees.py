@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.checks.sequential import Belief, check_assessment
-from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
 from matrixgames.core.errors import InputError
 from matrixgames.documents.answers import count
@@ -19,7 +18,7 @@ from matrixgames.explain.induction import backward_induction
 from matrixgames.explain.minimax import minimax
 from matrixgames.explain.sheet import VALUE_QUESTION, Exercise
 from matrixgames.explain.signalling import steps as signalling
-from matrixgames.explain.solved import equilibrium
+from matrixgames.explain.solved import equilibrium, solved
 from matrixgames.explain.strategic import NormalForm, shown_form, strategic_form
 from matrixgames.explain.tables import mixture, value_sentence
 from matrixgames.explain.threats import threats
@@ -109,7 +108,7 @@ def _with_hidden_information(tree: GameTree, form: NormalForm | None, letters: L
     if tree.total is None:
         if form:
             yield from bimatrix.steps(form.game, bimatrix.extreme_equilibria(form.game), letters)
-        found = solving.solve(tree, Request("sequential", security=False)).candidate
+        found = solved(tree, Request("sequential")).candidate
         beliefs = check_assessment(tree, found.profiles[0], found.evidence["trembles"])
         origin = line(
             "A Nash equilibrium may rest on a threat that its player would not carry out. ",

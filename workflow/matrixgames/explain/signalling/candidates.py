@@ -34,10 +34,9 @@ def equilibrium(words: Wording, name: str, one: Assessment) -> Iterator[Block]:
             _on_path(words, m, one) for m in range(len(game.messages)) if game.posterior(m, one.sends)
         ]
     unsent = [_off_path(words, m, one) for m in range(len(game.messages)) if not game.posterior(m, one.sends)]
+    key = "The table has what each message then pays each type, with a star where it is sent. "
     closing = say(
-        "The table has what each message then pays each type, with a star where it is sent. "
-        "No type gains by a change, so this is an equilibrium, {}:",
-        name,
+        "{}No type gains by a change, so this is an equilibrium, {}:", key if name == "E1" else "", name
     )
     yield paragraph("{}", joined([*opening, *unsent, closing], " "))
     yield _table(words, one)
@@ -58,7 +57,7 @@ def _on_path(words: Wording, m: int, one: Assessment) -> Line:
 def _off_path(words: Wording, m: int, one: Assessment) -> Line:
     """With two types, give all the beliefs that support the reply."""
     game, reply = words.game, one.replies[m]
-    condition = say("for the belief {}", words.belief(one.beliefs[m]))
+    condition = say("if the belief is {}", words.belief(one.beliefs[m]))
     if words.has_two_types:
         corners = game.critical_beliefs[m].items()
         supporting = [belief[0] for belief, best in corners if set(support(reply)) <= set(best)]

@@ -1,9 +1,11 @@
 """The steps for a signalling game: best replies, each kind of equilibrium, and the intuitive criterion."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from operator import add
 
 from matrixgames.checks.signalling import KINDS, Deviation, deviations, kind
-from matrixgames.concepts import signalling, solving
+from matrixgames.concepts import signalling
 from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Solution
 from matrixgames.documents.blocks import Block, Equations, equation, heading, paragraph
@@ -13,6 +15,7 @@ from matrixgames.explain.algebra import Letters, linear
 from matrixgames.explain.graphical import best_replies, line_equations
 from matrixgames.explain.signalling import candidates
 from matrixgames.explain.signalling.wording import Wording
+from matrixgames.explain.solved import solved
 from matrixgames.explain.tables import mixture, named
 from matrixgames.games.trees.signalling import Assessment, Mix, SignallingGame
 
@@ -41,15 +44,27 @@ def statement(game: SignallingGame) -> Block:
 
 
 def steps(game: SignallingGame, letters: Letters) -> list[Block]:
-    result, words = solving.solve(game.tree, Request("signalling", security=False)), Wording(game, letters)
+    result, words = solved(game.tree, Request("signalling")), Wording(game, letters)
     pairs = zip(signalling.assessments(game, result.candidate), result.solutions)
-    by_messages = sorted(pairs, key=lambda pair: pair[0].outcome, reverse=True)
-    found = sorted(by_messages, key=lambda pair: KINDS.index(pair[1].kind))
-    worked = {f"E{number}": one for number, (one, _) in enumerate(found[:MOST_WORKED], 1)}
+    in_order = sorted(
+        pairs, key=lambda pair: (-KINDS.index(pair[1].kind), pair[0].sends, pair[0].outcome), reverse=True
+    )
+    found = {f"E{number}": one for number, (one, _) in enumerate(in_order, 1)}
+    segments = signalling.segments(result.candidate)
     blocks = [*_receiver(words)]
     for name in KINDS:
-        blocks += _of_kind(words, name, worked, [one for one, _ in found])
-    return [*blocks, *_criterion(words, worked), *_conclusion(words, found)]
+        # A continuum may hide hybrids, but has a listed end of any other kind that it holds.
+        may_exist = any(one.kind == name for one in result.solutions) or (name == "hybrid" and segments)
+        blocks.append(heading("{} equilibria", name.title()))
+        blocks.append(
+            paragraph("In these, {}.{}", MEANINGS[name], "" if may_exist else " This game has none.")
+        )
+        blocks += [*_of_kind(words, name, found), *_continua(name, found, segments)]
+    return [*blocks, *_criterion(words, _first(found)), *_conclusion(words, in_order)]
+
+
+def _first(found: Mapping[str, Assessment]) -> dict[str, Assessment]:
+    return dict(islice(found.items(), MOST_WORKED))
 
 
 def _receiver(words: Wording) -> Iterator[Block]:
@@ -81,17 +96,13 @@ def _receiver(words: Wording) -> Iterator[Block]:
             )
 
 
-def _of_kind(
-    words: Wording, name: str, worked: Mapping[str, Assessment], found: Sequence[Assessment]
-) -> Iterator[Block]:
+def _of_kind(words: Wording, name: str, found: Mapping[str, Assessment]) -> Iterator[Block]:
     """Try the sender's pure strategies of this kind, if they are few, and derive the kind's equilibria."""
     game = words.game
     are_few = len(game.messages) ** len(game.types) <= MOST_CANDIDATES
     tried = [sends for sends in candidates.pure_strategies(game) if are_few or name == "pooling"]
-    failed = {sends for sends in tried if kind(sends) == name} - {one.sends for one in found}
-    shown = {label: one for label, one in worked.items() if kind(one.sends) == name}
-    yield heading("{} equilibria", name.title())
-    yield paragraph("In these, {}.", MEANINGS[name])
+    failed = {sends for sends in tried if kind(sends) == name} - {one.sends for one in found.values()}
+    shown = {label: one for label, one in _first(found).items() if kind(one.sends) == name}
     for sends in sorted(failed | {one.sends for one in shown.values()}, reverse=True):
         if sends in failed:
             yield candidates.refutation(words, sends)
@@ -99,8 +110,23 @@ def _of_kind(
             yield from candidates.equilibrium(words, label, shown[label])
     if name == "hybrid":
         yield from candidates.hybrid_refutations(words)
-    if left_out := sum(kind(one.sends) == name for one in found) - len(shown):
+    if left_out := sum(kind(one.sends) == name for one in found.values()) - len(shown):
         yield paragraph("The steps for {} more of this kind are left out.", left_out)
+
+
+def _continua(
+    name: str, found: Mapping[str, Assessment], segments: Sequence[Sequence[Assessment]]
+) -> Iterator[Block]:
+    """Name the pairs of outcomes between which lie equilibria of this kind."""
+    numbers = {one.outcome: number for number, one in enumerate(found.values(), 1)}
+    pairs = {
+        tuple(sorted((numbers[first.outcome], numbers[second.outcome])))
+        for first, second in segments
+        if kind([tuple(map(add, *mixes)) for mixes in zip(first.sends, second.sends)]) == name
+    }
+    if pairs:
+        ends = listed((f"of E{i} and E{j}" for i, j in sorted(pairs)[:MOST_WORKED]), "or")
+        yield paragraph("Because of ties, every mixture {} is a {} outcome too.", ends, name)
 
 
 def _criterion(words: Wording, worked: Mapping[str, Assessment]) -> Iterator[Block]:
@@ -161,8 +187,9 @@ def _conclusion(words: Wording, found: Sequence[tuple[Assessment, Solution]]) ->
     game = words.game
     yield heading("The solution")
     yield paragraph(
-        "Equilibria that differ only after messages that are not sent have the same outcome. {} An exact "
-        "search through all mixtures confirms that. The table has the expected payoffs to {} and to {}:",
+        "Equilibria that differ only after messages that are not sent have the same outcome, and an exact "
+        "search through all mixtures lists the outcomes. {} The table has the expected payoffs "
+        "to {} and to {}:",
         *(signalling.overview([solution for _, solution in found]), *game.tree.players),
     )
     header: list[Part] = ["", "kind", *(say("{} sends", name) for name in game.types), "payoffs", "intuitive"]

@@ -46,7 +46,7 @@ class Wording:
     def belief(self, belief: Mix) -> Line:
         if self.has_two_types:
             return say("${} = {}$", self.letters.belief, belief[0])
-        return mixture(self.game.types, belief)
+        return line(mixture(self.game.types, belief), " for sure" if 1 in belief else "")
 
     def sends(self, sends: Sequence[Mix]) -> Line:
         """Say what each type sends, as a clause."""

@@ -8,14 +8,13 @@ from functools import partial
 from pathlib import Path
 
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
-from matrixgames.concepts.solution import Solution
+from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import InputError, notice
 from matrixgames.documents import saving
 from matrixgames.documents.blocks import Document
 from matrixgames.explain.exercises import exercise
 from matrixgames.explain.sheet import Exercise, questions, sheet
-from matrixgames.explain.solved import solution_of
+from matrixgames.explain.solved import solved
 from matrixgames.games.game import Game
 from matrixgames.pipeline import generation
 from matrixgames.pipeline.config import grid
@@ -49,7 +48,7 @@ def _exercises(folder: Folder, config: Experiment) -> Iterator[tuple[int, str, s
     for stored in (stored for stored in folder.games() if stored.case in found):
         (number, case), game = cases[stored.case], stored.game()
         progress.report(f"writing sheet {number:,} of {len(cases):,}")
-        solve = partial(_solution, config, game, found[case.key])
+        solve = partial(_result, config, game, found[case.key])
         # A tree that was solved in its normal form is stored so, but its sheet is of the tree.
         if is_flattened is not False and game.kind == "matrix":
             original = _from_source(config, case)
@@ -70,14 +69,14 @@ def _from_source(config: Experiment, case: Case) -> Game:
         return generation.in_form(generation.open_source(config, case).game(case.parameters), config)
 
 
-def _solution(config: Experiment, game: Game, answer: Row) -> Solution:
+def _result(config: Experiment, game: Game, answer: Row) -> Result:
     """Solve a game that is too large to work through, or check its stored equilibrium if it has one."""
     request = solving.completed(generation.requests(config)[0], game.outline)
     if request.concept == solving.concept_for(Request(), game.outline):
         candidate = answers.from_text(answer["candidate"])
-        if solutions := solving.check(*solving.prepared(game, request), candidate).solutions:
-            return solutions[0]
-    return solution_of(game, config["time_limit"])
+        if (result := solving.check(*solving.prepared(game, request), candidate)).solutions:
+            return result
+    return solved(game, Request(time_limit=config["time_limit"]))
 
 
 def _save(document: Document, stem: Path) -> None:
