@@ -14,7 +14,7 @@ rule generate:
         mem_mb=STUDY.megabytes,
         runtime=STUDY.minutes,
     params:
-        config=STUDY.keys(*generation.KEYS),
+        config=STUDY.keys(*generation.KEYS, "time_limit"),
         code=STUDY.code("generate", "games"),
         record=STUDY.record("generate", "games"),
     shell:

@@ -14,7 +14,7 @@ class Candidate:
     method: str  # what found it
     profiles: tuple[Profile, ...] = ()
     # Such as duals. It is stored as JSON, so it holds text, numbers, Fractions, lists, and dicts with text
-    # keys; a tuple comes back as a list.
+    # keys; a tuple or an array comes back as a list.
     evidence: Mapping[str, Any] = field(default_factory=dict)
     # False if a time limit ended the search, and this is the best that it had.
     complete: bool = field(default=True, kw_only=True)

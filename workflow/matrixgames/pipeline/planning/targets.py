@@ -9,7 +9,7 @@ from matrixgames.pipeline.config.grid import Experiment
 
 RENDERINGS = ("parquet", "md", "csv", "tex")
 # Every experiment has these, empty where they do not apply.
-TABLES = ("summary", "games", "nodes", "answers", "strategies", "traces", "evidence")
+TABLES = ("summary", "games", "nodes", "answers", "strategies", "traces", "evidence", "states")
 LEARNING = ["learning_medians", "learning"]
 OF_CONCEPTS = [name for name in registry.TABLES if name not in TABLES]
 FURTHER = (*OF_CONCEPTS, *LEARNING, "formulas", "published")  # the tables that only some experiments have

@@ -36,7 +36,8 @@ def run(
     for name, (pieces, columns) in parts.items():
         parquet.concatenate(folder / f"{name}.parquet", pieces, columns, **about)
     parquet.write(folder / "strategies.parquet", tables.strategies(config, checked), **about)
-    parquet.write(folder / "evidence.parquet", tables.of_concept(config, checked, "evidence"), **about)
+    for name in ("evidence", "states"):
+        parquet.write(folder / f"{name}.parquet", tables.of_concept(config, checked, name), **about)
     table, shown = tables.summary(config, checked, parquet.rows_of_all(runs))
     note = notes.on_summary(config, table)
     render.write_all(summary, table, about | {"title": folder.name, "shown": shown, "note": note})

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import registry
 from matrixgames.concepts.result import Result
@@ -19,9 +21,11 @@ _FRACTION = "$fraction"
 def to_text(candidate: Candidate) -> str:
     profiles = [[list(map(exact.to_text, strategy)) for strategy in one] for one in candidate.profiles]
     document = {"method": candidate.method, "complete": candidate.complete, "profiles": profiles}
-    return json.dumps(
-        document | {"evidence": candidate.evidence}, default=lambda one: {_FRACTION: exact.to_text(one)}
-    )
+    return json.dumps(document | {"evidence": candidate.evidence}, default=_plain)
+
+
+def _plain(thing: np.ndarray | Fraction) -> object:
+    return thing.tolist() if isinstance(thing, np.ndarray) else {_FRACTION: exact.to_text(thing)}
 
 
 def from_text(text: str) -> Candidate:
@@ -48,8 +52,7 @@ def rows(result: Result, asked: str, is_first: bool) -> str:
         found[asked] = list(concept.presentation.records.rows(result))
     found |= {further.name: list(further.rows(result)) for further in concept.presentation.further}
     if is_first:
-        role = registry.concept(result.request.concept).role
-        found |= {"summary": _summary(result), "strategies": list(_strategies(result, role))}
+        found |= {"summary": _summary(result), "strategies": list(_strategies(result))}
     return json.dumps(found, default=exact.to_text)
 
 
@@ -59,7 +62,7 @@ def _summary(result: Result) -> Row:
     first = result.solutions[0] if result.solutions else None
     is_exact = first is not None and first.exact and row.get("complete") is not False
     if first is not None and first.lower is not None:
-        row |= _bounds(first.lower, first.upper)
+        row |= _bounds(Fraction(first.lower), Fraction(first.upper))
     return row | {"method": result.candidate.method, "status": "exact" if is_exact else "bounded"}
 
 
@@ -70,9 +73,11 @@ def _bounds(lower: Fraction, upper: Fraction) -> Row:
     return texts | dict.fromkeys(("value", "lower", "upper"), exact.to_float(lower)) | {"value_exact": lower}
 
 
-def _strategies(result: Result, role: str | None) -> Iterator[Row]:
-    candidate = result.candidate
-    if role and candidate.profiles:
+def _strategies(result: Result) -> Iterator[Row]:
+    candidate, concept = result.candidate, registry.concept(result.request.concept)
+    if concept.strategies:
+        yield from concept.strategies(result)
+    elif (role := concept.role) and candidate.profiles:
         first, profiles = result.solutions[0], candidate.profiles[: len(result.solutions)]
         is_bound = not candidate.complete and first.component is None
         yield from _played(first.game, "bound" if is_bound else role, profiles)

@@ -113,6 +113,7 @@ def _compare_tables(folder: Folder, checked: tables.Checked, runs: list[Row], fi
         findings.faults.append("the summary does not have the config's cases, once each and in order")
     _compare_shown(folder, "summary", summary, shown, folder.stamp.get("title", findings.name), findings)
     _compare(folder, "strategies", tables.strategies(experiment, checked), findings)
+    _compare(folder, "states", tables.of_concept(experiment, checked, "states"), findings)
     evidence = tables.of_concept(experiment, checked, "evidence")
     # `nodes` is a record of effort, which a better search may change.
     _compare(folder, "evidence", evidence, findings, unchecked=["nodes"])

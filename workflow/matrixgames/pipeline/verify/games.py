@@ -17,6 +17,8 @@ from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.verify.findings import Findings
 
 Remake = Callable[[str], Game]  # makes a case's game from its source
+# A game that failed in one of these ways may well be made on another machine.
+_ACCIDENTS = ("the process died", "out of memory", "the time limit of", "too many megabytes")
 
 
 def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings, run_code: bool) -> Remake | None:
@@ -75,14 +77,14 @@ def _compare(remake: Remake, stored: Sequence[StoredGame], findings: Findings, e
     contents = {one.case: one.game().content() for one in stored if not one.error}
     everywhere = set(contents.values())
     for one in stored:
+        if one.error and any(cause in one.error for cause in _ACCIDENTS):
+            continue
         try:
             with warnings.catch_warnings(action="ignore"):
                 right = remake(one.case).content()
         except InputError as error:
             if not one.error:
                 findings.notice(f"not every game could be made again: {error}")
-            continue
-        if one.error and one.error.startswith(("the process died", "out of memory")):
             continue
         with findings.noting(one.case):
             if right != contents.get(one.case) and (not edited or right in everywhere):
