@@ -61,10 +61,10 @@ def test_a_tree_has_the_ranges_of_the_extreme_optima_that_reach_each_set(seed):
     tree = random_tree(random.Random(seed), depth=3 + seed % 2)
     for player, (found, vertices) in enumerate(zip(mg.solve(tree, concept="ranges").ranges, extremes(tree))):
         plans, expected = [dict(plan) for plan in pure_strategies(tree, player)], {}
-        for fork in sequence_form(tree).forks[player]:
-            infoset = tree.infosets[player][fork.infoset]
+        for decision in sequence_form(tree).decision_points[player]:
+            infoset = tree.infosets[player][decision.infoset]
             splits = [
-                [sum(p for p, plan in zip(mix, plans) if plan.get(fork.infoset) == k) for k in (0, 1)]
+                [sum(p for p, plan in zip(mix, plans) if plan.get(decision.infoset) == k) for k in (0, 1)]
                 for mix in vertices
             ]
             if shares := [[p / sum(split) for p in split] for split in splits if any(split)]:

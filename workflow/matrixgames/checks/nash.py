@@ -77,7 +77,7 @@ def certify_mixes(game: MatrixGame, weights: Sequence[list[int]]) -> Certificate
 
 
 def certify_plans(tree: GameTree, plans: list[list[int]]) -> Certificate:
-    """Certify weights on sequences that are known to add up to their parent's at every fork."""
+    """Certify weights on sequences that are known to add up to their parent's at every decision point."""
     return _of_both(tree, partial(_in_sequences, sequence_form(tree), plans))
 
 

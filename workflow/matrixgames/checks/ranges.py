@@ -19,7 +19,7 @@ from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.copies import Classes, without_copies
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 from matrixgames.games.trees.plans import gains_against, in_sequences, inferior
-from matrixgames.games.trees.sequence_form import Fork
+from matrixgames.games.trees.sequence_form import DecisionPoint
 
 Span = tuple[Fraction, Fraction]  # the least and the greatest probability
 EndDual = tuple[int, int, Fraction, Strategy]  # an end's sequence and sign, and its dual's price and reply
@@ -28,7 +28,7 @@ EndDual = tuple[int, int, Fraction, Strategy]  # an end's sequence and sign, and
 class End(NamedTuple):
     """One end of the range of an action's probability."""
 
-    fork: Fork
+    decision: DecisionPoint
     sequence: int
     sign: int  # 1 for the greatest probability, -1 for the least
 
@@ -54,10 +54,10 @@ class OptimalPlay:
         """Widen the spans by an optimal strategy of this player."""
         form = in_sequences(self.game)
         plan = form.realisation(self.player, strategy)
-        for fork in form.forks[self.player]:
-            if not plan[fork.parent]:
+        for decision in form.decision_points[self.player]:
+            if not plan[decision.parent]:
                 continue
-            for sequence, action in zip(fork.sequences, fork.actions):
+            for sequence, action in zip(decision.sequences, decision.actions):
                 p = strategy[action]
                 least, greatest = self.spans.get(sequence, (p, p))
                 # Most probabilities are 0, and comparing Fractions is slow.
@@ -87,9 +87,13 @@ class OptimalPlay:
         settled = set(self.excluded)
         if isinstance(self.game, MatrixGame):
             settled |= {row + 1 for row, shifts in zip(*self.directions()) if not any(shifts)}
-        for fork in in_sequences(self.game).forks[self.player]:
+        for decision in in_sequences(self.game).decision_points[self.player]:
             for sign in (1, -1):
-                ends = (End(fork, sequence, sign) for sequence in fork.sequences if sequence not in settled)
+                ends = (
+                    End(decision, sequence, sign)
+                    for sequence in decision.sequences
+                    if sequence not in settled
+                )
                 yield from (end for end in ends if end.sequence in self.spans and not self.is_extreme(end))
 
     def attained(self, end: End) -> Fraction:
@@ -105,7 +109,7 @@ class OptimalPlay:
         weight, unit = dual.price.numerator * bottom, end.sign * scale * dual.price.denominator
         totals = [weight * gain for gain in gains]
         totals[end.sequence] += unit * bottom
-        totals[end.fork.parent] -= unit * top
+        totals[end.decision.parent] -= unit * top
         return weight >= 0 and form.rolled_back(self.player, totals)[0] <= weight * scale * value
 
 
@@ -158,6 +162,6 @@ def _check_ends(play: OptimalPlay, duals: Sequence[EndDual], value: Fraction) ->
         if dual := given.get((end.sequence, end.sign)):
             checked_weights(game, 1 - player, dual.reply)
         if not (dual and play.bounds(end, dual, value)):
-            actions = game.infosets[player][end.fork.infoset].actions
-            action = actions[end.fork.sequences.index(end.sequence)]
+            actions = game.infosets[player][end.decision.infoset].actions
+            action = actions[end.decision.sequences.index(end.sequence)]
             raise CheckError(f"the range of {action} of {game.players[player]} may be wider")

@@ -31,11 +31,11 @@ def _plan(form: SequenceForm, player: int, weights: list[int]) -> list[int]:
 
     They are then the sequences' probabilities over one denominator, so that no fraction need be formed.
     """
-    forks = form.forks[player]
-    plan = [sum(weights[action] for action in forks[0].actions) if forks else 1]
-    for fork in forks:
-        own = weights[fork.actions.start : fork.actions.stop]
-        if sum(own) != plan[fork.parent]:
+    decision_points = form.decision_points[player]
+    plan = [sum(weights[action] for action in decision_points[0].actions) if decision_points else 1]
+    for decision in decision_points:
+        own = weights[decision.actions.start : decision.actions.stop]
+        if sum(own) != plan[decision.parent]:
             return []
         plan += own
     return plan if plan[0] else []

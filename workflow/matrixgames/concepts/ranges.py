@@ -59,10 +59,10 @@ def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[S
 
 def _named(game: ExplicitGame, player: int, spans: dict[int, Span]) -> Mapping[str, object]:
     named = {}
-    for fork in sorted(in_sequences(game).forks[player]):
-        if fork.sequences[0] in spans:
-            infoset = game.infosets[player][fork.infoset]
-            named[infoset.name] = {action: spans[s] for action, s in zip(infoset.actions, fork.sequences)}
+    for decision in sorted(in_sequences(game).decision_points[player]):
+        if decision.sequences[0] in spans:
+            infoset = game.infosets[player][decision.infoset]
+            named[infoset.name] = {action: spans[s] for action, s in zip(infoset.actions, decision.sequences)}
     return game.by_choice(named)
 
 

@@ -69,8 +69,10 @@ def _best_where_avoided(tree: GameTree, profile: Profile, player: int) -> Profil
     form, strategy = sequence_form(tree), list(profile[player])
     values = form.rolled_back(player, gains_against(form, player, profile[1 - player])[0])
     plan = form.realisation(player, profile[player])
-    for fork in form.forks[player]:
-        if not plan[fork.parent]:
-            worths = [values[sequence] for sequence in fork.sequences]
-            strategy[fork.actions.start : fork.actions.stop] = pure(len(worths), worths.index(max(worths)))
+    for decision in form.decision_points[player]:
+        if not plan[decision.parent]:
+            worths = [values[sequence] for sequence in decision.sequences]
+            strategy[decision.actions.start : decision.actions.stop] = pure(
+                len(worths), worths.index(max(worths))
+            )
     return in_order(player, tuple(strategy), profile[1 - player])

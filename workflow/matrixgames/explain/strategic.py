@@ -62,7 +62,11 @@ def _shape(tree: GameTree) -> list[int]:
 
 def has_dashes(tree: GameTree) -> bool:
     """Tell whether a player moves twice in a play, so that a reduced strategy may leave a choice open."""
-    return any(fork.parent for forks in sequence_form(tree).forks for fork in forks)
+    return any(
+        decision.parent
+        for decision_points in sequence_form(tree).decision_points
+        for decision in decision_points
+    )
 
 
 def strategic_form(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:

@@ -79,7 +79,12 @@ def _lapses(tree: GameTree, profile: Profile) -> list[Lapse]:
     """Work back from the ends, and put the first best action in the place of each lapse or dash."""
     form, mixes = sequence_form(tree), node_mixes(tree, profile)
     plans = [form.realisation(player, profile[player]) for player in (0, 1)]
-    dashes = {(k, fork.infoset) for k in (0, 1) for fork in form.forks[k] if not plans[k][fork.parent]}
+    dashes = {
+        (k, decision.infoset)
+        for k in (0, 1)
+        for decision in form.decision_points[k]
+        if not plans[k][decision.parent]
+    }
     values: dict[int, Sequence[Fraction]] = {}
     lapses = []
     for index, node in reversed(list(enumerate(tree.nodes))):

@@ -19,7 +19,12 @@ from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.template import ExplicitTemplate, MatrixTemplate, TreeTemplate, Values
 from matrixgames.games.trees.normal_form import followers, normal_form, pure_strategies
 from matrixgames.games.trees.reach import unreached_infosets
-from matrixgames.games.trees.sequence_form import Fork, has_perfect_recall, node_sequences, sequence_form
+from matrixgames.games.trees.sequence_form import (
+    DecisionPoint,
+    has_perfect_recall,
+    node_sequences,
+    sequence_form,
+)
 from matrixgames.games.trees.signalling import SignallingGame, signalling_game
 from matrixgames.games.trees.structure import Chance, Leaf
 from matrixgames.games.trees.tree import GameTree
@@ -42,7 +47,7 @@ class Ending(NamedTuple):
 class ParametricForm:
     template: ExplicitTemplate  # of a tree that shares no nodes
     infosets: tuple[tuple[Infoset, ...], tuple[Infoset, ...]]
-    forks: tuple[list[Fork], list[Fork]]  # each after the fork of its parent
+    decision_points: tuple[list[DecisionPoint], list[DecisionPoint]]  # each after that of its parent
     endings: list[Ending]
     is_matrix: bool
 
@@ -64,7 +69,7 @@ class ParametricForm:
     def reached(self, player: int, played: Sequence[bool]) -> set[int]:
         """Find the sequences that a strategy follows, given which of its actions have any probability."""
         found = {0}
-        for _, parent, sequences, _ in self.forks[player]:
+        for _, parent, sequences, _ in self.decision_points[player]:
             if parent in found:
                 found.update(sequence for sequence in sequences if played[sequence - 1])
         return found
@@ -124,7 +129,7 @@ def require_size(template: ExplicitTemplate) -> None:
 def _matrix_form(
     template: ExplicitTemplate, rows: tuple[str, ...], columns: tuple[str, ...], endings: list[Ending]
 ) -> ParametricForm:
-    first, second = ([Fork.of_matrix(len(labels))] for labels in (rows, columns))
+    first, second = ([DecisionPoint.of_matrix(len(labels))] for labels in (rows, columns))
     infosets = (Infoset("", rows),), (Infoset("", columns),)
     return ParametricForm(template, infosets, (first, second), endings, is_matrix=True)
 
@@ -148,17 +153,17 @@ def _normal_form(template: TreeTemplate) -> ParametricForm:
 def _sequence_form(template: TreeTemplate) -> ParametricForm:
     tree = template.skeleton
     limits.require("actions of a player for formulas", max(map(action_count, tree.infosets)), MOST_ACTIONS)
-    (first, rows), (second, columns) = map(_renumbered, sequence_form(tree).forks)
+    (first, rows), (second, columns) = map(_renumbered, sequence_form(tree).decision_points)
     endings = [Ending((rows[i], columns[j]), draws, outcome) for (i, j), draws, outcome in _leaves(tree)]
     return ParametricForm(template, tree.infosets, (first, second), endings, is_matrix=False)
 
 
-def _renumbered(forks: Sequence[Fork]) -> tuple[list[Fork], list[int]]:
-    """Number the sequences in the order of a strategy. Return the forks, and each sequence's new number."""
-    numbers = [0, *(action + 1 for fork in forks for action in fork.actions)]
+def _renumbered(decision_points: Sequence[DecisionPoint]) -> tuple[list[DecisionPoint], list[int]]:
+    """Number the sequences as a strategy does. Return the decision points, and the new numbers."""
+    numbers = [0, *(action + 1 for decision in decision_points for action in decision.actions)]
     renumbered = [
-        Fork(infoset, numbers[parent], range(actions.start + 1, actions.stop + 1), actions)
-        for infoset, parent, _, actions in forks
+        DecisionPoint(infoset, numbers[parent], range(actions.start + 1, actions.stop + 1), actions)
+        for infoset, parent, _, actions in decision_points
     ]
     return renumbered, numbers
 

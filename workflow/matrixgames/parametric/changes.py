@@ -44,7 +44,10 @@ def _in_the_game(games: Stretches, threshold: Real) -> list[str]:
 def _entries_and_exits(form: ParametricForm, player: int, before: Mix, after: Mix) -> list[str]:
     old, new = (form.reached(player, list(map(bool, mix))) for mix in (before, after))
     met = sorted(
-        k for _, parent, sequences, _ in form.forks[player] if parent in old & new for k in sequences
+        k
+        for _, parent, sequences, _ in form.decision_points[player]
+        if parent in old & new
+        for k in sequences
     )
     entering = [f"{_action(form, player, k)} enters" for k in met if k in new and k not in old]
     return entering + [f"{_action(form, player, k)} leaves" for k in met if k in old and k not in new]

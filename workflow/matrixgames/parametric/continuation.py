@@ -53,7 +53,7 @@ def _continued(game: SymbolicGame, player: int, strategy: Strategy, point: Point
 def _plan(form: ParametricForm, player: int, strategy: Strategy) -> dict[int, fmpq]:
     """Weigh the sequences in use in whole numbers, whose sums need no reducing."""
     reach = {0: exact.ONE}
-    for _, parent, sequences, _ in form.forks[player]:
+    for _, parent, sequences, _ in form.decision_points[player]:
         if parent in reach:
             reach |= {k: reach[parent] * strategy[k - 1] for k in sequences if strategy[k - 1]}
     return dict(zip(reach, map(fmpq, exact.over_common_denominator(list(reach.values()))[0])))
@@ -75,7 +75,10 @@ def from_normal_form(form: ParametricForm, mixes: Mixes) -> Mixes:
 
 def _from_mixed(form: ParametricForm, player: int, mix: Mix) -> Mix:
     numerators, total = over_common_denominator(mix, (Fraction(0),) * mix[0].top.context().nvars())
-    sequences, weights = {fork.infoset: fork.sequences for fork in form.forks[player]}, {0: total}
+    sequences, weights = (
+        {decision.infoset: decision.sequences for decision in form.decision_points[player]},
+        {0: total},
+    )
     for pure, numerator in zip(form.pure_strategies[player], numerators):
         for sequence in (sequences[infoset][action] for infoset, action in pure):
             weights[sequence] = weights.get(sequence, 0) + numerator
@@ -85,7 +88,7 @@ def _from_mixed(form: ParametricForm, player: int, mix: Mix) -> Mix:
 def _behaviour(form: ParametricForm, player: int, weights: dict[int, Polynomial]) -> Mix:
     """Turn the sequences' weights into a strategy, which is even where the player's own moves never lead."""
     within, mix = weights[0].context(), {}
-    for _, parent, sequences, _ in form.forks[player]:
+    for _, parent, sequences, _ in form.decision_points[player]:
         for sequence in sequences:
             if weights.get(parent):
                 mix[sequence] = Quotient.of(weights.get(sequence, within.constant(0)), weights[parent])
@@ -99,7 +102,7 @@ def _flows(game: SymbolicGame, player: int, used: Sequence[int]) -> list[_Linear
     constant = game.denominators[0].context().constant
     rows = (
         [(sequence in sequences) - (sequence == parent) for sequence in used]
-        for _, parent, sequences, _ in game.form.forks[player]
+        for _, parent, sequences, _ in game.form.decision_points[player]
         if parent in used
     )
     return [_Linear(list(map(constant, row)), row) for row in rows]
@@ -115,7 +118,7 @@ def _replies(
         for row, numbers in zip(game.payoffs[1 - player], game.payoffs_at(1 - player, point, plan))
     ]
     ties, slacks = [], []
-    for _, parent, sequences, _ in reversed(game.form.forks[1 - player]):
+    for _, parent, sequences, _ in reversed(game.form.decision_points[1 - player]):
         levels = {sequence: _dot(worth[sequence].numbers, weights) for sequence in sequences}
         best = max(levels, key=levels.__getitem__)
         for other in sequences:

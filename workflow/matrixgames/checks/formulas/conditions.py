@@ -57,7 +57,7 @@ def _realisation(game: SymbolicGame, player: int, mix: Mix, point: Point) -> _Re
     one = game.denominators[0].context().constant(1)
     reach = [Quotient(one, one)] * (len(mix) + 1)
     signs, denominators = [], []
-    for _, parent, sequences, _ in game.form.forks[player]:
+    for _, parent, sequences, _ in game.form.decision_points[player]:
         numerators, denominator = over_common_denominator([mix[k - 1] for k in sequences], point)
         if sum(numerators) != denominator:
             return None
@@ -81,7 +81,7 @@ def slacks(
         [sum((payoff * other[sequence] for sequence, payoff in row.items() if other[sequence]), zero)]
         for row in game.payoffs[player]
     ]
-    for _, parent, sequences, _ in reversed(game.form.forks[player]):
+    for _, parent, sequences, _ in reversed(game.form.decision_points[player]):
         options = [worth for sequence in sequences for worth in worths[sequence]]
         if used := [worths[sequence][0] for sequence in sequences if own[sequence]]:
             if any(worth != used[0] for worth in used):

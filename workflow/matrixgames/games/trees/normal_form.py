@@ -11,7 +11,7 @@ from matrixgames.core import limits
 from matrixgames.games.choices import Infoset, Profile, Strategy, distinct, strategy_from_weights
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.games.trees.sequence_form import Fork, SequenceForm, sequence_form
+from matrixgames.games.trees.sequence_form import DecisionPoint, SequenceForm, sequence_form
 from matrixgames.games.trees.structure import Tree
 from matrixgames.games.trees.unfolding import unfold
 
@@ -44,7 +44,7 @@ def normal_form(game: MatrixGame | Tree) -> MatrixGame:
 def pure_strategies(tree: Tree, player: int) -> list[PureStrategy]:
     """List the player's strategies in the normal form's order, where the first choice runs fastest."""
     found, moves = [], 0
-    for strategy in _each_strategy(sequence_form(tree).forks[player]):
+    for strategy in _each_strategy(sequence_form(tree).decision_points[player]):
         found.append(strategy)
         moves += len(strategy)
         limits.require("strategies in the normal form", len(found), limits.STRATEGIES)
@@ -52,21 +52,21 @@ def pure_strategies(tree: Tree, player: int) -> list[PureStrategy]:
     return found
 
 
-def _each_strategy(forks: Sequence[Fork]) -> Iterator[PureStrategy]:
+def _each_strategy(decision_points: Sequence[DecisionPoint]) -> Iterator[PureStrategy]:
     after = defaultdict(list)
-    for fork in forks:
-        after[fork.parent].append(fork)
-    stack: list[tuple[dict[int, int], list[Fork]]] = [({}, list(after[0]))]
+    for decision in decision_points:
+        after[decision.parent].append(decision)
+    stack: list[tuple[dict[int, int], list[DecisionPoint]]] = [({}, list(after[0]))]
     while stack:
         chosen, pending = stack.pop()
         while pending:
-            fork = pending.pop()
+            decision = pending.pop()
             # Without perfect recall a set is met again, and the choice made there stands.
-            if fork.infoset not in chosen:
-                for action, sequence in reversed(list(enumerate(fork.sequences))[1:]):
-                    stack.append(({**chosen, fork.infoset: action}, pending + after[sequence]))
-                chosen[fork.infoset] = 0
-            pending.extend(after[fork.sequences[chosen[fork.infoset]]])
+            if decision.infoset not in chosen:
+                for action, sequence in reversed(list(enumerate(decision.sequences))[1:]):
+                    stack.append(({**chosen, decision.infoset: action}, pending + after[sequence]))
+                chosen[decision.infoset] = 0
+            pending.extend(after[decision.sequences[chosen[decision.infoset]]])
         yield tuple(sorted(chosen.items()))
 
 
@@ -87,21 +87,21 @@ def _behaviour(infosets: Sequence[Infoset], strategies: Sequence[PureStrategy], 
 
 def strategy_count(form: SequenceForm, player: int) -> int:
     counts = [1] * form.size(player)
-    for fork in reversed(form.forks[player]):
-        counts[fork.parent] *= sum(counts[sequence] for sequence in fork.sequences)
+    for decision in reversed(form.decision_points[player]):
+        counts[decision.parent] *= sum(counts[sequence] for sequence in decision.sequences)
     return counts[0]
 
 
 def followers(form: SequenceForm, player: int, strategies: Sequence[PureStrategy]) -> np.ndarray:
     """Flag the strategies (columns) that play each sequence (rows)."""
-    actions = np.full((len(form.forks[player]), len(strategies)), -1, dtype=np.int32)
+    actions = np.full((len(form.decision_points[player]), len(strategies)), -1, dtype=np.int32)
     for column, strategy in enumerate(strategies):
         for infoset, action in strategy:
             actions[infoset, column] = action
     follows = np.ones((form.size(player), len(strategies)), dtype=bool)
-    for fork in form.forks[player]:
-        for action, sequence in enumerate(fork.sequences):
-            follows[sequence] = follows[fork.parent] & (actions[fork.infoset] == action)
+    for decision in form.decision_points[player]:
+        for action, sequence in enumerate(decision.sequences):
+            follows[sequence] = follows[decision.parent] & (actions[decision.infoset] == action)
     return follows
 
 

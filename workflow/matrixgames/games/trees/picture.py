@@ -88,7 +88,12 @@ def avoided_sets(tree: Tree, profile: Profile) -> set[tuple[int, int]]:
         return set()
     form = sequence_form(tree)
     plans = [form.realisation(player, profile[player]) for player in (0, 1)]
-    return {(k, fork.infoset) for k in (0, 1) for fork in form.forks[k] if not plans[k][fork.parent]}
+    return {
+        (k, decision.infoset)
+        for k in (0, 1)
+        for decision in form.decision_points[k]
+        if not plans[k][decision.parent]
+    }
 
 
 def _shown_mixes(tree: Tree, profile: Profile | None) -> Mixes:

@@ -12,7 +12,7 @@ from matrixgames.games.choices import Infoset, Strategy, action_count, strategy_
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs, product
-from matrixgames.games.trees.sequence_form import Fork, SequenceForm, sequence_form
+from matrixgames.games.trees.sequence_form import DecisionPoint, SequenceForm, sequence_form
 
 
 class _MatrixForm(SequenceForm):
@@ -34,9 +34,11 @@ def in_sequences(game: ExplicitGame) -> SequenceForm:
     denominator = math.lcm(*(own.denominator for own in game.payoffs))
     first, second = (_numerators(own, denominator) for own in game.payoffs)
     rows, columns = (index + 1 for index in np.indices(game.shape, sparse=True))
-    forks = [[Fork.of_matrix(size)] for size in game.shape]
+    decision_points = [[DecisionPoint.of_matrix(size)] for size in game.shape]
     reach = np.array(denominator, dtype=object)
-    return _MatrixForm((forks[0], forks[1]), (rows, columns), (first, second), reach, denominator, True)
+    return _MatrixForm(
+        (decision_points[0], decision_points[1]), (rows, columns), (first, second), reach, denominator, True
+    )
 
 
 def _numerators(payoffs: Payoffs, denominator: int) -> np.ndarray:
@@ -54,9 +56,9 @@ def inferior(form: SequenceForm, player: int, reply: Strategy) -> set[int]:
     """Find the sequences whose last move no best reply to this strategy makes."""
     values = form.rolled_back(player, gains_against(form, player, reply)[0])
     found: set[int] = set()
-    for fork in form.forks[player]:
-        best = max(values[sequence] for sequence in fork.sequences)
-        found.update(sequence for sequence in fork.sequences if values[sequence] < best)
+    for decision in form.decision_points[player]:
+        best = max(values[sequence] for sequence in decision.sequences)
+        found.update(sequence for sequence in decision.sequences if values[sequence] < best)
     return found
 
 

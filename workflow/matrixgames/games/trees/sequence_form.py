@@ -14,7 +14,7 @@ from matrixgames.games.matrices.payoffs import MACHINE_LIMIT
 from matrixgames.games.trees.structure import CHANCE, LEAF, Tree, offsets
 
 
-class Fork(NamedTuple):
+class DecisionPoint(NamedTuple):
     """An information set as it is met after one sequence of own moves."""
 
     infoset: int
@@ -23,16 +23,16 @@ class Fork(NamedTuple):
     actions: range  # where those actions stand in a strategy
 
     @staticmethod
-    def of_matrix(strategies: int) -> "Fork":
+    def of_matrix(strategies: int) -> "DecisionPoint":
         """A player's only one."""
-        return Fork(0, 0, range(1, strategies + 1), range(strategies))
+        return DecisionPoint(0, 0, range(1, strategies + 1), range(strategies))
 
 
 @dataclass(frozen=True, eq=False)
 class SequenceForm:
     """The payoff matrix is kept as its cells: the pairs of sequences that lead to a leaf."""
 
-    forks: tuple[list[Fork], list[Fork]]  # each after the fork of its parent
+    decision_points: tuple[list[DecisionPoint], list[DecisionPoint]]  # each after that of its parent
     cells: tuple[np.ndarray, np.ndarray]  # each player's sequence in each cell
     # Each player's payoff in each cell, weighted by chance, times `denominator`. Machine integers if even
     # their sum fits one, else Python's.
@@ -42,14 +42,14 @@ class SequenceForm:
     perfect_recall: bool
 
     def size(self, player: int) -> int:
-        return self.forks[player][-1].sequences.stop if self.forks[player] else 1
+        return self.decision_points[player][-1].sequences.stop if self.decision_points[player] else 1
 
     def realisation(self, player: int, strategy: Strategy) -> list[Fraction]:
         """The probability that the player's own moves follow each sequence."""
         plan = [exact.ONE] * self.size(player)
-        for fork in self.forks[player]:
-            reached = plan[fork.parent]
-            for sequence, action in zip(fork.sequences, fork.actions):
+        for decision in self.decision_points[player]:
+            reached = plan[decision.parent]
+            for sequence, action in zip(decision.sequences, decision.actions):
                 p = strategy[action]
                 # Most probabilities are 0 or 1, and multiplying Fractions is slow.
                 plan[sequence] = reached if p == 1 else p and reached and reached * p
@@ -57,7 +57,11 @@ class SequenceForm:
 
     def action_weights(self, player: int, plan: Sequence[Any]) -> list[Any]:
         """Weights on sequences, put in the order of a strategy. Needs perfect recall."""
-        return [plan[sequence] for fork in sorted(self.forks[player]) for sequence in fork.sequences]
+        return [
+            plan[sequence]
+            for decision in sorted(self.decision_points[player])
+            for sequence in decision.sequences
+        ]
 
     def gains(self, player: int, other_plan: Sequence[int]) -> list[int]:
         """What the leaves at the end of each sequence pay against the other player's weights."""
@@ -70,7 +74,7 @@ class SequenceForm:
     def rolled_back(self, player: int, gains: Sequence[int]) -> list[int]:
         """Each sequence's gain with the best play after it included. Needs perfect recall."""
         values = list(gains)
-        for _, parent, sequences, _ in reversed(self.forks[player]):
+        for _, parent, sequences, _ in reversed(self.decision_points[player]):
             values[parent] += max(values[sequences.start : sequences.stop])
         return values
 
@@ -111,7 +115,7 @@ def _sequence_form(tree: Tree) -> SequenceForm:
         return sums
 
     return SequenceForm(
-        forks=(first, second),
+        decision_points=(first, second),
         cells=(rows[first_leaves], columns[first_leaves]),
         payoffs=(by_cell(amounts[::2]), by_cell(amounts[1::2])),
         reach=by_cell([payoff_scale] * len(tree.outcomes)),
@@ -120,25 +124,27 @@ def _sequence_form(tree: Tree) -> SequenceForm:
     )
 
 
-def node_sequences(tree: Tree, player: int) -> tuple[list[Fork], np.ndarray]:
-    """The player's forks, in the order of their first nodes, and the sequence that leads to each node."""
+def node_sequences(tree: Tree, player: int) -> tuple[list[DecisionPoint], np.ndarray]:
+    """The player's decision points, ordered by their first nodes, and the sequence leading to each node."""
     widths = np.array([len(infoset.actions) for infoset in tree.infosets[player]], dtype=np.int64)
-    met, fork_of_node, action_of_node = _histories(tree, player)
+    met, decision_of_node, action_of_node = _histories(tree, player)
     own = np.flatnonzero(tree.movers == player)
-    # A fork is known by any child of one of its nodes.
-    in_node_order = fork_of_node[tree.children[tree.starts[own]]]
+    # A decision point is known by any child of one of its nodes.
+    in_node_order = decision_of_node[tree.children[tree.starts[own]]]
     ranked = in_node_order[numbered_by_appearance(in_node_order)[1]]
-    infosets, parent_forks, parent_actions = np.array(met, dtype=np.int64).reshape(-1, 3)[ranked - 1].T
+    infosets, parent_decision_points, parent_actions = (
+        np.array(met, dtype=np.int64).reshape(-1, 3)[ranked - 1].T
+    )
     first_sequences = np.zeros(len(met) + 1, dtype=np.int32)
     first_sequences[ranked] = 1 + offsets(widths[infosets])[:-1]
-    columns = (infosets, first_sequences[parent_forks] + parent_actions, first_sequences[ranked])
-    forks = [
-        Fork(infoset, parent, range(sequence, sequence + width), range(action, action + width))
+    columns = (infosets, first_sequences[parent_decision_points] + parent_actions, first_sequences[ranked])
+    decision_points = [
+        DecisionPoint(infoset, parent, range(sequence, sequence + width), range(action, action + width))
         for infoset, parent, sequence, action, width in zip(
             *(column.tolist() for column in (*columns, offsets(widths)[infosets], widths[infosets]))
         )
     ]
-    return forks, first_sequences[fork_of_node] + action_of_node
+    return decision_points, first_sequences[decision_of_node] + action_of_node
 
 
 def _histories(tree: Tree, mover: int) -> tuple[list[tuple[int, int, int]], np.ndarray, np.ndarray]:

@@ -1,7 +1,8 @@
 """Passes over one player's sequences of moves, which may be compiled.
 
-`forks` has a row for each information set: the sequence that leads to it, and the first and the stop of its
-own sequences. The deepest sets come first. Sequence 0 is the empty one. A matrix game has one fork.
+`decision_points` has a row for each information set: the sequence that leads to it, and the first and the
+stop of its own sequences. The deepest sets come first. Sequence 0 is the empty one. A matrix game has one
+decision point.
 """
 
 import numpy as np
@@ -20,10 +21,14 @@ def sparse_product(
     return gains
 
 
-def roll_back(forks: np.ndarray, mix: np.ndarray, values: np.ndarray, regrets: np.ndarray) -> None:
+def roll_back(decision_points: np.ndarray, mix: np.ndarray, values: np.ndarray, regrets: np.ndarray) -> None:
     """Add to each sequence's value what `mix` expects after it, and note each action's regret."""
-    for fork in range(len(forks)):
-        parent, first, stop = forks[fork, 0], forks[fork, 1], forks[fork, 2]
+    for decision in range(len(decision_points)):
+        parent, first, stop = (
+            decision_points[decision, 0],
+            decision_points[decision, 1],
+            decision_points[decision, 2],
+        )
         expected = 0.0
         for sequence in range(first, stop):
             expected += values[sequence] * mix[sequence]
@@ -32,10 +37,14 @@ def roll_back(forks: np.ndarray, mix: np.ndarray, values: np.ndarray, regrets: n
         values[parent] += expected
 
 
-def follow(forks: np.ndarray, weights: np.ndarray, mix: np.ndarray, plan: np.ndarray) -> None:
-    """Mix each fork's actions in proportion to their weights, and find the chance of each sequence."""
-    for fork in range(len(forks) - 1, -1, -1):
-        parent, first, stop = forks[fork, 0], forks[fork, 1], forks[fork, 2]
+def follow(decision_points: np.ndarray, weights: np.ndarray, mix: np.ndarray, plan: np.ndarray) -> None:
+    """Mix each decision point's actions in proportion to their weights, and find each sequence's chance."""
+    for decision in range(len(decision_points) - 1, -1, -1):
+        parent, first, stop = (
+            decision_points[decision, 0],
+            decision_points[decision, 1],
+            decision_points[decision, 2],
+        )
         total = 0.0
         for sequence in range(first, stop):
             total += weights[sequence - 1]
@@ -44,10 +53,14 @@ def follow(forks: np.ndarray, weights: np.ndarray, mix: np.ndarray, plan: np.nda
             plan[sequence] = mix[sequence] * plan[parent]
 
 
-def best_value(forks: np.ndarray, values: np.ndarray) -> float:
+def best_value(decision_points: np.ndarray, values: np.ndarray) -> float:
     """Return what a best reply gains. This overwrites `values`."""
-    for fork in range(len(forks)):
-        parent, first, stop = forks[fork, 0], forks[fork, 1], forks[fork, 2]
+    for decision in range(len(decision_points)):
+        parent, first, stop = (
+            decision_points[decision, 0],
+            decision_points[decision, 1],
+            decision_points[decision, 2],
+        )
         best = values[first]
         for sequence in range(first + 1, stop):
             best = max(best, values[sequence])
@@ -55,10 +68,14 @@ def best_value(forks: np.ndarray, values: np.ndarray) -> float:
     return values[0]
 
 
-def apportion(forks: np.ndarray, plan: np.ndarray, shares: np.ndarray) -> None:
-    """Split shares[0] along the plan into whole numbers, so that each fork's add up to its parent's."""
-    for fork in range(len(forks) - 1, -1, -1):
-        parent, first, stop = forks[fork, 0], forks[fork, 1], forks[fork, 2]
+def apportion(decision_points: np.ndarray, plan: np.ndarray, shares: np.ndarray) -> None:
+    """Split shares[0] along the plan into whole numbers that add up to their parent's."""
+    for decision in range(len(decision_points) - 1, -1, -1):
+        parent, first, stop = (
+            decision_points[decision, 0],
+            decision_points[decision, 1],
+            decision_points[decision, 2],
+        )
         total = 0.0
         for sequence in range(first, stop):
             total += plan[sequence]

@@ -19,7 +19,7 @@ class PredictivePlay(SelfPlay):
         self._prediction = float(run.prediction)
         self._loop = self._learners[0].side.prepared(_play, _learn, sparse_product, roll_back, follow)
         self._states = [
-            (own.side.matrix, own.side.forks, own.mix, own.plan, own.played, own.sum, own.regrets)
+            (own.side.matrix, own.side.decision_points, own.mix, own.plan, own.played, own.sum, own.regrets)
             for own in self._learners
         ]
 
@@ -35,13 +35,13 @@ def _play(first: tuple, second: tuple, weights: np.ndarray, prediction: float) -
 
 
 def _learn(state: tuple, other_plan: np.ndarray, weight: float, prediction: float) -> None:
-    (starts, columns, entries), forks, mix, plan, played, plan_sum, regrets = state
+    (starts, columns, entries), decision_points, mix, plan, played, plan_sum, regrets = state
     for sequence in range(len(plan)):
         plan_sum[sequence] += weight * plan[sequence]
         played[sequence] = plan[sequence]
     latest, expected = np.empty(len(regrets)), np.empty(len(regrets))
-    roll_back(forks, mix, sparse_product(starts, columns, entries, other_plan), latest)
+    roll_back(decision_points, mix, sparse_product(starts, columns, entries, other_plan), latest)
     for action in range(len(regrets)):
         regrets[action] = max(regrets[action] + latest[action], 0.0)
         expected[action] = max(regrets[action] + prediction * latest[action], 0.0)
-    follow(forks, expected, mix, plan)
+    follow(decision_points, expected, mix, plan)

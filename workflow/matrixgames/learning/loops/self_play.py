@@ -40,16 +40,19 @@ class _Learner:
         self.roll_back, self.follow = side.prepared(passes.roll_back), side.prepared(passes.follow)
         self.mix, self.plan, self.played = np.ones((3, side.actions + 1))
         self.sum, self.regrets = np.zeros(side.actions + 1), np.zeros(side.actions)
-        self.follow(side.forks, next(learning), self.mix, self.plan)
+        self.follow(side.decision_points, next(learning), self.mix, self.plan)
 
     def learn(self, other_plan: np.ndarray, weight: float) -> None:
         """Play `plan`, which then is `played`, and make the next one."""
         self.sum += weight * self.plan
         values = self.side.gains(other_plan)
-        self.roll_back(self.side.forks, self.mix, values, self.regrets)
+        self.roll_back(self.side.decision_points, self.mix, values, self.regrets)
         self.plan, self.played = self.played, self.plan
         self.follow(
-            self.side.forks, self.learning.send(Feedback(values[1:], self.regrets)), self.mix, self.plan
+            self.side.decision_points,
+            self.learning.send(Feedback(values[1:], self.regrets)),
+            self.mix,
+            self.plan,
         )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
-from matrixgames.games.trees.sequence_form import Fork, SequenceForm, sequence_form
+from matrixgames.games.trees.sequence_form import DecisionPoint, SequenceForm, sequence_form
 from matrixgames.games.trees.structure import offsets
 from matrixgames.learning.loops import passes
 from matrixgames.runtime.compiled import compiled, is_worth_loading
@@ -23,7 +23,7 @@ class Side:
     """One player's view of a game. A plan is the chance that the player's moves follow each sequence."""
 
     player: int
-    forks: np.ndarray  # as `passes` takes them
+    decision_points: np.ndarray  # as `passes` takes them
     sequences: np.ndarray  # the one that each action of a strategy ends
     gains: Callable[[np.ndarray], np.ndarray]  # of each sequence, against the other player's plan
     # The floats are at most 1 in size: a payoff is `offset` plus `unit` times its float.
@@ -50,14 +50,14 @@ class Side:
         """Return how much more than the plan a best reply gains."""
         gains = self.gains(other_plan)
         expected = float(gains @ plan)
-        return float(self.prepared(passes.best_value)(self.forks, gains)) - expected
+        return float(self.prepared(passes.best_value)(self.decision_points, gains)) - expected
 
     def rounded(self, plan: np.ndarray) -> np.ndarray:
         """Round a plan to integer weights on the actions. They are a plan again, which is quick to check."""
-        if len(self.forks) == 1:
+        if len(self.decision_points) == 1:
             return np.rint(plan[1:] * RESOLUTION).astype(np.int64)
         shares = np.full(len(plan), RESOLUTION)
-        self.prepared(passes.apportion)(self.forks, plan, shares)
+        self.prepared(passes.apportion)(self.decision_points, plan, shares)
         return shares[self.sequences]
 
 
@@ -82,7 +82,7 @@ def _of_matrix(game: MatrixGame, player: int, prepared: Callable[..., Callable])
     offset = min(max(low, Fraction(0)), high)  # as in `floats`
     return Side(
         player=player,
-        forks=np.array([[0, 1, count + 1]], dtype=np.uint32),
+        decision_points=np.array([[0, 1, count + 1]], dtype=np.uint32),
         sequences=np.arange(1, count + 1),
         gains=np.pad(floats, (1, 0)).__matmul__,
         unit=max(high - offset, offset - low) or Fraction(1),
@@ -103,7 +103,7 @@ def _of_tree(form: SequenceForm, player: int, prepared: Callable[..., Callable])
     matrix = starts, other[order].astype(np.uint32), floats[order]
     return Side(
         player=player,
-        forks=_deepest_first(form.forks[player]),
+        decision_points=_deepest_first(form.decision_points[player]),
         sequences=np.array(form.action_weights(player, range(form.size(player))), dtype=int),
         gains=partial(prepared(passes.sparse_product), *matrix),
         unit=Fraction(largest, form.denominator),
@@ -114,10 +114,10 @@ def _of_tree(form: SequenceForm, player: int, prepared: Callable[..., Callable])
     )
 
 
-def _deepest_first(forks: Sequence[Fork]) -> np.ndarray:
+def _deepest_first(decision_points: Sequence[DecisionPoint]) -> np.ndarray:
     depths = [0]  # of each sequence
-    for fork in forks:
-        depths += [depths[fork.parent] + 1] * len(fork.sequences)
-    ordered = sorted(forks, key=lambda fork: -depths[fork.parent])
-    rows = [(fork.parent, fork.sequences.start, fork.sequences.stop) for fork in ordered]
+    for decision in decision_points:
+        depths += [depths[decision.parent] + 1] * len(decision.sequences)
+    ordered = sorted(decision_points, key=lambda decision: -depths[decision.parent])
+    rows = [(decision.parent, decision.sequences.start, decision.sequences.stop) for decision in ordered]
     return np.array(rows, dtype=np.uint32).reshape(-1, 3)

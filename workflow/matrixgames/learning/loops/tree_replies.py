@@ -50,9 +50,9 @@ class TreeReplies:
         form = self._form
         values = form.rolled_back(player, self._totals[player])
         plan = [1] + [0] * (len(values) - 1)
-        for fork in form.forks[player]:
-            if plan[fork.parent]:
-                plan[self._choice(fork.sequences, values)] = 1
+        for decision in form.decision_points[player]:
+            if plan[decision.parent]:
+                plan[self._choice(decision.sequences, values)] = 1
         return plan
 
     def _choice(self, sequences: range, values: list[int]) -> int:

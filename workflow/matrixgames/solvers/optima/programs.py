@@ -71,12 +71,15 @@ class TreeOptima:
         for sequence, reply, payoff, reach in zip(*(column.tolist() for column in columns)):
             replies[reply][sequence] = offset * reach - payoff
         unit = max(abs(entry) for reply in replies for entry in reply.values()) or 1
-        for variable, fork in enumerate(form.forks[self._other], size):
-            replies[fork.parent][variable] = -unit
-            for reply in fork.sequences:
+        for variable, decision in enumerate(form.decision_points[self._other], size):
+            replies[decision.parent][variable] = -unit
+            for reply in decision.sequences:
                 replies[reply][variable] = unit
-        flows = [({fork.parent: -1} | dict.fromkeys(fork.sequences, 1), 0) for fork in form.forks[player]]
-        secured = range(size, size + len(form.forks[self._other]))
+        flows = [
+            ({decision.parent: -1} | dict.fromkeys(decision.sequences, 1), 0)
+            for decision in form.decision_points[player]
+        ]
+        secured = range(size, size + len(form.decision_points[self._other]))
         bounds = [(offset - value) * form.denominator] + [0] * (len(replies) - 1)
         self._polyhedron = Polyhedron(secured.stop, zip(replies, bounds), [({0: 1}, 1), *flows], secured)
 

@@ -66,18 +66,18 @@ class OptimalSet:
         An action's probability is a ratio of two weights, so this is Dinkelbach's method.
         """
         # Of two actions, the greatest probability of one is the least of the other.
-        tried = recent[-2:] if len(end.fork.sequences) == 2 else []
+        tried = recent[-2:] if len(end.decision.sequences) == 2 else []
         while not self.known.is_extreme(end):
             if proof := next((dual for dual in tried if self.known.bounds(end, dual, self.value)), None):
                 return proof
             ratio = self.known.attained(end)
             gain, strategy, dual = self._maximise(
-                {end.sequence: end.sign, end.fork.parent: -end.sign * ratio}
+                {end.sequence: end.sign, end.decision.parent: -end.sign * ratio}
             )
             recent.append(dual)
             if gain:
                 self.add_own(strategy)
-            if not gain or not end.fork.parent:  # at the root the divisor is 1, so one step is enough
+            if not gain or not end.decision.parent:  # at the root the divisor is 1, so one step is enough
                 return None if self.known.is_extreme(end) else dual
             tried = [dual]
         return None

@@ -20,7 +20,10 @@ MODERATE, MAGNIFIED = fmpq(1, 100), 1000
 
 def bases(problem: Problem) -> Iterator[list[int]]:
     """Yield optimal bases for ever smaller e, each as the pairs whose variables have changed places."""
-    firsts = [{player.offset + fork.sequences[0] for fork in player.forks} for player in problem.players]
+    firsts = [
+        {player.offset + decision.sequences[0] for decision in player.decision_points}
+        for player in problem.players
+    ]
     pairs = [set(range(player.offset + 1, player.offset + len(player.gains))) for player in problem.players]
     # The first player's probabilities and the second's regrets are the variables; the rest are their duals.
     variables, constraints = (sorted((pairs[k] - firsts[k]) | firsts[1 - k]) for k in (0, 1))

@@ -15,7 +15,7 @@ from flint import fmpq
 
 from matrixgames.checks.sequential import Odds, chance_odds
 from matrixgames.core import exact
-from matrixgames.games.trees.sequence_form import Fork, node_sequences
+from matrixgames.games.trees.sequence_form import DecisionPoint, node_sequences
 from matrixgames.games.trees.structure import Chance, Decision, Leaf, Node
 from matrixgames.games.trees.tree import GameTree
 
@@ -28,7 +28,7 @@ T, ONE = 0, ~0
 class Player:
     """One player's sequences and payoffs, and where their pairs of variables stand in the problem."""
 
-    forks: list[Fork]
+    decision_points: list[DecisionPoint]
     offset: int  # sequence s, from 1 up, has pair offset + s
     gains: list[dict[int, fmpq]]  # for each sequence, its payoff against each of the other player's
     severed: set[int]  # information sets that count for nothing above, as chance never leads on to them
@@ -63,7 +63,7 @@ def _plan(player: Player, rows: list[Form]) -> list[Form]:
     # The root has enough weight to pay for the floors when t is 0.
     plan: list[Form] = [{T: fmpq(1), ~1: fmpq(len(player.gains))}] * len(player.gains)
     lengths = [0] * len(plan)
-    for _, parent, (first, *others), _ in player.forks:
+    for _, parent, (first, *others), _ in player.decision_points:
         length = lengths[first] = lengths[parent] + 1
         plan[first] = dict(plan[parent])
         for sequence in others:
@@ -81,7 +81,7 @@ def _regrets(player: Player, other_plan: Sequence[Form], rows: list[Form]) -> No
         for sequence, gain in gains.items():
             _add(value, other_plan[sequence], gain)
     fines = random.Random(0)  # uneven, so that ties are few
-    for infoset, parent, (first, *others), _ in reversed(player.forks):
+    for infoset, parent, (first, *others), _ in reversed(player.decision_points):
         best = values[first] | {player.offset + first: fmpq(1)}
         for sequence in others:
             regret = _add(dict(best), values[sequence], -1)
@@ -111,15 +111,15 @@ def _players(tree: GameTree) -> list[Player]:
 
 def _player(tree: GameTree, nodes: list[Node], odds: dict[int, Odds], who: int, offset: int) -> Player:
     """Collect a player's payoffs. An information set counts only the nodes with fewest chance trembles."""
-    forks, own = node_sequences(tree, who)
+    decision_points, own = node_sequences(tree, who)
     sequences = zip(own.tolist(), node_sequences(tree, 1 - who)[1].tolist())
     rarities = defaultdict(list)
     for index, node in enumerate(nodes):
         if isinstance(node, Decision) and node.player == who:
             rarities[node.infoset].append(odds[index].rarity)
     believed = [odds[0].rarity]
-    for fork in forks:
-        believed += [min(rarities[fork.infoset])] * len(fork.sequences)
+    for decision in decision_points:
+        believed += [min(rarities[decision.infoset])] * len(decision.sequences)
     gains: list[dict[int, fmpq]] = [{} for _ in believed]
     for index, (node, (sequence, reply)) in enumerate(zip(nodes, sequences)):
         if isinstance(node, Leaf) and odds[index].rarity == believed[sequence]:
@@ -127,5 +127,9 @@ def _player(tree: GameTree, nodes: list[Node], odds: dict[int, Odds], who: int, 
             gains[sequence][reply] = gains[sequence].get(reply, 0) + gain
     largest = max((abs(gain) for row in gains for gain in row.values()), default=0) or 1
     scaled = [{reply: gain / largest for reply, gain in row.items()} for row in gains]
-    severed = {fork.infoset for fork in forks if believed[fork.sequences[0]] != believed[fork.parent]}
-    return Player(forks, offset, scaled, severed)
+    severed = {
+        decision.infoset
+        for decision in decision_points
+        if believed[decision.sequences[0]] != believed[decision.parent]
+    }
+    return Player(decision_points, offset, scaled, severed)

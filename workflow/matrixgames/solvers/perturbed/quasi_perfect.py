@@ -11,7 +11,7 @@ from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile
 from matrixgames.games.forms import is_linear
-from matrixgames.games.trees.sequence_form import Fork
+from matrixgames.games.trees.sequence_form import DecisionPoint
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.solvers.lp import elimination
 from matrixgames.solvers.perturbed import lemke
@@ -29,7 +29,7 @@ def quasi_perfect(tree: GameTree) -> tuple[Profile, list[list[Tremble]], str]:
     method, bases = _bases(tree, problem)
     values = _solution(problem, bases)
     trembles = [
-        list(_trembles(player.forks, [_evaluated(form, values) for form in plan]))
+        list(_trembles(player.decision_points, [_evaluated(form, values) for form in plan]))
         for player, plan in zip(problem.players, problem.plans)
     ]
     first, second = (tuple(exact.ZERO if order else weight for order, weight in own) for own in trembles)
@@ -81,10 +81,10 @@ def _leading_term(polynomial: fmpq_poly) -> Tremble:
     return next(((power, Fraction(int(entry.p), int(entry.q))) for power, entry in terms), (0, exact.ZERO))
 
 
-def _trembles(forks: Sequence[Fork], plan: Sequence[fmpq_poly]) -> Iterator[Tremble]:
+def _trembles(decision_points: Sequence[DecisionPoint], plan: Sequence[fmpq_poly]) -> Iterator[Tremble]:
     """Yield the leading term of each action's probability, in the order of a strategy."""
-    for fork in sorted(forks):
-        reached, scale = _leading_term(plan[fork.parent])
-        for sequence in fork.sequences:
+    for decision in sorted(decision_points):
+        reached, scale = _leading_term(plan[decision.parent])
+        for sequence in decision.sequences:
             order, weight = _leading_term(plan[sequence])
             yield order - reached, weight / scale

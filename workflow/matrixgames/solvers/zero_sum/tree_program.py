@@ -8,7 +8,7 @@ import numpy as np
 
 from matrixgames.games.choices import Profile, strategy_from_weights
 from matrixgames.games.matrices.payoffs import magnitude
-from matrixgames.games.trees.sequence_form import Fork, sequence_form
+from matrixgames.games.trees.sequence_form import DecisionPoint, sequence_form
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.solvers.lp import options, repair
 from matrixgames.solvers.lp.matrices import Sparse
@@ -30,8 +30,10 @@ PIVOTS_PER_ROW, PIVOTS_PER_SEQUENCE = 3, 50
 class TreeProgram:
     """The first player's program, or with a `symmetry` the smaller one that this leaves.
 
-    Columns: the first player's sequences, then a value for the root and for each of the second's forks.
-    Rows: the second player's sequences, then the flow at the root and at each of the first's forks.
+    Its columns are the first player's sequences, then a value for the root and for each of the second's
+    decision points. Its rows are the second player's sequences, then the flow at the root and at each of the
+    first's decision points.
+
     Payoffs are moved into [0, 1]. Then more weight never hurts the first player nor helps the second, so
     the usual equations can be inequalities, and no variable needs to be free.
     """
@@ -87,7 +89,7 @@ class TreeProgram:
     def rounded(self, point: Point) -> Profile:
         """Exact strategies close to those that a point in floats stands for."""
         plans = self._plans(*point.integer_weights())
-        return self._behaviour(list(map(_balanced, sequence_form(self.game).forks, plans)))
+        return self._behaviour(list(map(_balanced, sequence_form(self.game).decision_points, plans)))
 
     def repaired(self, basis: Basis) -> Profile:
         """Optimal strategies, from a basis that is known to be wrong."""
@@ -98,7 +100,7 @@ class TreeProgram:
         from matrixgames.solvers.lp import highs
 
         form, rows = sequence_form(self.game), len(program.b)
-        played = sum(map(_played_sequences, form.forks))
+        played = sum(map(_played_sequences, form.decision_points))
         is_dense = len(program.M.entries) > DENSE * rows
         is_narrow = played < NARROW * (form.size(0) + form.size(1))
         pivots = min(PIVOTS_PER_ROW * max(rows, SMALL), round(PIVOTS_PER_SEQUENCE * played))
@@ -119,11 +121,11 @@ class TreeProgram:
         return first, second
 
 
-def _played_sequences(forks: list[Fork]) -> float:
+def _played_sequences(decision_points: list[DecisionPoint]) -> float:
     """The number of sequences that a pure strategy plays, on average over uniform choices."""
     plan = [1.0]
-    for fork in forks:
-        plan += [plan[fork.parent] / len(fork.sequences)] * len(fork.sequences)
+    for decision in decision_points:
+        plan += [plan[decision.parent] / len(decision.sequences)] * len(decision.sequences)
     return sum(plan)
 
 
@@ -134,35 +136,42 @@ def _sequence_program(tree: GameTree) -> Program:
     low = min(payoff for payoff, _ in tree.outcomes)
     gains = form.payoffs[0] - form.reach // low.denominator * low.numerator
     paid, unit = gains != 0, magnitude(gains) or 1
-    (forks, sequences, signs), (their_forks, their_sequences, their_signs) = map(_flows, form.forks)
-    m, n = second + 1 + len(form.forks[0]), first + 1 + len(form.forks[1])
+    (decision_points, sequences, signs), (their_decision_points, their_sequences, their_signs) = map(
+        _flows, form.decision_points
+    )
+    m, n = second + 1 + len(form.decision_points[0]), first + 1 + len(form.decision_points[1])
     M = Sparse(
         shape=(m, n),
-        rows=np.concatenate([form.cells[1][paid], second + forks, their_sequences], dtype=np.int32),
-        columns=np.concatenate([form.cells[0][paid], sequences, first + their_forks], dtype=np.int32),
+        rows=np.concatenate([form.cells[1][paid], second + decision_points, their_sequences], dtype=np.int32),
+        columns=np.concatenate(
+            [form.cells[0][paid], sequences, first + their_decision_points], dtype=np.int32
+        ),
         entries=np.r_[-gains[paid], unit * np.r_[signs, their_signs].astype(gains.dtype)],
     )
     return Program(M, [int(i == second) for i in range(m)], [int(j == first) for j in range(n)])
 
 
-def _flows(forks: list[Fork]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _flows(decision_points: list[DecisionPoint]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The rows, columns and entries of one player's flow constraints.
 
-    The first row holds the empty sequence, and each later one a fork's sequences less its parent.
+    The first row holds the empty sequence, and each later one a decision point's sequences less its parent.
     """
-    numbers, parents = np.arange(1 + len(forks)), np.array([fork.parent for fork in forks], dtype=int)
-    owners = np.repeat(numbers, [1, *(len(fork.sequences) for fork in forks)])
-    signs = np.repeat([1, -1], [len(owners), len(forks)])
+    numbers, parents = (
+        np.arange(1 + len(decision_points)),
+        np.array([decision.parent for decision in decision_points], dtype=int),
+    )
+    owners = np.repeat(numbers, [1, *(len(decision.sequences) for decision in decision_points)])
+    signs = np.repeat([1, -1], [len(owners), len(decision_points)])
     return np.r_[owners, numbers[1:]], np.r_[np.arange(len(owners)), parents], signs
 
 
-def _balanced(forks: list[Fork], plan: list[int]) -> list[int]:
-    """Round a plan so that the weights at every fork add up to their parent's.
+def _balanced(decision_points: list[DecisionPoint], plan: list[int]) -> list[int]:
+    """Round a plan so that the weights at every decision point add up to their parent's.
 
     Otherwise each information set would bring a denominator of its own into the exact check.
     """
     result = [RESOLUTION]
-    for _, parent, sequences, _ in forks:
+    for _, parent, sequences, _ in decision_points:
         weights, reached = plan[sequences.start : sequences.stop], result[parent]
         scale = sum(weights) or 1
         shares = [weight * reached // scale for weight in weights]
