@@ -303,3 +303,22 @@ def test_without_the_option_records_name_it(reading, content):
 def test_the_prior_needs_records(reading):
     with pytest.raises(mg.InputError, match="needs --records"):
         reading("1,2\n", prior=1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "content", [chart("{p:.0f}% ({w}-{l}-{t})").to_csv(), log()[10:30].to_csv(), KICKS.format(0, 1)]
+)
+def test_damaged_records_never_give_a_traceback(reading, content):
+    draw, refused = random.Random(0), 0
+    for _ in range(200):
+        damaged = list(content)
+        for _ in range(draw.randint(1, 3)):
+            start = draw.randrange(len(damaged) + 1)
+            patch = draw.choices('019",;()%\n\t -/.WL', k=draw.randint(0, 2))
+            damaged[start : start + draw.choice([0, 1, 1, 4, 9999])] = patch
+        try:
+            reading("".join(damaged), records=True, symmetric=draw.random() < 0.5)
+        except mg.InputError:
+            refused += 1
+    assert refused > 20

@@ -13,6 +13,8 @@ from matrixgames.games.matrices.arrays import column_values
 if TYPE_CHECKING:
     import pandas as pd
 
+_MEASURED = 10_000  # distinct floats in a column, past which they are read as their decimals
+
 
 def read(frame: "pd.DataFrame") -> Grid:
     """The header is line 1. An index of whole numbers that has no name only counts the lines."""
@@ -28,12 +30,12 @@ def read(frame: "pd.DataFrame") -> Grid:
 
 def _cells(column: "pd.Series | pd.Index") -> list[Cell]:
     codes, values = column.factorize()
-    distinct = [*map(_cell, column_values(values)), ""]  # a missing value has the code -1
+    as_text = _as_computed if len(values) <= _MEASURED else str
+    distinct = [*map(as_text, column_values(values)), ""]  # a missing value has the code -1
     return np.array(distinct, dtype=object)[codes].tolist()
 
 
-def _cell(value: object) -> Cell:
-    """A float means the fraction that it rounds, as everywhere in `mg.game`. Text is quicker to tally."""
-    if isinstance(value, float | np.floating) and np.isfinite(value):
-        return exact.to_text(exact.computed(value))
-    return str(value)
+def _as_computed(value: object) -> str:
+    """A float means the fraction that it rounds, as everywhere in `mg.game`."""
+    is_float = isinstance(value, float | np.floating) and np.isfinite(value)
+    return exact.to_text(exact.computed(value)) if is_float else str(value)
