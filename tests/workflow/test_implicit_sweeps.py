@@ -19,8 +19,10 @@ class Look:
     place: int
 
 def game(places, seeker="best"):
+    asked = []
     def reply(mix):
-        time.sleep(1000 * (seeker == "hanging" and len(mix) > 2))
+        asked.append(mix)
+        time.sleep(1000 * (seeker == "hanging" and len(asked) > 3))
         choose = min if seeker == "worst" and len(mix) > 1 else max
         return Look(choose(range(places), key=lambda place: mix.get(place, 0)))
     prize = int(os.environ.get("PRIZE", 1))

@@ -111,7 +111,8 @@ def _present_floats(solutions: list[Solution]) -> Result:
     """Such a solution keeps no game, so it is shown with one that has its labels and no payoffs."""
     (found,) = solutions
     blank = Payoffs(np.broadcast_to(0, (len(found.row), len(found.column))))
-    game = MatrixGame(blank, None, found.rows or (), found.columns or ())
+    rows, columns = (tuple(map(str, labels or ())) for labels in (found.rows, found.columns))
+    game = MatrixGame(blank, None, rows, columns)
     request = solving.completed(Request(exact=False), None)
     return Result(
         solving.NASH.presentation, game, request, Candidate(found.method), [replace(found, game=game)]

@@ -28,11 +28,12 @@ class Proof:
 
 
 def support(game: ImplicitGame, strategies: Played, profile: Profile) -> tuple[Played, Profile]:
-    """Leave out the strategies that are not played, and put those of a list in its order."""
+    """Leave out the strategies that are not played, and order the rest as their list does, or by weight."""
     played, mixes = [], []
     for player in (0, 1):
         mix = {strategy: p for strategy, p in zip(strategies[player], profile[player]) if p}
-        played.append([strategy for strategy in game.listed(player) or mix if strategy in mix])
+        order = game.listed(player) or sorted(mix, key=mix.__getitem__, reverse=True)
+        played.append([strategy for strategy in order if strategy in mix])
         mixes.append(tuple(mix[strategy] for strategy in played[-1]))
     return played, (mixes[0], mixes[1])
 

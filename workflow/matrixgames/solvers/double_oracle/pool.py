@@ -10,6 +10,7 @@ from matrixgames.games.implicit.game import ImplicitGame
 
 HUGE = 1e300  # larger payoffs are cut to this; the exact rounds of the search see them whole
 ROUNDING = 1e-6  # a reply in floats may fall short by this share of the largest payoff
+SHORT = 1_000  # a list of up to so many strategies is first played uniformly, if it faces a function
 
 
 class Pool:
@@ -24,6 +25,10 @@ class Pool:
         self._positions = [{own[0]: 0} for own in self.met]
         # For a side that is a list: what all of it receives against a strategy of the other.
         self._whole_lists: list[dict[int, np.ndarray]] = [{}, {}]
+        for player in (0, 1):
+            listed = game.listed(player)
+            if listed and len(listed) <= SHORT and not game.listed(1 - player):
+                self._try_uniform_play(player, listed)
 
     def payoffs(self, player: int, own: Sequence[int], others: Sequence[int]) -> np.ndarray:
         """Return what this player receives, with a row for each of their own strategies."""
@@ -60,6 +65,13 @@ class Pool:
         if -totals[best] > self.secured[other]:
             self.safest[other], self.secured[other] = mix, -totals[best]
         return reply
+
+    def _try_uniform_play(self, player: int, listed: Sequence[Hashable]) -> None:
+        """Take first bounds from uniform play and the reply to it. Those of a pure start are far apart."""
+        for strategy in listed:
+            self.position(player, strategy)
+        reply = self.reply(1 - player, np.full(len(listed), 1 / len(listed)))
+        self.reply(player, np.eye(len(self.met[1 - player]))[reply])
 
     def _whole_list(self, player: int, listed: Sequence[Hashable], opposing: int) -> np.ndarray:
         known = self._whole_lists[player]
