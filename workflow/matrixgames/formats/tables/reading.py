@@ -37,6 +37,7 @@ _SAMPLE = 40  # lines and columns that tell what a table's entries are
 
 
 def read(grid: Grid, options: ReadOptions) -> MatrixTemplate:
+    """Make the game of a grid, with its notices and the line on how it was read."""
     if options.usecols:
         options = replace(options, layout="long")
     inner = _inner_kinds(grid)
@@ -46,11 +47,10 @@ def read(grid: Grid, options: ReadOptions) -> MatrixTemplate:
             notice("the cells are read as scores, the row player's first, as with --scores")
     page = page_of(grid, options)
     account.give_notices(page.grid.remarks)
-    passed_over: list[Offer] = []
+    passed_over: list[Offer] = []  # kept through an error, whose hint is then the rival
     try:
         layout, offer = _choose(page, passed_over)
-        tables = offer.tables()
-        game = _game(page, layout, tables)
+        game = _game(page, layout, offer.tables())
     except InputError as error:
         if inner[Kind.RECORD] > inner[Kind.PAYOFF]:
             raise InputError("the cells are records of wins and losses", hint="add --records") from None
@@ -95,6 +95,7 @@ def _rival(passed_over: list[Offer]) -> str:
 
 
 def _game(page: Page, layout: str, tables: list[Table]) -> MatrixTemplate:
+    """Leave out the summaries, read the cells, and say what remains in doubt."""
     grid, options = page.grid, page.options
     if not options.keep_all:
         tables = [summaries.without_standings(grid, table) for table in tables]
