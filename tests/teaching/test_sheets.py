@@ -66,7 +66,7 @@ def test_a_sheet_has_the_steps_of_a_textbook_in_order(cli, name):
     ("p", "steps"),
     [
         ("9/10", ["Duel, which is best if μ <= 1/2", "“weak” gets 1 by Quiche, but 2 by Beer", "E2 fails"]),
-        ("1/10", ["1/10 = (1/2)(1/10 + (9/10)r) So r = 1/9", "2(1 - s) = 1 So s = 1/2", "1 hybrid outcome"]),
+        ("1/10", ["(1/10)/(1/10 + (9/10)r) = 1/2 So r = 1/9", "2(1 - s) = 1 So s = 1/2", "1 hybrid outcome"]),
         ("1/2", ["Because of ties, every mixture of E1 and", "a continuum"]),
     ],
 )
@@ -78,6 +78,7 @@ def test_beer_and_quiche_is_worked_in_the_economists_terms(cli, p, steps):
 FIVE = [source(name) for name in ("two-by-four", "mixed-dominance", "three-by-two", "entry", "beer_quiche")]
 
 
+@pytest.mark.slow
 def test_several_games_make_one_file_of_solutions_and_one_of_questions(cli, compiled, tmp_path):
     paths = tmp_path / "solutions.tex", tmp_path / "sheet.tex"
     options = "--set", "p=9/10", "--title", "Week 3", "--output", paths[0], "--questions", paths[1]
@@ -120,6 +121,12 @@ def inspection():
 def distance():
     return mg.implicit(lambda a, b: abs(a - b), range(50), range(50))
 """
+
+
+@pytest.mark.slow
+def test_a_state_is_not_drawn_with_the_gradient_that_tikz_calls_shade(cli, saved, tmp_path):
+    assert cli("explain", f"{saved(MODELS, 'model.py')}:inspection", "--output", tmp_path / "a.tex")[0] == 0
+    assert r"\fill[fill=shade]" in (tmp_path / "a.tex").read_text()
 
 
 def test_games_of_states_are_worked_state_by_state_and_implicit_games_are_summed_up(cli, saved):

@@ -104,17 +104,10 @@ def _segments(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Line
             used = sorted({*support(mixes[0]), *support(mixes[1])})
             if first.profile[1 - mixer] == second.profile[1 - mixer] and len(used) == 2:
                 one, other = (named(names(game, mixer)[k]) for k in used)
+                low, high = sorted(mix[used[0]] for mix in mixes)
                 yield say(
-                    "Between E{} and E{}, {} may play {} with any probability from {} to {}, "
-                    "and otherwise {}.",
-                    *(
-                        str(i),
-                        str(j),
-                        game.players[mixer],
-                        one,
-                        *sorted(mix[used[0]] for mix in mixes),
-                        other,
-                    ),
+                    "Between {}, {} may play {} with any probability from {} to {}, and otherwise {}.",
+                    *(f"E{i} and E{j}", game.players[mixer], one, low, high, other),
                 )
 
 

@@ -22,7 +22,7 @@ MOST_TICKS = 8
 
 def parametric_exercise(found: Formulas, title: str, family: str | None = None) -> Exercise:
     described = describe(found)
-    blocks = [heading("The formulas"), paragraph("{}.", described.heading)]
+    blocks: list[Block] = [heading("The formulas"), paragraph("{}.", described.heading)]
     blocks += [*document.summary([described]), *_chart(found), *document.strategies([described])]
     aim = "the value and optimal strategies" if found.constant_sum else "the equilibria"
     question = say("Find {} as formulas, for {}.", aim, listed(_spans(found)))

@@ -4,12 +4,9 @@ from dataclasses import replace
 
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request, Result
-from matrixgames.core.errors import InputError
 from matrixgames.games.choices import Profile
 from matrixgames.games.game import Game
-from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.normal_form import behaviour_of, pure_strategies
-from matrixgames.games.trees.sequence_form import has_perfect_recall
 from matrixgames.games.trees.tree import GameTree
 
 
@@ -19,15 +16,9 @@ def solved(game: Game, request: Request | None = None) -> Result:
 
 
 def equilibrium(game: Game) -> Profile:
-    """Return the equilibrium that `solve` gives. A tree must be unfolded, and it gets behaviour."""
-    if isinstance(game, GameTree) and not has_perfect_recall(game):
-        raise InputError(
-            "this game has imperfect recall, so its equilibrium mixes whole strategies and cannot be "
-            "drawn on the tree",
-            hint="convert it to .nfg, and draw that",
-        )
+    """Return the equilibrium that `solve` gives. An unfolded tree with perfect recall gets behaviour."""
     result = solved(game)
     (profile,) = result.candidate.profiles or [result.solutions[0].profile]
-    if isinstance(game, GameTree) and isinstance(result.game, MatrixGame):
+    if isinstance(game, GameTree) and result.game.kind != game.kind:
         return behaviour_of(game, [pure_strategies(game, player) for player in (0, 1)], profile)
     return profile

@@ -100,8 +100,7 @@ def _state(game: StateGame, solution: Solution, state: int, values: Sequence[Num
 
 
 def _play(game: StateGame, solution: Solution, state: int, player: int) -> Line:
-    assert solution.behaviour
-    mix = solution.behaviour[player][game.states[state]]
+    mix = solution.answer.mix(player, state)
     return line(game.players[player], " plays ", mixture(mix, mix.values()))
 
 

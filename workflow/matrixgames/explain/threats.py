@@ -11,8 +11,7 @@ from matrixgames.explain.beliefs import node_probabilities
 from matrixgames.explain.strategic import has_dashes
 from matrixgames.explain.tables import named, support
 from matrixgames.games.choices import Profile, pure
-from matrixgames.games.trees.picture import node_mixes
-from matrixgames.games.trees.sequence_form import sequence_form
+from matrixgames.games.trees.picture import avoided_sets, node_mixes
 from matrixgames.games.trees.structure import Decision, Leaf
 from matrixgames.games.trees.tree import GameTree
 
@@ -77,14 +76,7 @@ def _described(tree: GameTree, lapse: Lapse) -> Line:
 
 def _lapses(tree: GameTree, profile: Profile) -> list[Lapse]:
     """Work back from the ends, and put the first best action in the place of each lapse or dash."""
-    form, mixes = sequence_form(tree), node_mixes(tree, profile)
-    plans = [form.realisation(player, profile[player]) for player in (0, 1)]
-    dashes = {
-        (k, decision.infoset)
-        for k in (0, 1)
-        for decision in form.decision_points[k]
-        if not plans[k][decision.parent]
-    }
+    mixes, dashes = node_mixes(tree, profile), avoided_sets(tree, profile)
     values: dict[int, Sequence[Fraction]] = {}
     lapses = []
     for index, node in reversed(list(enumerate(tree.nodes))):

@@ -175,7 +175,7 @@ def _conclusion(
     else:
         choices = " These choices are optimal:" if any(tree.infosets) else ""
         yield paragraph("{}{}{}", origin, value_sentence(tree, payoffs, letters), choices)
-    yield from _behaviour(tree, profile, is_sequential=bool(beliefs))
+    yield from _behaviour(tree, profile, is_sequential=tree.perfect_information or bool(beliefs))
     if figure := tree.figure(profile):
         yield figure
     yield heading("The check")

@@ -59,7 +59,9 @@ def conclusion(game: MatrixGame, profile: Profile, letters: Letters) -> Iterator
     yield heading("The solution")
     yield paragraph("{} {}", value_sentence(game, payoffs, letters, write), _extent(game, optima))
     for player, own in enumerate(optima):
-        rows = [[_label("probability", k, own), *mix] for k, mix in enumerate(own[:MOST_OPTIMA])]
+        rows: list[list[Part]] = [
+            [_label("probability", k, own), *mix] for k, mix in enumerate(own[:MOST_OPTIMA])
+        ]
         yield table([game.players[player], *names(game, player)], rows)
         if len(own) > MOST_OPTIMA:
             yield paragraph("The table leaves out {}.", count(len(own) - MOST_OPTIMA, "more row"))

@@ -125,13 +125,13 @@ def _off_path(game: SignallingGame, m: int, payoffs: Sequence[Mix]) -> tuple[Mix
     dominated = dominated_types(game, m, payoffs[0])
     critical = game.critical_beliefs[m]
     for belief in sorted(critical, key=lambda own: (any(own[t] for t in dominated), -own.count(exact.ZERO))):
-        found = [deterrents(game, m, critical[belief], own) for own in payoffs]
+        found = [_deterrents(game, m, critical[belief], own) for own in payoffs]
         if all(found):
             return belief, [max(replies, key=max) for replies in found]
     return None
 
 
-def deterrents(game: SignallingGame, m: int, actions: Sequence[int], payoffs: Mix) -> list[Mix]:
+def _deterrents(game: SignallingGame, m: int, actions: Sequence[int], payoffs: Mix) -> list[Mix]:
     """List the extreme mixtures of these actions after which message m gives no type more than its payoff."""
     count = len(game.actions(m))
     equal = [([1] * count, 1), ([int(a not in actions) for a in range(count)], 0)]

@@ -27,7 +27,7 @@ def _commands(shape: Shape, write: Callable[[Line], str]) -> Iterator[str]:
             style = f"{shape.colour},line width={shape.width}pt,{kind}"
             yield rf"\draw[{style}] {' -- '.join(map(_point, shape.points))};"
         case Area():
-            yield rf"\fill[{shape.colour}] {_point(shape.box[:2])} rectangle {_point(shape.box[2:])};"
+            yield rf"\fill[fill={shape.colour}] {_point(shape.box[:2])} rectangle {_point(shape.box[2:])};"
         case Dot():
             style = f"draw={shape.colour},line width=1pt,fill={'paper' if shape.hollow else shape.colour}"
             yield rf"\path[{style}] {_point(shape.centre)} circle[radius={shape.radius}pt];"

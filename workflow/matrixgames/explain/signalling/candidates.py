@@ -84,7 +84,7 @@ def _mixing_probabilities(words: Wording, one: Assessment) -> Iterator[Block]:
     if sorted(map(len, sent)) != [1, 2]:
         return
     t = 0 if len(sent[0]) == 2 else 1
-    (m,), (p, q) = sent[1 - t], words.letters.mixes
+    (m,), p, q = sent[1 - t], words.letters.mixes[0], words.letters.mixes[1]
     if m not in sent[t] or len(mixed := support(one.replies[m])) != 2:
         return
     (revealing,), lines = set(sent[t]) - {m}, words.envelope(m).lines
@@ -98,7 +98,9 @@ def _mixing_probabilities(words: Wording, one: Assessment) -> Iterator[Block]:
         *(words.receiver, words.actions(m, mixed, "and"), words.message(m), words.belief(one.beliefs[m])),
     )
     weights = [(prior, p if own == t else "") for own, prior in enumerate(game.prior)]
-    yield Equations((equation(linear(weights[:1]), f"= ({numeral(one.beliefs[m][0])})({linear(weights)})"),))
+    yield Equations(
+        (equation(f"({linear(weights[:1])})/({linear(weights)})", f"= {numeral(one.beliefs[m][0])}"),)
+    )
     yield paragraph(
         "So ${} = {}$. {} For {} to be indifferent, {} must play {} after {} "
         "with a probability ${}$ such that:",

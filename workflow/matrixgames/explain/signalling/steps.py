@@ -46,10 +46,10 @@ def statement(game: SignallingGame) -> Block:
 def steps(game: SignallingGame, letters: Letters) -> list[Block]:
     result, words = solved(game.tree, Request("signalling")), Wording(game, letters)
     pairs = zip(signalling.assessments(game, result.candidate), result.solutions)
-    in_order = sorted(
+    ordered = sorted(
         pairs, key=lambda pair: (-KINDS.index(pair[1].kind), pair[0].sends, pair[0].outcome), reverse=True
     )
-    found = {f"E{number}": one for number, (one, _) in enumerate(in_order, 1)}
+    found = {f"E{number}": one for number, (one, _) in enumerate(ordered, 1)}
     segments = signalling.segments(result.candidate)
     blocks = [*_receiver(words)]
     for name in KINDS:
@@ -60,7 +60,7 @@ def steps(game: SignallingGame, letters: Letters) -> list[Block]:
             paragraph("In these, {}.{}", MEANINGS[name], "" if may_exist else " This game has none.")
         )
         blocks += [*_of_kind(words, name, found), *_continua(name, found, segments)]
-    return [*blocks, *_criterion(words, _first(found)), *_conclusion(words, in_order)]
+    return [*blocks, *_criterion(words, _first(found)), *_conclusion(words, ordered)]
 
 
 def _first(found: Mapping[str, Assessment]) -> dict[str, Assessment]:

@@ -84,8 +84,6 @@ def node_mixes(tree: Tree, profile: Profile | None) -> Mixes:
 
 def avoided_sets(tree: Tree, profile: Profile) -> set[tuple[int, int]]:
     """Find each (player, set) that the player's own actions rule out. Any move is optimal there."""
-    if tree.perfect_information:  # backward induction chooses with care there too
-        return set()
     form = sequence_form(tree)
     plans = [form.realisation(player, profile[player]) for player in (0, 1)]
     return {
@@ -97,7 +95,8 @@ def avoided_sets(tree: Tree, profile: Profile) -> set[tuple[int, int]]:
 
 
 def _shown_mixes(tree: Tree, profile: Profile | None) -> Mixes:
-    avoided = avoided_sets(tree, profile) if profile else set()
+    # Backward induction chooses with care everywhere.
+    avoided = avoided_sets(tree, profile) if profile and not tree.perfect_information else set()
     choices = zip(tree.movers.tolist(), tree.entries.tolist())
     return [() if choice in avoided else mix for choice, mix in zip(choices, node_mixes(tree, profile))]
 
