@@ -46,21 +46,21 @@ def has_cache(function: Callable[..., object]) -> bool:
 
 
 @contextmanager
-def in_background(fill_cache: Callable[[], bool]) -> Iterator[Callable[[], bool]]:
+def in_background(fill_cache: Callable[[], bool]) -> Iterator[Callable[[float], bool]]:
     """Compile kernels in a child process, which ends with the block. Yield a test of whether they are cached.
 
-    `fill_cache` calls the kernels once, and returns `has_cache`. Without a child or a cache, the test never
-    passes.
+    `fill_cache` calls the kernels once, and returns `has_cache`. The test is given the seconds that it may
+    wait. Without a child or a cache, it never passes.
     """
     if not isolation.can_fork():
-        yield lambda: False
+        yield lambda _: False
         return
 
-    def is_cached() -> bool:
-        if worker.is_closed or not worker.has_news():
+    def is_cached(seconds: float) -> bool:
+        if worker.is_closed or not worker.has_news(seconds):
             return False
         with closing(worker):
-            return bool(worker.next_outcome(None).result)
+            return bool(worker.next_outcome(LOADING_SECONDS).result)
 
     with closing(isolation.Worker(lambda _: fill_cache(), [None], wants_offers=False)) as worker:
         yield is_cached

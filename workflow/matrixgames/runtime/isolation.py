@@ -113,9 +113,9 @@ class Worker:
     def is_closed(self) -> bool:
         return self._receiver.closed
 
-    def has_news(self) -> bool:
-        """Whether the child has sent something, or has ended."""
-        return self._receiver.poll()
+    def has_news(self, seconds: float) -> bool:
+        """Whether the child sends something, or ends, within so many seconds."""
+        return self._receiver.poll(None if seconds == math.inf else seconds)
 
     def next_outcome(self, time_limit: float | None) -> Outcome:
         """Wait for the outcome of the next item. A crash or a time-out closes the worker."""
@@ -148,7 +148,7 @@ class Worker:
 
     def _has_news_before(self, deadline: float) -> bool:
         left = deadline - time.perf_counter()
-        return left > 0 and self._receiver.poll(None if left == math.inf else left)
+        return left > 0 and self.has_news(left)
 
     def _cause_of_death(self) -> Exception:
         self._receiver.close()

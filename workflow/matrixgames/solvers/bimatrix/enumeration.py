@@ -21,6 +21,7 @@ from matrixgames.solvers.bimatrix.partners import Partners
 
 CELL_SECONDS = 2.5e-6  # what the plain search takes for one cell of one tableau
 SETUP_SECONDS = 1e-3  # a shorter search gains nothing from compiled code
+CACHE_WAIT = 2 * compiled.LOADING_SECONDS  # enough for a child to find that the kernels are cached
 LONGEST = 2**300  # the error bounds of the compiled search assume payoffs under this
 
 _is_compiled_search_loaded = False
@@ -41,7 +42,7 @@ def extreme_equilibria(game: MatrixGame, time_limit: float | None = None) -> Enu
     if is_swapped:
         A, B = B.T, A.T
     found: set[Profile] = set()
-    with closing(_search(A, B, is_timed=time_limit is not None)) as search:
+    with closing(_search(A, B, deadline)) as search:
         for visits, profile in _equilibria(search, Partners(A, B)):
             if profile:
                 found.add((profile[1], profile[0]) if is_swapped else profile)
@@ -51,36 +52,51 @@ def extreme_equilibria(game: MatrixGame, time_limit: float | None = None) -> Enu
     return Enumeration(sorted(found, reverse=True), complete=True)
 
 
-def _search(A: np.ndarray, B: np.ndarray, is_timed: bool) -> Generator[vertices.Step, None, None]:
-    """Visit the row player's vertices, in compiled code if that pays.
-
-    The compiler sees no clock. So under a time limit a child process compiles into numba's cache, while the
-    plain search runs here. The steps do not depend on the limit's length, so a longer one never finds less.
-    """
-    plain = vertices.below(vertices.origin(B.T))
-    if not _is_worth_compiling(A, B):
+def _search(A: np.ndarray, B: np.ndarray, deadline: float) -> Generator[vertices.Step, None, None]:
+    """Visit the row player's vertices, in compiled code if that pays."""
+    plain, seconds = vertices.below(vertices.origin(B.T)), _estimated_seconds(*A.shape)
+    suits_compiled = seconds > SETUP_SECONDS and max(A.max(), B.max()) < LONGEST
+    may_compile_here = deadline == math.inf or _is_compiled_search_loaded
+    if suits_compiled and may_compile_here and compiled.is_worth_loading("enumeration", seconds):
+        yield from _compiled_search(A, B)
+    elif suits_compiled and seconds >= compiled.LOADING_SECONDS:
+        yield from _plain_until_compiled(plain, A, B, deadline)
+    else:
         yield from plain
-        return
-    if is_timed and not _is_compiled_search_loaded:
-        with compiled.in_background(_load_compiled_search) as is_cached:
-            for step in plain:
-                yield step
-                if is_cached():
-                    break
-            else:
+
+
+def _plain_until_compiled(
+    plain: Iterator[vertices.Step], A: np.ndarray, B: np.ndarray, deadline: float
+) -> Iterator[vertices.Step]:
+    """Run the plain search while a child process compiles the other, since the compiler sees no clock.
+
+    The steps do not depend on the length of the time limit, so a longer one never finds less.
+    """
+    start = time.monotonic()
+    with compiled.in_background(_load_compiled_search) as is_cached:
+        for step in plain:
+            yield step
+            if is_cached(0):
+                yield from _compiled_search(A, B)
                 return
-    _load_compiled_search()
+        # In a sweep the plain search might win every time, so wait a moment, for the games to come.
+        has_spare_time = deadline - time.monotonic() > 2 * CACHE_WAIT
+        would_pay = compiled.is_worth_loading("timed enumeration", time.monotonic() - start)
+        if has_spare_time and would_pay and is_cached(CACHE_WAIT):
+            _load_compiled_search()
+
+
+def _estimated_seconds(m: int, n: int) -> float:
+    """Very roughly, what the plain search takes on a random game."""
+    vertex_count = math.log2(n) ** (min(m, 100) / 2)
+    return vertex_count * m * n * CELL_SECONDS
+
+
+def _compiled_search(A: np.ndarray, B: np.ndarray) -> Iterator[vertices.Step]:
     from matrixgames.solvers.bimatrix import pruned_search
 
-    yield from pruned_search.promising_vertices(A, B)
-
-
-def _is_worth_compiling(A: np.ndarray, B: np.ndarray) -> bool:
-    m, n = A.shape
-    vertex_count = math.log2(n) ** (min(m, 100) / 2)  # very roughly, in a random game
-    seconds = vertex_count * m * n * CELL_SECONDS
-    suits_floats = max(A.max(), B.max()) < LONGEST
-    return suits_floats and seconds > SETUP_SECONDS and compiled.is_worth_loading("enumeration", seconds)
+    _load_compiled_search()
+    return pruned_search.promising_vertices(A, B)
 
 
 def _load_compiled_search() -> bool:
