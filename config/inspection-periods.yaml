@@ -4,6 +4,6 @@ experiments:
   inspection-periods:
     game: models/inspection.py:inspection
     parameters:
-      periods: [5, 10, 20, 30]
+      periods: [15, 20, 25, 30]
       checks: [1, 2, 5, 10]
     published: published/inspection.csv

@@ -101,7 +101,9 @@ def test_a_game_without_cycles_has_the_value_of_its_tree(seed):
 
 @pytest.mark.usefixtures("either_arithmetic")
 @pytest.mark.parametrize("shapes", [TURNS, ANY], ids=["turns", "both"])
-@pytest.mark.parametrize(("discount", "seeds"), [(0, 1), (0.5, 4), (0.9, 6), (0.999, 2)])
+@pytest.mark.parametrize(
+    ("discount", "seeds"), [(0, 1), (0.5, 4), (0.9, 6), pytest.param(0.999, 4, marks=pytest.mark.slow)]
+)
 def test_a_game_with_cycles_has_the_values_of_value_iteration(shapes, discount, seeds):
     for seed in range(seeds):
         table = random_table(Random(seed), 6, True, shapes, ends=0.02)
@@ -214,6 +216,7 @@ def test_huge_payoffs_that_cancel_leave_close_bounds():
     assert bounded.lower <= mg.solve(game).value <= bounded.upper <= bounded.lower + 1e-9
 
 
+@pytest.mark.slow
 def test_a_long_cycle_is_exact_while_its_numbers_are_short():
     def walk(up):
         def rule(k):
@@ -269,6 +272,15 @@ def test_the_bounds_of_soccer_meet_and_mirror_each_other(model):
     for (places, ball), value in solution.values.items():
         mirrored = tuple((4 - x, y) for x, y in reversed(places))
         assert solution.values[mirrored, 1 - ball] == pytest.approx(-value, abs=1e-9)
+
+
+@pytest.mark.slow
+def test_a_discount_near_1_where_newtons_method_crawls_from_one_side():
+    for seed in range(200):
+        rewards, shapes = (0,) * 9 + (1, -1), [(2, 2), (3, 2), (2, 1)]
+        table = random_table(Random(seed), [5, 12][seed % 2], True, shapes, rewards, [0, 0.3, 0.05][seed % 3])
+        solution = mg.solve(game_of(table, "0.999999"), exact=False)
+        assert solution.upper - solution.lower <= 1e-9 * max(1, *map(abs, solution.values.values()))
 
 
 def test_near_ties_do_not_keep_floats_from_close_bounds():

@@ -141,13 +141,11 @@ def _states(result: Result[StateGame]) -> Iterator[Row]:
     answer = _answer(result)
     for state, name in enumerate(result.game.state_names):
         (lower, upper), value = answer.bounds(state), answer.value(state)
-        yield {
-            "state": name,
-            "value": exact.to_float(value),
-            "value_exact": value if answer.is_exact else None,
-            "lower": exact.round_down(lower),
-            "upper": exact.round_up(upper),
-        }
+        row: Row = {"state": name, "value": value, "value_exact": None, "lower": lower, "upper": upper}
+        if isinstance(value, Fraction):
+            row |= {"value": exact.to_float(value), "value_exact": value if answer.is_exact else None}
+            row |= {"lower": exact.round_down(Fraction(lower)), "upper": exact.round_up(Fraction(upper))}
+        yield row
 
 
 def _frame(result: Result[StateGame]) -> Iterator[Row]:
@@ -182,11 +180,11 @@ def _summary(result: Result) -> Iterator[Row]:
 
 
 def _json(result: Result[StateGame]) -> Row:
-    (solution,) = result.solutions
+    (solution,), answer = result.solutions, _answer(result)
     named = replace(
         solution,
         value=solution.value if solution.exact else None,
-        behaviour=tuple(own.by_name() for own in solution.behaviour),  # type: ignore[arg-type, attr-defined, union-attr]
+        behaviour=(answer.behaviour(0).by_name(), answer.behaviour(1).by_name()),
         details={"values": solution.values.by_name()},
     )
     return equilibria_json(replace(result, solutions=[named]))

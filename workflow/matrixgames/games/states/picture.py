@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import accumulate, islice
 
 import numpy as np
@@ -29,7 +30,7 @@ MOST_STATES, MOST_BRANCHES = 60, 400
 STATES_ON_A_PAGE, BRANCHES_ON_A_PAGE = 10, 40
 PADDING, GAP, LANE = 3.0, 12.0, 5.0  # within a box; between boxes; between arrows that run side by side
 CHANNEL = 40.0  # between two columns, beside the lanes
-Mixes = list[dict[str, float]]  # of one state: each player's probabilities, which are empty if not known
+Mixes = list[dict[str, Fraction]]  # of one state: each player's probabilities, which are empty if not known
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,7 @@ def _lines(game: States, state: int, mixes: Mixes, label: Labeller) -> Iterator[
             yield _Line(label(choice, colour=PLAYER_COLOURS[player], size=SMALL, width=36), label())
     for cell in game.written_graph.cells(state):
         chosen, (draws, probabilities, rewards) = game.cell_name(cell), game.lottery(cell)
-        is_played = all(mix[action] for mix, action in zip(mixes, game.cell_actions(cell)) if mix)
+        is_played = all(mix[action] for mix, action in zip(mixes, game.cell_actions(cell)) if mix and action)
         colour: Colour = "ink" if is_played else "faint"
         for k, target in enumerate(game.written_graph.cell_targets(cell)):
             draw = say("{} ({})", draws[k], written(probabilities[k])) if draws else ()
@@ -109,7 +110,7 @@ def _lines(game: States, state: int, mixes: Mixes, label: Labeller) -> Iterator[
             yield _Line(left, right, target)
 
 
-def _payment(reward: object, target: int) -> Line:
+def _payment(reward: Fraction, target: int) -> Line:
     if target == END:
         return say("ends with {}", written(reward))
     return say("pays {}", written(reward)) if reward else ()

@@ -150,7 +150,7 @@ class States:
         return offsets(np.array([len(lottery.rewards) for lottery in self.lotteries], dtype=np.int64))
 
     def _transitions(self, convert: Callable[[Fraction], object], kind: type) -> Transitions:
-        rewards = np.array([convert(reward) for reward in self.expected_rewards], dtype=kind)
+        rewards: np.ndarray = np.array([convert(reward) for reward in self.expected_rewards], dtype=kind)
         weights = self._by_branch(lambda probability: convert(probability * self.discount), kind)
         if self.graph is not self.written_graph:
             weights = weights[self._by_branch(bool, bool)]
@@ -158,7 +158,9 @@ class States:
 
     def _by_branch(self, function: Callable[[Fraction], object], kind: type) -> np.ndarray:
         """Apply a function to the probability of each written branch."""
-        found = np.array([function(p) for own in self.lotteries for p in own.probabilities], dtype=kind)
+        found: np.ndarray = np.array(
+            [function(p) for own in self.lotteries for p in own.probabilities], dtype=kind
+        )
         return found[spans(self._lottery_starts, self.cell_lotteries)[0]]
 
 

@@ -48,7 +48,7 @@ def linear_solver(chain: Transitions) -> Callable[[np.ndarray], np.ndarray]:
     links = owners(graph.branch_starts)[goes_on], graph.targets[goes_on]
     steps = sparse.csc_array((chain.weights[goes_on].astype(float), links), shape=(size, size))
     system = sparse.csc_array(sparse.eye_array(size) - steps)
-    factors = []
+    factors: list[Any] = []
 
     def solve(rewards: np.ndarray) -> np.ndarray:
         # Where play mixes quickly the factors are dense, but an iteration ends soon.

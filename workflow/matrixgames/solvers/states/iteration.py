@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice, product
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from matrixgames.solvers.states import ending
 from matrixgames.solvers.states.arithmetic import Arithmetic, Play
 
 ROUNDS = 2000  # of an iteration, beside one for each state; rounding might keep it from ever ending
+NEWTON_STEPS = (40, 80, 160, 320, 640)  # before each new start
 
 
 def iterate(game: Transitions, guess: np.ndarray, numbers: Arithmetic) -> np.ndarray:
@@ -25,7 +27,7 @@ def iterate(game: Transitions, guess: np.ndarray, numbers: Arithmetic) -> np.nda
     if _errors(play, guess).max() <= numbers.tolerance(guess):
         return guess
     if shapes.min(axis=1).max() > 1:
-        return _newton(game, guess, play, numbers)
+        return _newton(game, guess, numbers)
     if shapes.max(axis=0).min() > 1:
         return _hoffman_karp(game, guess, play, numbers)
     return _policy_iteration(game, guess, play, numbers)
@@ -71,14 +73,32 @@ def _improve(
     return bool(changes.any())
 
 
-def _newton(game: Transitions, values: np.ndarray, play: Play, numbers: Arithmetic) -> np.ndarray:
+def _newton(game: Transitions, values: np.ndarray, numbers: Arithmetic) -> np.ndarray:
     """Solve a game in which both choose at once, by the method of Pollatschek and Avi-Itzhak (1969).
 
-    That takes the values of both players' best play, and may overshoot. So a step looks only about `horizon`
-    moves ahead, and counts the old values after that. The horizon grows for as long as the error does not.
+    It may crawl towards the values from one side, and leap from the other. So if it is slow, it starts again
+    from what one player's mix secures, and then from what the other's does.
     """
-    error, horizon = _errors(play, values).max(), 16
-    for _ in _rounds(game.graph):
+    for steps, player in product(NEWTON_STEPS, (0, 1)):
+        values, is_settled = _newton_steps(game, values, steps, numbers)
+        if is_settled:
+            break
+        mix = _first_mix(game, numbers.best_play(game, values), player, numbers)
+        values = iterate(game.against(player, mix), values, numbers)
+    return values
+
+
+def _newton_steps(
+    game: Transitions, values: np.ndarray, steps: int, numbers: Arithmetic
+) -> tuple[np.ndarray, bool]:
+    """Step to the values of both players' best play. Return the last values, and whether they are settled.
+
+    A whole step may overshoot. So it looks only about `horizon` moves ahead, and counts the old values after
+    that. The horizon grows for as long as the error does not.
+    """
+    play, horizon = numbers.best_play(game, values), 16
+    error = _errors(play, values).max()
+    for _ in islice(_rounds(game.graph), steps):
         chain = game.against(0, play.mixes[0]).against(1, play.mixes[1])
         rewards = (horizon * chain.rewards + values) / (horizon + 1)
         weights = horizon * chain.weights / (horizon + 1)
@@ -86,12 +106,12 @@ def _newton(game: Transitions, values: np.ndarray, play: Play, numbers: Arithmet
         trial_play = numbers.best_play(game, trial)
         trial_error = _errors(trial_play, trial).max()
         if trial_error <= numbers.tolerance(trial):
-            return trial
+            return trial, True
         if trial_error <= error + numbers.tolerance(trial) or horizon == 1:
             values, play, error, horizon = trial, trial_play, trial_error, 4 * horizon
         else:
-            horizon = horizon // 4
-    return values
+            horizon //= 4
+    return values, False
 
 
 def _errors(play: Play, values: np.ndarray) -> np.ndarray:

@@ -110,11 +110,13 @@ class _Search:
             with suppress(ArithmeticError):
                 yield "value iteration", _secured(self.game.in_floats, rough, self._floats)
         game = self.game.in_rationals
-        unit = min(self._largest_reward, 1) * (1 - self.game.discount or 1)
+        unit = min(self._largest_reward, exact.ONE) * (1 - self.game.discount or 1)
         for bits in PRECISIONS:
             numbers = Rationals(fmpq(1, 2 ** (bits + (unit.denominator // unit.numerator).bit_length())))
             values = numbers.solve(game, values)
             yield "strategy iteration", _secured(game, _solved(game, values, numbers), numbers)
+            if abs(numbers.best_play(game, values).lower - values).max() > 2 * numbers.precision:
+                break  # the iteration has not settled, and more digits would not make it
 
     @cached_property
     def _largest_reward(self) -> Fraction:
@@ -124,7 +126,7 @@ class _Search:
     def _floats(self) -> "Floats":
         from matrixgames.solvers.states.floats import Floats
 
-        return Floats(unit=float(min(self._largest_reward, 1)))
+        return Floats(unit=float(min(self._largest_reward, exact.ONE)))
 
     @cached_property
     def _in_floats(self) -> _Solved | None:
