@@ -14,6 +14,7 @@ GENERAL = {"row_payoff": "1", "lower": None}
         ({"nash": {}}, GENERAL, "may have others", "may have others"),
         ({"sequential": {}}, GENERAL, "may have others", "may have others"),
         ({"nash": {}}, {"lower": 0.5}, "", "may have others"),
+        ({"signalling": {}}, GENERAL | {"equilibria": 3}, "", ""),
         ({"max-entropy": {}}, {"lower": 0.5}, "", ""),
         ({"nash": {"all": True}}, GENERAL | {"equilibria": 1, "complete": True}, "", ""),
         ({"nash": {"all": True}}, GENERAL | {"equilibria": 3, "complete": True}, "several", ""),

@@ -117,6 +117,12 @@ def test_a_set_is_marked_only_in_the_cases_that_do_not_reach_it():
     assert [mix.cell(call) for mix in mixes] == [1, NOT_REACHED]
 
 
+def test_sets_that_are_never_reached_do_not_fill_the_figure():
+    played = {Action(str(k), "roll"): 1 for k in range(100)}
+    shown = Played.of("A", [Mix(played, {str(k) for k in range(3, 100)})])
+    assert shown.actions == list(played)[:3] and shown.heading == "A, where play is reached"
+
+
 def test_each_panel_has_a_range_that_shows_its_curve():
     rows = general_sum(summary(lambda x, scale: 0, x=[1, 10, 100], scale=[1, 1000]))
     payoffs = {row["case"]: [(F(row["x"] * row["scale"] * k), F(0)) for k in (1, 2)] for row in rows}

@@ -96,10 +96,15 @@ class Played:
     @classmethod
     def of(cls, player: str, mixes: Sequence[Mix]) -> "Played":
         ranked = _ranked(mixes)
-        if len(ranked) <= MOST_ACTIONS:
+        reached = {action.infoset for action in ranked}
+        never_reached = {name for mix in mixes for name in mix.unreached} - reached
+        if len(ranked) + len(never_reached) <= MOST_ACTIONS:
+            ranked += [Action(name, "") for name in never_reached]
             heading = player if ranked else f"{player} has no move"
+        elif len(ranked) <= MOST_ACTIONS:
+            heading = f"{player}, where play is reached"
         elif ranked[0].infoset:
-            may_be_cut = len({action.infoset for action in ranked}) == MOST_SETS
+            may_be_cut = len(reached) + len(never_reached) == MOST_SETS
             count = f"{'at least ' if may_be_cut else ''}{len(ranked):,}"
             heading = f"{player}: {MOST_ACTIONS} of {count} actions, mixed first"
         else:
@@ -108,21 +113,15 @@ class Played:
 
 
 def _ranked(mixes: Sequence[Mix]) -> list[Action]:
-    """Put the most played first. In a tree, sure actions abound and say little, so mixed ones go before them.
-
-    An information set that is reached in no case comes last, as one entry.
-    """
+    """Put the most played strategies first. In a tree, sure actions say little, so mixed ones go first."""
     totals: Counter[Action] = Counter()
     mixed = set[Action]()
     for reached in (mix.reached for mix in mixes):
         totals.update(reached)
-        mixed.update(action for action, p in reached.items() if action.infoset and p < 1)
+        mixed.update(action for action, p in reached.items() if p < 1)
     if any(action.infoset for action in totals):  # its sets stay together, from the start of the game on
-        ranked = sorted(totals, key=lambda action: action not in mixed)
-    else:
-        ranked = [action for action, _ in totals.most_common()]
-    never_reached = {name for mix in mixes for name in mix.unreached} - {action.infoset for action in totals}
-    return ranked + [Action(name, "") for name in sorted(never_reached)]
+        return sorted(totals, key=lambda action: action not in mixed)
+    return [action for action, _ in totals.most_common()]
 
 
 def _in_order(actions: set[Action], mixes: Iterable[Mix]) -> list[Action]:

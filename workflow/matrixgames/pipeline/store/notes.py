@@ -32,7 +32,9 @@ def on_summary(experiment: Experiment, summary: pa.Table) -> str:
 def _on_payoffs(experiment: Experiment, summary: pa.Table) -> str:
     """Say which equilibrium the payoffs belong to. All those of a constant-sum game pay the same."""
     cells = zip(*(_column(experiment, summary, name) for name in ("row_payoff", "lower")))
-    if not any(payoff is not None and bound is None for payoff, bound in cells):
+    is_general_sum = any(payoff is not None and bound is None for payoff, bound in cells)
+    columns = registry.concept(next(iter(experiment["concept"]))).summary
+    if not (is_general_sum and columns and "row_payoff" in columns.shown):
         return ""
     if set(_column(experiment, summary, "equilibria")) - {None, 0, 1}:
         return "Where a case has several equilibria, the payoffs are those of one."
