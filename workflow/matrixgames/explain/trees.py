@@ -26,7 +26,7 @@ from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.trees import picture
 from matrixgames.games.trees.normal_form import behaviour_of
 from matrixgames.games.trees.sequence_form import has_perfect_recall
-from matrixgames.games.trees.signalling import SignallingGame, signalling_game
+from matrixgames.games.trees.signalling import signalling_game
 from matrixgames.games.trees.structure import LEAF, Decision
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.games.trees.unfolding import unfold, unfolded_size
@@ -38,9 +38,8 @@ def worked(game: GameTree, letters: Letters) -> matrices.Worked | None:
     tree = unfold(game)
     form = shown_form(tree)
     table = form.game if form else None
-    if signals := _as_signalling(tree):
-        posed = [signalling.statement(signals), *statement(tree)]
-        return Exercise(posed, signalling.QUESTION, signalling.steps(signals, letters)), table
+    if exercise := _as_signalling(tree, letters):
+        return exercise, table
     if has_perfect_recall(tree):
         method = _with_perfect_information if tree.perfect_information else _with_hidden_information
         steps = method(tree, form, letters)
@@ -51,12 +50,13 @@ def worked(game: GameTree, letters: Letters) -> matrices.Worked | None:
     return Exercise(list(statement(tree)), _question(tree, form), list(steps)), table
 
 
-def _as_signalling(tree: GameTree) -> SignallingGame | None:
-    """Read the tree as a signalling game, unless it is constant-sum or has nothing to signal."""
-    with suppress(InputError):
+def _as_signalling(tree: GameTree, letters: Letters) -> Exercise | None:
+    """Work the tree as a signalling game, unless it is constant-sum or has nothing to signal."""
+    with suppress(InputError):  # it is none, or is past the limits of that concept
         game = signalling_game(tree)
         if tree.total is None and min(len(game.types), len(game.messages)) > 1:
-            return game
+            posed = [signalling.statement(game), *statement(tree)]
+            return Exercise(posed, signalling.QUESTION, signalling.steps(game, letters))
     return None
 
 
