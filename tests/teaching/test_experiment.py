@@ -36,7 +36,7 @@ def test_each_case_gets_a_sheet_that_the_report_links(tmp_path, compiled):
     assert exercises.count("Find the value of the game") == 4
     assert "seed=1" in first and "seed=2" in second and "The check" in first
     assert "too large to work through" in large and "Value: " in large
-    assert "The tree has 5 ends" in tree
+    assert "Each end of the tree has" in tree and "it is sequential" in tree
     compiled(results / "homework/sheets/exercises.tex")
     run(tmp_path, config=CONFIG.replace("explain: true", "explain: false"))
     assert not list(results.glob("*/sheets")) and "/sheets/" not in (results / "report.html").read_text()
