@@ -1,7 +1,7 @@
 """Blocks as LaTeX: a whole file, a fragment of another's document, or a snippet that defines nothing."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from matrixgames.documents import latex_tables
 from matrixgames.documents.blocks import (
@@ -77,10 +77,12 @@ def _definitions(lettering: Lettering) -> list[str]:
 
 def _body(blocks: Iterable[Block], lettering: Lettering) -> Iterator[str]:
     """A section that does not fit in the rest of a page starts a new one, unless only titles precede it."""
-    for previous, block in pairwise([None, *blocks]):
-        if isinstance(block, Section) and not isinstance(previous, Section | None):
+    follows_title = True
+    for block in blocks:
+        if isinstance(block, Section) and not follows_title:
             yield r"\filbreak"
         yield _block(block, lettering)
+        follows_title = isinstance(block, Section)
 
 
 def _block(block: Block, lettering: Lettering) -> str:
