@@ -59,7 +59,7 @@ def island(x, y, **others):
     return [[distance], [Fraction(1, 10**6)]]
 
 
-@pytest.mark.parametrize("names", ["xy", "xyz"])
+@pytest.mark.parametrize("names", ["xy", pytest.param("xyz", marks=pytest.mark.slow)])
 def test_an_island_between_the_points_of_the_grid_is_found(names):
     found = mg.formulas(island, dict.fromkeys(names, (0, 1)))
     assert found.at(**dict.fromkeys(names, "1/3")).value == Fraction(1, 10**6)
@@ -76,7 +76,7 @@ def test_cells_are_looked_into_until_none_is_new_even_along_lines_alone(most_deg
     assert len(mg.formulas(steps, {"x": (0, 1), "y": (0, 1)}).regions) == 8
 
 
-@pytest.mark.parametrize("names", ["xy", "xyz"])
+@pytest.mark.parametrize("names", ["xy", pytest.param("xyz", marks=pytest.mark.slow)])
 def test_every_combination_of_signs_has_a_point(names):
     last, draws = names[-1], random.Random(0)
     texts = [f"x^2 + y^2 + {last}^2 - 1", f"x*{last} - 1", "x - y", f"{last}^2 - x^3 + x", "3*x - 1"]

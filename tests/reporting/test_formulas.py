@@ -104,6 +104,7 @@ def test_the_job_market_has_six_outcomes_and_none_is_a_case_of_a_function(job_ma
     assert job_market.to_frame().outcome.nunique() == 6
 
 
+@pytest.mark.slow
 def test_a_map_names_the_outcomes_of_each_area_even_in_a_thin_strip(job_market):
     drawing = job_market.figure()
     whole, closer, *mixes = (axes for axes in drawing.axes if axes.get_xlabel() == "p")
@@ -137,6 +138,7 @@ def test_information_sets_that_are_not_reached_are_marked():
     assert [one.get_xdata()[0] for one in calls] == [1, 2]
 
 
+@pytest.mark.slow
 def test_a_short_formula_in_long_names_is_typeset_and_stands_in_the_key():
     def game(theta_H, theta_L):
         return [[theta_H, 0, theta_L / 2], [0, theta_L, 1], [1, 1, 0]]

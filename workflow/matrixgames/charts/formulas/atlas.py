@@ -29,6 +29,7 @@ MOST_MIXES, MIXES_ACROSS = 8, 4
 
 
 def atlas(results: Labelled) -> Figure:
+    """Draw the maps of one or more games, under a key to their values or outcomes."""
     grouped, first, palette = outcomes_of(results), results[0][1], Palette()
     if len(results) == 1 and len(first.over) == 2:
         figure, drawn, notes = _with_details(first, grouped[0], palette)
@@ -65,9 +66,8 @@ def _with_details(
     shown = mixes[:MOST_MIXES]
     rows = math.ceil(len(shown) / MIXES_ACROSS)
     figure = new_figure(MAP_HEIGHT + 0.4 + rows * MIX_HEIGHT)
-    grid = figure.add_gridspec(
-        2 if rows else 1, height_ratios=[MAP_HEIGHT, rows * MIX_HEIGHT][: 2 if rows else 1]
-    )
+    heights = [MAP_HEIGHT, rows * MIX_HEIGHT] if shown else [MAP_HEIGHT]
+    grid = figure.add_gridspec(len(heights), height_ratios=heights)
     closer = maps.detail(whole, layers, (WIDTH - 1, MAP_HEIGHT - 0.4))
     planes = [whole, closer] if closer else [whole]
     panels = grid[0].subgridspec(1, len(planes)).subplots(squeeze=False)[0]
@@ -129,7 +129,7 @@ def _values(found: Formulas, palette: Palette) -> Iterator[Entry]:
         numbers[region.payoffs[0]].append(str(number))
     for value, own in numbers.items():
         if value in palette.shades:
-            label = f"{', '.join(own)}:  {lettering.typeset(value) or 'see the table'}"
+            label = f"{cut(', '.join(own), 16)}:  {lettering.typeset(value) or 'see the table'}"
             yield Patch(facecolor=palette.shade(value), edgecolor="0.3"), label
 
 
