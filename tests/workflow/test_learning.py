@@ -5,6 +5,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from helpers import ROOT, run, stamps, table
+from matrixgames.charts.exploitability import exploitability
+from matrixgames.charts.sweep import Sweep
 
 pytestmark = pytest.mark.slow
 
@@ -50,6 +52,22 @@ def test_the_tables_compare_the_runs(built, cli):
     drawn = {path.stem for path in (built / "results/race/figures").glob("*.pdf")}
     assert drawn >= {"exploitability", "trajectory", "convergence"}
     assert cli("verify", built / "results")[0] == 0
+
+
+def test_the_medians_are_one_tabular_with_names_quartiles_and_three_digits(built):
+    learning = table(built, "race/learning")
+    ends = learning[learning.run == "coin"].exploitability
+    text = (built / "results/race/learning_medians.tex").read_text()
+    assert text.count(r"\begin{tabular}") == 1 and "regret matching+ &" in text
+    (line,) = (line for line in text.splitlines() if line.startswith("coin &"))
+    assert " & ".join(f"{ends.quantile(share):#.3g}" for share in (0.25, 0.5, 0.75)) in line
+
+
+def test_each_panel_has_the_range_of_its_own_curves():
+    names = {"case": "single", "run": "cfr", "method": "cfr", "column_regret": 0, "last_column_regret": 0}
+    trace = [names | {"iteration": t, "row_regret": 1 / t, "last_row_regret": t**-7} for t in (1, 10, 100)]
+    average, last = exploitability(Sweep.of([{"case": "single"}], []), {"cfr": [trace]}).axes
+    assert 1e-3 < average.get_ylim()[0] < 1e-2 and last.get_ylim()[0] < 1e-14
 
 
 def doubled(weights):

@@ -63,7 +63,9 @@ def solved(source, parameters, time_limit=None):
     import matrixgames as mg
 
     solution = mg.solve(mg.read(source, parameters), time_limit=time_limit)
-    assert solution.exact, f"only bounds: {solution.lower} and {solution.upper}"
+    assert solution.exact, (
+        f"after {time_limit} s the value lies between {solution.lower} and {solution.upper}"
+    )
     return solution.value
 
 
