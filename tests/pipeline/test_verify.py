@@ -15,7 +15,7 @@ from matrixgames.pipeline.config import loading
 from matrixgames.pipeline.store import parquet, render, schema
 from matrixgames.pipeline.store.folder import Folder
 
-FORMATS = [number for number in range(1, schema.FORMAT + 1) if (DATA / f"format-{number}").exists()]
+FORMATS = range(1, schema.FORMAT + 1)
 
 
 @pytest.fixture(params=FORMATS, ids="format {}".format)
@@ -100,7 +100,7 @@ def test_a_case_deleted_from_every_table(cli, results):
 def test_a_case_marked_as_failed_in_every_table(cli, results):
     def failed(rows):
         blanked = {"status": "failed", "error": "out of memory", "candidate": None}
-        return [row | blanked for row in rows if "probability" not in row] if "kind" not in rows[0] else rows
+        return [row | blanked for row in rows if "probability" not in row]
 
     for path in (results / "tree").glob("[as]*.parquet"):
         rewrite(path, failed)
@@ -161,7 +161,7 @@ def test_missing_cut_off_and_newer_files(cli, results, tmp_path):
 
 @pytest.fixture
 def latest(tmp_path):
-    return shutil.copytree(DATA / f"format-{FORMATS[-1]}", tmp_path / "sample") / "results"
+    return shutil.copytree(DATA / f"format-{schema.FORMAT}", tmp_path / "sample") / "results"
 
 
 def test_the_answers_themselves_are_checked(cli, latest):
@@ -194,3 +194,8 @@ def test_a_case_deleted_from_the_summarys_record_of_the_config_too(cli, latest):
     about["experiment"]["parameters"] = {"gain": "1.5"}
     parquet.write(path, parquet.read(path), **about)
     assert "games was written for another config" in fault(cli, latest / "table")
+
+
+def test_the_kinds_and_tables_of_format_3_open_and_hold(cli):
+    status, output, _ = cli("verify", DATA / "format-3-kinds/results", "--run-code")
+    assert status == 0 and output.count("1 checked, all hold") == 3
