@@ -87,7 +87,7 @@ def test_work_that_reports_nothing_gets_a_reminder_at_a_terminal(monkeypatch):
         os.write(alive, b".")
 
     monkeypatch.setattr(console, "FIRST_REMINDER", 0.01)
-    monkeypatch.setattr(console.cli, "tell", tell)
+    monkeypatch.setattr(console, "tell", tell)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     against_a_hang = threading.Timer(60, os.write, (alive, b"."))
     against_a_hang.start()
