@@ -124,7 +124,7 @@ def game():
             "goto: shot",
             "line 8: state 'open': at Stop/Right/none: unknown state 'shot'.*'shut'",
         ),
-        ("start: open", "start: opn", "line 3: start: unknown state 'opn'"),
+        ("start: open", "start: OPEN", "line 3: start: unknown state 'OPEN'; the nearest is 'open'"),
         ("start: open\n", "", "the key start is missing"),
         ("Pay: 1", "Pay: [1, -1]", "line 9: state 'shut': at Pay: .*pair of payoffs"),
         ("Pay: 1", "Pay: (1, -1)", "line 9: state 'shut': at Pay: .*pair of payoffs"),

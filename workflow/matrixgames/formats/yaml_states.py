@@ -62,10 +62,11 @@ class _Conversion:
 
     def state(self, name: object) -> str:
         if not isinstance(name, str):
-            raise InputError("expected the name of a state", hint="put a name such as (1, 2) in quotes")
+            raise InputError("expected the name of a state")
         if name not in self._states:
-            (nearest,) = difflib.get_close_matches(name, self._states, n=1, cutoff=0)
-            raise InputError(f"unknown state {quoted(name)}; the nearest is {quoted(nearest)}")
+            folded = {known.casefold(): known for known in self._states}
+            (nearest,) = difflib.get_close_matches(name.casefold(), folded, n=1, cutoff=0)
+            raise InputError(f"unknown state {quoted(name)}; the nearest is {quoted(folded[nearest])}")
         return name
 
     def node(self, section: Section, key: str, path: list[str]) -> object:

@@ -108,7 +108,8 @@ class StateGame(States, Game):
         )
         graph = game.written_graph
         sizes = len(graph), graph.cell_starts[-1], graph.branch_starts[-1]
-        if sizes != (len(game.states), len(game.cell_lotteries), len(game.targets)):
+        has_targets = END <= game.targets.min() <= game.targets.max() < len(graph)
+        if sizes != (len(game.states), len(game.cell_lotteries), len(game.targets)) or not has_targets:
             raise CheckError("the game's states, cells and branches do not fit each other")
         _require_probabilities(game)
         return game
