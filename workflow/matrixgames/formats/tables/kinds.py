@@ -9,9 +9,8 @@ from functools import lru_cache
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, LimitError
 from matrixgames.formats.options import COMMAS
-from matrixgames.formats.tables import cells
+from matrixgames.formats.tables import cells, tallies
 from matrixgames.formats.tables.cells import Cell
-from matrixgames.formats.tables.records import tallies
 
 _DASHES = re.compile(r"'?[-\u2010-\u2015\u2212_.*=/\\\u00b7\u2022\u00d7 ]*")
 _TUPLE = re.compile(r"\(?[-+.\d/]+([,;] +[-+.\d/]+)+\)?|\([-+.\d/]+(,[-+.\d/]+)+\)")

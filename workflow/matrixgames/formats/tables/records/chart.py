@@ -7,16 +7,15 @@ from itertools import combinations
 import numpy as np
 
 from matrixgames.core.errors import InputError, notice, quoted
-from matrixgames.formats.tables import cells, charts, summaries
+from matrixgames.formats.tables import cells, charts, summaries, tallies
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, Remark
 from matrixgames.formats.tables.kinds import Kind
 from matrixgames.formats.tables.layouts import matrix
 from matrixgames.formats.tables.layouts.page import Page
-from matrixgames.formats.tables.records import tallies
 from matrixgames.formats.tables.records.results import Results, shares
-from matrixgames.formats.tables.records.tallies import Tally
 from matrixgames.formats.tables.table import Table
+from matrixgames.formats.tables.tallies import Tally
 from matrixgames.games.choices import numbered
 
 _NO_PLAYS = Tally(0, 0)

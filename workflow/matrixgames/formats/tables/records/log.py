@@ -18,8 +18,8 @@ from matrixgames.formats.tables.kinds import Kind
 from matrixgames.formats.tables.layouts.listing import USECOLS, Keys, Listing, is_tie
 from matrixgames.formats.tables.records import log_columns, winners
 from matrixgames.formats.tables.records.results import Results, shares
-from matrixgames.formats.tables.records.tallies import Tally
 from matrixgames.formats.tables.table import Table, as_array
+from matrixgames.formats.tables.tallies import Tally
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.matrices.records import TIE, Plays
 

@@ -5,12 +5,13 @@ from itertools import islice
 
 from matrixgames.core.errors import InputError
 from matrixgames.formats.options import ReadOptions
+from matrixgames.formats.tables import tallies
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.kinds import FIGURES
 from matrixgames.formats.tables.layouts import listing as listings
 from matrixgames.formats.tables.layouts.listing import Keys, Listing
 from matrixgames.formats.tables.layouts.page import page_of
-from matrixgames.formats.tables.records import chart, log, tallies
+from matrixgames.formats.tables.records import chart, log
 from matrixgames.formats.tables.records.results import Results
 
 _SAMPLE = 40  # lines

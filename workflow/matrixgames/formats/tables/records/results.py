@@ -12,7 +12,7 @@ from matrixgames.core.errors import InputError
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import account
 from matrixgames.formats.tables.grid import Remark
-from matrixgames.formats.tables.records.tallies import Tally
+from matrixgames.formats.tables.tallies import Tally
 from matrixgames.games.choices import distinct
 from matrixgames.games.matrices.matrix import PLAYERS
 from matrixgames.games.matrices.payoffs import Payoffs

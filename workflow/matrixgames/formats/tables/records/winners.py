@@ -3,10 +3,9 @@
 import re
 from collections.abc import Collection
 
-from matrixgames.formats.tables import cells, players
+from matrixgames.formats.tables import cells, players, tallies
 from matrixgames.formats.tables.layouts.listing import is_tie
-from matrixgames.formats.tables.records import tallies
-from matrixgames.formats.tables.records.tallies import Tally
+from matrixgames.formats.tables.tallies import Tally
 
 WIN, LOSS, TIE = Tally(1, 0), Tally(0, 1), Tally(0, 0, 1)
 _WORDS = {
