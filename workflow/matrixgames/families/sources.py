@@ -14,7 +14,6 @@ from matrixgames.core import exact, settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.core.formula import Formula, names_in
 from matrixgames.families import family, registry, user_code
-from matrixgames.formats import game_files
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games import convert
 from matrixgames.games.template import Template
@@ -53,6 +52,8 @@ def open_source(source: object, names: Collection[str], options: ReadOptions | N
 def parameters_of(source: str, names: Collection[str], options: ReadOptions) -> Collection[str]:
     """Find which of these parameters a path, `model.py:function` or a family has."""
     if os.path.isfile(source):
+        from matrixgames.formats import game_files
+
         return game_files.parameters_used(Path(source), options, names)
     if reference := user_code.split(source):
         declared = inspect.signature(user_code.load(*reference)).parameters
@@ -63,6 +64,8 @@ def parameters_of(source: str, names: Collection[str], options: ReadOptions) -> 
 
 
 def of_file(path: Path, names: Collection[str], options: ReadOptions) -> Source:
+    from matrixgames.formats import game_files  # it loads every reader, which most jobs of a sweep never use
+
     if path.suffix == ".py":
         raise InputError(f"{path}: name the function that makes the game, as in {path}:game")
     opened = game_files.open_game(path, options, names)

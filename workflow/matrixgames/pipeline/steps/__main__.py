@@ -5,6 +5,7 @@ input. With `--record FILE`, the files that the step reads are listed there.
 """
 
 import argparse
+import gc
 import importlib
 import inspect
 import itertools
@@ -78,4 +79,6 @@ def _config(text: str) -> object:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    status = main()
+    gc.freeze()  # Python's last search for garbage would take a fifth of a small job's time
+    sys.exit(status)
