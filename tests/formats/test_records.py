@@ -94,6 +94,15 @@ def test_half_a_chart_will_do_with_symmetric(reading, lower):
     assert is_the_game(reading(chart(lower=lower).to_csv(), records=True, symmetric=True)[0])
 
 
+@pytest.mark.parametrize("cut", [(slice(2), slice(3)), (slice(2), slice(1, 3))])
+def test_half_a_chart_may_lack_its_empty_row_and_column(reading, cut):
+    assert is_the_game(reading(chart(lower="").iloc[cut].to_csv(), records=True, symmetric=True)[0])
+
+
+def test_half_a_chart_with_a_prior_names_symmetric(reading):
+    assert "--symmetric" in reading(chart(lower="").to_csv(), records=True, prior=1)[1]
+
+
 LOGS = [
     log(),
     log().assign(winner=log().winner.str.upper().replace("TIE", "Drawn")),
@@ -105,6 +114,8 @@ LOGS = [
     sides([1, 2, "tie"]).set_axis(["Player 1", "Player 2", "Winner"], axis=1),
     sides(["Win", "Loss", "Draw"]),
     sides(["1-0", "0-1", "1/2-1/2"]).assign(round=1),
+    sides(["1-0", "0-1", "1/2-1/2"]).assign(home_elo=2000, away_elo=2100),
+    sides(["away", "home", "tie"]).rename(columns={"result": "loser"}),
     sides([1, 0, 0.5]),
     log().assign(home=log().home + " vs " + log().away).drop(columns="away"),
     pd.DataFrame(
@@ -140,7 +151,7 @@ def test_a_frame_takes_the_options_and_its_floats_are_fractions():
     )
     game = mg.game(frame, records=True, usecols=["s", "t", "gain"], players=["Ann", "Bob"])
     assert (game.A.tolist(), game.players) == ([[F(2, 3)], [F(1, 10)]], ("Ann", "Bob"))
-    assert "Ann receives the mean of 'gain'" in game.reading
+    assert "The rows come from 's', and the columns from 't'. Ann receives the mean of 'gain'" in game.reading
     for table, keywords in (
         ([["3-1"]], {"records": True}),
         (frame, {"prior": 1}),
@@ -222,6 +233,22 @@ def test_a_strategys_name_wins_over_a_word_for_a_tie(reading):
     assert reading(content, records=True)[0].A.tolist() == [[F(5, 8)]]
 
 
+def test_a_loss_is_no_strategy_called_l(reading):
+    game, _ = reading("kick,dive,result\nL,L,L\nL,R,L\nL,R,W\nR,L,W\nR,R,W\n", records=True)
+    assert game.A.tolist() == [[0, HALF], [1, 1]]
+
+
+@pytest.mark.parametrize("name", ["Source", "Note", "*Star"])
+def test_a_last_play_is_no_note(reading, name):
+    game, _ = reading(f"a,b,winner\nAsh,Elm,Ash\nAsh,Elm,Elm\n{name},Elm,Elm\n", records=True)
+    assert game.rows == ("Ash", name)
+
+
+def test_a_frames_numbered_chart_is_matched_by_its_labels():
+    game = mg.game(pd.DataFrame([["3-1", "2-2"], ["1-1", "1-3"]], [10, 20], ["20", "10"]), records=True)
+    assert (game.columns, game.A.tolist()) == (("10", "20"), [[HALF, F(3, 4)], [F(1, 4), HALF]])
+
+
 def test_headings_may_be_strategies_too(reading):
     game, _ = reading("A,B,winner\nA,B,A\nB,A,A\nB,A,B\n", records=True, symmetric=True)
     assert game.A[0, 1] == F(2, 3)
@@ -245,6 +272,8 @@ def test_the_prior_adds_ties_to_every_pair(reading):
         (",a,b\na,,90% (3-1)\nb,10% (1-3),\n", "though its percentage differs"),
         ("s,t,winner\nAsh,Elm,Ash\nash,Elm,Elm\nAsh,Elm,Elm\n", "'Ash' and 'ash' are read as two strategies"),
         (chart(diagonal="1-1").to_csv().replace("4-6-2", "4-6-1"), "cell D2): this does not mirror"),
+        ("home,away,score\nAsh,Elm,3-1\nAsh,Elm,0-2\n", "3 wins and 1 loss"),
+        ("s,t,winner\nAsh,Elm,Ash\n# 1,Elm,Elm\nAsh,Elm,Elm\n", "skipped as a comment"),
         (KICKS.format(1, 2).replace("goal", "winner"), "'winner' holds numbers"),
     ],
 )
@@ -261,6 +290,7 @@ def test_doubts(reading, content, words):
         (chart().to_csv().replace("13-7-0", "13-Jul"), {}, "cell C2.*not a record.*date"),
         (chart().to_csv().replace("13-7-0", "13-7-2000"), {}, "cell C2.*not a record.*date"),
         (chart("{p:.0f}%").to_csv(), {}, "--records needs"),
+        (chart("+{w} ={t} -{l}").to_csv(), {}, "--records needs"),
         (chart().to_csv(), {"row_pays": True}, "--row-pays is for numbers"),
         (chart().to_csv(), {"prior": -1}, "--prior"),
         (log().to_csv(index=False) + "Otter,Heron,Pike\n", {}, "line 61.*neither 'Otter' nor 'Heron'"),
@@ -288,6 +318,9 @@ def test_refusals(reading, content, options, message):
         *(chart(cell).to_csv() for cell in ("{w}-{l}-{t}", "{w}-{l}", "{w}W-{l}L", "{p:.0f}% ({w}-{l})")),
         chart("{w}-{l}", "0-0").to_csv(),
         ",a,b\na,44-44-6,40-30-2\nb,30-40-2,51-51-4\n",
+        ",a,b\na,,10-11-12\nb,11-10-12,\n",
+        "winner,loser\nAsh,Elm\nElm,Oak\n",
+        "a,b,winner\nAsh,Elm,Ash\nElm,Ash,Ash\nAsh,Oak,tie\nOak,Elm,Elm\n",
         KICKS.format(0, 1),
         KICKS.format(0, 1).replace("L", "1").replace("R", "2"),
     ],

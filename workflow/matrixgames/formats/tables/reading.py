@@ -12,7 +12,7 @@ from matrixgames.formats.tables import account, charts, payoffs, summaries
 from matrixgames.formats.tables.grid import Grid, Remark
 from matrixgames.formats.tables.kinds import Kind
 from matrixgames.formats.tables.layouts import blocks, joined, long, matrix, sized
-from matrixgames.formats.tables.layouts.page import Fit, Offer, Page, page_of
+from matrixgames.formats.tables.layouts.page import RECORDS, Fit, Offer, Page, page_of
 from matrixgames.formats.tables.table import Table
 from matrixgames.games.template import MatrixTemplate
 
@@ -32,7 +32,6 @@ PRECEDENCE = (
     Layout("blocks", joined.offer),
     Layout("matrix", matrix.offer),
 )
-_RECORDS = "if the cells count wins and losses, add --records"
 _SAMPLE = 40  # lines and columns that tell what a table's entries are
 
 
@@ -55,7 +54,7 @@ def read(grid: Grid, options: ReadOptions) -> MatrixTemplate:
         if inner[Kind.RECORD] > inner[Kind.PAYOFF]:
             raise InputError("the cells are records of wins and losses", hint="add --records") from None
         may_be_records = inner[Kind.RECORD] or grid.has_scores
-        raise error.hinting(_RECORDS if may_be_records else _rival(passed_over)) from None
+        raise error.hinting(RECORDS if may_be_records else _rival(passed_over)) from None
     if layout == "matrix" and (rival := _rival(passed_over)):
         notice(f"this is read as one matrix; {rival}")
     return game

@@ -29,9 +29,6 @@ class Tally(NamedTuple):
         """The same plays, as the other side counts them."""
         return Tally(self.losses, self.wins, self.ties)
 
-    def plus(self, other: "Tally", times: int) -> "Tally":
-        return Tally(*(own + times * added for own, added in zip(self, other)))
-
 
 def parse(cell: Cell) -> Tally | None:
     if not isinstance(cell, str):

@@ -20,7 +20,7 @@ _COLUMN = re.compile(r"col(umn)?s?(?![a-z])", re.IGNORECASE)
 _PAYOFF = re.compile(r"payoff|value|utility|score|profit", re.IGNORECASE)
 _BOOKKEEPING = re.compile(
     r"(?<![a-z])(n|count|game|match|matches|played|sample|trial|run|round|episode|std|sd|se|ci|error|note"
-    r"|id|index|unnamed|seed|season|year|timestamp|tstamp)s?(?![a-z])",
+    r"|id|index|unnamed|seed|season|year|date|timestamp|tstamp)s?(?![a-z])",
     re.IGNORECASE,
 )
 
@@ -190,8 +190,9 @@ def find(grid: Grid) -> Listing | None:
     def is_note(before: int, line: int) -> bool:
         is_set_off = line - before > 1 and grid.has_entry(before) and not grid.has_entry(line)
         looks_so = is_set_off or len(rows[line]) < least or NOTE.match(grid.label(line, 0))
-        starts_like_others = grid.is_entry(rows[line][0]) or any(known_names(line)[:1])
-        return bool(looks_so) and not starts_like_others
+        known = known_names(line)
+        is_like_others = grid.is_entry(rows[line][0]) or any(known[: None if len(rows[line]) >= least else 1])
+        return bool(looks_so) and not is_like_others
 
     while len(lines) > start + 1 and is_note(*lines[-2:]):
         lines.pop()

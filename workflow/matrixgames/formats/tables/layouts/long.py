@@ -10,11 +10,10 @@ from matrixgames.formats.tables import players
 from matrixgames.formats.tables.grid import is_corner
 from matrixgames.formats.tables.layouts import listing as listings
 from matrixgames.formats.tables.layouts.listing import USECOLS, Keys, Listing
-from matrixgames.formats.tables.layouts.page import Fit, Offer, Page
+from matrixgames.formats.tables.layouts.page import RECORDS, Fit, Offer, Page
 from matrixgames.formats.tables.table import Table, as_array
 
 _WIDEST = 40  # columns, of a table that is taken for a long one without being called so
-_RECORDS = "if each line is one play, add --records"
 _BY_PLAYER = re.compile("player (strategy|action)", re.IGNORECASE)
 _PROFILE = re.compile(r"\(?([\w ]+?) *[,/-] *([\w ]+)\)?:?")  # (T, L) or T/L
 _JOINED = re.compile(r"([A-Z][a-z]+|[A-Za-z]\d*)[ _]?([A-Z][a-z]+|[A-Za-z]\d*):?")  # TL or Up Left
@@ -44,7 +43,7 @@ def offer(page: Page) -> Offer | None:
         return Offer(Fit.CLEAR, tables)
     doubt = "if each line gives a row, a column and a payoff, add --layout long"
     if len(set(pairs)) < len(pairs):
-        doubt += f"; {_RECORDS}"
+        doubt += f"; {RECORDS}"
     return Offer(Fit.POSSIBLE if is_complete else Fit.FORCED, tables, doubt)
 
 
@@ -88,7 +87,7 @@ def _tables(listing: Listing, keys: Keys, pairs: list[tuple[str, str]], options:
     for line, (row, column) in zip(listing.lines, pairs):
         if (first := line_of.setdefault((row, column), line)) != line and row and column:
             cause = f"{quoted(row)} against {quoted(column)} was given before, in {grid.unit} {first}"
-            raise InputError(cause, place=[grid.place(line, keys.row)], hint=_RECORDS)
+            raise InputError(cause, place=[grid.place(line, keys.row)], hint=RECORDS)
     rows, columns = listing.strategies(keys, pairs)
     paid = (
         listing.named(options.usecols[2:])
@@ -98,12 +97,13 @@ def _tables(listing: Listing, keys: Keys, pairs: list[tuple[str, str]], options:
     if not 1 <= len(paid) <= 2:
         cause = f"this has a line for each pair of strategies, but {len(paid)} columns of payoffs"
         raise InputError(
-            cause, hint=f"{USECOLS}[,PAYOFF], or add --layout matrix or --records" if paid else _RECORDS
+            cause, hint=f"{USECOLS}[,PAYOFF], or add --layout matrix or --records" if paid else RECORDS
         )
     limits.require("cells", len(rows) * len(columns), limits.CELLS)
     for row, column in ((row, column) for row in rows for column in columns if row != column):
         if (row, column) not in line_of:
-            raise InputError(f"no line gives the payoff of {quoted(row)} against {quoted(column)}")
+            cause = f"no line gives the payoff of {quoted(row)} against {quoted(column)}"
+            raise InputError(cause, hint=RECORDS)
     remarks = listing.remarks(keys, paid, are_named=bool(options.usecols))
     if len(paid) == 2 and not options.usecols:
         remarks.append(players.assignment(*map(listing.name, paid)))

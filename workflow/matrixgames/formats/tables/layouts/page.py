@@ -13,12 +13,13 @@ from itertools import pairwise
 
 from matrixgames.core.errors import InputError
 from matrixgames.formats.options import ReadOptions
-from matrixgames.formats.tables import cells
+from matrixgames.formats.tables import cells, tallies
 from matrixgames.formats.tables.grid import Grid, Remark, Row
 from matrixgames.formats.tables.kinds import Kind
 from matrixgames.formats.tables.table import Table
 
 NOTE = re.compile(r"#|//|\*|(notes?|source)\b", re.IGNORECASE)
+RECORDS = "if these are results of plays, add --records"
 _RULE = re.compile(r"```.*|(?=.*(---|===|:-|-:))[-=+:]+|")  # as Markdown and databases draw them
 _TITLE_LINES = 10
 
@@ -70,10 +71,11 @@ def page_of(grid: Grid, options: ReadOptions) -> Page:
 
     comments, remarks = {}, list(grid.remarks)
     for line in [line for line, row in grid.rows.items() if str(row[0]).startswith(("# ", "//"))]:
-        if grid.has_entry(line) and options.keep_all:
+        may_be_row = grid.has_entry(line) or (options.records and len(grid.rows[line]) > 2)
+        if may_be_row and options.keep_all:
             continue
         comments[line] = " ".join(map(str, grid.rows[line]))
-        if grid.has_entry(line):
+        if may_be_row:
             notice = f"{grid.place(line, 0)}: this row is skipped as a comment"
             remarks.append(Remark(notice, f"the comment in {grid.unit} {line}"))
     rules = {line for line, row in grid.rows.items() if str(row[-1])[0] in "-=+:`" and is_rule(row)}
@@ -101,8 +103,8 @@ def _below_titles(grid: Grid, paid: list[int]) -> list[int]:
 
 def _no_payoffs(grid: Grid) -> InputError:
     last = max(grid.rows)
-    kinds, hint = list(map(grid.kind, grid.rows[last])), ""
-    if Kind.DATE in kinds:
+    kinds, hint = list(map(grid.kind, grid.rows[last])), RECORDS if Kind.PAYOFF in grid.entries else ""
+    if Kind.DATE in kinds and not any(map(tallies.parse, grid.rows[last])):
         hint = cells.DATE_HINT
     elif kinds[-1] is Kind.FORMULA:
         hint = "to use a parameter, add --set NAME=VALUE"

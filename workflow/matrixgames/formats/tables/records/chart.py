@@ -13,7 +13,7 @@ from matrixgames.formats.tables.grid import Grid, Remark
 from matrixgames.formats.tables.kinds import Kind
 from matrixgames.formats.tables.layouts import matrix
 from matrixgames.formats.tables.layouts.page import Page
-from matrixgames.formats.tables.records.results import Results, shares
+from matrixgames.formats.tables.records.results import Results, Spot, shares
 from matrixgames.formats.tables.table import Table
 from matrixgames.formats.tables.tallies import Tally
 from matrixgames.games.choices import numbered
@@ -33,15 +33,17 @@ def read(page: Page) -> Results:
             table = _without_total(table, side).T
     alike = {label.casefold(): label for label in table.columns}
     table = table.ordered((), [alike.get(label.casefold(), "") for label in table.rows])
+    if page.options.symmetric:
+        table = _squared(table)
     is_symmetric = _is_symmetric(grid, table, page.options.symmetric)
-    found: dict[tuple[int, int], Tally] = {}
+    found: dict[Spot, Tally] = {}
     for i, j in np.ndindex(table.shape):
         # Of two cells that mirror each other, one is enough.
         if not is_symmetric or i < j or (i > j and found[j, i] == _NO_PLAYS):
             found[i, j] = _tally(grid, table, i, j)
     rows, columns = table.rows or numbered(table.shape[0]), table.columns or numbered(table.shape[1])
     remarks = [*grid.remarks, *table.remarks, *_percentage_doubts(table, found)]
-    plays = shares(found, is_symmetric)
+    plays = shares(((spot, tally, 1) for spot, tally in found.items()), is_symmetric)
     return Results("a chart of records", plays, rows, columns, remarks, (), table.players, table.title)
 
 
@@ -82,6 +84,30 @@ def _without_total(table: Table, side: str) -> Table:
                 summaries.left_out(f"the {side} {table.rows[k]!r}", "is the sum of the others")
             )
     return table
+
+
+def _squared(table: Table) -> Table:
+    """Give each strategy a row and a column, which half a chart may lack.
+
+    Where labels differ only in their places, as a name and its abbreviation do, the places count.
+    """
+    rows, columns = ([label.casefold() for label in own] for own in (table.rows, table.columns))
+    shared = set(rows) & set(columns)
+    is_aligned = len(rows) == len(columns) and shared <= {a for a, b in zip(rows, columns) if a == b}
+    if not shared or is_aligned:
+        return table
+    names = [*table.rows, *(label for label in table.columns if label.casefold() not in shared)]
+    down, across = (
+        [own.index(name) if name in own else -1 for name in map(str.casefold, names)]
+        for own in (rows, columns)
+    )
+    return replace(
+        table,
+        cells=np.pad(table.cells, (0, 1), constant_values="")[np.ix_(down, across)],
+        place=lambda i, j: table.place(down[i], across[j]),
+        rows=names,
+        columns=names,
+    )
 
 
 def _is_symmetric(grid: Grid, table: Table, is_asked: bool) -> bool:
@@ -128,7 +154,7 @@ def _tally(grid: Grid, table: Table, i: int, j: int) -> Tally:
     )
 
 
-def _percentage_doubts(table: Table, found: dict[tuple[int, int], Tally]) -> list[Remark]:
+def _percentage_doubts(table: Table, found: dict[Spot, Tally]) -> list[Remark]:
     for (i, j), tally in found.items():
         if not tallies.fits_percentage(cell := str(table.cells[i, j]), tally):
             read_as = "{} wins, {} losses and {} ties".format(*tally)

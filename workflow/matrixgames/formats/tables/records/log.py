@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -17,15 +17,15 @@ from matrixgames.formats.tables.grid import Grid, Remark, label_of
 from matrixgames.formats.tables.kinds import Kind
 from matrixgames.formats.tables.layouts.listing import USECOLS, Keys, Listing, is_tie
 from matrixgames.formats.tables.records import log_columns, winners
-from matrixgames.formats.tables.records.results import Results, shares
+from matrixgames.formats.tables.records.results import Results, Spot, shares
 from matrixgames.formats.tables.table import Table, as_array
 from matrixgames.formats.tables.tallies import Tally
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.matrices.records import TIE, Plays
 
-Spot = tuple[int, int]  # a row and a column of the game
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,30})(\.[0-9]{1,30})?(e[-+]?[0-9]{1,2})?")
 _AS_RESULTS = {Fraction(1): winners.WIN, Fraction(0): winners.LOSS, TIE: winners.TIE}
+_AS_COUNTS = Remark("a result such as 3-1 is read as 3 wins and 1 loss, and not as the score of one play")
 _AS_SHARES = Remark("the numbers 1, 0 and 1/2 are read as a win, a loss and a tie")
 
 
@@ -52,16 +52,23 @@ def read(listing: Listing, options: ReadOptions) -> Results:
     remarks = [*listing.grid.remarks, *_spelling_doubts([*log.rows, *log.columns])]
     remarks += listing.remarks(log.keys, log.results, are_named=bool(options.usecols))
     if _names_winners(log):
-        plays = shares(_by_winners(log), options.symmetric)
+        lines = list(_by_winners(log))
+        plays = shares(lines, options.symmetric)
+        has_repeats = len(set(log.spots)) < len(log.spots)
+        if has_repeats and any(sum(tally) > 1 for _, tally, _ in lines):
+            remarks.append(_AS_COUNTS)
     elif len(log.results) > 1 and log.results == log_columns.count_columns(listing)[: len(log.results)]:
-        plays = shares(_by_counts(log, _numbers(log, options.comma)), options.symmetric)
+        numbers = _numbers(log, options.comma)
+        plays = _as_shares(numbers, _by_counts(numbers), options.symmetric)
     elif options.symmetric or options.ties:
-        plays = shares(_by_ones_and_zeros(log, _numbers(log, options.comma)), options.symmetric)
+        numbers = _numbers(log, options.comma)
+        plays = _as_shares(numbers, _by_ones_and_zeros(numbers, names[0]), options.symmetric)
         remarks.append(_AS_SHARES)
     else:
         plays = _numbers(log, options.comma)
         remarks += [] if options.usecols else _number_doubts(names)
-    return Results("a log of plays", plays, log.rows, log.columns, remarks, names)
+    sides = () if log.keys.pattern else (listing.name(log.keys.row), listing.name(log.keys.column))
+    return Results("a log of plays", plays, log.rows, log.columns, remarks, names, sides=sides)
 
 
 def _log(listing: Listing, options: ReadOptions) -> _Log:
@@ -89,19 +96,27 @@ def _names_winners(log: _Log) -> bool:
     return has_ties or 2 * kinds[Kind.PAYOFF] < len(labels) - kinds[Kind.BLANK]
 
 
-def _by_winners(log: _Log) -> dict[Spot, Tally]:
-    headings = log.listing.heading(log.keys.row), log.listing.heading(log.keys.column)
+def _by_winners(log: _Log) -> Iterator[tuple[Spot, Tally, int]]:
+    """Give each pair's results, and how often each was met."""
+    listing, (column,) = log.listing, log.results
+    headings = listing.heading(log.keys.row), listing.heading(log.keys.column)
     strategies = {label.casefold() for label in (*log.rows, *log.columns)}
-    plays = list(zip(log.spots, log.cells(log.results[0])))
-    tallies: dict[Spot, Tally] = {}
-    for ((i, j), cell), count in Counter(plays).items():
-        pair = log.rows[i], log.columns[j]
-        if not (tally := winners.result(label_of(cell), pair, headings, strategies)):
+    plays = list(zip(log.spots, log.cells(column)))
+    counts = Counter(plays)
+    # In a column of W and L, the L is a loss even if a strategy is called so.
+    said = {label_of(cell).casefold() for _, cell in counts}
+    are_words = said <= winners.WORDS.keys() and winners.WIN in map(winners.WORDS.get, said - strategies)
+    names_loser = log_columns.LOSER.search(listing.heading(column)) and not are_words
+    for ((i, j), cell), count in counts.items():
+        pair, word = (log.rows[i], log.columns[j]), label_of(cell)
+        tally = (
+            winners.WORDS[word.casefold()] if are_words else winners.result(word, pair, headings, strategies)
+        )
+        if not tally:
             cause = "the winner {} is neither {} nor {}, nor a tie".format(*map(quoted, (cell, *pair)))
             place = log.place(plays.index(((i, j), cell)))
             raise InputError(cause if cell != "" else "the result is missing", place=[place])
-        tallies[i, j] = tallies.get((i, j), Tally(0, 0)).plus(tally, count)
-    return tallies
+        yield (i, j), tally.opposite if names_loser else tally, count
 
 
 def _numbers(log: _Log, comma: str | None) -> Plays:
@@ -130,28 +145,24 @@ def _outcomes(grid: Grid, table: Table, comma: str | None) -> Payoffs:
     return Payoffs.of_fractions(numbers)
 
 
-def _by_counts(log: _Log, plays: Plays) -> dict[Spot, Tally]:
+def _by_counts(numbers: Plays) -> list[Tally]:
     """Read columns of wins, losses and perhaps ties."""
-    counts = plays.outcomes.numerators
-    if plays.outcomes.denominator != 1 or counts.min() < 0:
+    counts = numbers.outcomes.numerators
+    if numbers.outcomes.denominator != 1 or counts.min() < 0:
         raise InputError("wins, losses and ties must be whole numbers, 0 or more")
-    return _added(plays, [Tally(*own) for own in counts.tolist()])
+    return [Tally(*own) for own in counts.tolist()]
 
 
-def _by_ones_and_zeros(log: _Log, plays: Plays) -> dict[Spot, Tally]:
-    outcomes = plays.outcomes.tolist()
+def _by_ones_and_zeros(numbers: Plays, name: str) -> list[Tally]:
+    outcomes = numbers.outcomes.tolist()
     if not all(len(outcome) == 1 and outcome[0] in _AS_RESULTS for outcome in outcomes):
-        name = log.listing.name(log.results[0])
         raise InputError(f"--symmetric and --prior are for wins and losses, and {name} holds other numbers")
-    return _added(plays, [_AS_RESULTS[share] for (share,) in outcomes])
+    return [_AS_RESULTS[share] for (share,) in outcomes]
 
 
-def _added(plays: Plays, results: list[Tally]) -> dict[Spot, Tally]:
-    tallies: dict[Spot, Tally] = {}
-    lines = zip(plays.rows.tolist(), plays.columns.tolist(), plays.counts.tolist(), results)
-    for i, j, count, tally in lines:
-        tallies[i, j] = tallies.get((i, j), Tally(0, 0)).plus(tally, count)
-    return tallies
+def _as_shares(numbers: Plays, results: list[Tally], is_symmetric: bool) -> Plays:
+    spots = zip(numbers.rows.tolist(), numbers.columns.tolist())
+    return shares(zip(spots, results, numbers.counts.tolist()), is_symmetric)
 
 
 def _number_doubts(names: list[str]) -> list[Remark]:

@@ -14,7 +14,7 @@ from matrixgames.formats.tables.records import winners
 
 TRUTHS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 WINNER = re.compile(r"winn(er|ing)", re.IGNORECASE)
-_LOSER = re.compile(r"los(er|ing)", re.IGNORECASE)
+LOSER = re.compile(r"(?<![a-z])los(er|ing)", re.IGNORECASE)
 _COUNTS = (r"wins|w", r"losses|l", r"ties|draws|t|d")  # the headings of a tally's columns
 _MOST = 0.9  # of the lines, on which a column must name a winner to be taken for that of the winners
 
@@ -37,7 +37,7 @@ def find(listing: Listing, options: ReadOptions) -> Columns:
     if found:
         return found[0]
     keys = _keys(listing)
-    if WINNER.search(listing.heading(keys.row)) and _LOSER.search(listing.heading(keys.column)):
+    if WINNER.search(listing.heading(keys.row)) and LOSER.search(listing.heading(keys.column)):
         if not options.symmetric:
             raise InputError("a list of winners and losers has no sides", hint="add --symmetric")
         return Columns(keys, [keys.row])
@@ -58,9 +58,7 @@ def count_columns(listing: Listing) -> list[int]:
 def _by_winner(listing: Listing) -> list[Columns]:
     """Find each column that names the winner between two others."""
     sample = replace(listing, lines=listing.sample)
-    candidates = [
-        k for k in listing.columns if listing.has_names(k) and not _LOSER.search(listing.heading(k))
-    ]
+    candidates = [k for k in listing.columns if listing.has_names(k) and not LOSER.search(listing.heading(k))]
     named = [k for k in listing.columns if listing.has_names(k) and not listing.is_bookkeeping(k)]
     sides = [listing.in_order(*two) for two in combinations(named, 2)] if len(named) > 2 else [listing.keys()]
     found = []
@@ -89,13 +87,14 @@ def _keys(listing: Listing) -> Keys:
 
 
 def _results(listing: Listing, keys: Keys, keep_all: bool) -> list[int]:
-    """Take the columns of plain numbers or of yes and no; or else that of records; or else what is left."""
+    """Take the column that is headed so, or those of numbers or of yes and no, or that of records, or any."""
     others = [k for k in listing.others(keys) if keep_all or not listing.is_bookkeeping(k)]
     kinds = {k: set(map(listing.grid.kind, listing.cells(k))) for k in others}
     records = [k for k in others if kinds[k] & {Kind.SCORE, Kind.RECORD}]
     numbers = [k for k in others if Kind.PAYOFF in kinds[k] and k not in records]
     truths = [k for k in others if are_truths(listing, k)]
-    results = numbers + truths or records or others or listing.others(keys)
+    headed = [k for k in numbers + truths + records if listing.heading(k).casefold() == "result"]
+    results = headed or numbers + truths or records or others or listing.others(keys)
     if len(results) == 2 and results == numbers:
         return listing.by_player(keys, *results)
     if len(results) != 1:

@@ -9,7 +9,7 @@ from matrixgames.formats.tables import tallies
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.kinds import FIGURES
 from matrixgames.formats.tables.layouts import listing as listings
-from matrixgames.formats.tables.layouts.listing import Keys, Listing
+from matrixgames.formats.tables.layouts.listing import Listing
 from matrixgames.formats.tables.layouts.page import page_of
 from matrixgames.formats.tables.records import chart, log
 from matrixgames.formats.tables.records.results import Results
@@ -25,7 +25,7 @@ def read(grid: Grid, options: ReadOptions) -> Results:
     has_records = any(tallies.parse(cell) for row in head for cell in row)
     layout = "long" if options.usecols else options.layout
     listing = None if layout == "matrix" else listings.find(page.grid)
-    if listing and (layout or _has_two_sides(listing) or (not has_records and _may_be_log(listing))):
+    if listing and (layout or _is_log(listing, has_records)):
         return log.read(listing, options)
     if has_records and layout != "long":
         return chart.read(page)
@@ -35,22 +35,18 @@ def read(grid: Grid, options: ReadOptions) -> Results:
     )
 
 
-def _has_two_sides(listing: Listing) -> bool:
+def _is_log(listing: Listing, has_records: bool) -> bool:
     """Tell whether each line names two strategies, where a chart's has one name and perhaps a remark."""
-    keys = listing.keys()
-    if keys is None or not (listing.has_names(keys.row) and listing.has_names(keys.column)):
+    grid, keys, (first, *others) = listing.grid, listing.keys(), listing.columns
+    top = listing.header or listing.lines[0]
+    below = [line for line in listing.sample if line > top]
+    if grid.labels(below, first) == [grid.label(top, column) for column in others]:
+        return False  # the labels of a chart
+    if not has_records and sum(map(listing.has_names, listing.columns)) > 1:
+        return True
+    if keys is None:
         return False
-    return _recur(listing, keys)
-
-
-def _may_be_log(listing: Listing) -> bool:
-    """Tell whether the lines are unlike a matrix's rows, each of which has a label of its own."""
-    keys, (first, *others) = listing.keys(), listing.columns
-    if list(map(listing.heading, others)) == listing.grid.labels(listing.lines[: len(others) + 1], first):
-        return False  # a chart, whose cells are no records
-    has_names = sum(map(listing.has_names, listing.columns)) > 1
-    return has_names or (keys is not None and (keys.pattern is not None or _recur(listing, keys)))
-
-
-def _recur(listing: Listing, keys: Keys) -> bool:
-    return listings.strategies_recur(replace(listing, lines=listing.sample).pairs(keys))
+    recur = listings.strategies_recur(replace(listing, lines=listing.sample).pairs(keys))
+    if has_records:
+        return listing.has_names(keys.row) and listing.has_names(keys.column) and (recur or len(others) == 2)
+    return recur or keys.pattern is not None

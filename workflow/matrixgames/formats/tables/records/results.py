@@ -1,14 +1,14 @@
 """The plays that a file records, and the game that they make."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
 from matrixgames.core import exact, limits
-from matrixgames.core.errors import InputError
+from matrixgames.core.errors import InputError, notice
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import account
 from matrixgames.formats.tables.grid import Remark
@@ -18,6 +18,8 @@ from matrixgames.games.matrices.matrix import PLAYERS
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.matrices.records import TIE, Plays, RecordedGame
 
+Spot = tuple[int, int]  # a row and a column of the game
+_POOL = "if the sides are alike, --symmetric pools them"
 _SHARES = (exact.ONE, exact.ZERO, TIE)  # of a tally's wins, losses and ties
 
 
@@ -31,15 +33,16 @@ class Results:
     sources: Sequence[str] = ()  # the columns of a log that hold the results
     players: tuple[str, str] = PLAYERS
     title: str = ""
+    sides: Sequence[str] = ()  # the two columns of a log that hold the rows and the columns
 
 
-def shares(tallies: dict[tuple[int, int], Tally], is_symmetric: bool) -> Plays:
-    """Make the plays of wins and losses. If the game is symmetric, opposite pairs are pooled."""
+def shares(lines: Iterable[tuple[Spot, Tally, int]], is_symmetric: bool) -> Plays:
+    """Add up tallies, each of which is given some number of times. A symmetric game pools opposite pairs."""
     counts = Counter[tuple[int, int, int]]()
-    for (i, j), tally in tallies.items():
+    for (i, j), tally, times in lines:
         if is_symmetric and i >= j:
             i, j, tally = j, i, tally.opposite if i > j else Tally(0, 0)
-        counts.update({(i, j, outcome): count for outcome, count in enumerate(tally) if count})
+        counts.update({(i, j, outcome): count * times for outcome, count in enumerate(tally) if count})
     if not counts:
         raise InputError("no play between two strategies is recorded")
     limits.require("plays", counts.total(), limits.PLAYS)
@@ -57,12 +60,16 @@ def game(results: Results, options: ReadOptions) -> RecordedGame:
     rows, columns = distinct(results.rows), distinct(results.columns)
     limits.require("cells", len(rows) * len(columns), limits.CELLS)
     first, second = distinct(results.players)
+    may_pool = plays.are_shares and not plays.is_symmetric and set(rows) & set(columns)
     try:
         made = RecordedGame.of_plays(plays, rows, columns, (first, second))
     except InputError as error:
-        may_pool = plays.are_shares and not plays.is_symmetric and set(rows) & set(columns)
-        raise error.hinting("if the sides are alike, --symmetric pools them" if may_pool else "") from None
+        raise error.hinting(_POOL if may_pool else "") from None
+    if may_pool and not plays.per_pair(made.shape).all():
+        notice(f"some pairs have only the ties of --prior; {_POOL}")
     entries = f"{_receivers(results, made, options.row_pays)}. {_sizes(made)}"
+    if results.sides:
+        entries = "The rows come from {}, and the columns from {}. ".format(*results.sides) + entries
     return replace(
         made, title=results.title, reading=account.line(results.layout, made, entries, results.remarks)
     )
@@ -72,7 +79,7 @@ def _receivers(results: Results, game: RecordedGame, row_pays: bool) -> str:
     row, column = map(account.shortened, game.players)
     own, opposite = ("pays", "receives") if row_pays else ("receives", "pays")
     if game.plays.are_shares:
-        source = f" by {' and '.join(results.sources)}" if results.sources else ""
+        source = f" according to {', '.join(results.sources)}" if results.sources else ""
         return f"{row} receives the share won{source}, with a tie as half, and {column} the rest"
     first, *second = results.sources
     other = f"that of {second[0]}" if second else f"{opposite} it"

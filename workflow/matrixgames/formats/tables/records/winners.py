@@ -8,7 +8,7 @@ from matrixgames.formats.tables.layouts.listing import is_tie
 from matrixgames.formats.tables.tallies import Tally
 
 WIN, LOSS, TIE = Tally(1, 0), Tally(0, 1), Tally(0, 0, 1)
-_WORDS = {
+WORDS = {
     **dict.fromkeys(("w", "win", "won"), WIN),
     **dict.fromkeys(("l", "loss", "lose", "lost"), LOSS),
     **dict.fromkeys(("t", "d"), TIE),
@@ -37,4 +37,4 @@ def result(
         return WIN if said <= own else LOSS
     if is_tie(winner) or re.fullmatch(r"(1/2|0\.5) *[-:] *\1", cells.plain(winner)):
         return TIE
-    return _WORDS.get(folded) or tallies.parse(winner)
+    return WORDS.get(folded) or tallies.parse(winner)

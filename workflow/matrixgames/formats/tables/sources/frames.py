@@ -19,7 +19,9 @@ _MEASURED = 10_000  # distinct floats in a column, past which they are read as t
 def read(frame: "pd.DataFrame") -> Grid:
     """The header is line 1. An index of whole numbers that has no name only counts the lines."""
     is_unnamed = frame.index.names == [None] and frame.index.dtype.kind in "iu"
-    is_counter = is_unnamed and not frame.index.equals(frame.columns)
+    is_counter = is_unnamed and not (
+        len(frame) == frame.shape[1] and {*map(str, frame.index)} == {*map(str, frame.columns)}
+    )
     levels = [] if is_counter else [frame.index.get_level_values(k) for k in range(frame.index.nlevels)]
     header = [*("" if level.name is None else str(level.name) for level in levels), *map(str, frame.columns)]
     columns = [*levels, *(frame.iloc[:, k] for k in range(frame.shape[1]))]
