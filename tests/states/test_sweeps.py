@@ -1,10 +1,13 @@
 """The example configs, and `verify` on their results."""
 
+import os
+import subprocess
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from helpers import ROOT, run, table
+from helpers import ROOT, command, run, table
 
 pytestmark = pytest.mark.slow
 CONFIG = f"""
@@ -15,9 +18,16 @@ experiments:
     published: {ROOT}/config/published/inspection.csv
   soccer:
     game: {ROOT}/config/models/soccer.py:soccer
+  sets:
+    game: sets.py:game
   endless:
     game: endless.py:game
     time_limit: 0.1
+"""
+SETS = """import matrixgames as mg
+def game():
+    rule = lambda left: mg.move("Player 1", {one: mg.goto(left - {one}) for one in left}) if left else 0
+    return mg.states(frozenset("abcdef"), rule)
 """
 
 
@@ -26,6 +36,7 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("states")
     source = "import matrixgames as mg\ndef game(): return mg.states(0, lambda k: mg.goto(k + 1))"
     (folder / "endless.py").write_text(source)
+    (folder / "sets.py").write_text(SETS)
     assert "1 failed" in run(folder, config=CONFIG, status=1)
     return folder
 
@@ -56,3 +67,8 @@ def test_verify_finds_a_changed_figure(folder, cli, name, column):
     status = cli("verify", path.parent)[0]
     path.write_bytes(original)
     assert status == 1
+
+
+def test_sets_of_strings_give_the_same_game_again(folder):
+    words = command("verify", folder / "results" / "sets", "--run-code")
+    assert subprocess.run(words, env=os.environ | {"PYTHONHASHSEED": "random"}, check=False).returncode == 0

@@ -17,6 +17,8 @@ def main() -> int:
     """Run the command in a child process, and return its exit status."""
     if sys.argv[1:2] == ["run"] or not isolation.can_fork():  # `run` ends its own jobs
         return cli.main()
+    if sys.argv[1:2] == ["verify"] and os.environ.get("PYTHONHASHSEED") != "0":  # as a run's jobs have it
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONHASHSEED": "0"})
     ended, alive = os.pipe()  # `ended` can be read once the child, which holds the other end, is gone
     if not (child := isolation.fork()):
         signal.signal(signal.SIGINT, signal.SIG_IGN)
