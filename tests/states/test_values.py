@@ -294,3 +294,14 @@ def test_near_ties_do_not_keep_floats_from_close_bounds():
 
     proof = Proof.of_evidence(search(mg.states(None, rule), wants_exact=False).evidence)
     assert proof.is_in_floats and proof.is_tight
+
+
+def test_a_time_limit_does_not_make_a_small_exact_game_wait_for_compiled_code(monkeypatch):
+    monkeypatch.setattr("matrixgames.solvers.states.search._Search._floats", None)
+
+    def rule(purse):
+        bet = mg.chance({"win": (0.5, mg.goto(purse + 1)), "lose": (0.5, mg.goto(purse - 1))})
+        return bet if 0 < purse < 300 else purse // 300
+
+    monkeypatch.setattr("matrixgames.solvers.states.search.is_worth_loading", lambda *_: False)
+    assert mg.solve(mg.states(100, rule), time_limit=60).value == Fraction(1, 3)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from matrixgames.solvers.states.floats import Floats
 
 FEW_BRANCHES = 200  # with no more than these, rationals give bounds before the compiled code has loaded
+QUICKLY_EXACT = 5_000  # with no more branches, an exact try ends sooner than the floats' code is compiled
 PRECISIONS = (80, 320, 1280)  # in bits, of the rounded rationals that are tried in turn
 
 
@@ -64,7 +65,7 @@ class _Search:
             state = shown(self.game.states[contested[0]])
             reason = f"both players choose in state {state}, which is on a cycle, so values may be irrational"
         else:
-            if len(graph.targets) > FEW_BRANCHES:
+            if len(graph.targets) > QUICKLY_EXACT:
                 progress.offer(lambda: self._bounds)
             try:
                 return self._exact()
