@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from matrixgames.core.errors import InputError, at, unknown
-from matrixgames.formats import latex, sniffing, yaml_games
+from matrixgames.formats import latex, sniffing
 from matrixgames.formats.gambit import efg, nfg
 from matrixgames.formats.gambit import writing as gambit_writing
 from matrixgames.formats.options import ReadOptions
@@ -85,6 +85,8 @@ def _parse_other_than_table(
     if sniffing.starts_with_players(text):
         return None
     if sniffing.is_yaml(text, suffix):
+        from matrixgames.formats import yaml_games  # it loads PyYAML
+
         _refuse_table_options(options)
         return yaml_games.read(text, options.comma, names)
     if suffix in (*_GAMBIT, ".xlsx", ".ods"):
