@@ -115,7 +115,6 @@ def test_max_beside_min_is_a_strategy(reading):
     [
         ("1,1,4\n1,2,1\n2,1,0\n2,2,2\n" * 2, "--layout long"),
         (f"3 2\n{FIRST}{SECOND}", "--layout matrix"),
-        ("A = [[1, 2], [3, 4]]\nB = A.T\n", "--symmetric"),
         (",L,R,Probability\nT,4,1,0.4\nB,0,2,0.6\n", "'Probability' is read as a strategy"),
     ],
 )

@@ -7,9 +7,9 @@ from matrixgames.formats import sniffing
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import reading
 from matrixgames.formats.tables.grid import Grid
+from matrixgames.formats.tables.records import frames, results
 from matrixgames.formats.tables.records import reading as records
-from matrixgames.formats.tables.records import results
-from matrixgames.formats.tables.sources import delimited, frames, mappings, printed
+from matrixgames.formats.tables.sources import delimited, mappings, printed
 from matrixgames.games.matrices.records import RecordedGame
 from matrixgames.games.template import MatrixTemplate
 

@@ -15,7 +15,6 @@ from matrixgames.formats.tables.layouts.page import Fit, Offer, Page
 from matrixgames.formats.tables.table import Table, as_array
 from matrixgames.games.matrices.matrix import PLAYERS
 
-_UNIT = re.compile(r"-+|[(\[].*[)\]]")
 _LABELS_HEADING = re.compile(
     r"(?i)id|index|n[or]\.?|#|unnamed: 0|name|row|strateg(y|ies)|actions?|moves?|player( ?[1a])?|.+/.+"
 )
@@ -122,11 +121,10 @@ def _text_header(page: Page, columns: list[int]) -> int | None:
             min(2, width) if is_corner(grid.cell(line, first)) else max(width, 1)
         )
 
-    def rank(line: int) -> tuple[bool, bool, int, bool]:
+    def rank(line: int) -> tuple[bool, int, bool]:
         labels = {*map(str, grid.rows[line][first:])} - {""}
-        gives_units = len(labels) == 1 and all(map(_UNIT.fullmatch, labels))
         names_blocks = len(labels) == 2 and players.are_players(*labels)
-        return not gives_units, is_corner(grid.cell(line, first)), min(len(labels), width), not names_blocks
+        return is_corner(grid.cell(line, first)), min(len(labels), width), not names_blocks
 
     return max(filter(is_wide, page.above), key=rank, default=None)
 

@@ -6,13 +6,12 @@ import re
 from dataclasses import replace
 from itertools import chain
 
-import numpy as np
-
 from matrixgames.core import exact, limits
-from matrixgames.core.errors import InputError, quoted
+from matrixgames.core.errors import InputError
 from matrixgames.formats.options import ReadOptions
-from matrixgames.formats.tables import account, writing
-from matrixgames.games.choices import distinct
+from matrixgames.formats.tables import account, payoffs, writing
+from matrixgames.formats.tables.commas import Outcomes
+from matrixgames.formats.tables.table import Table, as_array
 from matrixgames.games.template import MatrixTemplate
 
 _CORNER = r'"(?:[^"]|"")* \\ (?:[^"]|"")*",'
@@ -28,24 +27,18 @@ def read(text: str, options: ReadOptions) -> MatrixTemplate | None:
         header, *body = filter(None, csv.reader(io.StringIO(text), strict=True))
         if not text.startswith(writing.header(header)) or {len(row) for row in body} != {len(header)}:
             return None
-        cells = list(dict.fromkeys(chain.from_iterable(row[1:] for row in body)))
-        outcomes = [tuple(map(exact.parse, _parts(cell))) for cell in cells]
+        cells = dict.fromkeys(chain.from_iterable(row[1:] for row in body))
+        outcomes: Outcomes = {cell: tuple(map(exact.parse, _parts(cell))) for cell in cells}
     except (csv.Error, InputError):
         return None
-    if len(set(map(len, outcomes))) > 1:
+    if len(set(map(len, outcomes.values()))) > 1:
         return None
     corner, *columns = map(writing.as_given, header)
     limits.require("cells", len(body) * len(columns), limits.CELLS)
-    first, second = distinct(name.replace("\\\\", "\\") for name in corner.split(writing.BETWEEN_PLAYERS, 1))
-    index = {cell: k for k, cell in enumerate(cells)}
-    game = MatrixTemplate(
-        cells=np.array([[index[cell] for cell in row[1:]] for row in body]),
-        outcomes=outcomes,
-        describe=lambda k: quoted(cells[k]),
-        row_labels=distinct(writing.as_given(row[0]) for row in body),
-        column_labels=distinct(columns),
-        players=(first, second),
-    )
+    first, second = (name.replace("\\\\", "\\") for name in corner.split(writing.BETWEEN_PLAYERS, 1))
+    rows, entries = [writing.as_given(row[0]) for row in body], as_array([row[1:] for row in body])
+    table = Table(entries, lambda i, j: f"line {i + 2}", rows, columns, (first, second), outcomes=outcomes)
+    game = payoffs.game([table], is_symmetric=False)
     return replace(game, reading=account.line("a matrix", game, account.receivers(game, options)))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from matrixgames.core import limits
-from matrixgames.core.errors import InputError, notice, quoted
+from matrixgames.core.errors import InputError, notice
 from matrixgames.formats import sniffing
 from matrixgames.formats.tables import players
 from matrixgames.formats.tables.grid import Grid, tidied
@@ -25,7 +25,6 @@ _REWRITES = (
     (rf"\b{_CALL}\(", "("),
 )
 _MARK = re.compile(r"""["][^"\n]*["]|(?<!\w)'[^'\n]*'|[][(){}]""")
-_TRANSPOSE = r"^ *\w+ *= *(\w+(\.T|')|.*transpose\(.*\));? *$"
 _HIDDEN = "\0"
 _DEEPEST = 8  # brackets, of which some only wrap others
 
@@ -47,8 +46,6 @@ def read(text: str, layout: str | None, names: frozenset[str]) -> tuple[Grid, st
     if re.search(r"\.\.\.,?\s", text):
         raise InputError("the array is cut short by '...'; print all of it, or save it with numpy.savetxt")
     if len(arrays) == 1:
-        if line := re.search(_TRANSPOSE, text, re.MULTILINE):
-            notice(f"{quoted(line[0])} is not run; if B is the transpose of A, add --symmetric")
         array = arrays[0]
     elif all(isinstance(array, tuple) and len(array) == 2 and _depth(array) == 1 for array in arrays):
         return None  # a column of pairs
