@@ -6,9 +6,9 @@ from helpers import ROOT
 from matrixgames import InputError
 from matrixgames.concepts import registry
 from matrixgames.papers import catalogue
-from matrixgames.pipeline import generation
-from matrixgames.pipeline.config import grid, model
+from matrixgames.pipeline import generation, grid
 from matrixgames.pipeline.config import loading as config
+from matrixgames.pipeline.config import model
 from matrixgames.pipeline.planning import batches
 from matrixgames.runtime.compiled import LOADING_SECONDS
 from matrixgames.solvers.zero_sum import bulk

@@ -7,9 +7,8 @@ from pathlib import Path
 import pytest
 
 from matrixgames.concepts import registry
-from matrixgames.pipeline import watching
+from matrixgames.pipeline import fingerprint, watching
 from matrixgames.pipeline.paths import PACKAGE
-from matrixgames.pipeline.planning import fingerprint
 
 
 @pytest.mark.parametrize("step", ["explain", "solve", "tabulate"])

@@ -16,8 +16,8 @@ from matrixgames.formats.options import ReadOptions
 from matrixgames.games.forms import explicit
 from matrixgames.games.game import Game
 from matrixgames.games.trees.normal_form import normal_form
-from matrixgames.pipeline.config import grid
-from matrixgames.pipeline.config.grid import Case, Experiment
+from matrixgames.pipeline import grid
+from matrixgames.pipeline.grid import Case, Experiment
 
 READING = tuple(field.name for field in fields(ReadOptions))
 KEYS = ("game", "file", *READING, "parameters", "form", "zero_sum_on", "concept")  # all that `maker` reads

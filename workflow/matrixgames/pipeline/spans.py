@@ -9,9 +9,8 @@ from matrixgames.core.errors import InputError
 from matrixgames.documents.display import Row
 from matrixgames.families import family, templates
 from matrixgames.games.template import ExplicitTemplate
-from matrixgames.pipeline import generation
-from matrixgames.pipeline.config import grid
-from matrixgames.pipeline.config.grid import Case, Experiment
+from matrixgames.pipeline import generation, grid
+from matrixgames.pipeline.grid import Case, Experiment
 
 
 def box(experiment: Experiment) -> dict[str, tuple[Fraction, Fraction]]:

@@ -18,8 +18,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from matrixgames.pipeline import fingerprint
 from matrixgames.pipeline.paths import PACKAGE
-from matrixgames.pipeline.planning import fingerprint
 from matrixgames.runtime import files
 
 ENDING = ".read"  # of a record

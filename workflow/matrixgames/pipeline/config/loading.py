@@ -16,9 +16,9 @@ from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.families import user_code
 from matrixgames.formats import yaml_text
 from matrixgames.papers import catalogue, changes
-from matrixgames.pipeline import paths
-from matrixgames.pipeline.config import grid, model, refusals
-from matrixgames.pipeline.config.grid import Experiment, Text
+from matrixgames.pipeline import grid, paths
+from matrixgames.pipeline.config import model, refusals
+from matrixgames.pipeline.grid import Experiment, Text
 from matrixgames.runtime import files
 
 _NAME = re.compile(r"\w([\w.-]{0,78}\w)?")

@@ -16,9 +16,8 @@ from matrixgames.families import user_code
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.choices import Outline
 from matrixgames.learning import reading as learning
-from matrixgames.pipeline import generation, spans
-from matrixgames.pipeline.config import grid
-from matrixgames.pipeline.config.grid import Case, Experiment
+from matrixgames.pipeline import generation, grid, spans
+from matrixgames.pipeline.grid import Case, Experiment
 from matrixgames.runtime import isolation
 
 T = TypeVar("T")

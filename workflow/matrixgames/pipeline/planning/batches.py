@@ -16,9 +16,8 @@ import numpy as np
 from matrixgames.concepts import registry
 from matrixgames.families import family
 from matrixgames.families import registry as families
-from matrixgames.pipeline import generation
-from matrixgames.pipeline.config import grid
-from matrixgames.pipeline.config.grid import Case, Experiment
+from matrixgames.pipeline import generation, grid
+from matrixgames.pipeline.grid import Case, Experiment
 
 # In estimated seconds.
 EXPENSIVE = 1.0

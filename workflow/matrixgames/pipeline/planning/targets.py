@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matrixgames.concepts import registry
 from matrixgames.papers.catalogue import Paper
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.grid import Experiment
 
 RENDERINGS = ("parquet", "md", "csv", "tex")
 # Every experiment has these, empty where they do not apply.

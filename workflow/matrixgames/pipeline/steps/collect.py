@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from matrixgames.pipeline import generation, watching
-from matrixgames.pipeline.config.grid import Experiment
-from matrixgames.pipeline.planning import fingerprint, targets
+from matrixgames.pipeline import fingerprint, generation, watching
+from matrixgames.pipeline.grid import Experiment
+from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import notes, parquet, render, schema, tables
 from matrixgames.runtime import files
 

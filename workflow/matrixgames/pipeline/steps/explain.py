@@ -16,9 +16,8 @@ from matrixgames.explain.exercises import exercise
 from matrixgames.explain.sheet import Exercise, questions, sheet
 from matrixgames.explain.solved import solved
 from matrixgames.games.game import Game
-from matrixgames.pipeline import generation
-from matrixgames.pipeline.config import grid
-from matrixgames.pipeline.config.grid import Case, Experiment
+from matrixgames.pipeline import generation, grid
+from matrixgames.pipeline.grid import Case, Experiment
 from matrixgames.pipeline.store import answers
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.parquet import Row

@@ -6,7 +6,7 @@ from pathlib import Path
 from matrixgames.games import template_json
 from matrixgames.library.formulas import of_template
 from matrixgames.pipeline import spans
-from matrixgames.pipeline.config.grid import Case, Experiment
+from matrixgames.pipeline.grid import Case, Experiment
 from matrixgames.pipeline.store import formulas, parquet
 from matrixgames.runtime import files, isolation
 

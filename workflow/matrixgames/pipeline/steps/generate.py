@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pandas  # noqa: F401  (pyarrow loads it anyway, and would do so once more in each child process)
 
-from matrixgames.pipeline import generation
-from matrixgames.pipeline.config import grid
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline import generation, grid
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, schema
 from matrixgames.pipeline.store.games import StoredGame, stored
 from matrixgames.runtime import isolation, progress

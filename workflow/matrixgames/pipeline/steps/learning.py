@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import learning, parquet, render
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from matrixgames.learning.reading import read_runs
 from matrixgames.learning.run import Run
 from matrixgames.library import playing
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import games as stored_games
 from matrixgames.pipeline.store import parquet, schema, traces
 from matrixgames.pipeline.store.parquet import Row

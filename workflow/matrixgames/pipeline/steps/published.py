@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from matrixgames.pipeline.config.grid import Experiment
-from matrixgames.pipeline.planning import fingerprint
+from matrixgames.pipeline import fingerprint
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, published, render
 
 

@@ -12,7 +12,7 @@ from matrixgames.concepts import registry
 from matrixgames.core import exact
 from matrixgames.papers import catalogue
 from matrixgames.papers.comparison import EXTRACTION, differences
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import parquet, published, render
 from matrixgames.pipeline.store.parquet import Row

@@ -10,7 +10,7 @@ from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import InputError
 from matrixgames.games.game import Game
 from matrixgames.pipeline import generation
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import answers as stored_answers
 from matrixgames.pipeline.store import games as stored_games
 from matrixgames.pipeline.store import parquet, schema

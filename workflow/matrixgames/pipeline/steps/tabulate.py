@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from matrixgames.concepts import registry
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import notes, parquet, render, tables
 
 

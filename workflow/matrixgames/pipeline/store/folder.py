@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from matrixgames.core.errors import CheckError
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import format_1, format_2, games, parquet, schema
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.parquet import Row

@@ -13,7 +13,7 @@ from matrixgames.games.forms import ExplicitGame, explicit
 from matrixgames.games.game import Game
 from matrixgames.games.trees.builder import TreeBuilder
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import answers as stored_answers
 from matrixgames.pipeline.store import games, schema
 from matrixgames.pipeline.store.games import StoredGame

@@ -12,7 +12,7 @@ from typing import cast
 
 from matrixgames.core.errors import CheckError
 from matrixgames.formats.options import ReadOptions
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store.parquet import Row
 
 LATER_TABLES = ("ratings", "states")  # which a config of format 2 would have today

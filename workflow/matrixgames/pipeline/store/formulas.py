@@ -24,7 +24,7 @@ from matrixgames.parametric.presentation.prose import prose
 from matrixgames.parametric.presentation.records import records
 from matrixgames.parametric.result import Formulas
 from matrixgames.pipeline import spans
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, render, tables
 from matrixgames.runtime import files
 

@@ -11,8 +11,8 @@ from matrixgames.core import exact
 from matrixgames.learning import registry
 from matrixgames.learning.reading import read_runs
 from matrixgames.learning.run import Run
-from matrixgames.pipeline.config import grid
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline import grid
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, schema, tables
 from matrixgames.pipeline.store.parquet import Row
 

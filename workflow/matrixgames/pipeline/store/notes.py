@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from matrixgames.concepts import registry
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline.grid import Experiment
 
 ONE_OF_SEVERAL = "Shows one equilibrium of each case; a case may have others."
 

@@ -10,16 +10,16 @@ import pyarrow as pa
 from matrixgames.concepts import registry
 from matrixgames.core import exact
 from matrixgames.papers import rounding
-from matrixgames.pipeline.config import grid, published
-from matrixgames.pipeline.config.grid import Experiment
-from matrixgames.pipeline.config.published import Figure
+from matrixgames.pipeline import grid, printed
+from matrixgames.pipeline.grid import Experiment
+from matrixgames.pipeline.printed import Figure
 from matrixgames.pipeline.store import parquet, render, schema, tables
 from matrixgames.pipeline.store.parquet import Row
 
 
 def read(path: Path, experiment: Experiment) -> list[Figure]:
     """Return the figures of the user's file."""
-    return published.read(path, experiment, _columns(experiment))
+    return printed.read(path, experiment, _columns(experiment))
 
 
 def table(experiment: Experiment, figures: Iterable[Figure], summary: pa.Table) -> tuple[pa.Table, list[str]]:
@@ -57,12 +57,12 @@ def _compared(figure: Figure, summary: Row, is_number: bool) -> Row:
         return {"computed": None, "status": "mismatch"}
     computed = render.in_full(found)
 
-    def holds(printed: str | None) -> bool:
-        if printed is None:
+    def holds(text: str | None) -> bool:
+        if text is None:
             return False
         if is_number:
-            return rounding.agreement(printed, *_bounds(figure.item, found, summary)) is not None
-        return printed.casefold() == computed.casefold()
+            return rounding.agreement(text, *_bounds(figure.item, found, summary)) is not None
+        return text.casefold() == computed.casefold()
 
     status = "match" if holds(figure.published) else "erratum" if holds(figure.corrected) else "mismatch"
     return {"computed": computed, "status": status}

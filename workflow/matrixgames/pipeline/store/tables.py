@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from matrixgames.concepts import registry
 from matrixgames.families.family import Value, text_of
-from matrixgames.pipeline.config import grid
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline import grid
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, schema, traces
 from matrixgames.pipeline.store.parquet import Row
 

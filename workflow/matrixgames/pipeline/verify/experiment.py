@@ -10,8 +10,7 @@ from matrixgames.concepts import registry, solving
 from matrixgames.concepts.result import Request
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.games.game import Game
-from matrixgames.pipeline import generation
-from matrixgames.pipeline.config import grid
+from matrixgames.pipeline import generation, grid
 from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import answers, parquet, tables
 from matrixgames.pipeline.store.folder import Folder

@@ -10,7 +10,7 @@ from matrixgames.games.parametric_form import parametric_form
 from matrixgames.games.template_match import distance
 from matrixgames.parametric.result import Formulas, rechecked
 from matrixgames.pipeline import spans
-from matrixgames.pipeline.config.grid import Case, Experiment
+from matrixgames.pipeline.grid import Case, Experiment
 from matrixgames.pipeline.store import format_2, formulas
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.formulas import Entry

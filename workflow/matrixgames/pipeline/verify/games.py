@@ -8,10 +8,8 @@ from typing import Literal
 
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.games.game import Game
-from matrixgames.pipeline import generation
-from matrixgames.pipeline.config import grid
-from matrixgames.pipeline.config.grid import Experiment
-from matrixgames.pipeline.planning import fingerprint
+from matrixgames.pipeline import fingerprint, generation, grid
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.verify.findings import Findings

@@ -4,7 +4,7 @@ import warnings
 from collections import Counter
 
 from matrixgames.core.errors import CheckError
-from matrixgames.pipeline.planning import fingerprint
+from matrixgames.pipeline import fingerprint
 from matrixgames.pipeline.store import parquet, published
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.verify.findings import Findings, has_table, same_renderings, same_table

@@ -16,8 +16,8 @@ from matrixgames.formats import sniffing
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.grid import Grid
 from matrixgames.formats.tables.sources import delimited, workbook
-from matrixgames.pipeline.config import grid
-from matrixgames.pipeline.config.grid import Experiment
+from matrixgames.pipeline import grid
+from matrixgames.pipeline.grid import Experiment
 from matrixgames.runtime import files
 
 CORRECTED = "_corrected"
