@@ -7,7 +7,7 @@ from matrixgames.checks.nash import certify, certify_equilibrium
 from matrixgames.families.nim import nim
 from matrixgames.families.poker import poker
 from matrixgames.games.choices import action_count, strategy_from_weights
-from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.unfolding import unfold
 

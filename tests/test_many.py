@@ -6,7 +6,7 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.checks.bulk import certified_values
-from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.solvers.zero_sum import bulk, optimum
 from matrixgames.solvers.zero_sum.bulk_simplex import optimal_weights
 

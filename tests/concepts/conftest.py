@@ -5,7 +5,7 @@ import pytest
 import matrixgames as mg
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
-from matrixgames.games.convert import as_game
+from matrixgames.games.inputs.convert import as_game
 
 
 @pytest.fixture

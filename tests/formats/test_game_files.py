@@ -8,7 +8,7 @@ import pytest
 import matrixgames as mg
 from helpers import DATA, compiles, random_tree
 from matrixgames.core import limits
-from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.normal_form import normal_form
 

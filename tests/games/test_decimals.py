@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import matrixgames as mg
-from matrixgames.games.matrices.decimals import long_decimals
+from matrixgames.games.inputs.decimals import long_decimals
 from matrixgames.games.matrices.payoffs import Payoffs
 
 

@@ -3,7 +3,7 @@ from fractions import Fraction as F
 import pytest
 
 import matrixgames as mg
-from matrixgames.games.trees.openspiel import from_openspiel, is_openspiel_game
+from matrixgames.games.inputs.openspiel import from_openspiel, is_openspiel_game
 
 pyspiel = pytest.importorskip("pyspiel")
 

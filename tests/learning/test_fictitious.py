@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import matrixgames as mg
 from helpers import matrices, random_tree
 from matrixgames.families.poker import poker
-from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.learning.loops import matrix_replies
 from matrixgames.learning.play import play

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import matrixgames as mg
 from helpers import matrices
-from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.runtime import progress
 from matrixgames.solvers.bimatrix import lemke_howson
 

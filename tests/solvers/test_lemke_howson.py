@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from matrixgames.checks.nash import certify
-from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.runtime import compiled
 from matrixgames.solvers.bimatrix import float_paths, lemke_howson, paths
 

@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.solvers.bimatrix import enumeration, proved_tableau, pruned_search, vertices
 from matrixgames.solvers.bimatrix.partners import Partners
 

@@ -7,7 +7,7 @@ import pytest
 import matrixgames as mg
 from helpers import random_tree
 from matrixgames.families.poker import poker
-from matrixgames.games.trees.nested import Draw, Move, build
+from matrixgames.games.inputs.nested import Draw, Move, build
 from matrixgames.games.trees.structure import Chance, Leaf
 from matrixgames.solvers.lp.symmetry import find_symmetry
 from matrixgames.solvers.zero_sum.tree_program import TreeProgram

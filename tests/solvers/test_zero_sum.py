@@ -11,7 +11,7 @@ from benchmarks import workloads
 from helpers import cases, matrices, random_tree
 from matrixgames.checks.nash import certify
 from matrixgames.families.poker import poker
-from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.solvers.lp import highs, lifting, models, repair
 from matrixgames.solvers.lp.vertex import Basis, Point
 from matrixgames.solvers.zero_sum import working_set

@@ -15,7 +15,7 @@ from helpers import random_tree
 from matrixgames.checks.nash import certify, certify_equilibrium
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
-from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.games.trees.builder import TreeBuilder
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp import arithmetics, boosting, highs, repair

@@ -18,7 +18,7 @@ from matrixgames.games.choices import Profile, Strategy, in_order
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.copies import Classes, without_copies
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
-from matrixgames.games.trees.plans import gains_against, in_sequences, inferior
+from matrixgames.games.plans import gains_against, in_sequences, inferior
 from matrixgames.games.trees.sequence_form import DecisionPoint
 
 Span = tuple[Fraction, Fraction]  # the least and the greatest probability

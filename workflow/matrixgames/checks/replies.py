@@ -3,7 +3,7 @@
 from matrixgames.checks.nash import node_values
 from matrixgames.games.choices import Strategy, by_infoset, in_order, pure
 from matrixgames.games.forms import ExplicitGame
-from matrixgames.games.trees.plans import in_sequences, inferior
+from matrixgames.games.plans import in_sequences, inferior
 from matrixgames.games.trees.reach import reached
 from matrixgames.games.trees.structure import Decision
 from matrixgames.games.trees.tree import GameTree

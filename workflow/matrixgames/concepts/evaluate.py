@@ -25,8 +25,8 @@ from matrixgames.documents.lines import joined, line, say
 from matrixgames.games import given
 from matrixgames.games.choices import Outline, Profile, Strategy
 from matrixgames.games.forms import ExplicitGame, behavioural_form
+from matrixgames.games.plans import uniform
 from matrixgames.games.trees.normal_form import normal_form
-from matrixgames.games.trees.plans import uniform
 
 
 def _refuse(outline: Outline, request: Request) -> None:

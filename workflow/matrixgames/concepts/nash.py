@@ -23,8 +23,8 @@ from matrixgames.documents.lines import line
 from matrixgames.games.choices import Outline
 from matrixgames.games.forms import ExplicitGame, solvable_form
 from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.plans import uniform
 from matrixgames.games.trees.normal_form import normal_form
-from matrixgames.games.trees.plans import uniform
 from matrixgames.runtime import progress
 
 

@@ -22,7 +22,7 @@ from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, joined, line, say
 from matrixgames.games.choices import Outline, action_count
 from matrixgames.games.forms import ExplicitGame, solvable_form
-from matrixgames.games.trees.plans import in_sequences
+from matrixgames.games.plans import in_sequences
 
 ACTIONS, CELLS = 2_000, 250_000
 

@@ -12,8 +12,8 @@ from matrixgames.documents.display import first_rows
 from matrixgames.documents.lines import Part, numeral, say
 from matrixgames.explain.tables import marked, mixture
 from matrixgames.games.choices import Profile, by_infoset, in_order, pure
+from matrixgames.games.plans import gains_against
 from matrixgames.games.trees.picture import node_mixes
-from matrixgames.games.trees.plans import gains_against
 from matrixgames.games.trees.sequence_form import sequence_form
 from matrixgames.games.trees.structure import Decision
 from matrixgames.games.trees.tree import GameTree

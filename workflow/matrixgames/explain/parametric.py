@@ -11,7 +11,7 @@ from matrixgames.explain import trees
 from matrixgames.explain.rules import with_rules
 from matrixgames.explain.sheet import Exercise
 from matrixgames.explain.tables import fits
-from matrixgames.games.template import MatrixTemplate
+from matrixgames.games.templates.template import MatrixTemplate
 from matrixgames.parametric.presentation import document
 from matrixgames.parametric.presentation.description import amount_names, describe
 from matrixgames.parametric.presentation.points import curve

@@ -9,7 +9,7 @@ from matrixgames.core import exact
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.games.choices import Outline
 from matrixgames.games.game import Game
-from matrixgames.games.template import Template
+from matrixgames.games.templates.template import Template
 
 Value = int | Fraction | bool | str
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 from matrixgames.core import exact
 from matrixgames.families.family import Family, Parameter
 from matrixgames.games.choices import Outline
-from matrixgames.games.matrices import arrays
+from matrixgames.games.inputs import arrays
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.template import MatrixTemplate
+from matrixgames.games.templates.template import MatrixTemplate
 
 MOVES = ("paper", "scissors", "rock")  # each beats the one before it
 

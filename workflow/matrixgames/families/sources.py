@@ -15,8 +15,8 @@ from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.core.formula import Formula, names_in
 from matrixgames.families import family, registry, user_code
 from matrixgames.formats.options import ReadOptions
-from matrixgames.games import convert
-from matrixgames.games.template import Template
+from matrixgames.games.inputs import convert
+from matrixgames.games.templates.template import Template
 
 Parameters = Mapping[str, Any]  # text, numbers, or Formulas
 

@@ -12,11 +12,11 @@ from matrixgames.core import exact
 from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.core.formula import noting_refusals, parameter
 from matrixgames.families.sources import Parameters, Source
-from matrixgames.games.as_template import Summariser, as_template
 from matrixgames.games.game import Game
-from matrixgames.games.parametric_form import require_size
-from matrixgames.games.template import ExplicitTemplate, Template, Values
-from matrixgames.games.template_match import changed_label, distance
+from matrixgames.games.templates.from_source import Summariser, as_template
+from matrixgames.games.templates.matching import changed_label, distance
+from matrixgames.games.templates.parametric_form import require_size
+from matrixgames.games.templates.template import ExplicitTemplate, Template, Values
 
 TRIALS = 8  # values of each parameter, with both ends among them
 Ranges = Mapping[str, tuple[Fraction, Fraction]]

@@ -15,7 +15,7 @@ from matrixgames.formats.tables.sources import own_csv
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.template import MatrixTemplate, Template
+from matrixgames.games.templates.template import MatrixTemplate, Template
 from matrixgames.games.trees.builder import simultaneous
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.runtime import files

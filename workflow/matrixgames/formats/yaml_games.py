@@ -6,7 +6,7 @@ from matrixgames.core.errors import InputError
 from matrixgames.formats import yaml_states, yaml_text, yaml_tree
 from matrixgames.formats.yaml_parts import Numbers
 from matrixgames.games.game import Game
-from matrixgames.games.template import Template
+from matrixgames.games.templates.template import Template
 
 
 def read(text: str, comma: str | None, names: Collection[str]) -> Game | Template:

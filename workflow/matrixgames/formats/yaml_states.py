@@ -8,9 +8,9 @@ from matrixgames.core.errors import InputError, at, notice, quoted, unknown
 from matrixgames.formats import yaml_parts
 from matrixgames.formats.yaml_parts import NOTHING_AFTER, Numbers
 from matrixgames.formats.yaml_text import Section
+from matrixgames.games.inputs.nested import Draw, Goto, Move, Simultaneous
 from matrixgames.games.states.game import StateGame, StatesTemplate, game_or_template
 from matrixgames.games.states.listing import listed
-from matrixgames.games.trees.nested import Draw, Goto, Move, Simultaneous
 
 KEYS = ("players", "start", "states", "discount", "title")
 # By the key that marks each kind of node: the keys that it may have.

@@ -10,8 +10,8 @@ from matrixgames.core.errors import InputError, NodePath, notice, quoted, unknow
 from matrixgames.formats import yaml_parts
 from matrixgames.formats.yaml_parts import NOTHING_AFTER, Numbers
 from matrixgames.formats.yaml_text import Section
-from matrixgames.games.template import TreeTemplate
-from matrixgames.games.trees import nested
+from matrixgames.games.inputs import nested
+from matrixgames.games.templates.template import TreeTemplate
 from matrixgames.games.trees.tree import GameTree
 
 KEYS = ("players", "tree", "title")

@@ -7,12 +7,11 @@ from typing import Any
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import files as tables
-from matrixgames.games import convert
 from matrixgames.games.choices import distinct
-from matrixgames.games.matrices.arrays import is_frame
+from matrixgames.games.inputs import convert, nested
+from matrixgames.games.inputs.arrays import is_frame
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.template import MatrixTemplate, TreeTemplate
-from matrixgames.games.trees import nested
+from matrixgames.games.templates.template import MatrixTemplate, TreeTemplate
 from matrixgames.games.trees.structure import PLAYERS
 
 

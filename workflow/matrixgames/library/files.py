@@ -10,8 +10,8 @@ from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import sources
 from matrixgames.formats import game_files
 from matrixgames.formats.options import ReadOptions
-from matrixgames.games import convert
 from matrixgames.games.forms import explicit
+from matrixgames.games.inputs import convert
 
 
 def read(

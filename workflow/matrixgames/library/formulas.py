@@ -19,8 +19,8 @@ from matrixgames.documents.display import Displayable, Row
 from matrixgames.families import sources, templates
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.game import Game
-from matrixgames.games.parametric_form import parametric_form
-from matrixgames.games.template import ExplicitTemplate
+from matrixgames.games.templates.parametric_form import parametric_form
+from matrixgames.games.templates.template import ExplicitTemplate
 from matrixgames.parametric import result
 from matrixgames.parametric.presentation.description import describe
 from matrixgames.parametric.presentation.document import document

@@ -14,8 +14,7 @@ from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, at
-from matrixgames.games import convert
-from matrixgames.games.matrices import arrays
+from matrixgames.games.inputs import arrays, convert
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.solvers.zero_sum import bulk

@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import user_code
-from matrixgames.games import convert
 from matrixgames.games.forms import explicit
 from matrixgames.games.game import Game
+from matrixgames.games.inputs import convert
 from matrixgames.learning import play as learning
 from matrixgames.learning import registry
 from matrixgames.learning.reading import read_run

@@ -5,7 +5,7 @@ from typing import Any
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Solution
-from matrixgames.games import convert
+from matrixgames.games.inputs import convert
 
 
 def evaluate(game: Any, row: Any = None, column: Any = None) -> Solution:

@@ -14,8 +14,7 @@ from matrixgames.concepts.result import Request, Result
 from matrixgames.concepts.solution import Equilibria, Solution, in_floats
 from matrixgames.core import settings
 from matrixgames.core.errors import InputError, notice, quoted
-from matrixgames.games import convert
-from matrixgames.games.matrices import arrays
+from matrixgames.games.inputs import arrays, convert
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.runtime.progress import listening

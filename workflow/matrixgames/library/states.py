@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
 from matrixgames.core.errors import InputError, quoted
+from matrixgames.games.inputs.nested import Goto, Simultaneous
 from matrixgames.games.states.game import game_or_template
 from matrixgames.games.states.listing import listed
-from matrixgames.games.trees.nested import Goto, Simultaneous
 from matrixgames.games.trees.structure import PLAYERS
 from matrixgames.library.building import copied, player_names
 

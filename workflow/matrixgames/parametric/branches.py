@@ -12,8 +12,8 @@ from matrixgames.core.algebra.intervals import Interval, nonnegative, split
 from matrixgames.core.algebra.polynomials import over_common_denominator
 from matrixgames.core.algebra.roots import between
 from matrixgames.core.errors import at
-from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import Mixes, Stretches, SymbolicGame, stretches
+from matrixgames.games.templates.parametric_form import ParametricForm
+from matrixgames.games.templates.symbolic import Mixes, Stretches, SymbolicGame, stretches
 from matrixgames.parametric import changes
 from matrixgames.parametric.continuation import from_normal_form
 from matrixgames.parametric.polytope import vertices

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from matrixgames.core.algebra.polynomials import Polynomial, univariate
 from matrixgames.core.algebra.roots import Real, is_root
 from matrixgames.games.matrices.matrix import PLAYERS
-from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import Mix, Mixes, Stretches
+from matrixgames.games.templates.parametric_form import ParametricForm
+from matrixgames.games.templates.symbolic import Mix, Mixes, Stretches
 
 
 def at_threshold(form: ParametricForm, games: Stretches, threshold: Real, before: Mixes, after: Mixes) -> str:

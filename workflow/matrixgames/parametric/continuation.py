@@ -16,8 +16,8 @@ from matrixgames.core import exact
 from matrixgames.core.algebra.echelon import independent_columns
 from matrixgames.core.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator
 from matrixgames.games.choices import Profile, Strategy
-from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import Mix, Mixes, SymbolicGame
+from matrixgames.games.templates.parametric_form import ParametricForm
+from matrixgames.games.templates.symbolic import Mix, Mixes, SymbolicGame
 from matrixgames.parametric.kronecker import null_vector
 
 

@@ -9,7 +9,7 @@ from matrixgames.checks.formulas.regions import needs, pinning
 from matrixgames.core.algebra.notation import Inequality
 from matrixgames.core.algebra.polynomials import Point, Quotient
 from matrixgames.games.choices import Profile, in_order
-from matrixgames.games.symbolic import Mixes, SymbolicGame
+from matrixgames.games.templates.symbolic import Mixes, SymbolicGame
 from matrixgames.parametric.continuation import from_normal_form, pure_at
 from matrixgames.parametric.implications import Prover
 from matrixgames.parametric.samples import Sample

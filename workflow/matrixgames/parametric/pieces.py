@@ -21,8 +21,8 @@ from matrixgames.games.choices import in_order
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import Mix, Mixes, Stretches, SymbolicGame
+from matrixgames.games.templates.parametric_form import ParametricForm
+from matrixgames.games.templates.symbolic import Mix, Mixes, Stretches, SymbolicGame
 from matrixgames.parametric import changes
 from matrixgames.parametric.continuation import continued, pure_at
 from matrixgames.parametric.tiles import Tile, merged

@@ -16,7 +16,7 @@ from flint import fmpz_poly
 from matrixgames.core.algebra.intervals import Interval
 from matrixgames.core.algebra.polynomials import Quotient, from_univariate, to_flint, univariate
 from matrixgames.core.algebra.roots import Univariate, bounds, sign_changes
-from matrixgames.games.symbolic import Mix, SymbolicGame
+from matrixgames.games.templates.symbolic import Mix, SymbolicGame
 from matrixgames.runtime import progress
 
 CELLS = 16

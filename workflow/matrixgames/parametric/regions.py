@@ -16,8 +16,8 @@ from matrixgames.core.algebra.polynomials import Point
 from matrixgames.core.errors import at
 from matrixgames.core.sampling import evenly
 from matrixgames.games.choices import Profile
-from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import symbolic
+from matrixgames.games.templates.parametric_form import ParametricForm
+from matrixgames.games.templates.symbolic import symbolic
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.parametric import patches
 from matrixgames.parametric.continuation import continued

@@ -19,7 +19,7 @@ from matrixgames.core.algebra.polynomials import Point
 from matrixgames.core.algebra.roots import between
 from matrixgames.core.errors import CheckError, InputError, at
 from matrixgames.games.choices import Profile
-from matrixgames.games.parametric_form import ParametricForm
+from matrixgames.games.templates.parametric_form import ParametricForm
 from matrixgames.parametric.branches import branches
 
 Part = TypeVar("Part", Piece, Region)

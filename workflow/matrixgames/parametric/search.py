@@ -8,8 +8,8 @@ from matrixgames.checks.formulas.claims import Box, Claim
 from matrixgames.core.algebra.intervals import Interval, Uncovered
 from matrixgames.core.algebra.polynomials import Point
 from matrixgames.core.errors import CheckError
-from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import stretches
+from matrixgames.games.templates.parametric_form import ParametricForm
+from matrixgames.games.templates.symbolic import stretches
 from matrixgames.parametric.branches import branches
 from matrixgames.parametric.pieces import pieces
 from matrixgames.parametric.regions import regions

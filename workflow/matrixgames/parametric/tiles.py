@@ -7,7 +7,7 @@ from matrixgames.checks.formulas.claims import Piece
 from matrixgames.core.algebra.intervals import Interval
 from matrixgames.core.algebra.polynomials import Quotient
 from matrixgames.core.algebra.roots import Real, between
-from matrixgames.games.symbolic import Mixes, SymbolicGame
+from matrixgames.games.templates.symbolic import Mixes, SymbolicGame
 from matrixgames.parametric.writing import Writer
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from matrixgames.core.algebra import notation
 from matrixgames.core.algebra.polynomials import Point, Quotient
 from matrixgames.games.choices import by_name
-from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import Mixes
+from matrixgames.games.templates.parametric_form import ParametricForm
+from matrixgames.games.templates.symbolic import Mixes
 
 
 class Writer:

@@ -8,7 +8,7 @@ from matrixgames.core import exact
 from matrixgames.core.errors import InputError
 from matrixgames.documents.display import Row
 from matrixgames.families import family, templates
-from matrixgames.games.template import ExplicitTemplate
+from matrixgames.games.templates.template import ExplicitTemplate
 from matrixgames.pipeline import generation, grid
 from matrixgames.pipeline.grid import Case, Experiment
 

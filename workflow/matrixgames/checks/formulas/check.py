@@ -3,7 +3,7 @@
 from matrixgames.checks.formulas.claims import Claim
 from matrixgames.checks.formulas.pieces import check_pieces
 from matrixgames.checks.formulas.regions import check_regions
-from matrixgames.games.parametric_form import ParametricForm
+from matrixgames.games.templates.parametric_form import ParametricForm
 
 
 def check(form: ParametricForm, claim: Claim) -> None:

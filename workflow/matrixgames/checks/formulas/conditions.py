@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from matrixgames.core.algebra.intervals import Interval, around, cover
 from matrixgames.core.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator, values
-from matrixgames.games.symbolic import Mix, Mixes, SymbolicGame
+from matrixgames.games.templates.symbolic import Mix, Mixes, SymbolicGame
 
 MOST_WAYS = 32  # of playing on after a deviation; past that, one way is shown to be the best
 

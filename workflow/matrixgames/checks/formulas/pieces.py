@@ -12,8 +12,8 @@ from matrixgames.checks.formulas.conditions import payoffs_throughout
 from matrixgames.core import exact
 from matrixgames.core.algebra.intervals import Interval, Uncovered
 from matrixgames.core.errors import CheckError
-from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import Stretches, stretches
+from matrixgames.games.templates.parametric_form import ParametricForm
+from matrixgames.games.templates.symbolic import Stretches, stretches
 from matrixgames.runtime import progress
 
 

@@ -6,8 +6,8 @@ from matrixgames.checks.formulas.claims import SymbolicProfile
 from matrixgames.core.algebra import notation
 from matrixgames.core.algebra.polynomials import Quotient
 from matrixgames.core.errors import CheckError, quoted
-from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import Mixes
+from matrixgames.games.templates.parametric_form import ParametricForm
+from matrixgames.games.templates.symbolic import Mixes
 
 
 def formula(text: str, names: Sequence[str]) -> Quotient:

@@ -16,8 +16,8 @@ from matrixgames.core.algebra import notation
 from matrixgames.core.algebra.notation import Inequality
 from matrixgames.core.algebra.polynomials import Point, Polynomial, Quotient, factors, oriented, ring, sign
 from matrixgames.core.errors import CheckError, quoted
-from matrixgames.games.parametric_form import ParametricForm
-from matrixgames.games.symbolic import SymbolicGame, symbolic
+from matrixgames.games.templates.parametric_form import ParametricForm
+from matrixgames.games.templates.symbolic import SymbolicGame, symbolic
 from matrixgames.runtime import progress
 
 

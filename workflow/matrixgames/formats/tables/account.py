@@ -6,7 +6,7 @@ from matrixgames.core.errors import notice
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables.grid import Remark
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.template import MatrixTemplate
+from matrixgames.games.templates.template import MatrixTemplate
 
 _SHOWN, _LONGEST = 2, 24  # labels of one side, and characters of one label
 

@@ -11,7 +11,7 @@ from matrixgames.formats.tables.records import frames, results
 from matrixgames.formats.tables.records import reading as records
 from matrixgames.formats.tables.sources import delimited, mappings, printed
 from matrixgames.games.matrices.records import RecordedGame
-from matrixgames.games.template import MatrixTemplate
+from matrixgames.games.templates.template import MatrixTemplate
 
 if TYPE_CHECKING:
     import pandas as pd

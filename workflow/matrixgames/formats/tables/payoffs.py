@@ -11,7 +11,7 @@ from matrixgames.formats.tables import charts, commas
 from matrixgames.formats.tables.grid import Grid, Remark
 from matrixgames.formats.tables.table import Table
 from matrixgames.games.choices import distinct
-from matrixgames.games.template import MatrixTemplate
+from matrixgames.games.templates.template import MatrixTemplate
 
 
 def with_outcomes(grid: Grid, tables: list[Table], comma: str | None) -> list[Table]:

@@ -14,7 +14,7 @@ from matrixgames.formats.tables.kinds import Kind
 from matrixgames.formats.tables.layouts import blocks, joined, long, matrix, sized
 from matrixgames.formats.tables.layouts.page import RECORDS, Fit, Offer, Page, page_of
 from matrixgames.formats.tables.table import Table
-from matrixgames.games.template import MatrixTemplate
+from matrixgames.games.templates.template import MatrixTemplate
 
 
 class Layout(NamedTuple):

@@ -23,7 +23,7 @@ from matrixgames.games.states import picture
 from matrixgames.games.states.graph import END
 from matrixgames.games.states.structure import Lottery, States, require_discount
 from matrixgames.games.states.unfolding import unfolded
-from matrixgames.games.template import Template, TreeTemplate, Values, evaluated
+from matrixgames.games.templates.template import Template, TreeTemplate, Values, evaluated
 from matrixgames.games.trees import structure as trees
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.games.trees.validation import fault

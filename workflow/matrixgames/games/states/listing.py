@@ -15,10 +15,10 @@ from matrixgames.core.blame import blamed_on
 from matrixgames.core.errors import InputError, LimitError, at
 from matrixgames.core.formula import Formula, as_term
 from matrixgames.games.choices import distinct
+from matrixgames.games.inputs.nested import Draw, Goto
 from matrixgames.games.states import outcomes
 from matrixgames.games.states.graph import END
 from matrixgames.games.states.structure import Lottery, Menu, States, require_discount, shown
-from matrixgames.games.trees.nested import Draw, Goto
 from matrixgames.runtime import progress
 
 Rule = Callable[[Any], object]

@@ -6,9 +6,9 @@ from typing import Any
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.core.formula import Term, as_term
+from matrixgames.games.inputs import nested
+from matrixgames.games.inputs.nested import Draw, Goto, Move, Simultaneous
 from matrixgames.games.states.structure import Menu
-from matrixgames.games.trees import nested
-from matrixgames.games.trees.nested import Draw, Goto, Move, Simultaneous
 from matrixgames.games.trees.structure import Lottery
 from matrixgames.games.trees.validation import fault
 

@@ -12,7 +12,7 @@ from matrixgames.checks import signalling
 from matrixgames.checks.formulas.claims import SymbolicProfile
 from matrixgames.documents.lines import listed, plain
 from matrixgames.games.choices import by_infoset
-from matrixgames.games.parametric_form import ParametricForm
+from matrixgames.games.templates.parametric_form import ParametricForm
 
 
 @dataclass(frozen=True)

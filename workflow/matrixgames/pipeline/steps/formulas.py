@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from matrixgames.games import template_json
+from matrixgames.games.templates import storing
 from matrixgames.library.formulas import of_template
 from matrixgames.pipeline import spans
 from matrixgames.pipeline.grid import Case, Experiment
@@ -18,7 +18,7 @@ def run(config: Experiment, summary: Path, table: Path) -> None:
         template = spans.template(config, cases, rows)
         points = [spans.point(config, case) for case in cases]
         found = of_template(template, spans.box(config), points, config["form"] == "normal")
-        return found.to_json() | {"template": template_json.to_json(template)}
+        return found.to_json() | {"template": storing.to_json(template)}
 
     groups = spans.combinations(config)
     records = [

@@ -15,9 +15,9 @@ from matrixgames.documents.answers import sentence
 from matrixgames.documents.blocks import Document
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import joined, line, symbol
-from matrixgames.games import template_json
-from matrixgames.games.parametric_form import ParametricForm, parametric_form
-from matrixgames.games.template import ExplicitTemplate
+from matrixgames.games.templates import storing
+from matrixgames.games.templates.parametric_form import ParametricForm, parametric_form
+from matrixgames.games.templates.template import ExplicitTemplate
 from matrixgames.parametric.presentation.description import Labelled, describe_all
 from matrixgames.parametric.presentation.document import document
 from matrixgames.parametric.presentation.prose import prose
@@ -48,7 +48,7 @@ class Entry:
 
     @cached_property
     def template(self) -> ExplicitTemplate:
-        return template_json.from_json(self.record["template"])
+        return storing.from_json(self.record["template"])
 
     @cached_property
     def form(self) -> ParametricForm:

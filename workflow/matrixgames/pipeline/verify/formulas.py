@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from matrixgames.checks.formulas import claims
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError, InputError
-from matrixgames.games import template_json
-from matrixgames.games.parametric_form import parametric_form
-from matrixgames.games.template_match import distance
+from matrixgames.games.templates import storing
+from matrixgames.games.templates.matching import distance
+from matrixgames.games.templates.parametric_form import parametric_form
 from matrixgames.parametric.result import Formulas, rechecked
 from matrixgames.pipeline import spans
 from matrixgames.pipeline.grid import Case, Experiment
@@ -63,7 +63,7 @@ def _proved(
         raise CheckError("their labels or ends are not written as they should be")
     if source:
         template = spans.template(source, [case], [summary[case.key]])
-        if template_json.to_json(template) != entry.record["template"]:
+        if storing.to_json(template) != entry.record["template"]:
             rechecked(parametric_form(template, entry.normal), entry.record)
     return proved
 

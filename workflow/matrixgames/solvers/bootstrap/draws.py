@@ -4,7 +4,7 @@ import numpy as np
 
 from matrixgames.checks.bootstrap import DIGITS, are_optimal
 from matrixgames.core.errors import CheckError
-from matrixgames.games.matrices.arrays import matrix_game
+from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.games.matrices.records import RecordedGame
 from matrixgames.runtime import progress
 from matrixgames.runtime.compiled import kernel

@@ -12,7 +12,7 @@ from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.copies import without_copies
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
-from matrixgames.games.trees.plans import in_sequences
+from matrixgames.games.plans import in_sequences
 from matrixgames.runtime import progress
 from matrixgames.solvers.optima.face import Face, centre
 

@@ -8,7 +8,7 @@ import numpy as np
 from matrixgames.core import exact
 from matrixgames.formats.tables.cells import Cell
 from matrixgames.formats.tables.grid import Grid, tidied
-from matrixgames.games.matrices.arrays import column_values
+from matrixgames.games.inputs.arrays import column_values
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,7 +12,7 @@ from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import account, payoffs, writing
 from matrixgames.formats.tables.commas import Outcomes
 from matrixgames.formats.tables.table import Table, as_array
-from matrixgames.games.template import MatrixTemplate
+from matrixgames.games.templates.template import MatrixTemplate
 
 _CORNER = r'"(?:[^"]|"")* \\ (?:[^"]|"")*",'
 

@@ -27,8 +27,8 @@ from matrixgames.core.algebra.polynomials import (
 from matrixgames.core.algebra.roots import Real, is_root
 from matrixgames.core.errors import InputError, at
 from matrixgames.core.formula import Term, evaluate, require_digits
-from matrixgames.games.parametric_form import Moves, ParametricForm
-from matrixgames.games.template import TreeTemplate, said_of
+from matrixgames.games.templates.parametric_form import Moves, ParametricForm
+from matrixgames.games.templates.template import TreeTemplate, said_of
 
 MOST_DEGREE = 100
 MOST_TERMS = 10_000  # in a payoff, once it is multiplied out

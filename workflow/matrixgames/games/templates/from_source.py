@@ -9,7 +9,7 @@ from matrixgames.core.errors import InputError
 from matrixgames.documents.display import Row
 from matrixgames.games.game import Game
 from matrixgames.games.square import SquareGame
-from matrixgames.games.template import ExplicitTemplate, MatrixTemplate, Template, TreeTemplate
+from matrixgames.games.templates.template import ExplicitTemplate, MatrixTemplate, Template, TreeTemplate
 from matrixgames.games.trees.tree import GameTree
 
 Summariser = Callable[[Game], Row]  # gives what a summary says of a game's solution

@@ -16,7 +16,7 @@ from matrixgames.core import limits
 from matrixgames.core.errors import InputError
 from matrixgames.games.choices import Infoset, action_count, numbered
 from matrixgames.games.forms import ExplicitGame
-from matrixgames.games.template import ExplicitTemplate, MatrixTemplate, TreeTemplate, Values
+from matrixgames.games.templates.template import ExplicitTemplate, MatrixTemplate, TreeTemplate, Values
 from matrixgames.games.trees.normal_form import followers, normal_form, pure_strategies
 from matrixgames.games.trees.reach import unreached_infosets
 from matrixgames.games.trees.sequence_form import (

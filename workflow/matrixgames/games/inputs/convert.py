@@ -4,9 +4,8 @@ from typing import Any
 
 from matrixgames.core.errors import InputError
 from matrixgames.games.game import Game
-from matrixgames.games.matrices import arrays
-from matrixgames.games.template import Template
-from matrixgames.games.trees import nested, openspiel
+from matrixgames.games.inputs import arrays, nested, openspiel
+from matrixgames.games.templates.template import Template
 from matrixgames.games.trees.structure import PLAYERS
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from matrixgames.core import exact
 from matrixgames.core.formula import EXACT, Formula, Term, evaluate, parameter
 from matrixgames.games.choices import Infoset
-from matrixgames.games.template import ExplicitTemplate, MatrixTemplate, TreeTemplate
+from matrixgames.games.templates.template import ExplicitTemplate, MatrixTemplate, TreeTemplate
 from matrixgames.games.trees.structure import Lottery
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.games.trees.validation import validated

@@ -7,7 +7,7 @@ from typing import Any
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, NodePath, quoted
 from matrixgames.core.formula import as_term
-from matrixgames.games.template import TreeTemplate, tree_or_template
+from matrixgames.games.templates.template import TreeTemplate, tree_or_template
 from matrixgames.games.trees.builder import TreeBuilder
 from matrixgames.games.trees.tree import GameTree
 

@@ -12,10 +12,10 @@ from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, at, notice
 from matrixgames.core.formula import Formula, Term, as_term
 from matrixgames.games.choices import distinct
-from matrixgames.games.matrices.decimals import long_decimals
+from matrixgames.games.inputs.decimals import long_decimals
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.games.template import MatrixTemplate
+from matrixgames.games.templates.template import MatrixTemplate
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -17,7 +17,7 @@ from matrixgames.games.forms import ExplicitGame, explicit
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.square import SquareGame
-from matrixgames.games.template import ExplicitTemplate, TreeTemplate, Values
+from matrixgames.games.templates.template import ExplicitTemplate, TreeTemplate, Values
 from matrixgames.games.trees.builder import simultaneous
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.structure import CHANCE, LEAF
