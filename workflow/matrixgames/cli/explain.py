@@ -51,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _or_default(title: str | None, default: str, options: argparse.Namespace) -> str:
-    """A fragment needs no title, since it goes into a document that has one."""
+    """Return the title or else the default, which a fragment does without: its document has a title."""
     return title or ("" if options.fragment else default)
 
 

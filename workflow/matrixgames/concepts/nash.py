@@ -62,7 +62,7 @@ def _search_many(games: Sequence[ExplicitGame], request: Request) -> Sequence[Ca
 
 
 def _fallback(game: ExplicitGame, request: Request) -> Candidate | None:
-    """Any strategies bound the value of a constant-sum game."""
+    """Offer uniform play, since any strategies bound the value of a constant-sum game; or an empty list."""
     if request.options["all"]:
         return Candidate("vertex enumeration")
     if game.total is None:

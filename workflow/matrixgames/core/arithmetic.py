@@ -60,7 +60,10 @@ def _is_product(tokens: list[str], k: int) -> bool:
 
 
 def _syntax(tokens: list[str]) -> ast.expr | None:
-    """Each number and name stands in the tree as its position: Python would round one and refuse `lambda`."""
+    """Parse the tokens with Python's grammar, or return None if they are no arithmetic.
+
+    Each number and name stands in the tree as its position: Python would round one and refuse `lambda`.
+    """
     source = []
     for k, token in enumerate(tokens):
         if token not in _SIGNS and not exact.UNSIGNED.fullmatch(token) and not NAME.fullmatch(token):

@@ -180,7 +180,10 @@ class _LowestTerms(NamedTuple):
 
 
 def _long_shares(weights: list[int], total: int) -> tuple[Fraction, ...]:
-    """One long gcd serves all: a factor that the total shares with a weight divides the weights' product."""
+    """Divide each weight by their very long total, in lowest terms.
+
+    One long gcd serves all: a factor that the total shares with a weight divides the weights' product.
+    """
     from flint import fmpz
 
     modulus, product = fmpz(total), fmpz(1)

@@ -52,7 +52,7 @@ def _count(fields: int, troops: int) -> int:
 
 
 def _splits(fields: int, troops: int) -> np.ndarray:
-    """Stars and bars."""
+    """List every split of the troops over the fields, by the method of stars and bars."""
     places = troops + fields - 1
     return np.diff([(-1, *bars, places) for bars in combinations(range(places), fields - 1)]) - 1
 

@@ -25,7 +25,7 @@ History = tuple[str, ...]
 
 
 def _moves(history: History) -> tuple[str, ...]:
-    """Those that are open after this much of a round."""
+    """Give the moves that are open after this much of a round."""
     if len(history) > 1 and history[-1] != "raise":
         return ()
     return (("call", "raise"), ("fold", "call", "raise"), ("fold", "call"))[history.count("raise")]
@@ -49,8 +49,10 @@ class _Round(NamedTuple):
 
 
 def leduc(ranks: int) -> GameTree:
-    """The root deals to the first player and its children to the second. All first rounds follow, then all
-    second rounds."""
+    """Make the tree. Its root deals to the first player, and the root's children to the second.
+
+    All first rounds follow, and then all second rounds.
+    """
     hands = np.array(list(product(range(ranks), repeat=2)))
     deals = np.array(list(product(range(len(hands)), range(len(CALLED)), range(ranks))))
     deals = deals[(hands[deals[:, 0]] != deals[:, 2:]).any(axis=1)]  # a rank has no third card
@@ -92,8 +94,9 @@ def _second_round(hands: np.ndarray, called: np.ndarray, boards: np.ndarray, ran
 def _round(
     views: np.ndarray, stakes: np.ndarray, raised: int, after: int, entry: Callable[[np.ndarray], np.ndarray]
 ) -> _Round:
-    """`views` number what each player knows as the round starts, and `stakes` are what each has paid.
+    """Lay out the nodes of a round of betting, for each way to come to it.
 
+    `views` number what each player knows as the round starts, and `stakes` are what each has paid.
     If nobody folds, `after` moves next, and `entry` gives that node's entry from the stakes by then.
     """
     movers, entries = np.full((2, len(views), len(ROUND)), LEAF)
@@ -110,7 +113,7 @@ def _round(
 
 
 def _parents(ranks: int, deals: np.ndarray) -> np.ndarray:
-    """Of each node but the root. A deal is the number of two hands, one of CALLED, and the board."""
+    """Find the parent of each node but the root. A deal numbers two hands, one of CALLED, and the board."""
     roots = 1 + ranks + len(ROUND) * np.arange(ranks**2 + len(deals))
     within = roots[:, None] + np.array([ROUND.index(history[:-1]) for history in ROUND])
     boards = roots[deals[:, 0]] + np.array([ROUND.index(history) for history in CALLED])[deals[:, 1]]

@@ -33,7 +33,7 @@ def nim(
     b_loss: Fraction,
     terminals: str,
 ) -> GameTree:
-    """Each position is one node, however it is reached."""
+    """Make the tree, in which each position is one node, however it is reached."""
     queue = [(_sorted(map(int, piles.split("-"))), 0)]
     moves: dict[tuple[Piles, int], list[Piles]] = {queue[0]: []}
     for position, player in queue:
@@ -108,7 +108,7 @@ def _read_piles(text: str) -> str:
 
 @cache
 def _move_count(piles: str) -> int:
-    """The moves from all positions, for one player. Any sorted piles that fit inside the start are one."""
+    """Count one player's moves from all positions, which are the sorted piles that fit inside the start."""
     # By the size of the last pile taken so far: the positions, and their moves. Equal piles move alike.
     positions, moves = [1], [0]
     for pile in sorted(map(int, piles.split("-"))):

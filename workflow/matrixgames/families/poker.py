@@ -31,7 +31,7 @@ BETTING = _histories()  # the nodes that follow each deal
 
 
 def poker(cards: int, ante: Fraction, bet: Fraction) -> GameTree:
-    """The root deals. The arrays below have a row for each deal, and a column for each node of BETTING."""
+    """Make the tree, whose root deals. The arrays have a row for each deal, and follow BETTING across."""
     hands = np.argwhere(~np.eye(cards, dtype=bool))
     deals = len(hands)
     movers, entries = np.full((2, deals, len(BETTING)), LEAF, dtype=np.int32)
@@ -72,7 +72,7 @@ def _label(hands: np.ndarray, node: int) -> str:
 
 
 def _winnings(higher: bool, history: History, ante: Fraction, bet: Fraction) -> Fraction:
-    """A's, when the betting is over. `higher` says whether A has the higher card."""
+    """Return what A wins when the betting is over. `higher` says whether A has the higher card."""
     if history[-2:] == ("bet", "pass"):
         return -ante if len(history) % 2 else ante
     pot = ante + bet if history[-1] == "bet" else ante

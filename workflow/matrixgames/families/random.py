@@ -31,7 +31,10 @@ def _has_one_mixed_optimum(table: np.ndarray) -> bool:
 
 
 def _has_one_minimax_strategy(table: np.ndarray) -> bool:
-    """With positive payoffs A, the column player's optima are the y >= 0 of greatest sum with A y <= 1."""
+    """Tell whether the column player has just one optimal strategy.
+
+    With positive payoffs A, the optima are the y >= 0 of greatest sum with A y <= 1.
+    """
     positive = (table - table.min() + 1).tolist()
     sums = [sum(y) for y in vertices(table.shape[1], at_most=[(row, 1) for row in positive])]
     return sums.count(max(sums)) == 1

@@ -26,7 +26,7 @@ def game(
     records: bool = False,
     **reading: Any,
 ) -> Any:
-    """A game in normal form, with names.
+    """Make a game in normal form, with names.
 
     Args:
         A: What the row player receives, as lists, an array or a data frame. Or a table whose cells are
@@ -65,7 +65,7 @@ def _of_records(frame: Any, B: Any, reading: Mapping[str, Any], players: tuple[s
 
 
 def tree(root: Any, *, players: Iterable[str] = PLAYERS, title: str = "") -> Any:
-    """A game in extensive form. A mistake in it is refused with the path to its node.
+    """Make a game in extensive form. A mistake in it is refused with the path to its node.
 
     Args:
         root: A `move`, a `chance` or a leaf. A leaf is a pair of payoffs, or in a zero-sum game one number,
@@ -77,7 +77,7 @@ def tree(root: Any, *, players: Iterable[str] = PLAYERS, title: str = "") -> Any
 
 
 def move(player: str, moves: Mapping[Any, Any], infoset: Hashable = None) -> nested.Move:
-    """A node of a `tree` at which a player chooses.
+    """Make a node of a `tree` at which a player chooses.
 
     Args:
         player: One of the tree's players, by name.
@@ -88,7 +88,7 @@ def move(player: str, moves: Mapping[Any, Any], infoset: Hashable = None) -> nes
 
 
 def chance(moves: Mapping[Any, tuple[Any, Any]]) -> nested.Draw:
-    """A node of a `tree` at which chance chooses.
+    """Make a node of a `tree` at which chance chooses.
 
     Args:
         moves: For each action, its probability and the subtree that follows.
@@ -97,7 +97,7 @@ def chance(moves: Mapping[Any, tuple[Any, Any]]) -> nested.Draw:
 
 
 def copied(moves: Any) -> Any:
-    """A loop may fill the same dict again for its next node."""
+    """Copy a node's moves, since a user's loop may fill the same dict again for its next node."""
     return dict(moves) if isinstance(moves, Mapping) else moves
 
 

@@ -22,7 +22,7 @@ def implicit(
     players: Iterable[str] = PLAYERS,
     title: str = "",
 ) -> FunctionGame:
-    """A zero-sum game whose matrix is never written down. A strategy is any hashable value.
+    """Make a zero-sum game whose matrix is never written down. A strategy is any hashable value.
 
     Args:
         payoff: Given a row and a column, it returns what the first player receives.

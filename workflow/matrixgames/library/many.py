@@ -47,7 +47,7 @@ class Solutions(Sequence[Solution]):
 
 
 def solve_many(stack: Iterable[object]) -> Solutions:
-    """The exact solutions of many zero-sum games: `many[i]` is what `solve(stack[i])` gives.
+    """Solve many zero-sum games exactly: `many[i]` is what `solve(stack[i])` gives.
 
     Args:
         stack: An N x m x n array of what the row player receives, or a list of matrices. Games of up to

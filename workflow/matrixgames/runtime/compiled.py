@@ -21,9 +21,9 @@ _seconds_asked_for: defaultdict[str, float] = defaultdict(float)
 
 
 def is_worth_loading(job: str, seconds: float) -> bool:
-    """Whether to use a job's compiled code, for work that would take Python roughly so many seconds.
+    """Tell whether to use a job's compiled code, for work that would take Python roughly so many seconds.
 
-    It is, once all such work in this process would have taken longer than loading does. So many small calls
+    It pays once all such work in this process would have taken longer than loading does. So many small calls
     count like one large one. Since the choice depends on earlier calls, both ways must give the same answer.
     """
     _seconds_asked_for[job] += seconds
@@ -41,7 +41,7 @@ def kernel(function: Loop) -> Loop:
 
 
 def has_cache(function: Callable[..., object]) -> bool:
-    """Whether a kernel's machine code is kept on disk."""
+    """Tell whether a kernel's machine code is kept on disk."""
     return function.stats.cache_path is not None  # type: ignore[attr-defined]
 
 
@@ -67,7 +67,7 @@ def in_background(fill_cache: Callable[[], bool]) -> Iterator[Callable[[float], 
 
 
 def compiled(loop: Loop, *helpers: Callable[..., object]) -> Loop:
-    """The kernel of a loop that also runs as plain Python. `helpers` are the functions that it calls."""
+    """Compile a loop that also runs as plain Python. `helpers` are the functions that it calls."""
     return cast(Loop, _compiled_once(loop, *helpers))
 
 

@@ -35,7 +35,7 @@ class Outcome:
 
 
 def can_fork() -> bool:
-    """Whether this system can fork a process. Windows cannot."""
+    """Tell whether this system can fork a process. Windows cannot."""
     return hasattr(os, "fork")
 
 
@@ -89,7 +89,7 @@ def exit_code(child: int) -> int:
 
 
 def death(code: int) -> ChildProcessError:
-    """The error for a child that ended too soon, with this `exit_code`."""
+    """Make the error for a child that ended too soon, with this `exit_code`."""
     hint = ", perhaps for lack of memory" if code == -signal.SIGKILL else ""
     how = f"of signal {-code}" if code < 0 else f"with code {code}"
     return ChildProcessError(f"the process died {how}{hint}")
@@ -114,7 +114,7 @@ class Worker:
         return self._receiver.closed
 
     def has_news(self, seconds: float) -> bool:
-        """Whether the child sends something, or ends, within so many seconds."""
+        """Tell whether the child sends something, or ends, within so many seconds."""
         return self._receiver.poll(None if seconds == math.inf else seconds)
 
     def next_outcome(self, time_limit: float | None) -> Outcome:
@@ -161,7 +161,7 @@ class Worker:
 def _serve(
     work: Callable[[Item], object], items: Sequence[Item], sender: Connection, wants_offers: bool
 ) -> None:
-    """The child's side of a `Worker`."""
+    """Work through the items in the child of a `Worker`, and send back all that happens."""
 
     def send(kind: str, message: object) -> None:
         sender.send((kind, message))

@@ -53,7 +53,7 @@ def around(point: Fraction, polynomials: Iterable[Polynomial], within: Interval)
 
 
 def _nonnegative(polynomial: Polynomial, within: Interval, inner: Fraction | None = None) -> list[Interval]:
-    """A point that is known to be inside saves the search for one."""
+    """Find where the polynomial is not negative. `inner`, a known point of `within`, saves finding one."""
     if polynomial.is_constant():
         return [] if polynomial and polynomial.leading_coefficient() < 0 else [within]
     function = univariate(polynomial)

@@ -45,7 +45,7 @@ def computed_game(A: Any, B: Any = None) -> MatrixGame | MatrixTemplate:
 
 @contextmanager
 def _hinting_records(table: object) -> Iterator[None]:
-    """A data frame of text that is no numbers may be a log of plays, or a chart of wins and losses."""
+    """Hint at `records=True` in the refusal of a data frame of text, which may hold results of plays."""
     try:
         yield
     except InputError as error:
@@ -100,7 +100,7 @@ def _is_two_tables(thing: Any) -> bool:
 
 
 def _question_columns(table: "pd.DataFrame") -> None:
-    """A data frame of numbers may hold more than a matrix."""
+    """Give a notice if a data frame's headings suggest that it holds more than a matrix."""
     labels = [str(label).casefold() for label in table.columns]
     if labels[:1] in (["unnamed: 0"], ["index"]):
         message = f"the column {table.columns[0]!r} is read as payoffs; if it is not, make it the index"

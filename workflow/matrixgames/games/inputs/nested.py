@@ -42,7 +42,10 @@ class Goto:
 
 
 def build(root: Any, players: tuple[str, str], title: str) -> GameTree | TreeTemplate:
-    """A subtree that is used twice is played twice: only `infoset` ties two moves together."""
+    """Make a tree, or a template, of nested nodes.
+
+    A subtree that is used twice is played twice: only `infoset` ties two moves together.
+    """
     limits.require("nodes in the tree", _size(root), limits.TREE_NODES)
     tree, path = _Growth(players), list[str]()
     stack: list[tuple[Any, int, int, str]] = [(root, -1, 0, "")]
@@ -71,7 +74,7 @@ class _Growth:
         self.unnamed = 0
 
     def add(self, node: Any, path: list[str]) -> tuple[int, dict[str, Any]]:
-        """The new node's index, and its subtrees by action."""
+        """Add a node, and return its index and its subtrees by action."""
         if isinstance(node, Move):
             return self._move(node, path)
         if isinstance(node, Draw):
@@ -156,7 +159,7 @@ def _subtrees(node: Move | Draw) -> Iterator[Any]:
 
 
 def _size(root: Any) -> int:
-    """Counted without walking a reused subtree again, so that a huge tree is refused at once."""
+    """Count the nodes without walking a reused subtree again, so that a huge tree is refused at once."""
     sizes: dict[int, int] = {}
     entered: set[int] = set()
     stack: list[Any] = [root] if isinstance(root, Move | Draw) else []

@@ -29,7 +29,10 @@ def is_openspiel_game(thing: object) -> bool:
 
 
 def from_openspiel(game: "pyspiel.Game") -> GameTree:
-    """Where both move at once, the first player moves first, unseen. Information sets keep their strings."""
+    """Make a tree of an OpenSpiel game, whose information sets keep their strings.
+
+    Where both move at once, the first player moves first, unseen.
+    """
     with at(f"OpenSpiel's {game}"), exact.one_notice():
         _check(game)
         walk = _Walk(game)

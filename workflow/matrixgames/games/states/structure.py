@@ -30,7 +30,7 @@ class Lottery(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class States:
-    """`StateGame` adds what every kind of game can do. In a template, the numbers may be formulas."""
+    """The states and their branches, whose numbers may be formulas. `StateGame` makes them a `Game`."""
 
     states: Sequence[Hashable]
     menus: Sequence[Menu]
@@ -90,7 +90,7 @@ class States:
 
     @cached_property
     def in_floats(self) -> Transitions:
-        """Each number is its exact one, rounded once."""
+        """The transitions in floats, each of which is its exact number rounded once."""
         return self._transitions(exact.to_float, float)
 
     @cached_property

@@ -23,7 +23,7 @@ class _Step(NamedTuple):
 
 
 def unfolded(game: States) -> GameTree:
-    """In a simultaneous move, the second player moves last and does not see the first one's action."""
+    """Write the game as a tree. Where both choose at once, the second player follows without seeing."""
     graph = game.written_graph
     if graph.is_on_cycle.any():
         cycle = game.cycle_name(graph.cycle(graph.is_on_cycle))

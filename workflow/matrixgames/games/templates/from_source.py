@@ -16,7 +16,7 @@ Summariser = Callable[[Game], Row]  # gives what a summary says of a game's solu
 
 
 def as_template(made: Game | Template, summarise: Summariser) -> ExplicitTemplate | None:
-    """Return None for a game that cannot have parameters."""
+    """Return the matrix or tree in which formulas are sought, or None if the game has no parameters."""
     if isinstance(made, Template):
         return made.unfolded()
     if isinstance(made, GameTree):  # a family fills its arrays with whatever it is given
@@ -27,7 +27,7 @@ def as_template(made: Game | Template, summarise: Summariser) -> ExplicitTemplat
 
 
 def _of_square(game: SquareGame, summary: Row) -> MatrixTemplate:
-    """The best colouring does not depend on the stakes, so one pair of strategies is always optimal."""
+    """Make find-the-square a template of one cell, since one colouring is the best for all stakes."""
     if not summary.get("proved"):
         raise InputError(f"the best colouring for n = {game.n} is not proved, so the value has no formula")
     return MatrixTemplate(

@@ -104,7 +104,7 @@ class ParametricForm:
 
 
 def parametric_form(template: ExplicitTemplate, normal: bool = False) -> ParametricForm:
-    """A tree is put in its reduced normal form if `normal`, or if it has imperfect recall."""
+    """Put a template in sequences. A tree is reduced to a matrix if `normal`, or for imperfect recall."""
     require_size(template)
     if isinstance(template, MatrixTemplate):
         m, n = template.cells.shape

@@ -16,7 +16,7 @@ from matrixgames.games.trees.validation import validated
 
 
 class TreeBuilder:
-    """Takes a tree node by node, each before its children. Bulk sources fill the arrays themselves."""
+    """This takes a tree node by node, each before its children. Bulk sources fill the arrays themselves."""
 
     def __init__(self) -> None:
         self._movers: list[int] = []

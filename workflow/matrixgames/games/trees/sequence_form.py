@@ -24,7 +24,7 @@ class DecisionPoint(NamedTuple):
 
     @staticmethod
     def of_matrix(strategies: int) -> "DecisionPoint":
-        """A player's only one."""
+        """Make a player's only decision point in a matrix game."""
         return DecisionPoint(0, 0, range(1, strategies + 1), range(strategies))
 
 
@@ -45,7 +45,7 @@ class SequenceForm:
         return self.decision_points[player][-1].sequences.stop if self.decision_points[player] else 1
 
     def realisation(self, player: int, strategy: Strategy) -> list[Fraction]:
-        """The probability that the player's own moves follow each sequence."""
+        """Give the probability that the player's own moves follow each sequence."""
         plan = [exact.ONE] * self.size(player)
         for decision in self.decision_points[player]:
             reached = plan[decision.parent]
@@ -56,7 +56,7 @@ class SequenceForm:
         return plan
 
     def action_weights(self, player: int, plan: Sequence[Any]) -> list[Any]:
-        """Weights on sequences, put in the order of a strategy. Needs perfect recall."""
+        """Put weights on sequences in the order of a strategy. This needs perfect recall."""
         return [
             plan[sequence]
             for decision in sorted(self.decision_points[player])
@@ -64,7 +64,7 @@ class SequenceForm:
         ]
 
     def gains(self, player: int, other_plan: Sequence[int]) -> list[int]:
-        """What the leaves at the end of each sequence pay against the other player's weights."""
+        """Add up what the leaves at the end of each sequence pay against the other player's weights."""
         weights, own, other = np.array(other_plan, dtype=object), self.cells[player], self.cells[1 - player]
         met = np.flatnonzero(weights.astype(bool)[other])
         gains = np.zeros(self.size(player), dtype=object)
@@ -72,7 +72,7 @@ class SequenceForm:
         return gains.tolist()
 
     def rolled_back(self, player: int, gains: Sequence[int]) -> list[int]:
-        """Each sequence's gain with the best play after it included. Needs perfect recall."""
+        """Add to each sequence's gain that of the best play after it. This needs perfect recall."""
         values = list(gains)
         for _, parent, sequences, _ in reversed(self.decision_points[player]):
             values[parent] += max(values[sequences.start : sequences.stop])
@@ -83,7 +83,7 @@ _FORMS: WeakKeyDictionary[Tree, SequenceForm] = WeakKeyDictionary()
 
 
 def sequence_form(tree: Tree) -> SequenceForm:
-    """Of a tree that shares no nodes."""
+    """Return the sequence form of a tree that shares no nodes. It is kept as long as the tree is."""
     if tree not in _FORMS:
         _FORMS[tree] = _sequence_form(tree)
     return _FORMS[tree]
@@ -125,7 +125,7 @@ def _sequence_form(tree: Tree) -> SequenceForm:
 
 
 def node_sequences(tree: Tree, player: int) -> tuple[list[DecisionPoint], np.ndarray]:
-    """The player's decision points, ordered by their first nodes, and the sequence leading to each node."""
+    """Find the player's decision points, in the order of their first nodes, and each node's sequence."""
     widths = np.array([len(infoset.actions) for infoset in tree.infosets[player]], dtype=np.int64)
     met, decision_of_node, action_of_node = _histories(tree, player)
     own = np.flatnonzero(tree.movers == player)
@@ -148,7 +148,7 @@ def node_sequences(tree: Tree, player: int) -> tuple[list[DecisionPoint], np.nda
 
 
 def _histories(tree: Tree, mover: int) -> tuple[list[tuple[int, int, int]], np.ndarray, np.ndarray]:
-    """The mover's choices as they are met, numbered from 1, and the last choice and action before each node.
+    """List the mover's choices as they are met, from 1, and give each node's last choice and action.
 
     A choice is (information set or lottery, the choice before it, the action taken there). 0 is no choice.
     """
@@ -168,7 +168,7 @@ def _histories(tree: Tree, mover: int) -> tuple[list[tuple[int, int, int]], np.n
 
 
 def _node_chances(tree: Tree) -> tuple[list[Fraction], np.ndarray]:
-    """The distinct probabilities with which chance alone leads to a node, and which one is each node's."""
+    """List the distinct probabilities with which chance alone leads to a node, and index each node's."""
     met, choices, actions = _histories(tree, CHANCE)
     chances, known = [exact.ONE], {(1, 1): 0}
     after = [[0]]  # for each choice and action, an index into `chances`
@@ -189,6 +189,6 @@ def _node_chances(tree: Tree) -> tuple[list[Fraction], np.ndarray]:
 
 
 def numbered_by_appearance(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each key, counting the distinct ones as they first appear, and where each does."""
+    """Number the distinct keys as they first appear. Return the numbers, and where each first stands."""
     _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[inverse], np.sort(firsts)

@@ -84,7 +84,7 @@ class Tree:
 
     @property
     def nodes(self) -> Sequence[Node]:
-        """As records, for code that walks a small tree."""
+        """The nodes as records, for code that walks a small tree."""
         return OnDemand(len(self.movers), self._node)
 
     @cached_property
