@@ -3,4 +3,4 @@ experiments:
   guessing:
     game: models/guessing.py:guessing
     parameters: {n: {from: 1, to: 21}}
-    published: guessing-published.csv # OEIS A286676 and A286677, by Lewis Chen
+    published: published/guessing.csv # OEIS A286676 and A286677, by Lewis Chen

@@ -93,7 +93,7 @@ def test_blotto_is_a_matrix_for_as_long_as_it_can_be(cli):
 
 
 def test_the_guessing_game_has_its_published_values():
-    for line in csv.DictReader((ROOT / "config" / "guessing-published.csv").read_text().splitlines()):
+    for line in csv.DictReader((ROOT / "config" / "published/guessing.csv").read_text().splitlines()):
         assert mg.solve(guessing(int(line["n"]))).value == Fraction(line["value"])
 
 
