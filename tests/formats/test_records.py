@@ -249,6 +249,24 @@ def test_a_frames_numbered_chart_is_matched_by_its_labels():
     assert (game.columns, game.A.tolist()) == (("10", "20"), [[HALF, F(3, 4)], [F(1, 4), HALF]])
 
 
+@pytest.mark.parametrize("names", [("4-4-2", "4-3-3"), ("3-0", "2-1"), ("1", "2")])
+@pytest.mark.parametrize("results", [("1-0", "0-1"), ("home", "away"), (1, 0)])
+def test_strategies_may_look_like_records(reading, names, results):
+    content = "home,away,result\n{0},{0},{2}\n{0},{1},{2}\n{1},{0},{3}\n{1},{1},{2}\n{0},{0},{3}\n"
+    game, _ = reading(content.format(*names, *results), records=True)
+    assert (game.rows, game.A.tolist()) == (names, [[HALF, 1], [0, 1]])
+    game, _ = reading(",{0},{1}\n{0},,3-1\n{1},1-3,\n".format(*names), records=True)
+    assert (game.rows, game.A[0, 1]) == (names, F(3, 4))
+
+
+@pytest.mark.parametrize("when", ["12:3{}", "2020-01-1{}"])
+def test_one_side_may_have_one_strategy(reading, when):
+    won, lost = ("1", "0") if ":" in when else ("1-0", "0-1")
+    plays = enumerate([f"Elm,{won}", f"Oak,{won}", f"Elm,{lost}"])
+    content = "at,a,b,x\n" + "".join(f"{when.format(k)},Ash,{play}\n" for k, play in plays)
+    assert reading(content, records=True)[0].A.tolist() == [[HALF, 1]]
+
+
 def test_headings_may_be_strategies_too(reading):
     game, _ = reading("A,B,winner\nA,B,A\nB,A,A\nB,A,B\n", records=True, symmetric=True)
     assert game.A[0, 1] == F(2, 3)

@@ -139,7 +139,8 @@ def _has_numeric_header(page: Page, columns: list[int]) -> bool:
     if grid.is_text(lines, first) or all(label.isidentifier() for label in top + side):
         return True
     if len(top) == len(side) and all(grid.cell(*spot) == "" for spot in zip(lines, columns)):
-        return top == side and counts_up(top)  # else the corner is part of an empty diagonal
+        # The corner may be part of an empty diagonal, but opposite records would be reversed.
+        return top == side and (counts_up(top) or page.options.records)
     are_same = top == side and len(set(top)) == len(top)
     return min(len(top), len(side)) > 1 and (are_same or (counts_up(top) and counts_up(side)))
 

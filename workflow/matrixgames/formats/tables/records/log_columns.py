@@ -77,7 +77,9 @@ def _by_winner(listing: Listing) -> list[Columns]:
 def _keys(listing: Listing) -> Keys:
     if marked := listing.marked_keys():
         return marked
-    named = [k for k in listing.name_columns() if not are_truths(listing, k)]
+    worded = [k for k in listing.columns if listing.has_names(k) and not are_truths(listing, k)]
+    # One side may always play the same strategy.
+    named = worded if len(worded) == 2 else [k for k in listing.name_columns() if k in worded]
     # Of three columns of names, the last is the winner's, which is then refused at its fault.
     if len(named) == 2 or len(named) == 3 == len(listing.columns):
         return listing.in_order(*named[:2])

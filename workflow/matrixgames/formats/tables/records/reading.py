@@ -42,11 +42,13 @@ def _is_log(listing: Listing, has_records: bool) -> bool:
     below = [line for line in listing.sample if line > top]
     if grid.labels(below, first) == [grid.label(top, column) for column in others]:
         return False  # the labels of a chart
-    if not has_records and sum(map(listing.has_names, listing.columns)) > 1:
+    recur = keys is not None and listings.strategies_recur(replace(listing, lines=listing.sample).pairs(keys))
+    if not has_records:
+        has_names = sum(map(listing.has_names, listing.columns)) > 1
+        return has_names or recur or (keys is not None and keys.pattern is not None)
+    with_records = sum(any(map(tallies.parse, listing.cells(column))) for column in listing.columns)
+    # Both strategies and the result may look like records, as 4-4-2 does, but a chart's labels do not recur.
+    may_be_strategies = listing.header is not None and with_records <= 3
+    if keys and recur and (may_be_strategies or all(map(listing.has_names, (keys.row, keys.column)))):
         return True
-    if keys is None:
-        return False
-    recur = listings.strategies_recur(replace(listing, lines=listing.sample).pairs(keys))
-    if has_records:
-        return listing.has_names(keys.row) and listing.has_names(keys.column) and (recur or len(others) == 2)
-    return recur or keys.pattern is not None
+    return with_records == 1 and len(others) > 1
