@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import matrixgames as mg
+from helpers import DATA
 from matrixgames.checks.states import Proof
 from matrixgames.solvers.states.search import search
 
@@ -305,3 +306,9 @@ def test_a_time_limit_does_not_make_a_small_exact_game_wait_for_compiled_code(mo
 
     monkeypatch.setattr("matrixgames.solvers.states.search.is_worth_loading", lambda *_: False)
     assert mg.solve(mg.states(100, rule), time_limit=60).value == Fraction(1, 3)
+
+
+@pytest.mark.slow
+def test_a_game_that_newtons_method_cannot_solve_in_one_go():
+    solution = mg.solve(mg.read(DATA / "slow_states.yaml"))
+    assert -1e-9 < solution.lower <= 0 <= solution.upper < 1e-9

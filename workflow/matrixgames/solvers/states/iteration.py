@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from matrixgames.solvers.states import ending
 from matrixgames.solvers.states.arithmetic import Arithmetic, Play
 
 ROUNDS = 2000  # of an iteration, beside one for each state; rounding might keep it from ever ending
-NEWTON_STEPS = (40, 80, 160, 320, 640)  # before each new start
+NEWTON_STEPS = 40  # for one game, which needs about 10 from a good start
+LENGTHS = [4**k for k in range(1, 26)]  # of play on average, in the games that lead up to a slow one
 
 
 def iterate(game: Transitions, guess: np.ndarray, numbers: Arithmetic) -> np.ndarray:
@@ -77,15 +78,19 @@ def _newton(game: Transitions, values: np.ndarray, numbers: Arithmetic) -> np.nd
     """Solve a game in which both choose at once, by the method of Pollatschek and Avi-Itzhak (1969).
 
     It may crawl towards the values from one side, and leap from the other. So if it is slow, it starts again
-    from what one player's mix secures, and then from what the other's does.
+    from what one player's mix secures, and then from what the other's does. Failing that, it solves games in
+    which play is cut off ever later, each from the values of the one before.
     """
-    for steps, player in product(NEWTON_STEPS, (0, 1)):
-        values, is_settled = _newton_steps(game, values, steps, numbers)
+    for player in (0, 1, 0, 1):
+        values, is_settled = _newton_steps(game, values, NEWTON_STEPS, numbers)
         if is_settled:
-            break
+            return values
         mix = _first_mix(game, numbers.best_play(game, values), player, numbers)
         values = iterate(game.against(player, mix), values, numbers)
-    return values
+    for length in LENGTHS:
+        shorter = replace(game, weights=game.weights * length / (length + 1))
+        values, _ = _newton_steps(shorter, values, NEWTON_STEPS, numbers)
+    return _newton_steps(game, values, 4 * NEWTON_STEPS, numbers)[0]
 
 
 def _newton_steps(
