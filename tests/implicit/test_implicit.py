@@ -7,6 +7,7 @@ import runpy
 import time
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -251,3 +252,21 @@ def test_strategies_that_cannot_be_pickled():
 def test_strategies_with_one_name_stay_apart():
     solution = mg.solve(mg.implicit(lambda i, j: int(i == j), [1, "1"], [1, "1"]))
     assert set(solution.rows) == {1, "1"} and solution.to_frame().strategy.nunique() == 2
+
+
+@pytest.mark.filterwarnings("ignore::matrixgames.Notice")
+def test_a_reply_that_only_rounding_spoils_is_refused_with_the_cure():
+    def solved(number):
+        worths, trios = [number((k + 2) ** 0.5) for k in range(6)], list(combinations(range(6), 3))
+
+        def loot(robbed, guarded):
+            return sum(worths[k] for k in robbed if k not in guarded)
+
+        def patrol(mix):
+            return min(trios, key=lambda guarded: sum(p * loot(own, guarded) for own, p in mix.items()))
+
+        return mg.solve(mg.implicit(loot, trios, patrol))
+
+    with pytest.raises(mg.InputError, match=r"short by only \S+e-1\d; if that is rounding, turn"):
+        solved(float)
+    assert solved(Fraction).exact

@@ -36,12 +36,16 @@ def not_best(game: ImplicitGame, player: int, mix: Mix, reply: Scored, better: S
     entries = [f"{_brief(strategy)}: {_number(p)}" for strategy, p in mix.items()]
     if len(entries) > MOST_SHOWN:
         entries[MOST_SHOWN:] = [f"and {len(entries) - MOST_SHOWN:,} more"]
+    hint = f"it must {aim} the payoff to {game.players[0]}, and do so exactly when it is given Fractions"
+    if (gap := better[1] - reply[1]) * 10**12 < abs(better[1]):
+        hint += f". It falls short by only {_number(gap)}; if that is rounding, turn the model's floats into"
+        hint += " Fractions before you compute with them"
     return InputError(
         f"the function did not give a best reply to the mix {{{', '.join(entries)}}}. It returned "
         f"{_brief(reply[0])}, with the payoff {_number(sign * reply[1])}, "
         f"but {_brief(better[0])} has the payoff {_number(sign * better[1])}",
         place=[SIDES[player]],
-        hint=f"it must {aim} the payoff to {game.players[0]}, and do so exactly when it is given Fractions",
+        hint=hint,
     )
 
 
@@ -53,4 +57,6 @@ def _brief(strategy: Hashable) -> str:
 
 
 def _number(value: Fraction | float) -> str:
-    return exact.shortened(value) if isinstance(value, Fraction) else f"{value + 0:.9g}"
+    if isinstance(value, Fraction):
+        return exact.shortened(value) if value.denominator < 10**12 else exact.to_decimal(value)
+    return f"{value + 0:.9g}"
