@@ -37,7 +37,7 @@ def not_best(game: ImplicitGame, player: int, mix: Mix, reply: Scored, better: S
     if len(entries) > MOST_SHOWN:
         entries[MOST_SHOWN:] = [f"and {len(entries) - MOST_SHOWN:,} more"]
     hint = f"it must {aim} the payoff to {game.players[0]}, and do so exactly when it is given Fractions"
-    if (gap := better[1] - reply[1]) * 10**12 < abs(better[1]):
+    if (gap := better[1] - reply[1]) * 10**12 < max(better[1], -better[1]):
         hint += f". It falls short by only {_number(gap)}; if that is rounding, turn the model's floats into"
         hint += " Fractions before you compute with them"
     return InputError(
