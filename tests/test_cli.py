@@ -66,3 +66,12 @@ def test_play_prints_regrets_for_a_bimatrix(cli, saved):
         "play", saved('"2, 1","0, 0"\n"0, 0","1, 2"\n'), "--iterations", "1e3", "--start", 1, 2
     )
     assert status == 0 and "regret of Column" in output and "1,000" in output
+
+
+def test_concepts_that_only_answer_for_a_kind_are_not_offered(cli, capsys):
+    with pytest.raises(SystemExit):
+        cli("solve", "--help")
+    offers = capsys.readouterr().out, cli("solve", "poker", "--concept", "state")[2]
+    for text in offers:
+        assert "stackelberg" in text and not {"states", "implicit"} & set(text.replace(",", " ").split())
+    assert cli("solve", "find-the-square", "--set", "n=2", "--concept", "find-the-square")[0] == 0

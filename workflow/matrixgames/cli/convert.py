@@ -15,6 +15,6 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     game = source.game(options)
-    with output.writing(options.output, options.game):
-        files.write(game, options.output)
+    output.refuse_overwriting(options.output, [options.game])
+    files.write(game, options.output)
     return 0

@@ -8,6 +8,7 @@ from matrixgames.core.errors import at
 from matrixgames.documents import endings
 from matrixgames.documents.pictures import images
 from matrixgames.explain.portrait import portrait
+from matrixgames.runtime import files
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +24,7 @@ def run(options: argparse.Namespace) -> int:
     game = source.game(options)
     with at(options.game):
         scene = portrait(game, options.equilibrium, options.math)
-    with output.writing(options.output, options.game):
+    output.refuse_overwriting(options.output, [options.game])
+    with files.writing(options.output):
         images.save(scene, options.output)
     return 0

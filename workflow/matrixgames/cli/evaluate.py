@@ -36,7 +36,7 @@ def _saved(path: Path) -> dict[str, Any]:
         return read_strategies(_strategies_in(document))
 
 
-def _strategies_in(document: Any) -> Any:
+def _strategies_in(document: object) -> object:
     """Pick the strategies out of a file, which may be the JSON that a command printed."""
     if document is None:
         raise InputError("the file is empty")

@@ -14,6 +14,7 @@ from matrixgames.documents.blocks import Document, paragraph, with_mathematics
 from matrixgames.explain.exercises import exercise
 from matrixgames.explain.sheet import Exercise, questions, sheet, solutions
 from matrixgames.families import sources
+from matrixgames.runtime import files
 
 MOST_PLAYS = 200
 PAYMENTS = paragraph("The game was given as payments. Here their signs are changed, so a player wants more.")
@@ -69,7 +70,7 @@ def _refuse_files(options: argparse.Namespace) -> None:
 def _write(document: Document, path: Path | None, options: argparse.Namespace) -> None:
     document = with_mathematics(document) if options.math else document
     if path:
-        with output.writing(path):
+        with files.writing(path):
             saving.save(document, path, as_fragment=options.fragment)
     else:
         print(text.write(document), end="")

@@ -20,15 +20,6 @@ def refuse_overwriting(output: Path, inputs: Iterable[str]) -> None:
 
 
 @contextmanager
-def writing(output: Path, *inputs: str) -> Iterator[None]:
-    refuse_overwriting(output, inputs)
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{output}: cannot be written: {error.strerror}") from None
-
-
-@contextmanager
 def each_notice_once() -> Iterator[None]:
     """Give each notice once at the end, since a label is met many times in one sheet."""
     given: list[warnings.WarningMessage] = []

@@ -16,7 +16,7 @@ from matrixgames.runtime import progress
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     source.arguments(parser)
-    parser.add_argument("--concept", default="nash", metavar="NAME", help=", ".join(registry.NAMES))
+    parser.add_argument("--concept", default="nash", metavar="NAME", help=", ".join(registry.QUESTIONS))
     for name, option in _concept_options().items():
         action = "store_true" if option.default is False else "store"
         flag = "--" + name.replace("_", "-")
@@ -53,5 +53,5 @@ def answer(options: argparse.Namespace, request: Request) -> int:
 
 
 def _concept_options() -> Mapping[str, Option]:
-    options = (pair for name in registry.NAMES for pair in registry.concept(name).options.items())
+    options = (pair for concept in registry.CONCEPTS.values() for pair in concept.options.items())
     return {name: option for name, option in options if option.help}

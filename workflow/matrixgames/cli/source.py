@@ -3,11 +3,11 @@
 import argparse
 import csv
 from dataclasses import fields
-from typing import Any
 
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import sources
 from matrixgames.formats.options import COMMAS, LABELS, LAYOUTS, ReadOptions
+from matrixgames.games.game import Game
 
 
 def arguments(parser: argparse.ArgumentParser, name: str = "GAME", several: bool = False) -> argparse.Action:
@@ -63,7 +63,7 @@ def read_options(options: argparse.Namespace) -> ReadOptions:
     return ReadOptions(**{field.name: getattr(options, field.name) for field in fields(ReadOptions)})
 
 
-def game(options: argparse.Namespace) -> Any:
+def game(options: argparse.Namespace) -> Game:
     given = parameters(options)
     return sources.open_source(options.game, list(given), read_options(options)).game(given)
 

@@ -13,10 +13,7 @@ from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, InputError, at, quoted, unknown
-from matrixgames.documents.answers import (
-    hint,
-    sentence,
-)
+from matrixgames.documents.answers import hint, sentence
 from matrixgames.documents.blocks import Block
 from matrixgames.documents.display import Row
 from matrixgames.games.square import SquareGame, score
@@ -26,7 +23,7 @@ _READERS = {"steps": settings.whole(0), "seed": settings.whole(0), "seconds": se
 _BUDGET = {"steps": 3_000_000, "seed": 0, "seconds": 30.0}
 
 
-def _budget(given: Any) -> dict[str, Any]:
+def _budget(given: object) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         raise InputError(f"expected keys with values, but found {quoted(given)}")
     budget = dict(_BUDGET)

@@ -11,28 +11,24 @@ from matrixgames.concepts import equilibrium, showing, strategy_records
 from matrixgames.concepts.concept import Concept, Option
 from matrixgames.concepts.result import Presentation, Request, Result
 from matrixgames.concepts.solution import Solution, of_profile
-from matrixgames.core import limits, settings
+from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, at
 from matrixgames.diagrams import replies
-from matrixgames.documents.answers import (
-    hint,
-    listing,
-)
+from matrixgames.documents.answers import hint, listing
 from matrixgames.documents.blocks import Block
 from matrixgames.documents.lines import line
 from matrixgames.games.choices import Outline
 from matrixgames.games.forms import ExplicitGame, solvable_form
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.plans import uniform
-from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.games.trees.normal_form import normal_form, require_shape
 from matrixgames.runtime import progress
 
 
 def _refuse(outline: Outline, request: Request) -> None:
     if request.options["all"] and outline.kind == "tree" and outline.shape:
         with at("listing all equilibria needs the normal form"):
-            limits.require("strategies in the normal form", max(outline.shape), limits.STRATEGIES)
-            limits.require("cells in the normal form", outline.shape[0] * outline.shape[1], limits.CELLS)
+            require_shape(outline.shape)
 
 
 def _form(game: ExplicitGame, request: Request) -> ExplicitGame:
@@ -72,12 +68,12 @@ def _fallback(game: ExplicitGame, request: Request) -> Candidate | None:
 
 
 def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[Solution]:
-    profiles, listing = candidate.profiles, request.options["all"]
+    profiles, wants_all = candidate.profiles, request.options["all"]
     if candidate.complete and not profiles:
         raise CheckError("no equilibrium is given")
-    if len(profiles) > 1 and not listing:
+    if len(profiles) > 1 and not wants_all:
         raise CheckError("one equilibrium was asked for, and several are given")
-    if game.total is not None and not listing and not (candidate.complete and request.exact):
+    if game.total is not None and not wants_all and not (candidate.complete and request.exact):
         bounded = of_profile(game, profiles[0], certify(game, profiles[0]), candidate.method)
         levels = partial(tuple, bounded.payoffs) if candidate.complete else bounded.find_security
         return [replace(bounded, exact=bounded.value is not None, find_security=levels)]
@@ -85,7 +81,7 @@ def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[S
     if game.total is None:
         security = equilibrium.security(game, candidate, request)
         solutions = [replace(solution, find_security=security) for solution in solutions]
-    if not listing:
+    if not wants_all:
         return solutions
     if len(set(profiles)) < len(profiles):
         raise CheckError("an equilibrium is listed twice")

@@ -12,11 +12,7 @@ from matrixgames.concepts.concept import Concept, require_size
 from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
 from matrixgames.concepts.solution import Solution, actions, of_profile
 from matrixgames.core import limits
-from matrixgames.documents.answers import (
-    briefly,
-    caption,
-    listing,
-)
+from matrixgames.documents.answers import briefly, caption, listing
 from matrixgames.documents.blocks import Block
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, joined, line, say
@@ -116,14 +112,8 @@ def _span(span: Span) -> Line:
 
 
 RECORDS = Records(
-    {
-        "player": str,
-        "infoset": str,
-        "reached": bool,
-        "strategy": str,
-        "least": Fraction,
-        "greatest": Fraction,
-    },
+    {"player": str, "infoset": str, "reached": bool, "strategy": str}
+    | {"least": Fraction, "greatest": Fraction},
     _rows,
 )
 CONCEPT = Concept(

@@ -36,6 +36,8 @@ CONCEPTS = {
     "implicit": implicit.CONCEPT,
 }
 NAMES = tuple(CONCEPTS)
+# What users are offered. A concept with the name of a kind of game answers for `nash` there, unasked.
+QUESTIONS = tuple(name for name in CONCEPTS if name not in KINDS)
 # Each table that a concept gives, by the name of its file, with that concept's name.
 TABLES = {
     records.name or name: (name, records)
@@ -46,7 +48,7 @@ TABLES = {
 
 def concept(name: str) -> Concept:
     if name not in NAMES:
-        raise InputError(unknown("concept", name, NAMES))
+        raise InputError(unknown("concept", name, QUESTIONS))
     return CONCEPTS[name]
 
 

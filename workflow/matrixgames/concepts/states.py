@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -20,11 +20,11 @@ from matrixgames.core.errors import CheckError
 from matrixgames.documents.answers import Number, amount, listing, mixture, probability, sentence
 from matrixgames.documents.blocks import Block, paragraph
 from matrixgames.documents.display import Row
-from matrixgames.documents.lines import line
+from matrixgames.documents.lines import Line, line
+from matrixgames.games.choices import Entry
 from matrixgames.games.states.game import StateGame
 
 NEAR = 12  # states that the text shows, of those nearest to the start
-Entry = TypeVar("Entry")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,7 +71,7 @@ class _Answer:
         lower, upper = (own.item(state) for own in self.proof.bounds)
         if self.proof.is_in_floats:
             return lower, upper
-        lower, upper = _fraction(lower), _fraction(upper)
+        lower, upper = exact.from_flint(lower), exact.from_flint(upper)
         if self.is_exact or max(upper, -lower) > checks.LARGEST_FLOAT**3:
             return lower, upper
         return exact.round_down(lower), exact.round_up(upper)
@@ -82,7 +82,9 @@ class _Answer:
 
     def mix(self, player: int, state: int) -> dict[str, Number]:
         shares = self.proof.mixes[player][self.game.graph.actions(player, state)].tolist()
-        return dict(zip(self.game.menu(state)[player], map(_fraction if self.is_exact else float, shares)))
+        return dict(
+            zip(self.game.menu(state)[player], map(exact.from_flint if self.is_exact else float, shares))
+        )
 
     def behaviour(self, player: int) -> ByState[dict[str, Number]]:
         moves = np.array([bool(menu[player]) for menu in self.game.menus])
@@ -91,10 +93,6 @@ class _Answer:
     @cached_property
     def is_reached(self) -> np.ndarray:
         return self.game.graph.reached(self.proof.mixes)
-
-
-def _fraction(number: Any) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -199,10 +197,10 @@ def _blocks(result: Result[StateGame]) -> Iterator[Block]:
     if game.fits_a_page:
         yield game.figure(solution.profile)
 
-    def value_cells(state: int) -> tuple[str, Any]:
+    def value_cells(state: int) -> tuple[str, Line]:
         return str(game.states[state]), amount(answer.value(state))
 
-    def mix_cells(player: int, state: int) -> tuple[str, Any]:
+    def mix_cells(player: int, state: int) -> tuple[str, Line]:
         mark = "" if answer.is_reached[state] else "  (not reached)"
         return f"in {game.states[state]}", line(mixture(answer.mix(player, state), probability), mark)
 

@@ -55,8 +55,11 @@ def at(place: object) -> Iterator[None]:
 
 def quoted(text: object) -> str:
     """Quote a user's text, cut to a length that fits in a message."""
-    text = str(text)
-    return repr(text if len(text) <= 40 else text[:37] + "...")
+    return repr(cut(str(text), 40))
+
+
+def cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 3]}..."
 
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> str:

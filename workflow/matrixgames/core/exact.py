@@ -9,10 +9,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Context, Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from matrixgames.core import limits
 from matrixgames.core.errors import InputError, notice, quoted
+
+if TYPE_CHECKING:
+    from flint import fmpq, fmpz
 
 ZERO, ONE = Fraction(0), Fraction(1)
 _DECIMAL = r"(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][+-]?[0-9]++)?"  # possessive, so failing is quick
@@ -131,6 +134,10 @@ def shortened(value: Fraction) -> str:
     """Write a fraction, with the middle of a very long numerator or denominator left out."""
     parts = to_text(value).split("/")
     return "/".join(p if len(p) <= 24 else f"{p[:6]}...{p[-4:]} [{len(p.lstrip('-'))} digits]" for p in parts)
+
+
+def from_flint(number: "fmpq | fmpz") -> Fraction:
+    return Fraction(int(number.numerator), int(number.denominator))
 
 
 def to_float(value: Fraction) -> float:

@@ -1,7 +1,6 @@
 """Readers of one setting, as a config, a flag or a keyword gives it. Each also accepts what it returns."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, quoted, unknown
@@ -9,8 +8,8 @@ from matrixgames.core.errors import InputError, quoted, unknown
 LONGEST_WAIT = 10**6  # seconds
 
 
-def whole(least: int, most: int = 2**63 - 1) -> Callable[[Any], int]:
-    def read(given: Any) -> int:
+def whole(least: int, most: int = 2**63 - 1) -> Callable[[object], int]:
+    def read(given: object) -> int:
         value = exact.parse(str(given).replace("_", ""))
         if value.denominator != 1 or value < least:
             raise InputError(f"must be a whole number from {least} up, not {quoted(given)}")
@@ -21,23 +20,23 @@ def whole(least: int, most: int = 2**63 - 1) -> Callable[[Any], int]:
     return read
 
 
-def flag(given: Any) -> bool:
+def flag(given: object) -> bool:
     text = str(given).lower()
     if text not in ("true", "yes", "on", "y", "t", "1", "false", "no", "off", "n", "f", "0"):
         raise InputError(f"must be true or false, not {quoted(given)}")
     return text in ("true", "yes", "on", "y", "t", "1")
 
 
-def seconds(given: Any) -> float:
+def seconds(given: object) -> float:
     if not 0 < (value := exact.parse(str(given))) <= LONGEST_WAIT:
         raise InputError(f"must be a positive number of seconds, up to {LONGEST_WAIT:,}, not {quoted(given)}")
     return float(value)
 
 
-def one_of(names: Iterable[str], kind: str = "value") -> Callable[[Any], str]:
+def one_of(names: Iterable[str], kind: str = "value") -> Callable[[object], str]:
     valid = tuple(names)
 
-    def read(given: Any) -> str:
+    def read(given: object) -> str:
         if not isinstance(given, str) or given not in valid:
             raise InputError(unknown(kind, given, valid))
         return given

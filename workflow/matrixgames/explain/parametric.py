@@ -38,12 +38,10 @@ def _statement(found: Formulas) -> Iterator[Block]:
     if not isinstance(template, MatrixTemplate):
         yield from trees.statement(template.tree)
         return
-    if not fits(template.cells.shape):
+    if not fits(template.shape):
         yield paragraph("The table is too large to show, so it is left out.")
         return
-    payoffs = (
-        say("the payoff to {}", first) if len(template.outcomes[0]) == 1 else "their payoffs, in that order"
-    )
+    payoffs = "their payoffs, in that order" if template.has_both_payoffs else say("the payoff to {}", first)
     yield paragraph("{} chooses a row and {} a column. A cell has {}.", first, second, payoffs)
     rows, columns = (own[0].actions for own in found.form.infosets)
     cells = ([joined(map(written, template.outcomes[k])) for k in row] for row in template.cells.tolist())

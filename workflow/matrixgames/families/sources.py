@@ -119,7 +119,7 @@ def of_generator(function: Callable[..., Any], path: Path, names: Collection[str
     return Source(name, game, is_generator=True)
 
 
-def _argument(declared: inspect.Parameter | None, given: Any) -> Any:
+def _argument(declared: inspect.Parameter | None, given: object) -> Any:
     """Give a parameter the type that the generator expects. The text `no` must not reach it as true."""
     if not isinstance(given, str | numbers.Real):
         return given
@@ -139,5 +139,5 @@ def _read(name: str, read: Callable[[Any], Any], given: Any) -> Any:
         return given if isinstance(given, Formula) else read(given)
 
 
-def _from_text(read: Callable[[str], Any], given: Any) -> Any:
+def _from_text(read: Callable[[str], Any], given: object) -> Any:
     return read(family.text_of(given) if isinstance(given, Fraction) else str(given))

@@ -16,7 +16,7 @@ from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.templates.template import MatrixTemplate, Template
-from matrixgames.games.trees.builder import simultaneous
+from matrixgames.games.trees.builder import extensive_form
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.runtime import files
 
@@ -24,7 +24,7 @@ _GAMBIT: dict[str, Callable[[str], ExplicitGame]] = {".nfg": nfg.read, ".efg": e
 WRITERS: dict[str, Callable[[ExplicitGame], str]] = {
     ".csv": lambda game: table_writing.game_csv(normal_form(game)),
     ".nfg": lambda game: gambit_writing.nfg(normal_form(game)),
-    ".efg": lambda game: gambit_writing.efg(simultaneous(game) if isinstance(game, MatrixGame) else game),
+    ".efg": lambda game: gambit_writing.efg(extensive_form(game)),
     ".tex": lambda game: latex.write(normal_form(game)),
 }
 
@@ -33,10 +33,9 @@ def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> Game 
     """Read the file's game, or a template if it uses the parameters `names`. It must use them all."""
     with at(path):
         source = _parse(path, options, frozenset(names))
-        used = source.names if isinstance(source, Template) else frozenset()
-        if unused := sorted(set(names) - used):
+        if unused := sorted(set(names) - _names_in(source)):
             raise InputError(f"no payoff uses the parameter {unused[0]!r}")
-        if isinstance(source, Template) and not used:
+        if isinstance(source, Template) and not source.names:
             source = source.at({})
         # Records are negated play by play, as they are read.
         return _negated(source) if options.row_pays and not options.records else source
@@ -45,16 +44,17 @@ def open_game(path: Path, options: ReadOptions, names: Collection[str]) -> Game 
 def parameters_used(path: Path, options: ReadOptions, names: Collection[str]) -> frozenset[str]:
     """Find which of these parameters the file's game uses."""
     with at(path):
-        source = _parse(path, options, frozenset(names))
+        return _names_in(_parse(path, options, frozenset(names)))
+
+
+def _names_in(source: Game | Template) -> frozenset[str]:
     return source.names if isinstance(source, Template) else frozenset()
 
 
 def _negated(source: Game | Template) -> MatrixGame | MatrixTemplate:
-    if isinstance(source, MatrixGame):
-        return replace(source, A=-source.A, B=None if source.B is None else -source.B)
-    if isinstance(source, MatrixTemplate):
-        return replace(source, outcomes=[tuple(-term for term in terms) for terms in source.outcomes])
-    raise InputError("--row-pays is for matrices, and this file holds none")
+    if not isinstance(source, MatrixGame | MatrixTemplate):
+        raise InputError("--row-pays is for matrices, and this file holds none")
+    return source.negated()
 
 
 def _parse(path: Path, options: ReadOptions, names: frozenset[str]) -> Game | Template:
@@ -107,7 +107,5 @@ def write_game(game: ExplicitGame, path: Path) -> None:
         if path.suffix.lower() not in WRITERS:
             raise InputError(unknown("format", path.suffix, WRITERS))
         text = WRITERS[path.suffix.lower()](game)
-        try:
-            files.write_text(path, text)
-        except OSError as error:
-            raise InputError(f"cannot be written: {error.strerror}") from None
+    with files.writing(path):
+        files.write_text(path, text)

@@ -20,7 +20,7 @@ NOISE = Fraction(1, 10**9)  # a floating-point solver's 0 may be this far below 
 Mix = list[str] | dict[str, str]  # probabilities, in order or by name
 
 
-def read_strategies(given: Any) -> dict[str, Any]:
+def read_strategies(given: object) -> dict[str, Any]:
     """Read `row`, `column` or `behaviour`. Each number becomes exact text, and each mixture adds up to 1."""
     if not isinstance(given, Mapping):
         raise InputError(f"expected the keys row and column, or behaviour, but found {quoted(given)}")
@@ -96,7 +96,7 @@ def _require_known(kind: str, given: Mapping[str, Any], names: Sequence[str]) ->
         raise InputError(unknown(kind, name, names) if len(names) <= 30 else f"unknown {kind} {quoted(name)}")
 
 
-def _both_behaviours(given: Any) -> Any:
+def _both_behaviours(given: object) -> Any:
     if isinstance(given, Mapping):
         return {str(player): _behaviour(own) for player, own in given.items() if own is not None}
     if not isinstance(given, list | tuple) or len(given) != 2:
@@ -104,13 +104,13 @@ def _both_behaviours(given: Any) -> Any:
     return [None if own is None else _behaviour(own) for own in given]
 
 
-def _strategy(given: Any) -> Any:
+def _strategy(given: object) -> Mix | dict[str, Mix]:
     if isinstance(given, Mapping) and not (given and all(map(_is_number, given.values()))):
         return _behaviour(given)
     return _mix(given)
 
 
-def _behaviour(given: Any) -> dict[str, Mix]:
+def _behaviour(given: object) -> dict[str, Mix]:
     if not isinstance(given, Mapping):
         raise InputError(f"expected an entry for each information set, but found {quoted(given)}")
     mixes = {}
@@ -136,7 +136,7 @@ def _mix(given: Any) -> Mix:
     return _probabilities(list(given))
 
 
-def _split(text: str) -> Any:
+def _split(text: str) -> list[str] | Mapping[str, object]:
     """Split `1/2,1/2`, `0,5; 0,5` or `Rock=1/2, Paper=1/2`. Other text names a pure strategy."""
     inner = text.strip().lstrip("[(").rstrip("])")
     parts = inner.replace(",", ".").split(";") if ";" in inner else inner.split(",")
@@ -149,7 +149,7 @@ def _split(text: str) -> Any:
     return parts if len(parts) > 1 and any(map(_is_number, parts[:1])) else {text.strip(): 1}
 
 
-def _is_number(given: Any) -> bool:
+def _is_number(given: object) -> bool:
     if isinstance(given, str):
         return bool(re.fullmatch(r"[-+\d.,/%\s]*\d[-+\d.,/%\seE]*", given))
     return not hasattr(given, "__len__")
@@ -171,7 +171,7 @@ def _probabilities(entries: list[Any]) -> list[str]:
     return [exact.to_text(weight / total) for weight in weights]
 
 
-def _probability(entry: Any) -> Fraction:
+def _probability(entry: object) -> Fraction:
     if entry is None:
         raise InputError("a probability is missing")
     if isinstance(entry, str) and entry.strip().endswith("%"):

@@ -51,14 +51,13 @@ def game(
             continue
         if not isinstance(made, MatrixGame | MatrixTemplate):
             raise InputError(f"{key}s names a matrix's {key}s, and this is a tree")
-        shape = made.shape if isinstance(made, MatrixGame) else made.cells.shape
-        names[f"{key}_labels"] = distinct(_names(f"{key}s", labels, shape[axis]))
+        names[f"{key}_labels"] = distinct(_names(f"{key}s", labels, made.shape[axis]))
     if isinstance(made, TreeTemplate):
         return TreeTemplate(replace(made.tree, **names))
     return replace(made, **names) if names else made
 
 
-def _of_records(frame: Any, B: Any, reading: Mapping[str, Any], players: tuple[str, str]) -> MatrixGame:
+def _of_records(frame: object, B: object, reading: Mapping[str, Any], players: tuple[str, str]) -> MatrixGame:
     if B is not None or not is_frame(frame):
         raise InputError("records=True needs one data frame of pandas", hint="mg.read opens files")
     return tables.read_records(frame, ReadOptions.of_keywords({**reading, "records": True}), players)
@@ -96,7 +95,7 @@ def chance(moves: Mapping[Any, tuple[Any, Any]]) -> nested.Draw:
     return nested.Draw(copied(moves))
 
 
-def copied(moves: Any) -> Any:
+def copied(moves: object) -> Any:
     """Copy a node's moves, since a user's loop may fill the same dict again for its next node."""
     return dict(moves) if isinstance(moves, Mapping) else moves
 
@@ -108,7 +107,7 @@ def player_names(players: Iterable[str]) -> tuple[str, str]:
     return first, second
 
 
-def _names(what: str, given: Any, count: int) -> list[str]:
+def _names(what: str, given: object, count: int) -> list[str]:
     if isinstance(given, str | set) or not isinstance(given, Iterable):
         raise InputError(f"{what}: expected a list of names, but found {quoted(given)}")
     names = [str(name) for name in given]

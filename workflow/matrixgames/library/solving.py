@@ -80,7 +80,7 @@ def equilibria(
     return Equilibria(result.solutions, result.candidate.complete)
 
 
-def _time_limit(seconds: Any) -> float | None:
+def _time_limit(seconds: object) -> float | None:
     if seconds is None:
         return None
     if not (isinstance(seconds, numbers.Real) and float(seconds) >= 0):

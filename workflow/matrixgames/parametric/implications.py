@@ -14,7 +14,8 @@ from matrixgames.checks.formulas.claims import Box, Implication
 from matrixgames.checks.formulas.regions import box_limits, is_among
 from matrixgames.core import exact
 from matrixgames.core.algebra.notation import Inequality, write_inequality
-from matrixgames.core.algebra.polynomials import from_flint, over_fractions, ring, to_flint
+from matrixgames.core.algebra.polynomials import over_fractions, ring, to_flint
+from matrixgames.core.exact import from_flint
 from matrixgames.parametric.samples import Sample
 
 MOST_PRODUCTS = 600  # in the search for one proof. Without a proof, the inequality just stays.

@@ -64,6 +64,15 @@ def replacing(path: Path) -> Iterator[Path]:
         remove(partial)
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report a failure to write a file that the user named as bad input."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", place=[path]) from None
+
+
 def remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path, ignore_errors=True)

@@ -15,8 +15,9 @@ from itertools import combinations, pairwise
 
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
-from matrixgames.core.algebra.polynomials import Point, Polynomial, from_flint, over_fractions, to_flint
+from matrixgames.core.algebra.polynomials import Point, Polynomial, over_fractions, to_flint
 from matrixgames.core.algebra.roots import between
+from matrixgames.core.exact import from_flint
 from matrixgames.core.sampling import evenly
 
 # These keep one decomposition to a few seconds.

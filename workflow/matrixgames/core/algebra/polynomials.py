@@ -7,9 +7,10 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeAlias
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz, fmpz_mpoly, fmpz_mpoly_ctx, fmpz_poly
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly, fmpz_mpoly_ctx, fmpz_poly
 
 from matrixgames.core import limits
+from matrixgames.core.exact import from_flint
 
 MOST_TERMS = 300_000  # that a polynomial might have, as foreseen before it is computed
 Polynomial: TypeAlias = fmpz_mpoly  # in x0, x1, ...
@@ -24,10 +25,6 @@ def ring(parameters: int) -> Ring:
 
 def to_flint(number: Fraction) -> fmpq:
     return fmpq(number.numerator, number.denominator)
-
-
-def from_flint(number: fmpq | fmpz) -> Fraction:
-    return Fraction(int(number.numerator), int(number.denominator))
 
 
 def over_fractions(polynomial: Polynomial) -> fmpq_mpoly:

@@ -9,7 +9,8 @@ from typing import TypeAlias
 
 from flint import fmpq_poly, fmpz_poly
 
-from matrixgames.core.algebra.polynomials import from_flint, to_flint
+from matrixgames.core.algebra.polynomials import to_flint
+from matrixgames.core.exact import from_flint
 
 Univariate: TypeAlias = fmpz_poly
 _GOLDEN = (math.sqrt(5) - 1) / 2

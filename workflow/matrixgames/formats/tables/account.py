@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from matrixgames.core.errors import notice
+from matrixgames.core.errors import cut, notice
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables.grid import Remark
 from matrixgames.games.matrices.matrix import MatrixGame
@@ -18,7 +18,7 @@ def give_notices(remarks: Iterable[Remark]) -> None:
 
 def line(layout: str, game: MatrixGame | MatrixTemplate, entries: str, remarks: Iterable[Remark] = ()) -> str:
     """Give the layout, the size, the labels, who receives the `entries`, and what was left out."""
-    m, n = game.shape if isinstance(game, MatrixGame) else game.cells.shape
+    m, n = game.shape
     sides = {"row": game.row_labels, "column": game.column_labels}
     labels = " and ".join(
         f"{side}s {_listed(own)}" if own else f"no {side} labels" for side, own in sides.items()
@@ -36,7 +36,7 @@ def receivers(game: MatrixTemplate, options: ReadOptions, tables: int = 1) -> st
     """Say who receives the entries of a game that was read from one table or two."""
     row, column = map(shortened, game.players)
     own, opposite = ("pays", "receives") if options.row_pays else ("receives", "pays")
-    if len(game.outcomes[0]) == 1:
+    if not game.has_both_payoffs:
         return f"{row} {own} the entries, and {column} {opposite} them"
     if options.symmetric:
         return f"{row} {own} the entries, and {column} their transpose"
@@ -48,8 +48,7 @@ def receivers(game: MatrixTemplate, options: ReadOptions, tables: int = 1) -> st
 
 
 def shortened(label: str) -> str:
-    label = " ".join(label.split())
-    return label if len(label) <= _LONGEST else f"{label[: _LONGEST - 3]}..."
+    return cut(" ".join(label.split()), _LONGEST)
 
 
 def _listed(labels: Sequence[str]) -> str:

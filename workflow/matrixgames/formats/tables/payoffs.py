@@ -56,15 +56,15 @@ def _template(table: Table) -> MatrixTemplate:
 
 def _paired(first: MatrixTemplate, second: MatrixTemplate) -> MatrixTemplate:
     """Make the game in which each player has one of these tables of single payoffs."""
-    if len(first.outcomes[0]) != 1:
+    if first.has_both_payoffs:
         raise InputError(f"{first.describe(0)} is a pair, where each player's payoffs are given apart")
-    if first.cells.shape != second.cells.shape:
+    if first.shape != second.shape:
         raise InputError("only one of the two blocks ends in totals", hint="delete them, or add --keep-all")
     codes, indices = np.unique(first.cells * len(second.outcomes) + second.cells, return_inverse=True)
     pairs = [divmod(code, len(second.outcomes)) for code in codes.tolist()]
     return replace(
         first,
-        cells=indices.reshape(first.cells.shape),
+        cells=indices.reshape(first.shape),
         outcomes=[first.outcomes[a] + second.outcomes[b] for a, b in pairs],
         describe=lambda k: f"{first.describe(pairs[k][0])} or {second.describe(pairs[k][1])}",
     )
@@ -72,10 +72,10 @@ def _paired(first: MatrixTemplate, second: MatrixTemplate) -> MatrixTemplate:
 
 def _symmetric(template: MatrixTemplate) -> MatrixTemplate:
     """Make B the transpose of A. Where the file gives B too, it must agree."""
-    m, n = template.cells.shape
+    m, n = template.shape
     if m != n:
         raise InputError(f"--symmetric needs a square table, and this one is {m} x {n}")
-    if len(template.outcomes[0]) == 1:
+    if not template.has_both_payoffs:
         return _paired(template, replace(template, cells=template.cells.T))
     written = list(map(commas.structure, template.outcomes))
     for own, opposite in dict.fromkeys(zip(template.cells.flat, template.cells.T.flat)):

@@ -24,14 +24,14 @@ Labels = tuple[tuple[str, ...], tuple[str, ...]]
 Reader = Callable[[object], Fraction]
 
 
-def matrix_game(A: Any, B: Any = None) -> MatrixGame:
+def matrix_game(A: object, B: object = None) -> MatrixGame:
     """Make a game of numbers that a user typed, in which floats mean their decimals."""
     arrays, names = tables(A, B)
     with _hinting_records(A):
         return _game(arrays, names, exact.number)
 
 
-def computed_game(A: Any, B: Any = None) -> MatrixGame | MatrixTemplate:
+def computed_game(A: object, B: object = None) -> MatrixGame | MatrixTemplate:
     """Make a game of a program's results, in which floats mean the fractions that they round."""
     arrays, names = tables(A, B)
     with exact.one_notice(), _hinting_records(A):
@@ -75,7 +75,7 @@ def tables(A: Any, B: Any = None) -> tuple[list[np.ndarray], Labels]:
     return arrays, _labels(A)
 
 
-def _is_list(thing: Any) -> bool:
+def _is_list(thing: object) -> bool:
     sized = hasattr(thing, "__len__") and getattr(thing, "ndim", 1) > 0
     return sized and not isinstance(thing, str | bytes | dict | set)
 

@@ -9,19 +9,19 @@ from matrixgames.games.templates.template import Template
 from matrixgames.games.trees.structure import PLAYERS
 
 
-def as_game(A: Any, B: Any = None) -> Game:
+def as_game(A: object, B: object = None) -> Game:
     """Return a game as it is, or make a matrix whose floats mean their decimals."""
     return _made_already(A, B) or arrays.matrix_game(A, B)
 
 
-def computed_game(A: Any, B: Any = None) -> Any:
+def computed_game(A: object, B: object = None) -> Any:
     """Make a game of what a program computed. A float means the fraction that it rounds."""
     if A is None:
         raise InputError("expected a game, but found None")
     return _made_already(A, B) or arrays.computed_game(A, B)
 
 
-def is_table(thing: Any) -> bool:
+def is_table(thing: object) -> bool:
     made = Game | Template | nested.Move | nested.Draw
     return not isinstance(thing, made) and not openspiel.is_openspiel_game(thing)
 

@@ -41,7 +41,7 @@ class Goto:
     reward: Any
 
 
-def build(root: Any, players: tuple[str, str], title: str) -> GameTree | TreeTemplate:
+def build(root: object, players: tuple[str, str], title: str) -> GameTree | TreeTemplate:
     """Make a tree, or a template, of nested nodes.
 
     A subtree that is used twice is played twice: only `infoset` ties two moves together.
@@ -73,7 +73,7 @@ class _Growth:
         self.payoffs_per_leaf = 0
         self.unnamed = 0
 
-    def add(self, node: Any, path: list[str]) -> tuple[int, dict[str, Any]]:
+    def add(self, node: object, path: list[str]) -> tuple[int, dict[str, Any]]:
         """Add a node, and return its index and its subtrees by action."""
         if isinstance(node, Move):
             return self._move(node, path)
@@ -143,7 +143,7 @@ def _is_pair(thing: Any) -> bool:
     return isinstance(thing, tuple | list) and len(thing) == 2
 
 
-def by_action(moves: Any) -> dict[str, Any]:
+def by_action(moves: object) -> dict[str, Any]:
     """Return what follows each action, by the action's name."""
     if type(moves) is not dict and not isinstance(moves, Mapping):  # the second test alone is slow
         raise InputError(f"expected a dict with an entry for each action, but found {quoted(moves)}")
@@ -158,7 +158,7 @@ def _subtrees(node: Move | Draw) -> Iterator[Any]:
         yield branch[1] if isinstance(node, Draw) and _is_pair(branch) else branch
 
 
-def _size(root: Any) -> int:
+def _size(root: object) -> int:
     """Count the nodes without walking a reused subtree again, so that a huge tree is refused at once."""
     sizes: dict[int, int] = {}
     entered: set[int] = set()

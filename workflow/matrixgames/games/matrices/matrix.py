@@ -1,17 +1,17 @@
 """Games in normal form."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from matrixgames.core import exact, limits
 from matrixgames.documents.blocks import Block, Figure, Table, paragraph, table
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, joined, line, listed, math, numerals_for
 from matrixgames.documents.pictures.scene import Scene
-from matrixgames.games.choices import Infoset, Outline, Profile, numbered
+from matrixgames.games.choices import Entry, Infoset, Outline, Profile, numbered
 from matrixgames.games.game import Game
 from matrixgames.games.matrices import picture
 from matrixgames.games.matrices.payoffs import Payoffs
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 PLAYERS = ("Row", "Column")
 SIDE_IN_A_FIGURE, SIDE_IN_A_NOTEBOOK = 12, 20
-Entry = TypeVar("Entry")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,6 +84,9 @@ class MatrixGame(Game):
             self.players,
             self.title,
         )
+
+    def negated(self) -> Self:
+        return replace(self, A=-self.A, B=None if self.B is None else -self.B)
 
     def zero_sum(self, player: int, sign: int = 1) -> "MatrixGame":
         """Return the zero-sum game in which the row player receives `sign` times this player's payoff."""

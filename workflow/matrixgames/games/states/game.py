@@ -21,10 +21,10 @@ from matrixgames.games.choices import Profile
 from matrixgames.games.game import Game
 from matrixgames.games.states import picture
 from matrixgames.games.states.graph import END
-from matrixgames.games.states.structure import Lottery, States, require_discount
+from matrixgames.games.states.structure import Branches, States, require_discount
 from matrixgames.games.states.unfolding import unfolded
 from matrixgames.games.templates.template import Template, TreeTemplate, Values, evaluated
-from matrixgames.games.trees import structure as trees
+from matrixgames.games.trees.structure import Lottery
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.games.trees.validation import fault
 
@@ -98,7 +98,7 @@ class StateGame(States, Game):
             states=rules["states"],
             menus=[(tuple(rows), tuple(columns)) for rows, columns in rules["menus"]],
             lotteries=[
-                Lottery(tuple(actions), *(tuple(map(exact.from_text, texts)) for texts in numbers))
+                Branches(tuple(actions), *(tuple(map(exact.from_text, texts)) for texts in numbers))
                 for actions, *numbers in rules["lotteries"]
             ],
             **{name: np.array(rules[name], dtype=np.int32) for name in _ARRAYS},
@@ -141,7 +141,7 @@ class StatesTemplate(Template):
         chances = evaluated(chances, values, lambda k: f"{old.lottery_place(k)}: a probability")
         rewards = evaluated(rewards, values, lambda k: f"{old.lottery_place(k)}: a payoff")
         ((discount,),) = evaluated([[old.discount]], values, lambda _: "the discount")
-        lotteries = [Lottery(own.actions, *terms) for own, *terms in zip(old.lotteries, chances, rewards)]
+        lotteries = [Branches(own.actions, *terms) for own, *terms in zip(old.lotteries, chances, rewards)]
         made = replace(old, lotteries=lotteries, discount=discount)
         _require_probabilities(made)
         return made
@@ -159,6 +159,6 @@ def _require_probabilities(game: States) -> None:
     """Refuse a discount or a lottery that has become wrong since the rule gave it."""
     require_discount(game.discount)
     for number, (actions, probabilities, _) in enumerate(game.lotteries):
-        if cause := fault(trees.Lottery(actions or ("",), probabilities)):
+        if cause := fault(Lottery(actions or ("",), probabilities)):
             with at(game.lottery_place(number)):
                 raise InputError(cause)

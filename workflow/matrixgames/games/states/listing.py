@@ -18,7 +18,7 @@ from matrixgames.games.choices import distinct
 from matrixgames.games.inputs.nested import Draw, Goto
 from matrixgames.games.states import outcomes
 from matrixgames.games.states.graph import END
-from matrixgames.games.states.structure import Lottery, Menu, States, require_discount, shown
+from matrixgames.games.states.structure import Branches, Menu, States, require_discount, shown
 from matrixgames.runtime import progress
 
 Rule = Callable[[Any], object]
@@ -47,7 +47,7 @@ class _Listing:
         self._states: list[Hashable] = [start]
         self._numbers: dict[Hashable, int] = {_ENDED: END, start: 0}
         self._menus: dict[Menu, int] = {}
-        self._lotteries: list[Lottery] = []
+        self._lotteries: list[Branches] = []
         self._known: dict[Hashable, int] = {}  # the lotteries, by their descriptions
         self._formulas: list[Formula] = []  # kept, so that no other takes the id of one
         self._state_menus, self._cell_lotteries, self._targets = array("i"), array("i"), array("i")
@@ -147,7 +147,7 @@ class _Listing:
         cell = (*rows[row : row + 1], *columns[column : column + 1])
         paths, probabilities, rewards = zip(*outcomes.branches(outcome, cell))
         actions = distinct("/".join(path[len(cell) :]) for path in paths) if isinstance(outcome, Draw) else ()
-        self._lotteries.append(Lottery(actions, probabilities, rewards))
+        self._lotteries.append(Branches(actions, probabilities, rewards))
         return len(self._lotteries) - 1
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from matrixgames.core import exact
-from matrixgames.core.errors import InputError, shortened_path
+from matrixgames.core.errors import InputError, cut, shortened_path
 from matrixgames.core.formula import Formula, names_in
 from matrixgames.games.states.graph import Graph, spans
 from matrixgames.games.states.transitions import Transitions
@@ -20,8 +20,8 @@ LONGEST_NAME = 80  # of a state, in a message
 Menu = tuple[tuple[str, ...], tuple[str, ...]]
 
 
-class Lottery(NamedTuple):
-    """A cell's branches, apart from where they lead. Without a chance move it has one, and no actions."""
+class Branches(NamedTuple):
+    """A cell's lottery, apart from where it leads. Without a chance move it has one branch and no actions."""
 
     actions: tuple[str, ...]
     probabilities: tuple[Fraction, ...]
@@ -34,7 +34,7 @@ class States:
 
     states: Sequence[Hashable]
     menus: Sequence[Menu]
-    lotteries: Sequence[Lottery]
+    lotteries: Sequence[Branches]
     state_menus: np.ndarray  # for each state, an index into `menus`
     cell_lotteries: np.ndarray  # for each cell, an index into `lotteries`
     targets: np.ndarray  # for each branch, a state or END
@@ -74,8 +74,9 @@ class States:
         named: dict[str, Hashable] = {}
         for state in self.states:
             if (other := named.setdefault(str(state), state)) is not state:
+                both = " and ".join(cut(repr(one), LONGEST_NAME) for one in (other, state))
                 raise InputError(
-                    f"two states have the name {shown(state)}: {_cut(repr(other))} and {_cut(repr(state))}",
+                    f"two states have the name {shown(state)}: {both}",
                     hint="JSON and tables name a state by str(), so make those differ",
                 )
         return list(named)
@@ -108,7 +109,7 @@ class States:
     def menu(self, state: int) -> Menu:
         return self.menus[self.state_menus[state]]
 
-    def lottery(self, cell: int) -> Lottery:
+    def lottery(self, cell: int) -> Branches:
         return self.lotteries[self.cell_lotteries[cell]]
 
     def cell_actions(self, cell: int) -> list[str | None]:
@@ -172,10 +173,6 @@ def require_discount(discount: Fraction | Formula) -> None:
 def shown(state: Hashable) -> str:
     """Return a state's name for a message."""
     try:
-        return _cut(repr(state) if isinstance(state, str) else str(state))
+        return cut(repr(state) if isinstance(state, str) else str(state), LONGEST_NAME)
     except (ValueError, RecursionError):  # a number of thousands of digits, or tuples nested as deeply
         return f"<a long {type(state).__name__}>"
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 3]}..."

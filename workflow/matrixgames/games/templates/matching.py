@@ -18,7 +18,7 @@ from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.square import SquareGame
 from matrixgames.games.templates.template import ExplicitTemplate, TreeTemplate, Values
-from matrixgames.games.trees.builder import simultaneous
+from matrixgames.games.trees.builder import extensive_form
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.structure import CHANCE, LEAF
 from matrixgames.games.trees.unfolding import unfold
@@ -90,9 +90,8 @@ def _contents(game: ExplicitGame) -> _Contents:
 def _in_form_of(model: ExplicitGame, game: ExplicitGame) -> ExplicitGame:
     if isinstance(model, MatrixGame):
         return normal_form(game)
-    if isinstance(game, MatrixGame):
-        return simultaneous(game)
-    return game if model.shares_nodes else unfold(game)
+    tree = extensive_form(game)
+    return tree if model.shares_nodes else unfold(tree)
 
 
 def _may_be_float(number: Fraction) -> bool:

@@ -107,7 +107,7 @@ def parametric_form(template: ExplicitTemplate, normal: bool = False) -> Paramet
     """Put a template in sequences. A tree is reduced to a matrix if `normal`, or for imperfect recall."""
     require_size(template)
     if isinstance(template, MatrixTemplate):
-        m, n = template.cells.shape
+        m, n = template.shape
         cells = zip(product(range(1, m + 1), range(1, n + 1)), template.cells.ravel().tolist())
         labels = template.row_labels or numbered(m), template.column_labels or numbered(n)
         return _matrix_form(template, *labels, [Ending(cell, (), outcome) for cell, outcome in cells])

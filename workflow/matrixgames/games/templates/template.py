@@ -65,6 +65,14 @@ class MatrixTemplate(Template[MatrixGame]):
     title: str = ""
     reading: str = ""
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.cells.shape[0], self.cells.shape[1]
+
+    @property
+    def has_both_payoffs(self) -> bool:
+        return len(self.outcomes[0]) == 2
+
     @cached_property
     def names(self) -> frozenset[str]:
         return names_in(term for outcome in self.outcomes for term in outcome)
@@ -77,6 +85,9 @@ class MatrixTemplate(Template[MatrixGame]):
 
     def with_outcomes(self, outcomes: Sequence[tuple[Term, ...]]) -> Self:
         return replace(self, outcomes=outcomes)
+
+    def negated(self) -> Self:
+        return self.with_outcomes([tuple(-term for term in terms) for terms in self.outcomes])
 
     def zero_sum(self, player: int) -> "MatrixTemplate":
         """Make the zero-sum game in which the row player receives this player's payoff."""

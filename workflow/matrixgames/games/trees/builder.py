@@ -87,8 +87,10 @@ def _key(terms: Sequence[Term]) -> tuple:
     return tuple(id(term) if isinstance(term, Formula) else term.as_integer_ratio() for term in terms)
 
 
-def simultaneous(game: MatrixGame) -> GameTree:
+def extensive_form(game: MatrixGame | GameTree) -> GameTree:
     """Write a matrix game as a tree in which the second player does not see the first move."""
+    if isinstance(game, GameTree):
+        return game
     m, n = game.shape
     limits.require("nodes in the tree", 1 + m + m * n, limits.TREE_NODES)
     tree = TreeBuilder()

@@ -28,14 +28,14 @@ class Notes:
 
 
 @dataclass(frozen=True)
-class Layout:
+class Placement:
     points: list[Point]
     label_ends: list[float]  # for each node, where its column's strip of labels ends
     bends: list[float]  # for each node, where its branches have parted
     sets: list[list[int]]  # the nodes of each information set that has a lane
 
 
-def layout(nodes: Sequence[Node], notes: Sequence[Notes]) -> Layout:
+def layout(nodes: Sequence[Node], notes: Sequence[Notes]) -> Placement:
     ys = _heights(nodes, notes)
     try:
         groups = _information_sets(nodes)
@@ -55,7 +55,7 @@ def layout(nodes: Sequence[Node], notes: Sequence[Notes]) -> Layout:
     starts = list(accumulate((a + b + FAN for a, b in zip(label_widths, lane_widths)), initial=0.0))
     ends = [starts[column] + label_widths[column] for column in columns]
     points = [(end + GAP + LANE * lanes[index], y) for index, (end, y) in enumerate(zip(ends, ys))]
-    return Layout(points, ends, [starts[column + 1] for column in columns], sets)
+    return Placement(points, ends, [starts[column + 1] for column in columns], sets)
 
 
 def _heights(nodes: Sequence[Node], notes: Sequence[Notes]) -> list[float]:

@@ -25,11 +25,9 @@ def normal_form(game: MatrixGame | Tree) -> MatrixGame:
     tree = unfold(game)
     form = sequence_form(tree)
     if form.perfect_recall:
-        counts = [strategy_count(form, player) for player in (0, 1)]
-        limits.require("strategies in the normal form", max(counts), limits.STRATEGIES)
-        limits.require("cells in the normal form", math.prod(counts), limits.CELLS)
+        require_shape([strategy_count(form, player) for player in (0, 1)])
     rows, columns = pure_strategies(tree, 0), pure_strategies(tree, 1)
-    limits.require("cells in the normal form", len(rows) * len(columns), limits.CELLS)
+    require_shape([len(rows), len(columns)])
     follows = followers(form, 0, rows), followers(form, 1, columns)
     return MatrixGame(
         _payoffs(form, 0, follows),
@@ -39,6 +37,12 @@ def normal_form(game: MatrixGame | Tree) -> MatrixGame:
         tree.players,
         tree.title,
     )
+
+
+def require_shape(shape: Sequence[int]) -> None:
+    """Refuse a normal form that is too large to write out."""
+    limits.require("strategies in the normal form", max(shape), limits.STRATEGIES)
+    limits.require("cells in the normal form", math.prod(shape), limits.CELLS)
 
 
 def pure_strategies(tree: Tree, player: int) -> list[PureStrategy]:

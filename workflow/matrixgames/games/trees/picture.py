@@ -16,7 +16,7 @@ from matrixgames.documents.pictures.scene import (
     Stroke,
 )
 from matrixgames.games.choices import Profile, by_infoset
-from matrixgames.games.trees.layout import GAP, Layout, Notes, layout
+from matrixgames.games.trees.layout import GAP, Notes, Placement, layout
 from matrixgames.games.trees.sequence_form import sequence_form
 from matrixgames.games.trees.structure import Chance, Decision, Leaf, Tree
 
@@ -58,9 +58,8 @@ def outline(tree: Tree) -> tuple[Line, ...]:
     while stack:
         index, depth = stack.pop()
         action, mover, payoffs = captions[index]
-        rows.append(
-            line("    " * (depth - 1) + "  " * bool(depth), action, " -> " * bool(depth), mover, payoffs)
-        )
+        way = line("  " * (2 * depth - 1), action, " -> ") if depth else ()
+        rows.append(line(way, mover, payoffs))
         stack += [(child, depth + 1) for child in reversed(tree.nodes[index].children)]
     return tuple(rows)
 
@@ -131,7 +130,7 @@ def _says_more(name: str, path: Sequence[str]) -> bool:
 
 
 def _branches(
-    placed: Layout, parent: int, children: Sequence[int], played: Sequence[Fraction], colour: Colour
+    placed: Placement, parent: int, children: Sequence[int], played: Sequence[Fraction], colour: Colour
 ) -> Iterator[Stroke]:
     for position, child in enumerate(children):
         end = placed.points[child]

@@ -14,7 +14,7 @@ from matrixgames.games.trees.structure import CHANCE, LEAF, AnyTree, Lottery, Tr
 from matrixgames.games.trees.validation import validated
 
 
-class Nodes(NamedTuple):
+class NodeArrays(NamedTuple):
     """The first fields of a `Tree`, which have a table of their own."""
 
     movers: np.ndarray
@@ -36,7 +36,7 @@ def cells(tree: Tree) -> Row:
             for one in tree.lotteries
         ],
         "outcomes": list(map(_texts, tree.outcomes)),
-        "nodes": Nodes(tree.movers, tree.entries, tree.starts, tree.children, tree.labels),
+        "nodes": NodeArrays(tree.movers, tree.entries, tree.starts, tree.children, tree.labels),
     }
 
 
@@ -58,7 +58,7 @@ def from_cells(kind: type[AnyTree], row: Row) -> AnyTree:
         for one in row["lotteries"]
     )
     outcomes = tuple((exact.from_text(one), exact.from_text(other)) for one, other in row["outcomes"])
-    nodes: Nodes = row["nodes"]
+    nodes: NodeArrays = row["nodes"]
     return validated(kind(*nodes, (first, second), lotteries, outcomes, tuple(row["players"]), row["title"]))
 
 

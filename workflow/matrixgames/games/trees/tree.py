@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, Self
 
 from matrixgames.core import limits
 from matrixgames.documents.answers import count
@@ -12,7 +12,7 @@ from matrixgames.documents.blocks import Block, Figure, paragraph
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import line
 from matrixgames.documents.pictures.scene import Scene
-from matrixgames.games.choices import Profile, by_name
+from matrixgames.games.choices import Entry, Profile, by_name
 from matrixgames.games.game import Game
 from matrixgames.games.trees import picture, storing
 from matrixgames.games.trees.reach import unreached_infosets
@@ -21,7 +21,6 @@ from matrixgames.games.trees.unfolding import unfold, unfolded_profile, unfolded
 
 MOST_LEAVES, MOST_LEVELS = 48, 11  # of a picture on a page
 LONGEST_NODE_NAME = 40
-Entry = TypeVar("Entry")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -12,7 +12,7 @@ import pyarrow as pa
 from matrixgames.core.errors import CheckError, unknown
 from matrixgames.games.game import Game
 from matrixgames.games.kinds import KINDS
-from matrixgames.games.trees.storing import Nodes
+from matrixgames.games.trees.storing import NodeArrays
 from matrixgames.games.trees.structure import CHANCE, LEAF, OnDemand, offsets
 from matrixgames.pipeline.store import parquet, schema
 from matrixgames.pipeline.store.parquet import Row
@@ -73,7 +73,7 @@ def _by_case(nodes: pa.Table) -> dict[str, pa.Table]:
     return {case: nodes[start:end] for case, start, end in zip(runs.values.to_pylist(), [0, *ends], ends)}
 
 
-def _to_table(case: str, tree: Nodes) -> pa.Table:
+def _to_table(case: str, tree: NodeArrays) -> pa.Table:
     size, movers = len(tree.movers), tree.movers
     columns = [
         pa.repeat(case, size),
@@ -97,7 +97,9 @@ def _arrays(nodes: pa.Table) -> tuple[np.ndarray, ...]:
     return movers, np.max([infoset, lottery, outcome], axis=0), starts, np.array(children)
 
 
-def _from_table(nodes: pa.Table) -> Nodes:
+def _from_table(nodes: pa.Table) -> NodeArrays:
     movers, entries, starts, children = _arrays(nodes)
     labels = nodes["label"]
-    return Nodes(movers, entries, starts, children, OnDemand(len(labels), lambda node: labels[node].as_py()))
+    return NodeArrays(
+        movers, entries, starts, children, OnDemand(len(labels), lambda node: labels[node].as_py())
+    )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 
 from flint import fmpq_poly
 
@@ -78,7 +77,7 @@ def _evaluated(form: Form, values: dict[int, fmpq_poly]) -> fmpq_poly:
 def _leading_term(polynomial: fmpq_poly) -> Tremble:
     """The power and the coefficient of the term that outweighs the others for small e."""
     terms = ((power, entry) for power, entry in enumerate(polynomial.coeffs()) if entry)
-    return next(((power, Fraction(int(entry.p), int(entry.q))) for power, entry in terms), (0, exact.ZERO))
+    return next(((power, exact.from_flint(entry)) for power, entry in terms), (0, exact.ZERO))
 
 
 def _trembles(decision_points: Sequence[DecisionPoint], plan: Sequence[fmpq_poly]) -> Iterator[Tremble]:

@@ -1,12 +1,12 @@
 """The values of a game in which nobody chooses, which solve a linear system, in rationals."""
 
 import math
-from fractions import Fraction
 
 import numpy as np
 from flint import fmpq
 
 from matrixgames.core import limits
+from matrixgames.core.exact import from_flint
 from matrixgames.games.states.graph import END, owners
 from matrixgames.games.states.transitions import Transitions
 from matrixgames.runtime import progress
@@ -80,7 +80,7 @@ def _recognised(values: np.ndarray, bits: int) -> np.ndarray | None:
 
     for value in values:
         if not is_whole(scaled := value * denominator):
-            near = Fraction(int(scaled.p), int(scaled.q)).limit_denominator(2**bits // denominator)
+            near = from_flint(scaled).limit_denominator(2**bits // denominator)
             denominator *= near.denominator
             if not is_whole(value * denominator):
                 return None
