@@ -21,6 +21,7 @@ def experiment(saved, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("game: market.yaml", "e.game: 'market.yaml' is no family; for a file, write `file:`"),
         ("game: pokr", "e.game: unknown game 'pokr'; the nearest is 'poker'"),
         ("game: poker, parameter: {}", "e.parameter: unknown key 'parameter'; the nearest is 'parameters'"),
         (

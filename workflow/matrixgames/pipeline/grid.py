@@ -67,6 +67,10 @@ def placeholders(experiment: Experiment) -> list[str]:
 def declared(experiment: Experiment) -> dict[str, Parameter]:
     if name := family_name(experiment):
         with at("game"):
+            if name not in families.NAMES and os.path.splitext(name)[1] not in ("", ".py"):
+                raise InputError(
+                    f"{quoted(name)} is no family; for a file, write `file:` in place of `game:`"
+                )
             return families.family(name).parameters
     read = exact.parse if experiment["file"] else family.untyped
     in_name = placeholders(experiment)
