@@ -96,3 +96,9 @@ def test_a_table_with_many_curved_boundaries_has_every_equilibrium():
         point = {"x": Fraction(draws.uniform(-3, 3)), "y": Fraction(draws.uniform(-1, 2))}
         expected = {(one.row, one.column) for one in mg.equilibria(found.form.at(point))}
         assert {(one.row, one.column) for one in found.at(**point)} == expected
+
+
+def test_a_boundary_with_many_factors_on_an_axis_is_factored_at_once(cli, saved):
+    table = saved("x^60+x*y^59-1\ny^70-x^3*y")
+    status, output, _ = cli("solve", table, "--over", "x=0:1", "--over", "y=0:1", "--time-limit", "60")
+    assert not status and "y^70" in output

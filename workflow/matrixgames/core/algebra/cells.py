@@ -15,7 +15,7 @@ from itertools import combinations, pairwise
 
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
-from matrixgames.core.algebra.polynomials import Point, Polynomial, over_fractions, to_flint
+from matrixgames.core.algebra.polynomials import Point, Polynomial, over_fractions, rational_factors, to_flint
 from matrixgames.core.algebra.roots import between
 from matrixgames.core.exact import from_flint
 from matrixgames.core.sampling import evenly
@@ -64,7 +64,8 @@ def _projected(polynomials: Sequence[fmpq_mpoly], axis: int, ends: Ends) -> list
     found += (one.subs({axis: to_flint(end)}) for one in cutting for end in ends)
     found += (one.discriminant(axis) for one in cutting if one.degrees()[axis] > 1)
     found += (first.resultant(second, axis) for first, second in combinations(cutting, 2))
-    return list({str(factor): factor for one in found if one for factor, _ in one.factor()[1]}.values())
+    factors = (factor for one in found if one for factor, _ in rational_factors(one)[1])
+    return list({str(factor): factor for factor in factors}.values())
 
 
 def _on_lines(

@@ -73,11 +73,26 @@ def _monomials(degrees: Sequence[int], total: int) -> int:
 def factors(polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
     """Return a polynomial's content with its sign, and each irreducible factor with its power."""
     # fmpz_mpoly.factor overflows in python-flint 0.9 while it sorts factors with long coefficients.
-    content, found = over_fractions(polynomial).factor()
+    content, found = rational_factors(over_fractions(polynomial))
     whole = ({powers: size.numerator for powers, size in factor.terms()} for factor, _ in found)
     return int(content), [
         (polynomial.context().from_dict(own), int(pair[1])) for own, pair in zip(whole, found)
     ]
+
+
+def rational_factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+    """Factor a polynomial, with its origin moved to a point that is unlikely to be special.
+
+    flint sets a parameter to 0, factors what is left, and tries the subsets of those factors. Where that
+    leaves the likes of x^60 - 1, it would take hours.
+    """
+    degrees, total = polynomial.degrees(), polynomial.total_degree()
+    has_few_subsets = total <= 12 or sum(degree > 0 for degree in degrees) < 2
+    if has_few_subsets or _monomials(degrees, total) > MOST_TERMS:
+        return polynomial.factor()
+    offsets = [(x, 101 + 6 * k) for k, x in enumerate(polynomial.context().gens())]
+    content, found = polynomial.compose(*(x + offset for x, offset in offsets)).factor()
+    return content, [(one.compose(*(x - offset for x, offset in offsets)), times) for one, times in found]
 
 
 def sign(polynomial: Polynomial, point: Point) -> int:
