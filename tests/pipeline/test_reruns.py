@@ -31,8 +31,8 @@ import numpy, pandas, pyarrow.csv, pyarrow.parquet
 from matrixgames.pipeline import watching
 
 py_compile.compile("far/cached.py")
-pandas.DataFrame({"a": [1]}).to_parquet("arrow.parquet")
-pandas.DataFrame({"a": [1]}).to_parquet("pandas.parquet")
+for name in ("arrow", "pandas", "listed"):
+    pandas.DataFrame({"a": [1]}).to_parquet(f"{name}.parquet")
 watching.watch(Path("results/.work/e/generate.read"))
 
 sys.path.insert(0, "far")
@@ -40,6 +40,7 @@ importlib.import_module("helper"), importlib.import_module("cached"), importlib.
 pandas.read_csv("pandas.csv"), pandas.read_parquet("pandas.parquet"), numpy.loadtxt("numpy.txt")
 pyarrow.csv.read_csv("arrow.csv"), pyarrow.parquet.read_table(Path("arrow.parquet"))
 sqlite3.connect("base.db"), list(Path("seasons").glob("*.csv"))
+sqlite3.connect("file:read%20only.db?mode=ro", uri=True), pyarrow.parquet.ParquetDataset(["listed.parquet"])
 Path("own.log").write_text("x"), Path("own.log").read_text()
 with tempfile.TemporaryDirectory() as folder:
     os.listdir(folder)
@@ -51,7 +52,15 @@ open("missing.txt")
 def test_what_code_reads_is_recorded_and_a_change_gives_its_job_a_new_revision(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     work = Path("results/.work")
-    texts = ["far/helper.py", "far/cached.py", "pandas.csv", "numpy.txt", "arrow.csv", "base.db"]
+    texts = [
+        "far/helper.py",
+        "far/cached.py",
+        "pandas.csv",
+        "numpy.txt",
+        "arrow.csv",
+        "base.db",
+        "read only.db",
+    ]
     for folder in (work / "e", "far", "seasons"):
         Path(folder).mkdir(parents=True)
     for name in texts:
@@ -59,7 +68,7 @@ def test_what_code_reads_is_recorded_and_a_change_gives_its_job_a_new_revision(t
     done = subprocess.run([sys.executable, "-P", "-c", READS], capture_output=True, text=True)
     assert "FileNotFoundError" in done.stderr
     record = work / "e/generate.read"
-    others = ["pandas.parquet", "arrow.parquet", "seasons", "missing.txt", "far/later.py"]
+    others = ["pandas.parquet", "arrow.parquet", "listed.parquet", "seasons", "missing.txt", "far/later.py"]
     inside = {name for name in watching.recorded([record]) if not name.startswith("..")}
     assert {name for name in inside if not name.startswith("far/") or name in texts + others} == {
         *texts,

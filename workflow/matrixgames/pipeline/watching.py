@@ -17,6 +17,7 @@ import zoneinfo
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from matrixgames.pipeline import fingerprint
 from matrixgames.pipeline.paths import PACKAGE
@@ -43,8 +44,9 @@ def watch(record: Path) -> None:
         for name in names:
             owner = importlib.import_module(module)
             setattr(owner, name, recorder.around(getattr(owner, name)))
-    parquet_file = importlib.import_module("pyarrow.parquet").ParquetFile
-    parquet_file.__init__ = recorder.around(parquet_file.__init__)
+    parquet = importlib.import_module("pyarrow.parquet")
+    for reader in (parquet.ParquetFile, parquet.ParquetDataset):
+        reader.__init__ = recorder.around(reader.__init__)
     sys.meta_path.append(recorder)
     sys.addaudithook(recorder.hear)
 
@@ -117,6 +119,8 @@ class _Recorder:
             self.note(arguments[0], is_written=bool(arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL)))
         elif event == "import":  # it names a file only for a compiled module
             self.note(arguments[1])
+        elif event == "sqlite3.connect" and str(arguments[0]).startswith("file:"):
+            self.note(unquote(urlsplit(str(arguments[0])).path))
         elif event in ("sqlite3.connect", "ctypes.dlopen"):
             self.note(arguments[0])
         elif event == "tempfile.mkdtemp":
@@ -138,10 +142,11 @@ class _Recorder:
 
         @functools.wraps(reader)
         def noting(*arguments: object, **keywords: object) -> object:
-            for given in (*arguments[:2], keywords.get("source"), keywords.get("input_file")):
-                if isinstance(given, str | os.PathLike):
-                    for path in (given, *Path(given).rglob("*")):
-                        self.note(path)
+            for given in (*arguments[:2], *map(keywords.get, ("source", "input_file", "path_or_paths"))):
+                for name in given if isinstance(given, list) else [given]:
+                    if isinstance(name, str | os.PathLike):
+                        for path in (name, *Path(name).rglob("*")):
+                            self.note(path)
             return reader(*arguments, **keywords)
 
         return noting
