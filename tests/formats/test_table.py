@@ -212,3 +212,8 @@ def test_bad_workbook_cells(workbook, cell, message):
 def test_a_cell_of_many_long_factors_is_refused_by_its_limit(saved, table, sign):
     with pytest.raises(mg.InputError, match=r"cell [AB]1.*digits.*the limit is 100,000"):
         mg.read(saved(table.format(sign.join(["9^80000"] * 30))))
+
+
+def test_arithmetic_that_is_too_long_is_refused_by_its_limit(saved):
+    with pytest.raises(mg.InputError, match="the limit for arithmetic is 300 characters"):
+        mg.read(saved(f",a,b\nr,1,{'*'.join(['9^80000'] * 40)}\ns,2,3\n"))

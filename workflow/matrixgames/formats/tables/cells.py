@@ -78,6 +78,9 @@ def parse(cell: Cell, comma: str, names: Collection[str]) -> tuple[Term, ...]:
     parts = _split(plain(cell), comma)
     terms = [_term(part.strip(), comma, names) for part in parts]
     if any(term is None for term in terms):
+        if max(len(part.strip()) for part in parts) > arithmetic.LONGEST:
+            hint = f"the limit for arithmetic is {arithmetic.LONGEST} characters"
+            raise InputError(f"{quoted(cell)} is not a number", hint=hint)
         raise InputError(f"{quoted(cell)} is not a number")
     if len(terms) > 2:
         raise InputError(
