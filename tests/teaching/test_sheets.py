@@ -227,3 +227,9 @@ def test_bad_requests_are_refused_and_write_nothing(cli, saved, tmp_path, monkey
 def test_a_familys_sheet_has_its_rules_with_formulas_too(cli):
     for options in ([], ["--over", "bet=0:3"]):
         assert "Each player pays an ante" in cli("explain", "poker", *options)[1]
+
+
+def test_a_greek_parameter_is_no_latex_in_a_page(cli, saved, tmp_path):
+    page = tmp_path / "sheet.html"
+    assert cli("explain", saved("λ,0\n0,2"), "--over", "λ=1:2", "--output", page)[0] == 0
+    assert "<math" in page.read_text() and "\\lambda" not in page.read_text()
