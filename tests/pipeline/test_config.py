@@ -144,7 +144,7 @@ def test_cheap_cases_share_jobs_and_expensive_ones_keep_their_own(saved):
 def test_the_reference_names_every_key():
     reference = (ROOT / "config" / "README.md").read_text()
     options = [key for name in registry.NAMES for key in registry.concept(name).options]
-    keys = [*model.Config.model_fields, *model.Experiment.model_fields, *options]
+    keys = [*model.ConfigKeys.model_fields, *model.ExperimentKeys.model_fields, *options]
     assert [key for key in keys if f"`{key}`" not in reference] == []
 
 

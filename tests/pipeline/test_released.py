@@ -18,7 +18,9 @@ def results(tmp_path):
 
 def test_it_holds_and_has_every_key_of_today(cli, results):
     assert cli("verify", results)[:2] == (0, "many: 3 checked, all hold\ntree: 4 checked, all hold\n")
-    assert Folder(results / "many").experiment.keys() == model.Experiment.model_fields.keys() - {"optional"}
+    assert Folder(results / "many").experiment.keys() == model.ExperimentKeys.model_fields.keys() - {
+        "optional"
+    }
 
 
 @pytest.mark.parametrize(

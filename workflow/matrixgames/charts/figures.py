@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from matplotlib.figure import Figure
 
-from matrixgames.charts.mixes import Equilibria
+from matrixgames.charts.mixes import SweptEquilibria
 from matrixgames.charts.strategies import strategy_figure
 from matrixgames.charts.sweep import Sweep, cut, drawable
 from matrixgames.charts.values import Measure, value_figure
@@ -35,7 +35,7 @@ def sweep_figures(
     """
     sweep, names = Sweep.of(summary, parameters), [cut(player, 20) for player in players]
     has_bounds = any(math.isfinite(drawable(row["lower"])) for row in summary)
-    found = Equilibria.of(strategies, others)
+    found = SweptEquilibria.of(strategies, others)
     figures = {
         file: value_figure(sweep, measure)
         for file, measure in _measures(sweep, names, payoffs or {}, found)
@@ -54,7 +54,7 @@ def _is_general_sum(sweep: Sweep) -> bool:
 
 
 def _measures(
-    sweep: Sweep, players: Sequence[str], payoffs: Payoffs, found: Equilibria
+    sweep: Sweep, players: Sequence[str], payoffs: Payoffs, found: SweptEquilibria
 ) -> Iterator[tuple[str, Measure]]:
     if not _is_general_sum(sweep):
         values = {row["case"]: _drawn([row["value"]]) for row in sweep.rows}

@@ -51,14 +51,14 @@ Equilibrium = tuple[Mix, Mix]
 
 
 @dataclass(frozen=True)
-class Equilibria:
-    """Those that a sweep has found."""
+class SweptEquilibria:
+    """The equilibria that a sweep has found."""
 
     by_case: Mapping[str, Sequence[Equilibrium]]
     note: str  # on the equilibria that are not shown; empty if there are no others
 
     @classmethod
-    def of(cls, strategies: Iterable[Row], note: str) -> "Equilibria":
+    def of(cls, strategies: Iterable[Row], note: str) -> "SweptEquilibria":
         """Gather the rows of the table `strategies`."""
         numbered: dict[str, dict[int, Equilibrium]] = defaultdict(lambda: defaultdict(lambda: (Mix(), Mix())))
         kept: tuple[set[str], set[str]] = set(), set()

@@ -19,10 +19,8 @@ PLAYED, IDLE = COLOURS[0], "0.45"
 
 def ratings_figure(sweep: Sweep, ratings: Sequence[Row]) -> Figure:
     """Draw the rows of the table `ratings`."""
-    figure = _ranked(sweep, ratings, _ratings_panel, "")
     key = {"played in the optimum": _dot(PLAYED), "not played": _dot(IDLE, "white")}
-    figure.legend(key.values(), key, loc="outside upper right", ncols=2, fontsize=8)
-    return figure
+    return _ranked(sweep, ratings, _ratings_panel, key, "")
 
 
 def bootstrap_figure(sweep: Sweep, bootstrap: Sequence[Row]) -> Figure:
@@ -33,19 +31,20 @@ def bootstrap_figure(sweep: Sweep, bootstrap: Sequence[Row]) -> Figure:
     def panel(axes: Axes, rows: Sequence[Row]) -> None:
         _bootstrap_panel(axes, rows, values[rows[0]["case"]])
 
-    figure = _ranked(
-        sweep, weights, panel, "An interval is that of one weight alone; the weights are not independent."
-    )
+    note = "An interval is that of one weight alone; the weights are not independent."
     key = {
         "in the records' optimum": _dot(PLAYED),
         "middle 95% of the bootstrap's draws: a statistic": _bar(),
     }
-    figure.legend(key.values(), key, loc="outside upper right", ncols=2, fontsize=8)
-    return figure
+    return _ranked(sweep, weights, panel, key, note)
 
 
 def _ranked(
-    sweep: Sweep, rows: Sequence[Row], draw: Callable[[Axes, Sequence[Row]], None], note: str
+    sweep: Sweep,
+    rows: Sequence[Row],
+    draw: Callable[[Axes, Sequence[Row]], None],
+    key: dict[str, Line2D],
+    note: str,
 ) -> Figure:
     """Draw a panel for each case and player, one under another, with the first strategy at the top."""
     cases = {row["case"]: row for row in sweep.rows}
@@ -70,6 +69,7 @@ def _ranked(
         f"Shows {len(shown)} of the {len(cases):,} cases." if len(shown) < len(cases) else "",
         f"Shows the first {MOST_STRATEGIES} strategies." if max(map(len, lists)) > MOST_STRATEGIES else "",
     ]
+    figure.legend(key.values(), key, loc="outside upper right", ncols=2, fontsize=8)
     add_note(figure, [note, *left_out])
     return figure
 

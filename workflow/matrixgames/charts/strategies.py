@@ -6,7 +6,7 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
-from matrixgames.charts.mixes import NOT_REACHED, Action, Equilibria, Played
+from matrixgames.charts.mixes import NOT_REACHED, Action, Played, SweptEquilibria
 from matrixgames.charts.panels import ON_LINES, by_branch, cell_means, name_axis, scale_axis
 from matrixgames.charts.shading import add_key_to_shades, shade
 from matrixgames.charts.strategy_table import strategy_table
@@ -19,7 +19,7 @@ MOST_MAPS = 4  # for each player
 MARKERS = "os^vD+"  # hollow, so that curves which coincide both show
 
 
-def strategy_figure(sweep: Sweep, found: Equilibria, players: Sequence[str]) -> Figure:
+def strategy_figure(sweep: Sweep, found: SweptEquilibria, players: Sequence[str]) -> Figure:
     every = [one for own in found.by_case.values() for one in own]
     played = [Played.of(name, [one[player] for one in every]) for player, name in enumerate(players)]
     fewest, most = sorted(len(own.actions) for own in played)
@@ -36,7 +36,7 @@ def strategy_figure(sweep: Sweep, found: Equilibria, players: Sequence[str]) -> 
     return strategy_table(sweep, found, played)
 
 
-def _bars(case: Row, found: Equilibria, played: Sequence[Played]) -> Figure:
+def _bars(case: Row, found: SweptEquilibria, played: Sequence[Played]) -> Figure:
     """Put the players side by side, or one above the other if their words need the width."""
     counts = [max(1, len(own.actions)) for own in played]
     labels = [[action.label for action in own.actions] for own in played]
@@ -66,12 +66,12 @@ def _bars(case: Row, found: Equilibria, played: Sequence[Played]) -> Figure:
     return figure
 
 
-def _cell(found: Equilibria, player: int, action: Action, case: Row) -> float:
+def _cell(found: SweptEquilibria, player: int, action: Action, case: Row) -> float:
     own = found.by_case.get(case["case"])
     return own[0][player].cell(action) if own else math.nan
 
 
-def _curves(sweep: Sweep, found: Equilibria, played: Sequence[Played]) -> Figure:
+def _curves(sweep: Sweep, found: SweptEquilibria, played: Sequence[Played]) -> Figure:
     (name,) = sweep.axes
     figure, rows = new_figure(3.8), sweep.ordered([name])
     xs, size = [drawable(row[name]) for row in rows], 4.5 if len(rows) <= 60 else 1.5
@@ -94,7 +94,7 @@ def _curves(sweep: Sweep, found: Equilibria, played: Sequence[Played]) -> Figure
     return figure
 
 
-def _maps(sweep: Sweep, found: Equilibria, played: Sequence[Played]) -> Figure:
+def _maps(sweep: Sweep, found: SweptEquilibria, played: Sequence[Played]) -> Figure:
     figure, names, across = new_figure(4.0), sweep.settings, max(len(own.actions) for own in played)
     width, height, tables = (WIDTH - 1) / across - 0.4, 1.1, []
     for player, own in enumerate(played):

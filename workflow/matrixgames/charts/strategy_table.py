@@ -10,7 +10,7 @@ from matplotlib.image import AxesImage
 from matplotlib.transforms import offset_copy
 
 from matrixgames.charts.column_key import draw_key, key_lines
-from matrixgames.charts.mixes import Action, Equilibria, Played
+from matrixgames.charts.mixes import Action, Played, SweptEquilibria
 from matrixgames.charts.panels import DIGIT
 from matrixgames.charts.shading import add_key_to_shades, shade
 from matrixgames.charts.style import WIDTH, add_note, new_figure
@@ -22,7 +22,7 @@ LONGEST_LABEL = 44
 ROW_HEIGHT = 0.16  # inches
 
 
-def strategy_table(sweep: Sweep, found: Equilibria, played: Sequence[Played]) -> Figure:
+def strategy_table(sweep: Sweep, found: SweptEquilibria, played: Sequence[Played]) -> Figure:
     names = sorted(sweep.axes, key=lambda name: (name == SEED, len(sweep.axes[name])))
     columns = [(row, one) for row in sweep.ordered(names) for one in found.by_case.get(row["case"], [None])]
     cases, equilibria = zip(*evenly(columns, MOST_COLUMNS))

@@ -6,7 +6,7 @@ from matrixgames.concepts.result import Result
 from matrixgames.concepts.solution import Solution, mixes
 from matrixgames.documents.answers import amount, caption, count, decimal, per_player, sentence
 from matrixgames.documents.blocks import Block, heading, paragraph
-from matrixgames.documents.lines import Line, line, say
+from matrixgames.documents.lines import line, say
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.profiles import strategy_listing
 
@@ -60,18 +60,8 @@ def standing(result: Result, solution: Solution) -> Iterator[Block]:
         yield paragraph("Value: about {} {}.", decimal(sign * solution.value), receiver)
     else:
         share = say(", out of a total of {}", amount(sign * game.total)) if game.total else ()
-        yield paragraph(
-            "Value: {} {}{}.{}", amount(sign * solution.value), receiver, share, _favour(result, solution)
-        )
-
-
-def _favour(result: Result, solution: Solution) -> Line:
-    even_share = result.game.even_share(result.sign)
-    if even_share is None:
-        return ()
-    if solution.value == even_share:
-        return line(" The game is fair.")
-    return say(" The game favours {}.", result.game.players[1 if solution.value < even_share else 0])
+        favour = game.favour(solution.value, sign)
+        yield paragraph("Value: {} {}{}.{}", amount(sign * solution.value), receiver, share, favour)
 
 
 def play(result: Result[ExplicitGame], solution: Solution) -> Iterator[Block]:

@@ -1,4 +1,4 @@
-"""A plain chart of a few curves."""
+"""A plain chart of a few curves, as a scene, which a sheet can write in TikZ."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,6 @@ WIDTH, HEIGHT = 280, 130
 class Curve:
     points: Sequence[Point]
     colour: Colour
-    name: Line = ()  # written right of the chart, level with its end
 
 
 def picture(
@@ -40,8 +39,6 @@ def picture(
     shapes += [Stroke([place(*point) for point in curve.points], curve.colour, 1.6) for curve in curves]
     shapes += axes.under(HEIGHT, [(place(x, 0)[0], label(text)) for x, text in ticks])
     shapes += axes.beside(0, -1, [(place(0, y)[1], label(math(f"{y + 0:.10g}"))) for y in levels], HEIGHT)
-    names = [(place(*one.points[-1])[1], label(one.name, colour=one.colour)) for one in curves if one.name]
-    shapes += axes.beside(WIDTH, 1, names, HEIGHT)
     _, top, _, bottom = Scene(shapes).box
     across, up = (label(title, width=50) for title in titles)
     return Scene([*shapes, across.at(WIDTH / 2, bottom, 0.5, 0), up.at(0, top, 0.5, 1)])

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from matrixgames.core import exact
+from matrixgames.documents import html
 from matrixgames.documents.answers import Hint, Listing, count
 from matrixgames.documents.blocks import Block, Paragraph, Table, paragraph, table
 from matrixgames.documents.lines import Part
@@ -33,8 +34,6 @@ class Displayable:
         return pandas.DataFrame(map(_in_floats, self.records()))
 
     def _repr_html_(self) -> str:
-        from matrixgames.documents import html  # it loads latex2mathml
-
         return html.fragment(for_a_page(self.blocks()))
 
 

@@ -36,7 +36,7 @@ class Product:
 
 
 @dataclass(frozen=True)
-class Quotient:
+class Division:
     top: "Expression"
     bottom: "Expression"
 
@@ -58,7 +58,7 @@ class Statement:
     parts: tuple["Expression | str", ...]  # with relations or commas between them, as in 0 <= x <= 1
 
 
-Expression = Number | Name | Sum | Product | Quotient | Power | Call | Statement
+Expression = Number | Name | Sum | Product | Division | Power | Call | Statement
 Tokens = deque[str]
 
 
@@ -139,7 +139,7 @@ def _multiplied(sign: str, left: Expression, right: Expression) -> Expression:
             return Sum((("-", _multiplied(sign, size, right)),))
         case Product() if sign == "*":
             return Product((*left.factors, right))
-    return Product((left, right)) if sign == "*" else Quotient(left, right)
+    return Product((left, right)) if sign == "*" else Division(left, right)
 
 
 def _called(function: str, first: Expression, second: Expression | None = None) -> Expression:

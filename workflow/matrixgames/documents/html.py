@@ -51,6 +51,13 @@ def fragment(blocks: Iterable[Block]) -> str:
     return f'<div class="matrixgames tex2jax_ignore mathjax_ignore">\n<style>{_STYLE}</style>\n{body}\n</div>'
 
 
+def table(block: Table) -> str:
+    """Write the table alone, without its note. A cell's class is its alignment."""
+    header = _rows("thead", [block.header], block.align, "th")
+    body = _rows("tbody", block.rows, block.align) + _rows("tfoot", block.footer, block.align)
+    return f"<table>\n{header}{body}</table>"
+
+
 def _block(block: Block) -> str:
     match block:
         case Section():
@@ -60,10 +67,8 @@ def _block(block: Block) -> str:
         case Paragraph():
             return f"<p>{_line(block.text)}</p>"
         case Table():
-            header = _rows("thead", [block.header], block.align, "th")
-            body = _rows("tbody", block.rows, block.align) + _rows("tfoot", block.footer, block.align)
             note = f"<p>{_line(block.note)}</p>" if block.note else ""
-            return f"<div><table>\n{header}{body}</table>{note}</div>"
+            return f"<div>{table(block)}{note}</div>"
         case Equations():
             return f'<div><table class="equations">\n{_rows("tbody", block.rows, "lrll")}</table></div>'
         case Figure():

@@ -46,7 +46,7 @@ def _label(text: str) -> list[Span]:
 
 
 def _normalised(source: str) -> str:
-    """Matplotlib knows only the longer names of two relations. The spaces keep Markdown from seeing a tag."""
+    """Spell relations as Matplotlib knows them, with spaces that keep Markdown from seeing a tag."""
     return re.sub("[<>]", r" \g<0> ", re.sub(r"(\\[lg]e)(?![A-Za-z])", r"\1q", source)).strip()
 
 

@@ -76,7 +76,7 @@ def _definitions(lettering: Lettering) -> list[str]:
 
 
 def _body(blocks: Iterable[Block], lettering: Lettering) -> Iterator[str]:
-    """A section that does not fit in the rest of a page starts a new one, unless only titles precede it."""
+    """Write the blocks. A section that does not fit in the rest of a page starts a new one."""
     follows_title = True
     for block in blocks:
         if isinstance(block, Section) and not follows_title:

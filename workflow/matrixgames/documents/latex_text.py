@@ -46,7 +46,7 @@ def _beyond_ascii(match: re.Match[str]) -> str:
 
 @dataclass
 class Lettering:
-    """It writes the lines of one document, and keeps the words that it had to draw."""
+    """The writer of one document's lines, which keeps the words that it had to draw."""
 
     draws: bool = True  # which needs TikZ and `definitions`; otherwise pdfLaTeX gets stand-ins
     drawn: dict[str, int] = field(default_factory=dict)

@@ -50,6 +50,10 @@ def displayed(notation: str) -> Math:
     return math(notation, SMALL_FRACTION)
 
 
+def marked(number: str, is_marked: object) -> Math | Marked:
+    return Marked(math(number)) if is_marked else math(number)
+
+
 def symbol(name: str) -> Span:
     """Typeset a parameter's name if it is meant as a symbol, as `delta`, `theta_H` and `c_1` are."""
     base, _, subscript = name.partition("_")

@@ -11,12 +11,12 @@ from functools import reduce
 
 from matrixgames.documents.expressions import (
     Call,
+    Division,
     Expression,
     Name,
     Number,
     Power,
     Product,
-    Quotient,
     Statement,
     Sum,
 )
@@ -41,7 +41,7 @@ def to_tex(expression: Expression, fraction: str = LARGE_FRACTION) -> str:
 
 
 class _Printer:
-    """Prints plain text, and decides on the brackets for TeX too."""
+    """This printer writes plain text, and decides on the brackets for TeX too."""
 
     def print(self, expression: Expression, least: int = STATEMENT) -> str:
         """Put the expression in brackets if it binds less tightly than `least`."""
@@ -59,7 +59,7 @@ class _Printer:
                 return text[2:] if text[0] == "+" else f"-{text[2:]}"
             case Product():
                 return reduce(self.times, (self.print(factor, POWER) for factor in expression.factors))
-            case Quotient():
+            case Division():
                 return self.quotient(expression)
             case Power():
                 return f"{self.print(expression.base, ATOM)}^{self.exponent(expression.exponent)}"
@@ -75,7 +75,7 @@ class _Printer:
     def binding(self, expression: Expression) -> int:
         if isinstance(expression, Number) and "e" in expression.digits:
             return PRODUCT
-        bindings = {Statement: STATEMENT, Sum: SUM, Quotient: QUOTIENT, Product: PRODUCT, Power: POWER}
+        bindings = {Statement: STATEMENT, Sum: SUM, Division: QUOTIENT, Product: PRODUCT, Power: POWER}
         return bindings.get(type(expression), ATOM)
 
     def bracketed(self, text: str) -> str:
@@ -93,7 +93,7 @@ class _Printer:
     def times(self, left: str, right: str) -> str:
         return f"{left}*{right}"
 
-    def quotient(self, quotient: Quotient) -> str:
+    def quotient(self, quotient: Division) -> str:
         return f"{self.print(quotient.top, QUOTIENT)}/{self.print(quotient.bottom, POWER)}"
 
     def exponent(self, exponent: Expression) -> str:
@@ -108,7 +108,7 @@ class _TexPrinter(_Printer):
     fraction: str
 
     def binding(self, expression: Expression) -> int:
-        is_stacked = isinstance(expression, Quotient) and self.fraction != SLASH
+        is_stacked = isinstance(expression, Division) and self.fraction != SLASH
         return POWER if is_stacked else super().binding(expression)
 
     def bracketed(self, text: str) -> str:
@@ -120,7 +120,7 @@ class _TexPrinter(_Printer):
         return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
 
     def name(self, text: str) -> str:
-        """A letter takes any subscript (x1, theta_H), and a word only numbers (cost_2)."""
+        """Print a name. A letter takes any subscript (x1, theta_H), and a word only numbers (cost_2)."""
         base, *indices = re.split(r"_|(?<=^.)(?=[0-9]+(?:_|$))", text)
         if not (_is_letter(base) and all(indices)):
             numbers = re.search(r"(?<=[^_])(_[0-9]+)+$|$", text)
@@ -132,7 +132,7 @@ class _TexPrinter(_Printer):
         return _SIGNS.get(sign, sign)
 
     def times(self, left: str, right: str) -> str:
-        """A product needs no sign, unless digits would run together or seem to be a mixed number."""
+        """Join two factors with no sign, unless digits would run together or seem to be a mixed number."""
         if re.match(r"[0-9.]|\\d?frac", right):
             return rf"{left} \cdot {right}"
         is_beside_word = re.search(rf"{_WORD}(?:[_^]{{[^{{}}]*}})*$", left) or re.match(_WORD, right)
@@ -141,7 +141,7 @@ class _TexPrinter(_Printer):
         ends_in_command = re.search(r"\\[A-Za-z]+$", left)
         return f"{left} {right}" if ends_in_command else left + right
 
-    def quotient(self, quotient: Quotient) -> str:
+    def quotient(self, quotient: Division) -> str:
         if self.fraction == SLASH:
             return super().quotient(quotient)
         return f"{self.fraction}{{{to_tex(quotient.top, SLASH)}}}{{{to_tex(quotient.bottom, SLASH)}}}"

@@ -63,7 +63,7 @@ def _table(table: Table) -> str:
 
 
 def _with_room_for_marks(rows: Sequence[TableRow], align: str) -> list[TableRow]:
-    """In a column of numbers, the digits stay under one another where some have a star."""
+    """Pad the numbers that have no star, so that the digits of a column stay under one another."""
     starred = [
         side == "r" and any(cell and isinstance(cell[-1], Marked) for cell in column)
         for side, column in zip(align, zip(*rows))

@@ -9,8 +9,8 @@ from matrixgames.concepts.sequential import by_path
 from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, paragraph
 from matrixgames.documents.display import first_rows
-from matrixgames.documents.lines import Part, numeral, say
-from matrixgames.explain.tables import marked, mixture
+from matrixgames.documents.lines import Part, marked, numeral, say
+from matrixgames.explain.tables import mixture
 from matrixgames.games.choices import Profile, by_infoset, in_order, pure
 from matrixgames.games.plans import gains_against
 from matrixgames.games.trees.picture import node_mixes

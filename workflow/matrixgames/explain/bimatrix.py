@@ -8,23 +8,14 @@ from matrixgames.concepts.solution import Solution
 from matrixgames.diagrams import replies
 from matrixgames.documents.answers import count
 from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
-from matrixgames.documents.lines import Line, joined, listed, math, say
+from matrixgames.documents.lines import Line, joined, listed, marked, math, say
 from matrixgames.explain.algebra import Letters
 from matrixgames.explain.dominance import dominance
 from matrixgames.explain.graphical import replies_to_a_mixture
 from matrixgames.explain.indifference import indifference
 from matrixgames.explain.reduction import by_hand
 from matrixgames.explain.solved import solved
-from matrixgames.explain.tables import (
-    expected,
-    marked,
-    mixture,
-    named,
-    names,
-    payoff_numerals,
-    starred_table,
-    support,
-)
+from matrixgames.explain.tables import expected, mixture, named, names, payoff_numerals, support
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrices.matrix import MatrixGame
 
@@ -49,7 +40,7 @@ def _pure_equilibria(game: MatrixGame) -> Iterator[Block]:
         "payoff to {}.",
         *game.players,
     )
-    yield starred_table(game, [first, second])
+    yield game.table(starred=(first, second))
     both = [say("({}, {})", game.rows[i], game.columns[j]) for i, j in first if (i, j) in second]
     if both:
         there = "There is one" if len(both) == 1 else f"There are {len(both)}"

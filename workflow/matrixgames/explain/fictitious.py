@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
-from matrixgames.documents.lines import Part, math, say
+from matrixgames.documents.lines import Part, marked, math, say
 from matrixgames.explain.algebra import Letters
-from matrixgames.explain.tables import marked, names, payoff_numerals
+from matrixgames.explain.tables import names, payoff_numerals
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.learning.play import play
 from matrixgames.learning.reading import read_run

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from matrixgames.checks.nash import node_values
 from matrixgames.documents.blocks import Block, heading, paragraph, table
-from matrixgames.documents.lines import Part, joined, numeral, say
-from matrixgames.explain.tables import marked
+from matrixgames.documents.lines import Part, joined, marked, numeral, say
 from matrixgames.games.choices import Profile
 from matrixgames.games.trees.picture import node_mixes
 from matrixgames.games.trees.structure import Chance, Decision, Leaf

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from matrixgames.documents.answers import count
 from matrixgames.documents.blocks import Block, heading, paragraph, table
-from matrixgames.documents.lines import math
+from matrixgames.documents.lines import marked, math
 from matrixgames.explain.algebra import Letters
-from matrixgames.explain.tables import corner, marked, named, payoff_numerals, payoff_rows
+from matrixgames.explain.tables import named, payoff_numerals
 from matrixgames.games.matrices.matrix import MatrixGame
 
 
@@ -26,10 +26,10 @@ def minimax(game: MatrixGame, letters: Letters) -> Iterator[Block]:
         "is the most that {} concedes by playing it. A star marks the best of each{}.",
         *(first, second, ", and each saddle point" if saddles else ""),
     )
-    rows = payoff_rows(game, [saddles])
+    starred = game.table(starred=(saddles, ()))
     yield table(
-        [corner(game), *game.columns, "minimum"],
-        [[*row, marked(write(least), least == lower)] for row, least in zip(rows, minima)],
+        [*starred.header, "minimum"],
+        [[*row, marked(write(least), least == lower)] for row, least in zip(starred.rows, minima)],
         footer=[["maximum", *(marked(write(most), most == upper) for most in maxima), ""]],
     )
     if saddles:

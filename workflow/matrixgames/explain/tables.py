@@ -1,13 +1,12 @@
 """The tables and turns of phrase that several steps share."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from operator import mul
 
-from matrixgames.documents.blocks import Table, table
-from matrixgames.documents.lines import Line, Marked, Math, joined, line, math, numeral, numerals_for, say
+from matrixgames.documents.lines import Line, Math, joined, line, math, numeral, numerals_for, say
 from matrixgames.explain.algebra import Letters, Write
 from matrixgames.games.choices import Pair, Strategy, numbered
 from matrixgames.games.game import Game
@@ -15,7 +14,6 @@ from matrixgames.games.matrices.matrix import MatrixGame
 
 LONGEST_SIDE = 12  # of a table that is worked through
 SIDES = ("row", "column")
-Cells = Collection[tuple[int, int]]
 
 
 def fits(shape: Sequence[int]) -> bool:
@@ -71,28 +69,6 @@ def payoff_numerals(game: MatrixGame) -> Write:
     return numerals_for(entry for payoffs in game.payoffs for row in payoffs.tolist() for entry in row)
 
 
-def marked(number: str, is_marked: object) -> Math | Marked:
-    return Marked(math(number)) if is_marked else math(number)
-
-
-def corner(game: MatrixGame) -> Line:
-    return joined(game.players, " \\ ")
-
-
-def payoff_rows(game: MatrixGame, starred: Sequence[Cells]) -> list[list[Line]]:
-    """Write the table's rows, with a star on each player's payoff in that player's cells of `starred`."""
-    write, shown = payoff_numerals(game), game.payoffs[: 1 if game.B is None else 2]
-
-    def cell(place: tuple[int, int]) -> Line:
-        return joined(marked(write(payoffs[place]), place in own) for payoffs, own in zip(shown, starred))
-
-    return [[line(name), *(cell((i, j)) for j in range(game.shape[1]))] for i, name in enumerate(game.rows)]
-
-
-def starred_table(game: MatrixGame, starred: Sequence[Cells]) -> Table:
-    return table([corner(game), *game.columns], payoff_rows(game, starred), "lr" if game.B is None else "lc")
-
-
 def mixture(labels: Iterable[str], probabilities: Iterable[Fraction]) -> Line:
     """Name the actions that are played, each with its probability in brackets unless that is 1."""
     return joined(
@@ -102,11 +78,7 @@ def mixture(labels: Iterable[str], probabilities: Iterable[Fraction]) -> Line:
 
 def value_sentence(game: Game, payoffs: Pair, letters: Letters, write: Write = numeral) -> Line:
     """Give the value of a constant-sum game, and say whom it favours if its payoffs set a baseline."""
-    (first, second), even_share = payoffs, game.even_share()
+    first, second = payoffs
     rest = say(", which leaves {} to {}", math(write(second)), game.players[1]) if first + second else ()
     value = say("The value is ${} = {}$ to {}{}.", letters.value, write(first), game.players[0], rest)
-    if even_share is None:
-        return value
-    if first == even_share:
-        return line(value, " The game is fair.")
-    return say("{} The game favours {}.", value, game.players[0 if first > even_share else 1])
+    return line(value, game.favour(first))

@@ -17,7 +17,7 @@ from matrixgames.games.trees.tree import GameTree
 
 
 @dataclass(frozen=True)
-class Lapse:
+class Mistake:
     """An action that is played though another is worth more, once all that follows is rational."""
 
     node: int
@@ -45,14 +45,14 @@ def threats(tree: GameTree, equilibria: Sequence[Profile]) -> Iterator[Block]:
 
 
 def _verdict(tree: GameTree, profile: Profile) -> tuple[str, Line]:
-    lapses, reach = _lapses(tree, profile), node_probabilities(tree, profile)
-    if not lapses:
+    mistakes, reach = _mistakes(tree, profile), node_probabilities(tree, profile)
+    if not mistakes:
         return "subgame perfect.", ()
-    deterred = next((lapse for lapse in lapses if reach[lapse.node]), None)
+    deterred = next((mistake for mistake in mistakes if reach[mistake.node]), None)
     if deterred is None:
-        return "not subgame perfect, though play would be the same. ", _described(tree, lapses[0])
+        return "not subgame perfect, though play would be the same. ", _described(tree, mistakes[0])
     way = tree.path(tree.nodes[deterred.node].children[deterred.better])
-    threat = next(lapse for lapse in lapses if tree.path(lapse.node)[: len(way)] == way)
+    threat = next(mistake for mistake in mistakes if tree.path(mistake.node)[: len(way)] == way)
     player, actions = tree.players[tree.movers[deterred.node]], tree.actions(deterred.node)
     return "not subgame perfect, because of an empty threat. ", say(
         "{} If no such threat is believed, {} prefers {} to {}.",
@@ -60,25 +60,25 @@ def _verdict(tree: GameTree, profile: Profile) -> tuple[str, Line]:
     )
 
 
-def _described(tree: GameTree, lapse: Lapse) -> Line:
-    player, actions = tree.movers[lapse.node], tree.actions(lapse.node)
+def _described(tree: GameTree, mistake: Mistake) -> Line:
+    player, actions = tree.movers[mistake.node], tree.actions(mistake.node)
     return say(
         "At {}, {} would play {} and get {}, though {} gives {}.",
-        *(named(tree.infosets[player][tree.entries[lapse.node]].name), tree.players[player]),
+        *(named(tree.infosets[player][tree.entries[mistake.node]].name), tree.players[player]),
         *(
-            named(actions[lapse.action]),
-            lapse.worths[lapse.action],
-            named(actions[lapse.better]),
-            max(lapse.worths),
+            named(actions[mistake.action]),
+            mistake.worths[mistake.action],
+            named(actions[mistake.better]),
+            max(mistake.worths),
         ),
     )
 
 
-def _lapses(tree: GameTree, profile: Profile) -> list[Lapse]:
-    """Work back from the ends, and put the first best action in the place of each lapse or dash."""
+def _mistakes(tree: GameTree, profile: Profile) -> list[Mistake]:
+    """Work back from the ends, and put the first best action in the place of each mistake or dash."""
     mixes, dashes = node_mixes(tree, profile), avoided_sets(tree, profile)
     values: dict[int, Sequence[Fraction]] = {}
-    lapses = []
+    mistakes = []
     for index, node in reversed(list(enumerate(tree.nodes))):
         if isinstance(node, Leaf):
             values[index] = node.payoffs
@@ -89,6 +89,6 @@ def _lapses(tree: GameTree, profile: Profile) -> list[Lapse]:
             worst = min(support(mix), key=worths.__getitem__)
             if is_dash or worths[worst] < max(worths):
                 mix = pure(len(worths), worths.index(max(worths)))
-                lapses += [] if is_dash else [Lapse(index, worst, worths)]
+                mistakes += [] if is_dash else [Mistake(index, worst, worths)]
         values[index] = [sum(map(mul, mix, worths), Fraction()) for worths in by_player]
-    return lapses
+    return mistakes

@@ -85,7 +85,8 @@ def _question(tree: GameTree, form: NormalForm | None) -> Line:
     nash = "Write down the reduced normal form, and find all its Nash equilibria. " if is_whole else ""
     if not tree.perfect_information:
         return line(nash, "Find a sequential equilibrium, with its beliefs.")
-    return line("Solve the game by backward induction. ", nash, nash and "Which of them are subgame perfect?")
+    perfection = "Which of them are subgame perfect?" if is_whole else ""
+    return line("Solve the game by backward induction. ", nash, perfection)
 
 
 def _with_perfect_information(tree: GameTree, form: NormalForm | None, letters: Letters) -> Iterator[Block]:
@@ -189,7 +190,7 @@ def _conclusion(
 
 
 def _behaviour(tree: GameTree, profile: Profile, is_sequential: bool) -> Iterator[Block]:
-    """Where a player's own choices never lead, only a sequential equilibrium has more than filler."""
+    """List each player's choices. Where their own moves never lead, give only sequential ones."""
     filler = set() if is_sequential else picture.avoided_sets(tree, profile)
     for player, unreached in enumerate(tree.unreached(profile)):
         rows: list[list[Part]] = []

@@ -7,7 +7,7 @@ from matrixgames.core import exact
 from matrixgames.core.algebra.polyhedra import Constraint, vertices
 from matrixgames.documents.answers import count
 from matrixgames.documents.blocks import Block, heading, paragraph, table
-from matrixgames.documents.lines import Line, Part, line, math, say
+from matrixgames.documents.lines import Line, Part, line, marked, math, say
 from matrixgames.explain.algebra import Letters
 from matrixgames.explain.dominance import dominance
 from matrixgames.explain.graphical import graphical
@@ -15,15 +15,7 @@ from matrixgames.explain.minimax import minimax, saddle_points
 from matrixgames.explain.programs import programs
 from matrixgames.explain.reduction import by_hand
 from matrixgames.explain.solved import equilibrium
-from matrixgames.explain.tables import (
-    SIDES,
-    expected,
-    marked,
-    names,
-    payoff_numerals,
-    shown_payoffs,
-    value_sentence,
-)
+from matrixgames.explain.tables import SIDES, expected, names, payoff_numerals, shown_payoffs, value_sentence
 from matrixgames.games.choices import Profile, Strategy, in_order, pure
 from matrixgames.games.matrices.matrix import MatrixGame
 

@@ -8,9 +8,10 @@ from typing import ClassVar, Self, get_type_hints
 
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError
-from matrixgames.documents.answers import sentence
+from matrixgames.documents.answers import Number, sentence
 from matrixgames.documents.blocks import Block
 from matrixgames.documents.display import Displayable, Row
+from matrixgames.documents.lines import Line, line, say
 from matrixgames.documents.pictures.scene import Scene
 from matrixgames.games.choices import Outline, Profile
 
@@ -53,6 +54,15 @@ class Game(Displayable):
         `sign` is -1 if the payoffs were given as payments.
         """
         return None if self.total is None else self.total / 2
+
+    def favour(self, value: Number, sign: int = 1) -> Line:
+        """Say whom the game favours, as a sentence to append. It is empty if there is no baseline."""
+        even_share = self.even_share(sign)
+        if even_share is None:
+            return ()
+        if value == even_share:
+            return line(" The game is fair.")
+        return say(" The game favours {}.", self.players[0 if value > even_share else 1])
 
     @property
     def caveat(self) -> str:

@@ -16,7 +16,7 @@ Needs = Iterator[tuple[str, bool, str]]  # the key, whether it will do, and what
 
 
 @dataclass(frozen=True)
-class Experiment:
+class Setup:
     settings: Mapping[str, Any]
     cases: Sequence[Mapping[str, Any]]
 
@@ -26,7 +26,7 @@ class Experiment:
 
     @property
     def first(self) -> Mapping[str, Any]:
-        """The first case gives the tables, where a paper has one game."""
+        """The first case, which gives the tables where a paper has one game."""
         return self.cases[0]
 
 
@@ -41,7 +41,7 @@ def refuse_change(name: str, settings: Mapping[str, Any], cases: Sequence[Mappin
     if name not in _NEEDS:
         return
     # One at a time: a later need reads parameters that only the right game has.
-    for key, holds, needed in _NEEDS[name](Experiment(settings, cases)):
+    for key, holds, needed in _NEEDS[name](Setup(settings, cases)):
         if not holds:
             raise InputError(
                 f"the paper's tables are built from this experiment, and need {needed}",
@@ -50,11 +50,11 @@ def refuse_change(name: str, settings: Mapping[str, Any], cases: Sequence[Mappin
             )
 
 
-def _listed(value: Any) -> list[Any]:
+def _listed(value: object) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value] if value else []
 
 
-def _family(one: Experiment, game: str, as_matrix: bool) -> Needs:
+def _family(one: Setup, game: str, as_matrix: bool) -> Needs:
     yield "game", one.settings.get("game") == game, f"game: {game}"
     if as_matrix:
         yield "form", one.is_matrix, "form: normal"
@@ -62,38 +62,38 @@ def _family(one: Experiment, game: str, as_matrix: bool) -> Needs:
         yield "all" if one.settings.get("all") else "form", not one.is_matrix, "the game in its natural form"
 
 
-def _nash(one: Experiment) -> Needs:
+def _nash(one: Setup) -> Needs:
     yield "concept", _listed(one.settings.get("concept"))[:1] in ([], ["nash"]), "nash as the first concept"
 
 
-def _example(one: Experiment) -> Needs:
+def _example(one: Setup) -> Needs:
     yield "game", one.is_matrix or one.settings.get("game") not in TREE_FAMILIES, "a matrix game"
     yield from _nash(one)
 
 
-def _poker(one: Experiment, as_matrix: bool) -> Needs:
+def _poker(one: Setup, as_matrix: bool) -> Needs:
     yield from _family(one, "poker", as_matrix)
     yield "parameters.cards", one.first["cards"] == 3, f"3 cards, not {one.first['cards']}"
     yield from _nash(one)
 
 
-def _square(one: Experiment, as_matrix: bool) -> Needs:
+def _square(one: Setup, as_matrix: bool) -> Needs:
     yield from _family(one, "find-the-square", as_matrix)
     yield "parameters.n", any(case["n"] == 3 for case in one.cases), "n = 3 among its cases"
     yield from _nash(one) if as_matrix else ()
 
 
-def _nim(one: Experiment, as_matrix: bool) -> Needs:
+def _nim(one: Setup, as_matrix: bool) -> Needs:
     yield from _family(one, "nim", as_matrix)
     yield "parameters.piles", sum(_piles(one)) <= MOST_MATCHES, f"at most {MOST_MATCHES} matches"
     yield from _nash(one)
 
 
-def _piles(one: Experiment) -> list[int]:
+def _piles(one: Setup) -> list[int]:
     return [int(pile) for pile in one.first["piles"].split("-") if int(pile)]
 
 
-def _nim_run(one: Experiment) -> Needs:
+def _nim_run(one: Setup) -> Needs:
     yield from _nim(one, as_matrix=True)
     yield "parameters.piles", _piles(one) == [2, 2], "the piles 2-2, in which the printed choices were made"
     case = one.first
@@ -105,7 +105,7 @@ def _nim_run(one: Experiment) -> Needs:
     yield "play", methods[:1] == ["fictitious"], "fictitious play as the first run"
 
 
-_NEEDS: dict[str, Callable[[Experiment], Needs]] = {
+_NEEDS: dict[str, Callable[[Setup], Needs]] = {
     "slides-example-1": _example,
     "slides-example-2": _example,
     "slides-poker": partial(_poker, as_matrix=False),

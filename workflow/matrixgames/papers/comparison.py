@@ -31,7 +31,7 @@ _INTERVAL = re.compile(r"(\S+) <= \S+ <= (\S+)")
 
 
 @dataclass(frozen=True)
-class Optimum:
+class OurOptimum:
     """Our optimum, where the paper may print another, with the verdict on the printed one."""
 
     ours: str
@@ -136,13 +136,13 @@ def _compared(published: str, value: object, erratum: Erratum | None) -> Row:
 def _text(value: object) -> str:
     if isinstance(value, Timing):
         return f"{value.seconds:.3f}"
-    return value.ours if isinstance(value, Optimum) else "nothing" if value is None else str(value)
+    return value.ours if isinstance(value, OurOptimum) else "nothing" if value is None else str(value)
 
 
 def _judged(published: str, value: object) -> tuple[str, str]:
     if isinstance(value, Timing):
         return "not-comparable", "seconds, on another machine and by another method"
-    if isinstance(value, Optimum):
+    if isinstance(value, OurOptimum):
         return (
             "mismatch" if not value.confirmed else "match" if value.ours == published else "equivalent",
             value.note,

@@ -56,7 +56,7 @@ def _payoffs(outputs: Outputs, tree: GameTree) -> None:
 
 
 def _moves(tree: GameTree, player: int, strategy: PureStrategy) -> str:
-    """Forced moves go without saying."""
+    """Name a strategy's moves by the numbers of their states, without the forced ones."""
     chosen = dict(strategy)
     return ", ".join(
         f"{state} to {node.children[chosen[node.infoset]] + 1}"

@@ -18,7 +18,7 @@ from matrixgames.papers.inputs import Outputs, Results
 
 
 @dataclass(frozen=True)
-class Run:
+class ShownRun:
     name: str
     prime: str
     trace: Trace
@@ -40,9 +40,9 @@ def add(outputs: Outputs, results: Results, printed: Printed) -> None:
     ]
     replayed, lapses = replay(unprimed.matrix, list(zip(*recorded)))
     runs = [
-        Run("unprimed, replay of the printed choices", "", replayed, unprimed.value, lapses, True),
-        Run("unprimed, played correctly", "", unprimed.trace, unprimed.value, [], False),
-        Run("primed", "'", primed.trace, primed.value, [], True),
+        ShownRun("unprimed, replay of the printed choices", "", replayed, unprimed.value, lapses, True),
+        ShownRun("unprimed, played correctly", "", unprimed.trace, unprimed.value, [], False),
+        ShownRun("primed", "'", primed.trace, primed.value, [], True),
     ]
     outputs.tables |= {f"nim_table_{number}": [] for number in range(6, 11)} | {"nim_conclusion": []}
     for run in runs:
@@ -55,7 +55,7 @@ def add(outputs: Outputs, results: Results, printed: Printed) -> None:
     )
 
 
-def _play(outputs: Outputs, run: Run, index: int, choices: tuple[int, int]) -> None:
+def _play(outputs: Outputs, run: ShownRun, index: int, choices: tuple[int, int]) -> None:
     play = run.trace.iterations[index]
     chosen = {letter: f"{letter}{run.prime}{choice + 1}" for letter, choice in zip("PQ", choices)}
     best = chosen | {
@@ -87,7 +87,7 @@ def _play(outputs: Outputs, run: Run, index: int, choices: tuple[int, int]) -> N
         outputs.add(f"choices, play {play}", {letter + run.prime: text for letter, text in best.items()})
 
 
-def _bounds(run: Run, index: int) -> tuple[Fraction, Fraction]:
+def _bounds(run: ShownRun, index: int) -> tuple[Fraction, Fraction]:
     bounds = run.trace.certificate(index).bounds
     assert bounds
     return bounds
@@ -97,7 +97,7 @@ def _numbered(letter: str, values: Iterable[Fraction]) -> dict[str, object]:
     return {f"{letter}{k}": value for k, value in enumerate(values, 1)}
 
 
-def _conclusion(outputs: Outputs, run: Run) -> None:
+def _conclusion(outputs: Outputs, run: ShownRun) -> None:
     lowers, uppers = zip(*(_bounds(run, index) for index in range(len(run.trace.iterations))))
     name = f"v{run.prime}"
     outputs.tables["nim_conclusion"].append(

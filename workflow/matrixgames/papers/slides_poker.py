@@ -11,7 +11,7 @@ from matrixgames.core import exact
 from matrixgames.games.trees.normal_form import PureStrategy, pure_strategies
 from matrixgames.games.trees.structure import Decision, Leaf
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.papers.comparison import Optimum, Printed
+from matrixgames.papers.comparison import OurOptimum, Printed
 from matrixgames.papers.inputs import Outputs, Results, StoredCase, numbers_in, tuple_text
 from matrixgames.papers.slides_examples import favoured
 
@@ -91,14 +91,14 @@ def _strategy(outputs: Outputs, case: StoredCase, player: int, names: list[Lines
     optimal = guarantees["printed"] == -case.value
     text = " + ".join(f"{p} {tuple_text(name)}" for name, p in ours.items())
     note = f"the printed strategy guarantees {guarantees['printed']}"
-    outputs.add("poker", {f"strategy of {who}": Optimum(text, optimal, note)})
+    outputs.add("poker", {f"strategy of {who}": OurOptimum(text, optimal, note)})
     for card in range(len(names[0])):
         readings = {"computed": _reading(ours, card), "printed": _reading(theirs, card)}
         outputs.tables["poker_by_card"].append({"player": who, "holding": card} | readings)
         item = f"poker, {who} holding {card}"
         confirmed = optimal and printed.figures.get(item) == readings["printed"]
         note = f"the printed strategy reads: {readings['printed']}"
-        outputs.figures[item] = Optimum(readings["computed"], confirmed, note)
+        outputs.figures[item] = OurOptimum(readings["computed"], confirmed, note)
 
 
 def _reading(mix: Mapping[Lines, Fraction], card: int) -> str:

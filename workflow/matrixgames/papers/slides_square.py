@@ -6,7 +6,7 @@ from functools import partial
 from matrixgames.core import exact
 from matrixgames.games.square import score
 from matrixgames.papers import pictures
-from matrixgames.papers.comparison import Implied, Optimum, Printed, Timing
+from matrixgames.papers.comparison import Implied, OurOptimum, Printed, Timing
 from matrixgames.papers.inputs import Outputs, Results, StoredCase, numbers_in, tuple_text
 from matrixgames.papers.slides_examples import favoured
 from matrixgames.papers.slides_model import most_alike_by_constraints, most_alike_by_rules, neighbours
@@ -54,7 +54,7 @@ def _worked_colouring(outputs: Outputs, case: StoredCase, printed: Printed) -> N
     n, ours = case.square.n, case.summary["colouring"]
     theirs = [int(colour) for colour in numbers_in(printed.figures["square, n = 3, colouring"])]
     scored = score(theirs, n) if len(theirs) == len(ours) and set(theirs) <= set(range(n)) else 0
-    best = Optimum(
+    best = OurOptimum(
         tuple_text(ours), scored == case.summary["upper_bound"], f"the printed colouring scores {scored}"
     )
     constraints = printed.figures["square, n = 3, most neighbours of one colour"]
@@ -89,5 +89,5 @@ def _question_two(outputs: Outputs, case: StoredCase, printed: Printed) -> None:
         confirmed = sum(weights) == 1 and abs(guarantee + case.value) <= unit * game.A.range
         note = f"the printed strategy guarantees {exact.to_decimal(guarantee, 3) if places else guarantee}"
         outputs.figures |= {
-            prefix + label: Optimum(str(ours.get(label, 0)), confirmed, note) for label in theirs
+            prefix + label: OurOptimum(str(ours.get(label, 0)), confirmed, note) for label in theirs
         }

@@ -27,7 +27,7 @@ _THOUSANDS = re.compile(r"\W*[1-9]\d{0,2}(,\d{3})+\W*")
 
 
 @dataclass(frozen=True)
-class Figure:
+class PrintedFigure:
     case: str
     item: str  # the summary's column
     published: str  # a number is written plainly, with the digits that were printed
@@ -40,14 +40,14 @@ class _Cell(NamedTuple):
     separator: str  # of its file, which tells what a comma means
 
 
-def read(path: Path, experiment: Experiment, columns: Mapping[str, bool]) -> list[Figure]:
+def read(path: Path, experiment: Experiment, columns: Mapping[str, bool]) -> list[PrintedFigure]:
     """Return the file's figures. `columns` are the summary's, each with whether it holds numbers."""
     with at(path):
         table, parameters = _table(path), grid.declared(experiment)
         top, headings = _headings(table, [*parameters, *columns, *(name + CORRECTED for name in columns)])
         named = {name: parameters[name] for name in headings.values() if name in parameters}
         cases = _cases(experiment, named)
-        figures, lines = list[Figure](), dict[str, int]()
+        figures, lines = list[PrintedFigure](), dict[str, int]()
         for line in (line for line in table.rows if line > top):
             row = dict(_cells(table, line, headings))
             if not (printed := {name: cell for name, cell in row.items() if name not in named}):
@@ -150,12 +150,12 @@ def _value(cell: _Cell, parameter: Parameter) -> str:
         return text_of(parameter.read(text))
 
 
-def _figures(case: str, printed: Mapping[str, _Cell], columns: Mapping[str, bool]) -> Iterator[Figure]:
+def _figures(case: str, printed: Mapping[str, _Cell], columns: Mapping[str, bool]) -> Iterator[PrintedFigure]:
     for name, cell in printed.items():
         if name in columns:
             plain = _plain_number if columns[name] else lambda cell: cell.text
             corrected = printed.get(name + CORRECTED)
-            yield Figure(case, name, plain(cell), corrected and plain(corrected))
+            yield PrintedFigure(case, name, plain(cell), corrected and plain(corrected))
         elif name.removesuffix(CORRECTED) not in printed:
             raise InputError("this corrects a figure that is not given", place=[cell.place])
 

@@ -24,12 +24,12 @@ Inches = tuple[float, float]  # the size of a panel, roughly
 
 @dataclass
 class Palette:
-    """It gives a value's formula, or a set of outcomes, the same shade in every panel."""
+    """The shades of values' formulas, or of sets of outcomes, which are the same in every panel."""
 
     shades: dict[Hashable, Colour] = field(default_factory=dict)
 
     def shade(self, meaning: Hashable) -> Colour:
-        """A shade is light enough to write on. Past the palette, colours come round in other strengths."""
+        """Return a shade light enough to write on. Past the palette, colours recur in other strengths."""
         turn, index = divmod(len(self.shades), len(COLOURS))
         strength = (0.3, 0.6, 0.14)[turn % 3]
         red, green, blue = (1 - strength * (1 - channel) for channel in to_rgb(COLOURS[index]))

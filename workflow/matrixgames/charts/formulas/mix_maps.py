@@ -18,16 +18,16 @@ from matrixgames.parametric.presentation.outcomes import choices
 ByFormula = dict[str, list[Region]]  # the regions in which each formula holds
 
 
-class Mix(NamedTuple):
+class Probability(NamedTuple):
     """The probability of one action in one outcome. Its formulas do not lie over one another."""
 
     title: str
     formulas: ByFormula
 
 
-def mixes(plane: Plane, outcomes: Layers) -> list[Mix]:
+def mixes(plane: Plane, outcomes: Layers) -> list[Probability]:
     """List the probabilities on the path of play, without the last of each information set."""
-    form, found = plane.found.form, list[Mix]()
+    form, found = plane.found.form, list[Probability]()
     for letter, regions in outcomes.items():
         actions: dict[tuple[int, str], ByFormula] = defaultdict(lambda: defaultdict(list))
         for region in (one for one in regions if not one.evidence["isolated"]):
@@ -37,7 +37,7 @@ def mixes(plane: Plane, outcomes: Layers) -> list[Mix]:
         for (player, action), formulas in actions.items():
             lines = f"{letter}: {form.players[player]} plays", action
             title = "\n".join(cut(printable(one), 22) for one in lines)
-            found += (Mix(title, group) for group in _apart(plane, formulas))
+            found += (Probability(title, group) for group in _apart(plane, formulas))
     return found
 
 
@@ -53,7 +53,7 @@ def _apart(plane: Plane, formulas: ByFormula) -> Iterator[ByFormula]:
     yield group
 
 
-def draw(panels: Sequence[Axes], shown: Sequence[Mix], planes: Sequence[Plane], across: int) -> None:
+def draw(panels: Sequence[Axes], shown: Sequence[Probability], planes: Sequence[Plane], across: int) -> None:
     """Draw each on the whole plane, which is the first, or on the last if that holds all of it."""
     whole, closest = planes[0], planes[-1]
     (x, y), ((left, right), (bottom, top)) = whole.points, closest.window

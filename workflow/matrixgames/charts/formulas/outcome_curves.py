@@ -78,7 +78,7 @@ def outcome_curves(results: Labelled) -> Figure:
 
 
 def _style(index: int, count: int) -> dict[str, Any]:
-    """Outcomes may lie on one another, so each is thinner than the last, and unlike it in dashes."""
+    """Make each outcome's line thinner than the last and unlike it in dashes, since they may coincide."""
     width = 1.4 + 1.8 * (count - 1 - index) / max(count - 1, 2)
     dashes = DASHES[(index % 2 + index // len(COLOURS)) % len(DASHES)]
     return {"color": curves.colour(index), "linewidth": width, "linestyle": dashes, "solid_capstyle": "butt"}

@@ -42,7 +42,7 @@ def families() -> list[str]:
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
-    """Most fallback fonts come in one weight. Matplotlib warns of that even if no letter needs them."""
+    """Pass over the warning that a fallback font has one weight, which comes even if no letter needs it."""
     message = record.getMessage()
     return not ("font weight" in message and any(family in message for family in _FAMILIES[1:]))
 

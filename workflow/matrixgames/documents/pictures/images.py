@@ -85,7 +85,7 @@ def _paint(axes: Axes, shape: Shape, style: dict[str, Any]) -> None:
 
 
 def _paint_label(axes: Axes, label: Label, style: dict[str, Any]) -> None:
-    """Text and mathematics are drawn apart, so that no text is ever parsed."""
+    """Draw a label's text and mathematics apart, so that no text is ever parsed."""
     across = label.anchor[0]
     for row, y in label.baselines():
         pieces = fonts.pieces(row)

@@ -6,11 +6,11 @@ from itertools import pairwise, permutations, product
 
 from matrixgames.core.algebra.polyhedra import vertices
 from matrixgames.documents.blocks import Block, Equations, Table, equation, paragraph, table
-from matrixgames.documents.lines import Line, Part, joined, line, numeral, say
+from matrixgames.documents.lines import Line, Part, joined, line, marked, numeral, say
 from matrixgames.explain.algebra import blend, linear
 from matrixgames.explain.graphical import within
 from matrixgames.explain.signalling.wording import Wording, mix_of
-from matrixgames.explain.tables import marked, mixture, support
+from matrixgames.explain.tables import mixture, support
 from matrixgames.games.choices import pure
 from matrixgames.games.trees.signalling import Assessment, Mix, SignallingGame
 
@@ -55,7 +55,7 @@ def _on_path(words: Wording, m: int, one: Assessment) -> Line:
 
 
 def _off_path(words: Wording, m: int, one: Assessment) -> Line:
-    """With two types, give all the beliefs that support the reply."""
+    """Give the reply to an unsent message, and a belief that supports it: with two types, all of those."""
     game, reply = words.game, one.replies[m]
     condition = say("if the belief is {}", words.belief(one.beliefs[m]))
     if words.has_two_types:

@@ -1,6 +1,6 @@
 """Games in normal form."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from matrixgames.core import exact, limits
 from matrixgames.documents.blocks import Block, Figure, Table, paragraph, table
 from matrixgames.documents.display import Row
-from matrixgames.documents.lines import Line, joined, line, listed, math, numerals_for
+from matrixgames.documents.lines import Line, joined, line, listed, marked, numerals_for
 from matrixgames.documents.pictures.scene import Scene
 from matrixgames.games.choices import Entry, Infoset, Outline, Profile, numbered
 from matrixgames.games.game import Game
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 PLAYERS = ("Row", "Column")
 SIDE_IN_A_FIGURE, SIDE_IN_A_NOTEBOOK = 12, 20
+Starred = Sequence[Collection[tuple[int, int]]]  # for each player, the cells in which their payoff has a star
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -145,9 +146,10 @@ class MatrixGame(Game):
                 "These are its first {}; to_frame() has all of it.", "{} x {}".format(*shown.shape)
             )
 
-    def table(self, sign: int = 1) -> Table:
+    def table(self, sign: int = 1, starred: Starred = ((), ())) -> Table:
         """Return its payoffs as a table. With a `sign` of -1 they are what the players pay."""
-        cells = _cells([own if sign > 0 else -own for own in self.payoffs[: 1 if self.B is None else 2]])
+        shown = self.payoffs[: 1 if self.B is None else 2]
+        cells = _cells([own if sign > 0 else -own for own in shown], starred)
         rows = ([line(name), *own] for name, own in zip(self.rows, cells))
         return table([joined(self.players, " \\ "), *self.columns], rows, "lr" if self.B is None else "lc")
 
@@ -191,10 +193,14 @@ class MatrixGame(Game):
         return hash((payoffs, self.rows, self.columns, self.players))
 
 
-def _cells(payoffs: Sequence[Payoffs]) -> list[list[Line]]:
+def _cells(payoffs: Sequence[Payoffs], starred: Starred = ((), ())) -> list[list[Line]]:
     tables = [own.tolist() for own in payoffs]
     write = numerals_for(entry for own in tables for row in own for entry in row)
-    return [[joined(math(write(entry)) for entry in cell) for cell in zip(*rows)] for rows in zip(*tables)]
+
+    def cell(i: int, j: int) -> Line:
+        return joined(marked(write(own[i][j]), (i, j) in stars) for own, stars in zip(tables, starred))
+
+    return [[cell(i, j) for j in range(len(row))] for i, row in enumerate(tables[0])]
 
 
 def own_payoffs(game: MatrixGame, player: int) -> Payoffs:

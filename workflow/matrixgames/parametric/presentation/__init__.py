@@ -1,1 +1,1 @@
-"""Formulas for people: as text, Markdown, LaTeX, HTML and figures."""
+"""Formulas for people: as blocks, which any writer takes, as records, and as points to draw."""

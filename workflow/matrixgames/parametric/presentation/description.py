@@ -20,8 +20,8 @@ Fact = TypeVar("Fact")
 
 
 @dataclass(frozen=True)
-class Section:
-    """It is on a piece or a region of a constant-sum game, or on an outcome of a general-sum game."""
+class Passage:
+    """What is said of a piece or a region of a constant-sum game, or of an outcome of a general-sum one."""
 
     name: str
     place: Place
@@ -48,13 +48,13 @@ class Description:
     heading: Line
     players: tuple[str, str]
     amounts: list[str]  # what the sections' amounts are
-    sections: list[Section]
+    sections: list[Passage]
     notes: list[Line]
 
     def who(self, choice: Choice) -> str:
         return choice.at(self.players[choice.player]) + ("" if choice.reached else " (not reached)")
 
-    def on_avoided(self, section: Section) -> Line:
+    def on_avoided(self, section: Passage) -> Line:
         """Name the information sets that have no strategy worth giving, if there are any."""
         names = [choice.at(self.players[choice.player]) for choice in section.avoided]
         if len(names) > MOST_AVOIDED:
@@ -110,7 +110,7 @@ def _heading(found: Formulas) -> Line:
     return say("{}, for {}", name, ranges(found))
 
 
-def _sections(found: Formulas, grouped: Sequence[Outcome]) -> list[Section]:
+def _sections(found: Formulas, grouped: Sequence[Outcome]) -> list[Passage]:
     symbols = places.threshold_symbols(found)
 
     def place(parts: Sequence[SymbolicProfile]) -> Place:
@@ -133,7 +133,7 @@ def _section(
     play: list[str],
     parts: Sequence[SymbolicProfile],
     place: Callable[[Sequence[SymbolicProfile]], Place],
-) -> Section:
+) -> Passage:
     def by_place(facts: Iterable[Fact]) -> dict[Fact, Place]:
         """Take a fact of each part, and say where each holds."""
         grouped = defaultdict(list)
@@ -144,7 +144,7 @@ def _section(
     each = [choices(found.form, part) for part in parts]
     shared = set(each[0]).intersection(*each[1:])
     variants = by_place(tuple(one for one in own if one.mix and one not in shared) for own in each)
-    return Section(
+    return Passage(
         name,
         place(parts),
         play,
@@ -157,6 +157,6 @@ def _section(
 
 
 def _changes(found: Formulas, part: SymbolicProfile) -> Iterator[str]:
-    """Those of a general-sum tree are left to the JSON, since they name strategies of its normal form."""
+    """Say what changes at a piece's start, but not in a general-sum tree, where that names whole plans."""
     if isinstance(part, Piece) and part.changes and (found.constant_sum or found.form.is_matrix):
         yield from part.changes.split("; ")

@@ -9,7 +9,7 @@ from matrixgames.documents.printer import LARGE_FRACTION
 from matrixgames.parametric.presentation.description import (
     Description,
     Labelled,
-    Section,
+    Passage,
     describe_all,
     ranges,
     where,
@@ -75,7 +75,7 @@ def strategies(described: Sequence[Description]) -> Iterator[Block]:
                 yield Paragraph(avoided)
 
 
-def _strategy_rows(described: Description, section: Section) -> Rows:
+def _strategy_rows(described: Description, section: Passage) -> Rows:
     def of_choices(choices: Sequence[Choice]) -> Rows:
         return [
             [described.who(choice) if k == 0 else "", action, _formula(probability)]

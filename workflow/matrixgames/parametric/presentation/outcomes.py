@@ -29,13 +29,13 @@ class Choice:
         return f"{words} at {self.infoset}" if self.infoset else words
 
 
-class Move(NamedTuple):
+class ActionsInUse(NamedTuple):
     player: int
     infoset: str
     actions: tuple[str, ...]
 
 
-Support = tuple[Move, ...]  # the actions in use at each information set that is reached
+Support = tuple[ActionsInUse, ...]  # the actions in use at each information set that is reached
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,9 @@ def choices(form: ParametricForm, part: SymbolicProfile) -> list[Choice]:
 
 def support(form: ParametricForm, part: SymbolicProfile) -> Support:
     reached = (choice for choice in choices(form, part) if choice.reached)
-    return tuple(Move(one.player, one.infoset, tuple(action for action, _ in one.mix)) for one in reached)
+    return tuple(
+        ActionsInUse(one.player, one.infoset, tuple(action for action, _ in one.mix)) for one in reached
+    )
 
 
 def outcomes(games: Iterable[tuple[ParametricForm, Sequence[SymbolicProfile]]]) -> list[list[Outcome]]:

@@ -22,5 +22,6 @@ def _samples(found: Formulas, piece: Piece) -> list[Fraction]:
     ((low, high),) = found.over.values()
     start, end = (one.approximation(30) if isinstance(one, Root) else one for one in (piece.start, piece.end))
     steps = max(4, int(SAMPLES * (end - start) / (high - low)))
-    first, last = piece.start in found.undefined_at, steps - (piece.end in found.undefined_at)
+    first = 1 if piece.start in found.undefined_at else 0
+    last = steps - 1 if piece.end in found.undefined_at else steps
     return [start + (end - start) * k / steps for k in range(first, last + 1)]

@@ -9,10 +9,10 @@ from itertools import groupby
 
 from matrixgames.documents import expressions
 from matrixgames.documents.blocks import Cases, Heading, Paragraph, cases, heading, paragraph
-from matrixgames.documents.expressions import Expression, Name, Quotient, Sum
+from matrixgames.documents.expressions import Division, Expression, Name, Sum
 from matrixgames.documents.lines import Line, Math, joined, line, listed, math, say, tex_of
 from matrixgames.documents.printer import LARGE_FRACTION, SMALL_FRACTION, to_tex, to_text
-from matrixgames.parametric.presentation.description import Description, Section, where
+from matrixgames.parametric.presentation.description import Description, Passage, where
 from matrixgames.parametric.presentation.outcomes import Choice
 
 LINE = 64  # symbols across a page
@@ -34,10 +34,10 @@ class _Abbreviations:
 
     def shortened(self, expression: Expression) -> Expression:
         match expression:
-            case Sum(terms=[("-", Quotient() as size)]):
+            case Sum(terms=[("-", Division() as size)]):
                 return Sum((("-", self.shortened(size)),))
-            case Quotient(top, bottom):
-                return Quotient(self.shortened(top), self.shortened(bottom))
+            case Division(top, bottom):
+                return Division(self.shortened(top), self.shortened(bottom))
         if _width(to_tex(expression)) <= WIDEST:
             return expression
         return self._names.setdefault(expression, Name(f"Psi_{len(self._names) + 1}"))
@@ -49,10 +49,10 @@ class _Abbreviations:
         self._defined = len(self._names)
 
 
-def _fraction(expression: Expression) -> Quotient | None:
+def _fraction(expression: Expression) -> Division | None:
     """Return the quotient that the expression is, but for a minus sign."""
     match expression:
-        case (Quotient() as quotient) | Sum(terms=[("-", Quotient() as quotient)]):
+        case (Division() as quotient) | Sum(terms=[("-", Division() as quotient)]):
             return quotient
     return None
 
@@ -95,7 +95,7 @@ def prose(described: Description) -> Iterator[Heading | Paragraph | Cases]:
         yield from notes
 
 
-def _case(section: Section, short: _Abbreviations) -> tuple[Math, Line]:
+def _case(section: Passage, short: _Abbreviations) -> tuple[Math, Line]:
     ((value,),) = section.amounts
     shortened, condition = short.shortened(expressions.parse(value)), where(section.place)
     formula = _printed(shortened, LARGE_FRACTION)
@@ -104,7 +104,7 @@ def _case(section: Section, short: _Abbreviations) -> tuple[Math, Line]:
     return formula, say("if {}", condition) if all(section.place) else condition
 
 
-def _strategies(described: Description, section: Section, short: _Abbreviations) -> Iterator[Line]:
+def _strategies(described: Description, section: Passage, short: _Abbreviations) -> Iterator[Line]:
     def of_choice(choice: Choice) -> Line:
         actions = (
             line(action) if p == "1" else say("{} with probability {}", action, short.formula(p))
@@ -125,7 +125,7 @@ def _strategies(described: Description, section: Section, short: _Abbreviations)
         yield avoided
 
 
-def _payoffs(described: Description, section: Section, short: _Abbreviations) -> Iterator[Line]:
+def _payoffs(described: Description, section: Passage, short: _Abbreviations) -> Iterator[Line]:
     for formulas, place in section.amounts.items():
         amounts = (say("{}: {}.", name, short.formula(own)) for name, own in zip(described.amounts, formulas))
         yield line(say("If {}: ", where(place)) if place != section.place else (), joined(amounts, " "))

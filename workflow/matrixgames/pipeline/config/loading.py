@@ -45,7 +45,7 @@ def of_module(config: Mapping[str, object]) -> Config:
     if not config:
         return load(paths.DEFAULT_CONFIG)
     with at("the config of the matrixgames module"):
-        own = {key: value for key, value in config.items() if key in model.Config.model_fields}
+        own = {key: value for key, value in config.items() if key in model.ConfigKeys.model_fields}
         return _checked(_as_texts(own), Path(), open_sources=False)
 
 
@@ -73,7 +73,7 @@ def _checked(document: dict[str, Text], folder: Path, open_sources: bool) -> Con
     return Config(config.papers, experiments)
 
 
-def _refuse_paper_change(name: str, one: model.Experiment, experiment: Experiment) -> None:
+def _refuse_paper_change(name: str, one: model.ExperimentKeys, experiment: Experiment) -> None:
     options = next(iter(experiment["concept"].values()))
     cases = [case.parameters for case in grid.cases(experiment)]
     changes.refuse_change(name, {**experiment, **options, "concept": one.concept}, cases)
@@ -100,9 +100,9 @@ def _without_blanks(document: Text, depth: int = 0) -> Text:
     return {key: _without_blanks(value, depth + 1) for key, value in kept.items()}
 
 
-def _validated(document: dict[str, Text]) -> model.Config:
+def _validated(document: dict[str, Text]) -> model.ConfigKeys:
     try:
-        return model.Config.model_validate(_without_blanks(document))
+        return model.ConfigKeys.model_validate(_without_blanks(document))
     except ValidationError as error:
         _report([f"{'.'.join(map(str, one['loc']))}: {_explained(one)}" for one in error.errors()])
         raise
@@ -110,7 +110,7 @@ def _validated(document: dict[str, Text]) -> model.Config:
 
 def _explained(error: ErrorDetails) -> str:
     if error["type"] == "extra_forbidden":
-        return unknown("key", error["loc"][-1], model.Config.model_fields)
+        return unknown("key", error["loc"][-1], model.ConfigKeys.model_fields)
     if error["type"] == "value_error":
         return str(error["ctx"]["error"])
     cause = error["msg"][0].lower() + error["msg"][1:]
@@ -136,11 +136,11 @@ def _check_name(name: str, names: list[str]) -> None:
         raise InputError("another name differs from this one only in its capitals")
 
 
-def _resolved(one: model.Experiment, folder: Path) -> Experiment:
+def _resolved(one: model.ExperimentKeys, folder: Path) -> Experiment:
     """Give the experiment every key, paths that start from the working folder, and its concepts' options."""
     if bool(one.game) == bool(one.file):
         raise InputError("give either game or file")
-    experiment = cast(Experiment, {key: getattr(one, key) for key in model.Experiment.model_fields})
+    experiment = cast(Experiment, {key: getattr(one, key) for key in model.ExperimentKeys.model_fields})
     experiment["file"] = one.file and _path(one.file, folder)
     experiment["published"] = one.published and _path(one.published, folder)
     experiment["game"] = one.game and _moved(one.game, folder)
@@ -171,7 +171,7 @@ def _moved_run(run: Text, folder: Path) -> Text:
     return {"name": method, **keys, "method": moved}
 
 
-def _concepts(one: model.Experiment, experiment: Experiment) -> dict[str, Mapping[str, Any]]:
+def _concepts(one: model.ExperimentKeys, experiment: Experiment) -> dict[str, Mapping[str, Any]]:
     options = one.model_extra or {}
     outline = refusals.outline(experiment, next(grid.cases(experiment)))
     # A key such as `evaluate` asks for the concept of its name.
@@ -198,7 +198,7 @@ def _check_idle(key: str, value: Text, asked: list[str]) -> None:
     owners = {name: own[key] for name, own in everything.items() if key in own}
     with at(key):
         if not owners:
-            valid = [*model.Experiment.model_fields, *(key for own in everything.values() for key in own)]
+            valid = [*model.ExperimentKeys.model_fields, *(key for own in everything.values() for key in own)]
             raise InputError(unknown("key", key, dict.fromkeys(valid)))
         option = next(iter(owners.values()))
         if option.read(value) != option.default:

@@ -15,8 +15,8 @@ def _one_of(*names: str) -> BeforeValidator:
     return BeforeValidator(settings.one_of(names))
 
 
-class Experiment(BaseModel):
-    """Any further key is an option of a concept, which reads it."""
+class ExperimentKeys(BaseModel):
+    """The keys of one experiment. Any further key is an option of a concept, which reads it."""
 
     model_config = ConfigDict(extra="allow", frozen=True)
 
@@ -45,8 +45,8 @@ class Experiment(BaseModel):
     optional: Flag = False
 
 
-class Config(BaseModel):
+class ConfigKeys(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     papers: Flag = False
-    experiments: dict[str, Experiment] = Field(default_factory=dict)
+    experiments: dict[str, ExperimentKeys] = Field(default_factory=dict)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from matrixgames.concepts import registry
+from matrixgames.documents.endings import PICTURES
 from matrixgames.papers.catalogue import Paper
 from matrixgames.pipeline.grid import Experiment
 
@@ -53,5 +54,5 @@ def of_experiment(name: str, experiment: Experiment) -> list[str]:
 
 
 def of_paper(paper: Paper) -> list[str]:
-    pictures = [f"results/papers/{name}.{end}" for name in paper.pictures for end in ("svg", "pdf", "png")]
+    pictures = [f"results/papers/{name}{ending}" for name in paper.pictures for ending in PICTURES]
     return rendered(*(f"papers/{name}" for name in paper.tables)) + pictures

@@ -12,6 +12,7 @@ from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import InputError, notice
 from matrixgames.documents import saving
 from matrixgames.documents.blocks import Document
+from matrixgames.documents.display import Row
 from matrixgames.explain.exercises import exercise
 from matrixgames.explain.sheet import Exercise, questions, sheet
 from matrixgames.explain.solved import solved
@@ -20,7 +21,6 @@ from matrixgames.pipeline import generation, grid
 from matrixgames.pipeline.grid import Case, Experiment
 from matrixgames.pipeline.store import answers
 from matrixgames.pipeline.store.folder import Folder
-from matrixgames.pipeline.store.parquet import Row
 from matrixgames.runtime import files, progress
 
 ENDINGS = (".html", ".tex")

@@ -10,6 +10,7 @@ from matrixgames.charts.figures import sweep_figures
 from matrixgames.charts.kinds import kinds_figure
 from matrixgames.charts.sweep import Sweep
 from matrixgames.concepts import solving
+from matrixgames.documents.display import Row
 from matrixgames.games.choices import Pair
 from matrixgames.games.matrices.matrix import PLAYERS
 from matrixgames.pipeline import generation
@@ -63,7 +64,7 @@ def _formula_figures(folder: Folder) -> dict[str, Figure]:
     return {"formulas": figure(found)} if found else {}
 
 
-def _listed_payoffs(folder: Folder, summary: list[parquet.Row]) -> dict[str, list[Pair]]:
+def _listed_payoffs(folder: Folder, summary: list[Row]) -> dict[str, list[Pair]]:
     """Find the payoffs of every equilibrium, where general-sum games have theirs listed."""
     if not any(row.get("equilibria") and row["lower"] is None for row in summary):
         return {}

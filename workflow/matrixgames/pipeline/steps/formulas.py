@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from matrixgames.documents.display import Row
 from matrixgames.games.templates import storing
 from matrixgames.library.formulas import of_template
 from matrixgames.pipeline import spans
@@ -14,7 +15,7 @@ from matrixgames.runtime import files, isolation
 def run(config: Experiment, summary: Path, table: Path) -> None:
     rows = parquet.read(summary).to_pylist()
 
-    def find(cases: list[Case]) -> parquet.Row:
+    def find(cases: list[Case]) -> Row:
         template = spans.template(config, cases, rows)
         points = [spans.point(config, case) for case in cases]
         found = of_template(template, spans.box(config), points, config["form"] == "normal")

@@ -12,12 +12,12 @@ from matrixgames.charts.iterations import is_drawable
 from matrixgames.charts.runs import by_run
 from matrixgames.charts.sweep import Sweep
 from matrixgames.charts.trajectory import SIZES, trajectory
+from matrixgames.documents.display import Row
 from matrixgames.games.choices import Profile
 from matrixgames.games.forms import explicit
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.pipeline.store import answers
 from matrixgames.pipeline.store.folder import Folder
-from matrixgames.pipeline.store.parquet import Row
 
 
 def learning_figures(folder: Folder, summary: Sequence[Row]) -> dict[str, Figure]:

@@ -4,13 +4,13 @@ from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
+from matrixgames.documents.display import Row
 from matrixgames.learning.reading import read_runs
 from matrixgames.learning.run import Run
 from matrixgames.library import playing
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import games as stored_games
 from matrixgames.pipeline.store import parquet, schema, traces
-from matrixgames.pipeline.store.parquet import Row
 from matrixgames.runtime import isolation
 
 

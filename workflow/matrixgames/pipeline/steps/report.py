@@ -10,12 +10,13 @@ import jinja2
 
 from matrixgames.concepts import registry
 from matrixgames.core import exact
+from matrixgames.documents import html
+from matrixgames.documents.display import Row
 from matrixgames.papers import catalogue
 from matrixgames.papers.comparison import EXTRACTION, differences
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import parquet, published, render
-from matrixgames.pipeline.store.parquet import Row
 from matrixgames.runtime import files
 
 ROWS = 200  # of a table; its files have the rest
@@ -48,6 +49,7 @@ def run(summaries: list[Path], comparison: list[Path], left_out: list[str], page
         left_out=left_out,
         origin=parquet.origin(),
         most=ROWS,
+        html_table=html.table,
     )
     files.write_text(page, text)
     files.write_text(faults, json.dumps(list(_faults(experiments, comparison))))
@@ -107,7 +109,6 @@ def _brief(computed: str | None) -> str:
 
 def _formulas(folder: Path, config: Experiment) -> Row:
     # Here, because the algebra takes longer to load than most reports take to write.
-    from matrixgames.documents import html
     from matrixgames.parametric.presentation import document
     from matrixgames.parametric.presentation.description import describe_all
     from matrixgames.pipeline.store import formulas

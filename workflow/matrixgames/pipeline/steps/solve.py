@@ -8,6 +8,7 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import InputError
+from matrixgames.documents.display import Row
 from matrixgames.games.game import Game
 from matrixgames.pipeline import generation
 from matrixgames.pipeline.grid import Experiment
@@ -15,7 +16,6 @@ from matrixgames.pipeline.store import answers as stored_answers
 from matrixgames.pipeline.store import games as stored_games
 from matrixgames.pipeline.store import parquet, schema
 from matrixgames.pipeline.store.games import StoredGame
-from matrixgames.pipeline.store.parquet import Row
 from matrixgames.runtime import isolation
 from matrixgames.runtime.isolation import Outcome
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
@@ -11,9 +10,9 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import registry
 from matrixgames.concepts.result import Result
 from matrixgames.core import exact
+from matrixgames.documents.display import Row
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.forms import ExplicitGame
-from matrixgames.pipeline.store.parquet import Row
 
 _FRACTION = "$fraction"
 
@@ -29,7 +28,7 @@ def _plain(thing: np.ndarray | Fraction) -> object:
 
 
 def from_text(text: str) -> Candidate:
-    def revived(found: dict[str, Any]) -> Any:
+    def revived(found: Row) -> Fraction | Row:
         return exact.from_text(found[_FRACTION]) if _FRACTION in found else found
 
     document = json.loads(text, object_hook=revived)

@@ -8,10 +8,10 @@ from pathlib import Path
 import pyarrow as pa
 
 from matrixgames.core.errors import CheckError
+from matrixgames.documents.display import Row
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import format_1, format_2, games, parquet, schema
 from matrixgames.pipeline.store.games import StoredGame
-from matrixgames.pipeline.store.parquet import Row
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import pyarrow as pa
 from matrixgames.checks.candidate import Candidate
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
+from matrixgames.documents.display import Row
 from matrixgames.families import sources
 from matrixgames.games.choices import Profile
 from matrixgames.games.forms import ExplicitGame, explicit
@@ -17,7 +18,6 @@ from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import answers as stored_answers
 from matrixgames.pipeline.store import games, schema
 from matrixgames.pipeline.store.games import StoredGame
-from matrixgames.pipeline.store.parquet import Row
 
 ByCase = Mapping[str, Sequence[Row]]
 _DEFAULTS: Row = dict.fromkeys(("game", "file", "zero_sum_on", "time_limit", "play"))

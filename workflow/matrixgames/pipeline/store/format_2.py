@@ -11,14 +11,14 @@ from dataclasses import asdict
 from typing import cast
 
 from matrixgames.core.errors import CheckError
+from matrixgames.documents.display import Row
 from matrixgames.formats.options import ReadOptions
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.store.parquet import Row
 
 LATER_TABLES = ("ratings", "states")  # which a config of format 2 would have today
 _DEFAULTS = {"published": None}
 
-Line = tuple[int, list[str]]  # its number, and its cells
+NumberedRow = tuple[int, list[str]]  # the number of its line, and its cells
 _RULE = re.compile(r"\|( (:--|--:) \|)+")
 _BETWEEN_CELLS = {".md": " | ", ".tex": " & "}
 _END_OF_ROW = {".md": " |", ".tex": r" \\"}
@@ -62,9 +62,9 @@ def check_numbers(text: str, known: str) -> None:
             raise CheckError(f"line {number} has the number {min(strange)}, which no stored formula has")
 
 
-def _parts(text: str, ending: str) -> Iterator[list[Line]]:
+def _parts(text: str, ending: str) -> Iterator[list[NumberedRow]]:
     """Yield each run of rows that begins with a header."""
-    part: list[Line] = []
+    part: list[NumberedRow] = []
     for number, line in enumerate(text.splitlines(), 1):
         if line.endswith(_END_OF_ROW[ending]) and not _RULE.fullmatch(line):
             plain = html.unescape if ending == ".md" else lambda cell: _TEX_MARKUP.sub("", cell)

@@ -94,7 +94,7 @@ def table(experiment: Experiment, found: Sequence[Entry]) -> pa.Table:
 
 
 def _csv(pieces: pa.Table) -> str:
-    """A formula has spaces, so commas part the items of a list."""
+    """Write the table as CSV, with commas between the items of a list, since a formula has spaces."""
     for position, column in enumerate(pieces.schema):
         if pa.types.is_list(column.type):
             pieces = pieces.set_column(position, column.name, pc.binary_join(pieces[position], ", "))

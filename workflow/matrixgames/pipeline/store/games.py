@@ -10,12 +10,12 @@ import numpy as np
 import pyarrow as pa
 
 from matrixgames.core.errors import CheckError, unknown
+from matrixgames.documents.display import Row
 from matrixgames.games.game import Game
 from matrixgames.games.kinds import KINDS
 from matrixgames.games.trees.storing import NodeArrays
 from matrixgames.games.trees.structure import CHANCE, LEAF, OnDemand, offsets
 from matrixgames.pipeline.store import parquet, schema
-from matrixgames.pipeline.store.parquet import Row
 
 
 @dataclass(frozen=True)

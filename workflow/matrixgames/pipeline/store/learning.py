@@ -8,13 +8,13 @@ from statistics import median, median_low, quantiles
 import pyarrow as pa
 
 from matrixgames.core import exact
+from matrixgames.documents.display import Row
 from matrixgames.learning import registry
 from matrixgames.learning.reading import read_runs
 from matrixgames.learning.run import Run
 from matrixgames.pipeline import grid
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, schema, tables
-from matrixgames.pipeline.store.parquet import Row
 
 DIGITS = 3
 

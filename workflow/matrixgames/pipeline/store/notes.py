@@ -4,6 +4,7 @@ import pyarrow as pa
 
 from matrixgames.concepts import registry
 from matrixgames.pipeline.grid import Experiment
+from matrixgames.pipeline.store import tables
 
 ONE_OF_SEVERAL = "Shows one equilibrium of each case; a case may have others."
 
@@ -42,5 +43,5 @@ def _on_payoffs(experiment: Experiment, summary: pa.Table) -> str:
 
 
 def _column(experiment: Experiment, table: pa.Table, name: str) -> list[object]:
-    stored = f"result_{name}" if name in experiment["parameters"] else name
+    stored = tables.free_name(name, experiment["parameters"])
     return table[stored].to_pylist() if stored in table.column_names else []

@@ -6,12 +6,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from matrixgames.core.errors import CheckError
+from matrixgames.documents.display import Row
 from matrixgames.games.forms import explicit
 from matrixgames.papers.catalogue import FORMULATIONS, Paper
 from matrixgames.papers.inputs import Results, StoredCase
 from matrixgames.pipeline.store import answers, parquet, render, traces
 from matrixgames.pipeline.store.folder import Folder
-from matrixgames.pipeline.store.parquet import Row
 
 
 def results_of(paper: Paper, results: Path) -> Results:

@@ -8,17 +8,16 @@ from functools import cache
 from importlib import metadata
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from matrixgames.core.errors import InputError
+from matrixgames.documents.display import Row
 from matrixgames.pipeline.store import schema
 from matrixgames.runtime import files
 from matrixgames.solvers.lp import options
 
-Row = dict[str, Any]
 PACKAGES = ("matrixgames", "snakemake", "pyomo", "highspy", "python-flint", "numpy", "numba", "pyarrow")
 _KEY = b"matrixgames"
 

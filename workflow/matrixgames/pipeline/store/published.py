@@ -9,20 +9,22 @@ import pyarrow as pa
 
 from matrixgames.concepts import registry
 from matrixgames.core import exact
+from matrixgames.documents.display import Row
 from matrixgames.papers import rounding
 from matrixgames.pipeline import grid, printed
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.printed import Figure
+from matrixgames.pipeline.printed import PrintedFigure
 from matrixgames.pipeline.store import parquet, render, schema, tables
-from matrixgames.pipeline.store.parquet import Row
 
 
-def read(path: Path, experiment: Experiment) -> list[Figure]:
+def read(path: Path, experiment: Experiment) -> list[PrintedFigure]:
     """Return the figures of the user's file."""
     return printed.read(path, experiment, _columns(experiment))
 
 
-def table(experiment: Experiment, figures: Iterable[Figure], summary: pa.Table) -> tuple[pa.Table, list[str]]:
+def table(
+    experiment: Experiment, figures: Iterable[PrintedFigure], summary: pa.Table
+) -> tuple[pa.Table, list[str]]:
     """Return a row for each figure, and the columns to show."""
     cases, columns = {row["case"]: row for row in summary.to_pylist()}, _columns(experiment)
     rows = (asdict(one) | _compared(one, cases[one.case], columns[one.item]) for one in figures)
@@ -35,8 +37,8 @@ def rows(stored: pa.Table) -> list[Row]:
     return stored.select(stored.column_names[-len(names) :]).rename_columns(names).to_pylist()
 
 
-def figures(stored: pa.Table) -> list[Figure]:
-    return [Figure(*(row[field.name] for field in fields(Figure))) for row in rows(stored)]
+def figures(stored: pa.Table) -> list[PrintedFigure]:
+    return [PrintedFigure(*(row[field.name] for field in fields(PrintedFigure))) for row in rows(stored)]
 
 
 def _columns(experiment: Experiment) -> dict[str, bool]:
@@ -51,7 +53,7 @@ def _columns(experiment: Experiment) -> dict[str, bool]:
     return {tables.free_name(name, parameters): is_number for name, is_number in found.items()}
 
 
-def _compared(figure: Figure, summary: Row, is_number: bool) -> Row:
+def _compared(figure: PrintedFigure, summary: Row, is_number: bool) -> Row:
     found = summary.get(f"{figure.item}_exact") or summary.get(figure.item)
     if found is None:
         return {"computed": None, "status": "mismatch"}
@@ -69,7 +71,7 @@ def _compared(figure: Figure, summary: Row, is_number: bool) -> Row:
 
 
 def _bounds(item: str, found: str | float, summary: Row) -> tuple[Fraction, Fraction]:
-    """A value that is not exact is the middle of checked bounds which nearly meet, and they decide."""
+    """Return the range in which the computed figure lies: for a value that is not exact, its bounds."""
     if item == "value" and summary["value_exact"] is None:
         return Fraction(summary["lower"]), Fraction(summary["upper"])
     number = exact.from_text(found) if isinstance(found, str) else exact.computed(found)

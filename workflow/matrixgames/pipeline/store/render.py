@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
 from matrixgames.core import exact
 from matrixgames.documents import latex, markdown
-from matrixgames.documents.blocks import text_table
+from matrixgames.documents.blocks import Table, text_table
+from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, math, plain, symbol
 from matrixgames.documents.printer import GREEK
 from matrixgames.formats.tables.writing import csv_text
@@ -30,6 +30,11 @@ class View:
     right: list[bool]  # which columns hold numbers
     note: str
 
+    @property
+    def block(self) -> Table:
+        align = "".join("r" if right else "l" for right in self.right)
+        return text_table(self.header, self.rows, align, self.note)
+
 
 def view(table: pa.Table) -> View:
     """Apply the stamp, which may give the columns `shown`, other `headings`, and the `digits` of floats."""
@@ -46,7 +51,7 @@ def view(table: pa.Table) -> View:
     return View(about.get("title", ""), list(names), header, rows, right, about.get("note", ""))
 
 
-def write_all(path: Path, table: pa.Table, about: dict[str, Any]) -> None:
+def write_all(path: Path, table: pa.Table, about: Row) -> None:
     """Write the parquet file, and its renderings beside it."""
     for ending, text in renderings(parquet.write(path, table, **about)).items():
         files.write_text(path.with_suffix(ending), text)
@@ -55,8 +60,7 @@ def write_all(path: Path, table: pa.Table, about: dict[str, Any]) -> None:
 def renderings(table: pa.Table) -> dict[str, str]:
     """Return the text of each file that stands beside a stamped table, by its ending."""
     shown = view(table)
-    align = "".join("r" if right else "l" for right in shown.right)
-    block = text_table(shown.header, shown.rows, align, shown.note)
+    block = shown.block
     for_a_paper = replace(block, header=tuple(map(_heading, shown.names, block.header)))
     if parquet.stamp(table).get("digits"):  # it is cut down for a paper already
         rows = tuple(tuple(map(_with_powers_of_ten, row, shown.right)) for row in block.rows)

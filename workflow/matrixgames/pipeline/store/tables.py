@@ -9,11 +9,11 @@ from itertools import product
 import pyarrow as pa
 
 from matrixgames.concepts import registry
+from matrixgames.documents.display import Row
 from matrixgames.families.family import Value, text_of
 from matrixgames.pipeline import grid
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, schema, traces
-from matrixgames.pipeline.store.parquet import Row
 
 Checked = Mapping[tuple[str, str], Row]  # rows of `schema.CHECKED`, by case and concept
 

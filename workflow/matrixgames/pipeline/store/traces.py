@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from matrixgames.documents.display import Row
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.learning.run import Run
 from matrixgames.learning.trace import Trace
-from matrixgames.pipeline.store.parquet import Row
 
 
 def rows(trace: Trace, run: Run) -> list[Row]:

@@ -9,12 +9,12 @@ import pyarrow as pa
 from matrixgames.concepts import registry, solving
 from matrixgames.concepts.result import Request
 from matrixgames.core.errors import CheckError, InputError
+from matrixgames.documents.display import Row
 from matrixgames.games.game import Game
 from matrixgames.pipeline import generation, grid
 from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import answers, parquet, tables
 from matrixgames.pipeline.store.folder import Folder
-from matrixgames.pipeline.store.parquet import Row
 from matrixgames.pipeline.verify import formulas, games, learning
 from matrixgames.pipeline.verify.findings import (
     Findings,

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from matrixgames.checks.formulas import claims
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError, InputError
+from matrixgames.documents.display import Row
 from matrixgames.games.templates import storing
 from matrixgames.games.templates.matching import distance
 from matrixgames.games.templates.parametric_form import parametric_form
@@ -15,7 +16,6 @@ from matrixgames.pipeline.store import format_2, formulas
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.formulas import Entry
 from matrixgames.pipeline.store.games import StoredGame
-from matrixgames.pipeline.store.parquet import Row
 from matrixgames.pipeline.verify import games
 from matrixgames.pipeline.verify.findings import Findings, as_of, same_texts
 

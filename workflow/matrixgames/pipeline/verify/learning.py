@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from matrixgames.core.errors import CheckError
+from matrixgames.documents.display import Row
 from matrixgames.games.choices import by_infoset
 from matrixgames.games.forms import ExplicitGame, explicit
 from matrixgames.learning.play import played_form
@@ -13,7 +14,6 @@ from matrixgames.learning.trace import Trace, checkpoint_iterations
 from matrixgames.pipeline.store import learning, parquet, traces
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.games import StoredGame
-from matrixgames.pipeline.store.parquet import Row
 from matrixgames.pipeline.verify.findings import Findings, as_of, has_table, same_renderings, same_row
 
 

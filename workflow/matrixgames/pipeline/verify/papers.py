@@ -6,11 +6,11 @@ from types import ModuleType
 
 from matrixgames.concepts.find_the_square import proof
 from matrixgames.core.errors import CheckError
+from matrixgames.documents.display import Row
 from matrixgames.games.square import score
 from matrixgames.papers import catalogue, comparison
 from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import papers, parquet
-from matrixgames.pipeline.store.parquet import Row
 from matrixgames.pipeline.verify.findings import Findings, have_records, same_renderings, same_row
 
 
