@@ -128,3 +128,10 @@ def test_what_a_generator_gets(saved, argument, typed, expected):
         f"import matrixgames as mg\ndef game({argument}): return mg.game([[1]], title=repr(x))", "m.py"
     )
     assert mg.read(f"{model}:game", {"x": typed}).title == expected
+
+
+def test_names_that_a_kind_of_game_cannot_take_are_refused():
+    with pytest.raises(mg.InputError, match="title cannot be changed"):
+        mg.game(mg.read("find-the-square"), title="Mine")
+    with pytest.raises(mg.InputError, match="this is a game of states"):
+        mg.game(mg.states(0, lambda state: 1), rows=["a"])

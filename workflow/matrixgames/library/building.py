@@ -1,13 +1,14 @@
 """Games with names, built in Python."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import files as tables
 from matrixgames.games.choices import distinct
+from matrixgames.games.game import Game
 from matrixgames.games.inputs import convert, nested
 from matrixgames.games.inputs.arrays import is_frame
 from matrixgames.games.matrices.matrix import MatrixGame
@@ -50,10 +51,13 @@ def game(
         if labels is None:
             continue
         if not isinstance(made, MatrixGame | MatrixTemplate):
-            raise InputError(f"{key}s names a matrix's {key}s, and this is a tree")
+            noun = made.noun if isinstance(made, Game) else "a tree"
+            raise InputError(f"{key}s names a matrix's {key}s, and this is {noun}")
         names[f"{key}_labels"] = distinct(_names(f"{key}s", labels, made.shape[axis]))
     if isinstance(made, TreeTemplate):
         return TreeTemplate(replace(made.tree, **names))
+    if fixed := sorted(names.keys() - {field.name for field in fields(made)}):
+        raise InputError(f"this game's {fixed[0]} cannot be changed")
     return replace(made, **names) if names else made
 
 
