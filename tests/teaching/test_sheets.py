@@ -96,7 +96,8 @@ def test_several_games_make_one_file_of_solutions_and_one_of_questions(cli, comp
         r"\documentclass{article}\usepackage{amsmath,amssymb,booktabs,graphicx,tikz}"
         r"\begin{document}\input{sheet}\input{solutions}\end{document}"
     )
-    compiled(tmp_path / "host.tex")
+    log = compiled(tmp_path / "host.tex")  # its page is narrower than ours, and a picture must shrink
+    assert all(float(excess) < 20 for excess in re.findall(r"Overfull \\hbox \(([\d.]+)pt", log))
 
 
 def test_a_parameter_goes_to_each_game_that_has_it(cli, saved):

@@ -102,9 +102,9 @@ def _block(block: Block, lettering: Lettering) -> str:
             aligned = latex_tables.tabular(r"lr@{}l@{\qquad}l", rows)
             return _fitted(r"\renewcommand{\arraystretch}{1.3}" + aligned)
         case Figure():
-            picture = tikz.picture(block.draw(), lettering.line, PICTURE_ROOM)
-            caption = rf"\par\medskip\small {lettering.line(block.caption)}"
-            start, end = r"\medskip\noindent\begin{minipage}{\linewidth}\centering", r"\end{minipage}\medskip"
+            picture = _fitted(tikz.picture(block.draw(), lettering.line, PICTURE_ROOM).strip())
+            caption = rf"\small {lettering.line(block.caption)}"
+            start, end = r"\noindent\begin{minipage}{\linewidth}\centering", r"\end{minipage}\medskip"
             return "\n".join([start, picture, caption, end])
 
 
