@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from matrixgames.core import exact
 from matrixgames.core.sampling import evenly
+from matrixgames.documents import html
 from matrixgames.documents.answers import amount, count, decimal, sentence
 from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
 from matrixgames.documents.display import Displayable, Row
@@ -58,7 +59,6 @@ class DisplayedTrace(Trace, Displayable):
 
     def _repr_html_(self) -> str:
         from matrixgames.charts import iterations  # it loads Matplotlib
-        from matrixgames.documents import html
 
         chart = iterations.as_svg(self.records(), self.game.players)
         caption = f"{count(self.iterations[-1], 'iteration')} of {registry.title(self.method)}."
