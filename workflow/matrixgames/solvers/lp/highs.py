@@ -131,7 +131,7 @@ def crossover(program: Program, point: Point) -> Point:
     highs = _loaded_program(program, {})
     highs.changeObjectiveSense(highspy.ObjSense.kMinimize)
     highs.changeColsCost(n, np.arange(n, dtype=np.int32), -np.array(program.c, dtype=float))
-    # It uses the pool of workers that only a run makes, and without one HiGHS 1.16.0 crashes.
+    # It uses the pool of workers that only a run makes, and without one it may crash.
     _empty({"threads": options.THREADS}).run()
     highs.crossover(start)
     if (basis := highs.getBasis()).valid:
