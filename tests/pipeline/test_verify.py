@@ -58,7 +58,7 @@ def test_it_opens_and_holds_without_highs(results):
     assert list(loading.load(results.parent / "config.yaml").experiments) == ["table", "tree", "square"]
     folder = Folder(results / "tree")
     assert "highspy" in folder.stamp["versions"] and folder.stamp["solver_options"]["threads"] == 1
-    assert [len(one.nodes) for one in folder.games()] == [55]
+    assert [len(one.nodes.movers) for one in folder.games()] == [55]
     assert set(folder.table("traces")["run"].to_pylist()) == {"cfr"}
 
 

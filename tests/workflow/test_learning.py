@@ -106,11 +106,11 @@ def test_verify_finds_an_edited_rendering(built, tmp_path, cli):
 
 def test_editing_a_rule_plays_again_and_solves_nothing(built, tmp_path):
     folder = shutil.copytree(built, tmp_path / "copy")
-    before = stamps(folder, ".work/**/*.parquet")
+    before = stamps(folder, ".work/**/*.jsonl")
     (folder / "rule.py").write_text(RULE.replace("yield 1 / 0", "yield from uniform(actions, rng)"))
     run(folder, "config.yaml")
-    changed = {path for path, time in stamps(folder, ".work/**/*.parquet").items() if time != before[path]}
-    assert {path.rpartition("/")[2] for path in changed} == {"runs.parquet"}
+    changed = {path for path, time in stamps(folder, ".work/**/*.jsonl").items() if time != before[path]}
+    assert {path.rpartition("/")[2] for path in changed} == {"runs.jsonl"}
     assert table(folder, "race/learning").error.isna().all()
 
 

@@ -133,5 +133,5 @@ def test_a_change_to_what_a_generator_or_a_rule_has_read_reruns_it(tmp_path, cli
     assert status == 0 and "loss.txt is gone or has changed" in notices
     assert after("loss.txt", "-4").value_exact == "3/8"
     assert cli("verify", tmp_path / "results", "--run-code")[::2] == (0, "")
-    games = stamps(tmp_path, ".work/*/*/games.parquet")
-    assert after("p.txt", "1").play_lower == -4 and stamps(tmp_path, ".work/*/*/games.parquet") == games
+    games = stamps(tmp_path, ".work/*/*/games.jsonl")
+    assert after("p.txt", "1").play_lower == -4 and stamps(tmp_path, ".work/*/*/games.jsonl") == games

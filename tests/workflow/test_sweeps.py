@@ -66,12 +66,12 @@ def test_a_table_with_parameters_and_learning(folder, cli):
 @pytest.mark.slow
 def test_edits_rerun_only_what_depends_on_them(folder, tmp_path):
     folder = shutil.copytree(folder, tmp_path / "copy")
-    before = stamps(folder, ".work/*/*/answers.parquet")
+    before = stamps(folder, ".work/*/*/answers.jsonl")
     (folder / "own {game}.csv").write_text("cost\n")
     run(folder, config=CONFIG.replace("13, 40", "9, 13, 40"))
     kept = [
         name.split("/")[1]
-        for name, stamp in stamps(folder, ".work/*/*/answers.parquet").items()
+        for name, stamp in stamps(folder, ".work/*/*/answers.jsonl").items()
         if before.get(name) == stamp
     ]
     assert sorted(kept) == ["piles", "stakes", "stakes"]

@@ -2,7 +2,6 @@ rule collect:
     """Join an experiment's batches into its tables, and stamp them with all of its keys."""
     input:
         games=STUDY.parts("games"),
-        nodes=STUDY.parts("nodes"),
         answers=STUDY.parts("answers"),
         runs=STUDY.parts("runs"),
         source=STUDY.files("games", *USERS),
@@ -25,7 +24,6 @@ rule collect:
         step(
             "collect",
             "input.games",
-            "input.nodes",
             "input.answers",
             "input.runs",
             "output.summary",

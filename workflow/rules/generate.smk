@@ -3,8 +3,7 @@ rule generate:
     input:
         source=STUDY.files("games", *USERS),
     output:
-        games="results/.work/{experiment}/{batch}/games.parquet",
-        nodes="results/.work/{experiment}/{batch}/nodes.parquet",
+        games="results/.work/{experiment}/{batch}/games.jsonl",
     log:
         "results/.work/{experiment}/{batch}/generate.log",
     conda:
@@ -18,4 +17,4 @@ rule generate:
         code=STUDY.code("generate", "games"),
         record=STUDY.record("generate", "games"),
     shell:
-        step("generate", "output.games", "output.nodes", "params.config", "params.record")
+        step("generate", "output.games", "params.config", "params.record")

@@ -1,11 +1,10 @@
 rule play:
     """Run each learning dynamic on a batch of games."""
     input:
-        games="results/.work/{experiment}/{batch}/games.parquet",
-        nodes="results/.work/{experiment}/{batch}/nodes.parquet",
+        games="results/.work/{experiment}/{batch}/games.jsonl",
         users_rules=STUDY.files("rules", *USERS),
     output:
-        runs="results/.work/{experiment}/{batch}/runs.parquet",
+        runs="results/.work/{experiment}/{batch}/runs.jsonl",
     log:
         "results/.work/{experiment}/{batch}/play.log",
     conda:
@@ -19,7 +18,7 @@ rule play:
         code=STUDY.code("play", "rules"),
         record=STUDY.record("play", "rules"),
     shell:
-        step("play", "input.games", "input.nodes", "params.config", "output.runs", "params.record")
+        step("play", "input.games", "params.config", "output.runs", "params.record")
 
 
 rule learning:

@@ -1,11 +1,10 @@
 rule solve:
     """Search for each answer, and check it in exact arithmetic. `concept` comes with each concept's options."""
     input:
-        games="results/.work/{experiment}/{batch}/games.parquet",
-        nodes="results/.work/{experiment}/{batch}/nodes.parquet",
+        games="results/.work/{experiment}/{batch}/games.jsonl",
         source=STUDY.files("games", *USERS),  # a game that is given by functions is made again
     output:
-        answers="results/.work/{experiment}/{batch}/answers.parquet",
+        answers="results/.work/{experiment}/{batch}/answers.jsonl",
     log:
         "results/.work/{experiment}/{batch}/solve.log",
     conda:
@@ -19,4 +18,4 @@ rule solve:
         code=STUDY.code("solve", "games"),
         record=STUDY.record("solve", "games"),
     shell:
-        step("solve", "input.games", "input.nodes", "params.config", "output.answers", "params.record")
+        step("solve", "input.games", "params.config", "output.answers", "params.record")

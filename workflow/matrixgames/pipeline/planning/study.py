@@ -68,7 +68,7 @@ class Study:
             if name == "runs" and self._experiment(wildcards)["play"] is None:
                 return []
             folder = f"results/.work/{wildcards.experiment}"
-            return [f"{folder}/{batch}/{name}.parquet" for batch in self.batches[wildcards.experiment]]
+            return [f"{folder}/{batch}/{name}.jsonl" for batch in self.batches[wildcards.experiment]]
 
         return files
 

@@ -8,48 +8,47 @@ import pyarrow as pa
 from matrixgames.pipeline import fingerprint, generation, watching
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.planning import targets
-from matrixgames.pipeline.store import notes, parquet, render, schema, tables
+from matrixgames.pipeline.store import nodes, notes, parquet, parts, render, schema, tables
 from matrixgames.runtime import files
 
 
-def run(
-    config: Experiment,
-    games: list[Path],
-    nodes: list[Path],
-    answers: list[Path],
-    runs: list[Path],
-    summary: Path,
-) -> None:
+def run(config: Experiment, games: list[Path], answers: list[Path], runs: list[Path], summary: Path) -> None:
     folder = summary.parent
     sources = {str(path): fingerprint.of_file(path) for path in generation.source_files(config)}
     sources |= watching.recorded(
         path.with_name(step + watching.ENDING) for path in games for step in ("generate", "solve")
     )
     about = {"experiment": config, "sources": sources, "workdir": os.path.relpath(Path.cwd(), folder)}
-    checked = tables.by_question(parquet.rows_of_all(answers))
-    parts = {
-        "games": (map(parquet.read, games), schema.GAMES),
-        "nodes": (map(parquet.read, nodes), schema.NODES),
-        "answers": ((parquet.read(path).drop_columns("rows") for path in answers), schema.ANSWERS),
+    checked = tables.by_question(parts.rows(*answers))
+    pieces = {
+        "games": (map(_games, games), schema.GAMES),
+        "nodes": (map(_nodes, games), schema.NODES),
+        "answers": ([parquet.table_of(checked.values(), schema.ANSWERS)], schema.ANSWERS),
         "traces": (map(_checkpoints, runs), schema.TRACES),
     }
-    for name, (pieces, columns) in parts.items():
-        parquet.concatenate(folder / f"{name}.parquet", pieces, columns, **about)
+    for name, (own, columns) in pieces.items():
+        parquet.concatenate(folder / f"{name}.parquet", own, columns, **about)
     parquet.write(folder / "strategies.parquet", tables.strategies(config, checked), **about)
     for name in ("evidence", "states"):
         parquet.write(folder / f"{name}.parquet", tables.of_concept(config, checked, name), **about)
-    table, shown = tables.summary(config, checked, parquet.rows_of_all(runs))
+    table, shown = tables.summary(config, checked, parts.runs(*runs))
     note = notes.on_summary(config, table)
     render.write_all(summary, table, about | {"title": folder.name, "shown": shown, "note": note})
     _remove_outdated(folder, config)
 
 
-def _checkpoints(path: Path) -> pa.Table:
-    table = parquet.read(path)
-    table = table.filter(table["trace"].is_valid())
-    cases, nested = table["case"].combine_chunks(), table["trace"].combine_chunks()
-    checkpoints = pa.Table.from_struct_array(nested.flatten())
-    return checkpoints.add_column(0, "case", cases.take(nested.value_parent_indices()))
+def _games(part: Path) -> pa.Table:
+    return parquet.table_of(parts.rows(part), schema.GAMES)
+
+
+def _nodes(part: Path) -> pa.Table:
+    trees = (nodes.to_table(one.case, one.nodes) for one in parts.games(part) if one.nodes)
+    return pa.concat_tables([schema.NODES.empty_table(), *trees])
+
+
+def _checkpoints(part: Path) -> pa.Table:
+    rows = (row | {"case": played.case} for played in parts.runs(part) for row in played.trace)
+    return parquet.table_of(rows, schema.TRACES)
 
 
 def _remove_outdated(folder: Path, config: Experiment) -> None:

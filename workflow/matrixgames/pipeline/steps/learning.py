@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.store import learning, parquet, render
+from matrixgames.pipeline.store import learning, parts, render
 
 
 def run(config: Experiment, runs: list[Path], table: Path) -> None:
-    for name, (found, view) in learning.tables_of(config, parquet.rows_of_all(runs)).items():
+    for name, (found, view) in learning.tables_of(config, parts.runs(*runs)).items():
         about = {"title": f"{table.parent.name}: {name.replace('_', ' ')}", "experiment": config, **view}
         render.write_all(table.with_stem(name), found, about)

@@ -13,8 +13,7 @@ from matrixgames.games.game import Game
 from matrixgames.pipeline import generation
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import answers as stored_answers
-from matrixgames.pipeline.store import games as stored_games
-from matrixgames.pipeline.store import parquet, schema
+from matrixgames.pipeline.store import parts
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.runtime import isolation
 from matrixgames.runtime.isolation import Outcome
@@ -22,11 +21,11 @@ from matrixgames.runtime.isolation import Outcome
 MANY = 1000  # games in a batch, from which they are searched together
 
 
-def run(config: Experiment, games: Path, nodes: Path, answers: Path) -> None:
-    stored = list(stored_games.read(games, nodes))
+def run(config: Experiment, games: Path, answers: Path) -> None:
+    stored = list(parts.games(games))
     requests, remake = enumerate(generation.requests(config)), generation.maker_by_key(config)
     rows = (row for k, request in requests for row in _answers(stored, remake, request, is_first=k == 0))
-    parquet.write_rows(answers, rows, schema.CHECKED)
+    parts.write(answers, rows)
 
 
 def _answers(
@@ -61,6 +60,7 @@ def _answers(
             "concept": request.concept,
             "runtime_s": outcome.seconds,
             "error": outcome.error,
+            "rows": None,
         }
         if outcome.result:
             row |= outcome.result

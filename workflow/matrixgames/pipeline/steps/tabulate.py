@@ -4,12 +4,12 @@ from pathlib import Path
 
 from matrixgames.concepts import registry
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.store import notes, parquet, render, tables
+from matrixgames.pipeline.store import notes, parts, render, tables
 
 
 def run(config: Experiment, answers: list[Path], table: Path) -> None:
     name = table.stem
-    checked = tables.by_question(parquet.rows_of_all(answers))
+    checked = tables.by_question(parts.rows(*answers))
     found, shown = tables.of_question(config, checked, name)
     concept, _ = registry.TABLES[name]
     title = f"{table.parent.name}: {registry.concept(concept).question}"

@@ -39,8 +39,8 @@ def from_text(text: str) -> Candidate:
     return Candidate(document["method"], profiles, document["evidence"], complete=document["complete"])
 
 
-def rows(result: Result, asked: str, is_first: bool) -> str:
-    """Give the answer's rows as JSON, by the name of their table.
+def rows(result: Result, asked: str, is_first: bool) -> dict[str, str]:
+    """Give the answer's rows by the name of their table, as JSON, which takes less memory than they do.
 
     `asked` is the concept in the config, for which a kind's own may have answered. An experiment's first
     concept also fills `summary` and `strategies`.
@@ -52,7 +52,7 @@ def rows(result: Result, asked: str, is_first: bool) -> str:
     found |= {further.name: list(further.rows(result)) for further in concept.presentation.further}
     if is_first:
         found |= {"summary": _summary(result), "strategies": list(_strategies(result))}
-    return json.dumps(found, default=exact.to_text)
+    return {table: json.dumps(own, default=exact.to_text) for table, own in found.items()}
 
 
 def _summary(result: Result) -> Row:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from matrixgames.core.errors import CheckError
 from matrixgames.documents.display import Row
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.store import format_1, format_2, games, parquet, schema
+from matrixgames.pipeline.store import format_1, format_2, nodes, parquet, schema
 from matrixgames.pipeline.store.games import StoredGame
 
 
@@ -67,7 +67,8 @@ class Folder:
     def games(self) -> Iterator[StoredGame]:
         if self.is_format_1:
             return map(format_1.game, parquet.rows(self.file("games")))
-        return games.read(self.file("games"), self.file("nodes"))
+        trees = nodes.by_case(self.table("nodes"))
+        return (StoredGame(row, trees.get(row["case"])) for row in parquet.rows(self.file("games")))
 
     def answers(self) -> list[Row]:
         """Return the answers as rows of `schema.ANSWERS`."""

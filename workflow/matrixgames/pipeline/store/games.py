@@ -1,27 +1,21 @@
-"""A game as a row of `games` and, for a tree, rows of `nodes`; and back. Players count from 1 there."""
+"""A game as a row of `games`, with its nodes if it is a tree; and back."""
 
 import hashlib
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
-
-import numpy as np
-import pyarrow as pa
 
 from matrixgames.core.errors import CheckError, unknown
 from matrixgames.documents.display import Row
 from matrixgames.games.game import Game
 from matrixgames.games.kinds import KINDS
 from matrixgames.games.trees.storing import NodeArrays
-from matrixgames.games.trees.structure import CHANCE, LEAF, OnDemand, offsets
-from matrixgames.pipeline.store import parquet, schema
+from matrixgames.pipeline.store import schema
 
 
 @dataclass(frozen=True)
 class StoredGame:
     row: Row
-    nodes: pa.Table | None = None
+    nodes: NodeArrays | None = None
 
     @property
     def case(self) -> str:
@@ -36,15 +30,16 @@ class StoredGame:
             raise CheckError(self.error)
         if self.row["kind"] not in KINDS:
             raise CheckError(unknown("kind of game", self.row["kind"], KINDS))
-        return KINDS[self.row["kind"]].restored(self.row | {"nodes": self.nodes and _from_table(self.nodes)})
+        return KINDS[self.row["kind"]].restored(self.row | {"nodes": self.nodes})
 
     def digest(self) -> str:
         """Hash the game with its case, which ties the two together even where the game's source is gone."""
         # A row of an earlier format has fewer columns.
         cells = [self.row[name] for name in schema.GAMES.names if name in self.row and name != "digest"]
         found = hashlib.sha256(json.dumps(cells).encode())
-        for array in _arrays(self.nodes) if self.nodes else ():
-            found.update(array.astype("<i8").tobytes())
+        if nodes := self.nodes:
+            for array in (nodes.movers, nodes.entries, nodes.starts, nodes.children):
+                found.update(array.astype("<i8").tobytes())
         return found.hexdigest()[:16]
 
 
@@ -54,52 +49,6 @@ def stored(case: str, game: Game | None, error: str | None = None) -> StoredGame
     if game:
         row |= {"kind": game.kind, "title": game.title, "players": list(game.players), **game.stored()}
     nodes = row.pop("nodes", None)
-    made = StoredGame(row, nodes and _to_table(case, nodes))
+    made = StoredGame(row, nodes)
     row["digest"] = made.digest()
     return made
-
-
-def read(games: Path, nodes: Path) -> Iterator[StoredGame]:
-    table = parquet.read(nodes)
-    trees = _by_case(table) if len(table) else {}
-    return (StoredGame(row, trees.get(row["case"])) for row in parquet.rows(games))
-
-
-def _by_case(nodes: pa.Table) -> dict[str, pa.Table]:
-    import pyarrow.compute as pc  # here, since loading it is a fifth of a small job
-
-    runs = pc.run_end_encode(nodes["case"].combine_chunks())
-    ends = runs.run_ends.to_pylist()
-    return {case: nodes[start:end] for case, start, end in zip(runs.values.to_pylist(), [0, *ends], ends)}
-
-
-def _to_table(case: str, tree: NodeArrays) -> pa.Table:
-    size, movers = len(tree.movers), tree.movers
-    columns = [
-        pa.repeat(case, size),
-        pa.array(np.arange(size)),
-        pa.array(movers + 1, mask=movers >= CHANCE),
-        *(pa.array(tree.entries, mask=~own) for own in (movers < CHANCE, movers == CHANCE, movers == LEAF)),
-        pa.array(iter(tree.labels), pa.string()),
-        pa.ListArray.from_arrays(tree.starts.astype(np.int32), tree.children),
-    ]
-    return pa.table(columns, schema.NODES.names).cast(schema.NODES)
-
-
-def _arrays(nodes: pa.Table) -> tuple[np.ndarray, ...]:
-    """Return a tree's movers, entries, starts and children."""
-    player, infoset, lottery, outcome = (
-        nodes[name].fill_null(-1).to_numpy() for name in ("player", "infoset", "lottery", "outcome")
-    )
-    movers = np.select([lottery >= 0, outcome >= 0], [CHANCE, LEAF], player - 1).astype(np.int8)
-    lists = nodes["children"].combine_chunks()
-    starts, children = offsets(lists.value_lengths().to_numpy()), lists.flatten().to_numpy()
-    return movers, np.max([infoset, lottery, outcome], axis=0), starts, np.array(children)
-
-
-def _from_table(nodes: pa.Table) -> NodeArrays:
-    movers, entries, starts, children = _arrays(nodes)
-    labels = nodes["label"]
-    return NodeArrays(
-        movers, entries, starts, children, OnDemand(len(labels), lambda node: labels[node].as_py())
-    )

@@ -15,18 +15,19 @@ from matrixgames.learning.run import Run
 from matrixgames.pipeline import grid
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, schema, tables
+from matrixgames.pipeline.store.traces import Played
 
 DIGITS = 3
 
 
-def tables_of(experiment: Experiment, played: Iterable[Row]) -> dict[str, tuple[pa.Table, Row]]:
-    """Return each table by its name, with how it is shown. `played` are rows of `schema.RUNS`.
+def tables_of(experiment: Experiment, played: Iterable[Played]) -> dict[str, tuple[pa.Table, Row]]:
+    """Return each table by its name, with how it is shown.
 
     No timing is shown, for it would make a rendered table differ from run to run.
     """
     runs = {(run.name, run.seed): run for run in read_runs(experiment["play"])}
     positions = {case.key: position for position, case in enumerate(grid.cases(experiment))}
-    rows = [_ending(runs[one["run"], one["run_seed"]], one) for one in played]
+    rows = [_ending(runs[one.run, one.run_seed], one) for one in played]
     rows.sort(key=lambda row: positions[row["case"]])
     names = {run.name: run for run in runs.values()}
     seeds = ["run_seed"] if len(names) < len(runs) else []
@@ -61,21 +62,21 @@ def _filled(table: pa.Table, names: Sequence[str]) -> list[str]:
     return [name for name in names if table[name].null_count < max(len(table), 1)]
 
 
-def _ending(run: Run, played: Row) -> Row:
-    row: Row = {name: played.get(name) for name in ("case", "run", "run_seed", "reached", "error")}
+def _ending(run: Run, played: Played) -> Row:
+    row: Row = {name: getattr(played, name) for name in ("case", "run", "run_seed", "reached", "error")}
     row |= {
         "method": run.method,
         **_names(run),
         "until": None if run.until is None else exact.to_float(run.until),
     }
-    if played["error"]:
+    if played.error:
         return row
-    end = played["trace"][-1]
+    end = played.trace[-1]
     return row | {
         "iterations": end["iteration"],
-        "runtime_s": played["seconds"],
+        "runtime_s": played.seconds,
         "exploitability": _sum(end["row_regret"], end["column_regret"]),
-        "last_exploitability": _sum(end["last_row_regret"], end["last_column_regret"]),
+        "last_exploitability": _sum(end.get("last_row_regret"), end.get("last_column_regret")),
         "lower": end["lower"],
         "upper": end["upper"],
     }

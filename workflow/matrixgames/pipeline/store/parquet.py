@@ -50,10 +50,6 @@ def table_of(rows: Iterable[Mapping[str, object]], columns: pa.Schema) -> pa.Tab
     return pa.concat_tables([columns.empty_table(), *(pa.Table.from_pylist(one, columns) for one in chunks)])
 
 
-def write_rows(path: Path | str, rows: Iterable[Mapping[str, object]], columns: pa.Schema) -> None:
-    write(path, table_of(rows, columns))
-
-
 def concatenate(path: Path | str, parts: Iterable[pa.Table], columns: pa.Schema, **about: object) -> None:
     """Write the parts as one table, one at a time, so that memory does not grow with their number."""
     columns = stamped(columns.empty_table(), **about).schema

@@ -62,13 +62,6 @@ ALWAYS = pa.schema(
 PLAYED = pa.schema(dict.fromkeys(("play_lower", "play_upper", "play_regret"), _FLOAT))
 UNTIL = pa.schema({"play_iterations": _INT, "play_seconds": _FLOAT, "play_reached": _BOOL})
 
-# Between the steps only. `rows` is what the answer's check gave for each table, as JSON.
-CHECKED = ANSWERS.append(pa.field("rows", pa.large_string()))
-RUNS = pa.schema(
-    {"case": _TEXT, "run": _TEXT, "run_seed": _INT, "seconds": _FLOAT, "reached": _BOOL, "error": _TEXT}
-    | {"trace": pa.list_(pa.struct(TRACES.remove(0)))}
-)
-
 
 def of_columns(columns: Mapping[str, Any]) -> list[pa.Field]:
     """Return the fields for a concept's columns, which are given by Python's types."""

@@ -14,19 +14,18 @@ from matrixgames.families.family import Value, text_of
 from matrixgames.pipeline import grid
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, schema, traces
+from matrixgames.pipeline.store.traces import Played
 
-Checked = Mapping[tuple[str, str], Row]  # rows of `schema.CHECKED`, by case and concept
+# The rows of `answers` by case and concept. Each also has `rows`: what its check gave for the other tables.
+Checked = Mapping[tuple[str, str], Row]
 
 
 def by_question(answers: Iterable[Row]) -> Checked:
     return {(row["case"], row["concept"]): row for row in answers}
 
 
-def summary(experiment: Experiment, checked: Checked, runs: Iterable[Row]) -> tuple[pa.Table, list[str]]:
-    """Return the summary, and its columns to show.
-
-    `runs` are rows of `schema.RUNS`, with a case's first run before its others.
-    """
+def summary(experiment: Experiment, checked: Checked, runs: Iterable[Played]) -> tuple[pa.Table, list[str]]:
+    """Return the summary, and its columns to show. A case's first run comes before its others."""
     first = next(iter(experiment["concept"]))
     rows, errors = {}, defaultdict[str, list[str]](list)
     for (case, name), answer in checked.items():
@@ -34,15 +33,15 @@ def summary(experiment: Experiment, checked: Checked, runs: Iterable[Row]) -> tu
             is_clear = name == first or answer["error"].startswith(f"{name} ")
             errors[case].append(answer["error"] if is_clear else f"{name}: {answer['error']}")
         if name == first:
-            found = json.loads(answer["rows"])["summary"] if answer["rows"] else {"status": "failed"}
+            found = json.loads(answer["rows"]["summary"]) if answer["rows"] else {"status": "failed"}
             rows[case] = found | {"case": case, "runtime_s": answer["runtime_s"]}
     seen = set()
     for played in runs:
-        if played["error"]:
-            errors[played["case"]].append(f"play: {played['error']}")
-        elif played["case"] not in seen:
-            rows[played["case"]] |= traces.summary(played)
-        seen.add(played["case"])
+        if played.error:
+            errors[played.case].append(f"play: {played.error}")
+        elif played.case not in seen:
+            rows[played.case] |= traces.summary(played)
+        seen.add(played.case)
     further = registry.summaries(first)
     columns = pa.schema(
         [
@@ -107,7 +106,7 @@ def _rows(experiment: Experiment, checked: Checked, table: str) -> Iterator[Row]
     concepts = dict.fromkeys(concept for _, concept in checked)
     for case, concept in product(grid.cases(experiment), concepts):
         if (answer := checked.get((case.key, concept))) and answer["rows"]:
-            yield from (row | {"case": case.key} for row in json.loads(answer["rows"]).get(table, ()))
+            yield from (row | {"case": case.key} for row in json.loads(answer["rows"].get(table, "[]")))
 
 
 def with_parameters(

@@ -1,6 +1,7 @@
 """A learning run as rows of `traces`, and back; and what it adds to the summary."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,6 +9,19 @@ from matrixgames.documents.display import Row
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.learning.run import Run
 from matrixgames.learning.trace import Trace
+
+
+@dataclass(frozen=True)
+class Played:
+    """One run on one case, with its rows of `traces` or else the error with which it failed."""
+
+    case: str
+    run: str
+    run_seed: int
+    error: str | None = None
+    trace: Sequence[Row] = ()
+    reached: bool | None = None
+    seconds: float | None = None
 
 
 def rows(trace: Trace, run: Run) -> list[Row]:
@@ -32,15 +46,15 @@ def trace_of(game: ExplicitGame, stored: Sequence[Row]) -> Trace:
     return kept("", kept("last_", None) if stored[0]["last_row_weights"] else None)
 
 
-def summary(played: Row) -> Row:
-    """Return the cells that a row of `schema.RUNS` adds to the summary."""
-    last = played["trace"][-1]
+def summary(played: Played) -> Row:
+    """Return the cells that a run adds to the summary."""
+    last = played.trace[-1]
     regret = max(last["row_regret"], last["column_regret"])
     row = {"play_lower": last["lower"], "play_upper": last["upper"], "play_regret": regret}
-    if played["reached"] is None:
+    if played.reached is None:
         return row
     return row | {
         "play_iterations": last["iteration"],
-        "play_seconds": played["seconds"],
-        "play_reached": played["reached"],
+        "play_seconds": played.seconds,
+        "play_reached": played.reached,
     }

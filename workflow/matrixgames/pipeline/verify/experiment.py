@@ -15,6 +15,7 @@ from matrixgames.pipeline import generation, grid
 from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import answers, parquet, tables
 from matrixgames.pipeline.store.folder import Folder
+from matrixgames.pipeline.store.traces import Played
 from matrixgames.pipeline.verify import formulas, games, learning
 from matrixgames.pipeline.verify.findings import (
     Findings,
@@ -78,7 +79,7 @@ def _one_each(findings: Findings, what: str, stored: list[str], keys: Collection
 
 def _rechecked(
     game: Game | None, request: Request, answer: Row, is_first: bool, findings: Findings
-) -> str | None:
+) -> dict[str, str] | None:
     """Check an answer, and return its rows, or None if it failed. `game` is None if it was not made."""
     if not answer["candidate"]:
         if not answer["error"]:
@@ -105,7 +106,7 @@ def _has_fallback(game: Game, request: Request) -> bool:
         return False
 
 
-def _compare_tables(folder: Folder, checked: tables.Checked, runs: list[Row], findings: Findings) -> None:
+def _compare_tables(folder: Folder, checked: tables.Checked, runs: list[Played], findings: Findings) -> None:
     experiment = folder.experiment
     summary, shown = tables.summary(experiment, checked, runs)
     if folder.table("summary")["case"].to_pylist() != summary["case"].to_pylist():

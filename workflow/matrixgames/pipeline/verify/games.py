@@ -24,7 +24,7 @@ def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings, run_
     for one in stored:
         if one.row["digest"] != one.digest():
             findings.faults.append(f"{one.case}: its game is not the one that was stored for it")
-    trees = sum(len(one.nodes) for one in stored if one.nodes)
+    trees = sum(len(one.nodes.movers) for one in stored if one.nodes)
     if not folder.is_format_1 and len(folder.table("nodes")) != trees:
         findings.faults.append("nodes has rows that belong to no game")
     if not (experiment := with_source(folder, findings, run_code)):

@@ -14,41 +14,42 @@ from matrixgames.learning.trace import Trace, checkpoint_iterations
 from matrixgames.pipeline.store import learning, parquet, traces
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.games import StoredGame
+from matrixgames.pipeline.store.traces import Played
 from matrixgames.pipeline.verify.findings import Findings, as_of, has_table, same_renderings, same_row
 
 
-def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings) -> list[Row]:
-    """Check the runs, and return them as rows of `schema.RUNS`, from which the summary is derived."""
+def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings) -> list[Played]:
+    """Check the runs, and return them, since the summary is derived from them."""
     runs = () if folder.experiment["play"] is None else read_runs(folder.experiment["play"])
     table, summary = folder.table("traces"), parquet.by_case(folder.table("summary"))
     by_case, played = parquet.by_case(table), []
     for one in stored:
         with findings.noting(one.case):
             played += [] if one.error else _of_case(one, runs, by_case[one.case], summary[one.case][0])
-    if not findings.faults and sum(len(row.get("trace", ())) for row in played) != len(table):
+    if not findings.faults and sum(len(one.trace) for one in played) != len(table):
         findings.faults.append("traces has rows that belong to no run of the config")
     if runs and not findings.faults and not folder.is_format_1:
         _compare_tables(folder, played, findings)
     return played
 
 
-def _of_case(one: StoredGame, runs: Sequence[Run], checkpoints: list[Row], summary: Row) -> list[Row]:
+def _of_case(one: StoredGame, runs: Sequence[Run], checkpoints: list[Row], summary: Row) -> list[Played]:
     # The summary lists the causes of the runs that failed, in their order.
     errors, game, played = iter(f"; {summary['error'] or ''}".split("; play: ")[1:]), cache(one.game), []
     for run in runs:
-        names = {"case": one.case, "run": run.name, "run_seed": run.seed}
+        names = one.case, run.name, run.seed
         if rows := [row for row in checkpoints if (row["run"], row["run_seed"]) == (run.name, run.seed)]:
-            played.append(
-                names | _checked(explicit(game()), run, rows) | {"seconds": summary.get("play_seconds")}
-            )
+            reached = _check_trace(explicit(game()), run, rows)
+            played.append(Played(*names, trace=rows, reached=reached, seconds=summary.get("play_seconds")))
         elif error := next(errors, None):
-            played.append(names | {"error": error})
+            played.append(Played(*names, error))
         else:
             raise CheckError(f"the run {run.name} is not stored")
     return played
 
 
-def _checked(game: ExplicitGame, run: Run, rows: list[Row]) -> Row:
+def _check_trace(game: ExplicitGame, run: Run, rows: list[Row]) -> bool | None:
+    """Check a run's checkpoints, and return whether it reached its `until`, if it has one."""
     trace = traces.trace_of(played_form(game, run.method), rows)
     if (trace.last is not None) != (run.keep == "last"):
         raise CheckError(f"the run {run.name} does not keep the iterates that the config asks for")
@@ -63,7 +64,7 @@ def _checked(game: ExplicitGame, run: Run, rows: list[Row]) -> Row:
         raise CheckError(f"the run {run.name} does not have the checkpoints that the config asks for")
     if run.method == "fictitious":
         _check_counts(trace, run)
-    return {"error": None, "reached": reached, "trace": rows}
+    return reached
 
 
 def _check_counts(trace: Trace, run: Run) -> None:
@@ -79,7 +80,7 @@ def _check_counts(trace: Trace, run: Run) -> None:
             )
 
 
-def _compare_tables(folder: Folder, played: list[Row], findings: Findings) -> None:
+def _compare_tables(folder: Folder, played: list[Played], findings: Findings) -> None:
     """Compare the tables of the runs, but for the timings, which nothing else records."""
     for name, (derived, view) in learning.tables_of(folder.experiment, played).items():
         if not has_table(findings, folder, name):

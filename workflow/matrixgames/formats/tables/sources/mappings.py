@@ -2,7 +2,6 @@
 
 import re
 
-from matrixgames.formats import yaml_text
 from matrixgames.formats.tables.grid import Grid, Remark, tidied
 
 _START = re.compile(r"""\s*\{\s*("[^"\n]*"|'[^'\n]*'|\d+)\s*:\s*\{""")
@@ -16,6 +15,8 @@ def read(text: str, names: frozenset[str]) -> Grid | None:
     """Give a grid with labels on both sides, or None if the text is no mapping of mappings of payoffs."""
     if not _START.match(text):
         return None
+    from matrixgames.formats import yaml_text  # it loads PyYAML
+
     document = yaml_text.parse(text)
     if not all(isinstance(row, dict) and all(map(_is_cell, row.values())) for row in document.values()):
         return None
