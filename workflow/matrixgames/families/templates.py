@@ -75,18 +75,18 @@ def _trials(ranges: Ranges) -> Iterator[Values]:
 
 def _compare(source: Source, made: ExplicitTemplate, values: Values, others: Parameters) -> None:
     with at(source.name):
-        if made.if_defined(values) is None:
+        if (ideal := made.if_defined(values)) is None:
             return  # a pole, or a fault that the search will name
     place = ", ".join(f"{name} = {exact.shortened(value)}" for name, value in values.items())
     with at(f"at {place}"):
         game = source.game({**others, **values})
-    if distance(made, values, game) is None:
+    if distance(made, values, ideal, game) is None:
         raise InputError(
             f"its game at {place} is not the one that it makes from formulas",
             place=[source.name],
             hint="it must treat numbers and formulas alike, and make the same game each time",
         )
-    if (label := changed_label(made, values, game)) is not None:
+    if (label := changed_label(ideal, game)) is not None:
         raise InputError(
             f"the label {quoted(label)} at {place} is made from a parameter",
             place=[source.name],

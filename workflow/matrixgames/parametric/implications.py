@@ -93,12 +93,12 @@ class Prover:
         ]
 
     def _scaled(self, product: Product) -> _Scaled:
-        if product not in self._products:
+        if (found := self._products.get(product)) is None:
             whole = math.prod((one.polynomial for one in product), start=ring(len(self.box)).constant(1))
             polynomial = _on_unit_box(over_fractions(whole), self.box)
             size = max(map(abs, polynomial.coeffs()))
-            self._products[product] = _Scaled((polynomial / size).to_dict(), size)
-        return self._products[product]
+            found = self._products[product] = _Scaled((polynomial / size).to_dict(), size)
+        return found
 
 
 def _on_unit_box(polynomial: fmpq_mpoly, box: Box) -> fmpq_mpoly:

@@ -28,15 +28,15 @@ ROUNDING = Fraction(2 * exact.LAST_PLACES, 2**52)
 CHANCE_ROUNDING = Fraction(1, 10**12)
 
 
-def distance(template: ExplicitTemplate, values: Values, made: Game) -> Fraction | None:
-    """Bound how far rounding has moved the game's value from that of the template at these values.
+def distance(template: ExplicitTemplate, values: Values, ideal: ExplicitGame, made: Game) -> Fraction | None:
+    """Bound how far rounding has moved the game's value from that of `ideal`, the template at these values.
 
     The game may be in another form. Return None if rounding does not explain how the two differ.
     """
     if isinstance(made, SquareGame):  # its template is the one cell that both play, and it has no floats
         return exact.ZERO
     game = explicit(made)
-    found, expected = _contents(game), _contents(_in_form_of(game, template.at(values)))
+    found, expected = _contents(game), _contents(_in_form_of(game, ideal))
     if found == expected:
         return exact.ZERO
     errors = _contents(_in_form_of(game, _rounding_errors(template, values))).payoffs
@@ -53,11 +53,11 @@ def distance(template: ExplicitTemplate, values: Values, made: Game) -> Fraction
     return None
 
 
-def changed_label(template: ExplicitTemplate, values: Values, made: Game) -> str | None:
+def changed_label(ideal: ExplicitGame, made: Game) -> str | None:
     """Find a name of a player, an information set or an action that the template's game has not."""
     if isinstance(made, SquareGame):
         return None
-    pairs = zip(_labels(explicit(made)), _labels(template.at(values)))
+    pairs = zip(_labels(explicit(made)), _labels(ideal))
     return next((label for label, expected in pairs if label != expected), None)
 
 

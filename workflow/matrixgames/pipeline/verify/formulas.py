@@ -77,7 +77,7 @@ def _hold_against(
     except InputError as error:
         raise CheckError(f"{case.key}: {error}") from None
     # A generator's floats may have rounded the stored game, and so its value.
-    rounding = distance(entry.template, values, game)
+    rounding = distance(entry.template, values, entry.template.at(values), game)
     if rounding is None:
         raise CheckError(f"{case.key}: their game is not the stored one")
     if row["lower_exact"] is not None:
