@@ -176,6 +176,7 @@ def test_a_sweep_stores_the_plays_and_the_draws(cli, tmp_path):
     assert [value.estimate, value.low, value.high] == [float(found.value), *found.value_interval]
     assert list(table(tmp_path, "e/ratings").rating_exact[:2]) == [str(found.value)] * 2
     assert {"ratings", "bootstrap"} <= {path.stem for path in (tmp_path / "results/e/figures").glob("*.pdf")}
+    assert (tmp_path / "results/e/ratings.md").read_text().startswith("**e: Each strategy's rating against")
     status, _, notices = cli("verify", tmp_path / "results")
     assert status == 0 and "does not draw again" in notices
 

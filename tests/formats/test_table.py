@@ -72,6 +72,7 @@ def test_a_table_as_people_save_it(saved, content):
         ('3,"-1,5"\n-2,"0,25"\n', {"comma": "decimal"}),
     ],
 )
+@pytest.mark.filterwarnings("ignore:this is read as a zero-sum game")
 def test_other_layouts(saved, content, options):
     assert mg.read(saved(content), **options).A.tolist() == PAYOFFS
 

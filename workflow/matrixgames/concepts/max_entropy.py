@@ -108,6 +108,7 @@ RATINGS = Records(
     _rankings,
     "ratings",
     shown=("player", "rank", "strategy", "rating", "weight"),
+    title="Each strategy's rating against the optimum of greatest entropy",
 )
 CONCEPT = Concept(
     "The optimum of greatest entropy",

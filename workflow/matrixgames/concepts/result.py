@@ -36,6 +36,7 @@ class Records:
     name: str = ""  # of its file, if that is not the concept's
     # The columns that people are shown, if not all. In a summary, "value" places the value; else it leads.
     shown: tuple[str, ...] = ()
+    title: str = ""  # if that is not the concept's question
 
 
 @dataclass(frozen=True)

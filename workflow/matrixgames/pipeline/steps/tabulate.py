@@ -11,8 +11,8 @@ def run(config: Experiment, answers: list[Path], table: Path) -> None:
     name = table.stem
     checked = tables.by_question(parts.rows(*answers))
     found, shown = tables.of_question(config, checked, name)
-    concept, _ = registry.TABLES[name]
-    title = f"{table.parent.name}: {registry.concept(concept).question}"
+    concept, records = registry.TABLES[name]
+    title = f"{table.parent.name}: {records.title or registry.concept(concept).question}"
     note = notes.on_concept(config, concept, found)
     about = {"title": title, "shown": shown, "note": note, "experiment": config}
     render.write_all(table, found, about)
