@@ -313,6 +313,11 @@ def test_doubts(reading, content, words):
         (chart().to_csv(), {"prior": -1}, "--prior"),
         (log().to_csv(index=False) + "Otter,Heron,Pike\n", {}, "line 61.*neither 'Otter' nor 'Heron'"),
         (log().to_csv(index=False).replace(",Otter\n", ",Otter.\n", 1), {}, "line 2.*'Otter.' is neither"),
+        (
+            "turns,winner,home,away\n7,Ash,Ash,Elm\n9,Elm,Elm,Ash\n4,Emm,Ash,Elm\n8,Ash,Elm,Ash\n",
+            {},
+            "line 4.*'Emm' is neither 'Ash' nor 'Elm'",
+        ),
         (KICKS.format("about 0", 1), {}, "line 2.*not a number"),
         (log().to_csv(index=False) + "Otter,Heron\n", {}, "line 61.*the result is missing"),
         (KICKS.format(0, 1) + "L,R,\n", {}, "line 8.*missing"),

@@ -32,7 +32,7 @@ def find(listing: Listing, options: ReadOptions) -> Columns:
         return Columns(_keys(listing), counts)
     by_winner = _by_winner(listing)
     called_so = [own for own in by_winner if WINNER.search(listing.heading(own.results[0]))]
-    if len(found := called_so or by_winner) > 1:
+    if len(found := called_so or by_winner or _by_heading(listing)) > 1:
         raise InputError("several columns may hold the strategies and the winner", hint=USECOLS)
     if found:
         return found[0]
@@ -72,6 +72,16 @@ def _by_winner(listing: Listing) -> list[Columns]:
     # Where one side always wins, its column and the winner's could change places.
     last = max((own.results[0] for own in found), default=None)
     return [own for own in found if last not in (own.keys.row, own.keys.column)]
+
+
+def _by_heading(listing: Listing) -> list[Columns]:
+    """Of three columns of names, take one that is headed `winner`, so that a slip is refused at its line."""
+    named = [k for k in listing.name_columns() if not are_truths(listing, k)]
+    sides = [k for k in named if not WINNER.search(listing.heading(k))]
+    has_losers = any(LOSER.search(listing.heading(k)) for k in sides)
+    if (len(named), len(sides)) != (3, 2) or has_losers or listing.marked_keys():
+        return []
+    return [Columns(listing.in_order(*sides), [k for k in named if k not in sides])]
 
 
 def _keys(listing: Listing) -> Keys:
