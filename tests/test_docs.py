@@ -9,7 +9,7 @@ import pytest
 
 from helpers import ROOT, command
 
-PAGES = [ROOT / "README.md", ROOT / "config" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "config" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(?:`(\S+)`:\n\n)?```(\w*)\n(.*?)```", re.DOTALL)
 
 
