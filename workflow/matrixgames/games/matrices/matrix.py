@@ -13,8 +13,8 @@ from matrixgames.documents.lines import Line, joined, line, listed, marked, nume
 from matrixgames.documents.pictures.scene import Scene
 from matrixgames.games.choices import Entry, Infoset, Outline, Profile, numbered
 from matrixgames.games.game import Game
-from matrixgames.games.matrices import picture
 from matrixgames.games.matrices.payoffs import Payoffs
+from matrixgames.games.matrices.picture import LONGEST_SIDE, PayoffTable, draw_table
 
 if TYPE_CHECKING:
     import pandas
@@ -160,14 +160,14 @@ class MatrixGame(Game):
         return Figure(partial(self.picture, profile), line("The cells that are played are shaded."))
 
     def drawable(self) -> Self:
-        limits.require("strategies of one player to draw", max(self.shape), picture.LONGEST_SIDE)
+        limits.require("strategies of one player to draw", max(self.shape), LONGEST_SIDE)
         return self
 
     def picture(self, profile: Profile | None = None, mathematics: bool = False) -> Scene:
         receivers = self.players[: 1 if self.total == 0 else 2]
         cells = _cells(self.payoffs[: len(receivers)])
-        shown = picture.PayoffTable(self.players, self.rows, self.columns, cells, receivers)
-        return picture.picture(shown, profile, mathematics)
+        shown = PayoffTable(self.players, self.rows, self.columns, cells, receivers)
+        return draw_table(shown, profile, mathematics)
 
     def to_frame(self) -> "pandas.DataFrame":
         """Make a data frame of the table, whose cells are Fractions, or pairs of them."""

@@ -23,7 +23,7 @@ class PayoffTable(NamedTuple):
     receivers: Sequence[str]  # whose payoffs a cell has
 
 
-def picture(game: PayoffTable, profile: Profile | None = None, mathematics: bool = False) -> Scene:
+def draw_table(game: PayoffTable, profile: Profile | None = None, mathematics: bool = False) -> Scene:
     """Draw the table. With a profile, its probabilities are in the margins, and its cells shaded."""
     label = Labeller(mathematics)
     cells = [[label(entry, width=60) for entry in row] for row in game.cells]

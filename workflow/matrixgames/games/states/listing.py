@@ -16,8 +16,8 @@ from matrixgames.core.errors import InputError, LimitError, at
 from matrixgames.core.formula import Formula, as_term
 from matrixgames.games.choices import distinct
 from matrixgames.games.inputs.nested import Draw, Goto
-from matrixgames.games.states import outcomes
 from matrixgames.games.states.graph import END
+from matrixgames.games.states.outcomes import read_branches, read_cells, require_hashable
 from matrixgames.games.states.structure import Branches, Menu, States, require_discount, shown
 from matrixgames.runtime import progress
 
@@ -33,7 +33,7 @@ def listed(start: Hashable, rule: Rule, players: tuple[str, str], discount: obje
             factor: Any = as_term(discount)
         require_discount(factor)
         with at("start"):
-            outcomes.require_hashable(start)
+            require_hashable(start)
         listing = _Listing(start, players)
         listing.complete(rule)
     return replace(listing.so_far(), discount=factor, title=title)
@@ -93,7 +93,7 @@ class _Listing:
                 )
 
     def _add(self, result: object) -> None:
-        menu, cells = outcomes.cells(result, self._players)
+        menu, cells = read_cells(result, self._players)
         states, numbers = self._states, self._numbers
         for position, outcome in enumerate(cells):
             ahead: list[Hashable] = []
@@ -145,7 +145,7 @@ class _Listing:
         rows, columns = menu
         row, column = divmod(position, len(columns) or 1)
         cell = (*rows[row : row + 1], *columns[column : column + 1])
-        paths, probabilities, rewards = zip(*outcomes.branches(outcome, cell))
+        paths, probabilities, rewards = zip(*read_branches(outcome, cell))
         actions = distinct("/".join(path[len(cell) :]) for path in paths) if isinstance(outcome, Draw) else ()
         self._lotteries.append(Branches(actions, probabilities, rewards))
         return len(self._lotteries) - 1

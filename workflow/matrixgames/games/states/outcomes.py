@@ -15,7 +15,7 @@ from matrixgames.games.trees.validation import fault
 Path = tuple[str, ...]  # the actions that lead to an outcome within its state
 
 
-def cells(result: object, players: tuple[str, str]) -> tuple[Menu, list[object]]:
+def read_cells(result: object, players: tuple[str, str]) -> tuple[Menu, list[object]]:
     """Return each player's actions in a state for which the rule gave `result`, and its outcomes by rows."""
     if isinstance(result, Move):
         if result.infoset is not None:
@@ -48,7 +48,7 @@ def _choices(moves: object) -> dict[str, Any]:
     return named
 
 
-def branches(outcome: object, path: Path) -> Iterator[tuple[Path, Term, Term]]:
+def read_branches(outcome: object, path: Path) -> Iterator[tuple[Path, Term, Term]]:
     """Yield the path, probability and reward of each way in which chance may resolve an outcome."""
     try:
         if not isinstance(outcome, Draw):
@@ -65,7 +65,7 @@ def branches(outcome: object, path: Path) -> Iterator[tuple[Path, Term, Term]]:
     except InputError as error:
         raise (error.within(f"at {'/'.join(path)}") if path else error) from None
     for (action, (_, below)), chance in zip(draws.items(), chances):
-        for way, probability, reward in branches(below, (*path, action)):
+        for way, probability, reward in read_branches(below, (*path, action)):
             yield way, chance * probability if way[len(path) + 1 :] else chance, reward
 
 

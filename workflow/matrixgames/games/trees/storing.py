@@ -24,7 +24,7 @@ class NodeArrays(NamedTuple):
     labels: Sequence[str]
 
 
-def cells(tree: Tree) -> Row:
+def stored_cells(tree: Tree) -> Row:
     return {
         "infosets": [
             {"player": player + 1, "name": one.name, "actions": list(one.actions)}

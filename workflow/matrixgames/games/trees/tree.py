@@ -14,8 +14,9 @@ from matrixgames.documents.lines import line
 from matrixgames.documents.pictures.scene import Scene
 from matrixgames.games.choices import Entry, Profile, by_name
 from matrixgames.games.game import Game
-from matrixgames.games.trees import picture, storing
+from matrixgames.games.trees import picture
 from matrixgames.games.trees.reach import unreached_infosets
+from matrixgames.games.trees.storing import content_hash, from_cells, stored_cells
 from matrixgames.games.trees.structure import LEAF, Chance, Decision, Leaf, Tree
 from matrixgames.games.trees.unfolding import unfold, unfolded_profile, unfolded_size
 
@@ -110,11 +111,11 @@ class GameTree(Tree, Game):
                     yield record | dict(zip(("row_payoff", "column_payoff"), node.payoffs))
 
     def stored(self) -> Row:
-        return storing.cells(self)
+        return stored_cells(self)
 
     @classmethod
     def restored(cls, row: Row) -> Self:
-        return storing.from_cells(cls, row)
+        return from_cells(cls, row)
 
     def content(self) -> int:
-        return storing.content_hash(self)
+        return content_hash(self)
