@@ -1,7 +1,7 @@
 """A game of states without cycles, written out as a tree with a node for each way to reach a state."""
 
+import itertools
 from fractions import Fraction
-from itertools import count
 from typing import NamedTuple
 
 from matrixgames.core import exact, limits
@@ -30,7 +30,7 @@ def unfolded(game: States) -> GameTree:
         raise InputError(f"this needs the game as a tree, and it is none, since it has the cycle {cycle}")
     if _is_too_large(game):
         raise LimitError(f"this needs the game as a tree, which would have over {limits.TREE_NODES:,} nodes")
-    tree, visits = TreeBuilder(), count()
+    tree, visits = TreeBuilder(), itertools.count()
     stack = [_Step(None, exact.ZERO, exact.ONE, state=0)]
     while stack:
         step = stack.pop()
