@@ -15,7 +15,7 @@ import pandas
 from hypothesis import strategies as st
 
 import matrixgames as mg
-from matrixgames.games.trees.builder import TreeBuilder
+from matrixgames.games.trees.tree import TreeBuilder
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"

@@ -9,7 +9,7 @@ from matrixgames.families.poker import poker
 from matrixgames.games.choices import action_count, strategy_from_weights
 from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.games.trees.normal_form import normal_form
-from matrixgames.games.trees.unfolding import unfold
+from matrixgames.games.trees.structure import unfold
 
 GAME = matrix_game([[3, -1], [-2, 1]])
 

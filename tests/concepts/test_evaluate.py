@@ -11,7 +11,7 @@ import matrixgames as mg
 from helpers import matrices, random_tree
 from matrixgames.families.poker import poker
 from matrixgames.games.trees.normal_form import normal_form, pure_strategies
-from matrixgames.games.trees.unfolding import unfold
+from matrixgames.games.trees.structure import unfold
 
 RPS = ",Rock,Paper,Scissors\nRock,0,-1,1\nPaper,1,0,-1\nScissors,-1,1,0\n"
 GAME = mg.game([[0, -1, 1], [1, 0, -1], [-1, 1, 0]], rows=["Rock", "Paper", "Scissors"])

@@ -7,7 +7,7 @@ import pytest
 import matrixgames as mg
 from helpers import cases
 from matrixgames.families import registry
-from matrixgames.games.trees.unfolding import unfolded_size
+from matrixgames.games.trees.structure import unfolded_size
 
 
 def make(name, **given):

@@ -16,7 +16,7 @@ from matrixgames.checks.nash import certify, certify_equilibrium
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
 from matrixgames.games.inputs.arrays import matrix_game
-from matrixgames.games.trees.builder import TreeBuilder
+from matrixgames.games.trees.tree import TreeBuilder
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp import arithmetics, boosting, highs, repair
 from matrixgames.solvers.lp.matrices import Dense

@@ -15,10 +15,8 @@ from matrixgames.checks.nash import certify_equilibrium, checked_weights
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile, Strategy, in_order
-from matrixgames.games.forms import ExplicitGame
-from matrixgames.games.matrices.copies import Classes, without_copies
-from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
-from matrixgames.games.plans import gains_against, in_sequences, inferior
+from matrixgames.games.forms import ExplicitGame, gains_against, in_sequences, inferior
+from matrixgames.games.matrices.matrix import Classes, MatrixGame, own_payoffs, without_copies
 from matrixgames.games.trees.sequence_form import DecisionPoint
 
 Span = tuple[Fraction, Fraction]  # the least and the greatest probability

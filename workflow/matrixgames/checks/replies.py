@@ -2,9 +2,8 @@
 
 from matrixgames.checks.nash import node_values
 from matrixgames.games.choices import Strategy, by_infoset, in_order, pure
-from matrixgames.games.forms import ExplicitGame
-from matrixgames.games.plans import in_sequences, inferior
-from matrixgames.games.trees.reach import reached
+from matrixgames.games.forms import ExplicitGame, in_sequences, inferior
+from matrixgames.games.trees.normal_form import reached
 from matrixgames.games.trees.structure import Decision
 from matrixgames.games.trees.tree import GameTree
 

@@ -14,9 +14,8 @@ from typing import Any
 import numpy as np
 
 from matrixgames.core.errors import CheckError
-from matrixgames.games.states.graph import END, Graph, owners
+from matrixgames.games.states.graph import END, Graph, Transitions, owners
 from matrixgames.games.states.structure import States, shown
-from matrixgames.games.states.transitions import Transitions
 
 WIDEST = Fraction(1, 10**9)  # of the gap between a state's bounds, times the largest value if that is over 1
 ROUNDING = 2.0**-53  # the relative error of one operation on floats

@@ -18,8 +18,7 @@ from matrixgames.documents.display import Row
 from matrixgames.documents.lines import joined, line, say
 from matrixgames.games import given
 from matrixgames.games.choices import Outline, Profile, Strategy
-from matrixgames.games.forms import ExplicitGame, behavioural_form
-from matrixgames.games.plans import uniform
+from matrixgames.games.forms import ExplicitGame, behavioural_form, uniform
 from matrixgames.games.trees.normal_form import normal_form
 
 

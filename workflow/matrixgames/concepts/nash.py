@@ -18,9 +18,8 @@ from matrixgames.documents.answers import hint, listing
 from matrixgames.documents.blocks import Block
 from matrixgames.documents.lines import line
 from matrixgames.games.choices import Outline
-from matrixgames.games.forms import ExplicitGame, solvable_form
+from matrixgames.games.forms import ExplicitGame, solvable_form, uniform
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.plans import uniform
 from matrixgames.games.trees.normal_form import normal_form, require_shape
 from matrixgames.runtime import progress
 

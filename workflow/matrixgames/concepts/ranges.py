@@ -17,8 +17,7 @@ from matrixgames.documents.blocks import Block
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, joined, line, say
 from matrixgames.games.choices import Outline, action_count
-from matrixgames.games.forms import ExplicitGame, solvable_form
-from matrixgames.games.plans import in_sequences
+from matrixgames.games.forms import ExplicitGame, in_sequences, solvable_form
 
 ACTIONS, CELLS = 2_000, 250_000
 

@@ -7,8 +7,7 @@ from matrixgames.concepts.solution import Solution, mixes
 from matrixgames.documents.answers import amount, caption, count, decimal, per_player, sentence
 from matrixgames.documents.blocks import Block, heading, paragraph
 from matrixgames.documents.lines import line, say
-from matrixgames.games.forms import ExplicitGame
-from matrixgames.games.profiles import strategy_listing
+from matrixgames.games.forms import ExplicitGame, strategy_listing
 
 
 def equilibrium(result: Result[ExplicitGame], further: Iterable[Block] = ()) -> Iterator[Block]:

@@ -13,8 +13,7 @@ from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, paragraph
 from matrixgames.documents.display import Displayable, Row
 from matrixgames.games.choices import Profile
-from matrixgames.games.forms import ExplicitGame
-from matrixgames.games.profiles import Behaviour
+from matrixgames.games.forms import Behaviour, ExplicitGame
 
 
 @dataclass(frozen=True, eq=False)

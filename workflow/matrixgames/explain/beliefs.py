@@ -12,7 +12,7 @@ from matrixgames.documents.display import first_rows
 from matrixgames.documents.lines import Part, marked, numeral, say
 from matrixgames.explain.tables import mixture
 from matrixgames.games.choices import Profile, by_infoset, in_order, pure
-from matrixgames.games.plans import gains_against
+from matrixgames.games.forms import gains_against
 from matrixgames.games.trees.picture import node_mixes
 from matrixgames.games.trees.sequence_form import sequence_form
 from matrixgames.games.trees.structure import Decision

@@ -27,9 +27,8 @@ from matrixgames.games.trees import picture
 from matrixgames.games.trees.normal_form import behaviour_of
 from matrixgames.games.trees.sequence_form import has_perfect_recall
 from matrixgames.games.trees.signalling import signalling_game
-from matrixgames.games.trees.structure import LEAF, Decision
+from matrixgames.games.trees.structure import LEAF, Decision, unfold, unfolded_size
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.unfolding import unfold, unfolded_size
 
 
 def worked(game: GameTree, letters: Letters) -> matrices.Worked | None:

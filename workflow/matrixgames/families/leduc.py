@@ -16,9 +16,8 @@ import numpy as np
 from matrixgames.core.settings import whole
 from matrixgames.families.family import Family, Parameter
 from matrixgames.games.choices import Infoset, Outline
-from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery, offsets
+from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery, offsets, validated
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.validation import validated
 
 ANTE, FIRST_RAISE, SECOND_RAISE = 1, 2, 4
 History = tuple[str, ...]

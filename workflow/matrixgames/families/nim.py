@@ -14,11 +14,8 @@ from matrixgames.core.errors import InputError, quoted
 from matrixgames.core.settings import flag
 from matrixgames.families.family import Family, Parameter
 from matrixgames.games.choices import Outline, Pair
-from matrixgames.games.trees.builder import TreeBuilder
-from matrixgames.games.trees.structure import LEAF
-from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.unfolding import unfold
-from matrixgames.games.trees.validation import validated
+from matrixgames.games.trees.structure import LEAF, unfold, validated
+from matrixgames.games.trees.tree import GameTree, TreeBuilder
 
 PLAYERS = ("A", "B")
 Piles = tuple[int, ...]  # largest first, since their order does not matter

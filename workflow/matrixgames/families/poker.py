@@ -12,9 +12,8 @@ import numpy as np
 from matrixgames.core.settings import whole
 from matrixgames.families.family import Family, Parameter, stake
 from matrixgames.games.choices import Infoset, Outline
-from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery, OnDemand, offsets
+from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery, OnDemand, offsets, validated
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.validation import validated
 
 MOVES = ("pass", "bet")
 History = tuple[str, ...]

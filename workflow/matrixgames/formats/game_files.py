@@ -16,8 +16,8 @@ from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.templates.template import MatrixTemplate, Template
-from matrixgames.games.trees.builder import extensive_form
 from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.games.trees.tree import extensive_form
 from matrixgames.runtime import files
 
 _GAMBIT: dict[str, Callable[[str], ExplicitGame]] = {".nfg": nfg.read, ".efg": efg.read}

@@ -1,17 +1,31 @@
 """The form in which a game is solved or played. The strategies found refer to that form."""
 
+import math
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, fields
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
 
-from matrixgames.core import limits
+import numpy as np
+
+from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, at, notice
-from matrixgames.games.choices import Profile, action_count
+from matrixgames.documents.answers import Listing, Number, caption, listing, mixture, probability
+from matrixgames.documents.lines import Line, line
+from matrixgames.games.choices import Infoset, Profile, Strategy, action_count, strategy_from_weights
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.trees.normal_form import normal_form
-from matrixgames.games.trees.reach import actions_played, unreached_infosets
-from matrixgames.games.trees.sequence_form import has_perfect_recall
+from matrixgames.games.matrices.payoffs import Payoffs, product
+from matrixgames.games.trees.normal_form import actions_played, normal_form, unreached_infosets
+from matrixgames.games.trees.sequence_form import (
+    DecisionPoint,
+    SequenceForm,
+    has_perfect_recall,
+    sequence_form,
+)
+from matrixgames.games.trees.structure import unfold
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.unfolding import unfold
 
 ExplicitGame = MatrixGame | GameTree
 # Of both players together. Lemke's method keeps a square table of this side; a linear program is sparse.
@@ -80,3 +94,86 @@ def require_perturbable(tree: GameTree) -> None:
         limits.require("actions for a sequential equilibrium", actions, PERTURBED_ACTIONS)
     else:
         limits.require("actions for Lemke's method", actions, LEMKE_ACTIONS)
+
+
+# Matrices and trees alike in sequence form: in a matrix, each player has one information set.
+
+
+class _MatrixForm(SequenceForm):
+    """Sequence k is strategy k - 1. Its arrays have the shape of the table, or broadcast to it."""
+
+    def realisation(self, player: int, strategy: Strategy) -> list[Fraction]:
+        return [exact.ONE, *strategy]
+
+    def gains(self, player: int, other_plan: Sequence[int]) -> list[int]:
+        table = self.payoffs[player]
+        return [0, *product(table.T if player else table, other_plan[1:])]
+
+
+@lru_cache(maxsize=1)
+def in_sequences(game: ExplicitGame) -> SequenceForm:
+    """Return the sequence form of a matrix, or of a tree with perfect recall that shares no nodes."""
+    if not isinstance(game, MatrixGame):
+        return sequence_form(game)
+    denominator = math.lcm(*(own.denominator for own in game.payoffs))
+    first, second = (_numerators(own, denominator) for own in game.payoffs)
+    rows, columns = (index + 1 for index in np.indices(game.shape, sparse=True))
+    decision_points = [[DecisionPoint.of_matrix(size)] for size in game.shape]
+    reach = np.array(denominator, dtype=object)
+    return _MatrixForm(
+        (decision_points[0], decision_points[1]), (rows, columns), (first, second), reach, denominator, True
+    )
+
+
+def _numerators(payoffs: Payoffs, denominator: int) -> np.ndarray:
+    factor = denominator // payoffs.denominator
+    return payoffs.numerators if factor == 1 else payoffs.numerators.astype(object) * factor
+
+
+def gains_against(form: SequenceForm, player: int, reply: Strategy) -> tuple[list[int], int]:
+    """Return what each of the player's sequences earns against this strategy, over one denominator."""
+    weights, scale = exact.over_common_denominator(form.realisation(1 - player, reply))
+    return form.gains(player, weights), scale * form.denominator
+
+
+def inferior(form: SequenceForm, player: int, reply: Strategy) -> set[int]:
+    """Find the sequences whose last move no best reply to this strategy makes."""
+    values = form.rolled_back(player, gains_against(form, player, reply)[0])
+    found: set[int] = set()
+    for decision in form.decision_points[player]:
+        best = max(values[sequence] for sequence in decision.sequences)
+        found.update(sequence for sequence in decision.sequences if values[sequence] < best)
+    return found
+
+
+def uniform(infosets: Sequence[Infoset]) -> Strategy:
+    return strategy_from_weights(infosets, [1] * action_count(infosets))
+
+
+# How a player's strategy in a matrix or a tree is shown.
+
+Behaviour = dict[str, dict[str, Any]]  # {information set: {action: probability}}
+
+
+def strategy_listing(
+    game: ExplicitGame,
+    player: int,
+    behaviour: Behaviour,
+    write: Callable[[Number], Line] = probability,
+    unreached: Container[str] = (),
+) -> Listing:
+    """List what the player plays wherever there is a choice. A matrix has one such place, with no name."""
+    name = game.players[player]
+    choices = {infoset: mix for infoset, mix in behaviour.items() if len(mix) > 1}
+    if not choices:
+        return caption(name, " has no choice")
+    title = line(name, " plays")
+    if "" in choices:
+        played = [(action, p) for action, p in choices[""].items() if p]
+        return listing(title, played, lambda entry: (entry[0], write(entry[1])), "row", most=None)
+
+    def cells(infoset: str) -> tuple[str, Line]:
+        mark = "  (not reached)" if infoset in unreached else ""
+        return game.place_of(player, infoset), line(mixture(choices[infoset], write), mark)
+
+    return listing(title, list(choices), cells)

@@ -10,7 +10,7 @@ from matrixgames.core import exact
 from matrixgames.core.errors import InputError, Notice, at, notice, quoted, unknown
 from matrixgames.games.choices import Infoset, Strategy, by_infoset, in_order
 from matrixgames.games.forms import ExplicitGame
-from matrixgames.games.trees.reach import reached
+from matrixgames.games.trees.normal_form import reached
 from matrixgames.games.trees.tree import GameTree
 
 SIDES = ("row", "column")

@@ -11,8 +11,8 @@ from matrixgames.core.errors import at
 from matrixgames.games.choices import action_count
 from matrixgames.games.forms import ExplicitGame, behavioural_form
 from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.games.trees.structure import unfold
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.unfolding import unfold
 from matrixgames.learning import registry
 from matrixgames.learning.dynamic import Process
 from matrixgames.learning.loops.sides import sides

@@ -13,7 +13,7 @@ from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
 from matrixgames.documents.display import Displayable, Row
 from matrixgames.documents.lines import line
 from matrixgames.games.choices import by_name, distinct
-from matrixgames.games.profiles import strategy_listing
+from matrixgames.games.forms import strategy_listing
 from matrixgames.learning import registry
 from matrixgames.learning.trace import Trace
 

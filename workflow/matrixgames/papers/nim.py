@@ -9,9 +9,8 @@ from pathlib import Path
 from matrixgames.checks.components import components
 from matrixgames.checks.nash import certify
 from matrixgames.games.trees.normal_form import PureStrategy, pure_strategies
-from matrixgames.games.trees.structure import Decision, Leaf
+from matrixgames.games.trees.structure import Decision, Leaf, unfold
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.unfolding import unfold
 from matrixgames.papers import nim_runs, pictures
 from matrixgames.papers.comparison import Printed
 from matrixgames.papers.inputs import Outputs, Results, StoredCase, tuple_text

@@ -16,9 +16,8 @@ from matrixgames.documents.pictures import images
 from matrixgames.games.choices import Profile
 from matrixgames.games.square import score
 from matrixgames.games.trees import picture
-from matrixgames.games.trees.structure import Decision
+from matrixgames.games.trees.structure import Decision, unfold
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.unfolding import unfold
 from matrixgames.learning.trace import Trace
 from matrixgames.papers.inputs import tuple_text
 from matrixgames.papers.slides_model import neighbours

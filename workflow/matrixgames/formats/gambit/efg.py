@@ -8,9 +8,8 @@ from matrixgames.core import limits
 from matrixgames.formats.gambit.efg_nodes import Nodes
 from matrixgames.formats.gambit.tokens import Tokens, read_header
 from matrixgames.games.choices import Pair, named_apart
-from matrixgames.games.trees.structure import LEAF, offsets
+from matrixgames.games.trees.structure import LEAF, offsets, validated
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.validation import validated
 
 
 def read(text: str) -> GameTree:

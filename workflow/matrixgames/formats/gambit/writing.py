@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from matrixgames.core import exact
 from matrixgames.games.choices import distinct
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.trees.structure import Chance, Leaf
+from matrixgames.games.trees.structure import Chance, Leaf, unfold
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.unfolding import unfold
 
 _BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f\ud800-\udfff]+")
 

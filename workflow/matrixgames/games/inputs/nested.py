@@ -8,8 +8,7 @@ from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, NodePath, quoted
 from matrixgames.core.formula import as_term
 from matrixgames.games.templates.template import TreeTemplate, tree_or_template
-from matrixgames.games.trees.builder import TreeBuilder
-from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.tree import GameTree, TreeBuilder
 
 LONGEST_NAME = 200  # of an information set that is named after its path
 

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, at
 from matrixgames.games.choices import Pair, Strategy, distinct
-from matrixgames.games.trees.builder import TreeBuilder
-from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.tree import GameTree, TreeBuilder
 from matrixgames.runtime import progress
 
 if TYPE_CHECKING:

@@ -1,23 +1,89 @@
 """Games in normal form."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, ClassVar, Self
+from itertools import accumulate, pairwise, product
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from matrixgames.core import exact, limits
 from matrixgames.documents.blocks import Block, Figure, Table, paragraph, table
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, joined, line, listed, marked, numerals_for
-from matrixgames.documents.pictures.scene import Scene
-from matrixgames.games.choices import Entry, Infoset, Outline, Profile, numbered
+from matrixgames.documents.pictures.scene import SMALL, Area, Label, Labeller, Scene, Shape, Stroke
+from matrixgames.games.choices import Entry, Infoset, Outline, Profile, Strategy, numbered
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.games.matrices.picture import LONGEST_SIDE, PayoffTable, draw_table
 
 if TYPE_CHECKING:
     import pandas
+
+
+# A payoff table as a picture.
+
+LONGEST_SIDE = 64
+GAP = 6
+
+
+class PayoffTable(NamedTuple):
+    """What a picture shows of a game."""
+
+    players: tuple[str, str]
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Sequence[Sequence[Line]]
+    receivers: Sequence[str]  # whose payoffs a cell has
+
+
+def draw_table(game: PayoffTable, profile: Profile | None = None, mathematics: bool = False) -> Scene:
+    """Draw the table. With a profile, its probabilities are in the margins, and its cells shaded."""
+    label = Labeller(mathematics)
+    cells = [[label(entry, width=60) for entry in row] for row in game.cells]
+    rows = [label(name, colour="first") for name in game.rows]
+    columns = [label(name, colour="second", width=14) for name in game.columns]
+    x, y = profile or ((), ())
+    right, below = [label(p, colour="first") for p in x], [label(q, colour="second") for q in y]
+    widths = [max(22, *(one.width for one in column)) for column in zip(columns, *cells, below or columns)]
+    xs, ys = _edges(widths), _edges([max(one.height, 14) for one in rows])
+    across, down = _middles(xs), _middles(ys)
+    shapes: list[Shape] = [*_shading(xs, ys, x, y)]
+    shapes += [Stroke([(edge, 0), (edge, ys[-1])]) for edge in xs]
+    shapes += [Stroke([(0, edge), (xs[-1], edge)]) for edge in ys]
+    shapes += [cell.at(u, v) for row, v in zip(cells, down) for cell, u in zip(row, across)]
+    shapes += [one.at(-GAP, v, 1) for one, v in zip(rows, down)]
+    shapes += [one.at(u, -GAP / 2, 0.5, 1) for one, u in zip(columns, across)]
+    shapes += [one.at(xs[-1] + GAP, v, 0) for one, v in zip(right, down)]
+    shapes += [one.at(u, ys[-1] + GAP / 2, 0.5, 0) for one, u in zip(below, across)]
+    first = label(game.players[0], colour="first", size=10.5, width=14)
+    second = label(game.players[1], colour="second", size=10.5, width=40)
+    shapes.append(first.at(-3 * GAP - max(one.width for one in rows), max(ys[-1], first.height) / 2, 1))
+    shapes.append(second.at(xs[-1] / 2, -GAP - max(one.height for one in columns), 0.5, 1))
+    key = _key(game, bool(profile), label)
+    return Scene([*shapes, key.at(xs[-1] / 2, Scene(shapes).box[3] + 2, 0.5, 0)])
+
+
+def _edges(sizes: Sequence[float]) -> list[float]:
+    return list(accumulate((size + 2 * GAP for size in sizes), initial=0.0))
+
+
+def _middles(edges: Sequence[float]) -> list[float]:
+    return [(start + end) / 2 for start, end in pairwise(edges)]
+
+
+def _shading(
+    xs: Sequence[float], ys: Sequence[float], x: Sequence[Fraction], y: Sequence[Fraction]
+) -> Iterator[Area]:
+    for (p, (top, bottom)), (q, (left, right)) in product(zip(x, pairwise(ys)), zip(y, pairwise(xs))):
+        if p and q:
+            yield Area((left, top, right, bottom))
+
+
+def _key(game: PayoffTable, solved: bool, label: Labeller) -> Label:
+    receivers = joined(game.receivers)
+    margins = "; in the margins, an equilibrium" if solved else ""
+    return label("Payoffs to ", receivers, margins, colour="grey", size=SMALL, width=60)
+
 
 PLAYERS = ("Row", "Column")
 SIDE_IN_A_FIGURE, SIDE_IN_A_NOTEBOOK = 12, 20
@@ -206,3 +272,36 @@ def _cells(payoffs: Sequence[Payoffs], starred: Starred = ((), ())) -> list[list
 def own_payoffs(game: MatrixGame, player: int) -> Payoffs:
     """Return the player's payoffs, with a row for each of their strategies."""
     return game.payoffs[1].T if player else game.A
+
+
+# A constant-sum matrix game in which strategies that pay alike in every cell are one.
+
+Classes = list[list[int]]  # for each strategy of the smaller game, the original ones that it stands for
+
+
+@dataclass(frozen=True)
+class WithoutCopies:
+    game: MatrixGame
+    classes: tuple[Classes, Classes]
+
+    def merged(self, profile: Profile) -> Profile:
+        """Turn a pair of the original game's strategies into a pair of this one's."""
+        return _merged(profile[0], self.classes[0]), _merged(profile[1], self.classes[1])
+
+
+def without_copies(game: MatrixGame) -> WithoutCopies:
+    """Merge the copies of each strategy, under the label of the first."""
+    classes = _classes(game.A.numerators.tolist()), _classes(game.A.numerators.T.tolist())
+    rows, columns = ([copies[0] for copies in own] for own in classes)
+    return WithoutCopies(game.restricted(rows, columns), classes)
+
+
+def _classes(lines: Iterable[Sequence[int]]) -> Classes:
+    found: dict[tuple[int, ...], list[int]] = {}
+    for index, line in enumerate(lines):
+        found.setdefault(tuple(line), []).append(index)
+    return list(found.values())
+
+
+def _merged(strategy: Sequence[Fraction], classes: Classes) -> Strategy:
+    return tuple(sum((strategy[k] for k in copies), exact.ZERO) for copies in classes)

@@ -11,8 +11,7 @@ import numpy as np
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, cut, shortened_path
 from matrixgames.core.formula import Formula, names_in
-from matrixgames.games.states.graph import Graph, spans
-from matrixgames.games.states.transitions import Transitions
+from matrixgames.games.states.graph import Graph, Transitions, spans
 from matrixgames.games.trees.structure import PLAYERS, offsets
 
 LONGEST_NAME = 80  # of a state, in a message

@@ -18,10 +18,9 @@ from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.square import SquareGame
 from matrixgames.games.templates.template import ExplicitTemplate, TreeTemplate, Values
-from matrixgames.games.trees.builder import extensive_form
 from matrixgames.games.trees.normal_form import normal_form
-from matrixgames.games.trees.structure import CHANCE, LEAF
-from matrixgames.games.trees.unfolding import unfold
+from matrixgames.games.trees.structure import CHANCE, LEAF, unfold
+from matrixgames.games.trees.tree import extensive_form
 
 # Of a number's size: twice the distance over which a float is read as a simple fraction.
 ROUNDING = Fraction(2 * exact.LAST_PLACES, 2**52)

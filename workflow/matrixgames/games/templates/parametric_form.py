@@ -17,8 +17,7 @@ from matrixgames.core.errors import InputError
 from matrixgames.games.choices import Infoset, action_count, numbered
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.templates.template import ExplicitTemplate, MatrixTemplate, TreeTemplate, Values
-from matrixgames.games.trees.normal_form import followers, normal_form, pure_strategies
-from matrixgames.games.trees.reach import unreached_infosets
+from matrixgames.games.trees.normal_form import followers, normal_form, pure_strategies, unreached_infosets
 from matrixgames.games.trees.sequence_form import (
     DecisionPoint,
     has_perfect_recall,
@@ -26,9 +25,8 @@ from matrixgames.games.trees.sequence_form import (
     sequence_form,
 )
 from matrixgames.games.trees.signalling import SignallingGame, signalling_game
-from matrixgames.games.trees.structure import Chance, Leaf
+from matrixgames.games.trees.structure import Chance, Leaf, unfold, unfolded_size
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.unfolding import unfold, unfolded_size
 
 MOST_NODES = 100_000
 MOST_CELLS = 100_000

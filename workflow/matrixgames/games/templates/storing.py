@@ -13,9 +13,8 @@ from matrixgames.core import exact
 from matrixgames.core.formula import EXACT, Formula, Term, evaluate, parameter
 from matrixgames.games.choices import Infoset
 from matrixgames.games.templates.template import ExplicitTemplate, MatrixTemplate, TreeTemplate
-from matrixgames.games.trees.structure import Lottery
+from matrixgames.games.trees.structure import Lottery, validated
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.validation import validated
 
 _ARRAYS = ("movers", "entries", "starts", "children")
 

@@ -14,9 +14,8 @@ from matrixgames.core.errors import InputError, LimitError
 from matrixgames.core.formula import EXACT, SUBSTITUTION, Formula, Term, evaluate, names_in
 from matrixgames.games.matrices.matrix import PLAYERS, MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery
+from matrixgames.games.trees.structure import CHANCE, LEAF, Lottery, validated
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.games.trees.validation import validated
 
 Values = Mapping[str, Fraction]
 Made = TypeVar("Made")

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from matrixgames.core.errors import shortened_path
-from matrixgames.core.formula import names_in
-from matrixgames.games.choices import Infoset, Outline, Pair
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import InputError, NodePath, quoted, shortened_path
+from matrixgames.core.formula import Formula, names_in
+from matrixgames.games.choices import Infoset, Outline, Pair, Profile, by_infoset
 
 PLAYERS = ("Player 1", "Player 2")
 CHANCE, LEAF = 2, 3  # as movers, beside the players 0 and 1
@@ -177,3 +178,106 @@ AnyTree = TypeVar("AnyTree", bound=Tree)
 def offsets(counts: np.ndarray) -> np.ndarray:
     """Lay runs of these lengths end to end, and return where each starts and where the last ends."""
     return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+
+
+# What every tree must satisfy, whether it comes from a file, a family or a user.
+
+
+def validated(tree: AnyTree) -> AnyTree:
+    """Return the tree, or refuse a mistake in it with the path to its node."""
+    limits.require("nodes in the tree", len(tree.movers), limits.TREE_NODES)
+    _check_links(tree)
+    tables: list[Sequence[Infoset | Lottery]] = [*tree.infosets, tree.lotteries]
+    for mover, table in enumerate(tables):
+        for entry, choice in enumerate(table):
+            if cause := fault(choice):
+                raise InputError(cause, place=[NodePath(tree.path(tree.first_node(mover, entry)))])
+    if len(tree.movers) > limits.TREE_DEPTH and not tree.shares_nodes:
+        for depth, _ in enumerate(tree.levels()):
+            limits.require("levels in the tree", depth, limits.TREE_DEPTH)
+    return tree
+
+
+def _check_links(tree: Tree) -> None:
+    size, counts = len(tree.movers), np.diff(tree.starts)
+    widths = [[len(one.actions) for one in table] for table in (*tree.infosets, tree.lotteries)]
+    for mover, own in enumerate([*widths, [0] * len(tree.outcomes)]):
+        chosen = tree.movers == mover
+        uses = np.bincount(tree.entries[chosen], minlength=len(own))
+        all_used = len(uses) == len(own) and uses.all()
+        if not all_used or (np.take(own, tree.entries[chosen]) != counts[chosen]).any():
+            raise InputError("the tree's nodes do not fit its information sets, lotteries and outcomes")
+    arrivals = np.bincount(tree.children, minlength=size)
+    in_order = (np.repeat(np.arange(size, dtype=np.int32), counts) < tree.children).all()
+    if not size or len(arrivals) > size or not arrivals[1:].all() or not in_order:
+        raise InputError("every node but the root must come after a parent")
+    if tree.shares_nodes and not tree.perfect_information:
+        raise InputError("only a tree of perfect information may share nodes")
+
+
+def fault(choice: Infoset | Lottery) -> str | None:
+    """Return what is wrong with a move's actions or probabilities, if anything is."""
+    if not choice.actions:
+        return "this node has no actions"
+    if len(set(choice.actions)) < len(choice.actions):
+        return "two actions have the same name"
+    if isinstance(choice, Infoset) or any(isinstance(p, Formula) for p in choice.probabilities):
+        return None
+    weights, scale = exact.over_common_denominator(choice.probabilities)
+    if min(weights) < 0:
+        action = choice.actions[weights.index(min(weights))]
+        return (
+            f"the probability of {quoted(action)} is negative: {exact.shortened(min(choice.probabilities))}"
+        )
+    if sum(weights) != scale:
+        return f"the probabilities add up to {exact.as_typed(Fraction(sum(weights), scale))}, not 1"
+    return None
+
+
+# A tree that shares nodes, written out with a node for each path.
+
+
+def unfolded_size(tree: Tree) -> int:
+    starts, children, sizes = tree.starts.tolist(), tree.children.tolist(), [1] * len(tree.movers)
+    for node in reversed(range(len(sizes))):
+        sizes[node] += sum(sizes[child] for child in children[starts[node] : starts[node + 1]])
+    return sizes[0]
+
+
+def unfold(tree: AnyTree) -> AnyTree:
+    """Return the same game with one node for each path, numbered breadth first from 1."""
+    if not tree.shares_nodes:
+        return tree
+    limits.require("nodes in the whole tree", unfolded_size(tree), limits.TREE_NODES)
+    originals = np.concatenate(list(tree.levels()))
+    movers, entries = tree.movers[originals], tree.entries[originals]
+    infosets = []
+    for player, shared in enumerate(tree.infosets):
+        nodes = np.flatnonzero(movers == player)
+        pairs = zip(nodes.tolist(), entries[nodes].tolist())
+        infosets.append(
+            tuple(Infoset(f"{k + 1}: {shared[old].name}", shared[old].actions) for k, old in pairs)
+        )
+        entries[nodes] = np.arange(len(nodes))
+    return replace(
+        tree,
+        movers=movers,
+        entries=entries,
+        starts=offsets(np.diff(tree.starts)[originals]),
+        children=np.arange(1, len(originals), dtype=np.int32),
+        labels=[tree.labels[node] for node in originals.tolist()],
+        infosets=(infosets[0], infosets[1]),
+    )
+
+
+def unfolded_profile(tree: Tree, profile: Profile) -> Profile:
+    """Return the strategies in the unfolded tree, where each copy of a node plays as that node does."""
+    if not tree.shares_nodes:
+        return profile
+    originals = np.concatenate(list(tree.levels()))
+    strategies = []
+    for player, strategy in enumerate(profile):
+        mixes = [mix for _, mix in by_infoset(tree.infosets[player], strategy)]
+        infosets = tree.entries[originals[tree.movers[originals] == player]]
+        strategies.append(tuple(p for infoset in infosets.tolist() for p in mixes[infoset]))
+    return strategies[0], strategies[1]

@@ -1,24 +1,108 @@
 """A game in extensive form. `builder` makes it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
-from matrixgames.core import limits
+import numpy as np
+
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import CheckError, InputError, quoted
+from matrixgames.core.formula import Formula, Term
 from matrixgames.documents.answers import count
 from matrixgames.documents.blocks import Block, Figure, paragraph
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import line
 from matrixgames.documents.pictures.scene import Scene
-from matrixgames.games.choices import Entry, Profile, by_name
+from matrixgames.games.choices import Entry, Infoset, Profile, by_name, named_apart
 from matrixgames.games.game import Game
+from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees import picture
-from matrixgames.games.trees.reach import unreached_infosets
-from matrixgames.games.trees.storing import content_hash, from_cells, stored_cells
-from matrixgames.games.trees.structure import LEAF, Chance, Decision, Leaf, Tree
-from matrixgames.games.trees.unfolding import unfold, unfolded_profile, unfolded_size
+from matrixgames.games.trees.normal_form import unreached_infosets
+from matrixgames.games.trees.structure import (
+    CHANCE,
+    LEAF,
+    PLAYERS,
+    AnyTree,
+    Chance,
+    Decision,
+    Leaf,
+    Lottery,
+    Tree,
+    offsets,
+    unfold,
+    unfolded_profile,
+    unfolded_size,
+    validated,
+)
+
+# A tree as its cells of the table `games`, with its nodes beside them. Players count from 1 there.
+
+
+class NodeArrays(NamedTuple):
+    """The first fields of a `Tree`, which have a table of their own."""
+
+    movers: np.ndarray
+    entries: np.ndarray
+    starts: np.ndarray
+    children: np.ndarray
+    labels: Sequence[str]
+
+
+def stored_cells(tree: Tree) -> Row:
+    return {
+        "infosets": [
+            {"player": player + 1, "name": one.name, "actions": list(one.actions)}
+            for player in (0, 1)
+            for one in tree.infosets[player]
+        ],
+        "lotteries": [
+            {"actions": list(one.actions), "probabilities": _texts(one.probabilities)}
+            for one in tree.lotteries
+        ],
+        "outcomes": list(map(_texts, tree.outcomes)),
+        "nodes": NodeArrays(tree.movers, tree.entries, tree.starts, tree.children, tree.labels),
+    }
+
+
+def _texts(numbers: Sequence[Fraction]) -> list[str]:
+    return [exact.to_text(number) for number in numbers]
+
+
+def from_cells(kind: type[AnyTree], row: Row) -> AnyTree:
+    if row.get("nodes") is None:
+        raise CheckError("its nodes are not stored")
+    first, second = (
+        tuple(
+            Infoset(one["name"], tuple(one["actions"])) for one in row["infosets"] if one["player"] == player
+        )
+        for player in (1, 2)
+    )
+    lotteries = tuple(
+        Lottery(tuple(one["actions"]), tuple(map(exact.from_text, one["probabilities"])))
+        for one in row["lotteries"]
+    )
+    outcomes = tuple((exact.from_text(one), exact.from_text(other)) for one, other in row["outcomes"])
+    nodes: NodeArrays = row["nodes"]
+    return validated(kind(*nodes, (first, second), lotteries, outcomes, tuple(row["players"]), row["title"]))
+
+
+def content_hash(tree: Tree) -> int:
+    """Hash all that matters to a solution, whatever order the nodes are in."""
+    tables = {0: tree.infosets[0], 1: tree.infosets[1], CHANCE: tree.lotteries, LEAF: tree.outcomes}
+    # As text, because Python hashes -1 and -2 alike.
+    own = {mover: [hash((mover, repr(entry))) for entry in table] for mover, table in tables.items()}
+    movers, entries, starts, children = (
+        one.tolist() for one in (tree.movers, tree.entries, tree.starts, tree.children)
+    )
+    below = [0] * len(movers)
+    for node in reversed(range(len(movers))):
+        subtrees = (below[child] for child in children[starts[node] : starts[node + 1]])
+        below[node] = hash((own[movers[node]][entries[node]], *subtrees))
+    return hash((below[0], tree.players))
+
 
 MOST_LEAVES, MOST_LEVELS = 48, 11  # of a picture on a page
 LONGEST_NODE_NAME = 40
@@ -119,3 +203,94 @@ class GameTree(Tree, Game):
 
     def content(self) -> int:
         return content_hash(self)
+
+
+# The making of trees, node by node.
+
+
+class TreeBuilder:
+    """This takes a tree node by node, each before its children. Bulk sources fill the arrays themselves."""
+
+    def __init__(self) -> None:
+        self._movers: list[int] = []
+        self._entries: list[int] = []
+        self._labels: list[str] = []
+        self._parents: list[int] = []
+        self._children: list[int] = []
+        # For each mover: its information sets, lotteries or outcomes by key, with their indices.
+        self._tables: list[dict[Hashable, tuple[int, Any]]] = [{}, {}, {}, {}]
+
+    def infoset(self, player: int, key: Hashable, name: str, actions: tuple[str, ...]) -> int:
+        """Return the index of the player's information set with this key. The first call declares it."""
+        index, first = self._entry(player, key, Infoset(name, actions))
+        if first.actions != actions:
+            raise InputError(
+                f"the information set {quoted(first.name)} has the actions {quoted(', '.join(actions))} "
+                f"here, but {quoted(', '.join(first.actions))} elsewhere"
+            )
+        return index
+
+    def decision(self, player: int, infoset: int, label: str = "") -> int:
+        return self._add(player, infoset, label)
+
+    def chance(self, actions: tuple[str, ...], probabilities: Sequence[Term], label: str = "") -> int:
+        lottery = Lottery(actions, tuple(probabilities))  # type: ignore[arg-type]
+        return self._add(CHANCE, self._entry(CHANCE, (actions, _key(probabilities)), lottery)[0], label)
+
+    def leaf(self, payoffs: Sequence[Term], label: str = "") -> int:
+        return self._add(LEAF, self._entry(LEAF, _key(payoffs), tuple(payoffs))[0], label)
+
+    def attach(self, parent: int, child: int) -> None:
+        """Make `child` the result of the parent's next action."""
+        self._parents.append(parent)
+        self._children.append(child)
+
+    def finish(self, players: tuple[str, str] = PLAYERS, title: str = "") -> GameTree:
+        first, second, lotteries, outcomes = (
+            tuple(entry for _, entry in table.values()) for table in self._tables
+        )
+        parents = np.array(self._parents, dtype=np.int64)
+        tree = GameTree(
+            movers=np.array(self._movers, dtype=np.int8),
+            entries=np.array(self._entries, dtype=np.int32),
+            starts=offsets(np.bincount(parents, minlength=len(self._movers))),
+            children=np.array(self._children, dtype=np.int32)[np.argsort(parents, kind="stable")],
+            labels=self._labels,
+            infosets=(named_apart(first), named_apart(second)),
+            lotteries=lotteries,
+            outcomes=outcomes,
+            players=players,
+            title=title,
+        )
+        return validated(tree)
+
+    def _entry(self, mover: int, key: Hashable, entry: Any) -> tuple[int, Any]:
+        table = self._tables[mover]
+        return table.setdefault(key, (len(table), entry))
+
+    def _add(self, mover: int, entry: int, label: str) -> int:
+        self._movers.append(mover)
+        self._entries.append(entry)
+        self._labels.append(label)
+        return len(self._movers) - 1
+
+
+def _key(terms: Sequence[Term]) -> tuple:
+    # Integers hash far faster than Fractions do.
+    return tuple(id(term) if isinstance(term, Formula) else term.as_integer_ratio() for term in terms)
+
+
+def extensive_form(game: MatrixGame | GameTree) -> GameTree:
+    """Write a matrix game as a tree in which the second player does not see the first move."""
+    if isinstance(game, GameTree):
+        return game
+    m, n = game.shape
+    limits.require("nodes in the tree", 1 + m + m * n, limits.TREE_NODES)
+    tree = TreeBuilder()
+    root = tree.decision(0, tree.infoset(0, 0, "", game.rows))
+    for i in range(m):
+        reply = tree.decision(1, tree.infoset(1, 0, "", game.columns))
+        tree.attach(root, reply)
+        for j in range(n):
+            tree.attach(reply, tree.leaf([payoffs[i, j] for payoffs in game.payoffs]))
+    return tree.finish(game.players, game.title)

@@ -12,8 +12,7 @@ from matrixgames.families import sources
 from matrixgames.games.choices import Profile
 from matrixgames.games.forms import ExplicitGame, explicit
 from matrixgames.games.game import Game
-from matrixgames.games.trees.builder import TreeBuilder
-from matrixgames.games.trees.tree import GameTree
+from matrixgames.games.trees.tree import GameTree, TreeBuilder
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import answers as stored_answers
 from matrixgames.pipeline.store import games, schema

@@ -8,7 +8,7 @@ from matrixgames.core.errors import CheckError, unknown
 from matrixgames.documents.display import Row
 from matrixgames.games.game import Game
 from matrixgames.games.kinds import KINDS
-from matrixgames.games.trees.storing import NodeArrays
+from matrixgames.games.trees.tree import NodeArrays
 from matrixgames.pipeline.store import schema
 
 

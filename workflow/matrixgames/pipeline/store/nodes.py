@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from matrixgames.games.trees.storing import NodeArrays
 from matrixgames.games.trees.structure import CHANCE, LEAF, OnDemand, offsets
+from matrixgames.games.trees.tree import NodeArrays
 from matrixgames.pipeline.store import schema
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from matrixgames.documents.display import Row
-from matrixgames.games.trees.storing import NodeArrays
+from matrixgames.games.trees.tree import NodeArrays
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.traces import Played
 from matrixgames.runtime import files

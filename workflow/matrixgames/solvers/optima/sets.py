@@ -9,10 +9,8 @@ from matrixgames.checks.nash import certify
 from matrixgames.checks.ranges import Dual, End, EndDual, OptimalPlay
 from matrixgames.core import exact
 from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
-from matrixgames.games.forms import ExplicitGame
-from matrixgames.games.matrices.copies import without_copies
-from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
-from matrixgames.games.plans import in_sequences
+from matrixgames.games.forms import ExplicitGame, in_sequences
+from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs, without_copies
 from matrixgames.runtime import progress
 from matrixgames.solvers.optima.face import Face, centre
 

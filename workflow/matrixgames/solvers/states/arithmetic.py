@@ -5,8 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from matrixgames.games.states.graph import END, owners
-from matrixgames.games.states.transitions import Transitions
+from matrixgames.games.states.graph import END, Transitions, owners
 
 Number = Any  # a float or an fmpq, like the entries of the arrays
 Mixes = tuple[np.ndarray, np.ndarray]

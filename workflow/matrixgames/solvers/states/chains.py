@@ -7,8 +7,7 @@ from flint import fmpq
 
 from matrixgames.core import limits
 from matrixgames.core.exact import from_flint
-from matrixgames.games.states.graph import END, owners
-from matrixgames.games.states.transitions import Transitions
+from matrixgames.games.states.graph import END, Transitions, owners
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp import elimination
 from matrixgames.solvers.states.arithmetic import linear_solver

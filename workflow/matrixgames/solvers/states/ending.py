@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matrixgames.games.states.graph import END, Graph, spans
-from matrixgames.games.states.transitions import Transitions
+from matrixgames.games.states.graph import END, Graph, Transitions, spans
 from matrixgames.runtime.compiled import compiled, is_worth_loading
 from matrixgames.solvers.states.arithmetic import Arithmetic
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matrixgames.games.states.graph import END, Components
-from matrixgames.games.states.transitions import Transitions
+from matrixgames.games.states.graph import END, Components, Transitions
 from matrixgames.runtime import progress
 from matrixgames.runtime.compiled import kernel
 from matrixgames.solvers.states.arithmetic import Play, linear_solver

@@ -6,8 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from matrixgames.games.states.graph import END, Graph
-from matrixgames.games.states.transitions import Transitions
+from matrixgames.games.states.graph import END, Graph, Transitions
 from matrixgames.runtime import progress
 from matrixgames.solvers.states import ending
 from matrixgames.solvers.states.arithmetic import Arithmetic, Play

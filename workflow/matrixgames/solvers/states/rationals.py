@@ -6,8 +6,7 @@ from itertools import pairwise
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from matrixgames.games.states.graph import END
-from matrixgames.games.states.transitions import Transitions
+from matrixgames.games.states.graph import END, Transitions
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp.tableau import Tableau
 from matrixgames.solvers.states import chains

@@ -15,8 +15,8 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.states import Proof
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import CheckError, InputError, notice
+from matrixgames.games.states.graph import Transitions
 from matrixgames.games.states.structure import States, shown
-from matrixgames.games.states.transitions import Transitions
 from matrixgames.runtime import progress
 from matrixgames.runtime.compiled import is_worth_loading
 from matrixgames.solvers.states import ending
