@@ -101,7 +101,7 @@ def test_usecols(reading, cli, saved):
     [
         (LONG, {}, "3 columns of payoffs.*--usecols"),
         (LONG, {"usecols": ["us", "them", "our"]}, "the nearest is 'ours'"),
-        (LONG, {"usecols": "us,them,ours"}, "a list of three or four"),
+        (LONG, {"usecols": "us,them"}, "three or four"),
         (LONG, {"usecols": ["us", "them", "ours"], "layout": "matrix"}, "--layout matrix"),
         (LONG.replace("theirs", "ours"), {"usecols": ["us", "them", "ours"]}, "several columns"),
         (LONG.partition("\n")[2], {"usecols": ["us", "them", "ours"]}, "has none"),

@@ -1,12 +1,10 @@
 """The arguments that name a game, which most commands share."""
 
 import argparse
-import csv
-from dataclasses import fields
 
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import sources
-from matrixgames.formats.options import COMMAS, LABELS, LAYOUTS, ReadOptions
+from matrixgames.formats.options import READING_OPTIONS, ReadOptions, flag_of
 from matrixgames.games.game import Game
 
 
@@ -18,33 +16,17 @@ def arguments(parser: argparse.ArgumentParser, name: str = "GAME", several: bool
         "--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter's value"
     )
     reading = parser.add_argument_group("reading a file")
-    reading.add_argument("--row-pays", action="store_true", help="entries are what a player pays")
-    reading.add_argument("--comma", choices=COMMAS, help="what the comma in 1,5 or 1,500 means")
-    reading.add_argument("--labels", choices=LABELS, help="where the labels are, if they are numbers")
-    reading.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
-    reading.add_argument("--layout", choices=LAYOUTS, help="one table, a line a cell, or A and then B")
-    reading.add_argument("--scores", action="store_true", help="a cell such as 6-4 is both players' scores")
-    reading.add_argument("--symmetric", action="store_true", help="the column player has the transpose")
-    reading.add_argument(
-        "--keep-all", action="store_true", help="leave out no labelled row or column of payoffs"
-    )
-    reading.add_argument(
-        "--usecols",
-        type=_headings,
-        metavar="ROW,COLUMN,PAYOFF[,PAYOFF]",
-        help="a long table's columns, by heading",
-    )
-    reading.add_argument("--records", action="store_true", help="the file holds results of plays")
-    reading.add_argument("--prior", metavar="N", help="add N ties to every pair's wins and losses")
+    for name, option in READING_OPTIONS.items():
+        if option.metavar:
+            action = "append" if option.is_repeated else "store"
+            reading.add_argument(flag_of(name), action=action, metavar=option.metavar, help=option.help)
+        else:
+            reading.add_argument(flag_of(name), action="store_true", help=option.help)
     return game
 
 
-def _headings(text: str) -> list[str]:
-    """Split at commas, which a heading may hold between quotation marks."""
-    return next(csv.reader([text.replace("\n", " ")], skipinitialspace=True), [])
-
-
 def parameters(options: argparse.Namespace) -> dict[str, str]:
+    """Return the parameters' values that `--set` gave."""
     return named_values("--set", options.set)
 
 
@@ -60,10 +42,12 @@ def named_values(flag: str, settings: list[str]) -> dict[str, str]:
 
 
 def read_options(options: argparse.Namespace) -> ReadOptions:
-    return ReadOptions(**{field.name: getattr(options, field.name) for field in fields(ReadOptions)})
+    """Return the reading options that the flags gave."""
+    return ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS})
 
 
 def game(options: argparse.Namespace) -> Game:
+    """Open the game that the arguments name."""
     given = parameters(options)
     return sources.open_source(options.game, list(given), read_options(options)).game(given)
 

@@ -99,7 +99,7 @@ def _parse_other_than_table(
 
 def _refuse_table_options(options: ReadOptions) -> None:
     if given := options.for_tables:
-        raise InputError(f"--{given[0]} is for tables, and this file is none")
+        raise InputError(f"{given[0]} is for tables, and this file is none")
 
 
 def write_game(game: ExplicitGame, path: Path) -> None:

@@ -34,6 +34,10 @@ class ExperimentKeys(BaseModel):
     usecols: list[str] | None = None
     records: Flag = False
     prior: str | None = None
+    omit: Names | None = None
+    outcomes: dict[str, str] | str | None = None
+    counts: list[str] | None = None
+    min_plays: str | None = None
     form: Annotated[str, _one_of("natural", "normal")] = "natural"
     zero_sum_on: Annotated[str | None, _one_of("first", "second")] = None
     concept: Names = Field(default=["nash"], min_length=1)

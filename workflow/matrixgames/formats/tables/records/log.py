@@ -60,7 +60,7 @@ def read(listing: Listing, options: ReadOptions) -> Results:
     elif len(log.results) > 1 and log.results == log_columns.count_columns(listing)[: len(log.results)]:
         numbers = _numbers(log, options.comma)
         plays = _as_shares(numbers, _by_counts(numbers), options.symmetric)
-    elif options.symmetric or options.ties:
+    elif options.symmetric or options.prior_plays:
         numbers = _numbers(log, options.comma)
         plays = _as_shares(numbers, _by_ones_and_zeros(numbers, names[0]), options.symmetric)
         remarks.append(_AS_SHARES)

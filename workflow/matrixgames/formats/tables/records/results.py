@@ -51,7 +51,7 @@ def shares(lines: Iterable[tuple[Spot, Tally, int]], is_symmetric: bool) -> Play
 
 
 def game(results: Results, options: ReadOptions) -> RecordedGame:
-    plays = replace(results.plays, prior=options.ties)
+    plays = replace(results.plays, prior=options.prior_plays)
     if options.row_pays and plays.are_shares:
         raise InputError("--row-pays is for numbers, and these records are wins and losses")
     if options.row_pays:

@@ -4,6 +4,7 @@ import datetime
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
 
 from openpyxl.cell.read_only import ReadOnlyCell
@@ -24,7 +25,8 @@ _FRACTION_FORMAT = re.compile(r"[?#0] */ *([?#0]+|[1-9]\d*)")
 class StoredValues:
     """The cells of one sheet, which are added row by row."""
 
-    def __init__(self) -> None:
+    def __init__(self, as_shown: bool = False) -> None:
+        self._is_printed = as_shown
         self.rows: dict[int, list[Cell]] = {}
         self.notices: list[str] = []
         self._zeros: list[tuple[int, int, str]] = []  # formulas whose stored value is 0
@@ -76,6 +78,8 @@ class StoredValues:
             return ""
         if isinstance(value, bool) or not isinstance(value, int | float | None):
             return unescape(str(value))  # a carriage return is stored as _x000D_
+        if self._is_printed and value and (text := _shown(value, cell.number_format or "")):
+            return text
         if formula is None:
             return self._as_shown(exact.number(value), cell)
         self._has_results |= bool(value)
@@ -121,3 +125,14 @@ def _calculated(formula: str, stored: float | None) -> Fraction | None:
             is_confirmed = stored and abs(result / Fraction(stored) - 1) < NOISE
             return result if "^" not in formula or is_confirmed else None
     return None
+
+
+def _shown(value: float, number_format: str) -> str | None:
+    """Round a number as a format such as `0.00`, `0.0%` or `0.0E+00` does. Give None for any other format."""
+    style = re.sub(r'"[^"]*"|\[[^]]*]|[\\_*].', "", number_format).split(";")[0]
+    if "/" in style or not (digits := re.search(r"[0#](?:\.([0#?]+))?(E[-+]0+)?(?![0#,.])", style, re.I)):
+        return None
+    number = Decimal(f"{value:.15g}").scaleb(2 if "%" in style else 0)
+    with localcontext(rounding=ROUND_HALF_UP):
+        text = format(number, f".{len(digits[1] or '')}{'e' if digits[2] else 'f'}")
+    return text + ("%" if "%" in style else "")

@@ -21,12 +21,16 @@ _EMPTY, _TEXT, _TABLE = range(3)  # how much a sheet promises
 
 
 def read(
-    data: bytes, sheet: str | None = None, names: frozenset[str] = frozenset(), keep_hidden: bool = False
+    data: bytes,
+    sheet: str | None = None,
+    names: frozenset[str] = frozenset(),
+    keep_hidden: bool = False,
+    as_shown: bool = False,
 ) -> Grid:
     """Read the named sheet, or else the first that looks like a table."""
     try:
         with warnings.catch_warnings(action="ignore"):  # openpyxl reports styles that it does not know
-            grids = _grids(data, sheet, names, keep_hidden)
+            grids = _grids(data, sheet, names, keep_hidden, as_shown)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # a damaged workbook makes openpyxl raise almost anything
@@ -46,7 +50,9 @@ def _promise(grid: Grid) -> int:
     return _TEXT if grid.rows else _EMPTY
 
 
-def _grids(data: bytes, sheet: str | None, names: frozenset[str], keep_hidden: bool) -> dict[str, Grid]:
+def _grids(
+    data: bytes, sheet: str | None, names: frozenset[str], keep_hidden: bool, as_shown: bool
+) -> dict[str, Grid]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         unpacked = sum(entry.file_size for entry in archive.infolist())
         limits.require("bytes in the unpacked workbook", unpacked, limits.FILE_BYTES)
@@ -64,15 +70,19 @@ def _grids(data: bytes, sheet: str | None, names: frozenset[str], keep_hidden: b
         raise InputError("the workbook has no sheet of cells")
     grids = {}
     for title in titles if sheet is None else [sheet]:
-        grid = _grid(stored[title], typed[title], is_uncalculated, names)
+        grid = _grid(stored[title], typed[title], is_uncalculated, names, as_shown)
         grids[title] = grid if keep_hidden else _without_hidden(grid, stored[title])
     return grids
 
 
 def _grid(
-    stored: ReadOnlyWorksheet, typed: ReadOnlyWorksheet, is_uncalculated: bool, names: frozenset[str]
+    stored: ReadOnlyWorksheet,
+    typed: ReadOnlyWorksheet,
+    is_uncalculated: bool,
+    names: frozenset[str],
+    as_shown: bool,
 ) -> Grid:
-    values, count = StoredValues(), 0
+    values, count = StoredValues(as_shown), 0
     for page in (stored, typed):
         page.reset_dimensions()  # some programs state them wrongly
     for number, (cells, formulas) in enumerate(zip(stored.rows, typed.values), 1):
