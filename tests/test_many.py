@@ -8,7 +8,7 @@ import matrixgames as mg
 from matrixgames.checks.bulk import certified_values
 from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.solvers.zero_sum import bulk, optimum
-from matrixgames.solvers.zero_sum.bulk_simplex import optimal_weights
+from matrixgames.solvers.zero_sum.compiled_simplex import optimal_weights
 
 
 def drawn(top, *shape):

@@ -63,7 +63,7 @@ def test_tampering_is_rejected(answer, rejects):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_payoffs_that_floats_cannot_tell_apart_need_no_exact_pivots(seed, monkeypatch):
-    monkeypatch.delattr("matrixgames.solvers.lp.repair.optimal_basis")
+    monkeypatch.delattr("matrixgames.solvers.lp.exact_simplex.optimal_basis")
     draw, shape = np.random.default_rng(seed), (2, 8, 8)
     huge = draw.choice([-(10**17), 10**17], shape)
     A, B = np.where(draw.random(shape) < 0.1, huge, draw.integers(0, 10, shape))

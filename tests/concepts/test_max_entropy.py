@@ -9,7 +9,7 @@ from hypothesis import given, settings
 
 import matrixgames as mg
 from helpers import cases, fractions, matrices
-from matrixgames.solvers.optima import entropy
+from matrixgames.solvers import max_entropy
 
 TWO_ROCKS = [[0, 0, -1, 1], [0, 0, -1, 1], [1, 1, 0, -1], [-1, -1, 1, 0]]
 SHARED = (F(1, 6), F(1, 6), F(1, 3), F(1, 3))
@@ -50,7 +50,7 @@ def test_degenerate_games(A):
 def test_more_bits_give_the_same_answer(A):
     in_floats = mg.solve(A, concept="max-entropy")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(entropy, "BITS", (256,))
+        patch.setattr(max_entropy, "BITS", (256,))
         found = mg.solve(A, concept="max-entropy")
     assert max(abs(p - q) for p, q in zip(found.row + found.column, in_floats.row + in_floats.column)) < 2e-6
 

@@ -12,7 +12,7 @@ from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
 from matrixgames.games.choices import by_infoset
 from matrixgames.games.trees.structure import Chance, Decision, Leaf
-from matrixgames.solvers.perturbed import lemke, quasi_perfect
+from matrixgames.solvers import lemke, quasi_perfect
 
 OFF_PATH = DATA / "cases" / "files" / "off_path.efg"
 ONE, ZERO = F(1), F(0)

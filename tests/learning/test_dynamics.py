@@ -6,8 +6,7 @@ import pytest
 
 import matrixgames as mg
 from helpers import random_tree
-from matrixgames.checks.nash import certify
-from matrixgames.checks.weights import certify_weights
+from matrixgames.checks.nash import certify, certify_weights
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
 from matrixgames.learning.registry import DYNAMICS

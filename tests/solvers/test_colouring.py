@@ -10,9 +10,10 @@ import pyomo.core as pyomo
 import pytest
 
 import matrixgames as mg
-from matrixgames.checks.colouring import bound, classes, half_cube, packing
+from matrixgames.checks import find_the_square, half_cube
 from matrixgames.games.square import SquareGame, score
-from matrixgames.solvers.colouring import annealing, heat_bath, search
+from matrixgames.solvers import heat_bath
+from matrixgames.solvers.colouring import Attempt, anneal_quotients, integer_program, prove
 from matrixgames.solvers.lp import highs
 
 OPTIMA = {2: 8, 3: 20, 4: 64, 5: 136, 6: 336, 7: 808, 8: 2048, 16: 16 << 16}
@@ -33,14 +34,14 @@ def test_the_score_follows_the_rules():
 
 @pytest.mark.parametrize("n", OPTIMA)
 def test_the_table_is_proved(n):
-    found = score(search.prove(n, 3_000_000, 0, print).colouring, n)
-    evidence, _ = bound.examine(n, found)
+    found = score(prove(n, 3_000_000, 0, print).colouring, n)
+    evidence, _ = find_the_square.examine(n, found)
     assert found == evidence.upper_bound == OPTIMA[n]
     assert evidence.outcome == ("nothing better" if n == 7 else "not needed")
 
 
 def test_the_evidence_for_seven():
-    evidence, _ = bound.examine(7, 808)
+    evidence, _ = find_the_square.examine(7, 808)
     assert (evidence.maxima[8:], evidence.size_bound) == ((56, 57, 58, 60, 64), 816)
     counts = {(one.size, one.covered, one.loss): (one.labelled, one.orbits) for one in evidence.class_counts}
     assert counts == {(8, 56, 0): (240, 1), (12, 64, 0): (2240, 2), (9, 57, 1): (13440, 2)}
@@ -50,24 +51,25 @@ def test_the_evidence_for_seven():
     ("n", "weaker"), [(n, d) for n in (2, 3, 4, 5, 6, 7) for d in (1, 2, 3) if 2 * d < n << n]
 )
 def test_the_proof_can_fail(n, weaker):
-    better = packing.beat(n, OPTIMA[n] // 2 - weaker).better
+    better = find_the_square.beat(n, OPTIMA[n] // 2 - weaker).better
     assert OPTIMA[n] - 2 * weaker < score(half_cube.doubled(better), n) <= OPTIMA[n]
 
 
 @pytest.mark.parametrize("n", [3, 5, 6, 7])
 def test_without_annealing_the_packing_search_finds_the_optimum(n):
-    assert score(search.prove(n, 0, 0, print).colouring, n) == OPTIMA[n]
+    assert score(prove(n, 0, 0, print).colouring, n) == OPTIMA[n]
 
 
 @pytest.mark.parametrize(("n", "size"), [(3, 2), (4, 2), (4, 4), (5, 2), (5, 3), (5, 4), (5, 6), (6, 4)])
 def test_enumeration_against_brute_force(n, size):
     everything = {
-        half_cube.mask(some): covered(some, n) for some in combinations(range(half_cube.size(n)), size)
+        half_cube.mask(some): covered(some, n)
+        for some in combinations(range(half_cube.vertex_count(n)), size)
     }
-    most, maxima = max(everything.values()), classes.coverage_maxima(n)
+    most, maxima = max(everything.values()), half_cube.coverage_maxima(n)
     assert maxima[min(size, len(maxima) - 1)] == most
     for target in (most, most - 2):
-        listed = np.concatenate(classes.class_orbits(n, size, target)).tolist()
+        listed = np.concatenate(half_cube.class_orbits(n, size, target)).tolist()
         assert sorted(listed) == sorted(mask for mask, count in everything.items() if count >= target)
 
 
@@ -79,10 +81,10 @@ def variable_types(function, *arguments):
 
 
 def test_masks_that_reach_bit_63_are_unsigned():
-    (codes,) = classes.class_orbits(7, 8, 56)
+    (codes,) = half_cube.class_orbits(7, 8, 56)
     assert sum(mask >> 63 for mask in codes.tolist()) == len(codes) // 8
-    masks = half_cube.balls(3)
-    types = variable_types(classes._extend, masks, masks, masks[:2], 1, 2, 4, 1)
+    masks = half_cube.neighbourhoods(3)
+    types = variable_types(half_cube._extend, masks, masks, masks[:2], 1, 2, 4, 1)
     names = {"members", "member", "covered", "allowed", "coverable", "unsettled"}
     assert {kind for name, kind in types.items() if name.split(".")[0] in names} == {numba.uint64}
 
@@ -115,10 +117,12 @@ def test_the_annealer_is_unsigned_where_its_counters_and_its_generator_fill_64_b
 
 @pytest.mark.parametrize("n", [2, 3, 4, 5])
 def test_the_bound_by_class_sizes_against_brute_force(n):
-    bounds = bound.coverage_bounds(n)
+    bounds = find_the_square.coverage_bounds(n)
     splits = combinations_with_replacement(range(len(bounds)), n)
-    best = max(sum(bounds[size] for size in sizes) for sizes in splits if sum(sizes) <= half_cube.size(n))
-    assert bound.by_class_sizes(n) == best
+    best = max(
+        sum(bounds[size] for size in sizes) for sizes in splits if sum(sizes) <= half_cube.vertex_count(n)
+    )
+    assert find_the_square.by_class_sizes(n) == best
 
 
 def test_a_small_cube_needs_no_compiler_and_no_solver():
@@ -132,8 +136,8 @@ def test_a_small_cube_needs_no_compiler_and_no_solver():
 
 @pytest.mark.parametrize("n", [3, 4, 5, 6])
 def test_coverage_maxima_against_highs(n):
-    vertices = range(half_cube.size(n))
-    for size, most in enumerate(classes.coverage_maxima(n)):
+    vertices = range(half_cube.vertex_count(n))
+    for size, most in enumerate(half_cube.coverage_maxima(n)):
         model = pyomo.ConcreteModel()
         model.member, model.covered = (
             pyomo.Var(vertices, within=pyomo.Binary),
@@ -151,29 +155,29 @@ def test_coverage_maxima_against_highs(n):
 
 @pytest.mark.parametrize("n", [3, 5, 6, 7])
 def test_the_counting_bounds_lie_above_the_searched_maxima(n, monkeypatch):
-    monkeypatch.setattr(bound, "searchable", lambda _: False)
-    counted = bound.coverage_bounds(n)
-    assert all(ceiling >= most for ceiling, most in zip(counted, classes.coverage_maxima(n)))
+    monkeypatch.setattr(find_the_square, "searchable", lambda _: False)
+    counted = find_the_square.coverage_bounds(n)
+    assert all(ceiling >= most for ceiling, most in zip(counted, half_cube.coverage_maxima(n)))
 
 
 def test_beyond_the_table_the_search_repeats_and_the_interval_is_honest():
     messages = []
-    first, second = (search.prove(9, 2_000_000, 1, messages.append) for _ in range(2))
+    first, second = (prove(9, 2_000_000, 1, messages.append) for _ in range(2))
     assert first == second and messages
     found = score(first.colouring, 9)
-    assert 4096 < found < bound.examine(9, found)[0].upper_bound == 4352
-    quotient = annealing.search(11, 10**9, 2_000_000, 0, print)
+    assert 4096 < found < find_the_square.examine(9, found)[0].upper_bound == 4352
+    quotient = anneal_quotients(11, 10**9, 2_000_000, 0, print)
     assert score(half_cube.doubled(quotient.lifted()), 11) == 2 * quotient.score
 
 
 @pytest.mark.parametrize("n", [2, 3, 4])
 def test_the_slides_program(n):
-    result = search.integer_program(n, 60)
+    result = integer_program(n, 60)
     assert score(result.colouring, n) == round(result.solver_bound) == OPTIMA[n]
 
 
 def test_the_slides_program_without_time_still_gives_a_colouring():
-    result = search.integer_program(7, 1e-6)
+    result = integer_program(7, 1e-6)
     assert len(result.colouring) == 128 and set(result.colouring) == set(range(7))
     assert result.solver_bound is None or OPTIMA[7] <= result.solver_bound < math.inf
 
@@ -181,7 +185,7 @@ def test_the_slides_program_without_time_still_gives_a_colouring():
 @pytest.mark.parametrize("claimed", [math.inf, -math.inf, math.nan, None])
 def test_a_bound_that_is_no_number_is_left_out(claimed, monkeypatch):
     monkeypatch.setattr(highs, "solve_integer", lambda *_: (False, claimed))
-    assert search.integer_program(2, 1) == search.Attempt((0, 1, 0, 1))
+    assert integer_program(2, 1) == Attempt((0, 1, 0, 1))
 
 
 @pytest.mark.parametrize(("win", "lose"), [(1, 2), (5, F(1, 3)), (-1, 3), (2, -1)])
@@ -190,7 +194,7 @@ def test_the_compact_value_and_strategies_against_the_explicit_matrix(n, win, lo
     game = SquareGame(n, F(win), F(lose))
     matrix, value = game.explicit(), game.value(OPTIMA[n])
     assert mg.solve(matrix).value == value
-    best = search.prove(n, 10_000, 0, print).colouring
+    best = prove(n, 10_000, 0, print).colouring
     images = [
         " ".join(str((best[v ^ t] + s) % n) for v in range(1 << n)) for t in range(1 << n) for s in range(n)
     ]

@@ -6,7 +6,7 @@ import pytest
 from matrixgames.checks.nash import certify
 from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.runtime import compiled
-from matrixgames.solvers.bimatrix import float_paths, lemke_howson, paths
+from matrixgames.solvers.bimatrix import lemke_howson
 
 
 def opposed(top, m=24, n=21, seed=0):
@@ -51,7 +51,7 @@ GAMES = {
 
 @pytest.mark.parametrize("name", GAMES)
 def test_floats_lead_to_an_exact_equilibrium(name, monkeypatch):
-    monkeypatch.delattr(paths, "origin")
+    monkeypatch.delattr(lemke_howson, "origin")
     game = matrix_game(*GAMES[name])
     assert certify(game, lemke_howson.lemke_howson(game)).is_equilibrium
 
@@ -78,10 +78,13 @@ def trails(follow, origins):
 @pytest.mark.parametrize("seed", range(3))
 def test_compiled_paths_are_the_plain_ones_and_without_ties_the_exact_ones(seed, top, monkeypatch):
     A, B = (M - M.min() + 1 for M in opposed(top, 12, 15, seed))
-    origins = [float_paths.Corner.origin(M / M.max()) for M in (B.T, A)]
+    origins = [lemke_howson.Corner.origin(M / M.max()) for M in (B.T, A)]
     monkeypatch.setattr(compiled, "LOADING_SECONDS", float("inf"))
-    plain = trails(float_paths.follow, origins)
+    plain = trails(lemke_howson.follow_in_floats, origins)
     monkeypatch.setattr(compiled, "LOADING_SECONDS", 0)
-    assert trails(float_paths.follow, origins) == plain
+    assert trails(lemke_howson.follow_in_floats, origins) == plain
     if top > 3:
-        assert trails(paths.follow, [paths.origin(M) for M in (B.T, A)]) == plain
+        assert (
+            trails(lemke_howson.follow_in_integers, [lemke_howson.origin_in_integers(M) for M in (B.T, A)])
+            == plain
+        )

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from matrixgames.games.inputs.arrays import matrix_game
-from matrixgames.solvers.bimatrix import enumeration, proved_tableau, pruned_search, vertices
-from matrixgames.solvers.bimatrix.partners import Partners
+from matrixgames.solvers.bimatrix import compiled_search, enumeration, proved_tableau, reverse_search
+from matrixgames.solvers.bimatrix.enumeration import Partners
 
 
 def drawn(random, top, shape):
@@ -49,12 +49,12 @@ def outcome(A, B, search):
 @pytest.mark.parametrize(("count", "most"), [(12, 7), pytest.param(30, 9, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_same_bases_and_equilibria_are_found(kind, count, most, monkeypatch):
-    monkeypatch.setattr(pruned_search, "SLICE", 200)
-    monkeypatch.setattr(pruned_search, "TOLERATED", 10)
+    monkeypatch.setattr(compiled_search, "SLICE", 200)
+    monkeypatch.setattr(compiled_search, "TOLERATED", 10)
     for game in games(kind, count, most):
         A, B = (payoffs.positive() for payoffs in game.payoffs)
-        plain = vertices.below(vertices.origin(B.T))
-        assert outcome(A, B, pruned_search.promising_vertices(A, B)) == outcome(A, B, plain)
+        plain = reverse_search.below(reverse_search.origin(B.T))
+        assert outcome(A, B, compiled_search.promising_vertices(A, B)) == outcome(A, B, plain)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -62,11 +62,11 @@ def test_the_true_tableau_lies_within_the_bound(kind):
     bounded = 0
     for game in games(kind, 6, 6):
         B, (m, n) = game.payoffs[1].positive(), game.shape
-        unit, origin = 2 ** int(B.max()).bit_length(), pruned_search._at_origin(pruned_search._scaled(B))
+        unit, origin = 2 ** int(B.max()).bit_length(), compiled_search._at_origin(compiled_search._scaled(B))
         T, labels, radius = np.empty((m + 1, n + 1)), (np.empty(n, int), np.empty(m, int)), np.empty(m + 1)
-        for true in vertices.descendants(vertices.origin(B.T)):
+        for true in reverse_search.descendants(reverse_search.origin(B.T)):
             rebuilt = proved_tableau.rebuild(
-                T, *labels, origin, pruned_search._flags([true.nonbasic], m + n)[0], False
+                T, *labels, origin, compiled_search._flags([true.nonbasic], m + n)[0], False
             )
             if not (rebuilt and proved_tableau.bound_errors(T, *labels, origin, radius)):
                 continue
@@ -87,7 +87,7 @@ def test_the_true_tableau_lies_within_the_bound(kind):
 def test_compiled_code_settles_most_vertices(kind):
     random = np.random.default_rng(0)
     A, B = (own.positive() for own in matrix_game(*(KINDS[kind](random, 12, 12) for _ in range(2))).payoffs)
-    steps = list(pruned_search.promising_vertices(A, B))
+    steps = list(compiled_search.promising_vertices(A, B))
     assert len({step.vertex for step in steps}) < sum(step.visits for step in steps) / 10
 
 

@@ -12,9 +12,9 @@ from helpers import cases, matrices, random_tree
 from matrixgames.checks.nash import certify
 from matrixgames.families.poker import poker
 from matrixgames.games.inputs.arrays import matrix_game
-from matrixgames.solvers.lp import highs, lifting, models, repair
-from matrixgames.solvers.lp.vertex import Basis, Point
-from matrixgames.solvers.zero_sum import working_set
+from matrixgames.solvers.lp import exact_simplex, highs, linear_systems, models
+from matrixgames.solvers.lp.programs import Basis, Point
+from matrixgames.solvers.zero_sum import column_generation
 from matrixgames.solvers.zero_sum.matrix_program import MatrixProgram
 from matrixgames.solvers.zero_sum.tree_program import TreeProgram
 
@@ -83,7 +83,9 @@ def test_rows_and_columns_of_wildly_different_sizes_need_no_repair(seed):
 
 @pytest.mark.parametrize("exact", [True, False])
 def test_a_wrong_shortcut_falls_back_on_the_plain_program(monkeypatch, exact):
-    monkeypatch.setattr(working_set, "solve", lambda *_: Point(np.ones(40), np.ones(40), Basis([0], [0])))
+    monkeypatch.setattr(
+        column_generation, "solve", lambda *_: Point(np.ones(40), np.ones(40), Basis([0], [0]))
+    )
     assert mg.solve(workloads.dense(np.random.default_rng(0), 40, 40), exact=exact).method == "simplex"
 
 
@@ -106,7 +108,7 @@ def test_repair_reaches_the_optimum_from_any_basis(seed):
     program = formulation.program()
     size = draw.randint(1, min(len(program.b), len(program.c), 3))
     start = Basis(draw.sample(range(len(program.b)), size), draw.sample(range(len(program.c)), size))
-    weights = repair.solution(program, repair.optimal_basis(program, start))
+    weights = exact_simplex.solution(program, exact_simplex.optimal_basis(program, start))
     assert certify(game, formulation.profile(*weights)).is_equilibrium
 
 
@@ -125,10 +127,10 @@ def test_pyomo_and_bulk_loading_agree():
 def test_lifting_solves_exactly_or_declines():
     K = np.random.default_rng(0).integers(1, 200, (40, 40))
     K[0], K[1] = 6 * K[0], 10 * K[1]
-    numerators, denominator = lifting.solve(K.T, [1] * 40)
+    numerators, denominator = linear_systems.solve_by_lifting(K.T, [1] * 40)
     assert list(K.T.astype(object) @ numerators) == [denominator] * 40
     K[2] = K[3]
-    assert lifting.solve(K, list(range(40))) is None
+    assert linear_systems.solve_by_lifting(K, list(range(40))) is None
 
 
 @pytest.mark.parametrize("factor", [6, 35, 97])
@@ -136,10 +138,10 @@ def test_lifting_finds_what_a_known_divisor_of_the_determinant_lacks(factor):
     K = np.random.default_rng(factor).integers(1, 20, (40, 40))
     K[:, :3] *= factor  # only this system's denominator needs the factor; the transposed one's does not
     right = list(range(1, 41))
-    _, divisor = lifting.solve(K.T, [factor] * 3 + [1] * 37)
-    _, needed = lifting.solve(K, right)
+    _, divisor = linear_systems.solve_by_lifting(K.T, [factor] * 3 + [1] * 37)
+    _, needed = linear_systems.solve_by_lifting(K, right)
     assert divisor % needed
     for known in (divisor, needed):
-        numerators, denominator = lifting.solve(K, right, known)
+        numerators, denominator = linear_systems.solve_by_lifting(K, right, known)
         assert list(K.astype(object) @ numerators) == [b * denominator for b in right]
         assert denominator % known == 0

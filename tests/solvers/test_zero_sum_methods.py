@@ -18,10 +18,9 @@ from matrixgames.families.poker import poker
 from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.games.trees.tree import TreeBuilder
 from matrixgames.runtime import progress
-from matrixgames.solvers.lp import arithmetics, boosting, highs, repair
-from matrixgames.solvers.lp.matrices import Dense
-from matrixgames.solvers.lp.vertex import Basis, Point
-from matrixgames.solvers.zero_sum import attempts, floating, matrix_program, optimum, tree_program
+from matrixgames.solvers.lp import boosting, exact_simplex, highs, self_dual
+from matrixgames.solvers.lp.programs import Basis, Dense, Point
+from matrixgames.solvers.zero_sum import matrix_program, optimum, recovery, tree_program
 from matrixgames.solvers.zero_sum.matrix_program import MatrixProgram
 
 
@@ -69,8 +68,8 @@ def test_the_interior_point_method_equals_the_pyomo_program_on_trees(monkeypatch
 def test_the_interior_point_method_equals_the_pyomo_program_on_matrices(monkeypatch, name, shape):
     game = matrix_game(getattr(workloads, name)(np.random.default_rng(0), *shape))
     expected = value(game, optimum.solve(game, pyomo=True))
-    monkeypatch.setattr(floating, "_shortcut", lambda _: None)
-    monkeypatch.setattr(floating, "HUGE", 0)
+    monkeypatch.setattr(matrix_program, "_shortcut", lambda _: None)
+    monkeypatch.setattr(matrix_program, "HUGE", 0)
     found = optimum.solve(game)
     assert (found.method, value(game, found)) == ("interior point", expected)
     assert gap(game, optimum.solve_roughly(game)) < 1e-9 * game.A.range
@@ -81,15 +80,17 @@ def test_the_interior_point_method_equals_the_pyomo_program_on_matrices(monkeypa
 def test_dense_pivoting_equals_the_pyomo_program(monkeypatch, name, shape):
     game = matrix_game(getattr(workloads, name)(np.random.default_rng(0), *shape))
     expected = value(game, optimum.solve(game, pyomo=True))
-    monkeypatch.setattr(floating, "_shortcut", lambda _: None)
-    monkeypatch.setattr(floating, "_suits_dense_pivoting", lambda _: True)
+    monkeypatch.setattr(matrix_program, "_shortcut", lambda _: None)
+    monkeypatch.setattr(matrix_program, "_suits_dense_pivoting", lambda _: True)
     found = optimum.solve(game)
     assert (found.method, value(game, found)) == ("dense pivoting", expected)
     assert gap(game, optimum.solve_roughly(game)) < 1e-9 * game.A.range
 
 
 def test_a_game_of_few_distinct_payoffs_is_left_to_highs():
-    assert not floating._suits_dense_pivoting(workloads.colonel_blotto(np.random.default_rng(0), 250, 250))
+    assert not matrix_program._suits_dense_pivoting(
+        workloads.colonel_blotto(np.random.default_rng(0), 250, 250)
+    )
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -157,7 +158,7 @@ def test_long_numbers_reach_an_optimal_basis_from_any_start(seed):
     formulation, size = MatrixProgram(matrix_game(rows)), draw.randint(0, 6)
     start = Basis(draw.sample(range(6), size), draw.sample(range(7), size))
     basis = likely_basis(formulation.program(), start, 1024)
-    profile = formulation.profile(*repair.solution(formulation.program(), basis))
+    profile = formulation.profile(*exact_simplex.solution(formulation.program(), basis))
     assert certify(formulation.game, profile).is_equilibrium
 
 
@@ -165,12 +166,12 @@ def test_long_numbers_reach_an_optimal_basis_from_any_start(seed):
 def test_pivots_that_are_held_back_lead_to_the_same_basis(monkeypatch, block):
     program = MatrixProgram(matrix_game(workloads.dense(np.random.default_rng(0), 12, 15))).program()
     expected = likely_basis(program, Basis([], []), 256)
-    monkeypatch.setattr(arithmetics, "BLOCK", block)
+    monkeypatch.setattr(self_dual, "BLOCK", block)
     assert likely_basis(program, Basis([], []), 256) == expected
 
 
 def test_a_game_that_floats_cannot_resolve_needs_no_exact_pivots(monkeypatch):
-    monkeypatch.delattr(repair, "optimal_basis")
+    monkeypatch.delattr(exact_simplex, "optimal_basis")
     game = hilbert(25)
     found = optimum.solve(game)
     assert found.method.endswith("repaired exactly") and gap(game, found) == 0
@@ -195,7 +196,7 @@ def test_sparse_systems_are_solved_as_dense_ones_are(seed):
 def test_offers_start_with_self_play_and_never_get_worse(monkeypatch, game):
     monkeypatch.setattr(matrix_program, "SLOW", 0)
     monkeypatch.setattr(tree_program, "SLOW", 0)
-    monkeypatch.setattr(attempts, "SELF_PLAY_WORK", 50_000)
+    monkeypatch.setattr(recovery, "SELF_PLAY_WORK", 50_000)
     monkeypatch.setattr(highs, "bulk_maximin", lambda A, *_: useless(*A.shape))
     monkeypatch.setattr(highs, "simplex", lambda program, *_: useless(len(program.b), len(program.c)))
     offers = []
@@ -203,11 +204,11 @@ def test_offers_start_with_self_play_and_never_get_worse(monkeypatch, game):
         assert gap(game, optimum.solve(game)) == 0
     assert [offer.method for offer in offers[:2]] == ["self-play"] * 2
     lower, upper = certify(game, offers[0].profiles[0]).bounds
-    assert 0 < upper - lower < attempts.formulated(game).payoff_range / 30
+    assert 0 < upper - lower < recovery.formulated(game).payoff_range / 30
 
 
 def test_a_notice_comes_before_exact_arithmetic_that_was_not_asked_for(monkeypatch):
-    monkeypatch.setattr(floating, "GAP", -1)
+    monkeypatch.setattr(matrix_program, "GAP", -1)
     A = workloads.dense(np.random.default_rng(0), 25, 25)
     with pytest.warns(mg.Notice, match="solved exactly"):
         rough = mg.solve(A, exact=False)

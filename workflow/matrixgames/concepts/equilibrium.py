@@ -29,7 +29,7 @@ def one_equilibrium(game: ExplicitGame, method: str = "auto", exact: bool = True
     if game.total is not None:
         return (None if exact else optimum.solve_roughly(game, forced)) or optimum.solve(game, forced)
     if isinstance(game, GameTree):
-        from matrixgames.solvers.perturbed.quasi_perfect import quasi_perfect
+        from matrixgames.solvers.quasi_perfect import quasi_perfect
 
         return Candidate("Lemke's method", quasi_perfect(game)[:1])
     if profile := lemke_howson.pure_equilibrium(game):

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
+from matrixgames.checks.best_responses import best_actions
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import against, certify
-from matrixgames.checks.replies import best_actions
 from matrixgames.concepts import showing
 from matrixgames.concepts.concept import Concept, Option
 from matrixgames.concepts.result import Presentation, Records, Request, Result

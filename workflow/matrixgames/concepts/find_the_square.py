@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from matrixgames.checks.candidate import Candidate
-from matrixgames.checks.colouring.counts import ClassCount
+from matrixgames.checks.find_the_square import ClassCount
 from matrixgames.concepts import showing
 from matrixgames.concepts.concept import Concept, Option
 from matrixgames.concepts.result import Presentation, Records, Request, Result
@@ -41,13 +41,13 @@ def _search(game: SquareGame, request: Request) -> Candidate:
 
 @cache  # the best colouring does not depend on the stakes
 def _colouring(n: int, method: str, steps: int, seed: int, seconds: float) -> Candidate:
-    from matrixgames.solvers.colouring import search
+    from matrixgames.solvers.colouring import integer_program, prove
 
     if method == "integer-program":
-        found = search.integer_program(n, seconds)
+        found = integer_program(n, seconds)
         evidence = {"colouring": found.colouring, "solver_bound": found.solver_bound}
         return Candidate("integer program", evidence=evidence)
-    colouring = search.prove(n, steps, seed, progress.report).colouring
+    colouring = prove(n, steps, seed, progress.report).colouring
     return Candidate(
         "annealing and class bounds", evidence={"colouring": colouring, "to_beat": score(colouring, n)}
     )
@@ -78,9 +78,9 @@ def _check(game: SquareGame, candidate: Candidate, request: Request) -> list[Sol
 
 @cache
 def proof(n: int, found: int) -> Row:
-    from matrixgames.checks.colouring import bound
+    from matrixgames.checks import find_the_square
 
-    evidence = asdict(bound.examine(n, found)[0])
+    evidence = asdict(find_the_square.examine(n, found)[0])
     return {name: list(value) if isinstance(value, tuple) else value for name, value in evidence.items()}
 
 

@@ -31,7 +31,7 @@ def _refuse(outline: Outline, request: Request) -> None:
 
 
 def _search(game: MatrixGame, request: Request) -> Candidate:
-    from matrixgames.solvers.optima.entropy import greatest_entropy
+    from matrixgames.solvers.max_entropy import greatest_entropy
 
     profile, duals = greatest_entropy(game, equilibrium.any_profile(game))
     return Candidate("an interior-point method", (profile,), {"duals": duals})

@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from matrixgames.checks.candidate import Candidate
-from matrixgames.checks.components import components
-from matrixgames.checks.nash import certify, certify_equilibrium
+from matrixgames.checks.nash import certify, certify_equilibrium, components
 from matrixgames.concepts import equilibrium, showing, strategy_records
 from matrixgames.concepts.concept import Concept, Option
 from matrixgames.concepts.result import Presentation, Request, Result

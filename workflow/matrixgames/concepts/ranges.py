@@ -37,7 +37,7 @@ def _form(game: ExplicitGame, request: Request) -> ExplicitGame:
 
 
 def _search(game: ExplicitGame, request: Request) -> Candidate:
-    from matrixgames.solvers.optima.sets import range_evidence
+    from matrixgames.solvers.ranges import range_evidence
 
     profile = equilibrium.any_profile(game)
     strategies, duals = range_evidence(game, profile)

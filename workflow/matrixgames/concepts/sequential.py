@@ -36,7 +36,7 @@ def _form(tree: GameTree, request: Request) -> GameTree:
 
 def _search(tree: GameTree, request: Request) -> Candidate:
     from matrixgames.solvers.backward_induction import backward_induction
-    from matrixgames.solvers.perturbed.quasi_perfect import quasi_perfect
+    from matrixgames.solvers.quasi_perfect import quasi_perfect
 
     if tree.perfect_information:
         profile, method = backward_induction(tree), "backward induction"

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from matrixgames.checks.weights import certify_weights
+from matrixgames.checks.nash import certify_weights
 from matrixgames.core.errors import at
 from matrixgames.games.choices import action_count
 from matrixgames.games.forms import ExplicitGame, behavioural_form

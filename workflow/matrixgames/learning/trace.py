@@ -6,8 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from matrixgames.checks.nash import Certificate
-from matrixgames.checks.weights import certify_weights
+from matrixgames.checks.nash import Certificate, certify_weights
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import Pair, Profile, Strategy, strategy_from_weights

@@ -118,7 +118,7 @@ class _SolvedArray:
 
 def _solve_array(numerators: np.ndarray, denominator: int) -> Solutions:
     from matrixgames.checks.bulk import certified_values
-    from matrixgames.solvers.zero_sum.bulk_simplex import optimal_weights
+    from matrixgames.solvers.zero_sum.compiled_simplex import optimal_weights
 
     parts = []
     for start in range(0, len(numerators), SLICE):

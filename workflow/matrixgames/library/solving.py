@@ -90,12 +90,12 @@ def _time_limit(seconds: object) -> float | None:
 
 def _solve_floats(table: Any, method: str) -> Solution | None:
     """Solve a matrix without ever making it exact. Return None if floats cannot hold it, or settle it."""
-    from matrixgames.solvers.zero_sum import floating
+    from matrixgames.solvers.zero_sum import matrix_program
 
     (array, *others), labels = arrays.tables(table)
     if others or (array.dtype.kind not in "iu" and array.dtype != np.float64):
         return None
-    if not (found := floating.solve(np.asarray(array, dtype=float), method == "lp")):
+    if not (found := matrix_program.solve_in_floats(np.asarray(array, dtype=float), method == "lp")):
         return None
     method, x, y, lower, upper = found
     value = (lower + upper) / 2

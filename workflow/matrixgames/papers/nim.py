@@ -6,8 +6,7 @@ This module has the game, Tables 1 to 5. A state's number is its place in the tr
 from functools import partial
 from pathlib import Path
 
-from matrixgames.checks.components import components
-from matrixgames.checks.nash import certify
+from matrixgames.checks.nash import certify, components
 from matrixgames.games.trees.normal_form import PureStrategy, pure_strategies
 from matrixgames.games.trees.structure import Decision, Leaf, unfold
 from matrixgames.games.trees.tree import GameTree

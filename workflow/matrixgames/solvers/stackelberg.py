@@ -15,7 +15,7 @@ from matrixgames.core import exact
 from matrixgames.games.choices import Profile, Strategy, pure
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.runtime import progress
-from matrixgames.solvers.envelope import Envelope
+from matrixgames.solvers.dominance import Envelope
 
 GROWTH = 16  # the factor by which the penalty grows, at least
 

@@ -1,8 +1,11 @@
 """The reverse search of vertices.py, compiled, keeping only the vertices that may be in an equilibrium."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from matrixgames.runtime.compiled import kernel
+from matrixgames.solvers.bimatrix import reverse_search
 from matrixgames.solvers.bimatrix.proved_tableau import (
     EPSILON,
     HUGE,
@@ -11,6 +14,7 @@ from matrixgames.solvers.bimatrix.proved_tableau import (
     proved,
     rebuild,
 )
+from matrixgames.solvers.bimatrix.reverse_search import Labels, Step
 from matrixgames.solvers.lp.compiled_tableau import leaving, optimise
 
 
@@ -133,3 +137,59 @@ def _is_dominated(A: np.ndarray, positive: np.ndarray) -> bool:
         if not earned * support > weight * totals[c] * (1 + 4 * (m + 2) * EPSILON):
             return False
     return True
+
+
+# The vertices that may be in an equilibrium: compiled search, and long integers where that is in doubt.
+
+SLICE = 300_000  # the cells of all the tableaux that compiled code visits before it returns
+# A basis in doubt costs as much as several of the plain search, which takes over once they are common.
+TOLERATED, DOUBTFUL_SHARE = 50, 0.2
+
+
+def promising_vertices(A: np.ndarray, B: np.ndarray) -> Iterator[Step]:
+    """Search the row player's polytope, and leave out the vertices that are provably in no equilibrium.
+
+    Payoffs must be positive, and less than 2^300.
+    """
+    m, n = A.shape
+    arrays = _at_origin(_scaled(B)), _at_origin(B), np.ascontiguousarray(_scaled(A).T)
+    origin = reverse_search.origin(B.T)
+    stack = _flags([origin.nonbasic], m + n)
+    visits = doubts = 0
+    while len(stack) and doubts <= TOLERATED + DOUBTFUL_SHARE * visits:
+        stack, kept, doubtful, count = visit(*arrays, stack, 1 + SLICE // A.size)
+        visits, doubts = visits + count, doubts + len(doubtful)
+        yield Step(count, None)
+        yield from (Step(0, _labels(vertex)) for vertex in kept)
+        children = []
+        for basis in doubtful:
+            tableau = reverse_search.moved(origin, _labels(basis))
+            yield Step(0, reverse_search.positive_labels(tableau))
+            for r, s in reverse_search.pivots_to_children(tableau):
+                children.append([*tableau.nonbasic[:s], tableau.basic[r], *tableau.nonbasic[s + 1 :]])
+        stack = np.concatenate([stack, _flags(children, m + n)])
+    for basis in stack:
+        yield from reverse_search.below(reverse_search.moved(origin, _labels(basis)))
+
+
+def _scaled(M: np.ndarray) -> np.ndarray:
+    """Divide by a power of two, so that no entry exceeds 1 and each is rounded only once."""
+    return M.astype(float) / 2.0 ** int(M.max()).bit_length()
+
+
+def _at_origin(B: np.ndarray) -> np.ndarray:
+    """The tableau of `vertices.origin`, laid out for compiled code."""
+    T = np.ones((B.shape[0] + 1, B.shape[1] + 1))
+    T[:-1, :-1], T[-1, -1] = B, 0
+    return T
+
+
+def _flags(bases: list[list[int]], size: int) -> np.ndarray:
+    flags = np.zeros((len(bases), size), bool)
+    for row, labels in zip(flags, bases):
+        row[labels] = True
+    return flags
+
+
+def _labels(flags: np.ndarray) -> Labels:
+    return tuple(np.flatnonzero(flags).tolist())

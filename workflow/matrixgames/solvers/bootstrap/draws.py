@@ -10,7 +10,7 @@ from matrixgames.runtime import progress
 from matrixgames.runtime.compiled import kernel
 from matrixgames.solvers.bootstrap.resampling import Sample
 from matrixgames.solvers.zero_sum import optimum
-from matrixgames.solvers.zero_sum.dense_simplex import minimax
+from matrixgames.solvers.zero_sum.compiled_simplex import minimax
 
 NUMBERS_AT_ONCE = 1_000_000  # in a batch of draws, between which there is progress and Ctrl-C
 

@@ -20,8 +20,8 @@ from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.runtime import progress
 from matrixgames.solvers.double_oracle.pool import Pool
 from matrixgames.solvers.lp import highs
-from matrixgames.solvers.lp.vertex import Basis
-from matrixgames.solvers.zero_sum import floating, recovery
+from matrixgames.solvers.lp.programs import Basis
+from matrixgames.solvers.zero_sum import matrix_program, recovery
 
 SMOOTHING = 0.8  # the weight of the safest mix so far, in the mix that a reply is first asked for
 IDLE = 20  # after so many rounds unplayed, a strategy leaves the small game
@@ -89,8 +89,8 @@ class _SmallGame:
     def _solve_in_floats(self) -> list[np.ndarray] | None:
         """Return each player's mix over the pool, or None if HiGHS fails."""
         rows, columns = members = [list(own) for own in self.members]
-        A = floating.moderate(self.pool.payoffs(0, rows, columns))
-        pivots, start = floating.PIVOTS * (sum(A.shape) + 100), self._local_basis()
+        A = matrix_program.moderate(self.pool.payoffs(0, rows, columns))
+        pivots, start = matrix_program.PIVOTS * (sum(A.shape) + 100), self._local_basis()
         found = highs.bulk_maximin(A, pivots, start=start.transposed() if start.rows else None)
         if not (found and found.basis and found.basis.rows):
             return None

@@ -10,13 +10,10 @@ from collections.abc import Collection
 
 import numpy as np
 
-from matrixgames.solvers.lp import repair
-from matrixgames.solvers.lp.arithmetics import FixedPointMatrix, long_integers
-from matrixgames.solvers.lp.matrices import Dense
-from matrixgames.solvers.lp.programs import Program
-from matrixgames.solvers.lp.repair import Vertex
-from matrixgames.solvers.lp.self_dual import Dictionary
-from matrixgames.solvers.lp.vertex import Basis
+from matrixgames.solvers.lp import exact_simplex
+from matrixgames.solvers.lp.exact_simplex import Vertex
+from matrixgames.solvers.lp.programs import Basis, Dense, Program
+from matrixgames.solvers.lp.self_dual import Dictionary, FixedPointMatrix, long_integers
 
 BITS = (256, 1024, 4096)
 BATCH = 40  # how many rows, and how many columns, may join at a time
@@ -26,8 +23,8 @@ PIVOTS = 30  # for each row and column; a longer path is taken to be lost in rou
 def optimum(program: Program, basis: Basis) -> Vertex:
     """The exact optimum, from a basis that is probably right. Raises Infeasible or Unbounded."""
     if not (isinstance(program.M, Dense) and program.M.entries.size):
-        return repair.optimum(program, basis)
-    if not (vertex := repair.vertex_at(program, basis)):
+        return exact_simplex.exact_optimum(program, basis)
+    if not (vertex := exact_simplex.vertex_at(program, basis)):
         return mended(program, basis)
     if vertex.is_optimal:
         return vertex
@@ -47,7 +44,7 @@ def mended(
     for bits in BITS:
         while True:
             start, basis = basis, _best_within(program, sorted(rows), sorted(columns), basis, bits)
-            if not (vertex := repair.vertex_at(program, basis)):
+            if not (vertex := exact_simplex.vertex_at(program, basis)):
                 break
             if vertex.is_optimal:
                 return vertex
@@ -58,7 +55,7 @@ def mended(
             if not (broken or gaining):
                 break
             rows, columns = rows | broken, columns | gaining
-    return repair.optimum(program, basis)
+    return exact_simplex.exact_optimum(program, basis)
 
 
 def likely_basis(M: np.ndarray, b: list[int], c: list[int], start: Basis, bits: int) -> Basis:
@@ -87,7 +84,7 @@ def _enter(dictionary: Dictionary, basis: Basis) -> None:
             rows.remove(r)
 
 
-def _most_broken(values: repair.Values, working: Collection[int]) -> set[int]:
+def _most_broken(values: exact_simplex.Values, working: Collection[int]) -> set[int]:
     """The rows outside the working part whose slacks are furthest below 0."""
     slacks = ((value, ~label) for label, value in values.numerators.items() if label < 0)
     broken = sorted((slack, row) for slack, row in slacks if slack < 0 and row not in working)

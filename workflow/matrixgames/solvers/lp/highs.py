@@ -16,10 +16,8 @@ import numpy as np
 
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp import options
-from matrixgames.solvers.lp.matrices import Dense, Sparse
 from matrixgames.solvers.lp.options import Settings
-from matrixgames.solvers.lp.programs import Program
-from matrixgames.solvers.lp.vertex import Basis, Point
+from matrixgames.solvers.lp.programs import Basis, Dense, Point, Program, Sparse
 
 if TYPE_CHECKING:
     from pyomo.contrib.solver.solvers.highs import Highs as PyomoInterface

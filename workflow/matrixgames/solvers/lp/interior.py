@@ -9,9 +9,7 @@ import piqp
 
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp import options
-from matrixgames.solvers.lp.matrices import Dense
-from matrixgames.solvers.lp.programs import Program
-from matrixgames.solvers.lp.vertex import Point
+from matrixgames.solvers.lp.programs import Dense, Point, Program
 
 
 def solve(program: Program) -> Point:

@@ -10,10 +10,8 @@ import numpy as np
 from matrixgames.core import exact
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.solvers.lp import boosting, highs, options
-from matrixgames.solvers.lp.matrices import Dense, Sparse
-from matrixgames.solvers.lp.programs import Program
-from matrixgames.solvers.lp.repair import Infeasible, Unbounded
-from matrixgames.solvers.lp.vertex import Basis
+from matrixgames.solvers.lp.exact_simplex import Infeasible, Unbounded
+from matrixgames.solvers.lp.programs import Basis, Dense, Program, Sparse
 
 __all__ = ["Infeasible", "Optimum", "Polyhedron", "Unbounded"]
 

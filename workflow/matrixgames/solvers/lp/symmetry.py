@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from matrixgames.games.trees.sequence_form import numbered_by_appearance
-from matrixgames.solvers.lp.matrices import Sparse
-from matrixgames.solvers.lp.programs import Program
+from matrixgames.solvers.lp.programs import Program, Sparse
 
 KEPT = 0.75  # the reduction pays when at most this share of the rows and columns is left
 ROUNDS = 64  # a deep tree can need a round for each level, and is left as it is

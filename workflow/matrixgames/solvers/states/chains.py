@@ -9,7 +9,7 @@ from matrixgames.core import limits
 from matrixgames.core.exact import from_flint
 from matrixgames.games.states.graph import END, Transitions, owners
 from matrixgames.runtime import progress
-from matrixgames.solvers.lp import elimination
+from matrixgames.solvers.lp import linear_systems
 from matrixgames.solvers.states.arithmetic import linear_solver
 
 LONGEST_BITS = math.ceil(limits.EXACT_STATE_DIGITS * math.log2(10))
@@ -67,7 +67,7 @@ def _eliminated(chain: Transitions) -> np.ndarray:
     for state, target, weight in zip(sources, graph.targets.tolist(), chain.weights):
         if target != END and weight:
             equations[state][target] = equations[state].get(target, 0) - weight
-    return np.array(elimination.solve(equations, chain.rewards.tolist()))
+    return np.array(linear_systems.solve_sparse(equations, chain.rewards.tolist()))
 
 
 def _recognised(values: np.ndarray, bits: int) -> np.ndarray | None:

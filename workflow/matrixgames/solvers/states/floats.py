@@ -11,7 +11,7 @@ from matrixgames.solvers.states.arithmetic import Play, linear_solver
 from matrixgames.solvers.states.chains import as_rationals
 from matrixgames.solvers.states.iteration import iterate
 from matrixgames.solvers.states.rationals import exact_minimax
-from matrixgames.solvers.zero_sum.dense_simplex import minimax
+from matrixgames.solvers.zero_sum.compiled_simplex import minimax
 
 NOISE = 2.0**-49  # as a share of the values: what rounding alone may change in one step
 DOUBTFUL = 1e-13  # as a share of a matrix's entries: a wider gap means that near ties upset the simplex

@@ -28,7 +28,7 @@ def candidates(games: Sequence[MatrixGame]) -> list[Candidate | None]:
     pivoted_cells = sum(len(alike) * m * n * min(m, n) for (m, n), alike in by_shape.items())
     if not is_worth_loading("small games", pivoted_cells * CELL_SECONDS):
         return found
-    from matrixgames.solvers.zero_sum.bulk_simplex import optimal_weights
+    from matrixgames.solvers.zero_sum.compiled_simplex import optimal_weights
 
     for alike in by_shape.values():
         rows, columns = optimal_weights(np.array([games[index].A.numerators for index in alike]))

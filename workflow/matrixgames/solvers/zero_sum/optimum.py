@@ -27,11 +27,11 @@ def solve_roughly(game: ExplicitGame, pyomo: bool = False) -> Candidate | None:
     """Find strategies whose exact bounds lie within `floating.GAP`, or give a notice and return None."""
     if not pyomo and (found := _without_floats(game)):
         return found
-    from matrixgames.solvers.zero_sum import attempts, floating
+    from matrixgames.solvers.zero_sum import matrix_program, recovery
 
-    whole = attempts.formulated(game)
-    widest = Fraction(floating.GAP) * whole.payoff_range
-    for attempt in attempts.quickest_first(whole, pyomo):
+    whole = recovery.formulated(game)
+    widest = Fraction(matrix_program.GAP) * whole.payoff_range
+    for attempt in recovery.quickest_first(whole, pyomo):
         if attempt.gap <= widest:
             return attempt.rounded
     notice(

@@ -10,12 +10,10 @@ from matrixgames.games.choices import Profile, strategy_from_weights
 from matrixgames.games.matrices.payoffs import magnitude
 from matrixgames.games.trees.sequence_form import DecisionPoint, sequence_form
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.solvers.lp import options, repair
-from matrixgames.solvers.lp.matrices import Sparse
-from matrixgames.solvers.lp.programs import Program
+from matrixgames.solvers.lp import exact_simplex, options
+from matrixgames.solvers.lp.programs import RESOLUTION, Basis, Point, Program, Sparse
 from matrixgames.solvers.lp.symmetry import Symmetry, find_symmetry
-from matrixgames.solvers.lp.vertex import RESOLUTION, Basis, Point
-from matrixgames.solvers.zero_sum import floating
+from matrixgames.solvers.zero_sum import matrix_program
 
 SLOW = 200_000  # from so many payoffs on, the first answer takes about a second
 # The simplex method is preferred to the interior point method in three kinds of program:
@@ -94,7 +92,7 @@ class TreeProgram:
     def repaired(self, basis: Basis) -> Profile:
         """Optimal strategies, from a basis that is known to be wrong."""
         program = self.program()
-        return self.profile(*repair.solution(program, repair.optimal_basis(program, basis)))
+        return self.profile(*exact_simplex.solution(program, exact_simplex.optimal_basis(program, basis)))
 
     def _points(self, program: Program) -> Iterator[tuple[str, Point]]:
         from matrixgames.solvers.lp import highs
@@ -109,7 +107,7 @@ class TreeProgram:
         if suits_simplex and (vertex := highs.simplex(program, pivots, settings)):
             yield "simplex", vertex
         else:
-            yield from floating.from_the_interior(program)
+            yield from matrix_program.from_the_interior(program)
 
     def _plans(self, duals: list[int], values: list[int]) -> tuple[list[int], list[int]]:
         second, first = self.symmetry.expanded(duals, values) if self.symmetry else (duals, values)

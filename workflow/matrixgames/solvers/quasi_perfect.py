@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import count
 
-from flint import fmpq_poly
+import numpy as np
+from flint import fmpq, fmpq_poly
 
 from matrixgames.checks.sequential import Tremble
 from matrixgames.core import exact
@@ -12,9 +15,62 @@ from matrixgames.games.choices import Profile
 from matrixgames.games.forms import is_linear
 from matrixgames.games.trees.sequence_form import DecisionPoint
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.solvers.lp import elimination
-from matrixgames.solvers.perturbed import lemke
-from matrixgames.solvers.perturbed.problem import Form, Problem, complementarity
+from matrixgames.runtime import progress
+from matrixgames.solvers import lemke
+from matrixgames.solvers.lemke import Form, Problem, T, complementarity
+from matrixgames.solvers.lp import exact_simplex, highs, linear_systems, models
+from matrixgames.solvers.lp.programs import Basis, Program, Sparse, over_one_denominator
+
+# In a zero-sum game the complementarity problem is a linear program and its dual.
+
+# HiGHS sees one moderate e, with everything magnified so that its powers stand clear of the tolerances.
+MODERATE, MAGNIFIED = fmpq(1, 100), 1000
+
+
+def lp_bases(problem: Problem) -> Iterator[list[int]]:
+    """Yield optimal bases for ever smaller e, each as the pairs whose variables have changed places."""
+    firsts = [
+        {player.offset + decision.sequences[0] for decision in player.decision_points}
+        for player in problem.players
+    ]
+    pairs = [set(range(player.offset + 1, player.offset + len(player.gains))) for player in problem.players]
+    # The first player's probabilities and the second's regrets are the variables; the rest are their duals.
+    variables, constraints = (sorted((pairs[k] - firsts[k]) | firsts[1 - k]) for k in (0, 1))
+    matrix, unit = _matrix([problem.rows[pair] for pair in variables], constraints)
+
+    def bounds_and_costs(e: fmpq) -> tuple[list[fmpq], list[fmpq]]:
+        constants = [MAGNIFIED * _constant(row, e) for row in problem.rows]
+        return [constants[pair] for pair in constraints], [-constants[pair] for pair in variables]
+
+    b, c = (list(map(float, own)) for own in bounds_and_costs(MODERATE))
+    rounded = replace(matrix, entries=(matrix.entries / unit).astype(float))
+    basis = highs.solve_linear(models.standard_form(Program(rounded, b, c))).basis or Basis([], [])
+    for doubling in count(2):
+        progress.report(f"trembles of 10^-{2 * 2**doubling}")
+        # A positive factor on the matrix, the bounds or the costs leaves the optimal bases as they are.
+        e = MODERATE ** (2**doubling)
+        bounds, costs = (over_one_denominator(own)[0] for own in bounds_and_costs(e))
+        basis = exact_simplex.optimal_basis(Program(matrix, bounds, costs), basis)
+        yield [T, *(constraints[row] for row in basis.rows), *(variables[column] for column in basis.columns)]
+
+
+def _matrix(columns: list[Form], constraints: list[int]) -> tuple[Sparse, int]:
+    """The program's matrix in integers, and their denominator."""
+    rows = {pair: row for row, pair in enumerate(constraints)}
+    cells = [
+        (rows[key], j, a) for j, column in enumerate(columns) for key, a in column.items() if key in rows
+    ]
+    places = np.array([cell[:2] for cell in cells], dtype=int).reshape(-1, 2).T
+    entries, unit = over_one_denominator([entry for *_, entry in cells])
+    return Sparse(
+        (len(constraints), len(columns)), places[0], places[1], np.array(entries, dtype=object)
+    ), unit
+
+
+def _constant(form: Form, e: fmpq) -> fmpq:
+    """A form's value when t is 1 and the other variables are 0."""
+    return sum((entry * e**~key for key, entry in form.items() if key < 0), fmpq(form.get(T, 0)))
+
 
 SMALL = 200  # up to so many sequences, Lemke's method is done before Pyomo has loaded
 
@@ -38,9 +94,7 @@ def quasi_perfect(tree: GameTree) -> tuple[Profile, list[list[Tremble]], str]:
 def _bases(tree: GameTree, problem: Problem) -> tuple[str, Iterator[list[int] | None]]:
     """Choose a method. Return its name, and its guesses at the basis that holds for all small e."""
     if is_linear(tree) and len(problem.rows) > SMALL:
-        from matrixgames.solvers.perturbed import linear
-
-        return "perturbed sequence-form lp", linear.bases(problem)
+        return "perturbed sequence-form lp", lp_bases(problem)
     return "Lemke's method", (lemke.follow(problem, kind) for kind in (lemke.FLOATS, lemke.EXACT))
 
 
@@ -60,7 +114,7 @@ def _at_basis(problem: Problem, pairs: list[int]) -> dict[int, fmpq_poly]:
     unknowns, rows = {pair: k for k, pair in enumerate(pairs)}, [problem.rows[pair] for pair in pairs]
     powers = range(problem.degree + 1)
     coefficients = [
-        elimination.solve(
+        linear_systems.solve_sparse(
             [{unknowns[key]: entry for key, entry in row.items() if key in unknowns} for row in rows],
             [-row.get(~power, 0) for row in rows],
         )

@@ -1,16 +1,19 @@
-"""Find good colourings by annealing on quotients of the half cube.
+"""A colouring of the n-cube by either method. How good it is, the check decides."""
 
-A linear map from the half cube onto k bits sends its n generators to n words. A colouring of the 2^k
-words, in which v sees v + g for each generator g, lifts to one of the half cube with the same average.
-The search tries many small quotients briefly, then lifts the best, a bit at a time, and refines them.
-"""
-
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from matrixgames.checks.colouring import half_cube
+from matrixgames.checks import find_the_square, half_cube
+from matrixgames.games.square import score
+
+# Find good colourings by annealing on quotients of the half cube.
+#
+# A linear map from the half cube onto k bits sends its n generators to n words. A colouring of the 2^k
+# words, in which v sees v + g for each generator g, lifts to one of the half cube with the same average.
+# The search tries many small quotients briefly, then lifts the best, a bit at a time, and refines them.
 
 POOL = 16
 # Shares of a run's first temperature. Order sets in while it is still warm, so most stages are spent there.
@@ -34,7 +37,7 @@ class Quotient:
         return self.colours[images]
 
 
-def search(n: int, target: int, steps: int, seed: int, progress: Callable[[str], None]) -> Quotient:
+def anneal_quotients(n: int, target: int, steps: int, seed: int, progress: Callable[[str], None]) -> Quotient:
     """Return the best colouring found in about so many steps, or the first to reach `target`."""
     random = np.random.default_rng([seed, n])
     least = (n - 1).bit_length()
@@ -90,7 +93,7 @@ def _annealed(
     n = len(generators)
     neighbours = np.arange(len(colours)) ^ generators[:, None]
     if sweeps:
-        from matrixgames.solvers.colouring.heat_bath import anneal
+        from matrixgames.solvers.heat_bath import anneal
 
         temperatures = heat * COOLING[:, None]
         odds = np.exp(np.arange(n + 1) / temperatures)
@@ -98,4 +101,36 @@ def _annealed(
         state = np.uint64(random.integers(2**62))
         anneal(generators, colours, counts, odds, sweeps // len(COOLING) + 1, state)
     seen = int(np.bitwise_count(np.bitwise_or.reduce(1 << colours[neighbours])).sum())
-    return Quotient(generators, colours, seen * half_cube.size(n) // len(colours))
+    return Quotient(generators, colours, seen * half_cube.vertex_count(n) // len(colours))
+
+
+@dataclass(frozen=True)
+class Attempt:
+    colouring: tuple[int, ...]
+    solver_bound: float | None = None  # what HiGHS claims, which proves nothing
+
+
+def prove(n: int, steps: int, seed: int, progress: Callable[[str], None]) -> Attempt:
+    """Anneal towards the bound by class sizes, then search the packings if a gap remains."""
+    colours = anneal_quotients(n, find_the_square.by_class_sizes(n), steps, seed, progress).lifted()
+    while True:
+        colouring = half_cube.doubled(colours)
+        _, better = find_the_square.examine(n, score(colouring, n))
+        if better is None:
+            return Attempt(colouring)
+        colours = better
+
+
+def integer_program(n: int, seconds: float) -> Attempt:
+    """The best colouring that HiGHS finds in time; if it finds none, the colours in turn."""
+    from matrixgames.solvers.lp import highs, models
+
+    model = models.slides(n)
+    found, claimed = highs.solve_integer(model, seconds)
+    vertices = range(1 << n)
+    if found:
+        colouring = tuple(max(range(n), key=lambda j: model.p[i, j].value) for i in vertices)
+    else:
+        colouring = tuple(vertex % n for vertex in vertices)
+    is_a_bound = claimed is not None and math.isfinite(claimed)
+    return Attempt(colouring, solver_bound=claimed if is_a_bound else None)

@@ -9,9 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from matrixgames.runtime import progress
-from matrixgames.solvers.lp.matrices import Ratios
-from matrixgames.solvers.lp.programs import Program
-from matrixgames.solvers.lp.vertex import Basis
+from matrixgames.solvers.lp.programs import Basis, Program, Ratios
 
 PATIENCE = 5  # after this many pivots that gain nothing, Bland's rule takes over: it cannot cycle
 
@@ -72,7 +70,7 @@ def vertex_at(program: Program, basis: Basis) -> Vertex | None:
         return None
 
 
-def optimum(program: Program, start: Basis) -> Vertex:
+def exact_optimum(program: Program, start: Basis) -> Vertex:
     """Confirm a basis, or pivot exactly to an optimal one. Raises Infeasible or Unbounded."""
     vertex = vertex_at(program, start)
     return vertex if vertex and vertex.is_optimal else _vertex(program, optimal_basis(program, start))

@@ -1,1 +1,0 @@
-"""The search for a best colouring of the n-cube (docs/find-the-square.md)."""

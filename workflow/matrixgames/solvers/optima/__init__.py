@@ -1,1 +1,0 @@
-"""All the optimal strategies of a constant-sum game: their ranges, and the one of greatest entropy."""
