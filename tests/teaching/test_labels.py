@@ -52,7 +52,7 @@ def test_latex_draws_the_words_that_it_has_no_letters_for(compiled, tmp_path):
 def test_html_and_text_show_labels_as_they_are(document):
     page = Page(html.fragment(block for block in document.blocks if not isinstance(block, Figure)))
     assert not {"script", "a"} & page.tags and "<script>alert(1)</script> [link](http://a.b)" in page.text
-    printed = text.write(document)
+    printed = text.write_document(document)
     assert "\x1b" not in printed and "\N{RIGHT-TO-LEFT OVERRIDE}" not in printed and "石头剪刀布" in printed
 
 

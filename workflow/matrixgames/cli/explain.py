@@ -73,7 +73,7 @@ def _write(document: Document, path: Path | None, options: argparse.Namespace) -
         with files.writing(path):
             saving.save(document, path, as_fragment=options.fragment)
     else:
-        print(text.write(document), end="")
+        print(text.write_document(document), end="")
 
 
 def _each_game(options: argparse.Namespace) -> Iterator[argparse.Namespace]:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-import numpy as np
-
 Item = TypeVar("Item")
 
 
 def evenly(items: Sequence[Item], most: int) -> list[Item]:
     """Pick at most so many items, evenly spaced from the first to the last."""
-    return [items[k] for k in np.unique(np.linspace(0, len(items) - 1, most).round().astype(int))]
+    step = (len(items) - 1) / max(most - 1, 1)
+    return list(items) if len(items) <= most else [items[round(k * step)] for k in range(most)]

@@ -28,5 +28,5 @@ def save(document: Document, path: Path, as_fragment: bool = False) -> None:
         title = [Section(document.title)] if document.title else []
         content = latex.fragment([*title, *document.blocks])
     else:
-        content = {".txt": text, ".html": html, ".tex": latex}[ending].write(document)
+        content = {".txt": text.write_document, ".html": html.write, ".tex": latex.write}[ending](document)
     files.write_text(path, content)

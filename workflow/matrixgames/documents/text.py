@@ -20,7 +20,7 @@ WIDTH = 88
 _BLANK = Math(" ", "")  # a space that wrapping keeps
 
 
-def write(document: Document) -> str:
+def write_document(document: Document) -> str:
     parts = [_underlined(document.title, "="), *filter(None, map(write_block, document.blocks))]
     return "\n\n".join(parts) + "\n"
 

@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
-from matrixgames.documents import endings
 from matrixgames.documents.lines import Math, plain
 from matrixgames.documents.pictures import fonts
 from matrixgames.documents.pictures.scene import PALETTE, Area, Dot, Label, Scene, Shape, Stroke
@@ -33,7 +32,7 @@ PIXELS = 40e6  # a larger picture gets fewer dots
 
 
 def save(scene: Scene, path: Path) -> None:
-    write(path, image(scene, endings.checked(path, endings.PICTURES)))
+    write(path, image(scene, path.suffix.lower()))
 
 
 def image(scene: Scene, ending: str) -> bytes:
