@@ -5,10 +5,10 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.core import arithmetic, formula
+from matrixgames.core.printer import LARGE_FRACTION
 from matrixgames.documents import html, latex, markdown
 from matrixgames.documents.blocks import Document, paragraph
 from matrixgames.documents.lines import displayed, math, written
-from matrixgames.documents.printer import LARGE_FRACTION
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from matplotlib.text import Text
 from matrixgames.charts import style
 from matrixgames.charts.figures import sweep_figures
 from matrixgames.charts.mixes import NOT_REACHED, Action, Mix, Played
-from matrixgames.documents.pictures import fonts
+from matrixgames.documents import fonts
 
 PLAYERS = ("Kicker", "Keeper")
 

@@ -2,11 +2,11 @@ import subprocess
 
 import pytest
 
-from matrixgames.documents import html, latex, markdown, text
+from matrixgames.core.printer import LARGE_FRACTION
+from matrixgames.documents import html, latex, markdown, terminal
 from matrixgames.documents.blocks import Document, Figure, cases, heading, paragraph, table, text_table
 from matrixgames.documents.lines import math, say
-from matrixgames.documents.pictures.scene import Label, Scene
-from matrixgames.documents.printer import LARGE_FRACTION
+from matrixgames.documents.scene import Label, Scene
 
 PIECES = cases(
     math("v"),
@@ -24,7 +24,7 @@ def compile_page(folder, packages, body):
 def test_a_function_in_pieces_has_a_brace_in_latex_and_else_a_line_for_each():
     document = Document((), (PIECES,))
     assert r"\theta_{H} & \text{otherwise}" in latex.write(document)
-    assert "v = theta_H" in text.write_document(document)
+    assert "v = theta_H" in terminal.write_document(document)
     assert r"$v = \theta_{H}$ otherwise" in markdown.write(document, str)
     assert html.write(document).count("<tr>") == 2
 

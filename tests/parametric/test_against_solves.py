@@ -7,7 +7,7 @@ from itertools import pairwise, product
 import pytest
 
 import matrixgames as mg
-from matrixgames.core.algebra.roots import between
+from matrixgames.core.roots import between
 
 SEEDS = [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 24))]
 SHAPES = [

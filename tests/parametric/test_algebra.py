@@ -5,12 +5,10 @@ from flint import fmpz_poly
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matrixgames.core import arithmetic
-from matrixgames.core.algebra import notation
-from matrixgames.core.algebra.intervals import Interval, nonnegative
-from matrixgames.core.algebra.polynomials import Quotient, ring
-from matrixgames.core.algebra.roots import between, roots
+from matrixgames.core import arithmetic, notation
 from matrixgames.core.formula import evaluate
+from matrixgames.core.polynomials import Quotient, ring
+from matrixgames.core.roots import Interval, between, nonnegative, roots
 from matrixgames.parametric.kronecker import null_vector
 
 WIDE = Fraction(-100), Fraction(100)

@@ -7,7 +7,7 @@ import pytest
 import matrixgames as mg
 from matrixgames.core.formula import parameter
 from matrixgames.games.inputs.convert import computed_game
-from matrixgames.games.templates.matching import distance
+from matrixgames.games.templates.generated import distance
 from matrixgames.games.trees.normal_form import normal_form
 
 pytestmark = pytest.mark.filterwarnings("ignore:floats such as")

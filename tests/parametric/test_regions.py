@@ -7,8 +7,9 @@ import pytest
 
 import matrixgames as mg
 from helpers import DATA
-from matrixgames.core.algebra import cells, notation
-from matrixgames.core.algebra.polynomials import sign
+from matrixgames.core import notation
+from matrixgames.core.polynomials import sign
+from matrixgames.parametric import cells
 
 FILES = DATA / "cases" / "files"
 

@@ -11,8 +11,8 @@ import matrixgames as mg
 from helpers import DATA
 from matrixgames.charts import style
 from matrixgames.charts.formulas.figures import figure
-from matrixgames.checks.formulas.claims import Claim, Region
-from matrixgames.parametric.presentation.places import place
+from matrixgames.checks.claims import Claim, Region
+from matrixgames.parametric.description import union
 
 LABELS = {"rows": ["<b>$x$ & 5%", r"\input{a}"], "columns": ["_left", "a|b\x1b"], "title": "#1 <i>"}
 FILES = DATA / "cases" / "files"
@@ -158,7 +158,7 @@ def test_a_long_polynomial_is_named_in_latex_and_written_out():
 @given(st.lists(st.lists(st.sampled_from(CONDITIONS), max_size=3, unique=True), min_size=1, max_size=5))
 def test_regions_that_are_united_cover_the_same_points(regions):
     parts = tuple(Region(conditions=tuple(own), evidence={}, value=None, payoffs=()) for own in regions)
-    united = place(Claim(over={"x": (), "y": ()}, regions=parts), parts, {})
+    united = union(Claim(over={"x": (), "y": ()}, regions=parts), parts, {})
 
     def covered(alternatives):
         points = [{"x": x / 2, "y": y / 2} for x in range(7) for y in range(7)]

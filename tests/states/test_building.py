@@ -184,7 +184,7 @@ def test_a_question_for_trees_names_a_cycle_or_the_size(saved, model):
 
 
 def test_no_two_labels_of_the_picture_overlap(saved, model, cli, tmp_path):
-    from matrixgames.documents.pictures.scene import Label
+    from matrixgames.documents.scene import Label
 
     for game in (mg.read(saved(SHOP, "shop.yaml"), {"d": 0.5}), model("pig", goal=3)):
         scene = game.picture(mg.solve(game).profile)

@@ -5,10 +5,9 @@ from html.parser import HTMLParser
 import pytest
 
 from matrixgames.core.errors import Notice
-from matrixgames.documents import html, markdown, saving, text
+from matrixgames.documents import html, markdown, saving, terminal
 from matrixgames.documents.blocks import Document, Figure, paragraph, with_mathematics
-from matrixgames.documents.label_math import typeset
-from matrixgames.documents.lines import Math, line
+from matrixgames.documents.lines import Math, line, typeset
 from matrixgames.explain.exercises import exercise
 from matrixgames.explain.sheet import sheet
 
@@ -52,7 +51,7 @@ def test_latex_draws_the_words_that_it_has_no_letters_for(compiled, tmp_path):
 def test_html_and_text_show_labels_as_they_are(document):
     page = Page(html.fragment(block for block in document.blocks if not isinstance(block, Figure)))
     assert not {"script", "a"} & page.tags and "<script>alert(1)</script> [link](http://a.b)" in page.text
-    printed = text.write_document(document)
+    printed = terminal.write_document(document)
     assert "\x1b" not in printed and "\N{RIGHT-TO-LEFT OVERRIDE}" not in printed and "石头剪刀布" in printed
 
 

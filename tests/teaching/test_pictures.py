@@ -8,10 +8,10 @@ import pytest
 import matrixgames as mg
 from helpers import random_tree
 from matrixgames.diagrams import replies
+from matrixgames.documents import images
 from matrixgames.documents.blocks import Figure
 from matrixgames.documents.lines import plain
-from matrixgames.documents.pictures import images
-from matrixgames.documents.pictures.scene import Dot, Label, Stroke
+from matrixgames.documents.scene import Dot, Label, Stroke
 from matrixgames.explain.exercises import exercise
 from matrixgames.explain.portrait import portrait
 from matrixgames.explain.sheet import sheet

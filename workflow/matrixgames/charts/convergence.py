@@ -9,7 +9,7 @@ from matrixgames.charts.panels import labelled_artists
 from matrixgames.charts.runs import label_of
 from matrixgames.charts.style import add_note, new_figure
 from matrixgames.charts.sweep import PLAYERS, Sweep, cut
-from matrixgames.core.sampling import evenly
+from matrixgames.core.limits import evenly
 from matrixgames.documents.display import Row
 
 

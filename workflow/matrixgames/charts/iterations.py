@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 
 from matrixgames.charts.style import COLOURS, new_figure
 from matrixgames.charts.sweep import LARGEST, cut
+from matrixgames.documents import fonts, images
 from matrixgames.documents.display import Row
-from matrixgames.documents.pictures import fonts, images
 
 
 def is_drawable(checkpoint: Row) -> bool:

@@ -20,7 +20,7 @@ from matplotlib.transforms import Affine2D
 
 from matrixgames.charts.style import LINE, WIDTH, new_figure, set_line
 from matrixgames.charts.sweep import Sweep, are_numbers, cut, drawable, tick_text
-from matrixgames.core.sampling import evenly
+from matrixgames.core.limits import evenly
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import symbol
 

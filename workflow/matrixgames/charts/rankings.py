@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from matrixgames.charts.style import COLOURS, add_note, new_figure
 from matrixgames.charts.sweep import Sweep, cut, drawable
-from matrixgames.core.sampling import evenly
+from matrixgames.core.limits import evenly
 from matrixgames.documents.display import Row
 
 MOST_STRATEGIES, MOST_CASES = 60, 4

@@ -15,7 +15,7 @@ from matrixgames.charts.panels import DIGIT
 from matrixgames.charts.shading import add_key_to_shades, shade
 from matrixgames.charts.style import WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import SEED, Sweep, cut
-from matrixgames.core.sampling import evenly
+from matrixgames.core.limits import evenly
 
 MOST_COLUMNS = 500
 LONGEST_LABEL = 44

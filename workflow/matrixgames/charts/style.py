@@ -12,10 +12,10 @@ from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from matrixgames.documents.endings import PICTURES
+from matrixgames.documents import fonts, images
 from matrixgames.documents.lines import Math, Part, line, plain
-from matrixgames.documents.pictures import fonts, images
-from matrixgames.documents.pictures.scene import PALETTE
+from matrixgames.documents.saving import PICTURES
+from matrixgames.documents.scene import PALETTE
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 COLOURS = (PALETTE["first"], PALETTE["second"], "#009E73", "#CC79A7", "#E69F00", "#56B4E9")

@@ -5,22 +5,21 @@ from pathlib import Path
 
 from matrixgames.cli import flags, output, source
 from matrixgames.core.errors import at
-from matrixgames.documents import endings
-from matrixgames.documents.pictures import images
+from matrixgames.documents import images, saving
 from matrixgames.explain.portrait import portrait
 from matrixgames.runtime import files
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     source.arguments(parser)
-    parser.add_argument("output", type=Path, metavar="FILE", help=", ".join(endings.PICTURES))
+    parser.add_argument("output", type=Path, metavar="FILE", help=", ".join(saving.PICTURES))
     parser.add_argument("--equilibrium", action="store_true", help="show an equilibrium in the picture")
     flags.mathematics(parser)
 
 
 @output.each_notice_once()
 def run(options: argparse.Namespace) -> int:
-    endings.checked(options.output, endings.PICTURES)
+    saving.checked(options.output, saving.PICTURES)
     game = source.game(options)
     with at(options.game):
         scene = portrait(game, options.equilibrium, options.math)

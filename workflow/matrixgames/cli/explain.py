@@ -9,7 +9,7 @@ from pathlib import Path
 from matrixgames.cli import flags, output, source
 from matrixgames.core import settings
 from matrixgames.core.errors import InputError, at, quoted
-from matrixgames.documents import endings, saving, text
+from matrixgames.documents import saving, terminal
 from matrixgames.documents.blocks import Document, paragraph, with_mathematics
 from matrixgames.explain.exercises import exercise
 from matrixgames.explain.sheet import Exercise, questions, sheet, solutions
@@ -22,7 +22,7 @@ PAYMENTS = paragraph("The game was given as payments. Here their signs are chang
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     source.arguments(parser, several=True)
-    kinds = ", ".join(endings.DOCUMENTS)
+    kinds = ", ".join(saving.DOCUMENTS)
     parser.add_argument(
         "--output", "-o", type=Path, metavar="FILE", help=f"{kinds}; without it, text is printed"
     )
@@ -58,7 +58,7 @@ def _or_default(title: str | None, default: str, options: argparse.Namespace) ->
 
 def _refuse_files(options: argparse.Namespace) -> None:
     paths = [path for path in (options.output, options.questions) if path]
-    kinds = {endings.checked(path, endings.DOCUMENTS) for path in paths}
+    kinds = {saving.checked(path, saving.DOCUMENTS) for path in paths}
     if options.fragment and ".tex" not in kinds:
         raise InputError("--fragment is for LaTeX, so --output or --questions must name a .tex file")
     if len({path.resolve() for path in paths}) < len(paths):
@@ -73,7 +73,7 @@ def _write(document: Document, path: Path | None, options: argparse.Namespace) -
         with files.writing(path):
             saving.save(document, path, as_fragment=options.fragment)
     else:
-        print(text.write_document(document), end="")
+        print(terminal.write_document(document), end="")
 
 
 def _each_game(options: argparse.Namespace) -> Iterator[argparse.Namespace]:

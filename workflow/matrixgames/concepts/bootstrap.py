@@ -18,8 +18,7 @@ from matrixgames.concepts.result import Presentation, Records, Request, Result, 
 from matrixgames.concepts.solution import Solution, mixes, of_profile
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError
-from matrixgames.documents.answers import decimal, sentence
-from matrixgames.documents.blocks import Block, paragraph
+from matrixgames.documents.blocks import Block, decimal, paragraph, sentence
 from matrixgames.documents.display import Row, first_rows
 from matrixgames.documents.lines import Part
 from matrixgames.games.choices import Outline

@@ -10,8 +10,7 @@ from matrixgames.concepts.concept import Concept, require_size
 from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import exact
-from matrixgames.documents.answers import amount, listing, probability
-from matrixgames.documents.blocks import Block, paragraph
+from matrixgames.documents.blocks import Block, amount, listing, paragraph, probability
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import joined
 from matrixgames.games.choices import Outline

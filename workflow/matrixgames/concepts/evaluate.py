@@ -12,8 +12,7 @@ from matrixgames.concepts.concept import Concept, Option
 from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Finding, Solution, of_profile
 from matrixgames.core.errors import InputError, at
-from matrixgames.documents.answers import amount, caption, listing, per_player, sentence
-from matrixgames.documents.blocks import Block, paragraph
+from matrixgames.documents.blocks import Block, amount, caption, listing, paragraph, per_player, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import joined, line, say
 from matrixgames.games import given

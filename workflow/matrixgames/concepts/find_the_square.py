@@ -13,8 +13,7 @@ from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, InputError, at, quoted, unknown
-from matrixgames.documents.answers import hint, sentence
-from matrixgames.documents.blocks import Block
+from matrixgames.documents.blocks import Block, hint, sentence
 from matrixgames.documents.display import Row
 from matrixgames.games.square import SquareGame, score
 from matrixgames.runtime import progress

@@ -10,8 +10,7 @@ from matrixgames.concepts.concept import Concept
 from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
 from matrixgames.concepts.solution import Solution, mixes
 from matrixgames.core import exact
-from matrixgames.documents.answers import listing, probability, sentence
-from matrixgames.documents.blocks import Block
+from matrixgames.documents.blocks import Block, listing, probability, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import line
 from matrixgames.games.implicit.game import SIDES, ImplicitGame

@@ -14,8 +14,7 @@ from matrixgames.concepts.concept import Concept, require_size
 from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
 from matrixgames.concepts.solution import Solution, actions, mixes, of_profile
 from matrixgames.core import exact
-from matrixgames.documents.answers import decimal, sentence
-from matrixgames.documents.blocks import Block
+from matrixgames.documents.blocks import Block, decimal, sentence
 from matrixgames.documents.display import Row, first_rows
 from matrixgames.documents.lines import Part
 from matrixgames.games.choices import Outline, Strategy

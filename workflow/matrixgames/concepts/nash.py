@@ -13,8 +13,7 @@ from matrixgames.concepts.solution import Solution, of_profile
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, at
 from matrixgames.diagrams import replies
-from matrixgames.documents.answers import hint, listing
-from matrixgames.documents.blocks import Block
+from matrixgames.documents.blocks import Block, hint, listing
 from matrixgames.documents.lines import line
 from matrixgames.games.choices import Outline
 from matrixgames.games.forms import ExplicitGame, solvable_form, uniform

@@ -12,8 +12,7 @@ from matrixgames.concepts.concept import Concept, require_size
 from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
 from matrixgames.concepts.solution import Solution, actions, of_profile
 from matrixgames.core import limits
-from matrixgames.documents.answers import briefly, caption, listing
-from matrixgames.documents.blocks import Block
+from matrixgames.documents.blocks import Block, briefly, caption, listing
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, joined, line, say
 from matrixgames.games.choices import Outline, action_count

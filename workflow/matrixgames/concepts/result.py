@@ -9,8 +9,7 @@ from typing import Any, Generic, TypeVar
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import exact
-from matrixgames.documents.answers import Number, amount, sentence
-from matrixgames.documents.blocks import Block, table
+from matrixgames.documents.blocks import Block, Number, amount, sentence, table
 from matrixgames.documents.display import Displayable, Row
 from matrixgames.documents.lines import Part, joined
 from matrixgames.games.game import Game

@@ -12,8 +12,7 @@ from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Solution, mixes
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError
-from matrixgames.documents.answers import listing, mixture, sentence
-from matrixgames.documents.blocks import Block
+from matrixgames.documents.blocks import Block, listing, mixture, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, line
 from matrixgames.games.choices import distinct

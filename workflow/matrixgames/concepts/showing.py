@@ -4,8 +4,17 @@ from collections.abc import Iterable, Iterator
 
 from matrixgames.concepts.result import Result
 from matrixgames.concepts.solution import Solution, mixes
-from matrixgames.documents.answers import amount, caption, count, decimal, per_player, sentence
-from matrixgames.documents.blocks import Block, heading, paragraph
+from matrixgames.documents.blocks import (
+    Block,
+    amount,
+    caption,
+    count,
+    decimal,
+    heading,
+    paragraph,
+    per_player,
+    sentence,
+)
 from matrixgames.documents.lines import line, say
 from matrixgames.games.forms import ExplicitGame, strategy_listing
 

@@ -20,8 +20,7 @@ from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import exact, settings
 from matrixgames.core.errors import CheckError
-from matrixgames.documents.answers import count, sentence
-from matrixgames.documents.blocks import Block, heading, paragraph
+from matrixgames.documents.blocks import Block, count, heading, paragraph, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, listed, say
 from matrixgames.games.choices import in_order

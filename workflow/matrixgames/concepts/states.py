@@ -17,8 +17,16 @@ from matrixgames.concepts.result import Presentation, Records, Request, Result, 
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
-from matrixgames.documents.answers import Number, amount, listing, mixture, probability, sentence
-from matrixgames.documents.blocks import Block, paragraph
+from matrixgames.documents.blocks import (
+    Block,
+    Number,
+    amount,
+    listing,
+    mixture,
+    paragraph,
+    probability,
+    sentence,
+)
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, line
 from matrixgames.games.choices import Entry

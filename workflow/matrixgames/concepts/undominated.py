@@ -11,8 +11,7 @@ from matrixgames.concepts.concept import Concept, Option, require_size
 from matrixgames.concepts.result import Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Finding, Solution
 from matrixgames.core import settings
-from matrixgames.documents.answers import listing, mixture, sentence
-from matrixgames.documents.blocks import Block
+from matrixgames.documents.blocks import Block, listing, mixture, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, joined, say
 from matrixgames.games.choices import Outline

@@ -1,5 +1,8 @@
 """Sizes past which input is refused before memory is allocated for it. docs/files.md lists them."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from matrixgames.core.errors import LimitError
 
 FILE_BYTES = 200_000_000
@@ -25,3 +28,14 @@ def require(what: str, size: int, limit: int) -> None:
     if size > limit:
         shown = f"{size:,}" if size < 10**18 else f"over 10^{int((size.bit_length() - 1) * 0.30102)}"
         raise LimitError(f"too many {what}: {shown}, where the limit is {limit:,}")
+
+
+# Which items of a long list are shown.
+
+Item = TypeVar("Item")
+
+
+def evenly(items: Sequence[Item], most: int) -> list[Item]:
+    """Pick at most so many items, evenly spaced from the first to the last."""
+    step = (len(items) - 1) / max(most - 1, 1)
+    return list(items) if len(items) <= most else [items[round(k * step)] for k in range(most)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from matrixgames.documents.pictures.scene import Label, Shape, Stroke, apart
+from matrixgames.documents.scene import Label, Shape, Stroke, apart
 
 Tick = tuple[float, Label]  # where along the side it belongs
 LEAD = 9

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from matrixgames.diagrams import axes
 from matrixgames.documents.lines import Line, math
-from matrixgames.documents.pictures.scene import Colour, Labeller, Point, Scene, Shape, Stroke
+from matrixgames.documents.scene import Colour, Labeller, Point, Scene, Shape, Stroke
 
 WIDTH, HEIGHT = 280, 130
 

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from matrixgames.core import exact
 from matrixgames.diagrams import axes
 from matrixgames.documents.lines import Line, math, numerals_for, say
-from matrixgames.documents.pictures.scene import Colour, Dot, Labeller, Point, Scene, Shape, Stroke
+from matrixgames.documents.scene import Colour, Dot, Labeller, Point, Scene, Shape, Stroke
 
 WIDTH, HEIGHT = 220, 135
 Ends = tuple[Fraction, Fraction]  # a line's heights at 0 and at 1

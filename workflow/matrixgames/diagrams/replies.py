@@ -7,16 +7,7 @@ from functools import partial
 from matrixgames.diagrams import axes
 from matrixgames.documents.blocks import Figure
 from matrixgames.documents.lines import line, say
-from matrixgames.documents.pictures.scene import (
-    PLAYER_COLOURS,
-    Area,
-    Dot,
-    Labeller,
-    Point,
-    Scene,
-    Shape,
-    Stroke,
-)
+from matrixgames.documents.scene import PLAYER_COLOURS, Area, Dot, Labeller, Point, Scene, Shape, Stroke
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from matrixgames.core import exact
 from matrixgames.documents import html
-from matrixgames.documents.answers import Hint, Listing, count
-from matrixgames.documents.blocks import Block, Paragraph, Table, paragraph, table
+from matrixgames.documents.blocks import Block, Hint, Listing, Paragraph, Table, count, paragraph, table
 from matrixgames.documents.lines import Part
 
 if TYPE_CHECKING:

@@ -85,7 +85,7 @@ def _rows(group: str, rows: Iterable[TableRow], align: str, tag: str = "td") -> 
 
 
 def _figure(figure: Figure) -> str:
-    from matrixgames.documents.pictures import images
+    from matrixgames.documents import images
 
     return picture(images.image(figure.draw(), ".svg"), figure.caption)
 

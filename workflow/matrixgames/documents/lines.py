@@ -5,12 +5,13 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import groupby
 
-from matrixgames.core import exact
+from matrixgames.core import exact, printer
+from matrixgames.core.errors import notice, quoted
 from matrixgames.core.formula import Formula, Term
-from matrixgames.documents import expressions
-from matrixgames.documents.printer import GREEK, SLASH, SMALL_FRACTION, to_tex, to_text
+from matrixgames.core.printer import GREEK, SLASH, SMALL_FRACTION, to_tex, to_text
 
 LONGEST_NUMBER = 24  # characters
 LONGEST_LABEL = 200
@@ -42,7 +43,7 @@ Part = Span | Line | Fraction | float
 
 def math(notation: str, fraction: str = SLASH) -> Math:
     """Typeset our own plain notation, such as `3x1 - (1/2)x2 >= v` or a stored formula; no user's text."""
-    return Math(notation, to_tex(expressions.parse(notation), fraction))
+    return Math(notation, to_tex(printer.parse(notation), fraction))
 
 
 def displayed(notation: str) -> Math:
@@ -90,7 +91,7 @@ def written(term: Term, write: Callable[[Fraction], str] = numeral) -> Math:
     """Typeset a payoff or a probability that may be a formula, as its author wrote it."""
     if not isinstance(term, Formula):
         return math(write(term))
-    expression = expressions.from_formula(term, numeral)
+    expression = printer.from_formula(term, numeral)
     return Math(to_text(expression), to_tex(expression, SLASH))
 
 
@@ -190,3 +191,63 @@ def printable(text: str) -> str:
 def _label(text: str) -> str:
     text = unicodedata.normalize("NFC", printable(text))
     return text if len(text) <= LONGEST_LABEL else f"{text[: LONGEST_LABEL - 43]}...{text[-40:]}"
+
+
+# On request, what stands between dollar signs in a label is mathematics.
+#
+# Only the notation listed here is let through, so that a label can neither run TeX nor stop it.
+
+_COMMANDS = """
+    alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma
+    tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell
+    bar hat tilde dot vec overline frac sqrt mathrm mathbf mathit mathsf mathcal mathbb
+    leq geq ne neq approx sim in to rightarrow leftarrow uparrow downarrow times cdot pm ast star circ
+    prime infty emptyset neg wedge vee cup cap ldots dots min max log spadesuit heartsuit diamondsuit clubsuit
+"""
+_TOKEN = re.compile(
+    rf"\\(?:{'|'.join(_COMMANDS.split())})(?![A-Za-z])|\\[{{}},]|[-+*/=<>()\[\],.:;!'_^{{}} \w]", re.A
+)
+_ACCENT = r"\\(?:bar|hat|tilde|dot|vec|overline|sqrt)"
+# What Matplotlib's parser accepts, and TeX does not.
+_UNSAFE = re.compile(
+    rf"[_^]\s*(?:[_^}}']|$|{_ACCENT}|\\(?:min|max|log|l?dots|neq?|,))"  # a script that needs braces
+    rf"|{_ACCENT}\s*(?:{_ACCENT}|\\math|\\frac)"  # an argument that does
+    r"|\^.*'"  # a prime after a superscript
+)
+
+
+def typeset(spans: Line) -> Line:
+    return tuple(
+        piece for span in spans for piece in (_typeset_label(span) if isinstance(span, str) else [span])
+    )
+
+
+def _typeset_label(text: str) -> list[Span]:
+    pieces: list[Span] = []
+    for position, piece in enumerate(re.split(r"(\$[^$]+\$)", text)):
+        if position % 2 and _is_mathematics(tex := _normalised(piece[1:-1])):
+            pieces.append(Math(piece[1:-1].strip(), tex))
+        elif piece:
+            if position % 2:
+                message = f"{quoted(piece)} is not mathematics that can be typeset here, so it stays text"
+                notice(message)
+            pieces.append(piece)
+    return pieces
+
+
+def _normalised(source: str) -> str:
+    """Spell relations as Matplotlib knows them, with spaces that keep Markdown from seeing a tag."""
+    return re.sub("[<>]", r" \g<0> ", re.sub(r"(\\[lg]e)(?![A-Za-z])", r"\1q", source)).strip()
+
+
+@cache
+def _is_mathematics(source: str) -> bool:
+    from matplotlib.mathtext import MathTextParser
+
+    if not source or _TOKEN.sub("", source) or _UNSAFE.search(source):
+        return False
+    try:
+        MathTextParser("path").parse(f"${source}$")
+    except (ValueError, RecursionError):
+        return False
+    return True

@@ -1,11 +1,25 @@
 """Save a document in the format that a file's ending names."""
 
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from matrixgames.documents import endings, html, latex, markdown, text
+from matrixgames.core.errors import InputError, unknown
+from matrixgames.documents import html, latex, markdown, terminal
 from matrixgames.documents.blocks import Document, Figure, Section
 from matrixgames.runtime import files
+
+# The formats that can be asked for, by the ending of a file's name.
+
+DOCUMENTS = (".txt", ".md", ".html", ".tex")
+PICTURES = (".svg", ".pdf", ".png")
+
+
+def checked(path: Path, known: Sequence[str]) -> str:
+    """Return the path's ending in lower case, or refuse one that is not known."""
+    if path.suffix.lower() not in known:
+        raise InputError(f"{path}: {unknown('ending', path.suffix, known)}")
+    return path.suffix.lower()
 
 
 def save(document: Document, path: Path, as_fragment: bool = False) -> None:
@@ -13,10 +27,10 @@ def save(document: Document, path: Path, as_fragment: bool = False) -> None:
 
     Markdown cannot hold pictures, so those of `sheet.md` are saved as `sheet-figure-1.svg` and so on.
     """
-    ending, numbers = endings.checked(path, endings.DOCUMENTS), count(1)
+    ending, numbers = checked(path, DOCUMENTS), count(1)
 
     def save_figure(figure: Figure) -> str:
-        from matrixgames.documents.pictures import images
+        from matrixgames.documents import images
 
         name = f"{path.stem}-figure-{next(numbers)}.svg"
         images.save(figure.draw(), path.with_name(name))
@@ -28,5 +42,7 @@ def save(document: Document, path: Path, as_fragment: bool = False) -> None:
         title = [Section(document.title)] if document.title else []
         content = latex.fragment([*title, *document.blocks])
     else:
-        content = {".txt": text.write_document, ".html": html.write, ".tex": latex.write}[ending](document)
+        content = {".txt": terminal.write_document, ".html": html.write, ".tex": latex.write}[ending](
+            document
+        )
     files.write_text(path, content)

@@ -6,8 +6,7 @@ from itertools import combinations
 from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Solution
 from matrixgames.diagrams import replies
-from matrixgames.documents.answers import count
-from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
+from matrixgames.documents.blocks import Block, Table, count, heading, paragraph, table
 from matrixgames.documents.lines import Line, joined, listed, marked, math, say
 from matrixgames.explain.algebra import Letters
 from matrixgames.explain.dominance import dominance

@@ -7,7 +7,7 @@ from functools import partial
 from matrixgames.diagrams.envelope import Envelope, picture
 from matrixgames.documents.blocks import Block, Equations, Figure, equation, heading, paragraph
 from matrixgames.documents.lines import Line, line, listed, math, say
-from matrixgames.documents.pictures.scene import PLAYER_COLOURS
+from matrixgames.documents.scene import PLAYER_COLOURS
 from matrixgames.explain.algebra import Letters, Write, blend, linear
 from matrixgames.explain.indifference import equal_payoffs, indifference
 from matrixgames.explain.tables import SIDES, named, names, payoff_numerals, shown_payoffs

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from matrixgames.documents.answers import count
-from matrixgames.documents.blocks import Block, heading, paragraph, table
+from matrixgames.documents.blocks import Block, count, heading, paragraph, table
 from matrixgames.documents.lines import marked, math
 from matrixgames.explain.algebra import Letters
 from matrixgames.explain.tables import named, payoff_numerals

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from matrixgames.checks.formulas.claims import to_float
+from matrixgames.checks.claims import to_float
 from matrixgames.diagrams import curves
 from matrixgames.documents.blocks import Block, Figure, heading, paragraph, table
 from matrixgames.documents.lines import Line, Part, joined, line, listed, math, say, written
@@ -12,10 +12,9 @@ from matrixgames.explain.rules import with_rules
 from matrixgames.explain.sheet import Exercise
 from matrixgames.explain.tables import fits
 from matrixgames.games.templates.template import MatrixTemplate
-from matrixgames.parametric.presentation import document
-from matrixgames.parametric.presentation.description import amount_names, describe
-from matrixgames.parametric.presentation.points import curve
-from matrixgames.parametric.result import Formulas
+from matrixgames.parametric import presentation
+from matrixgames.parametric.description import amount_names, describe
+from matrixgames.parametric.result import Formulas, curve
 
 MOST_TICKS = 8
 
@@ -23,7 +22,7 @@ MOST_TICKS = 8
 def parametric_exercise(found: Formulas, title: str, family: str | None = None) -> Exercise:
     described = describe(found)
     blocks: list[Block] = [heading("The formulas"), paragraph("{}.", described.heading)]
-    blocks += [*document.summary([described]), *_chart(found), *document.strategies([described])]
+    blocks += [*presentation.summary([described]), *_chart(found), *presentation.strategies([described])]
     aim = "the value and optimal strategies" if found.constant_sum else "the equilibria"
     question = say("Find {} as formulas, for {}.", aim, listed(_spans(found)))
     return with_rules(Exercise(list(_statement(found)), question, blocks, title), family)

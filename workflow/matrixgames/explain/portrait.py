@@ -1,7 +1,7 @@
 """The picture of a game by itself."""
 
 from matrixgames.core.errors import InputError
-from matrixgames.documents.pictures.scene import Scene
+from matrixgames.documents.scene import Scene
 from matrixgames.explain.solved import equilibrium
 from matrixgames.games.game import Game
 from matrixgames.games.trees.sequence_form import has_perfect_recall

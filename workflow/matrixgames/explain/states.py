@@ -7,8 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from matrixgames.concepts.solution import Solution
-from matrixgames.documents.answers import Number
-from matrixgames.documents.blocks import Block, heading, paragraph, table
+from matrixgames.documents.blocks import Block, Number, heading, paragraph, table
 from matrixgames.documents.lines import Line, joined, line, listed, say
 from matrixgames.explain.algebra import Letters
 from matrixgames.explain.matrices import Worked

@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from matrixgames.documents.answers import count
-from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
+from matrixgames.documents.blocks import Block, Table, count, heading, paragraph, table
 from matrixgames.documents.lines import joined, line, say
 from matrixgames.explain.reduction import Reduction, removed
 from matrixgames.explain.tables import LONGEST_SIDE, fits, names, size

@@ -7,8 +7,7 @@ from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.checks.sequential import Belief, check_assessment
 from matrixgames.concepts.result import Request
 from matrixgames.core.errors import InputError
-from matrixgames.documents.answers import count
-from matrixgames.documents.blocks import Block, heading, paragraph
+from matrixgames.documents.blocks import Block, count, heading, paragraph
 from matrixgames.documents.display import first_rows
 from matrixgames.documents.lines import Line, Part, line, say
 from matrixgames.explain import bimatrix, matrices, zero_sum

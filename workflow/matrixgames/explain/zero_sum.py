@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.core import exact
-from matrixgames.core.algebra.polyhedra import Constraint, vertices
-from matrixgames.documents.answers import count
-from matrixgames.documents.blocks import Block, heading, paragraph, table
+from matrixgames.core.polyhedra import Constraint, vertices
+from matrixgames.documents.blocks import Block, count, heading, paragraph, table
 from matrixgames.documents.lines import Line, Part, line, marked, math, say
 from matrixgames.explain.algebra import Letters
 from matrixgames.explain.dominance import dominance

@@ -3,8 +3,8 @@
 import numpy as np
 
 from matrixgames.core import limits
-from matrixgames.core.algebra.polyhedra import vertices
 from matrixgames.core.errors import InputError
+from matrixgames.core.polyhedra import vertices
 from matrixgames.core.settings import flag, whole
 from matrixgames.families.family import Family, Parameter
 from matrixgames.games.choices import Outline

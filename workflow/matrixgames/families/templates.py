@@ -13,8 +13,7 @@ from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.core.formula import noting_refusals, parameter
 from matrixgames.families.sources import Parameters, Source
 from matrixgames.games.game import Game
-from matrixgames.games.templates.from_source import Summariser, as_template
-from matrixgames.games.templates.matching import changed_label, distance
+from matrixgames.games.templates.generated import Summariser, as_template, changed_label, distance
 from matrixgames.games.templates.parametric_form import require_size
 from matrixgames.games.templates.template import ExplicitTemplate, Template, Values
 

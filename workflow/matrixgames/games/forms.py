@@ -11,7 +11,7 @@ import numpy as np
 
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, at, notice
-from matrixgames.documents.answers import Listing, Number, caption, listing, mixture, probability
+from matrixgames.documents.blocks import Listing, Number, caption, listing, mixture, probability
 from matrixgames.documents.lines import Line, line
 from matrixgames.games.choices import Infoset, Profile, Strategy, action_count, strategy_from_weights
 from matrixgames.games.game import Game

@@ -8,11 +8,10 @@ from typing import ClassVar, Self, get_type_hints
 
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError
-from matrixgames.documents.answers import Number, sentence
-from matrixgames.documents.blocks import Block
+from matrixgames.documents.blocks import Block, Number, sentence
 from matrixgames.documents.display import Displayable, Row
 from matrixgames.documents.lines import Line, line, say
-from matrixgames.documents.pictures.scene import Scene
+from matrixgames.documents.scene import Scene
 from matrixgames.games.choices import Outline, Profile
 
 _READERS: dict[type, Callable[[str], object]] = {int: int, Fraction: exact.from_text, str: str}

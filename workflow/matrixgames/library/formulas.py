@@ -6,15 +6,14 @@ from fractions import Fraction
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from matrixgames.checks.formulas.claims import Box
+from matrixgames.checks.claims import Box
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
 from matrixgames.core import exact, limits
-from matrixgames.core.algebra.polynomials import Point
 from matrixgames.core.errors import InputError, at, quoted
+from matrixgames.core.polynomials import Point
 from matrixgames.documents import latex, markdown, terminal
-from matrixgames.documents.answers import sentence
-from matrixgames.documents.blocks import Block, Paragraph
+from matrixgames.documents.blocks import Block, Paragraph, sentence
 from matrixgames.documents.display import Displayable, Row
 from matrixgames.families import sources, templates
 from matrixgames.formats.options import ReadOptions
@@ -22,10 +21,9 @@ from matrixgames.games.game import Game
 from matrixgames.games.templates.parametric_form import parametric_form
 from matrixgames.games.templates.template import ExplicitTemplate
 from matrixgames.parametric import result
-from matrixgames.parametric.presentation.description import describe
-from matrixgames.parametric.presentation.document import document
-from matrixgames.parametric.presentation.prose import prose
-from matrixgames.parametric.presentation.records import records
+from matrixgames.parametric.description import describe
+from matrixgames.parametric.presentation import document, prose
+from matrixgames.parametric.result import records
 from matrixgames.parametric.search import MOST_PARAMETERS, search
 
 if TYPE_CHECKING:

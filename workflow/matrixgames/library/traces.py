@@ -6,10 +6,19 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from matrixgames.core import exact
-from matrixgames.core.sampling import evenly
+from matrixgames.core.limits import evenly
 from matrixgames.documents import html
-from matrixgames.documents.answers import amount, count, decimal, sentence
-from matrixgames.documents.blocks import Block, Table, heading, paragraph, table
+from matrixgames.documents.blocks import (
+    Block,
+    Table,
+    amount,
+    count,
+    decimal,
+    heading,
+    paragraph,
+    sentence,
+    table,
+)
 from matrixgames.documents.display import Displayable, Row
 from matrixgames.documents.lines import line
 from matrixgames.games.choices import by_name, distinct

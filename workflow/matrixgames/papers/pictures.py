@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 
 from matrixgames.charts.iterations import closing_bounds
 from matrixgames.charts.style import COLOURS, new_figure
-from matrixgames.documents.pictures import images
+from matrixgames.documents import images
 from matrixgames.games.choices import Profile
 from matrixgames.games.square import score
 from matrixgames.games.trees import picture

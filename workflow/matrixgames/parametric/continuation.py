@@ -13,8 +13,8 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mat
 
 from matrixgames.core import exact
-from matrixgames.core.algebra.echelon import independent_columns
-from matrixgames.core.algebra.polynomials import Point, Polynomial, Quotient, over_common_denominator
+from matrixgames.core.linear_algebra import independent_columns
+from matrixgames.core.polynomials import Point, Polynomial, Quotient, over_common_denominator
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.games.templates.parametric_form import ParametricForm
 from matrixgames.games.templates.symbolic import Mix, Mixes, SymbolicGame

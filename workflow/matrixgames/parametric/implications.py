@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpq_mpoly
 
-from matrixgames.checks.formulas.claims import Box, Implication
-from matrixgames.checks.formulas.regions import box_limits, is_among
+from matrixgames.checks.claims import Box, Implication
+from matrixgames.checks.formulas import box_limits, is_among
 from matrixgames.core import exact
-from matrixgames.core.algebra.notation import Inequality, write_inequality
-from matrixgames.core.algebra.polynomials import over_fractions, ring, to_flint
 from matrixgames.core.exact import from_flint
+from matrixgames.core.notation import Inequality, write_inequality
+from matrixgames.core.polynomials import over_fractions, ring, to_flint
 from matrixgames.parametric.samples import Sample
 
 MOST_PRODUCTS = 600  # in the search for one proof. Without a proof, the inequality just stays.

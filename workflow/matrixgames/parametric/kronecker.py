@@ -7,7 +7,7 @@ from operator import mul
 
 from flint import fmpz, fmpz_mat
 
-from matrixgames.core.algebra.polynomials import Polynomial, Ring, require_terms
+from matrixgames.core.polynomials import Polynomial, Ring, require_terms
 
 
 def null_vector(rows: Sequence[Sequence[Polynomial]], within: Ring) -> list[Polynomial]:

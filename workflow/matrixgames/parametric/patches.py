@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from matrixgames.checks.formulas.claims import Implication
-from matrixgames.checks.formulas.conditions import conditions
-from matrixgames.checks.formulas.regions import needs, pinning
-from matrixgames.core.algebra.notation import Inequality
-from matrixgames.core.algebra.polynomials import Point, Quotient
+from matrixgames.checks.claims import Implication
+from matrixgames.checks.formulas import conditions, needs, pinning
+from matrixgames.core.notation import Inequality
+from matrixgames.core.polynomials import Point, Quotient
 from matrixgames.games.choices import Profile, in_order
 from matrixgames.games.templates.symbolic import Mixes, SymbolicGame
 from matrixgames.parametric.continuation import from_normal_form, pure_at

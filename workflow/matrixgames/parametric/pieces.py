@@ -12,20 +12,19 @@ from itertools import pairwise, takewhile
 import numpy as np
 from flint import fmpq_mat
 
-from matrixgames.checks.formulas.claims import Piece
-from matrixgames.checks.formulas.conditions import conditions, extent, payoffs_throughout
+from matrixgames.checks.claims import Piece
+from matrixgames.checks.formulas import conditions, extent, payoffs_throughout
 from matrixgames.core import exact
-from matrixgames.core.algebra.intervals import Interval, Uncovered, around, cover
-from matrixgames.core.algebra.roots import between
+from matrixgames.core.roots import Interval, Uncovered, around, between, cover
 from matrixgames.games.choices import in_order
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.templates.parametric_form import ParametricForm
 from matrixgames.games.templates.symbolic import Mix, Mixes, Stretches, SymbolicGame
-from matrixgames.parametric import changes
+from matrixgames.parametric import thresholds
 from matrixgames.parametric.continuation import continued, pure_at
-from matrixgames.parametric.tiles import Tile, merged
+from matrixgames.parametric.thresholds import Tile, merged
 from matrixgames.parametric.writing import Writer
 from matrixgames.runtime import progress
 from matrixgames.solvers.zero_sum import optimum
@@ -39,7 +38,7 @@ def pieces(form: ParametricForm, name: str, games: Stretches) -> list[Piece]:
         tiles = _with_fewest_switches(tiles, player)
     tiles = merged(tiles, games.poles)
     words = [
-        changes.at_threshold(form, games, after.interval.start, before.mixes, after.mixes)
+        thresholds.at_threshold(form, games, after.interval.start, before.mixes, after.mixes)
         for before, after in pairwise(tiles)
     ]
     writer = Writer(form, [name], constant_sum=True)

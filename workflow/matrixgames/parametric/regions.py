@@ -8,18 +8,18 @@ import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from matrixgames.checks.formulas.claims import Box, Claim, Region
+from matrixgames.checks.claims import Box, Claim, Region
 from matrixgames.core import exact
-from matrixgames.core.algebra.cells import cell_points, line_points
-from matrixgames.core.algebra.notation import Inequality, write_inequality
-from matrixgames.core.algebra.polynomials import Point
 from matrixgames.core.errors import at
-from matrixgames.core.sampling import evenly
+from matrixgames.core.limits import evenly
+from matrixgames.core.notation import Inequality, write_inequality
+from matrixgames.core.polynomials import Point
 from matrixgames.games.choices import Profile
 from matrixgames.games.templates.parametric_form import ParametricForm
 from matrixgames.games.templates.symbolic import symbolic
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.parametric import patches
+from matrixgames.parametric.cells import cell_points, line_points
 from matrixgames.parametric.continuation import continued
 from matrixgames.parametric.implications import Prover
 from matrixgames.parametric.patches import Patch

@@ -1,26 +1,27 @@
 """Formulas that have passed their check, as the library hands them out."""
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Self, TypeVar
 
+from matrixgames.checks import claims, formulas
 from matrixgames.checks.candidate import Candidate
-from matrixgames.checks.formulas import claims, reading
-from matrixgames.checks.formulas.check import check
-from matrixgames.checks.formulas.claims import Claim, Piece, Region, SymbolicProfile
+from matrixgames.checks.claims import Claim, Piece, Region, SymbolicProfile
+from matrixgames.checks.formulas import check
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
 from matrixgames.concepts.solution import Equilibria, Solution
-from matrixgames.core import exact
-from matrixgames.core.algebra import notation
-from matrixgames.core.algebra.intervals import Interval
-from matrixgames.core.algebra.polynomials import Point
-from matrixgames.core.algebra.roots import between
+from matrixgames.core import exact, notation
 from matrixgames.core.errors import CheckError, InputError, at
+from matrixgames.core.polynomials import Point
+from matrixgames.core.roots import Interval, Root, between
+from matrixgames.documents.display import Row
 from matrixgames.games.choices import Profile
 from matrixgames.games.templates.parametric_form import ParametricForm
 from matrixgames.parametric.branches import branches
+from matrixgames.parametric.outcomes import sentences, support
 
 Part = TypeVar("Part", Piece, Region)
 
@@ -57,7 +58,8 @@ class Formulas(Claim):
         for part in self.parts:
             if self._holds(part, point):
                 first, second = (
-                    tuple(p.at(point) for p in mix) for mix in reading.mixes(self.form, part, self.names)
+                    tuple(p.at(point) for p in mix)
+                    for mix in formulas.read_mixes(self.form, part, self.names)
                 )
                 yield first, second
 
@@ -122,3 +124,42 @@ def rechecked(form: ParametricForm, document: Mapping[str, Any]) -> Formulas:
         if tuple(branches(form, name, Interval(*ends))) != claim.pieces:
             raise CheckError("the branches are not all of the game's, each from end to end")
     return found
+
+
+# Formulas as the rows of a table.
+
+
+def records(found: Formulas) -> Iterator[Row]:
+    """Yield each entry of the JSON as a row. What a tree has by information set stays JSON text."""
+    noun = "region" if found.regions else "piece"
+    for number, (entry, part) in enumerate(zip(found.to_json()[f"{noun}s"], found.parts), 1):
+        row: Row = {noun: number}
+        for key, content in entry.items():
+            if key == "payoffs":
+                row["row_payoff"], row["column_payoff"] = content
+            elif key != "evidence":
+                row[key] = json.dumps(content) if key in ("behaviour", "unreached") else content
+        if not found.constant_sum:
+            row["outcome"] = " ".join(sentences(found.form.players, support(found.form, part)))
+        yield row
+
+
+# Points on the curve of a formula in one parameter.
+
+SAMPLES = 300  # across the range
+
+
+def curve(found: Formulas, piece: Piece, formula: str) -> tuple[list[float], list[float]]:
+    """Return a formula's x and y on a piece. It is evaluated exactly, as in floats its terms may cancel."""
+    function, points = notation.read(formula, found.names), _samples(found, piece)
+    return list(map(exact.to_float, points)), [exact.to_float(function.at((x,))) for x in points]
+
+
+def _samples(found: Formulas, piece: Piece) -> list[Fraction]:
+    """Spread points from one end of the piece to the other, leaving out a pole."""
+    ((low, high),) = found.over.values()
+    start, end = (one.approximation(30) if isinstance(one, Root) else one for one in (piece.start, piece.end))
+    steps = max(4, int(SAMPLES * (end - start) / (high - low)))
+    first = 1 if piece.start in found.undefined_at else 0
+    last = steps - 1 if piece.end in found.undefined_at else steps
+    return [start + (end - start) * k / steps for k in range(first, last + 1)]

@@ -1,7 +1,7 @@
 """The points at which the search for regions looks."""
 
-from matrixgames.core.algebra.notation import Inequality
-from matrixgames.core.algebra.polynomials import Point, to_flint
+from matrixgames.core.notation import Inequality
+from matrixgames.core.polynomials import Point, to_flint
 
 
 class Sample:

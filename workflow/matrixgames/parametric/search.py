@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import product
 
-from matrixgames.checks.formulas.claims import Box, Claim
-from matrixgames.core.algebra.intervals import Interval, Uncovered
-from matrixgames.core.algebra.polynomials import Point
+from matrixgames.checks.claims import Box, Claim
 from matrixgames.core.errors import CheckError
+from matrixgames.core.polynomials import Point
+from matrixgames.core.roots import Interval, Uncovered
 from matrixgames.games.templates.parametric_form import ParametricForm
 from matrixgames.games.templates.symbolic import stretches
 from matrixgames.parametric.branches import branches

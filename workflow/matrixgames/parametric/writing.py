@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from matrixgames.core.algebra import notation
-from matrixgames.core.algebra.polynomials import Point, Quotient
+from matrixgames.core import notation
+from matrixgames.core.polynomials import Point, Quotient
 from matrixgames.games.choices import by_name
 from matrixgames.games.templates.parametric_form import ParametricForm
 from matrixgames.games.templates.symbolic import Mixes

@@ -14,8 +14,8 @@ from flint import arb, arb_mat, ctx, fmpq, fmpz_mat
 
 from matrixgames.checks.entropy import advantages, check_entropy
 from matrixgames.core import exact
-from matrixgames.core.algebra.echelon import leading_column
 from matrixgames.core.errors import CheckError
+from matrixgames.core.linear_algebra import leading_column
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import product

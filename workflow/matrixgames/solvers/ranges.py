@@ -14,7 +14,7 @@ from matrixgames.checks.entropy import advantages
 from matrixgames.checks.nash import certify
 from matrixgames.checks.ranges import Dual, End, EndDual, OptimalPlay
 from matrixgames.core import exact
-from matrixgames.core.algebra.echelon import independent_columns
+from matrixgames.core.linear_algebra import independent_columns
 from matrixgames.games.choices import Profile, Strategy, strategy_from_weights
 from matrixgames.games.forms import ExplicitGame, in_sequences
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs, without_copies

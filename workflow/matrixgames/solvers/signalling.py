@@ -11,8 +11,8 @@ from itertools import islice
 
 from matrixgames.checks.signalling import dominated_types
 from matrixgames.core import exact
-from matrixgames.core.algebra.polyhedra import Constraint, vertices
 from matrixgames.core.errors import InputError
+from matrixgames.core.polyhedra import Constraint, vertices
 from matrixgames.games.trees.normal_form import behaviour_of, normal_form, pure_strategies
 from matrixgames.games.trees.signalling import Assessment, Mix, SignallingGame, outcome
 from matrixgames.runtime import progress

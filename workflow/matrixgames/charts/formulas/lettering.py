@@ -14,14 +14,14 @@ from matplotlib.transforms import ScaledTranslation
 from matrixgames.charts.panels import DIGIT
 from matrixgames.charts.style import LINE, WIDTH, set_line
 from matrixgames.charts.sweep import cut
-from matrixgames.checks.formulas.claims import to_float
+from matrixgames.checks.claims import to_float
 from matrixgames.core import exact
-from matrixgames.core.algebra.roots import Real
+from matrixgames.core.printer import LARGE_FRACTION, SLASH
+from matrixgames.core.roots import Real
+from matrixgames.documents import fonts
 from matrixgames.documents.lines import Line, Math, math, plain, printable, symbol
-from matrixgames.documents.pictures import fonts
-from matrixgames.documents.printer import LARGE_FRACTION, SLASH
-from matrixgames.parametric.presentation.notes import short_decimal
-from matrixgames.parametric.presentation.outcomes import Outcome, sentences
+from matrixgames.parametric.description import short_decimal
+from matrixgames.parametric.outcomes import Outcome, sentences
 
 SIZE = 8  # points, of the text in a key
 MOST_KEYS = 16

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise, permutations, product
 
-from matrixgames.core.algebra.polyhedra import vertices
+from matrixgames.core.polyhedra import vertices
 from matrixgames.documents.blocks import Block, Equations, Table, equation, paragraph, table
 from matrixgames.documents.lines import Line, Part, joined, line, marked, numeral, say
 from matrixgames.explain.algebra import blend, linear

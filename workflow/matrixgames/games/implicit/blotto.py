@@ -12,7 +12,7 @@ import numpy as np
 
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError, quoted
-from matrixgames.documents.answers import count
+from matrixgames.documents.blocks import count
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import Outline
 from matrixgames.games.implicit.game import ImplicitGame, Mix

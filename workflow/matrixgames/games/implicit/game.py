@@ -9,7 +9,7 @@ from typing import ClassVar, NoReturn, Self
 import numpy as np
 
 from matrixgames.core.errors import InputError
-from matrixgames.documents.answers import count
+from matrixgames.documents.blocks import count
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import in_order
 from matrixgames.games.game import Game

@@ -11,7 +11,7 @@ from matrixgames.core import exact, limits
 from matrixgames.documents.blocks import Block, Figure, Table, paragraph, table
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, joined, line, listed, marked, numerals_for
-from matrixgames.documents.pictures.scene import SMALL, Area, Label, Labeller, Scene, Shape, Stroke
+from matrixgames.documents.scene import SMALL, Area, Label, Labeller, Scene, Shape, Stroke
 from matrixgames.games.choices import Entry, Infoset, Outline, Profile, Strategy, numbered
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.payoffs import Payoffs

@@ -13,11 +13,10 @@ import numpy as np
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import CheckError, InputError, LimitError, at
 from matrixgames.core.formula import Term
-from matrixgames.documents.answers import count
-from matrixgames.documents.blocks import Block, Figure, paragraph
+from matrixgames.documents.blocks import Block, Figure, count, paragraph
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import line
-from matrixgames.documents.pictures.scene import Scene
+from matrixgames.documents.scene import Scene
 from matrixgames.games.choices import Profile
 from matrixgames.games.game import Game
 from matrixgames.games.states import picture

@@ -7,9 +7,9 @@ from itertools import accumulate, islice
 
 import numpy as np
 
-from matrixgames.documents.answers import mixture
+from matrixgames.documents.blocks import mixture
 from matrixgames.documents.lines import Line, line, say, written
-from matrixgames.documents.pictures.scene import (
+from matrixgames.documents.scene import (
     PLAYER_COLOURS,
     SMALL,
     Area,

@@ -9,9 +9,10 @@ from functools import cache, cached_property, partial, reduce
 from flint import fmpq, fmpq_mpoly
 
 from matrixgames.core import exact, limits
-from matrixgames.core.algebra.intervals import Interval, around, cover, split
-from matrixgames.core.algebra.notation import write
-from matrixgames.core.algebra.polynomials import (
+from matrixgames.core.errors import InputError, at
+from matrixgames.core.formula import Term, evaluate, require_digits
+from matrixgames.core.notation import write
+from matrixgames.core.polynomials import (
     Point,
     Polynomial,
     Quotient,
@@ -24,9 +25,7 @@ from matrixgames.core.algebra.polynomials import (
     to_flint,
     univariate,
 )
-from matrixgames.core.algebra.roots import Real, is_root
-from matrixgames.core.errors import InputError, at
-from matrixgames.core.formula import Term, evaluate, require_digits
+from matrixgames.core.roots import Interval, Real, around, cover, is_root, split
 from matrixgames.games.templates.parametric_form import Moves, ParametricForm
 from matrixgames.games.templates.template import TreeTemplate, said_of
 

@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate, pairwise
 
 from matrixgames.documents.lines import Line, joined, line, numerals_for, say, written
-from matrixgames.documents.pictures.scene import (
+from matrixgames.documents.scene import (
     PLAYER_COLOURS,
     SMALL,
     Colour,

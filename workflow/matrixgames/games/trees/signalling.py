@@ -7,8 +7,8 @@ from functools import cached_property
 from operator import mul
 
 from matrixgames.core import limits
-from matrixgames.core.algebra.polyhedra import vertices
 from matrixgames.core.errors import InputError, quoted
+from matrixgames.core.polyhedra import vertices
 from matrixgames.games.choices import Profile, by_infoset, in_order
 from matrixgames.games.trees.structure import Chance, Decision, Leaf
 from matrixgames.games.trees.tree import GameTree

@@ -11,11 +11,10 @@ import numpy as np
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import CheckError, InputError, quoted
 from matrixgames.core.formula import Formula, Term
-from matrixgames.documents.answers import count
-from matrixgames.documents.blocks import Block, Figure, paragraph
+from matrixgames.documents.blocks import Block, Figure, count, paragraph
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import line
-from matrixgames.documents.pictures.scene import Scene
+from matrixgames.documents.scene import Scene
 from matrixgames.games.choices import Entry, Infoset, Profile, by_name, named_apart
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame

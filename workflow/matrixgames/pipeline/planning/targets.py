@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from matrixgames.concepts import registry
-from matrixgames.documents.endings import PICTURES
+from matrixgames.documents.saving import PICTURES
 from matrixgames.papers.catalogue import Paper
 from matrixgames.pipeline.grid import Experiment
 

@@ -109,15 +109,15 @@ def _brief(computed: str | None) -> str:
 
 def _formulas(folder: Path, config: Experiment) -> Row:
     # Here, because the algebra takes longer to load than most reports take to write.
-    from matrixgames.parametric.presentation import document
-    from matrixgames.parametric.presentation.description import describe_all
+    from matrixgames.parametric import presentation
+    from matrixgames.parametric.description import describe_all
     from matrixgames.pipeline.store import formulas
 
     entries = formulas.read(folder, config)
     shown = formulas.labelled(entries)[:GAMES]
     return {
-        "summary": shown and html.fragment(document.overview(shown)),
-        "strategies": html.fragment(document.strategies(describe_all(shown))),
+        "summary": shown and html.fragment(presentation.overview(shown)),
+        "strategies": html.fragment(presentation.strategies(describe_all(shown))),
         "faults": [one.record for one in entries if one.record["error"]],
         "left_out": max(0, sum(not one.record["error"] for one in entries) - GAMES),
     }

@@ -9,20 +9,17 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from matrixgames.checks.formulas import claims
+from matrixgames.checks import claims
 from matrixgames.documents import latex, markdown
-from matrixgames.documents.answers import sentence
-from matrixgames.documents.blocks import Document
+from matrixgames.documents.blocks import Document, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import joined, line, symbol
 from matrixgames.games.templates import storing
 from matrixgames.games.templates.parametric_form import ParametricForm, parametric_form
 from matrixgames.games.templates.template import ExplicitTemplate
-from matrixgames.parametric.presentation.description import Labelled, describe_all
-from matrixgames.parametric.presentation.document import document
-from matrixgames.parametric.presentation.prose import prose
-from matrixgames.parametric.presentation.records import records
-from matrixgames.parametric.result import Formulas
+from matrixgames.parametric.description import Labelled, describe_all
+from matrixgames.parametric.presentation import document, prose
+from matrixgames.parametric.result import Formulas, records
 from matrixgames.pipeline import spans
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, render, tables

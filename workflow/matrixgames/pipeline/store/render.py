@@ -7,11 +7,11 @@ from pathlib import Path
 import pyarrow as pa
 
 from matrixgames.core import exact
+from matrixgames.core.printer import GREEK
 from matrixgames.documents import latex, markdown
 from matrixgames.documents.blocks import Table, text_table
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, math, plain, symbol
-from matrixgames.documents.printer import GREEK
 from matrixgames.formats.tables.writing import csv_text
 from matrixgames.pipeline.store import parquet
 from matrixgames.runtime import files

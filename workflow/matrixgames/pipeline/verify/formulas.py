@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from matrixgames.checks.formulas import claims
+from matrixgames.checks import claims
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.documents.display import Row
 from matrixgames.games.templates import storing
-from matrixgames.games.templates.matching import distance
+from matrixgames.games.templates.generated import distance
 from matrixgames.games.templates.parametric_form import parametric_form
 from matrixgames.parametric.result import Formulas, rechecked
 from matrixgames.pipeline import spans

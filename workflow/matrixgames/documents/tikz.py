@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from matrixgames.documents.lines import Line
-from matrixgames.documents.pictures.scene import PALETTE, Area, Dot, Label, Point, Scene, Shape, Stroke
+from matrixgames.documents.scene import PALETTE, Area, Dot, Label, Point, Scene, Shape, Stroke
 
 _ANCHORS = {0: "base west", 0.5: "base", 1: "base east"}
 

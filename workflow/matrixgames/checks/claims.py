@@ -6,10 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypedDict
 
-from matrixgames.core import exact
-from matrixgames.core.algebra import notation
-from matrixgames.core.algebra.notation import Inequality
-from matrixgames.core.algebra.roots import Real
+from matrixgames.core import exact, notation
+from matrixgames.core.notation import Inequality
+from matrixgames.core.roots import Real
 
 Box = dict[str, tuple[Fraction, Fraction]]  # each parameter's least and greatest value
 Behaviour = dict[str, dict[str, str]]  # by information set and action

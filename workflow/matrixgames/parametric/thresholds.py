@@ -1,12 +1,51 @@
 """Words for what happens at a threshold."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from matrixgames.core.algebra.polynomials import Polynomial, univariate
-from matrixgames.core.algebra.roots import Real, is_root
+from matrixgames.checks.claims import Piece
+from matrixgames.core.polynomials import Polynomial, Quotient, univariate
+from matrixgames.core.roots import Interval, Real, between, is_root
 from matrixgames.games.matrices.matrix import PLAYERS
 from matrixgames.games.templates.parametric_form import ParametricForm
-from matrixgames.games.templates.symbolic import Mix, Mixes, Stretches
+from matrixgames.games.templates.symbolic import Mix, Mixes, Stretches, SymbolicGame
+from matrixgames.parametric.writing import Writer
+
+# An equilibrium in formulas on an interval, before it is written out.
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    interval: Interval
+    game: SymbolicGame  # as it is at the start
+    mixes: Mixes
+    payoffs: tuple[Quotient, Quotient]
+    is_unique: bool = False  # whether it is known to be the only equilibrium
+
+    def piece(self, writer: Writer, changes: str) -> Piece:
+        fields = writer.profile(self.mixes, self.payoffs, (between(*self.interval),))
+        return Piece(start=self.interval.start, end=self.interval.end, changes=changes, **fields)
+
+
+def merged(tiles: Iterable[Tile], poles: Sequence[Real]) -> list[Tile]:
+    """Tiles with the same formulas become one where they meet or overlap, unless at a pole."""
+    found: list[Tile] = []
+    latest: dict[tuple, int] = {}
+    for tile in sorted(tiles, key=lambda tile: tile.interval.start):
+        key, (start, end) = (tile.mixes, tile.payoffs), tile.interval
+        earlier = found[latest[key]] if key in latest else None
+        if earlier and runs_on(earlier.interval.end, start, poles):
+            joined = Interval(earlier.interval.start, max(end, earlier.interval.end))
+            found[latest[key]] = replace(earlier, interval=joined)
+        else:
+            latest[key] = len(found)
+            found.append(tile)
+    return found
+
+
+def runs_on(end: Real, start: Real, poles: Collection[object]) -> bool:
+    """Say whether an interval that ends here and one that starts here make one."""
+    return start < end or (start == end and start not in poles)
 
 
 def at_threshold(form: ParametricForm, games: Stretches, threshold: Real, before: Mixes, after: Mixes) -> str:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from matrixgames.documents.label_math import typeset
-from matrixgames.documents.lines import Line, Part, line, wrapped
-from matrixgames.documents.pictures import fonts
+from matrixgames.documents import fonts
+from matrixgames.documents.lines import Line, Part, line, typeset, wrapped
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, right, bottom

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from matrixgames.checks import signalling
-from matrixgames.checks.formulas.claims import SymbolicProfile
+from matrixgames.checks.claims import SymbolicProfile
 from matrixgames.documents.lines import listed, plain
 from matrixgames.games.choices import by_infoset
 from matrixgames.games.templates.parametric_form import ParametricForm

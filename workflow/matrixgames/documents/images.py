@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
+from matrixgames.documents import fonts
 from matrixgames.documents.lines import Math, plain
-from matrixgames.documents.pictures import fonts
-from matrixgames.documents.pictures.scene import PALETTE, Area, Dot, Label, Scene, Shape, Stroke
+from matrixgames.documents.scene import PALETTE, Area, Dot, Label, Scene, Shape, Stroke
 from matrixgames.runtime import files
 
 DOTS_PER_INCH = 200

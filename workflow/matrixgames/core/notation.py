@@ -13,7 +13,7 @@ from typing import NamedTuple
 from flint import fmpq_mpoly, fmpz_mpoly
 
 from matrixgames.core import exact
-from matrixgames.core.algebra.polynomials import (
+from matrixgames.core.polynomials import (
     Point,
     Polynomial,
     Quotient,
@@ -25,7 +25,7 @@ from matrixgames.core.algebra.polynomials import (
     to_flint,
     univariate,
 )
-from matrixgames.core.algebra.roots import Real, Root, Univariate, roots
+from matrixgames.core.roots import Real, Root, Univariate, roots
 
 FACTORED_DEGREE = 8  # higher polynomials seldom have factors, and nobody reads them
 Names = Sequence[str]

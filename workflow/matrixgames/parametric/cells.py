@@ -15,10 +15,10 @@ from itertools import combinations, pairwise
 
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
-from matrixgames.core.algebra.polynomials import Point, Polynomial, over_fractions, rational_factors, to_flint
-from matrixgames.core.algebra.roots import between
 from matrixgames.core.exact import from_flint
-from matrixgames.core.sampling import evenly
+from matrixgames.core.limits import evenly
+from matrixgames.core.polynomials import Point, Polynomial, over_fractions, rational_factors, to_flint
+from matrixgames.core.roots import between
 
 # These keep one decomposition to a few seconds.
 MOST_DEGREE = 12  # of a polynomial that is projected

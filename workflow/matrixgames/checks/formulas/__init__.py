@@ -1,1 +1,0 @@
-"""The proof that formulas are equilibria wherever they are said to be."""

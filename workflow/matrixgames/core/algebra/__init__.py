@@ -1,1 +1,0 @@
-"""Exact algebra in parameters: polynomials, their quotients and their real roots."""

@@ -1,1 +1,0 @@
-"""Formulas for people: as blocks, which any writer takes, as records, and as points to draw."""
