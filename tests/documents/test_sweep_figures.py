@@ -11,8 +11,8 @@ from matplotlib.font_manager import FontEntry, findfont, fontManager
 from matplotlib.text import Text
 
 from matrixgames.charts import style
-from matrixgames.charts.figures import sweep_figures
 from matrixgames.charts.mixes import NOT_REACHED, Action, Mix, Played
+from matrixgames.charts.sweep_figures import sweep_figures
 from matrixgames.documents import fonts
 
 PLAYERS = ("Kicker", "Keeper")

@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from helpers import ROOT, run, stamps, table
-from matrixgames.charts.exploitability import exploitability
+from matrixgames.charts.learning import exploitability
 from matrixgames.charts.sweep import Sweep
 
 pytestmark = pytest.mark.slow

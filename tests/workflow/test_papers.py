@@ -136,7 +136,7 @@ def planned(clone):
             "MOVES  =",
             dict.fromkeys(("generate", "solve", "collect"), 2) | {"slides_figures": 1, "slides": 1},
         ),
-        ("workflow/matrixgames/papers/nim_runs.py", "class ShownRun", "class  ShownRun", {"nim_paper": 1}),
+        ("workflow/matrixgames/papers/nim.py", "class ShownRun", "class  ShownRun", {"nim_paper": 1}),
     ],
 )
 def test_a_change_reruns_only_what_depends_on_it(clone, file, old, new, jobs):

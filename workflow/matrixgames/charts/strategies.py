@@ -2,17 +2,222 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
+from typing import Any
 
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from matplotlib.patches import Patch
+from matplotlib.transforms import offset_copy
 
-from matrixgames.charts.mixes import NOT_REACHED, Action, Played, SweptEquilibria
-from matrixgames.charts.panels import ON_LINES, by_branch, cell_means, name_axis, scale_axis
-from matrixgames.charts.shading import add_key_to_shades, shade
-from matrixgames.charts.strategy_table import strategy_table
-from matrixgames.charts.style import WIDTH, add_note, new_figure
-from matrixgames.charts.sweep import SEED, Sweep, cut, drawable
+from matrixgames.charts.mixes import NOT_PLAYED, NOT_REACHED, Action, Played, SweptEquilibria
+from matrixgames.charts.panels import (
+    DIGIT,
+    MISSING,
+    ON_LINES,
+    add_key,
+    by_branch,
+    cell_means,
+    heat_map,
+    name_axis,
+    scale_axis,
+    write_numbers,
+)
+from matrixgames.charts.style import LINE, WIDTH, add_note, new_figure, set_line
+from matrixgames.charts.sweep import SEED, Sweep, are_numbers, cut, drawable, tick_text
+from matrixgames.core.limits import evenly
 from matrixgames.documents.display import Row
+from matrixgames.documents.lines import symbol
+
+# Probabilities as shaded cells, and the key to the cells that hold none.
+
+_HATCH, _HATCH_COLOUR = "/////", "0.6"
+
+
+def shade(axes: Axes, table: np.ndarray, width: float, height: float) -> AxesImage:
+    """Draw a table of probabilities, with their numbers if those fit in so many inches."""
+    blues = ListedColormap(matplotlib.colormaps["Blues"](np.linspace(0.12, 1, 256)))  # none of them is white
+    colours = blues.with_extremes(under="white", over="none", bad=MISSING)
+    image = heat_map(axes, np.clip(table, -1, 2), cmap=colours, vmin=0, vmax=1)
+    if (table == NOT_REACHED).any():  # those cells are clear, and the background shows through
+        axes.patch.set(facecolor="white", edgecolor=_HATCH_COLOUR, hatch=_HATCH)
+    axes.spines[:].set(visible=True, color=MISSING)
+    write_numbers(image, table, _short, width, height)
+    return image
+
+
+def add_key_to_shades(figure: Figure, tables: list[np.ndarray]) -> None:
+    cells = np.concatenate([table.ravel() for table in tables])
+    keys = [
+        (cells == NOT_PLAYED, Patch(facecolor="white", edgecolor=MISSING, label="not played")),
+        (
+            cells == NOT_REACHED,
+            Patch(facecolor="white", edgecolor=_HATCH_COLOUR, hatch=_HATCH, label="not reached"),
+        ),
+        (np.isnan(cells), Patch(facecolor=MISSING, label="no equilibrium found")),
+    ]
+    add_key(figure, [patch for where, patch in keys if where.any()])
+
+
+def _short(probability: float) -> str:
+    """Write two decimals, but never 0 or 1 by rounding."""
+    if probability == 1:
+        return "1"
+    return "<.01" if probability < 0.005 else ">.99" if probability >= 0.995 else f"{probability:.2f}"[1:]
+
+
+# The key under a table whose columns are cases: a line for each parameter, with its values.
+
+MOST_BORDERS = 60
+_TEXT: dict[str, Any] = {"ha": "center", "va": "center", "size": 7.5}
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Neighbouring columns in which a parameter, and each slower one, keeps its value."""
+
+    text: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class KeyLine:
+    name: str
+    stretches: list[Stretch]
+    upright: bool = False  # a number that is left out can be told from its neighbours, but a name cannot
+
+    @property
+    def height(self) -> float:
+        """The inches that the line takes."""
+        longest = max(len(stretch.text) for stretch in self.stretches)
+        return 1.7 * LINE + (DIGIT * longest if self.upright else 0)
+
+
+def key_lines(cases: Sequence[Row], names: Sequence[str], width: float) -> list[KeyLine]:
+    """Put the slowest parameter first. With none, the columns are the one case's equilibria."""
+    if not names:
+        return [KeyLine("equilibrium", [Stretch(str(k + 1), k - 0.5, k + 0.5) for k in range(len(cases))])]
+    lines = []
+    for depth, name in enumerate(names, 1):
+        stretches, start = [], -0.5
+        for values, run in groupby([case[slower] for slower in names[:depth]] for case in cases):
+            stretches.append(Stretch(tick_text(values[-1]), start, start + len(list(run))))
+            start = stretches[-1].end
+        is_crowded = len(_fitting(stretches, width)) < len(stretches)
+        are_names = not are_numbers([case[name] for case in cases])
+        lines.append(
+            KeyLine(cut(name), stretches, is_crowded and are_names and len(stretches) * LINE <= width)
+        )
+    return lines
+
+
+def draw_key(key: Axes, lines: Sequence[KeyLine], tables: Sequence[Axes], width: float) -> None:
+    """Draw the lines upwards from the slowest parameter, with borders that run on through the tables."""
+    bottom, top, middles = 0.0, sum(line.height for line in lines), []
+    for line in lines:
+        middles.append(bottom + line.height / 2)
+        _write_values(key, line, middles[-1], width)
+        if len(line.stretches) <= MOST_BORDERS and len(line.stretches) < line.stretches[-1].end:
+            borders, thickness = [stretch.end for stretch in line.stretches[:-1]], 0.4 if bottom else 0.9
+            for axes, ends in ((key, (bottom, top)), *((table, table.get_ylim()) for table in tables)):
+                axes.vlines(borders, *ends, colors="0.3", linewidths=thickness)
+        bottom += line.height
+    beside = offset_copy(key.get_yaxis_transform(), key.get_figure(root=True), x=-6, units="points")
+    for line, middle in zip(lines, middles):
+        set_line(
+            key.text(0, middle, "", transform=beside, ha="right", va="center", size=8), symbol(line.name)
+        )
+    key.set(xticks=[], yticks=[], xlim=tables[0].get_xlim(), ylim=(0, top))
+    key.spines[:].set_visible(False)
+
+
+def _write_values(key: Axes, line: KeyLine, y: float, width: float) -> None:
+    shown = line.stretches if line.upright else _fitting(line.stretches, width)
+    values = list(dict.fromkeys(stretch.text for stretch in line.stretches))
+    cover = {"facecolor": "white", "linewidth": 0, "pad": 0}  # over the borders that a text crosses
+    if max(len(shown), len(values)) < len(line.stretches):  # a sample of a cycle would mislead
+        listed = ", ".join(values if len(values) <= 6 else [*values[:2], "…", values[-1]])
+        key.text(line.stretches[-1].end / 2, y, f"{listed}, over and over", bbox=cover, **_TEXT)
+        return
+    for stretch in shown:
+        middle, crosses = (stretch.start + stretch.end) / 2, len(shown) < len(line.stretches)
+        key.text(
+            middle,
+            y,
+            stretch.text,
+            rotation=90 if line.upright else 0,
+            bbox=cover if crosses else None,
+            **_TEXT,
+        )
+
+
+def _fitting(stretches: Sequence[Stretch], width: float) -> list[Stretch]:
+    """Pick the stretches whose texts can stand side by side, in a table of so many inches."""
+    character = DIGIT * (stretches[-1].end + 0.5) / width  # in columns
+    fitting, free = [], -math.inf
+    for stretch in stretches:
+        middle, reach = (stretch.start + stretch.end) / 2, character * (len(stretch.text) + 0.7) / 2
+        if middle - reach >= free:
+            fitting.append(stretch)
+            is_narrow = stretch.end - stretch.start < character
+            free = middle + reach + (character if is_narrow else 0)
+    return fitting
+
+
+# Strategies as a shaded table: a row for each one, and a column for each equilibrium of each case.
+
+MOST_COLUMNS = 500
+LONGEST_LABEL = 44
+ROW_HEIGHT = 0.16  # inches
+
+
+def strategy_table(sweep: Sweep, found: SweptEquilibria, played: Sequence[Played]) -> Figure:
+    names = sorted(sweep.axes, key=lambda name: (name == SEED, len(sweep.axes[name])))
+    columns = [(row, one) for row in sweep.ordered(names) for one in found.by_case.get(row["case"], [None])]
+    cases, equilibria = zip(*evenly(columns, MOST_COLUMNS))
+    actions = [own.actions or [Action("", "")] for own in played]
+    labels = [[cut(action.label, LONGEST_LABEL) for action in own] for own in actions]
+    width = WIDTH - 1 - DIGIT * max(map(len, (*labels[0], *labels[1], *map(cut, names))))
+    lines = key_lines(cases, names, width)
+    heights = [*(ROW_HEIGHT * len(own) for own in labels), sum(line.height for line in lines)]
+
+    figure = new_figure(1.1 + sum(heights))
+    *tables, key = figure.subplots(3, height_ratios=heights)
+    cells = [
+        np.array([[one[player].cell(action) if one else math.nan for one in equilibria] for action in own])
+        for player, own in enumerate(actions)
+    ]
+    for player, axes in enumerate(tables):
+        image = _labelled_table(axes, labels[player], cells[player], width)
+        axes.set_title(played[player].heading, loc="left")
+    draw_key(key, lines, tables, width)
+    slimness = 5 + sum(map(len, labels))
+    figure.colorbar(image, ax=tables, label="probability", aspect=slimness, fraction=0.03, pad=0.02)
+    add_key_to_shades(figure, cells)
+    notes = [found.note]
+    if len(columns) > len(sweep.rows):
+        notes.append("Each equilibrium that is listed has a column.")
+    if len(cases) < len(columns):
+        notes.append(f"Shows {len(cases)} of {len(columns):,} columns, evenly spaced.")
+    add_note(figure, notes)
+    return figure
+
+
+def _labelled_table(axes: Axes, labels: Sequence[str], cells: np.ndarray, width: float) -> AxesImage:
+    image = shade(axes, cells, width, ROW_HEIGHT * len(labels))
+    beside = offset_copy(axes.get_yaxis_transform(), axes.get_figure(root=True), x=-4, units="points")
+    for row, label in enumerate(labels):  # as ticks they would take twice as long
+        axes.text(0, row, label, transform=beside, ha="right", va="center_baseline", size=8)
+    axes.set(xticks=[], yticks=[], xlim=(-0.5, cells.shape[1] - 0.5), ylim=(len(labels) - 0.5, -0.5))
+    return image
+
 
 SHORT = 28  # characters in a label beside half of a page
 MOST_MAPS = 4  # for each player

@@ -67,9 +67,9 @@ class DisplayedTrace(Trace, Displayable):
         return json.dumps(document, default=exact.to_text)
 
     def _repr_html_(self) -> str:
-        from matrixgames.charts import iterations  # it loads Matplotlib
+        from matrixgames.charts import learning  # it loads Matplotlib
 
-        chart = iterations.as_svg(self.records(), self.game.players)
+        chart = learning.as_svg(self.records(), self.game.players)
         caption = f"{count(self.iterations[-1], 'iteration')} of {registry.title(self.method)}."
         return (html.picture(chart, (caption,)) if chart else "") + super()._repr_html_()
 

@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from matrixgames.charts.iterations import closing_bounds
+from matrixgames.charts.learning import closing_bounds
 from matrixgames.charts.style import COLOURS, new_figure
 from matrixgames.documents import images
 from matrixgames.games.choices import Profile

@@ -6,9 +6,8 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from matrixgames.charts import rankings, style
-from matrixgames.charts.figures import sweep_figures
-from matrixgames.charts.kinds import kinds_figure
 from matrixgames.charts.sweep import Sweep
+from matrixgames.charts.sweep_figures import kinds_figure, sweep_figures
 from matrixgames.concepts import solving
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import Pair

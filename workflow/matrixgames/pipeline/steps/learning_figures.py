@@ -6,12 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from matplotlib.figure import Figure
 
-from matrixgames.charts.convergence import convergence
-from matrixgames.charts.exploitability import exploitability
-from matrixgames.charts.iterations import is_drawable
-from matrixgames.charts.runs import by_run
+from matrixgames.charts.learning import SIZES, by_run, convergence, exploitability, is_drawable, trajectory
 from matrixgames.charts.sweep import Sweep
-from matrixgames.charts.trajectory import SIZES, trajectory
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import Profile
 from matrixgames.games.forms import explicit
