@@ -19,8 +19,8 @@ from helpers import ROOT, cases, fractions, matrices
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
 from matrixgames.families.blotto import blotto
-from matrixgames.games.implicit.blotto import BlottoGame
-from matrixgames.games.implicit.game import ImplicitGame
+from matrixgames.games.blotto import BlottoGame
+from matrixgames.games.implicit import ImplicitGame
 from matrixgames.runtime import progress
 
 MODEL = ROOT / "config" / "models" / "guessing.py"

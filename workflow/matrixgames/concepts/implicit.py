@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from matrixgames.checks import implicit
 from matrixgames.checks.candidate import Candidate
-from matrixgames.checks.implicit import proof
 from matrixgames.concepts import equilibrium, showing, strategy_records
 from matrixgames.concepts.concept import Concept
 from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
@@ -13,7 +13,7 @@ from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, listing, probability, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import line
-from matrixgames.games.implicit.game import SIDES, ImplicitGame
+from matrixgames.games.implicit import SIDES, ImplicitGame
 
 
 class ImplicitSolution(Solution):
@@ -24,15 +24,15 @@ class ImplicitSolution(Solution):
 
 
 def _search(game: ImplicitGame, request: Request) -> Candidate:
-    from matrixgames.solvers.double_oracle import search
+    from matrixgames.solvers import double_oracle
 
-    return search.solve(game, request.time_limit)
+    return double_oracle.solve(game, request.time_limit)
 
 
 def _check(game: ImplicitGame, candidate: Candidate, request: Request) -> list[Solution]:
     row, column = profile = equilibrium.only_profile(candidate)
     with exact.one_notice():
-        proved = proof.check(game, candidate, profile)
+        proved = implicit.check(game, candidate, profile)
     (lower, upper), payoffs = proved.bounds, (proved.payoff, -proved.payoff)
     solution = ImplicitSolution(
         value=lower if lower == upper else None,

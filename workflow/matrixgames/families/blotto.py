@@ -13,8 +13,8 @@ from matrixgames.core import limits
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.core.settings import whole
 from matrixgames.families.family import Family, Parameter
+from matrixgames.games.blotto import BlottoGame, outcomes, written
 from matrixgames.games.choices import Outline
-from matrixgames.games.implicit.blotto import BlottoGame, outcomes, written
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 

@@ -1,8 +1,8 @@
 """Every kind of game, by its name."""
 
+from matrixgames.games.blotto import BlottoGame
 from matrixgames.games.game import Game
-from matrixgames.games.implicit.blotto import BlottoGame
-from matrixgames.games.implicit.game import ImplicitGame
+from matrixgames.games.implicit import ImplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.records import RecordedGame
 from matrixgames.games.square import SquareGame

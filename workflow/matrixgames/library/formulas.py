@@ -15,7 +15,8 @@ from matrixgames.core.polynomials import Point
 from matrixgames.documents import latex, markdown, terminal
 from matrixgames.documents.blocks import Block, Paragraph, sentence
 from matrixgames.documents.display import Displayable, Row
-from matrixgames.families import sources, templates
+from matrixgames.families import formulas as templates
+from matrixgames.families import sources
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.game import Game
 from matrixgames.games.templates.parametric_form import parametric_form

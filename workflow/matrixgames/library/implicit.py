@@ -7,8 +7,7 @@ from typing import Any
 
 from matrixgames.core import limits
 from matrixgames.core.errors import InputError, at
-from matrixgames.games.implicit.functions import FunctionGame, Side, hashable
-from matrixgames.games.implicit.game import SIDES
+from matrixgames.games.implicit import SIDES, FunctionGame, Side, hashable
 from matrixgames.games.trees.structure import PLAYERS
 from matrixgames.library.building import player_names
 

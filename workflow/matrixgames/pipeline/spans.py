@@ -7,7 +7,7 @@ from fractions import Fraction
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError
 from matrixgames.documents.display import Row
-from matrixgames.families import family, templates
+from matrixgames.families import family, formulas
 from matrixgames.games.templates.template import ExplicitTemplate
 from matrixgames.pipeline import generation, grid
 from matrixgames.pipeline.grid import Case, Experiment
@@ -51,7 +51,7 @@ def template(experiment: Experiment, cases: Sequence[Case], summary: Sequence[Ro
     trials = [dict(zip(names, point(experiment, one))) for one in cases] if has_generator(experiment) else []
     row = next((row for row in summary if row["case"] == case.key), {})
     source = generation.open_source(experiment, case)
-    made = templates.template(source, box(experiment), others, lambda _: row, trials)
+    made = formulas.template(source, box(experiment), others, lambda _: row, trials)
     return made.zero_sum(int(experiment["zero_sum_on"] == "second")) if experiment["zero_sum_on"] else made
 
 

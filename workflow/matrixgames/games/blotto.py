@@ -15,7 +15,7 @@ from matrixgames.core.errors import CheckError, quoted
 from matrixgames.documents.blocks import count
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import Outline
-from matrixgames.games.implicit.game import ImplicitGame, Mix
+from matrixgames.games.implicit import ImplicitGame, Mix
 from matrixgames.games.matrices.matrix import PLAYERS
 from matrixgames.games.matrices.payoffs import Payoffs
 

@@ -1,1 +1,0 @@
-"""The check of a game that is too large to list."""

@@ -1,1 +1,0 @@
-"""The double oracle method, for games that are too large to list."""
