@@ -11,7 +11,7 @@ from helpers import matrices, random_tree
 from matrixgames.families.poker import poker
 from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.games.trees.normal_form import normal_form
-from matrixgames.learning.loops import matrix_replies
+from matrixgames.learning import fictitious
 from matrixgames.learning.play import play
 from matrixgames.learning.replay import Lapse, choices_made, replay
 from matrixgames.learning.run import Run
@@ -68,8 +68,8 @@ def test_jumps_and_legs_make_the_plays_of_the_plain_loop(compiled, game, ties, a
     }
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("matrixgames.runtime.compiled.LOADING_SECONDS", 0 if compiled else 10**9)
-        patch.setattr(matrix_replies, "LEG", 17)
-        patch.setattr(matrix_replies, "SLICE", 50)
+        patch.setattr(fictitious, "LEG", 17)
+        patch.setattr(fictitious, "SLICE", 50)
         trace = mg.play(A, B, iterations=plays, checkpoints=8, seed=SEED, keep="last", **rules)
     made = plain_loop(A, B, plays, **rules)
     for checkpoint, t in enumerate(trace.iterations):

@@ -13,10 +13,10 @@ from helpers import random_tree
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
 from matrixgames.games.trees.structure import Chance, Leaf
-from matrixgames.learning import predictive_cfr
-from matrixgames.learning.loops import sides
-from matrixgames.learning.loops.self_play import SelfPlay
+from matrixgames.learning import sequences
+from matrixgames.learning.regret_matching import begin_predictive, predictive_rule
 from matrixgames.learning.run import Run
+from matrixgames.learning.self_play import SelfPlay
 
 ITERATIONS = 20
 
@@ -113,7 +113,7 @@ TREES = [poker(4, F(1), F(2)), random_tree(random.Random(0), False), random_tree
 def test_the_variants_of_cfr(loops, tree, keys, update, power, alternating):
     trace = mg.play(tree, iterations=ITERATIONS, **keys)
     for found, expected in zip(trace.weights, textbook_cfr(tree, update, power, alternating)):
-        assert found[-1] / sides.RESOLUTION == pytest.approx(expected, abs=1e-10)
+        assert found[-1] / sequences.RESOLUTION == pytest.approx(expected, abs=1e-10)
 
 
 @pytest.mark.parametrize(
@@ -213,8 +213,8 @@ def test_the_replicator_follows_its_differential_equation():
 def test_the_one_loop_of_predictive_cfr_gives_the_bits_of_its_rule(loops, seed):
     """The shallowest trees leave a player without a move."""
     tree, run = random_tree(random.Random(seed), depth=1 + seed % 4), Run(iterations=40)
-    quick = predictive_cfr.begin(tree, run)
-    slow = SelfPlay(tree, run, predictive_cfr.rule, float(run.power), alternating=True)
+    quick = begin_predictive(tree, run)
+    slow = SelfPlay(tree, run, predictive_rule, float(run.power), alternating=True)
     for stop in (1, 2, 40):
         for process in (quick, slow):
             process.advance(stop)

@@ -8,8 +8,8 @@ from matrixgames.core.errors import Notice
 from matrixgames.documents import html, markdown, saving, terminal
 from matrixgames.documents.blocks import Document, Figure, paragraph, with_mathematics
 from matrixgames.documents.lines import Math, line, typeset
-from matrixgames.explain.exercises import exercise
-from matrixgames.explain.sheet import sheet
+from matrixgames.teaching.exercises import exercise
+from matrixgames.teaching.sheets import sheet
 
 pytestmark = pytest.mark.filterwarnings("ignore:no font here")
 

@@ -12,8 +12,8 @@ import matrixgames as mg
 from helpers import matrices, random_signalling, random_tree
 from matrixgames.documents.blocks import Equations, Heading, Paragraph, Table
 from matrixgames.documents.lines import Marked, plain
-from matrixgames.explain import sheet as sheets
-from matrixgames.explain.exercises import exercise
+from matrixgames.teaching import sheets
+from matrixgames.teaching.exercises import exercise
 
 pytestmark = pytest.mark.filterwarnings("ignore::matrixgames.core.errors.Notice")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from matrixgames.cli import flags, output, source
 from matrixgames.core.errors import at
 from matrixgames.documents import images, saving
-from matrixgames.explain.portrait import portrait
 from matrixgames.runtime import files
+from matrixgames.teaching.solved import portrait
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

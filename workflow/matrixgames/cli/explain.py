@@ -11,10 +11,10 @@ from matrixgames.core import settings
 from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.documents import saving, terminal
 from matrixgames.documents.blocks import Document, paragraph, with_mathematics
-from matrixgames.explain.exercises import exercise
-from matrixgames.explain.sheet import Exercise, questions, sheet, solutions
 from matrixgames.families import sources
 from matrixgames.runtime import files
+from matrixgames.teaching.exercises import exercise
+from matrixgames.teaching.sheets import Exercise, questions, sheet, solutions
 
 MOST_PLAYS = 200
 PAYMENTS = paragraph("The game was given as payments. Here their signs are changed, so a player wants more.")
@@ -101,7 +101,7 @@ def _exercise(options: argparse.Namespace) -> Exercise:
     if options.over:
         # Formulas load flint and Matplotlib.
         from matrixgames.cli import over
-        from matrixgames.explain.parametric import parametric_exercise
+        from matrixgames.teaching.parametric import parametric_exercise
 
         if plays:
             raise InputError("--plays needs a value for each parameter, so it cannot go with --over")

@@ -5,7 +5,7 @@ import argparse
 from matrixgames.cli import source
 from matrixgames.core.errors import InputError, at
 from matrixgames.documents import terminal
-from matrixgames.learning import values
+from matrixgames.learning import reading
 from matrixgames.learning.reading import KEYS, read_run
 from matrixgames.learning.registry import DYNAMICS
 from matrixgames.learning.run import KEEP, RANDOM, TIES
@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
     if len(games) != 1:
         raise InputError(f"expected one GAME, but found {', '.join(games) or 'none'}")
     (options.game,) = games
-    keys["options"] = values.from_text(source.named_values("--options", options.options))
+    keys["options"] = reading.option_from_text(source.named_values("--options", options.options))
     settings, game = read_run(keys, first=1), source.game(options)
     with at(options.game):
         trace = DisplayedTrace.of(playing.played(game, settings), source.sign(options))

@@ -12,7 +12,7 @@ from matrixgames.concepts.result import Presentation, Request, Result
 from matrixgames.concepts.solution import Solution, of_profile
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, at
-from matrixgames.diagrams import replies
+from matrixgames.diagrams import best_responses
 from matrixgames.documents.blocks import Block, hint, listing
 from matrixgames.documents.lines import line
 from matrixgames.games.choices import Outline
@@ -94,7 +94,7 @@ def _blocks(result: Result[ExplicitGame]) -> Iterator[Block]:
         return
     yield from showing.equilibria(result)
     if result.game.outline.shape == (2, 2) and result.request.options["all"] and result.candidate.complete:
-        yield replies.figure(normal_form(result.game), [solution.profile for solution in found])
+        yield best_responses.figure(normal_form(result.game), [solution.profile for solution in found])
 
 
 def _hints(result: Result[ExplicitGame]) -> Iterator[Block]:

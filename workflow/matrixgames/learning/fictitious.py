@@ -1,12 +1,202 @@
 """Fictitious play (Brown, 1951): each player makes a best reply to all of the other's plays so far."""
 
+import math
+from functools import cached_property
+from itertools import accumulate
+from operator import add
+
+import numpy as np
+
+from matrixgames.core import exact
+from matrixgames.games.choices import Strategy
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.trees.sequence_form import sequence_form
-from matrixgames.learning.dynamic import Dynamic, Process
-from matrixgames.learning.loops.matrix_replies import MatrixReplies
-from matrixgames.learning.loops.tree_replies import TreeReplies
-from matrixgames.learning.run import Run
+from matrixgames.games.matrices.payoffs import magnitude, product
+from matrixgames.games.trees.sequence_form import SequenceForm, sequence_form
+from matrixgames.learning import fictitious_kernel
+from matrixgames.learning.fictitious_kernel import EXACT, Player, Rules
+from matrixgames.learning.run import RANDOM, TIES, Run, first_play
+from matrixgames.learning.self_play import Dynamic, Process
+from matrixgames.learning.trace import Weights
+from matrixgames.runtime.compiled import compiled, is_worth_loading
+
+# Fictitious play on a matrix game, with exact cumulative payoffs.
+#
+# Payoffs too long for machine integers are played in legs, on their leading bits. A choice counts only if it
+# is sure by more than the bits left out can add up to. At one that is not, a leg on all their bits begins.
+
+WORK_SECONDS = 1.7e-4  # what Python takes, for each strategy and each unit of the square root of the plays
+BITS = 59  # for what a leg can add to a total; the rest of a word is for leads between totals
+LEG = 2**21
+START_RESOLUTION = 10**6  # times the most plays, it fits a machine integer
+SLICE = 3 * 10**6  # stretches times strategies in one call of the compiled loop, which does not see Ctrl-C
+
+
+def _integer_weights(mix: Strategy) -> np.ndarray:
+    """Return weights in these proportions, rounded if they would add up to more than START_RESOLUTION."""
+    weights, scale = exact.over_common_denominator(mix)
+    if scale > START_RESOLUTION:
+        return np.diff([round(so_far * START_RESOLUTION) for so_far in accumulate(mix)], prepend=0)
+    return np.array(weights, dtype=np.int64)
+
+
+def _pure_weights(size: int, chosen: int) -> np.ndarray:
+    return (np.arange(size) == chosen).astype(np.int64)
+
+
+class _History:
+    """One player's payoffs and plays. A play weighs `scale`, so that a mixed start has whole weights too."""
+
+    def __init__(self, gains: np.ndarray, start: int | Strategy) -> None:
+        self.gains, size = gains, gains.shape[1]
+        self.first = _pure_weights(size, start) if isinstance(start, int) else _integer_weights(start)
+        self.scale = int(self.first.sum())
+        self.weights = self.first.copy()
+
+
+class _Totals:
+    """One player's totals against the other's history, in machine integers or in Python's."""
+
+    def __init__(self, own: _History, other: _History, leg: int) -> None:
+        self.own, self.other = own, other
+        self.shift = max((magnitude(own.gains) * other.scale * leg).bit_length() - BITS, 0)
+
+    def all_bits(self) -> Player:
+        return Player(self._long_gains, self._totals(), self.own.weights, self.own.scale, EXACT)
+
+    def leading_bits(self, margin: int) -> Player:
+        totals = np.array(self._totals(), dtype=object)
+        # A strategy too far behind to catch up within a leg may as well be less far.
+        leads = np.maximum(totals - totals.max() >> self.shift, -(4 << BITS)).astype(np.int64)
+        return Player(self._short_gains, leads, self.own.weights, self.own.scale, margin)
+
+    def _totals(self) -> list[int]:
+        return product(self.own.gains.T, self.other.weights.tolist())
+
+    @cached_property
+    def _long_gains(self) -> list[list[int]]:
+        return (self.own.gains.astype(object) * self.other.scale).tolist()
+
+    @cached_property
+    def _short_gains(self) -> np.ndarray:
+        gains = self.own.gains.astype(object) if self.shift and self.other.scale > 1 else self.own.gains
+        return np.ascontiguousarray(gains * self.other.scale >> self.shift, dtype=np.int64)
+
+
+class MatrixReplies:
+    """A run of fictitious play on a matrix, which is a `Process`."""
+
+    def __init__(self, game: MatrixGame, run: Run) -> None:
+        self.iteration, self._run = 0, run
+        self._rng = np.random.default_rng(run.seed) if run.ties == "random" else None
+        row = _History(game.A.numerators.T, first_play(run, 0, game.shape[0]))
+        column = _History(game.payoffs[1].numerators, first_play(run, 1, game.shape[1]))
+        self._histories, self._strategies = (row, column), sum(game.shape)
+        largest = max(magnitude(row.gains) * column.scale, magnitude(column.gains) * row.scale)
+        self._leg = run.iterations if largest * run.iterations < 2**BITS else min(run.iterations, LEG)
+        self._totals = _Totals(row, column, self._leg), _Totals(column, row, self._leg)
+        self._begin_leg()
+
+    def advance(self, stop: int) -> None:
+        if not self.iteration:  # the first play is the start, which the totals hold already
+            self.iteration, stop = 1, 1
+        if self.iteration >= self._leg_end:
+            self._begin_leg()
+        plays = min(stop, self._leg_end) - self.iteration
+        row, column = self._players
+        made, *self._pair, sure = self._loop(tuple(row), tuple(column), plays, tuple(self._rules), self._rng)
+        self.iteration += int(made)
+        if not sure:
+            self._begin_long_leg(min(self.iteration, LEG))
+
+    def plans(self) -> list[np.ndarray]:
+        return [np.append(1.0, weights / weights.sum()) for weights in self.average()]
+
+    def average(self) -> Weights:
+        return self._histories[0].weights.copy(), self._histories[1].weights.copy()
+
+    def last(self) -> Weights:
+        row, column = (
+            own.first if self.iteration == 1 else _pure_weights(len(own.first), chosen)
+            for own, chosen in zip(self._histories, self._pair)
+        )
+        return row, column
+
+    def _begin_leg(self) -> None:
+        seconds = self._strategies * math.sqrt(self._run.iterations) * WORK_SECONDS
+        if not is_worth_loading("fictitious play", seconds):
+            return self._begin_long_leg(self._run.iterations)
+        margin = self._leg + 2 if any(totals.shift for totals in self._totals) else EXACT
+        self._players = [totals.leading_bits(margin) for totals in self._totals]
+        self._loop = compiled(fictitious_kernel.play_stretches, *fictitious_kernel.HELPERS)
+        self._leg_end, self._rules = self.iteration + self._leg, self._rules_for(SLICE)
+
+    def _begin_long_leg(self, plays: int) -> None:
+        self._players = [totals.all_bits() for totals in self._totals]
+        self._loop = fictitious_kernel.play_stretches
+        self._leg_end, self._rules = self.iteration + plays, self._rules_for(SLICE // 100)
+
+    def _rules_for(self, work: int) -> Rules:
+        return Rules(TIES.index(self._run.ties), self._run.alternating, 1 + work // self._strategies)
+
+
+# Fictitious play on a tree with perfect recall. It plays the normal form without building it.
+
+
+class TreeReplies:
+    """A run of fictitious play on a tree. A pure plan has 1 for each sequence that it plays."""
+
+    def __init__(self, form: SequenceForm, run: Run) -> None:
+        self.iteration, self._form, self._run, self._rng = 0, form, run, np.random.default_rng(run.seed)
+        self._counts = [np.zeros(form.size(player), dtype=np.int64) for player in (0, 1)]
+        self._totals = [[0] * form.size(player) for player in (0, 1)]
+        self._plans: list[list[int]] = [[], []]
+
+    def advance(self, stop: int) -> None:
+        self._plans[0] = self._best_reply(0)
+        if self._run.alternating:
+            self._record(0)
+        self._plans[1] = self._best_reply(1)
+        if not self._run.alternating:
+            self._record(0)
+        self._record(1)
+        self.iteration += 1
+
+    def plans(self) -> list[np.ndarray]:
+        return [counts / self.iteration for counts in self._counts]
+
+    def average(self) -> Weights:
+        return self._on_actions([counts.tolist() for counts in self._counts])
+
+    def last(self) -> Weights:
+        return self._on_actions(self._plans)
+
+    def _on_actions(self, plans: list[list[int]]) -> Weights:
+        row, column = (np.array(self._form.action_weights(k, plans[k]), dtype=np.int64) for k in (0, 1))
+        return row, column
+
+    def _record(self, player: int) -> None:
+        other, plan = 1 - player, self._plans[player]
+        self._counts[player] += plan
+        self._totals[other] = list(map(add, self._totals[other], self._form.gains(other, plan)))
+
+    def _best_reply(self, player: int) -> list[int]:
+        form = self._form
+        values = form.rolled_back(player, self._totals[player])
+        plan = [1] + [0] * (len(values) - 1)
+        for decision in form.decision_points[player]:
+            if plan[decision.parent]:
+                plan[self._choice(decision.sequences, values)] = 1
+        return plan
+
+    def _choice(self, sequences: range, values: list[int]) -> int:
+        if not self.iteration:
+            return sequences[self._rng.integers(len(sequences)) if self._run.start == RANDOM else 0]
+        top = max(values[sequences.start : sequences.stop])
+        best = [sequence for sequence in sequences if values[sequence] == top]
+        if self._run.ties == "random" and len(best) > 1:
+            return best[int(self._rng.random() * len(best))]
+        return best[-1 if self._run.ties == "highest" else 0]
 
 
 def begin(game: ExplicitGame, run: Run) -> Process:

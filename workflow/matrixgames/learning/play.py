@@ -14,10 +14,10 @@ from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.structure import unfold
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.learning import registry
-from matrixgames.learning.dynamic import Process
-from matrixgames.learning.loops.sides import sides
 from matrixgames.learning.reading import check_fits, check_size
 from matrixgames.learning.run import Run
+from matrixgames.learning.self_play import Process
+from matrixgames.learning.sequences import sides
 from matrixgames.learning.trace import Trace, Weights, checkpoint_iterations
 from matrixgames.runtime import progress
 

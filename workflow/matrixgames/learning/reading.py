@@ -1,34 +1,134 @@
 """Read runs as a config, flags or keywords give them, and refuse those that do not suit a game."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
+from typing import TypeGuard
 
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
-from matrixgames.games.choices import Outline
-from matrixgames.learning import registry, user_rule, values
-from matrixgames.learning.run import KEEP, RANDOM, TIES, Run
+from matrixgames.core.settings import flag, whole
+from matrixgames.games.choices import Outline, Strategy
+from matrixgames.learning import registry, user_rule
+from matrixgames.learning.run import KEEP, RANDOM, TIES, Run, Start
+
+# Readers for the settings that only a run has. Each takes a value or its text.
+
+START_TOLERANCE = Fraction(1, 10**6)  # by which a start's probabilities may miss 1
+
+
+def _exact(value: object) -> Fraction:
+    return exact.parse(str(value).replace("_", ""))
+
+
+def read_number(value: object, most: int | None = None) -> Fraction:
+    if (read := _exact(value)) < 0:
+        raise InputError(f"must be a number from 0 up, not {quoted(value)}")
+    if most is not None and read > most:
+        raise InputError(f"{quoted(value)} is past the limit of {most:,}")
+    return read
+
+
+def read_positive(value: object) -> Fraction:
+    if (read := _exact(value)) <= 0:
+        raise InputError(f"must be a positive number, not {quoted(value)}")
+    return read
+
+
+def read_name(value: object) -> str:
+    if _is_list(value) or isinstance(value, Mapping) or not str(value).strip():
+        raise InputError(f"must be some text, not {quoted(value)}")
+    return str(value)
+
+
+def read_seeds(value: object, most: int) -> Sequence[int]:
+    """Read one seed, a list of them, or a range such as `{from: 1, to: 10}`."""
+    found: Sequence[int]
+    if isinstance(value, Mapping) and set(value) == {"from", "to"}:
+        found = range(whole(0)(value["from"]), whole(0)(value["to"]) + 1)[: most + 1]
+    else:
+        found = [whole(0)(one) for one in (value if _is_list(value) else [value])]
+    if not 0 < len(found) <= most or len(set(found)) < len(found):
+        raise InputError(f"needs from 1 to {most:,} different seeds")
+    return found
+
+
+def read_start(value: object, first: int = 0) -> Start:
+    """Read a start, in which rows and columns count from `first`."""
+    if isinstance(value, str) and value == RANDOM:
+        return RANDOM
+    if not _is_list(value) or len(value) != 2 or _is_list(value[0]) != _is_list(value[1]):
+        raise InputError(
+            f"must be a pair (a row and a column, or two mixed strategies) or `random`, not {quoted(value)}"
+        )
+    row, column = value
+    if _is_list(row) and _is_list(column):
+        return _mixed(row), _mixed(column)
+    return whole(first)(row) - first, whole(first)(column) - first
+
+
+def read_keywords(value: object) -> dict[str, object]:
+    if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
+        raise InputError(f"must be names with values, such as {{eta: 0.1}}, not {quoted(value)}")
+    return dict(value)
+
+
+def option_from_text(value: object) -> object:
+    """Turn the text of a config or a flag into a rule's option. A rule computes in floats, so 1/3 is one."""
+    if isinstance(value, Mapping):
+        return {key: option_from_text(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return list(map(option_from_text, value))
+    if not isinstance(value, str):
+        return value
+    if value.lower() in ("true", "yes", "on", "false", "no", "off"):
+        return flag(value)
+    if not exact.NUMBER.fullmatch(value.replace("_", "")):
+        return value
+    read = _exact(value)
+    return int(read) if read.denominator == 1 and "." not in value else exact.to_float(read)
+
+
+def _is_list(value: object) -> TypeGuard[Sequence[object]]:
+    """Return whether this is a list, or anything that is indexed like one, such as an array."""
+    return (
+        hasattr(value, "__getitem__")
+        and getattr(value, "ndim", 1) > 0
+        and not isinstance(value, str | Mapping)
+    )
+
+
+def _mixed(entries: Sequence[object]) -> Strategy:
+    limits.require("probabilities", len(entries), limits.STRATEGIES)
+    probabilities = [exact.computed(entry) for entry in entries]
+    total = sum(probabilities, exact.ZERO)
+    if abs(total - 1) > START_TOLERANCE:
+        raise InputError(f"the probabilities add up to {exact.as_typed(total)}, not 1")
+    if min(probabilities) < 0:
+        raise InputError(f"the probability {exact.as_typed(min(probabilities))} is negative")
+    return exact.normalised(probabilities)
+
 
 UNTIL_ITERATIONS = 10**6  # the most that a run with `until` makes, unless it says otherwise
 CONFIG_CHECKPOINTS = 30
 SEEDS = 1000
 _READERS: dict[str, Callable[[object], object]] = {
-    "name": values.name,
+    "name": read_name,
     "method": str,
     "iterations": settings.whole(1, limits.PLAYS),
     "checkpoints": settings.whole(1),
-    "start": values.start,
+    "start": read_start,
     "ties": settings.one_of(TIES, "tie rule"),
     "alternating": settings.flag,
-    "until": values.number,
-    "step": values.positive,
+    "until": read_number,
+    "step": read_positive,
     "seed": settings.whole(0),
     "keep": settings.one_of(KEEP),
-    "prediction": partial(values.number, most=100),
-    "power": partial(values.number, most=20),
-    "options": values.keywords,
+    "prediction": partial(read_number, most=100),
+    "power": partial(read_number, most=20),
+    "options": read_keywords,
 }
 KEYS = tuple(_READERS)
 _OWN_SETTINGS = ("start", "ties", "alternating", "step", "prediction", "power", "options")  # of some dynamics
@@ -37,7 +137,7 @@ _DEFAULT = Run()
 
 def read_run(keys: Mapping[str, object], first: int = 0) -> Run:
     """Read one run. A value may be text, and None is the default. Rows and columns count from `first`."""
-    readers = _READERS | {"start": partial(values.start, first=first)}
+    readers = _READERS | {"start": partial(read_start, first=first)}
     given = {}
     for key, value in keys.items():
         if key not in readers:
@@ -78,8 +178,8 @@ def _read_entry(entry: object) -> list[Run]:
     if not isinstance(entry, Mapping):
         raise InputError(f"expected keys such as `method`, or a method's name, but found {quoted(entry)}")
     with at("seed"):
-        seeds = values.seeds(entry.get("seed", Run.seed), SEEDS)
-    options = values.from_text(entry.get("options"))
+        seeds = read_seeds(entry.get("seed", Run.seed), SEEDS)
+    options = option_from_text(entry.get("options"))
     run = read_run({"checkpoints": CONFIG_CHECKPOINTS, **entry, "seed": None, "options": options}, first=1)
     return [replace(run, seed=seed) for seed in seeds]
 

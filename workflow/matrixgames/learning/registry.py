@@ -1,32 +1,20 @@
 """Every dynamic, by its name."""
 
 from matrixgames.core.errors import InputError, unknown
-from matrixgames.learning import (
-    cfr,
-    discounted_cfr,
-    fictitious,
-    multiplicative_weights,
-    optimistic_weights,
-    plain_cfr,
-    plain_regret_matching,
-    predictive_cfr,
-    regret_matching,
-    replicator,
-    user_rule,
-)
-from matrixgames.learning.dynamic import Dynamic
+from matrixgames.learning import exponential_weights, fictitious, regret_matching, user_rule
+from matrixgames.learning.self_play import Dynamic
 
 DYNAMICS = {
     "fictitious": fictitious.DYNAMIC,
-    "regret-matching": regret_matching.DYNAMIC,
-    "plain-regret-matching": plain_regret_matching.DYNAMIC,
-    "multiplicative-weights": multiplicative_weights.DYNAMIC,
-    "optimistic-weights": optimistic_weights.DYNAMIC,
-    "replicator": replicator.DYNAMIC,
-    "cfr": cfr.DYNAMIC,
-    "plain-cfr": plain_cfr.DYNAMIC,
-    "discounted-cfr": discounted_cfr.DYNAMIC,
-    "predictive-cfr": predictive_cfr.DYNAMIC,
+    "regret-matching": regret_matching.PLUS,
+    "plain-regret-matching": regret_matching.PLAIN,
+    "multiplicative-weights": exponential_weights.MULTIPLICATIVE,
+    "optimistic-weights": exponential_weights.OPTIMISTIC,
+    "replicator": exponential_weights.REPLICATOR,
+    "cfr": regret_matching.CFR_PLUS,
+    "plain-cfr": regret_matching.PLAIN_CFR,
+    "discounted-cfr": regret_matching.DISCOUNTED,
+    "predictive-cfr": regret_matching.PREDICTIVE,
 }
 SPELLINGS = {"regret-matching+": "regret-matching", "cfr+": "cfr"}
 

@@ -14,10 +14,9 @@ from matrixgames.core import exact
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.games.choices import Infoset, by_infoset
 from matrixgames.games.forms import ExplicitGame
-from matrixgames.learning.dynamic import Dynamic
-from matrixgames.learning.loops.self_play import Learning, SelfPlay
-from matrixgames.learning.loops.sides import Side
 from matrixgames.learning.run import Run
+from matrixgames.learning.self_play import Dynamic, Learning, SelfPlay
+from matrixgames.learning.sequences import Side
 
 TOLERANCE = 1e-6  # by which a strategy's probabilities may miss 1
 

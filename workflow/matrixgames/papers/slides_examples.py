@@ -5,12 +5,12 @@ from operator import mul
 
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError
-from matrixgames.explain.algebra import linear
 from matrixgames.games.choices import Strategy
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.papers.inputs import Outputs, Results, StoredCase, tuple_text
 from matrixgames.solvers.lp.tableau import Tableau
+from matrixgames.teaching.notation import linear
 
 
 def add(outputs: Outputs, results: Results) -> None:

@@ -13,15 +13,15 @@ from matrixgames.core.errors import InputError, notice
 from matrixgames.documents import saving
 from matrixgames.documents.blocks import Document
 from matrixgames.documents.display import Row
-from matrixgames.explain.exercises import exercise
-from matrixgames.explain.sheet import Exercise, questions, sheet
-from matrixgames.explain.solved import solved
 from matrixgames.games.game import Game
 from matrixgames.pipeline import generation, grid
 from matrixgames.pipeline.grid import Case, Experiment
 from matrixgames.pipeline.store import answers
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.runtime import files, progress
+from matrixgames.teaching.exercises import exercise
+from matrixgames.teaching.sheets import Exercise, questions, sheet
+from matrixgames.teaching.solved import solved
 
 ENDINGS = (".html", ".tex")
 

@@ -1,1 +1,0 @@
-"""A signalling game, worked through in the economist's terms."""

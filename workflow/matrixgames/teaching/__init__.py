@@ -1,0 +1,1 @@
+"""Worked solutions, written from checked results in the order of a textbook."""

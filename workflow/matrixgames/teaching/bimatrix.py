@@ -1,0 +1,177 @@
+"""The steps for a game in which the payoffs do not add up to a constant."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from matrixgames.concepts.result import Request
+from matrixgames.concepts.solution import Solution
+from matrixgames.diagrams import best_responses
+from matrixgames.documents.blocks import Block, Table, count, heading, paragraph, table
+from matrixgames.documents.lines import Line, joined, listed, marked, math, say
+from matrixgames.games.choices import Profile
+from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.teaching.dominance import by_hand, dominance
+from matrixgames.teaching.graphical import replies_to_a_mixture
+from matrixgames.teaching.indifference import indifference
+from matrixgames.teaching.notation import Letters, expected, mixture, named, names, payoff_numerals, support
+from matrixgames.teaching.solved import solved
+
+MOST_WORKED = 6  # mixed equilibria
+MOST_LISTED = 24
+
+
+def extreme_equilibria(game: MatrixGame) -> list[Solution]:
+    """List them with the pure ones first, and in the order of the table."""
+    found = solved(game, Request(options={"all": True})).solutions
+    return sorted(found, key=lambda one: (len(support(one.row + one.column)), support(one.row + one.column)))
+
+
+def _pure_equilibria(game: MatrixGame) -> Iterator[Block]:
+    A, B = (payoffs.tolist() for payoffs in game.payoffs)
+    cells = [(i, j) for i in range(game.shape[0]) for j in range(game.shape[1])]
+    first = [(i, j) for i, j in cells if A[i][j] == max(row[j] for row in A)]
+    second = [(i, j) for i, j in cells if B[i][j] == max(B[i])]
+    yield heading("Best replies and pure equilibria")
+    yield paragraph(
+        "In each column, a star marks the greatest payoff to {}. In each row, one marks the greatest "
+        "payoff to {}.",
+        *game.players,
+    )
+    yield game.table(starred=(first, second))
+    both = [say("({}, {})", game.rows[i], game.columns[j]) for i, j in first if (i, j) in second]
+    if both:
+        there = "There is one" if len(both) == 1 else f"There are {len(both)}"
+        yield paragraph(
+            "A cell with two stars is an equilibrium in pure strategies. {}: {}.", there, listed(both)
+        )
+    else:
+        yield paragraph("No cell has two stars, so there is no equilibrium in pure strategies.")
+
+
+def steps(game: MatrixGame, equilibria: Sequence[Solution], letters: Letters) -> Iterator[Block]:
+    yield from _pure_equilibria(game)
+    if (reduction := by_hand(game, weak=False)).removals:
+        yield from dominance(reduction, weak=False)
+    profiles, rest = [solution.profile for solution in equilibria], reduction.game
+    if min(rest.shape) == 2 < max(rest.shape):
+        yield from replies_to_a_mixture(rest, letters)
+    yield from _mixed_equilibria(game, profiles, _are_isolated(equilibria), letters)
+    if game.shape == (2, 2):
+        yield from _best_reply_curves(game, profiles, letters)
+    yield heading("The equilibria")
+    yield from _listing(equilibria)
+
+
+def _are_isolated(equilibria: Sequence[Solution]) -> bool:
+    return len({solution.component for solution in equilibria}) == len(equilibria)
+
+
+def _listing(equilibria: Sequence[Solution]) -> Iterator[Block]:
+    game, number = equilibria[0].game, len(equilibria)
+    components = len({solution.component for solution in equilibria})
+    if _are_isolated(equilibria):
+        yield paragraph("The game has {}.", count(number, "equilibrium", "equilibria"))
+    else:
+        yield paragraph(
+            "The game has infinitely many equilibria, in {}. They are spanned by {} extreme ones: where "
+            "several share one player's strategy, the other player may mix between theirs.",
+            *(count(components, "connected component"), number),
+        )
+    yield _table(game, equilibria[:MOST_LISTED], not _are_isolated(equilibria))
+    if number > MOST_LISTED:
+        yield paragraph("The other {} are left out here.", number - MOST_LISTED)
+    if segments := list(_segments(game, equilibria[:MOST_LISTED]))[:MOST_WORKED]:
+        yield paragraph("{}", joined(segments, " "))
+
+
+def _segments(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Line]:
+    """Describe each stretch of equilibria along which a player shifts weight between two strategies."""
+    for (i, first), (j, second) in combinations(enumerate(equilibria, 1), 2):
+        for mixer in (0, 1):
+            mixes = first.profile[mixer], second.profile[mixer]
+            used = sorted({*support(mixes[0]), *support(mixes[1])})
+            if first.profile[1 - mixer] == second.profile[1 - mixer] and len(used) == 2:
+                one, other = (named(names(game, mixer)[k]) for k in used)
+                low, high = sorted(mix[used[0]] for mix in mixes)
+                yield say(
+                    "Between {}, {} may play {} with any probability from {} to {}, and otherwise {}.",
+                    *(f"E{i} and E{j}", game.players[mixer], one, low, high, other),
+                )
+
+
+def _table(game: MatrixGame, equilibria: Sequence[Solution], with_components: bool) -> Table:
+    write = payoff_numerals(game)
+    rows = [
+        [
+            f"E{number}",
+            mixture(game.rows, one.row),
+            mixture(game.columns, one.column),
+            joined(math(write(payoff)) for payoff in one.payoffs),
+            one.component or "",
+        ]
+        for number, one in enumerate(equilibria, 1)
+    ]
+    header = ["", *game.players, "payoffs", *(["component"] if with_components else [])]
+    return table(header, [row[: len(header)] for row in rows], "lllc")
+
+
+def _mixed_equilibria(
+    game: MatrixGame, profiles: Sequence[Profile], isolated: bool, letters: Letters
+) -> Iterator[Block]:
+    kind = "" if isolated else "extreme "
+    mixed = [(number, one) for number, one in enumerate(profiles, 1) if len(support(one[0] + one[1])) > 2]
+    yield heading("Mixed equilibria")
+    yield paragraph(
+        "A player mixes only between strategies that pay the same, and no other may pay more. So each "
+        "player's probabilities follow from the other's payoffs. A search through all the sets of "
+        "strategies that could be played finds {} in which a player mixes.{}",
+        count(len(mixed), f"{kind}equilibrium", f"{kind}equilibria") if mixed else f"no {kind}equilibrium",
+        "" if isolated else " Mixtures of extreme equilibria give infinitely many more, as described below.",
+    )
+    for number, profile in mixed[:MOST_WORKED]:
+        if len(profiles) > 1:
+            yield heading("The mixed equilibrium E{}", str(number))
+        for mixer in (0, 1):
+            yield from indifference(game, profile, mixer, letters)
+    if len(mixed) > MOST_WORKED:
+        yield paragraph("The equations of the other {} are left out.", len(mixed) - MOST_WORKED)
+
+
+def _best_reply_curves(game: MatrixGame, profiles: Sequence[Profile], letters: Letters) -> Iterator[Block]:
+    yield heading("The best-reply diagram")
+    yield paragraph(
+        "Let ${}$ be the probability that {} plays {}, and ${}$ the probability that {} plays {}. {} {}",
+        *(letters.mixes[0], game.players[0], named(game.rows[0])),
+        *(letters.mixes[1], game.players[1], named(game.columns[0])),
+        *(_preference(game, player, letters.mixes[1 - player]) for player in (0, 1)),
+    )
+    yield best_responses.figure(game, profiles, letters.mixes)
+
+
+def _preference(game: MatrixGame, player: int, letter: str) -> Line:
+    (start, end), who = best_responses.advantages(game, player), game.players[player]
+    first, second = map(named, names(game, player))
+    if start == end == 0:
+        return say("{} is always indifferent.", who)
+    if start * end > 0:
+        return say("{} always prefers {}.", who, first if start > 0 else second)
+    turn = start / (start - end)
+    low, high = (second, first) if end > start else (first, second)
+    cases = [say("{} if ${} < {}$", low, letter, turn)] if turn > 0 else []
+    cases += [say("{} if ${} > {}$", high, letter, turn)] if turn < 1 else []
+    return say("{} prefers {}, and is indifferent at ${} = {}$.", who, listed(cases), letter, turn)
+
+
+def check(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Block]:
+    profiles = [solution.profile for solution in equilibria[:MOST_LISTED]]
+    yield heading("The check")
+    yield paragraph(
+        "Here is what each pure strategy pays against the other player's part of each equilibrium. "
+        "Those that are played have a star. None pays more than they do, so neither player gains by a change."
+    )
+    for player in (0, 1):
+        rows = []
+        for number, profile in enumerate(profiles, 1):
+            payoffs = expected(game, player, profile[1 - player])
+            rows.append([f"in E{number}", *map(marked, map(payoff_numerals(game), payoffs), profile[player])])
+        yield table([say("payoff to {}", game.players[player]), *names(game, player)], rows)

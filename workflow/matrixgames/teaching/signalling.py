@@ -1,0 +1,454 @@
+"""The steps for a signalling game: best replies, each kind of equilibrium, and the intuitive criterion."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, pairwise, permutations, product
+from operator import add
+
+from matrixgames.checks.signalling import KINDS, Deviation, deviations, kind
+from matrixgames.concepts import signalling
+from matrixgames.concepts.result import Request
+from matrixgames.concepts.solution import Solution
+from matrixgames.core.polyhedra import vertices
+from matrixgames.diagrams.envelope import Envelope
+from matrixgames.documents.blocks import Block, Equations, Table, equation, heading, paragraph, table
+from matrixgames.documents.display import first_rows
+from matrixgames.documents.lines import (
+    Line,
+    Math,
+    Part,
+    joined,
+    line,
+    listed,
+    marked,
+    math,
+    numeral,
+    numerals_for,
+    say,
+)
+from matrixgames.games.choices import pure
+from matrixgames.games.trees.signalling import Assessment, Mix, SignallingGame
+from matrixgames.teaching.graphical import best_replies, line_equations, within
+from matrixgames.teaching.notation import Letters, Write, blend, linear, mixture, named, support
+from matrixgames.teaching.solved import solved
+
+# How a sheet speaks of the types, messages and beliefs of a signalling game.
+
+
+@dataclass(frozen=True)
+class Wording:
+    """With two types, a belief is one number: the probability of the first."""
+
+    game: SignallingGame
+    letters: Letters
+
+    @property
+    def receiver(self) -> str:
+        return self.game.players[1]
+
+    @property
+    def has_two_types(self) -> bool:
+        return len(self.game.types) == 2
+
+    @cached_property
+    def write(self) -> Write:
+        return numerals_for(payoff for pair in self.game.tree.outcomes for payoff in pair)
+
+    def payoff(self, amount: Fraction) -> Math:
+        return math(self.write(amount))
+
+    def type(self, t: int) -> Line:
+        return named(self.game.types[t])
+
+    def message(self, m: int) -> Line:
+        return named(self.game.messages[m])
+
+    def actions(self, m: int, chosen: Iterable[int], last: str = "or") -> Line:
+        return listed((named(self.game.actions(m)[a]) for a in chosen), last)
+
+    def belief(self, belief: Mix) -> Line:
+        if self.has_two_types:
+            return say("${} = {}$", self.letters.belief, belief[0])
+        return line(mixture(self.game.types, belief), " for sure" if 1 in belief else "")
+
+    def sends(self, sends: Sequence[Mix]) -> Line:
+        """Say what each type sends, as a clause."""
+        if len(set(sends)) == 1:
+            subject = "both types" if self.has_two_types else "all types"
+            return line(subject, " send ", mix_of(self.game.messages, sends[0]))
+        clauses = (
+            say("{} sends {}", self.type(t), mix_of(self.game.messages, own)) for t, own in enumerate(sends)
+        )
+        return listed(clauses)
+
+    def envelope(self, m: int) -> Envelope:
+        """Give the receiver's payoffs after a message as lines over the belief, if there are two types."""
+        payoffs = list(zip(*self.game.to_receiver[m]))
+        return Envelope.of(self.letters.belief, self.game.actions(m), payoffs, is_upper=True)
+
+
+def mix_of(labels: Sequence[str], mix: Mix) -> Line:
+    """Name a choice in a sentence, with its probabilities if it is mixed."""
+    return named(labels[mix.index(1)]) if 1 in mix else line("a mixture of ", mixture(labels, mix))
+
+
+# The sender's candidate strategies, each with the equilibria that it is part of or the reason why none.
+
+Sends = tuple[Mix, ...]
+
+
+def pure_strategies(game: SignallingGame) -> list[Sends]:
+    messages = len(game.messages)
+    return list(product((pure(messages, m) for m in range(messages)), repeat=len(game.types)))
+
+
+def equilibrium(words: Wording, name: str, one: Assessment) -> Iterator[Block]:
+    """Derive an equilibrium from what the types send, and show that none of them gains by a change."""
+    game = words.game
+    if derivation := list(_mixing_probabilities(words, one)):
+        yield from derivation
+        opening: list[Line] = []
+    else:
+        opening = [say("Suppose that {}.", words.sends(one.sends))]
+        opening += [
+            _on_path(words, m, one) for m in range(len(game.messages)) if game.posterior(m, one.sends)
+        ]
+    unsent = [_off_path(words, m, one) for m in range(len(game.messages)) if not game.posterior(m, one.sends)]
+    key = "The table has what each message then pays each type, with a star where it is sent. "
+    closing = say(
+        "{}No type gains by a change, so this is an equilibrium, {}:", key if name == "E1" else "", name
+    )
+    yield paragraph("{}", joined([*opening, *unsent, closing], " "))
+    yield _table(words, one)
+
+
+def _bayes(words: Wording, m: int, belief: Mix) -> Line:
+    return say("After {}, Bayes' rule gives {}", words.message(m), words.belief(belief))
+
+
+def _on_path(words: Wording, m: int, one: Assessment) -> Line:
+    best, reply = words.game.best_replies(m, one.beliefs[m]), mix_of(words.game.actions(m), one.replies[m])
+    if len(best) == 1:
+        return say("{}, and the best reply is {}.", _bayes(words, m, one.beliefs[m]), reply)
+    tied = words.actions(m, best, "and")
+    return say("{}, at which {} are equally good; take {}.", _bayes(words, m, one.beliefs[m]), tied, reply)
+
+
+def _off_path(words: Wording, m: int, one: Assessment) -> Line:
+    """Give the reply to an unsent message, and a belief that supports it: with two types, all of those."""
+    game, reply = words.game, one.replies[m]
+    condition = say("if the belief is {}", words.belief(one.beliefs[m]))
+    if words.has_two_types:
+        corners = game.critical_beliefs[m].items()
+        supporting = [belief[0] for belief, best in corners if set(support(reply)) <= set(best)]
+        condition = within(min(supporting), max(supporting), words.letters.belief)
+    return say(
+        "No type sends {}, so any belief may follow it. Let {} reply with {}, which is best {}.",
+        *(words.message(m), words.receiver, mix_of(game.actions(m), reply), condition),
+    )
+
+
+def _table(words: Wording, one: Assessment) -> Table:
+    game = words.game
+    rows: list[list[Part]] = []
+    for m, message in enumerate(game.messages):
+        payoffs = map(words.write, game.sender_payoffs(m, one.replies[m]))
+        cells = (marked(payoff, mix[m]) for payoff, mix in zip(payoffs, one.sends))
+        rows.append([message, words.belief(one.beliefs[m]), mixture(game.actions(m), one.replies[m]), *cells])
+    return table(["message", "belief", "reply", *(say("to {}", name) for name in game.types)], rows, "lllr")
+
+
+def _mixing_probabilities(words: Wording, one: Assessment) -> Iterator[Block]:
+    """Find the probabilities of the usual hybrid, in which one of two types may imitate the other."""
+    game, sent = words.game, [support(mix) for mix in one.sends]
+    if sorted(map(len, sent)) != [1, 2]:
+        return
+    t = 0 if len(sent[0]) == 2 else 1
+    (m,), p, q = sent[1 - t], words.letters.mixes[0], words.letters.mixes[1]
+    if m not in sent[t] or len(mixed := support(one.replies[m])) != 2:
+        return
+    (revealing,), lines = set(sent[t]) - {m}, words.envelope(m).lines
+    first, second = (game.to_sender[m][t][a] for a in mixed)
+    if first == second or lines[mixed[0]] == lines[mixed[1]]:
+        return
+    yield paragraph(
+        "Suppose that {} sends {}, and that {} does so with probability ${}$ and otherwise sends {}. "
+        "{} can mix {} after {} only if {}, so Bayes' rule requires:",
+        *(words.type(1 - t), words.message(m), words.type(t), p, words.message(revealing)),
+        *(words.receiver, words.actions(m, mixed, "and"), words.message(m), words.belief(one.beliefs[m])),
+    )
+    weights = [(prior, p if own == t else "") for own, prior in enumerate(game.prior)]
+    yield Equations(
+        (equation(f"({linear(weights[:1])})/({linear(weights)})", f"= {numeral(one.beliefs[m][0])}"),)
+    )
+    yield paragraph(
+        "So ${} = {}$. {} For {} to be indifferent, {} must play {} after {} "
+        "with a probability ${}$ such that:",
+        *(p, one.sends[t][m], _on_path(words, revealing, one), words.type(t), words.receiver),
+        *(words.actions(m, mixed[:1]), words.message(m), q),
+    )
+    level = game.sender_payoffs(revealing, one.replies[revealing])[t]
+    yield Equations((equation(blend(first, second, q, words.write), f"= {words.write(level)}"),))
+    yield paragraph("So ${} = {}$.", q, one.replies[m][mixed[0]])
+
+
+def refutation(words: Wording, sends: Sends) -> Block:
+    """Show why a pure strategy of the sender is part of no equilibrium."""
+    game, sentences = words.game, [say("Suppose that {}.", words.sends(sends))]
+    replies = {}
+    for m in range(len(game.messages)):
+        if belief := game.posterior(m, sends):
+            replies[m] = game.best_replies(m, belief)
+            sentences.append(
+                say("{}, and the best reply is {}.", _bayes(words, m, belief), words.actions(m, replies[m]))
+            )
+    reason = _deviation(words, [support(mix) for mix in sends], replies) or say(
+        "Whatever {} believes elsewhere, each choice of best replies, pure or mixed, leaves some type "
+        "a better message.",
+        words.receiver,
+    )
+    return paragraph("{} {} So this is no equilibrium.", joined(sentences, " "), reason)
+
+
+def hybrid_refutations(words: Wording) -> Iterator[Block]:
+    """With two types and two messages, rule out each way of mixing that a short argument refutes."""
+    game = words.game
+    if not words.has_two_types or len(game.messages) != 2:
+        return
+    for t, m in product((0, 1), repeat=2):
+        # The shared message moves the belief from the prior towards the type that is sure to send it.
+        certain, (low, high) = pure(2, t), sorted([game.prior[0], pure(2, 1 - t)[0]])
+        envelope = words.envelope(m)
+        points = [low, *(point for point in envelope.corners if low < point < high), high]
+        inner = [*points[1:-1], *((left + right) / 2 for left, right in pairwise(points))]
+        replies = {m: sorted({a for point in inner for a in envelope.best(point)})}
+        replies[1 - m] = game.best_replies(1 - m, certain)
+        if reason := _deviation(words, [[0, 1] if own == t else [m] for own in (0, 1)], replies):
+            yield paragraph(
+                "Suppose that {} sends {} and {} mixes. {}, and the best reply is {}. After {} it gives "
+                "${} < {} < {}$, and the best reply is {}. {} So this is no equilibrium.",
+                *(words.type(1 - t), words.message(m), words.type(t), _bayes(words, 1 - m, certain)),
+                *(words.actions(1 - m, replies[1 - m]), words.message(m), low, envelope.letter, high),
+                *(words.actions(m, replies[m]), reason),
+            )
+    if not _can_both_be_indifferent(game):
+        yield paragraph(
+            "In no equilibrium do both types mix, since no replies make both indifferent at once."
+        )
+
+
+def _can_both_be_indifferent(game: SignallingGame) -> bool:
+    cells = [(m, a) for m in (0, 1) for a in range(len(game.actions(m)))]
+    sums = [([int(m == own) for m, _ in cells], 1) for own in (0, 1)]
+    ties = [([(-1) ** m * game.to_sender[m][t][a] for m, a in cells], 0) for t in (0, 1)]
+    return bool(vertices(len(cells), [*sums, *ties]))
+
+
+def _deviation(words: Wording, sent: Sequence[Sequence[int]], replies: Mapping[int, Sequence[int]]) -> Line:
+    """Name a type that is sure to gain by another message, given the possible replies to the sent ones."""
+    game = words.game
+
+    def payoffs(t: int, m: int) -> list[Fraction]:
+        return [game.to_sender[m][t][a] for a in replies.get(m) or game.credible_replies(m)]
+
+    def amount(amounts: list[Fraction], bound: str, extreme: Fraction) -> Line:
+        return line(bound if len(set(amounts)) > 1 else "", words.payoff(extreme))
+
+    for t, (m, other) in product(range(len(sent)), permutations(range(len(game.messages)), 2)):
+        if m in sent[t] and max(own := payoffs(t, m)) < min(better := payoffs(t, other)):
+            return say(
+                "Then {} gets {} by {}, but {} by {}{}.",
+                *(words.type(t), amount(own, "at most ", max(own)), words.message(m)),
+                *(amount(better, "at least ", min(better)), words.message(other)),
+                () if other in replies else say(", whatever {} then believes", words.receiver),
+            )
+    return ()
+
+
+MOST_CANDIDATES, MOST_WORKED = 12, 12  # pure strategies of the sender, and outcomes
+QUESTION = line(
+    "Find the pooling, separating and hybrid equilibria, with beliefs that support them. "
+    "Which of them pass the intuitive criterion?"
+)
+MEANINGS = {
+    "pooling": "all types send the same message",
+    "separating": "no two types send the same message",
+    "hybrid": "some message is shared, but not all types are sure to send it",
+}
+
+
+def statement(game: SignallingGame) -> Block:
+    sender, receiver = game.players
+    types = listed(
+        (say("{} with probability {}", named(name), p) for name, p in zip(game.types, game.prior)), "or"
+    )
+    return paragraph(
+        "Chance draws the type of {}: {}. {} sees the type and sends the message {}. {} sees the message, "
+        "but not the type, and replies.",
+        *(sender, types, sender, listed(map(named, game.messages), "or"), receiver),
+    )
+
+
+def steps(game: SignallingGame, letters: Letters) -> list[Block]:
+    result, words = solved(game.tree, Request("signalling")), Wording(game, letters)
+    pairs = zip(signalling.assessments(game, result.candidate), result.solutions)
+    ordered = sorted(
+        pairs, key=lambda pair: (-KINDS.index(pair[1].kind), pair[0].sends, pair[0].outcome), reverse=True
+    )
+    found = {f"E{number}": one for number, (one, _) in enumerate(ordered, 1)}
+    segments = signalling.segments(result.candidate)
+    blocks = [*_receiver(words)]
+    for name in KINDS:
+        # A continuum may hide hybrids, but has a listed end of any other kind that it holds.
+        may_exist = any(one.kind == name for one in result.solutions) or (name == "hybrid" and segments)
+        blocks.append(heading("{} equilibria", name.title()))
+        blocks.append(
+            paragraph("In these, {}.{}", MEANINGS[name], "" if may_exist else " This game has none.")
+        )
+        blocks += [*_of_kind(words, name, found), *_continua(name, found, segments)]
+    return [*blocks, *_criterion(words, _first(found)), *_conclusion(words, ordered)]
+
+
+def _first(found: Mapping[str, Assessment]) -> dict[str, Assessment]:
+    return dict(islice(found.items(), MOST_WORKED))
+
+
+def _receiver(words: Wording) -> Iterator[Block]:
+    game, letter = words.game, words.letters.belief
+    unknowns = [f"{letter}{t + 1}" for t in range(len(game.types))]
+    yield heading("Beliefs and best replies")
+    if words.has_two_types:
+        meaning = say(
+            "Let ${}$ be the probability that {} gives to {}.", letter, words.receiver, words.type(0)
+        )
+    else:
+        types = listed(say("{} (${}$)", words.type(t), unknown) for t, unknown in enumerate(unknowns))
+        meaning = say("A belief gives a probability to each of {}.", types)
+    yield paragraph(
+        "In a sequential equilibrium, here the same as a perfect Bayesian one, {} has a belief after each "
+        "message and makes a best reply to it, and each type sends a best message. The belief follows "
+        "Bayes' rule wherever that applies. {}",
+        *(words.receiver, meaning),
+    )
+    for m in range(len(game.messages)):
+        yield paragraph("After {}, {} expects:", words.message(m), words.receiver)
+        if words.has_two_types:
+            yield line_equations(words.envelope(m), words.write, "from")
+            yield paragraph("So the best reply is {}.", best_replies(words.envelope(m)))
+        else:
+            sums = (linear(zip(column, unknowns), words.write) for column in zip(*game.to_receiver[m]))
+            yield Equations(
+                tuple(equation(own, "", say("from {}", name)) for own, name in zip(sums, game.actions(m)))
+            )
+
+
+def _of_kind(words: Wording, name: str, found: Mapping[str, Assessment]) -> Iterator[Block]:
+    """Try the sender's pure strategies of this kind, if they are few, and derive the kind's equilibria."""
+    game = words.game
+    are_few = len(game.messages) ** len(game.types) <= MOST_CANDIDATES
+    tried = [sends for sends in pure_strategies(game) if are_few or name == "pooling"]
+    failed = {sends for sends in tried if kind(sends) == name} - {one.sends for one in found.values()}
+    shown = {label: one for label, one in _first(found).items() if kind(one.sends) == name}
+    for sends in sorted(failed | {one.sends for one in shown.values()}, reverse=True):
+        if sends in failed:
+            yield refutation(words, sends)
+        for label in (label for label, one in shown.items() if one.sends == sends):
+            yield from equilibrium(words, label, shown[label])
+    if name == "hybrid":
+        yield from hybrid_refutations(words)
+    if left_out := sum(kind(one.sends) == name for one in found.values()) - len(shown):
+        yield paragraph("The steps for {} more of this kind are left out.", left_out)
+
+
+def _continua(
+    name: str, found: Mapping[str, Assessment], segments: Sequence[Sequence[Assessment]]
+) -> Iterator[Block]:
+    """Name the pairs of outcomes between which lie equilibria of this kind."""
+    numbers = {one.outcome: number for number, one in enumerate(found.values(), 1)}
+    pairs = {
+        tuple(sorted((numbers[first.outcome], numbers[second.outcome])))
+        for first, second in segments
+        if kind([tuple(map(add, *mixes)) for mixes in zip(first.sends, second.sends)]) == name
+    }
+    if pairs:
+        ends = listed((f"of E{i} and E{j}" for i, j in sorted(pairs)[:MOST_WORKED]), "or")
+        yield paragraph("Because of ties, every mixture {} is a {} outcome too.", ends, name)
+
+
+def _criterion(words: Wording, worked: Mapping[str, Assessment]) -> Iterator[Block]:
+    game = words.game
+    yield heading("The intuitive criterion")
+    yield paragraph(
+        "Take a message that is not sent, and rule out each type that would lose by it after every best "
+        "reply. The equilibrium fails the criterion of Cho and Kreps if another type gains by the message "
+        "after every best reply to a belief in the remaining types."
+    )
+    if complete := [label for label, one in worked.items() if not deviations(game, one)]:
+        verdict = "it passes" if len(complete) == 1 else "they pass"
+        yield paragraph("In {} every message is sent, so {}.", listed(complete), verdict)
+    for label, one in worked.items():
+        if tests := deviations(game, one):
+            payoffs = game.type_payoffs(one.sends, one.replies)
+            verdict = "fails" if any(test.tempted for test in tests) else "passes"
+            arguments = joined((_argument(words, test, payoffs) for test in tests), " ")
+            gets = listed(
+                say("{} gets {}", words.type(t), words.payoff(own)) for t, own in enumerate(payoffs)
+            )
+            yield paragraph("In {}, {}. {} So {} {}.", label, gets, arguments, label, verdict)
+
+
+def _argument(words: Wording, test: Deviation, payoffs: Mix) -> Line:
+    game, m = words.game, test.message
+    if not test.dominated:
+        return say("Each type might do as well by {}, so none is ruled out.", words.message(m))
+    if not test.replies:
+        return say("Each type would lose by {}.", words.message(m))
+    table, credible = game.to_sender[m], game.credible_replies(m)
+    losers = listed(
+        say("{} would get at most {}", words.type(t), words.payoff(max(table[t][a] for a in credible)))
+        for t in test.dominated
+    )
+    ruled_out = say(
+        "By {}, {}, which rules {} out. The best reply is then {}",
+        *(words.message(m), losers, "them" if test.dominated[1:] else "it", words.actions(m, test.replies)),
+    )
+    if not test.tempted:
+        return say(
+            "{}, after which no type {}.", ruled_out, "is sure to gain" if test.replies[1:] else "gains"
+        )
+    t = test.tempted[0]
+    least = line(
+        "at least " if test.replies[1:] else "", words.payoff(min(table[t][a] for a in test.replies))
+    )
+    return say(
+        "{}, after which {} gets {} in place of {}.",
+        ruled_out,
+        words.type(t),
+        least,
+        words.payoff(payoffs[t]),
+    )
+
+
+def _conclusion(words: Wording, found: Sequence[tuple[Assessment, Solution]]) -> Iterator[Block]:
+    game = words.game
+    yield heading("The solution")
+    yield paragraph(
+        "Equilibria that differ only after messages that are not sent have the same outcome, and an exact "
+        "search through all mixtures lists the outcomes. {} The table has the expected payoffs "
+        "to {} and to {}:",
+        *(signalling.overview([solution for _, solution in found]), *game.tree.players),
+    )
+    header: list[Part] = ["", "kind", *(say("{} sends", name) for name in game.types), "payoffs", "intuitive"]
+    rows = [
+        [
+            f"E{number}",
+            solution.kind + (", in a continuum" if solution.continuum else ""),
+            *(mixture(game.messages, mix) for mix in one.sends),
+            joined(map(words.payoff, solution.payoffs)),
+            "yes" if solution.intuitive else "no",
+        ]
+        for number, (one, solution) in enumerate(found, 1)
+    ]
+    yield from first_rows(header, rows, "l", "outcome")
