@@ -7,7 +7,6 @@ from functools import partial
 from itertools import cycle, product
 from typing import NamedTuple
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
@@ -18,8 +17,9 @@ from matrixgames.charts.panels import labelled_artists
 from matrixgames.charts.style import COLOURS, WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import LARGEST, PLAYERS, SEED, Sweep, cut
 from matrixgames.core.limits import evenly
-from matrixgames.documents import fonts, images
+from matrixgames.documents import images
 from matrixgames.documents.display import Row
+from matrixgames.documents.drawing import styled
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.learning.registry import run_label
@@ -54,7 +54,7 @@ def as_svg(records: Sequence[Row], players: Sequence[str]) -> bytes | None:
     """Draw one trace for a notebook, whose own style stays as it is. Return None if there is no curve."""
     if len(records) < 2 or not all(map(is_drawable, records)):
         return None
-    with matplotlib.rc_context(), fonts.ignoring_missing_letters():
+    with styled():
         figure = new_figure(2.6, 5)
         axes = figure.add_subplot()
         axes.set_ylabel(approach(axes, records, None, players))

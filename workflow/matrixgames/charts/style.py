@@ -13,6 +13,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from matrixgames.documents import fonts, images
+from matrixgames.documents.drawing import styled
 from matrixgames.documents.lines import Math, Part, line, plain
 from matrixgames.documents.saving import PICTURES
 from matrixgames.documents.scene import PALETTE
@@ -73,7 +74,7 @@ def add_note(figure: Figure, sentences: Iterable[str]) -> None:
 
 def save(figure: Figure, stem: Path) -> None:
     """Save the chart in each format, beside its stem."""
-    with matplotlib.rc_context(_settings()), fonts.ignoring_missing_letters(), _laid_out(figure):
+    with styled(_settings()), _laid_out(figure):
         for ending in PICTURES:
             images.write(Path(f"{stem}{ending}"), images.encoded(figure, ending))
 

@@ -81,12 +81,12 @@ class Document:
     blocks: tuple[Block, ...]
 
 
-def heading(template: str, *parts: Part) -> Heading:
-    return Heading(say(template, *parts))
+def heading(template: str, /, *parts: Part, **named: Part) -> Heading:
+    return Heading(say(template, *parts, **named))
 
 
-def paragraph(template: str, *parts: Part) -> Paragraph:
-    return Paragraph(say(template, *parts))
+def paragraph(template: str, /, *parts: Part, **named: Part) -> Paragraph:
+    return Paragraph(say(template, *parts, **named))
 
 
 def table(

@@ -1,13 +1,12 @@
 """The fonts of pictures, and the size and shape of text. Matplotlib is loaded only when it is asked."""
 
 import logging
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
 from matrixgames.core.errors import notice, quoted
+from matrixgames.documents.drawing import MATPLOTLIB_LOCK
 from matrixgames.documents.lines import Line, Marked, Math, Span, merged
 
 if TYPE_CHECKING:
@@ -45,14 +44,6 @@ def _is_worth_logging(record: logging.LogRecord) -> bool:
     """Pass over the warning that a fallback font has one weight, which comes even if no letter needs it."""
     message = record.getMessage()
     return not ("font weight" in message and any(family in message for family in _FAMILIES[1:]))
-
-
-@contextmanager
-def ignoring_missing_letters() -> Iterator[None]:
-    """Silence Matplotlib's warning about each letter that it cannot draw."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        yield
 
 
 def missing(text: str, announce: bool = False) -> str:
@@ -93,7 +84,8 @@ def outline(word: str) -> Iterator[tuple[str, list[tuple[float, float]]]]:
     from matplotlib.path import Path
     from matplotlib.textpath import text_to_path
 
-    corners, codes = text_to_path.get_text_path(_font(), word, ismath=False)
+    with MATPLOTLIB_LOCK:
+        corners, codes = text_to_path.get_text_path(_font(), word, ismath=False)
     here = None
     for flat, code in Path(corners, codes).iter_segments(simplify=False) if len(codes) else ():
         points = flat.reshape(-1, 2) / text_to_path.FONT_SCALE
@@ -113,7 +105,8 @@ def _advance(letter: str) -> float:
 def _extent(text: str, is_math: bool) -> float:
     from matplotlib.textpath import text_to_path
 
-    return float(text_to_path.get_text_width_height_descent(text, _font(), is_math)[0]) / _MEASURED_AT
+    with MATPLOTLIB_LOCK:
+        return float(text_to_path.get_text_width_height_descent(text, _font(), is_math)[0]) / _MEASURED_AT
 
 
 @cache

@@ -4,12 +4,12 @@ import io
 from pathlib import Path
 from typing import Any
 
-import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
 from matrixgames.documents import fonts
+from matrixgames.documents.drawing import styled
 from matrixgames.documents.lines import Math, plain
 from matrixgames.documents.scene import PALETTE, Area, Dot, Label, Scene, Shape, Stroke
 from matrixgames.runtime import files
@@ -42,7 +42,7 @@ def image(scene: Scene, ending: str) -> bytes:
     width, height = (points / 72 for points in scene.size)
     dots = min(DOTS_PER_INCH, (PIXELS / width / height) ** 0.5, 30_000 / max(width, height))
     # A notebook's own style must not change the sizes that the layout counted on.
-    with matplotlib.style.context(STYLE), fonts.ignoring_missing_letters():
+    with styled(*STYLE):
         return encoded(figure(scene), ending, dots)
 
 

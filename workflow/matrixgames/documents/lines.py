@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import groupby
+from string import Formatter
 
 from matrixgames.core import exact, printer
 from matrixgames.core.errors import notice, quoted
 from matrixgames.core.formula import Formula, Term
 from matrixgames.core.printer import GREEK, SLASH, SMALL_FRACTION, to_tex, to_text
+from matrixgames.documents.drawing import MATPLOTLIB_LOCK
 
 LONGEST_NUMBER = 24  # characters
 LONGEST_LABEL = 200
@@ -107,13 +109,17 @@ def line(*parts: Part) -> Line:
     return tuple(span for span in spans if span)
 
 
-def say(template: str, *parts: Part) -> Line:
-    """Fill each `{}`. Between dollar signs the template is `math`, and takes numbers or more `math`."""
+def say(template: str, /, *parts: Part, **named: Part) -> Line:
+    """Fill a template's fields: each `{name}` by its name, and each `{}` with the next of `parts`.
+
+    What stands between dollar signs is typeset by `math`, so its fields take numbers or notation only.
+    """
     remaining = iter(parts)
     spans: list[Span] = []
     for position, piece in enumerate(template.split("$")):
-        first, *others = piece.split("{}")
-        filled = [first, *(span for text in others for span in (*line(next(remaining)), text))]
+        filled: list[Span] = []
+        for text, field, _, _ in Formatter().parse(piece):
+            filled += [text] if field is None else [text, *line(named[field] if field else next(remaining))]
         spans += [math(plain(tuple(filled)))] if position % 2 else filled
     return tuple(span for span in spans if span)
 
@@ -247,7 +253,8 @@ def _is_mathematics(source: str) -> bool:
     if not source or _TOKEN.sub("", source) or _UNSAFE.search(source):
         return False
     try:
-        MathTextParser("path").parse(f"${source}$")
+        with MATPLOTLIB_LOCK:
+            MathTextParser("path").parse(f"${source}$")
     except (ValueError, RecursionError):
         return False
     return True
