@@ -18,6 +18,12 @@ from matrixgames.documents import fonts
 PLAYERS = ("Kicker", "Keeper")
 
 
+@pytest.fixture(autouse=True)
+def styled():
+    with style.applied():
+        yield
+
+
 def summary(value, **axes):
     rows = []
     for values in product(*axes.values()):
@@ -210,7 +216,7 @@ def test_a_fallback_font_without_a_bold_face_gives_no_warning(monkeypatch, caplo
     regular = FontEntry(fname=str(findfont("DejaVu Serif")), name="Nirmala UI", weight=400)
     monkeypatch.setattr(fontManager, "ttflist", [*fontManager.ttflist, regular])
     monkeypatch.setattr(fonts, "families", fonts.families.__wrapped__)
-    with matplotlib.rc_context():
+    with style.applied():
         figure = style.new_figure(1)
         label = figure.subplots().text(0, 0, "1", weight="bold")
         style.save(figure, tmp_path / "figure")

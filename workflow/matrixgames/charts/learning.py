@@ -13,13 +13,12 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import LogLocator
 from matplotlib.typing import LineStyleType
 
+from matrixgames.charts import style
 from matrixgames.charts.panels import labelled_artists
 from matrixgames.charts.style import COLOURS, WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import LARGEST, PLAYERS, SEED, Sweep, cut
 from matrixgames.core.limits import evenly
-from matrixgames.documents import images
 from matrixgames.documents.display import Row
-from matrixgames.documents.drawing import styled
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.learning.registry import run_label
@@ -54,12 +53,12 @@ def as_svg(records: Sequence[Row], players: Sequence[str]) -> bytes | None:
     """Draw one trace for a notebook, whose own style stays as it is. Return None if there is no curve."""
     if len(records) < 2 or not all(map(is_drawable, records)):
         return None
-    with styled():
+    with style.applied():
         figure = new_figure(2.6, 5)
         axes = figure.add_subplot()
         axes.set_ylabel(approach(axes, records, None, players))
         figure.legend(loc="outside upper center", ncols=2)
-        return images.encoded(figure, ".svg")
+        return style.as_svg(figure)
 
 
 def approach(axes: Axes, records: Sequence[Row], value: float | None, players: Sequence[str]) -> str:

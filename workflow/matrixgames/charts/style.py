@@ -1,4 +1,10 @@
-"""The look of every chart, the notes under it, and the files that it is saved as."""
+"""The look of every chart, the notes under it, and the files that it is saved as.
+
+with style.applied():
+    figure = style.new_figure(height=3)
+    figure.add_subplot().plot(xs, ys)
+style.save(figure, stem, ["pdf"])
+"""
 
 import textwrap
 from collections.abc import Iterable, Iterator
@@ -6,7 +12,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
@@ -15,7 +20,6 @@ from matplotlib.transforms import Bbox
 from matrixgames.documents import fonts, images
 from matrixgames.documents.drawing import styled
 from matrixgames.documents.lines import Math, Part, line, plain
-from matrixgames.documents.saving import PICTURES
 from matrixgames.documents.scene import PALETTE
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
@@ -47,10 +51,19 @@ class Chart(Figure):
             options.setdefault("bbox_inches", Bbox([(0, top), self.bbox_inches.max]))
             super().savefig(fname, **options)
 
+    def _repr_svg_(self) -> str:
+        return as_svg(self).decode()
+
+
+@contextmanager
+def applied() -> Iterator[None]:
+    """Put our style in force while charts are made, and restore the user's. It also serves as a decorator."""
+    with styled("default", images.FILE_STYLE, _STYLE, {"font.family": fonts.families()}):
+        yield
+
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
-    """Start a chart of so many inches. This sets Matplotlib's style, for what is then drawn on it."""
-    matplotlib.rcParams.update(_settings())
+    """Start a chart of so many inches. Make it, and draw on it, with the style `applied`."""
     return Chart(figsize=(width, height), layout="constrained")
 
 
@@ -72,15 +85,17 @@ def add_note(figure: Figure, sentences: Iterable[str]) -> None:
         figure.set_figheight(figure.get_figheight() + LINE * len(text.splitlines()))
 
 
-def save(figure: Figure, stem: Path) -> None:
-    """Save the chart in each format, beside its stem."""
-    with styled(_settings()), _laid_out(figure):
-        for ending in PICTURES:
-            images.write(Path(f"{stem}{ending}"), images.encoded(figure, ending))
+def save(figure: Figure, stem: Path, formats: Iterable[str] = ("pdf", "svg", "png")) -> None:
+    """Save the chart as STEM.pdf and so on."""
+    with applied(), _laid_out(figure):
+        for ending in formats:
+            images.write(Path(f"{stem}.{ending}"), images.encoded(figure, f".{ending}"))
 
 
-def _settings() -> dict[Any, Any]:
-    return images.FILE_STYLE | _STYLE | {"font.family": fonts.families()}
+def as_svg(figure: Figure) -> bytes:
+    """Return the chart as a notebook shows it."""
+    with applied():
+        return images.encoded(figure, ".svg")
 
 
 @contextmanager

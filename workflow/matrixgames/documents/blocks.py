@@ -48,7 +48,8 @@ class Table:
     align: str  # "l", "c" or "r" for each column
     footer: tuple[TableRow, ...] = ()
     note: Line = field(default=(), kw_only=True)  # stands under it
-    keeps_columns: bool = field(default=False, kw_only=True)  # together in LaTeX, however wide that is
+    # Headings over several columns, in LaTeX and the report: each with its number of columns, from the left.
+    spans: tuple[tuple[Line, int], ...] = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)

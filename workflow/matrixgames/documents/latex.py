@@ -142,7 +142,7 @@ def by_page_and_width(table: Table, lettering: Lettering) -> Iterator[str]:
     """Split a wide table into groups of columns, each with those that name a row. Cells stay whole."""
     widths = [max(map(columns, column)) for column in zip(table.header, *table.rows, *table.footer)]
     groups = _column_groups(widths, _naming_columns(table, widths))
-    for group in [list(range(len(widths)))] if table.keeps_columns else groups:
+    for group in groups:
         align = "".join(
             r"p{0.45\linewidth}" if widths[j] > PARAGRAPH_WIDTH else table.align[j] for j in group
         )

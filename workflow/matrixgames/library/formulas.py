@@ -15,7 +15,6 @@ from matrixgames.core.polynomials import Point
 from matrixgames.documents import latex, markdown, terminal
 from matrixgames.documents.blocks import Block, Paragraph, sentence
 from matrixgames.documents.display import Displayable, Row
-from matrixgames.documents.drawing import styled
 from matrixgames.families import formulas as templates
 from matrixgames.families import sources
 from matrixgames.formats.options import ReadOptions
@@ -61,9 +60,10 @@ class Formulas(result.Formulas, Displayable):
 
     def figure(self) -> "Figure":
         """Draw the exact curves for one parameter, or the map of the regions."""
+        from matrixgames.charts import style
         from matrixgames.charts.formulas.figures import figure
 
-        with styled():
+        with style.applied():
             return figure([((), self)])
 
 

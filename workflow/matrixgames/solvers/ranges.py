@@ -21,7 +21,7 @@ from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs, without_c
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.trees.sequence_form import SequenceForm
 from matrixgames.runtime import progress
-from matrixgames.solvers.lp.polyhedron import Polyhedron
+from matrixgames.solvers.lp.polyhedron import Constraint, Polyhedron
 
 # Where one player's optimal strategies lie in a matrix, as far as the other's optimal strategies show it.
 
@@ -138,9 +138,12 @@ class TreeOptima:
     """The optimal strategies of a tree.
 
     The variables are a plan, and what it secures from each of the other player's information sets on.
+    `at_most` are further constraints on the plan.
     """
 
-    def __init__(self, form: SequenceForm, player: int, value: Fraction) -> None:
+    def __init__(
+        self, form: SequenceForm, player: int, value: Fraction, at_most: Sequence[Constraint] = ()
+    ) -> None:
         self._form, self._other, size = form, 1 - player, form.size(player)
         # Payoffs are taken from near a large value, so that floats still see their differences.
         offset = round(value) if abs(value) > 1000 else 0
@@ -159,7 +162,9 @@ class TreeOptima:
         ]
         secured = range(size, size + len(form.decision_points[self._other]))
         bounds = [(offset - value) * form.denominator] + [0] * (len(replies) - 1)
-        self._polyhedron = Polyhedron(secured.stop, zip(replies, bounds), [({0: 1}, 1), *flows], secured)
+        self._polyhedron = Polyhedron(
+            secured.stop, [*zip(replies, bounds), *at_most], [({0: 1}, 1), *flows], secured
+        )
 
     def maximise(self, objective: Objective) -> Extreme:
         best = self._polyhedron.maximise(objective)

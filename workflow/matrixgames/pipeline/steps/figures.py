@@ -21,6 +21,7 @@ from matrixgames.runtime import files
 OF_TABLES = {"ratings": rankings.ratings_figure, "bootstrap": rankings.bootstrap_figure}
 
 
+@style.applied()
 def run(summary: Path, figures: Path) -> None:
     folder = Folder(summary.parent)
     rows, names = folder.table("summary").to_pylist(), list(folder.experiment["parameters"])

@@ -11,6 +11,7 @@ from matrixgames.papers.catalogue import Paper
 from matrixgames.pipeline.store import papers, parquet
 
 
+@style.applied()
 def build(paper: Paper, module: ModuleType, results: Path, compared: Path) -> None:
     printed = comparison.load(module.PRINTED)
     outputs = module.regenerate(papers.results_of(paper, results), printed)

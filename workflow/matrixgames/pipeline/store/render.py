@@ -64,7 +64,7 @@ def renderings(table: pa.Table) -> dict[str, str]:
     for_a_paper = replace(block, header=tuple(map(_heading, shown.names, block.header)))
     if parquet.stamp(table).get("digits"):  # it is cut down for a paper already
         rows = tuple(tuple(map(_with_powers_of_ten, row, shown.right)) for row in block.rows)
-        for_a_paper = replace(for_a_paper, rows=rows, keeps_columns=True)
+        for_a_paper = replace(for_a_paper, rows=rows)
     return {
         ".csv": csv(table),
         ".md": f"**{markdown.escape(shown.title)}**\n\n{markdown.table(block)}\n",
