@@ -1,5 +1,8 @@
+import importlib
 import os
 import signal
+import sys
+import threading
 import time
 
 from matrixgames import InputError
@@ -37,3 +40,13 @@ def test_without_fork_work_is_done_in_this_process(monkeypatch):
     monkeypatch.delattr(os, "fork")
     outcomes = isolation.each(work, ["refuse", 2], time_limit=None)
     assert [(outcome.result, outcome.error) for outcome in outcomes] == [(None, "no"), (0.5, None)]
+
+
+def test_a_child_is_not_forked_while_another_thread_is_importing(tmp_path, monkeypatch):
+    (installed := tmp_path / "site-packages").mkdir()
+    (installed / "slow_library.py").write_text("import time\ntime.sleep(0.5)\nANSWER = 42\n")
+    monkeypatch.syspath_prepend(installed)
+    threading.Thread(target=importlib.import_module, args=["slow_library"]).start()
+    while "slow_library" not in sys.modules:
+        time.sleep(0.01)
+    assert isolation.once(lambda: importlib.import_module("slow_library").ANSWER, 20).result == 42

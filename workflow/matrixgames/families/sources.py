@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames.core import exact, settings
+from matrixgames.core.blame import blamed_on
 from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.core.formula import Formula, names_in
 from matrixgames.families import family, registry, user_code
@@ -111,7 +112,7 @@ def of_generator(function: Callable[..., Any], path: Path, names: Collection[str
         readers = {key: partial(_argument, signature.parameters.get(key)) for key in parameters}
         values = {key: _read(key, readers[key], given) for key, given in parameters.items()}
         with exact.one_notice():
-            with user_code.blamed(path):
+            with blamed_on(path):
                 made = function(**values)
             with at(f"{path}: what {name} returned"):
                 return convert.computed_game(made)

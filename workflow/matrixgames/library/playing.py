@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from matrixgames.core.blame import blamed_on
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import user_code
 from matrixgames.games.forms import explicit
@@ -90,5 +91,5 @@ def played(game: Game, run: Run) -> Trace:
     if not (reference := user_code.split(run.method)):
         raise InputError(f"a rule of your own is named as rule.py:name, not {quoted(run.method)}")
     run = replace(run, rule=user_code.load(*reference))
-    with user_code.blamed(reference[0]):
+    with blamed_on(reference[0]):
         return learning.play(game, run)

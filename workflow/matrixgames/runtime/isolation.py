@@ -3,21 +3,33 @@
 import math
 import multiprocessing
 import os
+import re
 import signal
+import sys
 import threading
 import time
+import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from multiprocessing.connection import Connection
+from types import FrameType
 from typing import Any, TypeVar
 
+from matrixgames.core.blame import is_users
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.runtime import progress
 
 Item = TypeVar("Item")
+
+# Code that holds a lock while it runs: an import, numba's compiler, and `cached_property`.
+_LOCKING_CODE = re.compile(r"<frozen importlib\._bootstrap>|.*numba/core/compiler_lock\.py")
+_CACHED_PROPERTY = cached_property.__get__.__code__
+_LONGEST_WAIT = 60  # seconds, for other threads to leave that code
+
+_forking = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -72,8 +84,15 @@ def fork() -> int:
     """Start a child that ends with this process, even if that is killed. Return its id, or 0 in the child.
 
     multiprocessing.Process would not do, since a worker of a user's own pool may not start one.
+    A lock that another thread holds stays locked for good in the child, so such threads are waited for.
     """
-    parent = os.getpid()
+    parent, deadline = os.getpid(), time.monotonic() + _LONGEST_WAIT
+    while threading.active_count() > 1 and time.monotonic() < deadline:
+        time.sleep(0.001)  # afterwards this thread has a whole turn, in which to look and to fork
+        frames = sys._current_frames()
+        del frames[threading.get_ident()]
+        if not any(map(_holds_lock, frames.values())):
+            break
     if child := os.fork():
         return child
     # Pyomo makes a semaphore when it is imported. Under any other start method that has a name, which would
@@ -81,6 +100,17 @@ def fork() -> int:
     multiprocessing.set_start_method("fork", force=True)
     threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
     return 0
+
+
+def _holds_lock(innermost: FrameType) -> bool:
+    """Tell whether a thread is in code that holds a lock which the child may need."""
+    for frame, _ in traceback.walk_stack(innermost):
+        code = frame.f_code
+        if code is _CACHED_PROPERTY or _LOCKING_CODE.fullmatch(code.co_filename):
+            return True
+        if code.co_name == "<module>" and is_users(code.co_filename):
+            return False  # a script that is imported, and may be waiting for this very thread
+    return False
 
 
 def exit_code(child: int) -> int:
@@ -99,15 +129,15 @@ class Worker:
     """A child process that works through some items, and sends back its progress, warnings and outcomes."""
 
     def __init__(self, work: Callable[[Item], object], items: Sequence[Item], wants_offers: bool) -> None:
-        self._receiver, sender = multiprocessing.Pipe(duplex=False)
-        self._child = fork()
+        with _forking:  # a child of another thread must not inherit `sender`, or it would hide a crash
+            self._receiver, sender = multiprocessing.Pipe(duplex=False)
+            self._child = fork()
+            (sender if self._child else self._receiver).close()
         if not self._child:
             try:
-                self._receiver.close()
                 _serve(work, items, sender, wants_offers)
             finally:
                 os._exit(0)
-        sender.close()
 
     @property
     def is_closed(self) -> bool:
