@@ -104,3 +104,44 @@ def test_weights_are_judged_as_the_strategies_that_they_stand_for(seed):
 def test_weights_that_are_no_strategy_fail_the_check(weights):
     with pytest.raises(mg.CheckError, match="do not fit"):
         certify_weights(KUHN, weights)
+
+
+HAWK_DOVE = [[-1, 2], [0, 1]]
+
+
+def test_one_population_finds_the_mixture_that_two_populations_leave():
+    options = {"method": "replicator", "keep": "last", "iterations": 3000}
+    single = mg.play(HAWK_DOVE, populations=1, start=[0.9, 0.1], **options).last
+    assert single.row == single.column and single.row[0] == pytest.approx(0.5)
+    assert single.regrets[0] == single.regrets[1] < 1e-9
+    double = mg.play(HAWK_DOVE, np.transpose(HAWK_DOVE), start=[[0.9, 0.1], [0.8, 0.2]], **options).last
+    assert (double.row[0], double.column[0]) == pytest.approx((1, 0))
+
+
+@pytest.mark.parametrize(
+    ("game", "keys", "cause"),
+    [
+        (([[1, 2, 3], [4, 5, 6]],), {}, "square"),
+        ((HAWK_DOVE, HAWK_DOVE), {}, r"Row gets 2 in \(1, 2\), but Column gets 0 in \(2, 1\)"),
+        ((HAWK_DOVE,), {"start": [[1, 0], [0.5, 0.5]]}, "one `start`"),
+        ((HAWK_DOVE,), {"method": "cfr"}, "belongs to replicator"),
+    ],
+)
+def test_what_one_population_cannot_play(game, keys, cause):
+    with pytest.raises(mg.InputError, match=cause):
+        mg.play(*game, **{"method": "replicator", "populations": 1} | keys)
+
+
+def test_only_the_published_settings_are_called_predictive_cfr():
+    published = mg.play(KUHN, method="predictive-cfr", iterations=5, prediction=1, power=2)
+    assert published.title == "predictive CFR+"
+    assert mg.play(KUHN, method="predictive-cfr", iterations=5).title == "CFR+ with prediction 0.33, power 8"
+
+
+def test_a_trace_has_its_exploitability_and_a_figure():
+    trace = mg.play(KUHN, method="cfr", iterations=50, keep="last")
+    end = trace.to_frame().iloc[-1]
+    assert end.exploitability == pytest.approx(float(trace.exploitability))
+    assert end.last_exploitability == pytest.approx(float(trace.last.exploitability))
+    upper, _ = trace.figure().axes[0].lines
+    assert upper.get_ydata()[-1] == end.upper

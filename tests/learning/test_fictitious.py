@@ -68,7 +68,7 @@ def test_jumps_and_legs_make_the_plays_of_the_plain_loop(compiled, game, ties, a
     }
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("matrixgames.runtime.compiled.LOADING_SECONDS", 0 if compiled else 10**9)
-        patch.setattr(fictitious, "LEG", 17)
+        patch.setattr(fictitious, "BATCH", 17)
         patch.setattr(fictitious, "SLICE", 50)
         trace = mg.play(A, B, iterations=plays, checkpoints=8, seed=SEED, keep="last", **rules)
     made = plain_loop(A, B, plays, **rules)

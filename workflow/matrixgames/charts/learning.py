@@ -21,17 +21,18 @@ from matrixgames.core.limits import evenly
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.learning.registry import run_label
 
 # Stored traces, grouped by run, and the names under which runs are shown.
 
 Runs = Mapping[str, list[list[Row]]]  # for each run's name: the checkpoints of each case and seed
 
 
-def by_run(checkpoints: Iterable[Row]) -> Runs:
+def by_run(checkpoints: Iterable[Row], labels: Mapping[str, str]) -> Runs:
+    """Group checkpoints into traces. `labels` has what a legend calls each run, by its name."""
     traces: dict[tuple[str, str, int], list[Row]] = {}
     for row in checkpoints:
-        traces.setdefault((row["run"], row["case"], row["run_seed"]), []).append(row)
+        labelled = row | {"label": labels[row["run"]]}
+        traces.setdefault((row["run"], row["case"], row["run_seed"]), []).append(labelled)
     runs: dict[str, list[list[Row]]] = {}
     for (name, _, _), trace in traces.items():
         runs.setdefault(name, []).append(trace)
@@ -39,7 +40,7 @@ def by_run(checkpoints: Iterable[Row]) -> Runs:
 
 
 def label_of(trace: list[Row]) -> str:
-    return run_label(trace[0]["run"], trace[0]["method"])
+    return trace[0]["label"]
 
 
 # Charts with the iterations of a run along the bottom.
@@ -49,16 +50,14 @@ def is_drawable(checkpoint: Row) -> bool:
     return all(abs(value) < LARGEST for value in checkpoint.values() if isinstance(value, float))
 
 
-def as_svg(records: Sequence[Row], players: Sequence[str]) -> bytes | None:
-    """Draw one trace for a notebook, whose own style stays as it is. Return None if there is no curve."""
-    if len(records) < 2 or not all(map(is_drawable, records)):
-        return None
-    with style.applied():
-        figure = new_figure(2.6, 5)
-        axes = figure.add_subplot()
-        axes.set_ylabel(approach(axes, records, None, players))
-        figure.legend(loc="outside upper center", ncols=2)
-        return style.as_svg(figure)
+@style.applied()
+def trace_figure(records: Sequence[Row], players: Sequence[str]) -> Figure:
+    """Draw one trace's bounds on the value, or its regrets in a general-sum game."""
+    figure = new_figure(2.6, 5)
+    axes = figure.add_subplot()
+    axes.set_ylabel(approach(axes, records, None, players))
+    figure.legend(loc="outside upper center", ncols=2)
+    return figure
 
 
 def approach(axes: Axes, records: Sequence[Row], value: float | None, players: Sequence[str]) -> str:

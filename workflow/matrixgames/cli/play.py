@@ -25,6 +25,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add("--ties", choices=TIES, help="which best reply fictitious play takes")
     add("--alternating", action="store_true", help="the column player moves second")
     add("--step", metavar="S", help="of the weights and the replicator; the default suits the payoffs")
+    add("--populations", metavar="N", help="replicator: 1 plays a symmetric game against itself (default: 2)")
     add("--seed", metavar="N", help="for a random start or ties, and your own rule")
     add("--prediction", metavar="W", help="predictive-cfr: the weight of the last regrets (default: 0.33)")
     add("--power", metavar="P", help="iteration t weighs t^P (default: 0 in your rule, 8 in predictive-cfr)")
@@ -34,7 +35,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     keys = {key: value for key, value in vars(options).items() if key in KEYS}
-    keys["start"], after_start = _start(options.start or [])
+    keys["start"], after_start = _start(options.start or [], options.populations)
     games = [name for name in (options.game, *after_start) if name is not None]
     if len(games) != 1:
         raise InputError(f"expected one GAME, but found {', '.join(games) or 'none'}")
@@ -42,15 +43,17 @@ def run(options: argparse.Namespace) -> int:
     keys["options"] = reading.option_from_text(source.named_values("--options", options.options))
     settings, game = read_run(keys, first=1), source.game(options)
     with at(options.game):
-        trace = DisplayedTrace.of(playing.played(game, settings), source.sign(options))
+        trace = DisplayedTrace.of(playing.played(game, settings), settings, source.sign(options))
     print(trace.to_json() if options.json else terminal.write(trace.blocks()))
     return 0
 
 
-def _start(words: list[str]) -> tuple[object, list[str]]:
+def _start(words: list[str], populations: str | None) -> tuple[object, list[str]]:
     """Return the start that these words give, and those after it. It has one word or two."""
     if words[:1] == [RANDOM]:
         return RANDOM, words[1:]
+    if populations == "1" and words:
+        return words[0].split(","), words[1:]
     pair, rest = words[:2], words[2:]
     is_mixed = any("," in word for word in pair)
     return ([word.split(",") for word in pair] if is_mixed else pair or None), rest

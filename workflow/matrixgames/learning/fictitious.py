@@ -1,4 +1,12 @@
-"""Fictitious play (Brown, 1951): each player makes a best reply to all of the other's plays so far."""
+"""Fictitious play (Brown, 1951): each player makes a best response to all of the opponent's plays so far.
+
+With counts c of the opponent's plays, the row player's cumulative payoffs are A c, and the next play is their
+argmax. They are exact, so no rounding ever decides a tie.
+
+On a matrix, payoffs that are too long for machine integers are played in batches, on their leading bits. A
+choice counts only if its lead is more than the omitted bits can add up to. Otherwise an exact batch begins.
+A tree with perfect recall is played in its sequence form, without building its normal form.
+"""
 
 import math
 from functools import cached_property
@@ -16,20 +24,14 @@ from matrixgames.games.trees.sequence_form import SequenceForm, sequence_form
 from matrixgames.learning import fictitious_kernel
 from matrixgames.learning.fictitious_kernel import EXACT, Player, Rules
 from matrixgames.learning.run import RANDOM, TIES, Run, first_play
-from matrixgames.learning.self_play import Dynamic, Process
 from matrixgames.learning.trace import Weights
 from matrixgames.runtime.compiled import compiled, is_worth_loading
 
-# Fictitious play on a matrix game, with exact cumulative payoffs.
-#
-# Payoffs too long for machine integers are played in legs, on their leading bits. A choice counts only if it
-# is sure by more than the bits left out can add up to. At one that is not, a leg on all their bits begins.
-
 WORK_SECONDS = 1.7e-4  # what Python takes, for each strategy and each unit of the square root of the plays
-BITS = 59  # for what a leg can add to a total; the rest of a word is for leads between totals
-LEG = 2**21
+BITS = 59  # for what a batch can add to a total; the rest of a word is for leads between totals
+BATCH = 2**21
 START_RESOLUTION = 10**6  # times the most plays, it fits a machine integer
-SLICE = 3 * 10**6  # stretches times strategies in one call of the compiled loop, which does not see Ctrl-C
+SLICE = 3 * 10**6  # streaks times strategies in one call of the compiled loop, which does not see Ctrl-C
 
 
 def _integer_weights(mix: Strategy) -> np.ndarray:
@@ -45,7 +47,7 @@ def _pure_weights(size: int, chosen: int) -> np.ndarray:
 
 
 class _History:
-    """One player's payoffs and plays. A play weighs `scale`, so that a mixed start has whole weights too."""
+    """A player's payoffs and plays. A play weighs `scale`, so that a mixed start has whole weights too."""
 
     def __init__(self, gains: np.ndarray, start: int | Strategy) -> None:
         self.gains, size = gains, gains.shape[1]
@@ -55,35 +57,37 @@ class _History:
 
 
 class _Totals:
-    """One player's totals against the other's history, in machine integers or in Python's."""
+    """A player's totals against the opponent's history, in machine integers or in Python's."""
 
-    def __init__(self, own: _History, other: _History, leg: int) -> None:
-        self.own, self.other = own, other
-        self.shift = max((magnitude(own.gains) * other.scale * leg).bit_length() - BITS, 0)
+    def __init__(self, player: _History, opponent: _History, batch: int) -> None:
+        self.player, self.opponent = player, opponent
+        self.shift = max((magnitude(player.gains) * opponent.scale * batch).bit_length() - BITS, 0)
 
     def all_bits(self) -> Player:
-        return Player(self._long_gains, self._totals(), self.own.weights, self.own.scale, EXACT)
+        return Player(self._long_gains, self._totals(), self.player.weights, self.player.scale, EXACT)
 
     def leading_bits(self, margin: int) -> Player:
         totals = np.array(self._totals(), dtype=object)
-        # A strategy too far behind to catch up within a leg may as well be less far.
+        # A strategy too far behind to catch up within a batch may as well be less far.
         leads = np.maximum(totals - totals.max() >> self.shift, -(4 << BITS)).astype(np.int64)
-        return Player(self._short_gains, leads, self.own.weights, self.own.scale, margin)
+        return Player(self._short_gains, leads, self.player.weights, self.player.scale, margin)
 
     def _totals(self) -> list[int]:
-        return product(self.own.gains.T, self.other.weights.tolist())
+        return product(self.player.gains.T, self.opponent.weights.tolist())
 
     @cached_property
     def _long_gains(self) -> list[list[int]]:
-        return (self.own.gains.astype(object) * self.other.scale).tolist()
+        return (self.player.gains.astype(object) * self.opponent.scale).tolist()
 
     @cached_property
     def _short_gains(self) -> np.ndarray:
-        gains = self.own.gains.astype(object) if self.shift and self.other.scale > 1 else self.own.gains
-        return np.ascontiguousarray(gains * self.other.scale >> self.shift, dtype=np.int64)
+        gains = (
+            self.player.gains.astype(object) if self.shift and self.opponent.scale > 1 else self.player.gains
+        )
+        return np.ascontiguousarray(gains * self.opponent.scale >> self.shift, dtype=np.int64)
 
 
-class MatrixReplies:
+class _MatrixPlay:
     """A run of fictitious play on a matrix, which is a `Process`."""
 
     def __init__(self, game: MatrixGame, run: Run) -> None:
@@ -93,21 +97,21 @@ class MatrixReplies:
         column = _History(game.payoffs[1].numerators, first_play(run, 1, game.shape[1]))
         self._histories, self._strategies = (row, column), sum(game.shape)
         largest = max(magnitude(row.gains) * column.scale, magnitude(column.gains) * row.scale)
-        self._leg = run.iterations if largest * run.iterations < 2**BITS else min(run.iterations, LEG)
-        self._totals = _Totals(row, column, self._leg), _Totals(column, row, self._leg)
-        self._begin_leg()
+        self._batch = run.iterations if largest * run.iterations < 2**BITS else min(run.iterations, BATCH)
+        self._totals = _Totals(row, column, self._batch), _Totals(column, row, self._batch)
+        self._begin_batch()
 
     def advance(self, stop: int) -> None:
         if not self.iteration:  # the first play is the start, which the totals hold already
             self.iteration, stop = 1, 1
-        if self.iteration >= self._leg_end:
-            self._begin_leg()
-        plays = min(stop, self._leg_end) - self.iteration
+        if self.iteration >= self._batch_end:
+            self._begin_batch()
+        plays = min(stop, self._batch_end) - self.iteration
         row, column = self._players
         made, *self._pair, sure = self._loop(tuple(row), tuple(column), plays, tuple(self._rules), self._rng)
         self.iteration += int(made)
         if not sure:
-            self._begin_long_leg(min(self.iteration, LEG))
+            self._begin_exact_batch(min(self.iteration, BATCH))
 
     def plans(self) -> list[np.ndarray]:
         return [np.append(1.0, weights / weights.sum()) for weights in self.average()]
@@ -117,33 +121,30 @@ class MatrixReplies:
 
     def last(self) -> Weights:
         row, column = (
-            own.first if self.iteration == 1 else _pure_weights(len(own.first), chosen)
-            for own, chosen in zip(self._histories, self._pair)
+            history.first if self.iteration == 1 else _pure_weights(len(history.first), chosen)
+            for history, chosen in zip(self._histories, self._pair)
         )
         return row, column
 
-    def _begin_leg(self) -> None:
+    def _begin_batch(self) -> None:
         seconds = self._strategies * math.sqrt(self._run.iterations) * WORK_SECONDS
         if not is_worth_loading("fictitious play", seconds):
-            return self._begin_long_leg(self._run.iterations)
-        margin = self._leg + 2 if any(totals.shift for totals in self._totals) else EXACT
+            return self._begin_exact_batch(self._run.iterations)
+        margin = self._batch + 2 if any(totals.shift for totals in self._totals) else EXACT
         self._players = [totals.leading_bits(margin) for totals in self._totals]
-        self._loop = compiled(fictitious_kernel.play_stretches, *fictitious_kernel.HELPERS)
-        self._leg_end, self._rules = self.iteration + self._leg, self._rules_for(SLICE)
+        self._loop = compiled(fictitious_kernel.play_streaks, *fictitious_kernel.HELPERS)
+        self._batch_end, self._rules = self.iteration + self._batch, self._rules_for(SLICE)
 
-    def _begin_long_leg(self, plays: int) -> None:
+    def _begin_exact_batch(self, plays: int) -> None:
         self._players = [totals.all_bits() for totals in self._totals]
-        self._loop = fictitious_kernel.play_stretches
-        self._leg_end, self._rules = self.iteration + plays, self._rules_for(SLICE // 100)
+        self._loop = fictitious_kernel.play_streaks
+        self._batch_end, self._rules = self.iteration + plays, self._rules_for(SLICE // 100)
 
     def _rules_for(self, work: int) -> Rules:
         return Rules(TIES.index(self._run.ties), self._run.alternating, 1 + work // self._strategies)
 
 
-# Fictitious play on a tree with perfect recall. It plays the normal form without building it.
-
-
-class TreeReplies:
+class _TreePlay:
     """A run of fictitious play on a tree. A pure plan has 1 for each sequence that it plays."""
 
     def __init__(self, form: SequenceForm, run: Run) -> None:
@@ -153,10 +154,10 @@ class TreeReplies:
         self._plans: list[list[int]] = [[], []]
 
     def advance(self, stop: int) -> None:
-        self._plans[0] = self._best_reply(0)
+        self._plans[0] = self._best_response(0)
         if self._run.alternating:
             self._record(0)
-        self._plans[1] = self._best_reply(1)
+        self._plans[1] = self._best_response(1)
         if not self._run.alternating:
             self._record(0)
         self._record(1)
@@ -176,11 +177,11 @@ class TreeReplies:
         return row, column
 
     def _record(self, player: int) -> None:
-        other, plan = 1 - player, self._plans[player]
+        opponent, plan = 1 - player, self._plans[player]
         self._counts[player] += plan
-        self._totals[other] = list(map(add, self._totals[other], self._form.gains(other, plan)))
+        self._totals[opponent] = list(map(add, self._totals[opponent], self._form.gains(opponent, plan)))
 
-    def _best_reply(self, player: int) -> list[int]:
+    def _best_response(self, player: int) -> list[int]:
         form = self._form
         values = form.rolled_back(player, self._totals[player])
         plan = [1] + [0] * (len(values) - 1)
@@ -199,8 +200,6 @@ class TreeReplies:
         return best[-1 if self._run.ties == "highest" else 0]
 
 
-def begin(game: ExplicitGame, run: Run) -> Process:
-    return MatrixReplies(game, run) if isinstance(game, MatrixGame) else TreeReplies(sequence_form(game), run)
-
-
-DYNAMIC = Dynamic("fictitious play", begin, ("start", "ties", "alternating"))
+def begin(game: ExplicitGame, run: Run) -> _MatrixPlay | _TreePlay:
+    """Begin a run of fictitious play."""
+    return _MatrixPlay(game, run) if isinstance(game, MatrixGame) else _TreePlay(sequence_form(game), run)

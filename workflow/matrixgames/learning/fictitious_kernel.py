@@ -1,7 +1,8 @@
 """The loop of fictitious play on a matrix. It runs compiled on machine integers, and as it is on Python's.
 
-Play stays at one pair of strategies for ever longer stretches. The length of each follows from one division
-for each rival strategy, so the loop jumps over it, and gives the very counts of the plain loop.
+Play stays at one pair of strategies for ever longer streaks. If a rival strategy trails by `lead`, and gains
+`closing` more in each play, the streak ends within lead // closing + 1 plays. So the loop jumps over each
+streak at once, and gives the same counts as a loop over single plays.
 """
 
 from typing import NamedTuple
@@ -15,20 +16,24 @@ Integers = np.ndarray | list  # machine integers, or Python's
 
 
 class Player(NamedTuple):
-    gains: Integers  # row k: what each own strategy gains when the other player plays k
-    totals: Integers  # what each own strategy would have gained so far
+    """One player, as the loop reads and updates it."""
+
+    gains: Integers  # row k: what each strategy gains when the opponent plays k
+    totals: Integers  # what each strategy would have gained so far
     weights: np.ndarray  # of each in the plays so far
     scale: int  # the weight of one play
     margin: int  # a lead must be longer than this to be sure
 
 
 class Rules(NamedTuple):
+    """The settings of one call of the loop."""
+
     ties: int
     alternating: bool
-    stretches: int  # the most that one call makes
+    streaks: int  # the most that one call makes
 
 
-def play_stretches(
+def play_streaks(
     first: tuple, second: tuple, plays: int, settings: tuple, rng: Generator | None
 ) -> tuple[int, int, int, bool]:
     """Make up to so many plays, and return their number, the last pair, and whether each choice was sure.
@@ -40,28 +45,28 @@ def play_stretches(
     row, column, rules = Player(*first), Player(*second), Rules(*settings)
     has_margins = row.margin != EXACT  # both players have one, or neither
     made = i = j = 0
-    best_row, best_column = _gain(row, 0, 0), _gain(column, 0, 0)
-    for _ in range(rules.stretches):
+    best_row, best_column = _add_plays(row, 0, 0), _add_plays(column, 0, 0)
+    for _ in range(rules.streaks):
         if made == plays:
             break
-        i = best_row if rules.ties == LOWEST else _tie_broken(row, best_row, rng)
+        i = best_row if rules.ties == LOWEST else _break_tie(row, best_row, rng)
         if rules.alternating:
-            best_column = _gain(column, i, 1)
-        j = best_column if rules.ties == LOWEST else _tie_broken(column, best_column, rng)
-        length = _stays(column, j, i, rules.ties, _stays(row, i, j, rules.ties, plays - made))
+            best_column = _add_plays(column, i, 1)
+        j = best_column if rules.ties == LOWEST else _break_tie(column, best_column, rng)
+        length = _streak_length(column, j, i, rules.ties, _streak_length(row, i, j, rules.ties, plays - made))
         if has_margins and not (_is_sure(row, i, j, length) and _is_sure(column, j, i, length)):
             return made, i, j, False
         unseen = length - 1 if rules.alternating else length  # of the row's plays, by the column player
-        best_row, best_column = _gain(row, j, length), _gain(column, i, unseen)
+        best_row, best_column = _add_plays(row, j, length), _add_plays(column, i, unseen)
         row.weights[i] += length * row.scale
         column.weights[j] += length * column.scale
         made += length
     return made, i, j, True
 
 
-def _gain(player: Player, other: int, plays: int) -> int:
-    """Add the gains of so many plays against `other`, and return the first best reply."""
-    totals, gains, best = player.totals, player.gains[other], 0
+def _add_plays(player: Player, against: int, plays: int) -> int:
+    """Add the gains of so many plays against this strategy, and return the first best response."""
+    totals, gains, best = player.totals, player.gains[against], 0
     top = totals[0] + plays * gains[0]
     for strategy in range(len(totals)):
         totals[strategy] += plays * gains[strategy]
@@ -71,7 +76,7 @@ def _gain(player: Player, other: int, plays: int) -> int:
     return best
 
 
-def _tie_broken(player: Player, first: int, rng: Generator | None) -> int:
+def _break_tie(player: Player, first: int, rng: Generator | None) -> int:
     # A tie within a margin is not sure, and so must draw no number.
     if player.margin != EXACT:
         return first
@@ -80,9 +85,9 @@ def _tie_broken(player: Player, first: int, rng: Generator | None) -> int:
     return tied[-1 if rng is None or len(tied) == 1 else int(rng.random() * len(tied))]
 
 
-def _stays(player: Player, best: int, other: int, ties: int, most: int) -> int:
-    """Count the plays against `other`, up to `most`, in which `best` is chosen without a new draw."""
-    totals, gains = player.totals, player.gains[other]
+def _streak_length(player: Player, best: int, against: int, ties: int, most: int) -> int:
+    """Count the plays against this strategy, up to `most`, in which `best` is chosen without a new draw."""
+    totals, gains = player.totals, player.gains[against]
     total, gain = totals[best], gains[best]
     for rival in range(len(totals)):
         lead, closing = total - totals[rival], gains[rival] - gain
@@ -98,13 +103,13 @@ def _stays(player: Player, best: int, other: int, ties: int, most: int) -> int:
     return most
 
 
-def _is_sure(player: Player, best: int, other: int, plays: int) -> bool:
+def _is_sure(player: Player, best: int, against: int, plays: int) -> bool:
     """Return whether `best` leads by more than the margin at the first and at the last of these plays."""
-    totals, gains, close = player.totals, player.gains[other], 0
+    totals, gains, close = player.totals, player.gains[against], 0
     for rival in range(len(totals)):
         lead = totals[best] - totals[rival]
         close += min(lead, lead - (gains[rival] - gains[best]) * (plays - 1)) <= player.margin
     return close == 1  # only `best` itself
 
 
-HELPERS = (_gain, _tie_broken, _stays, _is_sure)
+HELPERS = (_add_plays, _break_tie, _streak_length, _is_sure)

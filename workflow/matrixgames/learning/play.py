@@ -10,14 +10,15 @@ from matrixgames.checks.nash import certify_weights
 from matrixgames.core.errors import at
 from matrixgames.games.choices import action_count
 from matrixgames.games.forms import ExplicitGame, behavioural_form
+from matrixgames.games.matrices.symmetric import symmetric_form
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.structure import unfold
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.learning import registry
 from matrixgames.learning.reading import check_fits, check_size
+from matrixgames.learning.registry import Process
 from matrixgames.learning.run import Run
-from matrixgames.learning.self_play import Process
-from matrixgames.learning.sequences import sides
+from matrixgames.learning.sequences import player_views
 from matrixgames.learning.trace import Trace, Weights, checkpoint_iterations
 from matrixgames.runtime import progress
 
@@ -26,7 +27,8 @@ ROUNDING = 1e-15  # of a regret in floats, as a share of the largest payoff
 
 
 def play(game: ExplicitGame, run: Run) -> Trace:
-    game = played_form(game, run.method)
+    """Run the dynamic to its last iteration, or until it reaches its target."""
+    game = played_form(game, run)
     check_fits(run, game.outline)
     check_size(run, sum(map(action_count, game.infosets)))
     process = registry.dynamic(run.method).begin(game, run)
@@ -50,15 +52,15 @@ def play(game: ExplicitGame, run: Run) -> Trace:
     return Trace(game, run.method, iterations, _stacked(averages), last, reached if target else None, seconds)
 
 
-def played_form(game: ExplicitGame, method: str) -> ExplicitGame:
+def played_form(game: ExplicitGame, run: Run) -> ExplicitGame:
     """Return the form of the game to which the strategies of a run refer."""
     game = behavioural_form(game)
-    if not isinstance(game, GameTree):
-        return game
-    if registry.dynamic(method).normal_form:
-        with at(f"{method} plays the normal form, where cfr would play the tree"):
-            return normal_form(game)
-    return unfold(game)
+    if isinstance(game, GameTree):
+        if not registry.dynamic(run.method).normal_form:
+            return unfold(game)
+        with at(f"{run.method} plays the normal form, where cfr would play the tree"):
+            game = normal_form(game)
+    return symmetric_form(game) if run.populations == 1 else game
 
 
 def _stops(run: Run) -> Iterator[tuple[int, bool]]:
@@ -80,14 +82,14 @@ class _Target:
     """An exploitability to be reached. Floats say when to ask, and the exact check decides."""
 
     def __init__(self, game: ExplicitGame, until: Fraction, iterations: int) -> None:
-        self._game, self._until, self._sides = game, until, sides(game, min(iterations, 10 * LOOKS))
-        unit = max(side.unit for side in self._sides)
-        self._shares = [float(side.unit / unit) for side in self._sides]
+        self._game, self._until, self._views = game, until, player_views(game, min(iterations, 10 * LOOKS))
+        unit = max(view.unit for view in self._views)
+        self._shares = [float(view.unit / unit) for view in self._views]
         self._bar = float(min(until / unit, Fraction(10**100))) + ROUNDING
 
     def is_reached(self, process: Process) -> bool:
         plans = process.plans()
-        regrets = [side.regret(plans[side.player], plans[1 - side.player]) for side in self._sides]
+        regrets = [view.regret(plans[view.player], plans[1 - view.player]) for view in self._views]
         if np.dot(regrets, self._shares) > self._bar:
             return False
         certificate = certify_weights(self._game, [weights.tolist() for weights in process.average()])

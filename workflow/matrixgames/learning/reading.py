@@ -11,7 +11,8 @@ from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.core.settings import flag, whole
 from matrixgames.games.choices import Outline, Strategy
-from matrixgames.learning import registry, user_rule
+from matrixgames.games.matrices.symmetric import require_square
+from matrixgames.learning import registry
 from matrixgames.learning.run import KEEP, RANDOM, TIES, Run, Start
 
 # Readers for the settings that only a run has. Each takes a value or its text.
@@ -124,6 +125,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "alternating": settings.flag,
     "until": read_number,
     "step": read_positive,
+    "populations": settings.whole(1, 2),
     "seed": settings.whole(0),
     "keep": settings.one_of(KEEP),
     "prediction": partial(read_number, most=100),
@@ -131,7 +133,17 @@ _READERS: dict[str, Callable[[object], object]] = {
     "options": read_keywords,
 }
 KEYS = tuple(_READERS)
-_OWN_SETTINGS = ("start", "ties", "alternating", "step", "prediction", "power", "options")  # of some dynamics
+# The settings that only some dynamics take.
+_OWN_SETTINGS = (
+    "start",
+    "ties",
+    "alternating",
+    "step",
+    "populations",
+    "prediction",
+    "power",
+    "options",
+)
 _DEFAULT = Run()
 
 
@@ -139,6 +151,11 @@ def read_run(keys: Mapping[str, object], first: int = 0) -> Run:
     """Read one run. A value may be text, and None is the default. Rows and columns count from `first`."""
     readers = _READERS | {"start": partial(read_start, first=first)}
     given = {}
+    if str(keys.get("populations")) == "1" and _is_list(start := keys.get("start")) and len(start):
+        keys = {
+            **keys,
+            "start": start if _is_list(start[0]) else [start, start],
+        }  # one mixture for both
     for key, value in keys.items():
         if key not in readers:
             raise InputError(unknown("key", key, KEYS))
@@ -188,9 +205,11 @@ def _check_settings(run: Run) -> None:
     taken = registry.dynamic(run.method).settings
     for setting in _OWN_SETTINGS:
         if setting not in taken and getattr(run, setting) != getattr(_DEFAULT, setting):
-            dynamics = registry.DYNAMICS | {"your own rule": user_rule.DYNAMIC}
-            takers = ", ".join(name for name, own in dynamics.items() if setting in own.settings)
+            dynamics = registry.DYNAMICS | {registry.USERS_RULE.title: registry.USERS_RULE}
+            takers = ", ".join(name for name, dynamic in dynamics.items() if setting in dynamic.settings)
             raise InputError(f"{run.method} takes no `{setting}`, which belongs to {takers}")
+    if run.populations == 1 and run.start != RANDOM and run.start[0] != run.start[1]:
+        raise InputError("one population has one `start`: a list of probabilities, or `random`")
     has_pure_start = not run.has_mixed_start and run.start != _DEFAULT.start
     if has_pure_start and run.method != "fictitious":
         raise InputError(
@@ -208,6 +227,8 @@ def check_fits(run: Run, outline: Outline) -> None:
         return
     if outline.kind == "tree" and math.prod(outline.shape) > limits.CELLS:
         raise InputError(f"{run.method} plays the normal form, which is too large here; cfr plays the tree")
+    if run.populations == 1:
+        require_square(outline.shape)
     check_size(run, sum(outline.shape))
     for start, size in zip(run.start, outline.shape):
         if isinstance(start, int) and start >= size:

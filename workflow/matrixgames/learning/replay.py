@@ -13,6 +13,8 @@ from matrixgames.learning.trace import Trace
 
 @dataclass(frozen=True)
 class Lapse:
+    """A recorded choice that was no best response."""
+
     play: int  # from 1
     player: int
     chosen: int
@@ -20,6 +22,7 @@ class Lapse:
 
 
 def replay(game: MatrixGame, choices: Sequence[tuple[int, int]]) -> tuple[Trace, list[Lapse]]:
+    """Return the trace of these choices of a row and a column, and the lapses among them."""
     row, column = (
         np.cumsum(np.eye(size, dtype=np.int64)[list(made)], axis=0)
         for size, made in zip(game.shape, zip(*choices))
@@ -36,7 +39,7 @@ def replay(game: MatrixGame, choices: Sequence[tuple[int, int]]) -> tuple[Trace,
 
 
 def cumulative_payoffs(trace: Trace, checkpoint: int, player: int) -> list[Fraction]:
-    """Return what each of the player's strategies would have gained against the other's plays so far."""
+    """Return what each of the player's strategies would have gained against the opponent's plays so far."""
     game = trace.game
     assert isinstance(game, MatrixGame)
     payoffs = own_payoffs(game, player)

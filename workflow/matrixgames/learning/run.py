@@ -1,4 +1,4 @@
-"""The settings of one run of a dynamic."""
+"""The settings of one run of a learning dynamic, and the first play that they give."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -13,6 +13,7 @@ from matrixgames.games.choices import Strategy
 TIES = ("lowest", "highest", "random")
 KEEP = ("average", "last")
 CHECKPOINTS = 100
+RESOLUTION = 10**6  # of a random start's probabilities
 RANDOM: Final = "random"
 # A row and a column, from 0; or two mixed strategies; or RANDOM, which the seed turns into two.
 Start = tuple[int, int] | tuple[Strategy, Strategy] | Literal["random"]
@@ -20,7 +21,7 @@ Start = tuple[int, int] | tuple[Strategy, Strategy] | Literal["random"]
 
 @dataclass(frozen=True)
 class Run:
-    """docs/learning.md says what each setting means."""
+    """The settings of a run. docs/learning.md says what each means."""
 
     name: str = "fictitious"
     method: str = "fictitious"
@@ -31,6 +32,7 @@ class Run:
     alternating: bool = False
     until: Fraction | None = None
     step: Fraction | None = None
+    populations: int = 2
     seed: int = 0
     keep: str = "average"
     prediction: Fraction = Fraction(33, 100)
@@ -43,13 +45,8 @@ class Run:
         return not isinstance(self.start[0], int)
 
 
-# The first play of a run on a matrix.
-
-RESOLUTION = 10**6  # of a random start's probabilities
-
-
 def first_play(run: Run, player: int, strategies: int) -> int | Strategy:
-    """Return the player's start. A random one is uniform among the mixes, and the same in every dynamic."""
+    """Return a player's start. A random one is uniform among the mixtures, and the same in every dynamic."""
     if run.start != RANDOM:
         return run.start[player]
     rng = np.random.default_rng([run.seed, player, strategies])  # apart from the draws of ties

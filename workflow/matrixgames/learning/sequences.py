@@ -1,4 +1,11 @@
-"""A game in floats, as one player faces it: the player's own sequences, and what each gains."""
+"""A game in floats as one player faces it, in the sequence form (von Stengel, 1996).
+
+A realisation plan gives each of the player's sequences of moves the probability that the player makes them.
+Sequence 0 is the empty one. `decision_points` has a row for each information set, deepest first: the sequence
+that leads to it, and the first and the stop of its own sequences. A matrix game has one decision point.
+
+The passes over the sequences are plain loops, which numba compiles when a run is long enough.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,12 +19,6 @@ from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 from matrixgames.games.trees.sequence_form import DecisionPoint, SequenceForm, sequence_form
 from matrixgames.games.trees.structure import offsets
 from matrixgames.runtime.compiled import compiled, is_worth_loading
-
-# Passes over one player's sequences of moves, which may be compiled.
-#
-# `decision_points` has a row for each information set: the sequence that leads to it, and the first and the
-# stop of its own sequences. The deepest sets come first. Sequence 0 is the empty one. A matrix game has one
-# decision point.
 
 
 def sparse_product(
@@ -66,7 +67,7 @@ def follow(decision_points: np.ndarray, weights: np.ndarray, mix: np.ndarray, pl
 
 
 def best_value(decision_points: np.ndarray, values: np.ndarray) -> float:
-    """Return what a best reply gains. This overwrites `values`."""
+    """Return what a best response gains. This overwrites `values`."""
     for decision in range(len(decision_points)):
         parent, first, stop = (
             decision_points[decision, 0],
@@ -103,13 +104,13 @@ STEP_SECONDS = 2.5e-6  # what Python takes for one sequence in a pass
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
-    """One player's view of a game. A plan is the chance that the player's moves follow each sequence."""
+class PlayerView:
+    """What one player knows of a game: their decision points, and what each sequence gains."""
 
     player: int
     decision_points: np.ndarray  # as `passes` takes them
     sequences: np.ndarray  # the one that each action of a strategy ends
-    gains: Callable[[np.ndarray], np.ndarray]  # of each sequence, against the other player's plan
+    gains: Callable[[np.ndarray], np.ndarray]  # of each sequence, against the opponent's plan
     # The floats are at most 1 in size: a payoff is `offset` plus `unit` times its float.
     unit: Fraction
     offset: Fraction
@@ -130,9 +131,9 @@ class Side:
         """NumPy compares with these three times as fast as with one 0."""
         return np.zeros(self.actions)
 
-    def regret(self, plan: np.ndarray, other_plan: np.ndarray) -> float:
-        """Return how much more than the plan a best reply gains."""
-        gains = self.gains(other_plan)
+    def regret(self, plan: np.ndarray, opponent_plan: np.ndarray) -> float:
+        """Return how much more than the plan a best response gains."""
+        gains = self.gains(opponent_plan)
         expected = float(gains @ plan)
         return float(self.prepared(best_value)(self.decision_points, gains)) - expected
 
@@ -145,7 +146,8 @@ class Side:
         return shares[self.sequences]
 
 
-def sides(game: ExplicitGame, iterations: int) -> tuple[Side, Side]:
+def player_views(game: ExplicitGame, iterations: int) -> tuple[PlayerView, PlayerView]:
+    """Return both players' views, for a run of so many iterations."""
     if isinstance(game, MatrixGame):
         prepared = _preparation(iterations * sum(game.shape))
         return _of_matrix(game, 0, prepared), _of_matrix(game, 1, prepared)
@@ -158,13 +160,13 @@ def _preparation(steps: int) -> Callable[..., Callable]:
     return compiled if is_worth_loading("learning", steps * STEP_SECONDS) else lambda loop, *helpers: loop
 
 
-def _of_matrix(game: MatrixGame, player: int, prepared: Callable[..., Callable]) -> Side:
+def _of_matrix(game: MatrixGame, player: int, prepared: Callable[..., Callable]) -> PlayerView:
     payoffs = own_payoffs(game, player)
     floats, count = payoffs.floats(), payoffs.shape[0]
     low = Fraction(int(payoffs.numerators.min()), payoffs.denominator)
     high = low + payoffs.range
     offset = min(max(low, Fraction(0)), high)  # as in `floats`
-    return Side(
+    return PlayerView(
         player=player,
         decision_points=np.array([[0, 1, count + 1]], dtype=np.uint32),
         sequences=np.arange(1, count + 1),
@@ -176,16 +178,16 @@ def _of_matrix(game: MatrixGame, player: int, prepared: Callable[..., Callable])
     )
 
 
-def _of_tree(form: SequenceForm, player: int, prepared: Callable[..., Callable]) -> Side:
-    own, other, amounts = form.cells[player], form.cells[1 - player], form.payoffs[player]
+def _of_tree(form: SequenceForm, player: int, prepared: Callable[..., Callable]) -> PlayerView:
+    rows, columns, amounts = form.cells[player], form.cells[1 - player], form.payoffs[player]
     largest = int(abs(amounts).max()) or 1
     floats = ((amounts if largest < 2**53 else amounts.astype(object)) / largest).astype(float)
     paid = np.flatnonzero(floats)
-    order = paid[np.argsort(own[paid], kind="stable")]
+    order = paid[np.argsort(rows[paid], kind="stable")]
     # Unsigned indices spare the compiled passes a test for counting from the end.
-    starts = offsets(np.bincount(own[paid], minlength=form.size(player))).astype(np.uint32)
-    matrix = starts, other[order].astype(np.uint32), floats[order]
-    return Side(
+    starts = offsets(np.bincount(rows[paid], minlength=form.size(player))).astype(np.uint32)
+    matrix = starts, columns[order].astype(np.uint32), floats[order]
+    return PlayerView(
         player=player,
         decision_points=_deepest_first(form.decision_points[player]),
         sequences=np.array(form.action_weights(player, range(form.size(player))), dtype=int),

@@ -24,6 +24,8 @@ def checkpoint_iterations(iterations: int, most: int) -> list[int]:
 
 @dataclass(frozen=True, eq=False)
 class Trace:
+    """A run's average strategies. Its bounds and regrets are exact, and are those of the last checkpoint."""
+
     game: ExplicitGame  # the form that was played, which the strategies refer to
     method: str
     iterations: Sequence[int]
@@ -39,6 +41,7 @@ class Trace:
         return f"Trace({self.method!r}, {self.iterations[-1]} iterations)"
 
     def profile(self, checkpoint: int = -1) -> Profile:
+        """Return both players' strategies at a checkpoint."""
         row, column = (
             strategy_from_weights(infosets, weights[checkpoint].tolist())
             for infosets, weights in zip(self.game.infosets, self.weights)
@@ -46,11 +49,11 @@ class Trace:
         return row, column
 
     def certificate(self, checkpoint: int = -1) -> Certificate:
+        """Return the exact payoffs and regrets of the strategies at a checkpoint."""
         index = range(len(self.iterations))[checkpoint]
         if index not in self._certificates:
-            self._certificates[index] = certify_weights(
-                self.game, [own[index].tolist() for own in self.weights]
-            )
+            weights = [of_player[index].tolist() for of_player in self.weights]
+            self._certificates[index] = certify_weights(self.game, weights)
         return self._certificates[index]
 
     @property
@@ -77,10 +80,11 @@ class Trace:
 
     @property
     def exploitability(self) -> Fraction:
-        """It is the sum of the two regrets, and 0 at an equilibrium."""
+        """The sum of the two regrets, which is 0 at an equilibrium."""
         return sum(self.regrets, exact.ZERO)
 
     def records(self) -> list[Row]:
+        """Give a row for each checkpoint, in floats that are rounded outwards."""
         records = [_record(iteration, self.certificate(k)) for k, iteration in enumerate(self.iterations)]
         for record, last in zip(records, self.last.records() if self.last else ()):
             record |= {

@@ -15,8 +15,8 @@ from matrixgames.core.errors import InputError, quoted
 from matrixgames.games.choices import Infoset, by_infoset
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.learning.run import Run
-from matrixgames.learning.self_play import Dynamic, Learning, SelfPlay
-from matrixgames.learning.sequences import Side
+from matrixgames.learning.self_play import Learning, SelfPlay
+from matrixgames.learning.sequences import PlayerView
 
 TOLERANCE = 1e-6  # by which a strategy's probabilities may miss 1
 
@@ -34,29 +34,30 @@ class Actions(int):
 
 
 def begin(game: ExplicitGame, run: Run) -> SelfPlay:
+    """Begin a run of the rule that `run.rule` holds."""
     return SelfPlay(game, run, partial(_at_each_infoset, game), float(run.power))
 
 
-def _at_each_infoset(game: ExplicitGame, side: Side, run: Run) -> Learning:
-    unit, offset = exact.to_float(side.unit), exact.to_float(side.offset)
+def _at_each_infoset(game: ExplicitGame, view: PlayerView, run: Run) -> Learning:
+    unit, offset = exact.to_float(view.unit), exact.to_float(view.offset)
     if not (unit > 0 and math.isfinite(unit + abs(offset))):
         raise InputError("a rule is sent floats, and the payoffs of this game are past their range")
-    rng = np.random.default_rng([run.seed, side.player])
+    rng = np.random.default_rng([run.seed, view.player])
     learners = []
-    for infoset, sequences in by_infoset(game.infosets[side.player], side.sequences.tolist()):
-        place = game.players[side.player] + (f" at {quoted(infoset.name)}" if infoset.name else "")
+    for infoset, sequences in by_infoset(game.infosets[view.player], view.sequences.tolist()):
+        place = game.players[view.player] + (f" at {quoted(infoset.name)}" if infoset.name else "")
         learners.append((_started(run, infoset, rng), slice(sequences[0] - 1, sequences[-1]), place))
-    weights, payoffs = np.zeros(side.actions), None
+    weights, payoffs = np.zeros(view.actions), None
     while True:
-        for learner, own, place in learners:
+        for learner, actions, place in learners:
             try:
-                mix = next(learner) if payoffs is None else learner.send(payoffs[own])
+                mix = next(learner) if payoffs is None else learner.send(payoffs[actions])
             except StopIteration:
                 raise InputError(
                     f"{run.method} stopped; a rule yields a strategy in every iteration"
                 ) from None
             try:
-                weights[own] = _probabilities(mix, own.stop - own.start)
+                weights[actions] = _probabilities(mix, actions.stop - actions.start)
             except InputError as error:
                 raise error.within(f"what {run.method} yielded for {place}") from None
         feedback = yield weights
@@ -93,6 +94,3 @@ def _probabilities(mix: object, size: int) -> np.ndarray:
     if not abs(sum(listed) - 1) <= TOLERANCE:  # so also if it is not a number
         raise InputError(f"the probabilities {quoted(mix)} add up to {sum(listed):.7g}, not 1")
     return probabilities
-
-
-DYNAMIC = Dynamic("a user's rule", begin, ("alternating", "power", "options"))

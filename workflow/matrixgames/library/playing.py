@@ -32,6 +32,7 @@ def play(
     checkpoints: int = CHECKPOINTS,
     until: Number | None = None,
     step: Number | None = None,
+    populations: int = 2,
     seed: int = 0,
     keep: str = "average",
     prediction: Number | None = None,
@@ -41,6 +42,11 @@ def play(
 ) -> DisplayedTrace:
     """Run a learning dynamic. The trace's bounds and regrets are exact. docs/learning.md has the methods.
 
+    >>> import matrixgames as mg
+    >>> trace = mg.play([[1, -1], [-1, 1]], iterations=100)
+    >>> trace.lower <= 0 <= trace.upper
+    True
+
     Args:
         A: As in `solve`.
         B: As in `solve`.
@@ -48,12 +54,14 @@ def play(
         method: A dynamic's name; or a rule of your own, as a generator function or as "rule.py:name".
         start: The first play: two lists of probabilities, or in fictitious play a row and a column, from 0.
             Or "random".
-        ties: Which of several best replies fictitious play takes: "lowest", "highest" or "random".
+        ties: Which of several best responses fictitious play takes: "lowest", "highest" or "random".
         alternating: Whether the second player sees the first player's move of the same iteration.
         checkpoints: The most iterations that are kept, evenly spaced in logarithm.
         until: Stop when the sum of the two regrets is at most this. The trace's `reached` says if it was.
         step: The factor of the payoffs in the exponent of the weights, or the replicator's step of time.
             The default suits the scale of the payoffs.
+        populations: In the replicator dynamics, 2 gives each player a population. With 1 the game must be
+            symmetric, one mixture plays against itself, and `start` is one list of probabilities.
         seed: For a random start or ties, and for the `rng` of your own rule.
         keep: "last" keeps the last iterate beside the average, as the trace's `last`.
         prediction: In predictive CFR, the weight of the last regrets: 0.33, where the published one is 1.
@@ -73,6 +81,7 @@ def play(
         "alternating": alternating,
         "until": until,
         "step": step,
+        "populations": populations,
         "seed": seed,
         "keep": keep,
         "prediction": prediction,
@@ -80,7 +89,7 @@ def play(
         "options": options,
     }
     run = replace(read_run(keys), rule=rule)
-    return DisplayedTrace.of(played(convert.as_game(A, B), run))
+    return DisplayedTrace.of(played(convert.as_game(A, B), run), run)
 
 
 def played(game: Game, run: Run) -> Trace:

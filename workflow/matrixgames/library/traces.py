@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from matrixgames.core import exact
+from matrixgames.core.errors import InputError
 from matrixgames.core.limits import evenly
 from matrixgames.documents import html
 from matrixgames.documents.blocks import (
@@ -24,27 +27,32 @@ from matrixgames.documents.lines import line
 from matrixgames.games.choices import by_name, distinct
 from matrixgames.games.forms import strategy_listing
 from matrixgames.learning import registry
+from matrixgames.learning.run import Run
 from matrixgames.learning.trace import Trace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 CHECKPOINTS_SHOWN = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DisplayedTrace(Trace, Displayable):
-    """docs/learning.md describes the attributes."""
+    """A trace that shows itself as text, in a notebook, as a data frame, as JSON and as a figure."""
 
+    title: str = ""  # of the dynamic, with any settings that set it apart
     sign: int = 1  # -1 shows what the players pay
 
     @staticmethod
-    def of(trace: Trace, sign: int = 1) -> "DisplayedTrace":
+    def of(trace: Trace, run: Run, sign: int = 1) -> "DisplayedTrace":
         played = trace.game, trace.method, trace.iterations, trace.weights
-        last = trace.last and DisplayedTrace.of(trace.last)
-        return DisplayedTrace(*played, last, trace.reached, trace.seconds, sign)
+        last = trace.last and DisplayedTrace.of(trace.last, run)
+        return DisplayedTrace(*played, last, trace.reached, trace.seconds, registry.title(run), sign)
 
     def blocks(self) -> Iterator[Block]:
-        is_plus = self.method in registry.SPELLINGS.values()  # which its name does not say
+        is_variant = "+" in self.title or "," in self.title  # which the method's name does not say
         yield from self.game.introduction()
-        yield sentence(f"Method: {self.method}" + (f" ({registry.title(self.method)})" if is_plus else ""))
+        yield sentence(f"Method: {self.method}" + (f" ({self.title})" if is_variant else ""))
         yield self._table()
         end = _checkpoint(self, -1, self.sign)
         if end["lower"] is not None:
@@ -66,12 +74,31 @@ class DisplayedTrace(Trace, Displayable):
             document["reading"] = self.game.reading
         return json.dumps(document, default=exact.to_text)
 
-    def _repr_html_(self) -> str:
+    def records(self) -> list[Row]:
+        """Give a row for each checkpoint, with its bounds, regrets and exploitability."""
+        records = super().records()
+        for prefix, trace in (("", self), ("last_", self.last)):
+            for index, record in enumerate(records if trace else ()):
+                record[f"{prefix}exploitability"] = exact.round_up(sum(trace.certificate(index).regrets))
+        return records
+
+    def figure(self) -> "Figure":
+        """Draw the bounds on the value against the iterations, or the regrets in a general-sum game."""
         from matrixgames.charts import learning  # it loads Matplotlib
 
-        chart = learning.as_svg(self.records(), self.game.players)
-        caption = f"{count(self.iterations[-1], 'iteration')} of {registry.title(self.method)}."
-        return (html.picture(chart, (caption,)) if chart else "") + super()._repr_html_()
+        if not all(map(learning.is_drawable, records := self.records())):
+            raise InputError("the payoffs of this game are too large to draw")
+        return learning.trace_figure(records, self.game.players)
+
+    def _repr_html_(self) -> str:
+        from matrixgames.charts import style  # it loads Matplotlib
+
+        chart = ""
+        if len(self.iterations) > 1:
+            with suppress(InputError):  # the table is shown even if the numbers cannot be drawn
+                caption = f"{count(self.iterations[-1], 'iteration')} of {self.title}."
+                chart = html.picture(style.as_svg(self.figure()), (caption,))
+        return chart + super()._repr_html_()
 
     def _table(self) -> Table:
         shown = evenly(range(len(self.iterations)), CHECKPOINTS_SHOWN)

@@ -12,6 +12,8 @@ from matrixgames.documents.display import Row
 from matrixgames.games.choices import Profile
 from matrixgames.games.forms import explicit
 from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.learning import registry
+from matrixgames.learning.reading import read_runs
 from matrixgames.pipeline.store import answers
 from matrixgames.pipeline.store.folder import Folder
 
@@ -20,14 +22,15 @@ def learning_figures(folder: Folder, summary: Sequence[Row]) -> dict[str, Figure
     table = folder.table("traces")
     sweep = Sweep.of(summary, list(folder.experiment["parameters"]))
     light = table.select([field.name for field in table.schema if not pa.types.is_list(field.type)])
-    runs = by_run(filter(is_drawable, light.to_pylist()))
+    labels = {run.name: registry.label(run) for run in read_runs(folder.experiment["play"])}
+    runs = by_run(filter(is_drawable, light.to_pylist()), labels)
     if not runs:
         return {}
     first = {trace[0]["case"]: trace for trace in reversed(next(iter(runs.values())))}
     figures = {"exploitability": exploitability(sweep, runs), "convergence": convergence(sweep, first)}
     for one in folder.games():
         if one.case in first and {len(one.row[side] or ()) for side in ("rows", "columns")} <= SIZES:
-            own = by_run(table.filter(pc.equal(table["case"], one.case)).to_pylist())
+            own = by_run(table.filter(pc.equal(table["case"], one.case)).to_pylist(), labels)
             traces, case = [seeds[0] for seeds in own.values()], one.case if sweep.axes else ""
             return figures | {
                 "trajectory": trajectory(

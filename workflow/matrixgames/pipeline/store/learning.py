@@ -83,7 +83,7 @@ def _ending(run: Run, played: Played) -> Row:
 
 
 def _names(run: Run) -> Row:
-    return {"name": registry.run_label(run.name, run.method), "dynamic": registry.title(run.method)}
+    return {"name": registry.label(run), "dynamic": registry.title(run)}
 
 
 def _sum(first: float | None, second: float | None) -> float | None:

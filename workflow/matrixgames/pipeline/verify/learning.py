@@ -50,7 +50,7 @@ def _of_case(one: StoredGame, runs: Sequence[Run], checkpoints: list[Row], summa
 
 def _check_trace(game: ExplicitGame, run: Run, rows: list[Row]) -> bool | None:
     """Check a run's checkpoints, and return whether it reached its `until`, if it has one."""
-    trace = traces.trace_of(played_form(game, run.method), rows)
+    trace = traces.trace_of(played_form(game, run), rows)
     if (trace.last is not None) != (run.keep == "last"):
         raise CheckError(f"the run {run.name} does not keep the iterates that the config asks for")
     for row, derived in zip(rows, traces.rows(trace, run)):
