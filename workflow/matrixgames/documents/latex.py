@@ -1,10 +1,12 @@
 """Blocks as LaTeX: a whole file, a fragment of another's document, or a snippet that defines nothing."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import groupby
+from dataclasses import dataclass, field
+from itertools import accumulate, groupby, zip_longest
+from typing import NamedTuple
 
 from matrixgames.core.printer import GREEK, LARGE_FRACTION
 from matrixgames.documents import fonts, tikz
@@ -20,11 +22,20 @@ from matrixgames.documents.blocks import (
     Section,
     Table,
     TableRow,
-    wrapped_row,
 )
-from matrixgames.documents.lines import Line, Marked, Span, columns, merged, tex_of, wrapped
+from matrixgames.documents.lines import (
+    LONGEST_NUMBER,
+    Line,
+    Marked,
+    Span,
+    columns,
+    merged,
+    plain,
+    tex_of,
+    wrapped,
+)
 
-# Lines of text in LaTeX, in any script and for any engine.
+# Lines of text, in any script and for any engine.
 #
 # pdfLaTeX knows few letters beyond those of western Europe. A word with others is drawn from the outlines of
 # a font that has them, so that the file compiles alone and needs no font.
@@ -95,6 +106,8 @@ class Lettering:
     def _span(self, span: Span) -> str:
         if isinstance(span, str):
             return "".join(map(self._piece, _FOREIGN_WORDS.split(span) if self.draws else [span]))
+        if isinstance(span, Marked) and not self.draws:  # `\boldsymbol` would need amsmath
+            return rf"{{\boldmath${span.number.tex}$}}$^{{*}}$"
         if isinstance(span, Marked):
             return rf"$\boldsymbol{{{span.number.tex}}}^*$"
         return f"${self.mathematics(span.tex)}$"
@@ -120,102 +133,168 @@ def _definition(word: str, number: int) -> str:
     return rf"\newword{{{number}}}{{(0,0)" + "\n".join(lines) + "}"
 
 
-# A table as LaTeX's tabulars, each of which fits on a page.
+# Tables, as tabulars that each fit on a page.
 
-PAGE_LINES = 40
-HEADER_WIDTH = 72  # columns, past which the headings are wrapped
-LINE_WIDTH = 90  # columns, with the gaps between cells
-PARAGRAPH_WIDTH = 40  # columns, past which LaTeX is left to break a cell's lines
+PAGE_LINES = 38  # with the headings. A plain `article` has 45, which leaves room for a caption and a note.
+LINE_POINTS = 340  # a plain `article` has 345
+HEADER_WIDTH = 72  # columns, past which a sheet's headings are wrapped
+# The greatest width in points of a character of each class, in Computer Modern at 10 pt. Others count as 10.
+_POINTS = {
+    **dict.fromkeys(string.ascii_uppercase + "+-<=>&#@w", 7.8),
+    **dict.fromkeys(string.ascii_lowercase.replace("w", ""), 5.6),
+    **dict.fromkeys(string.digits + "acegoz/*?", 5),
+    **dict.fromkeys(" ()[]_rst", 4),
+    **dict.fromkeys(".,:;'!fijl", 3.1),
+    **{"m": 8.4, "%": 8.4, "M": 9.2, "W": 10.3},
+}
 
 
-def by_page(table: Table, lettering: Lettering) -> Iterator[str]:
+class _Fit(NamedTuple):
+    """One way to set a table more tightly."""
+
+    size: str  # LaTeX's command
+    scale: float  # the width of that type, as a share of the normal one's
+    gap: int  # points on each side of a cell
+    heading_width: int  # columns, past which a heading is wrapped
+    cell_width: int
+
+
+_FITS = (
+    _Fit("", 1, 6, 99, 99),
+    _Fit("", 1, 4, 99, 99),
+    _Fit(r"\small", 0.93, 4, 99, 99),
+    _Fit(r"\small", 0.93, 4, 14, 40),
+    _Fit(r"\small", 0.93, 4, 8, 26),
+    _Fit(r"\footnotesize", 0.86, 3, 8, 20),
+    _Fit(r"\scriptsize", 0.8, 2, 8, 20),
+)
+_FIT_OF_PARTS = _FITS[-2]  # for a table that is too wide even so
+
+
+def _sheet_tabulars(table: Table, lettering: Lettering) -> Iterator[str]:
     """Wrap long cells, and keep all columns together. The caller shrinks a tabular that is too wide."""
     is_wide = sum(map(columns, table.header)) > HEADER_WIDTH
     heading_width = max(12, HEADER_WIDTH // len(table.header)) if is_wide else CELL_WIDTH
-    header = _lines(wrapped_row(table.header, heading_width, is_header=True), lettering)
-    for page in _pages(table, map(_height, table.rows)):
-        parts = (_spaced_lines(rows, lettering) for rows in (page.rows, page.footer) if rows)
-        yield _ruled(table.align, [header, *parts], lettering.line(table.note))
+    return _tabulars(table, lettering, heading_width, CELL_WIDTH)
 
 
-def by_page_and_width(table: Table, lettering: Lettering) -> Iterator[str]:
-    """Split a wide table into groups of columns, each with those that name a row. Cells stay whole."""
-    widths = [max(map(columns, column)) for column in zip(table.header, *table.rows, *table.footer)]
-    groups = _column_groups(widths, _naming_columns(table, widths))
-    for group in groups:
-        align = "".join(
-            r"p{0.45\linewidth}" if widths[j] > PARAGRAPH_WIDTH else table.align[j] for j in group
-        )
-        height = 1 + max(widths[j] for j in group) // (2 * PARAGRAPH_WIDTH)
-        for page in _pages(table, [height] * len(table.rows)):
-            rows = (tuple(row[j] for j in group) for row in (page.header, *page.rows, *page.footer))
-            header, *body = _lines(rows, lettering)
-            yield _ruled(align, [[header], body], lettering.line(table.note))
+def _article_table(table: Table, lettering: Lettering) -> str:
+    """Fit the table to a plain `article`: by smaller type, by wrapping, and at last by splitting it."""
+    for fit in _FITS:
+        if sum(_column_points(table, fit)) <= LINE_POINTS:
+            parts = [table]
+            break
+    else:
+        fit = _FIT_OF_PARTS
+        parts = [_of_columns(table, group) for group in _column_groups(table, _column_points(table, fit))]
+    tabulars = (page for part in parts for page in _tabulars(part, lettering, *fit[-2:]))
+    text = "\n\n\\medskip\n".join(rf"\noindent{page}" for page in tabulars)
+    if fit != _FITS[0]:
+        text = f"{{{fit.size}\\setlength{{\\tabcolsep}}{{{fit.gap}pt}}%\n{text}}}"
+    if not table.note:
+        return text
+    return (
+        f"{text}\n\n\\nopagebreak\\smallskip{{\\footnotesize\\raggedright {lettering.line(table.note)}\\par}}"
+    )
 
 
 def tabular(align: str, lines: Iterable[str]) -> str:
+    """Put the lines in a `tabular`, whose columns are aligned by these letters."""
     return "\n".join([rf"\begin{{tabular}}{{{align}}}", *lines, r"\end{tabular}"])
 
 
-def _ruled(align: str, parts: Sequence[Sequence[str]], note: str) -> str:
-    header, *others = parts
-    body = (line for part in others for line in (r"\midrule", *part))
-    under = [rf"\multicolumn{{1}}{{l}}{{\rlap{{\footnotesize {note}}}}}"] if note else []
-    return tabular(align, [r"\toprule", *header, *body, r"\bottomrule", *under])
-
-
-def _lines(rows: Iterable[TableRow], lettering: Lettering) -> list[str]:
-    return [" & ".join(map(lettering.line, row)) + r" \\" for row in rows]
-
-
-def _spaced_lines(rows: Sequence[TableRow], lettering: Lettering) -> list[str]:
-    """Put space between the rows if any is taller than a line."""
-    is_spaced, lines = any(_height(row) > 1 for row in rows), list[str]()
-    for row in rows:
+def _tabulars(table: Table, lettering: Lettering, heading_width: int, cell_width: int) -> Iterator[str]:
+    """Cut the table into pages, each with the headings."""
+    header = [*_spanning(table, lettering), *_lines(table.header, heading_width, lettering, is_header=True)]
+    heights = [_height(row, cell_width) for row in table.rows + table.footer]
+    is_spaced = max(heights, default=1) > 1
+    page, used = [r"\midrule"], float(len(header))
+    for number, (row, height) in enumerate(zip(table.rows + table.footer, heights)):
+        if len(page) > 1 and used + height > PAGE_LINES:
+            yield tabular(table.align, [r"\toprule", *header, *page, r"\bottomrule"])
+            page, used = [r"\midrule"], len(header)
         continues_row_above = not any(row[:2])
-        if lines and is_spaced and not continues_row_above:
-            lines.append(r"\addlinespace")
-        lines += _lines(wrapped_row(row), lettering)
-    return lines
+        if len(page) > 1 and number == len(table.rows):
+            page.append(r"\midrule")
+        elif len(page) > 1 and is_spaced and not continues_row_above:
+            page.append(r"\addlinespace")
+        page += _lines(row, cell_width, lettering)
+        used += height + is_spaced / 2
+    yield tabular(table.align, [r"\toprule", *header, *page, r"\bottomrule"])
 
 
-def _height(row: TableRow) -> int:
+def _spanning(table: Table, lettering: Lettering) -> list[str]:
+    """Write the headings that stand over several columns, and the rules under them."""
+    if not table.spans:
+        return []
+    ends = accumulate(count for _, count in table.spans)
+    cells = (rf"\multicolumn{{{count}}}{{c}}{{{lettering.line(text)}}}" for text, count in table.spans)
+    rules = (
+        rf"\cmidrule(lr){{{end - count + 1}-{end}}}" for (text, count), end in zip(table.spans, ends) if text
+    )
+    return [" & ".join(cells) + r" \\", "".join(rules)]
+
+
+def _lines(row: TableRow, width: int, lettering: Lettering, is_header: bool = False) -> list[str]:
+    """Write a row as one or more lines. A header's cells end on the last, and others start on the first."""
+    cells = [_wrapped(cell, width) for cell in row]
+    lines = zip_longest(*(cell[::-1] if is_header else cell for cell in cells), fillvalue=())
+    return [" & ".join(map(lettering.line, line)) + r" \\" for line in lines][:: -1 if is_header else 1]
+
+
+def _wrapped(cell: Line, width: int) -> list[Line]:
+    """Wrap a cell between its words. Only a word that is longer than any number is broken."""
+    if columns(cell) <= width:
+        return [cell]
+    longest = max((columns((word,)) for word in plain(cell).split()), default=0)
+    return wrapped(cell, max(width, min(longest, LONGEST_NUMBER)))
+
+
+def _height(row: TableRow, width: int) -> float:
     """Count a row's lines. A stacked fraction takes two."""
     has_fraction = any(LARGE_FRACTION in tex_of(cell) for cell in row)
-    return len(wrapped_row(row)) + (1 if has_fraction else 0)
+    return max(len(_wrapped(cell, width)) for cell in row) + has_fraction
 
 
-def _pages(table: Table, heights: Iterable[int]) -> Iterator[Table]:
-    """Cut the table into pages, given each row's height in lines. The footer is on the last."""
-    start = used = 0
-    for end, height in enumerate(heights):
-        if used and used + height > PAGE_LINES:
-            yield replace(table, rows=table.rows[start:end], footer=())
-            start, used = end, 0
-        used += height
-    yield replace(table, rows=table.rows[start:])
+def _points(text: Line) -> float:
+    return sum(_POINTS.get(character, 10) for character in plain(text))
 
 
-def _naming_columns(table: Table, widths: Sequence[int]) -> int:
-    """Count the first columns that tell the rows apart, as far as they fit in half a line."""
-    count = 1
-    while count < len(widths) and sum(widths[: count + 1]) + 2 * count < LINE_WIDTH / 2:
-        if len({row[:count] for row in table.rows}) == len(table.rows):
+def _column_points(table: Table, fit: _Fit) -> list[float]:
+    """Estimate each column's width from above, with its gaps."""
+    widths = []
+    for heading, *cells in zip(table.header, *table.rows, *table.footer):
+        lines = [line for cell in set(cells) for line in _wrapped(cell, fit.cell_width)]
+        widths.append(max(map(_points, lines + _wrapped(heading, fit.heading_width))))
+    for (text, count), end in zip(table.spans, accumulate(count for _, count in table.spans)):
+        widths[end - 1] += max(0, _points(text) - sum(widths[end - count : end]))
+    return [fit.scale * width + 2 * fit.gap for width in widths]
+
+
+def _column_groups(table: Table, widths: Sequence[float]) -> Iterator[list[int]]:
+    """Split the columns into groups that fit a line. Each starts with those that tell the rows apart."""
+    naming = 1
+    while len({row[:naming] for row in table.rows}) < len(table.rows) and naming < len(widths):
+        if sum(widths[: naming + 1]) > 2 / 3 * LINE_POINTS:
             break
-        count += 1
-    return count
-
-
-def _column_groups(widths: Sequence[int], repeated: int) -> Iterator[list[int]]:
-    group = list(range(repeated))
-    for j in range(repeated, len(widths)):
-        room = sum(min(widths[k], PARAGRAPH_WIDTH) + 2 for k in (*group, j))
-        if len(group) > repeated and room > LINE_WIDTH:
+        naming += 1
+    group = list(range(naming))
+    for column in range(naming, len(widths)):
+        if len(group) > naming and sum(widths[k] for k in (*group, column)) > LINE_POINTS:
             yield group
-            group = list(range(repeated))
-        group.append(j)
+            group = list(range(naming))
+        group.append(column)
     yield group
 
+
+def _of_columns(table: Table, kept: Sequence[int]) -> Table:
+    header, *rows = (tuple(row[k] for k in kept) for row in (table.header, *table.rows, *table.footer))
+    over = [text for text, count in table.spans for _ in range(count)]
+    spans = [(text, len(list(run))) for text, run in groupby(over[k] for k in kept)] if over else []
+    return Table(header, tuple(rows), "".join(table.align[k] for k in kept), spans=tuple(spans))
+
+
+# Documents.
 
 PICTURE_ROOM = 460, 610  # points
 _PACKAGES = r"\usepackage{amsmath,amssymb,booktabs,graphicx,tikz}"
@@ -267,6 +346,15 @@ def snippet(blocks: Iterable[Heading | Paragraph | Cases | Table]) -> str:
     return "\n".join([*parts, ""])
 
 
+def caption(text: Line, label: str) -> str:
+    """Write a table's numbered caption. It needs no `table` float, and may stand inside one."""
+    words = Lettering(draws=False).line(text)
+    return (
+        r"\noindent\begin{minipage}{\linewidth}\expandafter\def\csname @captype\endcsname{table}"
+        f"\n\\caption{{{words}}}\\label{{{label}}}\n\\end{{minipage}}\\par\\nopagebreak\\medskip\n"
+    )
+
+
 def _definitions(lettering: Lettering) -> list[str]:
     return [_FITTED, *tikz.colours(), *lettering.definitions()]
 
@@ -290,7 +378,8 @@ def _block(block: Block, lettering: Lettering) -> str:
         case Paragraph():
             return lettering.line(block.text)
         case Table():
-            return "\n\\pagebreak[0]\n".join(map(_fitted, by_page(block, lettering)))
+            pages = "\n\\pagebreak[0]\n".join(map(_fitted, _sheet_tabulars(block, lettering)))
+            return f"{pages}\n\n{lettering.line(block.note)}" if block.note else pages
         case Cases():
             return _cases(block, lettering)
         case Equations():
@@ -309,7 +398,7 @@ def _bare_block(block: Heading | Paragraph | Cases | Table, lettering: Lettering
         case Heading():
             return rf"\medskip\textbf{{{lettering.line(block.text)}}}"
         case Table():
-            return "\n\n\\medskip\n".join(by_page_and_width(block, lettering))
+            return _article_table(block, lettering)
     return _block(block, lettering)
 
 
