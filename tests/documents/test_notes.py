@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pytest
 
-from matrixgames.pipeline.store import notes, parquet, render
+from matrixgames.pipeline.store import parquet, render, tables
 
 GENERAL = {"row_payoff": "1", "lower": None}
 
@@ -23,7 +23,7 @@ GENERAL = {"row_payoff": "1", "lower": None}
 )
 def test_the_note_fits_what_is_shown(concept, row, summary, figures):
     experiment, table = {"concept": concept, "parameters": {}}, pa.Table.from_pylist([row])
-    for words, note in ((summary, notes.on_summary), (figures, notes.on_figures)):
+    for words, note in ((summary, tables.on_summary), (figures, tables.on_figures)):
         assert words in note(experiment, table) if words else not note(experiment, table)
 
 

@@ -3,7 +3,7 @@ import pytest
 from matrixgames.core.errors import InputError
 from matrixgames.papers import catalogue
 from matrixgames.papers.changes import refuse_change
-from matrixgames.pipeline.config import loading
+from matrixgames.pipeline import config
 
 NIM = {"piles": "2-2", "terminals": "8: 1, -3", "a_win": 1, "a_loss": -4, "b_win": 1, "b_loss": -5}
 RUN = {"game": "nim", "form": "normal", "zero_sum_on": "first", "play": [{"method": "fictitious"}]}
@@ -55,5 +55,5 @@ def test_each_experiment_that_a_paper_reads_is_guarded(name):
 def test_the_config_is_refused_when_it_is_read(saved):
     path = saved("papers: true\nexperiments: {slides-poker: {game: poker, parameters: {cards: 4}}}", "c.yaml")
     with pytest.raises(InputError, match=r"experiments\.slides-poker\.parameters\.cards: .* 3 cards, not 4"):
-        loading.load(path)
-    assert "slides-poker" in loading.load(path, {"papers": False}).experiments
+        config.load(path)
+    assert "slides-poker" in config.load(path, {"papers": False}).experiments

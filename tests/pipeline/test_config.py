@@ -6,9 +6,7 @@ from helpers import ROOT
 from matrixgames import InputError
 from matrixgames.concepts import registry
 from matrixgames.papers import catalogue
-from matrixgames.pipeline import generation, grid
-from matrixgames.pipeline.config import loading as config
-from matrixgames.pipeline.config import model
+from matrixgames.pipeline import config, generation, grid
 from matrixgames.pipeline.planning import batches
 from matrixgames.runtime.compiled import LOADING_SECONDS
 from matrixgames.solvers.zero_sum import bulk
@@ -144,7 +142,7 @@ def test_cheap_cases_share_jobs_and_expensive_ones_keep_their_own(saved):
 def test_the_reference_names_every_key():
     reference = (ROOT / "config" / "README.md").read_text()
     options = [key for name in registry.NAMES for key in registry.concept(name).options]
-    keys = [*model.ConfigKeys.model_fields, *model.ExperimentKeys.model_fields, *options]
+    keys = [*config.ConfigKeys.model_fields, *config.ExperimentKeys.model_fields, *options]
     assert [key for key in keys if f"`{key}`" not in reference] == []
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from matrixgames import InputError
 from matrixgames.papers.rounding import agreement
-from matrixgames.pipeline.config import loading
+from matrixgames.pipeline import config
 from matrixgames.pipeline.store import published
 
 CONFIG = "experiments: {e: {game: poker, parameters: {cards: [3, 4], bet: 1/2}, published: t.csv}}"
@@ -18,7 +18,7 @@ CONFIG = "experiments: {e: {game: poker, parameters: {cards: [3, 4], bet: 1/2}, 
 def figures(saved):
     def read(text):
         path = saved(text, "t.csv")
-        return published.read(path, loading.load(saved(CONFIG, "c.yaml")).experiments["e"])
+        return published.read(path, config.load(saved(CONFIG, "c.yaml")).experiments["e"])
 
     return read
 
@@ -99,6 +99,6 @@ def test_mistakes_are_refused_with_the_config(figures, text, message):
 )
 def test_statuses(saved, figures, summary, cells, status):
     printed = figures(f"cards,value,value_corrected\n3,{cells}\n")
-    experiment = loading.load(saved(CONFIG, "c.yaml")).experiments["e"]
+    experiment = config.load(saved(CONFIG, "c.yaml")).experiments["e"]
     rows = pa.Table.from_pylist([{"case": printed[0].case, "value_exact": None} | summary])
     assert published.table(experiment, printed, rows)[0]["status"].to_pylist() == [status]

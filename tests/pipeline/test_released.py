@@ -6,7 +6,7 @@ import pytest
 
 from helpers import DATA
 from matrixgames.core.errors import CheckError
-from matrixgames.pipeline.config import model
+from matrixgames.pipeline import config
 from matrixgames.pipeline.store import format_2
 from matrixgames.pipeline.store.folder import Folder
 
@@ -18,7 +18,7 @@ def results(tmp_path):
 
 def test_it_holds_and_has_every_key_of_today(cli, results):
     assert cli("verify", results)[:2] == (0, "many: 3 checked, all hold\ntree: 4 checked, all hold\n")
-    assert Folder(results / "many").experiment.keys() == model.ExperimentKeys.model_fields.keys() - {
+    assert Folder(results / "many").experiment.keys() == config.ExperimentKeys.model_fields.keys() - {
         "optional"
     }
 

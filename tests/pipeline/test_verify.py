@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from helpers import DATA
-from matrixgames.pipeline.config import loading
+from matrixgames.pipeline import config
 from matrixgames.pipeline.store import parquet, render, schema
 from matrixgames.pipeline.store.folder import Folder
 
@@ -55,7 +55,7 @@ def test_it_opens_and_holds_without_highs(results):
     assert (
         done.stdout == "square: 2 checked, all hold\ntable: 2 checked, all hold\ntree: 1 checked, all hold\n"
     )
-    assert list(loading.load(results.parent / "config.yaml").experiments) == ["table", "tree", "square"]
+    assert list(config.load(results.parent / "config.yaml").experiments) == ["table", "tree", "square"]
     folder = Folder(results / "tree")
     assert "highspy" in folder.stamp["versions"] and folder.stamp["solver_options"]["threads"] == 1
     assert [len(one.nodes.movers) for one in folder.games()] == [55]

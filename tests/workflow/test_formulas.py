@@ -7,7 +7,7 @@ import pytest
 
 from helpers import run, table
 from matrixgames.core.errors import InputError
-from matrixgames.pipeline.config import loading
+from matrixgames.pipeline.config import load
 
 TABLE = ",Left,Right\nSafe,k,k\nRisky,x,2*x - 1\n"
 CONFIG = """
@@ -107,7 +107,7 @@ def test_an_edited_rendering_fails(ending, copied, cli):
 )
 def test_a_config_that_can_have_no_formulas_is_refused(experiment, message, saved):
     with pytest.raises(InputError, match=f"formulas: .*{message}"):
-        loading.load(saved(f"experiments: {{one: {{{experiment}}}}}", "config.yaml"), {})
+        load(saved(f"experiments: {{one: {{{experiment}}}}}", "config.yaml"), {})
 
 
 @pytest.mark.slow

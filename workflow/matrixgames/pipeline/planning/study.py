@@ -15,10 +15,10 @@ from matrixgames.families import registry as families
 from matrixgames.families import user_code
 from matrixgames.learning.reading import read_runs
 from matrixgames.papers import catalogue
-from matrixgames.pipeline import fingerprint, generation, grid, launch, paths, watching
-from matrixgames.pipeline.config import loading
+from matrixgames.pipeline import config as loading
+from matrixgames.pipeline import fingerprint, generation, grid, launch, paths, targets, watching
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.planning import batches, targets
+from matrixgames.pipeline.planning import batches
 from matrixgames.pipeline.planning.batches import Batch
 
 T = TypeVar("T")

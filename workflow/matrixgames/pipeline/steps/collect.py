@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from matrixgames.pipeline import fingerprint, generation, watching
+from matrixgames.pipeline import fingerprint, generation, targets, watching
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.planning import targets
-from matrixgames.pipeline.store import nodes, notes, parquet, parts, render, schema, tables
+from matrixgames.pipeline.store import parquet, parts, render, schema, tables
+from matrixgames.pipeline.store.games import to_table
 from matrixgames.runtime import files
 
 
@@ -32,7 +32,7 @@ def run(config: Experiment, games: list[Path], answers: list[Path], runs: list[P
     for name in ("evidence", "states"):
         parquet.write(folder / f"{name}.parquet", tables.of_concept(config, checked, name), **about)
     table, shown = tables.summary(config, checked, parts.runs(*runs))
-    note = notes.on_summary(config, table)
+    note = tables.on_summary(config, table)
     render.write_all(summary, table, about | {"title": folder.name, "shown": shown, "note": note})
     _remove_outdated(folder, config)
 
@@ -42,7 +42,7 @@ def _games(part: Path) -> pa.Table:
 
 
 def _nodes(part: Path) -> pa.Table:
-    trees = (nodes.to_table(one.case, one.nodes) for one in parts.games(part) if one.nodes)
+    trees = (to_table(one.case, one.nodes) for one in parts.games(part) if one.nodes)
     return pa.concat_tables([schema.NODES.empty_table(), *trees])
 
 

@@ -12,9 +12,8 @@ from matrixgames.concepts import solving
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import Pair
 from matrixgames.games.matrices.matrix import PLAYERS
-from matrixgames.pipeline import generation
-from matrixgames.pipeline.planning import targets
-from matrixgames.pipeline.store import answers, notes, parquet, tables
+from matrixgames.pipeline import generation, targets
+from matrixgames.pipeline.store import answers, parquet, tables
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.runtime import files
 
@@ -27,7 +26,7 @@ def run(summary: Path, figures: Path) -> None:
     rows, names = folder.table("summary").to_pylist(), list(folder.experiment["parameters"])
     named = (row["players"] for row in parquet.rows(folder.file("games"), ["players"]) if row["players"])
     strategies = parquet.rows(folder.file("strategies"))
-    others = notes.on_figures(folder.experiment, folder.table("summary"))
+    others = tables.on_figures(folder.experiment, folder.table("summary"))
     drawn = sweep_figures(
         rows, names, strategies, next(named, PLAYERS), _listed_payoffs(folder, rows), others
     )

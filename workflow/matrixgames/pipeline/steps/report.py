@@ -14,8 +14,8 @@ from matrixgames.documents import html
 from matrixgames.documents.display import Row
 from matrixgames.papers import catalogue
 from matrixgames.papers.comparison import EXTRACTION, differences
+from matrixgames.pipeline import targets
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.planning import targets
 from matrixgames.pipeline.store import parquet, published, render
 from matrixgames.runtime import files
 

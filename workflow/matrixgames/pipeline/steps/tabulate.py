@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matrixgames.concepts import registry
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.store import notes, parts, render, tables
+from matrixgames.pipeline.store import parts, render, tables
 
 
 def run(config: Experiment, answers: list[Path], table: Path) -> None:
@@ -13,6 +13,6 @@ def run(config: Experiment, answers: list[Path], table: Path) -> None:
     found, shown = tables.of_question(config, checked, name)
     concept, records = registry.TABLES[name]
     title = f"{table.parent.name}: {records.title or registry.concept(concept).question}"
-    note = notes.on_concept(config, concept, found)
+    note = tables.on_concept(config, concept, found)
     about = {"title": title, "shown": shown, "note": note, "experiment": config}
     render.write_all(table, found, about)

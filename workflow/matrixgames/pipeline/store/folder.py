@@ -10,8 +10,8 @@ import pyarrow as pa
 from matrixgames.core.errors import CheckError
 from matrixgames.documents.display import Row
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.store import format_1, format_2, nodes, parquet, schema
-from matrixgames.pipeline.store.games import StoredGame
+from matrixgames.pipeline.store import format_1, format_2, parquet, schema
+from matrixgames.pipeline.store.games import StoredGame, by_case
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Folder:
     def games(self) -> Iterator[StoredGame]:
         if self.is_format_1:
             return map(format_1.game, parquet.rows(self.file("games")))
-        trees = nodes.by_case(self.table("nodes"))
+        trees = by_case(self.table("nodes"))
         return (StoredGame(row, trees.get(row["case"])) for row in parquet.rows(self.file("games")))
 
     def answers(self) -> list[Row]:

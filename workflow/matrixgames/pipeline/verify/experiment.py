@@ -11,8 +11,7 @@ from matrixgames.concepts.result import Request
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.documents.display import Row
 from matrixgames.games.game import Game
-from matrixgames.pipeline import generation, grid
-from matrixgames.pipeline.planning import targets
+from matrixgames.pipeline import generation, grid, targets
 from matrixgames.pipeline.store import answers, parquet, tables
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.traces import Played

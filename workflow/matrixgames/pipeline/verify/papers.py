@@ -9,7 +9,7 @@ from matrixgames.core.errors import CheckError
 from matrixgames.documents.display import Row
 from matrixgames.games.square import score
 from matrixgames.papers import catalogue, comparison
-from matrixgames.pipeline.planning import targets
+from matrixgames.pipeline import targets
 from matrixgames.pipeline.store import papers, parquet
 from matrixgames.pipeline.verify.findings import Findings, have_records, same_renderings, same_row
 

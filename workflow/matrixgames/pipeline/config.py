@@ -5,21 +5,73 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Annotated, Any, cast
 
-from pydantic import ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from matrixgames.concepts import registry, solving
 from matrixgames.concepts.result import Request
+from matrixgames.core import settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.families import user_code
 from matrixgames.formats import yaml_text
+from matrixgames.formats.options import COMMAS, LABELS, LAYOUTS
 from matrixgames.papers import catalogue, changes
-from matrixgames.pipeline import grid, paths
-from matrixgames.pipeline.config import model, refusals
+from matrixgames.pipeline import grid, paths, refusals
 from matrixgames.pipeline.grid import Experiment, Text
 from matrixgames.runtime import files
+
+# The config's keys and their types. config/README.md is the reference for users.
+
+Flag = Annotated[bool, BeforeValidator(settings.flag)]
+Names = Annotated[list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
+
+
+def _one_of(*names: str) -> BeforeValidator:
+    return BeforeValidator(settings.one_of(names))
+
+
+class ExperimentKeys(BaseModel):
+    """The keys of one experiment. Any further key is an option of a concept, which reads it."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+
+    game: str | None = None
+    file: str | None = None
+    parameters: dict[str, Any] = Field(default_factory=dict)
+    comma: Annotated[str | None, _one_of(*COMMAS)] = None
+    labels: Annotated[str | None, _one_of(*LABELS)] = None
+    sheet: str | None = None
+    row_pays: Flag = False
+    layout: Annotated[str | None, _one_of(*LAYOUTS)] = None
+    scores: Flag = False
+    symmetric: Flag = False
+    keep_all: Flag = False
+    usecols: list[str] | None = None
+    records: Flag = False
+    prior: str | None = None
+    omit: Names | None = None
+    outcomes: dict[str, str] | str | None = None
+    counts: list[str] | None = None
+    min_plays: str | None = None
+    form: Annotated[str, _one_of("natural", "normal")] = "natural"
+    zero_sum_on: Annotated[str | None, _one_of("first", "second")] = None
+    concept: Names = Field(default=["nash"], min_length=1)
+    time_limit: Annotated[float | None, BeforeValidator(settings.seconds)] = None
+    play: Any = None  # `learning.run` reads it
+    formulas: Names = Field(default_factory=list)
+    published: str | None = None
+    explain: Flag = False
+    optional: Flag = False
+
+
+class ConfigKeys(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    papers: Flag = False
+    experiments: dict[str, ExperimentKeys] = Field(default_factory=dict)
+
 
 _NAME = re.compile(r"\w([\w.-]{0,78}\w)?")
 _RESERVED = ("papers", "report.html", "readme.md", "benchmark.md")
@@ -45,7 +97,7 @@ def of_module(config: Mapping[str, object]) -> Config:
     if not config:
         return load(paths.DEFAULT_CONFIG)
     with at("the config of the matrixgames module"):
-        own = {key: value for key, value in config.items() if key in model.ConfigKeys.model_fields}
+        own = {key: value for key, value in config.items() if key in ConfigKeys.model_fields}
         return _checked(_as_texts(own), Path(), open_sources=False)
 
 
@@ -73,7 +125,7 @@ def _checked(document: dict[str, Text], folder: Path, open_sources: bool) -> Con
     return Config(config.papers, experiments)
 
 
-def _refuse_paper_change(name: str, one: model.ExperimentKeys, experiment: Experiment) -> None:
+def _refuse_paper_change(name: str, one: ExperimentKeys, experiment: Experiment) -> None:
     options = next(iter(experiment["concept"].values()))
     cases = [case.parameters for case in grid.cases(experiment)]
     changes.refuse_change(name, {**experiment, **options, "concept": one.concept}, cases)
@@ -100,9 +152,9 @@ def _without_blanks(document: Text, depth: int = 0) -> Text:
     return {key: _without_blanks(value, depth + 1) for key, value in kept.items()}
 
 
-def _validated(document: dict[str, Text]) -> model.ConfigKeys:
+def _validated(document: dict[str, Text]) -> ConfigKeys:
     try:
-        return model.ConfigKeys.model_validate(_without_blanks(document))
+        return ConfigKeys.model_validate(_without_blanks(document))
     except ValidationError as error:
         _report([f"{'.'.join(map(str, one['loc']))}: {_explained(one)}" for one in error.errors()])
         raise
@@ -110,7 +162,7 @@ def _validated(document: dict[str, Text]) -> model.ConfigKeys:
 
 def _explained(error: ErrorDetails) -> str:
     if error["type"] == "extra_forbidden":
-        return unknown("key", error["loc"][-1], model.ConfigKeys.model_fields)
+        return unknown("key", error["loc"][-1], ConfigKeys.model_fields)
     if error["type"] == "value_error":
         return str(error["ctx"]["error"])
     cause = error["msg"][0].lower() + error["msg"][1:]
@@ -136,11 +188,11 @@ def _check_name(name: str, names: list[str]) -> None:
         raise InputError("another name differs from this one only in its capitals")
 
 
-def _resolved(one: model.ExperimentKeys, folder: Path) -> Experiment:
+def _resolved(one: ExperimentKeys, folder: Path) -> Experiment:
     """Give the experiment every key, paths that start from the working folder, and its concepts' options."""
     if bool(one.game) == bool(one.file):
         raise InputError("give either game or file")
-    experiment = cast(Experiment, {key: getattr(one, key) for key in model.ExperimentKeys.model_fields})
+    experiment = cast(Experiment, {key: getattr(one, key) for key in ExperimentKeys.model_fields})
     experiment["file"] = one.file and _path(one.file, folder)
     experiment["published"] = one.published and _path(one.published, folder)
     experiment["game"] = one.game and _moved(one.game, folder)
@@ -171,7 +223,7 @@ def _moved_run(run: Text, folder: Path) -> Text:
     return {"name": method, **keys, "method": moved}
 
 
-def _concepts(one: model.ExperimentKeys, experiment: Experiment) -> dict[str, Mapping[str, Any]]:
+def _concepts(one: ExperimentKeys, experiment: Experiment) -> dict[str, Mapping[str, Any]]:
     options = one.model_extra or {}
     outline = refusals.outline(experiment, next(grid.cases(experiment)))
     # A key such as `evaluate` asks for the concept of its name.
@@ -198,7 +250,7 @@ def _check_idle(key: str, value: Text, asked: list[str]) -> None:
     owners = {name: own[key] for name, own in everything.items() if key in own}
     with at(key):
         if not owners:
-            valid = [*model.ExperimentKeys.model_fields, *(key for own in everything.values() for key in own)]
+            valid = [*ExperimentKeys.model_fields, *(key for own in everything.values() for key in own)]
             raise InputError(unknown("key", key, dict.fromkeys(valid)))
         option = next(iter(owners.values()))
         if option.read(value) != option.default:
