@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 
 from matrixgames.papers import catalogue
-from matrixgames.pipeline import generation, paths, supervision
-from matrixgames.pipeline.planning import study, targets
+from matrixgames.pipeline import generation, paths, supervision, targets
+from matrixgames.pipeline.planning import study
 from matrixgames.pipeline.planning.command import step
 
 # Not through `configfile:`, which would merge the user's config into the default one.
