@@ -57,7 +57,7 @@ def test_a_frames_labels_are_kept():
         (np.array([[1, 2], [np.inf, 0]]), "row 2, column 1"),
         ([[1, None]], "row 1, column 2"),
         ([1, 2], "list of rows"),
-        ("game.csv", "mg.read"),
+        ("game.csv", "No such file"),
         (np.zeros((2, 2, 2)), "2 dimensions"),
     ],
 )

@@ -6,8 +6,6 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.checks.bulk import certified_values
-from matrixgames.games.inputs.arrays import matrix_game
-from matrixgames.solvers.zero_sum import bulk, optimum
 from matrixgames.solvers.zero_sum.compiled_simplex import optimal_weights
 
 
@@ -107,12 +105,3 @@ def test_a_bad_stack_is_refused(stack, message):
 def test_the_checker_accepts_only_a_proof(A, row, column, value):
     top, bottom = certified_values(np.array([A]), np.array([row]), np.array([column]))
     assert (top[0], bottom[0]) == value
-
-
-def test_candidates_for_a_batch(monkeypatch):
-    suited = [matrix_game(A, 5 - A) for A in drawn(2, 9, 3, 4)] + [matrix_game(drawn(9, 2, 2) / 4)]
-    others = [matrix_game(np.eye(2), np.eye(2)), matrix_game(np.eye(21)), matrix_game([[2**55, 0], [0, 1]])]
-    assert bulk.candidates(suited) == [None] * len(suited)
-    monkeypatch.setattr("matrixgames.runtime.compiled.LOADING_SECONDS", 0)
-    found = [one and (one.method, one.profiles) for one in bulk.candidates(others + suited)]
-    assert found == [None] * 3 + [(one.method, one.profiles) for one in map(optimum.solve, suited)]

@@ -8,8 +8,6 @@ from matrixgames.concepts import registry
 from matrixgames.papers import catalogue
 from matrixgames.pipeline import config, generation, grid
 from matrixgames.pipeline.planning import batches
-from matrixgames.runtime.compiled import LOADING_SECONDS
-from matrixgames.solvers.zero_sum import bulk
 
 
 def experiment(saved, text):
@@ -121,11 +119,6 @@ def test_shipped_configs_load_and_their_batches_hold_each_case_once(path):
         assert sorted(case.key for part in parts for case in grid.cases(part)) == sorted(
             c.key for c in grid.cases(one)
         )
-
-
-def test_a_long_sweep_of_small_games_has_batches_that_are_solved_in_bulk(saved):
-    planned = batches.plan(experiment(saved, "game: random, parameters: {seed: {from: 1, to: 60000}}"))
-    assert min(batch.cases for batch in planned.values()) * 5**3 * bulk.CELL_SECONDS >= LOADING_SECONDS
 
 
 def test_cheap_cases_share_jobs_and_expensive_ones_keep_their_own(saved):

@@ -34,8 +34,13 @@ from fractions import Fraction
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts.concept import Concept
 from matrixgames.concepts.result import Presentation, Records
-from matrixgames.concepts.solution import Solution
+from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core.errors import CheckError
+
+
+@answer
+class Hiding(Equilibrium):
+    each: Fraction
 
 
 def search(game, request):
@@ -46,11 +51,12 @@ def check(game, candidate, request):
     each = candidate.evidence["each"]
     if each * game.places != 1:
         raise CheckError("the chances do not add up to 1")
-    return [Solution(each, each, each, (each, -each), candidate.method, details={"each": each}, game=game)]
+    value = {"value": each, "lower": each, "upper": each, "payoffs": (each, -each)}
+    return [Hiding(game=game, method=candidate.method, each=each, **value)]
 
 
-RECORDS = Records({"each": Fraction}, lambda result: [dict(result.solutions[0].details)], shown=("each",))
-CONCEPT = Concept("Where to hide", search, check, Presentation(RECORDS), kinds=("hiding",), summary=RECORDS)
+RECORDS = Records({"each": Fraction}, lambda result: [result.solution.details], shown=("each",))
+CONCEPT = Concept("Where to hide", search, check, Presentation(RECORDS, summary=RECORDS), kinds=("hiding",))
 """
 
 
@@ -113,7 +119,7 @@ print(found.secures, found.to_frame().to_dict("records"), found._repr_html_())
     assert shown.startswith("-1 [{'safest': 'Up', 'secures': -1.0, 'secures_exact': '-1'}] <div")
     assert re.search(r">safest</th>.*>Up</td>", shown, re.DOTALL)
     solve = partial(command, "solve", "g.csv", "--set", "x=3", "--concept", "safest")
-    assert json.loads(output(solve("--json")))["equilibria"] == [{"safest": "Up", "secures": "-1"}]
+    assert json.loads(output(solve("--json"))).items() >= {"safest": "Up", "secures": "-1"}.items()
     assert re.search(r"safest +secures\n.*\n +Up +-1\n", output(solve()))
 
     config = "experiments: {e: {file: g.csv, parameters: {x: [-5, 3]}, concept: [nash, safest]}}"
@@ -132,6 +138,8 @@ def test_a_new_kind_of_game_is_solved_swept_and_verified(tmp_path, package, envi
     (package / "games/hiding.py").write_text(HIDING_GAME)
     enlist(package / "games/kinds.py", "games.hiding import HidingGame", "]] = [", "HidingGame,")
     add_concept(package, "hiding", HIDING_CONCEPT)
+    registry = package / "concepts/registry.py"
+    registry.write_text(registry.read_text().replace("BY_KIND = {", 'BY_KIND = {"hiding": "hiding", '))
     model = "from matrixgames.games.hiding import HidingGame\n\ndef game(n):\n    return HidingGame(n)\n"
     (tmp_path / "model.py").write_text(model)
 

@@ -1,3 +1,5 @@
+from .concepts.solution import Equilibrium as Equilibrium
+from .concepts.solution import Solution as Solution
 from .core.errors import CheckError as CheckError
 from .core.errors import InputError as InputError
 from .core.errors import Notice as Notice
@@ -11,10 +13,10 @@ from .library.formulas import formulas as formulas
 from .library.implicit import implicit as implicit
 from .library.many import solve_many as solve_many
 from .library.playing import play as play
-from .library.questions import evaluate as evaluate
-from .library.questions import undominated as undominated
 from .library.solving import equilibria as equilibria
+from .library.solving import evaluate as evaluate
 from .library.solving import solve as solve
+from .library.solving import undominated as undominated
 from .library.states import goto as goto
 from .library.states import simultaneous as simultaneous
 from .library.states import states as states

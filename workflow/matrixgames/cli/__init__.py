@@ -1,6 +1,6 @@
 """The command line. Exit status: 0 done, 1 a check or a case failed or the time ran out, 2 bad input.
 
-A command is a file here with `arguments(parser)` and `run(options)`, and a line in COMMANDS.
+A command NAME has a line in COMMANDS, and the functions `NAME_arguments(parser)` and `run_NAME(arguments)`.
 """
 
 import argparse
@@ -14,16 +14,17 @@ from matrixgames.cli.output import tell
 from matrixgames.core.errors import CheckError, InputError, Notice
 from matrixgames.runtime import progress
 
+# Each command's module here, and what it does.
 COMMANDS = {
-    "solve": "solve a game exactly",
-    "evaluate": "say what a strategy secures, and what beats it",
-    "undominated": "remove dominated strategies, round by round",
-    "play": "run a learning dynamic, with exact bounds or regrets",
-    "explain": "write a worked solution",
-    "draw": "draw a payoff table, a tree or a graph of states",
-    "convert": "write a game in another format",
-    "run": "build a config's experiments (by default, both papers) into ./results",
-    "verify": "recheck stored results from their games and strategies, without HiGHS",
+    "solve": ("solve", "find an equilibrium exactly, or answer another question about a game"),
+    "evaluate": ("solve", "say what a strategy secures, and give the best responses to it"),
+    "undominated": ("solve", "remove dominated strategies, round by round"),
+    "play": ("play", "run a learning dynamic, with exact bounds or regrets"),
+    "explain": ("explain", "write a worked solution"),
+    "draw": ("draw", "draw a payoff table, a tree or a graph of states"),
+    "convert": ("convert", "write a game in another format"),
+    "run": ("run", "build a config's experiments (by default, both papers) into ./results"),
+    "verify": ("verify", "check stored results again, without a solver"),
 }
 
 
@@ -62,12 +63,12 @@ def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
     if not COMMANDS.keys() & chosen:  # looking up the version takes longer than solving a small game
         parser.add_argument("--version", action="version", version=_version())
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
+    for name, (module_name, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name in chosen:
-            module = import_module(f"matrixgames.cli.{name}")
-            module.arguments(command)
-            command.set_defaults(run=module.run)
+            module = import_module(f"matrixgames.cli.{module_name}")
+            getattr(module, f"{name}_arguments", getattr(module, "arguments", None))(command)  # type: ignore  # TEMPORARY
+            command.set_defaults(run=getattr(module, f"run_{name}", None) or module.run)
     return parser
 
 

@@ -1,24 +1,60 @@
 """The flags that several commands have, beside those that name a game."""
 
 import argparse
+from collections.abc import Iterable, Mapping
 
+from matrixgames.core.errors import at
+from matrixgames.core.options import Option, flag_of
 from matrixgames.core.settings import LONGEST_WAIT
 
 
+def add_options(parser: argparse._ActionsContainer, options: Mapping[str, Option]) -> None:
+    """Give each declared option a flag. One that is not typed is None."""
+    for name, option in options.items():
+        if option.default is False:
+            parser.add_argument(flag_of(name), action="store_true", default=None, help=option.help)
+            continue
+        words = option.metavar.split()
+        has_plain_default = isinstance(option.default, str | int | float)
+        parser.add_argument(
+            flag_of(name),
+            action="append" if option.is_repeated else "store",
+            nargs=len(words) if len(words) > 1 else None,
+            metavar=tuple(words),
+            help=f"{option.help} (default: {option.default})" if has_plain_default else option.help,
+        )
+
+
+def typed_options(arguments: argparse.Namespace, names: Iterable[str]) -> dict[str, object]:
+    """Return the options whose flags were typed. A value in brackets or braces is YAML, as in a config."""
+    typed = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    for name, value in typed.items():
+        if isinstance(value, str) and value.startswith(("[", "{")):
+            from matrixgames.formats import yaml_text  # it loads the YAML parser
+
+            with at(flag_of(name)):
+                typed[name] = yaml_text.parse(value)
+    return typed
+
+
 def json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON with exact numbers as strings")
+    """Add `--json`."""
+    parser.add_argument("--json", action="store_true", help="print JSON, with exact numbers as strings")
 
 
 def over(parser: argparse.ArgumentParser) -> None:
-    about = "give formulas in this parameter"
+    """Add `--over`."""
+    about = "give the solution as formulas in this parameter"
     parser.add_argument("--over", action="append", metavar="NAME=FROM:TO", help=about)
 
 
 def mathematics(parser: argparse.ArgumentParser) -> None:
+    """Add `--math`."""
     parser.add_argument("--math", action="store_true", help="typeset $s_1$ in a label as mathematics")
 
 
 def time_limit(parser: argparse.ArgumentParser) -> None:
+    """Add `--time-limit`."""
     parser.add_argument("--time-limit", type=_seconds, metavar="SECONDS", help="stop after this long")
 
 

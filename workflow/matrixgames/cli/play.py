@@ -13,7 +13,7 @@ from matrixgames.library import playing
 from matrixgames.library.traces import DisplayedTrace
 
 
-def arguments(parser: argparse.ArgumentParser) -> None:
+def play_arguments(parser: argparse.ArgumentParser) -> None:
     source.arguments(parser).required = False  # it may be among the words after --start
     add = parser.add_argument
     add("--method", metavar="M", help=f"{', '.join(DYNAMICS)}, or rule.py:name (default: fictitious)")
@@ -33,7 +33,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print every checkpoint as JSON")
 
 
-def run(options: argparse.Namespace) -> int:
+def run_play(options: argparse.Namespace) -> int:
     keys = {key: value for key, value in vars(options).items() if key in KEYS}
     keys["start"], after_start = _start(options.start or [], options.populations)
     games = [name for name in (options.game, *after_start) if name is not None]

@@ -1,57 +1,122 @@
-"""matrixgames solve"""
+"""The commands that ask a question of one game: `solve`, `evaluate` and `undominated`."""
 
 import argparse
-from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-from matrixgames.cli import flags, source
-from matrixgames.cli.output import tell
+from matrixgames.cli import flags, output, source
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.concept import Option
-from matrixgames.concepts.result import Request
-from matrixgames.core.errors import at
+from matrixgames.concepts.result import Request, Result
+from matrixgames.core.errors import InputError, at
 from matrixgames.documents import terminal
-from matrixgames.runtime import progress
+from matrixgames.games.given import KEYS, SIDES, read_strategies
+from matrixgames.runtime import files, progress
 
 
-def arguments(parser: argparse.ArgumentParser) -> None:
+def solve_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments of `solve`."""
     source.arguments(parser)
-    parser.add_argument("--concept", default="nash", metavar="NAME", help=", ".join(registry.QUESTIONS))
-    for name, option in _concept_options().items():
-        action = "store_true" if option.default is False else "store"
-        flag = "--" + name.replace("_", "-")
-        parser.add_argument(flag, action=action, default=argparse.SUPPRESS, help=option.help)
+    about = f"the question: {', '.join(registry.QUESTIONS)} (default: nash)"
+    parser.add_argument("--concept", default="nash", metavar="NAME", help=about)
+    about = "save the concept's figure, if it has one, as .pdf, .svg or .png"
+    parser.add_argument("--figure", type=Path, metavar="FILE", help=about)
     flags.over(parser)
+    flags.json(parser)
+    flags.time_limit(parser)
+    group = parser.add_argument_group("options of the concepts")
+    for name, by_concept in registry.OPTIONS.items():
+        concept, option = next(iter(by_concept.items()))
+        flags.add_options(group, {name: replace(option, help=f"{concept}: {option.help}")})
+
+
+def run_solve(arguments: argparse.Namespace) -> int:
+    """Print the answer to the chosen question, and return the exit status."""
+    if arguments.over:
+        if arguments.figure:
+            raise InputError("--figure cannot go with --over", hint="explain --over draws the formulas")
+        from matrixgames.cli import over  # it loads flint
+
+        return over.run(arguments)
+    options = flags.typed_options(arguments, registry.OPTIONS)
+    if options.get("method") == "auto":  # which every concept does, with or without that option
+        del options["method"]
+    return _answer(arguments, Request(arguments.concept, options, arguments.time_limit), arguments.figure)
+
+
+def undominated_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments of `undominated`."""
+    source.arguments(parser)
+    parser.add_argument("--weak", action="store_true", help="remove weakly dominated strategies too")
     flags.json(parser)
     flags.time_limit(parser)
 
 
-def run(options: argparse.Namespace) -> int:
-    if options.over:
-        from matrixgames.cli import over  # it loads flint
-
-        return over.run(options)
-    known = _concept_options()
-    changed = {
-        name: value for name, value in vars(options).items() if name in known and value != known[name].default
-    }
-    return answer(options, Request(options.concept, changed, options.time_limit))
+def run_undominated(arguments: argparse.Namespace) -> int:
+    """Print the rounds of removal, and return the exit status."""
+    kind = "weak" if arguments.weak else "strict"
+    return _answer(arguments, Request("undominated", {"undominated": kind}, arguments.time_limit))
 
 
-def answer(options: argparse.Namespace, request: Request) -> int:
-    """Solve the game that the options name, and print the result."""
-    registry.concept(request.concept)
+def evaluate_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments of `evaluate`."""
+    source.arguments(parser)
+    forms = "such as 1/2,1/2 or Rock=0.4,Paper=0.6 or Rock"
+    parser.add_argument("--row", metavar="STRATEGY", help=f"the first player's strategy, {forms}")
+    parser.add_argument("--column", metavar="STRATEGY", help="the second player's strategy")
+    about = "JSON or YAML with row and column, or behaviour; or what solve --json or play --json printed"
+    parser.add_argument("--strategies", type=Path, metavar="FILE", help=about)
+    flags.json(parser)
+
+
+def run_evaluate(arguments: argparse.Namespace) -> int:
+    """Evaluate the strategies. A flag takes the place of the file's strategy for that player."""
+    typed = read_strategies({side: getattr(arguments, side) for side in SIDES})
+    if not (typed or arguments.strategies):
+        raise InputError("give a strategy with --row, --column or --strategies")
+    saved = _saved_strategies(arguments.strategies) if arguments.strategies else {}
+    return _answer(arguments, Request("evaluate", {"evaluate": saved | typed}))
+
+
+def _saved_strategies(path: Path) -> dict[str, Any]:
+    """Read the strategies in a file, which may be the JSON that a command printed."""
+    from matrixgames.formats import yaml_text  # it loads the YAML parser
+
+    document = yaml_text.load(path)
+    with at(path):
+        if document is None:
+            raise InputError("the file is empty")
+        if not (isinstance(document, dict) and document.keys() & {"equilibria", "method"}):
+            return read_strategies(document)
+        entries = document.get("equilibria", [document])
+        if not (isinstance(entries, list) and len(entries) == 1 and isinstance(entries[0], dict)):
+            raise InputError("expected one equilibrium under `equilibria`")
+        return read_strategies({key: entries[0].get(key) for key in KEYS})
+
+
+def _answer(arguments: argparse.Namespace, request: Request, figure: Path | None = None) -> int:
+    """Solve the game that the arguments name, print the result, and return the exit status."""
+    concept = registry.concept(request.concept)
+    if figure:
+        from matrixgames.documents import saving
+
+        saving.checked(figure, saving.PICTURES)
+        output.refuse_overwriting(figure, [arguments.game])
+        concept.presentation.require_chart(request)
     with progress.limited_to(request.time_limit):
-        game = source.game(options)
-    with at(options.game):
-        result = solving.solve(game, request)
-    result = replace(result, sign=source.sign(options))
-    print(result.to_json() if options.json else terminal.write(result.blocks()))
+        game = source.game(arguments)
+    with at(arguments.game):
+        result = replace(solving.solve(game, request), sign=source.sign(arguments))
+    print(result.to_json() if arguments.json else terminal.write(result.blocks()))
+    if figure:
+        _save_figure(result, figure)
     if not result.candidate.complete:
-        tell("notice: the time limit was reached, so the answer is incomplete")
+        output.tell("notice: the time limit was reached, so the answer is incomplete")
     return 0 if result.candidate.complete else 1
 
 
-def _concept_options() -> Mapping[str, Option]:
-    options = (pair for concept in registry.CONCEPTS.values() for pair in concept.options.items())
-    return {name: option for name, option in options if option.help}
+def _save_figure(result: Result, path: Path) -> None:
+    from matrixgames.charts import style  # it loads Matplotlib
+
+    with files.writing(path):
+        style.save(result.figure(), path.with_suffix(""), [path.suffix[1:].lower()])

@@ -10,14 +10,14 @@ from matrixgames.pipeline.verify import verify
 LISTED = 20  # faults or notices of one experiment
 
 
-def arguments(parser: argparse.ArgumentParser) -> None:
+def verify_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("results", type=Path, nargs="?", default=Path("results"), metavar="RESULTS")
     parser.add_argument(
         "--run-code", action="store_true", help="run your generators, to make their games again"
     )
 
 
-def run(options: argparse.Namespace) -> int:
+def run_verify(options: argparse.Namespace) -> int:
     holds = True
     for found in verify(options.results, options.run_code):
         verdict = (

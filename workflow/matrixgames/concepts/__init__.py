@@ -1,1 +1,1 @@
-"""The questions that can be asked of a game. Each is one file here, and is listed in `registry`."""
+"""Solution concepts: one module for each question about a game. `concept` says what it declares."""

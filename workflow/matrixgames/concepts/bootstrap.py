@@ -13,11 +13,12 @@ from matrixgames.checks.bootstrap import check_draws
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.concepts import equilibrium, showing
-from matrixgames.concepts.concept import Concept, Option, require_size
-from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
-from matrixgames.concepts.solution import Solution, mixes, of_profile
+from matrixgames.concepts.concept import Concept, require_size
+from matrixgames.concepts.result import Chart, Presentation, Records, Request, Result, equilibria_json
+from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError
+from matrixgames.core.options import Option
 from matrixgames.documents.blocks import Block, decimal, paragraph, sentence
 from matrixgames.documents.display import Row, first_rows
 from matrixgames.documents.lines import Part
@@ -31,6 +32,16 @@ SPECK = 1e-9  # a weight up to this is rounding, and the strategy is not played
 REMARK = (
     "The intervals and shares are statistics, and no proof. An interval holds the middle 95% of the draws."
 )
+Interval = list[float]  # [low, high]: the middle 95% of the draws
+
+
+@answer
+class Bootstrap(Equilibrium):
+    """An optimum of the records, with its spread over the draws. Each pair has an entry for each player."""
+
+    value_interval: Interval
+    intervals: tuple[dict[str, Interval], dict[str, Interval]]  # of each strategy's weight
+    played: tuple[dict[str, float], dict[str, float]]  # the share of the draws that play each strategy
 
 
 def _refuse(outline: Outline, request: Request) -> None:
@@ -70,11 +81,10 @@ def _search(game: RecordedGame, request: Request) -> Candidate:
         "rows": rows.tolist(),
         "columns": columns.tolist(),
     }
-    found = equilibrium.one_equilibrium(game)
-    return replace(found, evidence=evidence)
+    return replace(equilibrium.one_equilibrium(game), evidence=evidence)
 
 
-def _check(game: RecordedGame, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: RecordedGame, candidate: Candidate, request: Request) -> list[Bootstrap]:
     profile = equilibrium.only_profile(candidate)
     values, *drawn = (
         np.array(candidate.evidence[name], dtype=float) for name in ("values", "rows", "columns")
@@ -87,41 +97,43 @@ def _check(game: RecordedGame, candidate: Candidate, request: Request) -> list[S
         "intervals": tuple(dict(zip(labels, own)) for labels, own in zip(game.strategy_labels, ends)),
         "played": tuple(dict(zip(labels, own)) for labels, own in zip(game.strategy_labels, shares)),
     }
-    return [of_profile(game, profile, certify_equilibrium(game, profile), candidate.method, **details)]
+    return [
+        Bootstrap.of_profile(game, profile, certify_equilibrium(game, profile), candidate.method, **details)
+    ]
 
 
-def _strategies(result: Result[RecordedGame], player: int) -> list[Row]:
+def _strategies(result: Result[RecordedGame, Bootstrap], player: int) -> list[Row]:
     """Give a record for each of the player's strategies, with the most often played first."""
-    (found,) = result.solutions
+    solution = result.solution
     records = [
-        {"strategy": name, "estimate": float(weight), "played": found.played[player][name]}
-        | dict(zip(("low", "high"), found.intervals[player][name]))
-        for name, weight in mixes(found, player)[""].items()
+        {"strategy": name, "estimate": float(weight), "played": solution.played[player][name]}
+        | dict(zip(("low", "high"), solution.intervals[player][name]))
+        for name, weight in solution.mixes(player)[""].items()
     ]
     return sorted(records, key=lambda record: (-record["played"], -record["estimate"]))
 
 
-def _rows(result: Result[RecordedGame]) -> Iterator[Row]:
-    (found,), players = result.solutions, result.game.players
+def _rows(result: Result[RecordedGame, Bootstrap]) -> Iterator[Row]:
+    solution, players = result.solution, result.game.players
     basis = {"basis": "statistic"}
-    value = {"player": players[0], "quantity": "value", "strategy": None, "estimate": float(found.value)}
-    yield value | dict(zip(("low", "high"), found.value_interval)) | {"played": None} | basis
+    value = {"player": players[0], "quantity": "value", "strategy": None, "estimate": float(solution.value)}
+    yield value | dict(zip(("low", "high"), solution.value_interval)) | {"played": None} | basis
     for player in result.game.distinct_players:
         where = {"player": players[player], "quantity": "weight"}
         yield from (where | record | basis for record in _strategies(result, player))
 
 
-def _summary(result: Result) -> Iterator[Row]:
-    yield dict(zip(SUMMARY, result.solutions[0].value_interval))
+def _summary(result: Result[RecordedGame, Bootstrap]) -> Iterator[Row]:
+    yield dict(zip(SUMMARY, result.solution.value_interval))
 
 
-def _value_interval(result: Result) -> list[float]:
-    return sorted(result.sign * end for end in result.solutions[0].value_interval)
+def _value_interval(result: Result[RecordedGame, Bootstrap]) -> list[float]:
+    return sorted(result.sign * end for end in result.solution.value_interval)
 
 
-def _blocks(result: Result[RecordedGame]) -> Iterator[Block]:
-    game, (found,), options = result.game, result.solutions, result.request.options
-    yield from showing.standing(result, found)
+def _blocks(result: Result[RecordedGame, Bootstrap]) -> Iterator[Block]:
+    game, solution, options = result.game, result.solution, result.request.options
+    yield from showing.value_or_security(result, solution)
     draws = f"{options['draws']:,} games drawn from the plays, with seed {options['seed']}"
     if game.plays.is_symmetric:
         yield paragraph("The game is symmetric, so its value is {} in all {}.", result.sign * TIE, draws)
@@ -143,7 +155,7 @@ def _cells(record: Row) -> list[Part]:
     return [record["strategy"], *weights, f"{record['played']:.1%}"]
 
 
-def _json(result: Result) -> Row:
+def _json(result: Result[RecordedGame, Bootstrap]) -> Row:
     document = equilibria_json(result)
     document["equilibria"][0]["value_interval"] = _value_interval(result)
     return document | {**result.request.options, "note": REMARK}
@@ -155,23 +167,28 @@ RECORDS = Records(
     | dict.fromkeys(("estimate", "low", "high", "played"), float)
     | {"basis": str},
     _rows,
+    chart=Chart(of_sweep="matrixgames.charts.rankings:bootstrap_figure"),
 )
 CONCEPT = Concept(
     "The optimum's spread over resampled plays",
     _search,
     _check,
-    Presentation(RECORDS, _blocks, json=_json),
+    Presentation(
+        RECORDS,
+        _blocks,
+        json=_json,
+        summary=Records(dict.fromkeys(SUMMARY, float), _summary, shown=SUMMARY),
+        remark=REMARK,
+        unverified=lambda request: (
+            "the bootstrap's intervals are those of its stored draws; it does not draw again"
+        ),
+    ),
     options={
-        "draws": Option(settings.whole(1), 1000, "bootstrap: how many games to draw from the plays"),
-        "seed": Option(settings.whole(0), 0, "bootstrap: the seed of the draws"),
+        "draws": Option(settings.whole(1), 1000, "how many games to draw from the plays"),
+        "seed": Option(settings.whole(0), 0, "the seed of the draws"),
     },
     kinds=("matrix",),
     refuse=_refuse,
     form=_form,
-    summary=Records(dict.fromkeys(SUMMARY, float), _summary, shown=SUMMARY),
-    remark=REMARK,
-    unverified=lambda request: (
-        "the bootstrap's intervals are those of its stored draws; it does not draw again"
-    ),
     seconds=lambda usual, request: usual * request.options["draws"] / 100,
 )

@@ -1,24 +1,15 @@
-"""What a concept declares."""
+"""What a concept declares. docs/architecture.md shows how to add one."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from matrixgames.checks.candidate import Candidate
-from matrixgames.concepts.result import Presentation, Records, Request, Result
+from matrixgames.concepts.result import Presentation, Request
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import limits
-from matrixgames.documents.display import Row
+from matrixgames.core.options import Option
 from matrixgames.games.choices import Outline
-
-
-@dataclass(frozen=True)
-class Option:
-    """Its name is a key of an experiment. An option that has its concept's name asks for that concept."""
-
-    read: Callable[[Any], Any]  # gives what JSON can hold, and accepts that again
-    default: Any
-    help: str = ""  # if given, `matrixgames solve` has a flag of the option's name
 
 
 @dataclass(frozen=True)
@@ -29,26 +20,20 @@ class Concept:
     # It imports its solver when it is called, because `verify` loads this file and must load no solver.
     search: Callable[[Any, Request], Candidate]
     # It raises CheckError, or gives what the candidate proves.
-    check: Callable[[Any, Candidate, Request], list[Solution]]
+    check: Callable[[Any, Candidate, Request], Sequence[Solution]]
     presentation: Presentation
+    # In a config, an option that has its concept's name asks for that concept.
     options: Mapping[str, Option] = field(default_factory=dict)
     kinds: tuple[str, ...] = ("matrix", "tree")
     # It raises InputError for a game that it does not apply to. The config is checked with what is known.
     refuse: Callable[[Outline, Request], None] = lambda outline, request: None
-    form: Callable[[Any, Request], Any] = lambda game, request: game  # leaves its own result as it is
-    summary: Records | None = None  # one row of further columns, for an experiment's first concept
-    role: str | None = "equilibrium"  # of its candidate's profiles in `strategies`; None leaves them out
-    picks_one: bool = False  # it finds one of perhaps several equilibria, unless its option `all` is on
-    # Its rows of `strategies`, if its candidate holds the strategies in another form than profiles.
-    strategies: Callable[[Result], Iterable[Row]] | None = None
-    unverified: Callable[[Request], str] = lambda request: ""  # what `verify` must say that it cannot check
-    remark: str = ""  # for the report, on how to read its answers
+    # The form in which it solves the game. It must leave a game that is in that form as it is.
+    form: Callable[[Any, Request], Any] = lambda game, request: game
     # What can be said with no search, if the time runs out before the search has offered anything.
     fallback: Callable[[Any, Request], Candidate | None] = lambda game, request: None
-    # Candidates for many small games at once, and None for those that `search` should have.
-    search_many: Callable[[Sequence[Any], Request], Sequence[Candidate | None]] | None = None
     watches_clock: Callable[[Request], bool] = lambda request: False  # the search ends itself at the limit
-    seconds: Callable[[float, Request], float] = lambda usual, request: usual  # rough, for batching
+    # A rough time for batching, given that of one Nash equilibrium.
+    seconds: Callable[[float, Request], float] = lambda usual, request: usual
 
 
 def require_size(outline: Outline, request: Request, strategies: int, cells: int) -> None:

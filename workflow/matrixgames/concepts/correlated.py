@@ -1,14 +1,18 @@
-"""The correlated equilibrium of greatest total payoff."""
+"""The correlated equilibrium of greatest total payoff.
+
+A mediator draws a cell and tells each player their own strategy, and neither gains by playing another
+(Aumann, "Subjectivity and Correlation in Randomized Strategies", 1974).
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.correlated import check_correlated
-from matrixgames.concepts import equilibrium, showing, strategy_records
+from matrixgames.concepts import equilibrium, showing
 from matrixgames.concepts.concept import Concept, require_size
 from matrixgames.concepts.result import Presentation, Records, Request, Result
-from matrixgames.concepts.solution import Solution
+from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, amount, listing, paragraph, probability
 from matrixgames.documents.display import Row
@@ -19,6 +23,13 @@ from matrixgames.games.matrices.matrix import MatrixGame
 STRATEGIES, CELLS = 100, 1_600
 
 
+@answer
+class CorrelatedEquilibrium(Equilibrium):
+    """The mediator's lottery. `row` and `column` are its margins, and need not be a Nash equilibrium."""
+
+    distribution: tuple[tuple[Fraction, ...], ...]  # the probability of each cell
+
+
 def _refuse(outline: Outline, request: Request) -> None:
     require_size(outline, request, STRATEGIES, CELLS)
 
@@ -27,37 +38,41 @@ def _search(game: MatrixGame, request: Request) -> Candidate:
     from matrixgames.solvers.correlated import greatest_total
 
     distribution, duals = greatest_total(game)
-    found = Candidate("a linear program", evidence={"distribution": distribution, "duals": duals})
-    return equilibrium.with_security(game, found, request)
+    candidate = Candidate("a linear program", evidence={"distribution": distribution, "duals": duals})
+    return equilibrium.with_security(game, candidate, request)
 
 
-def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[CorrelatedEquilibrium]:
     distribution = tuple(map(tuple, candidate.evidence["distribution"]))
     payoffs = check_correlated(game, distribution, candidate.evidence["duals"])
     row, column = (
-        tuple(sum(own, exact.ZERO) for own in lines) for lines in (distribution, zip(*distribution))
+        tuple(sum(line, exact.ZERO) for line in lines) for lines in (distribution, zip(*distribution))
     )
-    return [equilibrium.solution(game, (row, column), payoffs, candidate, request, distribution=distribution)]
+    return [
+        equilibrium.solution(
+            CorrelatedEquilibrium, game, (row, column), payoffs, candidate, request, distribution=distribution
+        )
+    ]
 
 
-def _cells(result: Result[MatrixGame]) -> Iterator[tuple[str, str, Fraction]]:
-    for row, probabilities in zip(result.game.rows, result.solutions[0].distribution):
+def _cells(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[tuple[str, str, Fraction]]:
+    for row, probabilities in zip(result.game.rows, result.solution.distribution):
         yield from ((row, column, p) for column, p in zip(result.game.columns, probabilities))
 
 
-def _rows(result: Result[MatrixGame]) -> Iterator[Row]:
-    payoffs = dict(zip(("row_payoff", "column_payoff"), result.solutions[0].payoffs))
+def _rows(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[Row]:
+    payoffs = dict(zip(("row_payoff", "column_payoff"), result.solution.payoffs))
     return (cell | payoffs for cell in _every_cell(result) if cell["probability"])
 
 
-def _every_cell(result: Result[MatrixGame]) -> Iterator[Row]:
+def _every_cell(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[Row]:
     return ({"row": row, "column": column, "probability": p} for row, column, p in _cells(result))
 
 
-def _blocks(result: Result[MatrixGame]) -> Iterator[Block]:
-    (found,) = result.solutions
-    yield from showing.standing(result, found)
-    yield from showing.play(result, found)
+def _blocks(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[Block]:
+    solution = result.solution
+    yield from showing.value_or_security(result, solution)
+    yield from showing.play(result, solution)
     yield listing(
         "They do not choose independently. A mediator draws a cell, and tells each only their own part:",
         [cell for cell in _cells(result) if cell[2]],
@@ -65,9 +80,9 @@ def _blocks(result: Result[MatrixGame]) -> Iterator[Block]:
         "cell",
     )
     best = "costs less in total" if result.sign < 0 else "has a greater total"
-    total = amount(result.sign * sum(found.payoffs))
+    total = amount(result.sign * sum(solution.payoffs))
     yield paragraph("Neither gains by disobeying, and no correlated equilibrium {} than {}.", best, total)
-    yield showing.verdict(found)
+    yield showing.verdict(solution)
 
 
 RECORDS = Records(
@@ -78,10 +93,8 @@ CONCEPT = Concept(
     "Correlated equilibrium of greatest total payoff",
     _search,
     _check,
-    Presentation(RECORDS, _blocks, _every_cell),
+    Presentation(RECORDS, _blocks, _every_cell, summary=showing.PAYOFFS, picks_one=True),
     kinds=("matrix",),
     refuse=_refuse,
-    summary=strategy_records.PAYOFFS,
-    picks_one=True,
     seconds=lambda usual, request: 30 * usual,
 )

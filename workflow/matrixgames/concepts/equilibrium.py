@@ -1,20 +1,26 @@
-"""What the concepts share: the search for one equilibrium, and the security levels."""
+"""What the concepts share: the search for one Nash equilibrium, and the security levels.
+
+A player's security level is the value of the zero-sum game in which the other player minimises that player's
+payoff. In a constant-sum game it is the payoff in any equilibrium, so it needs no further search.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import Certificate, against, secured
 from matrixgames.concepts.result import Request
-from matrixgames.concepts.solution import Solution, of_profile
+from matrixgames.concepts.solution import Equilibrium
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.games.choices import Pair, Profile
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.runtime import progress
+
+Answer = TypeVar("Answer", bound=Equilibrium)
 
 
 def one_equilibrium(game: ExplicitGame, method: str = "auto", exact: bool = True) -> Candidate:
@@ -33,21 +39,21 @@ def one_equilibrium(game: ExplicitGame, method: str = "auto", exact: bool = True
 
         return Candidate("Lemke's method", quasi_perfect(game)[:1])
     if profile := lemke_howson.pure_equilibrium(game):
-        return Candidate("pure best replies", (profile,))
+        return Candidate("pure best responses", (profile,))
     return Candidate("Lemke-Howson", (lemke_howson.lemke_howson(game),))
 
 
 def any_profile(game: ExplicitGame, method: str = "auto") -> Profile:
-    """Find an equilibrium as a step in another search, whose answer its bounds must not stand in for."""
+    """Find an equilibrium as a step in another search. Its bounds are not offered as that search's answer."""
     with progress.listening(progress.report):
         return one_equilibrium(game, method).profiles[0]
 
 
-def with_security(game: ExplicitGame, found: Candidate, request: Request) -> Candidate:
+def with_security(game: ExplicitGame, candidate: Candidate, request: Request) -> Candidate:
     """Add the evidence for the security levels, where they are wanted and are not just the value."""
     if game.total is not None or not request.security:
-        return found
-    return replace(found, evidence={**found.evidence, "security": _minimax_profiles(game, request)})
+        return candidate
+    return replace(candidate, evidence={**candidate.evidence, "security": _minimax_profiles(game, request)})
 
 
 def _minimax_profiles(game: ExplicitGame, request: Request) -> list[Profile]:
@@ -55,43 +61,42 @@ def _minimax_profiles(game: ExplicitGame, request: Request) -> list[Profile]:
     return [any_profile(against(game, player), request.options.get("method", "auto")) for player in (0, 1)]
 
 
-def require_constant_sum(is_so: bool | None, request: Request) -> None:
-    if is_so is False:
+def require_constant_sum(is_constant_sum: bool | None, request: Request) -> None:
+    """Refuse a game that is known to be general-sum."""
+    if is_constant_sum is False:
         raise InputError(f"{request.concept} is for a constant-sum game, and this one is general-sum")
 
 
-def completeness(request: Request) -> str:
-    """Say what `verify` cannot check of a list of equilibria."""
-    is_list = request.options.get("all")
-    return "each listed equilibrium is one, but that a list is complete cannot be checked" if is_list else ""
-
-
 def only_profile(candidate: Candidate) -> Profile:
+    """Return the pair of strategies of a candidate that must have exactly one."""
     if len(candidate.profiles) != 1:
         raise CheckError(f"expected one pair of strategies, but found {len(candidate.profiles)}")
     return candidate.profiles[0]
 
 
 def solution(
+    cls: type[Answer],
     game: ExplicitGame,
     profile: Profile,
     payoffs: Pair,
     candidate: Candidate,
     request: Request,
-    **details: Any,
-) -> Solution:
-    """Make the solution of a concept whose checked payoffs are, in a constant-sum game, the value."""
-    found = of_profile(game, profile, Certificate(payoffs, payoffs, game.total), candidate.method, **details)
-    return replace(found, find_security=found.find_security or security(game, candidate, request))
+    **details: object,
+) -> Answer:
+    """Make the answer of a concept whose checked payoffs are, in a constant-sum game, the value."""
+    certificate = Certificate(payoffs, payoffs, game.total)
+    answer = cls.of_profile(game, profile, certificate, candidate.method, **details)
+    return replace(answer, find_security=answer.find_security or security(game, candidate, request))
 
 
 def security(game: ExplicitGame, candidate: Candidate, request: Request) -> partial | None:
+    """Check the candidate's security levels, and return their getter. Else they are found on demand."""
     if minimax := candidate.evidence.get("security"):
         return partial(tuple, _levels(game, minimax))
-    return None if request.security else partial(_found_levels, game, request, [])
+    return None if request.security else partial(_levels_on_demand, game, request, [])
 
 
-def _found_levels(game: ExplicitGame, request: Request, known: list[Fraction]) -> tuple[Fraction, ...]:
+def _levels_on_demand(game: ExplicitGame, request: Request, known: list[Fraction]) -> tuple[Fraction, ...]:
     """Find the security levels when they are looked at. `known` keeps them for the rest of a list."""
     if not known:
         known += _levels(game, _minimax_profiles(game, request))

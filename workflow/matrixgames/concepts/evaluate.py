@@ -8,17 +8,43 @@ from matrixgames.checks.best_responses import best_actions
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import against, certify
 from matrixgames.concepts import showing
-from matrixgames.concepts.concept import Concept, Option
+from matrixgames.concepts.concept import Concept
 from matrixgames.concepts.result import Presentation, Records, Request, Result
-from matrixgames.concepts.solution import Finding, Solution, of_profile
+from matrixgames.concepts.solution import Otherwise, Solution, StrategyPair, answer
 from matrixgames.core.errors import InputError, at
+from matrixgames.core.options import Option
 from matrixgames.documents.blocks import Block, amount, caption, listing, paragraph, per_player, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import joined, line, say
 from matrixgames.games import given
-from matrixgames.games.choices import Outline, Profile, Strategy
+from matrixgames.games.choices import Outline, Pair, Profile, Strategy
 from matrixgames.games.forms import ExplicitGame, behavioural_form, uniform
 from matrixgames.games.trees.normal_form import normal_form
+
+Responses = tuple[str, ...]  # every best response
+
+
+@answer
+class Evaluation(StrategyPair):
+    """How good the given strategies are. What needs a strategy that was left out is None."""
+
+    regrets: Pair | Otherwise  # what each player would gain by a best response
+    secured: Pair | Otherwise  # the least that each strategy gets, whatever the other player does
+    best_payoffs: Pair | Otherwise  # what each player can get against the other's strategy
+    best_replies: tuple[Responses | Otherwise, Responses | Otherwise]  # in a tree, by information set
+    lower: Fraction | Otherwise  # in a constant-sum game, the bounds on the value that the strategies prove
+    upper: Fraction | Otherwise
+    value: Fraction | Otherwise  # if those bounds meet
+
+    @property
+    def bounds(self) -> Pair | None:
+        return None if None in (self.lower, self.upper) else (self.lower, self.upper)
+
+    @property
+    def unreached(self) -> tuple[tuple[str, ...], ...]:
+        return (), ()
+
+    __repr__ = Solution.__repr__
 
 
 def _refuse(outline: Outline, request: Request) -> None:
@@ -41,7 +67,7 @@ def _form(game: ExplicitGame, request: Request) -> ExplicitGame:
     return normal_form(game) if True in kinds else behavioural_form(game)
 
 
-def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[Evaluation]:
     strategies: list[Strategy | None] = []
     for player, strategy in enumerate(given.by_player(game, request.options["evaluate"])):
         with at(f"the strategy of {game.players[player]}"):
@@ -49,29 +75,36 @@ def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[S
     return [_evaluation(game, strategies, candidate.method)]
 
 
-def _evaluation(game: ExplicitGame, strategies: list[Strategy | None], method: str) -> Finding:
+def _evaluation(game: ExplicitGame, strategies: list[Strategy | None], method: str) -> Evaluation:
     """Evaluate the strategies. Uniform play stands in for a missing one, and what depends on it is None."""
-    row, column = (uniform(own) if mix is None else mix for own, mix in zip(game.infosets, strategies))
-    profile, known = (row, column), [strategy is not None for strategy in strategies]
-    certificate = certify(game, profile)
-    played = of_profile(game, profile, certificate, method)
-    lower, upper = _where(known, certificate.bounds or (None, None))
-    details = {
-        "regrets": certificate.regrets if all(known) else None,
-        "secured": tuple(_secured(game, player, profile) if known[player] else None for player in (0, 1)),
-        "best_payoffs": _where(known[::-1], certificate.best),
-        "best_replies": tuple(_replies(game, k, profile[1 - k]) if known[1 - k] else None for k in (0, 1)),
-    }
-    shown: dict[str, Any] = {"lower": lower, "upper": upper, "details": details}
-    shown |= zip(given.SIDES, _where(known, (played.row, played.column)))
-    if not all(known):
-        shown |= {"payoffs": None, "behaviour": played.behaviour and _where(known, played.behaviour)}
-        shown |= {"value": None, "find_security": None}
-    return Finding.of(played, **shown)
+    row, column = (
+        uniform(infosets) if mix is None else mix for infosets, mix in zip(game.infosets, strategies)
+    )
+    profile, is_given = (row, column), [strategy is not None for strategy in strategies]
+    certificate, played = certify(game, profile), game.strategies_of(profile)
+    if "behaviour" in played:
+        played["behaviour"] = _where(is_given, played["behaviour"])
+    else:
+        played |= zip(given.SIDES, _where(is_given, profile))
+    lower, upper = _where(is_given, certificate.bounds or (None, None))
+    responses = [_responses(game, k, profile[1 - k]) if is_given[1 - k] else None for k in (0, 1)]
+    return Evaluation(
+        game=game,
+        method=method,
+        payoffs=certificate.payoffs if all(is_given) else None,
+        regrets=certificate.regrets if all(is_given) else None,
+        secured=tuple(_secured(game, player, profile) if is_given[player] else None for player in (0, 1)),
+        best_payoffs=_where(is_given[::-1], certificate.best),
+        best_replies=(responses[0], responses[1]),
+        lower=lower,
+        upper=upper,
+        value=lower if lower == upper else None,
+        **played,
+    )
 
 
-def _where(known: list[bool], pair: tuple[Any, Any]) -> tuple[Any, Any]:
-    return pair[0] if known[0] else None, pair[1] if known[1] else None
+def _where(is_kept: list[bool], pair: tuple[Any, Any]) -> tuple[Any, Any]:
+    return pair[0] if is_kept[0] else None, pair[1] if is_kept[1] else None
 
 
 def _secured(game: ExplicitGame, player: int, profile: Profile) -> Fraction:
@@ -80,77 +113,87 @@ def _secured(game: ExplicitGame, player: int, profile: Profile) -> Fraction:
     return -certify(against(game, player), profile).best[1 - player]
 
 
-def _replies(game: ExplicitGame, player: int, other: Strategy) -> object:
-    return game.by_choice(best_actions(game, player, other))
+def _responses(game: ExplicitGame, player: int, opponent: Strategy) -> object:
+    return game.by_choice(best_actions(game, player, opponent))
 
 
-def _by_player(result: Result) -> Iterator[Row]:
-    (found,) = result.solutions
+def _by_player(result: Result[ExplicitGame, Evaluation]) -> Iterator[Row]:
+    solution = result.solution
     for player, name in enumerate(result.game.players):
         yield {
             "player": name,
-            "payoff": found.payoffs and found.payoffs[player],
-            "regret": found.regrets and found.regrets[player],
-            "secured": found.secured[player],
-            "best_payoff": found.best_payoffs[player],
-            "best_replies": found.best_replies[player],
+            "payoff": solution.payoffs and solution.payoffs[player],
+            "regret": solution.regrets and solution.regrets[player],
+            "secured": solution.secured[player],
+            "best_payoff": solution.best_payoffs[player],
+            "best_replies": solution.best_replies[player],
         }
 
 
-def _rows(result: Result) -> Iterator[Row]:
-    """Give the best replies as a plain list, which a stored table can hold."""
+def _rows(result: Result[ExplicitGame, Evaluation]) -> Iterator[Row]:
+    """Give the best responses as a plain list, which a stored table can hold."""
     for record in _by_player(result):
-        replies = record["best_replies"]
-        if isinstance(replies, dict):
-            replies = [f"{infoset}: {action}" for infoset, actions in replies.items() for action in actions]
-        yield record | {"best_replies": replies and list(replies)}
+        responses = record["best_replies"]
+        if isinstance(responses, dict):
+            responses = [
+                f"{infoset}: {action}" for infoset, actions in responses.items() for action in actions
+            ]
+        yield record | {"best_replies": responses and list(responses)}
 
 
-def _blocks(result: Result[ExplicitGame]) -> Iterator[Block]:
-    (found,) = result.solutions
-    if found.payoffs:
-        verdict = "not an equilibrium" if any(found.regrets) else "an equilibrium"
-        yield showing.payoffs(result, found)
+def _blocks(result: Result[ExplicitGame, Evaluation]) -> Iterator[Block]:
+    solution = result.solution
+    if solution.payoffs:
+        verdict = "not an equilibrium" if any(solution.regrets) else "an equilibrium"
+        yield showing.payoffs(result, solution)
         yield caption(
-            say("Regrets: {}. This is {}.", per_player(result.game.players, found.regrets), verdict)
+            say("Regrets: {}. This is {}.", per_player(result.game.players, solution.regrets), verdict)
         )
     for player in (0, 1):
-        if found.secured[player] is not None:
+        if solution.secured[player] is not None:
             yield from _against(result, player)
-    if None not in (found.lower, found.upper) and found.value is None:
-        yield paragraph("So the value lies between {} and {}.", *map(amount, result.bounds(found)))
+    if solution.bounds and solution.value is None:
+        yield paragraph("So the value lies between {} and {}.", *map(amount, result.bounds(solution)))
     yield sentence("Checked in exact arithmetic.")
 
 
-def _against(result: Result[ExplicitGame], player: int) -> Iterator[Block]:
-    game, (found,), other, pays = result.game, result.solutions, 1 - player, result.sign < 0
-    secured, best = (amount(result.sign * own) for own in (found.secured[player], found.best_payoffs[other]))
+def _against(result: Result[ExplicitGame, Evaluation], player: int) -> Iterator[Block]:
+    game, solution, opponent, pays = result.game, result.solution, 1 - player, result.sign < 0
+    secured, best = (
+        amount(result.sign * payoff) for payoff in (solution.secured[player], solution.best_payoffs[opponent])
+    )
     yield paragraph(
         "The strategy of {} {} {}.", game.players[player], "pays at most" if pays else "secures", secured
     )
-    opening = say("Against it {} {} {}", game.players[other], "need pay only" if pays else "can get", best)
-    replies = found.best_replies[other]
-    if isinstance(replies, tuple):
-        yield paragraph("{}, by {}.", opening, joined(replies, " or "))
+    opening = line("Against it ", game.players[opponent], " need pay only " if pays else " can get ", best)
+    responses = solution.best_replies[opponent]
+    if isinstance(responses, tuple):
+        yield paragraph("{}, by {}.", opening, joined(responses, " or "))
         return
-    choices = [one.name for one in game.infosets[other] if len(one.actions) > 1 and one.name in replies]
+    choices = [
+        infoset.name
+        for infoset in game.infosets[opponent]
+        if len(infoset.actions) > 1 and infoset.name in responses
+    ]
     if not choices:
         yield paragraph("{}.", opening)
         return
     title = line(opening, ", by playing")
-    yield listing(title, choices, lambda name: (game.place_of(other, name), joined(replies[name], " or ")))
+    yield listing(
+        title, choices, lambda name: (game.place_of(opponent, name), joined(responses[name], " or "))
+    )
 
 
-def _json(result: Result) -> Row:
-    game, (found,), sign = result.game, result.solutions, result.sign
+def _json(result: Result[ExplicitGame, Evaluation]) -> Row:
+    game, solution, sign = result.game, result.solution, result.sign
     names = ("row", "column", "behaviour", "payoffs", "regrets", "lower", "upper")
-    document = {name: getattr(found, name) for name in (*names, "secured", "best_payoffs", "best_replies")}
+    document = {name: getattr(solution, name) for name in (*names, "secured", "best_payoffs", "best_replies")}
     if sign < 0:
-        document |= {"lower": found.upper and -found.upper, "upper": found.lower and -found.lower}
+        document |= {"lower": solution.upper and -solution.upper, "upper": solution.lower and -solution.lower}
     for name in ("payoffs", "secured", "best_payoffs"):
-        document[name] = document[name] and [own and sign * own for own in document[name]]
+        document[name] = document[name] and [payoff and sign * payoff for payoff in document[name]]
     labels = dict(zip(("rows", "columns"), game.strategy_labels or ()))
-    return document | labels | {"players": game.players, "method": found.method}
+    return document | labels | {"players": game.players, "method": solution.method}
 
 
 RECORDS = Records(
@@ -164,7 +207,9 @@ CONCEPT = Concept(
     lambda game, request: Candidate("exact evaluation"),
     _check,
     Presentation(RECORDS, _blocks, _by_player, _json),
-    options={"evaluate": Option(given.read_strategies, {})},
+    options={
+        "evaluate": Option(given.read_strategies, {}, "the strategies, as in {row: [1/2, 1/2]}", "YAML")
+    },
     refuse=_refuse,
     form=_form,
 )

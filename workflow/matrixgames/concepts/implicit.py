@@ -5,10 +5,10 @@ from functools import partial
 
 from matrixgames.checks import implicit
 from matrixgames.checks.candidate import Candidate
-from matrixgames.concepts import equilibrium, showing, strategy_records
+from matrixgames.concepts import equilibrium, showing
 from matrixgames.concepts.concept import Concept
 from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
-from matrixgames.concepts.solution import Solution, mixes
+from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, listing, probability, sentence
 from matrixgames.documents.display import Row
@@ -16,8 +16,12 @@ from matrixgames.documents.lines import line
 from matrixgames.games.implicit import SIDES, ImplicitGame
 
 
-class ImplicitSolution(Solution):
+@answer
+class ImplicitSolution(Equilibrium):
     """Its `game` is the matrix of the strategies that are played, with their names as its labels."""
+
+    trusts: tuple[str, ...]  # the sides whose best-response function the proof rests on
+    proof: str | None  # the same in words
 
     def __repr__(self) -> str:
         return f"{super().__repr__().removesuffix(')')}, trusts={self.trusts!r})"
@@ -29,7 +33,7 @@ def _search(game: ImplicitGame, request: Request) -> Candidate:
     return double_oracle.solve(game, request.time_limit)
 
 
-def _check(game: ImplicitGame, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: ImplicitGame, candidate: Candidate, request: Request) -> list[ImplicitSolution]:
     row, column = profile = equilibrium.only_profile(candidate)
     with exact.one_notice():
         proved = implicit.check(game, candidate, profile)
@@ -45,18 +49,19 @@ def _check(game: ImplicitGame, candidate: Candidate, request: Request) -> list[S
         column=column,
         rows=tuple(proved.played[0]),
         columns=tuple(proved.played[1]),
-        details={"trusts": game.trusts, "proof": game.caveat or None},
+        trusts=game.trusts,
+        proof=game.caveat or None,
         game=proved.matrix,
         find_security=partial(tuple, payoffs) if lower == upper else None,
     )
     return [solution]
 
 
-def _blocks(result: Result[ImplicitGame]) -> Iterator[Block]:
-    game, (solution,) = result.game, result.solutions
-    yield from showing.standing(result, solution)
+def _blocks(result: Result[ImplicitGame, ImplicitSolution]) -> Iterator[Block]:
+    game, solution = result.game, result.solution
+    yield from showing.value_or_security(result, solution)
     for player, name in enumerate(game.players):
-        played = list(mixes(solution, player)[""].items())
+        played = list(solution.mixes(player)[""].items())
         yield listing(
             line(name, " plays"), played, lambda entry: (entry[0], probability(entry[1])), "row", None
         )
@@ -66,27 +71,32 @@ def _blocks(result: Result[ImplicitGame]) -> Iterator[Block]:
             yield sentence(f"The proof trusts your function for the {side} to give a best reply for {name}.")
 
 
-def _frame(result: Result[ImplicitGame]) -> Iterator[Row]:
+def _frame(result: Result[ImplicitGame, ImplicitSolution]) -> Iterator[Row]:
     caveat = {"proof": result.game.caveat} if result.game.caveat else {}
-    return (record | caveat for record in strategy_records.every_action(result))
+    return (record | caveat for record in showing.every_action(result))
 
 
-def _json(result: Result[ImplicitGame]) -> Row:
-    names = dict(zip(SIDES, result.solutions[0].game.strategy_labels))
+def _json(result: Result[ImplicitGame, ImplicitSolution]) -> Row:
+    names = dict(zip(SIDES, result.solution.game.strategy_labels or ()))
     return equilibria_json(result, beside=("trusts", "proof")) | names
 
 
-def _summary(result: Result[ImplicitGame]) -> Iterator[Row]:
-    yield dict(result.solutions[0].details)
+def _summary(result: Result[ImplicitGame, ImplicitSolution]) -> Iterator[Row]:
+    yield result.solution.details
 
 
 CONCEPT = Concept(
     "Optimal strategies from best replies",
     _search,
     _check,
-    Presentation(strategy_records.STRATEGIES, _blocks, _frame, _json),
+    Presentation(
+        showing.STRATEGIES,
+        _blocks,
+        _frame,
+        _json,
+        summary=Records({"trusts": list[str], "proof": str}, _summary),
+        picks_one=True,
+    ),
     kinds=("implicit",),
-    picks_one=True,
-    summary=Records({"trusts": list[str], "proof": str}, _summary),
     watches_clock=lambda request: True,
 )

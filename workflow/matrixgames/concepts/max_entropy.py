@@ -9,10 +9,10 @@ from fractions import Fraction
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.entropy import ERROR, advantages, check_entropy
 from matrixgames.checks.nash import certify_equilibrium
-from matrixgames.concepts import equilibrium, showing, strategy_records
+from matrixgames.concepts import equilibrium, showing
 from matrixgames.concepts.concept import Concept, require_size
-from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
-from matrixgames.concepts.solution import Solution, actions, mixes, of_profile
+from matrixgames.concepts.result import Chart, Presentation, Records, Request, Result, equilibria_json
+from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, decimal, sentence
 from matrixgames.documents.display import Row, first_rows
@@ -22,6 +22,13 @@ from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 
 STRATEGIES, CELLS = 2_000, 250_000
 REMARK = f"Both strategies are exactly optimal, and within {ERROR:f} of the pair of greatest entropy."
+
+
+@answer
+class MaxEntropy(Equilibrium):
+    """The optimal pair of greatest entropy. A strategy's rating is its payoff against the other's optimum."""
+
+    ratings: tuple[dict[str, Fraction], dict[str, Fraction]]
 
 
 def _refuse(outline: Outline, request: Request) -> None:
@@ -36,13 +43,13 @@ def _search(game: MatrixGame, request: Request) -> Candidate:
     return Candidate("an interior-point method", (profile,), {"duals": duals})
 
 
-def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[MaxEntropy]:
     profile = equilibrium.only_profile(candidate)
     certificate = certify_equilibrium(game, profile)
     for player, value in enumerate(certificate.payoffs):
         check_entropy(own_payoffs(game, player), value, profile[player], candidate.evidence["duals"][player])
     ratings = tuple(_ratings(game, player, profile[1 - player]) for player in (0, 1))
-    return [of_profile(game, profile, certificate, candidate.method, ratings=ratings)]
+    return [MaxEntropy.of_profile(game, profile, certificate, candidate.method, ratings=ratings)]
 
 
 def _ratings(game: MatrixGame, player: int, other: Strategy) -> dict[str, Fraction]:
@@ -50,17 +57,17 @@ def _ratings(game: MatrixGame, player: int, other: Strategy) -> dict[str, Fracti
     return dict(zip(game.strategy_labels[player], gains))
 
 
-def _ranking(result: Result[MatrixGame], player: int) -> Iterator[Row]:
+def _ranking(result: Result[MatrixGame, MaxEntropy], player: int) -> Iterator[Row]:
     """Order the player's strategies by rating and then by weight. Equal ratings share a rank."""
-    (found,) = result.solutions
-    ratings, weights = found.ratings[player], mixes(found, player)[""]
+    solution = result.solution
+    ratings, weights = solution.ratings[player], solution.mixes(player)[""]
     ranks: dict[Fraction, int] = {}
     for place, name in enumerate(sorted(ratings, key=lambda name: (-ratings[name], -weights[name])), 1):
         rank = ranks.setdefault(ratings[name], place)
         yield {"rank": rank, "strategy": name, "rating": ratings[name], "weight": weights[name]}
 
 
-def _rankings(result: Result[MatrixGame]) -> Iterator[Row]:
+def _rankings(result: Result[MatrixGame, MaxEntropy]) -> Iterator[Row]:
     for player in result.game.distinct_players:
         for record in _ranking(result, player):
             rounded = {name: exact.to_float(record[name]) for name in ("rating", "weight")}
@@ -72,17 +79,17 @@ def _rankings(result: Result[MatrixGame]) -> Iterator[Row]:
             }
 
 
-def _every_action(result: Result[MatrixGame]) -> Iterator[Row]:
-    (found,) = result.solutions
-    for player, ratings in enumerate(found.ratings):
-        yield from (record | {"rating": ratings[record["strategy"]]} for record in actions(found, player))
+def _every_action(result: Result[MatrixGame, MaxEntropy]) -> Iterator[Row]:
+    solution = result.solution
+    for player, ratings in enumerate(solution.ratings):
+        yield from (record | {"rating": ratings[record["strategy"]]} for record in solution.actions(player))
 
 
-def _blocks(result: Result[MatrixGame]) -> Iterator[Block]:
+def _blocks(result: Result[MatrixGame, MaxEntropy]) -> Iterator[Block]:
     return showing.equilibrium(result, _ranked_tables(result))
 
 
-def _ranked_tables(result: Result[MatrixGame]) -> Iterator[Block]:
+def _ranked_tables(result: Result[MatrixGame, MaxEntropy]) -> Iterator[Block]:
     gets = "pays" if result.sign < 0 else "gets"
     yield sentence(f"A strategy's rating is what it {gets} against the other's optimum.")
     for player in result.game.distinct_players:
@@ -94,8 +101,8 @@ def _ranked_tables(result: Result[MatrixGame]) -> Iterator[Block]:
     yield sentence(REMARK)
 
 
-def _json(result: Result) -> Row:
-    document, ratings = equilibria_json(result), result.solutions[0].ratings
+def _json(result: Result[MatrixGame, MaxEntropy]) -> Row:
+    document, ratings = equilibria_json(result), result.solution.ratings
     document["equilibria"][0]["ratings"] = [
         {name: result.sign * own[name] for name in own} for own in ratings
     ]
@@ -108,14 +115,14 @@ RATINGS = Records(
     "ratings",
     shown=("player", "rank", "strategy", "rating", "weight"),
     title="Each strategy's rating against the optimum of greatest entropy",
+    chart=Chart(of_sweep="matrixgames.charts.rankings:ratings_figure"),
 )
 CONCEPT = Concept(
     "The optimum of greatest entropy",
     _search,
     _check,
-    Presentation(strategy_records.STRATEGIES, _blocks, _every_action, _json, (RATINGS,)),
+    Presentation(showing.STRATEGIES, _blocks, _every_action, _json, (RATINGS,), remark=REMARK),
     kinds=("matrix",),
     refuse=_refuse,
-    remark=REMARK,
     seconds=lambda usual, request: 10 * usual,
 )

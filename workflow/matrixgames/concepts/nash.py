@@ -6,18 +6,18 @@ from functools import partial
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify, certify_equilibrium, components
-from matrixgames.concepts import equilibrium, showing, strategy_records
-from matrixgames.concepts.concept import Concept, Option
+from matrixgames.concepts import equilibrium, showing
+from matrixgames.concepts.concept import Concept
 from matrixgames.concepts.result import Presentation, Request, Result
-from matrixgames.concepts.solution import Solution, of_profile
+from matrixgames.concepts.solution import Equilibrium
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, at
+from matrixgames.core.options import Option
 from matrixgames.diagrams import best_responses
 from matrixgames.documents.blocks import Block, hint, listing
 from matrixgames.documents.lines import line
 from matrixgames.games.choices import Outline
 from matrixgames.games.forms import ExplicitGame, solvable_form, uniform
-from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.normal_form import normal_form, require_shape
 from matrixgames.runtime import progress
 
@@ -38,20 +38,11 @@ def _search(game: ExplicitGame, request: Request) -> Candidate:
         from matrixgames.solvers.bimatrix import enumeration
 
         listed = enumeration.extreme_equilibria(normal_form(game), request.time_limit)
-        found = Candidate("vertex enumeration", tuple(listed.profiles), complete=listed.complete)
-        progress.offer(lambda: found)
+        candidate = Candidate("vertex enumeration", tuple(listed.profiles), complete=listed.complete)
+        progress.offer(lambda: candidate)
     else:
-        found = equilibrium.one_equilibrium(game, method, request.exact)
-    return equilibrium.with_security(game, found, request)
-
-
-def _search_many(games: Sequence[ExplicitGame], request: Request) -> Sequence[Candidate | None]:
-    from matrixgames.solvers.zero_sum import bulk
-
-    matrices = [game for game in games if isinstance(game, MatrixGame)]
-    if request.options["all"] or request.options["method"] == "lp" or len(matrices) < len(games):
-        return [None] * len(games)
-    return bulk.candidates(matrices)
+        candidate = equilibrium.one_equilibrium(game, method, request.exact)
+    return equilibrium.with_security(game, candidate, request)
 
 
 def _fallback(game: ExplicitGame, request: Request) -> Candidate | None:
@@ -64,17 +55,20 @@ def _fallback(game: ExplicitGame, request: Request) -> Candidate | None:
     return Candidate("uniform play", ((row, column),))
 
 
-def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[Equilibrium]:
     profiles, wants_all = candidate.profiles, request.options["all"]
     if candidate.complete and not profiles:
         raise CheckError("no equilibrium is given")
     if len(profiles) > 1 and not wants_all:
         raise CheckError("one equilibrium was asked for, and several are given")
     if game.total is not None and not wants_all and not (candidate.complete and request.exact):
-        bounded = of_profile(game, profiles[0], certify(game, profiles[0]), candidate.method)
+        bounded = Equilibrium.of_profile(game, profiles[0], certify(game, profiles[0]), candidate.method)
         levels = partial(tuple, bounded.payoffs) if candidate.complete else bounded.find_security
         return [replace(bounded, exact=bounded.value is not None, find_security=levels)]
-    solutions = [of_profile(game, one, certify_equilibrium(game, one), candidate.method) for one in profiles]
+    solutions = [
+        Equilibrium.of_profile(game, profile, certify_equilibrium(game, profile), candidate.method)
+        for profile in profiles
+    ]
     if game.total is None:
         security = equilibrium.security(game, candidate, request)
         solutions = [replace(solution, find_security=security) for solution in solutions]
@@ -82,29 +76,30 @@ def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[S
         return solutions
     if len(set(profiles)) < len(profiles):
         raise CheckError("an equilibrium is listed twice")
-    numbered = [replace(one, component=k) for one, k in zip(solutions, components(list(profiles)))]
+    numbered = [replace(solution, component=k) for solution, k in zip(solutions, components(list(profiles)))]
     return sorted(numbered, key=lambda solution: solution.component or 0)
 
 
-def _blocks(result: Result[ExplicitGame]) -> Iterator[Block]:
-    found = result.solutions
-    if len(found) == 1 and found[0].component is None:
+def _blocks(result: Result[ExplicitGame, Equilibrium]) -> Iterator[Block]:
+    if len(result.solutions) == 1 and result.solution.component is None:
         is_alone = result.candidate.complete and not result.request.options["all"]
         yield from showing.equilibrium(result, _hints(result) if is_alone else ())
         return
     yield from showing.equilibria(result)
     if result.game.outline.shape == (2, 2) and result.request.options["all"] and result.candidate.complete:
-        yield best_responses.figure(normal_form(result.game), [solution.profile for solution in found])
-
-
-def _hints(result: Result[ExplicitGame]) -> Iterator[Block]:
-    """Say where play never goes, and what else there is to ask."""
-    game, (found,) = result.game, result.solutions
-    if not found.behaviour:  # a tree's normal form, whose strategies have no place for the mark
-        yield from (
-            _never_moves(game, player, names) for player, names in enumerate(found.unreached) if names
+        yield best_responses.figure(
+            normal_form(result.game), [solution.profile for solution in result.solutions]
         )
-    if any(found.unreached) and result.candidate.method not in ("backward induction", "Lemke's method"):
+
+
+def _hints(result: Result[ExplicitGame, Equilibrium]) -> Iterator[Block]:
+    """Say where play never goes, and what else there is to ask."""
+    game, solution = result.game, result.solution
+    if not solution.behaviour:  # a tree's normal form, whose strategies have no place for the mark
+        yield from (
+            _never_moves(game, player, names) for player, names in enumerate(solution.unreached) if names
+        )
+    if any(solution.unreached) and result.candidate.method not in ("backward induction", "Lemke's method"):
         yield hint(
             "Where play is not reached, a move may be foolish: --concept sequential gives one that is not."
         )
@@ -119,23 +114,32 @@ def _never_moves(game: ExplicitGame, player: int, infosets: Sequence[str]) -> Bl
     return listing(title, infosets, lambda name: (game.place_of(player, name), ""))
 
 
-PRESENTATION = Presentation(strategy_records.STRATEGIES, _blocks, strategy_records.every_action)
+def _unverified(request: Request) -> str:
+    is_list = request.options["all"]
+    return "each listed equilibrium is one, but that a list is complete cannot be checked" if is_list else ""
+
+
 CONCEPT = Concept(
     "Nash equilibrium",
     _search,
     _check,
-    PRESENTATION,
+    Presentation(
+        showing.STRATEGIES,
+        _blocks,
+        showing.every_action,
+        summary=showing.LISTED,
+        picks_one=True,
+        unverified=_unverified,
+    ),
     options={
         "all": Option(settings.flag, False, "list every extreme equilibrium"),
-        "method": Option(settings.one_of(("auto", "lp"), "method"), "auto", "lp forces the plain Pyomo LP"),
+        "method": Option(
+            settings.one_of(("auto", "lp"), "method"), "auto", "lp forces the Pyomo linear program", "NAME"
+        ),
     },
     refuse=_refuse,
     form=_form,
-    search_many=_search_many,
-    summary=strategy_records.LISTED,
-    picks_one=True,
     fallback=_fallback,
-    unverified=equilibrium.completeness,
     watches_clock=lambda request: request.options["all"],
     seconds=lambda usual, request: usual * (10 if request.options["all"] else 1),
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify
@@ -10,7 +11,7 @@ from matrixgames.checks.ranges import Span, check_ranges
 from matrixgames.concepts import equilibrium, showing
 from matrixgames.concepts.concept import Concept, require_size
 from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
-from matrixgames.concepts.solution import Solution, actions, of_profile
+from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import limits
 from matrixgames.documents.blocks import Block, briefly, caption, listing
 from matrixgames.documents.display import Row
@@ -19,6 +20,14 @@ from matrixgames.games.choices import Outline, action_count
 from matrixgames.games.forms import ExplicitGame, in_sequences, solvable_form
 
 ACTIONS, CELLS = 2_000, 250_000
+Spans = dict[str, Span]  # {strategy: (least, greatest)}
+
+
+@answer
+class Ranges(Equilibrium):
+    """One optimal pair, and for each player the `ranges` of probabilities over all optimal strategies."""
+
+    ranges: tuple[Spans | Otherwise, Spans | Otherwise]  # in a tree, the spans by information set
 
 
 def _refuse(outline: Outline, request: Request) -> None:
@@ -44,11 +53,11 @@ def _search(game: ExplicitGame, request: Request) -> Candidate:
     return Candidate("linear programs over the optimal strategies", (profile,), evidence)
 
 
-def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[Ranges]:
     profile = equilibrium.only_profile(candidate)
     spans = check_ranges(game, profile, candidate.evidence["strategies"], candidate.evidence["duals"])
-    ranges = tuple(_named(game, player, own) for player, own in enumerate(spans))
-    return [of_profile(game, profile, certify(game, profile), candidate.method, ranges=ranges)]
+    ranges = tuple(_named(game, player, spans[player]) for player in (0, 1))
+    return [Ranges.of_profile(game, profile, certify(game, profile), candidate.method, ranges=ranges)]
 
 
 def _named(game: ExplicitGame, player: int, spans: dict[int, Span]) -> Mapping[str, object]:
@@ -60,33 +69,33 @@ def _named(game: ExplicitGame, player: int, spans: dict[int, Span]) -> Mapping[s
     return game.by_choice(named)
 
 
-def _by_infoset(result: Result, player: int) -> dict[str, dict[str, Span]]:
-    ranges = result.solutions[0].ranges[player]
-    return ranges if result.solutions[0].behaviour else {"": ranges}
+def _by_infoset(result: Result[ExplicitGame, Ranges], player: int) -> dict[str, Spans]:
+    ranges: Any = result.solution.ranges[player]
+    return ranges if result.solution.behaviour else {"": ranges}
 
 
-def _rows(result: Result) -> Iterator[Row]:
+def _rows(result: Result[ExplicitGame, Ranges]) -> Iterator[Row]:
     for player, name in enumerate(result.game.players):
         for infoset, spans in _by_infoset(result, player).items():
-            reached = infoset not in result.solutions[0].unreached[player] if infoset else None
+            reached = infoset not in result.solution.unreached[player] if infoset else None
             for action, (least, greatest) in spans.items():
                 where = {"player": name, "infoset": infoset or None, "reached": reached, "strategy": action}
                 yield where | {"least": least, "greatest": greatest}
 
 
-def _every_action(result: Result) -> Iterator[Row]:
+def _every_action(result: Result[ExplicitGame, Ranges]) -> Iterator[Row]:
     for player in (0, 1):
         ranges = _by_infoset(result, player)
-        for record in actions(result.solutions[0], player):
+        for record in result.solution.actions(player):
             span = ranges.get(record.get("infoset", ""), {}).get(record["strategy"], ())
             yield record | dict(zip(("least", "greatest"), span))
 
 
-def _blocks(result: Result[ExplicitGame]) -> Iterator[Block]:
+def _blocks(result: Result[ExplicitGame, Ranges]) -> Iterator[Block]:
     return showing.equilibrium(result, [_listing(result, player) for player in (0, 1)])
 
 
-def _listing(result: Result[ExplicitGame], player: int) -> Block:
+def _listing(result: Result[ExplicitGame, Ranges], player: int) -> Block:
     game, ranges = result.game, _by_infoset(result, player)
     name, is_matrix = game.players[player], "" in ranges
     if all(least == greatest for spans in ranges.values() for least, greatest in spans.values()):
@@ -100,8 +109,12 @@ def _listing(result: Result[ExplicitGame], player: int) -> Block:
     return listing(title, choices, lambda infoset: (game.place_of(player, infoset), _spans(ranges[infoset])))
 
 
-def _spans(spans: dict[str, Span]) -> Line:
-    return joined(k if span[0] == 1 else line(k, " ", _span(span)) for k, span in spans.items() if span[1])
+def _spans(spans: Spans) -> Line:
+    return joined(
+        action if span[0] == 1 else line(action, " ", _span(span))
+        for action, span in spans.items()
+        if span[1]
+    )
 
 
 def _span(span: Span) -> Line:

@@ -18,7 +18,7 @@ from matrixgames.concepts import (
 from matrixgames.concepts.concept import Concept
 from matrixgames.concepts.result import Records
 from matrixgames.core.errors import InputError, unknown
-from matrixgames.games.kinds import KINDS
+from matrixgames.core.options import Option
 
 CONCEPTS = {
     "nash": nash.CONCEPT,
@@ -36,23 +36,37 @@ CONCEPTS = {
     "implicit": implicit.CONCEPT,
 }
 NAMES = tuple(CONCEPTS)
-# What users are offered. A concept with the name of a kind of game answers for `nash` there, unasked.
-QUESTIONS = tuple(name for name in CONCEPTS if name not in KINDS)
+# The concept that answers `nash` for each kind of game that is neither a matrix nor a tree.
+NASH_BY_KIND = {"states": "states", "find-the-square": "find-the-square", "implicit": "implicit"}
+# What users are offered.
+QUESTIONS = tuple(name for name in CONCEPTS if name not in NASH_BY_KIND.values())
 # Each table that a concept gives, by the name of its file, with that concept's name.
 TABLES = {
     records.name or name: (name, records)
-    for name, own in CONCEPTS.items()
-    for records in (own.presentation.records, *own.presentation.further)
+    for name, declared in CONCEPTS.items()
+    for records in (declared.presentation.records, *declared.presentation.further)
 }
 
 
+def _options() -> dict[str, dict[str, Option]]:
+    options: dict[str, dict[str, Option]] = {}
+    for name, declared in CONCEPTS.items():
+        for key, option in declared.options.items():
+            options.setdefault(key, {})[name] = option
+    return options
+
+
+OPTIONS = _options()  # each option's name, with its declaration in each concept that has it
+
+
 def concept(name: str) -> Concept:
+    """Return the concept of this name, or refuse the name."""
     if name not in NAMES:
         raise InputError(unknown("concept", name, QUESTIONS))
     return CONCEPTS[name]
 
 
 def summaries(name: str) -> list[Records]:
-    """Return the summary's further columns. For `nash`, a kind's own concept may answer and add its own."""
-    names = [name, *(kind for kind in KINDS if name == "nash" and kind in CONCEPTS)]
-    return [own for name in names if (own := concept(name).summary)]
+    """Return the summary's further columns. For `nash`, they include those of the concepts that answer it."""
+    names = [name, *NASH_BY_KIND.values()] if name == "nash" else [name]
+    return [summary for name in names if (summary := concept(name).presentation.summary)]

@@ -1,4 +1,7 @@
-"""Behaviour that is rational at every information set, reached or not, with the beliefs that make it so."""
+"""A sequential equilibrium: behaviour that is rational at every information set, with the beliefs behind it.
+
+The beliefs are the limit of Bayes' rule as trembles vanish (Kreps and Wilson, "Sequential Equilibria", 1982).
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,10 +9,10 @@ from fractions import Fraction
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.checks.sequential import Belief, check_assessment
-from matrixgames.concepts import equilibrium, showing, strategy_records
+from matrixgames.concepts import equilibrium, showing
 from matrixgames.concepts.concept import Concept
 from matrixgames.concepts.result import Presentation, Records, Request, Result
-from matrixgames.concepts.solution import Solution, mixes
+from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError
 from matrixgames.documents.blocks import Block, listing, mixture, sentence
@@ -22,6 +25,14 @@ from matrixgames.games.trees.tree import GameTree
 
 NODES = 500_000
 NODES_SHOWN = 8  # of one belief
+Beliefs = dict[str, dict[str, Fraction]]  # {information set: {path to a node: probability}}
+
+
+@answer
+class SequentialEquilibrium(Equilibrium):
+    """Behaviour, and for each player the `beliefs` against which every move is a best response."""
+
+    beliefs: tuple[Beliefs, Beliefs]
 
 
 def _form(tree: GameTree, request: Request) -> GameTree:
@@ -45,16 +56,20 @@ def _search(tree: GameTree, request: Request) -> Candidate:
     return equilibrium.with_security(tree, Candidate(method, (profile,), {"trembles": trembles}), request)
 
 
-def _check(tree: GameTree, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(tree: GameTree, candidate: Candidate, request: Request) -> list[SequentialEquilibrium]:
     profile = equilibrium.only_profile(candidate)
     payoffs = certify_equilibrium(tree, profile).payoffs
     beliefs = tuple(
-        {infoset.name: by_path(tree, belief) for infoset, belief in zip(infosets, own)}
-        for infosets, own in zip(
+        {infoset.name: by_path(tree, belief) for infoset, belief in zip(infosets, held)}
+        for infosets, held in zip(
             tree.infosets, check_assessment(tree, profile, candidate.evidence["trembles"])
         )
     )
-    return [equilibrium.solution(tree, profile, payoffs, candidate, request, beliefs=beliefs)]
+    return [
+        equilibrium.solution(
+            SequentialEquilibrium, tree, profile, payoffs, candidate, request, beliefs=beliefs
+        )
+    ]
 
 
 def by_path(tree: GameTree, belief: Belief) -> dict[str, Fraction]:
@@ -64,24 +79,24 @@ def by_path(tree: GameTree, belief: Belief) -> dict[str, Fraction]:
     return dict(zip(distinct(paths) if len(paths) > 1 else paths, belief.values()))
 
 
-def assessment_rows(found: Solution) -> Iterator[Row]:
+def assessment_rows(solution: SequentialEquilibrium) -> Iterator[Row]:
     """At each information set, give the actions that are played, and then the nodes that are believed in."""
-    for player, name in enumerate(found.game.players):
-        for infoset, mix in mixes(found, player).items():
-            where = {"player": name, "infoset": infoset, "reached": infoset not in found.unreached[player]}
-            belief = found.beliefs[player][infoset]
+    for player, name in enumerate(solution.game.players):
+        for infoset, mix in solution.mixes(player).items():
+            where = {"player": name, "infoset": infoset, "reached": infoset not in solution.unreached[player]}
+            belief = solution.beliefs[player][infoset]
             for column, distribution in (("strategy", mix), ("node", belief if len(belief) > 1 else {})):
                 yield from (where | {column: key, "probability": p} for key, p in distribution.items() if p)
 
 
-def _blocks(result: Result[GameTree]) -> Iterator[Block]:
+def _blocks(result: Result[GameTree, SequentialEquilibrium]) -> Iterator[Block]:
     remark = (
         "Every move is a best one given the beliefs, which are the limit of Bayes' rule as trembles vanish."
     )
-    return showing.equilibrium(result, [*belief_listings(result.game, result.solutions[0]), sentence(remark)])
+    return showing.equilibrium(result, [*belief_listings(result.game, result.solution), sentence(remark)])
 
 
-def belief_listings(tree: GameTree, solution: Solution) -> Iterator[Block]:
+def belief_listings(tree: GameTree, solution: SequentialEquilibrium) -> Iterator[Block]:
     """List what each player believes, at the information sets that have several nodes."""
     for player, beliefs in enumerate(solution.beliefs):
         if uncertain := [(player, infoset, belief) for infoset, belief in beliefs.items() if len(belief) > 1]:
@@ -97,16 +112,14 @@ def _belief(belief: dict[str, Fraction]) -> Line:
 
 RECORDS = Records(
     {"player": str, "infoset": str, "reached": bool, "strategy": str, "node": str, "probability": Fraction},
-    lambda result: assessment_rows(result.solutions[0]),
+    lambda result: assessment_rows(result.solution),
 )
 CONCEPT = Concept(
     "Sequential equilibrium",
     _search,
     _check,
-    Presentation(RECORDS, _blocks, strategy_records.every_action),
+    Presentation(RECORDS, _blocks, showing.every_action, summary=showing.PAYOFFS, picks_one=True),
     kinds=("tree",),
     form=_form,
-    summary=strategy_records.PAYOFFS,
-    picks_one=True,
     seconds=lambda usual, request: 10 * usual,
 )

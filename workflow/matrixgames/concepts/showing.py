@@ -1,9 +1,10 @@
-"""The blocks of any answer that is a pair of strategies."""
+"""How an answer that is a pair of strategies is shown: as blocks for people, and as records for tables."""
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 
-from matrixgames.concepts.result import Result
-from matrixgames.concepts.solution import Solution, mixes
+from matrixgames.concepts.result import Records, Result
+from matrixgames.concepts.solution import Equilibrium, Solution, StrategyPair
 from matrixgames.documents.blocks import (
     Block,
     amount,
@@ -15,14 +16,16 @@ from matrixgames.documents.blocks import (
     per_player,
     sentence,
 )
+from matrixgames.documents.display import Row
 from matrixgames.documents.lines import line, say
 from matrixgames.games.forms import ExplicitGame, strategy_listing
+from matrixgames.games.game import Game
 
 
-def equilibrium(result: Result[ExplicitGame], further: Iterable[Block] = ()) -> Iterator[Block]:
+def equilibrium(result: Result[ExplicitGame, Equilibrium], further: Iterable[Block] = ()) -> Iterator[Block]:
     """Show the one solution, then the concept's own blocks, and then how it was found."""
-    (solution,) = result.solutions
-    yield from standing(result, solution)
+    solution = result.solution
+    yield from value_or_security(result, solution)
     if solution.exact and (figure := result.game.figure(solution.profile)):
         yield figure
     yield from play(result, solution)
@@ -30,21 +33,20 @@ def equilibrium(result: Result[ExplicitGame], further: Iterable[Block] = ()) -> 
     yield verdict(solution)
 
 
-def equilibria(result: Result[ExplicitGame]) -> Iterator[Block]:
+def equilibria(result: Result[ExplicitGame, Equilibrium]) -> Iterator[Block]:
     """Show a list of equilibria, which a time limit may have cut short."""
-    found = result.solutions
-    if found:
-        yield from standing(result, found[0])
+    if result.solutions:
+        yield from value_or_security(result, result.solution)
     yield sentence(_tally(result))
-    for number, solution in enumerate(found, 1):
+    for number, solution in enumerate(result.solutions, 1):
         component = f" (component {solution.component})" if solution.component else ""
         yield heading(f"Equilibrium {number}{component}")
         yield from play(result, solution)
-    if found:
-        yield verdict(found[0])
+    if result.solutions:
+        yield verdict(result.solution)
 
 
-def _tally(result: Result) -> str:
+def _tally(result: Result[Game, Equilibrium]) -> str:
     components = {solution.component for solution in result.solutions}
     if None in components:
         return f"{count(len(result.solutions), 'equilibrium', 'equilibria')}; there may be others."
@@ -53,8 +55,8 @@ def _tally(result: Result) -> str:
     return listed if result.candidate.complete else f"INCOMPLETE: the time ran out after {listed}"
 
 
-def standing(result: Result, solution: Solution) -> Iterator[Block]:
-    """Give the value and whom it favours, or its bounds, or the security levels."""
+def value_or_security(result: Result, solution: Equilibrium) -> Iterator[Block]:
+    """Give the value and whom it favours, or its bounds, or in a general-sum game the security levels."""
     game, sign = result.game, result.sign
     if solution.lower is None:
         if solution.security:
@@ -68,21 +70,21 @@ def standing(result: Result, solution: Solution) -> Iterator[Block]:
         yield paragraph("Value: about {} {}.", decimal(sign * solution.value), receiver)
     else:
         share = say(", out of a total of {}", amount(sign * game.total)) if game.total else ()
-        favour = game.favour(solution.value, sign)
-        yield paragraph("Value: {} {}{}.{}", amount(sign * solution.value), receiver, share, favour)
+        value = line(amount(sign * solution.value), " ", receiver, share)
+        yield paragraph("Value: {}.{}", value, game.favour(solution.value, sign))
 
 
-def play(result: Result[ExplicitGame], solution: Solution) -> Iterator[Block]:
+def play(result: Result[ExplicitGame, Solution], solution: StrategyPair) -> Iterator[Block]:
     """Give both strategies, and the payoffs unless the value has said them."""
-    game = result.game
-    if game.total is None:
+    if solution.bounds is None:
         yield payoffs(result, solution)
     for player in (0, 1):
         unreached = set(solution.unreached[player])
-        yield strategy_listing(game, player, mixes(solution, player), unreached=unreached)
+        yield strategy_listing(result.game, player, solution.mixes(player), unreached=unreached)
 
 
-def payoffs(result: Result, solution: Solution) -> Block:
+def payoffs(result: Result, solution: StrategyPair) -> Block:
+    """Say what each player expects."""
     amounts = per_player(result.game.players, solution.payoffs, result.sign)
     return caption("Payments: " if result.sign < 0 else "Payoffs: ", amounts)
 
@@ -91,8 +93,47 @@ def verdict(solution: Solution) -> Block:
     """Say what found the answer, and how far it is checked."""
     if solution.exact:
         return sentence(f"Found by {solution.method}; checked in exact arithmetic.")
-    manner = ", with room for rounding" if isinstance(solution.lower, float) else " in exact arithmetic"
-    checked = (
-        "it is checked, and then rounded" if solution.lower is None else f"its bounds are checked{manner}"
-    )
-    return sentence(f"Found by {solution.method}; {checked}.")
+    if solution.bounds is None:
+        return sentence(f"Found by {solution.method}; it is checked, and then rounded.")
+    manner = ", with room for rounding" if isinstance(solution.bounds[0], float) else " in exact arithmetic"
+    return sentence(f"Found by {solution.method}; its bounds are checked{manner}.")
+
+
+def every_action(result: Result[Game, StrategyPair]) -> Iterator[Row]:
+    """Give the rows of a solution's data frame, which has the actions that are not played too."""
+    return (action for player in (0, 1) for action in result.solution.actions(player))
+
+
+def _played(result: Result[Game, StrategyPair]) -> Iterator[Row]:
+    for number, solution in enumerate(result.solutions, 1):
+        for player, payoff in enumerate(solution.payoffs):
+            played = (action for action in solution.actions(player) if action["probability"])
+            yield from ({"number": number, **action, "payoff": payoff} for action in played)
+
+
+def _summary(result: Result[Game, Equilibrium]) -> Iterator[Row]:
+    solutions, row = result.solutions, Row()
+    if solutions and result.solution.exact and result.game.has_both_payoffs:
+        row |= zip(("row_payoff", "column_payoff"), result.solution.payoffs)
+        row |= zip(("row_security", "column_security"), result.solution.security or ())
+    if result.request.options.get("all"):
+        row["equilibria"] = len(solutions)
+        row["components"] = len({solution.component for solution in solutions})
+        row["complete"] = result.candidate.complete
+    yield row
+
+
+# The table of a concept whose answers are pairs of strategies.
+STRATEGIES = Records(
+    {"number": int, "player": str, "infoset": str, "reached": bool, "strategy": str}
+    | {"probability": Fraction, "payoff": Fraction},
+    _played,
+)
+# The summary's columns for one equilibrium, and for a list of them.
+_PAYOFFS = ("row_payoff", "column_payoff", "row_security", "column_security")
+PAYOFFS = Records(dict.fromkeys(_PAYOFFS, Fraction), _summary, shown=_PAYOFFS)
+LISTED = Records(
+    {**PAYOFFS.columns, "equilibria": int, "components": int, "complete": bool},
+    _summary,
+    shown=(*_PAYOFFS, "equilibria", "components"),
+)

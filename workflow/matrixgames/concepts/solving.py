@@ -1,15 +1,16 @@
 """From a game and a request to a checked result. The library, the commands and the pipeline all come here."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import registry
 from matrixgames.concepts.result import Request, Result
+from matrixgames.concepts.solution import Solution
 from matrixgames.core import limits
-from matrixgames.core.errors import InputError, at, unknown
+from matrixgames.core.errors import InputError, at
+from matrixgames.core.options import read_options
 from matrixgames.games.choices import Outline
 from matrixgames.games.game import Game
 from matrixgames.games.kinds import KINDS
@@ -48,21 +49,20 @@ def prepared(game: Game, request: Request) -> tuple[Game, Request]:
     return concept.form(game, request), request
 
 
-def search_many(games: Sequence[Game], request: Request) -> Sequence[Candidate | None]:
-    """Find candidates for many small games at once, where the concept can. They are in its form already."""
-    search = registry.concept(request.concept).search_many
-    return search(games, request) if search else [None] * len(games)
-
-
 def check(game: Game, request: Request, candidate: Candidate) -> Result:
     """Return what the candidate proves. The game and the request are as `prepared` gave them."""
-    concept = registry.concept(request.concept)
-    present = partial(Result, concept.presentation, game, request, candidate)
-    return present([replace(one, present=present) for one in concept.check(game, candidate, request)])
+    solutions = registry.concept(request.concept).check(game, candidate, request)
+    present = partial(_result, game, request, candidate)
+    return present([replace(solution, present=present) for solution in solutions])
+
+
+def _result(game: Game, request: Request, candidate: Candidate, solutions: list[Solution]) -> Result:
+    """Look the presentation up only now, so that a solution, which holds this function, can be pickled."""
+    return Result(registry.concept(request.concept).presentation, game, request, candidate, solutions)
 
 
 def cut_short(game: Game, request: Request, offer: Candidate | None) -> Result | None:
-    """Return what is proved all the same, when a search has not come to its end."""
+    """Check the last offer of a search that was stopped, or else the concept's fallback, if it has one."""
     candidate = offer or registry.concept(request.concept).fallback(game, request)
     return check(game, request, replace(candidate, complete=False)) if candidate else None
 
@@ -77,15 +77,14 @@ def allowance(request: Request) -> float | None:
 def concept_for(request: Request, outline: Outline | None) -> str:
     """Name the concept that answers the request for this kind of game.
 
-    The equilibrium of a kind that is no matrix or tree is found by the concept of the kind's name. An option
-    that only `nash` has, such as `all`, is answered on the game written out.
+    `registry.NASH_BY_KIND` names the concept that finds the equilibrium of a kind that is no matrix or tree.
+    An option that only `nash` has, such as `all`, is answered on the game written out.
     """
-    if request.concept != "nash" or not outline or outline.kind not in registry.CONCEPTS:
+    if request.concept != "nash" or not outline or outline.kind not in registry.NASH_BY_KIND:
         return request.concept
-    needs_nash = _chosen(request).keys() & (
-        NASH.options.keys() - registry.concept(outline.kind).options.keys()
-    )
-    return "nash" if needs_nash else outline.kind
+    name = registry.NASH_BY_KIND[outline.kind]
+    nash_only = NASH.options.keys() - registry.concept(name).options.keys()
+    return "nash" if nash_only & _chosen(request).keys() else name
 
 
 def _chosen(request: Request) -> dict[str, object]:
@@ -98,14 +97,10 @@ def completed(request: Request, outline: Outline | None) -> Request:
     """Read every option or give it its default, and refuse what the outline shows not to fit."""
     name = concept_for(request, outline)
     concept = registry.concept(name)
-    options = {key: option.default for key, option in concept.options.items()}
-    for key, value in (request.options if name == request.concept else _chosen(request)).items():
-        with at(key):
-            if key == "all" and key not in options:
-                raise InputError(f"{name} gives one answer, and cannot list all", hint=LISTINGS)
-            if key not in options:
-                raise InputError(unknown(f"option of {name}", key, options))
-            options[key] = concept.options[key].read(value)
+    given = request.options if name == request.concept else _chosen(request)
+    if "all" in given and "all" not in concept.options:
+        raise InputError(f"{name} gives one answer, and cannot list all", place=["all"], hint=LISTINGS)
+    options = read_options(concept.options, given, f"option of {name}")
     request = replace(request, concept=name, options=options)
     if outline:
         concept.refuse(_fitted(outline, name), request)
@@ -114,15 +109,15 @@ def completed(request: Request, outline: Outline | None) -> Request:
 
 def _fitted(outline: Outline, name: str) -> Outline:
     """Return the outline of the game as the concept takes it, which may be written out."""
-    kinds, own = registry.concept(name).kinds, KINDS[outline.kind]
+    kinds, game_class = registry.concept(name).kinds, KINDS[outline.kind]
     if outline.kind in kinds:
         return outline
-    if own.explicit_kind is None or own.explicit_kind not in kinds:
+    if game_class.explicit_kind is None or game_class.explicit_kind not in kinds:
         wanted = " or ".join(KINDS[kind].noun for kind in kinds)
-        has_normal_form = "tree" in (own.kind, own.explicit_kind)
+        has_normal_form = "tree" in (game_class.kind, game_class.explicit_kind)
         hint = "use its normal form" if has_normal_form and "matrix" in kinds else ""
-        raise InputError(f"{name} is for {wanted}, and this is {own.noun}", hint=hint)
-    if outline.shape and own.explicit_kind == "matrix":
+        raise InputError(f"{name} is for {wanted}, and this is {game_class.noun}", hint=hint)
+    if outline.shape and game_class.explicit_kind == "matrix":
         with at(f"{name} needs the whole matrix"):
             limits.require("cells in the normal form", math.prod(outline.shape), limits.CELLS)
-    return replace(outline, kind=own.explicit_kind)
+    return replace(outline, kind=game_class.explicit_kind)

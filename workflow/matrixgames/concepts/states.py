@@ -1,10 +1,9 @@
 """The value of every state of a game of states, and both players' optimal strategies."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from matrixgames.checks.states import Proof
 from matrixgames.concepts import showing
 from matrixgames.concepts.concept import Concept
 from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
-from matrixgames.concepts.solution import Solution
+from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
 from matrixgames.documents.blocks import (
@@ -103,15 +102,19 @@ class _Answer:
         return self.game.graph.reached(self.proof.mixes)
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class StatesSolution(Solution):
-    answer: _Answer
+@answer
+class StatesSolution(Equilibrium):
+    """The `values` of all states. Its `value` is that of the start, and `behaviour` is by state."""
+
+    game: StateGame | Otherwise
+    values: Mapping[Hashable, Fraction | Otherwise]
+    answer: _Answer = field(repr=False)
 
     @property
     def unreached(self) -> tuple[tuple[str, ...], ...]:
         """For each player, the names of the states in which they move, but to which this play never comes."""
         missed = (self.answer.behaviour(player).has_entry & ~self.answer.is_reached for player in (0, 1))
-        return tuple(tuple(str(self.game.states[k]) for k in np.flatnonzero(own)) for own in missed)
+        return tuple(tuple(str(self.game.states[k]) for k in np.flatnonzero(own).tolist()) for own in missed)
 
 
 def _search(game: StateGame, request: Request) -> Candidate:
@@ -120,22 +123,27 @@ def _search(game: StateGame, request: Request) -> Candidate:
     return search(game, request.exact)
 
 
-def _check(game: StateGame, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: StateGame, candidate: Candidate, request: Request) -> list[StatesSolution]:
     proof = Proof.of_evidence(candidate.evidence)
     checks.check(game, proof)
     if candidate.complete and not proof.is_tight:
         raise CheckError("the bounds of some state lie further apart than a finished search leaves them")
     answer = _Answer(game, proof, proof.is_exact)
-    value, values = answer.value(0), ByState(game, np.ones(len(game.states), bool), answer.value)
-    payoffs = value, -value
-    solution = partial(StatesSolution, value, *answer.bounds(0), payoffs, candidate.method, answer.is_exact)
-    behaviour: Any = answer.behaviour(0), answer.behaviour(1)
-    security = partial(tuple, payoffs) if answer.is_exact else None
-    return [
-        solution(
-            behaviour=behaviour, details={"values": values}, game=game, find_security=security, answer=answer
-        )
-    ]
+    value, (lower, upper) = answer.value(0), answer.bounds(0)
+    solution = StatesSolution(
+        game=game,
+        method=candidate.method,
+        exact=answer.is_exact,
+        value=value,
+        lower=lower,
+        upper=upper,
+        payoffs=(value, -value),
+        behaviour=(answer.behaviour(0), answer.behaviour(1)),
+        values=ByState(game, np.ones(len(game.states), bool), answer.value),
+        find_security=partial(tuple, (value, -value)) if answer.is_exact else None,
+        answer=answer,
+    )
+    return [solution]
 
 
 def _answer(result: Result) -> _Answer:
@@ -143,7 +151,7 @@ def _answer(result: Result) -> _Answer:
     return answer
 
 
-def _states(result: Result[StateGame]) -> Iterator[Row]:
+def _states(result: Result[StateGame, StatesSolution]) -> Iterator[Row]:
     answer = _answer(result)
     for state, name in enumerate(result.game.state_names):
         (lower, upper), value = answer.bounds(state), answer.value(state)
@@ -154,7 +162,7 @@ def _states(result: Result[StateGame]) -> Iterator[Row]:
         yield row
 
 
-def _frame(result: Result[StateGame]) -> Iterator[Row]:
+def _frame(result: Result[StateGame, StatesSolution]) -> Iterator[Row]:
     """Give the stored table's rows, and in `row` and `column` the actions that each player plays."""
     answer = _answer(result)
     for state, record in enumerate(_states(result)):
@@ -163,7 +171,7 @@ def _frame(result: Result[StateGame]) -> Iterator[Row]:
         yield record | {"value_exact": text} | dict(zip(("row", "column"), mixes))
 
 
-def _strategies(result: Result[StateGame]) -> Iterator[Row]:
+def _strategies(result: Result[StateGame, StatesSolution]) -> Iterator[Row]:
     answer, role = _answer(result), "equilibrium" if result.candidate.complete else "bound"
     for player in (0, 1):
         for state in answer.behaviour(player).numbers:
@@ -185,20 +193,20 @@ def _summary(result: Result) -> Iterator[Row]:
     yield {"value": exact.to_float(result.solutions[0].value) if result.candidate.complete else None}
 
 
-def _json(result: Result[StateGame]) -> Row:
+def _json(result: Result[StateGame, StatesSolution]) -> Row:
     (solution,), answer = result.solutions, _answer(result)
     named = replace(
         solution,
         value=solution.value if solution.exact else None,
         behaviour=(answer.behaviour(0).by_name(), answer.behaviour(1).by_name()),
-        details={"values": solution.values.by_name()},
+        values=dict(zip(result.game.state_names, solution.values.values())),
     )
     return equilibria_json(replace(result, solutions=[named]))
 
 
-def _blocks(result: Result[StateGame]) -> Iterator[Block]:
+def _blocks(result: Result[StateGame, StatesSolution]) -> Iterator[Block]:
     (solution,), game, answer = result.solutions, result.game, _answer(result)
-    yield from showing.standing(result, solution)
+    yield from showing.value_or_security(result, solution)
     if not solution.exact and result.candidate.complete:
         ends = (repr(exact.round_down(solution.lower)), repr(exact.round_up(solution.upper)))
         yield paragraph("It lies between {} and {}.", *ends)
@@ -229,9 +237,8 @@ CONCEPT = Concept(
     "The value of each state",
     _search,
     _check,
-    Presentation(STATES, _blocks, _frame, _json),
+    Presentation(
+        STATES, _blocks, _frame, _json, summary=Records({}, _summary), strategies=_strategies, picks_one=True
+    ),
     kinds=("states",),
-    picks_one=True,
-    summary=Records({}, _summary),
-    strategies=_strategies,
 )

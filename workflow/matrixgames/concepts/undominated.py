@@ -7,10 +7,11 @@ from itertools import groupby
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.dominance import Removal, check_rounds
-from matrixgames.concepts.concept import Concept, Option, require_size
+from matrixgames.concepts.concept import Concept, require_size
 from matrixgames.concepts.result import Presentation, Records, Request, Result
-from matrixgames.concepts.solution import Finding, Solution
+from matrixgames.concepts.solution import Otherwise, Solution, answer
 from matrixgames.core import settings
+from matrixgames.core.options import Option
 from matrixgames.documents.blocks import Block, listing, mixture, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, joined, say
@@ -25,10 +26,30 @@ CELLS_SHOWN = 144
 
 @dataclass(frozen=True)
 class Step:
+    """The removal of one strategy."""
+
     round: int  # from 1
     player: str
     strategy: str
     dominated_by: dict[str, Fraction]
+
+
+@answer
+class Undominated(Solution):
+    """The `game` that is left, and the `steps` that led to it."""
+
+    game: MatrixGame | Otherwise
+    steps: tuple[Step, ...]
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        """The labels of the rows that are left."""
+        return self.game.rows
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The labels of the columns that are left."""
+        return self.game.columns
 
 
 def _refuse(outline: Outline, request: Request) -> None:
@@ -51,29 +72,24 @@ def _is_weak(request: Request) -> bool:
     return bool(request.options["undominated"] == "weak")
 
 
-def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Solution]:
+def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Undominated]:
     removals, survivors = check_rounds(game, candidate.evidence["rounds"], _is_weak(request))
-    left, details = game.restricted(*survivors), {"steps": tuple(_steps(game, removals))}
-    method = candidate.method
-    return [
-        Finding(
-            None, None, None, None, method, rows=left.rows, columns=left.columns, details=details, game=left
-        )
-    ]
+    steps = tuple(_steps(game, removals))
+    return [Undominated(game=game.restricted(*survivors), method=candidate.method, steps=steps)]
 
 
 def _steps(game: MatrixGame, removals: list[Removal]) -> Iterator[Step]:
     labels = game.rows, game.columns
     for removal in removals:
-        own = labels[removal.player]
-        weights = {own[strategy]: p for strategy, p in removal.mixture}
-        yield Step(removal.round, game.players[removal.player], own[removal.strategy], weights)
+        names = labels[removal.player]
+        weights = {names[strategy]: p for strategy, p in removal.mixture}
+        yield Step(removal.round, game.players[removal.player], names[removal.strategy], weights)
 
 
-def _rows(result: Result) -> Iterator[Row]:
+def _rows(result: Result[MatrixGame, Undominated]) -> Iterator[Row]:
     """Give the strategies that go, in order, and then those that stay, with no round."""
-    (found,) = result.solutions
-    for step in found.steps:
+    solution = result.solution
+    for step in solution.steps:
         by = {"dominated_by": list(step.dominated_by), "weights": list(step.dominated_by.values())}
         yield {
             "player": step.player,
@@ -81,16 +97,16 @@ def _rows(result: Result) -> Iterator[Row]:
             "survives": False,
             "round": step.round,
         } | by
-    for player, labels in zip(found.game.players, (found.rows, found.columns)):
-        yield from ({"player": player, "strategy": label, "survives": True} for label in labels or ())
+    for player, labels in zip(solution.game.players, (solution.rows, solution.columns)):
+        yield from ({"player": player, "strategy": label, "survives": True} for label in labels)
 
 
-def _removals(result: Result) -> Iterator[Row]:
-    return map(asdict, result.solutions[0].steps)
+def _removals(result: Result[MatrixGame, Undominated]) -> Iterator[Row]:
+    return map(asdict, result.solution.steps)
 
 
-def _blocks(result: Result) -> Iterator[Block]:
-    (found,) = result.solutions
+def _blocks(result: Result[MatrixGame, Undominated]) -> Iterator[Block]:
+    solution = result.solution
     manner = "weakly" if _is_weak(result.request) else "strictly"
 
     def cells(step: Step) -> tuple[Line, Line]:
@@ -98,10 +114,10 @@ def _blocks(result: Result) -> Iterator[Block]:
             "is {} dominated by {}", manner, mixture(step.dominated_by)
         )
 
-    for number, steps in groupby(found.steps, lambda step: step.round):
+    for number, steps in groupby(solution.steps, lambda step: step.round):
         yield listing(f"Round {number}", list(steps), cells, "removal")
-    if found.steps:
-        yield from _what_is_left(found.game, result.sign)
+    if solution.steps:
+        yield from _what_is_left(solution.game, result.sign)
     else:
         yield sentence(f"No strategy is {manner} dominated, not even by a mixture.")
     yield sentence("Checked in exact arithmetic.")
@@ -117,12 +133,12 @@ def _what_is_left(game: MatrixGame, sign: int) -> Iterator[Block]:
         )
 
 
-def _json(result: Result) -> Row:
-    (found,) = result.solutions
-    labels = {"rows": found.rows, "columns": found.columns}
-    A, B = ((own if result.sign > 0 else -own).texts() for own in found.game.payoffs)
-    about = {"players": found.game.players, "method": found.method}
-    return {"game": labels | {"A": A, "B": B}, "steps": found.steps} | labels | about
+def _json(result: Result[MatrixGame, Undominated]) -> Row:
+    solution = result.solution
+    labels = {"rows": solution.rows, "columns": solution.columns}
+    A, B = ((payoffs if result.sign > 0 else -payoffs).texts() for payoffs in solution.game.payoffs)
+    about = {"players": solution.game.players, "method": solution.method}
+    return {"game": labels | {"A": A, "B": B}, "steps": solution.steps} | labels | about
 
 
 RECORDS = Records(
@@ -135,7 +151,14 @@ CONCEPT = Concept(
     _search,
     _check,
     Presentation(RECORDS, _blocks, _removals, _json),
-    options={"undominated": Option(settings.one_of(("strict", "weak"), "kind of dominance"), "strict")},
+    options={
+        "undominated": Option(
+            settings.one_of(("strict", "weak"), "kind of dominance"),
+            "strict",
+            "strict or weak dominance",
+            "KIND",
+        )
+    },
     refuse=_refuse,
     form=_form,
     seconds=lambda usual, request: 20 * usual,

@@ -1,4 +1,4 @@
-"""Solve a stack of zero-sum matrix games."""
+"""`solve_many`: a stack of zero-sum matrix games, of which small ones are solved in compiled code."""
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -11,22 +11,22 @@ import numpy as np
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
-from matrixgames.concepts.solution import Solution
+from matrixgames.concepts.solution import Equilibrium
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, at
 from matrixgames.games.inputs import arrays, convert
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.solvers.zero_sum import bulk
+from matrixgames.solvers.lp.tableau import SMALL
 
 SLICE = 10_000  # games in one compiled call, which cannot be interrupted
 NASH = solving.completed(Request("nash"), None)
 
 
-class Solutions(Sequence[Solution]):
+class Solutions(Sequence[Equilibrium]):
     """A solution for each game. Its Fractions cost far more than solving it, so they are made on access."""
 
-    def __init__(self, values: np.ndarray, solution: Callable[[int], Solution]) -> None:
+    def __init__(self, values: np.ndarray, solution: Callable[[int], Equilibrium]) -> None:
         self.values = values  # the float nearest to each exact value
         self._solution = solution
 
@@ -34,12 +34,12 @@ class Solutions(Sequence[Solution]):
         return len(self.values)
 
     @overload
-    def __getitem__(self, index: int) -> Solution: ...
+    def __getitem__(self, index: int) -> Equilibrium: ...
     @overload
-    def __getitem__(self, index: slice) -> list[Solution]: ...
-    def __getitem__(self, index: int | slice) -> Solution | list[Solution]:
+    def __getitem__(self, index: slice) -> list[Equilibrium]: ...
+    def __getitem__(self, index: int | slice) -> Equilibrium | list[Equilibrium]:
         if isinstance(index, slice):
-            return [self._solution(one) for one in range(len(self))[index]]
+            return [self._solution(k) for k in range(len(self))[index]]
         return self._solution(range(len(self))[index])
 
     def __repr__(self) -> str:
@@ -49,6 +49,11 @@ class Solutions(Sequence[Solution]):
 def solve_many(stack: Iterable[object]) -> Solutions:
     """Solve many zero-sum games exactly: `many[i]` is what `solve(stack[i])` gives.
 
+    >>> import matrixgames as mg
+    >>> many = mg.solve_many([[[3, -1], [-2, 1]], [[1, 0], [0, 1]]])
+    >>> many[0].value, float(many.values[1])
+    (Fraction(1, 7), 0.5)
+
     Args:
         stack: An N x m x n array of what the row player receives, or a list of matrices. Games of up to
             about 8 x 8, in whole numbers or short decimals, take about a microsecond each.
@@ -56,16 +61,17 @@ def solve_many(stack: Iterable[object]) -> Solutions:
     Returns:
         A sequence of solutions, whose `values` is an array of floats.
     """
-    if found := _in_machine_integers(stack):
-        return _solve_array(*found)
-    games = _games(stack)
-    solutions = [_solved(game, candidate) for game, candidate in zip(games, bulk.candidates(games))]
-    return Solutions(np.array([exact.to_float(one.value) for one in solutions]), solutions.__getitem__)
+    if integers := _in_machine_integers(stack):
+        return _solve_array(*integers)
+    solutions = [_solved(game) for game in _games(stack)]
+    return Solutions(
+        np.array([exact.to_float(solution.value) for solution in solutions]), solutions.__getitem__
+    )
 
 
-def _solved(game: MatrixGame, candidate: Candidate | None = None) -> Solution:
+def _solved(game: MatrixGame, candidate: Candidate | None = None) -> Equilibrium:
     result = solving.check(game, NASH, candidate) if candidate else solving.solve(game, NASH)
-    return result.solutions[0]
+    return result.solution
 
 
 def _games(stack: object) -> list[MatrixGame]:
@@ -95,7 +101,7 @@ def _in_machine_integers(stack: object) -> tuple[np.ndarray, int] | None:
         payoffs = Payoffs.of_integers(flat)
     elif stack.dtype == np.float64:
         payoffs = arrays.short_decimals(flat, sys.float_info.dig)
-    if payoffs is None or not bulk.suits(payoffs.numerators[0]):
+    if payoffs is None or flat.shape[1] > SMALL or payoffs.numerators.dtype != np.int64:
         return None
     return np.ascontiguousarray(payoffs.numerators).reshape(stack.shape), payoffs.denominator
 
@@ -106,14 +112,16 @@ class _SolvedArray:
     denominator: int
     rows: np.ndarray  # each game's strategies, as integer weights
     columns: np.ndarray
-    others: dict[int, Solution]  # of the games in which the weights prove nothing
+    others: dict[int, Equilibrium]  # of the games in which the weights prove nothing
 
     def game(self, index: int) -> MatrixGame:
         return MatrixGame(Payoffs(self.numerators[index], self.denominator))
 
-    def solution(self, index: int) -> Solution:
-        weights = self.rows[index].tolist(), self.columns[index].tolist()
-        return self.others.get(index) or _solved(self.game(index), bulk.candidate(*weights))
+    def solution(self, index: int) -> Equilibrium:
+        if index in self.others:
+            return self.others[index]
+        row, column = (exact.normalised(weights[index].tolist()) for weights in (self.rows, self.columns))
+        return _solved(self.game(index), Candidate("integer pivoting", ((row, column),)))
 
 
 def _solve_array(numerators: np.ndarray, denominator: int) -> Solutions:

@@ -12,7 +12,7 @@ from matrixgames.checks.claims import Claim, Piece, Region, SymbolicProfile
 from matrixgames.checks.formulas import check
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
-from matrixgames.concepts.solution import Equilibria, Solution
+from matrixgames.concepts.solution import Equilibria, Equilibrium
 from matrixgames.core import exact, notation
 from matrixgames.core.errors import CheckError, InputError, at
 from matrixgames.core.polynomials import Point
@@ -34,7 +34,7 @@ class Formulas(Claim):
     sign: int = 1  # -1 where the amounts are what the players pay
     from_generator: bool = False  # whether the template is what a user's function made
 
-    def at(self, **values: object) -> Solution | Equilibria:
+    def at(self, **values: object) -> Equilibrium | Equilibria:
         """Return the solution that the formulas give at a point; in a general-sum game, one for each branch.
 
         Args:

@@ -86,7 +86,7 @@ def _check_keys(experiment: Experiment) -> None:
 def _check_names(experiment: Experiment) -> None:
     from matrixgames.pipeline.store import schema  # here, since it loads pyarrow
 
-    nash = registry.concept("nash").summary
+    nash = registry.concept("nash").presentation.summary
     taken = {*schema.ALWAYS.names, *schema.PLAYED.names, *(nash.columns if nash else ())}
     for name in taken.intersection(experiment["parameters"]):
         raise InputError(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from matrixgames.concepts.result import Request
-from matrixgames.concepts.solution import Solution
+from matrixgames.concepts.solution import Equilibrium
 from matrixgames.diagrams import best_responses
 from matrixgames.documents.blocks import Block, Table, count, heading, paragraph, table
 from matrixgames.documents.lines import Line, joined, listed, marked, math, say
@@ -20,7 +20,7 @@ MOST_WORKED = 6  # mixed equilibria
 MOST_LISTED = 24
 
 
-def extreme_equilibria(game: MatrixGame) -> list[Solution]:
+def extreme_equilibria(game: MatrixGame) -> list[Equilibrium]:
     """List them with the pure ones first, and in the order of the table."""
     found = solved(game, Request(options={"all": True})).solutions
     return sorted(found, key=lambda one: (len(support(one.row + one.column)), support(one.row + one.column)))
@@ -48,7 +48,7 @@ def _pure_equilibria(game: MatrixGame) -> Iterator[Block]:
         yield paragraph("No cell has two stars, so there is no equilibrium in pure strategies.")
 
 
-def steps(game: MatrixGame, equilibria: Sequence[Solution], letters: Letters) -> Iterator[Block]:
+def steps(game: MatrixGame, equilibria: Sequence[Equilibrium], letters: Letters) -> Iterator[Block]:
     yield from _pure_equilibria(game)
     if (reduction := by_hand(game, weak=False)).removals:
         yield from dominance(reduction, weak=False)
@@ -62,11 +62,11 @@ def steps(game: MatrixGame, equilibria: Sequence[Solution], letters: Letters) ->
     yield from _listing(equilibria)
 
 
-def _are_isolated(equilibria: Sequence[Solution]) -> bool:
+def _are_isolated(equilibria: Sequence[Equilibrium]) -> bool:
     return len({solution.component for solution in equilibria}) == len(equilibria)
 
 
-def _listing(equilibria: Sequence[Solution]) -> Iterator[Block]:
+def _listing(equilibria: Sequence[Equilibrium]) -> Iterator[Block]:
     game, number = equilibria[0].game, len(equilibria)
     components = len({solution.component for solution in equilibria})
     if _are_isolated(equilibria):
@@ -84,7 +84,7 @@ def _listing(equilibria: Sequence[Solution]) -> Iterator[Block]:
         yield paragraph("{}", joined(segments, " "))
 
 
-def _segments(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Line]:
+def _segments(game: MatrixGame, equilibria: Sequence[Equilibrium]) -> Iterator[Line]:
     """Describe each stretch of equilibria along which a player shifts weight between two strategies."""
     for (i, first), (j, second) in combinations(enumerate(equilibria, 1), 2):
         for mixer in (0, 1):
@@ -99,7 +99,7 @@ def _segments(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Line
                 )
 
 
-def _table(game: MatrixGame, equilibria: Sequence[Solution], with_components: bool) -> Table:
+def _table(game: MatrixGame, equilibria: Sequence[Equilibrium], with_components: bool) -> Table:
     write = payoff_numerals(game)
     rows = [
         [
@@ -162,7 +162,7 @@ def _preference(game: MatrixGame, player: int, letter: str) -> Line:
     return say("{} prefers {}, and is indifferent at ${} = {}$.", who, listed(cases), letter, turn)
 
 
-def check(game: MatrixGame, equilibria: Sequence[Solution]) -> Iterator[Block]:
+def check(game: MatrixGame, equilibria: Sequence[Equilibrium]) -> Iterator[Block]:
     profiles = [solution.profile for solution in equilibria[:MOST_LISTED]]
     yield heading("The check")
     yield paragraph(

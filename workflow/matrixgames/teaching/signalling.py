@@ -10,7 +10,7 @@ from operator import add
 from matrixgames.checks.signalling import KINDS, Deviation, deviations, kind
 from matrixgames.concepts import signalling
 from matrixgames.concepts.result import Request
-from matrixgames.concepts.solution import Solution
+from matrixgames.concepts.signalling import SignallingOutcome
 from matrixgames.core.polyhedra import vertices
 from matrixgames.diagrams.envelope import Envelope
 from matrixgames.documents.blocks import Block, Equations, Table, equation, heading, paragraph, table
@@ -431,7 +431,7 @@ def _argument(words: Wording, test: Deviation, payoffs: Mix) -> Line:
     )
 
 
-def _conclusion(words: Wording, found: Sequence[tuple[Assessment, Solution]]) -> Iterator[Block]:
+def _conclusion(words: Wording, found: Sequence[tuple[Assessment, SignallingOutcome]]) -> Iterator[Block]:
     game = words.game
     yield heading("The solution")
     yield paragraph(

@@ -1,12 +1,13 @@
 """The steps for a game of states: each state is one matrix game, given the values of the others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
-from matrixgames.concepts.solution import Solution
+from matrixgames.concepts.states import StatesSolution
 from matrixgames.documents.blocks import Block, Number, heading, paragraph, table
 from matrixgames.documents.lines import Line, joined, line, listed, say
 from matrixgames.games.states.game import StateGame
@@ -47,7 +48,7 @@ def _outline(game: StateGame) -> Iterator[Line]:
             )
 
 
-def _steps(game: StateGame, solution: Solution, letters: Letters) -> Iterator[Block]:
+def _steps(game: StateGame, solution: StatesSolution, letters: Letters) -> Iterator[Block]:
     values = [solution.values[state] for state in game.states]
     has_cycle = game.written_graph.is_on_cycle.any()
     yield heading("State by state")
@@ -83,7 +84,9 @@ def _last_first(game: StateGame) -> list[int]:
     return order
 
 
-def _state(game: StateGame, solution: Solution, state: int, values: Sequence[Number]) -> Iterator[Block]:
+def _state(
+    game: StateGame, solution: StatesSolution, state: int, values: Sequence[Number]
+) -> Iterator[Block]:
     menu, name = game.menu(state), named(game.state_names[state])
     worths = iter([_worth(game, cell, values) for cell in game.written_graph.cells(state)])
     movers = [player for player in (0, 1) if menu[player]]
@@ -97,8 +100,8 @@ def _state(game: StateGame, solution: Solution, state: int, values: Sequence[Num
     yield table([corner, *columns], [[row, *(next(worths) for _ in columns)] for row in rows])
 
 
-def _play(game: StateGame, solution: Solution, state: int, player: int) -> Line:
-    mix = solution.answer.mix(player, state)
+def _play(game: StateGame, solution: StatesSolution, state: int, player: int) -> Line:
+    mix: Mapping[str, Any] = solution.answer.mix(player, state)
     return line(game.players[player], " plays ", mixture(mix, mix.values()))
 
 

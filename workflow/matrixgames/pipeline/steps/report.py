@@ -83,7 +83,7 @@ def _experiment(folder: Path) -> Row:
         ],
         "source": config["game"] or config["file"],
         "row_pays": config["row_pays"],
-        "remarks": [registry.concept(name).remark for name in config["concept"]],
+        "remarks": [registry.concept(name).presentation.remark for name in config["concept"]],
         "statuses": Counter(row["status"] for row in rows),
         "methods": sorted({row["method"] for row in rows if row["method"]}),
         "faults": [row for row in rows if row["error"]],

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import InputError
@@ -18,8 +17,6 @@ from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.runtime import isolation
 from matrixgames.runtime.isolation import Outcome
 
-MANY = 1000  # games in a batch, from which they are searched together
-
 
 def run(config: Experiment, games: Path, answers: Path) -> None:
     stored = list(parts.games(games))
@@ -31,8 +28,6 @@ def run(config: Experiment, games: Path, answers: Path) -> None:
 def _answers(
     stored: Sequence[StoredGame], remake: Callable[[str], Game], request: Request, is_first: bool
 ) -> Iterator[Row]:
-    found = _in_bulk(stored, request)
-
     def cells(result: Result) -> Row:
         return {
             "candidate": stored_answers.to_text(result.candidate),
@@ -40,14 +35,10 @@ def _answers(
         }
 
     def solve(one: StoredGame) -> Row:
-        game, candidate = found.get(one.case) or (one.game(), None)
+        game = one.game()
         if not game.is_whole:
             game = remake(one.case)
-        result = (
-            solving.check(game, request, candidate)
-            if candidate
-            else solving.solve(game, request, guarded=True)
-        )
+        result = solving.solve(game, request, guarded=True)
         if result.candidate.complete:
             return cells(result)
         return cells(result) | {
@@ -67,15 +58,6 @@ def _answers(
         elif result := _rescued(one, request, outcome):
             row |= cells(result)
         yield row
-
-
-def _in_bulk(stored: Sequence[StoredGame], request: Request) -> dict[str, tuple[Game, Candidate | None]]:
-    """Return each matrix with its candidate by case, if the batch is long enough to be searched at once."""
-    if len(stored) < MANY:
-        return {}
-    games = {one.case: one.game() for one in stored if one.row["kind"] == "matrix"}
-    candidates = solving.search_many(list(games.values()), request) if games else []
-    return dict(zip(games, zip(games.values(), candidates)))
 
 
 def _rescued(one: StoredGame, request: Request, outcome: Outcome) -> Result | None:

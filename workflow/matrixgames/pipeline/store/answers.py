@@ -1,7 +1,6 @@
 """An answer as it is stored: its candidate, and the rows that its check gives."""
 
 import json
-from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -11,8 +10,6 @@ from matrixgames.concepts import registry
 from matrixgames.concepts.result import Result
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
-from matrixgames.games.choices import Profile, by_infoset
-from matrixgames.games.forms import ExplicitGame
 
 _FRACTION = "$fraction"
 
@@ -51,47 +48,5 @@ def rows(result: Result, asked: str, is_first: bool) -> dict[str, str]:
         found[asked] = list(concept.presentation.records.rows(result))
     found |= {further.name: list(further.rows(result)) for further in concept.presentation.further}
     if is_first:
-        found |= {"summary": _summary(result), "strategies": list(_strategies(result))}
+        found |= {"summary": result.summary(), "strategies": list(result.strategies())}
     return {table: json.dumps(own, default=exact.to_text) for table, own in found.items()}
-
-
-def _summary(result: Result) -> Row:
-    further = registry.concept(result.request.concept).summary
-    (row,) = further.rows(result) if further else [Row()]
-    first = result.solutions[0] if result.solutions else None
-    is_exact = first is not None and first.exact and row.get("complete") is not False
-    if first is not None and first.lower is not None:
-        row |= _bounds(Fraction(first.lower), Fraction(first.upper))
-    return row | {"method": result.candidate.method, "status": "exact" if is_exact else "bounded"}
-
-
-def _bounds(lower: Fraction, upper: Fraction) -> Row:
-    texts = {"lower_exact": lower, "upper_exact": upper}
-    if lower < upper:
-        return texts | {"lower": exact.round_down(lower), "upper": exact.round_up(upper)}
-    return texts | dict.fromkeys(("value", "lower", "upper"), exact.to_float(lower)) | {"value_exact": lower}
-
-
-def _strategies(result: Result) -> Iterator[Row]:
-    candidate, concept = result.candidate, registry.concept(result.request.concept)
-    if concept.strategies:
-        yield from concept.strategies(result)
-    elif (role := concept.role) and candidate.profiles:
-        first, profiles = result.solutions[0], candidate.profiles[: len(result.solutions)]
-        is_bound = not candidate.complete and first.component is None
-        yield from _played(first.game, "bound" if is_bound else role, profiles)
-        yield from _played(first.game, "security", candidate.evidence.get("security", ()))
-
-
-def _played(game: ExplicitGame, role: str, profiles: Sequence[Profile]) -> Iterator[Row]:
-    """Give a row for each action that is played."""
-    for number, profile in enumerate(profiles, 1):
-        for player, unreached in enumerate(map(set, game.unreached(profile))):
-            for infoset, mix in by_infoset(game.infosets[player], profile[player]):
-                where = {"role": role, "number": number, "player": player + 1, "infoset": infoset.name}
-                where["reached"] = infoset.name not in unreached
-                yield from (
-                    where | {"strategy": action, "probability": float(p), "probability_exact": Fraction(p)}
-                    for action, p in zip(infoset.actions, mix)
-                    if p
-                )

@@ -153,7 +153,7 @@ ONE_OF_SEVERAL = "Shows one equilibrium of each case; a case may have others."
 def on_concept(experiment: Experiment, name: str, table: pa.Table) -> str:
     """Word the note under a concept's own table, in which the equilibria of a list are numbered."""
     is_list = 2 in _cells(experiment, table, "number")
-    return ONE_OF_SEVERAL if registry.concept(name).picks_one and not is_list else ""
+    return ONE_OF_SEVERAL if registry.concept(name).presentation.picks_one and not is_list else ""
 
 
 def on_figures(experiment: Experiment, summary: pa.Table) -> str:
@@ -161,7 +161,7 @@ def on_figures(experiment: Experiment, summary: pa.Table) -> str:
     if cut_short := _cells(experiment, summary, "complete").count(False):
         return f"The time limit cut short the list of equilibria in {cut_short:,} of the cases."
     name, options = next(iter(experiment["concept"].items()))
-    return ONE_OF_SEVERAL if registry.concept(name).picks_one and not options.get("all") else ""
+    return ONE_OF_SEVERAL if registry.concept(name).presentation.picks_one and not options.get("all") else ""
 
 
 def on_summary(experiment: Experiment, summary: pa.Table) -> str:
@@ -175,7 +175,7 @@ def _on_payoffs(experiment: Experiment, summary: pa.Table) -> str:
     """Say which equilibrium the payoffs belong to. All those of a constant-sum game pay the same."""
     cells = zip(*(_cells(experiment, summary, name) for name in ("row_payoff", "lower")))
     is_general_sum = any(payoff is not None and bound is None for payoff, bound in cells)
-    columns = registry.concept(next(iter(experiment["concept"]))).summary
+    columns = registry.concept(next(iter(experiment["concept"]))).presentation.summary
     if not (is_general_sum and columns and "row_payoff" in columns.shown):
         return ""
     if set(_cells(experiment, summary, "equilibria")) - {None, 0, 1}:

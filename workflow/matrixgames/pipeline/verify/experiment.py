@@ -92,7 +92,7 @@ def _rechecked(
     candidate = answers.from_text(answer["candidate"])
     if not candidate.complete and not answer["error"]:
         raise CheckError("its answer is marked as cut short, with no cause")
-    if unverified := registry.concept(request.concept).unverified(request):
+    if unverified := registry.concept(request.concept).presentation.unverified(request):
         findings.notice(unverified)
     return answers.rows(solving.check(*solving.prepared(game, request), candidate), request.concept, is_first)
 
