@@ -5,11 +5,14 @@ never sees Ctrl-C, so a long one returns to Python a few times a second. Signed 
 masks that use bit 63, and arithmetic that wraps, need uint64.
 """
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import cache
-from typing import TypeVar, cast
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any, TypeVar, cast
 
 from matrixgames.runtime import isolation
 
@@ -30,14 +33,39 @@ def is_worth_loading(job: str, seconds: float) -> bool:
     return _seconds_asked_for[job] >= LOADING_SECONDS
 
 
-def kernel(function: Loop) -> Loop:
-    """Compile a function at its first call, and keep the machine code on disk for later processes."""
+def kernel(function: Loop, *helpers: Callable[..., object]) -> Loop:
+    """Compile a function at its first call, and keep the machine code on disk for later processes.
+
+    The machine code contains the kernels, helpers and constants that the function imports, but numba watches
+    only the function's own file. So a digest of the rest is added to the name under which it is kept.
+    """
     import numba
 
+    sources: dict[str, bytes] = {}
+    for called in (function, *helpers):
+        _collect_sources(called.__globals__, sources)
+    named = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    named.__defaults__ = function.__defaults__
+    named.__qualname__ += "_" + hashlib.sha256(b"".join(sources.values())).hexdigest()[:12]
     try:
-        return cast(Loop, numba.njit(cache=True)(function))
+        return cast(Loop, numba.njit(cache=True)(named))
     except RuntimeError:  # neither the package nor the home folder is writable, so compile in each process
-        return cast(Loop, numba.njit(function))
+        return cast(Loop, numba.njit(named))
+
+
+def _collect_sources(module: Mapping[str, Any], sources: dict[str, bytes]) -> None:
+    """Add a module's text and constants to `sources`, and those of the modules that it has kernels from."""
+    from numba.extending import is_jitted
+
+    if (file := module["__file__"]) in sources:
+        return
+    constants = [value for name, value in module.items() if name.isupper() and isinstance(value, int | float)]
+    sources[file] = Path(file).read_bytes() + repr(constants).encode()
+    for value in module.values():
+        if is_jitted(value):
+            _collect_sources(value.py_func.__globals__, sources)
+        elif isinstance(value, ModuleType) and value.__name__.startswith("matrixgames."):
+            _collect_sources(vars(value), sources)
 
 
 def has_cache(function: Callable[..., object]) -> bool:
@@ -77,4 +105,4 @@ def _compiled_once(loop: Callable[..., object], *helpers: Callable[..., object])
 
     for helper in helpers:
         register_jitable(helper)
-    return kernel(loop)
+    return kernel(loop, *helpers)
