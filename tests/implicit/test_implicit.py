@@ -57,7 +57,37 @@ def assert_optimal(A, solution):
 def test_it_equals_the_listed_game(A, functions):
     solution = mg.solve(of_matrix(A, functions))
     assert_optimal(A, solution)
-    assert solution.trusts == functions
+    assert (solution.trusts, solution.status) == (functions, "conditional" if functions else "exact")
+
+
+@pytest.mark.parametrize("side", ["rows", "columns"])
+@pytest.mark.parametrize(("rank", "offset"), [(2, 0), (45, 0), (45, 10**17)])
+def test_a_longer_list_against_a_function_equals_the_listed_game(side, rank, offset):
+    random = np.random.default_rng(rank)
+    A = (random.integers(-1, 2, (45, rank)) @ random.integers(-1, 2, (rank, 45)) + offset).astype(object)
+
+    def best_response(mix):
+        totals = (A if side == "rows" else -A.T)[:, list(mix)] @ np.array(list(mix.values()))
+        return int(totals.argmax())
+
+    game = mg.implicit(lambda i, j: A[i, j], **{"rows": range(45), "columns": range(45), side: best_response})
+    assert_optimal(A.tolist(), mg.solve(game))
+
+
+@pytest.mark.parametrize("start", [None, (0, 0), (0, 1), (1, 0), (1, 1)])
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda A, mix: max((0, 1), key=lambda j: sum(p * A[i][j] for i, p in mix.items())),
+        lambda A, mix: min((0, 1), key=lambda j: sum(A[i][j] for i in mix)),
+    ],
+    ids=["max for min", "no weights"],
+)
+def test_the_usual_slips_in_a_function_are_refused(slip, start):
+    A = [[3, -1], [-2, 1]]
+    game = mg.implicit(lambda i, j: A[i][j], (0, 1), lambda mix: slip(A, mix), start=start)
+    with pytest.raises(mg.InputError, match="columns: the function did not give a best response"):
+        mg.solve(game)
 
 
 @pytest.mark.slow
@@ -76,6 +106,19 @@ def test_blotto_equals_its_matrix(weights, own, other):
     )
     assert_optimal(matrix.A.tolist(), replace(solution, rows=positions[0], columns=positions[1]))
     assert solution.trusts == ()
+
+
+@pytest.mark.parametrize(("troops", "value"), [((50, 40), 2), ((83, 71), Fraction(57, 40))])
+def test_blotto_on_ten_equal_fields(troops, value):
+    solution = mg.solve(BlottoGame((1,) * 10, troops))
+    assert (solution.value, solution.status) == (value, "exact")
+
+
+def test_blottos_matrix_counts_the_fields_won_less_those_lost():
+    game = blotto(3, 4, 3, "2-2-5")
+    splits = [[list(map(int, name.split("-"))) for name in side] for side in (game.rows, game.columns)]
+    won = [[np.sign(np.subtract(row, column)) @ [2, 2, 5] for column in splits[1]] for row in splits[0]]
+    assert game.A.tolist() == won
 
 
 def test_blotto_is_a_matrix_for_as_long_as_it_can_be(cli):
@@ -137,6 +180,23 @@ def test_a_tampered_answer_fails_its_check(game):
         for own in game, stored:
             with pytest.raises(mg.CheckError):
                 solving.check(own, result.request, false)
+
+
+@pytest.mark.parametrize(
+    ("key", "change", "message"),
+    [
+        ("names", lambda names: [names[0][:1] * len(names[0]), names[1]], "one probability each"),
+        ("strategies", lambda codes: [["99", *codes[0][1:]], codes[1]], "not in the list"),
+        ("strategies", lambda codes: [codes[0], ["AAAA"] * len(codes[1])], "cannot be loaded"),
+        ("played", lambda rows: [["9", *rows[0][1:]], *rows[1:]], "not those of the strategies"),
+    ],
+)
+def test_tampered_evidence_fails_its_check(key, change, message):
+    result = solving.solve(game := guessing(5), Request())
+    evidence = result.candidate.evidence
+    false = replace(result.candidate, evidence=evidence | {key: change(evidence[key])})
+    with pytest.raises(mg.CheckError, match=message):
+        solving.check(game, result.request, false)
 
 
 def test_an_answer_to_another_game_fails_its_check():

@@ -1,6 +1,5 @@
-"""Games too large to list, solved exactly from their best replies."""
+"""Games too large to list, solved exactly from their best responses."""
 
-import sys
 from itertools import product
 from pathlib import Path
 
@@ -78,20 +77,6 @@ def guessing(n):
     return lambda: solved(f"{MODEL}:guessing", {"n": n})
 
 
-def guessing_for_five_minutes(n):
-    """The table has no place for bounds, so they go to standard error."""
-
-    def bounded():
-        import matrixgames as mg
-
-        solution = mg.solve(mg.read(f"{MODEL}:guessing", {"n": n}), time_limit=300)
-        if not solution.exact:
-            print(f"n = {n}: the value lies between {solution.lower} and {solution.upper}", file=sys.stderr)
-        return solution.lower
-
-    return bounded
-
-
 def row(name, game, small, ours, peers, **settings):
     def value(_, answer):
         return float(answer)
@@ -105,6 +90,7 @@ PEERS = {"HiGHS IPX on flows": highs("ipx"), "HiGHS simplex on flows": highs("si
 ROWS = [
     row("Blotto, 10 fields, 50 against 40, exact", (EVEN, 50, 40), SMALL, blotto, PEERS, quick=True),
     row("Blotto, 10 fields, 100 against 80, exact", (EVEN, 100, 80), SMALL, blotto, PEERS, time_out=120),
+    row("Blotto, 10 fields, 300 against 240, exact", (EVEN, 300, 240), SMALL, blotto, {}),
     row(
         "Blotto, fields worth 1 to 10, 100 each, exact",
         (GRADED, 100, 100),
@@ -113,6 +99,6 @@ ROWS = [
         PEERS,
         time_out=120,
     ),
-    row("guessing game, n = 100, exact", 100, 5, guessing, {}, time_out=60),
-    row("guessing game, n = 256, for up to 300 s", 256, 5, guessing_for_five_minutes, {}, time_out=330),
+    row("guessing game, n = 100, exact", 100, 40, guessing, {}, time_out=60),
+    row("guessing game, n = 256, exact", 256, 40, guessing, {}, time_out=600),
 ]

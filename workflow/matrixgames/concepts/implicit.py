@@ -1,4 +1,4 @@
-"""Optimal strategies of a game that is too large to list, from each player's best replies."""
+"""Optimal strategies of a game that is too large to list, from each player's best responses."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,7 +8,7 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import equilibrium, showing
 from matrixgames.concepts.concept import Concept
 from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
-from matrixgames.concepts.solution import Equilibrium, answer
+from matrixgames.concepts.solution import Equilibrium, Status, answer
 from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, listing, probability, sentence
 from matrixgames.documents.display import Row
@@ -22,6 +22,11 @@ class ImplicitSolution(Equilibrium):
 
     trusts: tuple[str, ...]  # the sides whose best-response function the proof rests on
     proof: str | None  # the same in words
+
+    @property
+    def status(self) -> Status:
+        """How far the answer is proved. It is conditional if the proof rests on a user's function."""
+        return "conditional" if self.exact and self.trusts else super().status
 
     def __repr__(self) -> str:
         return f"{super().__repr__().removesuffix(')')}, trusts={self.trusts!r})"
@@ -47,8 +52,8 @@ def _check(game: ImplicitGame, candidate: Candidate, request: Request) -> list[I
         exact=lower == upper,
         row=row,
         column=column,
-        rows=tuple(proved.played[0]),
-        columns=tuple(proved.played[1]),
+        rows=tuple(proved.supports[0]),
+        columns=tuple(proved.supports[1]),
         trusts=game.trusts,
         proof=game.caveat or None,
         game=proved.matrix,
@@ -68,7 +73,10 @@ def _blocks(result: Result[ImplicitGame, ImplicitSolution]) -> Iterator[Block]:
     yield showing.verdict(solution)
     for side, name in zip(SIDES, game.players):
         if side in game.trusts:
-            yield sentence(f"The proof trusts your function for the {side} to give a best reply for {name}.")
+            yield sentence(
+                f"The answer is conditional: it trusts your function for the {side} "
+                f"to give a best response for {name}."
+            )
 
 
 def _frame(result: Result[ImplicitGame, ImplicitSolution]) -> Iterator[Row]:
@@ -86,7 +94,7 @@ def _summary(result: Result[ImplicitGame, ImplicitSolution]) -> Iterator[Row]:
 
 
 CONCEPT = Concept(
-    "Optimal strategies from best replies",
+    "Optimal strategies from best responses",
     _search,
     _check,
     Presentation(

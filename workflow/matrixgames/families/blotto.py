@@ -13,19 +13,19 @@ from matrixgames.core import limits
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.core.settings import whole
 from matrixgames.families.family import Family, Parameter
-from matrixgames.games.blotto import BlottoGame, outcomes, written
+from matrixgames.games.blotto import BlottoGame, written
 from matrixgames.games.choices import Outline
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.matrices.payoffs import Payoffs
 
 
 def blotto(fields: int, row_troops: int, column_troops: int, weights: str = "") -> MatrixGame | BlottoGame:
-    worth = _worth(fields, weights)
+    """Make the game. `weights`, such as `1-2-3`, gives each field's worth and overrides `fields`."""
+    game = BlottoGame(_worth(fields, weights), (row_troops, column_troops))
     if _outline(fields, row_troops, column_troops, weights).kind != "matrix":
-        return BlottoGame(worth, (row_troops, column_troops))
-    rows, columns = _splits(len(worth), row_troops), _splits(len(worth), column_troops)
+        return game
+    rows, columns = (_splits(len(game.weights), troops) for troops in game.troops)
     row_labels, column_labels = (tuple(map(written, splits.tolist())) for splits in (rows, columns))
-    return MatrixGame(Payoffs(outcomes(worth, rows, columns)), None, row_labels, column_labels)
+    return MatrixGame(game.payoffs_of_splits(rows, columns), None, row_labels, column_labels)
 
 
 def _read_weights(text: str) -> str:
@@ -60,7 +60,7 @@ def _splits(fields: int, troops: int) -> np.ndarray:
 def _seconds(fields: int, row_troops: int, column_troops: int, weights: str) -> float:
     if shape := _outline(fields, row_troops, column_troops, weights).shape:
         return 1e-5 * math.prod(shape)
-    return 1e-8 * (len(_worth(fields, weights)) * max(row_troops, column_troops)) ** 3
+    return 1e-8 * (len(set(_worth(fields, weights))) * max(row_troops, column_troops)) ** 3
 
 
 FAMILY = Family(

@@ -1,4 +1,8 @@
-"""A game that a user gives as a payoff function, with a list or a best-reply function for each side."""
+"""Zero-sum games that are too large to list.
+
+Such a game has a payoff function, and for each player either a list of strategies or a way to find a best
+response. That is all that the double oracle method and its check ask of it.
+"""
 
 import base64
 import json
@@ -20,15 +24,14 @@ from matrixgames.games.choices import in_order
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.payoffs import Payoffs
 
-# What is stored of a game that is too large to list, and what the double oracle and its check ask of one.
-
 SIDES = ("rows", "columns")
 Mix = Mapping[Hashable, Fraction] | Mapping[Hashable, float]  # {strategy: probability}
+Supports = Sequence[Sequence[Hashable]]  # for each player, the strategies that have a probability
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ImplicitGame(Game):
-    """A zero-sum game in which each side is a list of strategies, or has a way to find a best reply.
+    """A zero-sum game in which each side is a list of strategies, or has a way to find a best response.
 
     This class alone is what can be stored of a user's functions. Its subclasses have the payoffs too.
     """
@@ -43,7 +46,7 @@ class ImplicitGame(Game):
 
     @property
     def trusts(self) -> tuple[str, ...]:
-        """Name the SIDES whose best replies come from a user's function, which no check can confirm."""
+        """Name the SIDES whose best responses come from a user's function, which no check can confirm."""
         return tuple(side for side, size in zip(SIDES, self.sizes) if size is None)
 
     @property
@@ -73,11 +76,11 @@ class ImplicitGame(Game):
         return cls(sizes=(rules["rows"], rules["columns"]), players=tuple(row["players"]), title=row["title"])
 
     def listed(self, player: int) -> Sequence[Hashable] | None:
-        """Return all of the player's strategies, or None if `best_reply` stands for them."""
+        """Return all of the player's strategies, or None if `best_response` stands for them."""
         return None
 
-    def best_reply(self, player: int, mix: Mix) -> Hashable:
-        """Return a best reply to the other player's mix. It is exact if the mix is in Fractions."""
+    def best_response(self, player: int, mix: Mix) -> Hashable:
+        """Return a best response to the other player's mix. It is exact if the mix is in Fractions."""
         raise NotImplementedError
 
     def opening(self) -> tuple[Hashable, Hashable]:
@@ -92,10 +95,18 @@ class ImplicitGame(Game):
         """Return what the first player receives, exactly."""
         raise NotImplementedError
 
-    def against(self, player: int, own: Sequence[Hashable], others: Sequence[Hashable]) -> Payoffs:
-        """Return what this player receives, with a row for each of their own strategies."""
-        payoffs = self.payoffs(*in_order(player, own, others))
+    def against(self, player: int, strategies: Sequence[Hashable], opposing: Sequence[Hashable]) -> Payoffs:
+        """Return what this player receives, with a row for each of these strategies of theirs."""
+        payoffs = self.payoffs(*in_order(player, strategies, opposing))
         return -payoffs.T if player else payoffs
+
+    def quotient(self) -> Self:
+        """Return a game of the same value with fewer strategies if a symmetry gives one, or else this."""
+        return self
+
+    def lifted(self, mix: Mapping[Hashable, Fraction]) -> Mapping[Hashable, Fraction]:
+        """Turn a mix of the quotient's strategies into a mix of this game's that secures as much."""
+        return mix
 
     def encoded(self, player: int, strategies: Sequence[Hashable]) -> list[str]:
         """Give what must be stored beside the strategies' names, for `decoded` to find them again."""
@@ -111,6 +122,8 @@ Side = tuple[Hashable, ...] | Callable[[Mix], Hashable]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FunctionGame(ImplicitGame):
+    """A user's game: a payoff function, with a list or a best-response function for each side."""
+
     payoff: Callable[[Hashable, Hashable], object]
     sides: tuple[Side, Side]
     start: tuple[Hashable, Hashable] | None  # None only if a side is a list
@@ -124,13 +137,13 @@ class FunctionGame(ImplicitGame):
         side = self.sides[player]
         return None if callable(side) else side
 
-    def best_reply(self, player: int, mix: Mix) -> Hashable:
+    def best_response(self, player: int, mix: Mix) -> Hashable:
         function = self.sides[player]
         assert callable(function)
         with blamed_on(function):
-            reply = function(mix)
+            response = function(mix)
         with at(place_of(function)):
-            return hashable(reply)
+            return hashable(response)
 
     def opening(self) -> tuple[Hashable, Hashable]:
         if self.start:
@@ -140,7 +153,7 @@ class FunctionGame(ImplicitGame):
             return rows[0], columns[0]
         player, strategies = (0, rows) if rows else (1, columns)
         assert strategies
-        return in_order(player, strategies[0], self.best_reply(1 - player, {strategies[0]: 1.0}))
+        return in_order(player, strategies[0], self.best_response(1 - player, {strategies[0]: 1.0}))
 
     def entries(self, rows: Sequence[Hashable], columns: Sequence[Hashable]) -> np.ndarray:
         with blamed_on(self.payoff):
