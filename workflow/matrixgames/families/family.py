@@ -16,12 +16,16 @@ Value = int | Fraction | bool | str
 
 @dataclass(frozen=True)
 class Parameter:
+    """How a family reads one of its parameters from text, and the text of its default."""
+
     read: Callable[[str], Value]
     default: str
 
 
 @dataclass(frozen=True)
 class Family:
+    """A built-in game with parameters. Each of its functions takes the parameters as keywords."""
+
     parameters: dict[str, Parameter]
     make: Callable[..., Game | Template]  # a template, if a parameter is a formula
     outline: Callable[..., Outline]  # quick; it refuses what `make` would, as far as that can be foreseen
@@ -29,6 +33,7 @@ class Family:
 
 
 def stake(text: str) -> Fraction:
+    """Read an amount of money, which cannot be negative."""
     if (value := exact.parse(text)) < 0:
         raise InputError(f"must not be negative, but is {quoted(text)}")
     return value

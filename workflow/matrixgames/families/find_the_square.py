@@ -1,4 +1,4 @@
-"""Find-the-square with n squares, in compact form."""
+"""The find-the-square puzzle with n squares. `games.square` has its rules."""
 
 from fractions import Fraction
 

@@ -1,4 +1,4 @@
-"""A source's game with formulas for some of its parameters.
+"""A template from a source: its game with formulas in place of some parameters.
 
 A formula refuses whatever would need its value, but a generator may catch the refusal, or ask what type it
 was given. So the template is also held against the games that the source makes from numbers.
@@ -17,42 +17,42 @@ from matrixgames.games.templates.generated import Summariser, as_template, chang
 from matrixgames.games.templates.parametric_form import require_size
 from matrixgames.games.templates.template import ExplicitTemplate, Template, Values
 
-TRIALS = 8  # values of each parameter, with both ends among them
+TRIALS = 8  # values of each parameter at which the template is tried, with both ends among them
 Ranges = Mapping[str, tuple[Fraction, Fraction]]
 
 
 def template(
-    source: Source, ranges: Ranges, others: Parameters, summarise: Summariser, cases: Iterable[Values] = ()
+    source: Source, ranges: Ranges, fixed: Parameters, summarise: Summariser, cases: Iterable[Values] = ()
 ) -> ExplicitTemplate:
     """Make the template, and hold it against the source's games at some trial values and at the `cases`."""
-    game = _with_formulas(source, list(ranges), others)
+    game = _with_formulas(source, list(ranges), fixed)
     with at(source.name):
-        made = as_template(game, summarise)
-        unused = [name for name in ranges if made is None or name not in made.names]
-        if made is None or unused:
+        symbolic = as_template(game, summarise)
+        unused = [name for name in ranges if symbolic is None or name not in symbolic.names]
+        if symbolic is None or unused:
             raise InputError(f"no payoff or probability is arithmetic in {unused[0]}")
-        require_size(made)
+        require_size(symbolic)
     for values in (*_trials(ranges), *cases):
         with warnings.catch_warnings(action="ignore"):
-            _compare(source, made, values, others)
-    return made
+            _compare(source, symbolic, values, fixed)
+    return symbolic
 
 
-def _with_formulas(source: Source, names: list[str], others: Parameters) -> Game | Template:
+def _with_formulas(source: Source, names: list[str], fixed: Parameters) -> Game | Template:
     with noting_refusals() as refusals:
         try:
-            made = source.game({**others, **{name: parameter(name) for name in names}})
+            game = source.game({**fixed, **{name: parameter(name) for name in names}})
         except InputError as error:
-            raised = [one for one in _chain(error) if not isinstance(one, InputError)]
+            raised = [cause for cause in _chain(error) if not isinstance(cause, InputError)]
             if raised and refusals:  # numpy puts an error of its own in the place of a refusal
                 raise InputError(error.cause, place=error.place, hint=str(refusals[0])) from None
-            if any(isinstance(one, TypeError | AttributeError) for one in raised):
+            if any(isinstance(cause, TypeError | AttributeError) for cause in raised):
                 hint = f"a formula in {' and '.join(names)} allows only +, -, *, /, whole powers and abs"
                 raise InputError(error.cause, place=error.place, hint=hint) from None
             raise
     if refusals:
         raise InputError(f"{source.name} catches this error: {refusals[0]}")
-    return made
+    return game
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
@@ -72,20 +72,21 @@ def _trials(ranges: Ranges) -> Iterator[Values]:
         }
 
 
-def _compare(source: Source, made: ExplicitTemplate, values: Values, others: Parameters) -> None:
+def _compare(source: Source, symbolic: ExplicitTemplate, values: Values, fixed: Parameters) -> None:
+    """Refuse the template unless, at these values, it is the game that the source makes from numbers."""
     with at(source.name):
-        if (ideal := made.if_defined(values)) is None:
+        if (expected := symbolic.if_defined(values)) is None:
             return  # a pole, or a fault that the search will name
     place = ", ".join(f"{name} = {exact.shortened(value)}" for name, value in values.items())
     with at(f"at {place}"):
-        game = source.game({**others, **values})
-    if distance(made, values, ideal, game) is None:
+        game = source.game({**fixed, **values})
+    if distance(symbolic, values, expected, game) is None:
         raise InputError(
             f"its game at {place} is not the one that it makes from formulas",
             place=[source.name],
             hint="it must treat numbers and formulas alike, and make the same game each time",
         )
-    if (label := changed_label(ideal, game)) is not None:
+    if (label := changed_label(expected, game)) is not None:
         raise InputError(
             f"the label {quoted(label)} at {place} is made from a parameter",
             place=[source.name],

@@ -1,5 +1,8 @@
 """Leduc poker, with two cards of each rank. Suits never matter, so are left out.
 
+The game is that of Southey and others, "Bayes' Bluff: Opponent Modelling in Poker", 2005, with any number of
+ranks. Its tree is laid out in arrays, since it can have two million nodes.
+
 Each player antes 1 and gets one card. After a round of betting a card is turned up on the board, and a second
 round follows. A raise is 2 in the first round and 4 in the second, and a round has at most two. A pair with
 the board wins, and else the higher card. To check is to call nothing.
@@ -35,9 +38,11 @@ def _histories(history: History = ()) -> list[History]:
 
 
 ROUND = _histories()  # the nodes of a round of betting
-TURNS = [[one for one in ROUND if _moves(one) and len(one) % 2 == player] for player in (0, 1)]
+TURNS = [
+    [history for history in ROUND if _moves(history) and len(history) % 2 == player] for player in (0, 1)
+]
 # The ends at which nobody has folded.
-CALLED = [one for one in ROUND if not _moves(one) and one[-1] == "call"]
+CALLED = [history for history in ROUND if not _moves(history) and history[-1] == "call"]
 
 
 class _Round(NamedTuple):

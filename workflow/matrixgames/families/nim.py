@@ -81,14 +81,14 @@ def _with_terminals(tree: GameTree, payoffs: dict[int, Pair]) -> GameTree:
 
 
 def _terminals(text: str) -> dict[int, Pair]:
-    found = [
+    matches = [
         re.fullmatch(r"\s*(\d{1,9})\s*:([^,]+),([^,]+)", part) for part in text.split(";") if part.strip()
     ]
-    if not all(found):
+    if not all(matches):
         raise InputError(
             f"expected states with both payoffs, such as '8: 1, -3; 10: -4, 1', not {quoted(text)}"
         )
-    return {int(match[1]): (exact.parse(match[2]), exact.parse(match[3])) for match in found if match}
+    return {int(match[1]): (exact.parse(match[2]), exact.parse(match[3])) for match in matches if match}
 
 
 def _read_terminals(text: str) -> str:

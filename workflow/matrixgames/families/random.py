@@ -20,17 +20,21 @@ def random(rows: int, columns: int, seed: int, largest: int = 100, mixed: bool =
     stream = np.random.PCG64(seed)
     for _ in range(MOST_DRAWS):
         table = (stream.random_raw((rows, columns)) % (2 * largest + 1)).astype(np.int64) - largest
-        if not mixed or _has_one_mixed_optimum(table):
+        if not mixed or _has_unique_mixed_optimum(table):
             return MatrixGame(Payoffs(table))
     raise InputError(f"none of {MOST_DRAWS:,} draws has a unique mixed optimum; raise largest")
 
 
-def _has_one_mixed_optimum(table: np.ndarray) -> bool:
+def _has_unique_mixed_optimum(table: np.ndarray) -> bool:
     has_saddle_point = table.min(axis=1).max() == table.max(axis=0).min()
-    return not has_saddle_point and _has_one_minimax_strategy(table) and _has_one_minimax_strategy(-table.T)
+    return (
+        not has_saddle_point
+        and _has_unique_minimax_strategy(table)
+        and _has_unique_minimax_strategy(-table.T)
+    )
 
 
-def _has_one_minimax_strategy(table: np.ndarray) -> bool:
+def _has_unique_minimax_strategy(table: np.ndarray) -> bool:
     """Tell whether the column player has just one optimal strategy.
 
     With positive payoffs A, the optima are the y >= 0 of greatest sum with A y <= 1.

@@ -17,6 +17,7 @@ NAMES = tuple(MODULES)
 
 
 def family(name: str) -> Family:
+    """Return the family of this name, or refuse the name."""
     if name not in NAMES:
         raise InputError(unknown("game", name, NAMES))
     return MODULES[name].FAMILY

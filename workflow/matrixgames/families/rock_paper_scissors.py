@@ -14,16 +14,17 @@ MOVES = ("paper", "scissors", "rock")  # each beats the one before it
 
 
 def rock_paper_scissors(**payoffs: Fraction) -> MatrixGame | MatrixTemplate:
-    rows = [[0 if own == other else payoffs[f"{own}_{other}"] for other in MOVES] for own in MOVES]
+    """Make the matrix. A payoff may be a formula, and then the result is a template."""
+    rows = [[0 if row == column else payoffs[f"{row}_{column}"] for column in MOVES] for row in MOVES]
     return replace(arrays.computed_game(rows), row_labels=MOVES, column_labels=MOVES)
 
 
 FAMILY = Family(
     {
-        f"{own}_{other}": Parameter(exact.parse, "1" if other == MOVES[index - 1] else "-1")
-        for index, own in enumerate(MOVES)
-        for other in MOVES
-        if other != own
+        f"{row}_{column}": Parameter(exact.parse, "1" if column == MOVES[index - 1] else "-1")
+        for index, row in enumerate(MOVES)
+        for column in MOVES
+        if column != row
     },
     rock_paper_scissors,
     outline=lambda **_: Outline("matrix", (3, 3), True),

@@ -24,6 +24,8 @@ Parameters = Mapping[str, Any]  # text, numbers, or Formulas
 
 @dataclass(frozen=True)
 class Source:
+    """An opened family, generator or file, which makes a game from values of its parameters."""
+
     name: str
     game: Callable[[Parameters], Any]  # given a Formula for a parameter, it makes a template
     is_generator: bool = False  # whether it is a user's function
@@ -58,13 +60,14 @@ def parameters_of(source: str, names: Collection[str], options: ReadOptions) -> 
         return game_files.parameters_used(Path(source), options, names)
     if reference := user_code.split(source):
         declared = inspect.signature(user_code.load(*reference)).parameters
-        takes_any = any(one.kind is one.VAR_KEYWORD for one in declared.values())
+        takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in declared.values())
         return [name for name in names if takes_any or name in declared]
     open_source(source, (), options)  # refuses a name that is no family's
     return [name for name in names if name in registry.family(source).parameters]
 
 
 def of_file(path: Path, names: Collection[str], options: ReadOptions) -> Source:
+    """Open a game file, whose cells may be formulas in the parameters `names`."""
     from matrixgames.formats import game_files  # it loads every reader, which most jobs of a sweep never use
 
     if path.suffix == ".py":
@@ -82,8 +85,9 @@ def of_file(path: Path, names: Collection[str], options: ReadOptions) -> Source:
 
 
 def of_family(name: str) -> Source:
-    own = registry.family(name)
-    defaults = {key: one.read(one.default) for key, one in own.parameters.items()}
+    """Open a built-in family. A parameter that is left out has its default."""
+    built_in = registry.family(name)
+    defaults = {key: parameter.read(parameter.default) for key, parameter in built_in.parameters.items()}
 
     def game(parameters: Parameters) -> Any:
         values = dict(defaults)
@@ -92,15 +96,16 @@ def of_family(name: str) -> Source:
                 raise InputError(unknown(f"parameter of {name}", key, values))
             if isinstance(given, Formula) and not isinstance(values[key], Fraction):
                 raise InputError(f"{key} sets a size or a rule of {name}, so no formula can stand for it")
-            values[key] = _read(key, partial(_from_text, own.parameters[key].read), given)
+            values[key] = _read(key, partial(_from_text, built_in.parameters[key].read), given)
         with at(name):
-            own.outline(**values)
-            return own.make(**values)
+            built_in.outline(**values)
+            return built_in.make(**values)
 
     return Source(name, game)
 
 
 def of_generator(function: Callable[..., Any], path: Path, names: Collection[str]) -> Source:
+    """Open a user's function, which is defined in `path` and must take the parameters `names`."""
     signature, name = inspect.signature(function), getattr(function, "__name__", "the function")
     try:
         signature.bind_partial(**dict.fromkeys(names))  # first, because a misspelt name is also a missing one
@@ -113,9 +118,9 @@ def of_generator(function: Callable[..., Any], path: Path, names: Collection[str
         values = {key: _read(key, readers[key], given) for key, given in parameters.items()}
         with exact.one_notice():
             with blamed_on(path):
-                made = function(**values)
+                returned = function(**values)
             with at(f"{path}: what {name} returned"):
-                return convert.computed_game(made)
+                return convert.computed_game(returned)
 
     return Source(name, game, is_generator=True)
 

@@ -26,9 +26,9 @@ def implicit(
     Args:
         payoff: Given a row and a column, it returns what the first player receives.
         rows: The first player's strategies, or a function that is given the other's mix as
-            `{strategy: probability}` and returns a best reply. It gets floats during the search, and
+            `{strategy: probability}` and returns a best response. It gets floats during the search, and
             Fractions for the check, which has to trust it.
-        columns: The same for the second player, whose best reply makes the payoff least.
+        columns: The same for the second player, whose best response makes the payoff least.
         start: A row and a column to begin with. It is needed only if both sides are functions.
         players: The names of the row player and the column player.
         title: What the game is called in output.
@@ -59,7 +59,7 @@ def _side(given: object) -> Side:
     strategies = list(islice(given, limits.LISTED + 1))
     if not 0 < len(strategies) <= limits.LISTED:
         cause = f"a list takes from 1 to {limits.LISTED:,} strategies"
-        raise InputError(cause, hint="give a function that finds a best reply" if strategies else "")
+        raise InputError(cause, hint="give a function that finds a best response" if strategies else "")
     return tuple(dict.fromkeys(map(hashable, strategies)))
 
 

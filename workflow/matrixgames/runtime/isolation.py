@@ -1,4 +1,8 @@
-"""Do work in a child process, so that work that fails, hangs or crashes costs only its own result."""
+"""Time limits and crash isolation: work runs in a forked child process, which can be killed.
+
+So a case that fails, hangs or crashes costs only its own result. A forked child has the game and the
+user's functions without pickling them.
+"""
 
 import math
 import multiprocessing

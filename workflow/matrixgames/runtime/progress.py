@@ -1,4 +1,8 @@
-"""How long work tells whoever waits for it where it stands."""
+"""Progress reports from long work, and its best answer so far, for whoever waits for it.
+
+A solver calls `report` and `offer` without knowing who listens. A command, or the child process that keeps a
+time limit, installs the listener. Each thread has its own.
+"""
 
 import time
 from collections.abc import Callable, Iterator
