@@ -146,3 +146,43 @@ def test_what_solve_prints_can_be_evaluated(game, cli, saved):
 def test_behaviour_from_a_file_by_the_name_of_its_player(cli, saved):
     path = saved("behaviour:\n  A:\n    card 0: bet\n    card 1: [0, 1]\n    card 2: {bet: 1}\n", "bold.yaml")
     assert "The strategy of A secures -1/3" in cli("evaluate", "poker", "--strategies", path)[1]
+
+
+ENTRY = mg.tree(
+    mg.move(
+        "Player 1",
+        {"out": 0, "in": mg.move("Player 2", {"a": 1, "b": mg.move("Player 1", {"x": -1, "y": -2})})},
+    )
+)
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [KUHN, ENTRY, mg.tree(mg.move("Player 1", {"a": 1, "b": 2})), mg.read("nim")],
+    ids=["poker", "one information set", "a player who never moves", "shared nodes"],
+)
+def test_a_trees_own_trace(tree):
+    trace = mg.play(tree, method="cfr", iterations=7)
+    for evaluation in (mg.evaluate(tree, trace.row, trace.column), mg.evaluate(tree, trace)):
+        assert (evaluation.regrets, evaluation.bounds) == (trace.regrets, (trace.lower, trace.upper))
+    assert mg.evaluate(tree, row=trace.row).lower == trace.lower
+    assert mg.evaluate(tree, mg.solve(tree)).regrets == (0, 0)
+
+
+def test_what_play_printed_of_a_tree(cli, saved):
+    printed = cli("play", "poker", "--method", "cfr", "--iterations", 9, "--json")[1]
+    evaluation = json.loads(cli("evaluate", "poker", "--strategies", saved(printed, "t.json"), "--json")[1])
+    assert evaluation["regrets"] == json.loads(printed)["regrets"]
+
+
+@pytest.mark.parametrize(
+    ("game", "row", "message"),
+    [
+        (GAME, [1, 1, 0], "add up to 2"),
+        (KUHN, [1, 1, 0], "add up to 2"),
+        (KUHN, [1] * 6 + [0] * 6, "add up to 2"),
+    ],
+)
+def test_a_row_that_is_neither_one_mixture_nor_behaviour(game, row, message):
+    with pytest.raises(mg.InputError, match=message):
+        mg.evaluate(game, row)

@@ -1,6 +1,6 @@
 """What a user's own strategy secures, and what beats it. There is nothing to search for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -17,9 +17,11 @@ from matrixgames.documents.blocks import Block, amount, caption, listing, paragr
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import joined, line, say
 from matrixgames.games import given
-from matrixgames.games.choices import Outline, Pair, Profile, Strategy
+from matrixgames.games.choices import Outline, Pair, Profile, Strategy, action_count
 from matrixgames.games.forms import ExplicitGame, behavioural_form, uniform
 from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.games.trees.structure import unfold
+from matrixgames.games.trees.tree import GameTree
 
 Responses = tuple[str, ...]  # every best response
 
@@ -51,13 +53,20 @@ def _refuse(outline: Outline, request: Request) -> None:
     strategies = request.options["evaluate"]
     if not strategies:
         raise InputError("evaluate needs a strategy: row, column or behaviour")
+    if outline.kind == "tree" and given.has_flat_behaviour(_rows_given(strategies)):
+        return
     for side, length in zip(given.SIDES, outline.shape or ()):
         if isinstance(strategies.get(side), list):
             with at(side):
-                given.require_length(strategies[side], length)
+                given.require_mixture(strategies[side], length)
+
+
+def _rows_given(strategies: Mapping[str, Any]) -> list[Any]:
+    return [strategies.get(side) for side in given.SIDES]
 
 
 def _form(game: ExplicitGame, request: Request) -> ExplicitGame:
+    game = _as_played(game, request.options["evaluate"])
     strategies = given.by_player(game, request.options["evaluate"])
     kinds = {given.is_mixed(strategy) for strategy in strategies if strategy is not None}
     if not kinds:
@@ -65,6 +74,15 @@ def _form(game: ExplicitGame, request: Request) -> ExplicitGame:
     if len(kinds) > 1:
         raise InputError("give both strategies in the same way: as mixed strategies, or as behaviour")
     return normal_form(game) if True in kinds else behavioural_form(game)
+
+
+def _as_played(game: ExplicitGame, strategies: Mapping[str, Any]) -> ExplicitGame:
+    """Unfold a tree with shared nodes for behaviour in a row that has an entry for each of their copies."""
+    if isinstance(game, GameTree) and given.has_flat_behaviour(_rows_given(strategies)):
+        for side, infosets in zip(given.SIDES, game.infosets):
+            if len(strategies.get(side, ())) > action_count(infosets):
+                return unfold(game)
+    return game
 
 
 def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[Evaluation]:

@@ -2,13 +2,13 @@
 
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, Notice, at, notice, quoted, unknown
-from matrixgames.games.choices import Infoset, Strategy, by_infoset, in_order
+from matrixgames.games.choices import Infoset, Strategy, action_count, by_infoset, in_order
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.trees.normal_form import reached
 from matrixgames.games.trees.tree import GameTree
@@ -45,9 +45,25 @@ def by_player(game: ExplicitGame, strategies: Mapping[str, Any]) -> list[Any]:
     """Return each player's strategy as it was read, or None."""
     given = strategies.get("behaviour", [strategies.get(side) for side in SIDES])
     if isinstance(given, list):
-        return given
+        return [_in_blocks(game, *pair) for pair in enumerate(given)] if has_flat_behaviour(given) else given
     _require_known("player", given, game.players)
     return [given.get(name) for name in game.players]
+
+
+def has_flat_behaviour(strategies: Iterable[Any]) -> bool:
+    """Tell whether a strategy lists the probabilities of all information sets in one row."""
+    rows = (strategy for strategy in strategies if isinstance(strategy, list))
+    return any(sum(map(exact.from_text, row)) != 1 for row in rows)
+
+
+def _in_blocks(game: ExplicitGame, player: int, strategy: Any) -> Any:
+    """Cut a row of probabilities into a mixture for each of the player's information sets."""
+    if not isinstance(strategy, list):
+        return strategy
+    with at(SIDES[player]):
+        if not isinstance(game, GameTree) or len(strategy) != action_count(game.infosets[player]):
+            return _probabilities(strategy)  # it must then be one mixture, or is refused for its sum
+        return _behaviour({infoset.name: mix for infoset, mix in by_infoset(game.infosets[player], strategy)})
 
 
 def fitted(game: ExplicitGame, player: int, given: Any) -> Strategy:
@@ -82,11 +98,16 @@ def _fitted_mix(infoset: Infoset, mix: Mix, kind: str) -> Strategy:
     if isinstance(mix, dict):
         _require_known(kind, mix, infoset.actions)
         mix = [mix.get(action, "0") for action in infoset.actions]
-    require_length(mix, len(infoset.actions))
+    _require_length(mix, len(infoset.actions))
     return tuple(map(exact.from_text, mix))
 
 
-def require_length(mix: Sequence[str], length: int) -> None:
+def require_mixture(mix: list[str], length: int) -> None:
+    """Refuse probabilities that are not one mixture of so many choices."""
+    _require_length(_probabilities(mix), length)
+
+
+def _require_length(mix: Sequence[str], length: int) -> None:
     if len(mix) != length:
         raise InputError(f"expected {length:,} probabilities, one for each choice, but found {len(mix):,}")
 
@@ -107,7 +128,19 @@ def _both_behaviours(given: object) -> Any:
 def _strategy(given: object) -> Mix | dict[str, Mix]:
     if isinstance(given, Mapping) and not (given and all(map(_is_number, given.values()))):
         return _behaviour(given)
+    if isinstance(given, list | tuple) or getattr(given, "ndim", 0) == 1:
+        weights = [_probability(entry) for entry in given]  # type: ignore[attr-defined]
+        if _is_behaviour_in_a_row(weights):
+            return list(map(exact.to_text, weights))
     return _mix(given)
+
+
+def _is_behaviour_in_a_row(weights: Sequence[Fraction]) -> bool:
+    """Tell whether these may be the mixtures of several information sets, or of none, as a trace has them."""
+    total = sum(weights, exact.ZERO)
+    return not weights or (
+        total > 1 + NEAR and abs(total - round(total)) <= NOISE * total and max(weights) <= 1
+    )
 
 
 def _behaviour(given: object) -> dict[str, Mix]:

@@ -199,13 +199,20 @@ def evaluate(
         game: Anything that `solve` takes as `A`.
         row: The first player's strategy: a list of probabilities, a dict of them by label, or one label.
             In a tree, `{information set: {action: probability}}`, or a mixed strategy of the reduced normal
-            form. Rounded probabilities are rescaled, with a notice.
+            form. Rounded probabilities are rescaled, with a notice. A solution or a trace gives both.
         column: The second player's, likewise. One of the two may be left out.
         parameters: As in `solve`.
         **reading: The options of `read`.
     """
+    if column is None and hasattr(row, "profile"):
+        row, column = _strategies_of(row)
     request = Request("evaluate", {"evaluate": {"row": row, "column": column}})
     return cast(Evaluation, solving.solve(given_game(game, None, parameters, reading), request).solution)
+
+
+def _strategies_of(played: Any) -> tuple[object, object]:
+    """Return both strategies of a solution or a trace."""
+    return getattr(played, "behaviour", None) or (played.row, played.column)
 
 
 def undominated(
