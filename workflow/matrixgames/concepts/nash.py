@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify, certify_equilibrium, components
@@ -38,7 +39,9 @@ def _search(game: ExplicitGame, request: Request) -> Candidate:
         from matrixgames.solvers.bimatrix import enumeration
 
         listed = enumeration.extreme_equilibria(normal_form(game), request.time_limit)
-        candidate = Candidate("vertex enumeration", tuple(listed.profiles), complete=listed.complete)
+        by_component = sorted(zip(components(listed.profiles), listed.profiles), key=itemgetter(0))
+        profiles = tuple(profile for _, profile in by_component)  # so that every table numbers them alike
+        candidate = Candidate("vertex enumeration", profiles, complete=listed.complete)
         progress.offer(lambda: candidate)
     else:
         candidate = equilibrium.one_equilibrium(game, method, request.exact)

@@ -7,7 +7,7 @@ figure, and the rows of an experiment's tables. A concept's `Presentation` says 
 import json
 import pkgutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, is_dataclass
+from dataclasses import asdict, dataclass, field, is_dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -24,6 +24,10 @@ from matrixgames.documents.lines import Part, joined
 from matrixgames.games.choices import Profile, by_infoset
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.game import Game
+from matrixgames.games.trees.normal_form import behaviour_of, pure_strategies
+from matrixgames.games.trees.sequence_form import has_perfect_recall
+from matrixgames.games.trees.structure import unfold
+from matrixgames.games.trees.tree import GameTree
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,14 +53,15 @@ class Chart:
 
     of_game: str = ""  # it takes a Result
     of_sweep: str = ""  # it takes a Sweep, and the table's rows with their `case`
+    beside: tuple[str, ...] = ()  # other tables, whose rows `of_sweep` takes as keywords if they exist
 
     def draw_game(self, result: "Result") -> "Figure":
         """Draw the answer for one game."""
         return pkgutil.resolve_name(self.of_game)(result)
 
-    def draw_sweep(self, sweep: object, rows: Sequence[Row]) -> "Figure":
+    def draw_sweep(self, sweep: object, rows: Sequence[Row], **beside: Sequence[Row]) -> "Figure":
         """Draw the answers for all cases of an experiment."""
-        return pkgutil.resolve_name(self.of_sweep)(sweep, rows)
+        return pkgutil.resolve_name(self.of_sweep)(sweep, rows, **beside)
 
 
 @dataclass(frozen=True)
@@ -160,11 +165,38 @@ class Result(Displayable, Generic[Kind, Answer]):
         """Give the answer's rows of an experiment's table `strategies`."""
         return self.presentation.strategies(self)
 
+    def in_behaviour(self, tree: Game) -> "Result":
+        """Restate equilibria that were found in the tree's normal form as behaviour strategies.
+
+        Kuhn's theorem allows that under perfect recall. Any other result is returned as it is. The restated
+        result is for showing and tabulating: the candidate to store and to check is the original.
+        """
+        is_flattened = self.game.kind == "matrix" and self.candidate.profiles
+        if not (is_flattened and isinstance(tree, GameTree) and has_perfect_recall(tree)):
+            return self
+        return _in_behaviour(self, unfold(tree))
+
     def _repr_html_(self) -> str:
         if not self.presentation.chart:
             return super()._repr_html_()
         svg = pkgutil.resolve_name("matrixgames.charts.style:as_svg")(self.figure())
         return super()._repr_html_() + html.picture(svg, (self.game.heading,))
+
+
+def _in_behaviour(result: Result, tree: GameTree) -> Result:
+    strategies = [pure_strategies(tree, player) for player in (0, 1)]
+
+    def restated(profiles: Iterable[Profile]) -> tuple[Profile, ...]:
+        return tuple(behaviour_of(tree, strategies, profile) for profile in profiles)
+
+    blank = dict.fromkeys(("row", "column", "rows", "columns"))
+    solutions = [
+        replace(solution, game=tree, **blank | tree.strategies_of(profile))
+        for solution, profile in zip(result.solutions, restated(s.profile for s in result.solutions))
+    ]
+    evidence = {"security": restated(result.candidate.evidence.get("security", ()))}
+    candidate = replace(result.candidate, profiles=restated(result.candidate.profiles), evidence=evidence)
+    return replace(result, game=tree, candidate=candidate, solutions=solutions)
 
 
 def played_actions(result: Result[Game, StrategyPair], role: str = "equilibrium") -> Iterator[Row]:

@@ -104,11 +104,13 @@ def every_action(result: Result[Game, StrategyPair]) -> Iterator[Row]:
     return (action for player in (0, 1) for action in result.solution.actions(player))
 
 
-def _played(result: Result[Game, StrategyPair]) -> Iterator[Row]:
+def _strategies(result: Result[Game, StrategyPair]) -> Iterator[Row]:
+    """Give every strategy, played or not. Where play never comes, only the actions that would be played."""
     for number, solution in enumerate(result.solutions, 1):
         for player, payoff in enumerate(solution.payoffs):
-            played = (action for action in solution.actions(player) if action["probability"])
-            yield from ({"number": number, **action, "payoff": payoff} for action in played)
+            for action in solution.actions(player):
+                if action["probability"] or action.get("reached", True):
+                    yield {"number": number, **action, "payoff": payoff}
 
 
 def _summary(result: Result[Game, Equilibrium]) -> Iterator[Row]:
@@ -127,7 +129,7 @@ def _summary(result: Result[Game, Equilibrium]) -> Iterator[Row]:
 STRATEGIES = Records(
     {"number": int, "player": str, "infoset": str, "reached": bool, "strategy": str}
     | {"probability": Fraction, "payoff": Fraction},
-    _played,
+    _strategies,
 )
 # The summary's columns for one equilibrium, and for a list of them.
 _PAYOFFS = ("row_payoff", "column_payoff", "row_security", "column_security")
