@@ -6,12 +6,13 @@ import numpy as np
 import pandas
 import pytest
 from scipy.optimize import linprog
+from scipy.stats import binom
 
 import matrixgames as mg
 from helpers import run, table
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
-from matrixgames.solvers.bootstrap import draws as drawing
+from matrixgames.solvers import bootstrap as drawing
 
 # The chance that the row wins. The game has one optimum, in which both mix.
 RATES = np.array([[0.6, 0.95, 0.5], [0.9, 0.7, 0.85]])
@@ -95,15 +96,40 @@ def test_a_symmetric_chart_has_one_ranking_and_a_sure_value(saved):
     chart = saved(",R,P,S\nR,,3-9,8-4\nP,9-3,,5-7\nS,4-8,7-5,\n")
     found = bootstrap(mg.read(chart, records=True))
     assert found.value_interval == [0.5, 0.5] and found.intervals[0] == found.intervals[1]
-    assert list(found.to_frame().quantity) == ["value"] + ["weight"] * 3
+    assert list(found.to_frame().quantity) == ["value"] + ["weight"] * 3 + ["rating"] * 3
     assert pickle.loads(pickle.dumps(found)).played == found.played
 
 
-def test_the_priors_ties_are_not_drawn(saved):
-    found = bootstrap(mg.read(saved(",L,R\nUp,3-0,0-0\n"), records=True, prior=1))
-    assert found.value_interval == [0.5, 0.5]
-    found = bootstrap(mg.read(saved(",L,R\nUp,3-0,9-0\n"), records=True, prior=1))
-    assert found.value_interval == [7 / 8, 7 / 8]
+def test_a_prior_is_fitted_again_to_each_draw(saved):
+    sure = bootstrap(mg.read(saved(",L,R\nUp,3-0,0-0\n"), records=True, prior=1))
+    assert sure.value_interval == pytest.approx([float(sure.value)] * 2)
+    unsure = bootstrap(mg.read(saved(",L,R\nUp,30-10,0-0\n"), records=True, prior=1))
+    low, high = unsure.rating_intervals[1]["R"]  # which nobody has played against
+    assert low < 1 - unsure.game.A[0, 1] < high and high - low > 0.05
+
+
+def test_a_ratings_interval_is_that_of_its_payoff_against_the_optimum():
+    """L is always the optimum, so each row's rating is its share against L: a binomial's mean."""
+    lines = [("a", "L", int(k < 60)) for k in range(100)] + [("b", "L", int(k < 20)) for k in range(100)]
+    lines += [(row, "R", 1) for row in "ab"]
+    rows, columns = bootstrap(game_of(lines), draws=4000).rating_intervals
+    assert rows["a"] == pytest.approx(binom.ppf([0.025, 0.975], 100, 0.6) / 100, abs=0.011)
+    assert rows["b"] == pytest.approx(binom.ppf([0.025, 0.975], 100, 0.2) / 100, abs=0.011)
+    assert columns["L"] == pytest.approx([-end for end in rows["a"][::-1]]) and columns["R"] == [-1, -1]
+
+
+def test_draws_that_were_stored_without_ratings_still_hold():
+    result = solving.solve(game_of(simulated(RATES, 10, np.random.default_rng(5))), Request("bootstrap"))
+    evidence = {name: result.candidate.evidence[name] for name in ("values", "rows", "columns")}
+    older = solving.check(result.game, result.request, replace(result.candidate, evidence=evidence))
+    assert older.solution.intervals == result.solution.intervals
+    assert {row["quantity"] for row in older.records()} == {"value", "weight"}
+
+
+def test_a_draw_that_is_not_solved_fails_the_check(monkeypatch):
+    monkeypatch.setattr(drawing, "are_optimal", lambda matrices, *_: np.zeros(len(matrices), dtype=bool))
+    with pytest.raises(mg.CheckError, match="a draw is not optimal"):
+        bootstrap(game_of([("a", "x", 1), ("a", "y", 0)]), draws=2)
 
 
 def test_large_payoffs_that_differ_little_keep_their_intervals():
@@ -129,6 +155,9 @@ def test_a_draw_that_floats_get_wrong_is_solved_exactly(monkeypatch):
         ("values", lambda values: values[1:], "for each of 50 draws"),
         ("values", lambda values: [2.0, *values[1:]], "outside the payoffs"),
         ("rows", lambda rows: [[0.7, 0.7], *rows[1:]], "not a probability distribution"),
+        ("by_row", lambda ratings: ratings[:, :1], "a rating for each strategy"),
+        ("by_column", lambda ratings: ratings + 1, "within the payoffs"),
+        ("by_row", lambda ratings: ratings / 2, "do not agree with its value"),
     ],
 )
 def test_tampered_draws_fail_the_check(key, change, message):

@@ -1,6 +1,8 @@
 import json
 import math
 import re
+from collections import Counter
+from dataclasses import replace
 from fractions import Fraction as F
 
 import numpy as np
@@ -9,18 +11,40 @@ from hypothesis import given, settings
 
 import matrixgames as mg
 from helpers import cases, fractions, matrices
+from matrixgames.concepts import solving
 from matrixgames.solvers import max_entropy
 
 TWO_ROCKS = [[0, 0, -1, 1], [0, 0, -1, 1], [1, 1, 0, -1], [-1, -1, 1, 0]]
 SHARED = (F(1, 6), F(1, 6), F(1, 3), F(1, 3))
 
 
+def merged(strategy, lines):
+    weights = Counter()
+    for p, line in zip(strategy, lines):
+        weights[tuple(line)] += p
+    return list(weights.values())
+
+
 def assert_nothing_has_more_entropy(A, found):
     """Entropy is concave, so it is greatest where it does not rise towards any extreme optimum."""
     for extreme in mg.equilibria(A):
-        for own, vertex in ((found.row, extreme.row), (found.column, extreme.column)):
-            assert all(p for p, q in zip(own, vertex) if q)
-            assert sum(float(p - q) * math.log(p) for p, q in zip(own, vertex) if p > 1e-9) < 1e-4
+        for lines, *strategies in zip((A, list(zip(*A))), found.profile, extreme.profile):
+            best, vertex = (merged(strategy, lines) for strategy in strategies)
+            assert all(p for p, q in zip(best, vertex) if q)
+            assert sum(float(p - q) * math.log(p) for p, q in zip(best, vertex) if p > 1e-9) < 1e-4
+
+
+def test_a_copy_changes_no_rating():
+    """Any mixture of the first two rows is optimal, and the last two columns are rated against it."""
+    A = [[0, 4, 1], [0, 1, 3]]
+    assert mg.solve(A, concept="max-entropy").ratings[1] == {"1": 0, "2": F(-5, 2), "3": -2}
+    assert mg.solve(A + A[1:] * 3, concept="max-entropy").ratings[1] == {"1": 0, "2": F(-5, 2), "3": -2}
+
+
+def test_an_optimum_that_was_stored_with_each_copy_counted_still_holds(answer):
+    result = answer([[0], [0], [0]], "max-entropy")
+    older = replace(result.candidate, evidence={"duals": [[F(0)], [F(0)] * 3]})
+    assert solving.check(result.game, result.request, older).solution.row == (F(1, 3),) * 3
 
 
 def test_copies_share_their_weight():
@@ -72,12 +96,14 @@ def test_extreme_scales_with_every_row_repeated(case):
 
 def test_tampering_is_rejected(answer, rejects):
     result = answer(TWO_ROCKS, "max-entropy")
-    first, second = result.candidate.evidence["duals"]
     shift = F(2, 10**6)
-    rejects(result, "more entropy", [((SHARED[0] + shift, SHARED[1] - shift, *SHARED[2:]), SHARED)])
+    rejects(result, "equal weights", [((SHARED[0] + shift, SHARED[1] - shift, *SHARED[2:]), SHARED)])
     rejects(result, "not an equilibrium", [((F(1, 4),) * 4, SHARED)])
-    rejects(result, "more entropy", duals=[[F(0)] * 4, second])
-    rejects(result, "more entropy", duals=[[F(10**9), F(0), F(0), F(0)], second])
+    result = answer([[0, 4, 1], [0, 1, 3]], "max-entropy")
+    first, second = result.candidate.evidence["duals"]
+    rejects(result, "more entropy", [((F(1, 2) + shift, F(1, 2) - shift), result.solution.column)])
+    rejects(result, "more entropy", duals=[first, [F(0)] * 2])
+    rejects(result, "more entropy", duals=[[F(0), F(10**9), F(0)], second])
     rejects(result, "0 or more", duals=[[price - 100 for price in first], second])
 
 

@@ -278,9 +278,9 @@ def test_a_list_of_winners_and_losers(reading):
     assert game.A[0, 1] == F(2, 3)
 
 
-def test_the_prior_adds_ties_to_every_pair(reading):
+def test_the_prior_adds_plays_to_every_pair(reading):
     game, _ = reading("s,t,winner\na,x,a\na,y,y\nb,x,b\nb,x,b\n", records=True, prior=2)
-    assert game.A.tolist() == [[F(2, 3), F(1, 3)], [F(3, 4), HALF]]
+    assert game.A[0, 0] == F(4397, 5000) and game.A[0, 1] < game.A[1, 1] < HALF
     assert "4 plays, with the fewest (0) for b against y; 2 ties are added" in game.reading
 
 
@@ -302,7 +302,7 @@ def test_doubts(reading, content, words):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        (chart(lower="").to_csv(), {}, "'Otter' against 'Otter' was never played.*--prior.*--symmetric"),
+        (chart(lower="").to_csv(), {}, "'Otter' against 'Otter' was never played.*--symmetric"),
         (chart(lower="1-1").to_csv(), {"symmetric": True}, "cell C2.*does not mirror"),
         (chart("{w}-{t}-{l}").to_csv(), {}, "ties stand in the middle"),
         (chart().to_csv().replace("13-7-0", "13-Jul"), {}, "cell C2.*not a record.*date"),

@@ -9,13 +9,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from matrixgames.checks.bootstrap import check_draws
+from matrixgames.checks.bootstrap import Draws, check_draws
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.concepts import equilibrium, showing
 from matrixgames.concepts.concept import Concept, require_size
+from matrixgames.concepts.max_entropy import ratings_against
 from matrixgames.concepts.result import Chart, Presentation, Records, Request, Result, equilibria_json
-from matrixgames.concepts.solution import Equilibrium, answer
+from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError
 from matrixgames.core.options import Option
@@ -28,11 +29,12 @@ from matrixgames.games.matrices.records import TIE, RecordedGame
 STRATEGIES, CELLS, WEIGHTS = 200, 40_000, 10_000_000
 LARGEST_PAYOFF = 1e300
 PERCENTILES = 2.5, 97.5
-SPECK = 1e-9  # a weight up to this is rounding, and the strategy is not played
+LEAST_WEIGHT = 1e-9  # a weight up to this is rounding, and the strategy is not played
 REMARK = (
     "The intervals and shares are statistics, and no proof. An interval holds the middle 95% of the draws."
 )
 Interval = list[float]  # [low, high]: the middle 95% of the draws
+Intervals = dict[str, Interval]  # by strategy
 
 
 @answer
@@ -40,8 +42,12 @@ class Bootstrap(Equilibrium):
     """An optimum of the records, with its spread over the draws. Each pair has an entry for each player."""
 
     value_interval: Interval
-    intervals: tuple[dict[str, Interval], dict[str, Interval]]  # of each strategy's weight
+    intervals: tuple[Intervals, Intervals]  # of each strategy's weight
     played: tuple[dict[str, float], dict[str, float]]  # the share of the draws that play each strategy
+    rating_intervals: tuple[Intervals, Intervals] | Otherwise  # of its payoff against the other's optimum
+
+
+_Result = Result[RecordedGame, Bootstrap]
 
 
 def _refuse(outline: Outline, request: Request) -> None:
@@ -68,96 +74,135 @@ def _span(game: RecordedGame) -> tuple[float, float]:
     if game.plays.are_shares:
         return 0.0, 1.0
     payoffs, scale = game.plays.outcomes.numerators[:, 0], game.plays.outcomes.denominator
-    least, greatest = (exact.to_float(Fraction(int(own), scale)) for own in (payoffs.min(), payoffs.max()))
+    least, greatest = (exact.to_float(Fraction(int(end), scale)) for end in (payoffs.min(), payoffs.max()))
     return least, greatest
 
 
 def _search(game: RecordedGame, request: Request) -> Candidate:
-    from matrixgames.solvers.bootstrap.draws import solved_draws
+    from matrixgames.solvers.bootstrap import solved_draws
 
-    values, rows, columns = solved_draws(game, request.options["draws"], request.options["seed"])
-    evidence = {
-        "values": values.clip(*_span(game)).tolist(),
-        "rows": rows.tolist(),
-        "columns": columns.tolist(),
-    }
-    return replace(equilibrium.one_equilibrium(game), evidence=evidence)
+    draws = solved_draws(game, request.options["draws"], request.options["seed"])._asdict()
+    for name in ("values", "by_row", "by_column"):  # rounding may have carried them past the payoffs
+        draws[name] = draws[name].clip(*_span(game))
+    return replace(equilibrium.one_equilibrium(game), evidence=draws)
 
 
 def _check(game: RecordedGame, candidate: Candidate, request: Request) -> list[Bootstrap]:
     profile = equilibrium.only_profile(candidate)
-    values, *drawn = (
-        np.array(candidate.evidence[name], dtype=float) for name in ("values", "rows", "columns")
+    draws = Draws(**{name: np.asarray(numbers, dtype=float) for name, numbers in candidate.evidence.items()})
+    check_draws(draws, game.shape, request.options["draws"], _span(game))
+
+    def by_label(*per_player: np.ndarray) -> tuple[dict, ...]:
+        return tuple(
+            dict(zip(labels, entries.tolist())) for labels, entries in zip(game.strategy_labels, per_player)
+        )
+
+    rating_intervals = None
+    if draws.by_row is not None and draws.by_column is not None:
+        total = exact.to_float(game.total or exact.ZERO)
+        rating_intervals = by_label(_intervals(draws.by_row), _intervals(total - draws.by_column))
+    solution = Bootstrap.of_profile(
+        game,
+        profile,
+        certify_equilibrium(game, profile),
+        candidate.method,
+        value_interval=_intervals(draws.values).tolist(),
+        intervals=by_label(_intervals(draws.rows), _intervals(draws.columns)),
+        played=by_label(
+            (draws.rows > LEAST_WEIGHT).mean(axis=0), (draws.columns > LEAST_WEIGHT).mean(axis=0)
+        ),
+        rating_intervals=rating_intervals,
     )
-    check_draws(values, drawn, game.shape, request.options["draws"], _span(game))
-    ends = [np.percentile(own, PERCENTILES, axis=0).T.tolist() for own in drawn]
-    shares = [(own > SPECK).mean(axis=0).tolist() for own in drawn]
-    details = {
-        "value_interval": np.percentile(values, PERCENTILES).tolist(),
-        "intervals": tuple(dict(zip(labels, own)) for labels, own in zip(game.strategy_labels, ends)),
-        "played": tuple(dict(zip(labels, own)) for labels, own in zip(game.strategy_labels, shares)),
-    }
-    return [
-        Bootstrap.of_profile(game, profile, certify_equilibrium(game, profile), candidate.method, **details)
-    ]
+    return [solution]
 
 
-def _strategies(result: Result[RecordedGame, Bootstrap], player: int) -> list[Row]:
+def _intervals(by_draw: np.ndarray) -> np.ndarray:
+    return np.percentile(by_draw, PERCENTILES, axis=0).T
+
+
+def _estimate(quantity: str, strategy: str | None, estimate: Fraction, interval: Interval) -> Row:
+    numbers = {"estimate": exact.to_float(estimate), "low": interval[0], "high": interval[1]}
+    return {"quantity": quantity, "strategy": strategy, **numbers, "played": None, "basis": "statistic"}
+
+
+def _weights(solution: Bootstrap, player: int) -> list[Row]:
     """Give a record for each of the player's strategies, with the most often played first."""
-    solution = result.solution
+    intervals, played = solution.intervals[player], solution.played[player]
     records = [
-        {"strategy": name, "estimate": float(weight), "played": solution.played[player][name]}
-        | dict(zip(("low", "high"), solution.intervals[player][name]))
+        _estimate("weight", name, weight, intervals[name]) | {"played": played[name]}
         for name, weight in solution.mixes(player)[""].items()
     ]
     return sorted(records, key=lambda record: (-record["played"], -record["estimate"]))
 
 
-def _rows(result: Result[RecordedGame, Bootstrap]) -> Iterator[Row]:
+def _ratings(solution: Bootstrap, player: int) -> list[Row]:
+    """Give a record for each of the player's strategies, with the best rating first."""
+    if solution.rating_intervals is None:
+        return []
+    ratings = ratings_against(solution.game, player, solution.profile[1 - player])
+    intervals = solution.rating_intervals[player]
+    records = [_estimate("rating", name, rating, intervals[name]) for name, rating in ratings.items()]
+    return sorted(records, key=lambda record: (-record["estimate"], -record["low"]))
+
+
+def _rows(result: _Result) -> Iterator[Row]:
     solution, players = result.solution, result.game.players
-    basis = {"basis": "statistic"}
-    value = {"player": players[0], "quantity": "value", "strategy": None, "estimate": float(solution.value)}
-    yield value | dict(zip(("low", "high"), solution.value_interval)) | {"played": None} | basis
-    for player in result.game.distinct_players:
-        where = {"player": players[player], "quantity": "weight"}
-        yield from (where | record | basis for record in _strategies(result, player))
+    yield {"player": players[0]} | _estimate("value", None, solution.value, solution.value_interval)
+    for records in (_weights, _ratings):
+        for player in result.game.distinct_players:
+            yield from ({"player": players[player]} | record for record in records(solution, player))
 
 
-def _summary(result: Result[RecordedGame, Bootstrap]) -> Iterator[Row]:
+def _summary(result: _Result) -> Iterator[Row]:
     yield dict(zip(SUMMARY, result.solution.value_interval))
 
 
-def _value_interval(result: Result[RecordedGame, Bootstrap]) -> list[float]:
-    return sorted(result.sign * end for end in result.solution.value_interval)
+def _as_shown(result: _Result, interval: Interval) -> Interval:
+    return sorted(result.sign * end for end in interval)
 
 
-def _blocks(result: Result[RecordedGame, Bootstrap]) -> Iterator[Block]:
+def _blocks(result: _Result) -> Iterator[Block]:
     game, solution, options = result.game, result.solution, result.request.options
     yield from showing.value_or_security(result, solution)
     draws = f"{options['draws']:,} games drawn from the plays, with seed {options['seed']}"
     if game.plays.is_symmetric:
         yield paragraph("The game is symmetric, so its value is {} in all {}.", result.sign * TIE, draws)
     else:
+        low, high = map(decimal, _as_shown(result, solution.value_interval))
         yield paragraph(
-            "In 95% of {}, the value lies from {} to {}.", draws, *map(decimal, _value_interval(result))
+            "In 95% of {draws}, the value lies from {low} to {high}.", draws=draws, low=low, high=high
         )
     for player in game.distinct_players:
         header = [game.name_for(player), "weight", "low", "high", "played in"]
-        yield from first_rows(header, list(map(_cells, _strategies(result, player))), "lr", "row")
+        yield from first_rows(header, list(map(_weight_cells, _weights(solution, player))), "lr", "row")
+        ratings = [_rating_cells(result, record) for record in _ratings(solution, player)]
+        yield from first_rows([game.name_for(player), "rating", "low", "high"], ratings, "lr", "row")
     yield sentence(REMARK)
     yield sentence(
         "The value and the weights are checked in exact arithmetic, and each draw's solution in floats."
     )
 
 
-def _cells(record: Row) -> list[Part]:
+def _weight_cells(record: Row) -> list[Part]:
     weights = (f"{record[name]:.3f}" for name in ("estimate", "low", "high"))
     return [record["strategy"], *weights, f"{record['played']:.1%}"]
 
 
-def _json(result: Result[RecordedGame, Bootstrap]) -> Row:
-    document = equilibria_json(result)
-    document["equilibria"][0]["value_interval"] = _value_interval(result)
+def _rating_cells(result: _Result, record: Row) -> list[Part]:
+    numbers = result.sign * record["estimate"], *_as_shown(result, [record["low"], record["high"]])
+    style = ".3f" if result.game.plays.are_shares else ".4g"
+    return [record["strategy"], *(format(number + 0.0, style) for number in numbers)]
+
+
+def _json(result: _Result) -> Row:
+    document, solution = equilibria_json(result), result.solution
+    document["equilibria"][0] |= {
+        "value_interval": _as_shown(result, solution.value_interval),
+        "rating_intervals": [
+            {name: _as_shown(result, interval) for name, interval in intervals.items()}
+            for intervals in solution.rating_intervals or ()
+        ],
+    }
     return document | {**result.request.options, "note": REMARK}
 
 
@@ -167,7 +212,10 @@ RECORDS = Records(
     | dict.fromkeys(("estimate", "low", "high", "played"), float)
     | {"basis": str},
     _rows,
-    chart=Chart(of_sweep="matrixgames.charts.rankings:bootstrap_figure"),
+    chart=Chart(
+        of_game="matrixgames.charts.rankings:bootstrap_of_game",
+        of_sweep="matrixgames.charts.rankings:bootstrap_figure",
+    ),
 )
 CONCEPT = Concept(
     "The optimum's spread over resampled plays",

@@ -1,9 +1,12 @@
 """The optimal strategies of greatest entropy: one canonical pair among many, and the ratings that it gives.
 
 Rating by it is the Nash averaging of Balduzzi, Tuyls, Perolat and Graepel, "Re-evaluating Evaluation", 2018.
+Entropy would favour a strategy that has copies, and so change the others' ratings. So exact copies are merged
+first, and then share their weight equally.
 """
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from fractions import Fraction
 
 from matrixgames.checks.candidate import Candidate
@@ -14,14 +17,18 @@ from matrixgames.concepts.concept import Concept, require_size
 from matrixgames.concepts.result import Chart, Presentation, Records, Request, Result, equilibria_json
 from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core import exact
+from matrixgames.core.errors import CheckError
 from matrixgames.documents.blocks import Block, decimal, sentence
 from matrixgames.documents.display import Row, first_rows
 from matrixgames.documents.lines import Part
-from matrixgames.games.choices import Outline, Strategy
-from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
+from matrixgames.games.choices import Outline, Profile, Strategy
+from matrixgames.games.matrices.matrix import MatrixGame, WithoutCopies, own_payoffs, without_copies
+from matrixgames.games.matrices.records import RecordedGame
 
 STRATEGIES, CELLS = 2_000, 250_000
 REMARK = f"Both strategies are exactly optimal, and within {ERROR:f} of the pair of greatest entropy."
+# How the text writes each part of a strategy's standing.
+STANDING_STYLES = {"plays": ",", "share_won": ".1%", "elo": ".0f"}
 
 
 @answer
@@ -29,6 +36,9 @@ class MaxEntropy(Equilibrium):
     """The optimal pair of greatest entropy. A strategy's rating is its payoff against the other's optimum."""
 
     ratings: tuple[dict[str, Fraction], dict[str, Fraction]]
+
+
+_Result = Result[MatrixGame, MaxEntropy]
 
 
 def _refuse(outline: Outline, request: Request) -> None:
@@ -39,83 +49,126 @@ def _refuse(outline: Outline, request: Request) -> None:
 def _search(game: MatrixGame, request: Request) -> Candidate:
     from matrixgames.solvers.max_entropy import greatest_entropy
 
-    profile, duals = greatest_entropy(game, equilibrium.any_profile(game))
-    return Candidate("an interior-point method", (profile,), {"duals": duals})
+    merged = without_copies(game)
+    profile, duals = greatest_entropy(merged.game, equilibrium.any_profile(merged.game))
+    evidence = {"duals": duals, "copies_merged": True}  # results of format 3 count each copy
+    return Candidate("an interior-point method", (_shared(merged, profile),), evidence)
+
+
+def _shared(merged: WithoutCopies, profile: Profile) -> Profile:
+    """Share the weight of each merged strategy equally among its copies."""
+    strategies = []
+    for strategy, classes in zip(profile, merged.classes):
+        weights = {k: weight / len(copies) for weight, copies in zip(strategy, classes) for k in copies}
+        strategies.append(tuple(weights[k] for k in sorted(weights)))
+    return strategies[0], strategies[1]
 
 
 def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[MaxEntropy]:
     profile = equilibrium.only_profile(candidate)
     certificate = certify_equilibrium(game, profile)
+    distinct, weights = game, profile
+    if candidate.evidence.get("copies_merged"):
+        merged = without_copies(game)
+        distinct, weights = merged.game, merged.merged(profile)
+        if _shared(merged, weights) != profile:
+            raise CheckError("the copies of a strategy do not have equal weights")
     for player, value in enumerate(certificate.payoffs):
-        check_entropy(own_payoffs(game, player), value, profile[player], candidate.evidence["duals"][player])
-    ratings = tuple(_ratings(game, player, profile[1 - player]) for player in (0, 1))
+        duals = candidate.evidence["duals"][player]
+        check_entropy(own_payoffs(distinct, player), value, weights[player], duals)
+    ratings = tuple(ratings_against(game, player, profile[1 - player]) for player in (0, 1))
     return [MaxEntropy.of_profile(game, profile, certificate, candidate.method, ratings=ratings)]
 
 
-def _ratings(game: MatrixGame, player: int, other: Strategy) -> dict[str, Fraction]:
-    gains = advantages(own_payoffs(game, player), exact.ZERO, other)
-    return dict(zip(game.strategy_labels[player], gains))
+def ratings_against(game: MatrixGame, player: int, opponent: Strategy) -> dict[str, Fraction]:
+    """Return the payoff of each of the player's strategies against the opponent's mixture, by label."""
+    payoffs = advantages(own_payoffs(game, player), exact.ZERO, opponent)
+    return dict(zip(game.strategy_labels[player], payoffs))
 
 
-def _ranking(result: Result[MatrixGame, MaxEntropy], player: int) -> Iterator[Row]:
+def _standings(game: MatrixGame, player: int) -> dict[str, Row]:
+    """Give each strategy's plays, share won and Elo rating, which only a game from records has."""
+    if isinstance(game, RecordedGame):
+        return {name: asdict(standing) for name, standing in game.standings(player).items()}
+    return {name: {} for name in game.strategy_labels[player]}
+
+
+def _ranking(result: _Result, player: int) -> Iterator[Row]:
     """Order the player's strategies by rating and then by weight. Equal ratings share a rank."""
-    solution = result.solution
-    ratings, weights = solution.ratings[player], solution.mixes(player)[""]
+    ratings, weights = result.solution.ratings[player], result.solution.mixes(player)[""]
+    standings = _standings(result.game, player)
     ranks: dict[Fraction, int] = {}
     for place, name in enumerate(sorted(ratings, key=lambda name: (-ratings[name], -weights[name])), 1):
         rank = ranks.setdefault(ratings[name], place)
-        yield {"rank": rank, "strategy": name, "rating": ratings[name], "weight": weights[name]}
+        yield {"rank": rank, "strategy": name, "rating": ratings[name], "weight": weights[name]} | standings[
+            name
+        ]
 
 
-def _rankings(result: Result[MatrixGame, MaxEntropy]) -> Iterator[Row]:
+def _rankings(result: _Result) -> Iterator[Row]:
     for player in result.game.distinct_players:
         for record in _ranking(result, player):
             rounded = {name: exact.to_float(record[name]) for name in ("rating", "weight")}
-            yield {
-                "player": result.game.players[player],
-                **record,
-                **rounded,
-                "rating_exact": record["rating"],
-            }
+            yield (
+                {"player": result.game.players[player]}
+                | record
+                | rounded
+                | {"rating_exact": record["rating"]}
+            )
 
 
-def _every_action(result: Result[MatrixGame, MaxEntropy]) -> Iterator[Row]:
-    solution = result.solution
-    for player, ratings in enumerate(solution.ratings):
-        yield from (record | {"rating": ratings[record["strategy"]]} for record in solution.actions(player))
+def _every_action(result: _Result) -> Iterator[Row]:
+    for player, ratings in enumerate(result.solution.ratings):
+        standings = _standings(result.game, player)
+        for action in result.solution.actions(player):
+            yield action | {"rating": ratings[action["strategy"]]} | standings[action["strategy"]]
 
 
-def _blocks(result: Result[MatrixGame, MaxEntropy]) -> Iterator[Block]:
+def _blocks(result: _Result) -> Iterator[Block]:
     return showing.equilibrium(result, _ranked_tables(result))
 
 
-def _ranked_tables(result: Result[MatrixGame, MaxEntropy]) -> Iterator[Block]:
+def _ranked_tables(result: _Result) -> Iterator[Block]:
     gets = "pays" if result.sign < 0 else "gets"
     yield sentence(f"A strategy's rating is what it {gets} against the other's optimum.")
     for player in result.game.distinct_players:
-        rows: list[list[Part]] = [
-            [str(one["rank"]), one["strategy"], decimal(result.sign * one["rating"]), decimal(one["weight"])]
-            for one in _ranking(result, player)
-        ]
-        yield from first_rows(["rank", result.game.name_for(player), "rating", "weight"], rows, "rlr", "row")
+        ranking = list(_ranking(result, player))
+        known = [name for name in STANDING_STYLES if any(record.get(name) is not None for record in ranking)]
+        header = ["rank", result.game.name_for(player), "rating", "weight"]
+        header += [name.replace("_", " ") for name in known]
+        yield from first_rows(
+            header, [_cells(record, result.sign, known) for record in ranking], "rlr", "row"
+        )
     yield sentence(REMARK)
 
 
-def _json(result: Result[MatrixGame, MaxEntropy]) -> Row:
-    document, ratings = equilibria_json(result), result.solution.ratings
+def _cells(record: Row, sign: int, known: list[str]) -> list[Part]:
+    standing = ("" if record[name] is None else format(record[name], STANDING_STYLES[name]) for name in known)
+    numbers = decimal(sign * record["rating"]), decimal(record["weight"])
+    return [str(record["rank"]), record["strategy"], *numbers, *standing]
+
+
+def _json(result: _Result) -> Row:
+    document = equilibria_json(result)
     document["equilibria"][0]["ratings"] = [
-        {name: result.sign * own[name] for name in own} for own in ratings
+        {name: result.sign * rating for name, rating in ratings.items()}
+        for ratings in result.solution.ratings
     ]
     return document
 
 
 RATINGS = Records(
-    {"player": str, "rank": int, "strategy": str, "rating": float, "weight": float, "rating_exact": Fraction},
+    {"player": str, "rank": int, "strategy": str, "rating": float, "weight": float, "rating_exact": Fraction}
+    | {"plays": int, "share_won": float, "elo": float},
     _rankings,
     "ratings",
-    shown=("player", "rank", "strategy", "rating", "weight"),
+    shown=("player", "rank", "strategy", "rating", "weight", *STANDING_STYLES),
     title="Each strategy's rating against the optimum of greatest entropy",
-    chart=Chart(of_sweep="matrixgames.charts.rankings:ratings_figure"),
+    chart=Chart(
+        of_game="matrixgames.charts.rankings:ratings_of_game",
+        of_sweep="matrixgames.charts.rankings:ratings_figure",
+        beside=("bootstrap",),
+    ),
 )
 CONCEPT = Concept(
     "The optimum of greatest entropy",
