@@ -1,6 +1,5 @@
 """An equilibrium from a tree's normal form is tabulated as behaviour."""
 
-
 import pytest
 
 import matrixgames as mg

@@ -20,4 +20,6 @@ from .library.solving import undominated as undominated
 from .library.states import goto as goto
 from .library.states import simultaneous as simultaneous
 from .library.states import states as states
+from .library.teaching import draw as draw
+from .library.teaching import explain as explain
 from .pipeline.paths import SNAKEFILE as SNAKEFILE

@@ -20,9 +20,9 @@ COMMANDS = {
     "evaluate": ("solve", "say what a strategy secures, and give the best responses to it"),
     "undominated": ("solve", "remove dominated strategies, round by round"),
     "play": ("play", "run a learning dynamic, with exact bounds or regrets"),
-    "explain": ("explain", "write a worked solution"),
-    "draw": ("draw", "draw a payoff table, a tree or a graph of states"),
-    "convert": ("convert", "write a game in another format"),
+    "explain": ("writing", "write a worked solution"),
+    "draw": ("writing", "draw a payoff table, a tree or a graph of states"),
+    "convert": ("writing", "write a game in another format"),
     "run": ("run", "build a config's experiments (by default, both papers) into ./results"),
     "verify": ("verify", "check stored results again, without a solver"),
 }
@@ -35,10 +35,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings(action="always", category=Notice):
+        warnings.filterwarnings("ignore", module="openpyxl")  # on styles and other parts that are not read
         warnings.showwarning = lambda message, *_, **__: tell(f"notice: {message}")
         try:
-            own = arguments[: len(arguments) - len(passed_on)]
-            options = _parser(own[:1]).parse_args(own, argparse.Namespace(rest=passed_on))
+            ours = arguments[: len(arguments) - len(passed_on)]
+            options = _parser(ours[:1]).parse_args(ours, argparse.Namespace(rest=passed_on))
             with progress.listening(tell if sys.stderr.isatty() or vars(options).get("all") else None):
                 status: int = options.run(options)
             sys.stdout.flush()
@@ -67,8 +68,8 @@ def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary)
         if name in chosen:
             module = import_module(f"matrixgames.cli.{module_name}")
-            getattr(module, f"{name}_arguments", getattr(module, "arguments", None))(command)  # type: ignore  # TEMPORARY
-            command.set_defaults(run=getattr(module, f"run_{name}", None) or module.run)
+            getattr(module, f"{name}_arguments")(command)
+            command.set_defaults(run=getattr(module, f"run_{name}"))
     return parser
 
 

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable, Mapping
 
-from matrixgames.core.errors import at
+from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.core.options import Option, flag_of
 from matrixgames.core.settings import LONGEST_WAIT
 
@@ -46,6 +46,20 @@ def over(parser: argparse.ArgumentParser) -> None:
     """Add `--over`."""
     about = "give the solution as formulas in this parameter"
     parser.add_argument("--over", action="append", metavar="NAME=FROM:TO", help=about)
+
+
+def ranges(arguments: argparse.Namespace) -> dict[str, tuple[str, str]]:
+    """Return the two ends that `--over` gave for each parameter."""
+    ends_by_name = {}
+    for text in arguments.over or ():
+        name, _, ends = (part.strip() for part in text.partition("="))
+        if ends.count(":") != 1:
+            raise InputError(f"--over {quoted(text)}: expected NAME=FROM:TO, such as x=0:5")
+        if name in ends_by_name:
+            raise InputError(f"--over gives {quoted(name)} two ranges")
+        low, high = ends.split(":")
+        ends_by_name[name] = low, high
+    return ends_by_name
 
 
 def mathematics(parser: argparse.ArgumentParser) -> None:

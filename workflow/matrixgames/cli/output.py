@@ -1,22 +1,14 @@
-"""How a command writes its messages and its files."""
+"""How a command writes its messages."""
 
-import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-
-from matrixgames.core.errors import InputError
 
 
 def tell(message: str) -> None:
+    """Print a message on standard error, apart from the answer."""
     print(message, file=sys.stderr)
-
-
-def refuse_overwriting(output: Path, inputs: Iterable[str]) -> None:
-    if os.path.exists(output) and any(os.path.exists(given) and output.samefile(given) for given in inputs):
-        raise InputError(f"{output}: this would overwrite the input; choose another name")
 
 
 @contextmanager
@@ -27,5 +19,5 @@ def each_notice_once() -> Iterator[None]:
         with warnings.catch_warnings(record=True) as given:
             yield
     finally:
-        for message in {str(one.message): one.message for one in given}.values():
+        for message in {str(warning.message): warning.message for warning in given}.values():
             warnings.warn(message, stacklevel=1)

@@ -4,7 +4,7 @@ import argparse
 import json
 from dataclasses import asdict
 
-from matrixgames.cli import source
+from matrixgames.cli import flags, source
 from matrixgames.core.errors import InputError, notice, quoted
 from matrixgames.library.formulas import Formulas, formulas
 from matrixgames.runtime import isolation
@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> int:
 
 def found(options: argparse.Namespace) -> Formulas:
     reading = asdict(source.read_options(options))
-    return formulas(options.game, _ranges(options.over), source.parameters(options), **reading)
+    return formulas(options.game, flags.ranges(options), source.parameters(options), **reading)
 
 
 def _answer(options: argparse.Namespace) -> str:
@@ -36,16 +36,3 @@ def _answer(options: argparse.Namespace) -> str:
         notice("in a constant-sum game --over gives one equilibrium, even with --all")
     shown = shown.as_payments() if source.sign(options) < 0 else shown
     return json.dumps(shown.to_json()) if options.json else repr(shown)
-
-
-def _ranges(given: list[str]) -> dict[str, tuple[str, str]]:
-    ranges = {}
-    for text in given:
-        name, _, ends = (part.strip() for part in text.partition("="))
-        if ends.count(":") != 1:
-            raise InputError(f"--over {quoted(text)}: expected NAME=FROM:TO, such as x=0:5")
-        if name in ranges:
-            raise InputError(f"--over gives {quoted(name)} two ranges")
-        low, high = ends.split(":")
-        ranges[name] = low, high
-    return ranges

@@ -101,7 +101,7 @@ def _answer(arguments: argparse.Namespace, request: Request, figure: Path | None
         from matrixgames.documents import saving
 
         saving.checked(figure, saving.PICTURES)
-        output.refuse_overwriting(figure, [arguments.game])
+        files.refuse_overwriting(figure, [arguments.game])
         concept.presentation.require_chart(request)
     with progress.limited_to(request.time_limit):
         game = source.game(arguments)

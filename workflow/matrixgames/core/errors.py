@@ -67,8 +67,10 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
     names = list(valid)
     if not names:
         return f"unknown {kind} {quoted(name)}; there are none here"
-    (nearest,) = difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0)
-    return f"unknown {kind} {quoted(name)}; the nearest is {nearest!r} (valid: {', '.join(names)})"
+    by_lower_case = {spelling.lower(): spelling for spelling in names}
+    close = difflib.get_close_matches(str(name).lower(), by_lower_case, n=1)
+    nearest = f"; the nearest is {by_lower_case[close[0]]!r}" if close else ""
+    return f"unknown {kind} {quoted(name)}{nearest} (valid: {', '.join(names)})"
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,11 @@ def game(
 ) -> Any:
     """Make a game in normal form, with names.
 
+    >>> import matrixgames as mg
+    >>> pennies = mg.game([[1, -1], [-1, 1]], rows=["Heads", "Tails"], players=["Even", "Odd"])
+    >>> mg.solve(pennies).rows
+    ('Heads', 'Tails')
+
     Args:
         A: What the row player receives, as lists, an array or a data frame. Or a table whose cells are
             pairs, the tuple `(A, B)`, or an OpenSpiel game of two players.
@@ -70,6 +75,12 @@ def _of_records(frame: object, B: object, reading: Mapping[str, Any], players: t
 def tree(root: Any, *, players: Iterable[str] = PLAYERS, title: str = "") -> Any:
     """Make a game in extensive form. A mistake in it is refused with the path to its node.
 
+    >>> import matrixgames as mg
+    >>> response = mg.move("Incumbent", {"fight": (-1, -1), "share": (1, 1)})
+    >>> entry = mg.tree(mg.move("Entrant", {"in": response, "out": (0, 2)}), players=["Entrant", "Incumbent"])
+    >>> mg.solve(entry).payoffs
+    (Fraction(1, 1), Fraction(1, 1))
+
     Args:
         root: A `move`, a `chance` or a leaf. A leaf is a pair of payoffs, or in a zero-sum game one number,
             which the first player receives.
@@ -82,6 +93,14 @@ def tree(root: Any, *, players: Iterable[str] = PLAYERS, title: str = "") -> Any
 def move(player: str, moves: Mapping[Any, Any], infoset: Hashable = None) -> nested.Move:
     """Make a node of a `tree` at which a player chooses.
 
+    Here the second player does not see the first one's coin:
+
+    >>> import matrixgames as mg
+    >>> heads = mg.move("Player 2", {"heads": -1, "tails": 1}, infoset="guess")
+    >>> tails = mg.move("Player 2", {"heads": 1, "tails": -1}, infoset="guess")
+    >>> mg.solve(mg.tree(mg.move("Player 1", {"heads": heads, "tails": tails}))).behaviour[1]
+    {'guess': {'heads': Fraction(1, 2), 'tails': Fraction(1, 2)}}
+
     Args:
         player: One of the tree's players, by name.
         moves: The subtree that follows each action.
@@ -92,6 +111,11 @@ def move(player: str, moves: Mapping[Any, Any], infoset: Hashable = None) -> nes
 
 def chance(moves: Mapping[Any, tuple[Any, Any]]) -> nested.Draw:
     """Make a node of a `tree` at which chance chooses.
+
+    >>> import matrixgames as mg
+    >>> gamble = mg.chance({"win": ("1/3", 6), "lose": ("2/3", -1)})
+    >>> mg.solve(mg.tree(mg.move("Player 1", {"bet": gamble, "pass": 0}))).value
+    Fraction(4, 3)
 
     Args:
         moves: For each action, its probability and the subtree that follows.
@@ -105,6 +129,7 @@ def copied(moves: object) -> Any:
 
 
 def player_names(players: Iterable[str]) -> tuple[str, str]:
+    """Return the two players' names, which must differ."""
     first, second = _names("players", players, 2)
     if first == second:
         raise InputError(f"players: both are called {quoted(first)}")

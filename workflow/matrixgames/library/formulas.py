@@ -75,6 +75,11 @@ def formulas(
 ) -> Formulas:
     """Find and prove the value and the strategies as rational functions, with exact thresholds.
 
+    >>> import matrixgames as mg
+    >>> solution = mg.formulas(lambda x: [[x, -1], [-2, 1]], {"x": (0, 5)})
+    >>> solution.at(x=3).value
+    Fraction(1, 7)
+
     Args:
         source: A file's path, a family's name, `model.py:function`, or a function that takes the parameters
             as keywords and returns what `solve` accepts.

@@ -23,6 +23,11 @@ def implicit(
 ) -> FunctionGame:
     """Make a zero-sum game whose matrix is never written down. A strategy is any hashable value.
 
+    >>> import matrixgames as mg
+    >>> hiding = mg.implicit(lambda guess, place: int(guess == place), range(5), range(5))
+    >>> mg.solve(hiding).value
+    Fraction(1, 5)
+
     Args:
         payoff: Given a row and a column, it returns what the first player receives.
         rows: The first player's strategies, or a function that is given the other's mix as

@@ -21,6 +21,14 @@ def states(
 ) -> Any:
     """Make a zero-sum game in which both players see the state. A mistake is refused with its state and path.
 
+    >>> import matrixgames as mg
+    >>> def rule(pounds):  # a gambler bets 1 on a fair coin, until she has 0 or 3
+    ...     if pounds in (0, 3):
+    ...         return pounds // 3
+    ...     return mg.chance({"win": ("1/2", mg.goto(pounds + 1)), "lose": ("1/2", mg.goto(pounds - 1))})
+    >>> mg.solve(mg.states(1, rule)).values[2]
+    Fraction(2, 3)
+
     Args:
         start: The first state. A state is any hashable value.
         rule: It is called now, once for each state. It returns an outcome, or a `move` or `simultaneous`
@@ -38,6 +46,12 @@ def states(
 def goto(state: Hashable, reward: Any = 0) -> Goto:
     """Make the outcome that leads to a state.
 
+    >>> import matrixgames as mg
+    >>> def rule(state):
+    ...     return mg.move("Player 1", {"stay": mg.goto(state, reward=1), "leave": 5})
+    >>> mg.solve(mg.states("home", rule, discount="9/10")).value
+    Fraction(10, 1)
+
     Args:
         state: The next state.
         reward: What the first player receives now.
@@ -47,6 +61,13 @@ def goto(state: Hashable, reward: Any = 0) -> Goto:
 
 def simultaneous(moves: Mapping[Any, Mapping[Any, Any]]) -> Simultaneous:
     """Make a move in which both players choose at once, for the rule of a game of states.
+
+    >>> import matrixgames as mg
+    >>> def rule(day):  # an inspector has one visit in 3 days, and wins unless she misses the cheating
+    ...     later = mg.goto(day + 1) if day < 3 else 1
+    ...     return mg.simultaneous({"visit": {"cheat": 1, "wait": -1}, "rest": {"cheat": -1, "wait": later}})
+    >>> mg.solve(mg.states(1, rule)).value
+    Fraction(-1, 2)
 
     Args:
         moves: For each action of the first player, the outcome of each action of the second.

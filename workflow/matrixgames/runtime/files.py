@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -83,3 +83,9 @@ def remove(path: Path) -> None:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as partial:
         partial.write_text(text, encoding="utf-8", newline="")
+
+
+def refuse_overwriting(output: Path, inputs: Iterable[str | os.PathLike[str]]) -> None:
+    """Refuse to write to one of the files that are read."""
+    if os.path.exists(output) and any(os.path.exists(given) and output.samefile(given) for given in inputs):
+        raise InputError(f"{output}: this would overwrite the input; choose another name")

@@ -1,0 +1,83 @@
+"""The commands that write a game to a file: `explain`, `draw` and `convert`."""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+
+from matrixgames.cli import flags, output, source
+from matrixgames.documents import saving
+from matrixgames.formats import game_files
+from matrixgames.library import teaching
+from matrixgames.library.files import write
+from matrixgames.runtime import files
+
+
+def explain_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments of `explain`."""
+    source.arguments(parser, several=True)
+    about = f"{', '.join(saving.DOCUMENTS)}; without it, text is printed"
+    parser.add_argument("--output", "-o", type=Path, metavar="FILE", help=about)
+    parser.add_argument("--questions", type=Path, metavar="FILE", help="also write the questions alone")
+    parser.add_argument("--fragment", action="store_true", help=r"leave out LaTeX's preamble, for \input")
+    parser.add_argument("--plays", metavar="N", help="add the first N plays of fictitious play")
+    flags.over(parser)
+    parser.add_argument("--title", metavar="TEXT", help="the sheet's title (default: that of the one game)")
+    flags.mathematics(parser)
+
+
+@output.each_notice_once()
+def run_explain(arguments: argparse.Namespace) -> int:
+    """Write the worked solution, or print it."""
+    sheet = teaching.explain(
+        arguments.game,
+        arguments.output,
+        questions=arguments.questions,
+        title=arguments.title,
+        fragment=arguments.fragment,
+        math=arguments.math,
+        plays=arguments.plays,
+        over=flags.ranges(arguments),
+        parameters=source.parameters(arguments),
+        **asdict(source.read_options(arguments)),
+    )
+    for reading in sheet.readings:
+        print(reading)
+    if not arguments.output:
+        print(sheet)
+    return 0
+
+
+def draw_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments of `draw`."""
+    source.arguments(parser)
+    parser.add_argument("output", type=Path, metavar="FILE", help=", ".join(saving.PICTURES))
+    parser.add_argument("--equilibrium", action="store_true", help="show an equilibrium in the picture")
+    flags.mathematics(parser)
+
+
+@output.each_notice_once()
+def run_draw(arguments: argparse.Namespace) -> int:
+    """Write the picture."""
+    teaching.draw(
+        arguments.game,
+        arguments.output,
+        equilibrium=arguments.equilibrium,
+        math=arguments.math,
+        parameters=source.parameters(arguments),
+        **asdict(source.read_options(arguments)),
+    )
+    return 0
+
+
+def convert_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments of `convert`."""
+    source.arguments(parser, "IN")
+    parser.add_argument("output", type=Path, metavar="OUT", help=", ".join(game_files.WRITERS))
+
+
+def run_convert(arguments: argparse.Namespace) -> int:
+    """Write the game in the format that the file's ending names."""
+    game = source.game(arguments)
+    files.refuse_overwriting(arguments.output, [arguments.game])
+    write(game, arguments.output)
+    return 0
