@@ -35,6 +35,11 @@ experiments:
     parameters: {n: [2, 3], win: 1, lose: 2}
     form: normal
     method: lp
+  # The slides' own integer program, in Pyomo through HiGHS.
+  slides-square-program:
+    game: find-the-square
+    parameters: {n: [2, 3, 4], win: 1, lose: 2}
+    method: integer-program
   # Beyond the slides: their games' values as formulas in the stakes.
   slides-poker-bet:
     game: poker

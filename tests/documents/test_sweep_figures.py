@@ -12,7 +12,8 @@ from matplotlib.text import Text
 
 from matrixgames.charts import style
 from matrixgames.charts.mixes import NOT_REACHED, Action, Mix, Played
-from matrixgames.charts.sweep_figures import sweep_figures
+from matrixgames.charts.sweep import Sweep
+from matrixgames.charts.sweep_figures import sweep_figures as figures_of
 from matrixgames.documents import fonts
 
 PLAYERS = ("Kicker", "Keeper")
@@ -22,6 +23,10 @@ PLAYERS = ("Kicker", "Keeper")
 def styled():
     with style.applied():
         yield
+
+
+def sweep_figures(rows, names, *others, headings=None, **named):
+    return figures_of(Sweep.of(rows, names, headings), *others, **named)
 
 
 def summary(value, **axes):
@@ -78,9 +83,10 @@ def test_every_listed_equilibrium_is_drawn():
 def test_one_equilibrium_of_several_is_called_that(axes):
     rows = general_sum(summary(lambda **_: 0, **axes))
     figures = sweep_figures(rows, list(axes), strategies(rows), PLAYERS, others="There are others.")
+    assert ("strategies" in figures) == ("seed" not in axes)
     for figure in figures.values():
         assert "There are others." in figure.get_supxlabel() and "that was found" in figure.get_suptitle()
-    assert len(figures) == (3 if axes else 1)
+    assert ("row_payoff" in figures) == bool(axes)
 
 
 def stretches(line):
@@ -149,11 +155,11 @@ def test_a_third_parameter_gets_panels_on_one_scale():
     [
         ({"a": range(13), "b": range(13), "c": range(13)}, "value", "12 of the 13 combinations of c"),
         ({"a": [1, 2], "b": [1, 2], "seed": range(3)}, "value", "mean over 3 seeds"),
-        ({"seed": range(600)}, "strategies", "500 of 600 columns"),
+        ({"a": list(map("x{}".format, range(600)))}, "strategies", "500 of 600 columns"),
     ],
 )
 def test_what_does_not_fit_is_named(axes, name, words):
-    rows = summary(lambda **setting: sum(setting.values()), **axes)
+    rows = summary(lambda **setting: 1.0, **axes)
     assert words in sweep_figures(rows, list(axes), strategies(rows), PLAYERS)[name].get_supxlabel()
 
 
@@ -263,3 +269,16 @@ def test_a_large_tree_shows_where_a_player_mixes():
     mixed = {Action("50", "call"): 0.9, Action("50", "fold"): 0.1}
     played = Played.of("A", [Mix({Action(str(k), "call"): 1 for k in range(50)} | mixed)])
     assert played.actions[-2:] == list(mixed) and "40 of 52 actions" in played.heading
+
+
+def test_headings_stand_on_the_axes_as_text():
+    rows = summary(lambda **_: 1.0, a=[1, 2], b=[1, 2])
+    headings = {"a": "Cost ($)", "b": "Fine ($)", "value": "Gain"}
+    axes, bar = sweep_figures(rows, ["a", "b"], [], PLAYERS, headings=headings)["value"].axes
+    assert (axes.get_xlabel(), axes.get_ylabel(), bar.get_ylabel()) == ("Cost ($)", "Fine ($)", "Gain")
+
+
+def test_listed_cases_get_a_place_each_and_no_empty_map():
+    rows = [row for row in summary(lambda a, b: float(a), a=[1, 2, 3], b=[1, 2, 3]) if row["a"] == row["b"]]
+    (axes,) = sweep_figures(rows, ["a", "b"], [], PLAYERS)["value"].axes
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["1, 1", "2, 2", "3, 3"]

@@ -2,7 +2,7 @@ import pytest
 
 from matrixgames.core.errors import InputError
 from matrixgames.papers import catalogue
-from matrixgames.papers.changes import refuse_change
+from matrixgames.papers.catalogue import refuse_change
 from matrixgames.pipeline import config
 
 NIM = {"piles": "2-2", "terminals": "8: 1, -3", "a_win": 1, "a_loss": -4, "b_win": 1, "b_loss": -5}

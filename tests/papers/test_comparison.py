@@ -2,7 +2,6 @@ from fractions import Fraction as F
 
 import pytest
 
-from matrixgames.papers import nim, slides
 from matrixgames.papers.comparison import (
     Erratum,
     Implied,
@@ -13,7 +12,7 @@ from matrixgames.papers.comparison import (
     differences,
     load,
 )
-from matrixgames.papers.slides_model import most_alike_by_constraints, most_alike_by_rules
+from matrixgames.papers.slides_square import most_alike_by_constraints, most_alike_by_rules
 
 
 @pytest.mark.parametrize(
@@ -21,9 +20,9 @@ from matrixgames.papers.slides_model import most_alike_by_constraints, most_alik
     [
         ("-16/102", F(-8, 51), None, "match"),
         ("0.902", F(101, 112), None, "match"),
-        ("0.1428", F(1, 7), None, "match"),
+        ("0.1428", F(1, 7), None, "truncated"),
         ("0.1430", F(1, 7), None, "mismatch"),
-        ("0.5", F(27, 50), None, "mismatch"),
+        ("0.500", F(27, 50), None, "mismatch"),
         ("5/9", F(1, 18), None, "mismatch"),
         ("5/9", F(1, 18), "1/18", "erratum"),
         ("5/9", F(1, 17), "1/18", "mismatch"),
@@ -63,10 +62,10 @@ def test_the_rules_allow_all_neighbours_to_be_alike():
 
 def test_faults_of_the_extracted_text_stand_apart_from_the_authors_errors():
     rows = []
-    for paper in (slides, nim):
-        printed = load(paper.PRINTED)
+    for paper in ("slides", "nim"):
+        printed = load(paper)
         right = {item: erratum.right for item, erratum in printed.errata.items()}
-        rows += compare(paper.__name__, printed, printed.figures | right)
+        rows += compare(paper, printed, printed.figures | right)
     authors, extracted = ([group[0]["item"] for group in groups] for groups in differences(rows).values())
     assert extracted == [
         "square, n = 3, matrix columns",

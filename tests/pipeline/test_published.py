@@ -7,9 +7,9 @@ import pyarrow as pa
 import pytest
 
 from matrixgames import InputError
-from matrixgames.papers.rounding import agreement
 from matrixgames.pipeline import config
 from matrixgames.pipeline.store import published
+from matrixgames.tables.comparison import AGREEING, agreement
 
 CONFIG = "experiments: {e: {game: poker, parameters: {cards: [3, 4], bet: 1/2}, published: t.csv}}"
 
@@ -43,7 +43,7 @@ def figures(saved):
     ],
 )
 def test_a_decimal_is_right_to_its_digits_and_a_fraction_exactly(printed, value, holds):
-    assert (agreement(printed, value, value) is not None) == holds
+    assert (agreement(printed, value) in AGREEING) == holds
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,8 @@ NOT_PLAYED, NOT_REACHED = -math.inf, math.inf
 
 
 class Action(NamedTuple):
+    """A row of a figure of strategies."""
+
     infoset: str  # empty in a matrix game
     name: str  # empty if it stands for a whole information set
 
@@ -34,6 +36,7 @@ class Mix:
     unreached: set[str] = field(default_factory=set)
 
     def cell(self, action: Action) -> float:
+        """Return the action's probability, or NOT_PLAYED or NOT_REACHED."""
         return NOT_REACHED if action.infoset in self.unreached else self.played.get(action, NOT_PLAYED)
 
     @property
@@ -70,7 +73,9 @@ class SweptEquilibria:
                 mix.played[Action(row["infoset"] or "", row["strategy"])] = row["probability"]
                 if not row["reached"]:
                     mix.unreached.add(row["infoset"])
-        return cls({case: [own[number] for number in sorted(own)] for case, own in numbered.items()}, note)
+        return cls(
+            {case: [listed[number] for number in sorted(listed)] for case, listed in numbered.items()}, note
+        )
 
     def branch(self, case: str) -> Hashable:
         """Return what two cases must share for a line to join their equilibria.
@@ -95,6 +100,7 @@ class Played:
 
     @classmethod
     def of(cls, player: str, mixes: Sequence[Mix]) -> "Played":
+        """Choose the actions to show of a player who plays these mixes."""
         ranked = _ranked(mixes)
         reached = {action.infoset for action in ranked}
         never_reached = {name for mix in mixes for name in mix.unreached} - reached
@@ -127,8 +133,8 @@ def _ranked(mixes: Sequence[Mix]) -> list[Action]:
 def _in_order(actions: set[Action], mixes: Iterable[Mix]) -> list[Action]:
     """Use the game's own order if one equilibrium has them all. Else sort them, with card 2 before 10."""
     for mix in mixes:
-        own = (Action(one.infoset, "") if one not in actions else one for one in mix.played)
-        if len(ordered := [one for one in dict.fromkeys(own) if one in actions]) == len(actions):
+        played = (action if action in actions else Action(action.infoset, "") for action in mix.played)
+        if len(ordered := [action for action in dict.fromkeys(played) if action in actions]) == len(actions):
             return ordered
     if are_numbers([action.label for action in actions]):
         return sorted(sorted(actions), key=lambda action: drawable(action.label))

@@ -11,6 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.collections import PathCollection
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.path import Path
@@ -19,10 +20,9 @@ from matplotlib.ticker import NullFormatter
 from matplotlib.transforms import Affine2D
 
 from matrixgames.charts.style import LINE, WIDTH, new_figure, set_line
-from matrixgames.charts.sweep import Sweep, are_numbers, cut, drawable, tick_text
+from matrixgames.charts.sweep import Sweep, are_numbers, drawable, tick_text
 from matrixgames.core.limits import evenly
 from matrixgames.documents.display import Row
-from matrixgames.documents.lines import symbol
 
 MOST_PANELS, PANELS_ACROSS = 12, 3
 PANEL_HEIGHT = 2.1  # inches, where there are several
@@ -36,13 +36,14 @@ class Panels:
     """A figure with a panel for each combination of the settings that have no axis."""
 
     figure: Figure
-    each: list[tuple[Axes, list[Row]]]
+    each: list[tuple[Axes, list[Row]]]  # each panel, with its cases
     width: float  # of one panel's plot, roughly, in inches
     height: float
     left_out: str
 
     @classmethod
     def of(cls, sweep: Sweep, on_axes: Sequence[str], height: float) -> "Panels":
+        """Lay out the panels for a figure that has these parameters on its axes."""
         others = [name for name in sweep.settings if name not in on_axes]
         groups = sweep.split(others)
         shown = evenly(groups, MOST_PANELS)
@@ -56,6 +57,7 @@ class Panels:
 
 
 def panel_grid(count: int, height_alone: float) -> tuple[Figure, list[Axes]]:
+    """Make a figure with so many panels. A single one is `height_alone` inches high."""
     down = math.ceil(count / _across(count))
     figure = new_figure(0.4 + (height_alone if count == 1 else down * PANEL_HEIGHT))
     return figure, [figure.add_subplot(down, _across(count), place + 1) for place in range(count)]
@@ -72,7 +74,7 @@ def _across(count: int) -> int:
 
 def labelled_artists(figure: Figure) -> dict[str, Artist]:
     """Pick an artist for each label in any panel, for a legend that they share."""
-    return {label: one for axes in figure.axes for one, label in zip(*axes.get_legend_handles_labels())}
+    return {label: artist for axes in figure.axes for artist, label in zip(*axes.get_legend_handles_labels())}
 
 
 def add_key(figure: Figure, artists: Collection[Artist]) -> None:
@@ -101,7 +103,17 @@ def cell_means(
     return totals / np.where(counts, counts, np.nan)
 
 
+def colour_scale(numbers: np.ndarray) -> dict[str, Any]:
+    """Choose the colours of a heat map: red and blue about zero if both signs occur, and else one scale."""
+    known = numbers[np.isfinite(numbers)]
+    low, high = (float(known.min()), float(known.max())) if len(known) else (0, 1)
+    if low < 0 < high:
+        return {"cmap": "RdBu", "norm": Normalize(-max(-low, high), max(-low, high))}
+    return {"cmap": "viridis", "norm": Normalize(low, high)}
+
+
 def heat_map(axes: Axes, table: np.ndarray, **colours: Any) -> AxesImage:
+    """Shade the table's cells, with its first row at the bottom."""
     axes.set_facecolor(MISSING)
     return axes.imshow(table, origin="lower", aspect="auto", interpolation="none", **colours)
 
@@ -119,12 +131,12 @@ def name_axis(axis: Axis, sweep: Sweep, name: str, inches: float) -> None:
             slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor", "size": 8}
     step = math.ceil(len(labels) * room / inches)
     axis.set_ticks(range(0, len(labels), step), labels[::step], **slant)
-    set_line(axis.label, symbol(cut(name)))
+    set_line(axis.label, sweep.typeset(name))
 
 
 def scale_axis(axes: Axes, sweep: Sweep, name: str) -> None:
     """Label a horizontal axis on which the parameter's values stand at their size."""
-    set_line(axes.xaxis.label, symbol(cut(name)))
+    set_line(axes.xaxis.label, sweep.typeset(name))
     low, *_, high = values = sorted(map(drawable, sweep.axes[name]))
     crowd_at_the_left = low > 0 and values[(len(values) - 1) // 2] - low < (high - low) / 10
     if crowd_at_the_left and len(values) > 2:  # as 1, 10, 100 and 1000 do
@@ -135,18 +147,18 @@ def scale_axis(axes: Axes, sweep: Sweep, name: str) -> None:
 
 
 def write_numbers(
-    image: AxesImage, table: np.ndarray, form: Callable[[float], str], width: float, height: float
+    image: AxesImage, table: np.ndarray, text_at: Callable[[int, int], str], width: float, height: float
 ) -> None:
-    """Write each cell's number in it, if they all fit in so many inches."""
+    """Write `text_at(row, column)` in each cell that has a number, if they all fit in so many inches."""
     down, across = table.shape
     if down * LINE > height or across * 2 * DIGIT > width:
         return
-    cells = [(x, y, value) for (y, x), value in np.ndenumerate(table) if np.isfinite(value)]
-    texts = [form(value).replace("-", "\N{MINUS SIGN}") for _, _, value in cells]
-    if cells and across * DIGIT * max(map(len, texts)) <= width:
-        brightness = image.to_rgba(np.array([value for _, _, value in cells]))[:, :3] @ (0.3, 0.6, 0.1)
+    rows, columns = np.nonzero(np.isfinite(table))
+    texts = [text_at(*cell).replace("-", "\N{MINUS SIGN}") for cell in zip(rows, columns)]
+    if texts and across * DIGIT * max(map(len, texts)) <= width:
+        brightness = image.to_rgba(table[rows, columns])[:, :3] @ (0.3, 0.6, 0.1)
         colours = ["white" if light < 0.5 else "black" for light in brightness]
-        _write(image.axes, [cell[:2] for cell in cells], texts, colours)
+        _write(image.axes, list(zip(columns, rows)), texts, colours)
 
 
 def _write(

@@ -30,17 +30,273 @@ from matrixgames.charts.panels import (
     write_numbers,
 )
 from matrixgames.charts.style import LINE, WIDTH, add_note, new_figure, set_line
-from matrixgames.charts.sweep import SEED, Sweep, are_numbers, cut, drawable, tick_text
+from matrixgames.charts.sweep import Sweep, are_numbers, cut, drawable, tick_text
 from matrixgames.core.limits import evenly
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import symbol
+
+SHORT = 28  # characters in a label beside half of a page
+MOST_MAPS = 4  # for each player
+MARKERS = "os^vD+"  # hollow, so that curves which coincide both show
+
+
+def strategy_figure(sweep: Sweep, equilibria: SweptEquilibria, players: Sequence[str]) -> Figure:
+    """Draw the equilibria in the form that suits the sweep."""
+    every = [pair for listed in equilibria.by_case.values() for pair in listed]
+    played = [Played.of(name, [pair[player] for pair in every]) for player, name in enumerate(players)]
+    fewest, most = sorted(len(side.actions) for side in played)
+    has_one_each = len(every) == len(equilibria.by_case)
+    if has_one_each and not sweep.axes:
+        return _bars(sweep.rows[0], equilibria, played)
+    if has_one_each and fewest:
+        all_are_reached = not any(mix.unreached for pair in every for mix in pair)
+        is_along_a_number = len(sweep.axes) == 1 and sweep.is_on_a_scale(*sweep.axes)
+        if is_along_a_number and all_are_reached and most <= len(MARKERS):
+            return _curves(sweep, equilibria, played)
+        if len(sweep.axes) == 2 and most <= MOST_MAPS:
+            return _maps(sweep, equilibria, played)
+    return _shaded_table(sweep, equilibria, played)
+
+
+def _bars(case: Row, equilibria: SweptEquilibria, played: Sequence[Played]) -> Figure:
+    """Put the players side by side, or one above the other if their words need the width."""
+    counts = [max(1, len(side.actions)) for side in played]
+    labels = [[action.label for action in side.actions] for side in played]
+    if all(len(text) <= SHORT for text in (*labels[0], *labels[1], *(side.heading for side in played))):
+        counts = [max(counts)] * 2
+        figure = new_figure(1.0 + 0.19 * counts[0])
+        panels = figure.subplots(1, 2)
+    else:
+        figure = new_figure(1.2 + 0.15 * sum(counts))
+        panels = figure.subplots(2, height_ratios=counts, sharex=True)
+    shares = [
+        [_cell(equilibria, player, action, case) for action in side.actions]
+        for player, side in enumerate(played)
+    ]
+    greatest = max((p for side in shares for p in side if p != NOT_REACHED), default=1)
+    end = next((end for end in (0.01, 0.02, 0.05, 0.1, 0.2) if greatest <= end), 1)
+    for player, (axes, side, cells, count) in enumerate(zip(panels, played, shares, counts)):
+        bars = axes.barh(range(len(cells)), [0 if p == NOT_REACHED else p for p in cells])
+        axes.bar_label(
+            bars, ["not reached" if p == NOT_REACHED else f"{p:.3g}" for p in cells], padding=2, size=8
+        )
+        axes.set_yticks(range(len(cells)), [cut(label, 2 * SHORT) for label in labels[player]], size=8)
+        axes.set(xlim=(0, 1.2 * end), xticks=(0, end / 2, end), ylim=(count - 0.5, -0.5))
+        axes.set_xlabel("probability")
+        axes.set_title(side.heading, loc="left")
+        axes.xaxis.label.set_visible(axes.get_subplotspec().is_last_row())
+    add_note(figure, [equilibria.note])
+    return figure
+
+
+def _cell(equilibria: SweptEquilibria, player: int, action: Action, case: Row) -> float:
+    listed = equilibria.by_case.get(case["case"])
+    return listed[0][player].cell(action) if listed else math.nan
+
+
+def _curves(sweep: Sweep, equilibria: SweptEquilibria, played: Sequence[Played]) -> Figure:
+    (name,) = sweep.axes
+    figure, rows = new_figure(3.8), sweep.ordered([name])
+    xs, size = [drawable(row[name]) for row in rows], 4.5 if len(rows) <= 60 else 1.5
+    branches = [equilibria.branch(row["case"]) for row in rows]
+    for player, axes in enumerate(figure.subplots(2, sharex=True)):
+        actions, curves = played[player].actions, []
+        for action, marker in zip(actions, MARKERS):
+            ys = [max(_cell(equilibria, player, action, row), 0) for row in rows]
+            points = by_branch(xs, ys, branches)
+            curves += axes.plot(*points, marker=marker, markersize=size, markerfacecolor="none", linewidth=1)
+        axes.legend(
+            curves, [cut(action.label) for action in actions], loc="center left", bbox_to_anchor=(1, 0.5)
+        )
+        axes.set(ylabel="probability", ylim=(-0.06, 1.06), yticks=(0, 0.5, 1))
+        axes.set_title(played[player].player, loc="left")
+        axes.grid(color="0.92")
+    scale_axis(axes, sweep, name)
+    notes = [equilibria.note, ON_LINES]
+    if missing := len(rows) - len(equilibria.by_case):
+        notes.append(f"No equilibrium was found in {missing:,} of the {len(rows):,} cases.")
+    add_note(figure, notes)
+    return figure
+
+
+def _maps(sweep: Sweep, equilibria: SweptEquilibria, played: Sequence[Played]) -> Figure:
+    figure, names, across = new_figure(4.0), sweep.settings, max(len(side.actions) for side in played)
+    width, height, tables = (WIDTH - 1) / across - 0.4, 1.1, []
+    for player, side in enumerate(played):
+        for place, action in enumerate(side.actions, 1):
+            axes = figure.add_subplot(2, across, player * across + place)
+            tables.append(cell_means(sweep, sweep.rows, names, partial(_cell, equilibria, player, action)))
+            image = _shade(axes, tables[-1], width, height)
+            name_axis(axes.xaxis, sweep, names[0], width)
+            name_axis(axes.yaxis, sweep, names[1], height)
+            axes.set_title(f"{side.player}:\n{cut(action.label, 20)}")
+    figure.colorbar(image, ax=figure.axes, label="probability", aspect=30)
+    _add_key_to_shades(figure, tables)
+    add_note(figure, [equilibria.note])
+    return figure
+
+
+# Strategies as a shaded table: a row for each one, and a column for each equilibrium of each case.
+
+MOST_COLUMNS = 500
+LONGEST_LABEL = 44
+ROW_HEIGHT = 0.16  # inches
+
+
+def _shaded_table(sweep: Sweep, equilibria: SweptEquilibria, played: Sequence[Played]) -> Figure:
+    names = sorted(sweep.axes, key=lambda name: len(sweep.axes[name]))
+    columns = [
+        (row, pair) for row in sweep.ordered(names) for pair in equilibria.by_case.get(row["case"], [None])
+    ]
+    cases, shown = zip(*evenly(columns, MOST_COLUMNS))
+    actions = [side.actions or [Action("", "")] for side in played]
+    labels = [[cut(action.label, LONGEST_LABEL) for action in side] for side in actions]
+    width = (
+        WIDTH
+        - 1
+        - DIGIT * max(map(len, (*labels[0], *labels[1], *(cut(sweep.heading(name)) for name in names))))
+    )
+    lines = _key_lines(sweep, cases, names, width)
+    heights = [*(ROW_HEIGHT * len(side) for side in labels), sum(line.height for line in lines)]
+
+    figure = new_figure(1.1 + sum(heights))
+    *tables, key = figure.subplots(3, height_ratios=heights)
+    cells = [
+        np.array([[pair[player].cell(action) if pair else math.nan for pair in shown] for action in side])
+        for player, side in enumerate(actions)
+    ]
+    for player, axes in enumerate(tables):
+        image = _labelled_table(axes, labels[player], cells[player], width)
+        axes.set_title(played[player].heading, loc="left")
+    _draw_key(key, lines, tables, width)
+    slimness = 5 + sum(map(len, labels))
+    figure.colorbar(image, ax=tables, label="probability", aspect=slimness, fraction=0.03, pad=0.02)
+    _add_key_to_shades(figure, cells)
+    notes = [equilibria.note]
+    if len(columns) > len(sweep.rows):
+        notes.append("Each equilibrium that is listed has a column.")
+    if len(cases) < len(columns):
+        notes.append(f"Shows {len(cases)} of {len(columns):,} columns, evenly spaced.")
+    add_note(figure, notes)
+    return figure
+
+
+def _labelled_table(axes: Axes, labels: Sequence[str], cells: np.ndarray, width: float) -> AxesImage:
+    image = _shade(axes, cells, width, ROW_HEIGHT * len(labels))
+    beside = offset_copy(axes.get_yaxis_transform(), axes.get_figure(root=True), x=-4, units="points")
+    for row, label in enumerate(labels):  # as ticks they would take twice as long
+        axes.text(0, row, label, transform=beside, ha="right", va="center_baseline", size=8)
+    axes.set(xticks=[], yticks=[], xlim=(-0.5, cells.shape[1] - 0.5), ylim=(len(labels) - 0.5, -0.5))
+    return image
+
+
+# The key under a table whose columns are cases: a line for each parameter, with its values.
+
+MOST_BORDERS = 60
+_TEXT: dict[str, Any] = {"ha": "center", "va": "center", "size": 7.5}
+
+
+@dataclass(frozen=True)
+class Group:
+    """Neighbouring columns in which a parameter, and each slower one, keeps its value."""
+
+    text: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class KeyLine:
+    name: str
+    groups: list[Group]
+    upright: bool = False  # a number that is left out can be told from its neighbours, but a name cannot
+
+    @property
+    def height(self) -> float:
+        """The inches that the line takes."""
+        longest = max(len(group.text) for group in self.groups)
+        return 1.7 * LINE + (DIGIT * longest if self.upright else 0)
+
+
+def _key_lines(sweep: Sweep, cases: Sequence[Row], names: Sequence[str], width: float) -> list[KeyLine]:
+    """Put the slowest parameter first. With none, the columns are the one case's equilibria."""
+    if not names:
+        return [KeyLine("equilibrium", [Group(str(k + 1), k - 0.5, k + 0.5) for k in range(len(cases))])]
+    lines = []
+    for depth, name in enumerate(names, 1):
+        groups, start = [], -0.5
+        for values, run in groupby([case[slower] for slower in names[:depth]] for case in cases):
+            groups.append(Group(tick_text(values[-1]), start, start + len(list(run))))
+            start = groups[-1].end
+        is_crowded = len(_fitting(groups, width)) < len(groups)
+        are_names = not are_numbers([case[name] for case in cases])
+        lines.append(
+            KeyLine(
+                cut(sweep.heading(name)), groups, is_crowded and are_names and len(groups) * LINE <= width
+            )
+        )
+    return lines
+
+
+def _draw_key(key: Axes, lines: Sequence[KeyLine], tables: Sequence[Axes], width: float) -> None:
+    """Draw the lines upwards from the slowest parameter, with borders that run on through the tables."""
+    bottom, top, middles = 0.0, sum(line.height for line in lines), []
+    for line in lines:
+        middles.append(bottom + line.height / 2)
+        _write_values(key, line, middles[-1], width)
+        if len(line.groups) <= MOST_BORDERS and len(line.groups) < line.groups[-1].end:
+            borders, thickness = [group.end for group in line.groups[:-1]], 0.4 if bottom else 0.9
+            for axes, ends in ((key, (bottom, top)), *((table, table.get_ylim()) for table in tables)):
+                axes.vlines(borders, *ends, colors="0.3", linewidths=thickness)
+        bottom += line.height
+    beside = offset_copy(key.get_yaxis_transform(), key.get_figure(root=True), x=-6, units="points")
+    for line, middle in zip(lines, middles):
+        set_line(
+            key.text(0, middle, "", transform=beside, ha="right", va="center", size=8), symbol(line.name)
+        )
+    key.set(xticks=[], yticks=[], xlim=tables[0].get_xlim(), ylim=(0, top))
+    key.spines[:].set_visible(False)
+
+
+def _write_values(key: Axes, line: KeyLine, y: float, width: float) -> None:
+    shown = line.groups if line.upright else _fitting(line.groups, width)
+    values = list(dict.fromkeys(group.text for group in line.groups))
+    cover = {"facecolor": "white", "linewidth": 0, "pad": 0}  # over the borders that a text crosses
+    if max(len(shown), len(values)) < len(line.groups):  # a sample of a cycle would mislead
+        listed = ", ".join(values if len(values) <= 6 else [*values[:2], "…", values[-1]])
+        key.text(line.groups[-1].end / 2, y, f"{listed}, over and over", bbox=cover, **_TEXT)
+        return
+    for group in shown:
+        middle, crosses = (group.start + group.end) / 2, len(shown) < len(line.groups)
+        key.text(
+            middle,
+            y,
+            group.text,
+            rotation=90 if line.upright else 0,
+            bbox=cover if crosses else None,
+            **_TEXT,
+        )
+
+
+def _fitting(groups: Sequence[Group], width: float) -> list[Group]:
+    """Pick the groups whose texts can stand side by side, in a table of so many inches."""
+    character = DIGIT * (groups[-1].end + 0.5) / width  # in columns
+    fitting, free = [], -math.inf
+    for group in groups:
+        middle, reach = (group.start + group.end) / 2, character * (len(group.text) + 0.7) / 2
+        if middle - reach >= free:
+            fitting.append(group)
+            is_narrow = group.end - group.start < character
+            free = middle + reach + (character if is_narrow else 0)
+    return fitting
+
 
 # Probabilities as shaded cells, and the key to the cells that hold none.
 
 _HATCH, _HATCH_COLOUR = "/////", "0.6"
 
 
-def shade(axes: Axes, table: np.ndarray, width: float, height: float) -> AxesImage:
+def _shade(axes: Axes, table: np.ndarray, width: float, height: float) -> AxesImage:
     """Draw a table of probabilities, with their numbers if those fit in so many inches."""
     blues = ListedColormap(matplotlib.colormaps["Blues"](np.linspace(0.12, 1, 256)))  # none of them is white
     colours = blues.with_extremes(under="white", over="none", bad=MISSING)
@@ -48,11 +304,11 @@ def shade(axes: Axes, table: np.ndarray, width: float, height: float) -> AxesIma
     if (table == NOT_REACHED).any():  # those cells are clear, and the background shows through
         axes.patch.set(facecolor="white", edgecolor=_HATCH_COLOUR, hatch=_HATCH)
     axes.spines[:].set(visible=True, color=MISSING)
-    write_numbers(image, table, _short, width, height)
+    write_numbers(image, table, lambda row, column: _short(table[row, column]), width, height)
     return image
 
 
-def add_key_to_shades(figure: Figure, tables: list[np.ndarray]) -> None:
+def _add_key_to_shades(figure: Figure, tables: list[np.ndarray]) -> None:
     cells = np.concatenate([table.ravel() for table in tables])
     keys = [
         (cells == NOT_PLAYED, Patch(facecolor="white", edgecolor=MISSING, label="not played")),
@@ -70,247 +326,3 @@ def _short(probability: float) -> str:
     if probability == 1:
         return "1"
     return "<.01" if probability < 0.005 else ">.99" if probability >= 0.995 else f"{probability:.2f}"[1:]
-
-
-# The key under a table whose columns are cases: a line for each parameter, with its values.
-
-MOST_BORDERS = 60
-_TEXT: dict[str, Any] = {"ha": "center", "va": "center", "size": 7.5}
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """Neighbouring columns in which a parameter, and each slower one, keeps its value."""
-
-    text: str
-    start: float
-    end: float
-
-
-@dataclass(frozen=True)
-class KeyLine:
-    name: str
-    stretches: list[Stretch]
-    upright: bool = False  # a number that is left out can be told from its neighbours, but a name cannot
-
-    @property
-    def height(self) -> float:
-        """The inches that the line takes."""
-        longest = max(len(stretch.text) for stretch in self.stretches)
-        return 1.7 * LINE + (DIGIT * longest if self.upright else 0)
-
-
-def key_lines(cases: Sequence[Row], names: Sequence[str], width: float) -> list[KeyLine]:
-    """Put the slowest parameter first. With none, the columns are the one case's equilibria."""
-    if not names:
-        return [KeyLine("equilibrium", [Stretch(str(k + 1), k - 0.5, k + 0.5) for k in range(len(cases))])]
-    lines = []
-    for depth, name in enumerate(names, 1):
-        stretches, start = [], -0.5
-        for values, run in groupby([case[slower] for slower in names[:depth]] for case in cases):
-            stretches.append(Stretch(tick_text(values[-1]), start, start + len(list(run))))
-            start = stretches[-1].end
-        is_crowded = len(_fitting(stretches, width)) < len(stretches)
-        are_names = not are_numbers([case[name] for case in cases])
-        lines.append(
-            KeyLine(cut(name), stretches, is_crowded and are_names and len(stretches) * LINE <= width)
-        )
-    return lines
-
-
-def draw_key(key: Axes, lines: Sequence[KeyLine], tables: Sequence[Axes], width: float) -> None:
-    """Draw the lines upwards from the slowest parameter, with borders that run on through the tables."""
-    bottom, top, middles = 0.0, sum(line.height for line in lines), []
-    for line in lines:
-        middles.append(bottom + line.height / 2)
-        _write_values(key, line, middles[-1], width)
-        if len(line.stretches) <= MOST_BORDERS and len(line.stretches) < line.stretches[-1].end:
-            borders, thickness = [stretch.end for stretch in line.stretches[:-1]], 0.4 if bottom else 0.9
-            for axes, ends in ((key, (bottom, top)), *((table, table.get_ylim()) for table in tables)):
-                axes.vlines(borders, *ends, colors="0.3", linewidths=thickness)
-        bottom += line.height
-    beside = offset_copy(key.get_yaxis_transform(), key.get_figure(root=True), x=-6, units="points")
-    for line, middle in zip(lines, middles):
-        set_line(
-            key.text(0, middle, "", transform=beside, ha="right", va="center", size=8), symbol(line.name)
-        )
-    key.set(xticks=[], yticks=[], xlim=tables[0].get_xlim(), ylim=(0, top))
-    key.spines[:].set_visible(False)
-
-
-def _write_values(key: Axes, line: KeyLine, y: float, width: float) -> None:
-    shown = line.stretches if line.upright else _fitting(line.stretches, width)
-    values = list(dict.fromkeys(stretch.text for stretch in line.stretches))
-    cover = {"facecolor": "white", "linewidth": 0, "pad": 0}  # over the borders that a text crosses
-    if max(len(shown), len(values)) < len(line.stretches):  # a sample of a cycle would mislead
-        listed = ", ".join(values if len(values) <= 6 else [*values[:2], "…", values[-1]])
-        key.text(line.stretches[-1].end / 2, y, f"{listed}, over and over", bbox=cover, **_TEXT)
-        return
-    for stretch in shown:
-        middle, crosses = (stretch.start + stretch.end) / 2, len(shown) < len(line.stretches)
-        key.text(
-            middle,
-            y,
-            stretch.text,
-            rotation=90 if line.upright else 0,
-            bbox=cover if crosses else None,
-            **_TEXT,
-        )
-
-
-def _fitting(stretches: Sequence[Stretch], width: float) -> list[Stretch]:
-    """Pick the stretches whose texts can stand side by side, in a table of so many inches."""
-    character = DIGIT * (stretches[-1].end + 0.5) / width  # in columns
-    fitting, free = [], -math.inf
-    for stretch in stretches:
-        middle, reach = (stretch.start + stretch.end) / 2, character * (len(stretch.text) + 0.7) / 2
-        if middle - reach >= free:
-            fitting.append(stretch)
-            is_narrow = stretch.end - stretch.start < character
-            free = middle + reach + (character if is_narrow else 0)
-    return fitting
-
-
-# Strategies as a shaded table: a row for each one, and a column for each equilibrium of each case.
-
-MOST_COLUMNS = 500
-LONGEST_LABEL = 44
-ROW_HEIGHT = 0.16  # inches
-
-
-def strategy_table(sweep: Sweep, found: SweptEquilibria, played: Sequence[Played]) -> Figure:
-    names = sorted(sweep.axes, key=lambda name: (name == SEED, len(sweep.axes[name])))
-    columns = [(row, one) for row in sweep.ordered(names) for one in found.by_case.get(row["case"], [None])]
-    cases, equilibria = zip(*evenly(columns, MOST_COLUMNS))
-    actions = [own.actions or [Action("", "")] for own in played]
-    labels = [[cut(action.label, LONGEST_LABEL) for action in own] for own in actions]
-    width = WIDTH - 1 - DIGIT * max(map(len, (*labels[0], *labels[1], *map(cut, names))))
-    lines = key_lines(cases, names, width)
-    heights = [*(ROW_HEIGHT * len(own) for own in labels), sum(line.height for line in lines)]
-
-    figure = new_figure(1.1 + sum(heights))
-    *tables, key = figure.subplots(3, height_ratios=heights)
-    cells = [
-        np.array([[one[player].cell(action) if one else math.nan for one in equilibria] for action in own])
-        for player, own in enumerate(actions)
-    ]
-    for player, axes in enumerate(tables):
-        image = _labelled_table(axes, labels[player], cells[player], width)
-        axes.set_title(played[player].heading, loc="left")
-    draw_key(key, lines, tables, width)
-    slimness = 5 + sum(map(len, labels))
-    figure.colorbar(image, ax=tables, label="probability", aspect=slimness, fraction=0.03, pad=0.02)
-    add_key_to_shades(figure, cells)
-    notes = [found.note]
-    if len(columns) > len(sweep.rows):
-        notes.append("Each equilibrium that is listed has a column.")
-    if len(cases) < len(columns):
-        notes.append(f"Shows {len(cases)} of {len(columns):,} columns, evenly spaced.")
-    add_note(figure, notes)
-    return figure
-
-
-def _labelled_table(axes: Axes, labels: Sequence[str], cells: np.ndarray, width: float) -> AxesImage:
-    image = shade(axes, cells, width, ROW_HEIGHT * len(labels))
-    beside = offset_copy(axes.get_yaxis_transform(), axes.get_figure(root=True), x=-4, units="points")
-    for row, label in enumerate(labels):  # as ticks they would take twice as long
-        axes.text(0, row, label, transform=beside, ha="right", va="center_baseline", size=8)
-    axes.set(xticks=[], yticks=[], xlim=(-0.5, cells.shape[1] - 0.5), ylim=(len(labels) - 0.5, -0.5))
-    return image
-
-
-SHORT = 28  # characters in a label beside half of a page
-MOST_MAPS = 4  # for each player
-MARKERS = "os^vD+"  # hollow, so that curves which coincide both show
-
-
-def strategy_figure(sweep: Sweep, found: SweptEquilibria, players: Sequence[str]) -> Figure:
-    every = [one for own in found.by_case.values() for one in own]
-    played = [Played.of(name, [one[player] for one in every]) for player, name in enumerate(players)]
-    fewest, most = sorted(len(own.actions) for own in played)
-    has_one_each = len(every) == len(found.by_case) and SEED not in sweep.axes
-    if has_one_each and not sweep.axes:
-        return _bars(sweep.rows[0], found, played)
-    if has_one_each and fewest:
-        all_are_reached = not any(mix.unreached for one in every for mix in one)
-        is_along_a_number = len(sweep.axes) == 1 and sweep.is_on_a_scale(*sweep.axes)
-        if is_along_a_number and all_are_reached and most <= len(MARKERS):
-            return _curves(sweep, found, played)
-        if len(sweep.axes) == 2 and most <= MOST_MAPS:
-            return _maps(sweep, found, played)
-    return strategy_table(sweep, found, played)
-
-
-def _bars(case: Row, found: SweptEquilibria, played: Sequence[Played]) -> Figure:
-    """Put the players side by side, or one above the other if their words need the width."""
-    counts = [max(1, len(own.actions)) for own in played]
-    labels = [[action.label for action in own.actions] for own in played]
-    if all(len(text) <= SHORT for text in (*labels[0], *labels[1], *(own.heading for own in played))):
-        counts = [max(counts)] * 2
-        figure = new_figure(1.0 + 0.19 * counts[0])
-        panels = figure.subplots(1, 2)
-    else:
-        figure = new_figure(1.2 + 0.15 * sum(counts))
-        panels = figure.subplots(2, height_ratios=counts, sharex=True)
-    shares = [
-        [_cell(found, player, action, case) for action in own.actions] for player, own in enumerate(played)
-    ]
-    greatest = max((p for own in shares for p in own if p != NOT_REACHED), default=1)
-    end = next((end for end in (0.01, 0.02, 0.05, 0.1, 0.2) if greatest <= end), 1)
-    for player, (axes, own, cells, count) in enumerate(zip(panels, played, shares, counts)):
-        bars = axes.barh(range(len(cells)), [0 if p == NOT_REACHED else p for p in cells])
-        axes.bar_label(
-            bars, ["not reached" if p == NOT_REACHED else f"{p:.3g}" for p in cells], padding=2, size=8
-        )
-        axes.set_yticks(range(len(cells)), [cut(label, 2 * SHORT) for label in labels[player]], size=8)
-        axes.set(xlim=(0, 1.2 * end), xticks=(0, end / 2, end), ylim=(count - 0.5, -0.5))
-        axes.set_xlabel("probability")
-        axes.set_title(own.heading, loc="left")
-        axes.xaxis.label.set_visible(axes.get_subplotspec().is_last_row())
-    add_note(figure, [found.note])
-    return figure
-
-
-def _cell(found: SweptEquilibria, player: int, action: Action, case: Row) -> float:
-    own = found.by_case.get(case["case"])
-    return own[0][player].cell(action) if own else math.nan
-
-
-def _curves(sweep: Sweep, found: SweptEquilibria, played: Sequence[Played]) -> Figure:
-    (name,) = sweep.axes
-    figure, rows = new_figure(3.8), sweep.ordered([name])
-    xs, size = [drawable(row[name]) for row in rows], 4.5 if len(rows) <= 60 else 1.5
-    branches = [found.branch(row["case"]) for row in rows]
-    for player, axes in enumerate(figure.subplots(2, sharex=True)):
-        actions, curves = played[player].actions, []
-        for action, marker in zip(actions, MARKERS):
-            ys = [max(_cell(found, player, action, row), 0) for row in rows]
-            points = by_branch(xs, ys, branches)
-            curves += axes.plot(*points, marker=marker, markersize=size, markerfacecolor="none", linewidth=1)
-        axes.legend(curves, [cut(one.label) for one in actions], loc="center left", bbox_to_anchor=(1, 0.5))
-        axes.set(ylabel="probability", ylim=(-0.06, 1.06), yticks=(0, 0.5, 1))
-        axes.set_title(played[player].player, loc="left")
-        axes.grid(color="0.92")
-    scale_axis(axes, sweep, name)
-    notes = [found.note, ON_LINES]
-    if missing := len(rows) - len(found.by_case):
-        notes.append(f"No equilibrium was found in {missing:,} of the {len(rows):,} cases.")
-    add_note(figure, notes)
-    return figure
-
-
-def _maps(sweep: Sweep, found: SweptEquilibria, played: Sequence[Played]) -> Figure:
-    figure, names, across = new_figure(4.0), sweep.settings, max(len(own.actions) for own in played)
-    width, height, tables = (WIDTH - 1) / across - 0.4, 1.1, []
-    for player, own in enumerate(played):
-        for place, action in enumerate(own.actions, 1):
-            axes = figure.add_subplot(2, across, player * across + place)
-            tables.append(cell_means(sweep, sweep.rows, names, partial(_cell, found, player, action)))
-            image = shade(axes, tables[-1], width, height)
-            name_axis(axes.xaxis, sweep, names[0], width)
-            name_axis(axes.yaxis, sweep, names[1], height)
-            axes.set_title(f"{own.player}:\n{cut(action.label, 20)}")
-    figure.colorbar(image, ax=figure.axes, label="probability", aspect=30)
-    add_key_to_shades(figure, tables)
-    add_note(figure, [found.note])
-    return figure

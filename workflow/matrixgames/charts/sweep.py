@@ -3,37 +3,59 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
-from matrixgames.documents.lines import Line, joined, line, plain, symbol
+from matrixgames.documents.lines import Line, Span, joined, line, plain, printable, symbol
 
 PLAYERS = ("first player", "second player")
 Value = int | str  # of a parameter, as a summary stores it; a flag is an int too
 SEED = "seed"  # the parameter that repeats a case, and so gets no axis of its own
 LARGEST = 1e300  # past this, an axis's own arithmetic overflows
-_STORED_NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
+_STORED_NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*|\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
 class Sweep:
-    rows: list[Row]
+    """The cases of an experiment, and the parameters along which a figure can show them."""
+
+    rows: list[Row]  # of the summary
     axes: dict[str, list[Value]]  # the values of each parameter that varies; numbers rise
+    headings: Mapping[str, str] = field(default_factory=dict)  # what the config calls parameters and columns
 
     @classmethod
-    def of(cls, summary: Sequence[Row], parameters: Sequence[str]) -> "Sweep":
+    def of(
+        cls, summary: Sequence[Row], parameters: Sequence[str], headings: Mapping[str, str] | None = None
+    ) -> "Sweep":
+        """Find the axes. Cases that leave half of a grid empty get one axis, with a place for each."""
         values = {name: list(dict.fromkeys(row[name] for row in summary)) for name in parameters}
-        varying = {name: own for name, own in values.items() if len(own) > 1}
-        return cls(
-            list(summary),
-            {name: sorted(own, key=_exactly) if are_numbers(own) else own for name, own in varying.items()},
-        )
+        axes = {
+            name: sorted(taken, key=_exactly) if are_numbers(taken) else taken
+            for name, taken in values.items()
+            if len(taken) > 1
+        }
+        sweep = cls(list(summary), axes, headings or {})
+        if math.prod(map(len, axes.values())) < 2 * len(summary):
+            return sweep
+        joint = ", ".join(sweep.heading(name) for name in sweep.settings)
+        rows = [row | {joint: ", ".join(tick_text(row[name]) for name in sweep.settings)} for row in summary]
+        seeds = {SEED: axes[SEED]} if SEED in axes else {}
+        return cls(rows, {joint: list(dict.fromkeys(row[joint] for row in rows))} | seeds, sweep.headings)
 
     @property
     def settings(self) -> list[str]:
+        """The parameters that vary, but for the seed."""
         return [name for name in self.axes if name != SEED]
+
+    def heading(self, name: str) -> str:
+        """Return what a parameter or a column is called."""
+        return printable(self.headings.get(name, name))
+
+    def typeset(self, name: str) -> Span:
+        """Return the heading for an axis, on which a name such as `theta_H` is a symbol."""
+        return symbol(cut(self.heading(name), 60))
 
     def richest(self, count: int) -> list[str]:
         """Pick the settings with the most values, in the config's order. They get the axes."""
@@ -41,9 +63,13 @@ class Sweep:
         return [name for name in self.settings if name in chosen]
 
     def is_on_a_scale(self, name: str) -> bool:
-        return are_numbers(self.axes[name]) and not any(math.isnan(drawable(one)) for one in self.axes[name])
+        """Tell whether the parameter's values are numbers that an axis can hold."""
+        return are_numbers(self.axes[name]) and not any(
+            math.isnan(drawable(value)) for value in self.axes[name]
+        )
 
     def positions(self, name: str) -> dict[Value, int]:
+        """Number the parameter's values from 0."""
         return {value: place for place, value in enumerate(self.axes[name])}
 
     def ordered(self, names: Sequence[str]) -> list[Row]:
@@ -59,12 +85,13 @@ class Sweep:
         return list(groups.values())
 
     def label(self, row: Mapping[str, Value], names: Sequence[str] | None = None) -> str:
+        """Name a case by these parameters, or by all that vary."""
         named = self.axes if names is None else names
-        return cut(", ".join(f"{name} = {tick_text(row[name])}" for name in named), 45)
+        return cut(", ".join(f"{self.heading(name)} = {tick_text(row[name])}" for name in named), 45)
 
     def title(self, row: Mapping[str, Value], names: Sequence[str]) -> Line:
         """Word a panel's title like `label`, with symbols typeset unless it had to be cut short."""
-        typeset = joined(line(symbol(name), " = ", tick_text(row[name])) for name in names)
+        typeset = joined(line(self.typeset(name), " = ", tick_text(row[name])) for name in names)
         return typeset if plain(typeset) == self.label(row, names) else line(self.label(row, names))
 
 

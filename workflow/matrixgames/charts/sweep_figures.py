@@ -1,4 +1,4 @@
-"""Where in a sweep of a signalling game each kind of outcome exists."""
+"""The figures of a sweep, from its stored tables. Each shows all of the data, or says what it leaves out."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -19,14 +19,11 @@ from matrixgames.charts.values import Measure, value_figure
 from matrixgames.checks.signalling import KINDS
 from matrixgames.documents.display import Row
 
-# The figures of a sweep, from its stored tables. Each shows all of the data, or says what it leaves out.
-
 Payoffs = Mapping[str, Sequence[tuple[Fraction, Fraction]]]
 
 
 def sweep_figures(
-    summary: Sequence[Row],
-    parameters: Sequence[str],
+    sweep: Sweep,
     strategies: Iterable[Row],
     players: Sequence[str],
     payoffs: Payoffs | None = None,
@@ -35,23 +32,22 @@ def sweep_figures(
     """Draw the figures, by file name: `value`, or `row_payoff` and `column_payoff`; and `strategies`.
 
     Args:
-        summary: the rows of the table of that name.
-        parameters: the names of its columns that are parameters.
-        strategies: the rows of the table of that name.
+        strategies: the rows of the table of that name. Where a seed varies they are not drawn, since
+            a strategy of one random game has nothing to do with its namesake in another.
         players: the two players' names.
         payoffs: by case, both payoffs of each listed equilibrium. The summary has only the first one's.
         others: the note on the equilibria that `strategies` lacks, if there may be any.
     """
-    sweep, names = Sweep.of(summary, parameters), [cut(player, 20) for player in players]
-    has_bounds = any(math.isfinite(drawable(row["lower"])) for row in summary)
-    found = SweptEquilibria.of(strategies, others)
+    names = [cut(player, 20) for player in players]
+    has_bounds = any(math.isfinite(drawable(row["lower"])) for row in sweep.rows)
+    equilibria = SweptEquilibria.of(() if SEED in sweep.axes else strategies, others)
     figures = {
         file: value_figure(sweep, measure)
-        for file, measure in _measures(sweep, names, payoffs or {}, found)
+        for file, measure in _measures(sweep, names, payoffs or {}, equilibria)
         if sweep.axes and (any(measure.numbers.values()) or (has_bounds and sweep.settings))
     }
-    if found.by_case:
-        figures["strategies"] = strategy_figure(sweep, found, names)
+    if equilibria.by_case:
+        figures["strategies"] = strategy_figure(sweep, equilibria, names)
     if others and _is_general_sum(sweep) and not any((payoffs or {}).values()):
         for figure in figures.values():  # a PDF has no notes, and must not pass off a choice as the answer
             figure.suptitle("The equilibrium that was found", x=0.01, ha="left", size=8)
@@ -63,23 +59,26 @@ def _is_general_sum(sweep: Sweep) -> bool:
 
 
 def _measures(
-    sweep: Sweep, players: Sequence[str], payoffs: Payoffs, found: SweptEquilibria
+    sweep: Sweep, players: Sequence[str], payoffs: Payoffs, equilibria: SweptEquilibria
 ) -> Iterator[tuple[str, Measure]]:
     if not _is_general_sum(sweep):
         values = {row["case"]: _drawn([row["value"]]) for row in sweep.rows}
-        yield "value", Measure(f"value to {players[0]}", values)
+        yield "value", Measure(sweep.headings.get("value", f"value to {players[0]}"), values)
         return
     for player, column in enumerate(("row_payoff", "column_payoff")):
         numbers = {
             row["case"]: _drawn([pair[player] for pair in payoffs.get(row["case"], ())] or [row[column]])
             for row in sweep.rows
         }
-        yield column, Measure(f"payoff of {players[player]}", numbers, found.note, found.branch)
+        name = sweep.headings.get(column, f"payoff of {players[player]}")
+        yield column, Measure(name, numbers, equilibria.note, equilibria.branch)
 
 
 def _drawn(numbers: Iterable[str | float | Fraction | None]) -> list[float]:
     return [number for number in map(drawable, numbers) if not math.isnan(number)]
 
+
+# Where in a sweep of a signalling game each kind of outcome exists.
 
 ABSENT, UNDECIDED, UNINTUITIVE, INTUITIVE = range(4)
 LEVELS = {  # by the numbers above
@@ -100,11 +99,11 @@ def kinds_figure(sweep: Sweep, column: Callable[[str], str]) -> Figure:
         for kind in KINDS
     ]
     # A seed gets an axis like any setting, since kinds cannot be averaged.
-    settings = Sweep(rows, {DRAW if name == SEED else name: own for name, own in sweep.axes.items()})
+    settings = Sweep(rows, {DRAW if name == SEED else name: values for name, values in sweep.axes.items()})
     across, up = [*settings.richest(2), KIND][:2]
-    by_kind = Sweep(rows, settings.axes | {KIND: list(KINDS)})
+    by_kind = Sweep(rows, settings.axes | {KIND: list(KINDS)}, sweep.headings)
     panels = Panels.of(by_kind, [across, up], 1.7)
-    tables = [cell_means(by_kind, own, [across, up], itemgetter(LEVEL)) for _, own in panels.each]
+    tables = [cell_means(by_kind, cases, [across, up], itemgetter(LEVEL)) for _, cases in panels.each]
     for (axes, _), table in zip(panels.each, tables):
         heat_map(axes, table, cmap=ListedColormap(list(LEVELS.values())), vmin=-0.5, vmax=len(LEVELS) - 0.5)
         if up == KIND:

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -18,6 +18,7 @@ from matrixgames.charts.panels import (
     add_key,
     by_branch,
     cell_means,
+    colour_scale,
     heat_map,
     labelled_artists,
     name_axis,
@@ -42,13 +43,14 @@ class Measure:
 
     @property
     def is_single(self) -> bool:
-        return all(len(own) <= 1 for own in self.numbers.values())
+        return all(len(numbers) <= 1 for numbers in self.numbers.values())
 
     def first(self, row: Row) -> float:
         return next(iter(self.numbers[row["case"]]), math.nan)
 
 
 def value_figure(sweep: Sweep, measure: Measure) -> Figure:
+    """Draw a histogram over seeds, curves against one parameter, or maps over two."""
     if not sweep.settings:
         return _histogram(sweep, measure)
     if len(sweep.settings) > 1 and measure.is_single and any(measure.numbers.values()):
@@ -65,7 +67,7 @@ def _on_unsolved(sweep: Sweep, measure: Measure, noun: str) -> str:
 def _histogram(sweep: Sweep, measure: Measure) -> Figure:
     figure = new_figure(2.8)
     axes = figure.subplots()
-    values = [value for own in measure.numbers.values() for value in own]
+    values = [value for numbers in measure.numbers.values() for value in numbers]
     low, high = min(values), max(values)
     if high - low <= 1e-9 * abs(high):  # too close for floats to hold the edges between them
         low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
@@ -140,20 +142,19 @@ def _maps(sweep: Sweep, measure: Measure) -> Figure:
     names = sweep.richest(2)
     panels = Panels.of(sweep, names, 3.4)
     tables = [cell_means(sweep, rows, names, measure.first) for _, rows in panels.each]
-    known = np.ma.masked_invalid(tables)
-    low, high = (float(known.min()), float(known.max())) if known.count() else (0, 1)
-    reach = max(-low, high)
-    colours, scale = (
-        ("RdBu", Normalize(-reach, reach)) if low < 0 < high else ("viridis", Normalize(low, high))
-    )
+    colours = colour_scale(np.array(tables))
     for (axes, _), table in zip(panels.each, tables):
-        image = heat_map(axes, table, cmap=colours, norm=scale)
+        image = heat_map(axes, table, **colours)
         name_axis(axes.xaxis, sweep, names[0], panels.width)
         name_axis(axes.yaxis, sweep, names[1], panels.height)
-        write_numbers(image, table, "{:.3g}".format, panels.width, panels.height)
+        write_numbers(image, table, partial(_three_digits, table), panels.width, panels.height)
     panels.figure.colorbar(image, ax=[axes for axes, _ in panels.each], label=measure.name, aspect=30)
-    if np.ma.is_masked(known):
+    if np.isnan(tables).any():
         add_key(panels.figure, [Patch(facecolor=MISSING, label="no answer to draw")])
     means = f"Each cell is the mean over {len(sweep.axes[SEED]):,} seeds." if SEED in sweep.axes else ""
     add_note(panels.figure, [measure.note, means, _on_unsolved(sweep, measure, "cases"), panels.left_out])
     return panels.figure
+
+
+def _three_digits(table: np.ndarray, row: int, column: int) -> str:
+    return f"{table[row, column]:.3g}"

@@ -54,6 +54,8 @@ def fragment(blocks: Iterable[Block]) -> str:
 def table(block: Table) -> str:
     """Write the table alone, without its note. A cell's class is its alignment."""
     header = _rows("thead", [block.header], block.align, "th")
+    if spans := "".join(f'<th class="c" colspan="{count}">{_line(text)}</th>' for text, count in block.spans):
+        header = header.replace("<tr>", f"<tr>{spans}</tr>\n<tr>", 1)
     body = _rows("tbody", block.rows, block.align) + _rows("tfoot", block.footer, block.align)
     return f"<table>\n{header}{body}</table>"
 

@@ -27,6 +27,7 @@ from matrixgames.documents.lines import (
     LONGEST_NUMBER,
     Line,
     Marked,
+    Math,
     Span,
     columns,
     merged,
@@ -107,7 +108,7 @@ class Lettering:
         if isinstance(span, str):
             return "".join(map(self._piece, _FOREIGN_WORDS.split(span) if self.draws else [span]))
         if isinstance(span, Marked) and not self.draws:  # `\boldsymbol` would need amsmath
-            return rf"{{\boldmath${span.number.tex}$}}$^{{*}}$"
+            return rf"${span.number.tex}^{{*}}$"
         if isinstance(span, Marked):
             return rf"$\boldsymbol{{{span.number.tex}}}^*$"
         return f"${self.mathematics(span.tex)}$"
@@ -154,7 +155,7 @@ class _Fit(NamedTuple):
 
     size: str  # LaTeX's command
     scale: float  # the width of that type, as a share of the normal one's
-    gap: int  # points on each side of a cell
+    gap: float  # points on each side of a cell
     heading_width: int  # columns, past which a heading is wrapped
     cell_width: int
 
@@ -166,9 +167,10 @@ _FITS = (
     _Fit(r"\small", 0.93, 4, 14, 40),
     _Fit(r"\small", 0.93, 4, 8, 26),
     _Fit(r"\footnotesize", 0.86, 3, 8, 20),
-    _Fit(r"\scriptsize", 0.8, 2, 8, 20),
+    _Fit(r"\scriptsize", 0.8, 3, 8, 20),
+    _Fit(r"\scriptsize", 0.8, 1.5, 8, 20),
 )
-_FIT_OF_PARTS = _FITS[-2]  # for a table that is too wide even so
+_FIT_OF_PARTS = _FITS[-3]  # for a table that is too wide even so
 
 
 def _sheet_tabulars(table: Table, lettering: Lettering) -> Iterator[str]:
@@ -193,9 +195,8 @@ def _article_table(table: Table, lettering: Lettering) -> str:
         text = f"{{{fit.size}\\setlength{{\\tabcolsep}}{{{fit.gap}pt}}%\n{text}}}"
     if not table.note:
         return text
-    return (
-        f"{text}\n\n\\nopagebreak\\smallskip{{\\footnotesize\\raggedright {lettering.line(table.note)}\\par}}"
-    )
+    note = rf"\nopagebreak\smallskip{{\footnotesize\raggedright\samepage {lettering.line(table.note)}\par}}"
+    return f"{text}\n\n{note}"
 
 
 def tabular(align: str, lines: Iterable[str]) -> str:
@@ -257,7 +258,9 @@ def _height(row: TableRow, width: int) -> float:
 
 
 def _points(text: Line) -> float:
-    return sum(_POINTS.get(character, 10) for character in plain(text))
+    """Estimate a line's width. In mathematics, a prime stands over the subscript beside it."""
+    spans = (span.text.replace("'", "") if isinstance(span, Math) else plain((span,)) for span in text)
+    return sum(_POINTS.get(character, 10) for span in spans for character in span)
 
 
 def _column_points(table: Table, fit: _Fit) -> list[float]:

@@ -1,4 +1,4 @@
-"""Set each printed figure beside the computed one.
+"""Set each figure that a paper prints beside the computed one. `tables.comparison` judges the numbers.
 
 A paper's YAML file holds what it prints. A figure written `printed => right (cause)` is a recorded erratum:
 it holds only if the computation differs from `printed` and agrees with `right`. Its cause stands under
@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,9 @@ import yaml
 
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
-from matrixgames.papers import rounding
+from matrixgames.tables.comparison import AGREEING, agreement
 
-STATUSES = ("mismatch", "erratum", "improved", "equivalent", "not-comparable", "match")
+STATUSES = ("mismatch", "erratum", "improved", "equivalent", "not-comparable", "truncated", "match")
 AUTHORS, EXTRACTION = "authors", "extracted text"  # where an erratum comes from
 _HEADINGS = {
     ("mismatch", ""): "Figures that differ for no recorded cause",
@@ -41,6 +42,8 @@ class OurOptimum:
 
 @dataclass(frozen=True)
 class Timing:
+    """Our runtime, which cannot be held against another machine's."""
+
     seconds: float
 
 
@@ -54,6 +57,8 @@ class Implied:
 
 @dataclass(frozen=True)
 class Erratum:
+    """What a printed figure should have been, and why it is not."""
+
     right: str
     cause: str
     origin: str = AUTHORS
@@ -61,12 +66,18 @@ class Erratum:
 
 @dataclass(frozen=True)
 class Printed:
+    """What a paper prints, by names such as `Table 2, A1, B1`."""
+
     figures: dict[str, str]
     errata: dict[str, Erratum]  # by figure
 
 
-def load(path: Path) -> Printed:
-    document = yaml.load(path.read_text(encoding="utf-8"), yaml.BaseLoader)
+@cache
+def load(paper: str) -> Printed:
+    """Read what the paper of this name prints."""
+    document = yaml.load(
+        Path(__file__).with_name(f"{paper}.yaml").read_text(encoding="utf-8"), yaml.BaseLoader
+    )
     causes = {key: (text, AUTHORS) for key, text in document["causes"].items()}
     causes |= {key: (text, EXTRACTION) for key, text in document["extraction"].items()}
     figures, errata = {}, {}
@@ -90,6 +101,7 @@ def _flattened(section: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[tu
 
 
 def compare(paper: str, printed: Printed, computed: Mapping[str, object]) -> list[Row]:
+    """Return a row of the comparison for each printed figure."""
     return [
         {"paper": paper, "item": item} | _compared(published, computed.get(item), printed.errata.get(item))
         for item, published in printed.figures.items()
@@ -120,7 +132,7 @@ def _compared(published: str, value: object, erratum: Erratum | None) -> Row:
     (status, note), origin = _judged(published, value), ""
     if erratum and status != "mismatch":
         status, note = "mismatch", "recorded as an erratum, but the computation agrees with the paper"
-    elif erratum and _judged(erratum.right, value)[0] == "match":
+    elif erratum and _judged(erratum.right, value)[0] in AGREEING:
         status, note, origin = "erratum", erratum.cause, erratum.origin
     elif erratum:
         note = f"the recorded erratum gives {erratum.right}"
@@ -153,12 +165,4 @@ def _judged(published: str, value: object) -> tuple[str, str]:
         if interval := _INTERVAL.fullmatch(published):
             inside = exact.parse(interval[1]) <= value <= exact.parse(interval[2])
             return ("match", "the exact value lies in the interval") if inside else ("mismatch", "")
-        if exact.NUMBER.fullmatch(published):
-            return _judged_number(published, Fraction(value))
-    return "match" if published == value else "mismatch", ""
-
-
-def _judged_number(published: str, value: Fraction) -> tuple[str, str]:
-    # Both papers round to three places or more, so a shorter decimal is meant exactly.
-    note = rounding.agreement(published, value, value, rounded_from=3)
-    return ("mismatch", "") if note is None else ("match", note)
+    return agreement(published, value if isinstance(value, int | Fraction | str) else None), ""

@@ -19,8 +19,7 @@ from matrixgames.games.trees import picture
 from matrixgames.games.trees.structure import Decision, unfold
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.learning.trace import Trace
-from matrixgames.papers.inputs import tuple_text
-from matrixgames.papers.slides_model import neighbours
+from matrixgames.papers.inputs import neighbours, tuple_text
 
 
 def tree(game: GameTree, profile: Profile) -> Figure:
@@ -71,6 +70,7 @@ def _cube(axes: Axes, colouring: Sequence[int]) -> None:
 
 
 def bounds(runs: Sequence[tuple[str, Trace, Fraction]]) -> Figure:
+    """Draw each run's bounds on the value, under its name."""
     figure = new_figure(2.8)
     panels = figure.subplots(1, len(runs), sharey=True)
     for axes, (name, trace, value) in zip(panels, runs):

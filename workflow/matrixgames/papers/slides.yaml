@@ -82,6 +82,12 @@ figures:
       n = 6: [336, 336, 1142.927, 0.875]
       n = 7: [unknown, 808, 37053, 0.902]
       n = 8: [2048, 2048, 1.675, 1.000]
+    # The same optima, which we also find as the slides do.
+    integer program:
+      columns: [optimum]
+      n = 2: [8]
+      n = 3: [20]
+      n = 4: [64]
     n = 3:
       neighbours of vertex 3: (2, 1, 7)
       # q counts the neighbours of one colour, and r is 0 or 1. The figure is the greatest q that fits.

@@ -1,25 +1,41 @@
-"""The slides' find-the-square: the table of colourings, and the game for n = 3."""
+"""Section 5 of the slides, find-the-square: the table of colourings, and the game for n = 3."""
 
+import operator
+import re
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
-from matrixgames.core import exact
+import numpy as np
+
+from matrixgames.core import arithmetic, exact, formula
+from matrixgames.core.errors import InputError, quoted
+from matrixgames.documents.display import Row
 from matrixgames.games.square import score
 from matrixgames.papers import pictures
-from matrixgames.papers.comparison import Implied, OurOptimum, Printed, Timing
-from matrixgames.papers.inputs import Outputs, Results, StoredCase, numbers_in, tuple_text
-from matrixgames.papers.slides_examples import favoured
-from matrixgames.papers.slides_model import most_alike_by_constraints, most_alike_by_rules, neighbours
+from matrixgames.papers.comparison import Implied, OurOptimum, Printed, Timing, load
+from matrixgames.papers.inputs import (
+    Inputs,
+    Outputs,
+    StoredCase,
+    favoured,
+    neighbours,
+    numbers_in,
+    tuple_text,
+)
 
 WORKED = 3  # the n of the slides' examples
 
 
-def add(outputs: Outputs, results: Results, printed: Printed) -> None:
+def add(outputs: Outputs, inputs: Inputs) -> None:
+    """Compute the tables and figures of section 5."""
+    results, printed = inputs.results, inputs.printed
+    programs = {case.square.n: case.summary["best_found"] for case in results["slides-square-program"]}
     compact = {case.square.n: case for case in results["slides-square"]}
     explicit = {case.summary["n"]: case for case in results["slides-square-matrix"]}
     outputs.tables |= {"find_the_square": [], "find_the_square_values": []}
     for n, case in compact.items():
-        _question_one(outputs, case, printed)
+        _question_one(outputs, case, programs.get(n), printed)
         low, high = (-bound for bound in reversed(case.bounds))
         outputs.tables["find_the_square_values"].append(
             {"n": n, "probability": case.square.probability(case.summary["best_found"])}
@@ -28,14 +44,14 @@ def add(outputs: Outputs, results: Results, printed: Printed) -> None:
             | {"A plays": "uniformly", "B and C play": "a best colouring, translated and shifted at random"}
         )
     _worked_colouring(outputs, compact[WORKED], printed)
-    _question_two(outputs, explicit[WORKED], printed)
+    _question_two(outputs, explicit[WORKED], inputs)
     agree = all(compact[n].bounds == case.bounds for n, case in explicit.items() if n in compact)
     outputs.figures["square, n = 3, fair-o-meter"] = (
         -explicit[WORKED].value if agree else "not the compact value"
     )
 
 
-def _question_one(outputs: Outputs, case: StoredCase, printed: Printed) -> None:
+def _question_one(outputs: Outputs, case: StoredCase, by_program: int | None, printed: Printed) -> None:
     row, n = case.summary, case.square.n
     optimum = row["best_found"] if row["proved"] else f"{row['best_found']} to {row['upper_bound']}"
     item = f"square, table, n = {n}"
@@ -43,10 +59,12 @@ def _question_one(outputs: Outputs, case: StoredCase, printed: Printed) -> None:
         item, {"optimum": optimum, "best found": row["best_found"], "runtime": Timing(row["runtime_s"])}
     )
     outputs.add(item, {"probability": case.square.probability(row["best_found"])})
+    outputs.add(f"square, integer program, n = {n}", {"optimum": by_program})
     kept = ("best_found", "upper_bound", "proved", "probability", "runtime_s", "colouring")
     outputs.tables["find_the_square"].append(
         {"n": n, "optimum": str(optimum), "printed_optimum": printed.figures.get(f"{item}, optimum")}
         | {name: row[name] for name in kept}
+        | {"printed_runtime_s": printed.figures.get(f"{item}, runtime"), "integer_program": by_program}
     )
 
 
@@ -66,8 +84,8 @@ def _worked_colouring(outputs: Outputs, case: StoredCase, printed: Printed) -> N
     )
 
 
-def _question_two(outputs: Outputs, case: StoredCase, printed: Printed) -> None:
-    game, profile = case.matrix, case.equilibria[0]
+def _question_two(outputs: Outputs, case: StoredCase, inputs: Inputs) -> None:
+    game, profile, printed = case.matrix, case.equilibria[0], inputs.printed
     outputs.add("square, n = 3", {"matrix rows": game.shape[0], "matrix columns": game.shape[1]})
     outputs.add("square, n = 3", {"favours": favoured(case.value, *game.players)})
     outputs.tables["find_the_square_game"] = []
@@ -81,13 +99,61 @@ def _question_two(outputs: Outputs, case: StoredCase, printed: Printed) -> None:
         theirs = {
             item.removeprefix(prefix): p for item, p in printed.figures.items() if item.startswith(prefix)
         }
-        weights = [exact.parse(theirs.get(label, "0")) for label in labels]
+        weights = [exact.parse(theirs[label]) if label in theirs else 0 for label in labels]
         guarantee = case.guarantee(player, exact.normalised(weights))
-        # Rounded weights may miss by one unit of their last place, over the range of the payoffs.
-        places = max(len(p.partition(".")[2]) for p in theirs.values())
-        unit = Fraction(1, 10**places) if places else 0
-        confirmed = sum(weights) == 1 and abs(guarantee + case.value) <= unit * game.A.range
-        note = f"the printed strategy guarantees {exact.to_decimal(guarantee, 3) if places else guarantee}"
+        confirmed = inputs.is_optimal(f"square, {who}", case, player, theirs)
+        note = f"the printed weights guarantee {exact.to_decimal(guarantee, 3)}"
         outputs.figures |= {
             prefix + label: OurOptimum(str(ours.get(label, 0)), confirmed, note) for label in theirs
         }
+
+
+def formulations(slides: list[Row], proof: list[Row], seconds: float) -> list[Row]:
+    """Set the summaries of the slides' integer program and of the proof side by side."""
+    printed, proofs = load("slides").figures, {row["n"]: row for row in proof}
+    return [
+        {
+            "n": row["n"],
+            "limit_s": seconds,
+            "program_found": row["best_found"],
+            "HiGHS_bound": row.get("solver_bound"),
+            "program_s": row["runtime_s"],
+            "proof_found": proved["best_found"],
+            "proved_bound": proved["upper_bound"],
+            "proof_s": proved["runtime_s"],
+            "published_s": printed.get(f"square, table, n = {row['n']}, runtime"),
+        }
+        for row in slides
+        if (proved := proofs.get(row["n"]))
+    ]
+
+
+# What the slides' integer program allows of a colouring, and what the game's rules allow.
+
+_RELATIONS = {"<=": operator.le, ">=": operator.ge}
+
+
+def most_alike_by_constraints(constraints: str, n: int) -> int:
+    """Find the greatest number q of neighbours of one colour for which r = 0 or 1 meets every constraint."""
+    feasible = (
+        q
+        for q, r in product(range(n + 1), (0, 1))
+        if all(_holds(constraint, {"n": n, "q": q, "r": r}) for constraint in constraints.split(" and "))
+    )
+    return max(feasible, default=0)
+
+
+def most_alike_by_rules(n: int) -> int:
+    """Find the most neighbours of one colour that a vertex has, in any of the strategies of B and C."""
+    colourings = np.array(list(product(range(n), repeat=1 << n)))
+    seen = colourings[:, [neighbours(vertex, n) for vertex in range(1 << n)]]
+    return max(int((seen == colour).sum(axis=-1).max()) for colour in range(n))
+
+
+def _holds(constraint: str, values: dict[str, int]) -> bool:
+    match = re.fullmatch(r"(.+)(<=|>=)(.+)", constraint)
+    difference = arithmetic.parse(f"{match[1]} - ({match[3]})", values) if match else None
+    if match is None or difference is None:
+        raise InputError(f"{quoted(constraint)} is no constraint in {', '.join(values)}")
+    exactly = {name: Fraction(value) for name, value in values.items()}
+    return bool(_RELATIONS[match[2]](formula.evaluate(difference, exactly), 0))

@@ -17,7 +17,7 @@ from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.families import user_code
 from matrixgames.formats import yaml_text
 from matrixgames.formats.options import COMMAS, LABELS, LAYOUTS
-from matrixgames.papers import catalogue, changes
+from matrixgames.papers import catalogue
 from matrixgames.pipeline import grid, paths, refusals
 from matrixgames.pipeline.grid import Experiment, Text
 from matrixgames.runtime import files
@@ -128,7 +128,7 @@ def _checked(document: dict[str, Text], folder: Path, open_sources: bool) -> Con
 def _refuse_paper_change(name: str, one: ExperimentKeys, experiment: Experiment) -> None:
     options = next(iter(experiment["concept"].values()))
     cases = [case.parameters for case in grid.cases(experiment)]
-    changes.refuse_change(name, {**experiment, **options, "concept": one.concept}, cases)
+    catalogue.refuse_change(name, {**experiment, **options, "concept": one.concept}, cases)
 
 
 def _as_texts(section: Mapping[str, object]) -> dict[str, Text]:

@@ -10,5 +10,6 @@ from matrixgames.pipeline.store import parquet, render
 
 def run(parts: list[Path], table: Path) -> None:
     rows = in_order(list(parquet.rows_of_all(parts)))
-    about = {"title": "Each printed figure beside the computed one"}
+    witnesses = {name: text for part in parts for name, text in parquet.stamp_of(part)["witnesses"].items()}
+    about = {"title": "Each printed figure beside the computed one", "witnesses": witnesses}
     render.write_all(table, pa.Table.from_pylist(rows), about)

@@ -28,7 +28,7 @@ def run(summary: Path, figures: Path) -> None:
     strategies = parquet.rows(folder.file("strategies"))
     others = tables.on_figures(folder.experiment, folder.table("summary"))
     drawn = sweep_figures(
-        rows, names, strategies, next(named, PLAYERS), _listed_payoffs(folder, rows), others
+        Sweep.of(rows, names), strategies, next(named, PLAYERS), _listed_payoffs(folder, rows), others
     )
     sweep, column = Sweep.of(rows, names), partial(tables.free_name, parameters=names)
     if sweep.axes and column("pooling") in rows[0]:

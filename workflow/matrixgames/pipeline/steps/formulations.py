@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from matrixgames.papers import slides
 from matrixgames.pipeline.store import papers
 
 
 def run(results: Path, table: Path) -> None:
-    rows = slides.formulations(*papers.formulations(results))
+    rows = papers.formulations(results)
     papers.write_table(table, rows, "Find-the-square: the slides' integer program on HiGHS, and the proof")
     print(table.with_suffix(".md").read_text(encoding="utf-8"))

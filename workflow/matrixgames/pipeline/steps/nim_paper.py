@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from matrixgames.papers import catalogue, nim
+from matrixgames.papers import catalogue
 from matrixgames.pipeline.steps import paper
 
 
 def run(results: Path, comparison: Path) -> None:
-    paper.build(catalogue.NIM, nim, results, comparison)
+    paper.build(catalogue.NIM, results, comparison)

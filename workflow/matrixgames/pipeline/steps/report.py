@@ -1,32 +1,37 @@
-"""Everything on one offline page. report.html beside this file is its template."""
+"""Everything on one offline page, which opens with an index. report.html beside this file is its template."""
 
 import base64
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import jinja2
 
 from matrixgames.concepts import registry
-from matrixgames.core import exact
 from matrixgames.documents import html
+from matrixgames.documents.blocks import Block, Equations, Table
 from matrixgames.documents.display import Row
-from matrixgames.papers import catalogue
+from matrixgames.documents.lines import columns, plain
+from matrixgames.papers import catalogue, layouts
 from matrixgames.papers.comparison import EXTRACTION, differences
 from matrixgames.pipeline import targets
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, published, render
 from matrixgames.runtime import files
+from matrixgames.tables.comparison import FAILING
 
-ROWS = 200  # of a table; its files have the rest
+ROWS = 60  # of a table; its files have the rest
 GAMES = 20  # whose formulas are shown
+TABLE_FILES, FIGURE_FILES = ("csv", "md", "tex", "parquet"), ("pdf", "svg", "png")
 CAPTIONS = {
     "formulas": "The exact solution",
     "value": "The value",
     "row_payoff": "The first player's payoff in equilibrium",
     "column_payoff": "The second player's payoff in equilibrium",
     "strategies": "The strategies found",
+    "kinds": "The kinds of outcome",
     "ratings": "The strategies by their ratings",
     "bootstrap": "The optimum over resampled plays: a statistic, and no proof",
     "exploitability": "Exploitability against iterations",
@@ -35,123 +40,186 @@ CAPTIONS = {
 }
 
 
+@dataclass
+class Item:
+    """A table or a figure."""
+
+    title: str
+    stem: str  # of its files, from the results' folder on
+    endings: list[str]
+    blocks: Sequence[Block] = ()
+    folded: Sequence[Block] = ()  # shown on a click
+    image: str = ""  # as a data URL
+    rows: int = 0  # of the whole table
+
+
+@dataclass
+class Section:
+    """A paper or an experiment."""
+
+    name: str
+    title: str
+    items: list[Item]
+    introduction: str = ""
+    statuses: Counter[str] = field(default_factory=Counter)  # of its cases
+    printed: Counter[str] = field(default_factory=Counter)  # the statuses of its printed figures
+    faults: list[str] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+
+
 def run(summaries: list[Path], comparison: list[Path], left_out: list[str], page: Path, faults: Path) -> None:
+    """Write the page, and the list of faults that decides the run's exit status."""
     experiments = [_experiment(path.parent) for path in summaries]
-    papers = _papers(comparison[0]) if comparison else None
+    compared = list(parquet.rows_of_all(comparison))
+    papers = [_paper(paper, path.parent, compared) for path in comparison for paper in catalogue.PAPERS]
+    behind_papers = [section for section in experiments if papers and section.title in catalogue.EXPERIMENTS]
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    environment.filters["width"] = _width
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
+    everything = [*papers, *experiments]
     text = template.render(
-        experiments=experiments,
-        statuses=sum((one["statuses"] for one in experiments), Counter()),
-        printed=sum((one["printed"] for one in experiments), papers["statuses"] if papers else Counter()),
-        faults=sum(len(one["faults"]) for one in experiments),
-        papers=papers,
+        sections=[*papers, *(section for section in experiments if section not in behind_papers)],
+        behind_papers=behind_papers,
+        statuses=sum((section.statuses for section in everything), Counter()),
+        printed=sum((section.printed for section in everything), Counter()),
+        faults=sum(len(section.faults) for section in everything),
+        errata=differences(compared),
         left_out=left_out,
         origin=parquet.origin(),
         most=ROWS,
-        html_table=html.table,
+        in_html=lambda block: html.fragment([block]),
     )
     files.write_text(page, text)
-    files.write_text(faults, json.dumps(list(_faults(experiments, comparison))))
+    files.write_text(faults, json.dumps([fault for section in everything for fault in section.faults]))
 
 
-def _faults(experiments: list[Row], comparison: list[Path]) -> Iterator[str]:
-    for one in experiments:
-        yield from (f"{one['name']}: {row['case']}: {row['error']}" for row in one["faults"])
-        yield from (f"mismatch: {one['name']}, {text}" for text in one["mismatches"])
-        for record in one["formulas"]["faults"] if one["formulas"] else ():
-            yield f"{one['name']}: formulas: {record['error']}"
-    for row in parquet.rows_of_all(comparison):
-        if row["status"] == "mismatch":
-            note = " ({note})" if row["note"] else ""
-            yield ("mismatch: {paper}, {item}: printed {published}, computed {computed}" + note).format(**row)
+def _paper(paper: catalogue.Paper, folder: Path, compared: Sequence[Row]) -> Section:
+    items = []
+    for name, title in paper.tables.items():
+        table = parquet.read(folder / f"{name}.parquet")
+        block = layouts.layout(name, table.to_pylist()) or render.view(table)
+        blocks, folded = ((), [block]) if len(block.header) > 20 else ([block], ())
+        items.append(Item(title, f"papers/{name}", list(TABLE_FILES), blocks, folded))
+    items += [_figure(folder / name, caption, folder.parent) for name, caption in paper.pictures.items()]
+    rows = [row for row in compared if row["paper"] == paper.name]
+    return Section(
+        paper.name,
+        paper.citation,
+        items,
+        printed=Counter("text-only" if row["origin"] == EXTRACTION else row["status"] for row in rows),
+        faults=list(_mismatches(paper.name, rows)),
+    )
 
 
-def _experiment(folder: Path) -> Row:
+def _mismatches(where: str, compared: Iterable[Row]) -> Iterator[str]:
+    for row in compared:
+        if row["status"] in FAILING:
+            place = ", ".join(filter(None, [where, published.place(row), row["item"]]))
+            figures = f"printed {row['published']}, computed {row['computed'] or 'nothing'}"
+            yield f"{row['status']}: {place}: {figures}" + (f" ({row['note']})" if row.get("note") else "")
+
+
+def _experiment(folder: Path) -> Section:
     summary = parquet.read(folder / "summary.parquet")
-    config = parquet.stamp(summary)["experiment"]
-    rows = summary.select(["case", "status", "method", "error"]).to_pylist()
-    drawn = {path.stem for path in (folder / "figures").glob("*.svg")}
-    printed = published.rows(parquet.read(folder / "published.parquet")) if config["published"] else []
-    return {
-        "name": folder.name,
-        "printed": Counter(row["status"] for row in printed),
-        "mismatches": [
-            f"{row['case']}, {row['item']}: printed {row['published']}, computed {_brief(row['computed'])}"
-            for row in printed
-            if row["status"] == "mismatch"
-        ],
-        "source": config["game"] or config["file"],
-        "row_pays": config["row_pays"],
-        "remarks": [registry.concept(name).presentation.remark for name in config["concept"]],
-        "statuses": Counter(row["status"] for row in rows),
-        "methods": sorted({row["method"] for row in rows if row["method"]}),
-        "faults": [row for row in rows if row["error"]],
-        "summary": _table(folder, "summary"),
-        "tables": [_table(folder, name) for name in targets.further_tables(config) if name != "formulas"],
-        "formulas": _formulas(folder, config) if config["formulas"] else None,
-        "figures": [
-            _figure(folder / "figures" / name, CAPTIONS.get(name, name.capitalize()), folder.parent)
-            for name in [*(name for name in CAPTIONS if name in drawn), *sorted(drawn - set(CAPTIONS))]
-        ],
-        "sheets": sorted(path.stem for path in (folder / "sheets").glob("[0-9]*.html")),
-        "of_paper": folder.name in catalogue.EXPERIMENTS,
-        # Such as slides-poker-bet, which gives slides-poker as formulas.
-        "extends": folder.name.rpartition("-")[0] if config["formulas"] else None,
-    }
+    experiment, name = parquet.stamp(summary)["experiment"], folder.name
+    cases = summary.select(["case", "status", "method", "error"]).to_pylist()
+    section = Section(f"experiment-{name}", name, [], _introduction(experiment, cases))
+    section.statuses.update(case["status"] for case in cases)
+    section.faults += [f"{name}: {case['case']}: {case['error']}" for case in cases if case["error"]]
+    section.sheets = sorted(path.stem for path in (folder / "sheets").glob("[0-9]*.html"))
+    stored = ["summary", *(table for table in targets.further_tables(experiment) if table != "formulas")]
+    captions = {figure: CAPTIONS.get(figure, figure.capitalize()) for figure in _figures(folder)}
+    for table in experiment.get("tables", ()):
+        stamp = parquet.stamp_of(folder / "tables" / f"{table}.parquet")
+        section.faults += [f"{name}: tables.{table}: {stamp['error']}"] if stamp.get("error") else []
+        section.items.append(_table(folder, f"tables/{table}", stamp["title"]))
+        if captions.pop(table, None):
+            section.items.append(_figure(folder / "figures" / table, stamp["title"], folder.parent))
+    if experiment["formulas"] and not _add_formulas(section, folder, experiment):
+        captions.pop("formulas", None)
+    section.items += [
+        _figure(folder / "figures" / stem, text, folder.parent) for stem, text in captions.items()
+    ]
+    # A strategy of one random game has nothing to do with its namesake in another.
+    has_seeds = "seed" in experiment["parameters"] and len(set(summary["seed"].to_pylist())) > 1
+    for table in stored:
+        if not (has_seeds and "strategy" in parquet.stamp_of(folder / f"{table}.parquet").get("shown", ())):
+            section.items.append(_table(folder, table, "Summary" if table == "summary" else ""))
+    if "published" in stored:
+        compared = published.rows(parquet.read(folder / "published.parquet"))
+        section.printed.update(row["status"] for row in compared)
+        section.faults += _mismatches(name, compared)
+    return section
 
 
-def _brief(computed: str | None) -> str:
-    if computed and "/" in computed and exact.NUMBER.fullmatch(computed):
-        return exact.with_decimal(exact.from_text(computed))
-    return computed or "nothing"
+def _introduction(experiment: Experiment, cases: Sequence[Row]) -> str:
+    methods = ", ".join(sorted({case["method"] for case in cases if case["method"]}))
+    sentences = [
+        f"From {experiment['game'] or experiment['file']}{methods and ', by '}{methods}.",
+        *(registry.concept(name).presentation.remark for name in experiment["concept"]),
+        "The file holds payments; the figures here are what the players receive." * experiment["row_pays"],
+    ]
+    return " ".join(filter(None, sentences))
 
 
-def _formulas(folder: Path, config: Experiment) -> Row:
+def _figures(folder: Path) -> list[str]:
+    drawn = {path.stem for path in (folder / "figures").glob("[!.]*.*")}
+    return [*(name for name in CAPTIONS if name in drawn), *sorted(drawn - set(CAPTIONS))]
+
+
+def _add_formulas(section: Section, folder: Path, experiment: Experiment) -> bool:
+    """Add the formulas, and tell whether their figure shows anything, as a map with one region does not."""
     # Here, because the algebra takes longer to load than most reports take to write.
     from matrixgames.parametric import presentation
     from matrixgames.parametric.description import describe_all
     from matrixgames.pipeline.store import formulas
 
-    entries = formulas.read(folder, config)
-    shown = formulas.labelled(entries)[:GAMES]
-    return {
-        "summary": shown and html.fragment(presentation.overview(shown)),
-        "strategies": html.fragment(presentation.strategies(describe_all(shown))),
-        "faults": [one.record for one in entries if one.record["error"]],
-        "left_out": max(0, sum(not one.record["error"] for one in entries) - GAMES),
-    }
+    entries = formulas.read(folder, experiment)
+    errors = [entry.record["error"] for entry in entries if entry.record["error"]]
+    section.faults += [f"{folder.name}: formulas: {error}" for error in errors]
+    games = formulas.labelled(entries)
+    if shown := games[:GAMES]:
+        title = (
+            "Formulas" if len(games) <= GAMES else f"Formulas of the first {GAMES} of {len(games):,} games"
+        )
+        blocks, strategies = presentation.overview(shown), presentation.strategies(describe_all(shown))
+        section.items.append(
+            Item(title, f"{folder.name}/formulas", [*TABLE_FILES, "json"], list(blocks), list(strategies))
+        )
+    return len(experiment["formulas"]) == 1 or any(len(game.parts) > 1 for _, game in games)
 
 
-def _table(folder: Path, name: str) -> Row:
+def _table(folder: Path, name: str, title: str) -> Item:
     table = parquet.read(folder / f"{name}.parquet")
-    return {"view": render.view(table.slice(0, ROWS)), "count": len(table), "file": f"{folder.name}/{name}"}
+    stamp = parquet.stamp(table)
+    block = render.view(table.slice(0, ROWS), None if "places" in stamp else _tells_something)
+    title = title or stamp["title"].removeprefix(f"{folder.name}: ")
+    return Item(
+        title[:1].upper() + title[1:], f"{folder.name}/{name}", list(TABLE_FILES), [block], rows=len(table)
+    )
 
 
-def _figure(stem: Path, caption: str, results: Path) -> dict[str, str]:
-    data = base64.b64encode(stem.with_suffix(".svg").read_bytes()).decode()
-    return {
-        "data": data,
-        "caption": caption,
-        "file": stem.with_suffix(".pdf").relative_to(results).as_posix(),
-    }
+def _tells_something(column: Sequence[str]) -> bool:
+    return bool(set(column) - {"", "exact"})
 
 
-def _papers(path: Path) -> Row:
-    table, folder = parquet.read(path), path.parent
-    rows = table.to_pylist()
-    return {
-        "statuses": Counter("text-only" if row["origin"] == EXTRACTION else row["status"] for row in rows),
-        "differences": differences(rows),
-        "comparison": render.view(table),
-        "each": [
-            {
-                "paper": paper,
-                "tables": [render.view(parquet.read(folder / f"{name}.parquet")) for name in paper.tables],
-                "figures": [
-                    _figure(folder / name, caption, folder.parent) for name, caption in paper.pictures.items()
-                ],
-            }
-            for paper in catalogue.PAPERS
-        ],
-    }
+def _figure(stem: Path, caption: str, results: Path) -> Item:
+    drawn = {ending: path for ending in FIGURE_FILES if (path := Path(f"{stem}.{ending}")).exists()}
+    item = Item(f"Figure: {caption}", stem.relative_to(results).as_posix(), list(drawn))
+    for ending, kind in (("png", "png"), ("svg", "svg+xml")):
+        if ending in drawn:
+            item.image = f"data:image/{kind};base64,{base64.b64encode(drawn[ending].read_bytes()).decode()}"
+    return item
+
+
+def _width(block: Block) -> int:
+    """Estimate from above the room, in rem, without which a table must be scrolled. Long text wraps."""
+    if not isinstance(block, Table | Equations):
+        return 0
+    rows = (block.header, *block.rows, *block.footer) if isinstance(block, Table) else block.rows
+
+    def characters(cell: tuple) -> int:
+        is_text = all(isinstance(span, str) for span in cell) and columns(cell) > 30
+        return max(30, *map(len, plain(cell).split())) if is_text else columns(cell)
+
+    return round(sum(1.1 + 0.56 * max(map(characters, column)) for column in zip(*rows)))

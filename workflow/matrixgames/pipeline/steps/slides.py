@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from matrixgames.papers import catalogue, slides
+from matrixgames.papers import catalogue
 from matrixgames.pipeline.steps import paper
 
 
 def run(results: Path, comparison: Path) -> None:
-    paper.build(catalogue.SLIDES, slides, results, comparison)
+    paper.build(catalogue.SLIDES, results, comparison)

@@ -10,11 +10,11 @@ import pyarrow as pa
 from matrixgames.concepts import registry
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
-from matrixgames.papers import rounding
 from matrixgames.pipeline import grid, printed
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.printed import PrintedFigure
-from matrixgames.pipeline.store import parquet, render, schema, tables
+from matrixgames.pipeline.store import parquet, schema, tables
+from matrixgames.tables import cells, comparison
 
 
 def read(path: Path, experiment: Experiment) -> list[PrintedFigure]:
@@ -57,13 +57,16 @@ def _compared(figure: PrintedFigure, summary: Row, is_number: bool) -> Row:
     found = summary.get(f"{figure.item}_exact") or summary.get(figure.item)
     if found is None:
         return {"computed": None, "status": "mismatch"}
-    computed = render.in_full(found)
+    computed = cells.in_full(found)
 
     def holds(text: str | None) -> bool:
         if text is None:
             return False
         if is_number:
-            return rounding.agreement(text, *_bounds(figure.item, found, summary)) is not None
+            return (
+                comparison.agreement(text, cells.Bounds(*_bounds(figure.item, found, summary)))
+                in comparison.AGREEING
+            )
         return text.casefold() == computed.casefold()
 
     status = "match" if holds(figure.published) else "erratum" if holds(figure.corrected) else "mismatch"
@@ -76,3 +79,7 @@ def _bounds(item: str, found: str | float, summary: Row) -> tuple[Fraction, Frac
         return Fraction(summary["lower"]), Fraction(summary["upper"])
     number = exact.from_text(found) if isinstance(found, str) else exact.computed(found)
     return number, number
+
+
+def place(row: Row) -> str:
+    return row.get("case", "")

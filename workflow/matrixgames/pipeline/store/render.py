@@ -1,7 +1,20 @@
-"""A stored table as CSV, Markdown and LaTeX. Labels from users stay text in each."""
+"""A stored table as people read it: in CSV, Markdown, LaTeX and the report. A user's text stays text in each.
+
+The table's stamp says how it is shown. All of its keys are optional:
+
+    title, note   what stands above and under it
+    label         for LaTeX, which then prints the title as a caption
+    shown         the columns to show
+    headings      their headings. The experiment's own `headings` go first.
+    digits        the significant digits of floats
+    places        decimal places, by column. A table on request has this key, and its CSV is as it is shown.
+    span          [a heading over all columns but the first few, how many those are]
+"""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,93 +24,119 @@ from matrixgames.core.printer import GREEK
 from matrixgames.documents import latex, markdown
 from matrixgames.documents.blocks import Table, text_table
 from matrixgames.documents.display import Row
-from matrixgames.documents.lines import Line, math, plain, symbol
+from matrixgames.documents.lines import LONGEST_NUMBER, Line, math, plain, printable, symbol
 from matrixgames.formats.tables.writing import csv_text
 from matrixgames.pipeline.store import parquet
 from matrixgames.runtime import files
+from matrixgames.tables import cells
 
-_NUMERIC = re.compile(r"[-+]?[0-9][-+0-9.e/]*( \[.*)?")
-
-
-@dataclass(frozen=True)
-class View:
-    """What people are shown of a table: some columns, with numbers cut to size."""
-
-    title: str
-    names: list[str]  # of the columns
-    header: list[str]
-    rows: list[list[str]]
-    right: list[bool]  # which columns hold numbers
-    note: str
-
-    @property
-    def block(self) -> Table:
-        align = "".join("r" if right else "l" for right in self.right)
-        return text_table(self.header, self.rows, align, self.note)
+_NUMERIC = re.compile(r"[-+]?[0-9][-+0-9.e/]*%?( to .*)?")
 
 
-def view(table: pa.Table) -> View:
-    """Apply the stamp, which may give the columns `shown`, other `headings`, and the `digits` of floats."""
-    about = parquet.stamp(table)
-    names = about.get("shown", table.column_names)
-    parameters = about.get("experiment", {}).get("parameters", ())
-    header = [about.get("headings", {}).get(name, name.replace("_", " ")) for name in names]
-    columns = [
-        [_short(value, name in parameters, about.get("digits")) for value in table[name].to_pylist()]
-        for name in names
-    ]
-    right = [all(_NUMERIC.fullmatch(cell) for cell in column if cell) for column in columns]
-    rows = [list(row) for row in zip(*columns)]
-    return View(about.get("title", ""), list(names), header, rows, right, about.get("note", ""))
-
-
-def write_all(path: Path, table: pa.Table, about: Row) -> None:
-    """Write the parquet file, and its renderings beside it."""
-    for ending, text in renderings(parquet.write(path, table, **about)).items():
+def write_all(path: Path, table: pa.Table, about: Row, layout: Table | None = None) -> None:
+    """Write the parquet file with this stamp, and its renderings beside it. `layout` replaces its `view`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for ending, text in renderings(parquet.write(path, table, **about), layout).items():
         files.write_text(path.with_suffix(ending), text)
 
 
-def renderings(table: pa.Table) -> dict[str, str]:
+def renderings(table: pa.Table, layout: Table | None = None) -> dict[str, str]:
     """Return the text of each file that stands beside a stamped table, by its ending."""
-    shown = view(table)
-    block = shown.block
-    for_a_paper = replace(block, header=tuple(map(_heading, shown.names, block.header)))
-    if parquet.stamp(table).get("digits"):  # it is cut down for a paper already
-        rows = tuple(tuple(map(_with_powers_of_ten, row, shown.right)) for row in block.rows)
-        for_a_paper = replace(for_a_paper, rows=rows)
+    about = parquet.stamp(table)
+    block, title = layout or view(table), " ".join(printable(about.get("title", "")).split())
+    # Markdown has no heading over several columns.
+    spanned = f"Columns: {markdown.escape(plain(block.spans[-1][0]))}.\n\n" if about.get("span") else ""
+    caption = latex.caption((title,), about["label"]) if about.get("label") else ""
     return {
         ".csv": csv(table),
-        ".md": f"**{markdown.escape(shown.title)}**\n\n{markdown.table(block)}\n",
-        ".tex": f"% {shown.title}\n% Needs \\usepackage{{booktabs}}.\n{latex.snippet([for_a_paper])}",
+        ".md": f"**{markdown.escape(title)}**\n\n{spanned}{markdown.table(block)}\n",
+        ".tex": f"% {title.replace('^^', '^ ^')}\n% Needs \\usepackage{{booktabs}}.\n{caption}"
+        + latex.snippet([layout or _typeset(block)]),
     }
 
 
-def _heading(name: str, words: Line) -> Line:
-    """Typeset a Greek name, such as `theta_H`, which needs no package."""
-    is_greek = name.partition("_")[0] in GREEK.values()
-    return (symbol(name),) if is_greek and name.isascii() else words
+def view(table: pa.Table, is_telling: Callable[[Sequence[str]], bool] | None = None) -> Table:
+    """Show a stamped table's chosen columns, with numbers cut to size. `is_telling` may leave out more."""
+    about = parquet.stamp(table)
+    columns = {name: _texts(table, name, about) for name in about.get("shown", table.column_names)}
+    notes = [about.get("note", "")]
+    for name in [
+        name for name in columns if name.endswith("_exact") and name.removesuffix("_exact") in columns
+    ]:
+        # Its decimals stand beside it, and need not be repeated here.
+        columns[name] = [text if cells.STORED_NUMBER.fullmatch(text) else "" for text in columns[name]]
+        if columns[name].count("") > table[name].null_count:
+            notes.append("Fractions that are too long to show are in the CSV file.")
+            if not any(columns[name]):
+                del columns[name]
+    if is_telling:
+        columns = {name: texts for name, texts in columns.items() if is_telling(texts)} or columns
+    align = "".join(
+        "r" if all(map(_NUMERIC.fullmatch, filter(None, texts))) else "l" for texts in columns.values()
+    )
+    note = " ".join(filter(None, dict.fromkeys(notes)))
+    block = text_table([_heading(name, about) for name in columns], zip(*columns.values()), align)
+    block = replace(block, note=(printable(note),) if note else ())
+    if span := about.get("span"):
+        heading, labels = span
+        spans = ((), labels), ((printable(heading),), len(columns) - labels)
+        return replace(block, spans=tuple(span for span in spans if span[1]))
+    return block
 
 
-def _with_powers_of_ten(cell: Line, is_number: bool) -> Line:
-    return (math(plain(cell)),) if is_number and re.fullmatch(r"[0-9.]+e[-+][0-9]+", plain(cell)) else cell
+def _heading(name: str, about: Row) -> str:
+    given, stem = about.get("experiment", {}).get("headings", {}), name.removesuffix("_exact")
+    if "places" not in about and stem in given:
+        return printable(given.get(name, f"{given[stem]}, exact"))
+    is_symbol = name.partition("_")[0] in GREEK.values()
+    return printable(about.get("headings", {}).get(name, name if is_symbol else name.replace("_", " ")))
+
+
+def _texts(table: pa.Table, name: str, about: Row) -> list[str]:
+    entries = table[name].to_pylist()
+    if name in about.get("places", ()):
+        return [cells.shown(cells.cell_of({"": entry}, ""), about["places"][name]) for entry in entries]
+    is_parameter = name in about.get("experiment", {}).get("parameters", ())
+    return [_short(entry, is_parameter, about.get("digits")) for entry in entries]
+
+
+def _short(entry: object, is_parameter: bool, digits: int | None) -> str:
+    if isinstance(entry, float):
+        return f"{entry:#.{digits}g}".removesuffix(".") if digits and entry else f"{entry:.6g}"
+    if not (isinstance(entry, str) and cells.STORED_NUMBER.fullmatch(entry)):
+        return cells.in_full(entry)
+    if len(entry) > LONGEST_NUMBER:
+        return exact.to_decimal(exact.from_text(entry))
+    return exact.as_typed(Fraction(entry)) if is_parameter else entry
+
+
+def _typeset(block: Table) -> Table:
+    """Typeset Greek names, such as `theta_H`, and powers of ten. Neither needs a package."""
+
+    def heading(words: Line) -> Line:
+        name = plain(words)
+        return (symbol(name),) if name.isascii() and name.partition("_")[0] in GREEK.values() else words
+
+    def cell(text: Line, side: str) -> Line:
+        is_power = side == "r" and re.fullmatch(r"-?[0-9.]+e[-+][0-9]+", plain(text))
+        return (math(plain(text)),) if is_power else text
+
+    rows = tuple(tuple(map(cell, row, block.align)) for row in block.rows)
+    spans = tuple((heading(words), count) for words, count in block.spans)
+    return replace(block, header=tuple(map(heading, block.header)), rows=rows, spans=spans)
 
 
 def csv(table: pa.Table) -> str:
-    """Write the table with every column and every digit."""
-    return csv_text([table.column_names, *(list(map(in_full, row.values())) for row in table.to_pylist())])
-
-
-def in_full(value: object) -> str:
-    if isinstance(value, list):
-        return ("; " if any(isinstance(entry, str) for entry in value) else " ").join(map(str, value))
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _short(value: object, is_parameter: bool, digits: int | None) -> str:
-    if isinstance(value, float):
-        return f"{value:#.{digits}g}".removesuffix(".") if digits and value else f"{value:.6g}"
-    if isinstance(value, str) and re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", value):
-        if is_parameter:
-            return exact.as_typed(exact.from_text(value))
-        return exact.shortened(exact.from_text(value)) if len(value) > 24 else value
-    return in_full(value)
+    """Write every column with every digit, but a table on request with its headings and decimal places."""
+    about = parquet.stamp(table)
+    places = about.get("places")
+    header = (
+        [_heading(name, about) for name in table.column_names] if places is not None else table.column_names
+    )
+    columns = (
+        _texts(table, name, about)
+        if (places or {}).get(name) is not None
+        else map(cells.in_full, column.to_pylist())
+        for name, column in zip(table.column_names, table.columns)
+    )
+    return csv_text([header, *map(list, zip(*columns))])

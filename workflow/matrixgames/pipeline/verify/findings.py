@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from matrixgames.core.errors import CheckError, InputError, at, quoted
+from matrixgames.documents.lines import plain
 from matrixgames.pipeline.store import format_2, parquet, render, schema
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.runtime import files
@@ -84,7 +85,9 @@ def same_renderings(findings: Findings, path: Path, table: pa.Table) -> None:
 
     def compare_cells(text: str, ending: str) -> None:
         shown = render.view(table)
-        format_2.check_table(text, ending, shown.header, shown.rows)
+        format_2.check_table(
+            text, ending, list(map(plain, shown.header)), [list(map(plain, row)) for row in shown.rows]
+        )
 
     is_older = parquet.stamp(table).get("format_version", schema.FORMAT) < schema.FORMAT
     same_texts(findings, path, render.renderings(table), compare_cells if is_older else None)
