@@ -49,3 +49,13 @@ def test_examples(page, tmp_path, monkeypatch):
 def test_links(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.slow
+def test_the_notebook_runs_and_ends_in_a_figure(tmp_path):
+    import nbformat
+    from nbclient import NotebookClient
+
+    notebook = nbformat.read(ROOT / "docs" / "notebook.ipynb", as_version=4)
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    assert "image/png" in notebook.cells[-1].outputs[0].data

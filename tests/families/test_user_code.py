@@ -3,6 +3,7 @@
 import importlib
 import sys
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -100,3 +101,15 @@ def test_overlapping_models_divert_their_own_prints_and_no_others(capsys):
         last.result()
     printed = capsys.readouterr()
     assert sys.stdout is stdout and (printed.out, printed.err.count("model")) == ("program\n", 2)
+
+
+def test_formulas_in_a_thread_leave_the_programs_warnings_alone():
+    filters, seen = list(warnings.filters), []
+
+    def game(x):
+        seen.append(warnings.filters == filters)
+        return [[x, 0], [0, 1]]
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(mg.formulas, game, {"x": (1, 2)}).result()
+    assert len(seen) > 1 and all(seen)

@@ -4,6 +4,7 @@ import difflib
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 
@@ -40,8 +41,25 @@ class Notice(UserWarning):
     """The input was usable, but was read or treated in a way that the user should know of."""
 
 
+_held: ContextVar[list[str] | None] = ContextVar("held notices", default=None)
+
+
+@contextmanager
+def held_notices() -> Iterator[list[str]]:
+    """Collect the notices of the block in place of giving them. Other threads give theirs as usual."""
+    notices: list[str] = []
+    token = _held.set(notices)
+    try:
+        yield notices
+    finally:
+        _held.reset(token)
+
+
 def notice(message: str) -> None:
-    warnings.warn(message, Notice, stacklevel=3)
+    if (held := _held.get()) is None:
+        warnings.warn(message, Notice, stacklevel=3)
+    else:
+        held.append(message)
 
 
 @contextmanager

@@ -4,12 +4,11 @@ A formula refuses whatever would need its value, but a generator may catch the r
 was given. So the template is also held against the games that the source makes from numbers.
 """
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from matrixgames.core import exact
-from matrixgames.core.errors import InputError, at, quoted
+from matrixgames.core.errors import InputError, at, held_notices, quoted
 from matrixgames.core.formula import noting_refusals, parameter
 from matrixgames.families.sources import Parameters, Source
 from matrixgames.games.game import Game
@@ -33,7 +32,7 @@ def template(
             raise InputError(f"no payoff or probability is arithmetic in {unused[0]}")
         require_size(symbolic)
     for values in (*_trials(ranges), *cases):
-        with warnings.catch_warnings(action="ignore"):
+        with held_notices():
             _compare(source, symbolic, values, fixed)
     return symbolic
 

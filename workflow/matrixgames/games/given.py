@@ -1,13 +1,12 @@
 """Strategies as a user gives them: first read as text, without the game, and then fitted to it."""
 
 import re
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from matrixgames.core import exact
-from matrixgames.core.errors import InputError, Notice, at, notice, quoted, unknown
+from matrixgames.core.errors import InputError, at, held_notices, notice, quoted, unknown
 from matrixgames.games.choices import Infoset, Strategy, action_count, by_infoset, in_order
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.trees.normal_form import reached
@@ -147,12 +146,12 @@ def _behaviour(given: object) -> dict[str, Mix]:
     if not isinstance(given, Mapping):
         raise InputError(f"expected an entry for each information set, but found {quoted(given)}")
     mixes = {}
-    with warnings.catch_warnings(record=True, action="always", category=Notice) as notices:
+    with held_notices() as notices:
         for name, mix in given.items():
             with at(quoted(name)):
                 mixes[str(name)] = _mix(mix)
     if notices:
-        notice(f"{notices[0].message} (at {len(notices):,} of the information sets)")
+        notice(f"{notices[0]} (at {len(notices):,} of the information sets)")
     return mixes
 
 
