@@ -75,7 +75,7 @@ def test_a_solvers_progress_shows_only_at_a_terminal(cli, monkeypatch, terminal)
     monkeypatch.setattr(progress, "REPORT_SECONDS", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     status, _, errors = cli("solve", "random", "--concept", "stackelberg")
-    assert status == 0 and ("trying reply 1 of 5" in errors) == terminal
+    assert status == 0 and ("trying response 1 of 5" in errors) == terminal
 
 
 def test_work_that_reports_nothing_gets_a_reminder_at_a_terminal(monkeypatch):

@@ -9,7 +9,6 @@ from helpers import cases, fractions, matrices, random_tree
 from matrixgames.families.poker import poker
 from matrixgames.games.trees.normal_form import pure_strategies
 from matrixgames.games.trees.sequence_form import sequence_form
-from matrixgames.solvers.lp import highs
 
 KUHN = poker(3, F(1), F(1))
 WITH_A_MIX = [[0, -2, 2], [1, -1, 0], [2, 0, -2], [-2, 2, 0]]  # the second row is half rock, half paper
@@ -102,10 +101,3 @@ def test_a_general_sum_game_is_refused():
         mg.solve([[1, 0]], [[1, 0]], concept="ranges")
     with pytest.raises(mg.InputError, match="ranges is for a constant-sum game"):
         mg.solve(mg.move("Player 1", {"a": (1, 1), "b": (0, 0)}), concept="ranges")
-
-
-@pytest.mark.parametrize("game", [KUHN, WITH_A_MIX], ids=["tree", "matrix"])
-def test_programs_loaded_in_bulk_give_what_pyomos_give(game, monkeypatch):
-    stated = mg.solve(game, concept="ranges").ranges
-    monkeypatch.setattr(highs, "BULK", 0)
-    assert mg.solve(game, concept="ranges").ranges == stated

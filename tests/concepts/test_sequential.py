@@ -92,7 +92,7 @@ def test_random_trees_against_the_definition(seed, answer):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_linear_program_and_exact_pivoting_against_the_definition(seed, answer, monkeypatch):
-    monkeypatch.setattr(quasi_perfect, "SMALL", 0)
+    monkeypatch.setattr(quasi_perfect, "FEW_SEQUENCES", 0)
     monkeypatch.setattr(lemke, "FLOATS", replace(lemke.FLOATS, pivots_per_pair=1, tolerance=1e9))
     assert_sequential(answer(random_tree(random.Random(seed), zero_sum=seed % 3), "sequential"))
 

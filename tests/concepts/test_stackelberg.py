@@ -45,8 +45,8 @@ def test_a_constant_sum_game_has_its_value():
 
 def test_tampering_is_rejected(answer, rejects):
     result, left, right = answer(COMMITMENT, "stackelberg"), (F(1), F(0)), (F(0), F(1))
-    rejects(result, "not a best one", [(left, right)])
+    rejects(result, "not a best response", [(left, right)])
     rejects(result, "may pay more", [(right, right)])
     rejects(result, "may pay more", duals=[[F(0)] * 2] * 2)
     rejects(result, "0 or more", duals=[[F(-1)] * 2] * 2)
-    rejects(result, "each reply", duals=result.candidate.evidence["duals"][:1])
+    rejects(result, "each response", duals=result.candidate.evidence["duals"][:1])

@@ -4,6 +4,7 @@ from fractions import Fraction as F
 from itertools import combinations
 
 import numpy as np
+import pytest
 from flint import fmpq_mat
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,7 +13,8 @@ import matrixgames as mg
 from helpers import matrices
 from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.runtime import progress
-from matrixgames.solvers.bimatrix import lemke_howson
+from matrixgames.solvers.bimatrix import enumeration, lemke_howson
+from matrixgames.solvers.dominance import undominated_strategies
 
 
 def vertices(M):
@@ -61,6 +63,42 @@ def test_a_long_enumeration_shows_progress_and_stops_in_time(monkeypatch):
     messages = []
     found = mg.equilibria(np.eye(25), np.eye(25), time_limit=0.2, progress=messages.append)
     assert not found.complete and "equilibria so far" in messages[-1]
+
+
+def travellers_dilemma(claims, reward=2):
+    """Both get the lower claim, and whoever made it takes the reward from the other."""
+    i, j = np.indices((claims, claims))
+    A = np.minimum(i, j) + reward * np.sign(j - i)
+    return A, A.T
+
+
+@pytest.mark.parametrize("claims", [21, pytest.param(60, marks=pytest.mark.slow)])
+def test_the_travellers_dilemma_has_one_equilibrium(claims):
+    equilibria = mg.equilibria(*travellers_dilemma(claims), time_limit=600)
+    lowest = (1, *[0] * (claims - 1))
+    assert equilibria.complete and [(each.row, each.column) for each in equilibria] == [(lowest, lowest)]
+
+
+def with_mixtures_added(random, payoffs):
+    """Add rows that tie with a mixture of two others, or fall just short of it, in a random order."""
+    pairs = random.integers(len(payoffs), size=(2, 2))
+    shortfalls = random.integers(2, size=(2, 1)) + (random.random((2, payoffs.shape[1])) < 0.2)
+    return np.vstack([2 * payoffs, payoffs[pairs].sum(axis=1) - shortfalls])
+
+
+@pytest.mark.parametrize("top", [2, 4, 50])
+def test_removing_dominated_strategies_loses_no_equilibrium(top, monkeypatch):
+    random, removed = np.random.default_rng(top), 0
+    for m, n in random.integers(1, 5, size=(15, 2)):
+        A = with_mixtures_added(random, random.integers(top, size=(m, n + 2)))
+        B = with_mixtures_added(random, random.integers(top, size=(n, m + 2))).T
+        game = matrix_game(*(payoffs[::-1] for payoffs in (A, B)))
+        monkeypatch.setattr(enumeration, "REMOVAL_SECONDS", float("inf"))
+        plain = enumeration.extreme_equilibria(game)
+        monkeypatch.setattr(enumeration, "REMOVAL_SECONDS", 0)
+        assert enumeration.extreme_equilibria(game) == plain
+        removed += sum(game.shape) - sum(map(len, undominated_strategies(game)))
+    assert removed > 30
 
 
 def test_small_games_do_not_load_numba():

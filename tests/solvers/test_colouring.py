@@ -12,8 +12,7 @@ import pytest
 import matrixgames as mg
 from matrixgames.checks import find_the_square, half_cube
 from matrixgames.games.square import SquareGame, score
-from matrixgames.solvers import heat_bath
-from matrixgames.solvers.colouring import Attempt, anneal_quotients, integer_program, prove
+from matrixgames.solvers.colouring import anneal_quotients, heat_bath, integer_program, prove
 from matrixgames.solvers.lp import highs
 
 OPTIMA = {2: 8, 3: 20, 4: 64, 5: 136, 6: 336, 7: 808, 8: 2048, 16: 16 << 16}
@@ -51,7 +50,7 @@ def test_the_evidence_for_seven():
     ("n", "weaker"), [(n, d) for n in (2, 3, 4, 5, 6, 7) for d in (1, 2, 3) if 2 * d < n << n]
 )
 def test_the_proof_can_fail(n, weaker):
-    better = find_the_square.beat(n, OPTIMA[n] // 2 - weaker).better
+    better = find_the_square.beat(n, OPTIMA[n] // 2 - weaker)[0]
     assert OPTIMA[n] - 2 * weaker < score(half_cube.doubled(better), n) <= OPTIMA[n]
 
 
@@ -109,7 +108,7 @@ def test_the_annealer_is_unsigned_where_its_counters_and_its_generator_fill_64_b
     odds = np.exp(np.arange(16) / np.array([[4], [1], [0.5]]))
     expected = textbook_annealing(generators.tolist(), colours.tolist(), odds, state)
     seen = (1 << 4 * colours[np.arange(32) ^ generators[:, None]].astype(np.uint64)).sum(axis=0)
-    types = variable_types(heat_bath.anneal.py_func, generators, colours, seen, odds, 1, np.uint64(state))
+    types = variable_types(heat_bath, generators, colours, seen, odds, 1, np.uint64(state))
     assert colours.tolist() == expected
     names = {"state", "lacking", "others", "old", "change"}
     assert {kind for name, kind in types.items() if name.split(".")[0] in names} == {numba.uint64}
@@ -117,7 +116,7 @@ def test_the_annealer_is_unsigned_where_its_counters_and_its_generator_fill_64_b
 
 @pytest.mark.parametrize("n", [2, 3, 4, 5])
 def test_the_bound_by_class_sizes_against_brute_force(n):
-    bounds = find_the_square.coverage_bounds(n)
+    bounds = half_cube.coverage_maxima(n)
     splits = combinations_with_replacement(range(len(bounds)), n)
     best = max(
         sum(bounds[size] for size in sizes) for sizes in splits if sum(sizes) <= half_cube.vertex_count(n)
@@ -127,8 +126,8 @@ def test_the_bound_by_class_sizes_against_brute_force(n):
 
 def test_a_small_cube_needs_no_compiler_and_no_solver():
     script = (
-        "import sys; from matrixgames.solvers.colouring import search\n"
-        "for n in (2, 3, 4, 5, 8): search.prove(n, 3_000_000, 0, print)\n"
+        "import sys; from matrixgames.solvers.colouring import prove\n"
+        "for n in (2, 3, 4, 5, 8): prove(n, 3_000_000, 0, print)\n"
         "assert not {'numba', 'pyomo', 'highspy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -154,9 +153,8 @@ def test_coverage_maxima_against_highs(n):
 
 
 @pytest.mark.parametrize("n", [3, 5, 6, 7])
-def test_the_counting_bounds_lie_above_the_searched_maxima(n, monkeypatch):
-    monkeypatch.setattr(find_the_square, "searchable", lambda _: False)
-    counted = find_the_square.coverage_bounds(n)
+def test_the_counting_bounds_lie_above_the_searched_maxima(n):
+    counted = find_the_square.counting_bounds(n)
     assert all(ceiling >= most for ceiling, most in zip(counted, half_cube.coverage_maxima(n)))
 
 
@@ -180,12 +178,6 @@ def test_the_slides_program_without_time_still_gives_a_colouring():
     result = integer_program(7, 1e-6)
     assert len(result.colouring) == 128 and set(result.colouring) == set(range(7))
     assert result.solver_bound is None or OPTIMA[7] <= result.solver_bound < math.inf
-
-
-@pytest.mark.parametrize("claimed", [math.inf, -math.inf, math.nan, None])
-def test_a_bound_that_is_no_number_is_left_out(claimed, monkeypatch):
-    monkeypatch.setattr(highs, "solve_integer", lambda *_: (False, claimed))
-    assert integer_program(2, 1) == Attempt((0, 1, 0, 1))
 
 
 @pytest.mark.parametrize(("win", "lose"), [(1, 2), (5, F(1, 3)), (-1, 3), (2, -1)])

@@ -51,7 +51,7 @@ GAMES = {
 
 @pytest.mark.parametrize("name", GAMES)
 def test_floats_lead_to_an_exact_equilibrium(name, monkeypatch):
-    monkeypatch.delattr(lemke_howson, "origin")
+    monkeypatch.delattr(lemke_howson, "origin_in_integers")
     game = matrix_game(*GAMES[name])
     assert certify(game, lemke_howson.lemke_howson(game)).is_equilibrium
 
@@ -64,9 +64,9 @@ def test_integers_decide_where_floats_cannot_tell_payoffs_apart(seed):
 
 
 def trail(path):
-    """How many strides it has, and the bases at its end."""
-    *strides, ends = islice(path, 1000)
-    return len(strides), [sorted(side.basic) for side in ends]
+    """How many bursts it has, and the bases at its end."""
+    *bursts, ends = islice(path, 1000)
+    return len(bursts), [sorted(side.basic) for side in ends]
 
 
 def trails(follow, origins):
@@ -78,7 +78,7 @@ def trails(follow, origins):
 @pytest.mark.parametrize("seed", range(3))
 def test_compiled_paths_are_the_plain_ones_and_without_ties_the_exact_ones(seed, top, monkeypatch):
     A, B = (M - M.min() + 1 for M in opposed(top, 12, 15, seed))
-    origins = [lemke_howson.Corner.origin(M / M.max()) for M in (B.T, A)]
+    origins = [lemke_howson.FloatBasis.origin(M / M.max()) for M in (B.T, A)]
     monkeypatch.setattr(compiled, "LOADING_SECONDS", float("inf"))
     plain = trails(lemke_howson.follow_in_floats, origins)
     monkeypatch.setattr(compiled, "LOADING_SECONDS", 0)

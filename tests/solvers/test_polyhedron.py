@@ -21,7 +21,6 @@ def assert_optimal(best, objective, at_most, equal, free):
         price = dot([row[j] for row, _ in limits], best.duals)
         assert price == cost if j in free else price >= cost and best.point[j] >= 0
     assert best.value == dot(objective, best.point) == dot([bound for _, bound in limits], best.duals)
-    assert {j for j, x in enumerate(best.point) if x} <= set(best.basis.columns)
 
 
 @pytest.mark.parametrize("seed", range(45))

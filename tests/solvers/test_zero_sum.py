@@ -10,9 +10,8 @@ import matrixgames as mg
 from benchmarks import workloads
 from helpers import cases, matrices, random_tree
 from matrixgames.checks.nash import certify
-from matrixgames.families.poker import poker
 from matrixgames.games.inputs.arrays import matrix_game
-from matrixgames.solvers.lp import exact_simplex, highs, linear_systems, models
+from matrixgames.solvers.lp import exact_simplex, linear_systems
 from matrixgames.solvers.lp.programs import Basis, Point
 from matrixgames.solvers.zero_sum import column_generation
 from matrixgames.solvers.zero_sum.matrix_program import MatrixProgram
@@ -56,28 +55,13 @@ def test_fast_paths_equal_the_plain_program(name, shape, seed):
     assert rough.lower <= value <= rough.upper < rough.lower + 1e-9 * np.ptp(A)
 
 
-@pytest.mark.parametrize(
-    ("name", "shape", "method"),
-    [
-        ("dense", (260, 260), "gradient and pivoting"),
-        ("dense", (20, 3000), "column generation"),
-        ("low_rank", (200, 200), "column generation"),
-        ("duel", (200, 200), "dense pivoting"),
-        ("duel", (150, 150), "simplex"),
-    ],
-)
-def test_each_result_names_its_method(name, shape, method):
-    A = getattr(workloads, name)(np.random.default_rng(0), *shape)
-    assert mg.solve(A).method == mg.solve(A, exact=False).method == method
-
-
 @pytest.mark.parametrize("seed", range(3))
 def test_rows_and_columns_of_wildly_different_sizes_need_no_repair(seed):
     draw = np.random.default_rng(seed)
     rows, columns = 10 ** draw.integers(30, size=(2, 40)).astype(object)
     A = draw.integers(-100, 101, (40, 40)).astype(object) * np.outer(rows, columns)
     solution = mg.solve(A)
-    assert solution.method == "balanced simplex"
+    assert "repaired" not in solution.method
     assert guarantees(A, solution) == (solution.value, solution.value)
 
 
@@ -86,7 +70,8 @@ def test_a_wrong_shortcut_falls_back_on_the_plain_program(monkeypatch, exact):
     monkeypatch.setattr(
         column_generation, "solve", lambda *_: Point(np.ones(40), np.ones(40), Basis([0], [0]))
     )
-    assert mg.solve(workloads.dense(np.random.default_rng(0), 40, 40), exact=exact).method == "simplex"
+    A = workloads.dense(np.random.default_rng(0), 40, 40)
+    assert mg.solve(A, exact=exact).value == pytest.approx(mg.solve(A, method="lp").value, abs=1e-7)
 
 
 @pytest.mark.parametrize("case", cases("hard-matrices"), ids=lambda case: case["name"])
@@ -108,20 +93,8 @@ def test_repair_reaches_the_optimum_from_any_basis(seed):
     program = formulation.program()
     size = draw.randint(1, min(len(program.b), len(program.c), 3))
     start = Basis(draw.sample(range(len(program.b)), size), draw.sample(range(len(program.c)), size))
-    weights = exact_simplex.solution(program, exact_simplex.optimal_basis(program, start))
+    weights = exact_simplex.weights(program, exact_simplex.optimal_basis(program, start))
     assert certify(game, formulation.profile(*weights)).is_equilibrium
-
-
-def test_pyomo_and_bulk_loading_agree():
-    A = workloads.dense(np.random.default_rng(1), 15, 20) / 100
-    stated, loaded = highs.solve_linear(models.maximin(A)), highs.bulk_maximin(A, 1000)
-    assert [sorted(part) for part in stated.basis] == [sorted(part) for part in loaded.basis] != [[], []]
-    assert stated.row == pytest.approx(loaded.row) and stated.column == pytest.approx(loaded.column)
-    balanced = highs.bulk_maximin(A, 1000, (np.arange(1.0, 16), np.arange(1.0, 21)))
-    assert balanced.column == pytest.approx(stated.column) and balanced.row == pytest.approx(stated.row)
-    program = TreeProgram(poker(4, F(1), F(1))).float_program()
-    stated, loaded = highs.solve_linear(models.standard_form(program)), highs.simplex(program, 1000, {})
-    assert stated.column @ program.c == pytest.approx(loaded.column @ program.c) != 0
 
 
 def test_lifting_solves_exactly_or_declines():

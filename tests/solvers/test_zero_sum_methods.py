@@ -68,34 +68,16 @@ def test_the_interior_point_method_equals_the_pyomo_program_on_trees(monkeypatch
 def test_the_interior_point_method_equals_the_pyomo_program_on_matrices(monkeypatch, name, shape):
     game = matrix_game(getattr(workloads, name)(np.random.default_rng(0), *shape))
     expected = value(game, optimum.solve(game, pyomo=True))
-    monkeypatch.setattr(matrix_program, "_shortcut", lambda _: None)
+    monkeypatch.setattr(matrix_program, "_on_a_working_set", lambda _: None)
     monkeypatch.setattr(matrix_program, "HUGE", 0)
     found = optimum.solve(game)
     assert (found.method, value(game, found)) == ("interior point", expected)
     assert gap(game, optimum.solve_roughly(game)) < 1e-9 * game.A.range
 
 
-@pytest.mark.parametrize("shape", [(21, 30), (35, 25)])
-@pytest.mark.parametrize("name", ["dense", "low_rank", "distance", "duel", "zero_one", "scaled"])
-def test_dense_pivoting_equals_the_pyomo_program(monkeypatch, name, shape):
-    game = matrix_game(getattr(workloads, name)(np.random.default_rng(0), *shape))
-    expected = value(game, optimum.solve(game, pyomo=True))
-    monkeypatch.setattr(matrix_program, "_shortcut", lambda _: None)
-    monkeypatch.setattr(matrix_program, "_suits_dense_pivoting", lambda _: True)
-    found = optimum.solve(game)
-    assert (found.method, value(game, found)) == ("dense pivoting", expected)
-    assert gap(game, optimum.solve_roughly(game)) < 1e-9 * game.A.range
-
-
-def test_a_game_of_few_distinct_payoffs_is_left_to_highs():
-    assert not matrix_program._suits_dense_pivoting(
-        workloads.colonel_blotto(np.random.default_rng(0), 250, 250)
-    )
-
-
 @pytest.mark.parametrize("seed", range(3))
 def test_trees_with_dense_programs_equal_the_pyomo_program(monkeypatch, seed):
-    monkeypatch.setattr(tree_program, "DENSE", 0)
+    monkeypatch.setattr(tree_program, "DENSE_ROW", 0)
     tree = poker(9, F(1), F(1 + seed, 2))
     assert value(tree, optimum.solve(tree)) == value(tree, optimum.solve(tree, pyomo=True))
 
@@ -158,7 +140,7 @@ def test_long_numbers_reach_an_optimal_basis_from_any_start(seed):
     formulation, size = MatrixProgram(matrix_game(rows)), draw.randint(0, 6)
     start = Basis(draw.sample(range(6), size), draw.sample(range(7), size))
     basis = likely_basis(formulation.program(), start, 1024)
-    profile = formulation.profile(*exact_simplex.solution(formulation.program(), basis))
+    profile = formulation.profile(*exact_simplex.weights(formulation.program(), basis))
     assert certify(formulation.game, profile).is_equilibrium
 
 
@@ -166,7 +148,7 @@ def test_long_numbers_reach_an_optimal_basis_from_any_start(seed):
 def test_pivots_that_are_held_back_lead_to_the_same_basis(monkeypatch, block):
     program = MatrixProgram(matrix_game(workloads.dense(np.random.default_rng(0), 12, 15))).program()
     expected = likely_basis(program, Basis([], []), 256)
-    monkeypatch.setattr(self_dual, "BLOCK", block)
+    monkeypatch.setattr(self_dual, "DELAYED_UPDATES", block)
     assert likely_basis(program, Basis([], []), 256) == expected
 
 
@@ -194,8 +176,8 @@ def test_sparse_systems_are_solved_as_dense_ones_are(seed):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", [leduc(2), matrix_game(workloads.duel(np.random.default_rng(0), 25, 25))])
 def test_offers_start_with_self_play_and_never_get_worse(monkeypatch, game):
-    monkeypatch.setattr(matrix_program, "SLOW", 0)
-    monkeypatch.setattr(tree_program, "SLOW", 0)
+    monkeypatch.setattr(matrix_program, "SLOW_CELLS", 0)
+    monkeypatch.setattr(tree_program, "SLOW_CELLS", 0)
     monkeypatch.setattr(recovery, "SELF_PLAY_WORK", 50_000)
     monkeypatch.setattr(highs, "bulk_maximin", lambda A, *_: useless(*A.shape))
     monkeypatch.setattr(highs, "simplex", lambda program, *_: useless(len(program.b), len(program.c)))
@@ -204,11 +186,12 @@ def test_offers_start_with_self_play_and_never_get_worse(monkeypatch, game):
         assert gap(game, optimum.solve(game)) == 0
     assert [offer.method for offer in offers[:2]] == ["self-play"] * 2
     lower, upper = certify(game, offers[0].profiles[0]).bounds
-    assert 0 < upper - lower < recovery.formulated(game).payoff_range / 30
+    assert 0 < upper - lower < recovery._formulate(game).payoff_range / 30
 
 
 def test_a_notice_comes_before_exact_arithmetic_that_was_not_asked_for(monkeypatch):
     monkeypatch.setattr(matrix_program, "GAP", -1)
+    monkeypatch.setattr(recovery, "GAP", -1)
     A = workloads.dense(np.random.default_rng(0), 25, 25)
     with pytest.warns(mg.Notice, match="solved exactly"):
         rough = mg.solve(A, exact=False)

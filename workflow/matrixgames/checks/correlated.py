@@ -1,4 +1,14 @@
-"""A correlated equilibrium: nobody gains by disobeying, and by a dual no other has a greater total."""
+"""Check a correlated equilibrium (Aumann, 1974), and that no other has a greater total payoff.
+
+p[i][j] is the probability that a mediator recommends row i and column j. The row player obeys if, for all
+rows i and k, the sum over j of p[i][j] (A[i][j] - A[k][j]) is not negative. The column player's incentive
+constraints are alike.
+
+The duals put a weight y[i][k] >= 0 on each of these constraints. By weak duality, no correlated equilibrium
+has a greater total than the largest, over the cells, of
+
+    A[i][j] + sum over k of y[i][k] (A[i][j] - A[k][j])  +  the same for the column player.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -13,42 +23,40 @@ from matrixgames.games.matrices.matrix import MatrixGame
 Table = Sequence[Sequence[Fraction]]
 
 
-def check_correlated(game: MatrixGame, distribution: Table, prices: Sequence[Table]) -> Pair:
-    """Return both players' payoffs, or raise CheckError.
-
-    `prices[player][told][instead]` is the dual of that player's incentive to obey.
-    """
-    weights, scale = _integers(distribution, game.shape, "the distribution")
+def check_correlated(game: MatrixGame, distribution: Table, duals: Sequence[Table]) -> Pair:
+    """Return both players' payoffs, or raise CheckError. `duals` has each player's table y."""
+    weights, scale = _in_integers(distribution, game.shape, "the distribution")
     if weights.sum() != scale:
         raise CheckError("the distribution does not add up to 1")
-    if len(prices) != 2:
+    if len(duals) != 2:
         raise CheckError("each player's incentives need a dual")
     A, B = game.payoffs
-    first, row_ceilings = _obeyed(game, 0, A.numerators.astype(object), weights, prices[0])
-    second, column_ceilings = _obeyed(game, 1, B.numerators.T.astype(object), weights.T, prices[1])
+    first, row_bounds = _check_incentives(game, 0, A.numerators.astype(object), weights, duals[0])
+    second, column_bounds = _check_incentives(game, 1, B.numerators.T.astype(object), weights.T, duals[1])
     payoffs = Fraction(first, scale * A.denominator), Fraction(second, scale * B.denominator)
-    if (row_ceilings / A.denominator + column_ceilings.T / B.denominator).max() > sum(payoffs):
+    if (row_bounds / A.denominator + column_bounds.T / B.denominator).max() > sum(payoffs):
         raise CheckError("another correlated equilibrium may have a greater total payoff")
     return payoffs
 
 
-def _obeyed(
-    game: MatrixGame, player: int, payoffs: np.ndarray, weights: np.ndarray, prices: Table
+def _check_incentives(
+    game: MatrixGame, player: int, payoffs: np.ndarray, weights: np.ndarray, duals: Table
 ) -> tuple[int, np.ndarray]:
     """Check that one player, whose strategies are the rows, does best by obeying.
 
-    Return that player's weighted payoff, and each cell's payoff with the priced incentives added.
+    Return that player's weighted payoff, and that player's part of the dual bound in each cell.
     """
-    gains = weights @ payoffs.T  # of each strategy (columns), when told each (rows)
-    for told, label in enumerate(game.infosets[player][0].actions):
-        if gains[told].max() > gains[told, told]:
+    earned = weights @ payoffs.T  # earned[i, k] is the weighted payoff of playing k when told to play i
+    for i, label in enumerate(game.infosets[player][0].actions):
+        if earned[i].max() > earned[i, i]:
             raise CheckError(f"{game.players[player]} gains by disobeying when told to play {label}")
-    duals, scale = _integers(prices, gains.shape, "a dual")
-    ceilings = (scale + duals.sum(axis=1, keepdims=True)) * payoffs - duals @ payoffs
-    return gains.trace(), ceilings * Fraction(1, scale)
+    y, scale = _in_integers(duals, earned.shape, "a dual")
+    bounds = (scale + y.sum(axis=1, keepdims=True)) * payoffs - y @ payoffs
+    return earned.trace(), bounds * Fraction(1, scale)
 
 
-def _integers(table: Table, shape: tuple[int, ...], name: str) -> tuple[np.ndarray, int]:
+def _in_integers(table: Table, shape: tuple[int, ...], name: str) -> tuple[np.ndarray, int]:
+    """Check a table's shape and signs, and return its numerators and their denominator."""
     if [len(row) for row in table] != [shape[1]] * shape[0]:
         raise CheckError(f"{name} does not fit the game")
     numerators, scale = exact.over_common_denominator([entry for row in table for entry in row])

@@ -1,7 +1,16 @@
-"""The least and greatest probability of each action over all optimal strategies of a constant-sum game.
+"""Check the least and greatest probability of each action over all optimal strategies of a constant-sum game.
 
-Optimal strategies attain the ends. Each end is shown to be one by a dual, unless it is 0 or 1 or follows from
-the other player's optimal strategies alone. In a matrix, the evidence is about the game without its copies.
+Matrices and trees are both taken in sequence form, in which sequence i + 1 of a matrix is its strategy i. In
+a realisation plan x, the action that ends the sequence s has the probability x[s] / x[parent of s].
+
+The evidence is a list of optimal strategies, which attain the ends of the ranges. That an end r cannot be
+passed needs no proof if r is 0 or 1, or if complementary slackness settles it. Otherwise it has a dual: a
+strategy y of the opponent and a multiplier w >= 0 such that, for every plan x,
+
+    sign * (x[s] - r * x[parent of s]) + w * (x A y - value) <= 0.
+
+An optimal x has x A y >= value, so it cannot pass r. One best response checks the inequality for all x.
+In a matrix, the evidence is about the game without its duplicate strategies.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,7 +29,7 @@ from matrixgames.games.matrices.matrix import Classes, MatrixGame, own_payoffs, 
 from matrixgames.games.trees.sequence_form import DecisionPoint
 
 Span = tuple[Fraction, Fraction]  # the least and the greatest probability
-EndDual = tuple[int, int, Fraction, Strategy]  # an end's sequence and sign, and its dual's price and reply
+EndDual = tuple[int, int, Fraction, Strategy]  # an end's sequence and sign, and its dual's w and y
 
 
 class End(NamedTuple):
@@ -32,23 +41,23 @@ class End(NamedTuple):
 
 
 class Dual(NamedTuple):
-    """Each step past the end costs the player at least 1 / `price` of payoff against `reply`."""
+    """The proof of an end: each step past it costs at least 1 / `multiplier` against `opponent`."""
 
-    price: Fraction
-    reply: Strategy
+    multiplier: Fraction
+    opponent: Strategy
 
 
 @dataclass
 class OptimalPlay:
-    """What some optimal strategies of both players show of all the optimal strategies of one."""
+    """What the known optimal strategies of both players show about all the optimal strategies of one."""
 
     game: ExplicitGame
     player: int
     spans: dict[int, Span] = field(default_factory=dict)  # by sequence, where a known strategy has the choice
     excluded: set[int] = field(default_factory=set)  # sequences that no optimal strategy plays
-    answered: set[int] = field(default_factory=set)  # the other's actions that a known optimal strategy plays
+    opponent_support: set[int] = field(default_factory=set)  # actions that a known optimal strategy plays
 
-    def add_own(self, strategy: Strategy) -> None:
+    def add_strategy(self, strategy: Strategy) -> None:
         """Widen the spans by an optimal strategy of this player."""
         form = in_sequences(self.game)
         plan = form.realisation(self.player, strategy)
@@ -61,54 +70,53 @@ class OptimalPlay:
                 # Most probabilities are 0, and comparing Fractions is slow.
                 self.spans[sequence] = min(least, p) if least else least, max(greatest, p) if p else greatest
 
-    def add_other(self, reply: Strategy) -> None:
-        """Learn from an optimal strategy of the other player, to which all optimal ones are best replies."""
-        self.excluded |= inferior(in_sequences(self.game), self.player, reply)
-        self.answered |= {action for action, p in enumerate(reply) if p}
+    def add_opponent_strategy(self, strategy: Strategy) -> None:
+        """Learn from an optimal strategy of the opponent, to which all optimal ones are best responses."""
+        self.excluded |= inferior(in_sequences(self.game), self.player, strategy)
+        self.opponent_support |= {action for action, p in enumerate(strategy) if p}
 
     def directions(self) -> tuple[list[int], np.ndarray]:
-        """Return a matrix's strategies that are not excluded, and a basis (columns) of the shifts among them.
+        """In a matrix: the rows that are not excluded, and a basis of the ways to move weight among them.
 
-        No shift may change the payoff against a strategy that the other player's optimal play uses.
+        No such direction may change the payoff against a strategy in the opponent's support. The basis
+        vectors are the columns of the array.
         """
         from flint import fmpz_mat
 
         assert isinstance(self.game, MatrixGame)
-        payoffs = own_payoffs(self.game, self.player).numerators
-        used = [row for row in range(len(payoffs)) if row + 1 not in self.excluded]
-        equations = [*payoffs[np.ix_(used, sorted(self.answered))].T.tolist(), [1] * len(used)]
-        basis, count = fmpz_mat(equations).nullspace()
-        return used, np.array([list(map(int, row[:count])) for row in basis.tolist()], dtype=object)
+        A = own_payoffs(self.game, self.player).numerators
+        rows = [i for i in range(len(A)) if i + 1 not in self.excluded]
+        equations = [*A[np.ix_(rows, sorted(self.opponent_support))].T.tolist(), [1] * len(rows)]
+        basis, dimension = fmpz_mat(equations).nullspace()
+        return rows, np.array([list(map(int, row[:dimension])) for row in basis.tolist()], dtype=object)
 
-    def open_ends(self) -> Iterator[End]:
+    def unproved_ends(self) -> Iterator[End]:
         """Yield the ends that need a dual. The caller may widen spans meanwhile."""
         settled = set(self.excluded)
         if isinstance(self.game, MatrixGame):
-            settled |= {row + 1 for row, shifts in zip(*self.directions()) if not any(shifts)}
+            settled |= {i + 1 for i, changes in zip(*self.directions()) if not any(changes)}
         for decision in in_sequences(self.game).decision_points[self.player]:
             for sign in (1, -1):
-                ends = (
-                    End(decision, sequence, sign)
-                    for sequence in decision.sequences
-                    if sequence not in settled
-                )
-                yield from (end for end in ends if end.sequence in self.spans and not self.is_extreme(end))
+                ends = (End(decision, s, sign) for s in decision.sequences if s not in settled)
+                yield from (end for end in ends if end.sequence in self.spans and not self.is_trivial(end))
 
     def attained(self, end: End) -> Fraction:
+        """The furthest that a known strategy goes towards this end."""
         return self.spans[end.sequence][end.sign > 0]
 
-    def is_extreme(self, end: End) -> bool:
+    def is_trivial(self, end: End) -> bool:
+        """Whether the end has reached 0 or 1, past which no probability goes."""
         return self.attained(end) == (1 if end.sign > 0 else 0)
 
-    def bounds(self, end: End, dual: Dual, value: Fraction) -> bool:
-        """Whether no strategy gets further past the end than the price times what it loses of the value."""
-        (top, bottom), form = self.attained(end).as_integer_ratio(), in_sequences(self.game)
-        gains, scale = gains_against(form, self.player, dual.reply)
-        weight, unit = dual.price.numerator * bottom, end.sign * scale * dual.price.denominator
-        totals = [weight * gain for gain in gains]
-        totals[end.sequence] += unit * bottom
-        totals[end.decision.parent] -= unit * top
-        return weight >= 0 and form.rolled_back(self.player, totals)[0] <= weight * scale * value
+    def proves(self, end: End, dual: Dual, value: Fraction) -> bool:
+        """Whether the dual's inequality holds for every plan. It is multiplied by all its denominators."""
+        r, form = self.attained(end), in_sequences(self.game)
+        Ay, scale = gains_against(form, self.player, dual.opponent)
+        w, sign = dual.multiplier.numerator * r.denominator, end.sign * scale * dual.multiplier.denominator
+        coefficients = [w * payoff for payoff in Ay]
+        coefficients[end.sequence] += sign * r.denominator
+        coefficients[end.decision.parent] -= sign * r.numerator
+        return w >= 0 and form.rolled_back(self.player, coefficients)[0] <= w * scale * value
 
 
 def check_ranges(
@@ -117,21 +125,24 @@ def check_ranges(
     strategies: Sequence[Sequence[Strategy]],
     duals: Sequence[Sequence[EndDual]],
 ) -> list[dict[int, Span]]:
-    """Return each player's spans by sequence, or raise CheckError if one might be wider."""
+    """Return each player's spans by sequence, or raise CheckError if one might be wider.
+
+    `profile` is an equilibrium, and `strategies` has each player's further optimal strategies.
+    """
     if not isinstance(game, MatrixGame):
         return _checked_spans(game, profile, strategies, duals)
     certify_equilibrium(game, profile)
     distinct = without_copies(game)
     spans = _checked_spans(distinct.game, distinct.merged(profile), strategies, duals)
-    return list(map(_of_copies, spans, distinct.classes))
+    return list(map(_spans_of_copies, spans, distinct.classes))
 
 
-def _of_copies(spans: dict[int, Span], classes: Classes) -> dict[int, Span]:
+def _spans_of_copies(spans: dict[int, Span], classes: Classes) -> dict[int, Span]:
     """Give each copy of a strategy its span. Copies may share their weight in any way, so each may get 0."""
     return {
-        row + 1: spans[sequence] if len(copies) == 1 else (exact.ZERO, spans[sequence][1])
+        i + 1: spans[sequence] if len(copies) == 1 else (exact.ZERO, spans[sequence][1])
         for sequence, copies in enumerate(classes, 1)
-        for row in copies
+        for i in copies
     }
 
 
@@ -146,8 +157,8 @@ def _checked_spans(
     for player in (0, 1):
         for strategy in (profile[player], *map(tuple, strategies[player])):
             certify_equilibrium(game, in_order(player, strategy, profile[1 - player]))
-            known[player].add_own(strategy)
-            known[1 - player].add_other(strategy)
+            known[player].add_strategy(strategy)
+            known[1 - player].add_opponent_strategy(strategy)
     for player, play in enumerate(known):
         _check_ends(play, duals[player], values[player])
     return [play.spans for play in known]
@@ -155,11 +166,11 @@ def _checked_spans(
 
 def _check_ends(play: OptimalPlay, duals: Sequence[EndDual], value: Fraction) -> None:
     game, player = play.game, play.player
-    given = {(sequence, sign): Dual(price, tuple(reply)) for sequence, sign, price, reply in duals}
-    for end in play.open_ends():
-        if dual := given.get((end.sequence, end.sign)):
-            checked_weights(game, 1 - player, dual.reply)
-        if not (dual and play.bounds(end, dual, value)):
+    by_end = {(sequence, sign): Dual(w, tuple(y)) for sequence, sign, w, y in duals}
+    for end in play.unproved_ends():
+        if dual := by_end.get((end.sequence, end.sign)):
+            checked_weights(game, 1 - player, dual.opponent)
+        if not (dual and play.proves(end, dual, value)):
             actions = game.infosets[player][end.decision.infoset].actions
             action = actions[end.decision.sequences.index(end.sequence)]
             raise CheckError(f"the range of {action} of {game.players[player]} may be wider")

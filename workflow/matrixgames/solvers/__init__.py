@@ -1,1 +1,4 @@
-"""Searches for answers. Nothing found here counts until `certify` has checked it."""
+"""The algorithms that search for answers. An answer counts only once a checker in `checks/` has accepted it.
+
+docs/methods.md says which algorithm solves which game.
+"""

@@ -1,4 +1,9 @@
-"""A subgame-perfect equilibrium of a game of perfect information. Ties go to the first action."""
+"""A subgame-perfect equilibrium of a game of perfect information, by backward induction.
+
+From the leaves up, the player at each node takes the action whose subgame pays that player most.
+
+Reference: Kuhn (1953), "Extensive Games and the Problem of Information".
+"""
 
 from matrixgames.core import exact
 from matrixgames.games.choices import Pair, Profile, pure
@@ -7,25 +12,26 @@ from matrixgames.games.trees.tree import GameTree
 
 
 def backward_induction(tree: GameTree) -> Profile:
-    values: dict[int, Pair] = {}
-    choices = [[0] * len(own) for own in tree.infosets]
-    for index in reversed(range(len(tree.nodes))):
+    """Find a pure equilibrium, in which ties go to the first action. A shared node is solved once."""
+    values: dict[int, Pair] = {}  # both players' payoffs from each node on
+    choices = [[0] * len(infosets) for infosets in tree.infosets]
+    for index in reversed(range(len(tree.nodes))):  # children come after their parents
         node = tree.nodes[index]
-        below = [values[child] for child in node.children]
+        subgames = [values[child] for child in node.children]
         if isinstance(node, Leaf):
             values[index] = node.payoffs
         elif isinstance(node, Chance):
             first, second = (
-                sum((p * value[player] for p, value in zip(node.probabilities, below)), exact.ZERO)
+                sum((p * value[player] for p, value in zip(node.probabilities, subgames)), exact.ZERO)
                 for player in (0, 1)
             )
             values[index] = first, second
         else:
-            own = [value[node.player] for value in below]
-            best = choices[node.player][node.infoset] = own.index(max(own))
-            values[index] = below[best]
+            payoffs = [value[node.player] for value in subgames]
+            best = choices[node.player][node.infoset] = payoffs.index(max(payoffs))
+            values[index] = subgames[best]
     row, column = (
-        tuple(p for infoset, chosen in zip(infosets, made) for p in pure(len(infoset.actions), chosen))
-        for infosets, made in zip(tree.infosets, choices)
+        tuple(p for infoset, action in zip(infosets, actions) for p in pure(len(infoset.actions), action))
+        for infosets, actions in zip(tree.infosets, choices)
     )
     return row, column

@@ -1,39 +1,36 @@
-"""The correlated equilibrium of greatest total payoff: one linear program, with a variable for each cell."""
+"""The correlated equilibrium of greatest total payoff, from the linear program `lp.models.correlated`.
 
-from collections.abc import Iterator
-from fractions import Fraction
-from itertools import permutations
+Reference: Aumann (1974), "Subjectivity and Correlation in Randomized Strategies".
+"""
 
-import numpy as np
+import math
 
 from matrixgames.checks.correlated import Table
 from matrixgames.core import exact
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.solvers.lp.polyhedron import Polyhedron
+from matrixgames.solvers.lp import models, polyhedron
 
 
 def greatest_total(game: MatrixGame) -> tuple[Table, list[Table]]:
-    """Find the distribution and the duals, as `check_correlated` takes them."""
-    A, B = game.payoffs
-    cells = np.arange(A.numerators.size).reshape(game.shape)
-    incentives = [*_incentives(A, cells), *_incentives(B.T, cells.T)]
-    polyhedron = Polyhedron(
-        cells.size, [(gains, 0) for gains in incentives], [([1] * cells.size, 1)], degenerate=True
-    )
-    totals = A + B
-    lowest = Fraction(int(totals.numerators.min()), totals.denominator)
-    best = polyhedron.maximise([total - lowest for row in totals.tolist() for total in row])
-    duals = iter(best.duals)
-    prices: list[Table] = [
-        [[exact.ZERO if told == instead else next(duals) for instead in range(size)] for told in range(size)]
-        for size in game.shape
+    """Find the distribution over the cells, and each player's duals, as `check_correlated` takes them.
+
+    Example:
+        In this game of chicken, a mediator never tells both players to dare.
+
+        >>> from matrixgames.games.inputs.arrays import matrix_game
+        >>> distribution, _ = greatest_total(matrix_game([[6, 2], [7, 0]], [[6, 7], [2, 0]]))
+        >>> print(*distribution[0], "and", *distribution[1])
+        1/2 1/4 and 1/4 0
+    """
+    m, n = game.shape
+    # Both players' payoffs become integers in one unit, with totals from 0 up. The duals stay the same.
+    unit = math.lcm(*(payoffs.denominator for payoffs in game.payoffs))
+    A, B = (payoffs.numerators.astype(object) * (unit // payoffs.denominator) for payoffs in game.payoffs)
+    model = models.correlated((A - (A + B).min()).tolist(), B.tolist())
+    optimum = polyhedron.solve_model(model, degenerate=True)
+    in_order = iter(optimum.duals)
+    duals: list[Table] = [
+        [[exact.ZERO if k == i else next(in_order) for k in range(size)] for i in range(size)]
+        for size in (m, n)
     ]
-    return [[best.point[cell] for cell in row] for row in cells.tolist()], prices
-
-
-def _incentives(payoffs: Payoffs, cells: np.ndarray) -> Iterator[dict[int, Fraction]]:
-    """Yield, for each two rows, what the player gains in each cell by playing one when told the other."""
-    rows = payoffs.tolist()
-    for told, instead in permutations(range(len(rows)), 2):
-        yield {cell: new - old for cell, new, old in zip(cells[told].tolist(), rows[instead], rows[told])}
+    return [list(optimum.point[i * n : (i + 1) * n]) for i in range(m)], duals

@@ -1,8 +1,11 @@
-"""The sequential outcomes of a signalling game, in exact arithmetic.
+"""List the outcomes of the sequential equilibria of a signalling game, in exact arithmetic.
 
-The outcome of a Nash equilibrium is sequential if, after each message that is not sent, some best reply to
-some belief deters every type. The sequential equilibria are faces of the polytopes of Nash equilibria, so
-the extreme equilibria have every isolated outcome, and the corners of every continuum.
+The outcome of a Nash equilibrium is sequential if, after each message that is not sent, some best response
+to some belief deters every type from sending it. The sequential equilibria are faces of the polytopes of Nash
+equilibria. So the extreme equilibria have every isolated outcome, and the corners of every continuum.
+
+Those are found by vertex enumeration in behaviour strategies. Types, messages and actions are numbered t, m
+and a. `sends[t][m]` is the sender's strategy, and `responses[m][a]` the receiver's.
 """
 
 import math
@@ -20,82 +23,88 @@ from matrixgames.solvers.bimatrix.enumeration import extreme_equilibria
 
 SMALL_NORMAL_FORM = 256  # cells
 MOST_EQUILIBRIA = 2000
+
 Mixes = tuple[Mix, ...]
-Behaviour = tuple[Mixes, Mixes]  # what each type sends, and the reply to each message
+Behaviour = tuple[Mixes, Mixes]  # what each type sends, and the response to each message
 Segment = tuple[Assessment, Assessment]
 
 
 def sequential_outcomes(game: SignallingGame) -> tuple[list[Assessment], list[Segment]]:
     """Find an equilibrium for each outcome, and a segment of equilibria from each that is not isolated."""
-    equilibria = list(islice(_extreme_behaviour(game), MOST_EQUILIBRIA + 1))
+    equilibria = list(islice(_extreme_in_behaviour(game), MOST_EQUILIBRIA + 1))
     if len(equilibria) > MOST_EQUILIBRIA:
         raise InputError(f"ties give this game over {MOST_EQUILIBRIA:,} extreme equilibria, too many to list")
-    found = _supported(game, equilibria)
-    if any(_segments(game, found)):
-        found = _supported(game, [*equilibria, *_extreme_mixtures(game)])
-    return found, list(_segments(game, found))
+    assessments = _sequential(game, equilibria)
+    if any(_segments(game, assessments)):
+        assessments = _sequential(game, [*equilibria, *_extreme_in_normal_form(game)])
+    return assessments, list(_segments(game, assessments))
 
 
-def _supported(game: SignallingGame, equilibria: Sequence[Behaviour]) -> list[Assessment]:
-    distinct = {outcome(*behaviour): behaviour for behaviour in equilibria}
-    supported = (_with_beliefs(game, sends, [replies]) for sends, replies in distinct.values())
-    return [assessments[0] for assessments in supported if assessments]
+# The extreme Nash equilibria
 
 
-def _extreme_behaviour(game: SignallingGame) -> Iterator[Behaviour]:
-    """List the extreme Nash equilibria in behaviour, but for the replies to messages that are not sent."""
+def _extreme_in_behaviour(game: SignallingGame) -> Iterator[Behaviour]:
+    """List the extreme Nash equilibria in behaviour, but for the responses to messages that are not sent."""
     corners = _sender_vertices(game)
     for number, sends in enumerate(corners, 1):
         progress.report(f"{number:,} of the sender's {len(corners):,} strategies tried")
         beliefs = {m: game.posterior(m, sends) for m in range(len(game.messages))}
         allowed = {m: game.best_replies(m, belief) for m, belief in beliefs.items() if belief}
-        partners = _partners(game, sends, allowed)
-        if len(partners) > 1:
+        strategies = _receiver_vertices(game, sends, allowed)
+        if len(strategies) > 1:
             # Where the receiver has a choice on the path, deterrence may cut it short at new corners.
-            payoffs = [game.type_payoffs(sends, replies) for replies in partners]
+            payoffs = [game.type_payoffs(sends, responses) for responses in strategies]
             tempting = (m for m, belief in beliefs.items() if not (belief or _off_path(game, m, payoffs)))
-            partners = _partners(game, sends, allowed | {m: game.credible_replies(m) for m in tempting})
-        yield from ((sends, replies) for replies in partners)
+            allowed |= {m: game.credible_replies(m) for m in tempting}
+            strategies = _receiver_vertices(game, sends, allowed)
+        yield from ((sends, responses) for responses in strategies)
 
 
-def _extreme_mixtures(game: SignallingGame) -> Iterator[Behaviour]:
+def _extreme_in_normal_form(game: SignallingGame) -> Iterator[Behaviour]:
     """List the extreme equilibria of a small normal form, which may also lie inside a continuum."""
     tree = game.tree
-    if math.prod(len(infoset.actions) for own in tree.infosets for infoset in own) <= SMALL_NORMAL_FORM:
+    cells = math.prod(len(infoset.actions) for infosets in tree.infosets for infoset in infosets)
+    if cells <= SMALL_NORMAL_FORM:
         strategies = [pure_strategies(tree, player) for player in (0, 1)]
         for mixed in extreme_equilibria(normal_form(tree)).profiles:
             yield game.behaviour(behaviour_of(tree, strategies, mixed))
 
 
 def _sender_vertices(game: SignallingGame) -> list[Mixes]:
-    """List the vertices of the receiver's best-reply polyhedron, as strategies of the sender.
+    """List the sender's strategies at the vertices of the receiver's best-response polyhedron.
 
-    Its coordinates are each type's probability of each message, and what each message pays the receiver.
+    Its coordinates are sends[t][m] for each t and m, and then a level u[m] for each message. No action after
+    m may pay the receiver more than u[m], with the types weighted by prior[t] * sends[t][m].
     """
     types, messages = range(len(game.types)), range(len(game.messages))
     cells = [(t, m) for t in types for m in messages]
-    sums = [([int(t == own) for t, _ in cells] + [0] * len(messages), 1) for own in types]
-    envelope: list[Constraint] = []
-    for own, table in enumerate(game.to_receiver):
-        lowest, level = min(map(min, table)), [-int(m == own) for m in messages]
-        for column in zip(*table):
-            gains = [game.prior[t] * (column[t] - lowest) if m == own else 0 for t, m in cells]
-            envelope.append(([*gains, *level], 0))
-    points = vertices(len(cells) + len(messages), sums, envelope)
+    distributions = [([int(t == sender) for t, _ in cells] + [0] * len(messages), 1) for sender in types]
+    below_level: list[Constraint] = []
+    for sent, table in enumerate(game.to_receiver):
+        lowest, level = min(map(min, table)), [-int(m == sent) for m in messages]
+        for by_type in zip(*table):  # for each action
+            payoffs = [game.prior[t] * (by_type[t] - lowest) if m == sent else 0 for t, m in cells]
+            below_level.append(([*payoffs, *level], 0))
+    points = vertices(len(cells) + len(messages), distributions, below_level)
     return [tuple(point[t * len(messages) : (t + 1) * len(messages)] for t in types) for point in points]
 
 
-def _partners(game: SignallingGame, sends: Mixes, allowed: Mapping[int, Sequence[int]]) -> list[Mixes]:
-    """List the extreme replies, in the allowed actions, at which no type prefers another such message."""
+def _receiver_vertices(
+    game: SignallingGame, sends: Mixes, allowed: Mapping[int, Sequence[int]]
+) -> list[Mixes]:
+    """List the receiver's extreme strategies to which `sends` is a best response.
+
+    Only the messages in `allowed` count, and after each only its listed actions are played.
+    """
     cells = [(m, a) for m, actions in allowed.items() for a in actions]
-    equal: list[Constraint] = [([int(m == own) for m, _ in cells], 1) for own in allowed]
+    equal: list[Constraint] = [([int(m == message) for m, _ in cells], 1) for message in allowed]
     at_most: list[Constraint] = []
     for t, mix in enumerate(sends):
         usual = mix.index(max(mix))
-        for other in allowed.keys() - {usual}:
-            signs = {other: 1, usual: -1}
+        for alternative in allowed.keys() - {usual}:
+            signs = {alternative: 1, usual: -1}
             gain = [signs.get(m, 0) * game.to_sender[m][t][a] for m, a in cells]
-            (equal if mix[other] else at_most).append((gain, 0))
+            (equal if mix[alternative] else at_most).append((gain, 0))
     points = (dict(zip(cells, point)) for point in vertices(len(cells), equal, at_most))
     return [
         tuple(
@@ -106,28 +115,46 @@ def _partners(game: SignallingGame, sends: Mixes, allowed: Mapping[int, Sequence
     ]
 
 
-def _with_beliefs(game: SignallingGame, sends: Mixes, rivals: Sequence[Mixes]) -> list[Assessment]:
-    """Make each of the receiver's rival strategies sequential under the same beliefs, if possible."""
-    payoffs = [game.type_payoffs(sends, replies) for replies in rivals]
-    beliefs, replies = [], []
+# Beliefs and responses off the equilibrium path
+
+
+def _sequential(game: SignallingGame, equilibria: Sequence[Behaviour]) -> list[Assessment]:
+    """Keep one equilibrium for each outcome that some beliefs make sequential, with those beliefs."""
+    distinct = {outcome(*behaviour): behaviour for behaviour in equilibria}
+    supported = (_with_beliefs(game, sends, [responses]) for sends, responses in distinct.values())
+    return [assessments[0] for assessments in supported if assessments]
+
+
+def _with_beliefs(game: SignallingGame, sends: Mixes, strategies: Sequence[Mixes]) -> list[Assessment]:
+    """Make each of these strategies of the receiver sequential under the same beliefs, or return []."""
+    payoffs = [game.type_payoffs(sends, responses) for responses in strategies]
+    beliefs, by_message = [], []
     for m in range(len(game.messages)):
-        posterior = game.posterior(m, sends)
-        found = (posterior, [own[m] for own in rivals]) if posterior else _off_path(game, m, payoffs)
-        if not found:
+        if posterior := game.posterior(m, sends):
+            belief, mixes = posterior, [responses[m] for responses in strategies]
+        elif deterrence := _off_path(game, m, payoffs):
+            belief, mixes = deterrence
+        else:
             return []
-        beliefs.append(found[0])
-        replies.append(found[1])
-    return [Assessment(sends, own, tuple(beliefs)) for own in zip(*replies)]
+        beliefs.append(belief)
+        by_message.append(mixes)
+    return [Assessment(sends, responses, tuple(beliefs)) for responses in zip(*by_message)]
 
 
 def _off_path(game: SignallingGame, m: int, payoffs: Sequence[Mix]) -> tuple[Mix, list[Mix]] | None:
-    """Find a belief with a deterrent for each list of the types' payoffs, if possible a plausible one."""
-    dominated = dominated_types(game, m, payoffs[0])
-    critical = game.critical_beliefs[m]
-    for belief in sorted(critical, key=lambda own: (any(own[t] for t in dominated), -own.count(exact.ZERO))):
-        found = [_deterrents(game, m, critical[belief], own) for own in payoffs]
-        if all(found):
-            return belief, [max(replies, key=max) for replies in found]
+    """Find a belief after message m and, for each list of the types' payoffs, a best response that deters.
+
+    Beliefs that the intuitive criterion allows come first, and then those on the fewest types.
+    """
+    dominated, best_responses = dominated_types(game, m, payoffs[0]), game.critical_beliefs[m]
+
+    def implausibility(belief: Mix) -> tuple[bool, int]:
+        return any(belief[t] for t in dominated), -belief.count(exact.ZERO)
+
+    for belief in sorted(best_responses, key=implausibility):
+        deterrents = [_deterrents(game, m, best_responses[belief], by_type) for by_type in payoffs]
+        if all(deterrents):
+            return belief, [max(mixes, key=max) for mixes in deterrents]  # the nearest to a pure action
     return None
 
 
@@ -138,30 +165,31 @@ def _deterrents(game: SignallingGame, m: int, actions: Sequence[int], payoffs: M
     return vertices(count, equal, list(zip(game.to_sender[m], payoffs)))
 
 
-def _segments(game: SignallingGame, found: Sequence[Assessment]) -> Iterator[Segment]:
+# Continua of outcomes
+
+
+def _segments(game: SignallingGame, assessments: Sequence[Assessment]) -> Iterator[Segment]:
     """Join each outcome, where possible, to another by equilibria in which one player alone changes."""
-    payoffs = [game.type_payoffs(one.sends, one.replies) for one in found]
-    for first, own in zip(found, payoffs):
-        for second, other in zip(found, payoffs):
-            if first.sends != second.sends:
-                ends = _with_common_replies(game, first, second) if own == other else []
+    payoffs = [game.type_payoffs(assessment.sends, assessment.replies) for assessment in assessments]
+    for first, first_payoffs in zip(assessments, payoffs):
+        for second, second_payoffs in zip(assessments, payoffs):
+            if first is not second and first.sends == second.sends:
+                ends = _with_beliefs(game, first.sends, [first.replies, second.replies])
+            elif first is not second and first_payoffs == second_payoffs:
+                ends = _with_common_responses(game, first, second)
             else:
-                ends = (
-                    []
-                    if first is second
-                    else _with_beliefs(game, first.sends, [first.replies, second.replies])
-                )
+                continue
             if ends:
                 yield ends[0], ends[1]
                 break
 
 
-def _with_common_replies(game: SignallingGame, first: Assessment, second: Assessment) -> list[Assessment]:
-    """Give two equilibria that pay each type alike the same replies, if that changes neither's play."""
+def _with_common_responses(game: SignallingGame, first: Assessment, second: Assessment) -> list[Assessment]:
+    """Give two equilibria that pay each type alike the same responses, if that changes neither's outcome."""
     sources = [first if game.posterior(m, first.sends) else second for m in range(len(game.messages))]
-    replies = tuple(source.replies[m] for m, source in enumerate(sources))
-    if outcome(second.sends, replies) != second.outcome:
+    responses = tuple(source.replies[m] for m, source in enumerate(sources))
+    if outcome(second.sends, responses) != second.outcome:
         return []
     beliefs = tuple(source.beliefs[m] for m, source in enumerate(sources))
     updated = tuple(game.posterior(m, second.sends) or belief for m, belief in enumerate(beliefs))
-    return [Assessment(first.sends, replies, beliefs), Assessment(second.sends, replies, updated)]
+    return [Assessment(first.sends, responses, beliefs), Assessment(second.sends, responses, updated)]

@@ -1,1 +1,1 @@
-"""Equilibria of general-sum games."""
+"""Nash equilibria of general-sum matrix games: one by `lemke_howson`, and all by `enumeration`."""

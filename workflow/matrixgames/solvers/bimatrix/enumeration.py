@@ -1,8 +1,15 @@
-"""Every extreme equilibrium of a bimatrix game, degenerate or not.
+"""Every extreme Nash equilibrium of a bimatrix game (A, B), degenerate or not, by vertex enumeration.
 
-This is the method of Avis, Rosenberg, Savani and von Stengel: list the vertices of one player's
-best-reply polytope by reverse search and, for each, the vertices of the face of the other's that
-completes its labels.
+With positive payoffs, the players' best-response polytopes are P = {x >= 0, x B <= 1} and
+Q = {y >= 0, A y <= 1}. Reverse search lists the vertices x of P. Each has a support I, and best responses J.
+The equilibria with x are the y of the face of Q on which only J is played and all of I are best responses.
+The vertices of that face are the extreme ones. Rows have the labels 0..m-1, and columns m..m+n-1.
+
+The time grows exponentially with the smaller side of the game. So a large game first loses its strictly
+dominated strategies, which no equilibrium plays.
+
+Reference: Avis, Rosenberg, Savani and von Stengel (2010), "Enumeration of Nash equilibria for two-player
+games".
 """
 
 import math
@@ -18,66 +25,152 @@ from matrixgames.games.choices import Profile, Strategy
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.runtime import compiled, progress
 from matrixgames.solvers.bimatrix import reverse_search
+from matrixgames.solvers.bimatrix.reverse_search import Labels, Step
 from matrixgames.solvers.lp.tableau import Tableau
 
-# The equilibria that a vertex of the row player's polytope is part of, in integers.
-#
-# Rows have the labels 0..m-1 and columns m..m+n-1.
+CELL_SECONDS = 2.5e-6  # what the plain search takes for one cell of one tableau
+SETUP_SECONDS = 1e-3  # a shorter search gains nothing from compiled code
+CACHE_WAIT = 2 * compiled.LOADING_SECONDS  # enough for a child to find that the kernels are cached
+LARGEST_PAYOFF = 2**300  # the error bounds of the compiled search assume payoffs under this
+# Dominated strategies are sought if the plain search would take so many seconds for each strategy. The
+# linear programs that find them then cost a small part of even the compiled search.
+REMOVAL_SECONDS = 0.3
+REMOVAL_SHARE = 0.2  # of a time limit, which that may use
+
+_is_compiled_search_loaded = False
 
 
-class Partners:
-    """Completes vertices to equilibria, in a game with positive payoffs."""
+@dataclass(frozen=True)
+class Enumeration:
+    """A list of extreme equilibria. It is complete unless a time limit ended the search."""
+
+    profiles: list[Profile]
+    complete: bool
+
+
+def extreme_equilibria(game: MatrixGame, time_limit: float | None = None) -> Enumeration:
+    """List the extreme equilibria, or those that are found within the time limit.
+
+    Example:
+        The battle of the sexes.
+
+        >>> from matrixgames.games.inputs.arrays import matrix_game
+        >>> for x, y in extreme_equilibria(matrix_game([[2, 0], [0, 1]], [[1, 0], [0, 2]])).profiles:
+        ...     print(*x, "against", *y)
+        1 0 against 1 0
+        2/3 1/3 against 1/3 2/3
+        0 1 against 0 1
+    """
+    start, seconds = time.monotonic(), math.inf if time_limit is None else time_limit
+    m, n = game.shape
+    # Until the compiled search is loaded, removal may also spare that wait, so it pays in smaller games.
+    threshold = REMOVAL_SECONDS if _is_compiled_search_loaded else REMOVAL_SECONDS / 10
+    if _estimated_seconds(min(m, n), max(m, n)) < threshold * (m + n):
+        return _enumerate(game, start + seconds)
+    from matrixgames.solvers.dominance import undominated_strategies
+
+    rows, columns = undominated_strategies(game, deadline=start + REMOVAL_SHARE * seconds)
+    reduced = _enumerate(game.restricted(rows, columns), start + seconds)
+    profiles = [(_widened(x, rows, m), _widened(y, columns, n)) for x, y in reduced.profiles]
+    return Enumeration(profiles, reduced.complete)
+
+
+def _widened(strategy: Strategy, kept: list[int], size: int) -> Strategy:
+    """Turn a mixture of the `kept` strategies into one of all `size` strategies."""
+    probabilities = dict(zip(kept, strategy))
+    return tuple(probabilities.get(k, exact.ZERO) for k in range(size))
+
+
+def _enumerate(game: MatrixGame, deadline: float) -> Enumeration:
+    A, B = (payoffs.positive() for payoffs in game.payoffs)
+    # The polytope of the player with fewer strategies has fewer dimensions.
+    is_swapped = A.shape[0] > A.shape[1]
+    if is_swapped:
+        A, B = B.T, A.T
+    equilibria: set[Profile] = set()
+    with closing(_search(A, B, deadline)) as search:
+        for visits, profile in _completed(search, ComplementaryFaces(A, B)):
+            if profile:
+                equilibria.add((profile[1], profile[0]) if is_swapped else profile)
+            progress.report(f"{visits:,} vertices visited, {len(equilibria):,} equilibria so far")
+            if time.monotonic() > deadline:
+                return Enumeration(sorted(equilibria, reverse=True), complete=False)
+    return Enumeration(sorted(equilibria, reverse=True), complete=True)
+
+
+def _completed(search: Iterator[Step], faces: "ComplementaryFaces") -> Iterator[tuple[int, Profile | None]]:
+    """Yield the visits so far with each equilibrium, and often with None, to let the caller keep time."""
+    visits = 0
+    for step in search:
+        visits += step.visits
+        yield visits, None
+        if step.vertex:
+            yield from ((visits, profile) for profile in faces.equilibria(step.vertex))
+
+
+# The face of Q that completes a vertex of P
+
+
+class ComplementaryFaces:
+    """Completes vertices of P to equilibria, in a game with positive payoffs."""
 
     def __init__(self, A: np.ndarray, B: np.ndarray) -> None:
-        self._A, self._payoffs, self._B = A, A.tolist(), B
-        self._degenerate: set[reverse_search.Labels] = set()
-        self._safe: dict[int, list[int]] = {}
+        self._A, self._A_as_lists, self._B = A, A.tolist(), B
+        self._degenerate_seen: set[Labels] = set()
+        self._masks: dict[int, list[int]] = {}
 
-    def equilibria(self, vertex: reverse_search.Labels) -> Iterator[Profile]:
+    def equilibria(self, vertex: Labels) -> Iterator[Profile]:
         """Yield the vertex's extreme equilibria, some perhaps twice. One seen before may yield none."""
         m, n = self._A.shape
         support = [label for label in vertex if label < m]
-        replies = ((1 << n) - 1) & ~(sum([1 << label for label in vertex]) >> m)
-        # A row in the support must not be strictly worse than another against all of the replies.
-        is_undominated = all(replies & mask for i in support for mask in self._safe_columns(i))
+        # Bit j is set if column j is a best response, which means that its slack m + j is not positive.
+        responses = ((1 << n) - 1) & ~(sum([1 << label for label in vertex]) >> m)
+        # No row of the support may be strictly worse than another row against all of those columns.
+        is_undominated = all(responses & mask for i in support for mask in self._not_worse(i))
         if not (support and is_undominated):
             return
         if len(vertex) < n:
-            if vertex in self._degenerate:
+            if vertex in self._degenerate_seen:
                 return
-            self._degenerate.add(vertex)
-        columns = [j for j in range(n) if replies >> j & 1]
-        if face := _face(self._payoffs, support, columns):
-            row = _mix_at(self._B, support, columns)
-            yield from ((row, corner.mix(range(m, m + n))) for corner in reverse_search.descendants(face))
+            self._degenerate_seen.add(vertex)
+        columns = [j for j in range(n) if responses >> j & 1]
+        if face := _face(self._A_as_lists, support, columns):
+            x = _equalising_strategy(self._B, support, columns)
+            yield from ((x, corner.mix(range(m, m + n))) for corner in reverse_search.descendants(face))
 
-    def _safe_columns(self, row: int) -> list[int]:
-        """For each rival of this row, give a bit to each column against which the rival does no better."""
-        if row not in self._safe:
-            bits = np.packbits(self._A[row] >= self._A, axis=1, bitorder="little")
-            self._safe[row] = [int.from_bytes(rival.tobytes(), "little") for rival in bits]
-        return self._safe[row]
+    def _not_worse(self, i: int) -> list[int]:
+        """For each row k, the mask whose bit j is set if A[i, j] >= A[k, j]."""
+        if i not in self._masks:
+            bits = np.packbits(self._A[i] >= self._A, axis=1, bitorder="little")
+            self._masks[i] = [int.from_bytes(row.tobytes(), "little") for row in bits]
+        return self._masks[i]
 
 
-def _face(A: list[list[int]], support: list[int], replies: list[int]) -> Tableau | None:
-    """The mixes of `replies` against which every row of `support` is best, if there are any."""
+def _face(A: list[list[int]], support: list[int], columns: list[int]) -> Tableau | None:
+    """The mixtures of `columns` to which every row of `support` is a best response, if there are any.
+
+    Over Q, the sum of those rows of A y is at most their number, and it reaches that exactly on the face.
+    """
     m = len(A)
-    block = [[row[j] for j in replies] for row in A]
-    if len(support) == len(replies) and _needs_negative_weight([block[i] for i in support]):
+    block = [[row[j] for j in columns] for row in A]
+    if len(support) == len(columns) and _needs_negative_weight([block[i] for i in support]):
         return None
     costs = [-sum(column) for column in zip(*(block[i] for i in support))]
-    best = Tableau.at_origin(block, [m + j for j in replies], [*range(m)], costs).optimised()
-    *costs, reached = best.rows[-1]
-    if reached < len(support) * best.determinant:
+    optimal = Tableau.at_origin(block, [m + j for j in columns], [*range(m)], costs).optimised()
+    *costs, maximum = optimal.rows[-1]
+    if maximum < len(support) * optimal.determinant:
         return None
+    # Only the variables with a reduced cost of 0 can move within the face. A new objective makes this
+    # basis the only optimum, so that reverse search can start from it.
     free = [s for s, cost in enumerate(costs) if not cost]
-    # The objective's only optimum is this basis, so that the search can start from it.
-    rows = [[row[s] for s in [*free, -1]] for row in best.rows[:-1]] + [[best.determinant] * len(free) + [0]]
-    return Tableau(rows, best.basic, [best.nonbasic[s] for s in free], best.determinant, best.basic)
+    rows = [[row[s] for s in [*free, -1]] for row in optimal.rows[:-1]]
+    rows.append([optimal.determinant] * len(free) + [0])
+    nonbasic = [optimal.nonbasic[s] for s in free]
+    return Tableau(rows, optimal.basic, nonbasic, optimal.determinant, optimal.basic)
 
 
 def _needs_negative_weight(square: list[list[int]]) -> bool:
-    """Whether the only mix that makes these rows equal is no mix. That settles most vertices at once."""
+    """Whether `square` y = 1 has one solution, with a negative entry. That settles most vertices at once."""
     from flint import fmpz_mat
 
     try:
@@ -86,53 +179,27 @@ def _needs_negative_weight(square: list[list[int]]) -> bool:
         return False
 
 
-def _mix_at(B: np.ndarray, support: list[int], replies: list[int]) -> Strategy:
-    """The one mix of `support` that makes these replies equal. They may outnumber it."""
+def _equalising_strategy(B: np.ndarray, support: list[int], columns: list[int]) -> Strategy:
+    """The one mixture of `support` against which these columns earn the same.
+
+    They may outnumber the support, so x K = 1 is solved by its normal equations, K K^T x = K 1.
+    """
     from flint import fmpz_mat
 
-    block = fmpz_mat(B[np.ix_(support, replies)].tolist())
-    solved = (block * block.transpose()).solve(block * fmpz_mat(len(replies), 1, [1] * len(replies)))
-    weights = dict(zip(support, map(int, solved.numer_denom()[0].entries())))
+    K = fmpz_mat(B[np.ix_(support, columns)].tolist())
+    x = (K * K.transpose()).solve(K * fmpz_mat(len(columns), 1, [1] * len(columns)))
+    weights = dict(zip(support, map(int, x.numer_denom()[0].entries())))
     return exact.normalised(weights.get(i, 0) for i in range(len(B)))
 
 
-CELL_SECONDS = 2.5e-6  # what the plain search takes for one cell of one tableau
-SETUP_SECONDS = 1e-3  # a shorter search gains nothing from compiled code
-CACHE_WAIT = 2 * compiled.LOADING_SECONDS  # enough for a child to find that the kernels are cached
-LONGEST = 2**300  # the error bounds of the compiled search assume payoffs under this
-
-_is_compiled_search_loaded = False
+# The choice between the plain search and the compiled one
 
 
-@dataclass(frozen=True)
-class Enumeration:
-    profiles: list[Profile]
-    complete: bool
-
-
-def extreme_equilibria(game: MatrixGame, time_limit: float | None = None) -> Enumeration:
-    """List the extreme equilibria, or those that are found within the time limit."""
-    deadline = math.inf if time_limit is None else time.monotonic() + time_limit
-    A, B = (payoffs.positive() for payoffs in game.payoffs)
-    # The polytope of the player with fewer strategies has fewer dimensions.
-    is_swapped = A.shape[0] > A.shape[1]
-    if is_swapped:
-        A, B = B.T, A.T
-    found: set[Profile] = set()
-    with closing(_search(A, B, deadline)) as search:
-        for visits, profile in _equilibria(search, Partners(A, B)):
-            if profile:
-                found.add((profile[1], profile[0]) if is_swapped else profile)
-            progress.report(f"{visits:,} vertices visited, {len(found):,} equilibria so far")
-            if time.monotonic() > deadline:
-                return Enumeration(sorted(found, reverse=True), complete=False)
-    return Enumeration(sorted(found, reverse=True), complete=True)
-
-
-def _search(A: np.ndarray, B: np.ndarray, deadline: float) -> Generator[reverse_search.Step, None, None]:
-    """Visit the row player's vertices, in compiled code if that pays."""
-    plain, seconds = reverse_search.below(reverse_search.origin(B.T)), _estimated_seconds(*A.shape)
-    suits_compiled = seconds > SETUP_SECONDS and max(A.max(), B.max()) < LONGEST
+def _search(A: np.ndarray, B: np.ndarray, deadline: float) -> Generator[Step, None, None]:
+    """Visit the vertices of P, in compiled code if that pays."""
+    plain = reverse_search.vertices_below(reverse_search.origin(B.T))
+    seconds = _estimated_seconds(*A.shape)
+    suits_compiled = seconds > SETUP_SECONDS and max(A.max(), B.max()) < LARGEST_PAYOFF
     may_compile_here = deadline == math.inf or _is_compiled_search_loaded
     if suits_compiled and may_compile_here and compiled.is_worth_loading("enumeration", seconds):
         yield from _compiled_search(A, B)
@@ -142,13 +209,16 @@ def _search(A: np.ndarray, B: np.ndarray, deadline: float) -> Generator[reverse_
         yield from plain
 
 
-def _plain_until_compiled(
-    plain: Iterator[reverse_search.Step], A: np.ndarray, B: np.ndarray, deadline: float
-) -> Iterator[reverse_search.Step]:
-    """Run the plain search while a child process compiles the other, since the compiler sees no clock.
+def _estimated_seconds(m: int, n: int) -> float:
+    """Very roughly, what the plain search takes on a random game with m <= n."""
+    vertex_count = math.log2(n) ** (min(m, 100) / 2)
+    return vertex_count * m * n * CELL_SECONDS
 
-    The steps do not depend on the length of the time limit, so a longer one never finds less.
-    """
+
+def _plain_until_compiled(
+    plain: Iterator[Step], A: np.ndarray, B: np.ndarray, deadline: float
+) -> Iterator[Step]:
+    """Run the plain search while a child process compiles the other, since compiling cannot be cut short."""
     start = time.monotonic()
     with compiled.in_background(_load_compiled_search) as is_cached:
         for step in plain:
@@ -163,13 +233,7 @@ def _plain_until_compiled(
             _load_compiled_search()
 
 
-def _estimated_seconds(m: int, n: int) -> float:
-    """Very roughly, what the plain search takes on a random game."""
-    vertex_count = math.log2(n) ** (min(m, 100) / 2)
-    return vertex_count * m * n * CELL_SECONDS
-
-
-def _compiled_search(A: np.ndarray, B: np.ndarray) -> Iterator[reverse_search.Step]:
+def _compiled_search(A: np.ndarray, B: np.ndarray) -> Iterator[Step]:
     from matrixgames.solvers.bimatrix import compiled_search
 
     _load_compiled_search()
@@ -184,15 +248,3 @@ def _load_compiled_search() -> bool:
     next(compiled_search.promising_vertices(np.ones((2, 2), int), np.ones((2, 2), int)))
     _is_compiled_search_loaded = True
     return compiled.has_cache(compiled_search.visit)
-
-
-def _equilibria(
-    search: Iterator[reverse_search.Step], partners: Partners
-) -> Iterator[tuple[int, Profile | None]]:
-    """Yield the visits so far with each equilibrium, and often with None, to let a caller keep time."""
-    visits = 0
-    for step in search:
-        visits += step.visits
-        yield visits, None
-        if step.vertex:
-            yield from ((visits, profile) for profile in partners.equilibria(step.vertex))

@@ -1,8 +1,11 @@
-"""Mend a wrong basis by precision boosting: pivot in ever longer numbers, and check each end exactly.
+"""Repair a wrong basis by precision boosting: pivot in ever longer numbers, and check each result exactly.
 
 Exact pivots would do, but their numbers grow with the basis to thousands of digits, while a few hundred bits
-usually find the same basis. The pivots are made on a working part of a dense program. The exact check shows
-which other rows are broken and which other columns would gain, and the worst of them join the part.
+usually find the same basis. The pivots are made on a working set of the rows and columns of a dense program.
+The exact check shows which other rows are violated and which other columns would improve the objective, and
+the worst of those join the working set.
+
+Reference: Applegate, Cook, Dash and Espinoza (2007), "Exact solutions to linear programming problems".
 """
 
 import random
@@ -11,70 +14,72 @@ from collections.abc import Collection
 import numpy as np
 
 from matrixgames.solvers.lp import exact_simplex
-from matrixgames.solvers.lp.exact_simplex import Vertex
+from matrixgames.solvers.lp.exact_simplex import BasicSolution, BasicValues
 from matrixgames.solvers.lp.programs import Basis, Dense, Program
 from matrixgames.solvers.lp.self_dual import Dictionary, FixedPointMatrix, long_integers
 
 BITS = (256, 1024, 4096)
-BATCH = 40  # how many rows, and how many columns, may join at a time
+BATCH = 40  # how many rows, and how many columns, may join the working set at a time
 PIVOTS = 30  # for each row and column; a longer path is taken to be lost in rounding
 
 
-def optimum(program: Program, basis: Basis) -> Vertex:
-    """The exact optimum, from a basis that is probably right. Raises Infeasible or Unbounded."""
-    if not (isinstance(program.M, Dense) and program.M.entries.size):
-        return exact_simplex.exact_optimum(program, basis)
-    if not (vertex := exact_simplex.vertex_at(program, basis)):
-        return mended(program, basis)
-    if vertex.is_optimal:
-        return vertex
-    return mended(program, basis, _most_broken(vertex.values, ()), _most_broken(vertex.duals, ()))
+def exact_optimum(program: Program, basis: Basis) -> BasicSolution:
+    """Confirm a basis that is probably optimal, or repair it. Raises Infeasible or Unbounded."""
+    solution = _solution_at(program, basis)
+    if solution and solution.is_optimal:
+        return solution
+    if isinstance(program.M, Dense) and program.M.entries.size:
+        rows, columns = (
+            (_most_violated(solution.primal), _most_violated(solution.dual)) if solution else ((), ())
+        )
+        return boost(program, basis, rows, columns)
+    return exact_simplex.basic_solution(program, exact_simplex.optimal_basis(program, basis))
 
 
-def mended(
-    program: Program, basis: Basis, rows: Collection[int] = (), columns: Collection[int] = ()
-) -> Vertex:
-    """The exact optimum of a dense program, from a wrong basis. The part starts with these rows and columns.
+def boost(program: Program, basis: Basis, rows: Collection[int], columns: Collection[int]) -> BasicSolution:
+    """Find the exact optimum of a dense program from a wrong basis, with these rows and columns to start.
 
     If even the longest numbers fail, exact pivoting finishes the work.
     """
-    # Without the rows that have a bound, the part would be a cone.
+    # Without the rows whose bound is not 0, the working set would describe a cone.
     rows = {*rows, *basis.rows, *(i for i, bound in enumerate(program.b) if bound)}
     columns = {*columns, *basis.columns}
     for bits in BITS:
         while True:
-            start, basis = basis, _best_within(program, sorted(rows), sorted(columns), basis, bits)
-            if not (vertex := exact_simplex.vertex_at(program, basis)):
+            start, basis = basis, _optimise_within(program, sorted(rows), sorted(columns), basis, bits)
+            if not (solution := _solution_at(program, basis)):
                 break
-            if vertex.is_optimal:
-                return vertex
-            broken, gaining = _most_broken(vertex.values, rows), _most_broken(vertex.duals, columns)
+            if solution.is_optimal:
+                return solution
+            new_rows = _most_violated(solution.primal, rows)
+            new_columns = _most_violated(solution.dual, columns)
             is_stuck = [*map(set, basis)] == [*map(set, start)]
-            if is_stuck and not (broken or gaining):  # the part may have too few columns to hold a point
-                gaining = set(range(len(program.c))) - columns
-            if not (broken or gaining):
+            if is_stuck and not (new_rows or new_columns):  # the working set may have no feasible point
+                new_columns = set(range(len(program.c))) - columns
+            if not (new_rows or new_columns):
                 break
-            rows, columns = rows | broken, columns | gaining
-    return exact_simplex.exact_optimum(program, basis)
+            rows, columns = rows | new_rows, columns | new_columns
+    return exact_simplex.basic_solution(program, exact_simplex.optimal_basis(program, basis))
 
 
 def likely_basis(M: np.ndarray, b: list[int], c: list[int], start: Basis, bits: int) -> Basis:
-    """A basis that is probably optimal for a program in integers, found in numbers of so many bits."""
-    entries, bounds, costs = (long_integers(np.array(own, object)) for own in (M, b, c))
+    """Find a basis that is probably optimal, by the self-dual simplex method in numbers of so many bits."""
+    entries, bounds, costs = (long_integers(np.array(numbers, object)) for numbers in (M, b, c))
+    # Each row, and the objective, is divided by its largest entry.
     sizes = abs(entries).max(axis=1, initial=1)
     matrix = FixedPointMatrix((entries << bits) // sizes[:, None], bits)
     values = np.concatenate([(bounds << bits) // sizes, (-costs << bits) // abs(costs).max(initial=1)])
     dictionary = Dictionary(matrix, values, 0 * values, [~i for i in range(len(b))], [*range(len(c))])
-    _enter(dictionary, start)
+    _pivot_to(dictionary, start)
     draw = random.Random(0)
-    shifts = [draw.randrange(matrix.one, 2 * matrix.one) for _ in values]
-    dictionary.shifts = long_integers(np.array(shifts, object))
+    perturbation = [draw.randrange(matrix.one, 2 * matrix.one) for _ in values]
+    dictionary.perturbation = long_integers(np.array(perturbation, object))
     dictionary.optimise(PIVOTS * len(values))
     return dictionary.basis
 
 
-def _enter(dictionary: Dictionary, basis: Basis) -> None:
-    """Pivot from the origin to as much of the basis as is not singular."""
+def _pivot_to(dictionary: Dictionary, basis: Basis) -> None:
+    """Pivot from the origin to as much of the basis as is not singular, on the largest entry each time."""
     matrix, rows = dictionary.matrix, list(basis.rows)
     for s in basis.columns:
         column = matrix.column(s)
@@ -84,15 +89,23 @@ def _enter(dictionary: Dictionary, basis: Basis) -> None:
             rows.remove(r)
 
 
-def _most_broken(values: exact_simplex.Values, working: Collection[int]) -> set[int]:
-    """The rows outside the working part whose slacks are furthest below 0."""
+def _solution_at(program: Program, basis: Basis) -> BasicSolution | None:
+    try:
+        return exact_simplex.basic_solution(program, basis)
+    except ZeroDivisionError:  # the basis is singular
+        return None
+
+
+def _most_violated(values: BasicValues, working_set: Collection[int] = ()) -> set[int]:
+    """The rows outside the working set whose slacks are furthest below 0."""
     slacks = ((value, ~label) for label, value in values.numerators.items() if label < 0)
-    broken = sorted((slack, row) for slack, row in slacks if slack < 0 and row not in working)
-    return {row for _, row in broken[:BATCH]}
+    violated = sorted((slack, row) for slack, row in slacks if slack < 0 and row not in working_set)
+    return {row for _, row in violated[:BATCH]}
 
 
-def _best_within(program: Program, rows: list[int], columns: list[int], start: Basis, bits: int) -> Basis:
+def _optimise_within(program: Program, rows: list[int], columns: list[int], start: Basis, bits: int) -> Basis:
+    """Run `likely_basis` on a working set, whose rows and columns it numbers from 0."""
     M = program.M.entries[np.ix_(rows, columns)]
-    inside = Basis([*map(rows.index, start.rows)], [*map(columns.index, start.columns)])
-    best = likely_basis(M, [program.b[i] for i in rows], [program.c[j] for j in columns], inside, bits)
-    return Basis([rows[i] for i in best.rows], [columns[j] for j in best.columns])
+    local_start = Basis([*map(rows.index, start.rows)], [*map(columns.index, start.columns)])
+    local = likely_basis(M, [program.b[i] for i in rows], [program.c[j] for j in columns], local_start, bits)
+    return Basis([rows[i] for i in local.rows], [columns[j] for j in local.columns])

@@ -1,8 +1,11 @@
-"""The pivoting of tableau.py, compiled, on numbers that are held in floats.
+"""The pivoting of `tableau`, compiled by numba, on numbers that are held in floats.
 
-`T[c, r]` is column c of row r. The last column is the right-hand side, and the last row the objective's. The
-variables have the labels from 0, and the slacks follow. If `exact`, the entries are integers and every step
-is exact until one outgrows LIMIT; docs/methods.md has the argument. Otherwise the steps are approximate.
+A tableau is stored by columns: `T[c, r]` is column c of row r. The last column is the right-hand side, and
+the last row is the objective. The variables have the labels from 0, and the slacks follow. `basic` and
+`nonbasic` hold the label of each row and of each column.
+
+With `exact`, the entries are integers and every pivot is exact until an entry outgrows LIMIT. The proof is in
+docs/methods.md, "Exact pivoting in floats". Without it, the pivots are the ordinary ones and are rounded.
 """
 
 import numpy as np
@@ -12,7 +15,7 @@ from numba.extending import intrinsic
 from matrixgames.runtime.compiled import kernel
 
 LIMIT = 2.0**49
-TINY = 1e-100
+TINY = 1e-100  # stands in for a divisor of 0
 
 
 @intrinsic
@@ -23,7 +26,7 @@ def _fma(_: object, a: float, b: float, c: float) -> tuple:
 
 @kernel
 def cross(a: float, b: float, c: float, d: float) -> float:
-    """Compute a b - c d. For integers under LIMIT its sign is right, however much cancels."""
+    """Compute a b - c d by Kahan's method. For integers under LIMIT the sign is right, zero included."""
     rounded = c * d
     return _fma(a, b, -rounded) + _fma(-c, d, rounded)
 
@@ -41,9 +44,9 @@ def label_origin(basic: np.ndarray, nonbasic: np.ndarray) -> None:
 def pivot(
     T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, old: float, r: int, s: int, exact: bool
 ) -> float:
-    """Pivot in place, given the entries' `old` divisor. Return the new one, or 0 if exactness is lost."""
+    """Pivot in place, given the `old` determinant. Return the new one, or 0 if exactness is lost."""
     basic[r], nonbasic[s] = nonbasic[s], basic[r]
-    return _eliminate_exactly(T, old, r, s) if exact else _eliminate_roughly(T, r, s)
+    return _eliminate_exactly(T, old, r, s) if exact else _eliminate_in_floats(T, r, s)
 
 
 @kernel
@@ -51,12 +54,12 @@ def _eliminate_exactly(T: np.ndarray, old: float, r: int, s: int) -> float:
     new, scale, too_long = T[s, r], 1 / old, False
     for c in range(T.shape[0]):
         if c != s:
-            kept = T[c, r]
+            in_pivot_row = T[c, r]
             for i in range(T.shape[1]):
-                entry = np.rint(cross(T[c, i], new, T[s, i], kept) * scale)
+                entry = np.rint(cross(T[c, i], new, T[s, i], in_pivot_row) * scale)
                 T[c, i] = entry
                 too_long |= abs(entry) >= LIMIT
-            T[c, r] = kept
+            T[c, r] = in_pivot_row
     for i in range(T.shape[1]):
         T[s, i] = -T[s, i]
     T[s, r] = old
@@ -64,7 +67,7 @@ def _eliminate_exactly(T: np.ndarray, old: float, r: int, s: int) -> float:
 
 
 @kernel
-def _eliminate_roughly(T: np.ndarray, r: int, s: int) -> float:
+def _eliminate_in_floats(T: np.ndarray, r: int, s: int) -> float:
     scale, column = 1 / T[s, r], np.empty(T.shape[1])  # a copy lets the compiler use vector instructions
     for i in range(T.shape[1]):
         column[i], T[s, i] = T[s, i], i == r
@@ -97,6 +100,7 @@ def _wins_tie(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, s: int, r:
     for slack in range(right, right + len(basic)):
         if order:
             break
+        # A basic slack's column is a unit vector. A nonbasic one's is in the tableau.
         order = 1.0 if basic[r] == slack else -1.0 if basic[rival] == slack else 0.0
         for c in range(right):
             if nonbasic[c] == slack:
@@ -108,13 +112,13 @@ def _wins_tie(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, s: int, r:
 def optimise(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, exact: bool) -> bool:
     """Run the simplex method from the origin, in place, and return whether it reached the optimum."""
     label_origin(basic, nonbasic)
-    costs, determinant = len(basic), 1.0
+    objective, determinant = len(basic), 1.0
     for _ in range(10 * (len(basic) + len(nonbasic))):  # approximate steps might cycle
         s = 0
         for c in range(len(nonbasic)):
-            if T[c, costs] < T[s, costs]:
+            if T[c, objective] < T[s, objective]:
                 s = c
-        if T[s, costs] >= 0:
+        if T[s, objective] >= 0:
             return True
         r = leaving(T, basic, nonbasic, s)
         determinant = pivot(T, basic, nonbasic, determinant, r, s, exact) if r >= 0 else 0.0

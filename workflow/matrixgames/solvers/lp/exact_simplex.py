@@ -1,6 +1,14 @@
-"""The exact solution at a basis, and exact pivoting from a basis that floating point got wrong.
+"""The exact solution at a basis, and the revised simplex method in exact arithmetic.
 
-Variable j is column j of the program, and variable ~i (a negative number) is the slack of row i.
+The simplex method here starts from a basis that floating point got wrong, which may be feasible for neither
+the program nor its dual. It first raises b until the basis is feasible, and pivots to an optimum. That basis
+is feasible for the dual of the true program, which it then solves. Each pivot solves its systems afresh, so
+this is the slow last resort. It always ends, by Bland's rule.
+
+Variables have labels: j is column j of the program, and ~i = -1 - i is the slack of row i. So the reduced
+cost of a variable with the label v is the value of the dual program's variable ~v.
+
+Reference: Bland (1977), "New finite pivoting rules for the simplex method".
 """
 
 from dataclasses import replace
@@ -9,9 +17,10 @@ from itertools import count
 from typing import NamedTuple
 
 from matrixgames.runtime import progress
-from matrixgames.solvers.lp.programs import Basis, Program, Ratios
+from matrixgames.solvers.lp.linear_systems import Ratios
+from matrixgames.solvers.lp.programs import Basis, Program
 
-PATIENCE = 5  # after this many pivots that gain nothing, Bland's rule takes over: it cannot cycle
+DEGENERATE_PIVOTS = 5  # after so many in a row, Bland's rule takes over from Dantzig's
 
 
 class Infeasible(ArithmeticError):
@@ -22,132 +31,114 @@ class Unbounded(ArithmeticError):
     """The objective has no greatest value."""
 
 
-class Values(NamedTuple):
-    """The values of the basic variables, slacks included, over one positive denominator."""
+class BasicValues(NamedTuple):
+    """The values of the basic variables by label, slacks included, over one positive denominator."""
 
     numerators: dict[int, int]
     denominator: int
 
-    @property
-    def is_feasible(self) -> bool:
-        return all(numerator >= 0 for numerator in self.numerators.values())
 
-    def weights(self, size: int) -> list[int]:
-        """The numerators of all the program's columns, basic or not."""
-        return [self.numerators.get(j, 0) for j in range(size)]
-
-
-class Vertex(NamedTuple):
-    """The exact solution at a basis, of a program and of its dual."""
+class BasicSolution(NamedTuple):
+    """The exact solution of a program and of its dual at one basis."""
 
     basis: Basis
-    values: Values
-    duals: Values
+    primal: BasicValues
+    dual: BasicValues
 
     @property
     def is_optimal(self) -> bool:
-        return self.values.is_feasible and self.duals.is_feasible
+        """Whether both solutions are feasible."""
+        return min([0, *self.primal.numerators.values(), *self.dual.numerators.values()]) == 0
 
 
-def variables(program: Program, basis: Basis) -> list[int]:
-    """Integers in proportion to the variables at this basis, whether or not they are feasible."""
-    return _in_place(program, basis, _solve(program, basis)[0])
+def basic_solution(program: Program, basis: Basis) -> BasicSolution:
+    """Solve the program and its dual at a basis. Raises ZeroDivisionError if that is singular."""
+    return BasicSolution(
+        basis, _basic_values(program, basis), _basic_values(program.dual, basis.transposed())
+    )
 
 
-def solution(program: Program, basis: Basis) -> tuple[list[int], list[int]]:
-    """The `variables` of the dual program, and of this one. Raises ZeroDivisionError at a singular basis."""
-    values, denominator = _solve(program, basis)
-    # The transposed block has the same determinant, of which the denominator is a divisor.
-    duals, _ = _solve(program.dual, basis.transposed(), denominator)
-    return _in_place(program.dual, basis.transposed(), duals), _in_place(program, basis, values)
+def weights(program: Program, basis: Basis) -> tuple[list[int], list[int]]:
+    """Integers in proportion to the dual y and to the primal z at a basis, whether or not they are feasible.
 
-
-def vertex_at(program: Program, basis: Basis) -> Vertex | None:
-    """Solve the program and its dual at a basis. Return None if that is singular."""
-    try:
-        return _vertex(program, basis)
-    except ZeroDivisionError:
-        return None
-
-
-def exact_optimum(program: Program, start: Basis) -> Vertex:
-    """Confirm a basis, or pivot exactly to an optimal one. Raises Infeasible or Unbounded."""
-    vertex = vertex_at(program, start)
-    return vertex if vertex and vertex.is_optimal else _vertex(program, optimal_basis(program, start))
+    This is quicker than `basic_solution`, since it leaves out the slacks.
+    """
+    z, denominator = _solve(program, basis)
+    # The transposed block has the same determinant, of which that denominator is a divisor.
+    y, _ = _solve(program.dual, basis.transposed(), denominator)
+    y_at, z_at = dict(zip(basis.rows, y)), dict(zip(basis.columns, z))
+    return [y_at.get(i, 0) for i in range(len(program.b))], [z_at.get(j, 0) for j in range(len(program.c))]
 
 
 def optimal_basis(program: Program, start: Basis) -> Basis:
-    """Pivot exactly to an optimal basis. Raises Infeasible or Unbounded if there is none."""
+    """Pivot exactly from any basis to an optimal one. Raises Infeasible or Unbounded if there is none."""
     try:
-        feasible = _made_feasible(program, start)
+        relaxed = _made_feasible(program, start)
     except ZeroDivisionError:
         return optimal_basis(program, Basis([], []))
-    # The optimal basis of that program is feasible for the dual of the true one, which is solved next.
-    moved = _simplex(feasible, start)
-    if moved is None:
-        optimal_basis(replace(program, c=[0] * len(program.c)), start)  # a ray counts only if a point does
+    if (dual_feasible := _simplex(relaxed, start)) is None:
+        optimal_basis(replace(program, c=[0] * len(program.c)), start)  # raises Infeasible if there is no z
         raise Unbounded
-    if (best := _simplex(program.dual, moved.transposed())) is None:
+    if (optimal := _simplex(program.dual, dual_feasible.transposed())) is None:
         raise Infeasible
-    return best.transposed()
+    return optimal.transposed()
 
 
 def _made_feasible(program: Program, basis: Basis) -> Program:
-    """Move b, and scale it to integers again, so that each negative variable rises to just above 0."""
-    values, denominator = _values(program, basis)
-    exponents = {v: top.bit_length() - denominator.bit_length() + 1 for v, top in values.items() if top < 0}
+    """Move b so that each negative basic variable rises to just above 0.
+
+    A variable rises by 2^e if 2^e times its column is added to b, and e is taken so that 2^e exceeds its
+    size. Then b is multiplied by 2^-least, where `least` is the smallest e, to make it integer again.
+    """
+    numerators, denominator = _basic_values(program, basis)
+    exponents = {
+        label: numerator.bit_length() - denominator.bit_length() + 1
+        for label, numerator in numerators.items()
+        if numerator < 0
+    }
     least = min([0, *exponents.values()])
-    steps = _combined(program, {variable: 1 << (e - least) for variable, e in exponents.items()})
-    return replace(program, b=[(entry << -least) + step for entry, step in zip(program.b, steps)])
+    steps = _combination(program, {label: 1 << (e - least) for label, e in exponents.items()})
+    return replace(program, b=[(bound << -least) + step for bound, step in zip(program.b, steps)])
 
 
 def _simplex(program: Program, basis: Basis) -> Basis | None:
     """Pivot from a feasible basis to an optimal one. Return None if the program is unbounded."""
-    stalled = 0
+    degenerate_pivots = 0
     for pivots in count():
         progress.report(f"pivoting in exact arithmetic: {pivots:,} pivots so far")
-        costs, _ = _values(program.dual, basis.transposed())
-        improving = {~variable: cost for variable, cost in costs.items() if cost < 0}
+        duals, _ = _basic_values(program.dual, basis.transposed())
+        improving = {~label: reduced_cost for label, reduced_cost in duals.items() if reduced_cost < 0}
         if not improving:
             break
-        entering = min(improving) if stalled > PATIENCE else min(improving, key=improving.__getitem__)
-        values, _ = _values(program, basis)
-        rates, _ = _values(replace(program, b=_combined(program, {entering: 1})), basis)
-        ratios = [(Fraction(values[v], rate), v) for v, rate in rates.items() if rate > 0]
+        uses_bland = degenerate_pivots > DEGENERATE_PIVOTS
+        entering = min(improving) if uses_bland else min(improving, key=improving.__getitem__)
+        values, _ = _basic_values(program, basis)
+        rates, _ = _basic_values(replace(program, b=_combination(program, {entering: 1})), basis)
+        ratios = [(Fraction(values[label], rate), label) for label, rate in rates.items() if rate > 0]
         if not ratios:
             return None
         step, leaving = min(ratios)
-        stalled = 0 if step else stalled + 1
+        degenerate_pivots = 0 if step else degenerate_pivots + 1
         basic = values.keys() - {leaving} | {entering}
         tight = [i for i in range(len(program.b)) if ~i not in basic]
         basis = Basis(tight, sorted(j for j in basic if j >= 0))
     return basis
 
 
-def _vertex(program: Program, basis: Basis) -> Vertex:
-    return Vertex(basis, _values(program, basis), _values(program.dual, basis.transposed()))
-
-
 def _solve(program: Program, basis: Basis, divisor: int = 1) -> Ratios:
+    """The values of the basic columns."""
     return program.M.solve(*basis, [program.b[i] for i in basis.rows], divisor) if basis.rows else ([], 1)
 
 
-def _in_place(program: Program, basis: Basis, basic: list[int]) -> list[int]:
-    weights = [0] * len(program.c)
-    for j, weight in zip(basis.columns, basic):
-        weights[j] = weight
-    return weights
+def _basic_values(program: Program, basis: Basis) -> BasicValues:
+    z, denominator = _solve(program, basis)
+    tight, Mz = set(basis.rows), program.M.times(basis.columns, z)
+    slacks = {~i: bound * denominator - Mz[i] for i, bound in enumerate(program.b) if i not in tight}
+    return BasicValues(dict(zip(basis.columns, z)) | slacks, denominator)
 
 
-def _values(program: Program, basis: Basis) -> Values:
-    used, denominator = _solve(program, basis)
-    tight, taken = set(basis.rows), program.M.times(basis.columns, used)
-    slacks = {~i: bound * denominator - taken[i] for i, bound in enumerate(program.b) if i not in tight}
-    return Values(dict(zip(basis.columns, used)) | slacks, denominator)
-
-
-def _combined(program: Program, weights: dict[int, int]) -> list[int]:
-    """The weighted sum of these variables' columns."""
-    columns = [variable for variable in weights if variable >= 0]
-    totals = program.M.times(columns, [weights[j] for j in columns])
-    return [total + weights.get(~i, 0) for i, total in enumerate(totals)]
+def _combination(program: Program, factors: dict[int, int]) -> list[int]:
+    """Add up the columns of [M I] that have these labels, each times its factor."""
+    columns = [label for label in factors if label >= 0]
+    totals = program.M.times(columns, [factors[j] for j in columns])
+    return [total + factors.get(~i, 0) for i, total in enumerate(totals)]

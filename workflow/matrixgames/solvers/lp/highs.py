@@ -1,14 +1,13 @@
-"""The one door to HiGHS. Its answers are not yet believed, whatever status it reports.
+"""Solve linear and integer programs in floating point with HiGHS. No other module calls it.
 
-A model that is stated in Pyomo is loaded by Pyomo, and a large matrix is loaded in bulk. Either way it is run
-here, by `run`. Callers bring the entries to a moderate size first.
+A program arrives as a Pyomo model from `models`, or in bulk as a matrix. The answer is only a suggestion,
+whatever status HiGHS reports: callers check it exactly. They also bring the entries to a moderate size first,
+since HiGHS drops those up to 1e-9 and rejects those from 1e15.
 """
 
 import math
-import os
-import threading
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import highspy
@@ -20,214 +19,214 @@ from matrixgames.solvers.lp.options import Settings
 from matrixgames.solvers.lp.programs import Basis, Dense, Point, Program, Sparse
 
 if TYPE_CHECKING:
-    from pyomo.contrib.solver.solvers.highs import Highs as PyomoInterface
     from pyomo.core import ConcreteModel
+    from pyomo.core.base.var import VarData
 
-BULK = 4_000  # from this many entries on, Pyomo would take longer than HiGHS
-
-# Pyomo reads expressions with objects that all threads share. A forked child gets a new lock, since the
-# thread that holds its parent's does not exist there.
-_pyomo_lock_by_process: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
+Bounds = tuple[np.ndarray, np.ndarray]  # the lower and the upper ones
 
 
-def solve_linear(model: "ConcreteModel") -> Point:
-    """Solve a model from `models`."""
-    highs, rows, columns = _loaded_model(model, {})
-    run(highs)
-    return vertex(highs, rows, columns)
+def solve_linear(model: "ConcreteModel", constraints: int, variables: int) -> Point:
+    """Solve a linear Pyomo model. Return the vertex on so many of its first constraints and variables."""
+    highs, _ = _load_model(model, {})
+    _run(highs)
+    return _vertex(highs, constraints, variables)
 
 
 def solve_integer(model: "ConcreteModel", seconds: float = math.inf) -> tuple[bool, float | None]:
-    """Write the best solution found into the model. Return whether there is one, and the solver's bound."""
-    interface = _through_pyomo(model, {"time_limit": float(seconds)})
-    highs = interface._solver_model
-    highs.HandleKeyboardInterrupt = True  # Ctrl-C ends the search, as the time limit does
-    run(highs)
-    info, values = highs.getInfo(), highs.getSolution().col_value
-    is_found = info.primal_solution_status == highspy.SolutionStatus.kSolutionStatusFeasible
-    if is_found:
-        for key, column in interface._pyomo_var_to_solver_var_map.items():
-            interface._vars[key][0].set_value(values[column], skip_validation=True)
-    has_begun = info.mip_node_count >= 0
-    return is_found, info.mip_dual_bound if has_begun else None
+    """Maximise a Pyomo model with integer variables, and write the best solution found into them.
 
-
-class WarmStart:
-    """A program in floats that stays in HiGHS, so that each objective starts from the last basis.
-
-    Its last rows are the opposites of its `equations`. HiGHS is much quicker with one row for each pair.
+    Return whether there is a solution, and the upper bound that HiGHS claims, if it has one.
     """
+    highs, variables = _load_model(model, {"time_limit": float(seconds)})
+    highs.HandleUserInterrupt = True  # lets Ctrl-C cancel the search
+    _run(highs)
+    info = highs.getInfo()
+    has_solution = info.primal_solution_status == highspy.SolutionStatus.kSolutionStatusFeasible
+    if has_solution:
+        for variable, value in zip(variables, highs.getSolution().col_value):
+            variable.set_value(value, skip_validation=True)
+    has_bound = info.mip_node_count >= 0 and math.isfinite(info.mip_dual_bound)
+    return has_solution, info.mip_dual_bound if has_bound else None
 
-    def __init__(self, program: Program, equations: range, settings: Settings) -> None:
-        M, count = program.M.sparse, equations.stop
-        kept = M.rows < count
-        matrix = Sparse((count, M.shape[1]), M.rows[kept], M.columns[kept], M.entries[kept])
-        stated, self._equations = Program(matrix, program.b[:count], program.c), equations
-        if len(matrix.entries) < BULK:
-            from matrixgames.solvers.lp import models
 
-            self._highs, self._rows, self._columns = _loaded_model(models.standard_form(stated), settings)
-        else:
-            self._highs = _loaded_program(stated, settings)
-            self._rows, self._columns = [*range(count)], [*range(M.shape[1])]
-        for i in equations:
-            self._highs.changeRowBounds(self._rows[i], program.b[i], program.b[i])
-
-    def basis(self, costs: np.ndarray) -> Basis:
-        """The basis at which HiGHS ends with these costs, among all the rows of the program."""
-        self._highs.changeColsCost(len(costs), np.array(self._columns, dtype=np.int32), costs)
-        run(self._highs)
-        rows, columns = vertex(self._highs, self._rows, self._columns).basis or Basis([], [])
-        duals, equations = self._highs.getSolution().row_dual, self._equations
-        opposed = {i for i in rows if i in equations and duals[self._rows[i]] < 0}
-        return Basis([i + len(equations) if i in opposed else i for i in rows], columns)
+def simplex(
+    program: Program, pivots: int = highspy.kHighsIInf, settings: Settings = options.HIGHS
+) -> Point | None:
+    """Solve a program in floats, or return None if that takes more than so many pivots."""
+    highs = _load_program(program, settings)
+    return _vertex(highs, len(program.b), len(program.c)) if _run(highs, pivots) else None
 
 
 def bulk_maximin(
     A: np.ndarray, pivots: int, units: Sequence[np.ndarray] = (), start: Basis | None = None
 ) -> Point | None:
-    """Solve the program of `models.maximin(A)`, or return None if that takes more than so many pivots.
+    """Solve the program of `models.maximin(A)` without Pyomo, or return None after so many pivots.
 
-    HiGHS sees each row and column divided by its unit. It may `start` from an earlier answer's basis.
+    The point's rows are the program's constraints, which are the game's columns. HiGHS sees each row and
+    column of A divided by its entry in `units`. It may `start` from the basis of an earlier answer.
     """
     m, n = A.shape
-    rows, columns = units or (np.ones(m), np.ones(n))
-    M = np.zeros((m + 1, n + 1))  # a row for each variable
-    M[:m, :n], M[:m, n], M[m, :n] = -A / rows[:, None] / columns, rows.min() / rows, columns.min() / columns
-    highs = loaded(
+    row_units, column_units = units or (np.ones(m), np.ones(n))
+    # M[i, j] is the coefficient of variable i in constraint j. Variable m is v, and constraint n is the sum.
+    M = np.zeros((m + 1, n + 1))
+    M[:m, :n] = -A / row_units[:, None] / column_units
+    M[:m, n] = row_units.min() / row_units
+    M[m, :n] = column_units.min() / column_units
+    highs = _load(
         Dense(M.T).sparse,
         costs=np.r_[np.zeros(m), 1],
-        floors=np.r_[np.zeros(m), -np.inf],
-        sides=(np.r_[np.full(n, -np.inf), 1], np.r_[np.zeros(n), 1]),
-        settings=options.WARM_MATRIX if start else options.BULK_MATRIX,
+        column_bounds=(np.r_[np.zeros(m), -np.inf], np.full(m + 1, np.inf)),
+        row_bounds=(np.r_[np.full(n, -np.inf), 1], np.r_[np.zeros(n), 1]),
+        settings=options.DENSE_MATRIX | (options.PRIMAL_SIMPLEX if start else {}),
     )
-    if start:  # the equation is always tight, and the value always in use
-        highs.setBasis(_statuses(Basis([*start.rows, n], [*start.columns, m]), (n + 1, m + 1)))
-    if not run(highs, pivots):
+    if start:  # the sum is always tight, and v is always basic
+        _set_basis(highs, Basis([*start.rows, n], [*start.columns, m]))
+    if not _run(highs, pivots):
         return None
-    end = vertex(highs, range(n), range(m))
-    return Point(end.row * M[m, :n], end.column * M[:m, n], end.basis)
-
-
-def simplex(program: Program, pivots: int, settings: Settings) -> Point | None:
-    """Solve a program in floats, or return None if that takes more than so many pivots."""
-    highs = _loaded_program(program, settings)
-    return vertex(highs, range(len(program.b)), range(len(program.c))) if run(highs, pivots) else None
+    scaled = _vertex(highs, n, m)
+    return Point(scaled.row * M[m, :n], scaled.column * M[:m, n], scaled.basis)
 
 
 def crossover(program: Program, point: Point) -> Point:
-    """Move from a nearly optimal point to an optimal vertex."""
+    """Move from a nearly optimal interior point to an optimal vertex."""
     M, m, n = program.M.sparse, len(program.b), len(program.c)
     progress.report("moving from an interior point to a vertex")
-    taken = np.bincount(M.rows, M.entries * point.column[M.columns], m)
-    prices = np.bincount(M.columns, M.entries * point.row[M.rows], n)
+    Mz = np.bincount(M.rows, M.entries * point.column[M.columns], m)
+    yM = np.bincount(M.columns, M.entries * point.row[M.rows], n)
+    # Crossover needs exact complementary slackness, and it takes every program for a minimisation.
     start = highspy.HighsSolution()
-    start.col_value, start.row_value = point.column, np.where(point.row > 0, program.b, taken)
-    start.col_dual = np.where(point.column > 0, 0, np.maximum(prices - program.c, 0))
-    start.row_dual, start.value_valid, start.dual_valid = -point.row, True, True
-    # Crossover takes no account of the objective's sense.
-    highs = _loaded_program(program, {})
+    start.col_value = point.column
+    start.row_value = np.where(point.row > 0, program.b, Mz)
+    start.col_dual = np.where(point.column > 0, 0, np.maximum(yM - program.c, 0))
+    start.row_dual = -point.row
+    start.value_valid = start.dual_valid = True
+    highs = _load_program(program, {})
     highs.changeObjectiveSense(highspy.ObjSense.kMinimize)
     highs.changeColsCost(n, np.arange(n, dtype=np.int32), -np.array(program.c, dtype=float))
-    # It uses the pool of workers that only a run makes, and without one it may crash.
-    _empty({"threads": options.THREADS}).run()
-    highs.crossover(start)
+
+    def cross_over() -> None:
+        _new_highs({}).run()  # only a run starts the pool of workers, without which crossover may crash
+        highs.crossover(start)
+
+    _in_new_thread(highs, cross_over)
     if (basis := highs.getBasis()).valid:
         highs.setBasis(basis)
-    run(highs)
-    return vertex(highs, range(m), range(n))
+    _run(highs)
+    return _vertex(highs, m, n)
 
 
-def loaded(
-    M: Sparse, costs: np.ndarray, floors: np.ndarray, sides: Sequence[np.ndarray], settings: Settings
-) -> highspy.Highs:
-    """HiGHS, ready to maximise `costs` z with z >= `floors` and M z between the two `sides`."""
-    m, n = M.shape
-    highs = _empty(settings)
-    highs.passModel(
-        *(n, m, len(M.entries), int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMaximize), 0.0),
-        *(costs, floors, np.full(n, np.inf), *sides, *M.compressed(), np.zeros(n, dtype=np.int32)),
-    )
-    return highs
+class WarmStart:
+    """Constraints M z <= b that stay loaded in HiGHS, so that each objective starts from the last basis.
 
-
-def run(highs: highspy.Highs, pivots: int = highspy.kHighsIInf) -> bool:
-    """Solve the loaded program, and return whether the simplex method came to an end in so many pivots.
-
-    HiGHS keeps a pool of workers for each thread that calls it, and refuses to change the pool's size. So a
-    pool of the user's own models is used as it is, and none of ours is left behind.
+    The program states each of its `equations` twice: in that row, and negated in one of its last rows.
+    HiGHS is much quicker with a single row for each.
     """
-    highs.setOptionValue("simplex_iteration_limit", pivots)
-    highs.setOptionValue("threads", options.THREADS)
-    highs.run()
-    is_refused = highs.getModelStatus() == highspy.HighsModelStatus.kNotset
-    if is_refused:
-        highs.setOptionValue("threads", 0)  # this accepts a pool of any size
-        highs.run()
-    else:
-        highs.resetThreadScheduler(True)
-    return highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit
+
+    def __init__(self, M: Sparse, b: list[float], equations: range, settings: Settings) -> None:
+        self._equations = equations
+        m, n = equations.stop, M.shape[1]
+        self._highs = _load_program(Program(M.block([*range(m)], [*range(n)]), b[:m], [0] * n), settings)
+        for i in equations:
+            self._highs.changeRowBounds(i, b[i], b[i])
+
+    def optimal_basis(self, costs: np.ndarray) -> Basis:
+        """Maximise with these costs, and return the basis at which HiGHS ends."""
+        highs, equations = self._highs, self._equations
+        highs.changeColsCost(len(costs), np.arange(len(costs), dtype=np.int32), costs)
+        _run(highs)
+        rows, columns = _vertex(highs, equations.stop, len(costs)).basis or Basis([], [])
+        # Where an equation has a negative dual, its negated copy is the row that binds.
+        duals = highs.getSolution().row_dual
+        return Basis([i + len(equations) if i in equations and duals[i] < 0 else i for i in rows], columns)
 
 
-def vertex(highs: highspy.Highs, rows: Sequence[int], columns: Sequence[int]) -> Point:
-    """Where HiGHS ended, on these of its rows and columns.
-
-    If it has no usable basis, the point has the empty one, from which exact pivoting can always start.
-    """
-    solution, basis = highs.getSolution(), highs.getBasis()
-    if not (basis.valid and solution.value_valid and solution.dual_valid):
-        return Point(np.zeros(len(rows)), np.zeros(len(columns)), Basis([], []))
-    # getBasicVariables would be quicker, but it crashes on a program with no entries.
-    basic, row_status, column_status = highspy.HighsBasisStatus.kBasic, basis.row_status, basis.col_status
-    tight = np.flatnonzero([row_status[row] != basic for row in rows])
-    used = np.flatnonzero([column_status[column] == basic for column in columns])
-    duals, values = np.abs(solution.row_dual)[rows], np.array(solution.col_value)[columns]
-    # A degenerate optimum may leave the free value of a maximin program, or its equation, on the other side.
-    size = min(len(tight), len(used))
-    tight = tight[np.argsort(-duals[tight], kind="stable")[:size]]
-    used = used[np.argsort(-values[used], kind="stable")[:size]]
-    return Point(duals, values, Basis(tight.tolist(), used.tolist()))
-
-
-def _statuses(basis: Basis, shape: tuple[int, int]) -> highspy.HighsBasis:
-    status, tight, used = highspy.HighsBasisStatus, set(basis.rows), set(basis.columns)
-    stated = highspy.HighsBasis()
-    stated.row_status = [status.kUpper if i in tight else status.kBasic for i in range(shape[0])]
-    stated.col_status = [status.kBasic if j in used else status.kLower for j in range(shape[1])]
-    stated.valid, stated.alien = True, False
-    return stated
-
-
-def _empty(settings: Settings) -> highspy.Highs:
+def _new_highs(settings: Settings) -> highspy.Highs:
     highs = highspy.Highs()
-    for name, value in {**options.HIGHS, **settings}.items():
+    for name, value in {**options.HIGHS, "threads": options.THREADS, **settings}.items():
         highs.setOptionValue(name, value)
     return highs
 
 
-def _loaded_program(program: Program, settings: Settings) -> highspy.Highs:
+def _load(
+    M: Sparse, costs: np.ndarray, column_bounds: Bounds, row_bounds: Bounds, settings: Settings
+) -> highspy.Highs:
+    """Load the program: maximise `costs` z, with z within `column_bounds` and M z within `row_bounds`."""
+    highs, (m, n) = _new_highs(settings), M.shape
+    header = n, m, len(M.entries), int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMaximize)
+    offset, integrality = 0.0, np.zeros(n, dtype=np.int32)
+    highs.passModel(*header, offset, costs, *column_bounds, *row_bounds, *M.compressed(), integrality)
+    return highs
+
+
+def _load_program(program: Program, settings: Settings) -> highspy.Highs:
     b, c = np.array(program.b, dtype=float), np.array(program.c, dtype=float)
-    return loaded(program.M.sparse, c, np.zeros(len(c)), (np.full(len(b), -np.inf), b), settings)
+    column_bounds = np.zeros(len(c)), np.full(len(c), np.inf)
+    return _load(program.M.sparse, c, column_bounds, (np.full(len(b), -np.inf), b), settings)
 
 
-def _loaded_model(model: "ConcreteModel", settings: Settings) -> tuple[highspy.Highs, list[int], list[int]]:
-    """HiGHS with a model from `models`, and where it keeps the model's constraints and variables."""
-    interface = _through_pyomo(model, settings)
-    rows = [interface._pyomo_con_to_solver_con_map[row] for row in model.constraint.values()]
-    columns = [interface._pyomo_var_to_solver_var_map[id(z)] for z in model.z.values()]
-    return interface._solver_model, rows, columns
+def _load_model(model: "ConcreteModel", settings: Settings) -> tuple[highspy.Highs, list["VarData"]]:
+    """Load a Pyomo model. Also return its variables, in the order of HiGHS's columns."""
+    from matrixgames.solvers.lp.models import general_form
+
+    form = general_form(model)
+    n, b = len(form.variables), np.array(form.bounds, dtype=float)
+    lower = np.array([z.lb if z.has_lb() else -np.inf for z in form.variables], dtype=float)
+    upper = np.array([z.ub if z.has_ub() else np.inf for z in form.variables], dtype=float)
+    costs = np.array([form.costs.get(j, 0) for j in range(n)], dtype=float)
+    row_bounds = np.where(form.is_equation, b, -np.inf), b
+    highs = _load(Sparse.of_rows(form.rows, n, float), costs, (lower, upper), row_bounds, settings)
+    for j, variable in enumerate(form.variables):
+        if variable.is_integer():
+            highs.changeColIntegrality(j, highspy.HighsVarType.kInteger)
+    return highs, form.variables
 
 
-def _through_pyomo(model: "ConcreteModel", settings: Settings) -> "PyomoInterface":
-    """Have Pyomo's interface load a model into HiGHS, and no more.
+def _set_basis(highs: highspy.Highs, basis: Basis) -> None:
+    status, tight, basic = highspy.HighsBasisStatus, set(basis.rows), set(basis.columns)
+    statuses = highspy.HighsBasis()
+    statuses.row_status = [status.kUpper if i in tight else status.kBasic for i in range(highs.getNumRow())]
+    statuses.col_status = [status.kBasic if j in basic else status.kLower for j in range(highs.getNumCol())]
+    statuses.valid, statuses.alien = True, False
+    highs.setBasis(statuses)
 
-    Its own `set_instance` and `solve` redirect the whole process's output, under a lock that forked children
-    share. Two threads would deadlock there, and a child that timed out could leave the lock held.
+
+def _run(highs: highspy.Highs, pivots: int = highspy.kHighsIInf) -> bool:
+    """Solve the loaded program, and return whether the simplex method came to an end in so many pivots."""
+    highs.setOptionValue("simplex_iteration_limit", pivots)
+    _in_new_thread(highs, highs.run)
+    return highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit
+
+
+def _in_new_thread(highs: highspy.Highs, work: Callable[[], object]) -> None:
+    """Run HiGHS in a thread of its own, and wait for it.
+
+    HiGHS keeps a pool of workers for each thread that calls it. The calling thread may have one from the
+    user's own models. Its size cannot be changed, and in a forked child its workers are gone, so that an
+    integer program would wait for them for ever. A new thread gets a new pool, which ends with it.
     """
-    with _pyomo_lock_by_process[os.getpid()]:
-        from pyomo.contrib.solver.solvers.highs import Highs as PyomoInterface
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            thread.submit(work).result()
+        except BaseException:  # such as Ctrl-C
+            highs.cancelSolve()
+            raise
 
-        interface = PyomoInterface()
-        interface._model, interface._solver_model = model, _empty(settings)
-        interface.add_block(model)
-    return interface
+
+def _vertex(highs: highspy.Highs, m: int, n: int) -> Point:
+    """Read where HiGHS ended, on its first m rows and n columns.
+
+    If HiGHS has no usable basis, the point has the empty one, from which exact pivoting can always start.
+    """
+    solution, basis = highs.getSolution(), highs.getBasis()
+    if not (basis.valid and solution.value_valid and solution.dual_valid):
+        return Point(np.zeros(m), np.zeros(n), Basis([], []))
+    # getBasicVariables would be quicker, but it crashes on a program with no entries.
+    tight = np.flatnonzero([status != highspy.HighsBasisStatus.kBasic for status in basis.row_status[:m]])
+    basic = np.flatnonzero([status == highspy.HighsBasisStatus.kBasic for status in basis.col_status[:n]])
+    duals, values = np.abs(solution.row_dual)[:m], np.array(solution.col_value)[:n]
+    # At a degenerate optimum of a maximin program, v may be nonbasic or the sum not tight. The block that
+    # is left without them is then made square, by dropping the row or column of least weight.
+    size = min(len(tight), len(basic))
+    tight = tight[np.argsort(-duals[tight], kind="stable")[:size]]
+    basic = basic[np.argsort(-values[basic], kind="stable")[:size]]
+    return Point(duals, values, Basis(tight.tolist(), basic.tolist()))

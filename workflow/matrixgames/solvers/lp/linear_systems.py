@@ -1,7 +1,7 @@
-"""Solve a large integer system exactly at the speed of floating point (numeric lifting).
+"""Solve square systems of linear equations exactly, such as those at a basis of a linear program.
 
-Each step solves for a small integer residual in floats and gains 32 more bits of the solution, with the
-new residual still exact. Enough bits determine the fractions.
+Sparse systems are solved by Gaussian elimination, small dense ones by FLINT, and large dense ones by numeric
+lifting. Each solver raises ZeroDivisionError if the system is singular.
 """
 
 import heapq
@@ -10,92 +10,117 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 from matrixgames.games.matrices.payoffs import from_limbs, magnitude, product
 
-# Exact Gaussian elimination for sparse systems, such as the bases of a sequence-form program.
+LIFTING_SIZE = 50  # from so many equations on, lifting is quicker than FLINT's own solver
+BITS = 32  # that one step of lifting gains
+
+Ratios = tuple[list[int], int]  # numerators over one positive denominator
 
 
-def solve_sparse(equations: list[dict[int, fmpq | int]], constants: Sequence[fmpq | int]) -> list[fmpq]:
-    """Solve a square system, consuming `equations`. Raises ZeroDivisionError if it is singular."""
-    right = [fmpq(entry) for entry in constants]
-    uses = defaultdict(set)
-    for index, equation in enumerate(equations):
-        for unknown in equation:
-            uses[unknown].add(index)
-    # Shortest equation first, on its rarest unknown: that keeps the fill-in small.
-    queue = sorted((len(equation), index) for index, equation in enumerate(equations))
-    pivots: dict[int, int] = {}
-    while queue:
-        length, index = heapq.heappop(queue)
-        equation = equations[index]
-        if index in pivots or length != len(equation):
-            continue
-        if not equation:
-            raise ZeroDivisionError("the system is singular")
-        pivot = pivots[index] = min(equation, key=lambda unknown: len(uses[unknown]))
-        for unknown in equation:
-            uses[unknown].discard(index)
-        for target in uses.pop(pivot):
-            other = equations[target]
-            factor = fmpq(other.pop(pivot)) / equation[pivot]
-            right[target] -= factor * right[index]
-            for unknown, entry in equation.items():
-                if unknown == pivot:
-                    continue
-                if updated := other.get(unknown, 0) - factor * entry:
-                    other[unknown] = updated
-                    uses[unknown].add(target)
-                else:
-                    del other[unknown]
-                    uses[unknown].discard(target)
-            heapq.heappush(queue, (len(other), target))
-    solution = [fmpq(0)] * len(equations)
-    for index, pivot in reversed(pivots.items()):
-        known = sum(entry * solution[unknown] for unknown, entry in equations[index].items())
-        solution[pivot] = (right[index] - known) / equations[index][pivot]
-    return solution
+def over_one_denominator(values: Sequence[fmpq | int]) -> Ratios:
+    """Put integers and FLINT's rationals over one denominator."""
+    numerators, denominator = fmpq_mat(len(values), 1, values).numer_denom()
+    return [int(entry) for entry in numerators.entries()], int(denominator)
 
 
-BITS = 32
+def solve_dense(K: np.ndarray, right: list[int], divisor: int = 1) -> Ratios:
+    """Solve K z = right in integers. A known `divisor` of the determinant saves time."""
+    if len(K) >= LIFTING_SIZE and (solution := solve_by_lifting(K, right, divisor)):
+        return solution
+    return over_one_denominator(fmpz_mat(K.tolist()).solve(fmpz_mat(len(K), 1, right)).entries())
 
 
-def solve_by_lifting(K: np.ndarray, right: list[int], divisor: int = 1) -> tuple[list[int], int] | None:
-    """Return the solution's numerators and their denominator, checked, or None if floats cannot cope.
+def solve_by_lifting(K: np.ndarray, right: list[int], divisor: int = 1) -> Ratios | None:
+    """Solve K z = right exactly at the speed of floating point, or return None if floats cannot cope.
 
-    `divisor` is a known divisor of the determinant. Each of its bits is one less to find, and the
-    denominator is a multiple of it.
+    Starting from the residual r = right, each step takes the digits d = round(2^BITS K^-1 r) in floats, and
+    sets r = 2^BITS r - K d, which is exact. The digits in base 2^BITS approximate z ever more closely, and
+    continued fractions then recover it. The result is checked.
+
+    The denominator is a multiple of `divisor`, so each bit of that is one less to find.
+
+    Reference: Wan (2006), "An algorithm to solve integer linear systems exactly using numerical methods".
     """
     size = len(K)
-    room = 2**52 // (size * max(magnitude(K), 1))  # digits up to this size keep K @ digits exact
-    if room < 2**BITS or max(map(abs, right)) > 2**20:
+    largest_digit = 2**52 // (size * max(magnitude(K), 1))  # up to this size, K d is exact in floats
+    if largest_digit < 2**BITS or max(map(abs, right)) > 2**20:
         return None
     matrix, residual = K.astype(float), np.array(right, dtype=float)
     try:
         inverse = np.linalg.inv(matrix)
     except np.linalg.LinAlgError:
         return None
-    # Only an estimate of the determinant's size is needed, since the result is checked.
-    bits = int(max(np.linalg.slogdet(matrix)[1], 0) / np.log(2)) + 8
-    missing = max(bits - divisor.bit_length() + 1, 1)  # the bits that the denominator may lack
-    digits = np.empty(((bits + missing) // BITS + 2, size))
+    # By Cramer's rule the denominator divides the determinant. An estimate of its size is enough.
+    determinant_bits = int(max(np.linalg.slogdet(matrix)[1], 0) / np.log(2)) + 8
+    missing_bits = max(determinant_bits - divisor.bit_length() + 1, 1)
+    digits = np.empty(((determinant_bits + missing_bits) // BITS + 2, size))  # the least significant first
     for step in reversed(range(len(digits))):
         digits[step] = np.rint(inverse @ residual * 2.0**BITS)
-        if not np.abs(digits[step]).max() <= room:
+        if not np.abs(digits[step]).max() <= largest_digit:
             return None
         residual = residual * 2.0**BITS - matrix @ digits[step]
+
     shift = BITS * len(digits)
-    scaled, half = from_limbs(digits.T, BITS), 1 << (shift - 1)
-    denominator = divisor
     numerators: list[int] = []
-    for value in scaled:
-        approximate = value * denominator
-        numerator = (approximate + half) >> shift
-        # Where that is far from a whole number, the denominator lacks a factor.
-        if (approximate - (numerator << shift)).bit_length() > shift - missing:
-            entry = Fraction(approximate, 2 * half).limit_denominator(max(2**bits // denominator, 1))
-            numerators = [earlier * entry.denominator for earlier in numerators]
-            numerator, denominator = entry.numerator, denominator * entry.denominator
+    denominator = divisor
+    for fixed_point in from_limbs(digits.T, BITS):  # z_j is nearly fixed_point / 2^shift
+        scaled = fixed_point * denominator
+        numerator = (scaled + (1 << (shift - 1))) >> shift  # the whole number nearest to z_j * denominator
+        # If z_j * denominator is further than 2^-missing_bits from that, the denominator lacks a factor.
+        if (scaled - (numerator << shift)).bit_length() > shift - missing_bits:
+            largest_factor = max(2**determinant_bits // denominator, 1)
+            numerator, factor = (
+                Fraction(scaled, 1 << shift).limit_denominator(largest_factor).as_integer_ratio()
+            )
+            numerators = [earlier * factor for earlier in numerators]
+            denominator *= factor
         numerators.append(numerator)
     return (numerators, denominator) if product(K, numerators) == [b * denominator for b in right] else None
+
+
+def solve_sparse(equations: list[dict[int, fmpq | int]], constants: Sequence[fmpq | int]) -> list[fmpq]:
+    """Solve a system by Gaussian elimination. Each equation maps unknowns to coefficients, and is consumed.
+
+    The pivot is the rarest unknown of the shortest equation, a cheap form of Markowitz's rule that keeps
+    the fill-in small.
+    """
+    right = [fmpq(entry) for entry in constants]
+    equations_with = defaultdict(set)  # for each unknown, the equations that have it and have no pivot yet
+    for i, equation in enumerate(equations):
+        for unknown in equation:
+            equations_with[unknown].add(i)
+    queue = sorted((len(equation), i) for i, equation in enumerate(equations))
+    pivots: dict[int, int] = {}  # the unknown that each equation is solved for, in the order of elimination
+    while queue:
+        length, i = heapq.heappop(queue)
+        equation = equations[i]
+        if i in pivots or length != len(equation):  # an outdated entry of the queue
+            continue
+        if not equation:
+            raise ZeroDivisionError("the system is singular")
+        pivot = pivots[i] = min(equation, key=lambda unknown: len(equations_with[unknown]))
+        for unknown in equation:
+            equations_with[unknown].discard(i)
+        for k in equations_with.pop(pivot):
+            target = equations[k]
+            factor = fmpq(target.pop(pivot)) / equation[pivot]
+            right[k] -= factor * right[i]
+            for unknown, coefficient in equation.items():
+                if unknown == pivot:
+                    continue
+                if updated := target.get(unknown, 0) - factor * coefficient:
+                    target[unknown] = updated
+                    equations_with[unknown].add(k)
+                else:
+                    del target[unknown]
+                    equations_with[unknown].discard(k)
+            heapq.heappush(queue, (len(target), k))
+
+    solution = [fmpq(0)] * len(equations)
+    for i, pivot in reversed(pivots.items()):  # back substitution
+        known = sum(coefficient * solution[unknown] for unknown, coefficient in equations[i].items())
+        solution[pivot] = (right[i] - known) / equations[i][pivot]
+    return solution

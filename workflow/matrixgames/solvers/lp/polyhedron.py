@@ -1,42 +1,73 @@
-"""Any rational linear program, solved exactly: HiGHS suggests a basis, and `boosting` settles it."""
+"""Solve any linear program with rational coefficients exactly.
+
+HiGHS suggests a basis in floating point. Exact arithmetic confirms it, or `boosting` repairs it.
+
+Example:
+    Maximise x + y subject to 2x + y <= 1 and x + 3y <= 1.
+
+    >>> optimum = Polyhedron(2, at_most=[([2, 1], 1), ([1, 3], 1)]).maximise([1, 1])
+    >>> optimum.value, optimum.point
+    (Fraction(3, 5), (Fraction(2, 5), Fraction(1, 5)))
+"""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from matrixgames.core import exact
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.solvers.lp import boosting, highs, options
+from matrixgames.solvers.lp import boosting, options
 from matrixgames.solvers.lp.exact_simplex import Infeasible, Unbounded
 from matrixgames.solvers.lp.programs import Basis, Dense, Program, Sparse
 
-__all__ = ["Infeasible", "Optimum", "Polyhedron", "Unbounded"]
+if TYPE_CHECKING:
+    from pyomo.core import ConcreteModel
+
+    from matrixgames.solvers.lp.highs import WarmStart
+
+__all__ = ["Infeasible", "Optimum", "Polyhedron", "Unbounded", "solve_model"]
 
 Number = int | Fraction
 Linear = Mapping[int, Number] | Sequence[Number]  # the coefficients of some variables, or of all
-Constraint = tuple[Linear, Number]
-DENSE = 0.2  # from this share of non-zero entries on, dense exact algebra is quicker
-HUGE = 10**15  # HiGHS takes much larger bounds for infinite ones
+Constraint = tuple[Linear, Number]  # a left-hand side and its bound
+
+DENSE_SHARE = 0.2  # from this share of non-zero entries on, dense exact algebra is quicker
+LARGEST_BOUND = 10**15  # HiGHS takes much larger bounds for infinite ones
 
 
 @dataclass(frozen=True)
 class Optimum:
+    """An exact optimal solution, and the dual solution that proves it."""
+
     value: Fraction
     point: tuple[Fraction, ...]
-    duals: tuple[
-        Fraction, ...
-    ]  # for each constraint of `at_most` (these are never negative), then of `equal`
-    basis: Basis  # constraints, numbered as the duals are, and the variables that they determine
+    duals: tuple[Fraction, ...]  # of the inequalities, which are never negative, and then of the equations
+
+
+def solve_model(model: "ConcreteModel", degenerate: bool = False) -> Optimum:
+    """Solve a Pyomo model exactly. Its coefficients must be integers, and its variables free or from 0 up.
+
+    The value is negated if the model minimises. Raises Infeasible or Unbounded.
+    """
+    from matrixgames.solvers.lp.models import general_form
+
+    form = general_form(model)
+    at_most, equal = list[Constraint](), list[Constraint]()
+    for row, bound, is_equation in zip(form.rows, form.bounds, form.is_equation):
+        (equal if is_equation else at_most).append((row, bound))
+    free = [j for j, variable in enumerate(form.variables) if not variable.has_lb()]
+    return Polyhedron(len(form.variables), at_most, equal, free, degenerate).maximise(form.costs)
 
 
 class Polyhedron:
     """The points with `size` coordinates, none negative unless it is `free`, that satisfy linear constraints.
 
-    `degenerate` marks a sparse program on which the simplex method stalls and elimination fills in. It is
-    searched from the interior, and solved as a dense one.
+    `degenerate` marks a sparse program on which the simplex method stalls and elimination fills in. HiGHS
+    then uses its interior point method, and the exact algebra is dense.
     """
 
     def __init__(
@@ -48,85 +79,78 @@ class Polyhedron:
         degenerate: bool = False,
     ) -> None:
         inequalities = list(at_most)
-        self._size, self._constraints = size, [*inequalities, *equal]
-        # An equation becomes two opposite rows, and a free variable two opposite columns.
+        self._size, self._is_degenerate = size, degenerate
+        self._constraints = [*inequalities, *equal]
         self._equations = range(len(inequalities), len(self._constraints))
-        self._rows = _signed(len(self._constraints), self._equations)
-        self._columns = _signed(size, sorted(free))
-        self._mirrors = {j: column for column, (j, sign) in enumerate(self._columns) if sign < 0}
-        self._is_degenerate = degenerate
-        self._search: highs.WarmStart | None = None
+        # In standard form an equation becomes two opposite rows, and a free variable two opposite columns.
+        self._rows = _with_signs(len(self._constraints), self._equations)
+        self._columns = _with_signs(size, sorted(free))
+        self._negated_columns = {j: column for column, (j, sign) in enumerate(self._columns) if sign < 0}
 
     def maximise(self, objective: Linear) -> Optimum:
         """Find the optimum, starting where the last call ended. Raises Infeasible or Unbounded."""
-        costs, cost_scale = self._integers(objective)
-        matrix, bounds, scales = self._standard_form
-        program = Program(matrix, bounds, [costs.get(j, 0) for j in range(len(self._columns))])
-        basis, (values, denominator), (prices, price_scale) = boosting.optimum(
-            program, self._suggested(program)
+        costs, cost_factor = self._in_integers(objective)
+        M, b, row_factors = self._standard_form
+        c = [costs.get(j, 0) for j in range(len(self._columns))]
+        largest = max(map(abs, c), default=0) or 1
+        start = (
+            self._highs.optimal_basis(np.array([cost / largest for cost in c])) if b and c else Basis([], [])
         )
+        basis, (z, z_denominator), (y, y_denominator) = boosting.exact_optimum(Program(M, b, c), start)
+
         point, duals = [exact.ZERO] * self._size, [exact.ZERO] * len(self._constraints)
         for column in basis.columns:
             j, sign = self._columns[column]
-            point[j] = Fraction(sign * values[column], denominator)
+            point[j] = Fraction(sign * z[column], z_denominator)
         for row in basis.rows:
             i, sign = self._rows[row]
-            duals[i] = Fraction(sign * prices[row] * scales[row], price_scale * cost_scale)
-        value = Fraction(sum(program.c[j] * values[j] for j in basis.columns), denominator * cost_scale)
-        stated = Basis([self._rows[i][0] for i in basis.rows], [self._columns[j][0] for j in basis.columns])
-        return Optimum(value, tuple(point), tuple(duals), stated)
-
-    def _suggested(self, program: Program) -> Basis:
-        if not (program.b and program.c):
-            return Basis([], [])
-        largest = max(map(abs, program.c)) or 1
-        if self._search is None:
-            dense = options.NEW_COSTS if isinstance(program.M, Dense) else {}
-            settings = options.INTERIOR if self._is_degenerate else dense
-            self._search = highs.WarmStart(_constraints_in_floats(program), self._equations, settings)
-        return self._search.basis(np.array([cost / largest for cost in program.c]))
+            duals[i] = Fraction(sign * y[row] * row_factors[row], y_denominator * cost_factor)
+        value = Fraction(sum(c[j] * z[j] for j in basis.columns), z_denominator * cost_factor)
+        return Optimum(value, tuple(point), tuple(duals))
 
     @cached_property
     def _standard_form(self) -> tuple[Dense | Sparse, list[int], list[int]]:
-        """The matrix in integers, the bounds of its rows, and the factor by which each row was multiplied."""
-        rows, columns, entries, bounds, scales = (list[int]() for _ in range(5))
-        for row, (i, sign) in enumerate(self._rows):
+        """The matrix M and the bounds b in integers, and the factor by which each row was multiplied."""
+        rows, b, factors = [], [], []
+        for i, sign in self._rows:
             linear, bound = self._constraints[i]
-            terms, scale = self._integers(linear)
-            top, bottom = (exact.number(bound) * scale).as_integer_ratio()
-            rows += [row] * len(terms)
-            columns += terms.keys()
-            entries += [sign * bottom * entry for entry in terms.values()]
-            bounds.append(sign * top)
-            scales.append(scale * bottom)
-        shape, places = (len(bounds), len(self._columns)), np.array([rows, columns], dtype=np.int64)
-        is_sparse = len(entries) <= DENSE * shape[0] * shape[1]
-        if is_sparse and not self._is_degenerate:
-            return Sparse(shape, places[0], places[1], np.array(entries, dtype=object)), bounds, scales
-        table = np.zeros(shape, dtype=object)
-        table[rows, columns] = entries
-        return Dense(Payoffs.of_integers(table).numerators), bounds, scales
+            terms, factor = self._in_integers(linear)
+            numerator, denominator = (bound * factor).as_integer_ratio()
+            rows.append({j: sign * denominator * coefficient for j, coefficient in terms.items()})
+            b.append(sign * numerator)
+            factors.append(factor * denominator)
+        M = Sparse.of_rows(rows, len(self._columns))
+        if len(M.entries) <= DENSE_SHARE * M.shape[0] * M.shape[1] and not self._is_degenerate:
+            return M, b, factors
+        table = np.zeros(M.shape, dtype=object)
+        table[M.rows, M.columns] = M.entries
+        return Dense(Payoffs.of_integers(table).numerators), b, factors
 
-    def _integers(self, linear: Linear) -> tuple[dict[int, int], int]:
+    @cached_property
+    def _highs(self) -> "WarmStart":
+        """HiGHS with the constraints loaded, each divided by its largest coefficient."""
+        from matrixgames.solvers.lp.highs import WarmStart
+
+        exact_M, b, _ = self._standard_form
+        M = exact_M.sparse
+        entries, sizes = M.entries.astype(object), np.ones(len(b), dtype=object)
+        np.maximum.at(sizes, M.rows, abs(entries))
+        scaled = replace(M, entries=(entries / sizes[M.rows]).astype(float))
+        bounds = np.clip(np.array(b, dtype=object), -LARGEST_BOUND * sizes, LARGEST_BOUND * sizes) / sizes
+        # After a change of objective the last basis is still feasible, which suits the primal method.
+        simplex = options.PRIMAL_SIMPLEX if isinstance(exact_M, Dense) else {}
+        settings = options.INTERIOR_POINT if self._is_degenerate else simplex
+        return WarmStart(scaled, bounds.tolist(), self._equations, settings)
+
+    def _in_integers(self, linear: Linear) -> tuple[dict[int, int], int]:
         """Scale the coefficients to integers. Return them by column of the standard form, and the factor."""
         pairs = linear.items() if isinstance(linear, Mapping) else enumerate(linear)
-        terms = {j: exact.number(entry) for j, entry in pairs if entry}
-        if not all(0 <= j < self._size for j in terms):
-            raise IndexError(f"the program has {self._size} variables")
-        numerators, scale = exact.over_common_denominator(list(terms.values()))
-        entries = dict(zip(terms, numerators))
-        return entries | {self._mirrors[j]: -a for j, a in entries.items() if j in self._mirrors}, scale
+        rationals = {j: exact.number(coefficient) for j, coefficient in pairs if coefficient}
+        numerators, factor = exact.over_common_denominator(list(rationals.values()))
+        terms, negated = dict(zip(rationals, numerators)), self._negated_columns
+        return terms | {negated[j]: -coefficient for j, coefficient in terms.items() if j in negated}, factor
 
 
-def _signed(count: int, mirrored: Iterable[int]) -> list[tuple[int, int]]:
-    """Each index with the sign 1, followed by each mirrored one with the sign -1."""
-    return [*((index, 1) for index in range(count)), *((index, -1) for index in mirrored)]
-
-
-def _constraints_in_floats(program: Program) -> Program:
-    """The program's constraints in floats, each divided by its largest entry, with no objective."""
-    M = program.M.sparse
-    entries, sizes = M.entries.astype(object), np.ones(M.shape[0], dtype=object)
-    np.maximum.at(sizes, M.rows, abs(entries))
-    bounds = np.clip(np.array(program.b, dtype=object), -HUGE * sizes, HUGE * sizes) / sizes
-    return Program(replace(M, entries=(entries / sizes[M.rows]).astype(float)), [*bounds], [0.0] * M.shape[1])
+def _with_signs(count: int, negated: Iterable[int]) -> list[tuple[int, int]]:
+    """List each index under `count` with the sign 1, and then each of the `negated` ones with the sign -1."""
+    return [*((index, 1) for index in range(count)), *((index, -1) for index in negated)]

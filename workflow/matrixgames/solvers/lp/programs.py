@@ -1,71 +1,123 @@
-"""Linear programs in standard form."""
+"""Linear programs in standard form, with their matrices, bases and approximate solutions.
 
-from collections.abc import Sequence
+The primal program is    maximise c z    subject to  M z <= b,  z >= 0,
+and its dual is          minimise y b    subject to  y M >= c,  y >= 0.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpz_mat
 
 from matrixgames.games.matrices.payoffs import Payoffs, product
 from matrixgames.solvers.lp import linear_systems
+from matrixgames.solvers.lp.linear_systems import Ratios
 
-# The matrix of a linear program, dense or sparse. Its entries are integers, or floats for a search.
-
-LIFTED = 50  # from this size on, lifting in floats is quicker than flint's own solver
-ROUNDS = 100  # of setting unknowns to 0; a deep tree could need one for each level
-Ratios = tuple[list[int], int]  # numerators over one positive denominator
+RESOLUTION = 2**52  # weights in floats are rounded to whole multiples of its inverse
+PRESOLVE_ROUNDS = 100  # of setting unknowns to 0; a deep tree could need one for each level
 
 
-def over_one_denominator(values: Sequence[fmpq | int]) -> Ratios:
-    """Put integers and flint's rationals over one denominator."""
-    numerators, denominator = fmpq_mat(len(values), 1, values).numer_denom()
-    return [int(entry) for entry in numerators.entries()], int(denominator)
+class Basis(NamedTuple):
+    """A square block of M: the rows that hold with equality, and the basic columns, which they determine.
+
+    In a matrix game these are the supports of the two strategies, unless the game is degenerate.
+    """
+
+    rows: list[int]
+    columns: list[int]
+
+    def transposed(self) -> "Basis":
+        """The same basis in the dual program."""
+        return Basis(self.columns, self.rows)
+
+
+@dataclass(frozen=True)
+class Point:
+    """A nearly optimal solution in floats. It is a vertex if it has a basis."""
+
+    row: np.ndarray  # y, with a weight for each row
+    column: np.ndarray  # z, with a weight for each column
+    basis: Basis | None = None
+
+    def transposed(self) -> "Point":
+        """The same solution in the dual program."""
+        return Point(self.column, self.row, self.basis and self.basis.transposed())
+
+    def integer_weights(self) -> tuple[list[int], list[int]]:
+        """Integers from 0 up in nearly the proportions of y, and of z."""
+        return _integer_weights(self.row), _integer_weights(self.column)
+
+
+def _integer_weights(weights: np.ndarray) -> list[int]:
+    weights = np.where(np.isfinite(weights) & (weights > 0), weights, 0)
+    return np.rint(weights / (weights.max() or 1) * RESOLUTION).astype(np.int64).tolist()
 
 
 @dataclass(frozen=True, eq=False)
 class Dense:
+    """A matrix with all its entries."""
+
     entries: np.ndarray
 
     @cached_property
     def dual(self) -> "Dense":
+        """The matrix of the dual program: minus the transpose."""
         return Dense(-self.entries.T)
 
     @property
     def sparse(self) -> "Sparse":
+        """The same matrix without its zeros."""
         columns, rows = np.nonzero(self.entries.T)
         return Sparse(self.entries.shape, rows, columns, self.entries[rows, columns])
 
     def solve(self, rows: list[int], columns: list[int], right: list[int], divisor: int = 1) -> Ratios:
-        """Solve the system of a square block. Raises ZeroDivisionError if the block is singular.
+        """Solve M[rows, columns] z = right exactly. Raises ZeroDivisionError if the block is singular.
 
         A known `divisor` of the block's determinant saves time.
         """
-        block = self.entries[np.ix_(rows, columns)]
-        if len(rows) >= LIFTED and (found := linear_systems.solve_by_lifting(block, right, divisor)):
-            return found
-        return over_one_denominator(fmpz_mat(block.tolist()).solve(fmpz_mat(len(rows), 1, right)).entries())
+        return linear_systems.solve_dense(self.entries[np.ix_(rows, columns)], right, divisor)
 
     def times(self, columns: list[int], weights: list[int]) -> list[int]:
+        """Compute M[:, columns] @ weights exactly."""
         return product(self.entries[:, columns], weights)
 
 
 @dataclass(frozen=True, eq=False)
 class Sparse:
-    """A list of entries, each with its row and column. None is zero, and no two share a place."""
+    """A matrix as its non-zero entries: M[rows[k], columns[k]] = entries[k]. No two share a place."""
 
     shape: tuple[int, ...]
     rows: np.ndarray
     columns: np.ndarray
     entries: np.ndarray
 
+    @staticmethod
+    def of_rows(rows: Sequence[Mapping[int, object]], width: int, dtype: type = object) -> "Sparse":
+        """Make a matrix from its rows, each of which maps columns to entries."""
+        return Sparse(
+            shape=(len(rows), width),
+            rows=np.repeat(np.arange(len(rows)), [len(row) for row in rows]),
+            columns=np.array([j for row in rows for j in row], dtype=np.int64),
+            entries=np.array([entry for row in rows for entry in row.values()], dtype=dtype),
+        )
+
+    def to_rows(self) -> list[dict]:
+        """The inverse of `of_rows`."""
+        rows: list[dict] = [{} for _ in range(self.shape[0])]
+        for i, j, entry in zip(self.rows.tolist(), self.columns.tolist(), self.entries.tolist()):
+            rows[i][j] = entry
+        return rows
+
     @cached_property
     def dual(self) -> "Sparse":
+        """The matrix of the dual program: minus the transpose."""
         return Sparse(self.shape[::-1], self.columns, self.rows, -self.entries)
 
     @property
     def sparse(self) -> "Sparse":
+        """The matrix itself, so that a caller need not ask which kind it has."""
         return self
 
     def compressed(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -74,53 +126,52 @@ class Sparse:
         starts = np.searchsorted(self.columns[order], np.arange(self.shape[1] + 1))
         return starts.astype(np.int32), self.rows[order].astype(np.int32), self.entries[order]
 
-    def solve(self, rows: list[int], columns: list[int], right: list[int], divisor: int = 1) -> Ratios:
-        """Solve the system of a square block, as `Dense.solve` does. Elimination needs no divisor."""
-        block = self._block(rows, columns)
-        equations, unknowns = block._core(right)
-        numerators, denominator = block._block(equations, unknowns)._solution([right[i] for i in equations])
-        found = dict(zip(unknowns, numerators))
-        return [found.get(j, 0) for j in range(len(columns))], denominator
-
-    def times(self, columns: list[int], weights: list[int]) -> list[int]:
-        every, totals = np.zeros(self.shape[1], dtype=object), np.zeros(self.shape[0], dtype=object)
-        every[columns] = weights
-        met = np.flatnonzero(every.astype(bool)[self.columns])
-        np.add.at(totals, self.rows[met], self.entries[met].astype(object) * every[self.columns[met]])
-        return totals.tolist()
-
-    def _block(self, rows: list[int], columns: list[int]) -> "Sparse":
-        equation_of, unknown_of = _positions(self.shape[0], rows), _positions(self.shape[1], columns)
-        inside = (equation_of >= 0)[self.rows] & (unknown_of >= 0)[self.columns]
-        places = equation_of[self.rows[inside]], unknown_of[self.columns[inside]]
+    def block(self, rows: list[int], columns: list[int]) -> "Sparse":
+        """The matrix M[rows, columns]."""
+        new_row, new_column = _positions(self.shape[0], rows), _positions(self.shape[1], columns)
+        inside = (new_row >= 0)[self.rows] & (new_column >= 0)[self.columns]
+        places = new_row[self.rows[inside]], new_column[self.columns[inside]]
         return Sparse((len(rows), len(columns)), *places, self.entries[inside])
 
-    def _solution(self, right: list[int]) -> Ratios:
-        equations: list[dict[int, int]] = [{} for _ in right]
-        for i, j, entry in zip(self.rows.tolist(), self.columns.tolist(), self.entries.tolist()):
-            equations[i][j] = entry
-        return over_one_denominator(linear_systems.solve_sparse(equations, right))
+    def solve(self, rows: list[int], columns: list[int], right: list[int], divisor: int = 1) -> Ratios:
+        """Solve M[rows, columns] z = right, as `Dense.solve` does. Elimination needs no divisor."""
+        block = self.block(rows, columns)
+        equations, unknowns = block._presolve(right)
+        reduced = block.block(equations, unknowns).to_rows()
+        solution = linear_systems.solve_sparse(reduced, [right[i] for i in equations])
+        numerators, denominator = linear_systems.over_one_denominator(solution)
+        by_unknown = dict(zip(unknowns, numerators))
+        return [by_unknown.get(j, 0) for j in range(len(columns))], denominator
 
-    def _core(self, right: list[int]) -> tuple[list[int], list[int]]:
-        """The equations and unknowns that are left when those that merely set an unknown to 0 are gone.
+    def times(self, columns: list[int], weights: list[int]) -> list[int]:
+        """Compute M[:, columns] @ weights exactly."""
+        z, totals = np.zeros(self.shape[1], dtype=object), np.zeros(self.shape[0], dtype=object)
+        z[columns] = weights
+        used = np.flatnonzero(z.astype(bool)[self.columns])
+        np.add.at(totals, self.rows[used], self.entries[used].astype(object) * z[self.columns[used]])
+        return totals.tolist()
 
-        In a tree that is most of them: all that follows a move that is never made.
+    def _presolve(self, right: list[int]) -> tuple[list[int], list[int]]:
+        """Drop each equation a z_j = 0 and its unknown, repeatedly. Return the equations and unknowns left.
+
+        In a tree this removes most of the system: all that follows a move that is never made.
         """
         rows, columns, size = self.rows, self.columns, len(right)
-        is_zero = np.array([not entry for entry in right])
-        equations, unknowns = np.ones((2, size), dtype=bool)
-        for _ in range(ROUNDS):
-            alone = ((np.bincount(rows, minlength=size) == 1) & is_zero)[rows]
-            if not alone.any():
+        is_homogeneous = np.array([not entry for entry in right])
+        keeps_equation, keeps_unknown = np.ones((2, size), dtype=bool)
+        for _ in range(PRESOLVE_ROUNDS):
+            is_singleton = ((np.bincount(rows, minlength=size) == 1) & is_homogeneous)[rows]
+            if not is_singleton.any():
                 break
-            equations[rows[alone]] = unknowns[columns[alone]] = False
-            rows, columns = rows[unknowns[columns]], columns[unknowns[columns]]
-        if equations.sum() != unknowns.sum():
+            keeps_equation[rows[is_singleton]] = keeps_unknown[columns[is_singleton]] = False
+            rows, columns = rows[keeps_unknown[columns]], columns[keeps_unknown[columns]]
+        if keeps_equation.sum() != keeps_unknown.sum():
             raise ZeroDivisionError("the system is singular")
-        return np.flatnonzero(equations).tolist(), np.flatnonzero(unknowns).tolist()
+        return np.flatnonzero(keeps_equation).tolist(), np.flatnonzero(keeps_unknown).tolist()
 
 
 def _positions(size: int, chosen: list[int]) -> np.ndarray:
+    """For each index under `size`, its position in `chosen`, or -1."""
     positions = np.full(size, -1, dtype=np.int32)
     positions[chosen] = np.arange(len(chosen))
     return positions
@@ -134,47 +185,16 @@ class Program:
     b: list
     c: list
 
+    @staticmethod
+    def of_game(A: Payoffs) -> "Program":
+        """The classical program of a zero-sum game: maximise sum(z) subject to A z <= 1.
+
+        A is first made positive. Then z is a multiple of an optimal strategy of the column player, and the
+        dual y of one of the row player.
+        """
+        return Program(Dense(A.positive()), [1] * A.shape[0], [1] * A.shape[1])
+
     @property
     def dual(self) -> "Program":
+        """The dual program, negated so that it is in standard form too."""
         return Program(self.M.dual, [-entry for entry in self.c], [-entry for entry in self.b])
-
-
-def matrix_program(A: Payoffs) -> Program:
-    """The program whose solution is a multiple of the column player's optimum, and its dual of the row's."""
-    return Program(Dense(A.positive()), [1] * A.shape[0], [1] * A.shape[1])
-
-
-# What a floating-point search hands on to exact arithmetic.
-
-RESOLUTION = 2**52  # floats are rounded to whole multiples of its inverse
-
-
-class Basis(NamedTuple):
-    """A square block of a linear program's matrix: the tight rows and the columns in use."""
-
-    rows: list[int]
-    columns: list[int]
-
-    def transposed(self) -> "Basis":
-        return Basis(self.columns, self.rows)
-
-
-@dataclass(frozen=True)
-class Point:
-    """A nearly optimal solution. It is a vertex if it has a basis."""
-
-    row: np.ndarray  # a weight for each row: in a linear program, the duals
-    column: np.ndarray
-    basis: Basis | None = None
-
-    def transposed(self) -> "Point":
-        return Point(self.column, self.row, self.basis and self.basis.transposed())
-
-    def integer_weights(self) -> tuple[list[int], list[int]]:
-        """Integers in nearly the proportions of the row's weights, and of the column's. None is negative."""
-        return _integer_weights(self.row), _integer_weights(self.column)
-
-
-def _integer_weights(weights: np.ndarray) -> list[int]:
-    weights = np.where(np.isfinite(weights) & (weights > 0), weights, 0)
-    return np.rint(weights / (weights.max() or 1) * RESOLUTION).astype(np.int64).tolist()

@@ -1,7 +1,15 @@
-"""Integer pivoting on a polytope {z >= 0, M z <= 1}, with a ratio test that resolves degeneracy.
+"""The simplex method in integers, on a polytope {z >= 0, M z <= 1}.
 
-Entries stay integers: the true tableau is `rows` divided by `determinant`. Variables are known by
-their labels, which the caller chooses.
+Integer pivoting keeps every entry an integer: the true tableau is `rows` divided by `determinant`. A pivot on
+row r and column s replaces each entry outside them by
+
+    (T[i][c] * T[r][s] - T[i][s] * T[r][c]) / determinant,
+
+where the division is exact, and T[r][s] becomes the new determinant. The lexicographic ratio test resolves
+degeneracy, so no method that uses it can cycle. Variables are known by labels, which the caller chooses.
+
+Reference: von Stengel (2007), "Equilibrium Computation for Two-Player Games in Strategic and Extensive Form",
+in Algorithmic Game Theory.
 """
 
 from collections.abc import Iterable
@@ -16,9 +24,11 @@ SMALL = 400
 
 @dataclass(frozen=True, slots=True)
 class Tableau:
+    """A polytope and an objective at one basis, with a column for each nonbasic variable."""
+
     rows: list[list[int]]  # one for each basic variable, then the objective's; the right-hand side is last
-    basic: list[int]
-    nonbasic: list[int]
+    basic: list[int]  # the label of each row
+    nonbasic: list[int]  # and of each column
     determinant: int
     perturbed: list[int]  # the variables of a feasible basis, whose perturbation breaks ties
 
@@ -37,21 +47,22 @@ class Tableau:
             if variable in self.nonbasic:
                 c = self.nonbasic.index(variable)
                 ties = _least_ratios(rows, ties, c, s)
-            else:
+            else:  # a basic variable's column is a unit vector, so only its own row has a positive ratio
                 ties = [r for r in ties if self.basic[r] != variable]
         return ties[0]
 
     def pivot(self, r: int, s: int) -> "Tableau":
-        chosen, old = self.rows[r], self.determinant
-        new = chosen[s]
+        """Exchange the basic variable of row r and the nonbasic one of column s."""
+        pivot_row, old = self.rows[r], self.determinant
+        new = pivot_row[s]
         rows = []
         for row in self.rows:
-            if row is chosen:
+            if row is pivot_row:
                 updated = row.copy()
                 updated[s] = old
             else:
                 factor = row[s]
-                updated = [(a * new - factor * b) // old for a, b in zip(row, chosen)]
+                updated = [(a * new - factor * b) // old for a, b in zip(row, pivot_row)]
                 updated[s] = -factor
             rows.append(updated)
         basic, nonbasic = self.basic.copy(), self.nonbasic.copy()
@@ -59,7 +70,7 @@ class Tableau:
         return Tableau(rows, basic, nonbasic, new, self.perturbed)
 
     def optimised(self) -> "Tableau":
-        """Run the simplex method from this tableau, and return the last one."""
+        """Run the simplex method with Dantzig's rule from this tableau, and return the optimal one."""
         tableau = self
         while (cost := min(tableau.rows[-1][:-1])) < 0:
             s = tableau.rows[-1].index(cost)
@@ -79,7 +90,7 @@ class Tableau:
 
 def _least_ratios(rows: list[list[int]], candidates: Iterable[int], c: int, s: int) -> list[int]:
     """The candidates with the least ratio of column c to a positive entry of column s."""
-    ties, top, bottom = [], 1, 0
+    ties, top, bottom = [], 1, 0  # the least ratio so far is top / bottom, at first infinite
     for r in candidates:
         row = rows[r]
         if row[s] > 0:

@@ -1,1 +1,1 @@
-"""Optimal strategies of constant-sum games."""
+"""Optimal strategies of zero-sum and constant-sum games, by linear programming. Start at `optimum`."""

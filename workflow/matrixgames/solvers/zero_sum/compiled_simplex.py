@@ -1,81 +1,119 @@
-"""The simplex method on a whole stack of small zero-sum games, compiled."""
+"""The simplex method for small zero-sum matrix games, compiled by numba, for work that solves very many.
+
+With the payoffs shifted to be positive, the column player's program is to maximise sum(y) subject to
+A y <= 1 and y >= 0. At its optimum y is a multiple of an optimal strategy, and the reduced costs of the
+slacks are a multiple of the row player's. `lp.compiled_tableau` describes the layout of the tableau.
+"""
 
 import numpy as np
 
 from matrixgames.runtime.compiled import kernel
 from matrixgames.solvers.lp.compiled_tableau import LIMIT, label_origin, leaving, optimise, pivot
 
-# One small zero-sum matrix game, solved in floats by a compiled function that other kernels can call.
-
-# The payoffs are scaled to lie between 1 and 2, so these are shares of their range.
+# `minimax` scales the payoffs to lie between 1 and 2, so these are shares of their range.
 LEAST_GAIN = 1e-15
 LEAST_PIVOT = 1e-11
 
 
 @kernel
+def optimal_weights(stack: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Solve a stack of integer games exactly. Return integer weights on each one's rows, and on its columns.
+
+    A game's weights are all 0 if its numbers grew too long. Otherwise they give the strategies of
+    `optimum.solve`, since the pivots are the same.
+    """
+    count, m, n = stack.shape
+    rows, columns = np.zeros((count, m), np.int64), np.zeros((count, n), np.int64)
+    T, basic, nonbasic = np.empty((n + 1, m + 1)), np.empty(m, np.int64), np.empty(n, np.int64)
+    for game in range(count):
+        A = stack[game]
+        low, high = A.min(), A.max()
+        _write_origin(T, A, low, 1)
+        if high - low + 1 < LIMIT and optimise(T, basic, nonbasic, True):
+            _read_weights(T, basic, nonbasic, rows[game], columns[game])
+    return rows, columns
+
+
+@kernel
 def minimax(A: np.ndarray, row: np.ndarray, column: np.ndarray) -> tuple[float, float]:
-    """Write each player's optimal mix into `row` and `column`, and return what the two mixes guarantee.
+    """Solve one game in floats. Write the strategies into `row` and `column`, and return their guarantees.
 
     The value lies between the two guarantees, up to the rounding of one dot product. They are far apart
     only if the matrix is too ill-conditioned for floats, so a caller compares them.
     """
     row[:], column[:] = 0.0, 0.0
-    i, maximin, j, minimax = _safest_actions(A)
-    if maximin < minimax and _simplex(A, row, column):
+    i, lower, j, upper = _safest_pure_strategies(A)
+    if lower < upper and _simplex(A, row, column):
         return _guarantees(A, row, column)
     row[i], column[j] = 1.0, 1.0
-    return maximin, minimax
+    return lower, upper
 
 
 @kernel
-def _safest_actions(A: np.ndarray) -> tuple[int, float, int, float]:
-    """The first row whose worst payoff is best and that payoff, and then the same for the columns."""
+def _write_origin(T: np.ndarray, A: np.ndarray, low: float, scale: float) -> None:
+    """Write the tableau in which all slacks are basic, for the payoffs 1 + (A - low) / scale."""
     m, n = A.shape
-    row, maximin, column, minimax = 0, -np.inf, 0, np.inf
-    for i in range(m):
-        worst = np.inf
-        for j in range(n):
-            worst = min(worst, A[i, j])
-        if worst > maximin:
-            row, maximin = i, worst
-    for j in range(n):
-        worst = -np.inf
-        for i in range(m):
-            worst = max(worst, A[i, j])
-        if worst < minimax:
-            column, minimax = j, worst
-    return row, maximin, column, minimax
-
-
-@kernel
-def _simplex(A: np.ndarray, row: np.ndarray, column: np.ndarray) -> bool:
-    """Solve the column player's program and write both mixes. Return False, with none written, on failure."""
-    m, n = A.shape
-    T, basic, nonbasic = np.empty((n + 1, m + 1)), np.empty(m, np.int64), np.empty(n, np.int64)
-    low, high = A.min(), A.max()
     for j in range(n):
         for i in range(m):
-            T[j, i] = 1 + (A[i, j] - low) / (high - low)
+            T[j, i] = 1 + (A[i, j] - low) / scale
     T[:n, m], T[n, :m], T[n, m] = -1.0, 1.0, 0.0
-    label_origin(basic, nonbasic)
-    for _ in range(10 * (m + n)):  # rounded steps might cycle
-        s = int(np.argmin(T[:n, m]))
-        if T[s, m] >= -LEAST_GAIN:
-            break
-        for i in range(m):
-            # In a degenerate game, rounding leaves specks where zeros should be, and none may be a pivot.
-            T[s, i] = 0.0 if 0 < T[s, i] < LEAST_PIVOT else T[s, i]
-            T[n, i] = max(T[n, i], 0.0)
-        r = leaving(T, basic, nonbasic, s)
-        if r < 0:
-            break
-        pivot(T, basic, nonbasic, 1.0, r, s, False)
+
+
+@kernel
+def _read_weights(
+    T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, row: np.ndarray, column: np.ndarray
+) -> None:
+    """Write the positive weights of an optimal tableau. The label j is column j, and n + i is row i."""
+    m, n = len(row), len(column)
     for c in range(n):
         if nonbasic[c] >= n and T[c, m] > LEAST_GAIN:
             row[nonbasic[c] - n] = T[c, m]
     for r in range(m):
         if basic[r] < n and T[n, r] > LEAST_GAIN:
             column[basic[r]] = T[n, r]
+
+
+@kernel
+def _safest_pure_strategies(A: np.ndarray) -> tuple[int, float, int, float]:
+    """The first maximin row and its worst payoff, and the first minimax column and its worst payoff."""
+    m, n = A.shape
+    row, lower, column, upper = 0, -np.inf, 0, np.inf
+    for i in range(m):
+        worst = np.inf
+        for j in range(n):
+            worst = min(worst, A[i, j])
+        if worst > lower:
+            row, lower = i, worst
+    for j in range(n):
+        worst = -np.inf
+        for i in range(m):
+            worst = max(worst, A[i, j])
+        if worst < upper:
+            column, upper = j, worst
+    return row, lower, column, upper
+
+
+@kernel
+def _simplex(A: np.ndarray, row: np.ndarray, column: np.ndarray) -> bool:
+    """Solve the program in floats and write both strategies. Return False, with none written, on failure."""
+    m, n = A.shape
+    T, basic, nonbasic = np.empty((n + 1, m + 1)), np.empty(m, np.int64), np.empty(n, np.int64)
+    low = A.min()
+    _write_origin(T, A, low, A.max() - low)
+    label_origin(basic, nonbasic)
+    for _ in range(10 * (m + n)):  # rounded steps might cycle
+        s = int(np.argmin(T[:n, m]))
+        if T[s, m] >= -LEAST_GAIN:
+            break
+        for i in range(m):
+            # In a degenerate game, rounding leaves tiny numbers where zeros should be. None may be a pivot.
+            T[s, i] = 0.0 if 0 < T[s, i] < LEAST_PIVOT else T[s, i]
+            T[n, i] = max(T[n, i], 0.0)
+        r = leaving(T, basic, nonbasic, s)
+        if r < 0:
+            break
+        pivot(T, basic, nonbasic, 1.0, r, s, False)
+    _read_weights(T, basic, nonbasic, row, column)
     row_total, column_total = row.sum(), column.sum()
     if not (0 < row_total < np.inf and 0 < column_total < np.inf):
         row[:], column[:] = 0.0, 0.0
@@ -87,7 +125,7 @@ def _simplex(A: np.ndarray, row: np.ndarray, column: np.ndarray) -> bool:
 
 @kernel
 def _guarantees(A: np.ndarray, row: np.ndarray, column: np.ndarray) -> tuple[float, float]:
-    """The least that the row player's mix receives, and the most that the column player's mix pays."""
+    """The least that the row player's strategy receives, and the most that the column player's pays."""
     m, n = A.shape
     lower, upper = np.inf, -np.inf
     for j in range(n):
@@ -101,39 +139,3 @@ def _guarantees(A: np.ndarray, row: np.ndarray, column: np.ndarray) -> tuple[flo
             paid += A[i, j] * column[j]
         upper = max(upper, paid)
     return lower, upper
-
-
-@kernel
-def optimal_weights(stack: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Find both optimal strategies of each game, as integers. They are zeros if the numbers grew too long."""
-    count, m, n = stack.shape
-    rows, columns = np.zeros((count, m), np.int64), np.zeros((count, n), np.int64)
-    T, basic, nonbasic = np.empty((n + 1, m + 1)), np.empty(m, np.int64), np.empty(n, np.int64)
-    for game in range(count):
-        if not (_load(T, stack[game]) and optimise(T, basic, nonbasic, True)):
-            continue
-        for c in range(n):
-            if nonbasic[c] >= n:
-                rows[game, nonbasic[c] - n] = T[c, m]
-        for r in range(m):
-            if basic[r] < n:
-                columns[game, basic[r]] = T[n, r]
-    return rows, columns
-
-
-@kernel
-def _load(T: np.ndarray, A: np.ndarray) -> bool:
-    """Write the column player's program, with payoffs shifted to start at 1. Return whether they fit."""
-    m, n = A.shape
-    low = high = A[0, 0]
-    for i in range(m):
-        for j in range(n):
-            low, high = min(low, A[i, j]), max(high, A[i, j])
-    for j in range(n):
-        for i in range(m):
-            T[j, i] = A[i, j] - low + 1
-        T[j, m] = -1
-    for i in range(m):
-        T[n, i] = 1
-    T[n, m] = 0
-    return high - low + 1 < LIMIT

@@ -7,7 +7,7 @@ import pytest
 
 from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.solvers.bimatrix import compiled_search, enumeration, proved_tableau, reverse_search
-from matrixgames.solvers.bimatrix.enumeration import Partners
+from matrixgames.solvers.bimatrix.enumeration import ComplementaryFaces
 
 
 def drawn(random, top, shape):
@@ -41,19 +41,19 @@ def games(kind, count, most):
 
 def outcome(A, B, search):
     """The number of bases visited, and the equilibria."""
-    steps, partners = list(search), Partners(A, B)
-    found = {profile for step in steps if step.vertex for profile in partners.equilibria(step.vertex)}
+    steps, faces = list(search), ComplementaryFaces(A, B)
+    found = {profile for step in steps if step.vertex for profile in faces.equilibria(step.vertex)}
     return sum(step.visits for step in steps), found
 
 
 @pytest.mark.parametrize(("count", "most"), [(12, 7), pytest.param(30, 9, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_same_bases_and_equilibria_are_found(kind, count, most, monkeypatch):
-    monkeypatch.setattr(compiled_search, "SLICE", 200)
-    monkeypatch.setattr(compiled_search, "TOLERATED", 10)
+    monkeypatch.setattr(compiled_search, "CELLS_PER_CALL", 200)
+    monkeypatch.setattr(compiled_search, "TOLERATED_DOUBTS", 10)
     for game in games(kind, count, most):
         A, B = (payoffs.positive() for payoffs in game.payoffs)
-        plain = reverse_search.below(reverse_search.origin(B.T))
+        plain = reverse_search.vertices_below(reverse_search.origin(B.T))
         assert outcome(A, B, compiled_search.promising_vertices(A, B)) == outcome(A, B, plain)
 
 
