@@ -79,7 +79,8 @@ def test_an_option_is_a_flag_and_a_keyword(cli, saved):
 @pytest.mark.parametrize(
     ("keywords", "message"),
     [
-        ({"draws": 5}, "unknown option of nash 'draws'"),
+        ({"draws": 5}, "draws is an option of the concept bootstrap, and not of nash"),
+        ({"metod": "lp"}, "unknown option of nash 'metod'; the nearest is 'method'"),
         ({"records": True}, "records is for a file or a family"),
         ({"parameters": {"x": 1}}, "parameters is for a file or a family"),
     ],

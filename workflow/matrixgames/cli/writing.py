@@ -4,7 +4,7 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from matrixgames.cli import flags, output, source
+from matrixgames.cli import flags, source
 from matrixgames.documents import saving
 from matrixgames.formats import game_files
 from matrixgames.library import teaching
@@ -25,7 +25,6 @@ def explain_arguments(parser: argparse.ArgumentParser) -> None:
     flags.mathematics(parser)
 
 
-@output.each_notice_once()
 def run_explain(arguments: argparse.Namespace) -> int:
     """Write the worked solution, or print it."""
     sheet = teaching.explain(
@@ -55,7 +54,6 @@ def draw_arguments(parser: argparse.ArgumentParser) -> None:
     flags.mathematics(parser)
 
 
-@output.each_notice_once()
 def run_draw(arguments: argparse.Namespace) -> int:
     """Write the picture."""
     teaching.draw(

@@ -26,7 +26,6 @@ Answer = TypeVar("Answer", bound=Equilibrium)
 def one_equilibrium(game: ExplicitGame, method: str = "auto", exact: bool = True) -> Candidate:
     """Find an equilibrium of a game in its `solvable_form`, with the solver that suits it."""
     from matrixgames.solvers.backward_induction import backward_induction
-    from matrixgames.solvers.bimatrix import lemke_howson
     from matrixgames.solvers.zero_sum import optimum
 
     forced = method == "lp" and game.total is not None
@@ -38,6 +37,8 @@ def one_equilibrium(game: ExplicitGame, method: str = "auto", exact: bool = True
         from matrixgames.solvers.quasi_perfect import quasi_perfect
 
         return Candidate("Lemke's method", quasi_perfect(game)[:1])
+    from matrixgames.solvers.bimatrix import lemke_howson
+
     if profile := lemke_howson.pure_equilibrium(game):
         return Candidate("pure best responses", (profile,))
     return Candidate("Lemke-Howson", (lemke_howson.lemke_howson(game),))

@@ -100,6 +100,9 @@ def completed(request: Request, outline: Outline | None) -> Request:
     given = request.options if name == request.concept else _chosen(request)
     if "all" in given and "all" not in concept.options:
         raise InputError(f"{name} gives one answer, and cannot list all", place=["all"], hint=LISTINGS)
+    for key in given.keys() & registry.OPTIONS.keys() - concept.options.keys():
+        owners = " and ".join(registry.OPTIONS[key])
+        raise InputError(f"{key} is an option of the concept {owners}, and not of {name}")
     options = read_options(concept.options, given, f"option of {name}")
     request = replace(request, concept=name, options=options)
     if outline:

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from matrixgames.core import settings
-from matrixgames.core.errors import InputError, at, quoted
+from matrixgames.core.errors import InputError, at, held_notices, notice, quoted
 from matrixgames.documents import html, saving, terminal
 from matrixgames.documents.blocks import Document, Section, paragraph, with_mathematics
 from matrixgames.documents.scene import Scene
@@ -61,6 +62,16 @@ class Picture:
         return "<the picture of a game; give draw a file to save it>"
 
 
+@contextmanager
+def _each_notice_once() -> Iterator[None]:
+    """Give each notice once, at the end, since one label is met many times in a sheet."""
+    with held_notices() as notices:
+        yield
+    for message in dict.fromkeys(notices):
+        notice(message)
+
+
+@_each_notice_once()
 def explain(
     game: object,
     output: File | None = None,
@@ -126,6 +137,7 @@ def explain(
     return sheet
 
 
+@_each_notice_once()
 def draw(
     game: object,
     output: File | None = None,

@@ -106,12 +106,14 @@ def fitted_strengths(
 def _bradley_terry(wins: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Maximise the log-likelihood, which is strictly concave, by Newton's method."""
     strengths, identity = np.zeros(wins.shape[:-1]), np.eye(len(counts))
+    if wins.ndim > 2:  # the draws of a bootstrap all lie near their mean
+        strengths += _bradley_terry(wins.mean(axis=0), counts)
     for _ in range(NEWTON_STEPS):
         shares = _logistic(strengths[..., :, None] - strengths[..., None, :])
-        losing_shares, against_average = np.swapaxes(shares, -1, -2), _logistic(strengths)
-        gradient = (wins * losing_shares - (counts - wins) * shares).sum(axis=-1) + 0.5 - against_average
-        variances = counts * shares * losing_shares
-        diagonal = variances.sum(axis=-1) + against_average * _logistic(-strengths)
+        expected, against_average = counts * shares, _logistic(strengths)
+        gradient = (wins - expected).sum(axis=-1) + 0.5 - against_average
+        variances = expected * (1 - shares)
+        diagonal = variances.sum(axis=-1) + against_average * (1 - against_average)
         step = np.linalg.solve(diagonal[..., None] * identity - variances, gradient[..., None])[..., 0]
         longest = np.abs(step).max(axis=-1, keepdims=True)
         strengths += step / np.maximum(longest, 1)  # a longer step could overshoot
@@ -121,7 +123,7 @@ def _bradley_terry(wins: np.ndarray, counts: np.ndarray) -> np.ndarray:
 
 
 def _logistic(x: np.ndarray) -> np.ndarray:
-    return np.exp(-np.logaddexp(0, -x))
+    return 0.5 + 0.5 * np.tanh(x / 2)
 
 
 @dataclass(frozen=True)
