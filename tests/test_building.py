@@ -3,6 +3,7 @@
 import inspect
 import json
 import pickle
+import re
 from fractions import Fraction as F
 
 import numpy as np
@@ -106,7 +107,11 @@ def test_a_solution_can_come_back_from_a_worker(game, exact):
 @pytest.mark.parametrize("name", [name for name in mg.__all__ if name.islower()])
 def test_each_public_function_documents_its_arguments(name):
     function = getattr(mg, name)
-    assert [one for one in inspect.signature(function).parameters if f"{one}:" not in function.__doc__] == []
+    assert [
+        one
+        for one in inspect.signature(function).parameters
+        if not re.search(rf"{one}\b.*:", function.__doc__)
+    ] == []
 
 
 @pytest.mark.parametrize(

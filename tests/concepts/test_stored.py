@@ -1,9 +1,11 @@
 """Every concept in a sweep, and through `verify`."""
 
+from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
 
+import matrixgames as mg
 from helpers import run, table
 from matrixgames.concepts import solving
 from matrixgames.pipeline.store import answers
@@ -51,3 +53,29 @@ def test_each_concept_has_its_table_and_is_verified(tmp_path, saved, cli, monkey
     assert set(column("cards/sequential", "player")) == {"A", "B"}
     monkeypatch.chdir(tmp_path)
     assert cli("verify")[0] == 0
+
+
+BATTLE = [[(2, 1), (0, 0)], [(0, 0), (1, 2)]]
+
+
+@pytest.mark.parametrize(
+    ("concept", "options", "change", "reason"),
+    [
+        ("nash", {}, lambda profiles: (), "no equilibrium is given"),
+        ("nash", {"all": True}, lambda profiles: (), "no equilibrium is given"),
+        ("nash", {}, lambda profiles: profiles * 2, "several are given"),
+        ("nash", {"all": True}, lambda profiles: profiles + profiles[:1], "listed twice"),
+        ("stackelberg", {}, lambda profiles: profiles * 2, "expected one pair of strategies"),
+    ],
+)
+def test_too_few_or_too_many_equilibria_are_rejected(answer, concept, options, change, reason):
+    result = answer(BATTLE, concept, **options)
+    tampered = replace(result.candidate, profiles=change(result.candidate.profiles))
+    with pytest.raises(mg.CheckError, match=reason):
+        solving.check(result.game, result.request, tampered)
+
+
+@pytest.mark.parametrize("colouring", [[0, 1, 0], [0, 1, 0, 2]])
+def test_what_is_no_colouring_of_the_cube_is_rejected(answer, rejects, colouring):
+    result = answer(mg.read("find-the-square", {"n": 2}), "nash")
+    rejects(result, "each of 4 vertices one of 2 colours", colouring=colouring)
