@@ -116,7 +116,8 @@ def _answer(arguments: argparse.Namespace, request: Request, figure: Path | None
 
 
 def _save_figure(result: Result, path: Path) -> None:
-    from matrixgames.charts import style  # it loads Matplotlib
+    from matrixgames.charts import style  # these load Matplotlib
+    from matrixgames.documents import images
 
-    with files.writing(path):
-        style.save(result.figure(), path.with_suffix(""), [path.suffix[1:].lower()])
+    with files.writing(path), style.applied():
+        images.write(path, images.encoded(result.figure(), path.suffix.lower()))
