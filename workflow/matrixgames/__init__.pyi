@@ -11,6 +11,7 @@ from .library.files import read as read
 from .library.files import write as write
 from .library.formulas import formulas as formulas
 from .library.implicit import implicit as implicit
+from .library.logit import fit_logit as fit_logit
 from .library.many import solve_many as solve_many
 from .library.playing import play as play
 from .library.solving import equilibria as equilibria

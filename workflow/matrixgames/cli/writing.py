@@ -17,6 +17,8 @@ def explain_arguments(parser: argparse.ArgumentParser) -> None:
     source.arguments(parser, several=True)
     about = f"{', '.join(saving.DOCUMENTS)}; without it, text is printed"
     parser.add_argument("--output", "-o", type=Path, metavar="FILE", help=about)
+    about = "nash, or symmetric for evolutionary stability (default: nash)"
+    parser.add_argument("--concept", default="nash", metavar="NAME", help=about)
     parser.add_argument("--questions", type=Path, metavar="FILE", help="also write the questions alone")
     parser.add_argument("--fragment", action="store_true", help=r"leave out LaTeX's preamble, for \input")
     parser.add_argument("--plays", metavar="N", help="add the first N plays of fictitious play")
@@ -30,6 +32,7 @@ def run_explain(arguments: argparse.Namespace) -> int:
     sheet = teaching.explain(
         arguments.game,
         arguments.output,
+        concept=arguments.concept,
         questions=arguments.questions,
         title=arguments.title,
         fragment=arguments.fragment,

@@ -4,11 +4,12 @@ It works in integers, and ties cost it nothing, where a search by pivots meets a
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
-from itertools import product
 from operator import and_, mul
+
+import numpy as np
 
 from matrixgames.core import exact
 
@@ -20,8 +21,7 @@ Rays = dict[int, list[int]]  # a cone's edges, each under a bit mask of the cons
 def vertices(size: int, equal: Sequence[Constraint] = (), at_most: Sequence[Constraint] = ()) -> list[Point]:
     """List the vertices of the points with `size` coordinates, none negative, that meet the constraints."""
     # A last coordinate, by which the others are divided, makes the polyhedron a cone.
-    axes = range(size + 1)
-    rays = {sum(1 << j for j in axes if j != k): [int(j == k) for j in axes] for k in axes}
+    rays = _orthant(size + 1)
     for index, (coefficients, bound) in enumerate([*equal, *at_most]):
         normal, _ = exact.over_common_denominator([*map(Fraction, coefficients), -Fraction(bound)])
         rays = _cut(rays, normal, 1 << (size + 1 + index), is_equation=index < len(equal))
@@ -29,26 +29,59 @@ def vertices(size: int, equal: Sequence[Constraint] = (), at_most: Sequence[Cons
     return sorted(points, reverse=True)
 
 
-def _cut(rays: Rays, normal: list[int], label: int, is_equation: bool) -> Rays:
+def complementary_vertices(M: Sequence[Sequence[int]]) -> list[list[int]]:
+    """List the vertices z of {z >= 0, M z <= 1} at which each z[i] = 0 or (M z)[i] = 1, as multiples, but 0.
+
+    Such points make up whole faces, so all other rays can be dropped as soon as a constraint is added. The
+    next constraint is always the one that has the fewest pairs of rays on opposite sides.
+    """
+    size = len(M)
+    rays, normals, added = _orthant(size + 1), {i: [*row, -1] for i, row in enumerate(M)}, 0
+
+    def is_complementary(tight: int) -> bool:
+        return (tight | tight >> (size + 1)) & added == added
+
+    while normals:
+        excess = (
+            np.array(list(normals.values()), dtype=object) @ np.array(list(rays.values()), dtype=object).T
+        )
+        i = list(normals)[((excess < 0).sum(axis=1) * (excess > 0).sum(axis=1)).argmin()]
+        added |= 1 << i
+        rays = _cut(rays, normals.pop(i), 1 << (size + 1 + i), is_equation=False, is_wanted=is_complementary)
+    return [z for *z, _ in rays.values() if any(z)]
+
+
+def _orthant(size: int) -> Rays:
+    return {
+        sum(1 << j for j in range(size) if j != k): [int(j == k) for j in range(size)] for k in range(size)
+    }
+
+
+def _cut(
+    rays: Rays,
+    normal: list[int],
+    label: int,
+    is_equation: bool,
+    is_wanted: Callable[[int], bool] = lambda _: True,
+) -> Rays:
     """Intersect a cone with the half-space, or the plane, in which the product with `normal` is at most 0."""
     excess = {tight: sum(map(mul, normal, ray)) for tight, ray in rays.items()}
     inside = [tight for tight in rays if excess[tight] < 0]
     outside = [tight for tight in rays if excess[tight] > 0]
     kept = {tight | label: ray for tight, ray in rays.items() if not excess[tight]}
-    for a, b in _adjacent(rays, inside, outside, len(normal)):
+    pairs = ((a, b) for a in inside for b in outside if (a & b).bit_count() >= len(normal) - 2)
+    for a, b in _adjacent(rays, (pair for pair in pairs if is_wanted(pair[0] & pair[1] | label))):
         crossing = [excess[b] * x - excess[a] * y for x, y in zip(rays[a], rays[b])]
         divisor = math.gcd(*crossing)
         kept[a & b | label] = [x // divisor for x in crossing]
-    return kept if is_equation else kept | {tight: rays[tight] for tight in inside}
+    return kept if is_equation else kept | {tight: rays[tight] for tight in inside if is_wanted(tight)}
 
 
-def _adjacent(rays: Rays, inside: list[int], outside: list[int], size: int) -> Iterator[tuple[int, int]]:
+def _adjacent(rays: Rays, pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     """Find the pairs that span a face: no third ray makes tight all the constraints that both do."""
     labels = [1 << k for k in range(max(rays, default=0).bit_length())]
     members = {label: sum(1 << k for k, tight in enumerate(rays) if tight & label) for label in labels}
-    for a, b in product(inside, outside):
-        common = a & b
-        if common.bit_count() >= size - 2:
-            face = reduce(and_, (members[label] for label in labels if label & common), (1 << len(rays)) - 1)
-            if face.bit_count() == 2:
-                yield a, b
+    for a, b in pairs:
+        face = reduce(and_, (members[label] for label in labels if label & a & b), (1 << len(rays)) - 1)
+        if face.bit_count() == 2:
+            yield a, b

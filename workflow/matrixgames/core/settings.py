@@ -1,6 +1,8 @@
 """Readers of one setting, as a config, a flag or a keyword gives it. Each also accepts what it returns."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import TypeGuard
 
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, quoted, unknown
@@ -18,6 +20,21 @@ def whole(least: int, most: int = 2**63 - 1) -> Callable[[object], int]:
         return int(value)
 
     return read
+
+
+def number(given: object, most: int | None = None) -> Fraction:
+    """Read an exact number from 0 up."""
+    if (value := exact.parse(str(given).replace("_", ""))) < 0:
+        raise InputError(f"must be a number from 0 up, not {quoted(given)}")
+    if most is not None and value > most:
+        raise InputError(f"{quoted(given)} is past the limit of {most:,}")
+    return value
+
+
+def is_list(given: object) -> TypeGuard[Sequence[object]]:
+    """Tell whether this is a list, or anything that is indexed like one, such as an array."""
+    is_indexed = hasattr(given, "__getitem__") and getattr(given, "ndim", 1) > 0
+    return is_indexed and not isinstance(given, str | Mapping)
 
 
 def flag(given: object) -> bool:

@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import TypeGuard
 
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
-from matrixgames.core.settings import flag, whole
+from matrixgames.core.settings import flag, is_list, whole
 from matrixgames.games.choices import Outline, Strategy
 from matrixgames.games.matrices.symmetric import require_square
 from matrixgames.learning import registry
@@ -24,14 +23,6 @@ def _exact(value: object) -> Fraction:
     return exact.parse(str(value).replace("_", ""))
 
 
-def read_number(value: object, most: int | None = None) -> Fraction:
-    if (read := _exact(value)) < 0:
-        raise InputError(f"must be a number from 0 up, not {quoted(value)}")
-    if most is not None and read > most:
-        raise InputError(f"{quoted(value)} is past the limit of {most:,}")
-    return read
-
-
 def read_positive(value: object) -> Fraction:
     if (read := _exact(value)) <= 0:
         raise InputError(f"must be a positive number, not {quoted(value)}")
@@ -39,7 +30,7 @@ def read_positive(value: object) -> Fraction:
 
 
 def read_name(value: object) -> str:
-    if _is_list(value) or isinstance(value, Mapping) or not str(value).strip():
+    if is_list(value) or isinstance(value, Mapping) or not str(value).strip():
         raise InputError(f"must be some text, not {quoted(value)}")
     return str(value)
 
@@ -50,7 +41,7 @@ def read_seeds(value: object, most: int) -> Sequence[int]:
     if isinstance(value, Mapping) and set(value) == {"from", "to"}:
         found = range(whole(0)(value["from"]), whole(0)(value["to"]) + 1)[: most + 1]
     else:
-        found = [whole(0)(one) for one in (value if _is_list(value) else [value])]
+        found = [whole(0)(one) for one in (value if is_list(value) else [value])]
     if not 0 < len(found) <= most or len(set(found)) < len(found):
         raise InputError(f"needs from 1 to {most:,} different seeds")
     return found
@@ -60,12 +51,12 @@ def read_start(value: object, first: int = 0) -> Start:
     """Read a start, in which rows and columns count from `first`."""
     if isinstance(value, str) and value == RANDOM:
         return RANDOM
-    if not _is_list(value) or len(value) != 2 or _is_list(value[0]) != _is_list(value[1]):
+    if not is_list(value) or len(value) != 2 or is_list(value[0]) != is_list(value[1]):
         raise InputError(
             f"must be a pair (a row and a column, or two mixed strategies) or `random`, not {quoted(value)}"
         )
     row, column = value
-    if _is_list(row) and _is_list(column):
+    if is_list(row) and is_list(column):
         return _mixed(row), _mixed(column)
     return whole(first)(row) - first, whole(first)(column) - first
 
@@ -92,15 +83,6 @@ def option_from_text(value: object) -> object:
     return int(read) if read.denominator == 1 and "." not in value else exact.to_float(read)
 
 
-def _is_list(value: object) -> TypeGuard[Sequence[object]]:
-    """Return whether this is a list, or anything that is indexed like one, such as an array."""
-    return (
-        hasattr(value, "__getitem__")
-        and getattr(value, "ndim", 1) > 0
-        and not isinstance(value, str | Mapping)
-    )
-
-
 def _mixed(entries: Sequence[object]) -> Strategy:
     limits.require("probabilities", len(entries), limits.STRATEGIES)
     probabilities = [exact.computed(entry) for entry in entries]
@@ -123,13 +105,13 @@ _READERS: dict[str, Callable[[object], object]] = {
     "start": read_start,
     "ties": settings.one_of(TIES, "tie rule"),
     "alternating": settings.flag,
-    "until": read_number,
+    "until": settings.number,
     "step": read_positive,
     "populations": settings.whole(1, 2),
     "seed": settings.whole(0),
     "keep": settings.one_of(KEEP),
-    "prediction": partial(read_number, most=100),
-    "power": partial(read_number, most=20),
+    "prediction": partial(settings.number, most=100),
+    "power": partial(settings.number, most=20),
     "options": read_keywords,
 }
 KEYS = tuple(_READERS)
@@ -151,10 +133,10 @@ def read_run(keys: Mapping[str, object], first: int = 0) -> Run:
     """Read one run. A value may be text, and None is the default. Rows and columns count from `first`."""
     readers = _READERS | {"start": partial(read_start, first=first)}
     given = {}
-    if str(keys.get("populations")) == "1" and _is_list(start := keys.get("start")) and len(start):
+    if str(keys.get("populations")) == "1" and is_list(start := keys.get("start")) and len(start):
         keys = {
             **keys,
-            "start": start if _is_list(start[0]) else [start, start],
+            "start": start if is_list(start[0]) else [start, start],
         }  # one mixture for both
     for key, value in keys.items():
         if key not in readers:

@@ -9,12 +9,12 @@ from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import user_code
 from matrixgames.games.forms import explicit
 from matrixgames.games.game import Game
-from matrixgames.games.inputs import convert
 from matrixgames.learning import play as learning
 from matrixgames.learning import registry
 from matrixgames.learning.reading import read_run
 from matrixgames.learning.run import CHECKPOINTS, Run
 from matrixgames.learning.trace import Trace
+from matrixgames.library.arguments import Parameters, given_game
 from matrixgames.library.traces import DisplayedTrace
 
 Number = float | Fraction | str
@@ -39,6 +39,8 @@ def play(
     power: Number | None = None,
     name: str | None = None,
     options: Mapping[str, object] | None = None,
+    parameters: Parameters | None = None,
+    **reading: object,
 ) -> DisplayedTrace:
     """Run a learning dynamic. The trace's bounds and regrets are exact. docs/learning.md has the methods.
 
@@ -69,6 +71,8 @@ def play(
             In predictive CFR it is 8, where the published one is 2.
         name: What the run is called in reports of progress.
         options: The keywords of your own rule.
+        parameters: As in `solve`.
+        **reading: The options of `read`.
     """
     rule = method if callable(method) else None
     keys = {
@@ -89,7 +93,7 @@ def play(
         "options": options,
     }
     run = replace(read_run(keys), rule=rule)
-    return DisplayedTrace.of(played(convert.as_game(A, B), run), run)
+    return DisplayedTrace.of(played(given_game(A, B, parameters, reading), run), run)
 
 
 def played(game: Game, run: Run) -> Trace:

@@ -15,13 +15,16 @@ from matrixgames.concepts.correlated import CorrelatedEquilibrium
 from matrixgames.concepts.evaluate import Evaluation
 from matrixgames.concepts.find_the_square import Colouring
 from matrixgames.concepts.implicit import ImplicitSolution
+from matrixgames.concepts.logit import LogitEquilibrium
 from matrixgames.concepts.max_entropy import MaxEntropy
+from matrixgames.concepts.moran import Moran
 from matrixgames.concepts.ranges import Ranges
 from matrixgames.concepts.result import Request, Result
 from matrixgames.concepts.sequential import SequentialEquilibrium
 from matrixgames.concepts.signalling import SignallingOutcome
 from matrixgames.concepts.solution import Equilibria, Equilibrium, Solution
 from matrixgames.concepts.states import StatesSolution
+from matrixgames.concepts.symmetric import SymmetricEquilibrium
 from matrixgames.concepts.undominated import Undominated
 from matrixgames.core import settings
 from matrixgames.core.errors import InputError, notice, quoted
@@ -84,6 +87,14 @@ def solve(
 @overload
 def solve(A: object, B: object = None, *, concept: Literal["states"], **options: Any) -> StatesSolution: ...
 @overload
+def solve(
+    A: object, B: object = None, *, concept: Literal["symmetric"], **options: Any
+) -> SymmetricEquilibrium: ...
+@overload
+def solve(A: object, B: object = None, *, concept: Literal["moran"], **options: Any) -> Moran: ...
+@overload
+def solve(A: object, B: object = None, *, concept: Literal["logit"], **options: Any) -> LogitEquilibrium: ...
+@overload
 def solve(A: object, B: object = None, *, concept: Literal["undominated"], **options: Any) -> Undominated: ...
 @overload
 def solve(A: object, B: object = None, *, concept: str, **options: Any) -> Solution: ...
@@ -139,6 +150,10 @@ def solve(
 def equilibria(
     A: object, B: object = None, *, concept: Literal["signalling"], **options: Any
 ) -> Equilibria[SignallingOutcome]: ...
+@overload
+def equilibria(
+    A: object, B: object = None, *, concept: Literal["symmetric"], **options: Any
+) -> Equilibria[SymmetricEquilibrium]: ...
 @overload
 def equilibria(
     A: object, B: object = None, *, concept: str = "nash", **options: Any

@@ -19,7 +19,7 @@ from matrixgames.games.game import Game
 from matrixgames.library.arguments import Parameters, given_game, is_source, naming
 from matrixgames.runtime import files
 from matrixgames.teaching import sheets
-from matrixgames.teaching.exercises import exercise
+from matrixgames.teaching.exercises import CONCEPTS, exercise
 from matrixgames.teaching.sheets import Exercise
 from matrixgames.teaching.solved import portrait
 
@@ -76,6 +76,7 @@ def explain(
     game: object,
     output: File | None = None,
     *,
+    concept: str = "nash",
     questions: File | None = None,
     title: str | None = None,
     fragment: bool = False,
@@ -96,6 +97,7 @@ def explain(
     Args:
         game: Anything that `solve` takes as `A`. A list of games, paths or families makes exercises.
         output: A .txt, .md, .html or .tex file to write.
+        concept: "symmetric" finds the evolutionarily stable strategies of a 2 x 2 or 3 x 3 game.
         questions: A second file, for the questions alone.
         title: The sheet's. For one game it is by default the game's.
         fragment: Leave out LaTeX's preamble, so that another document can include the file.
@@ -111,8 +113,10 @@ def explain(
         count = settings.whole(1, MOST_PLAYS)(plays) if plays else 0
     if count and over:
         raise InputError("--plays needs a value for each parameter, so it cannot go with --over")
+    if settings.one_of(CONCEPTS, "concept to explain")(concept) != "nash" and over:
+        raise InputError(f"--over gives formulas for Nash equilibria, and not for {quoted(concept)}")
     posed = [
-        _exercise(*given, count, reading)
+        _exercise(*given, concept, count, reading)
         for given in _apportioned(games, parameters or {}, over or {}, reading)
     ]
     exercises = {number: made for number, (made, _) in enumerate(posed, 1)}
@@ -218,7 +222,7 @@ def _apportioned(
 
 
 def _exercise(
-    game: Any, parameters: Parameters, over: Ranges, plays: int, reading: Mapping[str, object]
+    game: Any, parameters: Parameters, over: Ranges, concept: str, plays: int, reading: Mapping[str, object]
 ) -> tuple[Exercise, str]:
     """Pose and work one game. Also return the line on how it was read."""
     family = game if isinstance(game, str) and not os.path.isfile(game) else None
@@ -232,7 +236,7 @@ def _exercise(
         opened = given_game(game, None, parameters, reading)
         title, how_read = _title(game, opened.title, parameters), opened.reading
         with naming(game):
-            made = exercise(opened, title, parameters=parameters, plays=plays, family=family)
+            made = exercise(opened, title, parameters=parameters, concept=concept, plays=plays, family=family)
     return replace(made, statement=[PAYMENTS, *made.statement]) if reading.get("row_pays") else made, how_read
 
 

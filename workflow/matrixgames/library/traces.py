@@ -77,9 +77,11 @@ class DisplayedTrace(Trace, Displayable):
     def records(self) -> list[Row]:
         """Give a row for each checkpoint, with its bounds, regrets and exploitability."""
         records = super().records()
-        for prefix, trace in (("", self), ("last_", self.last)):
-            for index, record in enumerate(records if trace else ()):
-                record[f"{prefix}exploitability"] = exact.round_up(sum(trace.certificate(index).regrets))
+        traces: dict[str, Trace] = {"exploitability": self}
+        traces |= {"last_exploitability": self.last} if self.last else {}
+        for index, record in enumerate(records):
+            for column, trace in traces.items():
+                record[column] = exact.round_up(sum(trace.certificate(index).regrets, exact.ZERO))
         return records
 
     def figure(self) -> "Figure":

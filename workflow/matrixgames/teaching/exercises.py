@@ -8,12 +8,13 @@ from matrixgames.documents.blocks import Block, Figure, heading, paragraph
 from matrixgames.documents.display import for_a_page
 from matrixgames.documents.lines import line
 from matrixgames.games.game import Game
-from matrixgames.teaching import matrices, states, trees
+from matrixgames.teaching import evolution, matrices, states, trees
 from matrixgames.teaching.matrices import fictitious_play
 from matrixgames.teaching.notation import Letters, fits
 from matrixgames.teaching.sheets import VALUE_QUESTION, Exercise, with_rules
 from matrixgames.teaching.solved import solved
 
+CONCEPTS = ("nash", "symmetric")  # those that have steps
 # By a game's kind. Each gives None for a game that is too large, and else its exercise and the table in it.
 WORKED: dict[str, Callable[..., matrices.Worked | None]] = {
     "matrix": matrices.worked,
@@ -27,6 +28,7 @@ def exercise(
     title: str = "",
     *,
     parameters: Collection[str] = (),
+    concept: str = "nash",
     plays: int = 0,
     family: str | None = None,
     solve: Callable[[], Result] | None = None,
@@ -37,6 +39,7 @@ def exercise(
         game: a game of any kind.
         title: the exercise's.
         parameters: the names of the game's parameters, which the steps then do not use for anything else.
+        concept: one of CONCEPTS.
         plays: how many plays of fictitious play to add.
         family: the name of the built-in family that made the game, whose rules are then given.
         solve: gives the result for a game that is too large to work through.
@@ -45,7 +48,8 @@ def exercise(
         game = game.explicit()
     labels = [label for own in game.strategy_labels or () for label in own]
     letters = Letters.avoiding([*parameters, *labels])
-    worked = WORKED[game.kind](game, letters) if game.kind in WORKED else None
+    method = evolution.worked if concept == "symmetric" else WORKED.get(game.kind)
+    worked = method(game, letters) if method else None
     found, table = worked or (_summary(game, solve() if solve else solved(game)), None)
     added: list[Block] = []
     if plays and table:

@@ -72,14 +72,14 @@ def fits(shape: Sequence[int]) -> bool:
     return max(shape) <= LONGEST_SIDE
 
 
-def with_names(game: MatrixGame) -> MatrixGame:
+def with_names(game: MatrixGame, prefixes: str = "RC") -> MatrixGame:
     """Call strategies without labels R1, R2, C1, so that they cannot be taken for payoffs.
 
     A zero-sum game loses its B, so that the steps show one payoff in each cell.
     """
     rows, columns = (
         tuple(letter + label for label in labels) if labels == numbered(len(labels)) else labels
-        for letter, labels in zip("RC", (game.rows, game.columns))
+        for letter, labels in zip(prefixes, (game.rows, game.columns))
     )
     return replace(game, B=None if game.total == 0 else game.B, row_labels=rows, column_labels=columns)
 
