@@ -1,76 +1,66 @@
-rule figures:
-    """Draw an experiment from its tables."""
+# These rules run once for the whole config.
+
+OF_PAPERS = catalogue.OF_TABLES if STUDY.plan["papers"] else ()
+OF_FORMULATIONS = [name for name in catalogue.FORMULATIONS if name in STUDY.experiments]
+REPORTED = [*STUDY.wanted, *OF_PAPERS]
+
+
+rule papers:
+    """Both papers' tables and pictures, and each printed figure beside the computed one."""
     input:
-        summary="results/{experiment}/summary.parquet",
-        tables=targets.stored(["{experiment}"])[1:],
-        concept_tables=STUDY.concept_tables,
-        formulas=STUDY.formulas,
+        stored=STUDY.listings(OF_PAPERS, "collect"),
+        plan=plan("papers", OF_PAPERS),
     output:
-        figures=directory("results/{experiment}/figures"),
+        [path for paper in catalogue.PAPERS for path in targets.of_paper(paper)],
+        targets.named(["results/papers/comparison"]),
     log:
-        "results/.work/{experiment}/figures.log",
-    conda:
-        "../envs/matrixgames.yaml"
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=30,
-    params:
-        code=STUDY.code("figures"),
-    shell:
-        step("figures", "input.summary", "output.figures")
+        "results/.work/papers/papers.log",
+    run:
+        STUDY.run("papers", wildcards, input, log)
+
+
+rule formulations:
+    """Optional: the slides' integer program beside the proof, under one time limit."""
+    input:
+        stored=STUDY.listings(OF_FORMULATIONS, "collect"),
+        plan=plan("formulations", OF_FORMULATIONS),
+    output:
+        targets.named(["results/papers/formulations"]),
+    log:
+        "results/.work/papers/formulations.log",
+    run:
+        STUDY.run("formulations", wildcards, input, log)
 
 
 rule report:
     """Everything on one offline page, and a list of what has failed."""
     input:
         summaries=expand("results/{experiment}/summary.parquet", experiment=STUDY.wanted),
-        outputs=STUDY.outputs(),
-        comparison=["results/papers/comparison.parquet"] if STUDY.papers else [],
-        papers=[path for paper in STUDY.papers for path in targets.of_paper(paper)],
+        stored=STUDY.listings(STUDY.wanted),
+        papers=rules.papers.output if STUDY.plan["papers"] else [],
+        comparison=["results/papers/comparison.parquet"] if STUDY.plan["papers"] else [],
+        plan=plan("report", REPORTED),
     output:
-        page="results/report.html",
+        page=report("results/report.html", category="Report"),
         faults="results/.work/faults.json",
+        links=report(directory("results/.work/.shown"), patterns=["{folder}/{file}"], category="{folder}"),
     log:
         "results/.work/report.log",
-    conda:
-        "../envs/matrixgames.yaml"
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=30,
-    params:
-        left_out=STUDY.left_out,
-        code=STUDY.code("report"),
-    shell:
-        step(
-            "report",
-            "input.summaries",
-            "input.comparison",
-            "params.left_out",
-            "output.page",
-            "output.faults",
-        )
+    run:
+        STUDY.run("report", wildcards, input, log)
+        STUDY.link_for_report(output.links)
 
 
 rule check:
-    """Fail the run if a case failed or a paper's figure differs, once everything is written."""
+    """Fail the run if a case failed or a printed figure differs, once everything is written."""
     input:
         faults="results/.work/faults.json",
         report="results/report.html",
+        plan=plan("check", REPORTED),
     output:
-        passed="results/.work/passed",
+        "results/.work/passed",
     log:
         "results/.work/check.log",
     localrule: True
-    conda:
-        "../envs/matrixgames.yaml"
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=30,
-    params:
-        left_out=STUDY.left_out,
-        code=STUDY.code("check"),
-    shell:
-        step("check", "input.faults", "input.report", "params.left_out", "output.passed")
+    run:
+        STUDY.run("check", wildcards, input, log)

@@ -114,7 +114,7 @@ def of_generator(function: Callable[..., Any], path: Path, names: Collection[str
         raise InputError(f"{path}: {name}{signature} does not fit the parameters: {error}") from None
 
     def game(parameters: Parameters) -> Any:
-        readers = {key: partial(_argument, signature.parameters.get(key)) for key in parameters}
+        readers = {key: partial(argument, signature.parameters.get(key)) for key in parameters}
         values = {key: _read(key, readers[key], given) for key, given in parameters.items()}
         with exact.one_notice():
             with blamed_on(path):
@@ -125,7 +125,7 @@ def of_generator(function: Callable[..., Any], path: Path, names: Collection[str
     return Source(name, game, is_generator=True)
 
 
-def _argument(declared: inspect.Parameter | None, given: object) -> Any:
+def argument(declared: inspect.Parameter | None, given: object) -> Any:
     """Give a parameter the type that the generator expects. The text `no` must not reach it as true."""
     if not isinstance(given, str | numbers.Real):
         return given

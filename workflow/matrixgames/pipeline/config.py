@@ -1,9 +1,13 @@
-"""Read a config, and report every mistake in it before any job starts."""
+"""Read a config, and report every mistake in it before any job starts.
+
+`ExperimentKeys` declares an experiment's own keys. The options for reading a file and the options of the
+concepts are keys too, and come from their own declarations. config/README.md is the reference for users.
+"""
 
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any, cast
 
@@ -16,16 +20,17 @@ from matrixgames.core import settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.families import user_code
 from matrixgames.formats import yaml_text
-from matrixgames.formats.options import COMMAS, LABELS, LAYOUTS
+from matrixgames.formats.options import READING_OPTIONS, ReadOptions
 from matrixgames.papers import catalogue
-from matrixgames.pipeline import grid, paths, refusals
+from matrixgames.pipeline import as_typed, grid, paths, refusals, targets
 from matrixgames.pipeline.grid import Experiment, Text
-from matrixgames.runtime import files
 
-# The config's keys and their types. config/README.md is the reference for users.
+_NAME = re.compile(r"\w([\w.-]{0,78}\w)?")
+_RESERVED = re.compile(r"papers|passed|.*\.(html|json|log|md)", re.IGNORECASE)  # for the run's own files
 
+_AS_LIST = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 Flag = Annotated[bool, BeforeValidator(settings.flag)]
-Names = Annotated[list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
+Names = Annotated[list[str], _AS_LIST]
 
 
 def _one_of(*names: str) -> BeforeValidator:
@@ -33,91 +38,95 @@ def _one_of(*names: str) -> BeforeValidator:
 
 
 class ExperimentKeys(BaseModel):
-    """The keys of one experiment. Any further key is an option of a concept, which reads it."""
+    """The keys of one experiment. Any further key is an option for reading a file, or of a concept."""
 
     model_config = ConfigDict(extra="allow", frozen=True)
 
     game: str | None = None
     file: str | None = None
+    inputs: Names | None = None
+    cases: Any = None  # `as_typed.cases` reads it
     parameters: dict[str, Any] = Field(default_factory=dict)
-    comma: Annotated[str | None, _one_of(*COMMAS)] = None
-    labels: Annotated[str | None, _one_of(*LABELS)] = None
-    sheet: str | None = None
-    row_pays: Flag = False
-    layout: Annotated[str | None, _one_of(*LAYOUTS)] = None
-    scores: Flag = False
-    symmetric: Flag = False
-    keep_all: Flag = False
-    usecols: list[str] | None = None
-    records: Flag = False
-    prior: str | None = None
-    omit: Names | None = None
-    outcomes: dict[str, str] | str | None = None
-    counts: list[str] | None = None
-    min_plays: str | None = None
     form: Annotated[str, _one_of("natural", "normal")] = "natural"
     zero_sum_on: Annotated[str | None, _one_of("first", "second")] = None
     concept: Names = Field(default=["nash"], min_length=1)
+    exact: Flag = True
     time_limit: Annotated[float | None, BeforeValidator(settings.seconds)] = None
-    play: Any = None  # `learning.run` reads it
+    measures: str | None = None
+    play: Any = None  # `learning.reading` reads it
     formulas: Names = Field(default_factory=list)
+    headings: dict[str, str] = Field(default_factory=dict)
+    tables: dict[str, Any] = Field(default_factory=dict)
     published: str | None = None
+    figures: Annotated[list[Annotated[str, _one_of(*targets.FIGURE_FORMATS)]], _AS_LIST] = list(
+        targets.FIGURE_FORMATS
+    )
     explain: Flag = False
     optional: Flag = False
 
 
 class ConfigKeys(BaseModel):
+    """The keys at the top of a config."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     papers: Flag = False
     experiments: dict[str, ExperimentKeys] = Field(default_factory=dict)
 
 
-_NAME = re.compile(r"\w([\w.-]{0,78}\w)?")
-_RESERVED = ("papers", "report.html", "readme.md", "benchmark.md")
-
-
 @dataclass(frozen=True)
 class Config:
+    """A config that has passed its checks."""
+
     papers: bool
     experiments: dict[str, Experiment]
 
 
-def load(path: Path, overrides: Mapping[str, object] | None = None, text: str | None = None) -> Config:
-    """Read and check a config. `text` is what its file held when the run began."""
+def load(path: Path, overrides: Mapping[str, object] | None = None) -> Config:
+    """Read and check a config file. `overrides` are what `--config` gives, and are merged into it."""
+    document = yaml_text.load(path)
     with at(path):
-        document = yaml_text.parse(files.read_text(path) if text is None else text)
         if not isinstance(document, dict):
             raise InputError("expected a config with the keys papers and experiments")
-        return _checked(document | _as_texts(overrides or {}), path.parent, open_sources=True)
+        return _checked(_merged(document, as_typed.config(overrides or {})), path.parent, open_sources=True)
 
 
-def of_module(config: Mapping[str, object]) -> Config:
+def of_module(config: Mapping[str, object], config_files: Sequence[Path] = ()) -> Config:
     """Check our keys of a host workflow's config, without opening files that its rules may yet make."""
     if not config:
         return load(paths.DEFAULT_CONFIG)
     with at("the config of the matrixgames module"):
-        own = {key: value for key, value in config.items() if key in ConfigKeys.model_fields}
-        return _checked(_as_texts(own), Path(), open_sources=False)
+        ours = {key: value for key, value in config.items() if key in ConfigKeys.model_fields}
+        return _checked(as_typed.config(ours, config_files), Path(), open_sources=False)
+
+
+def _merged(document: dict[str, Text], overrides: dict[str, Text]) -> dict[str, Text]:
+    """Merge section by section, as Snakemake does."""
+    merged = dict(document)
+    for key, override in overrides.items():
+        section = document.get(key)
+        is_nested = isinstance(section, dict) and isinstance(override, dict)
+        merged[key] = _merged(cast(dict, section), cast(dict, override)) if is_nested else override
+    return merged
 
 
 def _checked(document: dict[str, Text], folder: Path, open_sources: bool) -> Config:
     config = _validated(document)
     given = dict(config.experiments)
     if config.papers:
-        for name, one in _validated(yaml_text.load(paths.DEFAULT_CONFIG)).experiments.items():
+        for name, keys in _validated(yaml_text.load(paths.DEFAULT_CONFIG)).experiments.items():
             if name in catalogue.EXPERIMENTS:
-                given.setdefault(name, one)
+                given.setdefault(name, keys)
     if not given:
         raise InputError("there is nothing to do: add experiments, or set papers: true")
     experiments, mistakes = {}, []
-    for name, one in given.items():
+    for name, keys in given.items():
         try:
             _check_name(name, list(given))
-            experiments[name] = _resolved(one, folder)
+            experiments[name] = _resolved(keys, folder)
             refusals.refuse(experiments[name], open_sources)
             if config.papers:
-                _refuse_paper_change(name, one, experiments[name])
+                _refuse_paper_change(name, keys, experiments[name])
         except InputError as error:
             # An error's place starts with one of the experiment's keys.
             mistakes.append(f"experiments.{name}{'.' if error.place else ': '}{error}")
@@ -125,23 +134,10 @@ def _checked(document: dict[str, Text], folder: Path, open_sources: bool) -> Con
     return Config(config.papers, experiments)
 
 
-def _refuse_paper_change(name: str, one: ExperimentKeys, experiment: Experiment) -> None:
+def _refuse_paper_change(name: str, keys: ExperimentKeys, experiment: Experiment) -> None:
     options = next(iter(experiment["concept"].values()))
     cases = [case.parameters for case in grid.cases(experiment)]
-    catalogue.refuse_change(name, {**experiment, **options, "concept": one.concept}, cases)
-
-
-def _as_texts(section: Mapping[str, object]) -> dict[str, Text]:
-    return {str(key): _as_text(entry) for key, entry in section.items()}
-
-
-def _as_text(value: object) -> Text:
-    """Turn what Snakemake or a host has parsed back into what our own reader would have given."""
-    if isinstance(value, Mapping):
-        return _as_texts(value)
-    if isinstance(value, list | tuple | range):
-        return [_as_text(entry) for entry in value]
-    return None if value is None else str(value)
+    catalogue.refuse_change(name, {**experiment, **options, "concept": keys.concept}, cases)
 
 
 def _without_blanks(document: Text, depth: int = 0) -> Text:
@@ -156,7 +152,7 @@ def _validated(document: dict[str, Text]) -> ConfigKeys:
     try:
         return ConfigKeys.model_validate(_without_blanks(document))
     except ValidationError as error:
-        _report([f"{'.'.join(map(str, one['loc']))}: {_explained(one)}" for one in error.errors()])
+        _report([f"{'.'.join(map(str, detail['loc']))}: {_explained(detail)}" for detail in error.errors()])
         raise
 
 
@@ -179,29 +175,49 @@ def _report(mistakes: list[str]) -> None:
 
 
 def _check_name(name: str, names: list[str]) -> None:
-    if not _NAME.fullmatch(name) or name.lower() in _RESERVED:
-        raise InputError(
-            "a name becomes a folder in results/, so use up to 80 letters, digits, - and _, "
-            f"and none of {', '.join(_RESERVED)}"
-        )
-    if name != next(other for other in names if other.lower() == name.lower()):
+    if not _NAME.fullmatch(name):
+        raise InputError("a name becomes a folder in results/, so use up to 80 letters, digits, - and _")
+    if _RESERVED.fullmatch(name):
+        raise InputError("a run uses this name in results/ for itself, so choose another")
+    if name != next(namesake for namesake in names if namesake.lower() == name.lower()):
         raise InputError("another name differs from this one only in its capitals")
 
 
-def _resolved(one: ExperimentKeys, folder: Path) -> Experiment:
+def _resolved(keys: ExperimentKeys, folder: Path) -> Experiment:
     """Give the experiment every key, paths that start from the working folder, and its concepts' options."""
-    if bool(one.game) == bool(one.file):
+    if bool(keys.game) == bool(keys.file):
         raise InputError("give either game or file")
-    experiment = cast(Experiment, {key: getattr(one, key) for key in ExperimentKeys.model_fields})
-    experiment["file"] = one.file and _path(one.file, folder)
-    experiment["published"] = one.published and _path(one.published, folder)
-    experiment["game"] = one.game and _moved(one.game, folder)
-    is_list = isinstance(one.play, list)
+    options = dict(keys.model_extra or {})
+    reading = _reading({key: options.pop(key) for key in READING_OPTIONS if key in options}, bool(keys.file))
+    experiment = cast(Experiment, {key: getattr(keys, key) for key in ExperimentKeys.model_fields} | reading)
+    experiment["file"] = keys.file and _path(keys.file, folder)
+    experiment["published"] = keys.published and _path(keys.published, folder)
+    experiment["inputs"] = keys.inputs and [_path(pattern, folder) for pattern in keys.inputs]
+    experiment["game"] = keys.game and _moved(keys.game, folder)
+    experiment["measures"] = keys.measures and _moved(keys.measures, folder)
+    is_list = isinstance(keys.play, list)
     experiment["play"] = (
-        [_moved_run(run, folder) for run in one.play] if is_list else _moved_run(one.play, folder)
+        [_moved_run(run, folder) for run in keys.play] if is_list else _moved_run(keys.play, folder)
     )
-    experiment["concept"] = _concepts(one, experiment)
+    experiment["cases_file"] = table = _path(keys.cases, folder) if isinstance(keys.cases, str) else None
+    with at("cases"):
+        experiment["cases"] = as_typed.cases(Path(table) if table else keys.cases)
+    for name in experiment["parameters"].keys() & next(iter(experiment["cases"]), {}).keys():
+        raise InputError("`cases` has this parameter too", place=[f"parameters.{name}"])
+    # A key such as `evaluate` asks for the concept of its name.
+    asked = [*keys.concept, *filter(registry.NAMES.count, options)]
+    experiment["swept_options"] = _swept_options(experiment, asked, options)
+    experiment["concept"] = _concepts(experiment, asked, options)
     return experiment
+
+
+def _reading(given: dict[str, Text], has_file: bool) -> dict[str, object]:
+    """Read the options for a file, and give the others their defaults."""
+    for key, text in given.items():
+        with at(key):
+            if READING_OPTIONS[key].read(text) != READING_OPTIONS[key].default and not has_file:
+                raise InputError("this key is for reading a file")
+    return asdict(ReadOptions.of_keywords(given))
 
 
 def _path(path: str | Path, folder: Path) -> str:
@@ -223,37 +239,46 @@ def _moved_run(run: Text, folder: Path) -> Text:
     return {"name": method, **keys, "method": moved}
 
 
-def _concepts(one: ExperimentKeys, experiment: Experiment) -> dict[str, Mapping[str, Any]]:
-    options = one.model_extra or {}
-    outline = refusals.outline(experiment, next(grid.cases(experiment)))
-    # A key such as `evaluate` asks for the concept of its name.
-    names = [
-        solving.concept_for(Request(name), outline)
-        for name in (*one.concept, *filter(registry.NAMES.count, options))
-    ]
+def _swept_options(experiment: Experiment, concepts: list[str], options: Mapping[str, Text]) -> list[str]:
+    """Find the parameters that are options of these concepts, and that the game does not use."""
     with at("concept"):
-        taken = {name: registry.concept(name).options for name in names}
-    for key in options:
-        if not any(key in own for own in taken.values()):
-            _check_idle(key, options[key], list(taken))
-    return {
-        name: solving.completed(
-            Request(name, {key: options[key] for key in own if key in options}), None
-        ).options
-        for name, own in taken.items()
+        declared = {key for name in concepts for key in registry.concept(name).options}
+    if not (candidates := [name for name in grid.names(experiment) if name in declared]):
+        return []
+    used = refusals.used_by_game({**experiment, "swept_options": candidates})
+    swept = [name for name in candidates if name not in used]
+    for name in options.keys() & swept:
+        raise InputError("this is also swept as a parameter, so leave one of them out", place=[name])
+    return swept
+
+
+def _concepts(
+    experiment: Experiment, asked: list[str], options: Mapping[str, Text]
+) -> dict[str, Mapping[str, Any]]:
+    """Name the concepts that will answer, each with all of its options."""
+    case = next(grid.cases(experiment))
+    outline = refusals.outline(experiment, case)
+    swept = dict.fromkeys(experiment["swept_options"], "swept")
+    answering = [solving.concept_for(Request(name, swept), outline) for name in asked]
+    for key, text in options.items():
+        if not registry.OPTIONS.get(key, {}).keys() & answering:
+            _check_idle(key, text, answering)
+    chosen = {
+        name: {key: options[key] for key in registry.concept(name).options if key in options}
+        for name in answering
     }
+    return {name: solving.completed(Request(name, given), None).options for name, given in chosen.items()}
 
 
-def _check_idle(key: str, value: Text, asked: list[str]) -> None:
+def _check_idle(key: str, text: Text, asked: list[str]) -> None:
     """Refuse an option of a concept that was not asked for, unless it stands at its default."""
-    everything = {name: registry.concept(name).options for name in registry.NAMES}
-    owners = {name: own[key] for name, own in everything.items() if key in own}
     with at(key):
-        if not owners:
-            valid = [*ExperimentKeys.model_fields, *(key for own in everything.values() for key in own)]
-            raise InputError(unknown("key", key, dict.fromkeys(valid)))
+        if not (owners := registry.OPTIONS.get(key)):
+            raise InputError(
+                unknown("key", key, [*ExperimentKeys.model_fields, *READING_OPTIONS, *registry.OPTIONS])
+            )
         option = next(iter(owners.values()))
-        if option.read(value) != option.default:
+        if option.read(text) != option.default:
             needs_matrix = "nash" in owners and asked[0] == "find-the-square"
             raise InputError(
                 f"this key belongs to {' and '.join(owners)}, and not to {' or '.join(asked)}",

@@ -1,32 +1,48 @@
-"""From an experiment's keys to its games, and to what is asked of them."""
+"""From an experiment's keys to its games, to what is asked of them, and to the user's files behind them."""
 
+import inspect
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import fields
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
-from matrixgames.concepts import solving
+from matrixgames.concepts import registry, solving
 from matrixgames.concepts.result import Request
+from matrixgames.concepts.solution import Solution
 from matrixgames.core.errors import InputError
 from matrixgames.families import sources, user_code
+from matrixgames.families.family import Value, text_of
 from matrixgames.families.sources import Source
-from matrixgames.formats.options import ReadOptions
+from matrixgames.formats.options import READING_OPTIONS, ReadOptions
 from matrixgames.games.forms import explicit
 from matrixgames.games.game import Game
 from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.learning.reading import read_runs
 from matrixgames.pipeline import grid
 from matrixgames.pipeline.grid import Case, Experiment
 
-READING = tuple(field.name for field in fields(ReadOptions))
-KEYS = ("game", "file", *READING, "parameters", "form", "zero_sum_on", "concept")  # all that `maker` reads
+# All the keys on which the games depend.
+KEYS = (
+    *("game", "file", *READING_OPTIONS, "inputs"),
+    *("cases", "parameters", "swept_options", "form", "zero_sum_on", "concept"),
+)
 
 
-def requests(experiment: Experiment) -> list[Request]:
-    return [
-        Request(name, options, experiment["time_limit"]) for name, options in experiment["concept"].items()
-    ]
+def requests(experiment: Experiment, case: Case | None = None) -> list[Request]:
+    """List what is asked of each game. With a case, the swept options have that case's values."""
+    swept = {name: text_of(case.parameters[name]) for name in experiment["swept_options"]} if case else {}
+    asked = []
+    for name, options in experiment["concept"].items():
+        chosen = {key: text for key, text in swept.items() if key in registry.concept(name).options}
+        request = Request(name, {**options, **chosen}, experiment["time_limit"], experiment["exact"])
+        asked.append(solving.completed(request, None) if chosen else request)
+    return asked
+
+
+def game_parameters(experiment: Experiment, case: Case) -> dict[str, Value]:
+    """Return the case's parameters without those that are options of a concept."""
+    return {name: value for name, value in case.parameters.items() if name not in experiment["swept_options"]}
 
 
 def source_name(experiment: Experiment, case: Case) -> str:
@@ -43,19 +59,41 @@ def source_name(experiment: Experiment, case: Case) -> str:
     return grid.PLACEHOLDER.sub(filled, experiment["file"]) if experiment["file"] else str(experiment["game"])
 
 
-def source_files(experiment: Experiment) -> list[Path]:
-    """List the user's files from which the games are made. `watching` records what a generator reads."""
-    if experiment["file"]:
-        return list(map(Path, dict.fromkeys(source_name(experiment, one) for one in grid.cases(experiment))))
-    reference = user_code.split(str(experiment["game"]))
-    return [reference[0]] if reference else []
+def game_files(experiment: Experiment) -> list[Path]:
+    """List the files that the games are read from, or the file of their generator."""
+    if not experiment["file"]:
+        return code_files(experiment["game"])
+    return list(map(Path, dict.fromkeys(source_name(experiment, case) for case in grid.cases(experiment))))
+
+
+def rule_files(experiment: Experiment) -> list[Path]:
+    """List the files of the user's own learning rules."""
+    runs = () if experiment["play"] is None else read_runs(experiment["play"])
+    return code_files(*(run.method for run in runs))
+
+
+def printed_files(experiment: Experiment) -> list[Path]:
+    """List the printed tables that the results are compared with."""
+    return [Path(experiment["published"])] if experiment["published"] else []
+
+
+def code_files(*names: str | None) -> list[Path]:
+    """List the files of those names that are of the form `model.py:function`."""
+    references = (user_code.split(name or "") for name in names)
+    return list(dict.fromkeys(reference[0] for reference in references if reference))
+
+
+def read_options(experiment: Experiment) -> ReadOptions:
+    """Return the experiment's options for reading its file."""
+    return ReadOptions(**grid.picked(experiment, READING_OPTIONS))
 
 
 def open_source(experiment: Experiment, case: Case) -> Source:
-    name, names = source_name(experiment, case), list(experiment["parameters"])
+    """Read the case's file, or load its generator afresh, or look up its family."""
+    name = source_name(experiment, case)
+    names = [name for name in grid.names(experiment) if name not in experiment["swept_options"]]
     if experiment["file"]:
-        options = ReadOptions(**grid.picked(experiment, READING))
-        return _open_file(Path(name), names, grid.placeholders(experiment), options)
+        return _open_file(Path(name), names, grid.placeholders(experiment), read_options(experiment))
     if reference := user_code.split(name):
         return sources.of_generator(user_code.load(*reference), reference[0], names)
     return sources.of_family(name)
@@ -72,36 +110,56 @@ def _open_file(path: Path, names: list[str], in_name: list[str], options: ReadOp
         raise
 
 
-def maker(experiment: Experiment) -> Callable[[Case], Game]:
-    """Return a function from a case to its game as it is stored."""
-    cases: dict[str, Case] = {}
-    opened = lru_cache(maxsize=32)(lambda name: open_source(experiment, cases[name]))
+def opener(experiment: Experiment) -> Callable[[Case], Source]:
+    """Return a function from a case to its source.
 
-    def make(case: Case) -> Game:
-        cases.setdefault(name := source_name(experiment, case), case)
-        return as_stored(opened(name).game(case.parameters), experiment)
+    A file is read once. A user's model is loaded for each case, so that none sees what another changed.
+    """
+    examples: dict[str, Case] = {}
+    remembered = lru_cache(maxsize=32)(lambda name: open_source(experiment, examples[name]))
 
-    return make
+    def source_of(case: Case) -> Source:
+        examples.setdefault(name := source_name(experiment, case), case)
+        return remembered(name)
 
-
-def maker_by_key(experiment: Experiment) -> Callable[[str], Game]:
-    """Return a function from a case's key to its game. The cases are listed only if it is called."""
-    make, cases = maker(experiment), cache(lambda: {case.key: case for case in grid.cases(experiment)})
-    return lambda key: make(cases()[key])
+    is_generator = bool(code_files(experiment["game"]))
+    return (lambda case: open_source(experiment, case)) if is_generator else source_of
 
 
-def as_stored(game: Game, experiment: Experiment) -> Game:
-    """Return the game as it is stored. With one concept, that is the form which the concept solves."""
-    game = in_form(game, experiment)
-    if len(experiment["concept"]) > 1:
-        return game
-    return solving.prepared(game, Request(*next(iter(experiment["concept"].items()))))[0]
-
-
-def in_form(game: Game, experiment: Experiment) -> Game:
-    """Apply the keys `form` and `zero_sum_on` to the game."""
+def game_of(experiment: Experiment, case: Case, source: Source) -> Game:
+    """Make the case's game as it is stored."""
+    game = source.game(game_parameters(experiment, case))
     if experiment["form"] == "normal":
         game = normal_form(explicit(game))
     if experiment["zero_sum_on"]:
         game = explicit(game).zero_sum(int(experiment["zero_sum_on"] == "second"))
-    return game
+    if game.kind in ("matrix", "tree") or len(experiment["concept"]) > 1:
+        return game
+    # A game that is given by rules is written out, if its one concept needs that.
+    return solving.prepared(game, requests(experiment, case)[0])[0]
+
+
+def measurer(experiment: Experiment, case: Case) -> Callable[[Solution], object]:
+    """Load the function `measures` afresh, and give it those of the case's parameters that it takes."""
+    reference = user_code.split(experiment["measures"] or "")
+    assert reference, "the config has been checked"
+    function = user_code.load(*reference)
+    signature = inspect.signature(function)
+    takes_all = any(declared.kind is declared.VAR_KEYWORD for declared in signature.parameters.values())
+    arguments = {
+        name: sources.argument(signature.parameters.get(name), value)
+        for name, value in case.parameters.items()
+        if takes_all or name in signature.parameters
+    }
+    try:
+        signature.bind(None, **arguments)
+    except TypeError as error:
+        cause = f"{reference[1]}{signature} must take a solution, and then parameters by name: {error}"
+        raise InputError(cause, place=[reference[0]]) from None
+    return partial(function, **arguments)
+
+
+def maker(experiment: Experiment) -> Callable[[str], Game]:
+    """Return a function from a case's key to its game. The cases are listed only if it is called."""
+    source_of, cases = opener(experiment), cache(lambda: {case.key: case for case in grid.cases(experiment)})
+    return lambda key: game_of(experiment, cases()[key], source_of(cases()[key]))

@@ -1,4 +1,4 @@
-"""An experiment's parameters, expanded into cases."""
+"""An experiment's keys, and its cases: each of its listed `cases` with each combination of `parameters`."""
 
 import math
 import os
@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from typing import Any, TypeAlias, TypedDict
 
@@ -16,32 +17,44 @@ from matrixgames.families import registry as families
 from matrixgames.families.family import Parameter, Value
 
 Text: TypeAlias = "str | list[Text] | dict[str, Text] | None"  # what a config holds, before it is understood
+Settings: TypeAlias = dict[str, str]  # the values of one case as text, by parameter
 PLACEHOLDER = re.compile(r"\{(\w+)(?::(0?\d{1,2}d))?\}")
 
 
 class Experiment(TypedDict):
-    """An experiment as `loading` leaves it, and as it is stored. config/README.md describes the keys.
+    """An experiment as `config` leaves it, and as it is stored. config/README.md describes the keys.
 
-    It also has the fields of ReadOptions. A step gets only the keys that its rule names.
+    It also has the options for reading a file. Its paths start from the working folder.
     """
 
     game: str | None
     file: str | None
+    inputs: list[str] | None
+    cases: list[Settings]
+    cases_file: str | None  # the table that `cases` were read from
     parameters: dict[str, Text]
+    swept_options: list[str]  # the parameters that are options of a concept, and not the game's
     row_pays: bool
     form: str
     zero_sum_on: str | None
     concept: dict[str, Mapping[str, Any]]  # each concept's options
+    exact: bool
     time_limit: float | None
+    measures: str | None
     play: Text
     formulas: list[str]
+    headings: dict[str, str]
+    tables: dict[str, Any]
     published: str | None
+    figures: list[str]
     explain: bool
     optional: bool
 
 
 @dataclass(frozen=True)
 class Case:
+    """One game of an experiment, and one row of its summary."""
+
     key: str  # such as "cards=3, bet=1/2": the parameters that the config names
     parameters: dict[str, Value]  # those and a family's defaults
 
@@ -49,6 +62,11 @@ class Case:
 def picked(experiment: Mapping[str, object], keys: Iterable[str]) -> dict[str, Any]:
     """Return these keys of the experiment, with their values."""
     return {key: experiment[key] for key in keys}
+
+
+def names(experiment: Experiment) -> list[str]:
+    """List the parameters that the config names: those of `cases`, and then those of `parameters`."""
+    return [*next(iter(experiment["cases"]), ()), *experiment["parameters"]]
 
 
 def family_name(experiment: Experiment) -> str | None:
@@ -61,20 +79,22 @@ def placeholders(experiment: Experiment) -> list[str]:
     """List the parameters in the file's name. Braces that name none, or are in a real name, are just text."""
     if not experiment["file"] or os.path.isfile(experiment["file"]):
         return []
-    return [name for name, _ in PLACEHOLDER.findall(experiment["file"]) if name in experiment["parameters"]]
+    return [name for name, _ in PLACEHOLDER.findall(experiment["file"]) if name in names(experiment)]
 
 
 def declared(experiment: Experiment) -> dict[str, Parameter]:
+    """Return the parameters that a case has, each with its reader and its default."""
+    options = dict.fromkeys(experiment["swept_options"], Parameter(family.untyped, ""))
     if name := family_name(experiment):
         with at("game"):
             if name not in families.NAMES and os.path.splitext(name)[1] not in ("", ".py"):
                 raise InputError(
                     f"{quoted(name)} is no family; for a file, write `file:` in place of `game:`"
                 )
-            return families.family(name).parameters
+            return families.family(name).parameters | options
     read = exact.parse if experiment["file"] else family.untyped
     in_name = placeholders(experiment)
-    return {key: Parameter(_as_typed if key in in_name else read, "") for key in experiment["parameters"]}
+    return {key: Parameter(_as_typed if key in in_name else read, "") for key in names(experiment)} | options
 
 
 def _as_typed(text: str) -> Value:
@@ -83,8 +103,9 @@ def _as_typed(text: str) -> Value:
 
 
 def axes(experiment: Experiment) -> dict[str, list[Value]]:
+    """Return the distinct values of each entry of `parameters`."""
     known, given = declared(experiment), experiment["parameters"]
-    size = 1
+    size = max(len(experiment["cases"]), 1)
     for name, values in given.items():
         with at(f"parameters.{name}"):
             if name not in known:
@@ -92,21 +113,43 @@ def axes(experiment: Experiment) -> dict[str, list[Value]]:
             size *= sum(_range(part)[2] if isinstance(part, dict) else 1 for part in _parts(values))
     with at("parameters"):
         limits.require("cases in the grid", size, limits.CASES)
-    found = {}
+    distinct = {}
     for name, values in given.items():
         with at(f"parameters.{name}"):
             read = map(known[name].read, _texts(values))
-            found[name] = list({family.text_of(value): value for value in read}.values())
-    return found
+            distinct[name] = list({family.text_of(value): value for value in read}.values())
+    return distinct
 
 
 def cases(experiment: Experiment) -> Iterator[Case]:
-    """Yield every combination of the parameters' values. The last parameter varies fastest."""
-    swept = axes(experiment)
-    defaults = {name: p.read(p.default) for name, p in declared(experiment).items() if name not in swept}
-    for values in product(*swept.values()):
-        key = ", ".join(f"{name}={family.text_of(value)}" for name, value in zip(swept, values))
-        yield Case(key or "single", dict(zip(swept, values)) | defaults)
+    """Yield each listed case with each combination of the parameters. The last parameter varies fastest."""
+    grid, named, known = axes(experiment), names(experiment), declared(experiment)
+    defaults = {
+        name: parameter.read(parameter.default) for name, parameter in known.items() if name not in named
+    }
+    for listed, values in product(_listed(experiment["cases"], known), product(*grid.values())):
+        parameters = dict(zip(named, (*listed, *values)))
+        key = ", ".join(f"{name}={family.text_of(value)}" for name, value in parameters.items())
+        yield Case(key or "single", parameters | defaults)
+
+
+def settings(experiment: Experiment, case: Case) -> Settings:
+    """Write a case as an entry of `cases`."""
+    return {name: family.text_of(case.parameters[name]) for name in names(experiment)}
+
+
+def _listed(listed: list[Settings], known: Mapping[str, Parameter]) -> list[tuple[Value, ...]]:
+    """Read the entries of `cases`. Two that have the same values are one case."""
+
+    @cache
+    def read(name: str, text: str) -> Value:
+        with at(f"cases.{name}"):
+            if name not in known:
+                raise InputError(unknown("parameter", name, known))
+            return known[name].read(text)
+
+    rows = (tuple(map(read, entry, entry.values())) for entry in listed or [{}])
+    return list({tuple(map(family.text_of, row)): row for row in rows}.values())
 
 
 def _parts(values: Text) -> list[Text]:

@@ -1,41 +1,59 @@
-"""`matrixgames run`: find the config, then become Snakemake."""
+"""`matrixgames run`: find the config, become Snakemake, and show its progress briefly."""
 
 import argparse
-import hashlib
-import json
 import logging
 import os
 import runpy
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
-from matrixgames.core.errors import InputError, at
+from matrixgames.core.errors import InputError
 from matrixgames.pipeline import paths
-from matrixgames.runtime import files
 
-SNAPSHOT = "matrixgames_snapshot"  # the one key of the config that Snakemake is given
+# It names the config for the Snakefile. With `--configfile`, Snakemake would refuse files that we can read.
+CONFIG_VARIABLE = "MATRIXGAMES_CONFIG"
 TARGETS = ("all", "formulations", "benchmark")
+_LISTINGS = {"job_info", "job_started", "job_finished", "group_info", "shellcmd"}
+_LISTINGS |= {"workflow_started", "resources_info", "run_info"}
 
 
 def run(arguments: Sequence[str]) -> None:
+    """Run the workflow on a config. The other arguments go to Snakemake."""
     if not hasattr(os, "fork"):
         raise InputError("sweeps need Linux or macOS", hint="on Windows, run them under WSL")
     path, rest = _config_and_rest(list(arguments))
-    snapshot = _snapshot(path, rest)
-    own = ["--configfile", str(snapshot), "--snakefile", str(paths.SNAKEFILE), "--workflow-profile", "none"]
-    sys.argv[1:] = [*own, *_with_profiles(rest)]
+    # The path stays as it was typed, for the messages, unless Snakemake is to work in another folder.
+    moves = any(argument.startswith(("-d", "--dir")) for argument in rest)
+    os.environ[CONFIG_VARIABLE] = str(path.absolute() if moves else path)
+    _find_room_for_caches()
+    sys.argv[1:] = ["--snakefile", str(paths.SNAKEFILE), "--workflow-profile", "none", *_with_profiles(rest)]
     # In this process, so that a signal meant for the run reaches the run.
     try:
         with _interruptible():
             runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
     finally:
         _cancel_timers()
+
+
+def _find_room_for_caches() -> None:
+    """Keep Snakemake's and Matplotlib's caches in the working folder, if the home is read-only."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache).close()
+    except OSError:
+        cache = Path(".snakemake", "cache").absolute()
+        os.environ["XDG_CACHE_HOME"] = str(cache)
+    # A folder of its own keeps a user's matplotlibrc out, and need not be in the home folder.
+    os.environ["MPLCONFIGDIR"] = str(cache / "matplotlib")
 
 
 def _with_profiles(arguments: Sequence[str]) -> list[str]:
@@ -98,17 +116,39 @@ def _config_and_rest(arguments: list[str]) -> tuple[Path, list[str]]:
     return paths.DEFAULT_CONFIG, arguments
 
 
-def _snapshot(path: Path, arguments: Sequence[str]) -> Path:
-    """Save the config as it is now. Cluster jobs read it hours later, when the user's may differ."""
-    with at(path):
-        text = json.dumps({SNAPSHOT: {"path": _from_workdir(path, arguments), "text": files.read_text(path)}})
-    snapshot = Path(".snakemake", "configs", f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.json")
-    snapshot.parent.mkdir(parents=True, exist_ok=True)
-    files.write_text(snapshot, text)
-    return snapshot.absolute()
+class BriefProgress(logging.Filter):
+    """Replaces Snakemake's listing of each job by a count of the jobs done, and a line for each failure."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tenths = 0
+        self.running = False
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        event, fields = str(getattr(record, "event", "")), vars(record)
+        self.running |= event in ("resources_info", "run_info")
+        if event == "progress":
+            self._show(fields["done"], fields["total"])
+            return False
+        if event == "job_error":
+            print(_failure(fields), file=sys.stderr)
+            return False
+        if "StepFailed" in record.getMessage():  # the step has said why
+            return False
+        return event not in _LISTINGS and not (self.running and record.levelno <= logging.INFO)
+
+    def _show(self, done: int, total: int) -> None:
+        line = f"{done:,} of {total:,} jobs done ({100 * done // total}%)"
+        if sys.stderr.isatty():
+            print(f"\033[K{line}", end="\r" if done < total else "\n", file=sys.stderr, flush=True)
+        elif 10 * done // total > self.tenths:
+            self.tenths = 10 * done // total
+            print(line, file=sys.stderr, flush=True)
 
 
-def _from_workdir(path: Path, arguments: Sequence[str]) -> str:
-    """Return the path as it was typed, for the messages, unless Snakemake is to work in another folder."""
-    moves = any(argument.startswith(("-d", "--dir")) for argument in arguments)
-    return str(path.absolute() if moves else path)
+def _failure(fields: dict[str, Any]) -> str:
+    """Describe a failed job. A cluster's executor gives its status as the message, and adds a log."""
+    cause = " ".join(str(fields.get("rule_msg") or "").split())
+    written = [log for log in fields["log"] if os.path.isfile(log) and os.path.getsize(log)]
+    logs = f" See {' and '.join(written)}" if written else ""
+    return f"The job {fields['rule_name']} failed. {cause}".rstrip() + logs

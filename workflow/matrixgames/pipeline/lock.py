@@ -1,6 +1,6 @@
 """One run at a time in a folder, and no job that outlives its run.
 
-A run holds the file `lock`, and writes its own name there. Its jobs share a lock on the file `jobs`, and end
+A run holds the file `.run`, and writes its own name there. Its jobs share a lock on the file `.jobs`, and end
 themselves once their run is over. The next run waits for them, so none can overwrite what that run makes.
 The system frees both locks when their processes end, however they end. Snakemake's would stay behind.
 """
@@ -11,12 +11,15 @@ import socket
 import threading
 import time
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from matrixgames.core.errors import InputError
+from matrixgames.pipeline.paths import WORK
 
 VARIABLE = "MATRIXGAMES_RUN"  # the run's name, for its jobs; empty inside another workflow
-FOLDER = Path("results", ".work")
+FOLDER = Path("results", WORK)
 PAUSE = 0.1  # seconds between two looks
 PATIENCE = 5  # seconds for the jobs of a killed run to end
 
@@ -24,7 +27,7 @@ PATIENCE = 5  # seconds for the jobs of a killed run to end
 def take() -> None:
     """Make this process the folder's one run, or raise InputError."""
     FOLDER.mkdir(parents=True, exist_ok=True)
-    run, jobs = _opened("lock"), _opened("jobs")
+    run, jobs = _opened(".run"), _opened(".jobs")
     if not _acquired(run, 5 * PAUSE):  # a job that looks at the lock has it for a moment
         raise InputError("another run is using this folder", hint="wait for it to end, or stop it")
     os.environ[VARIABLE] = name = f"{uuid.uuid4().hex}@{socket.gethostname()}"
@@ -40,8 +43,8 @@ def join() -> None:
     """Tie this job to its run: keep later runs waiting, and end this process as soon as the run is over."""
     if not os.environ.get(VARIABLE):
         return
-    fcntl.flock(_opened("jobs"), fcntl.LOCK_SH)
-    lock = (FOLDER / "lock").absolute()
+    fcntl.flock(_opened(".jobs"), fcntl.LOCK_SH)
+    lock = (FOLDER / ".run").absolute()
 
     def watch() -> None:
         while True:
@@ -50,6 +53,14 @@ def join() -> None:
 
     _end_if_over(lock)
     threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def on_manifests(results: Path) -> Iterator[None]:
+    """Let one job at a time change a manifest under `results`."""
+    with (results / WORK / ".manifests").open("a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
 
 def _end_if_over(lock: Path) -> None:

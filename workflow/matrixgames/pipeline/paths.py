@@ -1,4 +1,4 @@
-"""Where the workflow is."""
+"""Where the workflow is, in a clone or in an installed wheel."""
 
 from pathlib import Path
 
@@ -8,3 +8,4 @@ ROOT = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.pa
 SNAKEFILE = ROOT / "Snakefile"
 DEFAULT_CONFIG = ROOT / "config" / "config.yaml"
 PROFILES = ROOT / "workflow" / "profiles"
+WORK = ".work"  # the folder under results/ in which jobs pass files on, and keep their logs

@@ -14,18 +14,20 @@ from matrixgames.pipeline.grid import Case, Experiment
 
 
 def box(experiment: Experiment) -> dict[str, tuple[Fraction, Fraction]]:
+    """Return the least and the greatest value of each parameter of the formulas."""
     axes = grid.axes(experiment)
     numbers = {name: list(map(exact.number, axes[name])) for name in experiment["formulas"]}
     return {name: (min(values), max(values)) for name, values in numbers.items()}
 
 
 def point(experiment: Experiment, case: Case) -> tuple[Fraction, ...]:
+    """Return the case's values of the parameters of the formulas."""
     return tuple(Fraction(case.parameters[name]) for name in experiment["formulas"])
 
 
 def settings(experiment: Experiment, case: Case) -> dict[str, str]:
     """Give the values of the other parameters that the config names."""
-    others = [name for name in experiment["parameters"] if name not in experiment["formulas"]]
+    others = [name for name in grid.names(experiment) if name not in experiment["formulas"]]
     return {name: family.text_of(case.parameters[name]) for name in others}
 
 
@@ -38,6 +40,7 @@ def combinations(experiment: Experiment) -> list[list[Case]]:
 
 
 def has_generator(experiment: Experiment) -> bool:
+    """Tell whether a user's function makes the games."""
     return not experiment["file"] and not grid.family_name(experiment)
 
 
@@ -47,7 +50,8 @@ def template(experiment: Experiment, cases: Sequence[Case], summary: Sequence[Ro
     A user's generator must make its games in each. Find-the-square takes its best colouring from the summary.
     """
     case, names = cases[0], experiment["formulas"]
-    others = {name: value for name, value in case.parameters.items() if name not in names}
+    of_game = generation.game_parameters(experiment, case)
+    others = {name: value for name, value in of_game.items() if name not in names}
     trials = [dict(zip(names, point(experiment, one))) for one in cases] if has_generator(experiment) else []
     row = next((row for row in summary if row["case"] == case.key), {})
     source = generation.open_source(experiment, case)
@@ -65,6 +69,8 @@ def refuse(experiment: Experiment) -> None:
     if experiment["game"] == "find-the-square" and experiment["form"] == "normal":
         raise InputError("find-the-square has formulas in its compact form; leave out `form: normal`")
     for name in experiment["formulas"]:
+        if name in experiment["swept_options"]:
+            raise InputError(f"{name} is an option of a concept, so no formula can stand for it")
         is_rule = grid.family_name(experiment) and not isinstance(
             declared[name].read(declared[name].default), Fraction
         )

@@ -4,3 +4,5 @@ nolock: true
 rerun-incomplete: true
 keep-going: true
 scheduler: greedy
+# A rule's `run:` only starts a child of a warm process, so it needs no Snakemake of its own.
+force-use-threads: true

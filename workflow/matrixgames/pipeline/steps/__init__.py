@@ -1,1 +1,1 @@
-"""One files-in, files-out step for each rule."""
+"""One module for each rule. Its `run(job)` reads `job.inputs`, and writes ordinary files under `job.out`."""

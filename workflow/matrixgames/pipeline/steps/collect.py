@@ -5,36 +5,48 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from matrixgames.pipeline import fingerprint, generation, targets, watching
-from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.store import parquet, parts, render, schema, tables
-from matrixgames.pipeline.store.games import to_table
-from matrixgames.runtime import files
+from matrixgames.concepts import registry
+from matrixgames.pipeline import grid, targets
+from matrixgames.pipeline.job import Job
+from matrixgames.pipeline.store import games, learning, measures, parquet, parts, render, schema, tables
 
 
-def run(config: Experiment, games: list[Path], answers: list[Path], runs: list[Path], summary: Path) -> None:
-    folder = summary.parent
-    sources = {str(path): fingerprint.of_file(path) for path in generation.source_files(config)}
-    sources |= watching.recorded(
-        path.with_name(step + watching.ENDING) for path in games for step in ("generate", "solve")
-    )
-    about = {"experiment": config, "sources": sources, "workdir": os.path.relpath(Path.cwd(), folder)}
-    checked = tables.by_question(parts.rows(*answers))
-    pieces = {
-        "games": (map(_games, games), schema.GAMES),
-        "nodes": (map(_nodes, games), schema.NODES),
-        "answers": ([parquet.table_of(checked.values(), schema.ANSWERS)], schema.ANSWERS),
-        "traces": (map(_checkpoints, runs), schema.TRACES),
-    }
-    for name, (own, columns) in pieces.items():
-        parquet.concatenate(folder / f"{name}.parquet", own, columns, **about)
-    parquet.write(folder / "strategies.parquet", tables.strategies(config, checked), **about)
+def run(job: Job) -> None:
+    """Write the records as parquet, and the tables for people also as CSV, Markdown and LaTeX."""
+    experiment, inputs = job.experiment, job.inputs
+    stamp = {"experiment": experiment, "workdir": os.path.relpath(Path.cwd(), job.folder)}
+    checked = tables.by_question(parts.rows(*inputs["answers"]))
+
+    def record(name: str, table: pa.Table) -> None:
+        parquet.write(job.out / f"{name}.parquet", table, **stamp)
+
+    def show(name: str, table: pa.Table, shown: list[str], title: str, **view: object) -> None:
+        about = stamp | {"title": f"{job.name}: {title}" if title else job.name, "shown": shown}
+        render.write_all(job.out / f"{name}.parquet", table, about | view)
+
+    # These three may be large, so they are written a batch at a time.
+    parquet.concatenate(job.out / "games.parquet", map(_games, inputs["games"]), schema.GAMES, **stamp)
+    parquet.concatenate(job.out / "nodes.parquet", map(_nodes, inputs["games"]), schema.NODES, **stamp)
+    parquet.concatenate(job.out / "traces.parquet", map(_checkpoints, inputs["runs"]), schema.TRACES, **stamp)
+    record("answers", parquet.table_of(checked.values(), schema.ANSWERS))
+    record("strategies", tables.strategies(experiment, checked))
     for name in ("evidence", "states"):
-        parquet.write(folder / f"{name}.parquet", tables.of_concept(config, checked, name), **about)
-    table, shown = tables.summary(config, checked, parts.runs(*runs))
-    note = tables.on_summary(config, table)
-    render.write_all(summary, table, about | {"title": folder.name, "shown": shown, "note": note})
-    _remove_outdated(folder, config)
+        record(name, tables.of_concept(experiment, checked, name))
+
+    positions = {case.key: position for position, case in enumerate(grid.cases(experiment))}
+    measured = sorted(parts.rows(*inputs["measures"]), key=lambda row: positions[row["case"]])
+    summary, shown = tables.summary(experiment, checked, parts.runs(*inputs["runs"]), measured)
+    show("summary", summary, shown, "", note=tables.on_summary(experiment, summary))
+    for name in targets.concept_tables(experiment):
+        concept, records = registry.TABLES[name]
+        table, shown = tables.of_question(experiment, checked, name)
+        title = records.title or registry.concept(concept).question
+        show(name, table, shown, title, note=tables.on_concept(experiment, concept, table))
+    if experiment["measures"]:
+        show("measures", *tables.for_people(experiment, measures.table(measured)), "measures")
+    if experiment["play"] is not None:
+        for name, (table, view) in learning.tables_of(experiment, parts.runs(*inputs["runs"])).items():
+            show(name, table, title=name.replace("_", " "), **view)
 
 
 def _games(part: Path) -> pa.Table:
@@ -42,21 +54,10 @@ def _games(part: Path) -> pa.Table:
 
 
 def _nodes(part: Path) -> pa.Table:
-    trees = (to_table(one.case, one.nodes) for one in parts.games(part) if one.nodes)
+    trees = (games.to_table(stored.case, stored.nodes) for stored in parts.games(part) if stored.nodes)
     return pa.concat_tables([schema.NODES.empty_table(), *trees])
 
 
 def _checkpoints(part: Path) -> pa.Table:
     rows = (row | {"case": played.case} for played in parts.runs(part) for row in played.trace)
     return parquet.table_of(rows, schema.TRACES)
-
-
-def _remove_outdated(folder: Path, config: Experiment) -> None:
-    """Remove the answers to questions that the config no longer asks, which are not about these games."""
-    for name in set(targets.FURTHER).difference(targets.further_tables(config)):
-        for ending in targets.RENDERINGS:
-            files.remove(folder / f"{name}.{ending}")
-    if not config["formulas"]:
-        files.remove(folder / "formulas.json")
-    if not config["explain"]:
-        files.remove(folder / "sheets")

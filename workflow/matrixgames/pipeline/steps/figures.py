@@ -1,7 +1,6 @@
 """Draw an experiment's figures. What only some experiments need is imported when one does."""
 
 from functools import partial
-from pathlib import Path
 
 from matplotlib.figure import Figure
 
@@ -12,18 +11,18 @@ from matrixgames.concepts import solving
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import Pair
 from matrixgames.games.matrices.matrix import PLAYERS
-from matrixgames.pipeline import generation, targets
+from matrixgames.pipeline import generation, grid, targets
+from matrixgames.pipeline.job import Job
 from matrixgames.pipeline.store import answers, parquet, tables
 from matrixgames.pipeline.store.folder import Folder
-from matrixgames.runtime import files
 
 OF_TABLES = {"ratings": rankings.ratings_figure, "bootstrap": rankings.bootstrap_figure}
 
 
 @style.applied()
-def run(summary: Path, figures: Path) -> None:
-    folder = Folder(summary.parent)
-    rows, names = folder.table("summary").to_pylist(), list(folder.experiment["parameters"])
+def run(job: Job) -> None:
+    folder = Folder(job.folder)
+    rows, names = folder.table("summary").to_pylist(), grid.names(folder.experiment)
     named = (row["players"] for row in parquet.rows(folder.file("games"), ["players"]) if row["players"])
     strategies = parquet.rows(folder.file("strategies"))
     others = tables.on_figures(folder.experiment, folder.table("summary"))
@@ -40,10 +39,9 @@ def run(summary: Path, figures: Path) -> None:
         drawn |= learning_figures(folder, rows)
     if folder.experiment["formulas"]:
         drawn |= _formula_figures(folder)
-    with files.replacing(figures) as unfinished:
-        unfinished.mkdir()
-        for name, figure in drawn.items():
-            style.save(figure, unfinished / name)
+    (job.out / "figures").mkdir()
+    for name, figure in drawn.items():
+        style.save(figure, job.out / "figures" / name, job.experiment["figures"])
 
 
 def _concept_figures(folder: Folder, sweep: Sweep) -> dict[str, Figure]:

@@ -1,19 +1,22 @@
 """Find and check an experiment's formulas, for each combination of its other parameters."""
 
 import json
-from pathlib import Path
 
 from matrixgames.documents.display import Row
 from matrixgames.games.templates import storing
 from matrixgames.library.formulas import of_template
 from matrixgames.pipeline import spans
-from matrixgames.pipeline.grid import Case, Experiment
-from matrixgames.pipeline.store import formulas, parquet
+from matrixgames.pipeline.grid import Case
+from matrixgames.pipeline.job import Job
+from matrixgames.pipeline.store import formulas, parquet, parts, tables
 from matrixgames.runtime import files, isolation
 
 
-def run(config: Experiment, summary: Path, table: Path) -> None:
-    rows = parquet.read(summary).to_pylist()
+def run(job: Job) -> None:
+    """Write formulas.json, and the table and the pages that follow from it."""
+    config, table = job.experiment, job.out / "formulas.parquet"
+    checked = tables.by_question(parts.rows(*job.inputs["answers"]))
+    rows = tables.summary(config, checked, [])[0].to_pylist()
 
     def find(cases: list[Case]) -> Row:
         template = spans.template(config, cases, rows)

@@ -1,21 +1,59 @@
 """Make a batch's games."""
 
-from pathlib import Path
+import time
+from collections.abc import Callable
+from functools import partial
 
-from matrixgames.pipeline import generation, grid
-from matrixgames.pipeline.grid import Experiment
+from matrixgames.core.errors import InputError
+from matrixgames.families.sources import Source
+from matrixgames.pipeline import generation, grid, manifest
+from matrixgames.pipeline.grid import Case, Experiment
+from matrixgames.pipeline.job import Job
 from matrixgames.pipeline.store import parts
 from matrixgames.pipeline.store.games import StoredGame, stored
 from matrixgames.runtime import isolation, progress
 
+SLOW_LOAD = 0.05  # seconds; to copy a process that has loaded the model is then quicker than to load it
 
-def run(config: Experiment, games: Path) -> None:
-    make, cases = generation.maker(config), list(grid.cases(config))
 
-    def generate(case: grid.Case) -> StoredGame:
-        with progress.limited_to(config["time_limit"]):  # only the listing of a game's states looks at it
-            return stored(case.key, make(case))
+def run(job: Job) -> None:
+    """Write games.jsonl. A case whose game cannot be made has the cause in its line."""
+    experiment, cases = job.experiment, list(grid.cases(job.experiment))
+    code = manifest.key_of([job.key, *map(manifest.digest, job.sources)])
 
-    outcomes = isolation.each(generate, cases, None)
+    def generate(case: Case, source: Source) -> StoredGame:
+        with progress.limited_to(experiment["time_limit"]):  # only the listing of a game's states looks at it
+            game = generation.game_of(experiment, case, source)
+        made = stored(case.key, game)
+        if not game.is_whole:  # its functions cannot be compared, so other code counts as another game
+            made.row["code"] = code
+        return made
+
+    outcomes = isolation.each(_with_fresh_source(experiment, generate), cases, None)
     made = (outcome.result or stored(case.key, None, outcome.error) for outcome, case in zip(outcomes, cases))
-    parts.write_games(games, made)
+    parts.write_games(job.out / "games.jsonl", made)
+
+
+def _with_fresh_source(
+    experiment: Experiment, generate: Callable[[Case, Source], StoredGame]
+) -> Callable[[Case], StoredGame]:
+    """Give each case a model that no other case has touched: loaded anew, or a copy of a slow one."""
+    source_of = generation.opener(experiment)
+    slow_loads = 0
+    untouched: Source | None = None
+
+    def of_case(case: Case) -> StoredGame:
+        nonlocal slow_loads, untouched
+        if untouched is None:
+            start = time.process_time()
+            source = source_of(case)
+            slow_loads += time.process_time() - start > SLOW_LOAD
+            if slow_loads < 2 or not source.is_generator:  # the first load also imports the model's libraries
+                return generate(case, source)
+            untouched = source
+        outcome = isolation.once(partial(generate, case, untouched), None)
+        if outcome.failure:
+            raise InputError(str(outcome.failure))
+        return outcome.result
+
+    return of_case

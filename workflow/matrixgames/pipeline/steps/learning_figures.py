@@ -14,13 +14,14 @@ from matrixgames.games.forms import explicit
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.learning import registry
 from matrixgames.learning.reading import read_runs
+from matrixgames.pipeline import grid
 from matrixgames.pipeline.store import answers
 from matrixgames.pipeline.store.folder import Folder
 
 
 def learning_figures(folder: Folder, summary: Sequence[Row]) -> dict[str, Figure]:
     table = folder.table("traces")
-    sweep = Sweep.of(summary, list(folder.experiment["parameters"]))
+    sweep = Sweep.of(summary, grid.names(folder.experiment))
     light = table.select([field.name for field in table.schema if not pa.types.is_list(field.type)])
     labels = {run.name: registry.label(run) for run in read_runs(folder.experiment["play"])}
     runs = by_run(filter(is_drawable, light.to_pylist()), labels)

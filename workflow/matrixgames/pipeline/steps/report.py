@@ -18,6 +18,7 @@ from matrixgames.papers import catalogue, layouts
 from matrixgames.papers.comparison import EXTRACTION, differences
 from matrixgames.pipeline import targets
 from matrixgames.pipeline.grid import Experiment
+from matrixgames.pipeline.job import Job
 from matrixgames.pipeline.store import parquet, published, render
 from matrixgames.runtime import files
 from matrixgames.tables.comparison import FAILING
@@ -67,7 +68,11 @@ class Section:
     sheets: list[str] = field(default_factory=list)
 
 
-def run(summaries: list[Path], comparison: list[Path], left_out: list[str], page: Path, faults: Path) -> None:
+def run(job: Job) -> None:
+    summaries, comparison = job.inputs["summaries"], job.inputs["comparison"]
+    left_out = targets.left_out(job.results, [path.parent.name for path in summaries], bool(comparison))
+    page, faults = job.out / "report.html", job.out / ".work" / "faults.json"
+    faults.parent.mkdir()
     """Write the page, and the list of faults that decides the run's exit status."""
     experiments = [_experiment(path.parent) for path in summaries]
     compared = list(parquet.rows_of_all(comparison))

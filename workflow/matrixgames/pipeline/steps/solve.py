@@ -1,70 +1,71 @@
 """Answer each of the experiment's questions for each game of a batch, and check the answers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import InputError
 from matrixgames.documents.display import Row
 from matrixgames.games.game import Game
-from matrixgames.pipeline import generation
+from matrixgames.pipeline import generation, grid
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.store import answers as stored_answers
-from matrixgames.pipeline.store import parts
+from matrixgames.pipeline.job import Job
+from matrixgames.pipeline.store import answers, parts
 from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.runtime import isolation
 from matrixgames.runtime.isolation import Outcome
 
-
-def run(config: Experiment, games: Path, answers: Path) -> None:
-    stored = list(parts.games(games))
-    requests, remake = enumerate(generation.requests(config)), generation.maker_by_key(config)
-    rows = (row for k, request in requests for row in _answers(stored, remake, request, is_first=k == 0))
-    parts.write(answers, rows)
+Question = tuple[StoredGame, Request]
 
 
-def _answers(
-    stored: Sequence[StoredGame], remake: Callable[[str], Game], request: Request, is_first: bool
-) -> Iterator[Row]:
-    def cells(result: Result) -> Row:
-        return {
-            "candidate": stored_answers.to_text(result.candidate),
-            "rows": stored_answers.rows(result, request.concept, is_first),
-        }
+def run(job: Job) -> None:
+    """Write answers.jsonl, with a line for each concept and case. A failure is such a line too."""
+    games = list(parts.games(job.input("games")))
+    requests = [generation.requests(job.experiment, case) for case in grid.cases(job.experiment)]
+    lines = (
+        line
+        for position, of_concept in enumerate(zip(*requests))
+        for line in _answers(job.experiment, list(zip(games, of_concept)), is_first=position == 0)
+    )
+    parts.write(job.out / "answers.jsonl", lines)
 
-    def solve(one: StoredGame) -> Row:
-        game = one.game()
+
+def _answers(experiment: Experiment, questions: Sequence[Question], is_first: bool) -> Iterator[Row]:
+    """Answer one concept's questions, in a child process that is replaced after a crash or a time-out."""
+    remake = generation.maker(experiment)
+
+    def cells(result: Result, game: Game, request: Request) -> Row:
+        rows = answers.rows(result.in_behaviour(game), request.concept, is_first)
+        return {"candidate": answers.to_text(result.candidate), "rows": rows}
+
+    def solve(question: Question) -> Row:
+        stored, request = question
+        game = stored.game()
         if not game.is_whole:
-            game = remake(one.case)
+            game = remake(stored.case)
         result = solving.solve(game, request, guarded=True)
         if result.candidate.complete:
-            return cells(result)
-        return cells(result) | {
-            "error": f"timed out after {request.time_limit:g} s, so the answer is incomplete"
-        }
+            return cells(result, game, request)
+        error = f"timed out after {request.time_limit:g} s, so the answer is incomplete"
+        return cells(result, game, request) | {"error": error}
 
-    for outcome, one in zip(isolation.each(solve, stored, solving.allowance(request)), stored):
-        row = {
-            "case": one.case,
-            "concept": request.concept,
-            "runtime_s": outcome.seconds,
-            "error": outcome.error,
-            "rows": None,
-        }
+    allowance = max(solving.allowance(request) or 0 for _, request in questions) or None
+    for outcome, (stored, request) in zip(isolation.each(solve, questions, allowance), questions):
+        line = {"case": stored.case, "concept": request.concept, "runtime_s": outcome.seconds}
+        line |= {"error": outcome.error, "rows": None}
         if outcome.result:
-            row |= outcome.result
-        elif result := _rescued(one, request, outcome):
-            row |= cells(result)
-        yield row
+            line |= outcome.result
+        elif result := _best_bounds(stored, request, outcome):
+            line |= cells(result, stored.game(), request)
+        yield line
 
 
-def _rescued(one: StoredGame, request: Request, outcome: Outcome) -> Result | None:
-    """Return what can be proved though the search was lost."""
+def _best_bounds(stored: StoredGame, request: Request, outcome: Outcome) -> Result | None:
+    """Check the last offer of a search that failed, or else the concept's fallback."""
     # A search that refused a user's function has offered bounds that rest on it.
     offer = None if isinstance(outcome.failure, InputError) else outcome.offer
-    if not one.error:
+    if not stored.error:
         with suppress(InputError):  # the concept does not apply to this game, as the case's error says
-            return solving.cut_short(*solving.prepared(one.game(), request), offer)
+            return solving.cut_short(*solving.prepared(stored.game(), request), offer)
     return None

@@ -1,39 +1,55 @@
 """An answer as it is stored: its candidate, and the rows that its check gives."""
 
 import json
+from collections.abc import Iterable
 from fractions import Fraction
 
 import numpy as np
 
 from matrixgames.checks.candidate import Candidate
-from matrixgames.concepts import registry
-from matrixgames.concepts.result import Result
+from matrixgames.concepts import registry, solving
+from matrixgames.concepts.result import Request, Result
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
+from matrixgames.games.game import Game
 
 _FRACTION = "$fraction"
 
 
 def to_text(candidate: Candidate) -> str:
-    profiles = [[list(map(exact.to_text, strategy)) for strategy in one] for one in candidate.profiles]
+    """Write a candidate as JSON."""
+    profiles = [
+        [list(map(exact.to_text, strategy)) for strategy in profile] for profile in candidate.profiles
+    ]
     document = {"method": candidate.method, "complete": candidate.complete, "profiles": profiles}
-    return json.dumps(document | {"evidence": candidate.evidence}, default=_plain)
+    return json.dumps(document | {"evidence": candidate.evidence}, default=tagged)
 
 
-def _plain(thing: np.ndarray | Fraction) -> object:
-    return thing.tolist() if isinstance(thing, np.ndarray) else {_FRACTION: exact.to_text(thing)}
+def tagged(thing: Fraction | np.ndarray | Iterable[str]) -> object:
+    """Turn what JSON cannot hold into what it can. A Fraction gets a tag, by which `untagged` knows it."""
+    if isinstance(thing, Fraction):
+        return {_FRACTION: exact.to_text(thing)}
+    return thing.tolist() if isinstance(thing, np.ndarray) else list(thing)
+
+
+def untagged(mapping: Row) -> Fraction | Row:
+    """Restore a Fraction, as JSON's `object_hook`."""
+    return exact.from_text(mapping[_FRACTION]) if _FRACTION in mapping else mapping
 
 
 def from_text(text: str) -> Candidate:
-    def revived(found: Row) -> Fraction | Row:
-        return exact.from_text(found[_FRACTION]) if _FRACTION in found else found
-
-    document = json.loads(text, object_hook=revived)
+    """Read what `to_text` has written."""
+    document = json.loads(text, object_hook=untagged)
     profiles = tuple(
         (tuple(map(exact.from_text, row)), tuple(map(exact.from_text, column)))
         for row, column in document["profiles"]
     )
     return Candidate(document["method"], profiles, document["evidence"], complete=document["complete"])
+
+
+def rechecked(game: Game, request: Request, candidate: str) -> Result:
+    """Check a stored candidate again, and return what it proves."""
+    return solving.check(*solving.prepared(game, request), from_text(candidate))
 
 
 def rows(result: Result, asked: str, is_first: bool) -> dict[str, str]:
@@ -42,11 +58,11 @@ def rows(result: Result, asked: str, is_first: bool) -> dict[str, str]:
     `asked` is the concept in the config, for which a kind's own may have answered. An experiment's first
     concept also fills `summary` and `strategies`.
     """
-    concept, own = registry.concept(asked), result.presentation.records
-    found: dict[str, object] = {own.name: list(own.rows(result))} if own.name else {}
-    if not concept.presentation.records.name and not (is_first and asked == "nash"):
-        found[asked] = list(concept.presentation.records.rows(result))
-    found |= {further.name: list(further.rows(result)) for further in concept.presentation.further}
+    concept, records = registry.concept(asked), result.presentation.records
+    by_table: dict[str, object] = {records.name: list(records.rows(result))} if records.name else {}
+    if not concept.presentation.records.name:
+        by_table[asked] = list(concept.presentation.records.rows(result))
+    by_table |= {further.name: list(further.rows(result)) for further in concept.presentation.further}
     if is_first:
-        found |= {"summary": result.summary(), "strategies": list(result.strategies())}
-    return {table: json.dumps(own, default=exact.to_text) for table, own in found.items()}
+        by_table |= {"summary": result.summary(), "strategies": list(result.strategies())}
+    return {table: json.dumps(cells, default=exact.to_text) for table, cells in by_table.items()}

@@ -1,78 +1,99 @@
 """An experiment's folder, whichever release wrote it, as the present format has it."""
 
+import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
 
-from matrixgames.core.errors import CheckError
+from matrixgames.core.errors import CheckError, InputError
 from matrixgames.documents.display import Row
+from matrixgames.pipeline import targets
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.store import format_1, format_2, parquet, schema
-from matrixgames.pipeline.store.games import StoredGame, by_case
+from matrixgames.pipeline.manifest import FORMAT
+from matrixgames.pipeline.store import games, migrations, parquet
+from matrixgames.pipeline.store.games import StoredGame
 
 
 @dataclass(frozen=True)
 class Folder:
+    """The stored tables under `results/EXPERIMENT`."""
+
     path: Path
 
     @cached_property
     def stamp(self) -> Row:
-        """This is the record of the run. A program that rewrites a table drops it, so any table's will do."""
+        """The record of the run. A program that rewrites a table drops it, so any table's will do."""
         for name in ("summary", "answers", "games", "strategies"):
             if name == "summary" or self.file(name).exists():
-                found = parquet.stamp_of(self.file(name))
-                if "experiment" in found:
-                    return found
+                stamp = parquet.stamp_of(self.file(name))
+                if "experiment" in stamp:
+                    return stamp
         raise CheckError("another program has rewritten the summary, and dropped the record of its config")
 
     @property
     def version(self) -> int:
+        """The format in which the folder was written."""
         return self.stamp["format_version"]
 
     @property
-    def is_format_1(self) -> bool:
-        return self.version == 1
-
-    @property
     def is_older(self) -> bool:
-        """An earlier release wrote the folder, so that it lacks the tables and columns that came later."""
-        return self.version < schema.FORMAT
+        """Whether an earlier release wrote the folder."""
+        return self.version < FORMAT
 
     @cached_property
     def experiment(self) -> Experiment:
+        """The keys with which the experiment was run."""
         stored = self.stamp["experiment"]
-        if self.is_format_1:
-            stored = format_1.experiment(stored)
-        return format_2.experiment(stored) if self.is_older else stored
+        return migrations.experiment(stored, self.version) if self.is_older else stored
 
     @property
     def workdir(self) -> Path:
-        """The experiment's paths start from this folder."""
-        return self.path / self.stamp.get("workdir", "../..")
+        """The folder from which the experiment's paths start."""
+        return Path(os.path.normpath(self.path.absolute() / self.stamp.get("workdir", "../..")))
 
     def predates(self, table: str) -> bool:
-        """Say whether the table is newer than the release that stored this experiment."""
-        return self.is_older and table in format_2.LATER_TABLES
+        """Tell whether the table is newer than the release that stored this experiment."""
+        return self.is_older and not migrations.has_table(table, self.experiment, self.version)
 
     def file(self, table: str) -> Path:
+        """Return the path of a table's record."""
         return self.path / f"{table}.parquet"
 
     def table(self, name: str) -> pa.Table:
+        """Read a table."""
         table = parquet.read(self.file(name))
-        return format_1.traces(table, self.experiment) if self.is_format_1 and name == "traces" else table
+        return migrations.traces(table, self.experiment) if self.version == 1 and name == "traces" else table
 
     def games(self) -> Iterator[StoredGame]:
-        if self.is_format_1:
-            return map(format_1.game, parquet.rows(self.file("games")))
-        trees = by_case(self.table("nodes"))
+        """Yield each case's game."""
+        if self.version == 1:
+            return map(migrations.game, parquet.rows(self.file("games")))
+        trees = games.by_case(self.table("nodes"))
         return (StoredGame(row, trees.get(row["case"])) for row in parquet.rows(self.file("games")))
 
     def answers(self) -> list[Row]:
         """Return the answers as rows of `schema.ANSWERS`."""
-        if not self.is_format_1:
+        if self.version > 1:
             return self.table("answers").to_pylist()
         tables = (parquet.by_case(self.table(name)) for name in ("summary", "strategies", "evidence"))
-        return list(format_1.answers(self.experiment, self.games(), *tables))
+        return list(migrations.answers(self.experiment, self.games(), *tables))
+
+    def written_files(self) -> list[str]:
+        """List what a run wrote in a folder that has no manifest, going by the parquet files' stamps."""
+        written: list[str] = []
+        requested = [f"tables/{path.stem}" for path in self.path.glob("tables/*.parquet")]
+        for name in (*targets.TABLES, *targets.FURTHER, *requested):
+            with suppress(InputError):
+                if parquet.stamp_of(self.file(name)):
+                    is_rendered = name not in targets.TABLES[1:]
+                    written += targets.named([name], targets.RENDERINGS if is_rendered else ["parquet"])
+                    written += ["formulas.json"] if name == "formulas" else []
+        with suppress(CheckError, InputError):
+            steps = targets.optional_files(self.experiment)
+            written += [*steps.get("figures", ()), *steps.get("explain", ())]
+            written += targets.fixed_files()  # also those that another program has rewritten
+        return [name for name in dict.fromkeys(written) if (self.path / name).is_file()]

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from matrixgames.core.errors import InputError
 from matrixgames.documents.display import Row
-from matrixgames.pipeline.store import schema
+from matrixgames.pipeline.manifest import FORMAT
 from matrixgames.runtime import files
 from matrixgames.solvers.lp import options
 
@@ -28,7 +28,7 @@ def origin() -> Row:
         one.name: one.version for name in PACKAGES for one in islice(metadata.distributions(name=name), 1)
     }
     solver = options.HIGHS | {"threads": options.THREADS}
-    return {"format_version": schema.FORMAT, "versions": versions, "solver_options": solver}
+    return {"format_version": FORMAT, "versions": versions, "solver_options": solver}
 
 
 def stamped(table: pa.Table, **about: object) -> pa.Table:
@@ -96,7 +96,7 @@ def _pieces(path: Path | str) -> Iterator[pa.Table]:
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             empty = pa.Table.from_batches([], file.schema_arrow)  # `empty_table` would load pandas
-            if (version := stamp(empty).get("format_version", schema.FORMAT)) > schema.FORMAT:
+            if (version := stamp(empty).get("format_version", FORMAT)) > FORMAT:
                 raise InputError(f"{path}: format {version} is newer than this matrixgames; upgrade it")
             yield empty
             for group in range(file.num_row_groups):

@@ -26,6 +26,7 @@ from matrixgames.documents.blocks import Table, text_table
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import LONGEST_NUMBER, Line, math, plain, printable, symbol
 from matrixgames.formats.tables.writing import csv_text
+from matrixgames.pipeline import grid
 from matrixgames.pipeline.store import parquet
 from matrixgames.runtime import files
 from matrixgames.tables import cells
@@ -96,7 +97,7 @@ def _texts(table: pa.Table, name: str, about: Row) -> list[str]:
     entries = table[name].to_pylist()
     if name in about.get("places", ()):
         return [cells.shown(cells.cell_of({"": entry}, ""), about["places"][name]) for entry in entries]
-    is_parameter = name in about.get("experiment", {}).get("parameters", ())
+    is_parameter = "experiment" in about and name in grid.names({"cases": []} | about["experiment"])
     return [_short(entry, is_parameter, about.get("digits")) for entry in entries]
 
 

@@ -1,4 +1,4 @@
-"""The columns of the stored tables. docs/results.md describes them; a change needs a new FORMAT."""
+"""The columns of the stored tables. docs/results.md describes them; a change needs a new format."""
 
 import typing
 from collections.abc import Mapping
@@ -7,8 +7,6 @@ from fractions import Fraction
 from typing import Any
 
 import pyarrow as pa
-
-FORMAT = 3
 
 _TEXT, _FLOAT, _INT, _BOOL = pa.string(), pa.float64(), pa.int64(), pa.bool_()
 _TEXTS, _INTS = pa.list_(_TEXT), pa.list_(_INT)

@@ -14,6 +14,7 @@ from matrixgames.families.family import Value, text_of
 from matrixgames.pipeline import grid
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, schema, traces
+from matrixgames.pipeline.store.measures import MEASURES_ERROR
 from matrixgames.pipeline.store.traces import Played
 
 # The rows of `answers` by case and concept. Each also has `rows`: what its check gave for the other tables.
@@ -24,7 +25,9 @@ def by_question(answers: Iterable[Row]) -> Checked:
     return {(row["case"], row["concept"]): row for row in answers}
 
 
-def summary(experiment: Experiment, checked: Checked, runs: Iterable[Played]) -> tuple[pa.Table, list[str]]:
+def summary(
+    experiment: Experiment, checked: Checked, runs: Iterable[Played], measured: Iterable[Row] = ()
+) -> tuple[pa.Table, list[str]]:
     """Return the summary, and its columns to show. A case's first run comes before its others."""
     first = next(iter(experiment["concept"]))
     rows, errors = {}, defaultdict[str, list[str]](list)
@@ -35,6 +38,9 @@ def summary(experiment: Experiment, checked: Checked, runs: Iterable[Played]) ->
         if name == first:
             found = json.loads(answer["rows"]["summary"]) if answer["rows"] else {"status": "failed"}
             rows[case] = found | {"case": case, "runtime_s": answer["runtime_s"]}
+    for row in measured:
+        if row.get(MEASURES_ERROR):
+            errors[row["case"]].append(f"measures: {row[MEASURES_ERROR]}")
     seen = set()
     for played in runs:
         if played.error:
@@ -120,7 +126,7 @@ def with_parameters(
     table = table.rename_columns(list(map(renamed, table.column_names)))
     for position, name in enumerate(names):
         table = table.add_column(position, name, _column([case.parameters[name] for case in cases], indices))
-    return table, [*experiment["parameters"], *map(renamed, shown)]
+    return table, [*grid.names(experiment), *map(renamed, shown)]
 
 
 def without_parameters(experiment: Experiment, table: pa.Table) -> pa.Table:
@@ -184,5 +190,5 @@ def _on_payoffs(experiment: Experiment, summary: pa.Table) -> str:
 
 
 def _cells(experiment: Experiment, table: pa.Table, name: str) -> list[object]:
-    stored = free_name(name, experiment["parameters"])
+    stored = free_name(name, grid.names(experiment))
     return table[stored].to_pylist() if stored in table.column_names else []

@@ -1,85 +1,175 @@
-"""Check each stored answer again, and hold every table of an experiment against what the checks give."""
+"""Check each stored game and answer again, and hold every table of an experiment against what that gives."""
 
+import os
+import warnings
 from collections import Counter
-from collections.abc import Collection
-from itertools import filterfalse
+from collections.abc import Callable, Collection, Sequence
 
 import pyarrow as pa
 
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.documents.display import Row
+from matrixgames.games.forms import explicit
 from matrixgames.games.game import Game
+from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.pipeline import generation, grid, targets
-from matrixgames.pipeline.store import answers, parquet, tables
+from matrixgames.pipeline.grid import Experiment
+from matrixgames.pipeline.store import answers, measures, migrations, parquet, tables
 from matrixgames.pipeline.store.folder import Folder
+from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.traces import Played
-from matrixgames.pipeline.verify import formulas, games, learning
-from matrixgames.pipeline.verify.findings import (
-    Findings,
-    as_of,
-    has_table,
-    have_records,
-    same_renderings,
-    same_table,
-)
+from matrixgames.pipeline.verify import formulas, learning
+from matrixgames.pipeline.verify.findings import Findings, as_of, has_table, same_table
+
+Remake = Callable[[str], Game]  # makes a case's game from its source
 
 
-def check(folder: Folder, findings: Findings, run_code: bool) -> None:
-    experiment = folder.experiment
-    stored, rows = list(folder.games()), folder.answers()
-    keys = [case.key for case in grid.cases(experiment)]
-    _one_each(findings, "game", [one.case for one in stored], keys)
-    for name in experiment["concept"]:
-        _one_each(
-            findings, f"answer for {name}", [row["case"] for row in rows if row["concept"] == name], keys
-        )
-    if len(rows) > len(keys) * len(experiment["concept"]):
-        findings.faults.append("answers has rows that the config does not ask for")
-    _same_config(folder, findings)
+def check(folder: Folder, findings: Findings, has_source: bool, run_code: bool) -> None:
+    """Check one experiment. `has_source` says that the user's files are as they were in the run."""
+    experiment, cases = folder.experiment, {case.key: case for case in grid.cases(folder.experiment)}
+    games, stored_answers = list(folder.games()), folder.answers()
+    _check_listing(folder, list(cases), games, stored_answers, findings)
     if findings.faults:
         return
-    checked, remake = tables.by_question(rows), games.check(folder, stored, findings, run_code)
-    for one in stored:
-        with findings.noting(one.case):
-            game = None if one.error else games.for_recheck(one, remake, findings)
-            for k, request in enumerate(generation.requests(experiment)):
-                answer = checked[one.case, request.concept]
-                answer["rows"] = _rechecked(game, request, answer, k == 0, findings)
-            findings.checked += any(checked[one.case, name]["rows"] for name in experiment["concept"])
-    runs = learning.check(folder, stored, findings)
+    source = _with_source(folder, findings, has_source, run_code)
+    remake = source and generation.maker(source)
+    _check_games(folder, games, remake, findings)
+    checked, measured = tables.by_question(stored_answers), _stored_measures(folder, findings)
+    remeasured: list[Row] = []
+    remeasures = bool(experiment["measures"] and run_code and has_source)
+    failed_measures = {row["case"] for row in measured if row.get(measures.MEASURES_ERROR)}
+    for stored in games:
+        with findings.noting(stored.case):
+            case, game = cases[stored.case], None if stored.error else _for_recheck(stored, remake, findings)
+            for position, request in enumerate(generation.requests(experiment, case)):
+                answer = checked[case.key, request.concept]
+                result = _rechecked(game, request, answer, findings)
+                if result and game and not folder.is_older:
+                    result = result.in_behaviour(game)
+                answer["rows"] = result and answers.rows(result, request.concept, is_first=position == 0)
+                if remeasures and result and not (position or answer["error"] or case.key in failed_measures):
+                    remeasured += measures.rows(experiment, case, result)
+            findings.checked += any(checked[case.key, name]["rows"] for name in experiment["concept"])
+    runs = learning.check(folder, games, findings)
     if not findings.faults:
-        _compare_tables(folder, checked, runs, findings)
+        _compare_tables(folder, checked, runs, measured, findings)
+    if remeasures and not findings.faults:
+        failures = [row for row in measured if row["case"] in failed_measures]
+        _compare(
+            folder,
+            "measures",
+            tables.for_people(experiment, measures.table(remeasured + failures))[0],
+            findings,
+        )
+    elif experiment["measures"]:
+        findings.notice("the measures were not taken again, since that would run your code; --run-code does")
     if experiment["formulas"] and not findings.faults:
-        formulas.check(folder, stored, findings, run_code)
-    have_records(findings, targets.renderings(folder.path, targets.FURTHER))
+        formulas.check(folder, games, source, findings)
 
 
-def _same_config(folder: Folder, findings: Findings) -> None:
-    config = folder.stamp["experiment"]
-    for name in () if folder.is_format_1 else filterfalse(folder.predates, targets.TABLES):
-        if parquet.stamp_of(folder.file(name)).get("experiment", config) != config:
+def _check_listing(
+    folder: Folder,
+    cases: list[str],
+    games: Sequence[StoredGame],
+    stored_answers: list[Row],
+    findings: Findings,
+) -> None:
+    """Check that each case is stored once, that nothing else is, and that all tables are of one config."""
+    concepts, config = folder.experiment["concept"], folder.stamp["experiment"]
+    _once_each(findings, "game", [stored.case for stored in games], cases)
+    for name in concepts:
+        answered = [row["case"] for row in stored_answers if row["concept"] == name]
+        _once_each(findings, f"answer for {name}", answered, cases)
+    if len(stored_answers) > len(cases) * len(concepts):
+        findings.faults.append("answers has rows that the config does not ask for")
+    for name in targets.TABLES if folder.version > 1 else ():
+        if (
+            not folder.predates(name)
+            and parquet.stamp_of(folder.file(name)).get("experiment", config) != config
+        ):
             findings.faults.append(f"{name} was written for another config than the summary")
 
 
-def _one_each(findings: Findings, what: str, stored: list[str], keys: Collection[str]) -> None:
-    counts = Counter(stored)
-    findings.faults += [
-        f"{key}: the config has this case, but its {what} is not stored" for key in keys if not counts[key]
+def _once_each(findings: Findings, what: str, stored: list[str], cases: Collection[str]) -> None:
+    counts, faults = Counter(stored), findings.faults
+    faults += [
+        f"{key}: the config has this case, but its {what} is not stored" for key in cases if not counts[key]
     ]
-    findings.faults += [
-        f"{key}: its {what} is stored {count} times" for key, count in counts.items() if count > 1
-    ]
-    findings.faults += [
-        f"{key}: its {what} is stored, but the config has no such case" for key in counts.keys() - keys
+    faults += [f"{key}: its {what} is stored {count} times" for key, count in counts.items() if count > 1]
+    faults += [
+        f"{key}: its {what} is stored, but the config has no such case" for key in counts.keys() - cases
     ]
 
 
-def _rechecked(
-    game: Game | None, request: Request, answer: Row, is_first: bool, findings: Findings
-) -> dict[str, str] | None:
-    """Check an answer, and return its rows, or None if it failed. `game` is None if it was not made."""
+def _with_source(folder: Folder, findings: Findings, has_source: bool, run_code: bool) -> Experiment | None:
+    """Return the experiment with its paths as they are from here, if its games can be made again."""
+    experiment = folder.experiment.copy()
+    if grid.family_name(experiment):
+        return experiment
+    if not experiment["file"] and not run_code:
+        findings.notice("the games were not made again, since that would run your code; --run-code does")
+        return None
+    if experiment["file"]:
+        experiment["file"] = os.path.normpath(folder.workdir / experiment["file"])
+    return experiment if has_source else None
+
+
+def _check_games(
+    folder: Folder, games: Sequence[StoredGame], remake: Remake | None, findings: Findings
+) -> None:
+    """Check that each stored game is the one that its case names, and that its source makes."""
+    for stored in games:
+        if stored.row["digest"] != stored.digest():
+            findings.faults.append(f"{stored.case}: its game is not the one that was stored for it")
+    nodes = sum(len(stored.nodes.movers) for stored in games if stored.nodes)
+    if not folder.predates("nodes") and len(folder.table("nodes")) != nodes:
+        findings.faults.append("nodes has rows that belong to no game")
+    if remake is None:
+        return
+    contents = {stored.case: stored.game().content() for stored in games if not stored.error}
+    everywhere = set(contents.values())
+    for stored in games:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                game = remake(stored.case)
+        except InputError as error:
+            if not stored.error:
+                findings.notice(f"not every game could be made again: {error}")
+            continue
+        if folder.is_older and game.kind == "tree" and stored.row["kind"] == "matrix":
+            game = normal_form(explicit(game))
+        if stored.error:  # as for lack of memory or time
+            findings.notice(f"{stored.case}: its game could not be made in the run, but can be here")
+        elif game.content() == contents[stored.case]:
+            continue
+        elif folder.is_older and folder.experiment["file"] and game.content() not in everywhere:
+            findings.notice("this release reads the file otherwise than the run did, or it has been edited")
+        else:
+            findings.faults.append(
+                f"{stored.case}: the stored game is not the one that its source makes for this case"
+            )
+
+
+def _for_recheck(stored: StoredGame, remake: Remake | None, findings: Findings) -> Game:
+    """Return the game that a case's answers are checked against, and say what that takes on trust."""
+    game = stored.game()
+    if game.caveat:
+        findings.notice(f"the proof {game.caveat}")
+    if game.is_whole:
+        return game
+    if remake:
+        return remake(stored.case)
+    findings.notice(
+        "the arithmetic was redone on the stored payoffs and best responses; "
+        "asking your functions for them again needs --run-code"
+    )
+    return game
+
+
+def _rechecked(game: Game | None, request: Request, answer: Row, findings: Findings) -> Result | None:
+    """Check an answer, and return what it proves, or None if it failed. `game` is None if it was not made."""
     if not answer["candidate"]:
         if not answer["error"]:
             raise CheckError("it is marked as failed, with no cause")
@@ -89,12 +179,12 @@ def _rechecked(
         return None
     if game is None:
         raise CheckError("it has an answer, though its game could not be made")
-    candidate = answers.from_text(answer["candidate"])
-    if not candidate.complete and not answer["error"]:
-        raise CheckError("its answer is marked as cut short, with no cause")
     if unverified := registry.concept(request.concept).presentation.unverified(request):
         findings.notice(unverified)
-    return answers.rows(solving.check(*solving.prepared(game, request), candidate), request.concept, is_first)
+    result = answers.rechecked(game, request, answer["candidate"])
+    if not result.candidate.complete and not answer["error"]:
+        raise CheckError("its answer is marked as cut short, with no cause")
+    return result
 
 
 def _has_fallback(game: Game, request: Request) -> bool:
@@ -105,45 +195,33 @@ def _has_fallback(game: Game, request: Request) -> bool:
         return False
 
 
-def _compare_tables(folder: Folder, checked: tables.Checked, runs: list[Played], findings: Findings) -> None:
+def _stored_measures(folder: Folder, findings: Findings) -> list[Row]:
+    """Return each stored row's case and error, which the summary repeats."""
+    if not folder.experiment["measures"] or not has_table(findings, folder, "measures"):
+        return []
+    rows = folder.table("measures").to_pylist()
+    return [{name: row[name] for name in ("case", measures.MEASURES_ERROR) if name in row} for row in rows]
+
+
+def _compare_tables(
+    folder: Folder, checked: tables.Checked, runs: list[Played], measured: list[Row], findings: Findings
+) -> None:
     experiment = folder.experiment
-    summary, shown = tables.summary(experiment, checked, runs)
+    summary, _ = tables.summary(experiment, checked, runs, measured)
     if folder.table("summary")["case"].to_pylist() != summary["case"].to_pylist():
         findings.faults.append("the summary does not have the config's cases, once each and in order")
-    _compare_shown(folder, "summary", summary, shown, folder.stamp.get("title", findings.name), findings)
+    _compare(folder, "summary", summary, findings)
     _compare(folder, "strategies", tables.strategies(experiment, checked), findings)
-    _compare(folder, "states", tables.of_concept(experiment, checked, "states"), findings)
-    evidence = tables.of_concept(experiment, checked, "evidence")
-    # `nodes` is a record of effort, which a better search may change.
-    _compare(folder, "evidence", evidence, findings, unchecked=["nodes"])
-    for name in filterfalse(folder.predates, targets.concept_tables(experiment)):
-        table, shown = tables.of_question(experiment, checked, name)
-        _compare_shown(folder, name, table, shown, "", findings)
+    for name in ("states", "evidence"):
+        _compare(folder, name, tables.of_concept(experiment, checked, name), findings)
+    for name in targets.concept_tables(experiment):
+        if has_table(findings, folder, name):
+            _compare(folder, name, tables.of_question(experiment, checked, name)[0], findings)
 
 
-def _compare(
-    folder: Folder, name: str, derived: pa.Table, findings: Findings, unchecked: Collection[str] = ()
-) -> None:
+def _compare(folder: Folder, name: str, derived: pa.Table, findings: Findings) -> None:
     if not folder.predates(name):
         stored = folder.table(name)
+        # The evidence's `nodes` is a record of effort, which a better search may change.
+        unchecked = [*["nodes"] * (name == "evidence"), *migrations.WORDINGS * folder.is_older]
         same_table(findings, name, stored, as_of(folder, stored, derived), unchecked)
-
-
-def _compare_shown(
-    folder: Folder, name: str, derived: pa.Table, shown: list[str], title: str, findings: Findings
-) -> None:
-    if not has_table(findings, folder, name):
-        return
-    stored = folder.table(name)
-    before = len(findings.faults)
-    same_table(findings, name, stored, as_of(folder, stored, derived))
-    if len(findings.faults) == before:
-        # Which columns are kept and shown was for the release that wrote the table to choose.
-        about: Row = {"title": title, "shown": shown, "experiment": folder.experiment}
-        about |= {"format_version": folder.version} | parquet.stamp(stored)
-        table = (
-            derived.select(stored.column_names)
-            if {*stored.column_names} <= {*derived.column_names}
-            else stored
-        )
-        same_renderings(findings, folder.file(name), parquet.stamped(table, **about))

@@ -12,30 +12,30 @@ from matrixgames.games.templates.parametric_form import parametric_form
 from matrixgames.parametric.result import Formulas, rechecked
 from matrixgames.pipeline import spans
 from matrixgames.pipeline.grid import Case, Experiment
-from matrixgames.pipeline.store import format_2, formulas
+from matrixgames.pipeline.store import formulas
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.pipeline.store.formulas import Entry
 from matrixgames.pipeline.store.games import StoredGame
-from matrixgames.pipeline.verify import games
-from matrixgames.pipeline.verify.findings import Findings, as_of, same_texts
+from matrixgames.pipeline.verify.findings import Findings, as_of
 
 
-def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings, run_code: bool) -> None:
-    """Check the formulas of a folder whose summary has been checked."""
+def check(
+    folder: Folder, stored: Sequence[StoredGame], source: Experiment | None, findings: Findings
+) -> None:
+    """Check the formulas, once the summary has been. `source` is the experiment, if its source is at hand."""
     experiment = folder.experiment
     if not any(folder.path.glob("formulas.*")):
         findings.notice("the formulas are missing, so they were not checked")
         return
     with findings.noting("formulas"):
-        found, groups = formulas.read(folder.path, experiment), spans.combinations(experiment)
-        if [one.record["settings"] for one in found] != [
-            spans.settings(experiment, own[0]) for own in groups
+        entries, groups = formulas.read(folder.path, experiment), spans.combinations(experiment)
+        if [entry.record["settings"] for entry in entries] != [
+            spans.settings(experiment, cases[0]) for cases in groups
         ]:
             raise CheckError("they are not for the config's combinations, once each and in order")
-        by_case = {one.case: one for one in stored}
+        by_case = {game.case: game for game in stored}
         summary = {row["case"]: row for row in folder.table("summary").to_pylist()}
-        source = games.with_source(folder, findings, run_code)
-        for entry, cases in zip(found, groups):
+        for entry, cases in zip(entries, groups):
             settings = "".join(f", {name}={value}" for name, value in entry.record["settings"].items())
             if entry.record["error"]:
                 findings.notice(f"formulas{settings}: none were found, so there are none to check")
@@ -48,7 +48,7 @@ def check(folder: Folder, stored: Sequence[StoredGame], findings: Findings, run_
                     else:
                         _hold_against(experiment, entry, proved, case, by_case[case.key], summary[case.key])
         if not findings.faults:
-            _compare_files(folder, found, findings)
+            _compare_files(folder, entries, findings)
 
 
 def _proved(
@@ -89,15 +89,8 @@ def _hold_against(
                 )
 
 
-def _compare_files(folder: Folder, found: Sequence[Entry], findings: Findings) -> None:
+def _compare_files(folder: Folder, entries: Sequence[Entry], findings: Findings) -> None:
     stored = folder.table("formulas")
-    derived = as_of(folder, stored, formulas.table(folder.experiment, found))
+    derived = as_of(folder, stored, formulas.table(folder.experiment, entries))
     if stored.to_pylist() != derived.to_pylist():
         findings.faults.append("formulas.parquet is not what formulas.json gives")
-    path, texts = folder.path / "formulas.json", formulas.renderings(found, derived)
-
-    def compare_numbers(text: str, ending: str) -> None:
-        format_2.check_numbers(text, "\n".join(texts.values()))
-        findings.notice(f"an earlier release printed formulas{ending}, so only its numbers were looked up")
-
-    same_texts(findings, path, texts, compare_numbers if folder.is_older else None)

@@ -8,7 +8,8 @@ from matrixgames.core.errors import CheckError
 from matrixgames.documents.display import Row
 from matrixgames.games.square import score
 from matrixgames.papers import catalogue, comparison
-from matrixgames.pipeline.store import answers, papers, parquet, schema
+from matrixgames.pipeline.manifest import FORMAT
+from matrixgames.pipeline.store import answers, papers, parquet
 from matrixgames.pipeline.verify.findings import Findings, same_row
 from matrixgames.tables.equivalence import Witnesses
 
@@ -23,6 +24,8 @@ def check(results: Path) -> Iterator[Findings]:
         if _can_be_rebuilt(findings, folder / "formulations.parquet", catalogue.FORMULATIONS):
             _same_rows(folder / "formulations.parquet", papers.formulations(results))
             findings.checked += 1
+    with findings.noting("the manifest"):
+        findings.hold_against_manifest(folder)
     yield findings
     if (path := folder / "find_the_square.parquet").is_file():
         yield _colourings(path)
@@ -31,7 +34,7 @@ def check(results: Path) -> Iterator[Findings]:
 def _can_be_rebuilt(findings: Findings, path: Path, experiments: Sequence[str]) -> bool:
     if not path.exists():
         return False
-    if parquet.stamp_of(path).get("format_version", schema.FORMAT) < schema.FORMAT:
+    if parquet.stamp_of(path).get("format_version", FORMAT) < FORMAT:
         findings.notice(f"{path.name} and its tables are of an earlier format, and were not built again")
         return False
     if missing := [name for name in experiments if not (path.parents[1] / name).is_dir()]:

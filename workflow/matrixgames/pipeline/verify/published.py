@@ -4,10 +4,10 @@ import warnings
 from collections import Counter
 
 from matrixgames.core.errors import CheckError
-from matrixgames.pipeline import fingerprint
+from matrixgames.pipeline import manifest
 from matrixgames.pipeline.store import parquet, published
 from matrixgames.pipeline.store.folder import Folder
-from matrixgames.pipeline.verify.findings import Findings, has_table, same_renderings, same_table
+from matrixgames.pipeline.verify.findings import Findings, has_table, same_table
 
 
 def check(folder: Folder, findings: Findings) -> None:
@@ -18,14 +18,12 @@ def check(folder: Folder, findings: Findings) -> None:
         experiment, stored = folder.experiment, folder.table("published")
         stamp, figures = parquet.stamp(stored), published.figures(stored)
         source = folder.workdir / (experiment["published"] or "")
-        if fingerprint.of_file(source) != stamp.get("source"):
+        if not (manifest.digest(source) or "").startswith(stamp.get("source", "none")):
             findings.notice(f"{source.name} is gone or has changed, so its figures were taken as stored")
         elif published.read(source, experiment) != figures:
             raise CheckError(f"its figures are not those of {source.name}")
-        derived, shown = published.table(experiment, figures, folder.table("summary"))
+        derived, _ = published.table(experiment, figures, folder.table("summary"))
         same_table(findings, "published", stored, derived)
-        about = {"shown": shown, "experiment": experiment} | stamp
-        same_renderings(findings, folder.file("published"), parquet.stamped(derived, **about))
         if count := Counter(row["status"] for row in published.rows(derived))["mismatch"]:
             findings.notice(
                 f"printed figures that differ from the computed ones, as they did in the run: {count}"

@@ -1,1 +1,0 @@
-"""What the rule files ask: which jobs there are, and what each depends on."""
