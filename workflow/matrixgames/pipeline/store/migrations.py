@@ -64,9 +64,11 @@ def as_stored(derived: pa.Table, stored: pa.Table) -> pa.Table:
     if "status" in derived.column_names and "trusts" in derived.column_names:
         statuses = pc.replace_substring(derived["status"], "conditional", "exact")
         derived = derived.set_column(derived.column_names.index("status"), "status", statuses)
-    if "probability" in derived.column_names and "0" not in stored["probability"].to_pylist():
+    if {"strategy", "probability"} <= {*derived.column_names} and "0" not in stored[
+        "probability"
+    ].to_pylist():
         # Only the actions that are played had rows.
-        derived = derived.filter([probability != "0" for probability in derived["probability"].to_pylist()])
+        derived = derived.filter(pc.not_equal(derived["probability"].cast(pa.string()), "0"))
     return derived
 
 

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from matrixgames.concepts import solving
 from matrixgames.core.errors import CheckError
 from matrixgames.documents.display import Row
 from matrixgames.games.forms import explicit
 from matrixgames.papers import comparison, layouts
 from matrixgames.papers.catalogue import FORMULATIONS, Paper
 from matrixgames.papers.inputs import Inputs, Outputs, StoredCase
+from matrixgames.pipeline import generation
 from matrixgames.pipeline.store import answers, parquet, render, traces
 from matrixgames.pipeline.store.folder import Folder
 from matrixgames.tables.equivalence import Witnesses
@@ -46,13 +48,15 @@ def _cases(path: Path) -> list[StoredCase]:
         {stored.case: stored for stored in folder.games()},
         parquet.by_case(folder.table("traces")),
     )
-    first = next(iter(folder.experiment["concept"]))
-    candidates = {row["case"]: row["candidate"] for row in folder.answers() if row["concept"] == first}
+    request = generation.requests(folder.experiment)[0]
+    candidates = {
+        row["case"]: row["candidate"] for row in folder.answers() if row["concept"] == request.concept
+    }
     cases = []
     for row in folder.table("summary").to_pylist():
         if row["error"]:
             raise CheckError(f"{path.name}: {row['case']}: {row['error']}")
-        game, checkpoints = games[row["case"]].game(), played[row["case"]]
+        game, checkpoints = solving.prepared(games[row["case"]].game(), request)[0], played[row["case"]]
         run = next((list(rows) for _, rows in groupby(checkpoints, itemgetter("run", "run_seed"))), [])
         profiles = list(answers.from_text(candidates[row["case"]]).profiles)
         cases.append(StoredCase(game, row, profiles, traces.trace_of(explicit(game), run) if run else None))
