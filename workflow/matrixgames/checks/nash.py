@@ -153,9 +153,14 @@ def components(profiles: Sequence[Profile]) -> list[int]:
 
     Two equilibria that share a player's strategy are joined by a segment of equilibria.
     """
-    sharing = defaultdict(list)  # for each player and strategy, the equilibria that have it
-    for index, profile in enumerate(profiles):
-        for key in enumerate(profile):
+    # A key stands for a player and a strategy. Hashing the Fractions themselves would be slow.
+    keys = [
+        [(player, *(p.as_integer_ratio() for p in strategy)) for player, strategy in enumerate(profile)]
+        for profile in profiles
+    ]
+    sharing = defaultdict(list)  # for each key, the equilibria that have it
+    for index, pair in enumerate(keys):
+        for key in pair:
             sharing[key].append(index)
     numbers, count = [0] * len(profiles), 0
     for first in range(len(profiles)):
@@ -165,7 +170,7 @@ def components(profiles: Sequence[Profile]) -> list[int]:
             index = stack.pop()
             if not numbers[index]:
                 numbers[index] = count
-                stack += [joined for key in enumerate(profiles[index]) for joined in sharing.pop(key, [])]
+                stack += [joined for key in keys[index] for joined in sharing.pop(key, [])]
     return numbers
 
 
