@@ -185,3 +185,11 @@ def test_the_worked_solution_ends_with_the_checked_verdicts(seed):
     text, equilibria = " ".join(str(mg.explain(A, concept="symmetric")).split()), listed(A)
     assert text.count("So it is stable.") == sum(one.ess for one in equilibria)
     assert text.count("So the equilibrium is not stable.") == sum(not one.ess for one in equilibria)
+
+
+def test_a_table_of_single_numbers_gets_no_hint_that_it_is_zero_sum(cli, saved):
+    path = saved(",Hawk,Dove\nHawk,-1,2\nDove,0,1\n")
+    assert "--symmetric" in cli("solve", path)[2]
+    play = "play", path, "--method", "replicator", "--populations", 1, "--start", "0.9,0.1"
+    for command in (("solve", path, "--concept", "moran"), ("explain", path, "--concept", "symmetric"), play):
+        assert cli(*command)[::2] == (0, "")

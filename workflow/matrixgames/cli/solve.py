@@ -11,6 +11,7 @@ from matrixgames.concepts.result import Request, Result
 from matrixgames.core.errors import InputError, at
 from matrixgames.documents import terminal
 from matrixgames.games.given import KEYS, SIDES, read_strategies
+from matrixgames.games.matrices import symmetric
 from matrixgames.runtime import files, progress
 
 
@@ -103,7 +104,7 @@ def _answer(arguments: argparse.Namespace, request: Request, figure: Path | None
         saving.checked(figure, saving.PICTURES)
         files.refuse_overwriting(figure, [arguments.game])
         concept.presentation.require_chart(request)
-    with progress.limited_to(request.time_limit):
+    with progress.limited_to(request.time_limit), symmetric.expected(request.concept in symmetric.CONCEPTS):
         game = source.game(arguments)
     with at(arguments.game):
         result = replace(solving.solve(game, request), sign=source.sign(arguments))

@@ -1,56 +1,61 @@
 """Read runs as a config, flags or keywords give them, and refuse those that do not suit a game."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
+from matrixgames.core.options import Option
 from matrixgames.core.settings import flag, is_list, whole
 from matrixgames.games.choices import Outline, Strategy
 from matrixgames.games.matrices.symmetric import require_square
 from matrixgames.learning import registry
 from matrixgames.learning.run import KEEP, RANDOM, TIES, Run, Start
 
-# Readers for the settings that only a run has. Each takes a value or its text.
-
 START_TOLERANCE = Fraction(1, 10**6)  # by which a start's probabilities may miss 1
+UNTIL_ITERATIONS = 10**6  # the most that a run with `until` makes, unless it says otherwise
+CONFIG_CHECKPOINTS = 30
+SEEDS = 1000
+_DEFAULT = Run()
 
 
 def _exact(value: object) -> Fraction:
     return exact.parse(str(value).replace("_", ""))
 
 
-def read_positive(value: object) -> Fraction:
+def _read_positive(value: object) -> Fraction:
     if (read := _exact(value)) <= 0:
         raise InputError(f"must be a positive number, not {quoted(value)}")
     return read
 
 
-def read_name(value: object) -> str:
+def _read_name(value: object) -> str:
     if is_list(value) or isinstance(value, Mapping) or not str(value).strip():
         raise InputError(f"must be some text, not {quoted(value)}")
     return str(value)
 
 
-def read_seeds(value: object, most: int) -> Sequence[int]:
+def _read_seeds(value: object, most: int) -> Sequence[int]:
     """Read one seed, a list of them, or a range such as `{from: 1, to: 10}`."""
-    found: Sequence[int]
+    seeds: Sequence[int]
     if isinstance(value, Mapping) and set(value) == {"from", "to"}:
-        found = range(whole(0)(value["from"]), whole(0)(value["to"]) + 1)[: most + 1]
+        seeds = range(whole(0)(value["from"]), whole(0)(value["to"]) + 1)[: most + 1]
     else:
-        found = [whole(0)(one) for one in (value if is_list(value) else [value])]
-    if not 0 < len(found) <= most or len(set(found)) < len(found):
+        seeds = [whole(0)(seed) for seed in (value if is_list(value) else [value])]
+    if not 0 < len(seeds) <= most or len(set(seeds)) < len(seeds):
         raise InputError(f"needs from 1 to {most:,} different seeds")
-    return found
+    return seeds
 
 
-def read_start(value: object, first: int = 0) -> Start:
-    """Read a start, in which rows and columns count from `first`."""
+def _read_start(value: object, first: int = 0, is_shared: bool = False) -> Start:
+    """Read a start, in which rows and columns count from `first`. One mixture may be shared by both sides."""
     if isinstance(value, str) and value == RANDOM:
         return RANDOM
+    if is_shared and is_list(value) and not any(map(is_list, value)):
+        value = value, value
     if not is_list(value) or len(value) != 2 or is_list(value[0]) != is_list(value[1]):
         raise InputError(
             f"must be a pair (a row and a column, or two mixed strategies) or `random`, not {quoted(value)}"
@@ -61,7 +66,7 @@ def read_start(value: object, first: int = 0) -> Start:
     return whole(first)(row) - first, whole(first)(column) - first
 
 
-def read_keywords(value: object) -> dict[str, object]:
+def _read_keywords(value: object) -> dict[str, object]:
     if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
         raise InputError(f"must be names with values, such as {{eta: 0.1}}, not {quoted(value)}")
     return dict(value)
@@ -94,53 +99,41 @@ def _mixed(entries: Sequence[object]) -> Strategy:
     return exact.normalised(probabilities)
 
 
-UNTIL_ITERATIONS = 10**6  # the most that a run with `until` makes, unless it says otherwise
-CONFIG_CHECKPOINTS = 30
-SEEDS = 1000
-_READERS: dict[str, Callable[[object], object]] = {
-    "name": read_name,
-    "method": str,
-    "iterations": settings.whole(1, limits.PLAYS),
-    "checkpoints": settings.whole(1),
-    "start": read_start,
-    "ties": settings.one_of(TIES, "tie rule"),
-    "alternating": settings.flag,
-    "until": settings.number,
-    "step": read_positive,
-    "populations": settings.whole(1, 2),
-    "seed": settings.whole(0),
-    "keep": settings.one_of(KEEP),
-    "prediction": partial(settings.number, most=100),
-    "power": partial(settings.number, most=20),
-    "options": read_keywords,
+# The keys of a run. Each is a keyword of `mg.play`, a key under `play` in a config, and a flag.
+OPTIONS = {
+    "name": Option(_read_name, None, "what reports of progress call the run", "TEXT"),
+    "method": Option(str, _DEFAULT.method, f"{', '.join(registry.DYNAMICS)}, or rule.py:name", "M"),
+    "iterations": Option(whole(1, limits.PLAYS), None, "default: 1000, or with --until up to 1000000"),
+    "until": Option(settings.number, None, "stop when the sum of the two regrets is at most this", "E"),
+    "checkpoints": Option(whole(1), _DEFAULT.checkpoints, "the most iterations that are kept"),
+    "keep": Option(settings.one_of(KEEP), _DEFAULT.keep, "last keeps the last iterate too", "WHAT"),
+    "start": Option(_read_start, None, "a row and a column, from 1; 1/2,1/2 0.3,0.7; or random", "S"),
+    "ties": Option(settings.one_of(TIES, "tie rule"), _DEFAULT.ties, f"one of {', '.join(TIES)}", "RULE"),
+    "alternating": Option(flag, False, "the column player moves second"),
+    "step": Option(_read_positive, None, "the step size; the default suits the payoffs", "S"),
+    "populations": Option(whole(1, 2), _DEFAULT.populations, "replicator: 1 for a symmetric game"),
+    "seed": Option(whole(0), _DEFAULT.seed, "for a random start or ties, and for your own rule"),
+    "prediction": Option(
+        partial(settings.number, most=100),
+        None,
+        "predictive-cfr: the last regrets' weight (default: 0.33)",
+        "W",
+    ),
+    "power": Option(
+        partial(settings.number, most=20), None, "iteration t weighs t^P (default: 8, or 0 in your rule)", "P"
+    ),
+    "options": Option(_read_keywords, None, "a keyword of your own rule", "NAME=VALUE", is_repeated=True),
 }
-KEYS = tuple(_READERS)
-# The settings that only some dynamics take.
-_OWN_SETTINGS = (
-    "start",
-    "ties",
-    "alternating",
-    "step",
-    "populations",
-    "prediction",
-    "power",
-    "options",
-)
-_DEFAULT = Run()
 
 
 def read_run(keys: Mapping[str, object], first: int = 0) -> Run:
     """Read one run. A value may be text, and None is the default. Rows and columns count from `first`."""
-    readers = _READERS | {"start": partial(read_start, first=first)}
+    readers = {key: option.read for key, option in OPTIONS.items()}
+    readers["start"] = partial(_read_start, first=first, is_shared=str(keys.get("populations")) == "1")
     given = {}
-    if str(keys.get("populations")) == "1" and is_list(start := keys.get("start")) and len(start):
-        keys = {
-            **keys,
-            "start": start if is_list(start[0]) else [start, start],
-        }  # one mixture for both
     for key, value in keys.items():
         if key not in readers:
-            raise InputError(unknown("key", key, KEYS))
+            raise InputError(unknown("key", key, OPTIONS))
         if value is not None:
             with at(key):
                 given[key] = readers[key](value)
@@ -150,7 +143,7 @@ def read_run(keys: Mapping[str, object], first: int = 0) -> Run:
         run = replace(run, iterations=UNTIL_ITERATIONS)
     if registry.is_users(run.method):
         run = replace(run, power=exact.ZERO)
-    run = replace(run, **given)  # type: ignore[arg-type]  # each reader gives its own field's type
+    run = replace(run, **given)  # type: ignore[arg-type]  # each reader gives its seeded field's type
     _check_settings(run)
     return run
 
@@ -164,10 +157,10 @@ def read_runs(entries: object) -> tuple[Run, ...]:
     runs: list[Run] = []
     for number, entry in enumerate(entries, 1):
         with at(f"run {number}"):
-            own = _read_entry(entry)
-            if any(run.name == own[0].name for run in runs):
-                raise InputError(f"another run is called {quoted(own[0].name)}; give each a `name`")
-        runs += own
+            seeded = _read_entry(entry)
+            if any(run.name == seeded[0].name for run in runs):
+                raise InputError(f"another run is called {quoted(seeded[0].name)}; give each a `name`")
+        runs += seeded
     return tuple(runs)
 
 
@@ -177,7 +170,7 @@ def _read_entry(entry: object) -> list[Run]:
     if not isinstance(entry, Mapping):
         raise InputError(f"expected keys such as `method`, or a method's name, but found {quoted(entry)}")
     with at("seed"):
-        seeds = read_seeds(entry.get("seed", Run.seed), SEEDS)
+        seeds = _read_seeds(entry.get("seed", Run.seed), SEEDS)
     options = option_from_text(entry.get("options"))
     run = read_run({"checkpoints": CONFIG_CHECKPOINTS, **entry, "seed": None, "options": options}, first=1)
     return [replace(run, seed=seed) for seed in seeds]
@@ -185,11 +178,11 @@ def _read_entry(entry: object) -> list[Run]:
 
 def _check_settings(run: Run) -> None:
     taken = registry.dynamic(run.method).settings
-    for setting in _OWN_SETTINGS:
-        if setting not in taken and getattr(run, setting) != getattr(_DEFAULT, setting):
-            dynamics = registry.DYNAMICS | {registry.USERS_RULE.title: registry.USERS_RULE}
-            takers = ", ".join(name for name, dynamic in dynamics.items() if setting in dynamic.settings)
-            raise InputError(f"{run.method} takes no `{setting}`, which belongs to {takers}")
+    dynamics = registry.DYNAMICS | {registry.USERS_RULE.title: registry.USERS_RULE}
+    for key in OPTIONS:
+        takers = ", ".join(name for name, dynamic in dynamics.items() if key in dynamic.settings)
+        if takers and key not in taken and getattr(run, key) != getattr(_DEFAULT, key):
+            raise InputError(f"{run.method} takes no `{key}`, which belongs to {takers}")
     if run.populations == 1 and run.start != RANDOM and run.start[0] != run.start[1]:
         raise InputError("one population has one `start`: a list of probabilities, or `random`")
     has_pure_start = not run.has_mixed_start and run.start != _DEFAULT.start

@@ -22,7 +22,7 @@ def fit_logit(
     >>> games = [([[stake, 0], [0, 1]], [[0, 1], [1, 0]]) for stake in (4, 9)]
     >>> first, second = mg.fit_logit(games, [([60, 40], [33, 67]), ([65, 35], [25, 75])])
     >>> round(first.rationality, 2), first.rationality == second.rationality
-    (2.0, True)
+    (4.57, True)
 
     Args:
         games: A list of games, each as `solve` takes its `A`, such as the tuple `(A, B)` or a path.

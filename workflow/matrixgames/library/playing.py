@@ -9,6 +9,7 @@ from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import user_code
 from matrixgames.games.forms import explicit
 from matrixgames.games.game import Game
+from matrixgames.games.matrices import symmetric
 from matrixgames.learning import play as learning
 from matrixgames.learning import registry
 from matrixgames.learning.reading import read_run
@@ -93,7 +94,9 @@ def play(
         "options": options,
     }
     run = replace(read_run(keys), rule=rule)
-    return DisplayedTrace.of(played(given_game(A, B, parameters, reading), run), run)
+    with symmetric.expected(run.populations == 1):
+        game = given_game(A, B, parameters, reading)
+    return DisplayedTrace.of(played(game, run), run)
 
 
 def played(game: Game, run: Run) -> Trace:

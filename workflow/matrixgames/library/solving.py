@@ -29,6 +29,7 @@ from matrixgames.concepts.undominated import Undominated
 from matrixgames.core import settings
 from matrixgames.core.errors import InputError, notice, quoted
 from matrixgames.games.inputs import arrays, convert
+from matrixgames.games.matrices import symmetric
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.library.arguments import Parameters, given_game, is_source, split_keywords
@@ -139,7 +140,9 @@ def solve(
         method = solving.completed(request, None).options["method"]
         if in_floats := _solve_floats(A, method):
             return in_floats
-    result = solving.solve(given_game(A, B, parameters, reading), request)
+    with symmetric.expected(concept in symmetric.CONCEPTS):
+        game = given_game(A, B, parameters, reading)
+    result = solving.solve(game, request)
     solution: Solution = result.solution
     if not result.candidate.complete and not solution.exact:
         notice(f"the time limit of {time_limit:g} s was reached, so these are only bounds")
@@ -189,9 +192,11 @@ def equilibria(
     """
     reading, chosen = split_keywords(keywords)
     request = Request(concept, chosen | {"all": True}, _time_limit(time_limit), security=False)
+    with symmetric.expected(concept in symmetric.CONCEPTS):
+        game = given_game(A, B, parameters, reading)
     with listening(progress):
         guarded = registry.concept(concept).watches_clock(request)
-        result = solving.solve(given_game(A, B, parameters, reading), request, guarded=guarded)
+        result = solving.solve(game, request, guarded=guarded)
     return Equilibria(result.solutions, result.candidate.complete)
 
 

@@ -16,6 +16,7 @@ from matrixgames.documents.scene import Scene
 from matrixgames.families import sources
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.game import Game
+from matrixgames.games.matrices import symmetric
 from matrixgames.library.arguments import Parameters, given_game, is_source, naming
 from matrixgames.runtime import files
 from matrixgames.teaching import sheets
@@ -233,7 +234,8 @@ def _exercise(
         solved, how_read = formulas(game, over, parameters, **reading), ""
         made = parametric_exercise(solved, _title(game, solved.form.title, parameters), family)
     else:
-        opened = given_game(game, None, parameters, reading)
+        with symmetric.expected(concept in symmetric.CONCEPTS):
+            opened = given_game(game, None, parameters, reading)
         title, how_read = _title(game, opened.title, parameters), opened.reading
         with naming(game):
             made = exercise(opened, title, parameters=parameters, concept=concept, plays=plays, family=family)

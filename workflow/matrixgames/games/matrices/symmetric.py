@@ -1,10 +1,26 @@
 """A matrix game as one population plays it: against a copy of itself, so that B is the transpose of A."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from matrixgames.core import exact
-from matrixgames.core.errors import InputError, quoted
+from matrixgames.core.errors import InputError, held_notices, notice, quoted
 from matrixgames.games.matrices.matrix import MatrixGame
+
+CONCEPTS = ("symmetric", "moran")  # those that take one number in each cell as a symmetric game
+ZERO_SUM_HINT = "this is read as a zero-sum game; if the table is each player's own payoffs, add --symmetric"
+
+
+@contextmanager
+def expected(is_expected: bool) -> Iterator[None]:
+    """Read a game within this block. If it will be taken as symmetric, the hint to say so is not given."""
+    with held_notices() as messages:
+        yield
+    for message in messages:
+        if not (is_expected and message == ZERO_SUM_HINT):
+            notice(message)
 
 
 def require_square(shape: tuple[int, ...] | None) -> None:
