@@ -7,7 +7,7 @@ import pytest
 
 from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.solvers.bimatrix import compiled_search, enumeration, proved_tableau, reverse_search
-from matrixgames.solvers.bimatrix.enumeration import ComplementaryFaces
+from matrixgames.solvers.bimatrix.enumeration import equilibria_with
 
 
 def drawn(random, top, shape):
@@ -41,8 +41,13 @@ def games(kind, count, most):
 
 def outcome(A, B, search):
     """The number of bases visited, and the equilibria."""
-    steps, faces = list(search), ComplementaryFaces(A, B)
-    found = {profile for step in steps if step.vertex for profile in faces.equilibria(step.vertex)}
+    steps = list(search)
+    found = {
+        profile
+        for vertex in {step.vertex for step in steps}
+        if vertex
+        for profile in equilibria_with(vertex, A, B)
+    }
     return sum(step.visits for step in steps), found
 
 

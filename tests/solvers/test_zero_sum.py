@@ -104,17 +104,3 @@ def test_lifting_solves_exactly_or_declines():
     assert list(K.T.astype(object) @ numerators) == [denominator] * 40
     K[2] = K[3]
     assert linear_systems.solve_by_lifting(K, list(range(40))) is None
-
-
-@pytest.mark.parametrize("factor", [6, 35, 97])
-def test_lifting_finds_what_a_known_divisor_of_the_determinant_lacks(factor):
-    K = np.random.default_rng(factor).integers(1, 20, (40, 40))
-    K[:, :3] *= factor  # only this system's denominator needs the factor; the transposed one's does not
-    right = list(range(1, 41))
-    _, divisor = linear_systems.solve_by_lifting(K.T, [factor] * 3 + [1] * 37)
-    _, needed = linear_systems.solve_by_lifting(K, right)
-    assert divisor % needed
-    for known in (divisor, needed):
-        numerators, denominator = linear_systems.solve_by_lifting(K, right, known)
-        assert list(K.astype(object) @ numerators) == [b * denominator for b in right]
-        assert denominator % known == 0

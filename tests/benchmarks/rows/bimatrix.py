@@ -48,6 +48,13 @@ def all_pay_auction(random, m, n):
     return 197 * (1 + np.sign(i - j)) - 2 * i, 150 * (1 + np.sign(j - i)) - 2 * j
 
 
+def travellers_dilemma(random, m, n):
+    """Both get the lower claim, and whoever made it takes 2 from the other."""
+    i, j = np.indices((m, n))
+    A = np.minimum(i, j) + 2 * np.sign(j - i)
+    return A, A.T
+
+
 def with_security(game):
     def call():
         solution = mg.solve(*game)
@@ -77,6 +84,9 @@ ROWS = [
     listed("13 x 13, payoffs from -2 to 2", sized(degenerate, 13), quick=True),
     listed("15 x 15", sized(bimatrix, 15), quick=True),
     listed("18 x 18", sized(bimatrix, 18), seeds=(0,), time_out=120),
+    listed(
+        "of the traveller's dilemma with 21 claims", sized(travellers_dilemma, 21), seeds=(0,), quick=True
+    ),
     one("500 x 500 with no pure one", sized(without_pure_equilibrium, 500), quick=True),
     one("100 x 100 with correlation -0.7", sized(correlated, 100), time_out=20),
     stalling("sales at 101 prices", sized(sales, 101)),

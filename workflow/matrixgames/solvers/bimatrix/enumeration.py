@@ -89,7 +89,7 @@ def _enumerate(game: MatrixGame, deadline: float) -> Enumeration:
         A, B = B.T, A.T
     equilibria: set[Profile] = set()
     with closing(_search(A, B, deadline)) as search:
-        for visits, profile in _completed(search, ComplementaryFaces(A, B)):
+        for visits, profile in _completed(search, A, B):
             if profile:
                 equilibria.add((profile[1], profile[0]) if is_swapped else profile)
             progress.report(f"{visits:,} vertices visited, {len(equilibria):,} equilibria so far")
@@ -98,61 +98,38 @@ def _enumerate(game: MatrixGame, deadline: float) -> Enumeration:
     return Enumeration(sorted(equilibria, reverse=True), complete=True)
 
 
-def _completed(search: Iterator[Step], faces: "ComplementaryFaces") -> Iterator[tuple[int, Profile | None]]:
+def _completed(search: Iterator[Step], A: np.ndarray, B: np.ndarray) -> Iterator[tuple[int, Profile | None]]:
     """Yield the visits so far with each equilibrium, and often with None, to let the caller keep time."""
-    visits = 0
-    for step in search:
-        visits += step.visits
+    visits, degenerate = 0, set()
+    for count, vertex in search:
+        visits += count
         yield visits, None
-        if step.vertex:
-            yield from ((visits, profile) for profile in faces.equilibria(step.vertex))
+        if vertex and vertex not in degenerate:
+            if len(vertex) < A.shape[1]:  # a basic variable is 0, so other bases have the same vertex
+                degenerate.add(vertex)
+            yield from ((visits, profile) for profile in equilibria_with(vertex, A, B))
 
 
 # The face of Q that completes a vertex of P
 
 
-class ComplementaryFaces:
-    """Completes vertices of P to equilibria, in a game with positive payoffs."""
-
-    def __init__(self, A: np.ndarray, B: np.ndarray) -> None:
-        self._A, self._A_as_lists, self._B = A, A.tolist(), B
-        self._degenerate_seen: set[Labels] = set()
-        self._masks: dict[int, list[int]] = {}
-
-    def equilibria(self, vertex: Labels) -> Iterator[Profile]:
-        """Yield the vertex's extreme equilibria, some perhaps twice. One seen before may yield none."""
-        m, n = self._A.shape
-        support = [label for label in vertex if label < m]
-        # Bit j is set if column j is a best response, which means that its slack m + j is not positive.
-        responses = ((1 << n) - 1) & ~(sum([1 << label for label in vertex]) >> m)
-        # No row of the support may be strictly worse than another row against all of those columns.
-        is_undominated = all(responses & mask for i in support for mask in self._not_worse(i))
-        if not (support and is_undominated):
-            return
-        if len(vertex) < n:
-            if vertex in self._degenerate_seen:
-                return
-            self._degenerate_seen.add(vertex)
-        columns = [j for j in range(n) if responses >> j & 1]
-        if face := _face(self._A_as_lists, support, columns):
-            x = _equalising_strategy(self._B, support, columns)
-            yield from ((x, corner.mix(range(m, m + n))) for corner in reverse_search.descendants(face))
-
-    def _not_worse(self, i: int) -> list[int]:
-        """For each row k, the mask whose bit j is set if A[i, j] >= A[k, j]."""
-        if i not in self._masks:
-            bits = np.packbits(self._A[i] >= self._A, axis=1, bitorder="little")
-            self._masks[i] = [int.from_bytes(row.tobytes(), "little") for row in bits]
-        return self._masks[i]
+def equilibria_with(vertex: Labels, A: np.ndarray, B: np.ndarray) -> Iterator[Profile]:
+    """Yield the extreme equilibria that have this vertex of P, some perhaps twice."""
+    (m, n), positive = A.shape, set(vertex)
+    support = [i for i in vertex if i < m]
+    responses = [j for j in range(n) if m + j not in positive]  # the columns whose slack is 0
+    if support and (face := _face(A[:, responses].tolist(), support, responses)):
+        x = _equalising_strategy(B, support, responses)
+        yield from ((x, corner.mix(range(m, m + n))) for corner in reverse_search.descendants(face))
 
 
-def _face(A: list[list[int]], support: list[int], columns: list[int]) -> Tableau | None:
+def _face(block: list[list[int]], support: list[int], columns: list[int]) -> Tableau | None:
     """The mixtures of `columns` to which every row of `support` is a best response, if there are any.
 
-    Over Q, the sum of those rows of A y is at most their number, and it reaches that exactly on the face.
+    `block` has those columns of A. Over Q, the sum of those rows of A y is at most their number, and it
+    reaches that exactly on the face.
     """
-    m = len(A)
-    block = [[row[j] for j in columns] for row in A]
+    m = len(block)
     if len(support) == len(columns) and _needs_negative_weight([block[i] for i in support]):
         return None
     costs = [-sum(column) for column in zip(*(block[i] for i in support))]

@@ -63,10 +63,8 @@ def weights(program: Program, basis: Basis) -> tuple[list[int], list[int]]:
 
     This is quicker than `basic_solution`, since it leaves out the slacks.
     """
-    z, denominator = _solve(program, basis)
-    # The transposed block has the same determinant, of which that denominator is a divisor.
-    y, _ = _solve(program.dual, basis.transposed(), denominator)
-    y_at, z_at = dict(zip(basis.rows, y)), dict(zip(basis.columns, z))
+    y_at = dict(zip(basis.rows, _solve(program.dual, basis.transposed())[0]))
+    z_at = dict(zip(basis.columns, _solve(program, basis)[0]))
     return [y_at.get(i, 0) for i in range(len(program.b))], [z_at.get(j, 0) for j in range(len(program.c))]
 
 
@@ -125,9 +123,9 @@ def _simplex(program: Program, basis: Basis) -> Basis | None:
     return basis
 
 
-def _solve(program: Program, basis: Basis, divisor: int = 1) -> Ratios:
+def _solve(program: Program, basis: Basis) -> Ratios:
     """The values of the basic columns."""
-    return program.M.solve(*basis, [program.b[i] for i in basis.rows], divisor) if basis.rows else ([], 1)
+    return program.M.solve(*basis, [program.b[i] for i in basis.rows]) if basis.rows else ([], 1)
 
 
 def _basic_values(program: Program, basis: Basis) -> BasicValues:

@@ -26,21 +26,19 @@ def over_one_denominator(values: Sequence[fmpq | int]) -> Ratios:
     return [int(entry) for entry in numerators.entries()], int(denominator)
 
 
-def solve_dense(K: np.ndarray, right: list[int], divisor: int = 1) -> Ratios:
-    """Solve K z = right in integers. A known `divisor` of the determinant saves time."""
-    if len(K) >= LIFTING_SIZE and (solution := solve_by_lifting(K, right, divisor)):
+def solve_dense(K: np.ndarray, right: list[int]) -> Ratios:
+    """Solve K z = right in integers."""
+    if len(K) >= LIFTING_SIZE and (solution := solve_by_lifting(K, right)):
         return solution
     return over_one_denominator(fmpz_mat(K.tolist()).solve(fmpz_mat(len(K), 1, right)).entries())
 
 
-def solve_by_lifting(K: np.ndarray, right: list[int], divisor: int = 1) -> Ratios | None:
+def solve_by_lifting(K: np.ndarray, right: list[int]) -> Ratios | None:
     """Solve K z = right exactly at the speed of floating point, or return None if floats cannot cope.
 
     Starting from the residual r = right, each step takes the digits d = round(2^BITS K^-1 r) in floats, and
     sets r = 2^BITS r - K d, which is exact. The digits in base 2^BITS approximate z ever more closely, and
     continued fractions then recover it. The result is checked.
-
-    The denominator is a multiple of `divisor`, so each bit of that is one less to find.
 
     Reference: Wan (2006), "An algorithm to solve integer linear systems exactly using numerical methods".
     """
@@ -53,10 +51,9 @@ def solve_by_lifting(K: np.ndarray, right: list[int], divisor: int = 1) -> Ratio
         inverse = np.linalg.inv(matrix)
     except np.linalg.LinAlgError:
         return None
-    # By Cramer's rule the denominator divides the determinant. An estimate of its size is enough.
+    # By Cramer's rule the denominator divides the determinant. Twice its bits determine z.
     determinant_bits = int(max(np.linalg.slogdet(matrix)[1], 0) / np.log(2)) + 8
-    missing_bits = max(determinant_bits - divisor.bit_length() + 1, 1)
-    digits = np.empty(((determinant_bits + missing_bits) // BITS + 2, size))  # the least significant first
+    digits = np.empty((2 * determinant_bits // BITS + 2, size))  # the least significant first
     for step in reversed(range(len(digits))):
         digits[step] = np.rint(inverse @ residual * 2.0**BITS)
         if not np.abs(digits[step]).max() <= largest_digit:
@@ -65,12 +62,12 @@ def solve_by_lifting(K: np.ndarray, right: list[int], divisor: int = 1) -> Ratio
 
     shift = BITS * len(digits)
     numerators: list[int] = []
-    denominator = divisor
+    denominator = 1
     for fixed_point in from_limbs(digits.T, BITS):  # z_j is nearly fixed_point / 2^shift
         scaled = fixed_point * denominator
         numerator = (scaled + (1 << (shift - 1))) >> shift  # the whole number nearest to z_j * denominator
-        # If z_j * denominator is further than 2^-missing_bits from that, the denominator lacks a factor.
-        if (scaled - (numerator << shift)).bit_length() > shift - missing_bits:
+        # If z_j * denominator is further than 2^-determinant_bits from that, the denominator lacks a factor.
+        if (scaled - (numerator << shift)).bit_length() > shift - determinant_bits:
             largest_factor = max(2**determinant_bits // denominator, 1)
             numerator, factor = (
                 Fraction(scaled, 1 << shift).limit_denominator(largest_factor).as_integer_ratio()

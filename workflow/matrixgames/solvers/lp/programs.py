@@ -16,7 +16,6 @@ from matrixgames.solvers.lp import linear_systems
 from matrixgames.solvers.lp.linear_systems import Ratios
 
 RESOLUTION = 2**52  # weights in floats are rounded to whole multiples of its inverse
-PRESOLVE_ROUNDS = 100  # of setting unknowns to 0; a deep tree could need one for each level
 
 
 class Basis(NamedTuple):
@@ -72,12 +71,9 @@ class Dense:
         columns, rows = np.nonzero(self.entries.T)
         return Sparse(self.entries.shape, rows, columns, self.entries[rows, columns])
 
-    def solve(self, rows: list[int], columns: list[int], right: list[int], divisor: int = 1) -> Ratios:
-        """Solve M[rows, columns] z = right exactly. Raises ZeroDivisionError if the block is singular.
-
-        A known `divisor` of the block's determinant saves time.
-        """
-        return linear_systems.solve_dense(self.entries[np.ix_(rows, columns)], right, divisor)
+    def solve(self, rows: list[int], columns: list[int], right: list[int]) -> Ratios:
+        """Solve M[rows, columns] z = right exactly. Raises ZeroDivisionError if the block is singular."""
+        return linear_systems.solve_dense(self.entries[np.ix_(rows, columns)], right)
 
     def times(self, columns: list[int], weights: list[int]) -> list[int]:
         """Compute M[:, columns] @ weights exactly."""
@@ -133,15 +129,10 @@ class Sparse:
         places = new_row[self.rows[inside]], new_column[self.columns[inside]]
         return Sparse((len(rows), len(columns)), *places, self.entries[inside])
 
-    def solve(self, rows: list[int], columns: list[int], right: list[int], divisor: int = 1) -> Ratios:
-        """Solve M[rows, columns] z = right, as `Dense.solve` does. Elimination needs no divisor."""
-        block = self.block(rows, columns)
-        equations, unknowns = block._presolve(right)
-        reduced = block.block(equations, unknowns).to_rows()
-        solution = linear_systems.solve_sparse(reduced, [right[i] for i in equations])
-        numerators, denominator = linear_systems.over_one_denominator(solution)
-        by_unknown = dict(zip(unknowns, numerators))
-        return [by_unknown.get(j, 0) for j in range(len(columns))], denominator
+    def solve(self, rows: list[int], columns: list[int], right: list[int]) -> Ratios:
+        """Solve M[rows, columns] z = right, as `Dense.solve` does."""
+        equations = self.block(rows, columns).to_rows()
+        return linear_systems.over_one_denominator(linear_systems.solve_sparse(equations, right))
 
     def times(self, columns: list[int], weights: list[int]) -> list[int]:
         """Compute M[:, columns] @ weights exactly."""
@@ -150,24 +141,6 @@ class Sparse:
         used = np.flatnonzero(z.astype(bool)[self.columns])
         np.add.at(totals, self.rows[used], self.entries[used].astype(object) * z[self.columns[used]])
         return totals.tolist()
-
-    def _presolve(self, right: list[int]) -> tuple[list[int], list[int]]:
-        """Drop each equation a z_j = 0 and its unknown, repeatedly. Return the equations and unknowns left.
-
-        In a tree this removes most of the system: all that follows a move that is never made.
-        """
-        rows, columns, size = self.rows, self.columns, len(right)
-        is_homogeneous = np.array([not entry for entry in right])
-        keeps_equation, keeps_unknown = np.ones((2, size), dtype=bool)
-        for _ in range(PRESOLVE_ROUNDS):
-            is_singleton = ((np.bincount(rows, minlength=size) == 1) & is_homogeneous)[rows]
-            if not is_singleton.any():
-                break
-            keeps_equation[rows[is_singleton]] = keeps_unknown[columns[is_singleton]] = False
-            rows, columns = rows[keeps_unknown[columns]], columns[keeps_unknown[columns]]
-        if keeps_equation.sum() != keeps_unknown.sum():
-            raise ZeroDivisionError("the system is singular")
-        return np.flatnonzero(keeps_equation).tolist(), np.flatnonzero(keeps_unknown).tolist()
 
 
 def _positions(size: int, chosen: list[int]) -> np.ndarray:
