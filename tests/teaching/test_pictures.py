@@ -95,9 +95,9 @@ def test_sets_that_have_no_order_in_time_are_named():
     assert [plain(row) for one in shapes(scene, Label) for row in one.rows].count("Player 1 [junction]") == 2
 
 
-def test_the_path_of_best_replies_is_right_in_every_kind_of_game():
+def test_the_path_of_best_responses_is_right_in_every_kind_of_game():
     for a, b in product((-2, 0, 1), repeat=2):
-        path = best_responses.best_replies(mg.game([[a, b], [0, 0]], [[0, 0], [0, 0]]), 0)
+        path = best_responses.best_responses(mg.game([[a, b], [0, 0]], [[0, 0], [0, 0]]), 0)
         assert bool(path) == bool(a or b)
         for p, q in product((0, Fraction(1, 2), 1), (Fraction(k, 6) for k in range(7))) if path else ():
             gain = a * q + b * (1 - q)

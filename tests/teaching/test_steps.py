@@ -83,7 +83,7 @@ def test_a_bimatrix_sheet_is_true(pair):
     document, found = sheet(game), mg.equilibria(game)
     check_equations(document)
     check_dominance(document, {"R": True, "C": True})
-    (marked,) = tables(document, "Best replies and pure equilibria")
+    (marked,) = tables(document, "Best responses and pure equilibria")
     cells = ((i, j, cell) for i, row in enumerate(marked.rows) for j, cell in enumerate(row[1:]))
     pure = {(one.row.index(1), one.column.index(1)) for one in found if 1 in one.row and 1 in one.column}
     assert {(i, j) for i, j, cell in cells if plain(cell).count("*") == 2} == pure

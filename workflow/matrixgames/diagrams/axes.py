@@ -1,4 +1,4 @@
-"""Labels along the sides of a diagram. Those that would overlap step aside, and a line leads to each."""
+"""Labels along the sides of a diagram, which step aside where they would overlap; and a plain chart."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,19 +23,20 @@ def beside(x: float, outward: int, ticks: Sequence[Tick], floor: float) -> Itera
 
 
 def under(y: float, ticks: Sequence[Tick]) -> Iterator[Shape]:
+    """Place labels under a horizontal side."""
     xs = apart([x for x, _ in ticks], [label.width + 8 for _, label in ticks])
     for (wanted, label), x in zip(ticks, xs):
         yield Stroke([(wanted, y), (wanted, y + 3), (x, y + LEAD)], "grey", 0.5)
         yield label.at(x, y + LEAD + 1, 0.5, 0)
 
 
-# A plain chart of a few curves, as a scene, which a sheet can write in TikZ.
-
 WIDTH, HEIGHT = 280, 130
 
 
 @dataclass(frozen=True)
 class Curve:
+    """One curve of a chart."""
+
     points: Sequence[Point]
     colour: Colour
 

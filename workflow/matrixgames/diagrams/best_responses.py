@@ -1,4 +1,4 @@
-"""The best-reply diagram of a 2 x 2 game."""
+"""The best-response diagram of a 2 x 2 game."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -21,8 +21,8 @@ def advantages(game: MatrixGame, player: int) -> tuple[Fraction, Fraction]:
     return b - d, a - c
 
 
-def best_replies(game: MatrixGame, player: int) -> list[Corner]:
-    """List the corners of the path of best replies as (p, q), or none if every strategy always is one."""
+def best_responses(game: MatrixGame, player: int) -> list[Corner]:
+    """List the corners of the path of best responses as (p, q), or none if every strategy always is one."""
     start, end = advantages(game, player)
     if start == end == 0:
         return []
@@ -32,21 +32,22 @@ def best_replies(game: MatrixGame, player: int) -> list[Corner]:
     else:
         turn, rising = start / (start - end), int(end > start)
         path = [(1 - rising, 0), (1 - rising, turn), (rising, turn), (rising, 1)]
-    return [(other, own) if player else (own, other) for own, other in path]
+    return [(against, response) if player else (response, against) for response, against in path]
 
 
 def figure(game: MatrixGame, equilibria: Sequence[Profile], letters: str = "pq") -> Figure:
     """Give the diagram with a caption. `letters` are for the probabilities of the first strategies."""
     return Figure(
-        partial(picture, game, equilibria, letters), line("The equilibria are where the best replies meet.")
+        partial(picture, game, equilibria, letters), line("The equilibria are where the best responses meet.")
     )
 
 
 def picture(
     game: MatrixGame, equilibria: Sequence[Profile], letters: str, mathematics: bool = False
 ) -> Scene:
+    """Draw both players' best responses in the unit square, and circle the equilibria."""
     label = Labeller(mathematics)
-    paths = [best_replies(game, player) for player in (0, 1)]
+    paths = [best_responses(game, player) for player in (0, 1)]
     shapes: list[Shape] = [
         Area((0, 0, SIDE, SIDE), "secondshade" if player else "firstshade")
         for player in (0, 1)
@@ -80,7 +81,7 @@ def _key(game: MatrixGame, paths: Sequence[Sequence[Corner]], x: float, label: L
     yield from (Dot((x + 9, y), radius=4, hollow=True), label("equilibrium").at(x + 25, y, 0))
     y -= 12
     for player in (1, 0):
-        text = label("best replies of ", game.players[player], "" if paths[player] else ": all")
+        text = label("best responses of ", game.players[player], "" if paths[player] else ": all")
         middle = y - text.height / 2
         if paths[player]:
             yield _path(player, [(x, middle), (x + 18, middle)])

@@ -16,7 +16,7 @@ Ends = tuple[Fraction, Fraction]  # a line's heights at 0 and at 1
 
 @dataclass(frozen=True)
 class Envelope:
-    """What each reply pays against a mixture of two strategies, of which the replier takes the best."""
+    """What each response pays against a mixture of two strategies, of which the responder takes the best."""
 
     letter: str  # for the probability of the first of the two
     names: Sequence[str]
@@ -27,7 +27,7 @@ class Envelope:
     def of(
         letter: str, names: Sequence[str], payoffs: Sequence[Sequence[Fraction]], is_upper: bool
     ) -> "Envelope":
-        """Make it from each reply's payoffs against the first strategy and the second."""
+        """Make it from each response's payoffs against the first strategy and the second."""
         return Envelope(letter, names, [(second, first) for first, second in payoffs], is_upper)
 
     def heights(self, p: Fraction) -> list[Fraction]:

@@ -11,7 +11,7 @@ from matrixgames.documents.lines import Line, joined, listed, marked, math, say
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.teaching.dominance import by_hand, dominance
-from matrixgames.teaching.graphical import replies_to_a_mixture
+from matrixgames.teaching.graphical import responses_to_a_mixture
 from matrixgames.teaching.indifference import indifference
 from matrixgames.teaching.notation import Letters, expected, mixture, named, names, payoff_numerals, support
 from matrixgames.teaching.solved import solved
@@ -22,8 +22,10 @@ MOST_LISTED = 24
 
 def extreme_equilibria(game: MatrixGame) -> list[Equilibrium]:
     """List them with the pure ones first, and in the order of the table."""
-    found = solved(game, Request(options={"all": True})).solutions
-    return sorted(found, key=lambda one: (len(support(one.row + one.column)), support(one.row + one.column)))
+    equilibria = solved(game, Request(options={"all": True})).solutions
+    return sorted(
+        equilibria, key=lambda pair: (len(support(pair.row + pair.column)), support(pair.row + pair.column))
+    )
 
 
 def _pure_equilibria(game: MatrixGame) -> Iterator[Block]:
@@ -31,7 +33,7 @@ def _pure_equilibria(game: MatrixGame) -> Iterator[Block]:
     cells = [(i, j) for i in range(game.shape[0]) for j in range(game.shape[1])]
     first = [(i, j) for i, j in cells if A[i][j] == max(row[j] for row in A)]
     second = [(i, j) for i, j in cells if B[i][j] == max(B[i])]
-    yield heading("Best replies and pure equilibria")
+    yield heading("Best responses and pure equilibria")
     yield paragraph(
         "In each column, a star marks the greatest payoff to {}. In each row, one marks the greatest "
         "payoff to {}.",
@@ -49,15 +51,16 @@ def _pure_equilibria(game: MatrixGame) -> Iterator[Block]:
 
 
 def steps(game: MatrixGame, equilibria: Sequence[Equilibrium], letters: Letters) -> Iterator[Block]:
+    """Find the pure equilibria, remove dominated strategies, and derive the mixed equilibria."""
     yield from _pure_equilibria(game)
     if (reduction := by_hand(game, weak=False)).removals:
         yield from dominance(reduction, weak=False)
     profiles, rest = [solution.profile for solution in equilibria], reduction.game
     if min(rest.shape) == 2 < max(rest.shape):
-        yield from replies_to_a_mixture(rest, letters)
+        yield from responses_to_a_mixture(rest, letters)
     yield from _mixed_equilibria(game, profiles, _are_isolated(equilibria), letters)
     if game.shape == (2, 2):
-        yield from _best_reply_curves(game, profiles, letters)
+        yield from _best_response_curves(game, profiles, letters)
     yield heading("The equilibria")
     yield from _listing(equilibria)
 
@@ -73,9 +76,11 @@ def _listing(equilibria: Sequence[Equilibrium]) -> Iterator[Block]:
         yield paragraph("The game has {}.", count(number, "equilibrium", "equilibria"))
     else:
         yield paragraph(
-            "The game has infinitely many equilibria, in {}. They are spanned by {} extreme ones: where "
-            "several share one player's strategy, the other player may mix between theirs.",
-            *(count(components, "connected component"), number),
+            "The game has infinitely many equilibria, in {components}. They are spanned by {extreme} "
+            "extreme ones: where several share one player's strategy, the other player may mix between "
+            "theirs.",
+            components=count(components, "connected component"),
+            extreme=number,
         )
     yield _table(game, equilibria[:MOST_LISTED], not _are_isolated(equilibria))
     if number > MOST_LISTED:
@@ -91,11 +96,17 @@ def _segments(game: MatrixGame, equilibria: Sequence[Equilibrium]) -> Iterator[L
             mixes = first.profile[mixer], second.profile[mixer]
             used = sorted({*support(mixes[0]), *support(mixes[1])})
             if first.profile[1 - mixer] == second.profile[1 - mixer] and len(used) == 2:
-                one, other = (named(names(game, mixer)[k]) for k in used)
+                strategy, alternative = (named(names(game, mixer)[k]) for k in used)
                 low, high = sorted(mix[used[0]] for mix in mixes)
                 yield say(
-                    "Between {}, {} may play {} with any probability from {} to {}, and otherwise {}.",
-                    *(f"E{i} and E{j}", game.players[mixer], one, low, high, other),
+                    "Between {ends}, {mixer} may play {first} with any probability from {low} to {high}, "
+                    "and otherwise {second}.",
+                    ends=f"E{i} and E{j}",
+                    mixer=game.players[mixer],
+                    first=strategy,
+                    low=low,
+                    high=high,
+                    second=alternative,
                 )
 
 
@@ -104,12 +115,12 @@ def _table(game: MatrixGame, equilibria: Sequence[Equilibrium], with_components:
     rows = [
         [
             f"E{number}",
-            mixture(game.rows, one.row),
-            mixture(game.columns, one.column),
-            joined(math(write(payoff)) for payoff in one.payoffs),
-            one.component or "",
+            mixture(game.rows, equilibrium.row),
+            mixture(game.columns, equilibrium.column),
+            joined(math(write(payoff)) for payoff in equilibrium.payoffs),
+            equilibrium.component or "",
         ]
-        for number, one in enumerate(equilibria, 1)
+        for number, equilibrium in enumerate(equilibria, 1)
     ]
     header = ["", *game.players, "payoffs", *(["component"] if with_components else [])]
     return table(header, [row[: len(header)] for row in rows], "lllc")
@@ -119,7 +130,7 @@ def _mixed_equilibria(
     game: MatrixGame, profiles: Sequence[Profile], isolated: bool, letters: Letters
 ) -> Iterator[Block]:
     kind = "" if isolated else "extreme "
-    mixed = [(number, one) for number, one in enumerate(profiles, 1) if len(support(one[0] + one[1])) > 2]
+    mixed = [(number, pair) for number, pair in enumerate(profiles, 1) if len(support(pair[0] + pair[1])) > 2]
     yield heading("Mixed equilibria")
     yield paragraph(
         "A player mixes only between strategies that pay the same, and no other may pay more. So each "
@@ -137,14 +148,14 @@ def _mixed_equilibria(
         yield paragraph("The equations of the other {} are left out.", len(mixed) - MOST_WORKED)
 
 
-def _best_reply_curves(game: MatrixGame, profiles: Sequence[Profile], letters: Letters) -> Iterator[Block]:
-    yield heading("The best-reply diagram")
-    yield paragraph(
-        "Let ${}$ be the probability that {} plays {}, and ${}$ the probability that {} plays {}. {} {}",
-        *(letters.mixes[0], game.players[0], named(game.rows[0])),
-        *(letters.mixes[1], game.players[1], named(game.columns[0])),
-        *(_preference(game, player, letters.mixes[1 - player]) for player in (0, 1)),
+def _best_response_curves(game: MatrixGame, profiles: Sequence[Profile], letters: Letters) -> Iterator[Block]:
+    yield heading("The best-response diagram")
+    meanings = (
+        say("${p}$ the probability that {player} plays {first}", p=p, player=player, first=named(labels[0]))
+        for p, player, labels in zip(letters.mixes, game.players, game.strategy_labels)
     )
+    preferences = (_preference(game, player, letters.mixes[1 - player]) for player in (0, 1))
+    yield paragraph("Call {}. {}", listed(meanings), joined(preferences, " "))
     yield best_responses.figure(game, profiles, letters.mixes)
 
 
@@ -157,12 +168,19 @@ def _preference(game: MatrixGame, player: int, letter: str) -> Line:
         return say("{} always prefers {}.", who, first if start > 0 else second)
     turn = start / (start - end)
     low, high = (second, first) if end > start else (first, second)
-    cases = [say("{} if ${} < {}$", low, letter, turn)] if turn > 0 else []
-    cases += [say("{} if ${} > {}$", high, letter, turn)] if turn < 1 else []
-    return say("{} prefers {}, and is indifferent at ${} = {}$.", who, listed(cases), letter, turn)
+    cases = [say("{strategy} if ${p} < {turn}$", strategy=low, p=letter, turn=turn)] if turn > 0 else []
+    cases += [say("{strategy} if ${p} > {turn}$", strategy=high, p=letter, turn=turn)] if turn < 1 else []
+    return say(
+        "{player} prefers {cases}, and is indifferent at ${p} = {turn}$.",
+        player=who,
+        cases=listed(cases),
+        p=letter,
+        turn=turn,
+    )
 
 
 def check(game: MatrixGame, equilibria: Sequence[Equilibrium]) -> Iterator[Block]:
+    """Show that no pure strategy does better than those that each equilibrium plays."""
     profiles = [solution.profile for solution in equilibria[:MOST_LISTED]]
     yield heading("The check")
     yield paragraph(

@@ -1,4 +1,4 @@
-"""The removal of dominated strategies, with the comparison that justifies each."""
+"""Iterated dominance as one would do it by hand: pure before mixed, strict before weak, in round numbers."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,13 +14,13 @@ from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.solvers.dominance import rounds
 from matrixgames.teaching.notation import SIDES, named, names, payoff_numerals, shown_payoffs, size
 
-# Iterated dominance as one would do it by hand: pure before mixed, strict before weak, in round numbers.
-
 ROUND_WEIGHTS = [Fraction(1, 2), Fraction(1, 3), Fraction(1, 4), Fraction(2, 5), Fraction(1, 5)]
 
 
 @dataclass(frozen=True)
 class Reduction:
+    """A game, and the dominated strategies that have been removed from it."""
+
     original: MatrixGame
     removals: Sequence[Removal] = ()
 
@@ -43,7 +43,7 @@ class Reduction:
     def lifted(self, profile: Profile) -> Profile:
         """Turn strategies of what is left into strategies of the whole game."""
         given = [dict(zip(self.kept(player), profile[player])) for player in (0, 1)]
-        x, y = (tuple(own.get(k, exact.ZERO) for k in range(n)) for own, n in zip(given, self.original.shape))
+        x, y = (tuple(mix.get(k, exact.ZERO) for k in range(n)) for mix, n in zip(given, self.original.shape))
         return x, y
 
 
@@ -57,10 +57,10 @@ def by_hand(game: MatrixGame, weak: bool) -> Reduction:
     done = Reduction(game)
     while True:
         mixed = [list(_round(done, weakly)) for weakly in ([False, True] if weak else [False])]
-        pure = [[removal for removal in found if len(removal.mixture) == 1] for found in mixed]
-        if not (found := next(filter(None, pure + mixed), [])):
+        pure = [[removal for removal in removals if len(removal.mixture) == 1] for removals in mixed]
+        if not (removals := next(filter(None, pure + mixed), [])):
             return done
-        done = Reduction(game, [*done.removals, *found])
+        done = Reduction(game, [*done.removals, *removals])
 
 
 def _round(done: Reduction, weak: bool) -> Iterator[Removal]:
@@ -80,11 +80,14 @@ def _simplest(reduction: Reduction, removal: Removal, weak: bool) -> Sequence[tu
     remainder = Remainder.of(reduction.original, (rows, columns), removal.player)
     pairs = list(permutations(reduction.kept(removal.player), 2))
     simple = ([(a, p), (b, 1 - p)] for p in ROUND_WEIGHTS for a, b in pairs)
-    proofs = (one for one in simple if remainder.proves(removal.strategy, Verdict(True, one), weak))
+    proofs = (
+        mixture for mixture in simple if remainder.proves(removal.strategy, Verdict(True, mixture), weak)
+    )
     return next(proofs, removal.mixture)
 
 
 def dominance(reduction: Reduction, weak: bool) -> Iterator[Block]:
+    """Show each removal with its comparison, and then the game that is left."""
     yield heading("Dominance")
     kind = "dominated" if weak else "strictly dominated"
     if not reduction.removals:
@@ -110,23 +113,30 @@ def dominance(reduction: Reduction, weak: bool) -> Iterator[Block]:
 
 def _removal(reduction: Reduction, removal: Removal) -> Iterator[Block]:
     game, player = reduction.original, removal.player
-    replies = reduction.before(removal.round).kept(1 - player)
+    responses = reduction.before(removal.round).kept(1 - player)
     payoffs, labels, write = shown_payoffs(game, player), names(game, player), payoff_numerals(game)
-    worse = [payoffs[removal.strategy][k] for k in replies]
-    better = [sum((p * payoffs[own][k] for own, p in removal.mixture), Fraction()) for k in replies]
+    worse = [payoffs[removal.strategy][k] for k in responses]
+    better = [
+        sum((p * payoffs[strategy][k] for strategy, p in removal.mixture), Fraction()) for k in responses
+    ]
     how = "weakly" if any(a == b for a, b in zip(worse, better)) else "strictly"
     opening = SIDES[player].title() if removal.round == 1 else f"In what is left, {SIDES[player]}"
-    subject = say("{} {} is {} dominated by", opening, named(labels[removal.strategy]), how)
+    subject = say(
+        "{opening} {strategy} is {how} dominated by",
+        opening=opening,
+        strategy=named(labels[removal.strategy]),
+        how=how,
+    )
     rival: Line
     if len(removal.mixture) == 1:
         rival = line(labels[removal.mixture[0][0]])
         yield paragraph("{} {}:", subject, named(labels[removal.mixture[0][0]]))
     else:
-        rival = joined((line(p, " ", labels[own]) for own, p in removal.mixture), " + ")
-        parts = (say("{} with probability {}", named(labels[own]), p) for own, p in removal.mixture)
+        rival = joined((line(p, " ", labels[strategy]) for strategy, p in removal.mixture), " + ")
+        parts = (say("{} with probability {}", named(labels[strategy]), p) for strategy, p in removal.mixture)
         yield paragraph("{} the mixture of {}:", subject, listed(parts))
     yield table(
-        ["against", *(names(game, 1 - player)[k] for k in replies)],
+        ["against", *(names(game, 1 - player)[k] for k in responses)],
         [
             [name, *(math(write(payoff)) for payoff in row)]
             for name, row in ((line(labels[removal.strategy]), worse), (rival, better))

@@ -46,11 +46,11 @@ def exercise(
     """
     if game.kind not in WORKED and game.explicit_kind and game.outline.shape and fits(game.outline.shape):
         game = game.explicit()
-    labels = [label for own in game.strategy_labels or () for label in own]
+    labels = [label for side in game.strategy_labels or () for label in side]
     letters = Letters.avoiding([*parameters, *labels])
     method = evolution.worked if concept == "symmetric" else WORKED.get(game.kind)
     worked = method(game, letters) if method else None
-    found, table = worked or (_summary(game, solve() if solve else solved(game)), None)
+    posed, table = worked or (_summary(game, solve() if solve else solved(game)), None)
     added: list[Block] = []
     if plays and table:
         added += fictitious_play(table, plays, letters)
@@ -59,7 +59,7 @@ def exercise(
             heading("Fictitious play"),
             paragraph("It needs a table that fits a page, so it is left out."),
         ]
-    return with_rules(replace(found, title=title, solution=[*found.solution, *added]), family)
+    return with_rules(replace(posed, title=title, solution=[*posed.solution, *added]), family)
 
 
 def _summary(game: Game, result: Result) -> Exercise:

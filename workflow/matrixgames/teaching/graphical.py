@@ -36,8 +36,14 @@ def graphical(game: MatrixGame, profile: Profile, letters: Letters, with_dominat
         game, mixer, envelope, ", shown here for the dominated ones too" if with_dominated else ""
     )
     aim = say(
-        "{} can answer any ${}$ with the {} line, so {} looks for the {} point of the {} envelope.",
-        *(game.players[1 - mixer], envelope.letter, worst, game.players[mixer], extreme, edge),
+        "{responder} can answer any ${p}$ with the {worst} line, so {mixer} looks for the {extreme} point "
+        "of the {edge} envelope.",
+        responder=game.players[1 - mixer],
+        p=envelope.letter,
+        worst=worst,
+        mixer=game.players[mixer],
+        extreme=extreme,
+        edge=edge,
     )
     if len(optima) == 1:
         yield paragraph("{} It lies on the lines of {}.", aim, _named(envelope, envelope.best(optima[0])))
@@ -62,34 +68,44 @@ def _interval(
     level, payoffs = envelope.best((low + high) / 2), shown_payoffs(game, 1 - mixer)
     flat = named(envelope.names[level[0]])
     for verb, end in (("begins", low), ("ends", high)):
-        other = next(k for k in envelope.best(end) if k not in level)
+        sloped = next(k for k in envelope.best(end) if k not in level)
         yield paragraph(
-            "The stretch {} where the line of {} meets that of {}:", verb, named(envelope.names[other]), flat
+            "The stretch {verb} where the line of {sloped} meets that of {level}:",
+            verb=verb,
+            sloped=named(envelope.names[sloped]),
+            level=flat,
         )
-        yield equal_payoffs(payoffs[other], payoffs[level[0]], letter, write)
+        yield equal_payoffs(payoffs[sloped], payoffs[level[0]], letter, write)
     yield paragraph(
-        "Every ${}$ with ${} <= {} <= {}$ is therefore optimal for {}. "
-        "{} plays {}, which gives {} whatever ${}$ is.",
-        *(letter, low, letter, high, game.players[mixer], game.players[1 - mixer], flat),
-        *(math(write(envelope.height(low))), letter),
+        "Every ${p}$ with ${low} <= {p} <= {high}$ is therefore optimal for {mixer}. {responder} plays "
+        "{response}, which gives {value} whatever ${p}$ is.",
+        p=letter,
+        low=low,
+        high=high,
+        mixer=game.players[mixer],
+        responder=game.players[1 - mixer],
+        response=flat,
+        value=math(write(envelope.height(low))),
     )
 
 
-def replies_to_a_mixture(game: MatrixGame, letters: Letters) -> Iterator[Block]:
+def responses_to_a_mixture(game: MatrixGame, letters: Letters) -> Iterator[Block]:
     """Show between which strategies a player of a general-sum game can mix, when the other has two."""
     mixer = game.shape.index(2)
-    envelope, replier = _envelope(game, mixer, letters), game.players[1 - mixer]
-    yield heading("Best replies to a mixture")
+    envelope, responder = _envelope(game, mixer, letters), game.players[1 - mixer]
+    yield heading("Best responses to a mixture")
     yield from _lines(game, mixer, envelope, "")
     yield paragraph(
-        "{} takes the highest line: {}. A mixture is a best reply only where its lines are highest together.",
-        *(replier, best_replies(envelope)),
+        "{responder} takes the highest line: {cases}. A mixture is a best response only where its lines are "
+        "highest together.",
+        responder=responder,
+        cases=best_responses(envelope),
     )
-    caption = say("The upper envelope is bold, and shows the best replies of {}.", replier)
+    caption = say("The upper envelope is bold, and shows the best responses of {}.", responder)
     yield _figure(game, mixer, envelope, envelope.corners[1:-1], caption, "")
 
 
-def best_replies(envelope: Envelope) -> Line:
+def best_responses(envelope: Envelope) -> Line:
     """Say which lines are best where, as in `A if p <= 1/2 and B if p >= 1/2`."""
     stretches, letter = envelope.stretches, envelope.letter
     # A line may also touch the envelope at a single point.
@@ -110,7 +126,11 @@ def within(low: Fraction, high: Fraction, letter: str) -> Line:
         return say("if ${} = {}$", letter, low)
     if low == 0:
         return say("for every ${}$", letter) if high == 1 else say("if ${} <= {}$", letter, high)
-    return say("if ${} >= {}$", letter, low) if high == 1 else say("if ${} <= {} <= {}$", low, letter, high)
+    return (
+        say("if ${} >= {}$", letter, low)
+        if high == 1
+        else say("if ${low} <= {p} <= {high}$", low=low, p=letter, high=high)
+    )
 
 
 def line_equations(envelope: Envelope, write: Write, preposition: str) -> Equations:
@@ -124,9 +144,9 @@ def line_equations(envelope: Envelope, write: Write, preposition: str) -> Equati
 
 
 def _envelope(game: MatrixGame, mixer: int, letters: Letters) -> Envelope:
-    replier_wants_more = mixer == 1 or game.B is not None
+    responder_wants_more = mixer == 1 or game.B is not None
     payoffs = shown_payoffs(game, 1 - mixer)
-    return Envelope.of(letters.mixes[mixer], names(game, 1 - mixer), payoffs, replier_wants_more)
+    return Envelope.of(letters.mixes[mixer], names(game, 1 - mixer), payoffs, responder_wants_more)
 
 
 def _payee(game: MatrixGame, mixer: int) -> str:
@@ -136,10 +156,15 @@ def _payee(game: MatrixGame, mixer: int) -> str:
 def _lines(game: MatrixGame, mixer: int, envelope: Envelope, remark: str) -> Iterator[Block]:
     letter, (first, second) = envelope.letter, map(named, names(game, mixer))
     yield paragraph(
-        "Let {} play {} with probability ${}$, and {} with probability $1 - {}$. "
-        "The payoff to {} is then a straight line in ${}$ for each {}{}:",
-        *(game.players[mixer], first, letter, second, letter),
-        *(_payee(game, mixer), letter, SIDES[1 - mixer], remark),
+        "Let {mixer} play {first} with probability ${p}$, and {second} with probability $1 - {p}$. The "
+        "payoff to {payee} is then a straight line in ${p}$ for each {side}{remark}:",
+        mixer=game.players[mixer],
+        first=first,
+        p=letter,
+        second=second,
+        payee=_payee(game, mixer),
+        side=SIDES[1 - mixer],
+        remark=remark,
     )
     is_own_payoff = _payee(game, mixer) != game.players[mixer]
     yield line_equations(envelope, payoff_numerals(game), "from" if is_own_payoff else "against")
@@ -149,7 +174,10 @@ def _figure(
     game: MatrixGame, mixer: int, envelope: Envelope, marks: Sequence[Fraction], caption: Line, value: str
 ) -> Figure:
     across = say(
-        "${}$, the probability that {} plays {}", envelope.letter, game.players[mixer], names(game, mixer)[0]
+        "${p}$, the probability that {mixer} plays {strategy}",
+        p=envelope.letter,
+        mixer=game.players[mixer],
+        strategy=names(game, mixer)[0],
     )
     colour = PLAYER_COLOURS[mixer if game.B is None else 1 - mixer]  # of the player whom the envelope pays
     titles = across, line("payoff to ", _payee(game, mixer))

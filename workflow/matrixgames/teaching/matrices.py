@@ -18,6 +18,7 @@ Worked = tuple[Exercise, MatrixGame | None]  # with the table that its steps sho
 
 
 def worked(game: MatrixGame, letters: Letters) -> Worked | None:
+    """Pose a matrix game and work it through, or return None if it is too large."""
     if not fits(game.shape):
         return None
     game = with_names(game)
@@ -32,13 +33,18 @@ def _statement(game: MatrixGame) -> Iterator[Block]:
     else:
         payoffs = say("A cell has the payoff to {}, and then that to {}.", first, second)
     yield paragraph(
-        "In this {} game, {} chooses a row and {} a column, neither seeing the other's choice. {}",
-        *(size(game.shape), first, second, payoffs),
+        "In this {size} game, {first} chooses a row and {second} a column, neither seeing the other's "
+        "choice. {payoffs}",
+        size=size(game.shape),
+        first=first,
+        second=second,
+        payoffs=payoffs,
     )
     yield game.table()
 
 
 def steps(game: MatrixGame, letters: Letters) -> Iterator[Block]:
+    """Solve a table by the method that suits it, and check the solution."""
     if game.total is None:
         equilibria = bimatrix.extreme_equilibria(game)
         yield from bimatrix.steps(game, equilibria, letters)
@@ -49,15 +55,13 @@ def steps(game: MatrixGame, letters: Letters) -> Iterator[Block]:
         yield from zero_sum.conclusion(game, profile, letters)
 
 
-# The first plays of fictitious play, laid out like the Nim paper's Tables 6 to 10.
-
-
 def fictitious_play(game: MatrixGame, plays: int, letters: Letters) -> Iterator[Block]:
+    """Tabulate the first plays of fictitious play, as the Nim paper's Tables 6 to 10 do."""
     game = game if game.total is None else game.zero_sum(0)
     trace = play(game, read_run({"method": "fictitious", "iterations": plays, "checkpoints": plays}))
     yield heading("Fictitious play")
     yield paragraph(
-        "Both players begin with their first strategy. After that, each plays a best reply to all of the "
+        "Both players begin with their first strategy. After that, each plays a best response to all of the "
         "other's plays so far, and of several the first. The next two tables add up what each strategy would "
         "have {}. A star marks the best total, whose strategy is played next.",
         "paid its player" if game.total is None else say("given {}", game.players[0]),
@@ -99,8 +103,8 @@ def _value_intervals(game: MatrixGame, trace: Trace, letters: Letters) -> Iterat
     yield table(["play", "least total", "greatest total", "lower bound", "upper bound"], rows, "r")
     lowers, uppers = zip(*bounds)
     yield paragraph(
-        "The best of these bounds give ${} <= {} <= {}$.",
-        write(max(lowers)),
-        letters.value,
-        write(min(uppers)),
+        "The best of these bounds give ${lower} <= {v} <= {upper}$.",
+        lower=write(max(lowers)),
+        v=letters.value,
+        upper=write(min(uppers)),
     )

@@ -19,6 +19,8 @@ MOST_CELLS = 2500  # in a normal form that is searched for dominated strategies
 
 @dataclass(frozen=True)
 class NormalForm:
+    """A tree's table as a sheet shows it, with what each of its strategies does."""
+
     game: MatrixGame
     strategies: Sequence[Sequence[PureStrategy]]
     rounds: int  # of removing dominated strategies, which it took to fit a page
@@ -40,16 +42,16 @@ def shown_form(tree: GameTree) -> NormalForm | None:
     return None
 
 
-def _labels(tree: GameTree, player: int, own: tuple[str, ...]) -> tuple[str, ...]:
+def _labels(tree: GameTree, player: int, labels: tuple[str, ...]) -> tuple[str, ...]:
     """Keep short labels that are words and say what they do. Others become P1, P2 or Q1, Q2."""
-    are_short = max(map(len, own)) <= LONGEST_LABEL and sum(map(len, own)) <= LONGEST_HEADER
-    are_words = all(any(map(str.isalpha, label)) and "#" not in label for label in own)
+    are_short = max(map(len, labels)) <= LONGEST_LABEL and sum(map(len, labels)) <= LONGEST_HEADER
+    are_words = all(any(map(str.isalpha, label)) and "#" not in label for label in labels)
     actions = [action for infoset in tree.infosets[player] for action in infoset.actions]
     are_clear = len(set(actions)) == len(actions) or not has_dashes(tree)
     return (
-        own
+        labels
         if are_short and are_words and are_clear
-        else tuple(f"{'PQ'[player]}{k + 1}" for k in range(len(own)))
+        else tuple(f"{'PQ'[player]}{k + 1}" for k in range(len(labels)))
     )
 
 
@@ -69,6 +71,7 @@ def has_dashes(tree: GameTree) -> bool:
 
 
 def strategic_form(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
+    """Show the reduced normal form with a key to its strategies, or say why it is left out."""
     yield heading("The reduced normal form")
     opening = say(
         "A pure strategy picks an action at each information set{}. The table of these strategies is {}",
@@ -82,13 +85,13 @@ def strategic_form(tree: GameTree, form: NormalForm | None) -> Iterator[Block]:
         return
     if form.rounds:
         yield paragraph(
-            "{}, which is too large to show. A strategy can be dropped if another, or a mixture of "
-            "others, is never worse and sometimes better: {}. After {} of that, which is "
+            "{opening}, which is too large to show. A strategy can be dropped if another, or a mixture of "
+            "others, is never worse and sometimes better: {consequence}. After {rounds} of that, which is "
             "left out here, these remain. The steps below are about this smaller game.",
-            opening,
-            "an equilibrium of the rest is one of the whole game"
+            opening=opening,
+            consequence="an equilibrium of the rest is one of the whole game"
             + (", though others may be lost" if tree.total is None else ""),
-            count(form.rounds, "round"),
+            rounds=count(form.rounds, "round"),
         )
     else:
         yield paragraph("{}.", opening)
@@ -112,9 +115,10 @@ def _key(tree: GameTree, form: NormalForm, player: int) -> Table:
         {k: infosets[k].actions[action] for k, action in strategy} for strategy in form.strategies[player]
     ]
     if not 0 < len(infosets) <= 2 * LONGEST_SIDE:
-        plans = (joined(own.values()) or line("has no move") for own in moves)
+        plans = (joined(choices.values()) or line("has no move") for choices in moves)
         return table(["strategy", tree.players[player]], zip(labels, plans), "l")
     rows = [
-        [infoset.name, *(own.get(k, "\N{EN DASH}") for own in moves)] for k, infoset in enumerate(infosets)
+        [infoset.name, *(choices.get(k, "\N{EN DASH}") for choices in moves)]
+        for k, infoset in enumerate(infosets)
     ]
     return table([say("{} at", tree.players[player]), *labels], rows, "lc")

@@ -1,4 +1,7 @@
-"""The tables and turns of phrase that several steps share."""
+"""The letters, linear expressions and turns of phrase that all worked solutions share.
+
+Expressions are written in the plain notation that `documents.lines.math` typesets.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -10,8 +13,6 @@ from matrixgames.documents.lines import Line, Math, joined, line, math, numeral,
 from matrixgames.games.choices import Pair, Strategy, numbered
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
-
-# The letters and linear expressions of a sheet, in the plain notation of `lines.math`.
 
 Write = Callable[[Fraction], str]
 
@@ -39,6 +40,7 @@ class Letters:
         )
 
     def variables(self, player: int, count: int) -> list[str]:
+        """Name the probabilities of a player's strategies, as x1, x2 and so on."""
         return [f"{self.unknowns[player]}{k + 1}" for k in range(count)]
 
 
@@ -69,6 +71,7 @@ SIDES = ("row", "column")
 
 
 def fits(shape: Sequence[int]) -> bool:
+    """Tell whether a table of this shape is small enough to be worked through."""
     return max(shape) <= LONGEST_SIDE
 
 
@@ -85,6 +88,7 @@ def with_names(game: MatrixGame, prefixes: str = "RC") -> MatrixGame:
 
 
 def names(game: MatrixGame, player: int) -> tuple[str, ...]:
+    """Return the labels of the player's strategies."""
     return game.columns if player else game.rows
 
 
@@ -96,6 +100,7 @@ def named(label: str) -> Line:
 
 
 def size(shape: Sequence[int]) -> Line:
+    """Write a table's shape, as 2 x 3."""
     first, second = (
         f"{count:,}" if count < 10**12 else f"about 10^{int(count.bit_length() * 0.30103)}" for count in shape
     )
@@ -108,16 +113,18 @@ def shown_payoffs(game: MatrixGame, player: int) -> list[list[Fraction]]:
     return (payoffs.T if player else payoffs).tolist()
 
 
-def expected(game: MatrixGame, player: int, other: Strategy) -> list[Fraction]:
+def expected(game: MatrixGame, player: int, against: Strategy) -> list[Fraction]:
     """Compute what each row of `shown_payoffs` pays against the other player's mixture."""
-    return [sum(map(mul, row, other), Fraction()) for row in shown_payoffs(game, player)]
+    return [sum(map(mul, row, against), Fraction()) for row in shown_payoffs(game, player)]
 
 
 def support(strategy: Sequence[Fraction]) -> list[int]:
+    """List the strategies that are played."""
     return [index for index, p in enumerate(strategy) if p]
 
 
 def payoff_numerals(game: MatrixGame) -> Write:
+    """Choose how to write this game's payoffs: as decimals or as fractions."""
     return numerals_for(entry for payoffs in game.payoffs for row in payoffs.tolist() for entry in row)
 
 
@@ -132,5 +139,11 @@ def value_sentence(game: Game, payoffs: Pair, letters: Letters, write: Write = n
     """Give the value of a constant-sum game, and say whom it favours if its payoffs set a baseline."""
     first, second = payoffs
     rest = say(", which leaves {} to {}", math(write(second)), game.players[1]) if first + second else ()
-    value = say("The value is ${} = {}$ to {}{}.", letters.value, write(first), game.players[0], rest)
+    value = say(
+        "The value is ${v} = {value}$ to {player}{rest}.",
+        v=letters.value,
+        value=write(first),
+        player=game.players[0],
+        rest=rest,
+    )
     return line(value, game.favour(first))

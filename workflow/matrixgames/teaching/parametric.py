@@ -18,21 +18,25 @@ from matrixgames.teaching.sheets import Exercise, with_rules
 MOST_TICKS = 8
 
 
-def parametric_exercise(found: Formulas, title: str, family: str | None = None) -> Exercise:
-    described = describe(found)
+def parametric_exercise(formulas: Formulas, title: str, family: str | None = None) -> Exercise:
+    """Pose a game with parameters, and give its solution in formulas."""
+    described = describe(formulas)
     blocks: list[Block] = [heading("The formulas"), paragraph("{}.", described.heading)]
-    blocks += [*presentation.summary([described]), *_chart(found), *presentation.strategies([described])]
-    aim = "the value and optimal strategies" if found.constant_sum else "the equilibria"
-    question = say("Find {} as formulas, for {}.", aim, listed(_spans(found)))
-    return with_rules(Exercise(list(_statement(found)), question, blocks, title), family)
+    blocks += [*presentation.summary([described]), *_chart(formulas), *presentation.strategies([described])]
+    aim = "the value and optimal strategies" if formulas.constant_sum else "the equilibria"
+    question = say("Find {} as formulas, for {}.", aim, listed(_spans(formulas)))
+    return with_rules(Exercise(list(_statement(formulas)), question, blocks, title), family)
 
 
-def _spans(found: Formulas) -> Iterator[Line]:
-    return (say("${} <= {} <= {}$", low, name, high) for name, (low, high) in found.over.items())
+def _spans(formulas: Formulas) -> Iterator[Line]:
+    return (
+        say("${low} <= {name} <= {high}$", low=low, name=name, high=high)
+        for name, (low, high) in formulas.over.items()
+    )
 
 
-def _statement(found: Formulas) -> Iterator[Block]:
-    template, (first, second) = found.form.template, found.form.players
+def _statement(formulas: Formulas) -> Iterator[Block]:
+    template, (first, second) = formulas.form.template, formulas.form.players
     if not isinstance(template, MatrixTemplate):
         yield from trees.statement(template.tree)
         return
@@ -40,24 +44,29 @@ def _statement(found: Formulas) -> Iterator[Block]:
         yield paragraph("The table is too large to show, so it is left out.")
         return
     payoffs = "their payoffs, in that order" if template.has_both_payoffs else say("the payoff to {}", first)
-    yield paragraph("{} chooses a row and {} a column. A cell has {}.", first, second, payoffs)
-    rows, columns = (own[0].actions for own in found.form.infosets)
+    yield paragraph(
+        "{first} chooses a row and {second} a column. A cell has {payoffs}.",
+        first=first,
+        second=second,
+        payoffs=payoffs,
+    )
+    rows, columns = (infosets[0].actions for infosets in formulas.form.infosets)
     cells = ([joined(map(written, template.outcomes[k])) for k in row] for row in template.cells.tolist())
     header: list[Part] = [joined((first, second), " \\ "), *columns]
     yield table(header, ([name, *row] for name, row in zip(rows, cells)), "lc")
 
 
-def _chart(found: Formulas) -> Iterator[Figure]:
+def _chart(formulas: Formulas) -> Iterator[Figure]:
     """Draw the value in one parameter, if it has no pole and floats can hold it."""
-    if not (found.pieces and found.constant_sum) or found.undefined_at:
+    if not (formulas.pieces and formulas.constant_sum) or formulas.undefined_at:
         return
     pieces = [
-        axes.Curve(list(zip(*curve(found, piece, piece.payoffs[0]))), "second" if number % 2 else "first")
-        for number, piece in enumerate(found.pieces)
+        axes.Curve(list(zip(*curve(formulas, piece, piece.payoffs[0]))), "second" if number % 2 else "first")
+        for number, piece in enumerate(formulas.pieces)
     ]
     if any(not abs(number) < 1e100 for piece in pieces for point in piece.points for number in point):
         return
-    ends = [to_float(found.pieces[0].start), *(to_float(piece.end) for piece in found.pieces)]
+    ends = [to_float(formulas.pieces[0].start), *(to_float(piece.end) for piece in formulas.pieces)]
     ticks = [(x, line(math(f"{x:.4g}"))) for x in (ends if len(ends) <= MOST_TICKS else (ends[0], ends[-1]))]
-    titles = line(found.names[0]), line(amount_names(found)[0])
+    titles = line(formulas.names[0]), line(amount_names(formulas)[0])
     yield Figure(partial(axes.picture, pieces, ticks, titles), line("The colour changes with each piece."))

@@ -1,4 +1,4 @@
-"""Which Nash equilibria of a tree of perfect information are subgame perfect, and what the others rest on."""
+"""Sequential rationality in a tree: backward induction, beliefs by Bayes' rule, and empty threats."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from matrixgames.concepts.sequential import by_path
 from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, heading, paragraph, table
 from matrixgames.documents.display import first_rows
-from matrixgames.documents.lines import Line, Part, joined, listed, marked, numeral, say
+from matrixgames.documents.lines import Line, Part, joined, line, listed, marked, numeral, say
 from matrixgames.games.choices import Profile, by_infoset, in_order, pure
 from matrixgames.games.forms import gains_against
 from matrixgames.games.trees.picture import avoided_sets, node_mixes
@@ -21,27 +21,26 @@ from matrixgames.games.trees.tree import GameTree
 from matrixgames.teaching.normal_form import has_dashes
 from matrixgames.teaching.notation import mixture, named, support
 
-# Backward induction, as a table of what each action is worth.
-
 MOST_ROWS = 80
 
 
 def backward_induction(tree: GameTree, profile: Profile) -> Iterator[Block]:
+    """Tabulate what each action is worth, from the ends of the tree to its root."""
     yield heading("Backward induction")
     mixes, shown = node_mixes(tree, profile), 1 if tree.total == 0 else 2
-    aims = (
-        "{} takes the greatest, and {} the least"
-        if shown == 1
-        else "{} goes by the first, and {} by the second"
-    )
+    if shown == 1:
+        aims = say("payoff to {} of the node that it leads to: ", tree.players[0])
+        aims += say("{} takes the greatest, and {} the least", *tree.players)
+    else:
+        aims = line("two payoffs of the node that it leads to: ")
+        aims += say("{} goes by the first, and {} by the second", *tree.players)
+    chance = " A chance node is worth the average of its branches, weighted by their probabilities."
     yield paragraph(
-        "Both players see every move, so the tree can be solved from its ends. An action is worth the {} of "
-        f"the node that it leads to: {aims}. A star marks the choice, which gives the node "
-        "its worth; of equally good actions it is the first.{}",
-        *(say("payoff to {}", tree.players[0]) if shown == 1 else "two payoffs", *tree.players),
-        " A chance node is worth the average of its branches, weighted by their probabilities."
-        if tree.lotteries
-        else "",
+        "Both players see every move, so the tree can be solved from its ends. An action is worth the "
+        "{aims}. A star marks the choice, which gives the node its worth; of equally good actions it is the "
+        "first.{chance}",
+        aims=aims,
+        chance=chance if tree.lotteries else "",
     )
     worth = list(zip(*(node_values(tree, profile, player)[0] for player in (0, 1))))
     rows: list[list[Part]] = []
@@ -73,9 +72,6 @@ def _name(tree: GameTree, index: int) -> str:
     if isinstance(node, Decision):
         return tree.infosets[node.player][node.infoset].name
     return "an end" if isinstance(node, Leaf) else "/".join(tree.path(index)) or "start"
-
-
-# What a player believes at each information set, and what each action is then worth.
 
 
 def beliefs_and_worths(
@@ -120,7 +116,7 @@ def _by_bayes_rule(tree: GameTree, profile: Profile, player: int) -> dict[int, B
     for index, p in sorted(node_probabilities(tree, profile).items()):
         if p and isinstance(node := tree.nodes[index], Decision) and node.player == player:
             reached.setdefault(node.infoset, {})[index] = p
-    return {k: dict(zip(own, exact.normalised(own.values()))) for k, own in reached.items()}
+    return {k: dict(zip(nodes, exact.normalised(nodes.values()))) for k, nodes in reached.items()}
 
 
 def _best_where_avoided(tree: GameTree, profile: Profile, player: int) -> Profile:
@@ -162,7 +158,13 @@ def threats(tree: GameTree, equilibria: Sequence[Profile]) -> Iterator[Block]:
         " Where a strategy has a dash, the first best action is taken." if has_dashes(tree) else "",
     )
     for (verdict, reason), names in verdicts.items():
-        yield paragraph("{} {} {}{}", listed(names), "are" if names[1:] else "is", verdict, reason)
+        yield paragraph(
+            "{equilibria} {verb} {verdict}{reason}",
+            equilibria=listed(names),
+            verb="are" if names[1:] else "is",
+            verdict=verdict,
+            reason=reason,
+        )
 
 
 def _verdict(tree: GameTree, profile: Profile) -> tuple[str, Line]:
@@ -176,22 +178,24 @@ def _verdict(tree: GameTree, profile: Profile) -> tuple[str, Line]:
     threat = next(mistake for mistake in mistakes if tree.path(mistake.node)[: len(way)] == way)
     player, actions = tree.players[tree.movers[deterred.node]], tree.actions(deterred.node)
     return "not subgame perfect, because of an empty threat. ", say(
-        "{} If no such threat is believed, {} prefers {} to {}.",
-        *(_described(tree, threat), player, named(actions[deterred.better]), named(actions[deterred.action])),
+        "{threat} If no such threat is believed, {player} prefers {better} to {played}.",
+        threat=_described(tree, threat),
+        player=player,
+        better=named(actions[deterred.better]),
+        played=named(actions[deterred.action]),
     )
 
 
 def _described(tree: GameTree, mistake: Mistake) -> Line:
     player, actions = tree.movers[mistake.node], tree.actions(mistake.node)
     return say(
-        "At {}, {} would play {} and get {}, though {} gives {}.",
-        *(named(tree.infosets[player][tree.entries[mistake.node]].name), tree.players[player]),
-        *(
-            named(actions[mistake.action]),
-            mistake.worths[mistake.action],
-            named(actions[mistake.better]),
-            max(mistake.worths),
-        ),
+        "At {infoset}, {player} would play {played} and get {worth}, though {better} gives {best_worth}.",
+        infoset=named(tree.infosets[player][tree.entries[mistake.node]].name),
+        player=tree.players[player],
+        played=named(actions[mistake.action]),
+        worth=mistake.worths[mistake.action],
+        better=named(actions[mistake.better]),
+        best_worth=max(mistake.worths),
     )
 
 

@@ -1,4 +1,4 @@
-"""How to read the trees of the built-in families, for those who have only the sheet."""
+"""An exercise, and the documents that are made of one or several: solutions, and questions alone."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from matrixgames.documents.blocks import Block, Document, Paragraph, Section, heading, paragraph
 from matrixgames.documents.lines import Line, line
 
-# An exercise, and the documents that are made of one or several: solutions, and questions alone.
-
 VALUE_QUESTION = line("Find the value of the game, and optimal strategies for both players.")
 
 
 @dataclass(frozen=True)
 class Exercise:
+    """A game with its question and its worked solution."""
+
     statement: Sequence[Block]  # the game, with nothing of its solution
     question: Line
     solution: Sequence[Block]
@@ -31,7 +31,7 @@ def questions(title: str, exercises: Mapping[int, Exercise]) -> Document:
 
 def solutions(title: str, exercises: Mapping[int, Exercise]) -> Document:
     """Make the same handout with a worked solution after each question."""
-    parts = ([*_posed(number, one), *one.solution] for number, one in exercises.items())
+    parts = ([*_posed(number, exercise), *exercise.solution] for number, exercise in exercises.items())
     return Document(line(title), tuple(block for part in parts for block in part))
 
 
@@ -40,6 +40,7 @@ def _posed(number: int, exercise: Exercise) -> list[Block]:
     return [Section(title), *exercise.statement, Paragraph(exercise.question)]
 
 
+# How to read the trees of the built-in families, for those who have only the sheet.
 RULES = {
     "nim": (
         "A and B take turns to remove one or more matches from one pile. Whoever takes the last match wins, "

@@ -1,4 +1,8 @@
-"""The steps for a signalling game: best replies, each kind of equilibrium, and the intuitive criterion."""
+"""The steps for a signalling game, and the intuitive criterion of Cho and Kreps (1987).
+
+Each candidate strategy of the sender is either completed to an equilibrium or refuted. Throughout, t is the
+index of a type, m that of a message, and a that of an action of the receiver.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,11 +34,9 @@ from matrixgames.documents.lines import (
 )
 from matrixgames.games.choices import pure
 from matrixgames.games.trees.signalling import Assessment, Mix, SignallingGame
-from matrixgames.teaching.graphical import best_replies, line_equations, within
+from matrixgames.teaching.graphical import best_responses, line_equations, within
 from matrixgames.teaching.notation import Letters, Write, blend, linear, mixture, named, support
 from matrixgames.teaching.solved import solved
-
-# How a sheet speaks of the types, messages and beliefs of a signalling game.
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class Wording:
             subject = "both types" if self.has_two_types else "all types"
             return line(subject, " send ", mix_of(self.game.messages, sends[0]))
         clauses = (
-            say("{} sends {}", self.type(t), mix_of(self.game.messages, own)) for t, own in enumerate(sends)
+            say("{} sends {}", self.type(t), mix_of(self.game.messages, mix)) for t, mix in enumerate(sends)
         )
         return listed(clauses)
 
@@ -94,8 +96,6 @@ def mix_of(labels: Sequence[str], mix: Mix) -> Line:
     return named(labels[mix.index(1)]) if 1 in mix else line("a mixture of ", mixture(labels, mix))
 
 
-# The sender's candidate strategies, each with the equilibria that it is part of or the reason why none.
-
 Sends = tuple[Mix, ...]
 
 
@@ -104,94 +104,132 @@ def pure_strategies(game: SignallingGame) -> list[Sends]:
     return list(product((pure(messages, m) for m in range(messages)), repeat=len(game.types)))
 
 
-def equilibrium(words: Wording, name: str, one: Assessment) -> Iterator[Block]:
+def equilibrium(words: Wording, name: str, assessment: Assessment) -> Iterator[Block]:
     """Derive an equilibrium from what the types send, and show that none of them gains by a change."""
     game = words.game
-    if derivation := list(_mixing_probabilities(words, one)):
+    if derivation := list(_mixing_probabilities(words, assessment)):
         yield from derivation
         opening: list[Line] = []
     else:
-        opening = [say("Suppose that {}.", words.sends(one.sends))]
+        opening = [say("Suppose that {}.", words.sends(assessment.sends))]
         opening += [
-            _on_path(words, m, one) for m in range(len(game.messages)) if game.posterior(m, one.sends)
+            _on_path(words, m, assessment)
+            for m in range(len(game.messages))
+            if game.posterior(m, assessment.sends)
         ]
-    unsent = [_off_path(words, m, one) for m in range(len(game.messages)) if not game.posterior(m, one.sends)]
+    unsent = [
+        _off_path(words, m, assessment)
+        for m in range(len(game.messages))
+        if not game.posterior(m, assessment.sends)
+    ]
     key = "The table has what each message then pays each type, with a star where it is sent. "
     closing = say(
         "{}No type gains by a change, so this is an equilibrium, {}:", key if name == "E1" else "", name
     )
     yield paragraph("{}", joined([*opening, *unsent, closing], " "))
-    yield _table(words, one)
+    yield _table(words, assessment)
 
 
 def _bayes(words: Wording, m: int, belief: Mix) -> Line:
     return say("After {}, Bayes' rule gives {}", words.message(m), words.belief(belief))
 
 
-def _on_path(words: Wording, m: int, one: Assessment) -> Line:
-    best, reply = words.game.best_replies(m, one.beliefs[m]), mix_of(words.game.actions(m), one.replies[m])
+def _on_path(words: Wording, m: int, assessment: Assessment) -> Line:
+    best, reply = (
+        words.game.best_replies(m, assessment.beliefs[m]),
+        mix_of(words.game.actions(m), assessment.replies[m]),
+    )
     if len(best) == 1:
-        return say("{}, and the best reply is {}.", _bayes(words, m, one.beliefs[m]), reply)
+        return say("{}, and the best response is {}.", _bayes(words, m, assessment.beliefs[m]), reply)
     tied = words.actions(m, best, "and")
-    return say("{}, at which {} are equally good; take {}.", _bayes(words, m, one.beliefs[m]), tied, reply)
+    return say(
+        "{bayes}, at which {tied} are equally good; take {response}.",
+        bayes=_bayes(words, m, assessment.beliefs[m]),
+        tied=tied,
+        response=reply,
+    )
 
 
-def _off_path(words: Wording, m: int, one: Assessment) -> Line:
+def _off_path(words: Wording, m: int, assessment: Assessment) -> Line:
     """Give the reply to an unsent message, and a belief that supports it: with two types, all of those."""
-    game, reply = words.game, one.replies[m]
-    condition = say("if the belief is {}", words.belief(one.beliefs[m]))
+    game, reply = words.game, assessment.replies[m]
+    condition = say("if the belief is {}", words.belief(assessment.beliefs[m]))
     if words.has_two_types:
         corners = game.critical_beliefs[m].items()
         supporting = [belief[0] for belief, best in corners if set(support(reply)) <= set(best)]
         condition = within(min(supporting), max(supporting), words.letters.belief)
     return say(
-        "No type sends {}, so any belief may follow it. Let {} reply with {}, which is best {}.",
-        *(words.message(m), words.receiver, mix_of(game.actions(m), reply), condition),
+        "No type sends {message}, so any belief may follow it. Let {receiver} reply with {response}, which "
+        "is best {condition}.",
+        message=words.message(m),
+        receiver=words.receiver,
+        response=mix_of(game.actions(m), reply),
+        condition=condition,
     )
 
 
-def _table(words: Wording, one: Assessment) -> Table:
+def _table(words: Wording, assessment: Assessment) -> Table:
     game = words.game
     rows: list[list[Part]] = []
     for m, message in enumerate(game.messages):
-        payoffs = map(words.write, game.sender_payoffs(m, one.replies[m]))
-        cells = (marked(payoff, mix[m]) for payoff, mix in zip(payoffs, one.sends))
-        rows.append([message, words.belief(one.beliefs[m]), mixture(game.actions(m), one.replies[m]), *cells])
+        payoffs = map(words.write, game.sender_payoffs(m, assessment.replies[m]))
+        cells = (marked(payoff, mix[m]) for payoff, mix in zip(payoffs, assessment.sends))
+        rows.append(
+            [
+                message,
+                words.belief(assessment.beliefs[m]),
+                mixture(game.actions(m), assessment.replies[m]),
+                *cells,
+            ]
+        )
     return table(["message", "belief", "reply", *(say("to {}", name) for name in game.types)], rows, "lllr")
 
 
-def _mixing_probabilities(words: Wording, one: Assessment) -> Iterator[Block]:
+def _mixing_probabilities(words: Wording, assessment: Assessment) -> Iterator[Block]:
     """Find the probabilities of the usual hybrid, in which one of two types may imitate the other."""
-    game, sent = words.game, [support(mix) for mix in one.sends]
+    game, sent = words.game, [support(mix) for mix in assessment.sends]
     if sorted(map(len, sent)) != [1, 2]:
         return
     t = 0 if len(sent[0]) == 2 else 1
     (m,), p, q = sent[1 - t], words.letters.mixes[0], words.letters.mixes[1]
-    if m not in sent[t] or len(mixed := support(one.replies[m])) != 2:
+    if m not in sent[t] or len(mixed := support(assessment.replies[m])) != 2:
         return
     (revealing,), lines = set(sent[t]) - {m}, words.envelope(m).lines
     first, second = (game.to_sender[m][t][a] for a in mixed)
     if first == second or lines[mixed[0]] == lines[mixed[1]]:
         return
     yield paragraph(
-        "Suppose that {} sends {}, and that {} does so with probability ${}$ and otherwise sends {}. "
-        "{} can mix {} after {} only if {}, so Bayes' rule requires:",
-        *(words.type(1 - t), words.message(m), words.type(t), p, words.message(revealing)),
-        *(words.receiver, words.actions(m, mixed, "and"), words.message(m), words.belief(one.beliefs[m])),
+        "Suppose that {sure_type} sends {message}, and that {mixing_type} does so with probability ${p}$ "
+        "and otherwise sends {revealing}. {receiver} can mix {actions} after {message} only if {belief}, so "
+        "Bayes' rule requires:",
+        sure_type=words.type(1 - t),
+        message=words.message(m),
+        mixing_type=words.type(t),
+        p=p,
+        revealing=words.message(revealing),
+        receiver=words.receiver,
+        actions=words.actions(m, mixed, "and"),
+        belief=words.belief(assessment.beliefs[m]),
     )
-    weights = [(prior, p if own == t else "") for own, prior in enumerate(game.prior)]
+    weights = [(prior, p if k == t else "") for k, prior in enumerate(game.prior)]
     yield Equations(
-        (equation(f"({linear(weights[:1])})/({linear(weights)})", f"= {numeral(one.beliefs[m][0])}"),)
+        (equation(f"({linear(weights[:1])})/({linear(weights)})", f"= {numeral(assessment.beliefs[m][0])}"),)
     )
     yield paragraph(
-        "So ${} = {}$. {} For {} to be indifferent, {} must play {} after {} "
-        "with a probability ${}$ such that:",
-        *(p, one.sends[t][m], _on_path(words, revealing, one), words.type(t), words.receiver),
-        *(words.actions(m, mixed[:1]), words.message(m), q),
+        "So ${p} = {share}$. {revealed} For {mixing_type} to be indifferent, {receiver} must play {action} "
+        "after {message} with a probability ${q}$ such that:",
+        p=p,
+        share=assessment.sends[t][m],
+        revealed=_on_path(words, revealing, assessment),
+        mixing_type=words.type(t),
+        receiver=words.receiver,
+        action=words.actions(m, mixed[:1]),
+        message=words.message(m),
+        q=q,
     )
-    level = game.sender_payoffs(revealing, one.replies[revealing])[t]
+    level = game.sender_payoffs(revealing, assessment.replies[revealing])[t]
     yield Equations((equation(blend(first, second, q, words.write), f"= {words.write(level)}"),))
-    yield paragraph("So ${} = {}$.", q, one.replies[m][mixed[0]])
+    yield paragraph("So ${} = {}$.", q, assessment.replies[m][mixed[0]])
 
 
 def refutation(words: Wording, sends: Sends) -> Block:
@@ -202,10 +240,12 @@ def refutation(words: Wording, sends: Sends) -> Block:
         if belief := game.posterior(m, sends):
             replies[m] = game.best_replies(m, belief)
             sentences.append(
-                say("{}, and the best reply is {}.", _bayes(words, m, belief), words.actions(m, replies[m]))
+                say(
+                    "{}, and the best response is {}.", _bayes(words, m, belief), words.actions(m, replies[m])
+                )
             )
     reason = _deviation(words, [support(mix) for mix in sends], replies) or say(
-        "Whatever {} believes elsewhere, each choice of best replies, pure or mixed, leaves some type "
+        "Whatever {} believes elsewhere, each choice of best responses, pure or mixed, leaves some type "
         "a better message.",
         words.receiver,
     )
@@ -225,13 +265,21 @@ def hybrid_refutations(words: Wording) -> Iterator[Block]:
         inner = [*points[1:-1], *((left + right) / 2 for left, right in pairwise(points))]
         replies = {m: sorted({a for point in inner for a in envelope.best(point)})}
         replies[1 - m] = game.best_replies(1 - m, certain)
-        if reason := _deviation(words, [[0, 1] if own == t else [m] for own in (0, 1)], replies):
+        if reason := _deviation(words, [[0, 1] if k == t else [m] for k in (0, 1)], replies):
             yield paragraph(
-                "Suppose that {} sends {} and {} mixes. {}, and the best reply is {}. After {} it gives "
-                "${} < {} < {}$, and the best reply is {}. {} So this is no equilibrium.",
-                *(words.type(1 - t), words.message(m), words.type(t), _bayes(words, 1 - m, certain)),
-                *(words.actions(1 - m, replies[1 - m]), words.message(m), low, envelope.letter, high),
-                *(words.actions(m, replies[m]), reason),
+                "Suppose that {sure_type} sends {message} and {mixing_type} mixes. {bayes}, and the best "
+                "reply is {revealed_response}. After {message} it gives ${low} < {mu} < {high}$, and the "
+                "best response is {response}. {reason} So this is no equilibrium.",
+                sure_type=words.type(1 - t),
+                message=words.message(m),
+                mixing_type=words.type(t),
+                bayes=_bayes(words, 1 - m, certain),
+                revealed_response=words.actions(1 - m, replies[1 - m]),
+                low=low,
+                mu=envelope.letter,
+                high=high,
+                response=words.actions(m, replies[m]),
+                reason=reason,
             )
     if not _can_both_be_indifferent(game):
         yield paragraph(
@@ -241,7 +289,7 @@ def hybrid_refutations(words: Wording) -> Iterator[Block]:
 
 def _can_both_be_indifferent(game: SignallingGame) -> bool:
     cells = [(m, a) for m in (0, 1) for a in range(len(game.actions(m)))]
-    sums = [([int(m == own) for m, _ in cells], 1) for own in (0, 1)]
+    sums = [([int(m == message) for m, _ in cells], 1) for message in (0, 1)]
     ties = [([(-1) ** m * game.to_sender[m][t][a] for m, a in cells], 0) for t in (0, 1)]
     return bool(vertices(len(cells), [*sums, *ties]))
 
@@ -256,13 +304,17 @@ def _deviation(words: Wording, sent: Sequence[Sequence[int]], replies: Mapping[i
     def amount(amounts: list[Fraction], bound: str, extreme: Fraction) -> Line:
         return line(bound if len(set(amounts)) > 1 else "", words.payoff(extreme))
 
-    for t, (m, other) in product(range(len(sent)), permutations(range(len(game.messages)), 2)):
-        if m in sent[t] and max(own := payoffs(t, m)) < min(better := payoffs(t, other)):
+    for t, (m, rival) in product(range(len(sent)), permutations(range(len(game.messages)), 2)):
+        if m in sent[t] and max(current := payoffs(t, m)) < min(better := payoffs(t, rival)):
             return say(
-                "Then {} gets {} by {}, but {} by {}{}.",
-                *(words.type(t), amount(own, "at most ", max(own)), words.message(m)),
-                *(amount(better, "at least ", min(better)), words.message(other)),
-                () if other in replies else say(", whatever {} then believes", words.receiver),
+                "Then {sender_type} gets {payoff} by {message}, but {better_payoff} by "
+                "{better_message}{regardless}.",
+                sender_type=words.type(t),
+                payoff=amount(current, "at most ", max(current)),
+                message=words.message(m),
+                better_payoff=amount(better, "at least ", min(better)),
+                better_message=words.message(rival),
+                regardless=() if rival in replies else say(", whatever {} then believes", words.receiver),
             )
     return ()
 
@@ -280,93 +332,112 @@ MEANINGS = {
 
 
 def statement(game: SignallingGame) -> Block:
+    """Describe the types, the messages and who sees what."""
     sender, receiver = game.players
     types = listed(
         (say("{} with probability {}", named(name), p) for name, p in zip(game.types, game.prior)), "or"
     )
     return paragraph(
-        "Chance draws the type of {}: {}. {} sees the type and sends the message {}. {} sees the message, "
-        "but not the type, and replies.",
-        *(sender, types, sender, listed(map(named, game.messages), "or"), receiver),
+        "Chance draws the type of {sender}: {types}. {sender} sees the type and sends the message "
+        "{messages}. {receiver} sees the message, but not the type, and replies.",
+        sender=sender,
+        types=types,
+        messages=listed(map(named, game.messages), "or"),
+        receiver=receiver,
     )
 
 
 def steps(game: SignallingGame, letters: Letters) -> list[Block]:
+    """Work out the receiver's best responses, each kind of equilibrium, and the criterion."""
     result, words = solved(game.tree, Request("signalling")), Wording(game, letters)
     pairs = zip(signalling.assessments(game, result.candidate), result.solutions)
     ordered = sorted(
         pairs, key=lambda pair: (-KINDS.index(pair[1].kind), pair[0].sends, pair[0].outcome), reverse=True
     )
-    found = {f"E{number}": one for number, (one, _) in enumerate(ordered, 1)}
+    equilibria = {f"E{number}": assessment for number, (assessment, _) in enumerate(ordered, 1)}
     segments = signalling.segments(result.candidate)
     blocks = [*_receiver(words)]
     for name in KINDS:
         # A continuum may hide hybrids, but has a listed end of any other kind that it holds.
-        may_exist = any(one.kind == name for one in result.solutions) or (name == "hybrid" and segments)
+        may_exist = any(assessment.kind == name for assessment in result.solutions) or (
+            name == "hybrid" and segments
+        )
         blocks.append(heading("{} equilibria", name.title()))
         blocks.append(
             paragraph("In these, {}.{}", MEANINGS[name], "" if may_exist else " This game has none.")
         )
-        blocks += [*_of_kind(words, name, found), *_continua(name, found, segments)]
-    return [*blocks, *_criterion(words, _first(found)), *_conclusion(words, ordered)]
+        blocks += [*_of_kind(words, name, equilibria), *_continua(name, equilibria, segments)]
+    return [*blocks, *_criterion(words, _first(equilibria)), *_conclusion(words, ordered)]
 
 
-def _first(found: Mapping[str, Assessment]) -> dict[str, Assessment]:
-    return dict(islice(found.items(), MOST_WORKED))
+def _first(equilibria: Mapping[str, Assessment]) -> dict[str, Assessment]:
+    return dict(islice(equilibria.items(), MOST_WORKED))
 
 
 def _receiver(words: Wording) -> Iterator[Block]:
     game, letter = words.game, words.letters.belief
     unknowns = [f"{letter}{t + 1}" for t in range(len(game.types))]
-    yield heading("Beliefs and best replies")
+    yield heading("Beliefs and best responses")
     if words.has_two_types:
         meaning = say(
-            "Let ${}$ be the probability that {} gives to {}.", letter, words.receiver, words.type(0)
+            "Let ${mu}$ be the probability that {receiver} gives to {first_type}.",
+            mu=letter,
+            receiver=words.receiver,
+            first_type=words.type(0),
         )
     else:
         types = listed(say("{} (${}$)", words.type(t), unknown) for t, unknown in enumerate(unknowns))
         meaning = say("A belief gives a probability to each of {}.", types)
     yield paragraph(
-        "In a sequential equilibrium, here the same as a perfect Bayesian one, {} has a belief after each "
-        "message and makes a best reply to it, and each type sends a best message. The belief follows "
-        "Bayes' rule wherever that applies. {}",
-        *(words.receiver, meaning),
+        "In a sequential equilibrium, here the same as a perfect Bayesian one, {receiver} has a belief "
+        "after each message and makes a best response to it, and each type sends a best message. The belief "
+        "follows Bayes' rule wherever that applies. {meaning}",
+        receiver=words.receiver,
+        meaning=meaning,
     )
     for m in range(len(game.messages)):
         yield paragraph("After {}, {} expects:", words.message(m), words.receiver)
         if words.has_two_types:
             yield line_equations(words.envelope(m), words.write, "from")
-            yield paragraph("So the best reply is {}.", best_replies(words.envelope(m)))
+            yield paragraph("So the best response is {}.", best_responses(words.envelope(m)))
         else:
             sums = (linear(zip(column, unknowns), words.write) for column in zip(*game.to_receiver[m]))
             yield Equations(
-                tuple(equation(own, "", say("from {}", name)) for own, name in zip(sums, game.actions(m)))
+                tuple(
+                    equation(payoff, "", say("from {}", name)) for payoff, name in zip(sums, game.actions(m))
+                )
             )
 
 
-def _of_kind(words: Wording, name: str, found: Mapping[str, Assessment]) -> Iterator[Block]:
+def _of_kind(words: Wording, name: str, equilibria: Mapping[str, Assessment]) -> Iterator[Block]:
     """Try the sender's pure strategies of this kind, if they are few, and derive the kind's equilibria."""
     game = words.game
     are_few = len(game.messages) ** len(game.types) <= MOST_CANDIDATES
     tried = [sends for sends in pure_strategies(game) if are_few or name == "pooling"]
-    failed = {sends for sends in tried if kind(sends) == name} - {one.sends for one in found.values()}
-    shown = {label: one for label, one in _first(found).items() if kind(one.sends) == name}
-    for sends in sorted(failed | {one.sends for one in shown.values()}, reverse=True):
+    failed = {sends for sends in tried if kind(sends) == name} - {
+        assessment.sends for assessment in equilibria.values()
+    }
+    shown = {
+        label: assessment
+        for label, assessment in _first(equilibria).items()
+        if kind(assessment.sends) == name
+    }
+    for sends in sorted(failed | {assessment.sends for assessment in shown.values()}, reverse=True):
         if sends in failed:
             yield refutation(words, sends)
-        for label in (label for label, one in shown.items() if one.sends == sends):
+        for label in (label for label, assessment in shown.items() if assessment.sends == sends):
             yield from equilibrium(words, label, shown[label])
     if name == "hybrid":
         yield from hybrid_refutations(words)
-    if left_out := sum(kind(one.sends) == name for one in found.values()) - len(shown):
+    if left_out := sum(kind(assessment.sends) == name for assessment in equilibria.values()) - len(shown):
         yield paragraph("The steps for {} more of this kind are left out.", left_out)
 
 
 def _continua(
-    name: str, found: Mapping[str, Assessment], segments: Sequence[Sequence[Assessment]]
+    name: str, equilibria: Mapping[str, Assessment], segments: Sequence[Sequence[Assessment]]
 ) -> Iterator[Block]:
     """Name the pairs of outcomes between which lie equilibria of this kind."""
-    numbers = {one.outcome: number for number, one in enumerate(found.values(), 1)}
+    numbers = {assessment.outcome: number for number, assessment in enumerate(equilibria.values(), 1)}
     pairs = {
         tuple(sorted((numbers[first.outcome], numbers[second.outcome])))
         for first, second in segments
@@ -383,20 +454,26 @@ def _criterion(words: Wording, worked: Mapping[str, Assessment]) -> Iterator[Blo
     yield paragraph(
         "Take a message that is not sent, and rule out each type that would lose by it after every best "
         "reply. The equilibrium fails the criterion of Cho and Kreps if another type gains by the message "
-        "after every best reply to a belief in the remaining types."
+        "after every best response to a belief in the remaining types."
     )
-    if complete := [label for label, one in worked.items() if not deviations(game, one)]:
+    if complete := [label for label, assessment in worked.items() if not deviations(game, assessment)]:
         verdict = "it passes" if len(complete) == 1 else "they pass"
         yield paragraph("In {} every message is sent, so {}.", listed(complete), verdict)
-    for label, one in worked.items():
-        if tests := deviations(game, one):
-            payoffs = game.type_payoffs(one.sends, one.replies)
+    for label, assessment in worked.items():
+        if tests := deviations(game, assessment):
+            payoffs = game.type_payoffs(assessment.sends, assessment.replies)
             verdict = "fails" if any(test.tempted for test in tests) else "passes"
             arguments = joined((_argument(words, test, payoffs) for test in tests), " ")
             gets = listed(
-                say("{} gets {}", words.type(t), words.payoff(own)) for t, own in enumerate(payoffs)
+                say("{} gets {}", words.type(t), words.payoff(payoff)) for t, payoff in enumerate(payoffs)
             )
-            yield paragraph("In {}, {}. {} So {} {}.", label, gets, arguments, label, verdict)
+            yield paragraph(
+                "In {label}, {gets}. {arguments} So {label} {verdict}.",
+                label=label,
+                gets=gets,
+                arguments=arguments,
+                verdict=verdict,
+            )
 
 
 def _argument(words: Wording, test: Deviation, payoffs: Mix) -> Line:
@@ -411,8 +488,11 @@ def _argument(words: Wording, test: Deviation, payoffs: Mix) -> Line:
         for t in test.dominated
     )
     ruled_out = say(
-        "By {}, {}, which rules {} out. The best reply is then {}",
-        *(words.message(m), losers, "them" if test.dominated[1:] else "it", words.actions(m, test.replies)),
+        "By {message}, {losers}, which rules {them} out. The best response is then {responses}",
+        message=words.message(m),
+        losers=losers,
+        them="them" if test.dominated[1:] else "it",
+        responses=words.actions(m, test.replies),
     )
     if not test.tempted:
         return say(
@@ -423,32 +503,36 @@ def _argument(words: Wording, test: Deviation, payoffs: Mix) -> Line:
         "at least " if test.replies[1:] else "", words.payoff(min(table[t][a] for a in test.replies))
     )
     return say(
-        "{}, after which {} gets {} in place of {}.",
-        ruled_out,
-        words.type(t),
-        least,
-        words.payoff(payoffs[t]),
+        "{ruled_out}, after which {tempted_type} gets {least} in place of {payoff}.",
+        ruled_out=ruled_out,
+        tempted_type=words.type(t),
+        least=least,
+        payoff=words.payoff(payoffs[t]),
     )
 
 
-def _conclusion(words: Wording, found: Sequence[tuple[Assessment, SignallingOutcome]]) -> Iterator[Block]:
+def _conclusion(
+    words: Wording, equilibria: Sequence[tuple[Assessment, SignallingOutcome]]
+) -> Iterator[Block]:
     game = words.game
     yield heading("The solution")
     yield paragraph(
         "Equilibria that differ only after messages that are not sent have the same outcome, and an exact "
-        "search through all mixtures lists the outcomes. {} The table has the expected payoffs "
-        "to {} and to {}:",
-        *(signalling.overview([solution for _, solution in found]), *game.tree.players),
+        "search through all mixtures lists the outcomes. {overview} The table has the expected payoffs to "
+        "{first} and to {second}:",
+        overview=signalling.overview([solution for _, solution in equilibria]),
+        first=game.tree.players[0],
+        second=game.tree.players[1],
     )
     header: list[Part] = ["", "kind", *(say("{} sends", name) for name in game.types), "payoffs", "intuitive"]
     rows = [
         [
             f"E{number}",
             solution.kind + (", in a continuum" if solution.continuum else ""),
-            *(mixture(game.messages, mix) for mix in one.sends),
+            *(mixture(game.messages, mix) for mix in assessment.sends),
             joined(map(words.payoff, solution.payoffs)),
             "yes" if solution.intuitive else "no",
         ]
-        for number, (one, solution) in enumerate(found, 1)
+        for number, (assessment, solution) in enumerate(equilibria, 1)
     ]
     yield from first_rows(header, rows, "l", "outcome")

@@ -27,10 +27,8 @@ def equilibrium(game: Game) -> Profile:
     return profile
 
 
-# The picture of a game by itself.
-
-
 def portrait(game: Game, solved: bool, mathematics: bool) -> Scene:
+    """Draw a game by itself, with an equilibrium if it is to be `solved`."""
     game = game.drawable()
     if solved and isinstance(game, GameTree) and not has_perfect_recall(game):
         raise InputError(

@@ -21,13 +21,17 @@ QUESTION = line("Find the value of each state, and optimal strategies for both p
 
 
 def worked(game: StateGame, letters: Letters) -> Worked | None:
+    """Pose a game of states and work it through, or return None if it is too large."""
     if not (game.fits_a_page and fits(game.written_graph.shapes.ravel().tolist())):
         return None
     discount = say(" What follows a move to a state counts {} times as much.", game.discount)
     opening = paragraph(
-        "Play begins in the state {}, and both players always see the state. A payoff or a reward is what {} "
-        "receives and {} pays.{}",
-        *(named(game.state_names[0]), *game.players, discount if game.discount < 1 else ()),
+        "Play begins in the state {start}, and both players always see the state. A payoff or a reward is "
+        "what {first} receives and {second} pays.{discount}",
+        start=named(game.state_names[0]),
+        first=game.players[0],
+        second=game.players[1],
+        discount=discount if game.discount < 1 else (),
     )
     return Exercise(
         [opening, replace(game.figure(), outline=tuple(_outline(game)))],
@@ -40,11 +44,14 @@ def _outline(game: StateGame) -> Iterator[Line]:
     """Write the game as text, with a line for each way to leave each state."""
     for name, branches in groupby(game.records(), itemgetter("state")):
         yield line(name)
-        for one in branches:
-            draw = say("{} ({})", one["chance"], one["probability"]) if one["chance"] else ()
-            way = joined(filter(None, [one["row"], one["column"], draw]))
+        for branch in branches:
+            draw = say("{} ({})", branch["chance"], branch["probability"]) if branch["chance"] else ()
+            way = joined(filter(None, [branch["row"], branch["column"], draw]))
             yield say(
-                "    {} -> {}{}", way, one["reward"], say(", then {}", one["goto"]) if one["goto"] else ()
+                "    {way} -> {reward}{following}",
+                way=way,
+                reward=branch["reward"],
+                following=say(", then {}", branch["goto"]) if branch["goto"] else (),
             )
 
 
@@ -53,13 +60,13 @@ def _steps(game: StateGame, solution: StatesSolution, letters: Letters) -> Itera
     has_cycle = game.written_graph.is_on_cycle.any()
     yield heading("State by state")
     yield paragraph(
-        "An outcome is worth its expected reward plus the {}value of the state that follows. The table of "
-        "these worths is a matrix game, whose value is the state's. {}{}",
-        "discounted " if game.discount < 1 else "",
-        "Play can return to a state, so the values are found together, and each table confirms one of them."
+        "An outcome is worth its expected reward plus the {discounted}value of the state that follows. The "
+        "table of these worths is a matrix game, whose value is the state's. {order}{rounding}",
+        discounted="discounted " if game.discount < 1 else "",
+        order="Play can return to a state, so the values are found together, and each table confirms one."
         if has_cycle
         else "No state comes twice, so they can be solved from the last to the first.",
-        "" if solution.exact else " The numbers are rounded, from bounds that have been checked.",
+        rounding="" if solution.exact else " The numbers are rounded, from bounds that have been checked.",
     )
     for state in _last_first(game):
         yield from _state(game, solution, state, values)
@@ -94,7 +101,7 @@ def _state(
         yield paragraph("In {} nobody chooses, and its value is {}.", name, values[state])
         return
     plays = listed(_play(game, solution, state, player) for player in movers)
-    yield paragraph("In {} the value is {}: {}.", name, values[state], plays)
+    yield paragraph("In {state} the value is {value}: {plays}.", state=name, value=values[state], plays=plays)
     rows, columns = menu if len(movers) == 2 else (["worth"], menu[movers[0]])
     corner = joined((game.players[player] for player in movers), " \\ ")
     yield table([corner, *columns], [[row, *(next(worths) for _ in columns)] for row in rows])

@@ -1,4 +1,4 @@
-"""The steps for a tree."""
+"""The steps for a game tree, chosen by what its players see and remember."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -27,6 +27,7 @@ from matrixgames.teaching.zero_sum import minimax
 
 
 def worked(game: GameTree, letters: Letters) -> matrices.Worked | None:
+    """Pose a tree and work it through, or return None if it is too large."""
     if unfolded_size(game) > picture.MOST_NODES:
         return None
     tree = unfold(game)
@@ -55,6 +56,7 @@ def _as_signalling(tree: GameTree, letters: Letters) -> Exercise | None:
 
 
 def statement(tree: GameTree) -> Iterator[Block]:
+    """Show the tree, and say whose payoffs its ends have."""
     if not (figure := tree.figure()):
         ends = count(int((tree.movers == LEAF).sum()), "end")
         yield paragraph("The tree has {}. It is too large for a page, so its picture is left out.", ends)
@@ -91,7 +93,7 @@ def _with_perfect_information(tree: GameTree, form: NormalForm | None, letters: 
         equilibria = bimatrix.extreme_equilibria(form.game)
         yield from bimatrix.steps(form.game, equilibria, letters)
         listed = equilibria[: bimatrix.MOST_LISTED]
-        yield from threats(tree, [behaviour_of(tree, form.strategies, one.profile) for one in listed])
+        yield from threats(tree, [behaviour_of(tree, form.strategies, nash.profile) for nash in listed])
     elif form:
         yield from minimax(form.game.zero_sum(0), letters)
     origin = line("Backward induction gives a subgame-perfect equilibrium. " if tree.total is None else "")
@@ -103,13 +105,13 @@ def _with_hidden_information(tree: GameTree, form: NormalForm | None, letters: L
     if tree.total is None:
         if form:
             yield from bimatrix.steps(form.game, bimatrix.extreme_equilibria(form.game), letters)
-        found = solved(tree, Request("sequential")).candidate
-        beliefs = check_assessment(tree, found.profiles[0], found.evidence["trembles"])
+        candidate = solved(tree, Request("sequential")).candidate
+        beliefs = check_assessment(tree, candidate.profiles[0], candidate.evidence["trembles"])
         origin = line(
             "A Nash equilibrium may rest on a threat that its player would not carry out. ",
             "This one does not: it is sequential, so each choice is best for the belief given below. ",
         )
-        yield from _conclusion(tree, found.profiles[0], letters, origin, beliefs)
+        yield from _conclusion(tree, candidate.profiles[0], letters, origin, beliefs)
     elif form:
         blocks, mixed = zero_sum.steps(form.game, letters)
         yield from blocks
@@ -137,19 +139,23 @@ def _with_imperfect_recall(tree: GameTree, form: NormalForm, letters: Letters) -
 def _is_absent_minded(tree: GameTree) -> bool:
     passed: dict[int, frozenset[tuple[int, int]]] = {0: frozenset()}  # the sets on the way to each node
     for index, node in enumerate(tree.nodes):
-        own = {(node.player, node.infoset)} if isinstance(node, Decision) else set()
-        if own & passed[index]:
+        here = {(node.player, node.infoset)} if isinstance(node, Decision) else set()
+        if here & passed[index]:
             return True
-        passed |= dict.fromkeys(node.children, passed[index] | own)
+        passed |= dict.fromkeys(node.children, passed[index] | here)
     return False
 
 
 def _from_mixtures(form: NormalForm, mixed: Profile) -> Line:
     game = form.game
     return say(
-        "In the table's solution, {} plays {} and {} plays {}. An action's probability at an information set "
-        "is that of the strategies that take it, divided by that of the strategies that can come there. ",
-        *(game.players[0], mixture(game.rows, mixed[0]), game.players[1], mixture(game.columns, mixed[1])),
+        "In the table's solution, {first} plays {row} and {second} plays {column}. An action's probability "
+        "at an information set is that of the strategies that take it, divided by that of the strategies "
+        "that can come there. ",
+        first=game.players[0],
+        row=mixture(game.rows, mixed[0]),
+        second=game.players[1],
+        column=mixture(game.columns, mixed[1]),
     )
 
 
@@ -165,11 +171,17 @@ def _conclusion(
     (first, second), payoffs = tree.players, certificate.payoffs
     yield heading("The solution")
     if tree.total is None:
-        expectations = say("{} expects {} and {} expects {}", first, payoffs[0], second, payoffs[1])
+        expectations = say(
+            "{first} expects {first_payoff} and {second} expects {second_payoff}",
+            first=first,
+            first_payoff=payoffs[0],
+            second=second,
+            second_payoff=payoffs[1],
+        )
         yield paragraph("{}With these choices {}:", origin, expectations)
     else:
         choices = " These choices are optimal:" if any(tree.infosets) else ""
-        yield paragraph("{}{}{}", origin, value_sentence(tree, payoffs, letters), choices)
+        yield paragraph("{}", line(origin, value_sentence(tree, payoffs, letters), choices))
     yield from _behaviour(tree, profile, is_sequential=tree.perfect_information or bool(beliefs))
     if figure := tree.figure(profile):
         yield figure
@@ -177,9 +189,13 @@ def _conclusion(
     if not tree.perfect_information:
         yield from beliefs_and_worths(tree, profile, beliefs)
     yield paragraph(
-        "Against these choices of {}, the best of all strategies of {} gives {}. Against those of {}, the "
-        "best of {} gives {}. That is what each already gets, so neither gains by a change.",
-        *(second, first, certificate.best[0], first, second, certificate.best[1]),
+        "Against these choices of {second}, the best of all strategies of {first} gives {first_best}. "
+        "Against those of {first}, the best of {second} gives {second_best}. That is what each already "
+        "gets, so neither gains by a change.",
+        second=second,
+        first=first,
+        first_best=certificate.best[0],
+        second_best=certificate.best[1],
     )
 
 
