@@ -1,4 +1,5 @@
 # Both papers. They are ordinary experiments; `papers: true` adds their tables and the comparison.
+# An experiment whose results those tables show has no figures of its own.
 # README.md beside this file describes every key.
 papers: true
 
@@ -7,6 +8,7 @@ experiments:
   slides-example-1:
     game: rock-paper-scissors
     method: lp
+    figures: []
   slides-example-2:
     game: rock-paper-scissors
     # What the row player receives. The slides print what that player pays.
@@ -18,6 +20,7 @@ experiments:
       rock_paper: -5
       rock_scissors: 6
     method: lp
+    figures: []
   slides-poker:
     game: poker
     parameters: &poker {cards: 3, ante: 1, bet: 1}
@@ -27,6 +30,7 @@ experiments:
     parameters: *poker
     form: normal
     method: lp
+    figures: []
   slides-square:
     game: find-the-square
     parameters: &square {n: {from: 2, to: 8}, win: 1, lose: 2}
@@ -35,11 +39,13 @@ experiments:
     parameters: {n: [2, 3], win: 1, lose: 2}
     form: normal
     method: lp
+    figures: []
   # The slides' own integer program, in Pyomo through HiGHS.
   slides-square-program:
     game: find-the-square
     parameters: {n: [2, 3, 4], win: 1, lose: 2}
     method: integer-program
+    figures: []
   # Beyond the slides: their games' values as formulas in the stakes.
   slides-poker-bet:
     game: poker
@@ -56,6 +62,7 @@ experiments:
     parameters: {piles: 2-2, misere: true}
     form: normal
     method: lp
+    figures: []
   nim-paper-tree:
     game: nim
     parameters: &nim
@@ -66,11 +73,13 @@ experiments:
       b_win: 1
       b_loss: -5
       terminals: "8: 1, -3"
+    figures: []
   nim-paper-bimatrix:
     game: nim
     parameters: *nim
     all: true
     method: lp
+    figures: []
   nim-paper-unprimed:
     game: nim
     parameters: *nim
@@ -78,6 +87,7 @@ experiments:
     zero_sum_on: first
     method: lp
     play: &play {method: fictitious, iterations: 10, start: [1, 1], ties: lowest, alternating: false}
+    figures: []
   nim-paper-primed:
     game: nim
     parameters: *nim
@@ -85,6 +95,7 @@ experiments:
     zero_sum_on: second
     method: lp
     play: *play
+    figures: []
 
   # Built only by the target `formulations`.
   formulation-slides:

@@ -23,3 +23,13 @@ def goofspiel(cards=5):
 
     suit = tuple(range(1, cards + 1))
     return mg.states((None, suit, suit, suit), rule, title=f"Goofspiel with {cards} cards")
+
+
+def first_bids(solution, cards=5):
+    """The measures: the first player's probability of each bid, for each first prize."""
+    return [
+        {"prize": prize, "bid": int(bid), "share": share}
+        for (prize, _, hand, _), bids in solution.behaviour[0].items()
+        if len(hand) == cards
+        for bid, share in bids.items()
+    ]

@@ -1,49 +1,28 @@
-"""The key `published`: reading a printed table, and judging its figures."""
+"""The keys `tables`, `headings` and `published`, as far as they are read with the config."""
 
 import re
-from fractions import Fraction as F
+from pathlib import Path
 
-import pyarrow as pa
+import openpyxl
 import pytest
 
 from matrixgames import InputError
 from matrixgames.pipeline import config
-from matrixgames.pipeline.store import published
-from matrixgames.tables.comparison import AGREEING, agreement
+from matrixgames.tables import printed
+from matrixgames.tables.keys import TableKeys
 
-CONFIG = "experiments: {e: {game: poker, parameters: {cards: [3, 4], bet: 1/2}, published: t.csv}}"
+POKER = "game: poker, parameters: {cards: [3, 4], bet: 1/2}"
+BY_CARDS = TableKeys(rows=["cards", "bet"], values=["value"])
+CROSS = TableKeys(rows="prize", columns="bid", values="share")
 
 
 @pytest.fixture
-def figures(saved):
-    def read(text):
-        path = saved(text, "t.csv")
-        return published.read(path, config.load(saved(CONFIG, "c.yaml")).experiments["e"])
-
-    return read
+def load(saved):
+    return lambda keys, game=POKER: config.load(saved(f"experiments: {{e: {{{game}, {keys}}}}}", "c.yaml"))
 
 
-@pytest.mark.parametrize(
-    ("printed", "value", "holds"),
-    [
-        ("2/14", F(1, 7), True),
-        ("1/7", F(1428571, 10**7), False),
-        ("0.14", F(1, 7), True),
-        ("0.140", F(1, 7), False),
-        ("0.1428", F(1, 7), True),
-        ("0.1427", F(1, 7), False),
-        ("0.66", F(2, 3), False),
-        ("0.13", F(1, 8), True),
-        ("14%", F(1, 7), True),
-        ("14.4%", F(1, 7), False),
-        ("-0.14", F(1, 7), False),
-        ("0", F(1, 7), False),
-        ("1.4E-7", F(1, 7 * 10**6), True),
-        ("1.5E-7", F(1, 7 * 10**6), False),
-    ],
-)
-def test_a_decimal_is_right_to_its_digits_and_a_fraction_exactly(printed, value, holds):
-    assert (agreement(printed, value) in AGREEING) == holds
+def read(path, keys=BY_CARDS, **headings):
+    return printed.read(Path(path), keys, headings, ["value"])
 
 
 @pytest.mark.parametrize(
@@ -59,46 +38,84 @@ def test_a_decimal_is_right_to_its_digits_and_a_fraction_exactly(printed, value,
         ("cards,value\n3,0.0555...\n", "0.0555"),
     ],
 )
-def test_a_table_as_people_save_it(figures, text, plain):
-    assert [(one.case, one.item, one.published) for one in figures(text)] == [
-        ("cards=3, bet=1/2", "value", plain)
+def test_a_table_as_people_save_it(saved, load, text, plain):
+    assert [(figure.column, figure.published) for figure in read(saved(text, "t.csv"))] == [("value", plain)]
+    assert load("published: t.csv")
+
+
+@pytest.mark.parametrize(
+    "header", ["prize,1,2", ",1,2", "prize \\ bid,1,2", "Table 1\nPrize card,bid 1,2", "prize,Bid = 1,bid=2"]
+)
+def test_the_headings_of_a_cross_table(saved, header):
+    figures = read(saved(f"{header}\n4,0.50,-\n5,,1/3\n"), CROSS, prize="Prize card")
+    assert [(figure.row, figure.column, figure.published) for figure in figures] == [
+        ({"prize": "4"}, "1", "0.50"),
+        ({"prize": "5"}, "2", "1/3"),
     ]
+
+
+def test_a_workbooks_cell_has_the_digits_that_it_shows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["cards", "value"], [3, 0.5]):
+        book.active.append(row)
+    book.active["B2"].number_format = "0.000"
+    book.save(tmp_path / "t.xlsx")
+    assert [figure.published for figure in read(tmp_path / "t.xlsx")] == ["0.500"]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "the file is empty"),
-        ("cards,valeu\n3,1\n", "line 1, column 2 (cell B1): unknown column 'valeu'; the nearest is 'value'"),
+        ("cards,valeu\n3,1\n", "line 1, column 2 (cell B1): unknown column 'valeu'"),
         ("cards,value,value\n3,1,2\n", "the column 'value' is repeated"),
-        ("value\n1\n", "it needs a column for the parameter cards"),
+        ("value\n1\n", "it needs a column for cards"),
         ("cards,value\n3,\n", "it has no figure"),
-        ("cards,value\n5,1\n", "line 2: the experiment has no case with cards=5"),
-        ("cards,value\n3,1\n3,2\n", "line 3: line 2 is for the same case"),
+        ("cards,value\n5,1\n", "line 2: there is no case with cards=5"),
+        ("cards,value\n3,1\n3.0,2\n", "line 3: line 2 is for the same case"),
         ("cards,value\n3,0,5\n", "(cell C2): this cell has no heading"),
         ("cards,value\n3,02-Jan\n", "into a date"),
         ('cards,value\n3,"1,500"\n', "'1,500' is ambiguous"),
         ("cards,value,value_corrected\n3,,1\n", "corrects a figure that is not given"),
     ],
 )
-def test_mistakes_are_refused_with_the_config(figures, text, message):
+def test_mistakes_in_a_printed_table_are_refused_with_the_config(saved, load, text, message):
+    saved(text, "t.csv")
     with pytest.raises(InputError, match=rf"e\.published: .*t\.csv: .*{re.escape(message)}"):
-        figures(text)
+        load("published: t.csv")
 
 
 @pytest.mark.parametrize(
-    ("summary", "cells", "status"),
+    ("keys", "message"),
     [
-        ({"value": 0.5, "value_exact": "1/2"}, "1/2,1/3", "match"),
-        ({"value": 0.5, "value_exact": "1/2"}, "1/3,50%", "erratum"),
-        ({"value": 0.5, "value_exact": "1/2"}, "1/3,1/4", "mismatch"),
-        ({"value": 0.5, "lower": 0.4999999999, "upper": 0.5000000001}, "1/2,", "match"),
-        ({"value": 0.5, "lower": 0.4999999999, "upper": 0.5000000001}, "0.50000001,", "mismatch"),
-        ({"lower": -1.0, "upper": 1.0}, "1/2,", "mismatch"),
+        ("tables: {t: {row: cards}}", r"tables\.t\.row: unknown key 'row'.*from, where, rows"),
+        (
+            "tables: {t: {rows: card}}",
+            r"tables\.t: rows: unknown column of summary 'card'.*cards, bet.*value",
+        ),
+        ("tables: {t: {from: ratings}}", "from: unknown table 'ratings'.*strategies"),
+        ("tables: {t: {from: strategies, values: share}}", "unknown column of strategies.*probability"),
+        ("tables: {t: {from: traces}}", "values: name the column to show.*iteration"),
+        ("tables: {t: {where: {cards: 5}}}", "where: cards: unknown value '5'"),
+        ("tables: {t: {rows: bet}}", "two records fall in one cell, and differ in cards"),
+        ("tables: {t: {columns: cards, values: [value, lower]}}", "one column's values"),
+        ("tables: {t: {rows: cards, columns: cards}}", "named twice"),
+        ("tables: {t: {aggregate: sum}}", "aggregate: unknown.*mean, median"),
+        ("tables: {t: {digits: -1}}", "digits: must be a whole number"),
+        ("tables: {t: {digits: {lower: 2}}}", "digits: unknown value of this table"),
+        ("tables: {t: {figure: bars}}", "figure: unknown.*lines, map"),
+        ("tables: {t: {published: none.csv}}", r"published: .*none\.csv"),
+        ("tables: {Value: {rows: cards}}", "a built-in figure"),
+        ("tables: {../t: {rows: cards}}", "use letters"),
+        ("headings: {card: Cards}", "headings: unknown column 'card'.*cards"),
     ],
 )
-def test_statuses(saved, figures, summary, cells, status):
-    printed = figures(f"cards,value,value_corrected\n3,{cells}\n")
-    experiment = config.load(saved(CONFIG, "c.yaml")).experiments["e"]
-    rows = pa.Table.from_pylist([{"case": printed[0].case, "value_exact": None} | summary])
-    assert published.table(experiment, printed, rows)[0]["status"].to_pylist() == [status]
+def test_mistakes_in_a_tables_keys_are_refused_with_the_config(load, keys, message):
+    with pytest.raises(InputError, match=message):
+        load(keys)
+
+
+def test_too_many_cells_are_refused_with_the_config(load):
+    cases = ", ".join(f"{{seed: {k}, largest: {k}}}" for k in range(1, 401))
+    with pytest.raises(InputError, match="too many cells in a table: 160,000"):
+        load("tables: {t: {rows: seed, columns: largest}}", f"game: random, cases: [{cases}]")

@@ -1,4 +1,4 @@
-"""The paths that runs take through the strategies of a game with two or three for each player."""
+"""The figures of learning runs: how their bounds close, their exploitability, and their paths."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,8 +22,6 @@ from matrixgames.documents.display import Row
 from matrixgames.games.choices import Profile
 from matrixgames.games.matrices.matrix import MatrixGame
 
-# Stored traces, grouped by run, and the names under which runs are shown.
-
 Runs = Mapping[str, list[list[Row]]]  # for each run's name: the checkpoints of each case and seed
 
 
@@ -39,14 +37,11 @@ def by_run(checkpoints: Iterable[Row], labels: Mapping[str, str]) -> Runs:
     return runs
 
 
-def label_of(trace: list[Row]) -> str:
-    return trace[0]["label"]
-
-
 # Charts with the iterations of a run along the bottom.
 
 
 def is_drawable(checkpoint: Row) -> bool:
+    """Tell whether an axis can hold all of the checkpoint's numbers."""
     return all(abs(value) < LARGEST for value in checkpoint.values() if isinstance(value, float))
 
 
@@ -99,6 +94,7 @@ def iteration_axis(axes: Axes, last: int) -> None:
 
 
 def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
+    """Draw a trace of each of a few cases. `traces` has one for each case."""
     cases = evenly([row for row in sweep.rows if row["case"] in traces], 3)
     figure = new_figure(2.8)
     panels = figure.subplots(1, len(cases), squeeze=False)[0]
@@ -106,7 +102,7 @@ def convergence(sweep: Sweep, traces: Mapping[str, list[Row]]) -> Figure:
     for axes, case in zip(panels, cases):
         quantity = approach(axes, traces[case["case"]], case["value"], players)
         axes.set_title(sweep.label(case))
-    panels[0].set_ylabel(f"{quantity} in {cut(label_of(traces[cases[0]['case']]))}")
+    panels[0].set_ylabel(f"{quantity} in {cut(traces[cases[0]['case']][0]['label'])}")
     entries = labelled_artists(figure)
     figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=3)
     if len(cases) < len(traces):
@@ -144,7 +140,7 @@ def exploitability(sweep: Sweep, runs: Runs) -> Figure:
     down = math.ceil(len(panels) / across)
     figure = new_figure(0.6 + down * (2.7 if across > 1 else 3.2))
     styles = {
-        label_of(traces[0]): (colour, dashes)
+        traces[0][0]["label"]: (colour, dashes)
         for traces, colour, dashes in zip(runs.values(), cycle((*COLOURS, "black")), cycle(DASHES))
     }
     for place, (title, bands) in enumerate(panels):
@@ -163,9 +159,9 @@ def exploitability(sweep: Sweep, runs: Runs) -> Figure:
 def _bands(runs: Runs, cases: set[str], prefix: str) -> list[_Band]:
     bands = []
     for traces in runs.values():
-        own = [one for one in traces if one[0]["case"] in cases and one[0][f"{prefix}row_regret"] is not None]
-        if own:
-            bands.append(_band(own, prefix))
+        measured = (trace for trace in traces if trace[0][f"{prefix}row_regret"] is not None)
+        if chosen := [trace for trace in measured if trace[0]["case"] in cases]:
+            bands.append(_band(chosen, prefix))
     return bands
 
 
@@ -181,7 +177,7 @@ def _band(traces: Sequence[list[Row]], prefix: str) -> _Band:
         )
         for trace in traces
     ]
-    return _Band(label_of(traces[0]), iterations, np.percentile(heights, [25, 50, 75], axis=0), len(traces))
+    return _Band(traces[0][0]["label"], iterations, np.percentile(heights, [25, 50, 75], axis=0), len(traces))
 
 
 def _limits(bands: Sequence[_Band]) -> tuple[float, float]:
@@ -240,6 +236,8 @@ def _notes_on_bands(bands: Sequence[_Band]) -> list[str]:
     return notes
 
 
+# The paths that runs take through the strategies of a game with two or three for each player.
+
 CORNERS = np.array([[0, 0], [1, 0], [0.5, math.sqrt(3) / 2]])
 MOST_RUNS = 12
 SIZES = {2, 3}  # the numbers of strategies that can be drawn
@@ -265,7 +263,7 @@ def trajectory(
     grid = figure.add_gridspec(down, across)
     for place, trace in enumerate(shown):
         panel = figure.add_subfigure(grid[place])
-        panel.suptitle(cut(label_of(trace)), size=9)
+        panel.suptitle(cut(trace[0]["label"]), size=9)
         iterations = np.array([row["iteration"] for row in trace])
         mixes = [_mixes(trace, equilibria, player) for player in (0, 1)]
         (_in_square if is_square else _for_each_player)(panel, game, iterations, mixes)
@@ -279,10 +277,10 @@ def _mixes(trace: Sequence[Row], equilibria: Sequence[Profile], player: int) -> 
     column = ("row_weights", "column_weights")[player]
     average, last = ([row[name] for row in trace if row[name]] for name in (column, f"last_{column}"))
     weights = (
-        np.array(own, dtype=float).reshape(-1, len(average[0]))
-        for own in (average, last, [profile[player] for profile in equilibria])
+        np.array(listed, dtype=float).reshape(-1, len(average[0]))
+        for listed in (average, last, [profile[player] for profile in equilibria])
     )
-    return _Points(*(own / own.sum(axis=1, keepdims=True) for own in weights))
+    return _Points(*(rows / rows.sum(axis=1, keepdims=True) for rows in weights))
 
 
 def _in_square(panel: SubFigure, game: MatrixGame, iterations: np.ndarray, mixes: list[_Points]) -> None:
@@ -295,15 +293,15 @@ def _in_square(panel: SubFigure, game: MatrixGame, iterations: np.ndarray, mixes
 def _for_each_player(
     panel: SubFigure, game: MatrixGame, iterations: np.ndarray, mixes: list[_Points]
 ) -> None:
-    for player, (axes, own) in enumerate(zip(panel.subplots(1, 2), mixes)):
+    for player, (axes, mix) in enumerate(zip(panel.subplots(1, 2), mixes)):
         if game.shape[player] == 3:
             room = int(3.5 * panel.bbox.width / panel.dpi)  # characters
             corners = [cut(action, room) for action in game.infosets[player][0].actions]
             _triangle(axes, corners, game.players[player])
-            _draw_path(axes, iterations, _Points(*(points @ CORNERS for points in own)))
+            _draw_path(axes, iterations, _Points(*(points @ CORNERS for points in mix)))
         else:  # a segment would show nothing, so time is the second axis
-            times = iterations, iterations[: len(own.last)], np.full(len(own.equilibria), iterations[-1])
-            _draw_path(axes, iterations, _Points(*(np.c_[t, points[:, 0]] for t, points in zip(times, own))))
+            times = iterations, iterations[: len(mix.last)], np.full(len(mix.equilibria), iterations[-1])
+            _draw_path(axes, iterations, _Points(*(np.c_[t, points[:, 0]] for t, points in zip(times, mix))))
             iteration_axis(axes, iterations[-1])
             axes.set(ylim=(0, 1), ylabel=_share(game, player))
 

@@ -142,7 +142,7 @@ def scale_axis(axes: Axes, sweep: Sweep, name: str) -> None:
     if crowd_at_the_left and len(values) > 2:  # as 1, 10, 100 and 1000 do
         axes.set_xscale("log")
         axes.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
-    elif all(isinstance(value, int) for value in sweep.axes[name]):
+    elif all(value.is_integer() for value in values):
         axes.locator_params(axis="x", integer=True)
 
 

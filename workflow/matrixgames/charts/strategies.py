@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 import matplotlib
@@ -41,10 +41,10 @@ MARKERS = "os^vD+"  # hollow, so that curves which coincide both show
 
 
 def strategy_figure(sweep: Sweep, equilibria: SweptEquilibria, players: Sequence[str]) -> Figure:
-    """Draw the equilibria in the form that suits the sweep."""
+    """Draw the equilibria in the form that suits the sweep. With one name, only the first player is drawn."""
     every = [pair for listed in equilibria.by_case.values() for pair in listed]
     played = [Played.of(name, [pair[player] for pair in every]) for player, name in enumerate(players)]
-    fewest, most = sorted(len(side.actions) for side in played)
+    fewest, most = (extreme(len(side.actions) for side in played) for extreme in (min, max))
     has_one_each = len(every) == len(equilibria.by_case)
     if has_one_each and not sweep.axes:
         return _bars(sweep.rows[0], equilibria, played)
@@ -62,13 +62,13 @@ def _bars(case: Row, equilibria: SweptEquilibria, played: Sequence[Played]) -> F
     """Put the players side by side, or one above the other if their words need the width."""
     counts = [max(1, len(side.actions)) for side in played]
     labels = [[action.label for action in side.actions] for side in played]
-    if all(len(text) <= SHORT for text in (*labels[0], *labels[1], *(side.heading for side in played))):
-        counts = [max(counts)] * 2
+    if all(len(text) <= SHORT for text in chain(*labels, (side.heading for side in played))):
+        counts = [max(counts)] * len(played)
         figure = new_figure(1.0 + 0.19 * counts[0])
-        panels = figure.subplots(1, 2)
+        panels = figure.subplots(1, len(played), squeeze=False)[0]
     else:
         figure = new_figure(1.2 + 0.15 * sum(counts))
-        panels = figure.subplots(2, height_ratios=counts, sharex=True)
+        panels = figure.subplots(len(played), height_ratios=counts, sharex=True, squeeze=False)[:, 0]
     shares = [
         [_cell(equilibria, player, action, case) for action in side.actions]
         for player, side in enumerate(played)
@@ -96,10 +96,10 @@ def _cell(equilibria: SweptEquilibria, player: int, action: Action, case: Row) -
 
 def _curves(sweep: Sweep, equilibria: SweptEquilibria, played: Sequence[Played]) -> Figure:
     (name,) = sweep.axes
-    figure, rows = new_figure(3.8), sweep.ordered([name])
+    figure, rows = new_figure(0.6 + 1.6 * len(played)), sweep.ordered([name])
     xs, size = [drawable(row[name]) for row in rows], 4.5 if len(rows) <= 60 else 1.5
     branches = [equilibria.branch(row["case"]) for row in rows]
-    for player, axes in enumerate(figure.subplots(2, sharex=True)):
+    for player, axes in enumerate(figure.subplots(len(played), sharex=True, squeeze=False)[:, 0]):
         actions, curves = played[player].actions, []
         for action, marker in zip(actions, MARKERS):
             ys = [max(_cell(equilibria, player, action, row), 0) for row in rows]
@@ -120,11 +120,15 @@ def _curves(sweep: Sweep, equilibria: SweptEquilibria, played: Sequence[Played])
 
 
 def _maps(sweep: Sweep, equilibria: SweptEquilibria, played: Sequence[Played]) -> Figure:
-    figure, names, across = new_figure(4.0), sweep.settings, max(len(side.actions) for side in played)
+    figure, names, across = (
+        new_figure(2.0 * len(played)),
+        sweep.settings,
+        max(len(side.actions) for side in played),
+    )
     width, height, tables = (WIDTH - 1) / across - 0.4, 1.1, []
     for player, side in enumerate(played):
         for place, action in enumerate(side.actions, 1):
-            axes = figure.add_subplot(2, across, player * across + place)
+            axes = figure.add_subplot(len(played), across, player * across + place)
             tables.append(cell_means(sweep, sweep.rows, names, partial(_cell, equilibria, player, action)))
             image = _shade(axes, tables[-1], width, height)
             name_axis(axes.xaxis, sweep, names[0], width)
@@ -151,16 +155,12 @@ def _shaded_table(sweep: Sweep, equilibria: SweptEquilibria, played: Sequence[Pl
     cases, shown = zip(*evenly(columns, MOST_COLUMNS))
     actions = [side.actions or [Action("", "")] for side in played]
     labels = [[cut(action.label, LONGEST_LABEL) for action in side] for side in actions]
-    width = (
-        WIDTH
-        - 1
-        - DIGIT * max(map(len, (*labels[0], *labels[1], *(cut(sweep.heading(name)) for name in names))))
-    )
+    width = WIDTH - 1 - DIGIT * max(map(len, chain(*labels, (cut(sweep.heading(name)) for name in names))))
     lines = _key_lines(sweep, cases, names, width)
     heights = [*(ROW_HEIGHT * len(side) for side in labels), sum(line.height for line in lines)]
 
     figure = new_figure(1.1 + sum(heights))
-    *tables, key = figure.subplots(3, height_ratios=heights)
+    *tables, key = figure.subplots(len(heights), height_ratios=heights)
     cells = [
         np.array([[pair[player].cell(action) if pair else math.nan for pair in shown] for action in side])
         for player, side in enumerate(actions)

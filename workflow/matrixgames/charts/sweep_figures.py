@@ -34,7 +34,7 @@ def sweep_figures(
     Args:
         strategies: the rows of the table of that name. Where a seed varies they are not drawn, since
             a strategy of one random game has nothing to do with its namesake in another.
-        players: the two players' names.
+        players: the two players' names, or one name for either player of a symmetric game.
         payoffs: by case, both payoffs of each listed equilibrium. The summary has only the first one's.
         others: the note on the equilibria that `strategies` lacks, if there may be any.
     """
@@ -44,7 +44,9 @@ def sweep_figures(
     figures = {
         file: value_figure(sweep, measure)
         for file, measure in _measures(sweep, names, payoffs or {}, equilibria)
-        if sweep.axes and (any(measure.numbers.values()) or (has_bounds and sweep.settings))
+        if sweep.axes
+        and len(names) == 2
+        and (any(measure.numbers.values()) or (has_bounds and sweep.settings))
     }
     if equilibria.by_case:
         figures["strategies"] = strategy_figure(sweep, equilibria, names)
@@ -70,7 +72,7 @@ def _measures(
             row["case"]: _drawn([pair[player] for pair in payoffs.get(row["case"], ())] or [row[column]])
             for row in sweep.rows
         }
-        name = sweep.headings.get(column, f"payoff of {players[player]}")
+        name = sweep.headings.get(column, f"payoff of {players[player % len(players)]}")
         yield column, Measure(name, numbers, equilibria.note, equilibria.branch)
 
 

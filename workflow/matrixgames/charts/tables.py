@@ -33,10 +33,10 @@ def lines(table: Drawn) -> Figure:
     axes, rows, columns = figure.add_subplot(), sides.axes[ROWS], sides.axes[COLUMNS]
     is_on_a_scale = len(rows) > 1 and sides.is_on_a_scale(ROWS)
     xs = list(map(drawable, rows)) if is_on_a_scale else range(len(rows))
-    shown, size = evenly(range(len(columns)), MOST_LINES), 4 if len(rows) <= MOST_MARKED else 0
-    # Seven markers and six colours, so that no two lines look alike.
+    shown, size = evenly(range(len(columns)), MOST_LINES), 5 if len(rows) <= MOST_MARKED else 0
+    # Seven markers and six colours, so that no two lines look alike. Hollow ones show where lines coincide.
     curves = [
-        axes.plot(xs, table.numbers[:, column], color=colour, marker=marker, markersize=size)[0]
+        axes.plot(xs, table.numbers[:, column], c=colour, marker=marker, ms=size, mfc="none")[0]
         for column, colour, marker in zip(shown, cycle(COLOURS), cycle("os^vDPX"))
     ]
     if is_on_a_scale:

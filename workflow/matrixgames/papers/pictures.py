@@ -61,7 +61,7 @@ def _cube(axes: Axes, colouring: Sequence[int]) -> None:
     axes.scatter(xs, ys, s=800, color=[COLOURS[colour] for colour in colouring], zorder=2)
     for vertex, (x, y) in enumerate(corners):
         coins = f"{vertex:03b}".translate(str.maketrans("01", "HT"))
-        axes.text(x, y, f"{vertex}\n{coins}", ha="center", va="center", color="white", weight="bold", size=8)
+        axes.text(x, y, f"{vertex}\n{coins}", ha="center", va="center", color="white", size=8)
         seen = len({colouring[other] for other in neighbours(vertex, 3)})
         remark = f"colour {colouring[vertex]}\nsees {seen}"
         axes.annotate(remark, (x, y), (13, -9), textcoords="offset points", va="top", size=7)

@@ -24,6 +24,7 @@ from matrixgames.formats.options import READING_OPTIONS, ReadOptions
 from matrixgames.papers import catalogue
 from matrixgames.pipeline import as_typed, grid, paths, refusals, targets
 from matrixgames.pipeline.grid import Experiment, Text
+from matrixgames.tables.keys import TableKeys
 
 _NAME = re.compile(r"\w([\w.-]{0,78}\w)?")
 _RESERVED = re.compile(r"papers|passed|.*\.(html|json|log|md)", re.IGNORECASE)  # for the run's own files
@@ -56,7 +57,7 @@ class ExperimentKeys(BaseModel):
     play: Any = None  # `learning.reading` reads it
     formulas: Names = Field(default_factory=list)
     headings: dict[str, str] = Field(default_factory=dict)
-    tables: dict[str, Any] = Field(default_factory=dict)
+    tables: dict[str, TableKeys] = Field(default_factory=dict)
     published: str | None = None
     figures: Annotated[list[Annotated[str, _one_of(*targets.FIGURE_FORMATS)]], _AS_LIST] = list(
         targets.FIGURE_FORMATS
@@ -158,7 +159,8 @@ def _validated(document: dict[str, Text]) -> ConfigKeys:
 
 def _explained(error: ErrorDetails) -> str:
     if error["type"] == "extra_forbidden":
-        return unknown("key", error["loc"][-1], ConfigKeys.model_fields)
+        fields = (TableKeys if len(error["loc"]) > 1 else ConfigKeys).model_fields
+        return unknown("key", error["loc"][-1], [field.alias or name for name, field in fields.items()])
     if error["type"] == "value_error":
         return str(error["ctx"]["error"])
     cause = error["msg"][0].lower() + error["msg"][1:]
@@ -192,6 +194,11 @@ def _resolved(keys: ExperimentKeys, folder: Path) -> Experiment:
     experiment = cast(Experiment, {key: getattr(keys, key) for key in ExperimentKeys.model_fields} | reading)
     experiment["file"] = keys.file and _path(keys.file, folder)
     experiment["published"] = keys.published and _path(keys.published, folder)
+    experiment["tables"] = {
+        name: table.model_dump(by_alias=True)
+        | {"published": table.published and _path(table.published, folder)}
+        for name, table in keys.tables.items()
+    }
     experiment["inputs"] = keys.inputs and [_path(pattern, folder) for pattern in keys.inputs]
     experiment["game"] = keys.game and _moved(keys.game, folder)
     experiment["measures"] = keys.measures and _moved(keys.measures, folder)

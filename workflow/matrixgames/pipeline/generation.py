@@ -74,7 +74,8 @@ def rule_files(experiment: Experiment) -> list[Path]:
 
 def printed_files(experiment: Experiment) -> list[Path]:
     """List the printed tables that the results are compared with."""
-    return [Path(experiment["published"])] if experiment["published"] else []
+    named = (keys["published"] for keys in (experiment, *experiment["tables"].values()))
+    return list(dict.fromkeys(Path(name) for name in named if name))
 
 
 def code_files(*names: str | None) -> list[Path]:

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from matrixgames.concepts import registry, solving
 from matrixgames.core import limits
-from matrixgames.core.errors import InputError, at, quoted, unknown
+from matrixgames.core.errors import InputError, at, held_notices, quoted, unknown
 from matrixgames.families import registry as families
 from matrixgames.families import sources, user_code
 from matrixgames.games.choices import Outline
@@ -51,6 +51,11 @@ def refuse(experiment: Experiment, open_sources: bool) -> None:
         with at("play"):
             for run in runs:
                 learning.check_fits(run, known)
+    if experiment["tables"] or experiment["headings"] or experiment["published"]:
+        from matrixgames.pipeline.store import requested  # here, since it loads pyarrow
+
+        with held_notices():  # its job gives them
+            requested.refuse(experiment, open_sources)
 
 
 def outline(experiment: Experiment, case: Case) -> Outline | None:
@@ -113,7 +118,7 @@ def _check_names(parameters: Collection[str]) -> None:
 
 
 def _check_files(experiment: Experiment, methods: list[str]) -> None:
-    """Open the user's other files: rules, measures, inputs and printed tables."""
+    """Open the user's other files: rules, measures and inputs."""
     with at("play"):
         for reference in filter(None, map(user_code.split, dict.fromkeys(methods))):
             _apart(partial(_loads, *reference))
@@ -123,11 +128,6 @@ def _check_files(experiment: Experiment, methods: list[str]) -> None:
     for pattern in experiment["inputs"] or ():
         if not os.path.exists(pattern) and not glob.glob(pattern, recursive=True):
             raise InputError(f"no file matches {pattern}", place=["inputs"])
-    if experiment["published"]:
-        from matrixgames.pipeline.store import published  # here, since it loads pyarrow
-
-        with at("published"), warnings.catch_warnings(action="ignore"):  # its job gives the notices
-            published.read(Path(experiment["published"]), experiment)
 
 
 def _loads(path: Path, function: str) -> None:

@@ -25,7 +25,7 @@ SUMMARY_COLUMNS = (
 )
 # The built-in figures. Each of a concept's tables may have one too, of its own name.
 FIGURES = (
-    *("value", "row_payoff", "column_payoff", "strategies", "kinds", "formulas"),
+    *("value", "row_payoff", "column_payoff", "strategies", "kinds", "matchups", "formulas"),
     *("exploitability", "convergence", "trajectory"),
 )
 
@@ -48,9 +48,14 @@ def collected_tables(experiment: Experiment) -> list[str]:
 
 
 def further_tables(experiment: Experiment) -> list[str]:
-    """List all built-in tables beside the summary that people read."""
-    published, formulas = (["published"] if experiment["published"] else []), experiment["formulas"]
-    return [*published, *collected_tables(experiment), *(["formulas"] if formulas else [])]
+    """List the tables beside the summary that people read, and that a table on request may be made from."""
+    return [*collected_tables(experiment), *(["formulas"] if experiment["formulas"] else [])]
+
+
+def requested_tables(experiment: Experiment) -> list[str]:
+    """List the tables on request, and then the comparison if there is a printed table."""
+    is_compared = any(keys["published"] for keys in (experiment, *experiment["tables"].values()))
+    return [*(f"tables/{name}" for name in experiment["tables"]), *(["published"] if is_compared else [])]
 
 
 def sheets(experiment: Experiment) -> dict[str, str]:
@@ -78,7 +83,7 @@ def optional_files(experiment: Experiment) -> dict[str, list[str]]:
     if experiment["formulas"]:
         written["formulas"] = named(["formulas"], (*RENDERINGS, "json"))
     if requested or experiment["published"]:
-        written["tables"] = named(["published", *(f"tables/{name}" for name in requested)])
+        written["tables"] = named(requested_tables(experiment))
     if experiment["figures"]:
         figures = (*FIGURES, *concept_tables(experiment), *requested)
         written["figures"] = named((f"figures/{name}" for name in figures), experiment["figures"])

@@ -47,6 +47,8 @@ def cell_of(record: Record, column: str) -> Cell:
             return Bounds(*map(Fraction, ends))  # type: ignore[arg-type]
     if isinstance(stored, str) and STORED_NUMBER.fullmatch(stored):
         return exact.from_text(stored)
+    if isinstance(stored, float) and math.isnan(stored):
+        return None
     is_number = type(stored) in (int, Fraction) or (isinstance(stored, float) and math.isfinite(stored))
     return stored if is_number or stored is None else in_full(stored)  # type: ignore[return-value]
 
@@ -54,6 +56,13 @@ def cell_of(record: Record, column: str) -> Cell:
 def bounds_of(number: Number) -> Bounds:
     """Return the range in which a number lies. The float that 1/3 gives stands for a third."""
     return number if isinstance(number, Bounds) else Bounds(*[exact.computed(number)] * 2)
+
+
+def point(cell: Cell) -> Fraction | None:
+    """Return the one number that a cell stands for, if there is one."""
+    if cell is None or isinstance(cell, str):
+        return None
+    return bounds.middle if (bounds := bounds_of(cell)).is_converged else None
 
 
 def in_full(entry: object) -> str:
@@ -87,7 +96,8 @@ def _shown_bounds(bounds: Bounds, places: int | None) -> str:
     if places is None:
         if bounds.is_converged:
             return exact.to_decimal(bounds.middle)
-        places = 6
+        ends = (rounded(end, 6, outwards) for end, outwards in zip(bounds, (math.floor, math.ceil)))
+        return " to ".join(end.rstrip("0").removesuffix(".") for end in ends)
     if rounded(bounds.lower, places) == rounded(bounds.upper, places):
         return rounded(bounds.lower, places)
     return f"{rounded(bounds.lower, places, math.floor)} to {rounded(bounds.upper, places, math.ceil)}"

@@ -48,13 +48,13 @@ class Pivot:
 
     def texts(self, write: Callable[[Cell], str] = shown) -> list[list[str]]:
         """Write the cells to their `digits`, and with `write` where they have none."""
-        places = [self._places(position) for position in range(len(self.columns))]
+        places = [self.places(position) for position in range(len(self.columns))]
         return [
             [write(cell) if digits is None else shown(cell, digits) for cell, digits in zip(row, places)]
             for row in self.cells()
         ]
 
-    def _places(self, position: int) -> int | None:
+    def places(self, position: int) -> int | None:
         """Find a column's decimal places. Beside other values, a count has none unless it is named."""
         is_count = all(isinstance(row[position].cell, int | None) for row in self.entries)
         if is_count and len(self.keys.values) > 1 and isinstance(self.keys.digits, int):

@@ -152,6 +152,8 @@ def _figure(grid: Grid, line: int, position: int, is_numeric: bool) -> str:
         return text
     with at(grid.place(line, position)):
         number = _number(text, grid.separator)
+    if re.fullmatch(r"-?[0-9]+/[0-9]+", text):  # 4/12 stays as the paper has it
+        return text
     sign = "%" if "%" in text else ""
     last = _LAST_DIGITS.search(text)
     if "/" in text or not last or not (last[1] or last[2] or sign):

@@ -1,77 +1,157 @@
 """Draw an experiment's figures. What only some experiments need is imported when one does."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from matplotlib.figure import Figure
 
-from matrixgames.charts import rankings, style
-from matrixgames.charts.sweep import Sweep
+from matrixgames.charts import learning, rankings, style
+from matrixgames.charts import tables as table_charts
+from matrixgames.charts.sweep import Sweep, cut, drawable
 from matrixgames.charts.sweep_figures import kinds_figure, sweep_figures
-from matrixgames.concepts import solving
+from matrixgames.concepts import registry
+from matrixgames.concepts.result import Result
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import Pair
+from matrixgames.games.forms import explicit
 from matrixgames.games.matrices.matrix import PLAYERS
+from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.learning import registry as dynamics
+from matrixgames.learning.reading import read_runs
 from matrixgames.pipeline import generation, grid, targets
 from matrixgames.pipeline.job import Job
-from matrixgames.pipeline.store import answers, parquet, tables
+from matrixgames.pipeline.store import answers, parquet, requested, tables
 from matrixgames.pipeline.store.folder import Folder
+from matrixgames.tables import cells
+from matrixgames.tables.keys import TableKeys
 
-OF_TABLES = {"ratings": rankings.ratings_figure, "bootstrap": rankings.bootstrap_figure}
+Figures = Iterator[tuple[str, Figure]]  # each with its file's name
 
 
 @style.applied()
 def run(job: Job) -> None:
-    folder = Folder(job.folder)
-    rows, names = folder.table("summary").to_pylist(), grid.names(folder.experiment)
-    named = (row["players"] for row in parquet.rows(folder.file("games"), ["players"]) if row["players"])
-    strategies = parquet.rows(folder.file("strategies"))
-    others = tables.on_figures(folder.experiment, folder.table("summary"))
-    drawn = sweep_figures(
-        Sweep.of(rows, names), strategies, next(named, PLAYERS), _listed_payoffs(folder, rows), others
-    )
-    sweep, column = Sweep.of(rows, names), partial(tables.free_name, parameters=names)
-    if sweep.axes and column("pooling") in rows[0]:
-        drawn["kinds"] = kinds_figure(sweep, column)
-    drawn |= _concept_figures(folder, sweep)
-    if folder.experiment["play"] is not None:
-        from matrixgames.pipeline.steps.learning_figures import learning_figures
-
-        drawn |= learning_figures(folder, rows)
-    if folder.experiment["formulas"]:
-        drawn |= _formula_figures(folder)
+    """Write figures/NAME.FORMAT."""
+    folder, experiment = Folder(job.folder), job.experiment
+    sweep = Sweep.of(folder.table("summary").to_pylist(), grid.names(experiment), experiment["headings"])
     (job.out / "figures").mkdir()
-    for name, figure in drawn.items():
-        style.save(figure, job.out / "figures" / name, job.experiment["figures"])
+    for figures in (_of_summary, _of_concepts, _of_runs, _of_formulas, _of_tables):
+        for name, figure in figures(folder, sweep):
+            style.save(figure, job.out / "figures" / name, experiment["figures"])
 
 
-def _concept_figures(folder: Folder, sweep: Sweep) -> dict[str, Figure]:
-    """Draw those of the concepts' tables that have a figure, unless every case has failed."""
-    names = [name for name in targets.concept_tables(folder.experiment) if name in OF_TABLES]
-    found = {
-        name: tables.without_parameters(folder.experiment, folder.table(name)).to_pylist() for name in names
-    }
-    return {name: OF_TABLES[name](sweep, rows) for name, rows in found.items() if rows}
+def _of_summary(folder: Folder, sweep: Sweep) -> Figures:
+    """Draw the value or the payoffs, the strategies, and what records of plays or signalling add to those."""
+    made = (row for row in parquet.rows(folder.file("games"), ["kind", "players"]) if row["players"])
+    first = next(made, {"kind": None, "players": PLAYERS})
+    players = first["players"]
+    if first["kind"] == "records":
+        games = {stored.case: stored.game() for stored in folder.games() if not stored.row["error"]}
+        yield "matchups", rankings.matchups_figure(sweep, games)
+        if all(len(game.distinct_players) == 1 for game in games.values()):
+            players = ["either player"]
+    note = tables.on_figures(folder.experiment, folder.table("summary"))
+    strategies = parquet.rows(folder.file("strategies"))
+    yield from sweep_figures(sweep, strategies, players, _listed_payoffs(folder, sweep.rows), note).items()
+    column = partial(tables.free_name, parameters=grid.names(folder.experiment))
+    if sweep.axes and column("pooling") in sweep.rows[0]:
+        yield "kinds", kinds_figure(sweep, column)
 
 
-def _formula_figures(folder: Folder) -> dict[str, Figure]:
-    from matrixgames.charts.formulas.figures import figure
-    from matrixgames.pipeline.store import formulas
-
-    found = formulas.labelled(formulas.read(folder.path, folder.experiment))
-    return {"formulas": figure(found)} if found else {}
-
-
-def _listed_payoffs(folder: Folder, summary: list[Row]) -> dict[str, list[Pair]]:
+def _listed_payoffs(folder: Folder, summary: Sequence[Row]) -> dict[str, list[Pair]]:
     """Find the payoffs of every equilibrium, where general-sum games have theirs listed."""
     if not any(row.get("equilibria") and row["lower"] is None for row in summary):
         return {}
-    request = generation.requests(folder.experiment)[0]
-    listed = {row["case"]: row["candidate"] for row in folder.answers() if row["concept"] == request.concept}
-    payoffs = {}
-    for one in folder.games():
-        if listed[one.case]:
-            result = solving.check(
-                *solving.prepared(one.game(), request), answers.from_text(listed[one.case])
-            )
-            payoffs[one.case] = [solution.payoffs for solution in result.solutions]
-    return payoffs
+    results = _results(folder, next(iter(folder.experiment["concept"])))
+    return {case: [solution.payoffs for solution in result.solutions] for case, result in results}
+
+
+def _results(folder: Folder, concept: str) -> Iterator[tuple[str, Result]]:
+    """Yield each case that has an answer to this concept, with that answer."""
+    candidates = {row["case"]: row["candidate"] for row in folder.answers() if row["concept"] == concept}
+    position = list(folder.experiment["concept"]).index(concept)
+    for case, stored in zip(grid.cases(folder.experiment), folder.games()):
+        if candidates[case.key]:
+            request = generation.requests(folder.experiment, case)[position]
+            yield case.key, answers.rechecked(stored.game(), request, candidates[case.key])
+
+
+def _of_concepts(folder: Folder, sweep: Sweep) -> Figures:
+    """Draw those of the concepts' tables that have a chart, unless every case has failed."""
+    names = targets.concept_tables(folder.experiment)
+
+    def rows(name: str) -> list[Row]:
+        return tables.without_parameters(folder.experiment, folder.table(name)).to_pylist()
+
+    for name in names:
+        concept, records = registry.TABLES[name]
+        if not (chart := records.chart):
+            continue
+        if chart.of_game and not (chart.of_sweep and (sweep.axes or chart.beside)):
+            for case, result in islice(_results(folder, concept), 1):
+                figure = chart.draw_game(result)
+                if sweep.axes:
+                    figure.suptitle(f"The first case alone: {cut(case, 60)}", x=0.01, ha="left", size=8)
+                yield name, figure
+        elif chart.of_sweep and (drawn := rows(name)):
+            beside = {table: rows(table) for table in chart.beside if table in names}
+            yield name, chart.draw_sweep(sweep, drawn, **beside)
+
+
+def _of_runs(folder: Folder, sweep: Sweep) -> Figures:
+    if folder.experiment["play"] is None:
+        return
+    table = folder.table("traces")
+    without_weights = table.select([field.name for field in table.schema if not pa.types.is_list(field.type)])
+    labels = {run.name: dynamics.label(run) for run in read_runs(folder.experiment["play"])}
+    if not (runs := learning.by_run(filter(learning.is_drawable, without_weights.to_pylist()), labels)):
+        return
+    first_run = {trace[0]["case"]: trace for trace in reversed(next(iter(runs.values())))}
+    yield "exploitability", learning.exploitability(sweep, runs)
+    yield "convergence", learning.convergence(sweep, first_run)
+    small = (
+        stored
+        for stored in folder.games()
+        if stored.case in first_run
+        and {len(stored.row[side] or ()) for side in ("rows", "columns")} <= learning.SIZES
+    )
+    for stored in islice(small, 1):
+        of_case = learning.by_run(table.filter(pc.equal(table["case"], stored.case)).to_pylist(), labels)
+        solved = [
+            row
+            for row in folder.answers()
+            if (row["case"], row["concept"], row["error"]) == (stored.case, "nash", None)
+        ]
+        equilibria = answers.from_text(solved[0]["candidate"]).profiles if solved else ()
+        game, traces = normal_form(explicit(stored.game())), [seeds[0] for seeds in of_case.values()]
+        yield "trajectory", learning.trajectory(game, traces, equilibria, stored.case if sweep.axes else "")
+
+
+def _of_formulas(folder: Folder, sweep: Sweep) -> Figures:
+    if folder.experiment["formulas"]:
+        from matrixgames.charts.formulas.figures import figure
+        from matrixgames.pipeline.store import formulas
+
+        if games := formulas.labelled(formulas.read(folder.path, folder.experiment)):
+            yield "formulas", figure(games)
+
+
+def _of_tables(folder: Folder, sweep: Sweep) -> Figures:
+    """Draw each table on request that asks for it, unless it could not be made."""
+    records = requested.Records(folder)
+    for name, keys in folder.experiment["tables"].items():
+        if keys["figure"] and "error" not in parquet.stamp_of(folder.file(f"tables/{name}")):
+            table = records.pivot(TableKeys(**keys))
+            chosen = table.keys
+            columns = [", ".join(key) if chosen.columns else sweep.heading(key[0]) for key in table.columns]
+            labels = {"rows": [", ".join(key) for key in table.rows], "columns": columns}
+            headings = {
+                side: ", ".join(map(sweep.heading, chosen.named[side]))
+                for side in ("rows", "columns", "values")
+            }
+            numbers = np.array([[drawable(cells.point(cell)) for cell in row] for row in table.cells()])
+            drawn = table_charts.Drawn(Sweep([], labels, headings), numbers, table.texts())
+            yield name, {"lines": table_charts.lines, "map": table_charts.heat_map}[keys["figure"]](drawn)

@@ -19,7 +19,8 @@ def run(job: Job) -> None:
     def measure(item: tuple[Case, StoredGame, str]) -> list[Row]:
         case, stored, candidate = item
         game = stored.game()
-        game = game if game.is_whole else remake(case.key)
+        # A stored game lacks a user's functions, and has only the names of the user's states.
+        game = game if game.is_whole and game.kind != "states" else remake(case.key)
         result = answers.rechecked(game, generation.requests(experiment, case)[0], candidate)
         return measures.rows(experiment, case, result.in_behaviour(game))
 

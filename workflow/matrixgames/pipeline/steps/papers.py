@@ -13,14 +13,15 @@ from matrixgames.tables.equivalence import Witnesses
 
 @style.applied()
 def run(job: Job) -> None:
-    found, compared = Witnesses(search=witnesses.search), []
+    """Write the folder `papers`. The comparison's stamp keeps the equilibria that `verify` will need."""
+    equilibria, compared = Witnesses(search=witnesses.search), []
     for paper in catalogue.PAPERS:
-        outputs, rows = papers.regenerate(paper, job.results, found)
+        outputs, rows = papers.regenerate(paper, job.results, equilibria)
         for name, title in paper.tables.items():
             papers.write_table(job.out / f"{name}.parquet", outputs.tables[name], title)
         for name in paper.pictures:
             style.save(outputs.pictures[name](), job.out / name)
         compared += rows
-    texts = {name: answers.to_text(witness) for name, witness in found.known.items()}
+    texts = {name: answers.to_text(witness) for name, witness in equilibria.known.items()}
     about = {"title": "Each printed figure beside the computed one", "witnesses": texts}
     render.write_all(job.out / "comparison.parquet", pa.Table.from_pylist(in_order(compared)), about)

@@ -16,10 +16,11 @@ from matrixgames.documents.display import Row
 from matrixgames.documents.lines import columns, plain
 from matrixgames.papers import catalogue, layouts
 from matrixgames.papers.comparison import EXTRACTION, differences
-from matrixgames.pipeline import targets
+from matrixgames.pipeline import grid, targets
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.job import Job
-from matrixgames.pipeline.store import parquet, published, render
+from matrixgames.pipeline.manifest import Manifest
+from matrixgames.pipeline.store import parquet, render, requested
 from matrixgames.runtime import files
 from matrixgames.tables.comparison import FAILING
 
@@ -33,6 +34,7 @@ CAPTIONS = {
     "column_payoff": "The second player's payoff in equilibrium",
     "strategies": "The strategies found",
     "kinds": "The kinds of outcome",
+    "matchups": "How each strategy fared against each other",
     "ratings": "The strategies by their ratings",
     "bootstrap": "The optimum over resampled plays: a statistic, and no proof",
     "exploitability": "Exploitability against iterations",
@@ -119,7 +121,17 @@ def _paper(paper: catalogue.Paper, folder: Path, compared: Sequence[Row]) -> Sec
 def _mismatches(where: str, compared: Iterable[Row]) -> Iterator[str]:
     for row in compared:
         if row["status"] in FAILING:
-            place = ", ".join(filter(None, [where, published.place(row), row["item"]]))
+            place = ", ".join(
+                filter(
+                    None,
+                    [
+                        where,
+                        row.get("case"),
+                        row.get("table") != requested.SUMMARY and row.get("table"),
+                        row["item"],
+                    ],
+                )
+            )
             figures = f"printed {row['published']}, computed {row['computed'] or 'nothing'}"
             yield f"{row['status']}: {place}: {figures}" + (f" ({row['note']})" if row.get("note") else "")
 
@@ -131,10 +143,12 @@ def _experiment(folder: Path) -> Section:
     section = Section(f"experiment-{name}", name, [], _introduction(experiment, cases))
     section.statuses.update(case["status"] for case in cases)
     section.faults += [f"{name}: {case['case']}: {case['error']}" for case in cases if case["error"]]
-    section.sheets = sorted(path.stem for path in (folder / "sheets").glob("[0-9]*.html"))
-    stored = ["summary", *(table for table in targets.further_tables(experiment) if table != "formulas")]
-    captions = {figure: CAPTIONS.get(figure, figure.capitalize()) for figure in _figures(folder)}
-    for table in experiment.get("tables", ()):
+    written = list(map(Path, Manifest.read(folder).files))
+    section.sheets = sorted(path.stem for path in written if path.match("sheets/[0-9]*.html"))
+    comparison = [table for table in targets.requested_tables(experiment) if table == "published"]
+    stored = [*comparison, "summary", *targets.collected_tables(experiment)]
+    captions = {figure: CAPTIONS.get(figure, figure.capitalize()) for figure in _figures(written)}
+    for table in experiment["tables"]:
         stamp = parquet.stamp_of(folder / "tables" / f"{table}.parquet")
         section.faults += [f"{name}: tables.{table}: {stamp['error']}"] if stamp.get("error") else []
         section.items.append(_table(folder, f"tables/{table}", stamp["title"]))
@@ -146,12 +160,12 @@ def _experiment(folder: Path) -> Section:
         _figure(folder / "figures" / stem, text, folder.parent) for stem, text in captions.items()
     ]
     # A strategy of one random game has nothing to do with its namesake in another.
-    has_seeds = "seed" in experiment["parameters"] and len(set(summary["seed"].to_pylist())) > 1
+    has_seeds = "seed" in grid.names(experiment) and len(set(summary["seed"].to_pylist())) > 1
     for table in stored:
         if not (has_seeds and "strategy" in parquet.stamp_of(folder / f"{table}.parquet").get("shown", ())):
             section.items.append(_table(folder, table, "Summary" if table == "summary" else ""))
     if "published" in stored:
-        compared = published.rows(parquet.read(folder / "published.parquet"))
+        compared = requested.compared_rows(parquet.read(folder / "published.parquet"))
         section.printed.update(row["status"] for row in compared)
         section.faults += _mismatches(name, compared)
     return section
@@ -167,8 +181,8 @@ def _introduction(experiment: Experiment, cases: Sequence[Row]) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _figures(folder: Path) -> list[str]:
-    drawn = {path.stem for path in (folder / "figures").glob("[!.]*.*")}
+def _figures(written: Iterable[Path]) -> list[str]:
+    drawn = {path.stem for path in written if path.match("figures/*")}
     return [*(name for name in CAPTIONS if name in drawn), *sorted(drawn - set(CAPTIONS))]
 
 

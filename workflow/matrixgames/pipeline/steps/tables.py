@@ -1,16 +1,17 @@
-"""Set each figure of a printed table beside the computed one."""
+"""Write an experiment's tables on request, and set each printed figure beside the computed one."""
 
-from pathlib import Path
-
-from matrixgames.pipeline import manifest
 from matrixgames.pipeline.job import Job
-from matrixgames.pipeline.store import parquet, published, render
+from matrixgames.pipeline.store import answers, render, requested
+from matrixgames.pipeline.store.folder import Folder
+from matrixgames.tables import witnesses
+from matrixgames.tables.equivalence import Witnesses
 
 
 def run(job: Job) -> None:
-    config, source = job.experiment, Path(job.experiment["published"] or "")
-    about = {"experiment": config, "source": manifest.digest(source)}
-    summary = parquet.read(job.folder / "summary.parquet")
-    found, shown = published.table(config, published.read(source, config), summary)
-    title = f"{job.name}: each printed figure beside the computed one"
-    render.write_all(job.out / "published.parquet", found, about | {"title": title, "shown": shown})
+    """Write tables/NAME.* and published.*, whose stamp keeps the equilibria that `verify` will need."""
+    equilibria = Witnesses(search=witnesses.search)
+    for name, (table, about) in requested.build(requested.Records(Folder(job.folder)), equilibria).items():
+        if name == "published":
+            texts = {key: answers.to_text(witness) for key, witness in equilibria.known.items()}
+            about |= {"experiment": job.experiment, "witnesses": texts}
+        render.write_all(job.out / f"{name}.parquet", table, about)

@@ -51,7 +51,12 @@ LEARNING_MEDIANS = pa.schema(
     | dict.fromkeys(("exploitability", "greatest_exploitability", "last_exploitability"), _FLOAT)
     | {"lower_quartile": _FLOAT, "upper_quartile": _FLOAT, "name": _TEXT}
 )
-PUBLISHED = pa.schema(dict.fromkeys(("case", "item", "published", "corrected", "computed", "status"), _TEXT))
+PUBLISHED = pa.schema(
+    dict.fromkeys(
+        ("case", "table", "item", "published", "corrected", "computed", "status", "note", "computed_exact"),
+        _TEXT,
+    )
+)
 # Every summary has these columns, after those of the parameters. The first concept and run add theirs.
 ALWAYS = pa.schema(
     {"case": _TEXT, "value": _FLOAT, "value_exact": _TEXT, "lower": _FLOAT, "upper": _FLOAT, "status": _TEXT}

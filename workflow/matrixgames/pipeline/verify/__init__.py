@@ -8,7 +8,7 @@ from pathlib import Path
 from matrixgames.core.errors import InputError
 from matrixgames.pipeline import generation, targets
 from matrixgames.pipeline.store.folder import Folder
-from matrixgames.pipeline.verify import experiment, papers, published
+from matrixgames.pipeline.verify import experiment, papers, requested
 from matrixgames.pipeline.verify.findings import Findings, changed_sources
 
 _SIGNS = ("games.parquet", "strategies.parquet", *targets.named(["summary"]))  # of an experiment's folder
@@ -42,8 +42,8 @@ def _check(folder: Folder, findings: Findings, run_code: bool) -> None:
     # A user's code opens its data files from the folder in which it ran.
     with chdir(folder.workdir) if run_code and folder.workdir.is_dir() else nullcontext():
         experiment.check(folder, findings, has_source, run_code)
-    if (folder.experiment["published"] or folder.experiment["tables"]) and not findings.faults:
-        published.check(folder, findings)
+    if not findings.faults:
+        requested.check(folder, findings)
     findings.faults += [
         f"{os.path.relpath(path)} has changed since the run, so these results are out of date"
         for path in changed
