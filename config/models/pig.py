@@ -10,7 +10,7 @@ import matrixgames as mg
 PLAYERS = ("First", "Second")
 
 
-def pig(goal=100, sides=6):
+def pig(goal=100, sides=6, vectorized=True):
     even = Fraction(1, sides)
 
     def rule(state):
@@ -22,4 +22,4 @@ def pig(goal=100, sides=6):
         hold = mg.goto((1 - mover, other_score, score + total, 0))
         return mg.move(PLAYERS[mover], {"roll": mg.chance(roll), "hold": hold})
 
-    return mg.states((0, 0, 0, 0), rule, players=PLAYERS, title=f"Pig to {goal}")
+    return mg.states((0, 0, 0, 0), rule, players=PLAYERS, title=f"Pig to {goal}", vectorized=vectorized)

@@ -12,9 +12,12 @@ def model():
     return make
 
 
-@pytest.fixture(params=["floats", "rationals"])
-def either_arithmetic(request, monkeypatch):
-    """Bounds are sought in floats for a large game and in rationals for a small one. This tries both."""
-    from matrixgames.solvers.states import search
+@pytest.fixture(params=["floats", pytest.param("compiled", marks=pytest.mark.slow), "rationals"])
+def each_arithmetic(request, monkeypatch):
+    """Let a small game take each way to its bounds: its own, a large game's, and that where floats fail."""
+    from matrixgames.solvers.states import floats, search
 
-    monkeypatch.setattr(search, "FEW_BRANCHES", 0 if request.param == "floats" else 10**9)
+    if request.param == "compiled":
+        monkeypatch.setattr(floats, "COMPILED_BRANCHES", 0)
+    elif request.param == "rationals":
+        monkeypatch.setattr(search._Search, "_in_floats", None)

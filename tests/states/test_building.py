@@ -2,7 +2,11 @@
 
 import itertools
 import json
+import subprocess
+import sys
 import time
+from collections import namedtuple
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 import pytest
@@ -86,10 +90,121 @@ def test_columns_are_matched_by_name_and_a_reused_dict_is_copied():
     ],
 )
 def test_a_rule_that_makes_states_for_ever_meets_a_limit(monkeypatch, limit, size, grow, message):
-    assert limits.STATES >= 2_000_000
+    assert limits.STATES >= 12_000_000
     monkeypatch.setattr(limits, limit, size)
     with pytest.raises(mg.InputError, match=f"{message}.*for ever"):
         mg.states(0, lambda state: mg.goto(grow(state)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("grown", ["state + 'x' * 1000", "state * 3"])
+def test_states_that_grow_meet_the_limit_when_the_address_space_is_limited(grown):
+    program = f"""
+import resource, psutil, matrixgames as mg
+states, goto = mg.states, mg.goto
+room = psutil.Process().memory_info().vms + 300 * 10**6
+resource.setrlimit(resource.RLIMIT_AS, (room, room))
+try:
+    states("x", lambda state: goto({grown}))
+except mg.InputError as error:
+    print(error)
+"""
+    assert "too many megabytes of states" in subprocess.check_output(
+        [sys.executable, "-c", program], text=True
+    )
+
+
+Offer, Reply = namedtuple("Offer", "amount"), namedtuple("Reply", "amount")
+
+
+@dataclass(frozen=True)
+class Position:
+    content: object
+    history: tuple = field(default=(), compare=False)
+
+
+EQUAL_STATES = [
+    (Offer(1), Reply(1)),
+    (1, True),
+    ((0, (1,)), (0, (1.0,))),
+    (frozenset({1, 2}), frozenset({True, 2})),
+    (Position(Offer(1)), Position(Reply(1))),
+]
+
+
+@pytest.mark.parametrize(("first", "second"), EQUAL_STATES)
+def test_equal_states_that_the_rule_tells_apart_are_refused(first, second):
+    def rule(state):
+        if state == "start":
+            return mg.move("Player 1", {"a": mg.goto(first), "b": mg.goto(second)})
+        return 3 if state is first else 7
+
+    with pytest.raises(mg.InputError, match="are equal in Python, but the rule treats them differently"):
+        mg.states("start", rule)
+
+
+def test_equal_states_are_refused_even_if_they_differ_only_later():
+    def rule(state):
+        steps, flag = state
+        if steps == 0:
+            return mg.move("Player 1", {"a": mg.goto((1, 1)), "b": mg.goto((1, True))})
+        return mg.goto((steps + 1, flag)) if steps < 4 else int(flag is True)
+
+    with pytest.raises(mg.InputError, match=r"\(4, 1\) and \(4, True\)"):
+        mg.states((0, 0), rule)
+
+
+def test_equal_states_that_the_rule_treats_alike_are_one():
+    def rule(state):
+        amount, history = state.content, (*state.history, state.content)
+        steps = {
+            "half": mg.goto(Position(amount + Fraction(1, 2), history)),
+            "whole": mg.goto(Position(amount + 1, history)),
+        }
+        return mg.move("Player 1", steps) if amount < 3 else amount
+
+    solution = mg.solve(mg.states(Position(0), rule))
+    assert solution.value == Fraction(7, 2) and len(solution.values) == 8
+
+
+class Heap:
+    def __init__(self):
+        self.stones = [3]
+
+
+class SlottedHeap:
+    __slots__ = ("stones",)
+    __init__ = Heap.__init__
+
+
+class HashedHeap(Heap):
+    def __hash__(self):
+        return self.stones[0]
+
+
+@pytest.mark.parametrize("kind", [Heap, SlottedHeap, HashedHeap])
+@pytest.mark.parametrize("is_put_back", [False, True])
+@pytest.mark.parametrize("wrap", [lambda heap: heap, lambda heap: (heap, 0), Position])
+def test_a_state_that_the_rule_changes_in_place_is_refused(kind, is_put_back, wrap):
+    heap = kind()
+
+    def rule(_):
+        if not heap.stones[0]:
+            return 0
+        heap.stones[0] -= 1
+        step = mg.goto(wrap(heap), 1)
+        heap.stones[0] += is_put_back
+        return step
+
+    with pytest.raises(mg.InputError, match=r"changes a state .* in place"):
+        mg.states(wrap(heap), rule, discount=0.5)
+
+
+def test_objects_that_are_left_as_they_are_may_be_states():
+    here, there = Heap(), Heap()
+    here.next, there.next = there, here
+    game = mg.states(here, lambda room: mg.goto(room.next, int(room is here)), discount=0.5)
+    assert mg.solve(game).value == Fraction(4, 3)
 
 
 def test_the_time_limit_covers_the_listing(cli, saved):

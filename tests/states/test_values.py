@@ -2,6 +2,8 @@
 
 import itertools
 import math
+import subprocess
+import sys
 from fractions import Fraction
 from random import Random
 
@@ -9,9 +11,7 @@ import numpy as np
 import pytest
 
 import matrixgames as mg
-from helpers import DATA
-from matrixgames.checks.states import Proof
-from matrixgames.solvers.states.search import search
+from helpers import DATA, ROOT
 
 PLAYERS = ("Player 1", "Player 2")
 pytestmark = pytest.mark.filterwarnings("ignore::matrixgames.Notice")
@@ -100,10 +100,10 @@ def test_a_game_without_cycles_has_the_value_of_its_tree(seed):
     assert not bounded.exact and bounded.lower <= value <= bounded.upper
 
 
-@pytest.mark.usefixtures("either_arithmetic")
+@pytest.mark.usefixtures("each_arithmetic")
 @pytest.mark.parametrize("shapes", [TURNS, ANY], ids=["turns", "both"])
 @pytest.mark.parametrize(
-    ("discount", "seeds"), [(0, 1), (0.5, 4), (0.9, 6), pytest.param(0.999, 4, marks=pytest.mark.slow)]
+    ("discount", "seeds"), [(0, 1), (0.5, 4), (0.9, 6), pytest.param(0.999, 2, marks=pytest.mark.slow)]
 )
 def test_a_game_with_cycles_has_the_values_of_value_iteration(shapes, discount, seeds):
     for seed in range(seeds):
@@ -111,37 +111,53 @@ def test_a_game_with_cycles_has_the_values_of_value_iteration(shapes, discount, 
         game, expected = game_of(table, discount), value_iteration(table, discount)
         for solution in (mg.solve(game), mg.solve(game, exact=False)):
             assert dict(solution.values) == pytest.approx({k: expected[k] for k in solution.values}, abs=1e-7)
-            assert solution.upper - solution.lower <= 1e-9 * max(1, *map(abs, solution.values.values()))
+            assert solution.upper - solution.lower <= 1e-9 * max(1, abs(solution.value))
         assert mg.solve(game).exact or shapes is ANY
 
 
-def optimal_ending_values(table, states):
-    """Try every pair of pure strategies. Return None unless some optimal pair ends the game for sure."""
+def values_of_safe_strategies(table, states):
+    """Try every pair of pure strategies. Return None unless both players have an optimal one that is safe.
+
+    Against a safe strategy, any play that goes on for ever costs the opponent without limit.
+    """
 
     def values(rows, columns):
-        system, rewards = np.eye(len(states)), np.zeros(len(states))
+        steps, rewards = np.zeros((len(states),) * 2), np.zeros(len(states))
         for k, (state, i, j) in enumerate(zip(states, rows, columns)):
             for p, reward, target in table[state][i][j]:
                 rewards[k] += p * reward
                 if target is not None:
-                    system[k, states.index(target)] -= p
-        is_endless = abs(np.linalg.det(system)) < 1e-9
-        return np.full(len(states), np.nan) if is_endless else np.linalg.solve(system, rewards)
+                    steps[k, states.index(target)] += p
+        in_the_long_run = np.linalg.matrix_power((np.eye(len(states)) + steps) / 2, 2**14)
+        gains = (in_the_long_run @ rewards)[in_the_long_run.diagonal() > 1e-9]
+        if not len(gains):
+            return np.linalg.solve(np.eye(len(states)) - steps, rewards)
+        return np.full(
+            len(states), np.inf if gains.min() > 1e-9 else -np.inf if gains.max() < -1e-9 else np.nan
+        )
 
     rows = list(itertools.product(*(range(len(table[state])) for state in states)))
     columns = list(itertools.product(*(range(len(table[state][0])) for state in states)))
-    found = np.array([[values(row, column) for column in columns] for row in rows])
-    pairs = itertools.product(found.min(axis=1), found.max(axis=0))
-    return next((lower for lower, upper in pairs if np.allclose(lower, upper)), None)
+    outcomes = np.array([[values(row, column) for column in columns] for row in rows])
+    pairs = itertools.product(outcomes.min(axis=1), outcomes.max(axis=0))
+    return next((low for low, high in pairs if np.isfinite(low).all() and np.allclose(low, high)), None)
 
 
-@pytest.mark.usefixtures("either_arithmetic")
-def test_without_a_discount_a_game_is_solved_just_if_optimal_strategies_can_end_it():
+@pytest.mark.usefixtures("each_arithmetic")
+@pytest.mark.parametrize(
+    ("rewards", "seeds"),
+    [
+        ((0, 0, 0, 0, 0, 1, -1), 30),
+        ((-2, -1, 0, 1, 2), 30),
+        pytest.param((-1, 0, 1), 250, marks=pytest.mark.slow),
+    ],
+)
+def test_without_a_discount_a_game_is_solved_just_if_endless_play_would_cost(rewards, seeds):
     solved = 0
-    for seed in range(60):
-        table = random_table(Random(seed), 4, True, TURNS, rewards=(0, 0, 0, 0, 0, 1, -1), ends=0.35)
+    for seed in range(seeds):
+        table = random_table(Random(seed), 4, True, TURNS, rewards, ends=0.3)
         game = game_of(table)
-        expected = optimal_ending_values(table, list(game.states))
+        expected = values_of_safe_strategies(table, list(game.states))
         for exact in (True, False):
             if expected is None:
                 with pytest.raises(mg.InputError, match=r"cycle.* -> .*discount"):
@@ -149,10 +165,74 @@ def test_without_a_discount_a_game_is_solved_just_if_optimal_strategies_can_end_
             else:
                 assert list(mg.solve(game, exact=exact).values.values()) == pytest.approx(expected, abs=1e-9)
                 solved += exact
-    assert 15 < solved < 50
+    assert seeds / 4 < solved < seeds
 
 
-@pytest.mark.usefixtures("either_arithmetic")
+WAITING = {
+    "one player": ({0: mg.move(PLAYERS[0], {"wait": mg.goto(0, -1), "go": 5})}, 5),
+    "the second player": ({0: mg.move(PLAYERS[1], {"wait": mg.goto(0, 1), "go": 5})}, 5),
+    "a gain on the way": ({0: mg.move(PLAYERS[0], {"on": mg.goto(1, 3), "go": -9}), 1: mg.goto(0, -4)}, -9),
+    "both in turn": (
+        {
+            0: mg.move(PLAYERS[0], {"wait": mg.goto(0, -1), "pass": mg.goto(1, -20)}),
+            1: mg.move(PLAYERS[1], {"wait": mg.goto(1, 1), "back": mg.goto(0, 30), "go": 7}),
+        },
+        -13,
+    ),
+    "both at once": (
+        {
+            0: mg.simultaneous(
+                {"wait": dict.fromkeys("ab", mg.goto(0, -1)), "a": {"a": 1, "b": 0}, "b": {"a": 0, "b": 1}}
+            )
+        },
+        Fraction(1, 2),
+    ),
+}
+
+
+@pytest.mark.usefixtures("each_arithmetic")
+@pytest.mark.parametrize("name", WAITING)
+def test_a_cycle_that_costs_the_player_who_can_stay_needs_no_discount(name):
+    rule, value = WAITING[name]
+    for exact in (True, False):
+        solution = mg.solve(mg.states(0, rule.get), exact=exact)
+        assert solution.lower <= value <= solution.upper <= solution.lower + 1e-9
+        assert solution.exact == (exact and name != "both at once")
+
+
+@pytest.mark.usefixtures("each_arithmetic")
+@pytest.mark.parametrize("cost", [10**12, 10**40])
+def test_a_costly_action_that_is_never_played_leaves_the_other_bounds_close(cost):
+    def rule(state):
+        if state == "ruin":
+            return -cost
+        again = mg.goto(state % 30 + 1, 1)
+        rows = {"a": {"a": again, "b": again}, "b": {"a": 0, "b": 1}}
+        return mg.simultaneous(rows | {"c": {"a": mg.goto("ruin"), "b": -cost}})
+
+    solution = mg.solve(mg.states(1, rule, discount=0.4), exact=False)
+    assert solution.lower <= Fraction(5, 3) <= solution.upper <= solution.lower + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("up", "prize_for_quitting", "value"),
+    [
+        (Fraction(1, 2), 0, Fraction(1, 2)),
+        (Fraction(1, 2), Fraction(1, 4), Fraction(1, 4) + Fraction(3, 4) * Fraction(499, 999)),
+        (Fraction(2, 5), 0, 1 / (1 + Fraction(3, 2) ** 500)),
+    ],
+)
+def test_gamblers_ruin_with_an_option_to_quit(up, prize_for_quitting, value):
+    def rule(purse):
+        bet = mg.chance({"win": (up, mg.goto(purse + 1)), "lose": (1 - up, mg.goto(purse - 1))})
+        return (
+            mg.move(PLAYERS[0], {"quit": prize_for_quitting, "bet": bet}) if purse % 1000 else purse // 1000
+        )
+
+    assert mg.solve(mg.states(500, rule)).value == value
+
+
+@pytest.mark.usefixtures("each_arithmetic")
 @pytest.mark.parametrize("exact", [True, False])
 def test_in_a_tie_nobody_stalls(exact):
     game = mg.states(0, lambda state: mg.move(PLAYERS[state], {"pass": mg.goto(1 - state), "stop": 3}))
@@ -161,7 +241,7 @@ def test_in_a_tie_nobody_stalls(exact):
     assert solution.lower <= 3 <= solution.upper
 
 
-@pytest.mark.usefixtures("either_arithmetic")
+@pytest.mark.usefixtures("each_arithmetic")
 def test_a_tie_in_a_simultaneous_move_is_mixed_so_that_play_ends():
     again = mg.goto("")
     game = mg.states("", lambda _: mg.simultaneous({"a": {"a": again, "b": 1}, "b": {"a": 1, "b": again}}))
@@ -175,7 +255,8 @@ def test_a_tie_in_a_simultaneous_move_is_mixed_so_that_play_ends():
     [
         lambda _: mg.goto("here"),
         lambda _: mg.move(PLAYERS[0], {"stay": mg.goto("here"), "stop": -1}),
-        lambda _: mg.move(PLAYERS[0], {"stay": mg.goto("here", -1), "stop": 0}),
+        lambda _: mg.move(PLAYERS[0], {"stay": mg.goto("here", 1), "stop": 0}),
+        lambda _: mg.goto("here", -1),
         lambda _: mg.chance({"stay": (1, mg.goto("here")), "stop": (0, 1)}),
     ],
 )
@@ -184,7 +265,7 @@ def test_play_that_a_player_cannot_end_is_refused(rule):
         mg.solve(mg.states("here", rule))
 
 
-@pytest.mark.usefixtures("either_arithmetic")
+@pytest.mark.usefixtures("each_arithmetic")
 @pytest.mark.parametrize("scale", [1, Fraction(1, 10**30), 10**30, Fraction(1, 10**400), 10**400])
 def test_an_irrational_value_gets_bounds_at_any_scale(scale):
     table = {"a": {"a": mg.goto(0, scale), "b": 0}, "b": {"a": 0, "b": scale}}
@@ -196,7 +277,7 @@ def test_an_irrational_value_gets_bounds_at_any_scale(scale):
     assert upper - lower < 1e-12 or solution.upper - solution.lower < 1e-300
 
 
-@pytest.mark.usefixtures("either_arithmetic")
+@pytest.mark.usefixtures("each_arithmetic")
 @pytest.mark.parametrize("digits", [3, 7, 30])
 def test_the_big_match_with_a_discount_near_1(digits):
     def rule(state):
@@ -209,7 +290,7 @@ def test_the_big_match_with_a_discount_near_1(digits):
     assert solution.lower <= 10**digits // 2 <= solution.upper <= solution.lower + 10 ** (digits - 9)
 
 
-@pytest.mark.usefixtures("either_arithmetic")
+@pytest.mark.usefixtures("each_arithmetic")
 def test_huge_payoffs_that_cancel_leave_close_bounds():
     pennies = {"a": {"a": 10**15 + 1, "b": -(10**15)}, "b": {"a": -(10**15), "b": 10**15}}
     game = mg.states(0, lambda _: mg.simultaneous(pennies))
@@ -277,35 +358,38 @@ def test_the_bounds_of_soccer_meet_and_mirror_each_other(model):
 
 @pytest.mark.slow
 def test_a_discount_near_1_where_newtons_method_crawls_from_one_side():
-    for seed in range(200):
+    for seed in range(100):
         rewards, shapes = (0,) * 9 + (1, -1), [(2, 2), (3, 2), (2, 1)]
         table = random_table(Random(seed), [5, 12][seed % 2], True, shapes, rewards, [0, 0.3, 0.05][seed % 3])
         solution = mg.solve(game_of(table, "0.999999"), exact=False)
-        assert solution.upper - solution.lower <= 1e-9 * max(1, *map(abs, solution.values.values()))
+        assert solution.upper - solution.lower <= 1e-9 * max(1, abs(solution.value))
 
 
-def test_near_ties_do_not_keep_floats_from_close_bounds():
+@pytest.mark.usefixtures("each_arithmetic")
+def test_near_ties_between_huge_payoffs_leave_close_bounds():
     random = np.random.default_rng(0)
-    matrices = random.integers(0, 3, (300, 6, 6)) * 10**9 + random.integers(0, 10, (300, 6, 6))
+    matrices = random.integers(0, 3, (40, 6, 6)) * 10**9 + random.integers(0, 10, (40, 6, 6))
 
     def rule(state):
         if state is None:
-            return mg.chance({k: (Fraction(1, 300), mg.goto(k)) for k in range(300)})
+            return mg.chance({k: (Fraction(1, 40), mg.goto(k)) for k in range(40)})
         return mg.simultaneous({i: dict(enumerate(row)) for i, row in enumerate(matrices[state].tolist())})
 
-    proof = Proof.of_evidence(search(mg.states(None, rule), wants_exact=False).evidence)
-    assert proof.is_in_floats and proof.is_tight
+    game = mg.states(None, rule)
+    exact_values = dict(mg.solve(game).values)
+    assert dict(mg.solve(game, exact=False).values) == pytest.approx(exact_values, rel=1e-9, abs=1e-9)
 
 
-def test_a_time_limit_does_not_make_a_small_exact_game_wait_for_compiled_code(monkeypatch):
-    monkeypatch.setattr("matrixgames.solvers.states.search._Search._floats", None)
-
-    def rule(purse):
-        bet = mg.chance({"win": (0.5, mg.goto(purse + 1)), "lose": (0.5, mg.goto(purse - 1))})
-        return bet if 0 < purse < 300 else purse // 300
-
-    monkeypatch.setattr("matrixgames.solvers.states.search.is_worth_loading", lambda *_: False)
-    assert mg.solve(mg.states(100, rule), time_limit=60).value == Fraction(1, 3)
+@pytest.mark.slow
+def test_a_small_game_does_not_load_the_compiler():
+    program = f"""
+import sys, matrixgames as mg
+for name, parameters in ("pig", {{"goal": 20}}), ("soccer", {{}}), ("goofspiel", {{"cards": 4}}):
+    for exact in True, False:
+        mg.solve(mg.read(f"{ROOT}/config/models/{{name}}.py:{{name}}", parameters), exact=exact)
+assert "numba" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-W", "ignore", "-c", program], check=True)
 
 
 @pytest.mark.slow

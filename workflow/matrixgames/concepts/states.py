@@ -43,7 +43,7 @@ class ByState(Mapping[Hashable, Entry]):
     make: Callable[[int], Entry]  # from the state's number
 
     def __getitem__(self, state: Hashable) -> Entry:
-        if not self.has_entry[number := self.game.numbers[state]]:
+        if not self.has_entry[number := self.game.number(state)]:
             raise KeyError(state)
         return self.make(number)
 
@@ -59,8 +59,8 @@ class ByState(Mapping[Hashable, Entry]):
         return "{" + ", ".join(shown + rest) + "}"
 
     @cached_property
-    def numbers(self) -> list[int]:
-        return np.flatnonzero(self.has_entry).tolist()
+    def numbers(self) -> np.ndarray:
+        return np.flatnonzero(self.has_entry)
 
     def by_name(self) -> dict[str, Entry]:
         return {self.game.state_names[number]: self.make(number) for number in self.numbers}

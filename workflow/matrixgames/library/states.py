@@ -5,6 +5,7 @@ from typing import Any
 
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.games.inputs.nested import Goto, Simultaneous
+from matrixgames.games.states import identity
 from matrixgames.games.states.game import game_or_template
 from matrixgames.games.states.listing import listed
 from matrixgames.games.trees.structure import PLAYERS
@@ -18,6 +19,7 @@ def states(
     players: Iterable[str] = PLAYERS,
     discount: Any = 1,
     title: str = "",
+    vectorized: bool = False,
 ) -> Any:
     """Make a zero-sum game in which both players see the state. A mistake is refused with its state and path.
 
@@ -30,17 +32,19 @@ def states(
     Fraction(2, 3)
 
     Args:
-        start: The first state. A state is any hashable value.
+        start: The first state. A state is any hashable value that is not changed afterwards.
         rule: It is called now, once for each state. It returns an outcome, or a `move` or `simultaneous`
             among outcomes. An outcome is a number, which ends the game and which the first player receives,
             a `goto`, or a `chance` among outcomes.
         players: The two players' names.
         discount: The factor, from 0 to 1, on all that follows a `goto`.
         title: What the game is called in output.
+        vectorized: Call the same rule on many states at once, which lists a large game far sooner. The states
+            must be tuples of whole numbers, and the rule must not test types or have side effects.
     """
     if not callable(rule):
         raise InputError(f"expected a function of the state, but found {quoted(rule)}", place=["rule"])
-    return game_or_template(listed(start, rule, player_names(players), discount, str(title)))
+    return game_or_template(listed(start, rule, player_names(players), discount, str(title), vectorized))
 
 
 def goto(state: Hashable, reward: Any = 0) -> Goto:
@@ -56,6 +60,8 @@ def goto(state: Hashable, reward: Any = 0) -> Goto:
         state: The next state.
         reward: What the first player receives now.
     """
+    if (targets := identity.targets_of_goto.get()) is not None:
+        targets.append((state, identity.snapshot(state)))
     return Goto(state, reward)
 
 

@@ -43,7 +43,7 @@ def kernel(function: Loop, *helpers: Callable[..., object]) -> Loop:
 
     sources: dict[str, bytes] = {}
     for called in (function, *helpers):
-        _collect_sources(called.__globals__, sources)
+        _collect_sources(cast(FunctionType, called).__globals__, sources)
     named = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     named.__defaults__ = function.__defaults__
     named.__qualname__ += "_" + hashlib.sha256(b"".join(sources.values())).hexdigest()[:12]

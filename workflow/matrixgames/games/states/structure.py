@@ -11,7 +11,7 @@ import numpy as np
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, cut, shortened_path
 from matrixgames.core.formula import Formula, names_in
-from matrixgames.games.states.graph import Graph, Transitions, spans
+from matrixgames.games.states.graph import BLOCK, Graph, Transitions, spans
 from matrixgames.games.trees.structure import PLAYERS, offsets
 
 LONGEST_NAME = 80  # of a state, in a message
@@ -44,16 +44,17 @@ class States:
     @cached_property
     def written_graph(self) -> Graph:
         """Every branch, even one of probability 0."""
-        shapes = np.array([[len(actions) or 1 for actions in menu] for menu in self.menus], dtype=np.int64)
+        shapes = np.array([[len(actions) or 1 for actions in menu] for menu in self.menus], dtype=np.int32)
         counts = np.diff(self._lottery_starts)[self.cell_lotteries]
         return Graph(shapes.reshape(-1, 2)[self.state_menus], offsets(counts), self.targets)
 
     @cached_property
     def graph(self) -> Graph:
         """The branches that can be taken."""
-        whole, is_possible = self.written_graph, self._by_branch(bool, bool)
-        if is_possible.all():
+        whole = self.written_graph
+        if all(all(lottery.probabilities) for lottery in self.lotteries):
             return whole
+        is_possible = self._by_branch(bool, bool)
         return Graph(whole.shapes, offsets(is_possible)[whole.branch_starts], whole.targets[is_possible])
 
     @property
@@ -66,6 +67,10 @@ class States:
     def numbers(self) -> dict[Hashable, int]:
         """Each state's number."""
         return {state: number for number, state in enumerate(self.states)}
+
+    def number(self, state: Hashable) -> int:
+        """Return a state's number, or raise KeyError. A vectorized listing's table looks it up itself."""
+        return self.states.number(state) if hasattr(self.states, "number") else self.numbers[state]
 
     @cached_property
     def state_names(self) -> list[str]:
@@ -158,10 +163,13 @@ class States:
 
     def _by_branch(self, function: Callable[[Fraction], object], kind: type) -> np.ndarray:
         """Apply a function to the probability of each written branch."""
-        found: np.ndarray = np.array(
-            [function(p) for own in self.lotteries for p in own.probabilities], dtype=kind
-        )
-        return found[spans(self._lottery_starts, self.cell_lotteries)[0]]
+        probabilities = (p for lottery in self.lotteries for p in lottery.probabilities)
+        table: np.ndarray = np.array([*map(function, probabilities)], dtype=kind)
+        results, branch_starts = np.empty(len(self.targets), table.dtype), self.written_graph.branch_starts
+        for cell in range(0, len(self.cell_lotteries), BLOCK):
+            branches = spans(self._lottery_starts, self.cell_lotteries[cell : cell + BLOCK])[0]
+            results[branch_starts[cell] : branch_starts[cell] + len(branches)] = table[branches]
+        return results
 
 
 def require_discount(discount: Fraction | Formula) -> None:
@@ -173,5 +181,5 @@ def shown(state: Hashable) -> str:
     """Return a state's name for a message."""
     try:
         return cut(repr(state) if isinstance(state, str) else str(state), LONGEST_NAME)
-    except (ValueError, RecursionError):  # a number of thousands of digits, or tuples nested as deeply
+    except (ValueError, RecursionError, MemoryError):  # as for a number of thousands of digits
         return f"<a long {type(state).__name__}>"

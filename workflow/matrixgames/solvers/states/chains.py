@@ -1,36 +1,72 @@
-"""The values of a game in which nobody chooses, which solve a linear system, in rationals."""
+"""The values of a Markov chain with rewards: a game of states in which nobody chooses.
+
+They solve the linear system v = rewards + P v, where P holds the weights. A large system is solved in
+rationals by iterative refinement from floats, and its exact solution is then recognised from its digits.
+"""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from matrixgames.core import limits
 from matrixgames.core.exact import from_flint
-from matrixgames.games.states.graph import END, Transitions, owners
+from matrixgames.games.states.graph import END, Graph, Transitions, owners
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp import linear_systems
-from matrixgames.solvers.states.arithmetic import linear_solver
 
 LONGEST_BITS = math.ceil(limits.EXACT_STATE_DIGITS * math.log2(10))
 ELIMINATED = 150  # states; in a larger system, elimination might fill in before its numbers prove too long
+BANDED, BANDWIDTH = 4000, 8  # but a system of so many states in a narrow band, as of a walk, cannot fill in
+FACTORED = 2000  # states, up to which a system in floats is always factored
 SPARE_BITS = 64  # for the condition of a system that floats can refine
 
 
-class TooLong(Exception):
+class TooLong(ArithmeticError):
     """An exact value would have more than LONGEST_BITS bits above or below the line."""
+
+
+def linear_solver(chain: Transitions) -> Callable[[np.ndarray], np.ndarray]:
+    """Return a function from rewards to the chain's values, in floats. It gives NaN where floats fail."""
+    from scipy import sparse
+    from scipy.sparse.linalg import bicgstab, splu
+
+    graph, size = chain.graph, len(chain.graph)
+    goes_on, diagonal = graph.targets != END, np.arange(size, dtype=np.int32)
+    rows = np.concatenate([diagonal, owners(graph.branch_starts)[goes_on]])
+    columns = np.concatenate([diagonal, graph.targets[goes_on]])
+    entries = np.concatenate([np.ones(size), -chain.weights[goes_on].astype(float)])
+    system = sparse.csc_array((entries, (rows, columns)), shape=(size, size))
+    factors: list[Any] = []
+
+    def solve(rewards: np.ndarray) -> np.ndarray:
+        # Where play mixes quickly the factors are dense, but an iteration ends soon.
+        if size > FACTORED and not factors:
+            scale = abs(rewards).max() or 1.0
+            values, failure = bicgstab(system, rewards / scale, rtol=1e-12, maxiter=300)
+            if not failure:
+                return values * scale
+        try:
+            factors[:] = factors or [splu(system)]
+        except RuntimeError:  # singular in floats
+            return np.full(size, np.nan)
+        return factors[0].solve(rewards)
+
+    return solve
 
 
 def exactly(chain: Transitions, guess: np.ndarray) -> np.ndarray:
     """Return the exact values. Those of a large system are recognised from enough of their digits."""
-    if len(guess) <= ELIMINATED:
+    if len(guess) <= ELIMINATED or (len(guess) <= BANDED and _bandwidth(chain.graph) <= BANDWIDTH):
         return _eliminated(chain)
     values = guess
     for bits in (LONGEST_BITS // 64, LONGEST_BITS // 8, LONGEST_BITS):
         values = nearly(chain, values, fmpq(1, 2 ** (2 * bits + SPARE_BITS)))
-        found = _recognised(values, bits)
-        if found is not None and (chain.cell_values(found) == found).all():
-            return found
+        fractions = _recognised(values, bits)
+        if fractions is not None and (chain.cell_values(fractions) == fractions).all():
+            return fractions
     raise TooLong
 
 
@@ -51,13 +87,20 @@ def nearly(chain: Transitions, guess: np.ndarray, precision: fmpq) -> np.ndarray
 
 
 def rounded(value: fmpq, step: fmpq) -> fmpq:
+    """Round to the nearest multiple of `step`."""
     return (value / step).round() * step
 
 
 def as_rationals(numbers: np.ndarray) -> np.ndarray:
+    """Convert an array of floats exactly. One of rationals is returned as it is."""
     if numbers.dtype == object:
         return numbers
     return np.array([fmpq(*number.as_integer_ratio()) for number in numbers.tolist()])
+
+
+def _bandwidth(chain: Graph) -> int:
+    """Return the largest difference between the numbers of a state and of one that it leads to."""
+    return abs(owners(chain.branch_starts) - chain.targets).max(where=chain.targets != END, initial=0)
 
 
 def _eliminated(chain: Transitions) -> np.ndarray:

@@ -1,128 +1,101 @@
-"""Strategies that are sure to end a game without a discount, whatever the other player does."""
+"""Whether play ends in a game without a discount, and strategies that see to it.
 
-from dataclasses import replace
+Play that goes on for ever has no payoff, unless it costs one player without limit. So a mix needs an answer
+to every response that costs the opponent nothing: a chance to end the game, or to step to a state of lower
+rank. The ranks are the order in which an attractor grows backwards from the end.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 
-from matrixgames.games.states.graph import END, Graph, Transitions, spans
+from matrixgames.games.states.graph import END, Graph, Transitions, owners, spans
+from matrixgames.games.trees.structure import offsets
 from matrixgames.runtime.compiled import compiled, is_worth_loading
-from matrixgames.solvers.states.arithmetic import Arithmetic
 
 NONE = -1  # as a rank or an exit
-TIE = 2**10  # times the tolerance of the values: an action that loses less is optimal too
-BONUS = 2**20  # times a tie: enough for an action to be preferred among equals
 
 
-class Endless(Exception):
-    """Against the player's mix, the other can keep play on a cycle of states for ever."""
+class Endless(ArithmeticError):
+    """Play can stay on this cycle of states for ever."""
 
-    def __init__(self, player: int, cycle: list[int]) -> None:
-        self.player, self.cycle = player, cycle
-
-
-class Descent(NamedTuple):
-    ranks: np.ndarray  # for each state, its place in an order in which play may always move down
-    exits: np.ndarray  # for each action of the other player, a cell of the mix that may move down
+    def __init__(self, cycle: list[int]) -> None:
+        self.cycle = cycle
 
 
-def is_sure_to_end(graph: Graph, player: int, mix: np.ndarray) -> bool:
-    return NONE not in _descent(graph, player, mix > 0).ranks
+class _Attractor(NamedTuple):
+    ranks: np.ndarray  # for each state, its place in the order in which the attractor grew
+    exits: np.ndarray  # for each action of the opponent, a played cell that may step down or that costs
 
 
-def require_some_ending(graph: Graph) -> None:
-    """Raise Endless if a player cannot be sure to end the game, even by playing every action."""
-    for player in (0, 1):
-        is_played = np.ones(graph.action_starts[player][-1], bool)
-        if NONE in (descent := _descent(graph, player, is_played)).ranks:
-            raise Endless(player, _cycle(graph, player, is_played, descent))
+def require_absorbing(chain: Graph) -> None:
+    """Raise Endless unless a game in which nobody chooses ends with probability 1."""
+    if not (can_end := chain.can_end()).all():
+        raise Endless(chain.cycle(~can_end))
+
+
+def require_no_free_cycle(graph: Graph, reward_signs: np.ndarray) -> None:
+    """Raise Endless if a player can keep play going for ever without paying, whatever the opponent does."""
+    for player, sign in enumerate((1, -1)):
+        _attractor(graph, player, np.ones(len(reward_signs), bool), reward_signs == sign)
 
 
 def ending_mix(
-    game: Transitions, values: np.ndarray, player: int, mix: np.ndarray, numbers: Arithmetic
+    game: Transitions, values: np.ndarray, player: int, mix: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return an optimal mix that ends the game, and its ranks. `mix` is optimal, but may stall in a tie."""
-    graph = game.graph
-    if NONE not in (descent := _descent(graph, player, mix > 0)).ranks:
-        return mix, descent.ranks
-    stalling = np.flatnonzero((descent.ranks == NONE) & graph.is_on_cycle)
-    mix = mix.copy()
-    actions = spans(graph.action_starts[player], stalling)[0]
-    mix[actions] = _widest(game.within(stalling, values), values[stalling], player, mix[actions], numbers)
-    if NONE in (descent := _descent(graph, player, mix > 0)).ranks:
-        raise Endless(player, _cycle(graph, player, mix > 0, descent))
-    # Where the player chooses alone, one action is enough: the one that moves down.
-    alone = stalling[graph.shapes[stalling, 1 - player] == 1]
-    exits = descent.exits[graph.action_starts[1 - player][alone]]
-    mix[spans(graph.action_starts[player], alone)[0]] *= 0
-    mix[graph.cell_actions[player][exits]] += 1
-    return mix, descent.ranks
+    """Break an optimal mix's ties so that play ends, and return it with its ranks. The values are exact."""
+    graph, actions = game.graph, game.graph.cell_actions
+    gains = game.cell_values(values) - values[graph.cell_states]
+    is_costly = graph.against_each_action(player, mix, gains) != 0
+    chooses_alone = graph.is_on_cycle & (graph.shapes[:, 1 - player] == 1)
+    is_optimal = np.where(chooses_alone[graph.cell_states], gains == 0, (mix > 0)[actions[player]])
+    ranks, exits = _attractor(graph, player, is_optimal, is_costly[actions[1 - player]])
+    states, mix = np.flatnonzero(chooses_alone), mix.copy()
+    mix[spans(graph.action_starts[player], states)[0]] *= 0
+    mix[actions[player][exits[graph.action_starts[1 - player][states]]]] += 1
+    return mix, ranks
 
 
-def _widest(
-    game: Transitions, values: np.ndarray, player: int, mix: np.ndarray, numbers: Arithmetic
-) -> np.ndarray:
-    """Return an optimal mix that plays every action which some optimal mix plays.
+def _attractor(graph: Graph, player: int, is_played: np.ndarray, is_costly: np.ndarray) -> _Attractor:
+    """Rank all the states, by the cells that the player may play, or raise Endless.
 
-    A small bonus on each action in turn gives a mix, and those that are optimal without it are averaged.
+    A cell that is costly to the opponent counts like one that ends the game.
     """
-    graph, sign = game.graph, -1 if player else 1
-    counts, starts = graph.shapes[:, player], graph.action_starts[player][:-1]
-    positions = graph.cell_actions[player] - starts[graph.cell_states]
-    tie = TIE * numbers.tolerance(values)
-    bonus = sign * (BONUS * tie or 1)
-    for position in range(counts.max()):
-        favouring = replace(game, rewards=np.where(positions == position, game.rewards + bonus, game.rewards))
-        other = numbers.best_play(favouring, values).mixes[player]
-        secured = numbers.best_play(game.against(player, other), values).lower
-        mix = np.where(np.repeat(sign * (values - secured) <= tie, counts), mix + other, mix)
-    return numbers.ratio(mix, np.repeat(np.add.reduceat(mix, starts), counts))
-
-
-def _descent(graph: Graph, player: int, is_played: np.ndarray) -> Descent:
-    """Rank the states from which play ends whatever the other player does, backwards from the end."""
-    ranks = np.full(len(graph), NONE)
-    exits = np.full(graph.action_starts[1 - player][-1], NONE)
-    is_long = is_worth_loading("ranking states", len(graph.targets) * 5e-7)
-    (compiled(_rank) if is_long else _rank)(
-        *graph.arrivals,
-        is_played[graph.cell_actions[player]],
-        graph.cell_actions[1 - player],
-        graph.cell_states,
-        graph.shapes[:, 1 - player].copy(),
-        ranks,
-        exits,
-    )
-    return Descent(ranks, exits)
+    costly, responses = np.flatnonzero(is_costly).astype(np.int32), graph.cell_actions[1 - player]
+    cells = np.concatenate([costly, owners(graph.branch_starts)])
+    targets = np.concatenate([np.full_like(costly, END), graph.targets])
+    arrivals = cells[np.argsort(targets, kind="stable")]
+    arrival_starts = offsets(np.bincount(targets - END, minlength=len(graph) + 1))
+    ranks, exits = np.full(len(graph), NONE), np.full(graph.action_starts[1 - player][-1], NONE)
+    unanswered = graph.shapes[:, 1 - player].copy()
+    rank = compiled(_rank) if is_worth_loading("ranking states", len(targets) * 5e-7) else _rank
+    rank(arrivals, arrival_starts, is_played, responses, graph.cell_states, unanswered, ranks, exits)
+    if NONE in ranks:
+        raise Endless(graph.cycle(ranks == NONE, is_played & (exits[responses] == NONE)))
+    return _Attractor(ranks, exits)
 
 
 def _rank(
-    arrivals: np.ndarray,
+    arrivals: np.ndarray,  # the cells that lead to END, then those that lead to state 0, and so on
     arrival_starts: np.ndarray,
     is_played: np.ndarray,
-    replies: np.ndarray,
+    responses: np.ndarray,
     states: np.ndarray,
-    open_replies: np.ndarray,
+    unanswered: np.ndarray,
     ranks: np.ndarray,
     exits: np.ndarray,
 ) -> None:
-    """Give a state the next rank as soon as each reply in it has a played cell that leads to a ranked one."""
+    """Give a state the next rank once each response in it has a played cell that leads to a ranked state."""
     queue = np.full(len(ranks) + 1, END)
     done, ranked = 0, 0
     while done <= ranked:
         target = queue[done] - END
         done += 1
         for cell in arrivals[arrival_starts[target] : arrival_starts[target + 1]]:
-            if is_played[cell] and exits[replies[cell]] == NONE:
-                exits[replies[cell]] = cell
-                open_replies[states[cell]] -= 1
-                if open_replies[states[cell]] == 0:
+            if is_played[cell] and exits[responses[cell]] == NONE:
+                exits[responses[cell]] = cell
+                unanswered[states[cell]] -= 1
+                if unanswered[states[cell]] == 0:
                     ranks[states[cell]] = ranked
                     ranked += 1
                     queue[ranked] = states[cell]
-
-
-def _cycle(graph: Graph, player: int, is_played: np.ndarray, descent: Descent) -> list[int]:
-    """Return a cycle along replies that have no exit."""
-    stalls = is_played[graph.cell_actions[player]] & (descent.exits[graph.cell_actions[1 - player]] == NONE)
-    return graph.cycle(descent.ranks == NONE, stalls)

@@ -1,25 +1,28 @@
-"""A game of states in floats: compiled value iteration, and strategy iteration where that is slow."""
+"""Bounds on the values of a game of states, in floats.
 
-from dataclasses import dataclass
+The first player's mix and the lower bounds are the solution of a game in which each step costs that player a
+little more than all rounding. The upper bounds come from the game in which each step costs the second player.
+The costs leave the surplus that `checks.states` asks for, and they break ties in favour of ending the game.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from matrixgames.games.states.graph import END, Components, Transitions
-from matrixgames.runtime import progress
-from matrixgames.runtime.compiled import kernel
-from matrixgames.solvers.states.arithmetic import Play, linear_solver
-from matrixgames.solvers.states.chains import as_rationals
-from matrixgames.solvers.states.iteration import iterate
+from matrixgames.checks.states import Proof, relative_errors
+from matrixgames.games.states.graph import Mixes, Transitions
+from matrixgames.solvers.states.chains import as_rationals, linear_solver
+from matrixgames.solvers.states.iteration import NoConvergence, best_play, iterate
 from matrixgames.solvers.states.rationals import exact_minimax
-from matrixgames.solvers.zero_sum.compiled_simplex import minimax
 
-NOISE = 2.0**-49  # as a share of the values: what rounding alone may change in one step
-DOUBTFUL = 1e-13  # as a share of a matrix's entries: a wider gap means that near ties upset the simplex
-SWEEPS = 200  # over one component, after which strategy iteration takes over
-CELLS_AT_ONCE = 2_000_000  # then a kernel returns, so that Ctrl-C is seen
-
-# What the kernels know of a game: shapes, cell_starts, branch_starts, targets, rewards and weights.
-Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+# A cell costs so many times its `relative_errors`, times its size. The check demands 2, may itself be off
+# by 2, and the search by 2.
+COST = 7.0
+NOISE = 2.0**-49  # as a share of a cell's size: what rounding alone may change in one step
+SIMPLEX_NOISE = 4  # times as much, in a state where both players choose
+COMPILED_BRANCHES = 150_000  # a game with fewer is solved sooner than the value iteration is compiled
+LOOK_AHEAD = 60  # steps of value iteration, which take about as long as one linear system
+LEAST_GAIN, LEAST_PIVOT = 1e-15, 1e-11  # in the simplex method, as shares of the range of the payoffs
 
 
 @dataclass(frozen=True)
@@ -28,32 +31,51 @@ class Floats:
 
     unit: float  # smaller values than this need no more than its absolute precision
 
-    def solve(self, game: Transitions, guess: np.ndarray) -> np.ndarray:
-        components, values = game.graph.components, guess.copy()
-        done = sweeps = 0
-        while done < len(components.is_cyclic):
-            progress.report(f"solving in floats: {components.starts[done]:,} of {len(values):,} states")
-            done, sweeps = _sweep(_arrays(game), components, values, self.unit, done, sweeps)
-            if sweeps == SWEEPS:
-                states = components.states[components.starts[done] : components.starts[done + 1]]
-                values[states] = iterate(game.within(states, values), values[states], self)
-                done, sweeps = done + 1, 0
-        return values
+    def bounds(self, game: Transitions) -> Proof:
+        """Find both bounds of every state, or raise an ArithmeticError."""
+        if len(game.graph.targets) >= COMPILED_BRANCHES:
+            from matrixgames.solvers.states import value_iteration
 
-    def best_play(self, game: Transitions, values: np.ndarray) -> Play:
-        rows, columns = starts = game.graph.action_starts
-        play = Play((np.empty(rows[-1]), np.empty(columns[-1])), np.empty(len(values)), np.empty(len(values)))
-        is_doubtful, done = np.zeros(len(values), bool), 0
-        while done < len(values):
-            done = _play(_arrays(game), starts, values, play, is_doubtful, done)
-        for state in np.flatnonzero(is_doubtful).tolist():
-            value, *mixes = exact_minimax(
-                [as_rationals(row).tolist() for row in _matrix(_arrays(game), values, state)]
-            )
-            play.lower[state] = play.upper[state] = value
-            for player, mix in enumerate(mixes):
-                play.mixes[player][game.graph.actions(player, state)] = mix
-        return play
+            return value_iteration.bounds(game, (self.unit, COST, NOISE), self.secure)
+        states = np.arange(len(game.graph))
+        lower = np.zeros(len(states))
+        if not game.graph.is_simultaneous.any():
+            lower = self.look_ahead(game, lower)
+        row_mix = self.secure(game, states, 0, lower)
+        column_mix = self.secure(game, states, 1, upper := lower.copy())
+        return Proof((lower, upper), (row_mix, column_mix))
+
+    def secure(self, part: Transitions, states: np.ndarray, player: int, bounds: np.ndarray) -> np.ndarray:
+        """Write the player's bounds for these states, whose matrices `part` has, and return the mix.
+
+        The costs depend on the sizes of the values, so the first solution may have to be corrected.
+        """
+        sign, cost_shares = -1 if player else 1, COST * relative_errors(part.graph, player)
+        for attempt in range(6):
+            costs = cost_shares * np.maximum(part.cell_sizes(bounds), self.unit)
+            costly = replace(part, rewards=part.rewards - sign * costs)
+            play = best_play(costly, bounds, self)
+            surplus = sign * ((play.upper if player else play.lower) - bounds[states])
+            if (surplus >= 0).all() and (attempt > 1 or (surplus <= 4 * play.tolerance).all()):
+                return play.mixes[player]
+            rewards = costly.rewards - 2 * sign * play.tolerance[part.graph.cell_states]
+            component = replace(costly, rewards=rewards).closed(states, bounds)
+            bounds[states] = iterate(component, bounds[states], self)
+        raise NoConvergence
+
+    def array(self, integers: np.ndarray) -> np.ndarray:
+        return integers.astype(float)
+
+    def minimax(self, matrices: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        x, y = _simplex(matrices)
+        lower = np.einsum("ki,kij->kj", x, matrices).min(axis=1)
+        upper = np.einsum("kij,kj->ki", matrices, y).max(axis=1)
+        sizes = np.maximum(np.einsum("ki,kij,kj->k", x, abs(matrices), y), self.unit)
+        # Near ties, or entries of very different sizes, may upset the simplex method in floats.
+        for k in np.flatnonzero(~(upper - lower <= SIMPLEX_NOISE * NOISE * sizes / 2)):
+            value, x[k], y[k] = exact_minimax([as_rationals(row).tolist() for row in matrices[k]])
+            lower[k] = upper[k] = value
+        return x, y, lower, upper
 
     def evaluate(self, chain: Transitions, guess: np.ndarray) -> np.ndarray:
         solve, values = linear_solver(chain), guess
@@ -63,99 +85,52 @@ class Floats:
             raise FloatingPointError("the system is singular in floats")
         return values
 
-    def tolerance(self, values: np.ndarray) -> float:
-        return NOISE * max(self.unit, abs(values).max())
+    def tolerance(self, game: Transitions, values: np.ndarray, mixes: Mixes) -> np.ndarray:
+        graph = game.graph
+        chances = mixes[0][graph.cell_actions[0]] * mixes[1][graph.cell_actions[1]]
+        sizes = np.maximum(
+            np.add.reduceat(chances * game.cell_sizes(values), graph.cell_starts[:-1]), self.unit
+        )
+        return NOISE * np.where(graph.is_simultaneous, SIMPLEX_NOISE, 1) * sizes
 
-    def ratio(self, top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-        return top / bottom
-
-
-def _arrays(game: Transitions) -> Arrays:
-    graph = game.graph
-    return graph.shapes, graph.cell_starts, graph.branch_starts, graph.targets, game.rewards, game.weights
-
-
-@kernel
-def _sweep(
-    game: Arrays, components: Components, values: np.ndarray, unit: float, done: int, sweeps: int
-) -> tuple[int, int]:
-    """Go on with Gauss-Seidel sweeps of each component until it settles. Return `done` and `sweeps` anew."""
-    shapes, cell_starts, branch_starts, targets, rewards, weights = game
-    cells_seen = 0
-    while done < len(components.is_cyclic) and sweeps < SWEEPS and cells_seen < CELLS_AT_ONCE:
-        error, size, is_doubtful = 0.0, unit, False
-        for position in range(components.starts[done], components.starts[done + 1]):
-            state = components.states[position]
-            m, n = shapes[state, 0], shapes[state, 1]
-            if m > 1 and n > 1:
-                A = _matrix(game, values, state)
-                lower, upper = minimax(A, np.empty(m), np.empty(n))
-                is_doubtful |= _is_doubtful(A, lower, upper)
-            else:
-                lower = -np.inf if m > 1 else np.inf
-                for cell in range(cell_starts[state], cell_starts[state + 1]):
-                    worth = _cell_value(branch_starts, targets, rewards, weights, values, cell)
-                    lower = max(lower, worth) if m > 1 else min(lower, worth)
-                upper = lower
-            error = max(error, lower - values[state], values[state] - upper)
-            values[state] = (lower + upper) / 2
-            size = max(size, abs(values[state]))
-            cells_seen += m * n
-        is_settled = not is_doubtful and (error <= NOISE * size or not components.is_cyclic[done])
-        done, sweeps = (done + 1, 0) if is_settled else (done, sweeps + 1)
-    return done, sweeps
+    def look_ahead(self, game: Transitions, values: np.ndarray) -> np.ndarray:
+        signs = np.where(game.graph.shapes[:, 0] > 1, 1.0, -1.0)  # for the player who chooses
+        cell_signs, starts = signs[game.graph.cell_states], game.graph.cell_starts[:-1]
+        for _ in range(min(LOOK_AHEAD, len(values))):
+            values = signs * np.maximum.reduceat(cell_signs * game.cell_values(values), starts)
+        return values
 
 
-@kernel
-def _play(
-    game: Arrays,
-    starts: tuple[np.ndarray, np.ndarray],
-    values: np.ndarray,
-    play: Play,
-    is_doubtful: np.ndarray,
-    done: int,
-) -> int:
-    """Go on to fill `play` from the state `done`, and return how many states are then done."""
-    cell_starts = game[1]
-    for state in range(done, len(values)):
-        if cell_starts[state] - cell_starts[done] > CELLS_AT_ONCE:
-            return state
-        row = play.mixes[0][starts[0][state] : starts[0][state + 1]]
-        column = play.mixes[1][starts[1][state] : starts[1][state + 1]]
-        A = _matrix(game, values, state)
-        play.lower[state], play.upper[state] = minimax(A, row, column)
-        is_doubtful[state] = _is_doubtful(A, play.lower[state], play.upper[state])
-    return len(values)
+def _simplex(matrices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Run the simplex method on a stack of matrix games at once, and return both players' mixes.
 
-
-@kernel
-def _is_doubtful(A: np.ndarray, lower: float, upper: float) -> bool:
-    return lower < upper and upper - lower > DOUBTFUL * max(A.max(), -A.min())
-
-
-@kernel
-def _matrix(game: Arrays, values: np.ndarray, state: int) -> np.ndarray:
-    shapes, cell_starts, branch_starts, targets, rewards, weights = game
-    m, n = shapes[state, 0], shapes[state, 1]
-    A = np.empty((m, n))
-    for i in range(m):
-        for j in range(n):
-            cell = cell_starts[state] + i * n + j
-            A[i, j] = _cell_value(branch_starts, targets, rewards, weights, values, cell)
-    return A
-
-
-@kernel
-def _cell_value(
-    branch_starts: np.ndarray,
-    targets: np.ndarray,
-    rewards: np.ndarray,
-    weights: np.ndarray,
-    values: np.ndarray,
-    cell: int,
-) -> float:
-    ahead = 0.0
-    for branch in range(branch_starts[cell], branch_starts[cell + 1]):
-        if targets[branch] != END:
-            ahead += weights[branch] * values[targets[branch]]
-    return rewards[cell] + ahead
+    With payoffs A between 1 and 2, the column player's mix is in proportion to the y >= 0 that maximises
+    sum(y) subject to A y <= 1. The row player's is in proportion to the dual solution.
+    """
+    count, m, n = matrices.shape
+    low, high = matrices.min(axis=(1, 2), keepdims=True), matrices.max(axis=(1, 2), keepdims=True)
+    tableaux = np.ones((count, m + 1, n + 1))
+    tableaux[:, :m, :n] += (matrices - low) / (high - low)
+    tableaux[:, m] = [-1] * n + [0]
+    # The variables 0 to n - 1 are y, and the slacks follow.
+    nonbasic, basic = np.tile(np.arange(n), (count, 1)), np.tile(np.arange(n, n + m), (count, 1))
+    for _ in range(10 * (m + n)):  # rounded steps might cycle
+        if not len(games := np.flatnonzero(tableaux[:, m, :n].min(axis=1) < -LEAST_GAIN)):
+            break
+        T, each = tableaux[games], np.arange(len(games))
+        entering = T[:, m, :n].argmin(axis=1)
+        column = T[each, :, entering]
+        ratios = np.maximum(T[:, :m, n], 0) / np.maximum(column[:, :m], LEAST_PIVOT)
+        leaving = np.where(column[:, :m] > LEAST_PIVOT, ratios, np.inf).argmin(axis=1)
+        T[each, :, entering], T[each, leaving, entering] = 0, 1
+        row = T[each, leaving] / column[each, leaving, None]
+        T -= column[:, :, None] * row[:, None, :]
+        T[each, leaving] = row
+        tableaux[games] = T
+        basic[games, leaving], nonbasic[games, entering] = nonbasic[games, entering], basic[games, leaving]
+    weights = np.zeros((2, count, n + m))
+    np.put_along_axis(weights[0], nonbasic, tableaux[:, m, :n], axis=1)
+    np.put_along_axis(weights[1], basic, tableaux[:, :m, n], axis=1)
+    weights[weights <= LEAST_GAIN] = 0
+    x, y = weights[0, :, n:], weights[1, :, :n]
+    return x / x.sum(axis=1, keepdims=True), y / y.sum(axis=1, keepdims=True)

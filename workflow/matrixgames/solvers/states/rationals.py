@@ -1,19 +1,24 @@
-"""A game of states in rationals: exactly, or rounded to any precision where floats are too coarse."""
+"""A game of states in rationals: exactly, or rounded to any precision where floats are too coarse.
 
-from dataclasses import dataclass
+The components are solved from the end backwards. A state that is on no cycle is one matrix game.
+"""
+
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from matrixgames.games.states.graph import END, Transitions
+from matrixgames.checks.states import Proof
+from matrixgames.games.states.graph import END, Mixes, Transitions
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp.tableau import Tableau
 from matrixgames.solvers.states import chains
-from matrixgames.solvers.states.arithmetic import Play
-from matrixgames.solvers.states.iteration import iterate
+from matrixgames.solvers.states.ending import Endless, ending_mix
+from matrixgames.solvers.states.iteration import best_play, iterate
 
 ZERO, ONE = fmpq(0), fmpq(1)
+TINY = fmpq(1, 2**80)
 
 
 @dataclass(frozen=True)
@@ -22,42 +27,55 @@ class Rationals:
 
     precision: fmpq = ZERO  # the tolerance, which is 0 for exact values
 
-    def solve(self, game: Transitions, guess: np.ndarray) -> np.ndarray:
-        """`guess` may hold floats, and is read only where there is a cycle."""
+    def exact_proof(self, game: Transitions, guess: np.ndarray) -> Proof:
+        """Find the exact values, and optimal mixes that end the game if it has no discount."""
+        values = self._solve(game, guess)
+        mixes = best_play(game, values, self).mixes
+        if game.is_discounted:
+            return Proof((values, values), mixes)
+        (x, row_ranks), (y, column_ranks) = (ending_mix(game, values, k, mixes[k]) for k in (0, 1))
+        return Proof((values, values), (x, y), (row_ranks, column_ranks))
+
+    def bounds(self, game: Transitions, guesses: tuple[np.ndarray, np.ndarray]) -> Proof:
+        """Find each player's bounds and mix, in a game where each step costs them more than the precision."""
+        bounds, mixes = [], []
+        for player, sign in enumerate((1, -1)):
+            costly = replace(game, rewards=game.rewards - 4 * sign * self.precision)
+            bounds.append(self._solve(costly, guesses[player]))
+            mixes.append(best_play(costly, bounds[player], self).mixes[player])
+        return Proof((bounds[0], bounds[1]), (mixes[0], mixes[1]))
+
+    def _solve(self, game: Transitions, guess: np.ndarray) -> np.ndarray:
+        """Return all the values. `guess` may hold floats, and is read only where there is a cycle."""
         order, starts, is_cyclic = game.graph.components
         values = np.full(len(guess) + 1, ZERO)  # with one for END
         how = "in long numbers" if self.precision else "exactly"
         for component, (start, stop) in enumerate(pairwise(starts)):
             progress.report(f"solving {how}: {start:,} of {len(guess):,} states")
             states = order[start:stop]
-            if is_cyclic[component]:
-                found = iterate(game.within(states, values), chains.as_rationals(guess[states]), self)
-            else:
-                found = np.array([exact_minimax(_matrix(game, values, states[0]))[0]])
-            values[states] = [self._kept(value) for value in found]
+            if not is_cyclic[component]:
+                values[states[0]] = self._kept(exact_minimax(_matrix(game, values, states[0]))[0])
+                continue
+            try:
+                solved = self._solve_cyclic(game.leaving(states).closed(states, values), guess[states])
+            except Endless as endless:
+                raise Endless(states[endless.cycle].tolist()) from None
+            values[states] = [self._kept(value) for value in solved]
         return values[:END]
 
-    def best_play(self, game: Transitions, values: np.ndarray) -> Play:
-        cells, starts = game.cell_values(values).tolist(), game.graph.cell_starts.tolist()
-        found, rows, columns = [], [], []
-        for state, width in enumerate(game.graph.shapes[:, 1].tolist()):
-            progress.report(f"finding the strategies: {state:,} of {len(values):,} states")
-            value, row, column = exact_minimax(_rows(cells[starts[state] : starts[state + 1]], width))
-            found.append(value)
-            rows += row
-            columns += column
-        return Play((np.array(rows), np.array(columns)), np.array(found), np.array(found))
+    def _solve_cyclic(self, component: Transitions, guess: np.ndarray) -> np.ndarray:
+        """Solve a component, if need be from a game with a tiny cost on each step and a tinier discount.
 
-    def evaluate(self, chain: Transitions, guess: np.ndarray) -> np.ndarray:
-        if self.precision:
-            return chains.nearly(chain, guess, self.precision / 4)
-        return chains.exactly(chain, guess)
-
-    def tolerance(self, values: np.ndarray) -> fmpq:
-        return self.precision
-
-    def ratio(self, top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-        return top.astype(object) * ONE / bottom.astype(object)
+        In that game every strategy has a value, and the best one ends play if any can.
+        """
+        guess = chains.as_rationals(guess)
+        try:
+            return iterate(component, guess, self)
+        except Endless:
+            cost = TINY * (abs(component.rewards).max() or 1)
+            weights = component.weights * (1 - TINY**2)
+            discounted = Transitions(component.graph, component.rewards - cost, weights, is_discounted=True)
+            return iterate(component, iterate(discounted, guess, Rationals(cost * TINY**2)), self)
 
     def _kept(self, value: fmpq) -> fmpq:
         if self.precision:
@@ -66,6 +84,25 @@ class Rationals:
             raise chains.TooLong
         return value
 
+    def array(self, integers: np.ndarray) -> np.ndarray:
+        distinct, positions = np.unique(integers, return_inverse=True)
+        return np.array([*map(fmpq, distinct.tolist())])[positions]
+
+    def minimax(self, matrices: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        values, x, y = (np.array(part) for part in zip(*map(exact_minimax, matrices.tolist())))
+        return x, y, values, values
+
+    def evaluate(self, chain: Transitions, guess: np.ndarray) -> np.ndarray:
+        if self.precision:
+            return chains.nearly(chain, guess, self.precision / 4)
+        return chains.exactly(chain, guess)
+
+    def tolerance(self, game: Transitions, values: np.ndarray, mixes: Mixes) -> np.ndarray:
+        return np.full(len(game.graph), self.precision)
+
+    def look_ahead(self, game: Transitions, values: np.ndarray) -> np.ndarray:
+        return values  # each step would lengthen the numbers
+
 
 def _matrix(game: Transitions, values: np.ndarray, state: int) -> list[list[fmpq]]:
     graph = game.graph
@@ -73,29 +110,25 @@ def _matrix(game: Transitions, values: np.ndarray, state: int) -> list[list[fmpq
     starts = graph.branch_starts[first : last + 1]
     branches = slice(starts[0], starts[-1])
     ahead = np.add.reduceat(game.weights[branches] * values[graph.targets[branches]], starts[:-1] - starts[0])
-    return _rows((game.rewards[first:last] + ahead).tolist(), graph.shapes[state, 1])
-
-
-def _rows(cells: list[fmpq], width: int) -> list[list[fmpq]]:
-    return [cells[start : start + width] for start in range(0, len(cells), width)]
+    return (game.rewards[first:last] + ahead).reshape(graph.shapes[state]).tolist()
 
 
 def exact_minimax(A: list[list[fmpq]]) -> tuple[fmpq, list[fmpq], list[fmpq]]:
-    """Return a matrix game's value, and an optimal mix for each player."""
+    """Return a matrix game's value, and an optimal mix for each player, by the simplex method."""
     m, n = len(A), len(A[0])
-    floors, ceilings = list(map(min, A)), list(map(max, zip(*A)))
+    row_minima, column_maxima = list(map(min, A)), list(map(max, zip(*A)))
     row, column = [ZERO] * m, [ZERO] * n
-    if (value := max(floors)) == min(ceilings):
-        row[floors.index(value)] = column[ceilings.index(value)] = ONE
+    if (value := max(row_minima)) == min(column_maxima):
+        row[row_minima.index(value)] = column[column_maxima.index(value)] = ONE
         return value, row, column
-    least = min(floors)
-    integers, denominator = fmpq_mat([[entry - least for entry in own] for own in A]).numer_denom()
-    positive = [[entry + 1 for entry in own] for own in integers.tolist()]
+    least = min(row_minima)
+    integers, denominator = fmpq_mat([[entry - least for entry in entries] for entries in A]).numer_denom()
+    positive = [[entry + 1 for entry in entries] for entries in integers.tolist()]
     best = Tableau.at_origin(positive, [*range(n)], [*range(n, n + m)], [-1] * n).optimised()
     *costs, total = best.rows[-1]
-    for variable, own in zip(best.basic, best.rows):
+    for variable, equation in zip(best.basic, best.rows):
         if variable < n:
-            column[variable] = fmpq(own[-1], total)
+            column[variable] = fmpq(equation[-1], total)
     for variable, cost in zip(best.nonbasic, costs):
         if variable >= n:
             row[variable - n] = fmpq(cost, total)
