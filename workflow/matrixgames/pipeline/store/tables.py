@@ -97,14 +97,15 @@ def of_question(experiment: Experiment, checked: Checked, name: str) -> tuple[pa
     """Return one of a concept's tables as it is stored, and its columns to show."""
     _, records = registry.TABLES[name]
     table = of_concept(experiment, checked, name)
-    return (
-        with_parameters(experiment, table, records.shown) if records.shown else for_people(experiment, table)
-    )
+    return for_people(experiment, table, records.shown)
 
 
-def for_people(experiment: Experiment, table: pa.Table) -> tuple[pa.Table, list[str]]:
+def for_people(
+    experiment: Experiment, table: pa.Table, columns: Sequence[str] = ()
+) -> tuple[pa.Table, list[str]]:
     """Put the parameters before a table that is keyed by `case`, and list its filled columns to show."""
-    shown = [name for name in table.column_names if name != "case" and (_has(table, name) or not len(table))]
+    names = columns or [name for name in table.column_names if name != "case"]
+    shown = [name for name in names if _has(table, name) or not len(table)]
     return with_parameters(experiment, table, shown)
 
 
