@@ -47,6 +47,12 @@ def test_a_deck_that_lost_its_only_match_ranks_last(decks):
     assert solution.row[-1] == 0 and min(solution.ratings[0], key=solution.ratings[0].get) == "New"
 
 
+def test_the_deck_with_one_play_has_the_least_certain_rating(decks):
+    intervals = mg.solve(decks, concept="bootstrap", draws=200).rating_intervals[0]
+    assert intervals["New"] == pytest.approx([0, 0.5], abs=0.02)
+    assert all(low > 0.2 for name, (low, _) in intervals.items() if name != "New")
+
+
 def test_the_prior_and_elo_are_those_of_the_fit(decks):
     wins = np.triu(decks.plays.wins(decks.shape))
     strengths = by_scipy(wins, np.triu(decks.plays.per_pair(decks.shape)) - wins, range(5), range(5))

@@ -23,12 +23,14 @@ from matrixgames.core.options import Option
 from matrixgames.documents.blocks import Block, decimal, paragraph, sentence
 from matrixgames.documents.display import Row, first_rows
 from matrixgames.documents.lines import Part
-from matrixgames.games.choices import Outline
+from matrixgames.games.choices import Outline, Profile
 from matrixgames.games.matrices.records import TIE, RecordedGame
 
 STRATEGIES, CELLS, WEIGHTS = 200, 40_000, 10_000_000
 LARGEST_PAYOFF = 1e300
 PERCENTILES = 2.5, 97.5
+Z_SCORE = 1.96  # of the upper one, in a normal distribution
+FEW_PLAYS = 20  # of one strategy; with fewer, the draws understate the doubt about its rating
 LEAST_WEIGHT = 1e-9  # a weight up to this is rounding, and the strategy is not played
 REMARK = (
     "The intervals and shares are statistics, and no proof. An interval holds the middle 95% of the draws."
@@ -100,7 +102,8 @@ def _check(game: RecordedGame, candidate: Candidate, request: Request) -> list[B
     rating_intervals = None
     if draws.by_row is not None and draws.by_column is not None:
         total = exact.to_float(game.total or exact.ZERO)
-        rating_intervals = by_label(_intervals(draws.by_row), _intervals(total - draws.by_column))
+        ratings = enumerate((draws.by_row, total - draws.by_column))
+        rating_intervals = by_label(*(_rating_intervals(game, profile, *drawn) for drawn in ratings))
     solution = Bootstrap.of_profile(
         game,
         profile,
@@ -118,6 +121,24 @@ def _check(game: RecordedGame, candidate: Candidate, request: Request) -> list[B
 
 def _intervals(by_draw: np.ndarray) -> np.ndarray:
     return np.percentile(by_draw, PERCENTILES, axis=0).T
+
+
+def _rating_intervals(game: RecordedGame, profile: Profile, player: int, by_draw: np.ndarray) -> np.ndarray:
+    """Return each rating's interval, which is widened for a strategy that rests mostly on the prior.
+
+    A few plays hardly vary when they are drawn again, so the least known strategy would look the surest.
+    Its interval therefore includes Wilson's score interval for its rating as a share of its n plays, up to
+    the best rating: (n rating + z^2 / 2 +- z sqrt(n rating (1 - rating) + z^2 / 4)) / (n + z^2).
+    """
+    intervals = _intervals(by_draw)
+    if not game.plays.prior:
+        return intervals
+    n, z = game.plays.per_pair(game.shape).sum(axis=1 - player), Z_SCORE
+    ratings = np.array(list(ratings_against(game, player, profile[1 - player]).values()), dtype=float)
+    centre, reach = n * ratings + z**2 / 2, z * np.sqrt(n * ratings * (1 - ratings) + z**2 / 4)
+    low, high = (np.array([centre - reach, centre + reach]) / (n + z**2)).clip(0, intervals.max())
+    widened = np.column_stack([np.minimum(low, intervals[:, 0]), np.maximum(high, intervals[:, 1])])
+    return np.where((n < FEW_PLAYS)[:, None], widened, intervals)
 
 
 def _estimate(quantity: str, strategy: str | None, estimate: Fraction, interval: Interval) -> Row:
