@@ -1,70 +1,63 @@
-"""A folder of format 2 with every concept, formulas and learning, whose tables the old writers rendered."""
+"""Samples of the released formats with every concept and kind of game. They must open as they are."""
 
 import shutil
 
 import pytest
 
-from helpers import DATA
-from matrixgames.core.errors import CheckError
+from helpers import DATA, run, table
 from matrixgames.pipeline import config
-from matrixgames.pipeline.store import format_2
 from matrixgames.pipeline.store.folder import Folder
 
 
-@pytest.fixture
-def results(tmp_path):
-    return shutil.copytree(DATA / "format-2-questions", tmp_path / "sample") / "results"
+def copied(name, tmp_path):
+    return shutil.copytree(DATA / name, tmp_path / "sample")
 
 
-def test_it_holds_and_has_every_key_of_today(cli, results):
-    assert cli("verify", results)[:2] == (0, "many: 3 checked, all hold\ntree: 4 checked, all hold\n")
-    assert Folder(results / "many").experiment.keys() == config.ExperimentKeys.model_fields.keys() - {
-        "optional"
-    }
+def test_format_2_holds_with_its_concepts_formulas_and_runs(cli):
+    output = "many: 3 checked, all hold\ntree: 4 checked, all hold\n"
+    assert cli("verify", DATA / "format-2-questions/results")[:2] == (0, output)
 
 
-@pytest.mark.parametrize(
-    ("name", "old", "new"),
-    [
-        ("ranges.md", "| 3/4 | 3/4 |", "| 1/4 | 3/4 |"),
-        ("ranges.tex", "1.5 & Row", "1.5 & Column"),
-        ("ranges.csv", "4/9", "5/9"),
-        ("evaluate.tex", "$-$1/4", "1/4"),
-        ("learning.md", "fictitious", "replicator"),
-        ("formulas.md", "{x + 3}", "{x + 73}"),
-        ("formulas.tex", "{2x}", "{29x}"),
-    ],
-)
-def test_an_edited_rendering_is_named(cli, results, name, old, new):
-    path = results / "many" / name
-    path.write_text(path.read_text().replace(old, new, 1))
-    status, output, _ = cli("verify", results / "many")
-    assert status == 1 and f"1 FAILED\n  {name}: line" in output
+@pytest.mark.parametrize("name", ["format-3-kinds", "format-4-kinds"])
+@pytest.mark.parametrize("flags", [[], ["--run-code"]])
+def test_each_kind_of_game_holds(cli, name, flags):
+    status, output, _ = cli("verify", DATA / name / "results", *flags)
+    assert status == 0 and output.count("checked, all hold") == 3, output
 
 
-@pytest.mark.parametrize("pattern", ["ranges.parquet", "learning.parquet", "*.parquet"])
-def test_a_rendered_table_without_its_record_is_a_fault(cli, results, pattern):
-    shutil.rmtree(results / "tree")
-    for path in (results / "many").glob(pattern):
-        path.unlink()
-    status, output, _ = cli("verify", results)
-    assert status == 1 and "missing" in output
+def test_format_3_keeps_the_status_and_the_prior_that_it_was_made_with():
+    results = DATA / "format-3-kinds/results"
+    assert Folder(results / "implicit").table("summary")["status"].to_pylist() == ["exact"]
+    (stored,) = Folder(results / "records").games()
+    assert [list(map(str, row)) for row in stored.game().A.tolist()] == stored.row["row_payoffs"]
 
 
-def test_latex_that_is_split_into_pages_and_groups_must_have_every_cell():
-    header, rows = ["n", "a", "b"], [["1", "2", "3"], ["4", "5", "6"]]
-    parts = [
-        f"\\toprule\nn & {header[j]} \\\\\n{row[0]} & {row[j]} \\\\\n\\bottomrule\n"
-        for j in (1, 2)
-        for row in rows
-    ]
-    format_2.check_table("".join(parts), ".tex", header, rows)
-    for k in range(len(parts)):
-        with pytest.raises(CheckError):
-            format_2.check_table("".join(parts[:k] + parts[k + 1 :]), ".tex", header, rows)
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
+def test_a_stored_experiment_has_every_key_of_today(version):
+    today = config.load(DATA / f"format-{version}/config.yaml").experiments["tree"]
+    assert Folder(DATA / f"format-{version}/results/tree").experiment.keys() == today.keys()
 
 
-def test_the_names_of_long_polynomials_are_no_numbers_of_the_formulas():
-    format_2.check_numbers(r"$\mathcal{P}_{193} = 7x$ \[1,234 characters; see the JSON\]", "7*x")
-    with pytest.raises(CheckError, match="the number 8"):
-        format_2.check_numbers(r"$\mathcal{P}_{193} = 8x$", "7*x")
+@pytest.mark.parametrize("name", ["plays.csv", "model.py", "printed.csv"])
+def test_an_edited_source_puts_format_3_out_of_date(cli, tmp_path, name):
+    sample = copied("format-3-kinds", tmp_path)
+    (sample / name).write_text((sample / name).read_text() + "\n")
+    status, output, _ = cli("verify", sample / "results")
+    assert status == 1 and f"{name} has changed since the run" in output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["format-1", "format-2-questions", "format-3"])
+def test_a_released_folder_runs_again_and_keeps_the_users_files(tmp_path, cli, name):
+    sample = copied(name, tmp_path)
+    experiments = [path.name for path in (sample / "results").iterdir()]
+    old = {experiment: table(sample, f"{experiment}/summary") for experiment in experiments}
+    mine = sample / "results/tree/games.csv"
+    mine.write_text("mine")
+    no_figures = ", ".join(f"{experiment}: {{figures: []}}" for experiment in experiments)
+    run(sample, "config.yaml", "--config", f"experiments={{{no_figures}}}")
+    for experiment, summary in old.items():
+        columns = ["case", "value_exact", "status"]
+        assert table(sample, f"{experiment}/summary")[columns].equals(summary[columns])
+        assert Folder(sample / "results" / experiment).version == 4
+    assert cli("verify", sample / "results")[0] == 0 and mine.read_text() == "mine"

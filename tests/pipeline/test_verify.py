@@ -12,10 +12,11 @@ import pytest
 
 from helpers import DATA
 from matrixgames.pipeline import config
-from matrixgames.pipeline.store import parquet, render, schema
+from matrixgames.pipeline.manifest import FORMAT, Manifest
+from matrixgames.pipeline.store import parquet
 from matrixgames.pipeline.store.folder import Folder
 
-FORMATS = range(1, schema.FORMAT + 1)
+FORMATS = range(1, FORMAT + 1)
 
 
 @pytest.fixture(params=FORMATS, ids="format {}".format)
@@ -33,13 +34,6 @@ def everywhere(folder, change):
     for path in folder.glob("*.parquet"):
         if "case" in pq.read_schema(path).names:
             rewrite(path, change)
-    rendered(folder)
-
-
-def rendered(folder):
-    """As one who knows of the renderings would leave them."""
-    for ending, text in render.renderings(parquet.read(folder / "summary.parquet")).items():
-        (folder / "summary").with_suffix(ending).write_text(text)
 
 
 def fault(cli, folder):
@@ -88,7 +82,6 @@ def test_it_opens_and_holds_without_highs(results):
 def test_a_changed_cell_is_named(cli, results, name, row, changes, message):
     rewrite(results / f"{name}.parquet", lambda rows: [*rows[:row], rows[row] | changes, *rows[row + 1 :]])
     folder = (results / name).parent
-    rendered(folder)
     assert message in fault(cli, folder)
 
 
@@ -130,25 +123,6 @@ def test_a_stray_row(cli, results, name, changes):
     fault(cli, (results / name).parent)
 
 
-@pytest.mark.parametrize("ending", [".csv", ".md", ".tex"])
-def test_an_edited_rendering(cli, results, ending):
-    rendered(results / "tree")
-    path = (results / "tree/summary").with_suffix(ending)
-    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    assert cli("verify", results / "tree")[0] == 0
-    path.write_text(path.read_text().replace("1/60", "1/50"))
-    assert f"summary{ending}: line" in fault(cli, results / "tree")
-    path.write_text("")
-    assert f"summary{ending}: line 1 " in fault(cli, results / "tree")
-
-
-def test_an_edited_game_file_is_a_notice(cli, results):
-    path = results.parent / "table.csv"
-    path.write_text(path.read_text().replace("gain", "5*gain"))
-    status, _, notices = cli("verify", results / "table")
-    assert status == 0 and "table.csv" in notices
-
-
 def test_missing_cut_off_and_newer_files(cli, results, tmp_path):
     (results / "tree/games.parquet").unlink()
     (results / "table/strategies.parquet").write_bytes(b"PAR1")
@@ -161,7 +135,7 @@ def test_missing_cut_off_and_newer_files(cli, results, tmp_path):
 
 @pytest.fixture
 def latest(tmp_path):
-    return shutil.copytree(DATA / f"format-{schema.FORMAT}", tmp_path / "sample") / "results"
+    return shutil.copytree(DATA / f"format-{FORMAT}", tmp_path / "sample") / "results"
 
 
 def test_the_answers_themselves_are_checked(cli, latest):
@@ -196,6 +170,90 @@ def test_a_case_deleted_from_the_summarys_record_of_the_config_too(cli, latest):
     assert "games was written for another config" in fault(cli, latest / "table")
 
 
-def test_the_kinds_and_tables_of_format_3_open_and_hold(cli):
-    status, output, _ = cli("verify", DATA / "format-3-kinds/results", "--run-code")
-    assert status == 0 and output.count("1 checked, all hold") == 3
+@pytest.mark.parametrize("name", ["summary.csv", "summary.md", "summary.tex", "nash.csv", "learning.md"])
+def test_an_edited_rendering(cli, latest, name):
+    path = latest / "tree" / name
+    path.write_text(path.read_text().replace("0", "7", 1) + "\n")
+    assert f"{name}: it has been edited" in fault(cli, latest / "tree")
+
+
+def test_renderings_without_their_manifest_do_not_pass(cli, latest):
+    (latest / "tree/manifest.json").unlink()
+    assert "manifest.json is missing" in fault(cli, latest / "tree")
+    (latest / "table/manifest.json").write_text("[1, 2")
+    assert "damaged" in fault(cli, latest / "table")
+
+
+def test_a_run_that_was_stopped_after_new_games_is_a_fault(cli, latest):
+    records = Manifest.read(latest / "tree")
+    (generated,) = (record for job, record in records.records.items() if job.startswith("generate"))
+    generated.files = dict.fromkeys(generated.files, "0" * 64)
+    records.save()
+    assert "did not finish" in fault(cli, latest / "tree")
+
+
+@pytest.mark.parametrize("name", ["plays.csv", "model.py", "printed.csv", "cases.csv"])
+def test_an_edited_source_puts_the_results_out_of_date_and_a_missing_one_does_not(cli, tmp_path, name):
+    sample = shutil.copytree(DATA / "format-4-kinds", tmp_path / "sample")
+    (sample / name).write_text((sample / name).read_text() + "\n")
+    assert f"{name} has changed since the run" in fault(cli, sample / "results")
+    (sample / name).unlink()
+    status, _, notices = cli("verify", sample / "results")
+    assert status == 0 and f"{name} is gone" in notices
+
+
+def test_changed_measures_are_found_with_and_without_the_code(cli, tmp_path):
+    folder = shutil.copytree(DATA / "format-4-kinds", tmp_path / "sample") / "results/states"
+    rewrite(folder / "measures.parquet", lambda rows: [rows[0] | {"twice": "77"}, *rows[1:]])
+    assert "measures.parquet: it has been edited" in fault(cli, folder)
+    assert "twice is stored as '77'" in cli("verify", folder, "--run-code")[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "message"),
+    [
+        ("answers", {"candidate": None}, "failed, with no cause"),
+        ("games", {"error": "out of memory"}, "its game could not be made"),
+        ("games", {"kind": "chess"}, "unknown kind of game"),
+        ("traces", {"run": "another"}, "checkpoints"),
+        ("traces", {"last_row_weights": [1, 0], "last_column_weights": [1, 0]}, "gain=3/2"),
+        ("learning", {"iterations": 9}, "iterations is stored as '9'"),
+        ("nash", {"probability": "1/9"}, "probability is stored as '1/9'"),
+    ],
+)
+def test_a_changed_record(cli, latest, name, changes, message):
+    rewrite(latest / f"table/{name}.parquet", lambda rows: [rows[0] | changes, *rows[1:]])
+    assert message in fault(cli, latest / "table")
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("traces", lambda rows: [], "the run fictitious is not stored"),
+        ("learning", lambda rows: rows[1:], "does not have the rows and columns"),
+        (
+            "traces",
+            lambda rows: [row | {"row_weights": [2 * w for w in row["row_weights"]]} for row in rows],
+            "do not add up to the iterations",
+        ),
+        (
+            "traces",
+            lambda rows: [row | {"last_row_weights": [1, 0], "last_column_weights": [1, 0]} for row in rows],
+            "does not keep the iterates",
+        ),
+        (
+            "answers",
+            lambda rows: [row | {"candidate": row["candidate"].replace("true", "false", 1)} for row in rows],
+            "cut short, with no cause",
+        ),
+    ],
+)
+def test_changed_runs_and_answers(cli, latest, name, change, message):
+    rewrite(latest / f"table/{name}.parquet", change)
+    assert message in fault(cli, latest / "table")
+
+
+def test_a_folder_whose_every_stamp_is_gone(cli, latest):
+    for path in (latest / "tree").glob("*.parquet"):
+        pq.write_table(pq.read_table(path).replace_schema_metadata(), path)
+    assert "dropped the record of its config" in fault(cli, latest / "tree")

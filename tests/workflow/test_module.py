@@ -1,5 +1,7 @@
 """The workflow as part of another."""
 
+import os
+
 import pytest
 
 from helpers import snakemake, table
@@ -12,6 +14,15 @@ configfile: "host.yaml"
 rule all:
     input:
         "study/results/.work/passed",
+        "paper.txt",
+
+rule paper:
+    input:
+        "study/results/seasons/figures/value.svg",
+    output:
+        "paper.txt",
+    shell:
+        "cp {input} {output}"
 
 rule estimate:
     output:
@@ -35,8 +46,8 @@ use rule solve from games as games_solve with:
 CONFIG = """
 other: 1
 experiments:
-  seasons: {file: "data/season{year}.csv", parameters: {year: [1, 3]}}
-  own: {game: model.py:game, parameters: {x: 0.1}}
+  seasons: {file: "data/season{year}.csv", parameters: {year: [1, 03]}, figures: [svg]}
+  own: {game: model.py:game, parameters: {x: 0.1}, inputs: [], figures: []}
 """
 
 
@@ -53,6 +64,9 @@ def test_a_host_makes_the_games_and_moves_the_results(tmp_path, cli):
     status, _, notices = cli("verify", tmp_path / "study/results")
     assert status == 0 and "seasons" not in notices
 
-    (tmp_path / "data/season3.csv").write_text("7\n")
+    figure = (tmp_path / "paper.txt").read_text()
+    (tmp_path / "data/season03.csv").write_text("7\n")
+    os.utime(tmp_path / "data/season03.csv", (1e9, 1e9))
     snakemake(tmp_path)
+    assert (tmp_path / "paper.txt").read_text() != figure
     assert list(table(tmp_path / "study", "seasons/summary").value_exact) == ["1/2", "7"]

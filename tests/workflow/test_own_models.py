@@ -1,6 +1,9 @@
 """A user's generators, trees and files in a sweep."""
 
+import os
 import shutil
+import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -14,20 +17,10 @@ def game(x, kind="plain"):
     print("making", x)
     return pandas.DataFrame([[x / 3, loss(x)], [-2, 1]], ["Up", "Down"], ["Left", "Right"])
 """
-READING_MODEL = """import importlib, sys
-sys.path.append("far")
-def game():
-    return [[importlib.import_module("stakes").WIN, int(open("loss.txt").read())], [0, 1]]
-"""
-READING_RULE = """def rule(actions, rng):
-    p = float(open("p.txt").read())
-    while True:
-        yield [p, 1 - p]
-"""
 CONFIG = """
 experiments:
-  generated: {game: model.py:game, parameters: {x: [9, 0]}}
-  seasons: {file: "data/season{year}.csv", parameters: {year: {from: 2020, to: 2021}}}
+  generated: {game: model.py:game, parameters: {x: [9, 0]}, figures: []}
+  seasons: {file: "data/season{year}.csv", parameters: {year: {from: 2020, to: 2021}}, figures: []}
 """
 
 
@@ -81,57 +74,34 @@ def test_an_exception_fails_its_case_and_an_edit_reruns_its_experiment(tmp_path,
     assert rerun() == ["seasons/summary.parquet"]
 
     (tmp_path / "model.py").write_text("open('ran', 'w')\n")
-    assert cli("verify", tmp_path / "results")[0] == 0 and not list(tmp_path.rglob("ran"))
+    assert cli("verify", tmp_path / "results")[0] == 1 and not list(tmp_path.rglob("ran"))
 
 
 @pytest.mark.slow
-def test_a_released_folder_runs_again_and_a_second_config_names_what_it_leaves_out(tmp_path, cli):
+def test_a_second_config_names_what_it_leaves_out(tmp_path, cli):
     shutil.copytree(DATA / "format-1", tmp_path, dirs_exist_ok=True)
-    names = ("table", "tree", "square")
-    old = {name: table(tmp_path, f"{name}/summary").drop(columns="runtime_s") for name in names}
-    output = run(tmp_path, config="experiments: {other: {game: nim}}")
+    output = run(tmp_path, config="experiments: {other: {game: nim, figures: []}}")
     for text in (output, (tmp_path / "results/report.html").read_text()):
         assert "leaves out" in text and "square, table, tree" in text
     assert cli("verify", tmp_path / "results")[0] == 0
 
-    shutil.copy(DATA / "format-1" / "config.yaml", tmp_path)
-    run(tmp_path, "config.yaml")
-    for name in names:
-        new = table(tmp_path, f"{name}/summary").drop(columns="runtime_s")
-        assert list(new.columns) == list(old[name].columns)
-        assert new[["case", "value_exact", "status"]].equals(old[name][["case", "value_exact", "status"]])
-    assert cli("verify", tmp_path / "results")[0] == 0
-    run(tmp_path, "config.yaml", "--report", "snakemake.html")
-    assert (tmp_path / "snakemake.html").exists()
-
 
 @pytest.mark.slow
-def test_a_change_to_what_a_generator_or_a_rule_has_read_reruns_it(tmp_path, cli):
-    for name, text in {
-        "model.py": READING_MODEL,
-        "far/stakes.py": "WIN = 1\n",
-        "loss.txt": "0",
-        "rule.py": READING_RULE,
-        "p.txt": "0.5",
-    }.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
-    run(
-        tmp_path,
-        config="experiments: {e: {game: model.py:game, play: {method: rule.py:rule, iterations: 2}}}",
+def test_a_figure_is_a_target_and_is_in_snakemakes_report_whatever_the_users_home_holds(tmp_path):
+    (tmp_path / "matplotlibrc").write_text("axes.facecolor: 123456\nsavefig.facecolor: 123456\n")
+    (tmp_path / "random.py").write_text("raise SystemExit('not the standard library')\n")
+    (tmp_path / "home").touch()  # a file, so that not even root can write there
+    environment = {name: text for name, text in os.environ.items() if not name.startswith("XDG_")}
+    options = {"env": environment | {"HOME": str(tmp_path / "home"), "PYTHONSAFEPATH": "1"}}
+    config = "experiments: {e: {game: poker, parameters: {bet: [1, 2]}, figures: [svg]}}"
+    output = run(tmp_path, "results/e/figures/value.svg", config=config, **options)
+    assert "home" not in output.replace(str(tmp_path), "") and not (tmp_path / "results/report.html").exists()
+    assert {path.suffix for path in tmp_path.glob("results/e/figures/*")} == {".svg"}
+    assert "123456" not in (tmp_path / "results/e/figures/value.svg").read_text()
+    assert "gives no results/e/figures/kinds.svg" in run(
+        tmp_path, "config.yaml", "results/e/figures/kinds.svg", status=1, **options
     )
-    assert "Nothing to be done" in run(tmp_path, "config.yaml")
-
-    def after(name, text):
-        (tmp_path / name).write_text(text)
-        run(tmp_path, "config.yaml")
-        return table(tmp_path, "e/summary").iloc[0]
-
-    assert after("far/stakes.py", "WIN = 3\n").value_exact == "3/4"
-    (tmp_path / "loss.txt").write_text("-4")
-    status, _, notices = cli("verify", tmp_path / "results", "--run-code")
-    assert status == 0 and "loss.txt is gone or has changed" in notices
-    assert after("loss.txt", "-4").value_exact == "3/8"
-    assert cli("verify", tmp_path / "results", "--run-code")[::2] == (0, "")
-    games = stamps(tmp_path, ".work/*/*/games.jsonl")
-    assert after("p.txt", "1").play_lower == -4 and stamps(tmp_path, ".work/*/*/games.jsonl") == games
+    run(tmp_path, "config.yaml", **options)
+    run(tmp_path, "config.yaml", "--report", "report.zip", **options)
+    names = {Path(name).name for name in zipfile.ZipFile(tmp_path / "report.zip").namelist()}
+    assert names >= {"summary.csv", "nash.csv", "figures-value.svg"}

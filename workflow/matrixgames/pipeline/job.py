@@ -118,7 +118,7 @@ def run(job: Job, log_file: Path) -> None:
     try:
         log.addHandler(logging.FileHandler(log_file, "w", encoding="utf-8"))
         with progress.listening(_now_and_then(title)):
-            _run_step(job)
+            run_step(job)
     except (InputError, CheckError, OSError) as error:
         log.error(f"error: {title}: {error}")
         raise StepFailed(f"see {log_file}") from None
@@ -126,7 +126,8 @@ def run(job: Job, log_file: Path) -> None:
         files.remove(job.out)
 
 
-def _run_step(job: Job) -> None:
+def run_step(job: Job) -> None:
+    """Run the step, move its files into place, and record them in the manifest."""
     # The sources are hashed first, so that an edit while the step runs makes the job out of date.
     sources = {path: manifest.digest(path) for path in itertools.chain(job.sources, *job.inputs.values())}
     shutil.rmtree(job.out, ignore_errors=True)

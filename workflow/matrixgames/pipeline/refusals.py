@@ -79,10 +79,10 @@ def used_by_game(experiment: Experiment) -> Collection[str]:
             return list(inspect.signature(user_code.load(*reference)).parameters)
         return list(sources.parameters_of(name, grid.names(experiment), generation.read_options(experiment)))
 
-    # A file that is missing is refused later, or else is still to be made by a host workflow.
-    is_there = os.path.isfile(reference[0] if reference else name)
-    with at("file" if experiment["file"] else "game"):
-        return [*grid.placeholders(experiment), *(_apart(used) if is_there else ())]
+    # A source that cannot be opened is refused later, or else is still to be made by a host workflow.
+    with suppress(InputError):
+        return [*grid.placeholders(experiment), *_apart(used)]
+    return grid.placeholders(experiment)
 
 
 def _in_form(known: Outline, experiment: Experiment) -> Outline:
