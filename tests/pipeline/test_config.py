@@ -107,7 +107,7 @@ def test_mistakes_name_the_key_and_the_cause(saved, text, message):
     "name", ["../out", "/tmp/out", "a/b", "..", ".work", "papers", "Report.html", "a b", "{x}"]
 )
 def test_names_cannot_leave_results(saved, name):
-    with pytest.raises(InputError, match="a name becomes a folder|a run uses this name"):
+    with pytest.raises(InputError, match=r"a name becomes a folder|a run uses this name"):
         config.load(saved(f"experiments: {{'{name}': {{game: poker}}}}", "c.yaml"))
 
 
@@ -187,9 +187,7 @@ def test_a_hosts_config_may_have_other_keys_and_typed_values():
 def test_a_generators_few_cases_share_a_job_whatever_is_asked_of_them(saved):
     saved("def game(x):\n    return [[x]]\n", "m.py")
     asked = "concept: [nash, ranges], all: true"
-    assert (
-        len(batches(experiment(saved, f"game: m.py:game, parameters: {{x: [1, 2, 3]}}, {asked}"))) == 1
-    )
+    assert len(batches(experiment(saved, f"game: m.py:game, parameters: {{x: [1, 2, 3]}}, {asked}"))) == 1
 
 
 def keys(experiment):
@@ -239,7 +237,12 @@ def test_a_faulty_table_of_cases_names_its_cell(saved, text, message):
 
 @pytest.mark.parametrize(
     ("source", "swept"),
-    [("game: m.py:plain", ["all"]), ("game: m.py:uses", []), ("file: g.csv", ["all"]), ("game: nim", ["all"])],
+    [
+        ("game: m.py:plain", ["all"]),
+        ("game: m.py:uses", []),
+        ("file: g.csv", ["all"]),
+        ("game: nim", ["all"]),
+    ],
 )
 def test_a_parameter_is_an_option_of_a_concept_unless_the_game_uses_it(saved, source, swept):
     saved("def plain(**keywords):\n    return [[1]]\ndef uses(all):\n    return [[1]]\n", "m.py")

@@ -36,7 +36,9 @@ def sweep(tmp_path, monkeypatch, cli):
         inputs["measures"] = [batch / "measures.jsonl"] if experiment["measures"] else []
         for step in ["generate", "solve", *["measure"] * len(inputs["measures"]), "collect"]:
             ready = {name: paths for name, paths in inputs.items() if all(map(os.path.exists, paths))}
-            run_step(Job(step, "e", "" if step == "collect" else "0", experiment, Path("results"), "k", [], ready))
+            run_step(
+                Job(step, "e", "" if step == "collect" else "0", experiment, Path("results"), "k", [], ready)
+            )
         status, output, _ = cli("verify", "--run-code")
         assert status == 0, output
         return lambda name: table(tmp_path, f"e/{name}")
@@ -63,7 +65,15 @@ def measures(solution, x):
     keys = "file: g.csv, cases: [{x: 2}, {x: 3}], measures: m.py:measures"
     stored = sweep(keys, m_py=model, g_csv=",L,R\nUp,x,0\nDown,0,1\n")
     up, down, failed = stored("measures").to_dict("records")
-    expected = {"x": "2", "case": "x=2", "result_x": "Up", "share": "1/3", "rough": 1 / 3, "count": 0, "mixed": True}
+    expected = {
+        "x": "2",
+        "case": "x=2",
+        "result_x": "Up",
+        "share": "1/3",
+        "rough": 1 / 3,
+        "count": 0,
+        "mixed": True,
+    }
     assert up.items() >= expected.items() and down["share"] == "2/3"
     assert "m.py, line 4: KeyError" in failed["measures_error"]
     assert stored("summary").error[1].startswith("measures: m.py, line 4")
@@ -71,7 +81,11 @@ def measures(solution, x):
 
 @pytest.mark.parametrize(
     ("returned", "message"),
-    [("3", "expected a dict"), ("{'a': [1]}", "'a' must be a number or text"), ("{'case': 1}", "its own column")],
+    [
+        ("3", "expected a dict"),
+        ("{'a': [1]}", "'a' must be a number or text"),
+        ("{'case': 1}", "its own column"),
+    ],
 )
 def test_measures_that_are_no_table_fail_their_case(sweep, returned, message):
     stored = sweep("game: nim, measures: m.py:f", m_py=f"def f(solution):\n    return {returned}\n")
@@ -80,7 +94,9 @@ def test_measures_that_are_no_table_fail_their_case(sweep, returned, message):
 
 def test_a_swept_option_and_a_tree_that_is_solved_in_its_normal_form(sweep):
     keys = "game: poker, parameters: {all: [false, true]}, measures: m.py:f"
-    stored = sweep(keys, m_py="def f(solution, cards):\n    return {'sets': len(solution.behaviour[0]) / cards}\n")
+    stored = sweep(
+        keys, m_py="def f(solution, cards):\n    return {'sets': len(solution.behaviour[0]) / cards}\n"
+    )
     assert list(stored("summary").value_exact) == ["-1/18"] * 2 and list(stored("games").kind) == ["tree"] * 2
     assert stored("summary").equilibria[1] > 1 and set(stored("measures").sets) == {2}
     for name in ("strategies", "nash"):

@@ -109,14 +109,17 @@ def rule(actions, rng):
       game: {game: model.py:game, figures: []}
       steady: {game: model.py:steady, figures: []}
       listless: {game: model.py:listless, figures: []}
-      code: {file: g.csv, measures: model.py:measures, play: {method: model.py:rule, iterations: 2}, figures: []}
+      code: {file: g.csv, measures: model.py:measures, play: {method: model.py:rule}, figures: []}
     """
     save(tmp_path, {"model.py": model, "config.yaml": config, "g.csv": "1,2\n3,4\n"})
     run(tmp_path, "config.yaml", env=os.environ | {"PRIZE": "1"})
     steady = stamps(tmp_path, "steady/summary.*")
     output = run(tmp_path, "config.yaml", env=os.environ | {"PRIZE": "3"})
     assert len([line for line in output.splitlines() if "`inputs`" in line]) == 1
-    assert values(tmp_path, "game", "listless") == ["3/4", "3"] and stamps(tmp_path, "steady/summary.*") == steady
+    assert (
+        values(tmp_path, "game", "listless") == ["3/4", "3"]
+        and stamps(tmp_path, "steady/summary.*") == steady
+    )
     assert table(tmp_path, "code/measures").prize[0] == table(tmp_path, "code/summary").play_lower[0] == 3
 
 
@@ -126,7 +129,9 @@ def test_only_a_runs_own_files_are_replaced_or_removed(folder, cli):
     (folder / "results/model/nash.csv").unlink()
     config = CONFIG.replace("game.csv", "results/file/ratings.csv, concept: ranges")
     assert "kept as summary.edited.tex" in run(folder, config=config)
-    assert all((folder / "results/file" / name).read_text() == "7\n" for name in [*mine, "summary.edited.tex"])
+    assert all(
+        (folder / "results/file" / name).read_text() == "7\n" for name in [*mine, "summary.edited.tex"]
+    )
     assert values(folder, "file") == ["7"] and not list(folder.glob("results/file/nash.*"))
     assert (folder / "results/model/nash.csv").exists() and cli("verify", folder / "results")[0] == 0
 

@@ -68,10 +68,9 @@ def computed(value: object) -> Fraction:
     if not isinstance(value, float) or (typed.denominator <= SIMPLE and len(repr(float(value))) < 16):
         return typed
     tolerance = Fraction(LAST_PLACES * math.ulp(value))
-    for digits in range(7):
-        simple = typed.limit_denominator(10**digits)
-        if abs(simple - typed) <= tolerance:
-            return typed if typed.denominator == 1 else simple
+    if abs(typed.limit_denominator(10**6) - typed) <= tolerance:  # else no simpler fraction is near either
+        near = (typed.limit_denominator(10**digits) for digits in range(7))
+        return typed if typed.denominator == 1 else next(p for p in near if abs(p - typed) <= tolerance)
     if (long_floats := _long_floats.get()) is not None and not long_floats:
         long_floats.append(float(value))
     return typed

@@ -10,6 +10,8 @@ from matrixgames.pipeline import grid, targets
 from matrixgames.pipeline.job import Job
 from matrixgames.pipeline.store import games, learning, measures, parquet, parts, render, schema, tables
 
+MOST_ROWS = 500  # of a concept's table in Markdown and LaTeX, which are for reading
+
 
 def run(job: Job) -> None:
     """Write the records as parquet, and the tables for people also as CSV, Markdown and LaTeX."""
@@ -41,7 +43,9 @@ def run(job: Job) -> None:
         concept, records = registry.TABLES[name]
         table, shown = tables.of_question(experiment, checked, name)
         title = records.title or registry.concept(concept).question
-        show(name, table, shown, title, note=tables.on_concept(experiment, concept, table))
+        show(
+            name, table, shown, title, note=tables.on_concept(experiment, concept, table), most_rows=MOST_ROWS
+        )
     if experiment["measures"]:
         show("measures", *tables.for_people(experiment, measures.table(measured)), "measures")
     if experiment["play"] is not None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.result import Request, Result
+from matrixgames.concepts.result import Records, Request, Result
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
 from matrixgames.games.game import Game
@@ -52,6 +52,15 @@ def rechecked(game: Game, request: Request, candidate: str) -> Result:
     return solving.check(*solving.prepared(game, request), from_text(candidate))
 
 
+def _as_declared(records: Records, result: Result) -> list[Row]:
+    """Give a table's rows. A float in a column of fractions is written to nine digits."""
+    fractions = {name for name, kind in records.columns.items() if kind is Fraction}
+    return [
+        row | {name: f"{row[name]:.9g}" for name in fractions if isinstance(row.get(name), float)}
+        for row in records.rows(result)
+    ]
+
+
 def rows(result: Result, asked: str, is_first: bool) -> dict[str, str]:
     """Give the answer's rows by the name of their table, as JSON, which takes less memory than they do.
 
@@ -61,7 +70,7 @@ def rows(result: Result, asked: str, is_first: bool) -> dict[str, str]:
     concept, records = registry.concept(asked), result.presentation.records
     by_table: dict[str, object] = {records.name: list(records.rows(result))} if records.name else {}
     if not concept.presentation.records.name:
-        by_table[asked] = list(concept.presentation.records.rows(result))
+        by_table[asked] = _as_declared(concept.presentation.records, result)
     by_table |= {further.name: list(further.rows(result)) for further in concept.presentation.further}
     if is_first:
         by_table |= {"summary": result.summary(), "strategies": list(result.strategies())}

@@ -59,8 +59,11 @@ def renderings(table: pa.Table, layout: Table | None = None) -> dict[str, str]:
 def view(table: pa.Table, is_telling: Callable[[Sequence[str]], bool] | None = None) -> Table:
     """Show a stamped table's chosen columns, with numbers cut to size. `is_telling` may leave out more."""
     about = parquet.stamp(table)
-    columns = {name: _texts(table, name, about) for name in about.get("shown", table.column_names)}
     notes = [about.get("note", "")]
+    if len(table) > (most := about.get("most_rows", len(table))):
+        notes.append(f"These are the first {most:,} of {len(table):,} rows. The CSV file has them all.")
+        table = table.slice(0, most)
+    columns = {name: _texts(table, name, about) for name in about.get("shown", table.column_names)}
     for name in [
         name for name in columns if name.endswith("_exact") and name.removesuffix("_exact") in columns
     ]:
