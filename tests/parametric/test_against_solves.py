@@ -126,3 +126,41 @@ def test_each_point_of_the_grid_lies_in_a_region_that_solves_it(game):
         else:
             listed = {one.payoffs for one in mg.equilibria(game(x=x, y=y))}
             assert listed & {one.payoffs for one in found.at(x=x, y=y)}
+
+
+def linear(seed):
+    """Payoffs in hundredths make strips that a grid misses. Half of them are 0 or 1, which makes ties."""
+
+    def game(x, y):
+        draws = random.Random(seed)
+        m, n = draws.randint(2, 3), draws.randint(2, 3)
+
+        def payoff():
+            offset = Fraction(draws.randint(-40, 40), 100)
+            return draws.choice([0, 1, 0, offset + x, offset - x, offset + y])
+
+        A, B = ([[payoff() for _ in range(n)] for _ in range(m)] for _ in range(2))
+        A[0][0], B[0][0] = A[0][0] + x, B[0][0] + y
+        return mg.game(A, B)
+
+    return game
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        *map(linear, range(3)),
+        *(pytest.param(linear(seed), marks=pytest.mark.slow) for seed in range(3, 15)),
+        *(pytest.param(matrix(seed, 2, 3), marks=pytest.mark.slow) for seed in range(4)),
+        pytest.param(tree(2, False), marks=pytest.mark.slow),
+    ],
+)
+def test_complete_regions_have_all_extreme_equilibria_and_no_others(game):
+    found, draws = mg.formulas(game, {"x": (-1, 1), "y": (-1, 1)}), random.Random(0)
+    assert found.complete
+    for _ in range(40):
+        x, y = (Fraction(draws.randrange(-(10**6), 10**6), 1_000_003) for _ in range(2))
+        listed, expected = found.at(x=x, y=y), mg.equilibria(game(x=x, y=y))
+        assert {e.payoffs for e in listed} == {e.payoffs for e in expected}
+        if found.form.is_matrix:
+            assert {(e.row, e.column) for e in listed} == {(e.row, e.column) for e in expected}

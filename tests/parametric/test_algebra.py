@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from matrixgames.core import arithmetic, notation
 from matrixgames.core.formula import evaluate
-from matrixgames.core.polynomials import Quotient, ring
-from matrixgames.core.roots import Interval, between, nonnegative, roots
-from matrixgames.parametric.kronecker import null_vector
+from matrixgames.core.linear_algebra import null_vector
+from matrixgames.core.polynomials import Inequality, Quotient, ring
+from matrixgames.core.printer import to_text
+from matrixgames.core.roots import Interval, Root, between, nonnegative, roots
 
 WIDE = Fraction(-100), Fraction(100)
 POWERS = st.tuples(st.integers(0, 2), st.integers(0, 1))
@@ -27,8 +28,10 @@ def test_roots_are_those_that_arb_finds_and_are_read_back_from_their_text(polyno
 @given(st.integers(1, 9), st.integers(-20, 20), st.integers(-20, 20))
 def test_a_surd_is_its_root(a, b, c):
     for root in roots(fmpz_poly([c, b, a]), *WIDE):
-        if text := notation.surd(root):
-            assert eval(text, {"sqrt": lambda n: n**0.5}) == pytest.approx(float(root))
+        if isinstance(root, Root):
+            assert eval(to_text(notation.surd(root)), {"sqrt": lambda n: n**0.5}) == pytest.approx(
+                float(root)
+            )
 
 
 def test_roots_that_floats_cannot_tell_apart():
@@ -47,7 +50,7 @@ def test_a_double_root_ends_no_interval_and_makes_none():
 
 @given(POLYNOMIALS, POLYNOMIALS, POLYNOMIALS.filter(bool), st.integers(-3, 3))
 def test_a_formula_means_the_same_to_the_checker_and_in_a_cell(first, second, bottom, place):
-    quotient, names = Quotient.of(first * second, bottom), ["x1", "cost"]
+    quotient, names = Quotient.of(first * second, bottom), ("x1", "cost")
     text = notation.write(quotient, names, (Fraction(place), Fraction(1)))
     point = Fraction(17, 13), Fraction(-29, 11)
     assert notation.read(text, names) == quotient
@@ -56,15 +59,15 @@ def test_a_formula_means_the_same_to_the_checker_and_in_a_cell(first, second, bo
 
 @given(POLYNOMIALS.filter(lambda polynomial: polynomial.total_degree() > 0), st.booleans())
 def test_an_inequality_is_read_back(polynomial, strict):
-    text = notation.write_inequality(notation.Inequality(polynomial, strict), "xy")
-    read = notation.read_inequality(text, ["x", "y"])
+    text = notation.write_inequality(Inequality(polynomial, strict), "xy")
+    read = notation.read_inequality(text, ("x", "y"))
     assert (read.polynomial * polynomial.content(), read.strict) == (polynomial, strict)
 
 
 @pytest.mark.parametrize("text", ["1/2 + x", "1 + x/2", "1/2*x", "x/2/3", "(1/2)", "y", "x/0", ""])
 def test_text_that_could_be_misread_is_refused(text):
     with pytest.raises(ValueError):
-        notation.read(text, ["x"])
+        notation.read(text, ("x",))
 
 
 @given(POLYNOMIALS, POLYNOMIALS, POLYNOMIALS, POLYNOMIALS)

@@ -7,6 +7,8 @@ from functools import cache
 import pytest
 
 import matrixgames as mg
+from matrixgames.checks.candidate import Candidate
+from matrixgames.parametric import pieces
 from matrixgames.parametric.result import rechecked
 
 GAMES = {
@@ -19,6 +21,7 @@ GAMES = {
     "tree": ("poker", {"bet": (0, 3)}),
     "branches": (lambda x: mg.game([[x, 0], [0, 1]], [[1, 0], [0, 2 - x]]), {"x": (-1, 4)}),
     "regions": (lambda a, b: [[0, -a, -b], [-1, 0, -b], [-1, -a, 0]], {"a": (1, 5), "b": (1, 5)}),
+    "several": (lambda x, y: mg.game([[x, 0], [0, 1]], [[y, 0], [0, 1]]), {"x": (-1, 1), "y": (-1, 1)}),
     "point": (lambda x, y: [[x, 0], [0, y]], {"x": (0, 1), "y": (0, 1)}),
 }
 
@@ -93,6 +96,14 @@ SPOILERS = [
     ("regions", put(0, value="a"), "do not pay"),
     ("regions", reweigh, "does not add up"),
     ("regions", lambda _, document: document["over"].update(a=["0", "5"]), "not known|do not ensure"),
+    ("pieces", put(3, **ends("to", "5")), "not in order inside the range"),
+    ("regions", lambda parts, _: parts.clear(), "no regions"),
+    ("regions", lambda parts, _: parts.pop(), "one may be missing"),
+    ("regions", put(0, row=["1", "0", "0"]), "not an equilibrium at its point"),
+    ("regions", lambda parts, _: parts[0]["evidence"]["implied"][0]["sum"][0].append("a >= 4"), "not known"),
+    ("several", put(0, value="x"), "not constant-sum"),
+    ("several", lambda parts, _: parts.pop(), "one may be missing"),
+    ("several", lambda parts, _: parts[1]["conditions"].append("x + y <= 199/100"), "one may be missing"),
     ("point", put(0, conditions=["x + y >= 0"]), "not known|do not ensure"),
     ("point", put(1, conditions=["x <= 0"]), "do not ensure"),
 ]
@@ -109,3 +120,16 @@ def test_spoilt_formulas_fail(name, spoil, message):
 @pytest.mark.parametrize("name", GAMES)
 def test_stored_formulas_pass(name):
     assert rechecked(found(name).form, found(name).to_json()).parts == found(name).parts
+
+
+def test_regions_that_do_not_say_that_they_are_complete_may_lack_one():
+    document = found("several").to_json()
+    del document["complete"], document["regions"][-1]
+    assert not rechecked(found("several").form, document).complete
+
+
+def test_a_solver_that_answers_wrongly_gives_no_formula(monkeypatch):
+    wrong = Candidate("wrong", (((Fraction(1), Fraction(0)), (Fraction(1),)),))
+    monkeypatch.setattr(pieces.optimum, "solve", lambda game: wrong)
+    with pytest.raises(mg.CheckError, match="no formula was found around x"):
+        mg.formulas(lambda x: [[x], [2]], {"x": (0, 1)})

@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -20,7 +21,7 @@ def test_regions_have_only_the_conditions_that_define_them():
         ("a*b <= a + b",): "-2*a*b/(a*b + a + b)",
         ("a*b >= a + b",): "-a*b/(a + b)",
     }
-    assert "may be missed" in found.to_markdown()
+    assert found.complete and "The regions cover the ranges" in found.to_markdown()
 
 
 def test_a_point_at_which_the_formulas_divide_by_zero_has_a_region_of_its_own():
@@ -71,23 +72,59 @@ def steps(x, y):
     return [[2 * k * (1000 * x - Fraction(1000, 3)) - k * k + y] for k in range(8)]
 
 
-@pytest.mark.parametrize("most_degrees", [cells.MOST_DEGREES, -1])
-def test_cells_are_looked_into_until_none_is_new_even_along_lines_alone(most_degrees, monkeypatch):
-    monkeypatch.setattr(cells, "MOST_DEGREES", most_degrees)
+def test_cells_are_looked_into_until_none_is_new():
     assert len(mg.formulas(steps, {"x": (0, 1), "y": (0, 1)}).regions) == 8
+
+
+def test_equilibria_that_exist_only_in_a_narrow_strip(saved):
+    table = saved('"1, 1","x - 0.34, 0"\n"0, 0","0, 1"\n"1 + y, 1","0.31 - x, 0"')
+    found = mg.formulas(table, {"x": (0, 1), "y": (0, 1)})
+    for x, y in product(("0.2", "0.32", "0.339", "0.5"), ("0.1", "0.5")):
+        expected = mg.equilibria(found.form.at({"x": Fraction(x), "y": Fraction(y)}))
+        assert profiles(found.at(x=x, y=y)) == profiles(expected)
+        assert len(expected) == 3 or x not in ("0.32", "0.339")
+    assert found.to_json()["complete"] and "Proved" in repr(found)
+
+
+def profiles(equilibria):
+    return {(equilibrium.row, equilibrium.column) for equilibrium in equilibria}
+
+
+def too_large(x, y):
+    """Each player's last strategy is dominant, so no limit matters to the answer but that on supports."""
+    return mg.game([[i * (1 + x)] * 9 for i in range(9)], [[j * (1 + y) for j in range(9)]] * 9)
+
+
+def too_curved(x, y):
+    return mg.game([[x**13 - y**14, 0], [0, 1]], [[1, 0], [0, 1]])
+
+
+def too_curved_for_a_value(x, y):
+    return [[x**13], [y**14], [Fraction(1, 2)]]
+
+
+@pytest.mark.parametrize("game", [too_large, too_curved, too_curved_for_a_value])
+def test_a_list_that_may_be_incomplete_says_so_and_is_not_called_proved(game):
+    found = mg.formulas(game, {"x": (0, 1), "y": (0, 1)})
+    assert found.to_json()["complete"] is False and not found.to_frame().complete.any()
+    for text in (repr(found), found.to_latex()):
+        assert "may be incomplete" in text and "proved" not in text.lower()
+    x, y = Fraction(9, 10), Fraction(1, 2)
+    solved = found.at(x=x, y=y)
+    assert profiles([solved] if found.constant_sum else solved) == profiles(mg.equilibria(game(x, y)))
 
 
 @pytest.mark.parametrize("names", ["xy", pytest.param("xyz", marks=pytest.mark.slow)])
 def test_every_combination_of_signs_has_a_point(names):
     last, draws = names[-1], random.Random(0)
     texts = [f"x^2 + y^2 + {last}^2 - 1", f"x*{last} - 1", "x - y", f"{last}^2 - x^3 + x", "3*x - 1"]
-    polynomials = [notation.read(text, names).top for text in texts]
+    polynomials = [notation.read(text, tuple(names)).top for text in texts]
 
     def signs(points):
         return {tuple(sign(one, point) for one in polynomials) for point in points}
 
     drawn = [tuple(Fraction(draws.uniform(-2, 2)) for _ in names) for _ in range(1000)]
-    assert signs(drawn) <= signs(cells.cell_points(polynomials, [(Fraction(-2), Fraction(2))] * len(names)))
+    assert signs(drawn) <= signs(cells.cell_points(polynomials, ((Fraction(-2), Fraction(2)),) * len(names)))
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ from helpers import DATA
 from matrixgames.charts import style
 from matrixgames.charts.formulas.figures import figure
 from matrixgames.checks.claims import Claim, Region
-from matrixgames.parametric.description import union
+from matrixgames.parametric.places import Places
 
 LABELS = {"rows": ["<b>$x$ & 5%", r"\input{a}"], "columns": ["_left", "a|b\x1b"], "title": "#1 <i>"}
 FILES = DATA / "cases" / "files"
@@ -93,14 +93,73 @@ def texts(drawing):
     return [text.get_text() for text in drawing.findobj(Text)]
 
 
+def test_outcomes_are_called_nash_outcomes_in_every_table_and_figure(job_market):
+    curves = mg.formulas(FILES / "beer_quiche.yaml", {"p": (0, 1)})
+    for found in (job_market, curves):
+        for text in (repr(found), found.to_markdown(), found.to_latex(), found._repr_html_()):
+            assert "Nash outcome A" in text and "Outcome" not in text and "empty threat" in text
+    assert curves.figure().legends[0].get_title().get_text() == "Nash outcomes"
+
+
+def test_the_ends_of_an_interval_of_equilibria_are_given_as_one(job_market):
+    """Nobody studies in A. The able would, if a degree made them a manager with a probability over c/2."""
+    outcome = repr(job_market).split("Nash outcome A")[1].split("Nash outcome B")[0]
+    rows = [" ".join(row.split()) for row in outcome.splitlines() if "If" in row]
+    assert sorted(rows) == [
+        "If c <= 2 Firm at degree (not reached) Manager 0 to c/2",
+        "If c >= 2 Firm at degree (not reached) Manager 0 to 1",
+    ]
+    assert "Either" not in repr(job_market)
+
+
+def test_an_interval_may_have_formulas_at_both_ends():
+    """`out` is best as long as neither l nor r is met with a probability over x/3."""
+
+    def game(x):
+        def second(left, right):
+            return mg.move("Player 2", {"l": left, "r": right}, infoset="blind")
+
+        return mg.move("Player 1", {"out": (x, 2), "l": second((3, 1), (0, 0)), "r": second((0, 0), (3, 1))})
+
+    rows = [" ".join(row.split()) for row in repr(mg.formulas(game, {"x": (2, "5/2")})).splitlines()]
+    assert "Player 2 at blind (not reached) l (3 - x)/3 to x/3" in rows
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("source", "over"),
+    [
+        (FILES / "job_market.yaml", {"p": (0, 1), "c": (0, 3)}),
+        (FILES / "beer_quiche.yaml", {"p": (0, 1)}),
+        (FILES / "slow_regions.csv", {"x": (-3, 3), "y": (-1, 2)}),
+        ("poker", {"bet": (0, 3)}),
+    ],
+)
+@pytest.mark.parametrize("packages", ["amsmath", "amsmath,booktabs"])
+def test_the_tables_fit_a_plain_article(source, over, packages, latex, tmp_path):
+    page = rf"\documentclass{{article}}\usepackage{{{packages}}}\begin{{document}}"
+    (tmp_path / "page.tex").write_text(page + mg.formulas(source, over).to_latex() + r"\end{document}")
+    done = subprocess.run(["pdflatex", "-halt-on-error", "page.tex"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0 and b"Overfull" not in done.stdout
+
+
+def test_latex_has_the_table_of_outcomes(job_market):
+    summary = job_market.to_latex().split(r"\begin{tabular}")[1]
+    assert all(words in summary for words in ("Worker plays", "Where", "(separating)", r"$1 \leq c \leq 2$"))
+
+
+def test_an_axis_takes_its_heading():
+    drawing = figure([((), mg.formulas(lambda x: [[x], [1]], {"x": (0, 2)}))], {"x": "Stake"})
+    assert drawing.axes[-1].get_xlabel() == "Stake"
+
+
 def test_the_job_market_has_six_outcomes_and_none_is_a_case_of_a_function(job_market):
     headings = [line for line in job_market.to_markdown().splitlines() if line.startswith("## ")]
-    assert [line.partition(":")[0].removeprefix("## Outcome ") for line in headings] == [
+    assert [line.partition(":")[0].removeprefix("## Nash outcome ") for line in headings] == [
         *("A (pooling)", "B (pooling)", "C (pooling)", "D (separating)", "E (hybrid)", "F (hybrid)")
     ]
-    assert "Outcome A (pooling): p <= 1/2\n" in repr(job_market) and "1 <= c <= 2" in repr(job_market)
+    assert "Nash outcome A (pooling): p <= 1/2\n" in repr(job_market) and "1 <= c <= 2" in repr(job_market)
     assert "cases" not in job_market.to_latex()
-    assert "Worker plays Study at high; Skip at low." in job_market.to_latex()
     assert job_market.to_frame().outcome.nunique() == 6
 
 
@@ -108,6 +167,7 @@ def test_the_job_market_has_six_outcomes_and_none_is_a_case_of_a_function(job_ma
 def test_a_map_names_the_outcomes_of_each_area_even_in_a_thin_strip(job_market):
     drawing = job_market.figure()
     whole, closer, *mixes = (axes for axes in drawing.axes if axes.get_xlabel() == "p")
+    assert "Nash outcomes" in drawing.legends[0].get_title().get_text()
     names = {(x > 0.5, int(y)): one.get_text() for one in closer.texts for x, y in [one.get_position()]}
     assert whole.get_ylim() == (0, 50) and [names[False, c] for c in range(3)] == ["A, E", "A, D", "A"]
     assert [names[True, c] for c in range(3)] == ["B, C, F", "B, D, F", "B"]
@@ -158,7 +218,8 @@ def test_a_long_polynomial_is_named_in_latex_and_written_out():
 @given(st.lists(st.lists(st.sampled_from(CONDITIONS), max_size=3, unique=True), min_size=1, max_size=5))
 def test_regions_that_are_united_cover_the_same_points(regions):
     parts = tuple(Region(conditions=tuple(own), evidence={}, value=None, payoffs=()) for own in regions)
-    united = union(Claim(over={"x": (), "y": ()}, regions=parts), parts, {})
+    place = Places(Claim(over={"x": (), "y": ()}, regions=parts)).union([part] for part in parts)
+    united = [[condition.text for condition in conditions] for conditions in place]
 
     def covered(alternatives):
         points = [{"x": x / 2, "y": y / 2} for x in range(7) for y in range(7)]

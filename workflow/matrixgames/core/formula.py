@@ -1,4 +1,7 @@
-"""Arithmetic in parameters that have no values yet: a cell such as `2*cost - 1`, or a generator's result."""
+"""The expression tree of payoffs in parameters, such as a cell `2*cost - 1` or what a generator computes.
+
+`arithmetic` parses text into a `Formula`, `printer` prints one, and `evaluate` computes its value.
+"""
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -31,10 +34,12 @@ def _limited(result: str, operation: Callable[[Fraction, Fraction], Fraction]) -
 
 
 def require_digits(result: str, bits: int) -> None:
+    """Refuse a result with so many bits if it is past the limit on digits."""
     limits.require(f"digits in {result}", bits * 3 // 10, limits.DIGITS)
 
 
-Operations = Mapping[str, Callable[..., Any]]
+_NO_NAMES: frozenset[str] = frozenset()
+Operations = Mapping[str, Callable[..., Any]]  # what `evaluate` does at each kind of node
 EXACT: Operations = {
     "number": lambda number: number,
     "+": _limited("a sum", operator.add),
@@ -49,10 +54,12 @@ EXACT: Operations = {
 
 
 def _operator(operation: str, reflected: bool = False) -> Callable[["Formula", object], "Formula"]:
-    def apply(self: "Formula", other: object) -> "Formula":
-        if hasattr(other, "__len__"):  # an array applies the operation to each of its entries
+    """Make the method for one of Python's operators."""
+
+    def apply(self: "Formula", operand: object) -> "Formula":
+        if hasattr(operand, "__len__"):  # an array applies the operation to each of its entries
             return NotImplemented
-        operands = (self, as_term(other))
+        operands = (self, as_term(operand))
         return Formula(operation, *(operands[::-1] if reflected else operands))
 
     return apply
@@ -73,6 +80,8 @@ def noting_refusals() -> Iterator[list[InputError]]:
 
 
 def _refusal(verb: str) -> Callable[..., NoReturn]:
+    """Make a method that refuses, because it would need the parameters' values."""
+
     def refuse(self: "Formula", *_: object) -> NoReturn:
         error = InputError(f"this {verb} {' and '.join(sorted(self.names))}, so no formula can stand for it")
         if (noted := _refusals.get()) is not None:
@@ -83,10 +92,11 @@ def _refusal(verb: str) -> Callable[..., NoReturn]:
 
 
 class Formula:
-    """An operation of EXACT on Fractions and other formulas, or a parameter.
+    """A node of an expression's tree: a parameter, or an operation of `EXACT` on numbers and formulas.
 
     It computes like a number, but refuses whatever would need its value. So code that runs to its end on
-    formulas has done the same for all values.
+    formulas has done the same for all values. Three more kinds of node are only printed: `digits`,
+    `statement`, and `call`, whose operands are a function's name and its argument.
     """
 
     __slots__ = ("names", "operands", "operation")
@@ -122,7 +132,18 @@ Term = Fraction | Formula
 
 
 def parameter(name: str) -> Formula:
+    """Make the formula that is just this parameter."""
     return Formula("parameter", name)
+
+
+def digits(text: str) -> Formula:
+    """Make an unsigned number that is printed as it is written: 0.50, 1.3e-9 or 0.333333..."""
+    return Formula("digits", text)
+
+
+def statement(*parts: Term | str) -> Formula:
+    """Put terms in a row, with relations or commas between them, as in 0 <= x <= 1."""
+    return Formula("statement", *parts)
 
 
 def as_term(value: object) -> Term:
@@ -131,7 +152,12 @@ def as_term(value: object) -> Term:
 
 
 def names_in(terms: Iterable[Term]) -> frozenset[str]:
-    return frozenset().union(*(term.names for term in terms if isinstance(term, Formula)))
+    """Collect the parameters that any of the terms depends on."""
+    names = _NO_NAMES
+    for term in terms:
+        if isinstance(term, Formula) and not term.names <= names:
+            names = names | term.names if names else term.names
+    return names
 
 
 def _deferred(operation: str) -> Callable[..., Term]:
@@ -149,18 +175,20 @@ def evaluate(term: Term, values: Mapping[str, Any], operations: Operations = EXA
     known: dict[int, Any] = {}
     stack = [term]  # a generator's sum may be thousands of terms deep
     while stack:
-        top = stack.pop()
-        if id(top) in known:
+        node = stack.pop()
+        if id(node) in known:
             continue
-        if not isinstance(top, Formula):
-            known[id(top)] = operations["number"](top)
-        elif top.operation == "parameter":
-            known[id(top)] = values[top.operands[0]]
-        elif missing := [operand for operand in top.operands if id(operand) not in known]:
-            stack += [top, *missing]
+        if not isinstance(node, Formula):
+            known[id(node)] = operations["number"](node)
+        elif node.operation == "parameter":
+            known[id(node)] = values[node.operands[0]]
+        elif missing := [operand for operand in node.operands if id(operand) not in known]:
+            stack += [node, *missing]
         else:
             try:
-                known[id(top)] = operations[top.operation](*(known[id(one)] for one in top.operands))
+                known[id(node)] = operations[node.operation](
+                    *(known[id(operand)] for operand in node.operands)
+                )
             except ZeroDivisionError:
                 raise InputError("divides by zero") from None
     return known[id(term)]

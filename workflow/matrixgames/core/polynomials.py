@@ -1,11 +1,14 @@
-"""Polynomials with whole coefficients in a game's parameters, and their quotients."""
+"""Polynomials with whole coefficients in a game's parameters, their quotients, and inequalities.
+
+The arithmetic is flint's. A product is refused beforehand if it might have too many terms to keep.
+"""
 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
-from typing import TypeAlias
+from functools import cache, cached_property
+from typing import NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly, fmpz_mpoly_ctx, fmpz_poly
 
@@ -20,10 +23,12 @@ Point = tuple[Fraction, ...]  # a value for each parameter
 
 @cache
 def ring(parameters: int) -> Ring:
+    """Return the ring of polynomials in so many parameters."""
     return fmpz_mpoly_ctx.get(("x", parameters), "deglex")
 
 
 def to_flint(number: Fraction) -> fmpq:
+    """Convert a fraction to flint's type."""
     return fmpq(number.numerator, number.denominator)
 
 
@@ -44,13 +49,14 @@ def values(polynomials: Iterable[Polynomial], point: Point) -> list[fmpq]:
 
 
 def require_terms(foreseen: int) -> None:
+    """Refuse a polynomial that might have so many terms, if that is past the limit."""
     limits.require("terms that a formula might have", foreseen, MOST_TERMS)
 
 
 def times(first: Polynomial, second: Polynomial) -> Polynomial:
     """Multiply, unless the product might have too many terms to keep."""
     if (pairs := len(first) * len(second)) > MOST_TERMS:
-        degrees = [one + other for one, other in zip(first.degrees(), second.degrees())]
+        degrees = list(map(sum, zip(first.degrees(), second.degrees())))
         require_terms(min(pairs, _monomials(degrees, first.total_degree() + second.total_degree())))
     return first * second
 
@@ -73,14 +79,16 @@ def _monomials(degrees: Sequence[int], total: int) -> int:
 def factors(polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
     """Return a polynomial's content with its sign, and each irreducible factor with its power."""
     # fmpz_mpoly.factor overflows in python-flint 0.9 while it sorts factors with long coefficients.
-    content, found = rational_factors(over_fractions(polynomial))
-    whole = ({powers: size.numerator for powers, size in factor.terms()} for factor, _ in found)
-    return int(content), [
-        (polynomial.context().from_dict(own), int(pair[1])) for own, pair in zip(whole, found)
-    ]
+    content, powers = _rational_factors(over_fractions(polynomial))
+    return int(content), [(_over_integers(base), int(exponent)) for base, exponent in powers]
 
 
-def rational_factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+def _over_integers(polynomial: fmpq_mpoly) -> Polynomial:
+    terms = {exponents: coefficient.numerator for exponents, coefficient in polynomial.terms()}
+    return ring(polynomial.context().nvars()).from_dict(terms)
+
+
+def _rational_factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
     """Factor a polynomial, with its origin moved to a point that is unlikely to be special.
 
     flint sets a parameter to 0, factors what is left, and tries the subsets of those factors. Where that
@@ -91,11 +99,13 @@ def rational_factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpol
     if has_few_subsets or _monomials(degrees, total) > MOST_TERMS:
         return polynomial.factor()
     offsets = [(x, 101 + 6 * k) for k, x in enumerate(polynomial.context().gens())]
-    content, found = polynomial.compose(*(x + offset for x, offset in offsets)).factor()
-    return content, [(one.compose(*(x - offset for x, offset in offsets)), times) for one, times in found]
+    content, powers = polynomial.compose(*(x + offset for x, offset in offsets)).factor()
+    moved_back = [x - offset for x, offset in offsets]
+    return content, [(base.compose(*moved_back), exponent) for base, exponent in powers]
 
 
 def sign(polynomial: Polynomial, point: Point) -> int:
+    """Return the polynomial's sign at the point: -1, 0 or 1."""
     (value,) = values([polynomial], point)
     return (value > 0) - (value < 0)
 
@@ -116,6 +126,7 @@ def univariate(polynomial: Polynomial) -> fmpz_poly:
 
 
 def from_univariate(polynomial: fmpz_poly) -> Polynomial:
+    """Convert a polynomial back from the type that `univariate` gives."""
     return ring(1).from_dict({(degree,): size for degree, size in enumerate(polynomial.coeffs())})
 
 
@@ -128,6 +139,7 @@ class Quotient:
 
     @staticmethod
     def of(top: Polynomial, bottom: Polynomial) -> "Quotient":
+        """Reduce top/bottom to lowest terms."""
         if not bottom:
             raise ZeroDivisionError
         if bottom.leading_coefficient() < 0:
@@ -191,4 +203,64 @@ def over_common_denominator(
         if quotient.bottom != common and not quotient.bottom.is_one():
             common = times(common, quotient.bottom / quotient.bottom.gcd(common))
     common = oriented(common, point)
-    return [one.top and times(one.top, common / one.bottom) for one in quotients], common
+    return [part.top and times(part.top, common / part.bottom) for part in quotients], common
+
+
+class Bound(NamedTuple):
+    """A linear inequality in one parameter, solved for it."""
+
+    axis: int
+    value: Fraction
+    is_lower: bool
+    strict: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Inequality:
+    """polynomial > 0 if it is `strict`, and else polynomial >= 0."""
+
+    polynomial: Polynomial
+    strict: bool = False
+
+    @cached_property
+    def function(self) -> fmpq_mpoly:
+        return over_fractions(self.polynomial)
+
+    @cached_property
+    def key(self) -> str:
+        """The polynomial's ring and text, since flint's polynomials have no hash."""
+        return f"{self.polynomial.context().nvars()}: {self.polynomial}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Inequality) and (self.key, self.strict) == (other.key, other.strict)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def as_bound(self) -> Bound | None:
+        """Solve it for its parameter, if it is linear and has only one."""
+        degrees, (slope, *offset) = self.polynomial.degrees(), self.polynomial.coeffs() or [0]
+        if sum(degrees) != 1:
+            return None
+        return Bound(degrees.index(1), Fraction(-int(sum(offset)), int(slope)), slope > 0, self.strict)
+
+
+class Sample:
+    """A point at which inequalities are tested. It remembers each sign, since regions share boundaries."""
+
+    def __init__(self, point: Point) -> None:
+        self.point, self._arguments = point, list(map(to_flint, point))
+        self._signs: dict[str, int] = {}
+
+    def sign(self, inequality: Inequality) -> int:
+        """Return the sign of the inequality's polynomial."""
+        if (sign := self._signs.get(inequality.key)) is None:
+            value = inequality.function(*self._arguments)
+            sign = self._signs[inequality.key] = (value > 0) - (value < 0)
+        return sign
+
+    def meets(self, inequality: Inequality) -> bool:
+        return self.sign(inequality) >= (1 if inequality.strict else 0)
+
+    def meets_all(self, inequalities: Iterable[Inequality]) -> bool:
+        return all(map(self.meets, inequalities))

@@ -1,168 +1,17 @@
-"""The one printer of formulas: an expression as plain text or as TeX, with only the brackets that it needs.
+"""The printer of formulas: a `Formula` as plain text or as TeX, with only the brackets that it needs.
 
 The TeX is what LaTeX, Markdown, latex2mathml and Matplotlib all read. A name in letters that are neither
-Latin nor Greek stands in `\\text{}` as it is, and each writer deals with it as with other text.
+Latin nor Greek stands in `\\text{}` as it is, and each writer of documents treats it as other text.
 """
 
 import re
 import unicodedata
-from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial, reduce
+from typing import Any
 
-from matrixgames.core.exact import NAME
-from matrixgames.core.formula import Formula, evaluate
-
-# Expressions as the printer sees them. One comes from a game's term, or from our own plain notation.
-
-MOST_SYMBOLS = 60  # numbers, names and signs in a term that is shown in full; a generator's may have millions
-_NUMBER = re.compile(r"[0-9.]+(?:e[-+]?[0-9]+)?")
-_TOKEN = re.compile(rf"{_NUMBER.pattern}|{NAME.pattern}\(?|[<>]=|\S")
-
-
-@dataclass(frozen=True)
-class Number:
-    digits: str  # as they are shown, without a sign: 3, 0.50, 1.3e-9 or 0.333333...
-
-
-@dataclass(frozen=True)
-class Name:
-    text: str
-
-
-@dataclass(frozen=True)
-class Sum:
-    terms: tuple[tuple[str, "Expression"], ...]  # each with its sign, so that -x is a sum of one term
-
-
-@dataclass(frozen=True)
-class Product:
-    factors: tuple["Expression", ...]
-
-
-@dataclass(frozen=True)
-class Division:
-    top: "Expression"
-    bottom: "Expression"
-
-
-@dataclass(frozen=True)
-class Power:
-    base: "Expression"
-    exponent: "Expression"
-
-
-@dataclass(frozen=True)
-class Call:
-    function: str
-    arguments: "Expression"
-
-
-@dataclass(frozen=True)
-class Statement:
-    parts: tuple["Expression | str", ...]  # with relations or commas between them, as in 0 <= x <= 1
-
-
-Expression = Number | Name | Sum | Product | Division | Power | Call | Statement
-Tokens = deque[str]
-
-
-def parse(notation: str) -> Expression:
-    """Read our own notation, such as `3x1 - (1/2)x2 >= v` or a stored formula, but never a user's text."""
-    return _statement(deque([*_TOKEN.findall(notation), ")"]))
-
-
-def _statement(tokens: Tokens) -> Expression:
-    """Read up to a closing bracket, and drop the bracket."""
-    parts: list[Expression | str] = []
-    while tokens[0] != ")":
-        starts_sum = tokens[0] in ("+", "-") or _starts_factor(tokens[0])
-        parts.append(_sum(tokens) if starts_sum else tokens.popleft())
-    tokens.popleft()
-    return parts[0] if len(parts) == 1 and not isinstance(parts[0], str) else Statement(tuple(parts))
-
-
-def _sum(tokens: Tokens) -> Expression:
-    terms = [] if tokens[0] in ("+", "-") else [("+", _product(tokens))]
-    while tokens[0] in ("+", "-"):
-        terms.append((tokens.popleft(), _product(tokens)))
-    return terms[0][1] if len(terms) == 1 and terms[0][0] == "+" else Sum(tuple(terms))
-
-
-def _product(tokens: Tokens) -> Expression:
-    product = _power(tokens)
-    while tokens[0] in ("*", "/") or _starts_factor(tokens[0]):
-        sign = tokens.popleft() if tokens[0] in ("*", "/") else "*"
-        product = _multiplied(sign, product, _power(tokens))
-    return product
-
-
-def _power(tokens: Tokens) -> Expression:
-    if tokens[0] == "-":
-        return Sum(((tokens.popleft(), _power(tokens)),))
-    base = _atom(tokens)
-    if tokens[0] != "^":
-        return base
-    tokens.popleft()
-    return Power(base, _power(tokens))
-
-
-def _atom(tokens: Tokens) -> Expression:
-    token = tokens.popleft()
-    if token == "(":
-        return _statement(tokens)
-    if token.endswith("("):
-        return Call(token[:-1], _statement(tokens))
-    return Number(token) if _NUMBER.fullmatch(token) else Name(token)
-
-
-def _starts_factor(token: str) -> bool:
-    return token == "(" or bool(_NUMBER.match(token) or NAME.match(token))
-
-
-def from_formula(formula: Formula, write: Callable[[Fraction], str]) -> Expression:
-    """Keep the order of the formula's operations, and `write` its numbers."""
-    operations: dict[str, Callable[..., Expression]] = {"^": Power}
-    operations |= {sign: partial(_added, sign) for sign in "+-"}
-    operations |= {sign: partial(_multiplied, sign) for sign in "*/"}
-    operations |= {function: partial(_called, function) for function in ("min", "max", "abs")}
-    cut = {name: partial(_cut, operation) for name, operation in operations.items()}
-    names = {name: Name(name) for name in formula.names}
-    expression: Expression = evaluate(formula, names, cut | {"number": lambda value: parse(write(value))})
-    return expression
-
-
-def _added(sign: str, left: Expression, right: Expression) -> Expression:
-    if left == Number("0"):
-        return right if sign == "+" else Sum(((sign, right),))
-    return Sum((*(left.terms if isinstance(left, Sum) else [("+", left)]), (sign, right)))
-
-
-def _multiplied(sign: str, left: Expression, right: Expression) -> Expression:
-    match left:
-        case Sum(terms=[("-", size)]):  # -a*b needs no brackets
-            return Sum((("-", _multiplied(sign, size, right)),))
-        case Product() if sign == "*":
-            return Product((*left.factors, right))
-    return Product((left, right)) if sign == "*" else Division(left, right)
-
-
-def _called(function: str, first: Expression, second: Expression | None = None) -> Expression:
-    return Call(function, first if second is None else Statement((first, ",", second)))
-
-
-def _cut(operation: Callable[..., Expression], *operands: Expression) -> Expression:
-    return operation(*operands) if _size(operands) <= MOST_SYMBOLS else Statement((Number("..."),))
-
-
-def _size(part: object) -> int:
-    """Count the symbols in an expression, or in a tuple of its parts."""
-    if isinstance(part, str):
-        return 1
-    return sum(map(_size, part if isinstance(part, tuple) else vars(part).values()))
-
+from matrixgames.core import exact
+from matrixgames.core.formula import Formula, Term, statement
 
 SLASH, SMALL_FRACTION, LARGE_FRACTION = "/", r"\frac", r"\dfrac"  # the ways to write a quotient
 # The letters that TeX has a command for. The others look like Latin ones.
@@ -170,56 +19,88 @@ GREEK = {letter: unicodedata.name(letter).split()[-1].lower() for letter in "α�
 GREEK |= {letter: unicodedata.name(letter).split()[-1].title() for letter in "ΓΔΘΞΠΣΦΨΩ"}
 GREEK |= {"λ": "lambda", "Λ": "Lambda", "ς": "varsigma"}
 _SIGNS = {"<=": r"\leq", ">=": r"\geq", "≈": r"\approx", "|": r"\mid", "%": r"\%"}
-STATEMENT, SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(6)  # how tightly an expression binds
+_WORD = r"\\(?:mathit|mathrm|text){[^{}]*}"
+_STATEMENT, _SUM, _QUOTIENT, _PRODUCT, _POWER, _ATOM = range(6)  # precedence, from the loosest
 
 
-def to_text(expression: Expression) -> str:
-    """Print the expression as one would type it in a cell: `2*x/(1 - x)^2`."""
-    return _Printer().print(expression)
+def to_text(term: Term) -> str:
+    """Print a term as it would be typed in a cell: `2*x/(1 - x)^2`."""
+    return _Printer().print(term)
 
 
-def to_tex(expression: Expression, fraction: str = LARGE_FRACTION) -> str:
-    """Print the expression for TeX's mathematics mode, without the dollar signs."""
-    return _TexPrinter(fraction).print(expression)
+def to_tex(term: Term, fraction: str = LARGE_FRACTION) -> str:
+    """Print a term for TeX's mathematics mode, without the dollar signs."""
+    return _TexPrinter(fraction).print(term)
+
+
+def without_minus(term: Term) -> Term | None:
+    """Return what follows the minus sign with which a number, a product or a quotient begins, if any."""
+    if not isinstance(term, Formula):
+        return -term if term.numerator < 0 else None
+    if term.operation == "-" and _is_zero(term.operands[0]):
+        return term.operands[1]
+    if term.operation in ("*", "/") and (size := without_minus(term.operands[0])) is not None:
+        return Formula(term.operation, size, term.operands[1])
+    return None
+
+
+def _is_zero(term: Term) -> bool:
+    return not isinstance(term, Formula) and not term
 
 
 class _Printer:
-    """This printer writes plain text, and decides on the brackets for TeX too."""
+    """It writes plain text, and decides on the brackets for TeX too."""
 
-    def print(self, expression: Expression, least: int = STATEMENT) -> str:
-        """Put the expression in brackets if it binds less tightly than `least`."""
-        text = self._bare(expression)
-        return text if self.binding(expression) >= least else self.bracketed(text)
+    def print(self, term: Term, least: int = _STATEMENT) -> str:
+        """Print a term, in brackets if its precedence is below `least`."""
+        text, precedence = self._bare(term)
+        return text if precedence >= least else self.bracketed(text)
 
-    def _bare(self, expression: Expression) -> str:
-        match expression:
-            case Number():
-                return self.number(expression.digits)
-            case Name():
-                return self.name(expression.text)
-            case Sum():
-                text = " ".join(f"{sign} {self.print(term, QUOTIENT)}" for sign, term in expression.terms)
-                return text[2:] if text[0] == "+" else f"-{text[2:]}"
-            case Product():
-                return reduce(self.times, (self.print(factor, POWER) for factor in expression.factors))
-            case Division():
-                return self.quotient(expression)
-            case Power():
-                return f"{self.print(expression.base, ATOM)}^{self.exponent(expression.exponent)}"
-            case Call():
-                return self.call(expression.function, self.print(expression.arguments))
-            case Statement():
-                parts = (
-                    self.sign(one) if isinstance(one, str) else self.print(one, SUM)
-                    for one in expression.parts
-                )
-                return " ".join(parts).replace(" ,", ",")
+    def _bare(self, term: Term) -> tuple[str, int]:
+        if (size := without_minus(term)) is not None:
+            return f"-{self.print(size, _QUOTIENT)}", _SUM
+        if not isinstance(term, Formula):
+            if term.denominator == 1:
+                return exact.to_text(term), _ATOM
+            return self.quotient(Fraction(term.numerator), Fraction(term.denominator))
+        node: tuple[Any, ...] = term.operation, *term.operands
+        match node:
+            case "*", left, right:
+                return self.times(self.print(left, _PRODUCT), self.print(right, _PRODUCT)), _PRODUCT
+            case "parameter", name:
+                return self.name(name), _ATOM
+            case "^", base, exponent:
+                return f"{self.print(base, _ATOM)}^{self.exponent(exponent)}", _POWER
+            case "+", left, right if _is_zero(left):  # as Python's `sum` begins
+                return self._bare(right)
+            case "+" | "-", _, _:
+                return self._sum(term), _SUM
+            case "/", top, bottom:
+                return self.quotient(top, bottom)
+            case "digits", digits:
+                return self.number(digits), _QUOTIENT if "e" in digits else _ATOM
+            case "statement", *parts:
+                return "".join(map(self._part, parts)).strip(), _STATEMENT
+            case "call", function, arguments:
+                return self.call(function, self.print(arguments)), _ATOM
+            case "abs", argument:
+                return self.call("abs", self.print(argument)), _ATOM
+            case "min" | "max", left, right:
+                return self.call(term.operation, self.print(statement(left, ",", right))), _ATOM
+        raise ValueError(f"unknown operation {term.operation!r}")
 
-    def binding(self, expression: Expression) -> int:
-        if isinstance(expression, Number) and "e" in expression.digits:
-            return PRODUCT
-        bindings = {Statement: STATEMENT, Sum: SUM, Division: QUOTIENT, Product: PRODUCT, Power: POWER}
-        return bindings.get(type(expression), ATOM)
+    def _sum(self, term: Term) -> str:
+        """Print a sum in a loop, since a polynomial may have more terms than Python allows nested calls."""
+        ends = []
+        while isinstance(term, Formula) and term.operation in ("+", "-") and not _is_zero(term.operands[0]):
+            ends.append(f" {term.operation} {self.print(term.operands[1], _QUOTIENT)}")
+            term = term.operands[0]
+        return self.print(term, _SUM) + "".join(reversed(ends))
+
+    def _part(self, part: Term | str) -> str:
+        if isinstance(part, str):
+            return ", " if part == "," else f" {self.sign(part)} "
+        return self.print(part, _SUM)
 
     def bracketed(self, text: str) -> str:
         return f"({text})"
@@ -236,11 +117,11 @@ class _Printer:
     def times(self, left: str, right: str) -> str:
         return f"{left}*{right}"
 
-    def quotient(self, quotient: Division) -> str:
-        return f"{self.print(quotient.top, QUOTIENT)}/{self.print(quotient.bottom, POWER)}"
+    def quotient(self, top: Term, bottom: Term) -> tuple[str, int]:
+        return f"{self.print(top, _QUOTIENT)}/{self.print(bottom, _POWER)}", _QUOTIENT
 
-    def exponent(self, exponent: Expression) -> str:
-        return self.print(exponent, ATOM)
+    def exponent(self, exponent: Term) -> str:
+        return self.print(exponent, _ATOM)
 
     def call(self, function: str, arguments: str) -> str:
         return self.name(function) + self.bracketed(arguments)
@@ -249,10 +130,6 @@ class _Printer:
 @dataclass(frozen=True)
 class _TexPrinter(_Printer):
     fraction: str
-
-    def binding(self, expression: Expression) -> int:
-        is_stacked = isinstance(expression, Division) and self.fraction != SLASH
-        return POWER if is_stacked else super().binding(expression)
 
     def bracketed(self, text: str) -> str:
         is_tall = SMALL_FRACTION in text or LARGE_FRACTION in text
@@ -266,9 +143,7 @@ class _TexPrinter(_Printer):
         """Print a name. A letter takes any subscript (x1, theta_H), and a word only numbers (cost_2)."""
         base, *indices = re.split(r"_|(?<=^.)(?=[0-9]+(?:_|$))", text)
         if not (_is_letter(base) and all(indices)):
-            numbers = re.search(r"(?<=[^_])(_[0-9]+)+$|$", text)
-            assert numbers
-            base, indices = text[: numbers.start()], numbers[0].split("_")[1:]
+            base, *indices = re.split(r"(?<=[^_])_(?=[0-9]+(?:_[0-9]+)*$)", text)
         return _symbol(base) + (f"_{{{','.join(map(_symbol, indices))}}}" if indices else "")
 
     def sign(self, sign: str) -> str:
@@ -284,12 +159,12 @@ class _TexPrinter(_Printer):
         ends_in_command = re.search(r"\\[A-Za-z]+$", left)
         return f"{left} {right}" if ends_in_command else left + right
 
-    def quotient(self, quotient: Division) -> str:
+    def quotient(self, top: Term, bottom: Term) -> tuple[str, int]:
         if self.fraction == SLASH:
-            return super().quotient(quotient)
-        return f"{self.fraction}{{{to_tex(quotient.top, SLASH)}}}{{{to_tex(quotient.bottom, SLASH)}}}"
+            return super().quotient(top, bottom)
+        return f"{self.fraction}{{{to_tex(top, SLASH)}}}{{{to_tex(bottom, SLASH)}}}", _POWER
 
-    def exponent(self, exponent: Expression) -> str:
+    def exponent(self, exponent: Term) -> str:
         return f"{{{to_tex(exponent, SLASH)}}}"
 
     def call(self, function: str, arguments: str) -> str:
@@ -298,9 +173,6 @@ class _TexPrinter(_Printer):
         if function in ("min", "max", "abs"):
             return rf"\mathrm{{{function}}}{self.bracketed(arguments)}"
         return super().call(function, arguments)
-
-
-_WORD = r"\\(?:mathit|mathrm|text){[^{}]*}"
 
 
 def _is_letter(word: str) -> bool:

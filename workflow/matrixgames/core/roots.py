@@ -1,13 +1,18 @@
-"""Real roots of polynomials in one parameter, isolated by Descartes' rule of signs and compared exactly."""
+"""Real roots of polynomials in one parameter, and the intervals between them, in exact arithmetic.
+
+Roots are isolated by bisection with Descartes' rule of signs (Collins and Akritas, 1976). The substitution
+x = (high + low*t)/(1 + t) turns the roots between `low` and `high` into positive roots. If the coefficients
+then change sign once, there is exactly one such root, and if they never do, there is none.
+"""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from fractions import Fraction
 from functools import total_ordering
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from flint import fmpq_poly, fmpz_poly
+from flint import fmpq, fmpq_poly, fmpz_poly
 
 from matrixgames.core.exact import from_flint
 from matrixgames.core.polynomials import Polynomial, to_flint, univariate
@@ -23,32 +28,29 @@ class Root:
     It compares with fractions and with other roots. The bounds close in as far as a comparison needs.
     """
 
-    def __init__(self, polynomial: Univariate, low: Fraction, high: Fraction) -> None:
-        self.coefficients = tuple(map(int, polynomial.coeffs()))  # from the constant up; the last is positive
-        self.low, self.high = low, high
+    def __init__(self, coefficients: Iterable[int], low: fmpq, high: fmpq) -> None:
+        self.coefficients = tuple(map(int, coefficients))  # from the constant up; the last is positive
+        self.polynomial, self.low, self.high = fmpz_poly(list(self.coefficients)), low, high
 
-    @property
-    def polynomial(self) -> Univariate:
-        return fmpz_poly(list(self.coefficients))
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Root, (self.coefficients, self.low, self.high)
 
-    def narrow(self, width: Fraction) -> None:
-        polynomial = self.polynomial
-        low, high, goal = map(to_flint, (self.low, self.high, width))
-        falls = polynomial(low) > 0
-        while high - low > goal:
+    def narrow(self, width: fmpq) -> None:
+        """Bisect until the bounds are at most so far apart."""
+        low, high, falls = self.low, self.high, self.polynomial(self.low) > 0
+        while high - low > width:
             middle = (low + high) / 2
-            low, high = (middle, high) if (polynomial(middle) > 0) == falls else (low, middle)
-        self.low, self.high = from_flint(low), from_flint(high)
+            low, high = (middle, high) if (self.polynomial(middle) > 0) == falls else (low, middle)
+        self.low, self.high = low, high
 
     def approximation(self, digits: int) -> Fraction:
         """Return a fraction that is right to so many significant digits."""
         while (self.high - self.low) * 10**digits > min(abs(self.low), abs(self.high)):
             self.narrow((self.high - self.low) / 2**20)
-        return self.low
+        return from_flint(self.low)
 
-    def _lies_between(self, low: Fraction, high: Fraction) -> bool:
-        polynomial = self.polynomial
-        return low < high and (polynomial(to_flint(low)) > 0) != (polynomial(to_flint(high)) > 0)
+    def _lies_between(self, low: fmpq, high: fmpq) -> bool:
+        return low < high and (self.polynomial(low) > 0) != (self.polynomial(high) > 0)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Root) or self.coefficients != other.coefficients:
@@ -57,13 +59,16 @@ class Root:
 
     def __lt__(self, other: "Real | float") -> bool:
         if not isinstance(other, Root):
-            return self.high <= other or (self.low < other and self._lies_between(self.low, Fraction(other)))
+            if isinstance(other, float) and not math.isfinite(other):
+                return other > 0
+            limit = fmpq(*other.as_integer_ratio())
+            return self.high <= limit or self._lies_between(self.low, limit)
         if self == other:
             return False
         while self.low < other.high and other.low < self.high:
-            half = max(self.high - self.low, other.high - other.low) / 2
-            self.narrow(half)
-            other.narrow(half)
+            part = max(self.high - self.low, other.high - other.low) / 8
+            self.narrow(part)
+            other.narrow(part)
         return self.high <= other.low
 
     def __hash__(self) -> int:
@@ -79,14 +84,14 @@ class Root:
 Real = Fraction | Root
 
 
-def bounds(number: Real) -> tuple[Fraction, Fraction]:
-    return (number.low, number.high) if isinstance(number, Root) else (number, number)
+def bounds(number: Real) -> tuple[fmpq, fmpq]:
+    """Give flint's fractions on either side of a number, which for a fraction are the number itself."""
+    return (number.low, number.high) if isinstance(number, Root) else (to_flint(number),) * 2
 
 
-def sign_changes(polynomial: Univariate, low: Fraction, high: Fraction) -> int:
+def _sign_changes(polynomial: Univariate, low: fmpq, high: fmpq) -> int:
     """Bound the number of roots strictly between `low` and `high`. A bound of 0 or 1 is that number."""
-    start = to_flint(low)
-    on_unit_interval = fmpq_poly(polynomial)(fmpq_poly([start, to_flint(high) - start])).numer()
+    on_unit_interval = fmpq_poly(polynomial)(fmpq_poly([low, high - low])).numer()
     on_half_line = fmpz_poly(on_unit_interval.coeffs()[::-1])(fmpz_poly([1, 1]))
     signs = [coefficient > 0 for coefficient in on_half_line.coeffs() if coefficient]
     return sum(first != second for first, second in pairwise(signs))
@@ -95,10 +100,10 @@ def sign_changes(polynomial: Univariate, low: Fraction, high: Fraction) -> int:
 def roots(polynomial: Univariate, start: Real, end: Real) -> list[Real]:
     """List the distinct roots strictly between `start` and `end`, in order. The zero polynomial has none."""
     low, high = bounds(start)[0], bounds(end)[1]
-    if polynomial.degree() < 1 or not sign_changes(polynomial, low, high):
+    if polynomial.degree() < 1 or not _sign_changes(polynomial, low, high):
         return []
-    found = (root for factor, _ in polynomial.factor()[1] for root in _isolated(factor, low, high))
-    return sorted(root for root in found if start < root < end)
+    isolated = (root for factor, _ in polynomial.factor()[1] for root in _isolated(factor, low, high))
+    return sorted(root for root in isolated if start < root < end)
 
 
 def is_root(polynomial: Univariate, number: Real) -> bool:
@@ -108,15 +113,15 @@ def is_root(polynomial: Univariate, number: Real) -> bool:
     return bool(polynomial) and not polynomial(to_flint(number))
 
 
-def _isolated(irreducible: Univariate, low: Fraction, high: Fraction) -> Iterator[Real]:
+def _isolated(irreducible: Univariate, low: fmpq, high: fmpq) -> Iterator[Real]:
     if irreducible.degree() == 1:
         yield Fraction(-int(irreducible[0]), int(irreducible[1]))
         return
     stack = [(low, high)]
     while stack:
         low, high = stack.pop()
-        if (count := sign_changes(irreducible, low, high)) == 1:
-            yield Root(irreducible, low, high)
+        if (count := _sign_changes(irreducible, low, high)) == 1:
+            yield Root(irreducible.coeffs(), low, high)
         elif count:
             stack += [(low, (low + high) / 2), ((low + high) / 2, high)]
 
@@ -130,22 +135,25 @@ def between(start: Real, end: Real, attempt: int = 0) -> Fraction:
             if isinstance(root, Root):
                 root.narrow(outer / 8)
     low, high = bounds(start)[1], bounds(end)[0]
-    target = low + (high - low) * Fraction(0.1 + 0.8 * ((attempt + 1) * _GOLDEN % 1))
-    scale = 2 ** (math.ceil(1 / (high - low)).bit_length() + 6 + attempt)
-    return Fraction(math.floor(target * scale) | 1, scale)
+    share = fmpq(*(0.1 + 0.8 * ((attempt + 1) * _GOLDEN % 1)).as_integer_ratio())
+    scale = 2 ** (int((1 / (high - low)).ceil()).bit_length() + 6 + attempt)
+    return Fraction(int(((low + (high - low) * share) * scale).floor()) | 1, scale)
 
 
-# Where polynomials in one parameter keep their sign, and covering an interval with such stretches.
+# Intervals on which polynomials keep their sign.
 
 Item = TypeVar("Item")
 ATTEMPTS = 24  # an attempt may meet one of the finitely many points at which something ties
 
 
 class Interval(NamedTuple):
+    """A closed interval whose ends may be irrational."""
+
     start: Real
     end: Real
 
     def meet(self, other: "Interval") -> "Interval | None":
+        """Intersect two intervals, or return None if they share at most a point."""
         start, end = max(self.start, other.start), min(self.end, other.end)
         return Interval(start, end) if start < end else None
 
@@ -165,10 +173,10 @@ def split(interval: Interval, polynomials: Iterable[Polynomial]) -> list[Interva
 
 def nonnegative(polynomials: Iterable[Polynomial], within: Interval) -> list[Interval]:
     """List the longest intervals on which no polynomial is negative. Lone points are left out."""
-    found = [within]
+    intervals = [within]
     for polynomial in polynomials:
-        found = [part for interval in found for part in _nonnegative(polynomial, interval)]
-    return found
+        intervals = [part for interval in intervals for part in _nonnegative(polynomial, interval)]
+    return intervals
 
 
 def around(point: Fraction, polynomials: Iterable[Polynomial], within: Interval) -> Interval | None:
@@ -186,26 +194,34 @@ def _nonnegative(polynomial: Polynomial, within: Interval, inner: Fraction | Non
     if polynomial.is_constant():
         return [] if polynomial and polynomial.leading_coefficient() < 0 else [within]
     function = univariate(polynomial)
-    found: list[Interval] = []
-    cuts = roots(function, *within)
-    for start, end in pairwise([within.start, *cuts, within.end]):
-        if function(to_flint(between(start, end) if cuts or inner is None else inner)) > 0:
-            touching = found and found[-1].end is start
-            found.append(Interval(found.pop().start if touching else start, end))
-    return found
+    if not (cuts := roots(function, *within)):
+        return [within] if function(to_flint(between(*within) if inner is None else inner)) > 0 else []
+    parts = (Interval(*ends) for ends in pairwise([within.start, *cuts, within.end]))
+    return union(part for part in parts if function(to_flint(between(*part))) > 0)
+
+
+def union(intervals: Iterable[Interval], apart_at: Collection[Real] = ()) -> list[Interval]:
+    """Join the intervals that overlap, and those that meet at a point that is not among `apart_at`."""
+    joined: list[Interval] = []
+    for start, end in sorted(intervals):
+        if joined and (start < joined[-1].end or (start == joined[-1].end and start not in apart_at)):
+            joined[-1] = Interval(joined[-1].start, max(end, joined[-1].end))
+        else:
+            joined.append(Interval(start, end))
+    return joined
 
 
 def cover(
     span: Interval, attempt: Callable[[Fraction, Interval], tuple[Interval, Item] | None]
 ) -> list[tuple[Interval, Item]]:
-    """Tile `span`. Given a point of a gap, `attempt` gives a part of the gap around it, or None."""
-    tiles, gaps = [], [span]
+    """Cover `span`. Given a point of a gap, `attempt` gives a part of the gap around it, or None."""
+    parts, gaps = [], [span]
     while gaps:
         gap = gaps.pop()
         tries = (attempt(between(*gap, count), gap) for count in range(ATTEMPTS))
-        if (tile := next(filter(None, tries), None)) is None:
+        if (part := next(filter(None, tries), None)) is None:
             raise Uncovered(between(*gap))
-        tiles.append(tile)
-        rest = Interval(tile[0].end, gap.end), Interval(gap.start, tile[0].start)
-        gaps += [part for part in rest if part.start != part.end]
-    return sorted(tiles, key=lambda tile: tile[0].start)
+        parts.append(part)
+        rest = Interval(part[0].end, gap.end), Interval(gap.start, part[0].start)
+        gaps += [side for side in rest if side.start != side.end]
+    return sorted(parts, key=lambda part: part[0].start)

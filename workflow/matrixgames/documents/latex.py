@@ -258,8 +258,11 @@ def _height(row: TableRow, width: int) -> float:
 
 
 def _points(text: Line) -> float:
-    """Estimate a line's width. In mathematics, a prime stands over the subscript beside it."""
-    spans = (span.text.replace("'", "") if isinstance(span, Math) else plain((span,)) for span in text)
+    """Estimate a line's width. In mathematics, a prime, `*`, `^` and the `=` of `<=` take no room."""
+    spans = (
+        re.sub(r"['*^]|(?<=[<>])=", "", span.text) if isinstance(span, Math) else plain((span,))
+        for span in text
+    )
     return sum(_POINTS.get(character, 10) for span in spans for character in span)
 
 

@@ -3,20 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from itertools import groupby
 from string import Formatter
 
-from matrixgames.core import exact, printer
+from matrixgames.core import arithmetic, exact
 from matrixgames.core.errors import notice, quoted
-from matrixgames.core.formula import Formula, Term
+from matrixgames.core.formula import EXACT, Formula, Term, evaluate
 from matrixgames.core.printer import GREEK, SLASH, SMALL_FRACTION, to_tex, to_text
 from matrixgames.documents.drawing import MATPLOTLIB_LOCK
 
 LONGEST_NUMBER = 24  # characters
 LONGEST_LABEL = 200
+MOST_SYMBOLS = 80  # numbers, names and signs in a payoff that is shown; a generator's may have millions
 # Control characters, lone surrogates, and the marks that turn the direction of the text around them.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -25,6 +26,7 @@ _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\ud
 class Math:
     text: str  # for a terminal
     tex: str
+    tree: Term = field(default=exact.ZERO, compare=False, repr=False)  # if it was `printed` from one
 
     @property
     def is_number(self) -> bool:
@@ -44,8 +46,13 @@ Part = Span | Line | Fraction | float
 
 
 def math(notation: str, fraction: str = SLASH) -> Math:
-    """Typeset our own plain notation, such as `3x1 - (1/2)x2 >= v` or a stored formula; no user's text."""
-    return Math(notation, to_tex(printer.parse(notation), fraction))
+    """Typeset the notation of our own sentences, such as `3x1 - (1/2)x2 >= v`, but never a user's text."""
+    return Math(notation, to_tex(arithmetic.parse_notation(notation), fraction))
+
+
+def printed(term: Term, fraction: str = SMALL_FRACTION) -> Math:
+    """Typeset a formula's tree."""
+    return Math(to_text(term), to_tex(term, fraction), term)
 
 
 def displayed(notation: str) -> Math:
@@ -93,8 +100,10 @@ def written(term: Term, write: Callable[[Fraction], str] = numeral) -> Math:
     """Typeset a payoff or a probability that may be a formula, as its author wrote it."""
     if not isinstance(term, Formula):
         return math(write(term))
-    expression = printer.from_formula(term, numeral)
-    return Math(to_text(expression), to_tex(expression, SLASH))
+    symbols = dict.fromkeys(EXACT, lambda *counts: 1 + sum(counts)) | {"number": lambda _: 1}
+    if evaluate(term, dict.fromkeys(term.names, 1), symbols) > MOST_SYMBOLS:
+        return math("...")
+    return printed(term, SLASH)
 
 
 def line(*parts: Part) -> Line:
@@ -118,8 +127,8 @@ def say(template: str, /, *parts: Part, **named: Part) -> Line:
     spans: list[Span] = []
     for position, piece in enumerate(template.split("$")):
         filled: list[Span] = []
-        for text, field, _, _ in Formatter().parse(piece):
-            filled += [text] if field is None else [text, *line(named[field] if field else next(remaining))]
+        for text, name, _, _ in Formatter().parse(piece):
+            filled += [text] if name is None else [text, *line(named[name] if name else next(remaining))]
         spans += [math(plain(tuple(filled)))] if position % 2 else filled
     return tuple(span for span in spans if span)
 

@@ -7,12 +7,13 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from matrixgames.checks.claims import Box
+from matrixgames.checks.formulas import check
 from matrixgames.concepts import solving
 from matrixgames.concepts.result import Request
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.core.polynomials import Point
-from matrixgames.documents import latex, markdown, terminal
+from matrixgames.documents import markdown, terminal
 from matrixgames.documents.blocks import Block, Paragraph, sentence
 from matrixgames.documents.display import Displayable, Row
 from matrixgames.families import formulas as templates
@@ -22,8 +23,7 @@ from matrixgames.games.game import Game
 from matrixgames.games.templates.parametric_form import parametric_form
 from matrixgames.games.templates.template import ExplicitTemplate
 from matrixgames.parametric import result
-from matrixgames.parametric.description import describe
-from matrixgames.parametric.presentation import document, prose
+from matrixgames.parametric.presentation import document, to_latex
 from matrixgames.parametric.result import records
 from matrixgames.parametric.search import MOST_PARAMETERS, search
 
@@ -55,8 +55,8 @@ class Formulas(result.Formulas, Displayable):
         return markdown.write(document([((), self)]), save=str)
 
     def to_latex(self) -> str:
-        """Write the value as a `cases` block, or else each outcome, with the strategies. It needs amsmath."""
-        return latex.snippet(prose(describe(self)))
+        """Write the value in `cases`, or a table of the outcomes, and the strategies. It needs amsmath."""
+        return to_latex([((), self)])
 
     def figure(self) -> "Figure":
         """Draw the exact curves for one parameter, or the map of the regions."""
@@ -88,11 +88,11 @@ def formulas(
         reading: How to read a file, as in `read`.
     """
     options = ReadOptions.of_keywords(reading)
-    box, others = _box(over), dict(parameters or {})
-    if both := [name for name in box if name in others]:
+    box, fixed = _box(over), dict(parameters or {})
+    if both := [name for name in box if name in fixed]:
         raise InputError(f"{both[0]} has both a range and a value")
-    opened = sources.open_source(source, [*box, *others], options)
-    made = templates.template(opened, box, others, _summary)
+    opened = sources.open_source(source, [*box, *fixed], options)
+    made = templates.template(opened, box, fixed, _summary)
     with at(opened.name):
         return replace(of_template(made, box), from_generator=opened.is_generator)
 
@@ -104,8 +104,10 @@ def _summary(game: Game) -> Row:
 def of_template(
     template: ExplicitTemplate, box: Box, points: Iterable[Point] = (), normal: bool = False
 ) -> Formulas:
+    """Find and check a template's formulas. If `normal`, a tree's are for its normal form."""
     form = parametric_form(template, normal)
-    return Formulas(**vars(result.checked(form, search(form, box, points))))
+    check(form, claim := search(form, box, points))
+    return Formulas(form=form, **vars(claim))
 
 
 def _box(over: object) -> Box:

@@ -1,8 +1,10 @@
-"""A strategy found at one point, continued to a formula.
+"""Continuing an equilibrium at one point to formulas that hold near it.
 
-A vertex of a player's best-reply polyhedron is fixed by the sequences that it leaves out and the replies
-that it makes tie. Except at special points, the solution of those equations stays a vertex nearby, with
-the same ties. That holds in degenerate games too, where more replies tie than are needed.
+A strategy is taken as a realisation plan: a weight for each of the player's sequences of moves. A vertex of
+the best-response polyhedron is fixed by its support and by the opponent's responses that it makes tie. The
+equations are: at each information set, the actions' weights add up to the weight that leads there; and tied
+responses pay the same. Solved over polynomials, they give a vertex with the same ties nearby, except from
+special points. That holds in degenerate games too, where more responses tie than are needed.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,22 +15,21 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mat
 
 from matrixgames.core import exact
-from matrixgames.core.linear_algebra import independent_columns
+from matrixgames.core.linear_algebra import independent_columns, null_vector
 from matrixgames.core.polynomials import Point, Polynomial, Quotient, over_common_denominator
 from matrixgames.games.choices import Profile, Strategy
 from matrixgames.games.templates.parametric_form import ParametricForm
 from matrixgames.games.templates.symbolic import Mix, Mixes, SymbolicGame
-from matrixgames.parametric.kronecker import null_vector
 
 
 class _Linear(NamedTuple):
-    """A coefficient for each sequence in use."""
+    """A linear form in the realisation plan: a coefficient for each sequence in use."""
 
     formulas: list[Polynomial]
     numbers: list[fmpq]  # at the point
 
-    def combined(self, operation: Callable, other: "_Linear") -> "_Linear":
-        return _Linear(*(list(map(operation, own, others)) for own, others in zip(self, other)))
+    def combined(self, operation: Callable, second: "_Linear") -> "_Linear":
+        return _Linear(*(list(map(operation, left, right)) for left, right in zip(self, second)))
 
 
 def continued(game: SymbolicGame, profile: Profile, point: Point) -> Mixes:
@@ -37,16 +38,17 @@ def continued(game: SymbolicGame, profile: Profile, point: Point) -> Mixes:
 
 
 def _continued(game: SymbolicGame, player: int, strategy: Strategy, point: Point) -> Mix:
+    """Move the strategy to a vertex, if it is none, and solve that vertex's equations."""
     plan = _plan(game.form, player, strategy)
     while True:
-        ties, slacks = _replies(game, player, plan, point)
+        ties, slacks = _responses(game, player, plan, point)
         equations = _flows(game, player, list(plan)) + ties
         numbers = [equation.numbers for equation in equations]
         independent = independent_columns(fmpq_mat(numbers).transpose()) if numbers else []
         if len(independent) == len(plan) - 1:
             break
         plan = _moved_to_edge(plan, [numbers[k] for k in independent], slacks)
-    weights = null_vector([equations[k].formulas for k in independent], game.denominators[0].context())
+    weights = null_vector([equations[k].formulas for k in independent], game.ring)
     return _behaviour(game.form, player, dict(zip(plan, weights)))
 
 
@@ -75,10 +77,8 @@ def from_normal_form(form: ParametricForm, mixes: Mixes) -> Mixes:
 
 def _from_mixed(form: ParametricForm, player: int, mix: Mix) -> Mix:
     numerators, total = over_common_denominator(mix, (Fraction(0),) * mix[0].top.context().nvars())
-    sequences, weights = (
-        {decision.infoset: decision.sequences for decision in form.decision_points[player]},
-        {0: total},
-    )
+    sequences = {decision.infoset: decision.sequences for decision in form.decision_points[player]}
+    weights = {0: total}
     for pure, numerator in zip(form.pure_strategies[player], numerators):
         for sequence in (sequences[infoset][action] for infoset, action in pure):
             weights[sequence] = weights.get(sequence, 0) + numerator
@@ -99,7 +99,7 @@ def _behaviour(form: ParametricForm, player: int, weights: dict[int, Polynomial]
 
 def _flows(game: SymbolicGame, player: int, used: Sequence[int]) -> list[_Linear]:
     """An information set's actions share the weight that leads to it."""
-    constant = game.denominators[0].context().constant
+    constant = game.ring.constant
     rows = (
         [(sequence in sequences) - (sequence == parent) for sequence in used]
         for _, parent, sequences, _ in game.form.decision_points[player]
@@ -108,11 +108,11 @@ def _flows(game: SymbolicGame, player: int, used: Sequence[int]) -> list[_Linear
     return [_Linear(list(map(constant, row)), row) for row in rows]
 
 
-def _replies(
+def _responses(
     game: SymbolicGame, player: int, plan: dict[int, fmpq], point: Point
 ) -> tuple[list[_Linear], list[list[fmpq]]]:
     """Find how far the other player's actions fall short of the best: the ties, and the others in numbers."""
-    zero, weights = game.denominators[0] * 0, list(plan.values())
+    zero, weights = game.ring.constant(0), list(plan.values())
     worth = [
         _Linear([row.get(sequence, zero) for sequence in plan], numbers)
         for row, numbers in zip(game.payoffs[1 - player], game.payoffs_at(1 - player, point, plan))
@@ -121,11 +121,11 @@ def _replies(
     for _, parent, sequences, _ in reversed(game.form.decision_points[1 - player]):
         levels = {sequence: _dot(worth[sequence].numbers, weights) for sequence in sequences}
         best = max(levels, key=levels.__getitem__)
-        for other in sequences:
-            if levels[other] < levels[best]:
-                slacks.append(list(map(sub, worth[best].numbers, worth[other].numbers)))
-            elif other != best:
-                ties.append(worth[best].combined(sub, worth[other]))
+        for rival in sequences:
+            if levels[rival] < levels[best]:
+                slacks.append(list(map(sub, worth[best].numbers, worth[rival].numbers)))
+            elif rival != best:
+                ties.append(worth[best].combined(sub, worth[rival]))
         worth[parent] = worth[parent].combined(add, worth[best])
     return ties, slacks
 
@@ -137,7 +137,7 @@ def _dot(first: Sequence[fmpq], second: Sequence[fmpq]) -> fmpq:
 def _moved_to_edge(
     plan: dict[int, fmpq], tight: list[list[fmpq]], limits: list[list[fmpq]]
 ) -> dict[int, fmpq]:
-    """Go along the face until one more reply ties or, if there is the choice, a sequence falls out of use."""
+    """Go along the face until one more response ties or, by preference, a sequence falls out of use."""
     weights = list(plan.values())
     null_space = fmpq_mat([row[1:] for row in tight]).numer_denom()[0].nullspace()[0]
     direction = [0, *(row[0] for row in null_space.tolist())]

@@ -1,312 +1,217 @@
-"""What is said about formulas, whatever the layout."""
+"""What is said about formulas, in any layout: a passage for each piece, region or outcome, and notes."""
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import permutations
-from typing import TypeVar
 
-from matrixgames.checks.claims import Claim, Piece, Region, SymbolicProfile
-from matrixgames.core import exact, notation
-from matrixgames.core.notation import Bound, Inequality
-from matrixgames.core.roots import Interval, Real, Root
-from matrixgames.documents.lines import Line, displayed, joined, line, say
+from matrixgames.checks.claims import Piece
+from matrixgames.core import notation
+from matrixgames.core.formula import digits, parameter, statement
+from matrixgames.core.notation import FormulaText
+from matrixgames.core.polynomials import Point
+from matrixgames.documents.lines import Line, joined, line, printed, say
 from matrixgames.parametric.outcomes import Choice, Outcome, choices, outcomes, who_plays_what
+from matrixgames.parametric.places import Part, Place, Places
 from matrixgames.parametric.result import Formulas
-from matrixgames.parametric.thresholds import runs_on
 
-# Where some pieces or regions hold, taken together, in as few inequalities as are easily found.
-
-Place = tuple[tuple[str, ...], ...]  # alternatives, in each of which all the inequalities hold
-
-
-def threshold_symbols(claim: Claim) -> dict[Root, str]:
-    """Name each irrational threshold, as x_1, x_2 and so on from the least."""
-    roots = {end for piece in claim.pieces for end in (piece.start, piece.end) if isinstance(end, Root)}
-    return {root: f"{claim.names[0]}_{number}" for number, root in enumerate(sorted(roots), 1)}
-
-
-def written(number: Real, symbols: Mapping[Root, str]) -> str:
-    return symbols[number] if isinstance(number, Root) else exact.to_text(number)
-
-
-def union(claim: Claim, parts: Sequence[SymbolicProfile], symbols: Mapping[Root, str]) -> Place:
-    if claim.regions:
-        regions = [part.inequalities(claim.names) for part in parts if isinstance(part, Region)]
-        return tuple(tuple(_chained(own, claim.names)) for own in _united(regions))
-    alternatives = []
-    for interval in _joined([part for part in parts if isinstance(part, Piece)], claim.undefined_at):
-        start, end = (written(one, symbols) for one in interval)
-        above, below = ("<" if one in claim.undefined_at else "<=" for one in interval)
-        alternatives.append((f"{start} {above} {claim.names[0]} {below} {end}",))
-    return tuple(alternatives)
-
-
-def _joined(pieces: Sequence[Piece], poles: Collection[object]) -> list[Interval]:
-    intervals: list[Interval] = []
-    for piece in sorted(pieces, key=lambda piece: piece.start):
-        if intervals and runs_on(intervals[-1].end, piece.start, poles):
-            intervals[-1] = Interval(intervals[-1].start, max(intervals[-1].end, piece.end))
-        else:
-            intervals.append(Interval(piece.start, piece.end))
-    return intervals
-
-
-def _united(regions: list[list[Inequality]]) -> list[list[Inequality]]:
-    """Drop each region that lies in another, and each boundary beyond which another region goes on."""
-    for k, other in permutations(range(len(regions)), 2):
-        region, rest = regions[k], [*regions[:k], *regions[k + 1 :]]
-        unmet = [one for one in regions[other] if not any(_implies(own, one) for own in region)]
-        if not unmet:
-            return _united(rest)
-        kept = [own for own in region if not (len(unmet) == 1 and _implies(_opposite(own), unmet[0]))]
-        if len(kept) < len(region) and all(
-            one in unmet or any(_implies(own, one) for own in kept) for one in regions[other]
-        ):
-            return _united([*rest[:k], kept, *rest[k:]])
-    return regions
-
-
-def _opposite(inequality: Inequality) -> Inequality:
-    return Inequality(-inequality.polynomial, not inequality.strict)
-
-
-@lru_cache(maxsize=10_000)
-def _implies(first: Inequality, second: Inequality) -> bool:
-    """Say whether the second is the first with a looser constant, as c >= 1 is of c >= 2."""
-    scales = [abs(one.polynomial.leading_coefficient()) for one in (first, second)]
-    excess = second.polynomial * scales[0] - first.polynomial * scales[1]
-    if not excess:
-        return first.strict or not second.strict
-    return bool(excess.is_constant() and excess.leading_coefficient() > 0)
-
-
-def _chained(inequalities: Sequence[Inequality], names: Sequence[str]) -> Iterator[str]:
-    """Write the bounds of each parameter as one, such as 1 <= c <= 2, and then the other inequalities."""
-    bounds = {one: notation.as_bound(one) for one in inequalities}
-    for axis, name in enumerate(names):
-        own = {bound: one for one, bound in bounds.items() if bound and bound.axis == axis}
-        if sorted(bound.is_lower for bound in own) == [False, True]:
-            yield _between(name, *sorted(own, key=lambda bound: not bound.is_lower))
-        else:
-            yield from (notation.write_inequality(one, names) for one in own.values())
-    yield from (notation.write_inequality(one, names) for one, bound in bounds.items() if not bound)
-
-
-def _between(name: str, lower: Bound, upper: Bound) -> str:
-    low, high = exact.to_text(lower.value), exact.to_text(upper.value)
-    above, below = ("<" if bound.strict else "<=" for bound in (lower, upper))
-    is_point = low == high and not (lower.strict or upper.strict)
-    return f"{name} = {low}" if is_point else f"{low} {above} {name} {below} {high}"
-
-
-# The notes under formulas: what their thresholds are, where there is no game, and what is proved.
-
-POINTS_NAMED = 5
-TRUST = "The proof trusts the game's function to treat formulas as it does numbers, which was tested at some."
-
-
-def notes(found: Formulas) -> list[Line]:
-    extent = "region" if found.regions else "interval"
-    return [
-        *(_on_regions(found) if found.regions else _on_thresholds(found)),
-        *([] if found.constant_sum else _on_outcomes(found)),
-        say(f"Proved in exact arithmetic: each formula holds on the whole of its {extent}."),
-        *([say(TRUST)] if found.from_generator else []),
-    ]
-
-
-def _on_thresholds(found: Formulas) -> Iterator[Line]:
-    (name,), symbols = found.names, threshold_symbols(found)
-    digits = _digits_to_tell_apart(found) if symbols else 0
-    for root, symbol in symbols.items():
-        near = max(notation.decimal(root, digits), notation.identifying_decimal(root), key=len)
-        if closed := notation.surd(root):
-            yield say("{}.", displayed(f"{symbol} = {closed} ≈ {near}"))
-        else:
-            polynomial = displayed(notation.minimal_polynomial(root, name))
-            yield say("{} is a root of {}.", displayed(f"{symbol} ≈ {near}"), polynomial)
-    if found.undefined_at:
-        poles = (displayed(f"{name} = {written(pole, symbols)}") for pole in found.undefined_at)
-        yield say("The game is undefined at {}.", joined(poles))
-
-
-def _digits_to_tell_apart(found: Formulas) -> int:
-    ends = {end for piece in found.pieces for end in (piece.start, piece.end)}
-    return next(k for k in itertools.count(7, 3) if len({short_decimal(end, k) for end in ends}) == len(ends))
-
-
-def short_decimal(number: Real, digits: int) -> str:
-    """Write a number to so many significant digits, without the zeros at the end."""
-    mantissa, e, exponent = notation.decimal(number, digits).partition("e")
-    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
-
-
-def _on_regions(found: Formulas) -> Iterator[Line]:
-    if points := found.undefined_at:
-        named = [joined(displayed(f"{k} = {x}") for k, x in point.items()) for point in points[:POINTS_NAMED]]
-        if len(points) > POINTS_NAMED:
-            named.append(say(f"and {len(points) - POINTS_NAMED:,} more points of the grid"))
-        yield say("The game is undefined at {}.", joined(named, "; "))
-    yield say("The regions were sought on a grid and between their boundaries, so one may be missed.")
-
-
-def _on_outcomes(found: Formulas) -> Iterator[Line]:
-    if found.pieces:
-        yield say(
-            "These are the outcomes of all extreme equilibria, but for any that exist at a single point."
-        )
-    else:
-        yield say("These are outcomes of extreme equilibria, of which several may exist at once.")
-    if not found.form.is_matrix:
-        yield say("They are Nash equilibria, so a move that is not reached may be an empty threat.")
-
-
-MOST_AVOIDED = 8  # information sets that a sentence names
+POINTS_NAMED = 5  # of those at which the game is undefined
+OUTCOME = "Nash outcome"
+INCOMPLETE = "This list may be incomplete: the search could not rule out further regions."
 Labelled = Sequence[tuple[Line, Formulas]]  # each with the settings that tell its game from the others
-Fact = TypeVar("Fact")
+Ends = tuple[Choice, ...]  # at one information set: a single choice, or the ends of an interval of them
+Variant = tuple[Ends, ...]
 
 
 @dataclass(frozen=True)
 class Passage:
     """What is said of a piece or a region of a constant-sum game, or of an outcome of a general-sum one."""
 
-    name: str
+    noun: str
+    name: str  # its number or letter
     place: Place
     play: list[str]  # in an outcome, who plays what
-    amounts: dict[tuple[str, ...], Place]  # the formulas of the value or of both payoffs, and where they hold
+    amounts: dict[tuple[FormulaText, ...], Place]  # the value or both payoffs, and where they hold
     changes: list[str]  # what happens at its start
-    choices: list[Choice]  # those in which all of its equilibria agree
-    variants: dict[tuple[Choice, ...], Place]  # the ways in which they differ, and where each holds
-    avoided: list[Choice]  # the information sets to which the players' own moves never lead
-
-    def alternatives(self) -> Iterator[tuple[tuple[Choice, ...], Line]]:
-        """Give each variant with words such as `Or, if c <= 2`, which leave out what holds throughout."""
-        widest_first = sorted(self.variants.items(), key=lambda pair: pair[1] != self.place)
-        for k, (variant, place) in enumerate(widest_first):
-            throughout = set(self.place[0]) if len(self.place) == 1 else set()
-            rest = tuple(tuple(one for one in own if one not in throughout) for own in place)
-            condition = say(", if {}", where(rest)) if all(rest) and place != self.place else ()
-            yield variant, line("Or" if k else "Either", condition)
+    shared: list[Choice]  # the choices in which all of its equilibria agree
+    variants: dict[Variant, Place]  # the other choices, and where each combination holds
 
 
 @dataclass(frozen=True)
 class Description:
+    """All that is said of one game's formulas."""
+
     label: Line  # which of several games it is about
     heading: Line
     players: tuple[str, str]
-    amounts: list[str]  # what the sections' amounts are
-    sections: list[Passage]
+    amounts: list[str]  # what the passages' amounts are
+    passages: list[Passage]
     notes: list[Line]
 
-    def who(self, choice: Choice) -> str:
-        return choice.at(self.players[choice.player]) + ("" if choice.reached else " (not reached)")
 
-    def on_avoided(self, section: Passage) -> Line:
-        """Name the information sets that have no strategy worth giving, if there are any."""
-        names = [choice.at(self.players[choice.player]) for choice in section.avoided]
-        if len(names) > MOST_AVOIDED:
-            names[MOST_AVOIDED:] = [f"and {len(names) - MOST_AVOIDED:,} more"]
-        return say("Not reached, by the player's own moves: {}.", joined(names, "; ")) if names else ()
-
-
-def describe(found: Formulas) -> Description:
-    return describe_all([((), found)])[0]
+def describe(formulas: Formulas) -> Description:
+    """Describe one game's formulas."""
+    return describe_all([((), formulas)])[0]
 
 
 def describe_all(results: Labelled) -> list[Description]:
-    return [
-        Description(
-            label,
-            _heading(found),
-            found.form.players,
-            amount_names(found),
-            _sections(found, own),
-            notes(found),
-        )
-        for (label, found), own in zip(results, outcomes_of(results))
-    ]
+    """Describe several games' formulas, with the same letters for the same outcomes."""
+    return [_description(*result, grouped) for result, grouped in zip(results, outcomes_of(results))]
 
 
 def outcomes_of(results: Labelled) -> list[list[Outcome]]:
     """Group each game's equilibria, unless all of the games are constant-sum."""
-    has_outcomes = not all(found.constant_sum for _, found in results)
-    return outcomes((found.form, found.parts if has_outcomes else ()) for _, found in results)
+    has_outcomes = not all(formulas.constant_sum for _, formulas in results)
+    return outcomes([(formulas.form, formulas.parts if has_outcomes else ()) for _, formulas in results])
 
 
-def amount_names(found: Formulas) -> list[str]:
-    players = found.form.players
-    if found.constant_sum:
-        return [f"{'Value paid by' if found.sign < 0 else 'Value to'} {players[0]}"]
-    return [f"{'Payment by' if found.sign < 0 else 'Payoff to'} {player}" for player in players]
+def amount_names(formulas: Formulas) -> list[str]:
+    """Name the value, or else both payoffs."""
+    players = formulas.form.players
+    if formulas.constant_sum:
+        return [f"{'Value paid by' if formulas.sign < 0 else 'Value to'} {players[0]}"]
+    return [f"{'Payment by' if formulas.sign < 0 else 'Payoff to'} {player}" for player in players]
 
 
 def where(place: Place) -> Line:
-    alternatives = (joined(map(displayed, own)) or line("in the whole ranges") for own in place)
-    return joined(alternatives, "; or ")
+    """Put a place in words."""
+    return joined((joined(conditions) or line("in the whole ranges") for conditions in place), "; or ")
 
 
-def ranges(found: Formulas) -> Line:
-    ends = {name: map(exact.to_text, own) for name, own in found.over.items()}
-    return joined(displayed(f"{low} <= {name} <= {high}") for name, (low, high) in ends.items())
+def ranges(formulas: Formulas) -> Line:
+    """State the parameters' ranges."""
+    spans = (statement(low, "<=", parameter(name), "<=", high) for name, (low, high) in formulas.over.items())
+    return joined(map(printed, spans))
 
 
-def _heading(found: Formulas) -> Line:
-    total = "constant" if found.constant_sum else "general"
-    kind = f"{total}-sum {'game' if found.form.is_matrix else 'tree'}"
-    name = line(found.form.title, f" ({kind})") if found.form.title else kind.capitalize()
-    return say("{}, for {}", name, ranges(found))
+def _description(label: Line, formulas: Formulas, grouped: Sequence[Outcome]) -> Description:
+    form, places = formulas.form, Places(formulas)
+    kind = f"{'constant' if formulas.constant_sum else 'general'}-sum {'game' if form.is_matrix else 'tree'}"
+    title = line(form.title, f" ({kind})") if form.title else kind.capitalize()
+    if formulas.constant_sum:
+        noun = "Region" if formulas.regions else "Piece"
+        passages = [
+            _passage(formulas, places, noun, str(k), [part]) for k, part in enumerate(formulas.parts, 1)
+        ]
+    else:
+        passages = [
+            _passage(formulas, places, OUTCOME, outcome.name, outcome.parts, _play(formulas, outcome))
+            for outcome in grouped
+        ]
+    notes = [*_notes_on_points(formulas, places), *map(line, _notes_on_proof(formulas, passages))]
+    heading = line(title, ", for ", ranges(formulas))
+    return Description(label, heading, form.players, amount_names(formulas), passages, notes)
 
 
-def _sections(found: Formulas, grouped: Sequence[Outcome]) -> list[Passage]:
-    symbols = threshold_symbols(found)
-
-    def place(parts: Sequence[SymbolicProfile]) -> Place:
-        return union(found, parts, symbols)
-
-    if found.constant_sum:
-        noun = "Region" if found.regions else "Piece"
-        return [_section(found, f"{noun} {k}", [], [part], place) for k, part in enumerate(found.parts, 1)]
-    return [_section(found, f"Outcome {one.name}", _play(found, one), one.parts, place) for one in grouped]
+def _play(formulas: Formulas, outcome: Outcome) -> list[str]:
+    return [" ".join(play) for play in who_plays_what(formulas.form.players, outcome.support)] or [
+        "No choices"
+    ]
 
 
-def _play(found: Formulas, outcome: Outcome) -> list[str]:
-    phrases = who_plays_what(found.form.players, outcome.support)
-    return [f"{player} {phrase}" for player, own in phrases for phrase in own] or ["Nobody has a choice"]
-
-
-def _section(
-    found: Formulas,
-    name: str,
-    play: list[str],
-    parts: Sequence[SymbolicProfile],
-    place: Callable[[Sequence[SymbolicProfile]], Place],
+def _passage(
+    formulas: Formulas, places: Places, noun: str, name: str, parts: Sequence[Part], play: Sequence[str] = ()
 ) -> Passage:
-    def by_place(facts: Iterable[Fact]) -> dict[Fact, Place]:
-        """Take a fact of each part, and say where each holds."""
-        grouped = defaultdict(list)
-        for fact, part in zip(facts, parts):
-            grouped[fact].append(part)
-        return {fact: place(own) for fact, own in grouped.items()}
-
-    each = [choices(found.form, part) for part in parts]
-    shared = set(each[0]).intersection(*each[1:])
-    variants = by_place(tuple(one for one in own if one.mix and one not in shared) for own in each)
+    by_amounts = defaultdict(list)
+    for part in parts:
+        by_amounts[part.payoffs[: len(amount_names(formulas))]].append([part])
+    by_infoset = list(zip(*(choices(formulas.form, part) for part in parts)))
+    varying = list(zip(*(of_parts for of_parts in by_infoset if len(set(of_parts)) > 1)))
+    # In a general-sum tree, what changes is worded for the normal form, whose strategies are whole plans.
+    is_worded = formulas.constant_sum or formulas.form.is_matrix
+    changes = parts[0].changes if isinstance(parts[0], Piece) and is_worded else ""
     return Passage(
+        noun,
         name,
-        place(parts),
-        play,
-        amounts=by_place(part.payoffs[: len(amount_names(found))] for part in parts),
-        changes=list(_changes(found, parts[0])),
-        choices=[one for one in each[0] if one.mix and one in shared],
-        variants=variants if len(variants) > 1 else {},
-        avoided=[one for one in each[0] if not one.mix and one in shared],
+        places.union([part] for part in parts),
+        list(play),
+        amounts={amounts: places.union(groups) for amounts, groups in by_amounts.items()},
+        changes=changes.split("; ") if changes else [],
+        shared=[of_parts[0] for of_parts in by_infoset if len(set(of_parts)) == 1],
+        variants=_variants(places, parts, varying) if varying else {},
     )
 
 
-def _changes(found: Formulas, part: SymbolicProfile) -> Iterator[str]:
-    """Say what changes at a piece's start, but not in a general-sum tree, where that names whole plans."""
-    if isinstance(part, Piece) and part.changes and (found.constant_sum or found.form.is_matrix):
-        yield from part.changes.split("; ")
+def _variants(places: Places, parts: Sequence[Part], varying: Sequence[Ends]) -> dict[Variant, Place]:
+    """Join the equilibria that exist together into intervals. `varying` has each part's differing choices."""
+    variants: dict[_Product, Variant] = {}
+    groups = defaultdict(list)
+    for indices, point in places.overlaps(parts).items():
+        for product in _products([varying[k] for k in indices]):
+            variants.setdefault(product, tuple(_ascending(ends, point) for ends in product))
+            corners = (k for k in indices if all(choice in ends for choice, ends in zip(varying[k], product)))
+            groups[product].append([parts[k] for k in corners])
+    return {variant: places.union(groups[product]) for product, variant in variants.items()}
+
+
+_Product = tuple[frozenset[Choice], ...]
+
+
+def _products(equilibria: Sequence[Ends]) -> list[_Product]:
+    """Cover equilibria by Cartesian products of their choices.
+
+    A payoff is linear in the choice at each information set. So if all corners of a product are equilibria,
+    so is every mixture of them.
+    """
+    size, products = len(equilibria[0]), list[_Product]()
+    for first in range(size):  # the order of joining matters where the equilibria are no single product
+        joined_so_far = [tuple(frozenset([choice]) for choice in equilibrium) for equilibrium in equilibria]
+        for k in (*range(first, size), *range(first)):
+            at_k = defaultdict[tuple[_Product, _Product], frozenset[Choice]](frozenset)
+            for product in joined_so_far:
+                at_k[product[:k], product[k + 1 :]] |= product[k]
+            joined_so_far = [(*before, ends, *after) for (before, after), ends in at_k.items()]
+        products += [product for product in joined_so_far if product not in products]
+    return [product for product in products if sum(_is_inside(product, outer) for outer in products) == 1]
+
+
+def _is_inside(inner: _Product, outer: _Product) -> bool:
+    return all(small <= large for small, large in zip(inner, outer))
+
+
+def _ascending(ends: frozenset[Choice], point: Point | None) -> Ends:
+    return tuple(sorted(ends, key=lambda end: [p.function.at(point) for p in end.probabilities if point]))
+
+
+def _notes_on_points(formulas: Formulas, places: Places) -> Iterator[Line]:
+    """Define the irrational thresholds, and say where the game is undefined."""
+    ends = {end for piece in formulas.pieces for end in (piece.start, piece.end)}
+    counts = itertools.count(7, 3)
+    enough = next(k for k in counts if len({notation.rounded(end, k) for end in ends}) == len(ends))
+    for root, symbol in places.symbols.items():
+        near = digits(notation.decimal(root, max(enough, notation.identifying_digits(root))))
+        if (surd := notation.surd(root)) is not None:
+            yield line(printed(statement(symbol, "=", surd, "≈", near)), ".")
+        else:
+            polynomial = printed(notation.minimal_polynomial(root, formulas.names[0]))
+            yield line(printed(statement(symbol, "≈", near)), " is a root of ", polynomial, ".")
+    points = formulas.undefined_at
+    if formulas.pieces:
+        points = tuple({formulas.names[0]: places.threshold(pole)} for pole in points)
+    named = [
+        joined(printed(statement(parameter(name), "=", x)) for name, x in point.items())
+        for point in (points if formulas.pieces else points[:POINTS_NAMED])
+    ]
+    if len(named) < len(points):
+        named.append(line(f"and {len(points) - len(named):,} more points of the grid"))
+    if named:
+        yield say("The game is undefined at {points}.", points=joined(named, "; "))
+
+
+def _notes_on_proof(formulas: Formulas, passages: Sequence[Passage]) -> Iterator[str]:
+    """Say what is listed, and how far it is proved."""
+    extent, border = ("region", "on a boundary") if formulas.regions else ("interval", "at a single point")
+    if not formulas.complete:
+        yield INCOMPLETE
+    elif not formulas.constant_sum:
+        yield f"These are the outcomes of all extreme Nash equilibria, but for any that exist only {border}."
+    elif formulas.regions:
+        yield "The regions cover the ranges."
+    if not formulas.constant_sum and not formulas.form.is_matrix:
+        yield "A Nash outcome may rest on an empty threat: a move that is not reached need not be rational."
+    if any(len(ends) > 1 for passage in passages for variant in passage.variants for ends in variant):
+        yield "Where a probability runs from one end to another, each mixture of the ends is an equilibrium."
+    verb = "Proved" if formulas.complete else "Checked"
+    yield f"{verb} in exact arithmetic: each formula holds on the whole of its {extent}."
+    if formulas.from_generator:
+        yield "This trusts the game's function to treat formulas like numbers, as it did at some points."

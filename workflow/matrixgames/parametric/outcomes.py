@@ -1,15 +1,16 @@
-"""Who plays what in an equilibrium, and the equilibria in which that is the same wherever play goes."""
+"""Nash outcomes: the equilibria of a general-sum game, grouped by who plays what on the path of play."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count, pairwise, product
+from itertools import count, groupby, product
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from matrixgames.checks import signalling
-from matrixgames.checks.claims import SymbolicProfile
+from matrixgames.checks.claims import Piece, Region, SymbolicProfile
+from matrixgames.core.notation import FormulaText
 from matrixgames.documents.lines import listed, plain
 from matrixgames.games.choices import by_infoset
 from matrixgames.games.templates.parametric_form import ParametricForm
@@ -21,8 +22,14 @@ class Choice:
 
     player: int
     infoset: str
-    mix: tuple[tuple[str, str], ...]  # the actions in use and their formulas; none if own moves avoid the set
+    actions: tuple[str, ...]
+    probabilities: tuple[FormulaText, ...]  # none if the player's own moves avoid the set
     reached: bool
+
+    @property
+    def mix(self) -> dict[str, FormulaText]:
+        """The actions in use, with their probabilities."""
+        return {action: p for action, p in zip(self.actions, self.probabilities) if p != "0"}
 
     def at(self, words: str) -> str:
         """Add the information set to the name of a player or an action."""
@@ -44,7 +51,7 @@ class Outcome:
 
     letter: str
     support: Support
-    parts: list[SymbolicProfile]
+    parts: list[Piece | Region]
     kind: str  # in a signalling game: pooling, separating or hybrid
 
     @property
@@ -52,45 +59,46 @@ class Outcome:
         return f"{self.letter} ({self.kind})" if self.kind else self.letter
 
 
-def choices(form: ParametricForm, part: SymbolicProfile) -> list[Choice]:
+def choices(form: ParametricForm, profile: SymbolicProfile) -> list[Choice]:
     """List both players' choices, but for those of a tree that have only one action."""
-    found, unreached = [], form.unreached(part.played)
+    listing, unreached = [], list(map(set, form.unreached(profile.played)))
     for player, infosets in enumerate(form.infosets):
-        formulas, followed = part.probabilities(player), form.reached(player, part.played[player])
-        avoided = set(unreached[player])
+        formulas, followed = profile.probabilities(player), form.reached(player, profile.played[player])
         for infoset, sequences in by_infoset(infosets, range(1, form.size(player))):
             if len(sequences) > 1 or form.is_matrix:
-                pairs = zip(infoset.actions, sequences)
-                mix = tuple((action, formulas[k - 1]) for action, k in pairs if k in followed)
-                found.append(Choice(player, infoset.name, mix, infoset.name not in avoided))
-    return found
+                probabilities = () if followed.isdisjoint(sequences) else [formulas[k - 1] for k in sequences]
+                reached = infoset.name not in unreached[player]
+                listing.append(Choice(player, infoset.name, infoset.actions, tuple(probabilities), reached))
+    return listing
 
 
-def support(form: ParametricForm, part: SymbolicProfile) -> Support:
-    reached = (choice for choice in choices(form, part) if choice.reached)
-    return tuple(
-        ActionsInUse(one.player, one.infoset, tuple(action for action, _ in one.mix)) for one in reached
-    )
+def support(form: ParametricForm, profile: SymbolicProfile) -> Support:
+    """List the actions in use on the path of play."""
+    reached = (choice for choice in choices(form, profile) if choice.reached)
+    return tuple(ActionsInUse(choice.player, choice.infoset, tuple(choice.mix)) for choice in reached)
 
 
-def outcomes(games: Iterable[tuple[ParametricForm, Sequence[SymbolicProfile]]]) -> list[list[Outcome]]:
+def outcomes(games: Sequence[tuple[ParametricForm, Sequence[Piece | Region]]]) -> list[list[Outcome]]:
     """Group each game's equilibria, the pure ones first. A letter means the same in all of the games."""
-    grouped: list[tuple[ParametricForm, dict[Support, list[SymbolicProfile]]]] = []
-    for form, parts in games:
-        grouped.append((form, defaultdict(list)))
+    by_support: list[dict[Support, list[Piece | Region]]] = [defaultdict(list) for _ in games]
+    for groups, (form, parts) in zip(by_support, games):
         for part in parts:
-            grouped[-1][1][support(form, part)].append(part)
-    supports = sorted({one for _, own in grouped for one in own}, key=_simplest_first)
-    letters = dict(zip(supports, _letters()))
+            groups[support(form, part)].append(part)
+    words = ("".join(word) for length in count(1) for word in product(ascii_uppercase, repeat=length))
+    letters = list(zip(sorted(set[Support]().union(*by_support), key=_simplest_first), words))
     return [
-        [Outcome(letters[one], one, own[one], _kind(form, own[one][0])) for one in supports if one in own]
-        for form, own in grouped
+        [
+            Outcome(letter, key, groups[key], _kind(form, groups[key][0]))
+            for key, letter in letters
+            if key in groups
+        ]
+        for groups, (form, _) in zip(by_support, games)
     ]
 
 
-def distinct(grouped: Iterable[Sequence[Outcome]]) -> list[Outcome]:
+def distinct(by_game: Iterable[Sequence[Outcome]]) -> list[Outcome]:
     """List an outcome for each letter that any of the games has."""
-    by_letter = {outcome.letter: outcome for own in grouped for outcome in own}
+    by_letter = {outcome.letter: outcome for of_game in by_game for outcome in of_game}
     return sorted(by_letter.values(), key=lambda outcome: _simplest_first(outcome.support))
 
 
@@ -98,35 +106,37 @@ def _simplest_first(moves: Support) -> tuple[int, int, Support]:
     return sum(len(move.actions) - 1 for move in moves), len(moves), moves
 
 
-def _kind(form: ParametricForm, part: SymbolicProfile) -> str:
+def _kind(form: ParametricForm, profile: SymbolicProfile) -> str:
     if (game := form.signalling) is None:
         return ""
-    first, second = (tuple(map(Fraction, flags)) for flags in part.played)  # only the zeros matter
+    first, second = (tuple(map(Fraction, flags)) for flags in profile.played)  # only the zeros matter
     sends, _ = game.behaviour((first, second))
     return signalling.kind(sends)
 
 
-def _letters() -> Iterator[str]:
-    return ("".join(word) for length in count(1) for word in product(ascii_uppercase, repeat=length))
+class Play(NamedTuple):
+    """One player's use of the same actions at one or more information sets."""
+
+    player: str
+    verb: str  # plays or mixes
+    what: str  # such as "Study at high and low"
 
 
-def who_plays_what(players: Sequence[str], moves: Support) -> list[tuple[str, list[str]]]:
-    """Give each player who moves, with phrases such as `plays Study at high and low`."""
+def who_plays_what(players: Sequence[str], moves: Support) -> Iterator[Play]:
+    """Put a support in words."""
     infosets = defaultdict(list)
     for player, infoset, actions in moves:
         infosets[player, actions].append(infoset)
-    phrases = defaultdict(list)
     for (player, actions), names in infosets.items():
         place = f" at {plain(listed(names))}" if all(names) else ""
-        phrases[player].append(f"{'plays' if len(actions) == 1 else 'mixes'} {plain(listed(actions))}{place}")
-    return [(players[player], own) for player, own in phrases.items()]
+        yield Play(players[player], "plays" if len(actions) == 1 else "mixes", plain(listed(actions)) + place)
 
 
-def sentences(players: Sequence[str], moves: Support) -> list[str]:
+def sentences(players: Sequence[str], moves: Support) -> Iterator[str]:
     """Say in a sentence for each player who plays what."""
-    found = []
-    for player, (first, *others) in who_plays_what(players, moves):
-        pairs = pairwise([first, *others])
-        rest = (new.removeprefix("plays ") if old.startswith("plays ") else new for old, new in pairs)
-        found.append(f"{player} {', and '.join([first, *rest])}.")
-    return found
+    for player, plays in groupby(who_plays_what(players, moves), lambda play: play.player):
+        phrases, last_verb = [], ""
+        for _, verb, what in plays:
+            phrases.append(what if verb == last_verb == "plays" else f"{verb} {what}")
+            last_verb = verb
+        yield f"{player} {', and '.join(phrases)}."

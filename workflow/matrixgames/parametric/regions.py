@@ -1,172 +1,150 @@
-"""The search for regions in several parameters: at the points of a grid, and then between the boundaries.
+"""Every region of extreme equilibria of a general-sum game in several parameters.
 
-A grid's round numbers often lie on a boundary, so the game is solved just beside each point. The boundaries
-that are found cut the ranges into cells. Each cell is looked into, until that brings no new boundary.
+Each pair of complementary vertices is an equilibrium where its minors have the right signs. A point of each
+cell of those minors shows whether there is such a place, and gives its inequalities. No game is solved.
 """
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product
 
-from matrixgames.checks.claims import Box, Claim, Region
+from matrixgames.checks.claims import Box, Implication
+from matrixgames.checks.formulas import Payoffs, region_around
 from matrixgames.core import exact
 from matrixgames.core.errors import at
 from matrixgames.core.limits import evenly
-from matrixgames.core.notation import Inequality, write_inequality
-from matrixgames.core.polynomials import Point
-from matrixgames.games.choices import Profile
+from matrixgames.core.polynomials import Inequality, Point, Polynomial, Sample
 from matrixgames.games.templates.parametric_form import ParametricForm
-from matrixgames.games.templates.symbolic import symbolic
-from matrixgames.games.trees.normal_form import normal_form
-from matrixgames.parametric import patches
-from matrixgames.parametric.cells import cell_points, line_points
-from matrixgames.parametric.continuation import continued
-from matrixgames.parametric.implications import Prover
-from matrixgames.parametric.patches import Patch
-from matrixgames.parametric.samples import Sample
-from matrixgames.parametric.writing import Writer
+from matrixgames.games.templates.symbolic import Mixes, SymbolicGame, symbolic
+from matrixgames.parametric.cells import Ranges, visit_cells
+from matrixgames.parametric.continuation import from_normal_form
+from matrixgames.parametric.supports import Vertex, complementary_vertices, count_bases
 from matrixgames.runtime import progress
-from matrixgames.solvers.bimatrix.enumeration import extreme_equilibria
-from matrixgames.solvers.zero_sum import optimum
 
+MOST_BASES = 13_000  # enough for 8 x 8
+# For two, three or more parameters: into how many steps the grid cuts each range.
+GRID_STEPS = {2: 20, 3: 8, 4: 4, 5: 2, 6: 2}
+SEEDS = 200  # points of the grid beside which the payoffs' formulas are first looked at
 ATTEMPTS = 12  # points beside a grid's point, each nearer than the last
-WITNESSES = 1_000  # points that may show, with no search for a proof, that a condition is needed
 
 
-class _GeneralSum(Exception):
-    """The game has turned out not to be constant-sum."""
+@dataclass(frozen=True, eq=False)
+class RegionDraft:
+    """An equilibrium in rational functions on a region, before it is written as a `Region`."""
+
+    point: Point  # at which it was found
+    isolated: bool  # whether that is its only point
+    mixes: Mixes
+    inequalities: list[Inequality]
+    payoffs: Payoffs
+    mixed: Mixes  # the same strategies, in the form in which the game is solved
+    implied: list[Implication] = field(default_factory=list)  # proofs of the inequalities that were dropped
+
+    def contains(self, sample: Sample) -> bool:
+        return sample.meets_all(self.inequalities)
 
 
-def regions(form: ParametricForm, box: Box, grid: Sequence[Point]) -> Claim:
-    try:
-        return _Search(form, box, grid, constant_sum=True).run()
-    except _GeneralSum:
-        return _Search(form, box, grid, constant_sum=False).run()
+def draft_around(
+    game: SymbolicGame, mixes: Mixes, point: Point, isolated: bool = False, normal: bool = False
+) -> RegionDraft | None:
+    """Make the region of strategies, if they are an equilibrium all around the point.
+
+    If `normal`, they are mixed strategies of the game's normal form.
+    """
+    behaviour = from_normal_form(game.form, mixes) if normal else mixes
+    region = region_around(game, behaviour, point, isolated)
+    return region and RegionDraft(point, isolated, behaviour, *region, mixed=mixes)
 
 
-class _Search:
-    def __init__(self, form: ParametricForm, box: Box, grid: Sequence[Point], constant_sum: bool) -> None:
-        self.form, self.box, self.names, self.constant_sum = form, box, list(box), constant_sum
-        self.grid = list(map(Sample, grid))
-        self.found: list[Patch] = []
-        self.prover, self.witnesses = Prover(box), evenly(self.grid, WITNESSES)
-        self.random = random.Random(0)
+def boundaries(drafts: Sequence[RegionDraft]) -> list[Polynomial]:
+    """List the polynomials that bound any of the regions."""
+    return [inequality.polynomial for draft in drafts for inequality in draft.inequalities]
 
-    def run(self) -> Claim:
-        undefined = []
-        for count, sample in enumerate(self.grid):
-            progress.report(f"{count:,} of {len(self.grid):,} points lie in {len(self.found):,} regions")
-            if self._is_settled(sample):
-                continue
-            if self._covers(sample) or self._is_defined(sample.point):
-                self._look_beside(sample)
-            else:
-                undefined.append(sample)
-        if undefined and not self.found:
-            with at(self._place(undefined[0].point)):
-                self.form.template.at(self._values(undefined[0].point))  # raises the reason
-        probes = self._look_into_cells()
-        # Last, since a later point may find a region that reaches this one.
-        for sample in self.grid:
-            if not self._covers(sample) and self._is_defined(sample.point):
-                self._add(sample, isolated=True)
-        kept = patches.needed(self.found, self.grid + probes) if self.constant_sum else self.found
-        points = tuple(self._values(sample.point) for sample in undefined)
-        return Claim(over=self.box, regions=self._written(kept), undefined_at=points)
 
-    def _written(self, kept: Sequence[Patch]) -> tuple[Region, ...]:
-        writer = Writer(self.form, self.names, self.constant_sum)
-        found: dict[tuple, Region] = {}
-        for patch in kept:
-            point = dict(zip(self.names, map(exact.to_text, patch.point)))
-            region = Region(
-                conditions=tuple(write_inequality(one, self.names) for one in patch.inequalities),
-                evidence={"point": point, "isolated": patch.isolated, "implied": patch.implied},
-                **writer.profile(patch.mixes, patch.payoffs, patch.point),
-            )
-            found.setdefault((patch.mixes, frozenset(region.conditions)), region)
-        return tuple(found.values())
+def even_grid(box: Box) -> list[Point]:
+    """List the points of an even grid over the ranges, with their ends."""
+    steps = GRID_STEPS.get(len(box), 1)
+    axes = ([low + (high - low) * Fraction(k, steps) for k in range(steps + 1)] for low, high in box.values())
+    return list(product(*axes))
 
-    def _look_into_cells(self) -> list[Sample]:
-        """Solve the game in each cell that has not been looked into, and return a point of every cell."""
-        probes: list[Sample] = []
-        solved: list[Sample] = []
-        known = 0
-        while len(boundaries := patches.boundaries(self.found)) > known:
-            known, probes = len(boundaries), list(map(Sample, self._between(boundaries)))
-            seen = {tuple(map(probe.sign, boundaries)) for probe in solved}
-            for count, probe in enumerate(probes):
-                progress.report(f"{count:,} of {len(probes):,} cells lie in {len(self.found):,} regions")
-                if self._is_settled(probe) or tuple(map(probe.sign, boundaries)) in seen:
-                    continue
-                solved.append(probe)
-                if not self._add(probe) and self._is_defined(probe.point):
-                    self._look_beside(probe)
-        return probes
 
-    def _between(self, boundaries: Sequence[Inequality]) -> list[Point]:
-        polynomials, ranges = [one.polynomial for one in boundaries], list(self.box.values())
-        centres = [patch.point for patch in self.found]
-        return cell_points(polynomials, ranges) or line_points(polynomials, ranges, centres)
+def points_beside(point: Point, box: Box, draws: random.Random) -> Iterator[Point]:
+    """Yield random points ever nearer to this one, since round numbers often lie on a boundary."""
+    for attempt in range(ATTEMPTS):
+        near = []
+        for value, (low, high) in zip(point, box.values()):
+            step = (high - low) * Fraction(draws.randrange(100, 1000), 10 ** (6 + attempt))
+            step *= draws.choice((-1, 1))
+            near.append(value + step if low < value + step < high else value - step)
+        yield tuple(near)
 
-    def _look_beside(self, sample: Sample) -> None:
-        for near in self._beside(sample.point):
-            if self._add(Sample(near)) and self._covers(sample):
-                return
 
-    def _beside(self, point: Point) -> Iterator[Point]:
-        for attempt in range(ATTEMPTS):
-            near = []
-            for value, (low, high) in zip(point, self.box.values()):
-                step = (high - low) * Fraction(self.random.randrange(100, 1000), 10 ** (6 + attempt))
-                step *= self.random.choice((-1, 1))
-                near.append(value + step if low < value + step < high else value - step)
-            yield tuple(near)
+def near(box: Box, point: Point) -> str:
+    """Name a point as the place of an error."""
+    return "near " + ", ".join(f"{name} = {exact.to_decimal(x, 3)}" for name, x in zip(box, point))
 
-    def _add(self, sample: Sample, isolated: bool = False) -> bool:
-        """Add the patches of the equilibria at a point. Return False if it is special or undefined."""
-        point, holding = sample.point, [patch for patch in self.found if patch.contains(sample)]
-        if not (equilibria := self._equilibria(point)):
-            return False
-        given = {patch.profile_at(point) for patch in holding}
-        profiles = [own for own in equilibria if own not in given]
-        if not profiles:
+
+def local_games(
+    form: ParametricForm, box: Box, grid: Sequence[Point]
+) -> tuple[dict[Point, SymbolicGame], bool]:
+    """Find the game on each side of each `min`, `max`, `abs` and pole, by a point at which it holds.
+
+    Also say whether that is all of them, which is not known if the game is undefined on a part of the box.
+    """
+    games: dict[Point, SymbolicGame] = {}
+
+    def visit(sample: Sample) -> bool:
+        if any(sample.meets_all(game.domain) for game in games.values()):
             return True
-        with at(self._place(point)):
-            game = symbolic(self.form, self.names, point, isolated)
-        if not self.constant_sum:
-            normal = game if self.form.is_matrix else symbolic(self.form.normal, self.names, point, isolated)
-            new = [patches.of_mixed(game, continued(normal, own, point), point, isolated) for own in profiles]
-        elif game.constant_sum:
-            patch = patches.of_mixes(game, continued(game, profiles[0], point), point, isolated)
-            new = [patches.simplest(game, patch, self.grid) if patch and not isolated else patch]
-        else:
-            raise _GeneralSum
-        self.found += (patch.reduced(self.prover, self.witnesses) for patch in new if patch)
-        return all(new)
+        if form.template.if_defined(dict(zip(box, sample.point))) is None:
+            return False
+        with at(near(box, sample.point)):
+            game = symbolic(form, tuple(box), sample.point)
+        if is_inside := sample.meets_all(game.domain):
+            games[sample.point] = game
+        return is_inside
 
-    def _equilibria(self, point: Point) -> Sequence[Profile]:
-        """Solve the game at a point, where there is one."""
-        if (game := self.form.template.if_defined(self._values(point))) is None:
-            return []
-        if not self.constant_sum:
-            return extreme_equilibria(normal_form(game)).profiles
-        if (game := normal_form(game) if self.form.is_matrix else game).total is None:
-            raise _GeneralSum
-        return optimum.solve(game).profiles
+    def borders() -> list[Polynomial]:
+        return [inequality.polynomial for game in games.values() for inequality in game.domain]
 
-    def _is_settled(self, sample: Sample) -> bool:
-        """One optimum is enough, but a general-sum game may have more equilibria than are known."""
-        return self.constant_sum and self._covers(sample)
+    draws = random.Random(0)
+    seeds = [visit(Sample(next(points_beside(point, box, draws)))) for point in evenly(grid, SEEDS)]
+    return games, visit_cells(tuple(box.values()), borders, visit, lambda: list(games)) and all(seeds)
 
-    def _covers(self, sample: Sample) -> bool:
-        return any(patch.contains(sample) for patch in reversed(self.found))
 
-    def _is_defined(self, point: Point) -> bool:
-        return self.form.template.if_defined(self._values(point)) is not None
+def every_region(
+    form: ParametricForm, box: Box, games: dict[Point, SymbolicGame]
+) -> tuple[list[RegionDraft], bool]:
+    """Try every pair of supports in each local game. Also say whether that was done within the limits."""
+    drafts: list[RegionDraft] = []
+    if count_bases(form.normal) > MOST_BASES:
+        return drafts, False
+    ranges = tuple(box.values())
+    for point, game in games.items():
+        normal_game = game if form.is_matrix else symbolic(form.normal, tuple(box), point)
+        for vertices in complementary_vertices(normal_game, ranges):
+            progress.report(f"trying every pair of supports: {len(drafts):,} regions so far")
+            if not _add_regions(drafts, game, vertices, ranges):
+                return drafts, False
+    return drafts, True
 
-    def _values(self, point: Point) -> dict[str, Fraction]:
-        return dict(zip(self.names, point))
 
-    def _place(self, point: Point) -> str:
-        return "near " + ", ".join(f"{name} = {exact.to_decimal(x, 3)}" for name, x in zip(self.names, point))
+def _add_regions(
+    drafts: list[RegionDraft], game: SymbolicGame, vertices: tuple[Vertex, Vertex], ranges: Ranges
+) -> bool:
+    """Add the regions in which both vertices are feasible. Return whether none can be missing."""
+    minors, start = [list(map(Inequality, vertex.minors)) for vertex in vertices], len(drafts)
+
+    def visit(sample: Sample) -> bool:
+        are_feasible = all(len(set(map(sample.sign, signed)) - {0}) == 1 for signed in minors)
+        is_new = not any(draft.contains(sample) for draft in drafts[start:])
+        if not (are_feasible and is_new and sample.meets_all(game.domain)):
+            return True
+        if draft := draft_around(game, (vertices[0].mix, vertices[1].mix), sample.point, normal=True):
+            drafts.append(draft)
+        return draft is not None
+
+    fixed = [inequality.polynomial for inequality in (*minors[0], *minors[1], *game.domain)]
+    return visit_cells(ranges, lambda: fixed + boundaries(drafts[start:]), visit)

@@ -1,41 +1,192 @@
-"""From a template and its parameters' ranges to formulas that are not yet believed."""
+"""The search for formulas: from a template and its parameters' ranges to a claim that is not yet checked.
 
-from collections.abc import Iterable
-from fractions import Fraction
-from itertools import product
+| | one parameter | several |
+|---|---|---|
+| constant-sum | `pieces` | solves on a grid and between the boundaries, below |
+| general-sum | `branches` | `regions`, and past its limits the same solves |
+"""
 
-from matrixgames.checks.claims import Box, Claim
-from matrixgames.core.errors import CheckError
-from matrixgames.core.polynomials import Point
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from matrixgames.checks.claims import Box, Claim, Evidence, Region, Writer
+from matrixgames.core import exact
+from matrixgames.core.errors import CheckError, at
+from matrixgames.core.limits import evenly
+from matrixgames.core.notation import write_inequality
+from matrixgames.core.polynomials import Point, Sample
 from matrixgames.core.roots import Interval, Uncovered
+from matrixgames.games.choices import Profile, in_order
 from matrixgames.games.templates.parametric_form import ParametricForm
-from matrixgames.games.templates.symbolic import stretches
+from matrixgames.games.templates.symbolic import SymbolicGame, piecewise, symbolic
+from matrixgames.games.trees.normal_form import normal_form
+from matrixgames.parametric import regions
 from matrixgames.parametric.branches import branches
+from matrixgames.parametric.cells import visit_cells
+from matrixgames.parametric.continuation import continued, pure_at
+from matrixgames.parametric.implications import Prover
 from matrixgames.parametric.pieces import pieces
-from matrixgames.parametric.regions import regions
+from matrixgames.parametric.regions import RegionDraft, draft_around
+from matrixgames.runtime import progress
+from matrixgames.solvers.bimatrix.enumeration import extreme_equilibria
+from matrixgames.solvers.zero_sum import optimum
 
-# For two, three or more parameters: into how many steps the grid cuts each range.
-STEPS = {2: 20, 3: 8, 4: 4, 5: 2, 6: 2}
 MOST_PARAMETERS = 10
+WITNESSES = 1_000  # points that may show, with no search for a proof, that a condition is needed
 
 
 def search(form: ParametricForm, box: Box, points: Iterable[Point] = ()) -> Claim:
     """Find the pieces, branches or regions. With several parameters, `points` are added to an even grid."""
     if len(box) > 1:
-        return regions(form, box, list(dict.fromkeys([*even_grid(box), *points])))
+        return _RegionSearch(form, box, list(dict.fromkeys([*regions.even_grid(box), *points]))).run()
     ((name, ends),) = box.items()
-    games = stretches(form, name, Interval(*ends))
-    if games.constant_sum:
-        try:
-            found = pieces(form, name, games)
-        except Uncovered as gap:
-            raise CheckError(f"no formula was found around {name} = {gap.point}") from None
-    else:
-        found = branches(form, name, Interval(*ends))
-    return Claim(over=box, pieces=tuple(found), undefined_at=tuple(games.poles))
+    game = piecewise(form, name, Interval(*ends))
+    try:
+        parts = pieces(form, name, game) if game.constant_sum else branches(form, name, game.span)
+    except Uncovered as gap:
+        raise CheckError(f"no formula was found around {name} = {gap.point}") from None
+    return Claim(over=box, pieces=tuple(parts), undefined_at=tuple(game.poles))
 
 
-def even_grid(box: Box) -> list[Point]:
-    steps = STEPS.get(len(box), 1)
-    axes = ([low + (high - low) * Fraction(k, steps) for k in range(steps + 1)] for low, high in box.values())
-    return list(product(*axes))
+class _RegionSearch:
+    """It solves the game beside each point of a grid, and continues each equilibrium to a region.
+
+    The regions' boundaries cut the box into cells. The game is then solved in each cell, until that brings
+    no new boundary. In a constant-sum game the regions then cover the box. A general-sum game may still have
+    more equilibria inside a cell, so there the solves are needed only if not all supports could be tried.
+    """
+
+    def __init__(self, form: ParametricForm, box: Box, grid: Sequence[Point]) -> None:
+        self.form, self.box, self.names = form, box, tuple(box)
+        self.grid = list(map(Sample, grid))
+        self.cells: list[Sample] = []
+        self.prover, self.witnesses = Prover(box), evenly(self.grid, WITNESSES)
+        self.draws = random.Random(0)
+        games, has_all_games = regions.local_games(form, box, grid)
+        self.constant_sum = bool(games) and all(game.constant_sum for game in games.values())
+        drafts, has_all_supports = (
+            ([], False) if self.constant_sum else regions.every_region(form, box, games)
+        )
+        self.drafts = list(map(self._reduced, drafts))
+        self.is_complete = has_all_games and has_all_supports
+
+    def run(self) -> Claim:
+        undefined = []
+        for count, sample in enumerate(self.grid):
+            progress.report(f"{count:,} of {len(self.grid):,} points lie in {len(self.drafts):,} regions")
+            if not self._covers(sample) and not self._is_defined(sample):
+                undefined.append(dict(zip(self.names, sample.point)))
+            elif not self.is_complete and not (self.constant_sum and self._covers(sample)):
+                self._solve_beside(sample)
+        if undefined and not self.drafts:
+            with at(regions.near(self.box, tuple(undefined[0].values()))):
+                self.form.template.at(undefined[0])  # raises the reason
+        if not self.is_complete:
+            self.is_complete = self._solve_in_cells() and self.constant_sum
+        # Last, since a later point may find a region that reaches this one.
+        for sample in self.grid:
+            if not self._covers(sample):
+                self._solve_at(sample, isolated=True)
+        kept = _without_redundant(self.drafts, self.grid + self.cells) if self.constant_sum else self.drafts
+        written = self._written(kept)
+        return Claim(over=self.box, regions=written, undefined_at=tuple(undefined), complete=self.is_complete)
+
+    def _solve_in_cells(self) -> bool:
+        """Return whether every cell lies in a region."""
+
+        def visit(sample: Sample) -> bool:
+            progress.report(f"{len(self.cells):,} cells lie in {len(self.drafts):,} regions")
+            self.cells.append(sample)
+            is_settled = self.constant_sum and self._covers(sample)
+            if not is_settled and not self._solve_at(sample) and self._is_defined(sample):
+                self._solve_beside(sample)
+            return self._covers(sample)
+
+        return visit_cells(
+            tuple(self.box.values()),
+            lambda: regions.boundaries(self.drafts),
+            visit,
+            centres=lambda: [draft.point for draft in self.drafts],
+        )
+
+    def _solve_beside(self, sample: Sample) -> None:
+        for point in regions.points_beside(sample.point, self.box, self.draws):
+            if self._solve_at(Sample(point)) and self._covers(sample):
+                return
+
+    def _solve_at(self, sample: Sample, isolated: bool = False) -> bool:
+        """Add the regions of the equilibria at a point. Return False if it is on a boundary, or undefined."""
+        point, equilibria = sample.point, self._equilibria(sample.point)
+        holding = (draft.mixed for draft in self.drafts if draft.contains(sample))
+        known = {tuple(tuple(p.at(point) for p in mix) for mix in mixes) for mixes in holding}
+        if not (profiles := [profile for profile in equilibria if profile not in known]):
+            return bool(equilibria)
+        with at(regions.near(self.box, point)):
+            game = symbolic(self.form, self.names, point, isolated)
+        if not self.constant_sum:
+            normal = game if self.form.is_matrix else symbolic(self.form.normal, self.names, point, isolated)
+            formulas = (continued(normal, profile, point) for profile in profiles)
+            drafts = [draft_around(game, mixes, point, isolated, normal=True) for mixes in formulas]
+        elif game.constant_sum:
+            draft = draft_around(game, continued(game, profiles[0], point), point, isolated)
+            drafts = [_simplest(game, draft, self.grid) if draft and not isolated else draft]
+        else:
+            return False
+        self.drafts += map(self._reduced, filter(None, drafts))
+        return all(drafts)
+
+    def _equilibria(self, point: Point) -> Sequence[Profile]:
+        if (game := self.form.template.if_defined(dict(zip(self.names, point)))) is None:
+            return []
+        if not self.constant_sum:
+            return extreme_equilibria(normal_form(game)).profiles
+        game = normal_form(game) if self.form.is_matrix else game
+        return [] if game.total is None else optimum.solve(game).profiles
+
+    def _covers(self, sample: Sample) -> bool:
+        return any(draft.contains(sample) for draft in reversed(self.drafts))
+
+    def _is_defined(self, sample: Sample) -> bool:
+        return self.form.template.if_defined(dict(zip(self.names, sample.point))) is not None
+
+    def _reduced(self, draft: RegionDraft) -> RegionDraft:
+        """Drop the inequalities that follow from the others."""
+        kept, implied = self.prover.essential(draft.inequalities, self.witnesses)
+        return replace(draft, inequalities=kept, implied=implied)
+
+    def _written(self, drafts: Sequence[RegionDraft]) -> tuple[Region, ...]:
+        writer = Writer(self.form, self.names, self.constant_sum)
+        distinct: dict[object, Region] = {}
+        for draft in drafts:
+            point = dict(zip(self.names, map(exact.to_text, draft.point)))
+            region = Region(
+                conditions=tuple(write_inequality(condition, self.names) for condition in draft.inequalities),
+                evidence=Evidence(point=point, isolated=draft.isolated, implied=draft.implied),
+                **vars(writer.profile(draft.mixes, draft.payoffs, draft.point)),
+            )
+            distinct.setdefault((draft.mixes, frozenset(region.conditions)), region)
+        return tuple(distinct.values())
+
+
+def _simplest(game: SymbolicGame, draft: RegionDraft, samples: Sequence[Sample]) -> RegionDraft:
+    """In a constant-sum game, a strategy that is pure at an edge may be optimal on the whole region."""
+    inside = list(filter(draft.contains, samples))
+    for player, mix in enumerate(draft.mixes):
+        for pure in dict.fromkeys(filter(None, (pure_at(mix, sample.point) for sample in inside))):
+            mixes = in_order(player, pure, draft.mixes[1 - player])
+            simpler = None if pure == mix else draft_around(game, mixes, draft.point)
+            if simpler and all(map(simpler.contains, inside)):
+                draft = simpler
+                break
+    return draft
+
+
+def _without_redundant(drafts: Sequence[RegionDraft], samples: Sequence[Sample]) -> list[RegionDraft]:
+    """In a constant-sum game, leave out each region whose samples all lie in others with the same value."""
+    inside = {draft: list(filter(draft.contains, [Sample(draft.point), *samples])) for draft in drafts}
+    for draft in sorted(inside, key=lambda draft: len(inside[draft])):
+        rivals = [rival for rival in inside if rival is not draft and rival.payoffs == draft.payoffs]
+        if all(any(rival.contains(sample) for rival in rivals) for sample in inside[draft]):
+            del inside[draft]
+    return list(inside)

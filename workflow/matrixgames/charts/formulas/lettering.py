@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import Literal
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -16,12 +15,13 @@ from matrixgames.charts.style import LINE, WIDTH, set_line
 from matrixgames.charts.sweep import cut
 from matrixgames.checks.claims import to_float
 from matrixgames.core import exact
+from matrixgames.core.notation import FormulaText, rounded
 from matrixgames.core.printer import LARGE_FRACTION, SLASH
 from matrixgames.core.roots import Real
 from matrixgames.documents import fonts
-from matrixgames.documents.lines import Line, Math, math, plain, printable, symbol
-from matrixgames.parametric.description import short_decimal
+from matrixgames.documents.lines import Line, Math, plain, printable, printed, symbol
 from matrixgames.parametric.outcomes import Outcome, sentences
+from matrixgames.parametric.result import Formulas
 
 SIZE = 8  # points, of the text in a key
 MOST_KEYS = 16
@@ -31,21 +31,22 @@ LONGEST_TITLE = 48
 Entry = tuple[Artist, str]
 
 
-def typeset(formula: str, inches: float = KEY_ROOM, fraction: str = LARGE_FRACTION) -> str | None:
+def typeset(formula: FormulaText, inches: float = KEY_ROOM, fraction: str = LARGE_FRACTION) -> str | None:
     """Write a formula for a text that parses mathematics, or return None if it does not fit in this width."""
     if len(formula) > LONGEST_FORMULA:
         return None
-    shown = math(formula, fraction)
-    piece: Math | str = shown if shown.tex.isascii() else formula  # mathematics has few letters
+    shown = printed(formula.tree, fraction)
+    piece: Math | str = shown if shown.tex.isascii() else shown.text  # mathematics has few letters
     if fonts.width(piece) * SIZE / 72 > inches:
         return None
     return fonts.mathtext(piece) if isinstance(piece, Math) else piece
 
 
-def name_axes(axes: Axes, *names: str) -> None:
-    """Label the axis across, and then the one up, with parameters."""
+def name_axes(axes: Axes, formulas: Formulas) -> None:
+    """Label the axis across with the first parameter, and the one up with the second if there is one."""
+    names = [cut(formulas.headings.get(name, name)) for name in formulas.names]
     for axis, name in zip((axes.xaxis, axes.yaxis), names):
-        set_line(axis.label, symbol(cut(name)))
+        set_line(axis.label, symbol(name))
     if names[1:] and len(names[1]) == 1:  # one letter on its side is hard to read
         axes.yaxis.label.set(rotation=0, va="center", ha="right")
 
@@ -56,7 +57,7 @@ def set_title(axes: Axes, title: Line, pad: float) -> None:
     set_line(axes.title, title if len(plain(title)) <= LONGEST_TITLE else cut(plain(title), LONGEST_TITLE))
 
 
-def caption(axes: Axes, title: Line, formula: str, inches: float) -> None:
+def caption(axes: Axes, title: Line, formula: FormulaText | None, inches: float) -> None:
     """Put a title above a panel, and under it the formula if there is room."""
     shown = typeset(formula, inches, SLASH) if formula else None
     set_title(axes, title, pad=16 if shown else 4)
@@ -69,11 +70,12 @@ def caption(axes: Axes, title: Line, formula: str, inches: float) -> None:
 def outcome_label(players: Sequence[str], outcome: Outcome) -> str:
     """Say who plays what on one line, or else on one or two for each player."""
     width, indent = int(KEY_ROOM / DIGIT) + 8, " " * 5
-    first, *others = [printable(one) for one in sentences(players, outcome.support)] or [""]
-    lines = [f"{outcome.name}:  {first}", *(indent + one for one in others)]
-    if len(whole := " ".join([lines[0], *others])) <= width:
+    first, *rest = list(map(printable, sentences(players, outcome.support))) or [""]
+    first = f"{outcome.name}:  {first}"
+    if len(whole := " ".join([first, *rest])) <= width:
         return whole
-    return "\n".join(textwrap.fill(one, width, subsequent_indent=indent, max_lines=2) for one in lines)
+    lines = [first, *(indent + sentence for sentence in rest)]
+    return "\n".join(textwrap.fill(text, width, subsequent_indent=indent, max_lines=2) for text in lines)
 
 
 def add_legend(figure: Figure, entries: Sequence[Entry], title: str = "", has_formulas: bool = False) -> None:
@@ -105,21 +107,18 @@ def add_legend(figure: Figure, entries: Sequence[Entry], title: str = "", has_fo
     figure.set_figheight(figure.get_figheight() + extent.height / figure.dpi)
 
 
-def name_thresholds(
-    axes: Axes, side: Literal["top", "right"], thresholds: Iterable[Real], inches: float
-) -> bool:
-    """Write as many as fit along a side of so many inches. Return whether that is all that are in view."""
+def name_thresholds(axes: Axes, side: str, thresholds: Iterable[Real], inches: float) -> bool:
+    """Write as many as fit along the "top" or "right", of so many inches. Return whether all in view did."""
     low, high = axes.get_xlim() if side == "top" else axes.get_ylim()
-    shown = sorted(one for one in thresholds if low < to_float(one) < high)
-    if side == "right" and any(
-        inches * (b - a) < LINE * (high - low) for a, b in pairwise(map(to_float, shown))
-    ):
+    shown = sorted(threshold for threshold in thresholds if low < to_float(threshold) < high)
+    gaps = (inches * (b - a) / (high - low) for a, b in pairwise(map(to_float, shown)))
+    if side == "right" and any(gap < LINE for gap in gaps):
         return False  # one name beside several lines would seem to be that of any
     named: dict[float, str] = {}
     taken = [-inches] * (2 if side == "top" else 1)  # in each row, how many inches are written on
     for threshold in shown:
         label = exact.to_text(threshold) if isinstance(threshold, Fraction) else ""
-        label = label if 0 < len(label) <= 7 else "\N{ALMOST EQUAL TO}" + short_decimal(threshold, 4)
+        label = label if 0 < len(label) <= 7 else f"\N{ALMOST EQUAL TO}{float(rounded(threshold, 4)):.4g}"
         place, half = to_float(threshold), 0.04 * (len(label) + 1) if side == "top" else LINE / 2
         centre = inches * (place - low) / (high - low)
         free = [row for row, end in enumerate(taken) if end <= centre - half]

@@ -1,4 +1,9 @@
-"""One map: the areas in which the same regions or outcomes hold, with names and the value's contours."""
+"""A map of regions in the plane of the first two parameters.
+
+The formulas are evaluated in floats on a fine grid of pixels. An *area* is a part of the plane in which the
+same regions or outcomes hold. It is given by a *margin*: a function that is positive just inside it, so that
+its contour at zero is the boundary.
+"""
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
@@ -17,7 +22,8 @@ from matrixgames.charts.formulas import lettering
 from matrixgames.charts.panels import MISSING
 from matrixgames.charts.style import COLOURS
 from matrixgames.checks.claims import Region
-from matrixgames.core import exact, notation
+from matrixgames.core import exact
+from matrixgames.core.notation import FormulaText
 from matrixgames.core.polynomials import Polynomial
 from matrixgames.parametric.result import Formulas
 
@@ -31,24 +37,28 @@ Names = tuple[str, ...]  # the layers that lie over one another in an area
 
 @dataclass(frozen=True)
 class Plane:
-    found: Formulas
+    """A window on the first two parameters, with any others fixed."""
+
+    formulas: Formulas
     window: tuple[Span, ...]  # the ranges across and up that are in view
     rest: Sequence[Fraction] = ()  # the values of the other parameters
 
     @staticmethod
-    def whole(found: Formulas, rest: Sequence[Fraction] = ()) -> "Plane":
-        ranges = list(found.over.values())[:2]
-        return Plane(found, tuple((exact.to_float(low), exact.to_float(high)) for low, high in ranges), rest)
+    def whole(formulas: Formulas, rest: Sequence[Fraction] = ()) -> "Plane":
+        ranges = list(formulas.over.values())[:2]
+        return Plane(
+            formulas, tuple((exact.to_float(low), exact.to_float(high)) for low, high in ranges), rest
+        )
 
     @cached_property
     def points(self) -> Sequence[np.ndarray]:
         """Both coordinates of each pixel. They keep clear of the edges and the diagonal, where ties are."""
         shares = (np.linspace(inset, 1 - inset, PIXELS) for inset in (1e-6, 3e-6))
-        return np.meshgrid(*(low + (high - low) * own for (low, high), own in zip(self.window, shares)))
+        return np.meshgrid(*(low + (high - low) * share for (low, high), share in zip(self.window, shares)))
 
-    def formula(self, text: str) -> np.ndarray:
+    def formula(self, text: FormulaText) -> np.ndarray:
         """Evaluate a formula. It is NaN at a pole."""
-        quotient = notation.read(text, self.found.names)
+        quotient = text.function
         top, bottom = (self._floats(part, quotient.bottom) for part in (quotient.top, quotient.bottom))
         return np.divide(top, bottom, out=np.full_like(top, np.nan), where=bottom != 0)
 
@@ -56,13 +66,12 @@ class Plane:
         """Give a function that is positive inside any of the regions, and zero on their union's boundary."""
         margins = []
         for region in regions:
-            margins.append(np.ones((PIXELS, PIXELS)))
-            for inequality in region.inequalities(self.found.names):
+            least = np.ones((PIXELS, PIXELS))
+            for inequality in region.inequalities(self.formulas.names):
                 level = self._floats(inequality.polynomial, inequality.polynomial)
                 on_slice = -1 if inequality.strict else 1  # where it is zero in all of this plane
-                margins[-1] = np.minimum(
-                    margins[-1], level / np.abs(level).max() if level.any() else on_slice
-                )
+                least = np.minimum(least, level / np.abs(level).max() if level.any() else on_slice)
+            margins.append(least)
         return np.max(margins, axis=0)
 
     def areas(self, layers: Layers) -> dict[Names, np.ndarray]:
@@ -81,12 +90,12 @@ class Plane:
         room = ndimage.minimum_filter(area > 0, size=box, mode="constant")
         parts, count = ndimage.label(room)
         depth = ndimage.distance_transform_edt(np.pad(room, 1))[1:-1, 1:-1]
-        found = []
+        spots = []
         for part in range(1, count + 1):
             deepest = np.argwhere((parts == part) & (depth >= depth[parts == part].max() - 0.5))
             row, column = deepest[np.abs(deepest - deepest.mean(axis=0)).sum(axis=1).argmin()]
-            found.append((self.points[0][row, column], self.points[1][row, column]))
-        return found
+            spots.append((self.points[0][row, column], self.points[1][row, column]))
+        return spots
 
     def around(self, pixels: np.ndarray, points: Sequence[Sequence[float]], padding: float) -> "Plane":
         """Narrow the window to these pixels and points, along each axis where that enlarges them much."""
@@ -133,6 +142,8 @@ class Palette:
 
 @dataclass(frozen=True)
 class Drawn:
+    """What a map turned out to show, which its key must explain."""
+
     has_gaps: bool  # whether a part has no region
     has_contours: bool
     named: set[Names]
@@ -140,7 +151,8 @@ class Drawn:
 
 
 def draw_map(axes: Axes, plane: Plane, layers: Layers, palette: Palette, inches: Inches) -> Drawn:
-    areas, is_constant_sum = plane.areas(layers), plane.found.constant_sum
+    """Shade, outline and name each area, and draw a constant-sum game's lines of equal value."""
+    areas, is_constant_sum = plane.areas(layers), plane.formulas.constant_sum
     has_gaps, named = areas.pop((), None) is not None, set()
     axes.set_facecolor(MISSING if has_gaps else "white")
     for names, area in areas.items():
@@ -158,14 +170,16 @@ def draw_map(axes: Axes, plane: Plane, layers: Layers, palette: Palette, inches:
 
 
 def outline(axes: Axes, plane: Plane, margin: np.ndarray) -> None:
+    """Draw the boundary of an area."""
     if margin.min() < 0 < margin.max():
         axes.contour(*plane.points, margin, [0], colors="0.1", linewidths=0.8)
 
 
 def frame(axes: Axes, plane: Plane) -> None:
+    """Give a map its window, its frame and the names of its axes."""
     axes.set(xlim=plane.window[0], ylim=plane.window[1])
     axes.spines[:].set_visible(True)
-    lettering.name_axes(axes, *plane.found.names[:2])
+    lettering.name_axes(axes, plane.formulas)
 
 
 def detail(plane: Plane, layers: Layers, inches: Inches) -> Plane | None:
@@ -178,15 +192,15 @@ def detail(plane: Plane, layers: Layers, inches: Inches) -> Plane | None:
         return np.any([np.zeros((PIXELS, PIXELS), bool), *pixels], axis=0)
 
     # A layer may be thinner than a pixel, but each of its regions knows a point of its own.
-    lost = (one for name, own in layers.items() if not any(name in names for names in named) for one in own)
+    shown = {name for names in named for name in names}
+    lost = (region for name, regions in layers.items() if name not in shown for region in regions)
     evidence = [region.evidence for region in lost if not region.evidence["isolated"]]
-    points = [[exact.to_float(exact.from_text(x)) for x in one["point"].values()] for one in evidence]
+    points = [[exact.to_float(exact.from_text(x)) for x in known["point"].values()] for known in evidence]
     if not points and not unnamed(areas).any():
         return None
     closer = plane.around(unnamed(areas), points, padding=0.5)
     if (pixels := unnamed(closer.areas(layers))).any():
-        window = closer.around(pixels, [], padding=0.5).window
-        closer = replace(closer, window=window)
+        closer = closer.around(pixels, [], padding=0.5)
     return None if closer.window == plane.window else closer
 
 
@@ -196,19 +210,12 @@ def _spots(plane: Plane, names: Names, area: np.ndarray, inches: Inches) -> list
 
 def _name_bounds(axes: Axes, plane: Plane, inches: Inches) -> None:
     """Write the exact place of each boundary that is parallel to an axis, unless a tick has it already."""
-    found = plane.found
-    conditions = (one for own in found.regions for one in own.inequalities(found.names))
-    bounds = set(filter(None, map(notation.as_bound, conditions)))
-    across, up = (
-        {
-            one.value
-            for one in bounds
-            if one.axis == k and exact.to_float(one.value) not in axis.get_ticklocs()
-        }
-        for k, axis in enumerate([axes.xaxis, axes.yaxis])
-    )
-    lettering.name_thresholds(axes, "top", across, inches[0])
-    lettering.name_thresholds(axes, "right", up, inches[1])
+    conditions = (c for region in plane.formulas.regions for c in region.inequalities(plane.formulas.names))
+    bounds = {bound for condition in conditions if (bound := condition.as_bound())}
+    for k, (axis, side) in enumerate(((axes.xaxis, "top"), (axes.yaxis, "right"))):
+        places = {bound.value for bound in bounds if bound.axis == k}
+        unticked = [place for place in places if exact.to_float(place) not in axis.get_ticklocs()]
+        lettering.name_thresholds(axes, side, unticked, inches[k])
 
 
 def _value_contours(axes: Axes, plane: Plane, layers: Layers, areas: dict[Names, np.ndarray]) -> bool:
@@ -221,10 +228,12 @@ def _value_contours(axes: Axes, plane: Plane, layers: Layers, areas: dict[Names,
     low, high = np.nanpercentile(heights, [2, 98])
     ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
     # A level at which the value is flat over an area would trace that area's pixels.
-    levels = [one for one in ticks if low < one < high and np.isclose(heights, one).mean() < 0.01]
+    levels = [tick for tick in ticks if low < tick < high and np.isclose(heights, tick).mean() < 0.01]
     if not levels or high - low <= 1e-9 * abs(high):
         return False
-    lines = axes.contour(*plane.points, heights, levels, **{f"{key}s": own for key, own in CONTOUR.items()})
+    lines = axes.contour(
+        *plane.points, heights, levels, **{f"{key}s": value for key, value in CONTOUR.items()}
+    )
     # On the lines that have room. At an edge a label would lose digits, and the middle has the names.
     if spots := [line[len(line) // 4] for level in lines.allsegs for line in level if len(line) > PIXELS / 2]:
         axes.clabel(lines, fontsize=6.5, fmt=lambda y: f"{y:g}".replace("-", "\N{MINUS SIGN}"), manual=spots)

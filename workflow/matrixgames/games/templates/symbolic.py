@@ -1,4 +1,8 @@
-"""A template's payoffs as polynomials. With `min`, `max` or `abs` they hold only near a given point."""
+"""A template's payoffs as polynomials over a common denominator.
+
+`min`, `max` and `abs` are resolved at a given point. The polynomials then hold only where the same choices
+would be made, and the *guards* say where that is: they are the polynomials that must not turn negative.
+"""
 
 import operator
 from collections.abc import Callable, Collection, Sequence
@@ -11,11 +15,13 @@ from flint import fmpq, fmpq_mpoly
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, at
 from matrixgames.core.formula import Term, evaluate, require_digits
-from matrixgames.core.notation import write
+from matrixgames.core.notation import Names, write
 from matrixgames.core.polynomials import (
+    Inequality,
     Point,
     Polynomial,
     Quotient,
+    Ring,
     oriented,
     over_common_denominator,
     over_fractions,
@@ -49,21 +55,30 @@ class SymbolicGame:
     divisors: list[Polynomial]
     constant_sum: bool  # the sum may depend on the parameters
 
-    def payoffs_at(self, player: int, point: Point, replies: Collection[int]) -> list[list[fmpq]]:
-        """Evaluate the payoffs of each of the player's sequences against these of the other's."""
+    @property
+    def ring(self) -> Ring:
+        return self.denominators[0].context()
+
+    @cached_property
+    def domain(self) -> list[Inequality]:
+        """Inequalities inside which this is the template's game, and its denominators are positive."""
+        return [Inequality(polynomial, strict=True) for polynomial in (*self.guards, *self.denominators)]
+
+    def payoffs_at(self, player: int, point: Point, opposing: Collection[int]) -> list[list[fmpq]]:
+        """Evaluate the payoffs of each of the player's sequences against these of the opponent's."""
         arguments = list(map(to_flint, point))
         rows = self._functions[player]
-        return [[row[reply](*arguments) if reply in row else fmpq() for reply in replies] for row in rows]
+        return [[row[k](*arguments) if k in row else fmpq() for k in opposing] for row in rows]
 
     @cached_property
     def _functions(self) -> list[list[dict[int, fmpq_mpoly]]]:
-        return [[{k: over_fractions(one) for k, one in row.items()} for row in own] for own in self.payoffs]
+        return [[{k: over_fractions(row[k]) for k in row} for row in rows] for rows in self.payoffs]
 
 
 class _Arithmetic:
     """It evaluates terms as they stand near a point, and notes what it has assumed."""
 
-    def __init__(self, names: Sequence[str], point: Point, pinned: bool) -> None:
+    def __init__(self, names: Names, point: Point, pinned: bool) -> None:
         self.point, self.ring = point, ring(len(names))
         self.guards: dict[str, Polynomial] = {}
         self.divisors: dict[str, Polynomial] = {}
@@ -78,15 +93,16 @@ class _Arithmetic:
             "*": lambda first, second: _of_low_degree(first * second),
             "/": lambda top, bottom: _of_low_degree(top / self._divisor(bottom)),
             "^": self._power,
-            "min": lambda *all: reduce(lambda a, b: b if self.is_nonnegative(a - b) else a, all),
-            "max": lambda *all: reduce(lambda a, b: a if self.is_nonnegative(a - b) else b, all),
-            "abs": lambda one: one if self.is_nonnegative(one) else -one,
+            "min": lambda *terms: reduce(lambda a, b: b if self.is_nonnegative(a - b) else a, terms),
+            "max": lambda *terms: reduce(lambda a, b: a if self.is_nonnegative(a - b) else b, terms),
+            "abs": lambda a: a if self.is_nonnegative(a) else -a,
         }
 
     def evaluate(self, term: Term) -> Quotient:
         return evaluate(term, self.values, self.operations)
 
     def is_nonnegative(self, quotient: Quotient) -> bool:
+        """Test the sign at the point, and note as a guard that it must stay so."""
         alike = times(quotient.top, quotient.bottom)
         if not alike.is_constant():
             guard = oriented(alike, self.point)
@@ -124,7 +140,7 @@ def _short(quotient: Quotient) -> Quotient:
     return quotient
 
 
-def symbolic(form: ParametricForm, names: Sequence[str], point: Point, pinned: bool = False) -> SymbolicGame:
+def symbolic(form: ParametricForm, names: Names, point: Point, pinned: bool = False) -> SymbolicGame:
     """Make the game near a point. If `pinned`, the parameters are its numbers, and all else is constant."""
     arithmetic = _Arithmetic(names, point, pinned)
     outcomes = []
@@ -146,9 +162,7 @@ def symbolic(form: ParametricForm, names: Sequence[str], point: Point, pinned: b
     )
 
 
-def _chances(
-    form: ParametricForm, names: Sequence[str], arithmetic: _Arithmetic
-) -> Callable[[Moves], Quotient]:
+def _chances(form: ParametricForm, names: Names, arithmetic: _Arithmetic) -> Callable[[Moves], Quotient]:
     """Make the function that gives the probability of a series of chance's moves."""
     lotteries = []
     if isinstance(template := form.template, TreeTemplate):
@@ -161,7 +175,7 @@ def _chances(
 
 
 def _lottery(
-    actions: Sequence[str], terms: Sequence[Term], names: Sequence[str], arithmetic: _Arithmetic
+    actions: Sequence[str], terms: Sequence[Term], names: Names, arithmetic: _Arithmetic
 ) -> list[Quotient]:
     try:
         probabilities = list(map(arithmetic.evaluate, terms))
@@ -187,15 +201,16 @@ def _payoffs(
     numerators, denominator = over_common_denominator(amounts, point)
     rows: Rows = [{} for _ in range(form.size(player))]
     for ending, numerator in zip(form.endings, numerators):
-        row, other = rows[ending.sequences[player]], ending.sequences[1 - player]
-        row[other] = row.get(other, 0) + numerator
+        row, column = rows[ending.sequences[player]], ending.sequences[1 - player]
+        row[column] = row.get(column, 0) + numerator
     return rows, denominator
 
 
 @dataclass(frozen=True, eq=False)
-class Stretches:
-    """One parameter's interval, cut at each pole and wherever a payoff changes its formula."""
+class PiecewiseGame:
+    """A game in one parameter, whose range is cut at each pole and wherever a payoff changes its formula."""
 
+    span: Interval
     parts: list[tuple[Interval, SymbolicGame]]
     poles: list[Real]
 
@@ -204,15 +219,17 @@ class Stretches:
         return all(game.constant_sum for _, game in self.parts)
 
 
-def stretches(form: ParametricForm, name: str, span: Interval) -> Stretches:
+def piecewise(form: ParametricForm, name: str, span: Interval) -> PiecewiseGame:
+    """Find the game's payoffs as polynomials on each part of one parameter's range."""
+
     def attempt(point: Fraction, gap: Interval) -> tuple[Interval, SymbolicGame] | None:
         with at(f"near {name} = {exact.to_decimal(point, 3)}"):
-            game = symbolic(form, [name], (point,))
+            game = symbolic(form, (name,), (point,))
         if not all(sign(divisor, (point,)) for divisor in game.divisors):
             return None
         (free,) = (part for part in split(gap, game.divisors) if part.start < point < part.end)
-        found = around(point, game.guards, free)
-        return None if found is None else (found, game)
+        interval = around(point, game.guards, free)
+        return interval and (interval, game)
 
     parts = cover(span, attempt)
     poles = {
@@ -221,4 +238,4 @@ def stretches(form: ParametricForm, name: str, span: Interval) -> Stretches:
         for end in interval
         if any(is_root(univariate(divisor), end) for divisor in game.divisors)
     }
-    return Stretches(parts, sorted(poles))
+    return PiecewiseGame(span, parts, sorted(poles))

@@ -10,15 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from matrixgames.checks import claims
-from matrixgames.documents import latex, markdown
+from matrixgames.documents import markdown
 from matrixgames.documents.blocks import Document, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import joined, line, symbol
 from matrixgames.games.templates import storing
 from matrixgames.games.templates.parametric_form import ParametricForm, parametric_form
 from matrixgames.games.templates.template import ExplicitTemplate
-from matrixgames.parametric.description import Labelled, describe_all
-from matrixgames.parametric.presentation import document, prose
+from matrixgames.parametric.description import Labelled
+from matrixgames.parametric.presentation import document, to_latex
 from matrixgames.parametric.result import Formulas, records
 from matrixgames.pipeline import spans
 from matrixgames.pipeline.grid import Experiment
@@ -29,6 +29,7 @@ _AMOUNTS = [("value", pa.string()), ("row_payoff", pa.string()), ("column_payoff
 _STRATEGIES = [("row", pa.list_(pa.string())), ("column", pa.list_(pa.string())), ("behaviour", pa.string())]
 _ENDS = [("from", pa.float64()), ("to", pa.float64()), ("from_exact", pa.string()), ("to_exact", pa.string())]
 _REST = [*_AMOUNTS, *_STRATEGIES, *((name, pa.string()) for name in ("error", "unreached", "outcome"))]
+_REST.append(("complete", pa.bool_()))
 PIECES = pa.schema([("case", pa.string()), ("piece", pa.int64()), *_ENDS, ("changes", pa.string()), *_REST])
 REGIONS = pa.schema(
     [("case", pa.string()), ("region", pa.int64()), ("conditions", pa.list_(pa.string())), *_REST]
@@ -104,9 +105,8 @@ def renderings(found: Sequence[Entry], pieces: pa.Table) -> dict[str, str]:
     failed = f"No formulas were found for {len(found) - len(shown)} of {len(found)} games; see formulas.csv."
     ending = [sentence(failed)] if len(shown) < len(found) else []
     page = document(shown) if shown else Document(line("Formulas"), ())
-    statements = [block for described in describe_all(shown) for block in prose(described)]
     return {
         ".csv": _csv(pieces),
         ".md": markdown.write(Document(page.title, (*page.blocks, *ending)), save=str),
-        ".tex": "% Needs \\usepackage{amsmath}.\n" + latex.snippet([*statements, *ending]),
+        ".tex": to_latex(shown, ending),
     }

@@ -59,7 +59,8 @@ def _proved(
     if proved.over != spans.box(folder.experiment):
         raise CheckError("their ranges are not the span of the config's values")
     written = proved.to_json() | (claims.to_json(proved) if folder.is_older else {})  # which has fewer keys
-    if any(entry.record.get(key) != content for key, content in written.items()):
+    recorded = {"complete": proved.complete} | entry.record  # which earlier formats do not say
+    if any(recorded.get(key) != content for key, content in written.items()):
         raise CheckError("their labels or ends are not written as they should be")
     if source:
         template = spans.template(source, [case], [summary[case.key]])
