@@ -58,7 +58,7 @@ def _proved(
     proved = rechecked(entry.form, entry.record)
     if proved.over != spans.box(folder.experiment):
         raise CheckError("their ranges are not the span of the config's values")
-    written = proved.to_json() | (claims.to_json(proved) if folder.is_older else {})  # which has fewer keys
+    written = proved.to_json() | (claims.to_json(proved) if folder.version < 3 else {})  # fewer keys
     recorded = {"complete": proved.complete} | entry.record  # which earlier formats do not say
     if any(recorded.get(key) != content for key, content in written.items()):
         raise CheckError("their labels or ends are not written as they should be")
