@@ -2,5 +2,6 @@
 experiments:
   guessing:
     game: models/guessing.py:guessing
+    inputs: []
     parameters: {n: {from: 1, to: 21}}
     published: published/guessing.csv # OEIS A286676 and A286677, by Lewis Chen

@@ -3,6 +3,7 @@
 experiments:
   inspection-periods:
     game: models/inspection.py:inspection
+    inputs: []
     parameters:
       periods: [15, 20, 25, 30]
       checks: [1, 2, 5, 10]

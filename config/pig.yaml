@@ -3,6 +3,7 @@
 experiments:
   pig:
     game: models/pig.py:pig
+    inputs: []
     parameters:
       goal: [10, 20, 100]
     published: published/pig.csv

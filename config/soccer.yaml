@@ -2,5 +2,6 @@
 experiments:
   soccer:
     game: models/soccer.py:soccer
+    inputs: []
     parameters:
       discount: [0.5, 0.9, 0.99]
