@@ -189,8 +189,8 @@ def _matchups_panel(axes: Axes, game: RecordedGame) -> None:
     size = 8 if max(means.shape) <= 30 else 5.5
     axes.set_yticks(range(len(rows)), [cut(game.rows[i], 20) for i in rows], size=size)
     axes.set_xticks(range(len(columns)), [cut(game.columns[j], 20) for j in columns], size=size)
-    for text in axes.get_xticklabels():
-        text.set(rotation=45, ha="right", rotation_mode="anchor")
+    for tick in axes.get_xticklabels():
+        tick.set(rotation=45, ha="right", rotation_mode="anchor")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     i, j = np.nonzero(~np.isnan(means))
