@@ -42,6 +42,10 @@ use rule * from games as games_*
 
 use rule solve from games as games_solve with:
     threads: 2
+
+use rule generate from games as games_generate with:
+    resources:
+        mem_mb=500,
 """
 CONFIG = """
 other: 1

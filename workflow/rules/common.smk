@@ -1,5 +1,7 @@
 # Input functions that the rules share.
 
+CHECKPOINTS = checkpoints  # a host's `use rule ... with:` binds that name to a new, empty namespace
+
 
 def plan(step, experiments=()):
     """The run's plan, which counts as new only for a job that is out of date: see pipeline/study.py.
@@ -14,7 +16,7 @@ def plan(step, experiments=()):
         if step != "generate":
             own = [wildcards.experiment] if "experiment" in wildcards.keys() else experiments
             for batch in [dict(wildcards)] if "batch" in wildcards.keys() else STUDY.batches(own):
-                checkpoints.generate.get(**batch)
+                CHECKPOINTS.generate.get(**batch)
         if STUDY.is_current(step, wildcards) and STUDY.stored_plan.exists():
             return ancient(local(str(STUDY.stored_plan)))
         return local(str(STUDY.plan_file))

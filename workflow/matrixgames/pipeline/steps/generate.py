@@ -25,7 +25,7 @@ def run(job: Job) -> None:
         with progress.limited_to(experiment["time_limit"]):  # only the listing of a game's states looks at it
             game = generation.game_of(experiment, case, source)
         made = stored(case.key, game)
-        if not game.is_whole:  # its functions cannot be compared, so other code counts as another game
+        if game.kind == "implicit":  # its functions are not stored, so other code counts as another game
             made.row["code"] = code
         return made
 
