@@ -16,3 +16,17 @@ def reading(saved):
         return game, "\n".join(str(one.message) for one in notices)
 
     return read
+
+
+@pytest.fixture
+def refusal(reading):
+    """The message with which a text or a path is refused."""
+
+    def message(content, parameters=None, **options):
+        try:
+            game, _ = reading(content, parameters, **options)
+        except mg.InputError as error:
+            return str(error)
+        pytest.fail(f"{content!r} is not refused: {game.reading}")
+
+    return message

@@ -36,22 +36,22 @@ HOLLOW = ",a,b,c\na,?,8,4\nb,2,?,7\nc,6,3,?\n"
         "a,b,8-2\na,c,4-6\nb,a,2-8\nb,c,7-3\nc,a,6-4\nc,b,3-7\n",
     ],
 )
-def test_scores(reading, content):
-    game, _ = reading(content, scores=True)
-    assert (game.A.tolist(), game.B.tolist()) == (WINS, LOSSES)
-    try:
-        _, said = reading(content)
-    except mg.InputError as error:
-        said = str(error)
-    assert "--scores" in said
+def test_scores(reading, refusal, content):
+    if re.search("[0-9]/[0-9]", content):
+        assert "--scores" in refusal(content)
+    for options in [{"scores": True}] + [{}] * ("/" not in content):
+        game, notices = reading(content, **options)
+        assert (game.A.tolist(), game.B.tolist(), notices) == (WINS, LOSSES, "")
 
 
-def test_fractions_are_no_scores(reading):
+def test_fractions_are_no_scores(reading, refusal):
     game, notices = reading("1/2,1/3\n2/5,3/4\n")
     assert (game.A.tolist(), notices) == (fractions([["1/2", "1/3"], ["2/5", "3/4"]]), "")
-    assert "--scores" in reading("5,6/4,5\n4/6,5,7/3\n5,3/7,5\n")[1]
+    assert "--scores" in refusal("5,6/4,5\n4/6,5,7/3\n5,3/7,5\n")
+    assert "--scores" in refusal("1/-1,2/3\n0/1,4/5\n")
+    assert reading("1,2/3\n3/2,1\n", layout="matrix")[0].A[0, 1] == F(2, 3)
     with pytest.raises(mg.InputError, match=r"divides by zero.*--scores"):
-        reading("5/5,10/0\n0/10,5/5\n")
+        reading("5/5,10/0\n1/9,5/5\n")
     with pytest.raises(mg.InputError, match=r"cell B1.*not a score"):
         reading("5-5,3-1-2\n1-3,5-5\n", scores=True)
 
@@ -60,7 +60,9 @@ def test_fractions_are_no_scores(reading):
 @pytest.mark.parametrize("separator", [",", ";", "\t", " "])
 def test_an_empty_diagonal(reading, blank, separator):
     game, notices = reading(HOLLOW.replace("?", blank).replace(",", separator))
-    assert (game.A.tolist(), game.rows) == (WINS, ("a", "b", "c")) and "diagonal" in notices
+    assert (
+        (game.A.tolist(), game.rows) == (WINS, ("a", "b", "c")) and "diagonal" in game.reading and not notices
+    )
 
 
 @pytest.mark.parametrize(
@@ -145,9 +147,8 @@ def test_bad_arithmetic(reading, cell, message):
         reading(f"x\t{cell}\n1\t2\n", {"x": 3})
 
 
-def test_an_exponent_beside_a_parameter_called_e_gets_a_notice(reading):
-    game, notices = reading("2e-1,e\n", {"e": 3})
-    assert game.A.tolist() == [[F(1, 5), 3]] and "2*e-1" in notices
+def test_an_exponent_beside_a_parameter_called_e_is_refused(refusal):
+    assert "2*e-1" in refusal("2e-1,e\n", {"e": 3})
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t", " "])

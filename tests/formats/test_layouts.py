@@ -9,7 +9,6 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.core import limits
-from matrixgames.formats.tables.sources import delimited
 
 A, B = [[0, 6], [2, 5], [3, 3]], [[1, 0], [0, 2], [4, 3]]
 WIDE = [[3, -1, 4], [-2, 1, 5]]
@@ -28,18 +27,6 @@ def payoffs(game):
         "3\t2\r\n\r\n0\t6\r\n2\t5\r\n3\t3\r\n\r\n1\t0\r\n0\t2\r\n4\t3\r\n",
         "3 2\n0 6 2 5 3 3\n1 0 0 2 4 3\n",
         "3,2\n\n0,6\n2,5\n3,3\n\n1,0\n0,2\n4,3\n",
-        "A\n0 6\n2 5\n3 3\nB\n1 0\n0 2\n4 3\n",
-        "Player 1\n0 6\n2 5\n3 3\n\nPlayer 2\n1 0\n0 2\n4 3\n",
-        "Payoffs to player 1:\n0,6\n2,5\n3,3\n\nPayoffs to player 2:\n1,0\n0,2\n4,3\n",
-        ",L,R\nT,0,6\nM,2,5\nB,3,3\n\n,L,R\nT,1,0\nM,0,2\nB,4,3\n",
-        ",L,R\nT,0,6\n\nM,2,5\nB,3,3\n,L,R\nT,1,0\nM,0,2\nB,4,3\n",
-        "Ann,L,R\nT,0,6\nM,2,5\nB,3,3\nBob,R,L\nB,3,4\nT,0,1\nM,2,0\n",
-        ",L,R\nT,0,6\nM,2,5\nB,3,3\n\n,T,M,B\nL,1,0,4\nR,0,2,3\n",
-        ",0,1\n0,0,6\n1,2,5\n2,3,3\n\n,0,1\n0,1,0\n1,0,2\n2,4,3\n",
-        "A,,,,B\n,L,R,,,L,R\nT,0,6,,T,1,0\nM,2,5,,M,0,2\nB,3,3,,B,4,3\n",
-        "A,L,R,B,L,R\nT,0,6,T,1,0\nM,2,5,M,0,2\nB,3,3,B,4,3\n",
-        ",L,R,,L,R\nT,0,6,,1,0\nM,2,5,,0,2\nB,3,3,,4,3\n",
-        ",L,,R,\nT,0,1,6,0\nM,2,0,5,2\nB,3,4,3,3\n",
         ",L,R\nT,0;1,6;0\nM,2;0,5;2\nB,3;4,3;3\n",
         "| | L | R |\n|--|--|--|\n| T | 0, 1 | 6, 0 |\n| M | 2, 0 | 5, 2 |\n| B | 3, 4 | 3, 3 |\n",
         f"A = {A}\nB = {B}\n",
@@ -77,11 +64,33 @@ def test_two_players_payoffs_that_need_no_option(reading, content):
         json.dumps([A, B]),
     ],
 )
-def test_blocks_that_could_be_one_matrix_are_flagged(reading, content):
+def test_blocks_that_could_be_one_matrix_are_refused(reading, refusal, content):
     assert payoffs(reading(content, layout="blocks")[0]) == (A, B)
-    game, notices = reading(content)
-    assert payoffs(game) != (A, B) and "--layout blocks" in notices
-    assert reading(content, layout="matrix")[1] == ""
+    assert "--layout blocks" in refusal(content)
+    game, notices = reading(content, layout="matrix")
+    assert payoffs(game) != (A, B) and notices == ""
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "A\n0 6\n2 5\n3 3\nB\n1 0\n0 2\n4 3\n",
+        "Player 1\n0 6\n2 5\n3 3\n\nPlayer 2\n1 0\n0 2\n4 3\n",
+        "Payoffs to player 1:\n0,6\n2,5\n3,3\n\nPayoffs to player 2:\n1,0\n0,2\n4,3\n",
+        ",L,R\nT,0,6\nM,2,5\nB,3,3\n\n,L,R\nT,1,0\nM,0,2\nB,4,3\n",
+        ",L,R\nT,0,6\n\nM,2,5\nB,3,3\n,L,R\nT,1,0\nM,0,2\nB,4,3\n",
+        "Ann,L,R\nT,0,6\nM,2,5\nB,3,3\nBob,R,L\nB,3,4\nT,0,1\nM,2,0\n",
+        ",L,R\nT,0,6\nM,2,5\nB,3,3\n\n,T,M,B\nL,1,0,4\nR,0,2,3\n",
+        ",0,1\n0,0,6\n1,2,5\n2,3,3\n\n,0,1\n0,1,0\n1,0,2\n2,4,3\n",
+        "A,,,,B\n,L,R,,,L,R\nT,0,6,,T,1,0\nM,2,5,,M,0,2\nB,3,3,,B,4,3\n",
+        "A,L,R,B,L,R\nT,0,6,T,1,0\nM,2,5,M,0,2\nB,3,3,B,4,3\n",
+        ",L,R,,L,R\nT,0,6,,1,0\nM,2,5,,0,2\nB,3,3,,4,3\n",
+        ",L,,R,\nT,0,1,6,0\nM,2,0,5,2\nB,3,4,3,3\n",
+    ],
+)
+def test_two_tables_need_the_option(reading, refusal, content):
+    assert "--layout blocks" in refusal(content)
+    assert payoffs(reading(content, layout="blocks")[0]) == (A, B)
 
 
 def test_blocks_without_a_gap(reading):
@@ -125,11 +134,11 @@ def test_long_tables_with_names(reading, content):
 
 @pytest.mark.parametrize("rows", ["01", "12", ["10", "25"], "UD"])
 @pytest.mark.parametrize("header", ["", "i,j,value\n"])
-def test_long_tables_with_numbers_are_flagged(reading, rows, header):
+def test_long_tables_with_numbers_need_the_option(reading, refusal, rows, header):
     content = header + "".join(f"{rows[i]},{j + 1},{WIDE[i][j]}\n" for j in (2, 0, 1) for i in (0, 1))
     assert payoffs(reading(content, layout="long")[0]) == (WIDE, None)
-    game, notices = reading(content)
-    assert game.shape[0] == 6 and "--layout long" in notices
+    assert "--layout long" in refusal(content)
+    assert reading(content, layout="matrix")[0].shape[0] == 6
 
 
 @pytest.mark.parametrize(
@@ -141,7 +150,7 @@ def test_long_tables_with_numbers_are_flagged(reading, rows, header):
         ("a,x,1\na,y,2\nb,x,3\nb,y,4\nTotal,,10\n", "line 5.*the strategy is missing"),
         (",L,C,R\nU,1,2,cost\nD,3,4,cost\n", "--set cost"),
         ("cost price 3\n1 2 3\n4 5 6\n", "--set cost"),
-        ("a,x,1,1,1\na,y,2,1,1\nb,x,3,1,1\nb,y,4,1,1\n", "3 columns of payoffs"),
+        ("a,x,1,1,1\na,y,2,1,1\nb,x,3,1,1\nb,y,4,1,1\n", "3 columns.*--usecols"),
         (str(np.zeros((40, 40))), "cut short"),
         ("[[1, 2], [3, 4]", "cut off"),
         ("[[1, 2], [3]]", "row 2, column 2.*missing"),
@@ -210,8 +219,8 @@ def test_one_matrix(reading, content):
     assert payoffs(reading(content)[0]) == (WIDE, None)
 
 
-def test_a_column_that_is_left_out_gets_a_notice(reading):
-    assert "column 4 (D) is left out" in reading(",L,R,Notes\nU,1,2,safe\nD,3,4\n")[1]
+def test_a_column_that_is_left_out_is_named(reading):
+    assert "Left out: the remarks in column 4." in reading(",L,R,Notes\nU,1,2,safe\nD,3,4\n")[0].reading
 
 
 def test_dates_are_labels_with_the_option(reading):
@@ -232,7 +241,7 @@ def test_a_plain_matrix_is_never_taken_for_another_layout(reading, separator):
 @pytest.mark.parametrize("labelled", [False, True])
 @pytest.mark.parametrize("separator", [",", " "])
 @pytest.mark.slow
-def test_a_table_past_the_limit_is_refused_before_it_is_split(reading, monkeypatch, separator, labelled):
+def test_a_table_past_the_limit_is_refused(reading, monkeypatch, separator, labelled):
     def table(m, n):
         side, top = ([f"r{i}" for i in range(m)], [f"c{j}" for j in range(n)]) if labelled else (None, None)
         frame = pd.DataFrame(np.ones((m, n), dtype=int), side, top)
@@ -240,10 +249,11 @@ def test_a_table_past_the_limit_is_refused_before_it_is_split(reading, monkeypat
 
     monkeypatch.setattr(limits, "CELLS", 20 * 600)
     assert reading(table(20, 600))[0].shape == (20, 600)
-    monkeypatch.setattr(delimited, "Grid", None)
     for m, n in ((20, 601), (21, 600), (601, 20), (1, 12_100)):
         with pytest.raises(mg.InputError, match="too many cells"):
             reading(table(m, n))
+    with pytest.raises(mg.InputError, match="too many cells, by an estimate"):  # before the text is split
+        reading(table(200, 600))
 
 
 @pytest.mark.parametrize(

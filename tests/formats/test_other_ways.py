@@ -1,11 +1,12 @@
 """Games as other people type them: in another order, with other captions, or with more around them."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import matrixgames as mg
-from matrixgames.core.errors import Notice
 
 A, B = [[0, 6], [2, 5], [3, 3]], [[1, 0], [0, 2], [4, 3]]
 FIRST, SECOND = "0 6\n2 5\n3 3\n", "1 0\n0 2\n4 3\n"
@@ -37,8 +38,10 @@ def payoffs(game):
         "Ann,Bob,Bob gets,Ann gets\nT,L,1,0\nT,R,0,6\nM,L,0,2\nM,R,2,5\nB,L,4,3\nB,R,3,3\n",
     ],
 )
-def test_both_players_payoffs(reading, content):
-    assert payoffs(reading(content)[0]) == (A, B)
+def test_both_players_payoffs(reading, refusal, content):
+    layout = None if re.match(r"3 2|B = |\(array|0, 1|s1|Ann,Bob", content) else "blocks"
+    assert payoffs(reading(content, layout=layout)[0]) == (A, B)
+    assert not layout or "--layout blocks" in refusal(content)
 
 
 @pytest.mark.parametrize(
@@ -52,8 +55,8 @@ def test_both_players_payoffs(reading, content):
         f"# Player 2\n{SECOND}\n# Player 1\n{FIRST}",
     ],
 )
-def test_blocks_that_may_be_one_matrix(reading, content):
-    assert "--layout blocks" in reading(content)[1]
+def test_blocks_that_may_be_one_matrix(reading, refusal, content):
+    assert "--layout blocks" in refusal(content)
     assert payoffs(reading(content, layout="blocks")[0]) == (A, B)
 
 
@@ -85,24 +88,24 @@ def test_one_players_payoffs(reading, content):
         "j,i,payoff\n1,1,4\n2,1,1\n1,2,0\n2,2,2\n",
     ],
 )
-def test_long_tables_that_may_be_a_matrix(reading, content):
-    assert "--layout long" in reading(content)[1]
+def test_long_tables_that_may_be_a_matrix(reading, refusal, content):
+    assert "--layout long" in refusal(content)
     assert payoffs(reading(content, layout="long")[0]) == (SMALL, None)
 
 
 @pytest.mark.parametrize("diagonal", "-5")
 @pytest.mark.parametrize("heading", ["Rank", "Score", "Win %", "Games", "Overall"])
 @pytest.mark.parametrize("row", ["{0},{1},{2}\n", "{0},{2},{1}\n"])
-def test_standings_beside_a_chart(reading, diagonal, heading, row):
+def test_standings_beside_a_chart(reading, refusal, diagonal, heading, row):
     lines = [("", "Ash,Max", heading), ("Ash", f"{diagonal},8", 1), ("Max", f"2,{diagonal}", 2)]
-    game, notices = reading("".join(row.format(*line) for line in lines))
-    assert game.A.tolist() == [[5, 8], [2, 5]]
-    assert heading in notices
+    content = "".join(row.format(*line) for line in lines)
+    assert f"--omit {heading!r}" in refusal(content)
+    assert reading(content, omit=heading)[0].A.tolist() == [[5, 8], [2, 5]]
 
 
 def test_a_strategy_of_both_players_is_no_standing(reading):
-    game, notices = reading(",Low,High,Maximum\nLow,1,0,-1\nHigh,1,2,1\nMaximum,0,2,3\n")
-    assert game.shape == (3, 3) and "'Maximum' is read as a strategy" in notices
+    game, _ = reading(",Low,High,Maximum\nLow,1,0,-1\nHigh,1,2,1\nMaximum,0,2,3\n")
+    assert game.shape == (3, 3)
 
 
 def test_max_beside_min_is_a_strategy(reading):
@@ -113,24 +116,13 @@ def test_max_beside_min_is_a_strategy(reading):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
+        ("player,strategy,L,R\nAnn,T,0,6\nAnn,B,2,5\nBob,T,1,0\nBob,B,0,2\n", "no heading says which"),
         ("1,1,4\n1,2,1\n2,1,0\n2,2,2\n" * 2, "--layout long"),
-        (f"3 2\n{FIRST}{SECOND}", "--layout matrix"),
-        (",L,R,Probability\nT,4,1,0.4\nB,0,2,0.6\n", "'Probability' is read as a strategy"),
-    ],
-)
-def test_a_doubtful_reading_is_named(reading, content, words):
-    assert words in reading(content)[1]
-
-
-@pytest.mark.parametrize(
-    ("content", "words"),
-    [
-        ("player,strategy,L,R\nAnn,T,0,6\nAnn,B,2,5\nBob,T,1,0\nBob,B,0,2\n", "--layout blocks"),
         (",C,D\nC,3 3,0 5\nD,5 0,1 1\n", "no cell is a number"),
         ("- [1, 2]\n- [3, 4]\n", "YAML"),
         ("A = -np.array([[1, 2], [3, 4]])", "a calculation"),
         ("A = [1 2; 3 4]'", "a calculation"),
-        ("A =\n\n 1.0e+03 *\n\n 0.001 0.002\n 0.003 0.004\n", "not a number"),
+        ("A =\n\n 1.0e+03 *\n\n 0.001 0.002\n 0.003 0.004\n", "line 3"),
         ("A <- matrix(c(1, 2, 3, 4), 2, 2)", "an R program"),
         ("tree: {player: Player 1, moves: {L: 1 -2, R: 3 -4}}", "ambiguous"),
         ("tree:\n  player: Player 1\n  moves:\n    L: 1\n    infoset: 2\n", "line 5, `infoset` is among"),
@@ -147,8 +139,9 @@ def test_what_would_be_misread_is_refused(reading, content, words):
         (pd.DataFrame(SMALL).reset_index(), "make it the index"),
         (pd.DataFrame({"row": [1, 1, 2, 2], "col": [1, 2, 1, 2], "payoff": [4, 1, 0, 2]}), "pivot"),
         ([np.array(A), np.array(B)], "pass the tuple"),
+        ((((1, 2), (3, 4)), ((5, 6), (7, 8))), "two rows of pairs"),
     ],
 )
-def test_a_doubtful_array_is_named(table, words):
-    with pytest.warns(Notice, match=words):
+def test_a_doubtful_array_is_refused(table, words):
+    with pytest.raises(mg.InputError, match=words):
         mg.game(table)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import string
 
 import pandas as pd
@@ -29,10 +30,18 @@ def payoffs(game):
         ("a,b,c,d,e\n1,2,3,4,5\n", {}, "1 x 5, with no row labels and columns (a, b, ...)"),
         ("(1, 2),(3, 4)\n", {}, "Row receives the first of each pair, and Column the second."),
         ("1,2\n3,4\n", {"symmetric": True}, "and Column their transpose."),
-        ("A\n1,2\nB\n3,4\n", {}, "two blocks, 1 x 2, with no labels. Row receives A, and Column B."),
+        (
+            "A\n1,2\nB\n3,4\n",
+            {"layout": "blocks"},
+            "two blocks, 1 x 2, with no labels. Row receives A, and Column B.",
+        ),
         (LONG, {"usecols": ["us", "them", "ours"]}, "a long table, 2 x 2"),
         (LONG, {"usecols": ["us", "them", "ours"]}, "Left out: 'theirs', 'sum'."),
-        (",L,R,Notes\nT,1,2,safe\nB,3,4\nTotal,4,6\n", {}, "Left out: column 4 (D); the row 'Total'."),
+        (
+            ",L,R,Notes\nT,1,2,safe\nB,3,4\nTotal,4,6\n",
+            {},
+            "Left out: the remarks in column 4, the row 'Total'.",
+        ),
         (",L,R\nCafé,1,2\n".encode("cp1252"), {}, "The text is in Windows-1252."),
         ('"Ann \\ Bob",L,R\nT,1,2\n', {}, "1 x 2, with rows (T) and columns (L, R). Ann receives"),
     ],
@@ -59,32 +68,28 @@ def test_an_answer_begins_with_the_line(cli, saved):
         "{0} \\ {1},Left {0},Left {1},Right {0},Right {1}\nT,0,1,6,0\nB,2,3,5,2\n",
     ],
 )
-def test_raj_and_mei_are_read_as_ann_and_bob_are(reading, players, template):
-    game, notices = reading(template.format(*players), layout="blocks")
-    assert payoffs(game) == (A, B) and "is read as the row player's payoffs" in notices
-    assert "--layout blocks" in reading(template.format(*players))[1]
+def test_raj_and_mei_are_read_as_ann_and_bob_are(reading, refusal, players, template):
+    assert payoffs(reading(template.format(*players), layout="blocks")[0]) == (A, B)
+    assert "--layout blocks" in refusal(template.format(*players))
 
 
 @pytest.mark.parametrize(
     ("content", "shape"),
     [
-        (",Pass,Run,Score\nPass,1,2,9\nRun,4,0,6\n", (2, 3)),
         (",L,R,Total\nT,1,2,3\nB,4,0,4\nTotal,5,2,7\n", (3, 3)),
         (",L,R,Max\nT,1,2,2\nB,4,0,4\n", (2, 3)),
     ],
 )
 def test_keep_all_keeps_a_strategy_whatever_its_label(reading, content, shape):
     game, notices = reading(content)
-    assert game.shape == (2, 2) and "--keep-all" in notices
+    assert game.shape == (2, 2) and "Left out" in game.reading
     game, notices = reading(content, keep_all=True)
     assert (game.shape, notices) == (shape, "")
 
 
-def test_keep_all_keeps_what_looks_like_a_comment_or_a_count(reading):
-    assert reading(",L,R\n# 1,1,2\n# 2,3,4\n", keep_all=True)[0].rows == ("# 1", "# 2")
-    content = "s,t,gain,games\nT,L,0,1\nT,R,6,0\nB,L,2,3\nB,R,5,2\n"
-    assert payoffs(reading(content)[0]) == (A, None)
-    assert payoffs(reading(content, keep_all=True)[0]) == (A, B)
+def test_labels_that_look_like_comments_and_a_column_of_counts(reading):
+    assert reading(",L,R\n# 1,1,2\n# 2,3,4\n")[0].rows == ("# 1", "# 2")
+    assert payoffs(reading("s,t,gain,games\nT,L,0,1\nT,R,6,0\nB,L,2,3\nB,R,5,2\n")[0]) == (A, None)
 
 
 def test_usecols(reading, cli, saved):
@@ -99,12 +104,12 @@ def test_usecols(reading, cli, saved):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        (LONG, {}, "3 columns of payoffs.*--usecols"),
+        (LONG, {}, "3 columns.*--usecols"),
         (LONG, {"usecols": ["us", "them", "our"]}, "the nearest is 'ours'"),
         (LONG, {"usecols": "us,them"}, "three or four"),
         (LONG, {"usecols": ["us", "them", "ours"], "layout": "matrix"}, "--layout matrix"),
         (LONG.replace("theirs", "ours"), {"usecols": ["us", "them", "ours"]}, "several columns"),
-        (LONG.partition("\n")[2], {"usecols": ["us", "them", "ours"]}, "has none"),
+        (LONG.partition("\n")[2], {"usecols": ["us", "them", "ours"]}, "unknown column 'us'"),
         ("tree: {player: Player 1, moves: {a: 1}}", {"usecols": ["a", "b", "c"]}, "is for tables"),
     ],
 )
@@ -113,14 +118,14 @@ def test_usecols_is_named_and_refused(reading, content, options, message):
         reading(content, **options)
 
 
-FRAME = pd.DataFrame([[0.5, 6], [2, 5]], ["1", "B"], ["2", "Total"])
+FRAME = pd.DataFrame([[0.5, 6], [2, 5]], ["1", "B"], ["2", "R"])
 
 
 @pytest.mark.parametrize("content", [FRAME.to_json(orient="index", indent=2), str(FRAME.to_dict("index"))])
 def test_nested_json_has_its_rows_outside(reading, content):
     game, notices = reading(content, name="game.json")
-    assert (game.A.tolist(), game.rows, game.columns) == ([[0.5, 6], [2, 5]], ("1", "B"), ("2", "Total"))
-    assert "outer keys are read as the rows" in notices
+    assert (game.A.tolist(), game.rows, game.columns) == ([[0.5, 6], [2, 5]], ("1", "B"), ("2", "R"))
+    assert not notices
 
 
 @pytest.mark.parametrize(
@@ -160,13 +165,13 @@ NAMES = (
 
 @pytest.mark.parametrize("layout", [None, "blocks", "long"])
 @pytest.mark.parametrize("template", TEMPLATES)
-def test_renaming_never_changes_the_payoffs_without_a_notice(reading, template, layout):
+def test_renaming_never_changes_the_payoffs(reading, template, layout):
     def outcome(names):
         try:
-            game, notices = reading(template.format(**dict(zip("pqtblr", names))), layout=layout)
+            game, _ = reading(template.format(**dict(zip("pqtblr", names))), layout=layout)
         except mg.InputError:
             return None
-        return None if notices else str(payoffs(game))
+        return None if re.search("Left out|the block of", game.reading) else str(payoffs(game))
 
     draw = random.Random(template)
     invented = ["".join(draw.choices(string.ascii_lowercase, k=5)).title() for _ in range(20)]

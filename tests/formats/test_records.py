@@ -80,7 +80,6 @@ def is_the_game(game):
         chart()[["Pike", "Otter", "Heron"]].rename(columns=str.upper).to_csv(index_label="Deck"),
         "Season 2024\n\n" + chart().to_csv() + "\nSource: a league\n",
         chart().assign(Total=["17-13-2", "17-18-12", "11-14-14"]).to_csv(),
-        chart().assign(Field=["17-13-2", "17-18-12", "11-14-14"]).to_csv(),
         chart().assign(Share=["56%", "49%", "46%"], Style=["fast", "slow", "slow"]).to_csv(),
         chart().to_csv() + "Played,32,47,39\n",
     ],
@@ -97,10 +96,6 @@ def test_half_a_chart_will_do_with_symmetric(reading, lower):
 @pytest.mark.parametrize("cut", [(slice(2), slice(3)), (slice(2), slice(1, 3))])
 def test_half_a_chart_may_lack_its_empty_row_and_column(reading, cut):
     assert is_the_game(reading(chart(lower="").iloc[cut].to_csv(), records=True, symmetric=True)[0])
-
-
-def test_half_a_chart_with_a_prior_names_symmetric(reading):
-    assert "--symmetric" in reading(chart(lower="").to_csv(), records=True, prior=1)[1]
 
 
 LOGS = [
@@ -281,28 +276,32 @@ def test_a_list_of_winners_and_losers(reading):
 def test_the_prior_adds_plays_to_every_pair(reading):
     game, _ = reading("s,t,winner\na,x,a\na,y,y\nb,x,b\nb,x,b\n", records=True, prior=2)
     assert game.A[0, 0] == F(4397, 5000) and game.A[0, 1] < game.A[1, 1] < HALF
-    assert "4 plays, with the fewest (0) for b against y; 2 ties are added" in game.reading
+    assert "4 plays, with the fewest (0) for b against y; each pair gets 2 plays more" in game.reading
 
 
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (",a,b\na,,90% (3-1)\nb,10% (1-3),\n", "though its percentage differs"),
-        ("s,t,winner\nAsh,Elm,Ash\nash,Elm,Elm\nAsh,Elm,Elm\n", "'Ash' and 'ash' are read as two strategies"),
+        (",a,b\na,,90% (3-1)\nb,10% (1-3),\n", "the percentage does not fit"),
         (chart(diagonal="1-1").to_csv().replace("4-6-2", "4-6-1"), "cell D2): this does not mirror"),
-        ("home,away,score\nAsh,Elm,3-1\nAsh,Elm,0-2\n", "3 wins and 1 loss"),
-        ("s,t,winner\nAsh,Elm,Ash\n# 1,Elm,Elm\nAsh,Elm,Elm\n", "skipped as a comment"),
-        (KICKS.format(1, 2).replace("goal", "winner"), "'winner' holds numbers"),
+        ("home,away,score\nAsh,Elm,3-1\nAsh,Elm,0-2\n", "--scores"),
+        ("s,t,winner\nAsh,Elm,Ash\n# 1,Elm,Elm\nAsh,Elm,Elm\n", "like a comment"),
+        (chart().assign(Field=["17-13-2", "17-18-12", "11-14-14"]).to_csv(), "--omit 'Field'"),
+        (KICKS.format(1, 2).replace("goal", "winner"), "--outcomes"),
     ],
 )
-def test_doubts(reading, content, words):
-    assert words in reading(content, records=True)[1]
+def test_doubts(refusal, content, words):
+    assert words in refusal(content, records=True)
 
 
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        (chart(lower="").to_csv(), {}, "'Otter' against 'Otter' was never played.*--symmetric"),
+        (
+            chart(lower="").to_csv(),
+            {},
+            "'Otter' against 'Otter' was never played.*--prior.*--min-plays.*--symmetric",
+        ),
         (chart(lower="1-1").to_csv(), {"symmetric": True}, "cell C2.*does not mirror"),
         (chart("{w}-{t}-{l}").to_csv(), {}, "ties stand in the middle"),
         (chart().to_csv().replace("13-7-0", "13-Jul"), {}, "cell C2.*not a record.*date"),
@@ -348,12 +347,8 @@ def test_refusals(reading, content, options, message):
         KICKS.format(0, 1).replace("L", "1").replace("R", "2"),
     ],
 )
-def test_without_the_option_records_name_it(reading, content):
-    try:
-        said = reading(content)[1]
-    except mg.InputError as error:
-        said = str(error)
-    assert "--records" in said and not re.search(r"\bdate\b", said)
+def test_without_the_option_records_name_it(refusal, content):
+    assert "--records" in refusal(content) and not re.search(r"\bdate\b", refusal(content))
 
 
 def test_the_prior_needs_records(reading):

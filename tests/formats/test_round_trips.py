@@ -84,9 +84,9 @@ def test_a_spreadsheet_runs_no_written_label(tmp_path):
 
 @pytest.mark.parametrize("header", ["Ann \\ Bob,L,R", '"Ann \\ Bob","L","R"'])
 def test_a_typed_corner_does_not_make_a_total_a_strategy(reading, header):
-    game, notices = reading(f"{header}\nU,1,2\nD,3,4\nTotal,4,6\n")
+    game, _ = reading(f"{header}\nU,1,2\nD,3,4\nTotal,4,6\n")
     assert game.rows == ("U", "D")
-    assert "left out" in notices
+    assert "Left out" in game.reading
 
 
 @pytest.mark.parametrize("player", ["Ann", "Firm: A"])

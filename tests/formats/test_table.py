@@ -45,7 +45,7 @@ SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
     ],
 )
 def test_a_table_as_people_save_it(saved, content):
-    with warnings.catch_warnings(action="ignore", category=mg.Notice):
+    with warnings.catch_warnings(action="error"):
         game = mg.read(saved(content))
     assert (game.A.tolist(), game.B, game.rows, game.columns) == (
         PAYOFFS,
@@ -108,7 +108,9 @@ def test_pairs(saved, content):
         ('"1,500",2', {"comma": "thousands"}, "1500"),
         ("1.500;2", {"comma": "decimal"}, "1500"),
         ("1.500;2", {"comma": "thousands"}, "1.5"),
-        ("1,500;2", {}, "1.5"),
+        ("1,500;2", {"comma": "decimal"}, "1.5"),
+        ("1,500;2,5", {}, "1.5"),
+        ("0,125;2", {}, "0.125"),
     ],
 )
 def test_thousands(reading, content, options, expected):
@@ -122,7 +124,7 @@ def test_thousands(reading, content, options, expected):
         (",,\n,,\n", "empty"),
         (",Left,Right\n", "no cell is a number"),
         ("1,2\n3\n", r"line 2, column 2 .*missing"),
-        ("1,2\n3,4,5\n6,7\n", r"line 2, column 3 .*too many"),
+        ("1,2\n3,4,5\n6,7\n", r"line 1, column 3 .*missing"),
         ("1,,2\n3,4,5\n", r"line 1, column 2 .*missing"),
         (",2\n3,4\n", r"line 1, column 1 .*missing"),
         (",2,3\n4,5,6\n7,8,9\n", r"cell A1.*--labels"),
@@ -132,7 +134,7 @@ def test_thousands(reading, content, options, expected):
         (",L,R\nU,,\nD,1,2\n", r"cell B2.*missing"),
         (",L,R\nU,1,2\nD", r"cell B3.*missing"),
         (",L,R\nU,1\nD,2\n", r"cell C2.*missing"),
-        (",L,R\nU,1,5,2\nD,2,5,3\n", "no label above"),
+        (",L,R\nU,1,5,2\nD,2,5,3\n", "no label.*quotation marks"),
         ('1,2\n3,"4', "line 2: .*cut off"),
         ('"1,5",2\n3,4\n', r"cell A1.*ambiguous.*--comma decimal"),
         ('"1,5","2,5"\n', r"ambiguous.*--comma pair"),
@@ -156,15 +158,9 @@ def test_bad_tables_name_the_file_the_place_and_the_cause(saved, content, messag
         mg.read(saved(content))
 
 
-def test_notices(saved):
-    with pytest.warns(mg.Notice, match="line 4.*skipped as a comment"):
-        assert mg.read(saved(CLEAN + "# Old,1,1\n")).A.tolist() == PAYOFFS
-    with pytest.warns(mg.Notice, match="--comma pair"):
-        assert mg.read(saved("1,5;2,5\n")).B is None
-    with pytest.warns(mg.Notice, match="'Total' is the sum"):
-        assert mg.read(saved(CLEAN + "Total,1,-1.25\n")).A.tolist() == PAYOFFS
-    with pytest.warns(mg.Notice, match="'Total' is read as a strategy"):
-        assert mg.read(saved(CLEAN + "Total,1,1\n")).shape == (3, 2)
+def test_a_parameter_is_advised_only_if_all_else_is_read(refusal):
+    assert "--set x" in refusal("1,x\n3,4\n")
+    assert "--set" not in refusal("1,x\n3,\n4,5\n")
 
 
 def test_arithmetic_is_exact_and_every_parameter_must_be_used(saved):
@@ -192,8 +188,9 @@ def workbook(tmp_path):
 def test_workbooks(workbook):
     rows = [["Title"], [], [None, None, "L", "R"], [None, "U", 3, -1.5], [None, "D", "\u22122", "1/4"]]
     path = workbook(Cover=[["Read me"]], Game=rows, Other=[[1, 2]])
-    with pytest.warns(mg.Notice, match="--sheet for 'Other'"):
-        assert mg.read(path).A.tolist() == PAYOFFS
+    with pytest.raises(mg.InputError, match=r"\('Game', 'Other'\).*--sheet"):
+        mg.read(path)
+    assert mg.read(path, sheet="Game").A.tolist() == PAYOFFS
     assert mg.read(path, sheet="Other").shape == (1, 2)
     with pytest.raises(mg.InputError, match="nearest is 'Other'"):
         mg.read(path, sheet="other")

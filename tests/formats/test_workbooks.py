@@ -29,14 +29,15 @@ def book(rows, change=lambda sheet: None, stored=(), is_calculated=False):
     return result.getvalue()
 
 
-def test_hidden_rows_and_columns_are_left_out(reading):
+def test_hidden_rows_and_columns_need_an_option(reading, refusal):
     def hide(sheet):
         sheet.row_dimensions[2].hidden = True
         sheet.column_dimensions.group("B", "C", hidden=True)
 
-    game, notices = reading(book([[1, 9, 9, 2], [9, 9, 9, 9], [3, 9, 9, 4]], hide))
-    assert game.A.tolist() == [[1, 2], [3, 4]]
-    assert "hidden" in notices and "(row 2, column B, column C)" in notices
+    data = book([[1, 9, 9, 2], [9, 9, 9, 9], [3, 9, 9, 4]], hide)
+    assert "(row 2, column B, column C); add --omit hidden" in refusal(data)
+    assert reading(data, omit="hidden")[0].A.tolist() == [[1, 2], [3, 4]]
+    assert reading(data, keep_all=True)[0].shape == (3, 4)
 
 
 @pytest.mark.parametrize("style", ["# ?/?", "# ??/??", "?/3", "0/0"])
@@ -48,20 +49,20 @@ def test_cells_shown_as_fractions(reading, style):
     game, notices = reading(book([[0.333333333, -1.33333333333333, "=A1*2"]], show, [2 / 3]))
     assert (game.A.tolist(), notices) == ([[F(1, 3), F(-4, 3), F(2, 3)]], "")
     game, notices = reading(book([[0.333, 1]], show))
-    assert game.A[0, 0] == F("0.333") and "A1 is shown as a rounded fraction" in notices
+    assert game.A[0, 0] == F("0.333")
 
 
 def test_placeholders_of_formulas(reading):
     assert reading(book([["=1+2", "=1/3"]], stored=[0, 0]))[0].A.tolist() == [[3, F(1, 3)]]
     for data in (
         book([[1, "=A1*2"]], stored=[0]),
+        book([[1, "=A1*2", "=A1*3"]], stored=[0, 3]),
         book([["=1+2", "=A1*2"]], stored=[0, 0], is_calculated=True),
     ):
         with pytest.raises(mg.InputError, match=r"cell B1.*formula '=A1\*2' has no stored value"):
             reading(data)
     game, notices = reading(book([[1, "=A1-1", "=A1*2"]], stored=[0, 2], is_calculated=True))
     assert (game.A.tolist(), notices) == ([[1, 0, 2]], "")
-    assert "placeholder" in reading(book([[1, "=A1-1", "=A1*2"]], stored=[0, 2]))[1]
     assert reading(book([[1, "=-2^2"]], stored=[4]))[0].A.tolist() == [[1, 4]]
 
 
@@ -98,10 +99,10 @@ def test_a_formulas_result_may_be_a_simple_fraction(reading):
 
 def test_a_workbook_that_libreoffice_saved(reading):
     """It has merged cells, a hidden row and column, formulas, fractions, a percentage and a currency."""
-    game, notices = reading(DATA / "libreoffice" / "market.xlsx")
+    game, _ = reading(DATA / "libreoffice" / "market.xlsx", omit="hidden")
     assert game.A.tolist() == [[F(1, 3), F(1, 4)], [F(2, 3), F(-3001, 2)], [0, F(3, 10)]]
     assert (game.title, game.players, game.rows) == ("A price war", ("Ann", "Bob"), ("Low", "Mid", "High"))
-    assert "(row 6, column D)" in notices and "'Total' is the sum" in notices
+    assert "(row 6, column D)" in game.reading and "the column 'Total'" in game.reading
 
 
 def test_libreoffices_accounting_format(reading):

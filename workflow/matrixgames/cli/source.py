@@ -2,9 +2,10 @@
 
 import argparse
 
+from matrixgames.cli import flags
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import sources
-from matrixgames.formats.options import READING_OPTIONS, ReadOptions, flag_of
+from matrixgames.formats.options import READING_OPTIONS, ReadOptions
 from matrixgames.games.game import Game
 
 
@@ -15,13 +16,7 @@ def arguments(parser: argparse.ArgumentParser, name: str = "GAME", several: bool
     parser.add_argument(
         "--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter's value"
     )
-    reading = parser.add_argument_group("reading a file")
-    for name, option in READING_OPTIONS.items():
-        if option.metavar:
-            action = "append" if option.is_repeated else "store"
-            reading.add_argument(flag_of(name), action=action, metavar=option.metavar, help=option.help)
-        else:
-            reading.add_argument(flag_of(name), action="store_true", help=option.help)
+    flags.add_options(parser.add_argument_group("reading a file"), READING_OPTIONS)
     return game
 
 

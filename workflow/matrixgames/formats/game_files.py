@@ -11,7 +11,6 @@ from matrixgames.formats.gambit import writing as gambit_writing
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import files as tables
 from matrixgames.formats.tables import writing as table_writing
-from matrixgames.formats.tables.sources import own_csv
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
@@ -63,12 +62,12 @@ def _parse(path: Path, options: ReadOptions, names: frozenset[str]) -> Game | Te
     if not data or data.isspace():
         raise InputError("the file is empty")
     sniffing.refuse_binary(data)
-    if data.startswith(sniffing.ZIP):
-        return tables.read_workbook(data, options, names)
+    if table := tables.read_binary(data, options, names):
+        return table
     encoding = files.encoding_of(data)
     text = files.decode(data, encoding)
     del data  # a large tree is read in less memory
-    table: tables.TableGame | None = own_csv.read(text, options)
+    table = tables.read_written(text, options)
     if table is None and (game := _parse_other_than_table(text, suffix, options, names)):
         return game
     table = table or tables.read_text(text, options, names)

@@ -14,6 +14,7 @@ from typing import Any, Self
 
 from matrixgames.core import exact, settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
+from matrixgames.core.options import Option, flag_of
 
 # What a bare comma between digits can mean: 1,5 is 3/2, or the payoffs 1 and 5; 1,500 may also be 1500.
 COMMAS = ("decimal", "pair", "thousands")
@@ -21,26 +22,6 @@ LABELS = ("none", "top", "left", "both")
 LAYOUTS = ("matrix", "long", "blocks")
 _FOR_RECORDS = ("outcomes", "counts", "prior", "min_plays")
 _FOR_TABLES = ("layout", "scores", "symmetric", "usecols", "omit", "records")
-
-
-@dataclass(frozen=True)
-class ReadingOption:
-    """How one option is given. `read` makes a value that JSON can store, and accepts such a value too."""
-
-    help: str
-    read: Callable[[Any], Any]
-    metavar: str = ""  # what follows the flag; a switch has nothing
-    is_repeated: bool = False  # the flag may be given several times
-
-    @property
-    def default(self) -> bool | None:
-        """The value of an option that is not given."""
-        return None if self.metavar else False
-
-
-def flag_of(name: str) -> str:
-    """Return the flag of an option, such as `--keep-all` for `keep_all`."""
-    return "--" + name.replace("_", "-")
 
 
 def _text(given: object) -> str:
@@ -89,7 +70,7 @@ def _amount(given: object) -> str:
 
 
 def _option(help: str, read: Callable[[Any], Any] = settings.flag, metavar: str = "", **more: bool) -> Any:
-    option = ReadingOption(help, read, metavar, **more)
+    option = Option(read, None if metavar else False, help, metavar, **more)
     return field(default=option.default, metadata={"option": option})
 
 
@@ -174,6 +155,6 @@ class ReadOptions:
             raise InputError("--usecols needs three or four headings: the row, the column and the payoffs")
 
 
-READING_OPTIONS: dict[str, ReadingOption] = {
+READING_OPTIONS: dict[str, Option] = {
     declared.name: declared.metadata["option"] for declared in fields(ReadOptions)
 }

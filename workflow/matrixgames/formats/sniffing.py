@@ -6,6 +6,7 @@ import re
 from matrixgames.core.errors import InputError
 
 ZIP = b"PK\x03\x04"  # as a workbook starts
+PARQUET = b"PAR1\x15"
 _BY_BYTES = {
     rb"\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook (.xls), or another Office file",
     rb"%PDF": "a PDF document",
@@ -16,7 +17,6 @@ _BY_BYTES = {
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "a compressed archive",
     rb"\x93NUMPY": "a NumPy .npy file",
     rb"\x80[\x02-\x05]": "a Python pickle",
-    rb"PAR1\x15": "a Parquet file",
     rb"ARROW1": "an Arrow (Feather) file",
     rb"MATLAB \d\.\d MAT": "a MATLAB .mat file",
     rb"\x89HDF": "an HDF5 file",
@@ -37,6 +37,7 @@ _BY_TEXT = {
     r"\A\{\\rtf": "a Rich Text (RTF) document",
     r"""\A\s*(\[\s*)?\{\s*["'][^"'\n]*["']\s*:""": "JSON that is no table of payoffs and no tree",
     r"^[a-z_]+: *\n *- +[\[a-z-]|\A(---\s+)?- (\[|- \S+\n  - )": "YAML with no `tree` in it",
+    r'\A\s*\[(Event|Site|White) "': "a PGN file of chess games",
     r"\A%%MatrixMarket": "a Matrix Market file",
     r"\A\s*#B?AGG\b": "an action-graph game (AGG)",
     r"^\[[\d\s]+\]\s*:\s*\[": "GAMUT's SimpleOutput (its GambitOutput is read)",
@@ -52,6 +53,7 @@ _BY_TEXT = {
 
 
 def refuse_binary(data: bytes) -> None:
+    """Refuse a binary format that is not read, by its name."""
     for start, what in _BY_BYTES.items():
         if re.match(start, data):
             raise _refusal(what)
@@ -60,6 +62,7 @@ def refuse_binary(data: bytes) -> None:
 
 
 def refuse_text(text: str) -> None:
+    """Refuse a text format that is not read, by its name."""
     for sign, what in _BY_TEXT.items():
         if re.search(sign, text[:5000], re.IGNORECASE | re.MULTILINE):
             raise _refusal(what)

@@ -1,5 +1,6 @@
 """YAML as people type it. Scalars stay text, so that `No`, `1:2`, `010` and `0.1` mean what they say."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -17,6 +18,7 @@ from matrixgames.runtime import files
 DEPTH, VALUES = 2 * limits.TREE_DEPTH + 5, 5 * limits.TREE_NODES
 _NOTHING = ("", "~", "null", "Null", "NULL")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_SURROGATES = re.compile(r"(?<!\\)\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}", re.IGNORECASE)  # JSON's emoji
 _DEEP = 500  # levels. libyaml stops at 1,000, and leaves such a file to the slower parser in Python.
 
 
@@ -39,7 +41,7 @@ def parse(text: str) -> Any:
     # Text from a web page is indented with no-break spaces, and YAML allows JSON's tabs only within a line.
     text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
     if text.lstrip().startswith(("{", "[")):
-        text = text.replace("\t", " ")
+        text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), text.replace("\t", " "))
     try:
         document = _composed(text)
     except yaml.MarkedYAMLError as error:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames.core.errors import InputError, quoted
-from matrixgames.families import sources
 from matrixgames.formats import game_files
-from matrixgames.formats.options import READING_OPTIONS, ReadOptions
+from matrixgames.formats.options import READING_OPTIONS
 from matrixgames.games.forms import explicit
 from matrixgames.games.inputs import convert
+from matrixgames.library import arguments
 
 
 def read(
@@ -28,10 +28,9 @@ def read(
         path: A table, a log of plays, or a .nfg, .efg or .yaml file; a family's name; or `model.py:function`.
         parameters: A value for each parameter.
     """
-    if not isinstance(parameters, Mapping | None):
-        raise InputError(f"parameters must map names to numbers, not {quoted(parameters)}")
-    source = sources.open_source(path, list(parameters or ()), ReadOptions.of_keywords(options))
-    return source.game(parameters or {})
+    if not arguments.is_source(path):
+        raise InputError(f"expected a path, a family's name or a function, but found {quoted(path)}")
+    return arguments.given_game(path, None, parameters, options)
 
 
 def _show_reading_options() -> None:

@@ -1,22 +1,21 @@
-"""One cell of a payoff table, as people type it: a number, arithmetic, a pair of those, or a score."""
+"""One cell as people type it: a number, arithmetic, a pair of those, a score, or a record of plays."""
 
 import re
 import unicodedata
 from collections.abc import Collection
+from enum import Enum, auto
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate
 
 from matrixgames.core import arithmetic, exact
-from matrixgames.core.errors import InputError, quoted
+from matrixgames.core.errors import InputError, LimitError, quoted
 from matrixgames.core.formula import Term
+from matrixgames.formats.options import COMMAS
 
-Cell = str | Fraction  # a spreadsheet's own numbers need no reading
 NOISE = Fraction(1, 10**14)  # relative: a spreadsheet keeps 15 digits
 COMMA_FLAGS = "--comma decimal, --comma pair or --comma thousands"
-DATE_HINT = (
-    "a spreadsheet turns 1/2, 8-2 and 6:4 into a date or a time, "
-    "so format the cells as text and type them again"
-)
+DATE_HINT = "a spreadsheet turns 1/2 and 8-2 into a date, so format the cells as text and type them again"
 
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d", "-")
@@ -38,9 +37,9 @@ _MIXED = re.compile(r"([+-]?) *(\d+) +(\d+/\d+)")
 _PERCENT = re.compile(rf"(?<![\d.])({exact.UNSIGNED.pattern}) *%")
 _ACCOUNTED_ZERO = re.compile(r"[$\u20ac\u00a3]\s*-|-\s+[$\u20ac\u00a3]")
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
-FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.+", re.IGNORECASE | re.DOTALL)
+_FAULT = re.compile(r"[+-]?(nan|inf|infinity|\u221e)|n/a|#[A-Z/0]+[!?]|#N/A|=.+", re.IGNORECASE | re.DOTALL)
 _POINTS = r"[-+]?(?:\d+(?:[.,]\d+)?|[.,]\d+)%?"
-_SCORE = re.compile(rf"(\()?(?P<own>{_POINTS}) *[-:/] *(?P<other>{_POINTS})(?(1)\))")
+_SCORE = re.compile(rf"(\()?(?P<row>{_POINTS}) *[-:/] *(?P<column>{_POINTS})(?(1)\))")
 _MONTH = (  # as spreadsheets write it in English, and shorten it in German, French and Spanish
     r"(jan|janv|ene|feb|févr|m[aä]r|mrz|mars|a[pvb]r|ma[yi]|jui?[nl]|aug|août|ago|sept?|o[ck]t|nov|d[eéi][cz]"
     r"|january|february|march|april|june|july|august|september|october|november|december)\.?"
@@ -54,67 +53,117 @@ _DATES = (
     r"\d\d?\.\d\d?\.|\d+月\d+日",
 )
 _DATE = "(?i)" + "|".join(_DATES)  # large, and so compiled only when a text has a digit
+_BLANK = re.compile(r"'?[-\u2010-\u2015\u2212_.*=/\\\u00b7\u2022\u00d7 ]*")
+_TUPLE = re.compile(r"\(?[-+.\d/]+([,;] +[-+.\d/]+)+\)?|\([-+.\d/]+(,[-+.\d/]+)+\)")
+_LONG_NAME = re.compile(r"(?!(min|max|abs)\()[^\W\d]{3}")
+_COUNT = r"(?:[1-9]\d{0,2}(?:,\d{3}){1,3}|[1-9]\d{0,11}|0)"
+_LETTER = r"(?:w(?:ins?|on)?|l(?:oss(?:es)?|ost)?|t(?:ies?)?|d(?:raws?)?)"
+_COUNTS = re.compile(rf"({_COUNT}) *[-:] *({_COUNT})(?: *[-:] *({_COUNT}))?")
+_LETTERED = (
+    re.compile(rf"(?P<count>{_COUNT}) ?(?P<letter>{_LETTER})[-:/, ]*"),
+    re.compile(rf"(?P<letter>{_LETTER})[:= ]*(?P<count>{_COUNT})[-/, ]*"),
+)
+PERCENTAGE = re.compile(r"(?<![\d.,])(\d{1,3}(?:[.,]\d{1,20})?) ?%")
 
 
-def parse(cell: Cell, comma: str, names: Collection[str]) -> tuple[Term, ...]:
-    """Read one term or two. `comma` is one of COMMAS, and `names` are the parameters that have values."""
-    if isinstance(cell, Fraction):
-        return (cell,)
-    if exact.NUMBER.fullmatch(cell) and not (comma == "decimal" and "." in cell):
+class Stored(str):
+    """A number that a program stored. Its point and its slash can mean only one thing."""
+
+
+class Kind(Enum):
+    """What a cell holds. The layout of a table is found from these alone."""
+
+    BLANK = auto()  # empty, or dashes
+    PAYOFF = auto()  # meant as a payoff or a pair, even a faulty one such as NaN
+    SCORE = auto()  # 6-4 or 6:4
+    RECORD = auto()  # 13-7-2 or 65% (13W-7L)
+    DATE = auto()
+    FORMULA = auto()  # arithmetic in short names that have no values: `1 - 4x`, but also `L`
+    WORD = auto()
+
+
+FIGURES = (Kind.PAYOFF, Kind.SCORE, Kind.RECORD)
+NAMES = (Kind.FORMULA, Kind.WORD)
+
+
+@lru_cache(maxsize=2**16)
+def kind_of(cell: str, names: frozenset[str]) -> Kind:
+    """Classify a cell. `names` are the parameters that have values."""
+    if exact.NUMBER.fullmatch(cell):
+        return Kind.PAYOFF
+    if _BLANK.fullmatch(cell):
+        return Kind.BLANK
+    used = exact.NAME.findall(cell)
+    # A product is arithmetic whatever its names, while tit-for-tat is a label.
+    if _FAULT.fullmatch(cell) or _TUPLE.fullmatch(cell) or _parses(cell, used if "*" in cell else names):
+        return Kind.PAYOFF
+    if _is_date(cell):
+        return Kind.DATE
+    if score(cell):
+        return Kind.SCORE
+    if record(cell):
+        return Kind.RECORD
+    return Kind.FORMULA if not _LONG_NAME.search(cell) and _parses(cell, used) else Kind.WORD
+
+
+def _parses(cell: str, names: Collection[str]) -> bool:
+    for comma in COMMAS if "," in cell else ("pair",):
+        try:
+            return bool(parse(cell, comma, names))
+        except InputError as error:
+            if isinstance(error, LimitError):
+                return True  # it is refused when it is read
+    return False
+
+
+def parse(cell: str, comma: str, names: Collection[str]) -> tuple[Term, ...]:
+    """Read one payoff or two. `comma` is one of COMMAS, and `names` are the parameters that have values."""
+    if exact.NUMBER.fullmatch(cell) and (comma != "decimal" or "." not in cell or isinstance(cell, Stored)):
         return (exact.parse(cell),)
     if _ACCOUNTED_ZERO.fullmatch(cell):
         return (exact.ZERO,)
     if not cell:
         raise InputError("the payoff is missing")
     if cell.startswith("=") and cell != "=":
-        raise InputError(
-            f"the formula {quoted(cell)} has no stored value",
-            hint="open the file in a spreadsheet program, recalculate it and save it",
-        )
-    if is_date(cell) and not set(exact.NAME.findall(cell)) & set(names):
+        hint = "open the file in a spreadsheet program, recalculate it and save it"
+        raise InputError(f"the formula {quoted(cell)} has no stored value", hint=hint)
+    if _is_date(cell) and not set(exact.NAME.findall(cell)) & set(names):
         raise InputError(f"{quoted(cell)} is not a number", hint=DATE_HINT)
-    if FAULT.fullmatch(cell):
-        raise InputError(f"{quoted(cell)} is not a number")
-    parts = _split(plain(cell), comma)
-    terms = [_term(part.strip(), comma, names) for part in parts]
-    if any(term is None for term in terms):
-        if max(len(part.strip()) for part in parts) > arithmetic.LONGEST:
-            hint = f"the limit for arithmetic is {arithmetic.LONGEST} characters"
-            raise InputError(f"{quoted(cell)} is not a number", hint=hint)
-        raise InputError(f"{quoted(cell)} is not a number")
+    parts = [part.strip() for part in _split(plain(cell), comma)]
+    terms = [] if _FAULT.fullmatch(cell) else [_term(part, comma, names) for part in parts]
+    if not terms or any(term is None for term in terms):
+        is_long = max(map(len, parts)) > arithmetic.LONGEST
+        hint = f"the limit for arithmetic is {arithmetic.LONGEST} characters" if is_long else ""
+        raise InputError(f"{quoted(cell)} is not a number", hint=hint)
     if len(terms) > 2:
-        raise InputError(
-            f"{quoted(cell)} holds {len(terms)} payoffs, and only two-player games are supported"
-        )
+        raise InputError(f"{quoted(cell)} holds {len(terms)} payoffs, and a game has two players")
     return tuple(term for term in terms if term is not None)
 
 
-def is_pair(cell: Cell) -> bool:
-    """Tell whether the cell has two parts, whatever a bare comma means."""
-    return isinstance(cell, str) and len(_split(plain(cell), "decimal")) == 2
+def score(cell: str) -> tuple[Fraction, Fraction] | None:
+    """Read 6-4, 6:4 or 6/4 as the points of the two sides."""
+    if isinstance(cell, Stored) or not (sides := _SCORE.fullmatch(plain(cell))):
+        return None
+    row, column = (exact.parse(side.replace(",", ".").rstrip("%")) for side in sides.group("row", "column"))
+    return (row / 100, column / 100) if "%" in cell else (row, column)
 
 
-def is_date(cell: Cell) -> bool:
-    return isinstance(cell, str) and any(map(str.isdecimal, cell)) and bool(re.fullmatch(_DATE, cell))
+def record(cell: str, order: str = "wlt") -> tuple[int, int, int] | None:
+    """Read `13-7`, `13-7-2` or `13W-7L`, alone or beside a percentage, as wins, losses and ties.
 
-
-def score(cell: Cell) -> re.Match[str] | None:
-    """Match 6-4, 6:4 or 6/4, as the groups `own` and `other`."""
-    return _SCORE.fullmatch(plain(cell)) if isinstance(cell, str) else None
-
-
-def parse_score(cell: Cell) -> tuple[Fraction, Fraction]:
-    if is_date(cell):
-        raise InputError(f"{quoted(cell)} is not a score", hint=DATE_HINT)
-    if not (sides := score(cell)):
-        raise InputError(
-            f"{quoted(cell)} is not a score such as 6-4, 6:4 or 6/4" if cell != "" else "the score is missing"
-        )
-    first, second = (
-        exact.parse(side.replace(",", ".").rstrip("%")) / (100 if "%" in str(cell) else 1)
-        for side in sides.group("own", "other")
-    )
-    return first, second
+    `order` is that of three counts without letters.
+    """
+    text = PERCENTAGE.sub("", plain(cell).lower(), count=1).strip(" ()[]|/,;")
+    counts = {}
+    if (bare := _COUNTS.fullmatch(text)) and not (_is_date(cell) and re.search(r"\b(19|20)\d\d\b", text)):
+        counts = dict(zip(order if bare[3] else "wl", bare.groups()))
+    for pattern in _LETTERED:
+        parts = list(pattern.finditer(text))
+        lettered = {part["letter"][0].replace("d", "t"): part["count"] for part in parts}
+        if parts and "".join(part[0] for part in parts) == text and len(lettered) == len(parts):
+            counts = lettered
+    wins, losses, ties = (int(counts.get(letter, "0").replace(",", "")) for letter in "wlt")
+    return (wins, losses, ties) if {"w", "l"} <= counts.keys() else None
 
 
 def has_inner_comma(cell: str) -> bool:
@@ -125,6 +174,10 @@ def has_inner_comma(cell: str) -> bool:
 def plain(cell: str) -> str:
     """Replace typographic signs and digits by those of a keyboard, and drop currencies."""
     return cell.translate(_PLAIN).strip().removeprefix("'")
+
+
+def _is_date(cell: str) -> bool:
+    return any(map(str.isdecimal, cell)) and bool(re.fullmatch(_DATE, cell))
 
 
 def _commas_list(text: str) -> bool:

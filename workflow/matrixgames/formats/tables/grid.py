@@ -1,51 +1,63 @@
-"""A file's cells, before anything is known of where its payoffs stand."""
+"""A file's cells as text with their places, and the words in them that bear on how they are read."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Protocol
 
-from matrixgames.core import exact
-from matrixgames.formats.tables.cells import Cell
-from matrixgames.formats.tables.kinds import Kind, kind_of
+from matrixgames.core.errors import InputError
+from matrixgames.formats.tables.cells import Kind, kind_of
 from matrixgames.formats.tables.writing import as_given
 
-Row = Sequence[Cell]
-_SPACES = " \t\r\n\u00a0\u200b\ufeff\u3000"
+Cells = Sequence[str]  # of one line
+NOTE = re.compile(r"#|//|[*\u2020]|(notes?|sources?)\b", re.IGNORECASE)  # how a note may start
+AS_WRITTEN = "; --layout matrix takes every cell as written"  # ends the refusal of an ambiguous table
+RECORDS_HINT = "if these are results of plays, add --records"
+_FIRST_PLAYER = {"a", "1", "i", "one", "first", "row", "rows"}
+_SECOND_PLAYER = {"b", "2", "ii", "j", "two", "second", "col", "cols", "column", "columns", "opponent"}
 
 
-class Remark(NamedTuple):
-    """A notice that is given only if its reading is the one that is chosen."""
+class Bulk(Protocol):
+    """Lines of a long log, which are counted without being made into cells."""
 
-    notice: str
-    left_out: str = ""  # what the line on the reading lists as left out
+    def sample(self) -> list[Cells]:
+        """Give lines from all over the log."""
+
+    def counted(self, columns: Sequence[int]) -> Iterable[tuple[Cells, int, int]]:
+        """Give the distinct cells of these columns, each with their count and their first line."""
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    rows: Mapping[int, Row]  # by line or row number, without empty rows or empty cells at the end
-    names: frozenset[str] = frozenset()  # the parameters that cells may use
+    """The cells of a file. Lines count from 1, and columns from 0."""
+
+    rows: Mapping[int, Cells]  # by line, without empty lines or empty cells at the end
     separator: str = ""  # of a text file
-    unit: str = "line"  # what stands before a row's number in a message
+    unit: str = "line"  # what stands before a line's number in a message
+    names: frozenset[str] = frozenset()  # the parameters that cells may use
     entries: tuple[Kind, ...] = (Kind.PAYOFF,)  # the kinds of cell that fill the table
     comments: Mapping[int, str] = field(default_factory=dict)  # by line
-    remarks: tuple[Remark, ...] = ()
+    remarks: tuple[str, ...] = ()  # sentences for the line on how the file was read
     has_header: bool = False  # whether the first line is known to be one
+    bulk: Bulk | None = None  # most lines of a long log, which `rows` then lacks
 
-    @property
-    def has_scores(self) -> bool:
-        return Kind.SCORE in self.entries
-
-    def kind(self, cell: Cell) -> Kind:
+    def kind(self, cell: str) -> Kind:
         return kind_of(cell, self.names)
 
-    def is_entry(self, cell: Cell) -> bool:
+    def is_entry(self, cell: str) -> bool:
         return kind_of(cell, self.names) in self.entries
 
     def has_entry(self, line: int) -> bool:
         return any(map(self.is_entry, self.rows[line]))
 
-    def cell(self, line: int, column: int) -> Cell:
+    def count_entries(self, line: int) -> int:
+        return sum(map(self.is_entry, self.rows[line]))
+
+    def is_text(self, lines: Iterable[int], column: int) -> bool:
+        return not any(self.is_entry(self.cell(line, column)) for line in lines)
+
+    def cell(self, line: int, column: int) -> str:
         return self.rows[line][column] if column < len(self.rows[line]) else ""
 
     def label(self, line: int, column: int) -> str:
@@ -57,13 +69,7 @@ class Grid:
     def filled(self, *lines: int) -> list[int]:
         """List the columns in which one of these lines has something."""
         width = max((len(self.rows[line]) for line in lines), default=0)
-        return [column for column in range(width) if any(self.cell(line, column) != "" for line in lines)]
-
-    def is_text(self, lines: Iterable[int], column: int) -> bool:
-        return not any(self.is_entry(self.cell(line, column)) for line in lines)
-
-    def entry_columns(self, lines: Collection[int]) -> list[int]:
-        return [column for column in self.filled(*lines) if not self.is_text(lines, column)]
+        return [column for column in range(width) if any(self.cell(line, column) for line in lines)]
 
     def only_lines(self, lines: Iterable[int]) -> "Grid":
         return replace(self, rows={line: self.rows[line] for line in lines})
@@ -74,51 +80,53 @@ class Grid:
         return replace(self, rows=tidied(zip(self.rows, rows)))
 
     def place(self, line: int, column: int) -> str:
-        """Name a cell for a message. `column` counts from 0."""
+        """Name a cell for a message."""
         return f"{self.unit} {line}, column {column + 1} (cell {letters(column)}{line})"
 
-
-def tidied(rows: Iterable[tuple[int, Iterable[Cell]]]) -> dict[int, Row]:
-    """Drop the spaces around each cell, the empty cells at the end of each row, and the empty rows."""
-    return {line: kept for line, row in rows if (kept := trimmed(map(stripped, row)))}
+    def error(self, line: int, column: int, cause: str, hint: str = "") -> InputError:
+        return InputError(cause, place=[self.place(line, column)], hint=hint)
 
 
-def stripped(cell: Cell) -> Cell:
-    return cell.strip(_SPACES) if isinstance(cell, str) else cell
-
-
-def trimmed(cells: Iterable[Cell]) -> Row:
-    row = tuple(cells)
-    end = len(row)
-    while end and row[end - 1] == "":
-        end -= 1
-    return row[:end]
-
-
-def column_name(column: int) -> str:
-    return f"column {column + 1} ({letters(column)})"
+def tidied(rows: Iterable[tuple[int, Iterable[str]]]) -> dict[int, Cells]:
+    """Drop the empty cells at the end of each line, and the empty lines."""
+    kept: dict[int, Cells] = {}
+    for line, row in rows:
+        cells = list(row)
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            kept[line] = tuple(cells)
+    return kept
 
 
 def letters(column: int) -> str:
     """Give a spreadsheet's name for a column that is counted from 0."""
-    name, rest = "", column + 1
-    while rest:
-        rest, letter = divmod(rest - 1, 26)
-        name = chr(ord("A") + letter) + name
-    return name
+    return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def label_of(cell: Cell) -> str:
-    if not isinstance(cell, str):
-        return exact.to_decimal(cell, 15)
+def label_of(cell: str) -> str:
+    """Give a cell's text with single spaces, in one Unicode form."""
     return unicodedata.normalize("NFC", " ".join(as_given(cell).split()))
 
 
-def is_corner(cell: Cell) -> bool:
+def is_corner(cell: str) -> bool:
     """Tell whether the cell is empty or like `Ann \\ Bob`, so that labels stand beside it and below it."""
-    return cell == "" or "\\" in str(cell)
+    return not cell or "\\" in cell
 
 
 def counts_up(labels: Sequence[str]) -> bool:
     """Tell whether these are 0, 1, 2, ... or 1, 2, 3, ..."""
     return any(all(label == str(k) for k, label in enumerate(labels, start)) for start in (0, 1))
+
+
+def words(text: str) -> list[str]:
+    """Split a text into runs of letters and runs of digits, in lower case."""
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold())
+
+
+def is_reversed(first: str, second: str) -> bool:
+    """Tell whether two captions put the column player first, as B and A do, or u2 and u1."""
+    former, latter = set(words(first)) - set(words(second)), set(words(second)) - set(words(first))
+    if former & _FIRST_PLAYER or latter & _SECOND_PLAYER:
+        return False
+    return "opponent" in former or bool(former & _SECOND_PLAYER and latter & _FIRST_PLAYER)

@@ -16,15 +16,17 @@ _CONTROL = r"[\0-\x08\x0b-\x1f\x7f\ud800-\udfff]"
 
 def texts(game: MatrixGame) -> list[list[str]]:
     """Write each cell: one payoff in a zero-sum game, else a pair."""
-    A, B = (own.texts() for own in game.payoffs)
+    A, B = (payoffs.texts() for payoffs in game.payoffs)
     return A if game.total == 0 else [[f"({a}, {b})" for a, b in zip(*rows)] for rows in zip(A, B)]
 
 
 def csv_text(rows: Iterable[Sequence[str]]) -> str:
+    """Write rows of text as CSV."""
     return _joined(map(_inert, row) for row in rows)
 
 
 def game_csv(game: MatrixGame) -> str:
+    """Write a game as CSV that reads back as the same game, whatever its labels."""
     players, rows, columns = (
         distinct(re.sub(_CONTROL, " ", name) for name in names)
         for names in (game.players, game.rows, game.columns)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from matrixgames.core import exact, limits
-from matrixgames.core.errors import InputError, at, notice
+from matrixgames.core.errors import InputError, at
 from matrixgames.core.formula import Formula, Term, as_term
 from matrixgames.games.choices import distinct
 from matrixgames.games.inputs.decimals import long_decimals
@@ -35,21 +35,23 @@ def computed_game(A: object, B: object = None) -> MatrixGame | MatrixTemplate:
     """Make a game of a program's results, in which floats mean the fractions that they round."""
     arrays, names = tables(A, B)
     with exact.one_notice(), _hinting_records(A):
-        if not any(isinstance(cell, Formula) for own in arrays if own.dtype == object for cell in own.flat):
+        if not any(
+            isinstance(cell, Formula) for array in arrays if array.dtype == object for cell in array.flat
+        ):
             return _game(arrays, names, exact.computed)
-        terms = [_entries(own, as_term) for own in arrays]
+        terms = [_entries(array, as_term) for array in arrays]
     outcomes = [outcome for rows in zip(*terms) for outcome in zip(*rows)]
     cells = np.arange(len(outcomes)).reshape(arrays[0].shape)
     return MatrixTemplate(cells, outcomes, partial(_cell_name, len(cells[0])), *names)
 
 
 @contextmanager
-def _hinting_records(table: object) -> Iterator[None]:
+def _hinting_records(table: Any) -> Iterator[None]:
     """Hint at `records=True` in the refusal of a data frame of text, which may hold results of plays."""
     try:
         yield
     except InputError as error:
-        has_text = is_frame(table) and any(dtype.kind in "OU" for dtype in table.dtypes)
+        has_text = is_frame(table) and any(dtype.kind in "OU" for dtype in _as_pandas(table).dtypes)
         hint = "if the frame holds results of plays, use mg.game(frame, records=True)"
         raise error.hinting(hint if has_text else "") from None
 
@@ -58,8 +60,7 @@ def tables(A: Any, B: Any = None) -> tuple[list[np.ndarray], Labels]:
     """Give the row player's matrix, the column player's if it is given, and their labels."""
     if B is None and _is_two_tables(A):
         A, B = A
-    if is_frame(A):
-        _question_columns(A)
+    A, B = _as_pandas(A), _as_pandas(B)
     with at("A"):
         first = _array(A)
         if first.ndim == 3 and B is None:
@@ -69,7 +70,8 @@ def tables(A: Any, B: Any = None) -> tuple[list[np.ndarray], Labels]:
         with at("B"):
             arrays.append(_matrix(_array(B)))
         if first.shape != arrays[1].shape:
-            raise InputError("A is {} x {}, but B is {} x {}".format(*first.shape, *arrays[1].shape))
+            sizes = (" x ".join(map(str, array.shape)) for array in arrays)
+            raise InputError("A is {}, but B is {}".format(*sizes))
     if is_frame(A) and is_frame(B) and _labels(A) != _labels(B):
         raise InputError("A and B must have the same row and column labels, in the same order")
     return arrays, _labels(A)
@@ -80,8 +82,22 @@ def _is_list(thing: object) -> bool:
     return sized and not isinstance(thing, str | bytes | dict | set)
 
 
-def is_frame(table: object) -> TypeGuard["pd.DataFrame"]:
-    return hasattr(table, "columns") and hasattr(table, "to_numpy")
+def is_frame(table: object) -> bool:
+    """Tell whether this is a data frame of pandas, or any table with the Arrow interface."""
+    return hasattr(table, "__arrow_c_stream__") and (hasattr(table, "columns") or hasattr(table, "schema"))
+
+
+def _as_pandas(table: Any) -> Any:
+    """Convert an Arrow table, whose row labels are its first column if that is text. Leave all else."""
+    if not is_frame(table) or hasattr(table, "iloc"):
+        return table
+    import pyarrow as pa
+
+    frame = pa.table(table).to_pandas()
+    has_labels = frame.shape[1] > 1 and all(
+        isinstance(label, str) and not exact.NUMBER.fullmatch(label) for label in frame.iloc[:, 0]
+    )
+    return frame.set_index(frame.columns[0]) if has_labels else frame
 
 
 def _is_two_tables(thing: Any) -> bool:
@@ -89,29 +105,28 @@ def _is_two_tables(thing: Any) -> bool:
         return False
     if any(map(is_frame, thing)):
         return True
-    if isinstance(thing, list) or not all(
-        _is_list(one) and len(one) and all(map(_is_list, one)) for one in thing
-    ):
+    are_tables = all(_is_list(table) and len(table) and all(map(_is_list, table)) for table in thing)
+    if isinstance(thing, list) or not are_tables:
         return False
-    if all(isinstance(row, tuple) and len(row) == 2 for one in thing for row in one):
-        message = "a tuple of two tables is read as (A, B); for two rows of pairs, put the rows in a list"
-        notice(message)
+    if all(isinstance(row, tuple) and len(row) == 2 for table in thing for row in table):
+        hint = "pass two tables as the arguments A and B, or put two rows of pairs in a list"
+        raise InputError("this tuple may be (A, B), or two rows of pairs", hint=hint)
     return True
 
 
-def _question_columns(table: "pd.DataFrame") -> None:
-    """Give a notice if a data frame's headings suggest that it holds more than a matrix."""
-    labels = [str(label).casefold() for label in table.columns]
+def _refuse_other_columns(frame: "pd.DataFrame") -> None:
+    """Refuse a data frame whose headings suggest that it holds more than a matrix."""
+    labels = [str(label).casefold() for label in frame.columns]
+    as_matrix = "frame.to_numpy() takes every cell as a payoff"
     if labels[:1] in (["unnamed: 0"], ["index"]):
-        message = f"the column {table.columns[0]!r} is read as payoffs; if it is not, make it the index"
-    elif "row" in labels and {"col", "column"} & set(labels):
-        message = "the frame is read as a matrix; if it has a line for each pair of strategies, pivot it"
-    else:
-        return
-    notice(message)
+        cause = f"the column {frame.columns[0]!r} may hold labels or payoffs"
+        raise InputError(cause, hint=f"if it holds labels, make it the index; {as_matrix}")
+    if "row" in labels and {"col", "column"} & set(labels):
+        cause = "the frame may have a line for each pair of strategies"
+        raise InputError(cause, hint=f"if it has, pivot it; {as_matrix}")
 
 
-def _labels(table: object) -> Labels:
+def _labels(table: Any) -> Labels:
     if not is_frame(table):
         return (), ()
     return distinct(map(str, table.index)), distinct(map(str, table.columns))
@@ -129,8 +144,8 @@ def _split_pairs(table: Any, array: np.ndarray) -> list[np.ndarray]:
             "or make each cell's pair of payoffs a tuple"
         )
     if isinstance(table, list) and len(table) == 2 and isinstance(table[0], np.ndarray):
-        message = "a list of two arrays is read as two rows of pairs; for two tables, pass the tuple (A, B)"
-        notice(message)
+        hint = "for two tables, pass the tuple (A, B); for two rows of pairs, pass one array"
+        raise InputError("a list of two arrays is ambiguous", hint=hint)
     return [_matrix(array[:, :, player]) for player in (0, 1)]
 
 
@@ -144,11 +159,12 @@ def _matrix(array: np.ndarray) -> np.ndarray:
 def _array(table: Any) -> np.ndarray:
     """Make an array of at least one cell. No entry is rounded, as it would be by mixing types in numpy."""
     if is_frame(table):
+        _refuse_other_columns(table)
         dtypes = set(table.dtypes)
         if len(dtypes) == 1 and isinstance(dtypes.pop(), np.dtype):
             table = table.to_numpy()
         else:
-            table = list(zip(*(column_values(table.iloc[:, k]) for k in range(table.shape[1]))))
+            table = list(zip(*(_column_values(table.iloc[:, k]) for k in range(table.shape[1]))))
     if np.ma.isMaskedArray(table) and np.ma.is_masked(table):
         raise InputError("the matrix has masked entries")
     is_numeric = isinstance(table, np.ndarray) and (table.dtype != object or table.ndim != 2)
@@ -158,7 +174,7 @@ def _array(table: Any) -> np.ndarray:
     return array
 
 
-def column_values(column: "pd.Series | pd.Index") -> np.ndarray:
+def _column_values(column: "pd.Series") -> np.ndarray:
     """Give a column's entries. A nullable or Arrow column of short floats would be widened by pandas."""
     dtype = getattr(column.dtype, "numpy_dtype", None)
     return (

@@ -1,14 +1,20 @@
-"""Arrays of floats as the decimals that `repr` prints, many times more quickly than by printing them."""
+"""Large matrices of decimals as exact payoffs, without making a Fraction of each entry.
+
+The entries are texts, or floats that stand for the decimals that `repr` prints.
+"""
 
 import math
+import re
 from decimal import Decimal
 
 import numpy as np
 
-from matrixgames.games.matrices.payoffs import Payoffs
+from matrixgames.games.matrices.payoffs import Payoffs, magnitude
 
 POWERS = np.array([float(10**places) for places in range(23)])  # these are exact
 MARGIN = 1e-9  # a decision as close as this is left to `repr`
+_DECIMALS = re.compile(r"(?:-?+(?:[1-9][0-9]{0,40}+|0)(?:\.[0-9]{1,40}+)?+(?:[eE][-+]?+[0-9]{1,2}+)?+\n)*+")
+_AS_GAPS = bytes.maketrans(b"eE", b"  ")
 
 
 def long_decimals(array: np.ndarray) -> Payoffs:
@@ -17,6 +23,34 @@ def long_decimals(array: np.ndarray) -> Payoffs:
     for cell in zip(*np.nonzero(~sure)):
         sign, figures, exponent = Decimal(repr(float(array[cell]))).as_tuple()
         digits[cell], places[cell] = int(Decimal((sign, figures, 0))), -int(exponent)
+    return _from_digits(digits, places)
+
+
+def from_texts(text: str, shape: tuple[int, ...]) -> Payoffs | None:
+    """Read a matrix whose entries have a line each. Give None unless all are plain decimals."""
+    text += "\n"
+    if not _DECIMALS.fullmatch(text):
+        return None
+    data = text.encode()
+    characters = np.frombuffer(data, dtype=np.uint8)
+    # A number is its digits, and perhaps an exponent. Each of those two parts ends at a mark.
+    ends = np.flatnonzero((characters == ord("\n")) | (characters > ord("9")))
+    is_exponent = np.concatenate([[False], characters[ends[:-1]] != ord("\n")])
+    points, places = np.flatnonzero(characters == ord(".")), np.zeros(len(ends), dtype=np.int64)
+    parts = np.searchsorted(ends, points)
+    places[parts] = ends[parts] - points - 1
+    data = data.translate(_AS_GAPS, b".")
+    integers = np.fromstring(data, dtype=np.int64, sep=" ")  # which clips what does not fit
+    if magnitude(integers) >= 10**18:
+        integers = np.array(list(map(int, data.split())), dtype=object)
+    places[np.flatnonzero(is_exponent) - 1] -= integers[is_exponent].astype(np.int64)
+    if len(ends) - is_exponent.sum() != math.prod(shape):
+        return None
+    return _from_digits(integers[~is_exponent].reshape(shape), places[~is_exponent].reshape(shape))
+
+
+def _from_digits(digits: np.ndarray, places: np.ndarray) -> Payoffs:
+    """Make the payoffs digits / 10^places."""
     most = max(int(places.max()), 0)
     factors = np.array([10**shift for shift in range(most - int(places.min()) + 1)], dtype=object)
     numerators = digits * factors[most - places]

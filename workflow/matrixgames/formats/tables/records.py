@@ -1,0 +1,275 @@
+"""Results of plays: a chart of wins and losses, and the game that the plays of a chart or a log make."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import repeat
+
+import numpy as np
+
+from matrixgames.core import exact, limits
+from matrixgames.core.errors import InputError, cut, quoted
+from matrixgames.formats.options import ReadOptions
+from matrixgames.formats.tables import cells, margins, matrix
+from matrixgames.formats.tables.cells import Kind
+from matrixgames.formats.tables.grid import AS_WRITTEN, Grid
+from matrixgames.formats.tables.lists import strategies
+from matrixgames.formats.tables.matrix import Table
+from matrixgames.games.choices import distinct, numbered
+from matrixgames.games.matrices.matrix import PLAYERS
+from matrixgames.games.matrices.payoffs import Payoffs
+from matrixgames.games.matrices.records import Plays, RecordedGame
+
+WIN, LOSS, TIE = Fraction(1), Fraction(0), Fraction(1, 2)  # the row player's share of a play
+Spot = tuple[int, int]  # a row and a column of the game
+Pair = tuple[str, str]  # their names
+Tally = Counter[Fraction]  # how often the row player got each share
+_UNPLAYED = re.compile(r"#?n/?a|nan|null|none|x|\?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """The plays that a file records, and how it was read."""
+
+    layout: str
+    plays: Plays
+    rows: Sequence[str]
+    columns: Sequence[str]
+    left_out: Sequence[str]
+    sources: Sequence[str] = ()  # the columns of a log that hold the results
+    remarks: Sequence[str] = ()
+    players: tuple[str, str] = PLAYERS
+    title: str = ""
+
+
+def result_of(points: Fraction, opponents_points: Fraction) -> Fraction:
+    """Give the share that a score earns."""
+    return WIN if points > opponents_points else LOSS if points < opponents_points else TIE
+
+
+def order_in(text: str) -> str:
+    """Give the order of wins, losses and ties that a text such as `W-D-L` states. It is "wlt" without one."""
+    word = r"(w|l|t|d)(?:ins?|on|oss(?:es)?|ost|ies?|raws?|rawn)?"
+    stated = re.search(rf"\b{word} ?[-:/\u2013] ?{word} ?[-:/\u2013] ?{word}\b", text.lower())
+    order = "".join(stated.groups()).replace("d", "t") if stated else ""
+    return order if sorted(order) == sorted("wlt") else "wlt"
+
+
+def tally_of(counts: Sequence[int]) -> Tally:
+    """Make a tally of wins, losses and perhaps ties."""
+    return Counter(dict(zip((WIN, LOSS, TIE), counts)))
+
+
+def numbered_pairs(pairs: Sequence[Pair], options: ReadOptions) -> tuple[list[str], list[str], list[Spot]]:
+    """Give the rows, the columns, and the spot of each pair. Names that differ in case are one strategy."""
+    if not pairs:
+        raise InputError("no play between two strategies is recorded")
+    # The rows A and B may meet the columns a and b.
+    is_shared = options.symmetric or len(pairs[0][0]) > 1
+    spellings: list[dict[str, str]] = [{}] * 2 if is_shared else [{}, {}]
+    fold, spelt = str if options.keep_all else str.casefold, {}
+    for pair in dict.fromkeys(pairs):
+        spelt[pair] = [side.setdefault(fold(name), name) for side, name in zip(spellings, pair)]
+    first, second = zip(*spelt.values())
+    rows, columns = strategies(*[first + second] * 2) if options.symmetric else strategies(first, second)
+    row_of, column_of = ({name: k for k, name in enumerate(side)} for side in (rows, columns))
+    spot_of = {pair: (row_of[row], column_of[column]) for pair, (row, column) in spelt.items()}
+    return rows, columns, list(map(spot_of.__getitem__, pairs))
+
+
+def shares(
+    lines: Iterable[tuple[Spot, Tally, int]],
+    options: ReadOptions,
+    place: Callable[..., str],
+    may_repeat: bool,
+) -> Plays:
+    """Add up tallies, each of which is given some number of times.
+
+    If they `may_repeat`, two opposite pairs with mirrored counts are the same plays. The game is symmetric if
+    all are, or if the user says so. It then has each play once, with its row before its column.
+    """
+    played, pooled = defaultdict[Spot, Tally](Counter), defaultdict[Spot, Tally](Counter)
+    for spot, tally, times in lines:
+        for share, count in (+tally).items():
+            played[spot][share] += count * times
+    opposed = {(i, j) for i, j in played if may_repeat and i < j and (j, i) in played}
+    unlike = sorted((i, j) for i, j in opposed if played[i, j] != _opposite(played[j, i]))
+    if len(unlike) == 1 and len(opposed) > 2 and options.layout != "matrix":
+        cause = f"this does not mirror its opposite at {place(*unlike[0][::-1])}, as all others do"
+        raise InputError(cause, place=[place(*unlike[0])], hint=f"correct one of the two{AS_WRITTEN}")
+    is_mirrored = not unlike and 0 < 2 * len(opposed) == sum(i != j for i, j in played)
+    if is_symmetric := options.symmetric or is_mirrored:
+        for (i, j), tally in played.items():
+            if i < j or (i > j and ((j, i) not in opposed or (j, i) in unlike)):
+                pooled[min(i, j), max(i, j)].update(tally if i < j else _opposite(tally))
+        played = pooled
+    if not played:
+        raise InputError("no play between two strategies is recorded")
+    limits.require("plays", sum(tally.total() for tally in played.values()), limits.PLAYS)
+    codes = {WIN: 0, LOSS: 1, TIE: 2}
+    table = [(*spot, codes.setdefault(x, len(codes)), n) for spot in played for x, n in played[spot].items()]
+    rows, columns, outcomes, counts = np.array(sorted(table)).T
+    return Plays(rows, columns, Payoffs.of_table(list(codes), outcomes[:, None]), counts, True, is_symmetric)
+
+
+def _opposite(tally: Tally) -> Tally:
+    """Give the same plays as the other side counts them."""
+    return Counter({1 - share: count for share, count in tally.items()})
+
+
+def of_chart(grid: Grid, options: ReadOptions) -> Results:
+    """Read a chart whose cells are records of wins and losses, or with --scores scores of single plays."""
+    order = order_in(" ".join(cell for line in list(grid.rows)[:5] for cell in grid.rows[line]))
+    table = _chart(grid, options, order)
+    m, n = table.cells.shape
+    labels = [list(table.rows or numbered(m)), list(table.columns or numbered(n))]
+    shared = {*map(str.casefold, labels[0])} & {*map(str.casefold, labels[1])}
+    counts = np.array([[_record(grid, table, i, j, order) for j in range(n)] for i in range(m)])
+    # Where labels differ only in their places, as a name and its abbreviation do, the places count.
+    is_square = m == n and shared <= {a.casefold() for a, b in zip(*labels) if a.casefold() == b.casefold()}
+    if options.symmetric and not is_square and not shared:
+        raise InputError(f"--symmetric needs a square table, and this one is {m} x {n}")
+    if is_square and options.layout != "matrix":
+        opposite, is_played = counts.swapaxes(0, 1), counts.any(axis=2) & ~np.eye(m, dtype=bool)
+        unlike = np.argwhere((counts != opposite[:, :, [1, 0, 2]]).any(axis=2) & is_played & is_played.T)
+        if len(unlike) and (counts == opposite[:, :, ::-1])[is_played].all():
+            cause = "opposite cells mirror each other only if the ties stand in the middle"
+            raise table.error(*unlike[0], cause, f"if they do, write W-D-L in the corner{AS_WRITTEN}")
+        if len(unlike) and options.symmetric and not options.scores:
+            raise table.error(*unlike[0], "this does not mirror its opposite cell, as --symmetric needs")
+    spots = list(np.ndindex(m, n))
+    if not is_square and options.symmetric:  # half a chart may lack its empty row and column
+        *labels, spots = numbered_pairs([(labels[0][i], labels[1][j]) for i, j in spots], options)  # type: ignore[assignment]
+    tallies = list(map(tally_of, counts.reshape(-1, 3).tolist()))
+    if options.scores:
+        tallies = [
+            Counter([result_of(*score[:2])] if (score := cells.record(c)) else []) for c in table.cells.flat
+        ]
+    # Under other labels, a mirror match that is uneven shows that the sides differ.
+    is_even = is_square and (
+        options.symmetric or shared or (counts.diagonal()[0] == counts.diagonal()[1]).all()
+    )
+    may_repeat = bool(is_even) and (not options.scores or bool((counts[:, :, 0] == counts[:, :, 1].T).all()))
+    plays = shares(
+        zip(spots, tallies, repeat(1)),
+        options,
+        table.place,
+        may_repeat or (not is_square and options.symmetric),
+    )
+    return Results(
+        "a chart of records", plays, labels[0], labels[1], table.left_out, (), (), table.players, table.title
+    )
+
+
+def _chart(grid: Grid, options: ReadOptions, order: str) -> Table:
+    """Find the chart, without the totals and the plain percentages beside it."""
+
+    def plainly(cell: str) -> str:  # 13 - 7 looks like a difference, and 10-11-12 like a date
+        record = cells.record(cell, order) if grid.kind(cell) in (Kind.PAYOFF, Kind.DATE) else None
+        return f"{record[0]}W-{record[1]}L-{record[2]}T" if record else cell
+
+    rows = {line: tuple(map(plainly, row)) for line, row in grid.rows.items()}
+    grid = replace(grid, rows=rows, entries=(Kind.SCORE, Kind.RECORD))
+    table = matrix.read(grid, options.labels)
+    for side in ("row", "column"):
+        kinds = [
+            {grid.kind(cell) for j, cell in enumerate(row) if j != i} for i, row in enumerate(table.cells)
+        ]
+        asides = [i for i, row in enumerate(kinds) if Kind.PAYOFF in row and not row & {*grid.entries}]
+        table = table.without_rows(asides, side).T
+    is_half = options.symmetric and not table.cells[-1, 0].strip("-")
+    table = margins.trimmed(
+        grid, table, replace(options, keep_all=options.keep_all or (is_half and not table.has_same_labels))
+    )
+    return table.with_columns_as(table.rows)
+
+
+def _record(grid: Grid, table: Table, i: int, j: int, order: str) -> tuple[int, int, int]:
+    cell, kind = table.cells[i, j], grid.kind(table.cells[i, j])
+    if (record := cells.record(cell, order)) is None:
+        if kind is Kind.BLANK or _UNPLAYED.fullmatch(cell) or (i == j and table.has_same_labels):
+            return 0, 0, 0
+        hint = cells.DATE_HINT if kind is Kind.DATE else ""
+        raise table.error(i, j, f"{quoted(cell)} is not a record such as 13-7 or 13-7-2", hint)
+    if (percentage := cells.PERCENTAGE.search(cells.plain(cell))) and any(record):
+        wins, losses, ties = record
+        fair = wins / sum(record), (wins + ties / 2) / sum(record), wins / (wins + losses or 1)
+        if all(abs(100 * share - float(percentage[1].replace(",", "."))) > 1 for share in fair):
+            cause = f"the percentage does not fit {wins} wins, {losses} losses and {ties} ties"
+            raise table.error(i, j, cause, "delete it, or give the order in the corner, as in W-D-L")
+    return record
+
+
+def game(results: Results, options: ReadOptions) -> RecordedGame:
+    """Make the game whose payoffs are the means of the plays. Its `reading` says who receives what."""
+    if options.row_pays and results.plays.are_shares:
+        raise InputError("--row-pays is for numbers, and these records are wins and losses")
+    results = _with_enough_plays(results, options.min_plays or 0)
+    outcomes = -results.plays.outcomes if options.row_pays else results.plays.outcomes
+    plays = replace(results.plays, outcomes=outcomes, prior=options.prior_plays)
+    rows, columns, (first, second) = map(distinct, (results.rows, results.columns, results.players))
+    limits.require("cells", len(rows) * len(columns), limits.CELLS)
+    try:
+        recorded = RecordedGame.of_plays(plays, rows, columns, (first, second))
+    except InputError as error:
+        hints = ["--prior 1 adds a play to every pair"] if plays.are_shares else []
+        hints.append("--min-plays N leaves out strategies with fewer than N plays")
+        if plays.are_shares and not plays.is_symmetric and set(rows) & set(columns):
+            hints.append("if the sides are alike, --symmetric pools them")
+        raise InputError(error.cause, hint="; ".join(hints)) from None
+    verb, opposite = ("pays", "receives") if options.row_pays else ("receives", "pays")
+    if plays.are_shares:
+        source = f" according to {', '.join(results.sources)}" if results.sources else ""
+        entries = f"{first} receives the share won{source}, with a tie as half, and {second} the rest"
+    else:
+        rest = f"that of {results.sources[-1]}" if recorded.has_both_payoffs else f"{opposite} it"
+        entries = f"{first} {verb} the mean of {results.sources[0]}, and {second} {rest}"
+    return replace(
+        recorded, title=results.title, reading=". ".join([*results.remarks, entries, _sizes(recorded)])
+    )
+
+
+def _with_enough_plays(results: Results, least: int) -> Results:
+    """Leave out the strategies that have fewer plays in all. Those of a shared one count on both sides."""
+    plays, (m, n) = results.plays, (len(results.rows), len(results.columns))
+    rows, columns = np.bincount(plays.rows, plays.counts, m), np.bincount(plays.columns, plays.counts, n)
+    if plays.is_symmetric or list(results.rows) == list(results.columns):
+        rows = columns = (
+            rows + columns - np.bincount(plays.rows, plays.counts * (plays.rows == plays.columns), m)
+        )
+    has_row, has_column = rows >= least, columns >= least
+    if has_row.all() and has_column.all():
+        return results
+    kept = np.flatnonzero(has_row[plays.rows] & has_column[plays.columns])
+    if not len(kept):
+        raise InputError(f"no two strategies that met have {least:,} plays each", place=["--min-plays"])
+    plays = replace(
+        plays,
+        rows=(np.cumsum(has_row) - 1)[plays.rows[kept]],
+        columns=(np.cumsum(has_column) - 1)[plays.columns[kept]],
+        outcomes=Payoffs(plays.outcomes.numerators[kept], plays.outcomes.denominator),
+        counts=plays.counts[kept],
+    )
+    names = np.array(results.rows, dtype=object), np.array(results.columns, dtype=object)
+    few = ", ".join(dict.fromkeys([*names[0][~has_row], *names[1][~has_column]]))
+    remarks = [*results.remarks, f"Left out with fewer than {least:,} plays: {few}"]
+    return replace(
+        results, plays=plays, rows=names[0][has_row], columns=names[1][has_column], remarks=remarks
+    )
+
+
+def _sizes(recorded: RecordedGame) -> str:
+    """Give the number of plays, and the pair with the fewest."""
+    plays, counts = recorded.plays, recorded.plays.per_pair(recorded.shape)
+    is_pair = np.triu(np.ones(recorded.shape, dtype=bool), 1 if plays.is_symmetric else -len(counts))
+    i, j = np.argwhere(is_pair & (counts == counts[is_pair].min()))[0]
+    total, pair = (
+        int(plays.counts.sum()),
+        f"{cut(recorded.rows[i], 24)} against {cut(recorded.columns[j], 24)}",
+    )
+    text = f"{total:,} {'play' if total == 1 else 'plays'}{' of a symmetric game' * plays.is_symmetric}"
+    text += f", with the fewest ({counts[i, j]:,}) for {pair}"
+    added = "1 play" if plays.prior == 1 else f"{exact.as_typed(plays.prior)} plays"
+    return f"{text}; each pair gets {added} more, as a Bradley-Terry fit predicts" if plays.prior else text

@@ -1,1 +1,0 @@
-"""Step 1: each source cuts one kind of file into a grid of cells."""

@@ -1,0 +1,238 @@
+"""Tables as text: find the separator, and split the lines into cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice, pairwise
+
+from matrixgames.core import limits
+from matrixgames.core.errors import InputError
+from matrixgames.formats.tables.cells import FIGURES, kind_of
+from matrixgames.formats.tables.grid import Cells, Grid, counts_up, tidied
+
+_SAMPLE = 40  # lines, and cells of a line, that show how a text is laid out
+_AFTER_CORNER = re.compile(r"(?!.*(  |[;|\t])),[^\W\d].*,[^\W\d]|[^,;|\t\n]* \\ ((?!  )[^,;|\t\n])*,")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\ufeff]")  # a terminal's colours, and spaces of no width
+_OPENING = re.compile(r"^[(\[]|(min|max)\(", re.IGNORECASE)
+_TWO_FIGURES = re.compile(r"[-+\w./]+( (?!\d{3}\b)|  +)[-+]?[\w.]+")  # as in `3,1 -2,5`, but not 1 500
+_SPACED_FIGURE = re.compile(r"\S( [-+*/]|,|%) \S")  # 1 - 4x, or 3, 1
+_MARKED = re.compile(r"^(#|//|%|\*|---|\w+:) |[^\W\d]{3}\.$|=$")  # a comment, a sentence or a caption
+_CAPITALISED = re.compile(r"[A-Z][a-z]")
+_PHRASE = re.compile(r"[A-Z]\S* [a-z]{2}")
+_PROSE = re.compile(r" (in|of|the|are|is|by|from|for|to|and|per|on|at|with|not|as) ")
+IsFigure = Callable[[str], bool]
+
+
+def read(text: str, names: frozenset[str] = frozenset()) -> Grid:
+    """Split a text into cells. `names` are the parameters that they may use."""
+
+    def is_figure(cell: str) -> bool:
+        return kind_of(cell, names) in FIGURES
+
+    if "\x1b" in text or not text.isascii():
+        text = _INVISIBLE.sub("", text).replace("\u2502", "|")
+    if declared := re.match(r'"?sep=([^"\n])"?[;,]*(?=\n)', text, re.IGNORECASE):  # Excel's convention
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = "," if _AFTER_CORNER.match(text[:1000]) else _separator(text[:200_000], is_figure)
+    if len(text) > 2 * limits.CELLS:  # it may be past the limit, so its size is estimated from its start
+        head = text[:100_000]
+        figures = sum(is_figure(cell) for row in _lenient(head, separator) for cell in row)
+        estimate = figures * text.count(separator) // (head.count(separator) + 1)
+        limits.require("cells, by an estimate", estimate * 9 // 10, limits.CELLS)
+    if separator == " ":
+        return Grid(tidied(_SpacedText(text, is_figure).rows().items()), " ", names=names)
+    if separator == "\t":  # lrsnash's sizes are typed by hand above pasted blocks
+        text = re.sub(r"\A(\s*\d{1,2}) +(\d{1,2}) *\n", "\\1\t\\2\n", text, count=1)
+    return Grid(tidied(_split(text, separator)), separator, names=names)
+
+
+def _separator(head: str, is_figure: IsFigure) -> str:
+    """Each line votes, with the weight of its figures, for the first separator that sets figures free."""
+
+    def is_miscut(cell: str, separator: str) -> bool:
+        if separator == ",":
+            return bool(_TWO_FIGURES.fullmatch(cell)) and all(map(is_figure, cell.split()))
+        return separator == " " and bool(re.search(r"^[^(\[]*[,;]", cell)) and not is_figure(cell)
+
+    votes = Counter({",": 0})
+    for line in islice(filter(str.strip, head.split("\n")), _SAMPLE):
+        splits = {mark: row[:_SAMPLE] for mark in "\t;|, " for row in _lenient(line[:2000], mark) if row[1:]}
+        for separator, row in splits.items():
+            if any(map(is_figure, row)) and not any(is_miscut(cell, separator) for cell in row):
+                votes[separator] += 1 + 2 * sum(map(is_figure, row))
+                break
+        else:  # a line of words
+            votes.update({separator: 1 + (separator != " ") for separator in list(splits)[:1]})
+    return votes.most_common(1)[0][0]
+
+
+def _lenient(text: str, separator: str) -> Iterator[Cells]:
+    """Split some lines, up to one that cannot be split in this way."""
+    if separator == " ":
+        yield from ([cell for group in _groups(line) for cell in group] for line in text.split("\n"))
+        return
+    with suppress(InputError):
+        yield from (row for _, row in _split(text, separator))
+
+
+def _split(text: str, separator: str) -> Iterator[tuple[int, Cells]]:
+    # Strict reading finds a cut-off, but would also refuse harmless spaces after a closing quotation mark.
+    if '"' in text:
+        text = re.sub(f'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
+    lines = (f"{line}\n" for line in text.split("\n"))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line, has_brackets = 1, "(" in text or "[" in text
+    has_spaces = not text.isascii() or any(mark in text for mark in ' \t"')
+    try:
+        for row in reader:
+            row = list(_rejoined(row, separator)) if has_brackets else row
+            yield line, list(map(str.strip, row)) if has_spaces else row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        is_open = "end of data" in str(error)
+        cause = "a quotation mark is never closed; is the file cut off?" if is_open else str(error)
+        raise InputError(cause, place=[f"line {line}"]) from None
+
+
+def _rejoined(row: list[str], separator: str) -> Iterator[str]:
+    """Mend (3, 1) and max(x, 0) where they were typed without quotation marks."""
+
+    def is_open(text: str) -> bool:
+        return text.count("(") + text.count("[") > text.count(")") + text.count("]")
+
+    start = 0
+    while start < len(row):
+        ends = range(start + 1, min(start + 12, len(row)) + 1) if _OPENING.search(row[start]) else ()
+        end = next((end for end in ends if not is_open("".join(row[start:end]))), start + 1)
+        yield (separator.strip() + " ").join(row[start:end])
+        start = end
+
+
+def _groups(line: str) -> list[list[str]]:
+    """Split a line at gaps of two spaces, and each part at single spaces, unless it is like `1 - 4x`."""
+    parts, groups = re.split(r"\s\s+|\t", line.strip()) if "  " in line or "\t" in line else [line], []
+    for part in filter(None, parts):
+        tokens = next(csv.reader([part], delimiter=" ")) if '"' in part[:200] else part.split()
+        is_whole = len(parts) > 1 and _SPACED_FIGURE.search(part) and not re.match(r"[^\W\d]+ - \d", part)
+        groups.append(
+            [part] if is_whole else list(_rejoined(tokens, " ") if "(" in part or "[" in part else tokens)
+        )
+    return groups
+
+
+class _SpacedText:
+    """A table that is set apart by spaces. Its labels may hold spaces too, and its empty cells are unseen."""
+
+    def __init__(self, text: str, is_figure: IsFigure) -> None:
+        text = re.sub(r"(?<=[\d.)]) +(# |//).*", "", text) if "#" in text or "//" in text else text
+        text = re.sub(r"(?m)^ *(\w+( \w+)? \\ \w+( \w+(?=  ))?)", r'"\1"', text) if "\\" in text else text
+        self.lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+        self.is_figure = is_figure
+
+    def rows(self) -> dict[int, list[str]]:
+        """Split the lines at wide gaps or at all spaces, whichever suits the header and more rows."""
+        wide, narrow = self._shape(self._wide), self._shape(self._narrow)
+        split = self._wide if wide[0] >= narrow[0] else self._narrow
+        (has_header, _), body, width = max(wide, narrow, key=lambda shape: shape[0])
+        header = max((number for number in self.lines if number < body[0]), default=0)
+        names, numbers = ([(self._narrow(number) * 2)[k] for number in body] for k in (0, 1))
+        has_labels = 2 * sum(map(self.is_figure, names)) < len(names)
+        if has_labels and not has_header and len(set(names)) > 1 and all(map(self.is_figure, numbers)):
+            lacks_heading = header and counts_up(numbers) and len(self._narrow(header)) == width - 2
+            if lacks_heading or (wide[1] == narrow[1] and 1 < wide[2] < narrow[2]):
+                cause = f"the number in '{names[0]} {numbers[0]}' may belong to the label, or be a payoff"
+                raise InputError(cause, place=[f"line {body[0]}"], hint="separate the cells by commas")
+        rows = {number: split(number) for number in self.lines}
+        is_aligned = all("  " in self.lines[number].strip() for number in body)
+        for number, below in pairwise([*rows, 0]):
+            row, line, is_indented = (
+                rows[number],
+                self.lines[number].strip(),
+                self._is_indented(number, body[0]),
+            )
+            figures, figures_below = self._figures(row), self._figures(rows.get(below, []))
+            is_above_rows = number == header or (
+                not figures and (figures_below > 1 or (is_indented and "  " in line))
+            )
+            headings = self._headings(number, width, width - 1) if is_above_rows else None
+            is_last = below > number + 1 or not figures_below
+            is_caption = (
+                figures
+                and _CAPITALISED.match(line)
+                and figures < (width - 1 if has_labels and is_last else 2 - 2 * has_labels)
+            )
+            is_prose = 2 * figures < len(row) - 1 and (
+                len(row) != width or number == header or _PROSE.search(line)
+            )
+            is_title = re.search(r"[:;,] ", line) or (
+                is_aligned and (len(headings or ()) < width or _PHRASE.match(line))
+            )
+            if line.endswith(":") or (_MARKED.search(line) and figures < width - has_labels):
+                rows[number] = [line]
+            elif headings and (is_indented or "  " in line or not (is_caption or is_title)):
+                lacks_corner = len(headings) < width and (is_indented or (has_labels and figures))
+                rows[number] = ["", *headings] if lacks_corner else headings
+            elif "  " not in line and (is_caption or is_prose):
+                rows[number] = [line]
+        return rows | self._chart(header or body[0])
+
+    def _figures(self, row: Cells) -> int:
+        return len(row) if len(row) > _SAMPLE else sum(map(self.is_figure, row))
+
+    def _narrow(self, number: int) -> list[str]:
+        """Split at every space. A bar, or one wide gap in the middle, parts two blocks."""
+        line, groups = self.lines[number].strip(), _groups(self.lines[number])
+        if len(groups) == 2 and len(groups[0]) == len(groups[1]) == self._figures(groups[0]) > 1:
+            groups.insert(1, [""] if "   " in line or "-" not in line else [])
+        return [cell if cell != "|" else "" for group in groups for cell in group]
+
+    def _wide(self, number: int) -> list[str]:
+        """Split words only at wide gaps, and before a sign."""
+        groups, cells = _groups(self.lines[number]), []
+        if all(self.is_figure(group[0]) for group in groups) or (
+            len(groups) == 1 and self._figures(groups[0])
+        ):
+            return self._narrow(number)
+        for group in groups:
+            starts = (
+                k for k, cell in enumerate(group) if self.is_figure(cell) and (not k or cell[0] in "-+(")
+            )
+            end = next(starts, len(group))
+            cells += [" ".join(group[:end])] * bool(end) + group[end:]
+        return cells
+
+    def _shape(self, split: Callable[[int], list[str]]) -> tuple[tuple[bool, int], list[int], int]:
+        """Give how well a way to split suits the text, the lines of the usual width, and that width."""
+        rows = {number: split(number) for number in islice(self.lines, _SAMPLE)}
+        paid = [number for number, row in rows.items() if 2 * self._figures(row) >= max(len(row) - 1, 1)]
+        widths = Counter(len(rows[number]) for number in paid or rows)
+        width = max(widths, key=lambda width: (widths[width] * min(width, 3), width))
+        body = [number for number in paid or rows if len(rows[number]) == width]
+        header = max((number for number in rows if number < body[0]), default=0)
+        fits = header and width > 1 and self._headings(header, width - self._is_indented(header, body[0]))
+        return (bool(fits), len(body) * (width > 1) + len(paid)), body, width
+
+    def _is_indented(self, header: int, row: int) -> bool:
+        """Tell whether a line leaves the place above the start of a row empty."""
+        return not self.lines[header][: len(self.lines[row]) - len(self.lines[row].lstrip()) + 1].strip()
+
+    def _headings(self, number: int, *widths: int) -> list[str] | None:
+        splits = ([" ".join(group) for group in _groups(self.lines[number])], self._narrow(number))
+        return next((cells for cells in splits if len(cells) in widths), None)
+
+    def _chart(self, header: int) -> dict[int, list[str]]:
+        """Put back the empty diagonal of a chart, whose rows are each one cell short."""
+        labels = self._narrow(header)
+        rows = {
+            number: self._narrow(number)
+            for number in range(header + 1, header + 1 + min(len(labels), 200))
+            if number in self.lines
+        }
+        if [(row[0], len(row)) for row in rows.values()] != [(label, len(labels)) for label in labels]:
+            return {}
+        return {header: ["", *labels]} | {
+            n: [*row[: n - header], "", *row[n - header :]] for n, row in rows.items()
+        }
