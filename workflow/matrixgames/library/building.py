@@ -68,7 +68,7 @@ def game(
 
 def _of_records(frame: object, B: object, reading: Mapping[str, Any], players: tuple[str, str]) -> MatrixGame:
     if B is not None or not is_frame(frame):
-        raise InputError("records=True needs one table of pandas, polars or pyarrow", hint="mg.read opens files")
+        raise InputError("records=True needs one data frame or Arrow table", hint="mg.read opens files")
     return tables.read_records(frame, ReadOptions.of_keywords({**reading, "records": True}), players)
 
 
