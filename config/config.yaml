@@ -55,6 +55,7 @@ experiments:
     game: find-the-square
     parameters: {n: {from: 2, to: 5}, win: [1, 3], lose: [2, 20]}  # any n up to 8 may be added
     formulas: [win, lose]
+    figures: []
 
   # S. C. Sharma and Ganesh Kumar, "On 2-2 Nim Extensive Form Game"
   nim-paper-matrix:

@@ -154,7 +154,7 @@ def write_numbers(
     if down * LINE > height or across * 2 * DIGIT > width:
         return
     rows, columns = np.nonzero(np.isfinite(table))
-    texts = [text_at(*cell).replace("-", "\N{MINUS SIGN}") for cell in zip(rows, columns)]
+    texts = [text.replace("-", "\N{MINUS SIGN}") for text in map(text_at, rows.tolist(), columns.tolist())]
     if texts and across * DIGIT * max(map(len, texts)) <= width:
         brightness = image.to_rgba(table[rows, columns])[:, :3] @ (0.3, 0.6, 0.1)
         colours = ["white" if light < 0.5 else "black" for light in brightness]

@@ -22,7 +22,7 @@ class Sweep:
     """The cases of an experiment, and the parameters along which a figure can show them."""
 
     rows: list[Row]  # of the summary
-    axes: dict[str, list[Value]]  # the values of each parameter that varies; numbers rise
+    axes: Mapping[str, Sequence[Value]]  # the values of each parameter that varies; numbers rise
     headings: Mapping[str, str] = field(default_factory=dict)  # what the config calls parameters and columns
 
     @classmethod

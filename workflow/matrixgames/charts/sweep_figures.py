@@ -103,7 +103,7 @@ def kinds_figure(sweep: Sweep, column: Callable[[str], str]) -> Figure:
     # A seed gets an axis like any setting, since kinds cannot be averaged.
     settings = Sweep(rows, {DRAW if name == SEED else name: values for name, values in sweep.axes.items()})
     across, up = [*settings.richest(2), KIND][:2]
-    by_kind = Sweep(rows, settings.axes | {KIND: list(KINDS)}, sweep.headings)
+    by_kind = Sweep(rows, {**settings.axes, KIND: list(KINDS)}, sweep.headings)
     panels = Panels.of(by_kind, [across, up], 1.7)
     tables = [cell_means(by_kind, cases, [across, up], itemgetter(LEVEL)) for _, cases in panels.each]
     for (axes, _), table in zip(panels.each, tables):

@@ -5,6 +5,7 @@ import string
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache, lru_cache, partial
 from itertools import accumulate, groupby, zip_longest
 from typing import NamedTuple
 
@@ -159,6 +160,10 @@ class _Fit(NamedTuple):
     heading_width: int  # columns, past which a heading is wrapped
     cell_width: int
 
+    def applied(self, widths: Iterable[float]) -> list[float]:
+        """Turn the widths of columns in normal type into those in this type, with their gaps."""
+        return [self.scale * width + 2 * self.gap for width in widths]
+
 
 _FITS = (
     _Fit("", 1, 6, 99, 99),
@@ -182,13 +187,14 @@ def _sheet_tabulars(table: Table, lettering: Lettering) -> Iterator[str]:
 
 def _article_table(table: Table, lettering: Lettering) -> str:
     """Fit the table to a plain `article`: by smaller type, by wrapping, and at last by splitting it."""
+    widths = cache(partial(_column_widths, table))
     for fit in _FITS:
-        if sum(_column_points(table, fit)) <= LINE_POINTS:
+        if sum(fit.applied(widths(*fit[-2:]))) <= LINE_POINTS:
             parts = [table]
             break
     else:
         fit = _FIT_OF_PARTS
-        parts = [_of_columns(table, group) for group in _column_groups(table, _column_points(table, fit))]
+        parts = [_of_columns(table, group) for group in _column_groups(table, fit.applied(widths(*fit[-2:])))]
     tabulars = (page for part in parts for page in _tabulars(part, lettering, *fit[-2:]))
     text = "\n\n\\medskip\n".join(rf"\noindent{page}" for page in tabulars)
     if fit != _FITS[0]:
@@ -243,6 +249,7 @@ def _lines(row: TableRow, width: int, lettering: Lettering, is_header: bool = Fa
     return [" & ".join(map(lettering.line, line)) + r" \\" for line in lines][:: -1 if is_header else 1]
 
 
+@lru_cache(maxsize=4096)
 def _wrapped(cell: Line, width: int) -> list[Line]:
     """Wrap a cell between its words. Only a word that is longer than any number is broken."""
     if columns(cell) <= width:
@@ -266,15 +273,15 @@ def _points(text: Line) -> float:
     return sum(_POINTS.get(character, 10) for span in spans for character in span)
 
 
-def _column_points(table: Table, fit: _Fit) -> list[float]:
-    """Estimate each column's width from above, with its gaps."""
+def _column_widths(table: Table, heading_width: int, cell_width: int) -> list[float]:
+    """Estimate each column's width from above, in points of normal type."""
     widths = []
     for heading, *cells in zip(table.header, *table.rows, *table.footer):
-        lines = [line for cell in set(cells) for line in _wrapped(cell, fit.cell_width)]
-        widths.append(max(map(_points, lines + _wrapped(heading, fit.heading_width))))
+        lines = [line for cell in set(cells) for line in _wrapped(cell, cell_width)]
+        widths.append(max(map(_points, lines + _wrapped(heading, heading_width))))
     for (text, count), end in zip(table.spans, accumulate(count for _, count in table.spans)):
         widths[end - 1] += max(0, _points(text) - sum(widths[end - count : end]))
-    return [fit.scale * width + 2 * fit.gap for width in widths]
+    return widths
 
 
 def _column_groups(table: Table, widths: Sequence[float]) -> Iterator[list[int]]:

@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from matrixgames.documents.blocks import Table, table
 from matrixgames.documents.display import Row
-from matrixgames.documents.lines import Line, Marked, Math, Span, joined, line, math
+from matrixgames.documents.lines import Line, Marked, Math, Part, Span, joined, line, math
 from matrixgames.papers import comparison
 from matrixgames.papers.catalogue import PRIMED, REPLAYED
 from matrixgames.tables.cells import rounded
@@ -36,7 +36,7 @@ def _colourings(rows: Sequence[Row]) -> Table:
         ]
         for row in rows
     )
-    header = [
+    header: list[Part] = [
         math("n"),
         "opt. value",
         "best found",
@@ -108,11 +108,16 @@ def _is_corrected(item: str) -> bool:
     return erratum is not None and erratum.origin == comparison.AUTHORS
 
 
+def _decimal(fraction: str) -> str:
+    """Write a number as the paper does, with up to four decimal places."""
+    return rounded(Fraction(fraction), 4).rstrip("0").removesuffix(".")
+
+
 def _number(table_number: int, row: Row, column: str) -> Span:
-    """Write a figure of a run as the paper does, with up to four decimal places."""
-    text = rounded(Fraction(row[column]), 4).rstrip("0").removesuffix(".")
+    """Write a figure of a run, with a star if it corrects the paper's."""
+    text = _decimal(row[column])
     item = f"Table {table_number}, {row['run'].partition(',')[0]}, play {row['play']}, {column}"
-    return Marked(Math(text, text)) if row["run"] in (REPLAYED, PRIMED) and _is_corrected(item) else text
+    return Marked(Math(text, text)) if _is_corrected(item) else text
 
 
 def _plays(rows: Sequence[Row]) -> list[tuple[Row, Row]]:
@@ -177,12 +182,14 @@ def _expectations(number: int, rows: Sequence[Row]) -> Table:
         return _name(f"({unprimed}{dagger},{primed})")
 
     columns = _numbered(rows[0], "PQ")
-    body = (
-        [str(play[0]["play"]), choices(play, 0), choices(play, 1)]
-        + [_bracketed(_number(number, row, column) for row in play) for column in columns]
+    body: Iterable[list[Part]] = (
+        [
+            *(str(play[0]["play"]), choices(play, 0), choices(play, 1)),
+            *(_bracketed(_number(number, row, column) for row in play) for column in columns),
+        ]
         for play in _plays(rows)
     )
-    header = ["Play", "Player 1 chooses", "Player 2 chooses", *map(_both_names, columns)]
+    header: list[Part] = ["Play", "Player 1 chooses", "Player 2 chooses", *map(_both_names, columns)]
     lapses = " A dagger marks a printed choice that is no best response." * any(row["flag"] for row in rows)
     spans = ((), 3), (line(f"Expectation of player {number - 5}"), len(columns))
     return replace(table(header, body, "rc"), spans=spans, note=(f"{CORRECTED} {REPLAY}{lapses}",))
@@ -195,7 +202,7 @@ def _intervals(rows: Sequence[Row]) -> Table:
     def interval(row: Row) -> Line:
         return _bracketed([_number(8, row, "lower"), _number(8, row, "upper")], "[]")
 
-    body = (
+    body: Iterable[list[Part]] = (
         [
             str(play[0]["play"]),
             pair(play, "lower sum"),
@@ -204,7 +211,7 @@ def _intervals(rows: Sequence[Row]) -> Table:
         ]
         for play in _plays(rows)
     )
-    header = [
+    header: list[Part] = [
         "Play",
         Math("(v_i, v'_i)", "(v_i, v'_i)"),
         Math("(V_i, V'_i)", r"(\bar{v}_i, \bar{v}'_i)"),
@@ -215,24 +222,33 @@ def _intervals(rows: Sequence[Row]) -> Table:
 
 def _strategies(number: int, rows: Sequence[Row]) -> Table:
     columns, letter = _numbered(rows[0], "xy"), "XY"[number - 9]
-    body = (
-        [str(play[0]["play"])]
-        + [_bracketed((_number(number, row, column) for column in columns), "[]") for row in play]
+    body: Iterable[list[Part]] = (
+        [
+            str(play[0]["play"]),
+            *(_bracketed((_number(number, row, column) for column in columns), "[]") for row in play),
+        ]
         for play in _plays(rows)
     )
-    header = ["Play", *(Math(f"{letter}{prime}(i)", f"{letter}{prime}^{{(i)}}") for prime in ("", "'"))]
+    header: list[Part] = [
+        "Play",
+        *(Math(f"{letter}{prime}(i)", f"{letter}{prime}^{{(i)}}") for prime in ("", "'")),
+    ]
     spans = ((), 1), (line(f"Strategies for player {number - 8}"), 2)
     return replace(table(header, body, "rl"), spans=spans, note=(REPLAY,))
 
 
 def _correct_run(rows: Sequence[Row]) -> Table:
     first, second = _numbered(rows[0], "P"), _numbered(rows[0], "Q")
-    body = (
-        [str(row["play"]), joined(map(_name, row["choices"].split(", ")))]
-        + [_number(0, row | {"run": ""}, column) for column in (*first, *second, "lower", "upper")]
+    columns = [*first, *second, "lower", "upper"]
+    body: Iterable[list[Part]] = (
+        [
+            str(row["play"]),
+            joined(map(_name, row["choices"].split(", "))),
+            *(_decimal(row[name]) for name in columns),
+        ]
         for row in rows
     )
-    header = ["Play", "Choices", *map(_name, first + second), "lower", "upper"]
+    header: list[Part] = ["Play", "Choices", *map(_name, first + second), "lower", "upper"]
     spans = ("", 2), ("Player 1 expects", len(first)), ("Player 2 expects", len(second)), ("Value", 2)
     return replace(table(header, body, "rcr"), spans=tuple((line(text), count) for text, count in spans))
 

@@ -31,7 +31,7 @@ class Bounds(NamedTuple):
 
     @property
     def is_converged(self) -> bool:
-        return self.upper - self.lower <= CONVERGED * max(1, abs(self.middle))
+        return self.upper - self.lower <= CONVERGED * max(exact.ONE, abs(self.middle))
 
 
 Number = int | Fraction | float | Bounds

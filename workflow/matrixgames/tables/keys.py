@@ -83,7 +83,8 @@ def completed(keys: TableKeys, columns: Sequence[str] | None, cases: Sequence[Re
         cases: each case's parameters.
     """
     varying = [name for name in cases[0] if len({case[name] for case in cases}) > 1]
-    rows = keys.rows or [name for name in varying if name not in (*keys.columns, *keys.where, *keys.values)]
+    settled = [*keys.columns, *keys.values, *(name for name, typed in keys.where.items() if len(typed) == 1)]
+    rows = keys.rows or [name for name in varying if name not in settled]
     usual = [name for name in ("value", "probability") if name in (columns or ())][:1]
     keys = keys.model_copy(update={"rows": rows, "values": keys.values or usual})
     if not keys.values:

@@ -102,7 +102,7 @@ def compare(table: Pivot, figures: Iterable[PrintedFigure]) -> Iterator[Compared
 class Equilibria:
     """What is needed to try other equilibria of a table's games."""
 
-    concept: str | None  # whose equilibria the table shows; None if it has no way to find others
+    concept: str  # whose answers the table shows, or `measures`
     game_of: Callable[[str], Game]  # by case
     witnesses: Witnesses
 
@@ -117,7 +117,7 @@ class Equilibria:
             name = f"{table}: {case}: {place}"
             try:
                 is_confirmed = wrong and self.witnesses.confirm(
-                    name, self.game_of(case), str(self.concept), printed
+                    name, self.game_of(case), self.concept, printed
                 )
                 note = "" if is_confirmed else "no other equilibrium was found that agrees either"
             except InputError as error:
@@ -135,10 +135,11 @@ class Equilibria:
         groups: dict[tuple[str, object, object], dict[Quantity, Compared]] = defaultdict(dict)
         for compared in figures:
             case = compared.case
-            if case not in doubted or compared.value_name not in _QUANTITIES or compared.computed is None:
+            may_differ = compared.value_name in _QUANTITIES or self.concept == "measures"
+            if case not in doubted or not may_differ or compared.computed is None:
                 continue
-            game = self.game_of(case) if case and self.concept and len(compared.records) == 1 else None
-            if not (case and game and game.outline.kind in ("matrix", "tree")):
+            can_try = self.concept in ("nash", "symmetric") and len(compared.records) == 1
+            if not (can_try and case and (game := self.game_of(case)).outline.kind in ("matrix", "tree")):
                 compared.note = NOT_TRIED if compared.status == "mismatch" else ""
                 continue
             (record,) = compared.records

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify
@@ -59,6 +60,7 @@ def search(
     return None
 
 
+@lru_cache(maxsize=1024)
 def _range(printed: str | None) -> Bounds:
     number = printed_number(printed or "")
     return Bounds(max(number.reach.lower, exact.ZERO), min(number.reach.upper, exact.ONE)) if number else ANY
@@ -72,10 +74,11 @@ def _within(
     for _, actions in by_infoset(game.infosets[player], list(zip(weights, ranges))):
         mix = exact.normalised(weight for weight, _ in actions)
         moved = [min(max(p, low), high) for p, (_, (low, high)) in zip(mix, actions)]
-        missing = 1 - sum(moved)
+        missing = 1 - sum(filter(None, moved))
         for k, (_, (low, high)) in enumerate(actions):
-            shift = min(max(missing, low - moved[k]), high - moved[k])
-            moved[k], missing = moved[k] + shift, missing - shift
+            if missing and low != high:
+                shift = min(max(missing, low - moved[k]), high - moved[k])
+                moved[k], missing = moved[k] + shift, missing - shift
         if missing or min(moved) < 0:
             raise Infeasible
         strategy += moved

@@ -19,6 +19,7 @@ from matrixgames.documents.display import Row
 from matrixgames.games.choices import Pair
 from matrixgames.games.forms import explicit
 from matrixgames.games.matrices.matrix import PLAYERS
+from matrixgames.games.matrices.records import RecordedGame
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.learning import registry as dynamics
 from matrixgames.learning.reading import read_runs
@@ -46,10 +47,11 @@ def run(job: Job) -> None:
 def _of_summary(folder: Folder, sweep: Sweep) -> Figures:
     """Draw the value or the payoffs, the strategies, and what records of plays or signalling add to those."""
     made = (row for row in parquet.rows(folder.file("games"), ["kind", "players"]) if row["players"])
-    first = next(made, {"kind": None, "players": PLAYERS})
+    first: Row = next(made, {"kind": None, "players": PLAYERS})
     players = first["players"]
     if first["kind"] == "records":
-        games = {stored.case: stored.game() for stored in folder.games() if not stored.row["error"]}
+        restored = ((stored.case, stored.game()) for stored in folder.games() if not stored.row["error"])
+        games = {case: game for case, game in restored if isinstance(game, RecordedGame)}
         yield "matchups", rankings.matchups_figure(sweep, games)
         if all(len(game.distinct_players) == 1 for game in games.values()):
             players = ["either player"]

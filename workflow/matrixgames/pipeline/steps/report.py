@@ -121,13 +121,14 @@ def _paper(paper: catalogue.Paper, folder: Path, compared: Sequence[Row]) -> Sec
 def _mismatches(where: str, compared: Iterable[Row]) -> Iterator[str]:
     for row in compared:
         if row["status"] in FAILING:
+            table = None if row.get("table") == requested.SUMMARY else row.get("table")
             place = ", ".join(
                 filter(
                     None,
                     [
                         where,
                         row.get("case"),
-                        row.get("table") != requested.SUMMARY and row.get("table"),
+                        table,
                         row["item"],
                     ],
                 )

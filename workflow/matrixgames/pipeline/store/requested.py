@@ -5,7 +5,7 @@ A run writes what `build` returns, and `verify` compares it with what is stored.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import product
@@ -31,6 +31,7 @@ from matrixgames.tables.equivalence import Witnesses
 from matrixgames.tables.keys import TableKeys
 from matrixgames.tables.pivot import Pivot, pivot
 from matrixgames.tables.printed import PrintedFigure
+from matrixgames.tables.published import Compared
 
 SUMMARY = "summary"  # the table that an experiment's own key `published` is held against
 _SCHEMAS = {
@@ -64,7 +65,7 @@ def refuse(experiment: Experiment, open_files: bool) -> None:
             keys = TableKeys(**experiment["tables"][name])
             if keys.source not in sources:
                 raise InputError(unknown("table", keys.source, sources), place=["from"])
-            keys = _completed(experiment, keys, _columns(experiment, keys.source), cases)
+            keys = _completed(keys, _columns(experiment, keys.source), cases)
             if keys.published and open_files:
                 with at("published"):
                     _refuse_printed(experiment, keys, Path(keys.published), cases)
@@ -112,7 +113,6 @@ def _columns(experiment: Experiment, source: str) -> dict[str, bool] | None:
 
 
 def _completed(
-    experiment: Experiment,
     keys: TableKeys,
     columns: Mapping[str, bool] | Sequence[str] | None,
     cases: Sequence[Record],
@@ -151,7 +151,7 @@ class Records:
         return self.folder.experiment
 
     @cached_property
-    def cases(self) -> dict[str, Record]:
+    def cases(self) -> dict[str, Row]:
         """Each case's parameters, by its key."""
         return {case.key: case.parameters for case in grid.cases(self.experiment)}
 
@@ -170,7 +170,7 @@ class Records:
             table = tables.without_parameters(self.experiment, table)
         names = {name: tables.free_name(name, parameters) for name in table.column_names}
         columns = _columns(self.experiment, keys.source) or [*parameters, *names.values()]
-        keys = _completed(self.experiment, keys, columns, list(self.cases.values()))
+        keys = _completed(keys, columns, list(self.cases.values()))
         rows = table.to_pylist()
         if "role" in names and not any("role" in named for named in keys.named.values()):
             rows = [row for row in rows if row["role"] in ("equilibrium", "commitment")]
@@ -199,6 +199,7 @@ class Records:
         actions_of = cache(self._actions)
         for (case, *_, place), mix in mixes.items():
             played, game = next(iter(mix.values())), self.game_of(case)
+            choices: list[tuple[str, ...]]
             if len(names) == 1:
                 choices = list(
                     product(actions_of(case, published.player_of(played, game)).get(place[1] or "", ()))
@@ -218,57 +219,58 @@ class Records:
 # The tables.
 
 
-@dataclass
-class Built:
-    """Tables as they are stored, each with its stamp, by their paths from the experiment's folder."""
-
-    tables: dict[str, tuple[pa.Table, Row]] = field(default_factory=dict)
-    compared: list[Row] = field(default_factory=list)  # the rows of the table `published`
-    figures: dict[str, list[Row]] = field(default_factory=dict)  # the printed ones, by table
+Stamped = tuple[pa.Table, Row]  # a table as it is stored, and what its stamp says about it
 
 
 def build(
-    records: Records, witnesses: Witnesses, stored: Mapping[str, Sequence[Row]] | None = None
-) -> dict[str, tuple[pa.Table, Row]]:
-    """Make every table on request, and the comparison. A table that cannot be made is empty, with an `error`.
+    records: Records, witnesses: Witnesses, earlier: Mapping[str, Sequence[Row]] | None = None
+) -> dict[str, Stamped]:
+    """Make every table on request, and the comparison, by their paths from the experiment's folder.
+
+    A table that cannot be made holds its `error` instead.
 
     Args:
-        stored: the printed figures of an earlier build, which stand in for a file that is gone.
+        earlier: the printed figures as a run stored them, by table. They stand in for a file that is gone.
     """
-    built, experiment, folder = Built(), records.experiment, records.folder
+    experiment, folder = records.experiment, records.folder
+    built: dict[str, Stamped] = {}
+    compared: dict[str, tuple[TableKeys, list[Compared]]] = {}
 
-    def figures_of(name: str, keys: TableKeys, file: str) -> list[PrintedFigure]:
-        path = folder.workdir / file
-        if stored is not None and not path.exists():
-            return [PrintedFigure(**figure) for figure in stored.get(name, ())]
-        return _read(experiment, keys, path)
+    def read(name: str, keys: TableKeys, file: str) -> list[PrintedFigure]:
+        if earlier is not None and not (folder.workdir / file).exists():
+            return [PrintedFigure(**figure) for figure in earlier.get(name, ())]
+        return _read(experiment, keys, folder.workdir / file)
+
+    def compare(name: str, table: Pivot, figures: Sequence[PrintedFigure]) -> None:
+        source, judged = table.keys.source, list(published.compare(table, figures))
+        concept = next(iter(experiment["concept"])) if source in (SUMMARY, "strategies") else source
+        published.Equilibria(concept, records.game_of, witnesses).excuse(name, judged)
+        compared[name] = table.keys, judged
 
     if experiment["published"]:
         keys = _whole_summary(experiment)
-        figures = figures_of(SUMMARY, keys, experiment["published"])
+        figures = read(SUMMARY, keys, experiment["published"])
         where = {name: list({figure.row[name] for figure in figures}) for name in figures[0].row}
-        keys = keys.model_copy(
-            update={"where": where, "values": list(dict.fromkeys(figure.column for figure in figures))}
-        )
-        _compare(built, SUMMARY, records.pivot(keys), figures, records, witnesses)
+        values = list(dict.fromkeys(figure.column for figure in figures))
+        compare(SUMMARY, records.pivot(keys.model_copy(update={"where": where, "values": values})), figures)
     for name, given in experiment["tables"].items():
         keys = TableKeys(**given)
         about: Row = {"title": keys.caption or f"{folder.path.name}: {name}"}
         try:
             table = records.pivot(keys)
             if keys.published:
-                _compare(built, name, table, figures_of(name, table.keys, keys.published), records, witnesses)
+                compare(name, table, read(name, table.keys, keys.published))
         except InputError as error:
-            built.tables[f"tables/{name}"] = pa.table({"error": [str(error)]}), about | {"error": str(error)}
+            built[f"tables/{name}"] = pa.table({"error": [str(error)]}), about | {"error": str(error)}
         else:
             about |= {"label": f"tab:{name}"} if keys.caption else {}
-            built.tables[f"tables/{name}"] = _stored(table, experiment["headings"], about)
+            built[f"tables/{name}"] = _stored(table, experiment["headings"], about)
     if "published" in targets.requested_tables(experiment):
-        built.tables["published"] = _comparison(built, records)
-    return built.tables
+        built["published"] = _comparison(compared, records)
+    return built
 
 
-def _stored(table: Pivot, headings: Mapping[str, str], about: Row) -> tuple[pa.Table, Row]:
+def _stored(table: Pivot, headings: Mapping[str, str], about: Row) -> Stamped:
     """Store the labels, and each column as exact text or as floats. The stamp says how to show them."""
     keys = table.keys
     columns = {name: _labels(labels) for name, labels in zip(keys.rows, zip(*table.rows))}
@@ -285,13 +287,9 @@ def _stored(table: Pivot, headings: Mapping[str, str], about: Row) -> tuple[pa.T
         places[name] = table.places(position)
         columns[name] = _numbers(entries, places[name])
         shown |= {name: heading} if keys.columns else {}
-    span = {"span": [heading_of(keys.columns, headings), len(keys.rows)]} if keys.columns else {}
+    over_columns = ", ".join(headings.get(name, name) for name in keys.columns)
+    span = {"span": [over_columns, len(keys.rows)]} if keys.columns else {}
     return pa.table(columns), about | span | {"headings": shown, "places": places}
-
-
-def heading_of(names: Sequence[str], headings: Mapping[str, str]) -> str:
-    """Return what these columns are called together."""
-    return ", ".join(headings.get(name, name) for name in names)
 
 
 def _labels(texts: Sequence[str]) -> pa.Array:
@@ -313,54 +311,42 @@ def _numbers(entries: Sequence[Cell], places: int | None) -> pa.Array:
     return pa.array([text or None for text in texts], pa.string())
 
 
-def _compare(
-    built: Built,
-    name: str,
-    table: Pivot,
-    figures: Sequence[PrintedFigure],
-    records: Records,
-    witnesses: Witnesses,
-) -> None:
-    keys, first = table.keys, next(iter(records.experiment["concept"]))
-    concept = first if keys.source in (SUMMARY, "strategies") else keys.source
-    compared = list(published.compare(table, figures))
-    if keys.source == "measures":
-        for figure in (figure for figure in compared if figure.status == "mismatch" and not figure.note):
-            figure.note = published.NOT_TRIED
-    else:
-        listed = concept if concept in ("nash", "symmetric") else None
-        published.Equilibria(listed, records.game_of, witnesses).excuse(name, compared)
-    built.figures[name] = [asdict(figure) for figure in figures]
-    parameters = next(iter(records.cases.values()))
-    for one in compared:
-        figure, case = one.figure, one.case
-        labels = [f"{key}={text}" for key, text in figure.row.items() if not (case and key in parameters)]
-        column = f"{', '.join(keys.columns)}={figure.column}" if keys.columns else figure.column
-        built.compared.append(
-            {"case": case, "table": name, "item": ", ".join([*labels, column])}
-            | {"published": figure.published, "corrected": figure.corrected}
-            | {"computed": as_printed(one.computed, figure.published) or None, "status": one.status}
-            | {"note": one.note or None, "computed_exact": _exactly(one.computed)}
-        )
-
-
-def _exactly(cell: Cell) -> str | None:
-    return exact.to_text(cell) if isinstance(cell, int | Fraction) else None
-
-
-def _comparison(built: Built, records: Records) -> tuple[pa.Table, Row]:
+def _comparison(compared: Mapping[str, tuple[TableKeys, Sequence[Compared]]], records: Records) -> Stamped:
     """Make the table `published`. A figure that combines several cases has no case, and no parameters."""
-    experiment, table = records.experiment, parquet.table_of(built.compared, schema.PUBLISHED)
-    anywhere = table.set_column(0, "case", table["case"].fill_null(next(iter(records.cases))))
-    stored, shown = tables.for_people(experiment, anywhere.drop_columns("computed_exact"))
-    for position in range(len(next(iter(records.cases.values()))) + 1):
-        blanked = pc.if_else(table["case"].is_valid(), stored[position], None)
-        stored = stored.set_column(position, stored.column_names[position], blanked)
-    about = {
+    first_case, parameters = next(iter(records.cases.items()))
+    rows = (
+        {"table": name} | _compared_row(figure, keys, parameters)
+        for name, (keys, figures) in compared.items()
+        for figure in figures
+    )
+    table = parquet.table_of(rows, schema.PUBLISHED)
+    with_cases = table.set_column(0, "case", table["case"].fill_null(first_case))
+    stored, shown = tables.for_people(records.experiment, with_cases)
+    for position, name in enumerate(stored.column_names[: len(parameters) + 1]):
+        stored = stored.set_column(position, name, pc.if_else(table["case"].is_valid(), stored[name], None))
+    return stored, {
         "title": f"{records.folder.path.name}: each printed figure beside the computed one",
-        "shown": shown,
+        "shown": [name for name in shown if name != "computed_exact"],
+        "figures": {
+            name: [asdict(each.figure) for each in figures] for name, (_, figures) in compared.items()
+        },
     }
-    return stored.append_column("computed_exact", table["computed_exact"]), about | {"figures": built.figures}
+
+
+def _compared_row(compared: Compared, keys: TableKeys, parameters: Record) -> Row:
+    figure, case, computed = compared.figure, compared.case, compared.computed
+    labels = [f"{name}={text}" for name, text in figure.row.items() if not (case and name in parameters)]
+    column = f"{', '.join(keys.columns)}={figure.column}" if keys.columns else figure.column
+    return {
+        "case": case,
+        "item": ", ".join([*labels, column]),
+        "published": figure.published,
+        "corrected": figure.corrected,
+        "computed": as_printed(computed, figure.published) or None,
+        "status": compared.status,
+        "note": compared.note or None,
+        "computed_exact": exact.to_text(computed) if isinstance(computed, int | Fraction) else None,
+    }
 
 
 def compared_rows(stored: pa.Table) -> list[Row]:
