@@ -1,5 +1,6 @@
 """Draw an experiment's figures. What only some experiments need is imported when one does."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -12,13 +13,14 @@ from matplotlib.figure import Figure
 from matrixgames.charts import learning, rankings, style
 from matrixgames.charts import tables as table_charts
 from matrixgames.charts.sweep import Sweep, cut, drawable
-from matrixgames.charts.sweep_figures import kinds_figure, sweep_figures
+from matrixgames.charts.sweep_figures import Payoffs, kinds_figure, sweep_figures
 from matrixgames.concepts import registry
 from matrixgames.concepts.result import Result
+from matrixgames.core import exact
 from matrixgames.documents.display import Row
-from matrixgames.games.choices import Pair
 from matrixgames.games.forms import explicit
-from matrixgames.games.matrices.matrix import PLAYERS
+from matrixgames.games.game import Game
+from matrixgames.games.matrices.matrix import PLAYERS, MatrixGame
 from matrixgames.games.matrices.records import RecordedGame
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.learning import registry as dynamics
@@ -48,13 +50,18 @@ def _of_summary(folder: Folder, sweep: Sweep) -> Figures:
     """Draw the value or the payoffs, the strategies, and what records of plays or signalling add to those."""
     made = (row for row in parquet.rows(folder.file("games"), ["kind", "players"]) if row["players"])
     first: Row = next(made, {"kind": None, "players": PLAYERS})
-    players = first["players"]
+
+    def games() -> Iterator[tuple[str, Game]]:
+        return ((stored.case, stored.game()) for stored in folder.games() if not stored.row["error"])
+
     if first["kind"] == "records":
-        restored = ((stored.case, stored.game()) for stored in folder.games() if not stored.row["error"])
-        games = {case: game for case, game in restored if isinstance(game, RecordedGame)}
-        yield "matchups", rankings.matchups_figure(sweep, games)
-        if all(len(game.distinct_players) == 1 for game in games.values()):
-            players = ["either player"]
+        recorded = {case: game for case, game in games() if isinstance(game, RecordedGame)}
+        yield "matchups", rankings.matchups_figure(sweep, recorded)
+    is_symmetric = first["kind"] in ("matrix", "records") and all(
+        isinstance(game, MatrixGame) and game.total is not None and len(game.distinct_players) == 1
+        for _, game in games()
+    )
+    players = ["either player"] if is_symmetric else first["players"]
     note = tables.on_figures(folder.experiment, folder.table("summary"))
     strategies = parquet.rows(folder.file("strategies"))
     yield from sweep_figures(sweep, strategies, players, _listed_payoffs(folder, sweep.rows), note).items()
@@ -63,22 +70,35 @@ def _of_summary(folder: Folder, sweep: Sweep) -> Figures:
         yield "kinds", kinds_figure(sweep, column)
 
 
-def _listed_payoffs(folder: Folder, summary: Sequence[Row]) -> dict[str, list[Pair]]:
+def _listed_payoffs(folder: Folder, summary: Sequence[Row]) -> Payoffs:
     """Find the payoffs of every equilibrium, where general-sum games have theirs listed."""
     if not any(row.get("equilibria") and row["lower"] is None for row in summary):
         return {}
-    results = _results(folder, next(iter(folder.experiment["concept"])))
-    return {case: [solution.payoffs for solution in result.solutions] for case, result in results}
+    if (concept := next(iter(folder.experiment["concept"]))) != "nash":
+        results = _results(folder, concept)
+        return {case: [solution.payoffs for solution in result.solutions] for case, result in results}
+    table = tables.without_parameters(folder.experiment, folder.table("nash"))
+    by_player: dict[tuple[str, int], dict[str, str]] = defaultdict(dict)
+    for case, number, player, payoff in zip(
+        *table.select(["case", "number", "player", "payoff"]).to_pydict().values()
+    ):
+        by_player[case, number][player] = payoff
+    payoffs = defaultdict(list)
+    for (case, _), paid in by_player.items():
+        if len(paid) == 2:  # a player who never moves has no row
+            payoffs[case].append(tuple(map(exact.from_text, paid.values())))
+    return payoffs
 
 
 def _results(folder: Folder, concept: str) -> Iterator[tuple[str, Result]]:
     """Yield each case that has an answer to this concept, with that answer."""
     candidates = {row["case"]: row["candidate"] for row in folder.answers() if row["concept"] == concept}
     position = list(folder.experiment["concept"]).index(concept)
-    for case, stored in zip(grid.cases(folder.experiment), folder.games()):
-        if candidates[case.key]:
-            request = generation.requests(folder.experiment, case)[position]
-            yield case.key, answers.rechecked(stored.game(), request, candidates[case.key])
+    cases = {case.key: case for case in grid.cases(folder.experiment)}
+    for stored in folder.games():
+        if candidate := candidates[stored.case]:
+            request = generation.requests(folder.experiment, cases[stored.case])[position]
+            yield stored.case, answers.rechecked(stored.game(), request, candidate)
 
 
 def _of_concepts(folder: Folder, sweep: Sweep) -> Figures:
@@ -96,7 +116,7 @@ def _of_concepts(folder: Folder, sweep: Sweep) -> Figures:
             for case, result in islice(_results(folder, concept), 1):
                 figure = chart.draw_game(result)
                 if sweep.axes:
-                    figure.suptitle(f"The first case alone: {cut(case, 60)}", x=0.01, ha="left", size=8)
+                    figure.suptitle(f"One case alone: {cut(case, 60)}", x=0.01, ha="left", size=8)
                 yield name, figure
         elif chart.of_sweep and (drawn := rows(name)):
             beside = {table: rows(table) for table in chart.beside if table in names}
