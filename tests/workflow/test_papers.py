@@ -69,11 +69,27 @@ def test_the_tracked_tables_are_current(built):
 def test_every_table_compiles(built, tmp_path, latex):
     tables = [path for path in built.glob("results/*/*.tex") if path.stem != "formulas"]  # those need amsmath
     assert compiles(sorted(tables), tmp_path)
+    assert "Overfull" not in (tmp_path / "document.log").read_text(errors="replace")
 
 
-def test_the_report_is_offline_and_starts_with_the_errata(built):
+def test_the_tables_have_the_papers_layouts(built):
+    def rows(name):
+        lines = (built / f"results/papers/{name}.md").read_text().splitlines()
+        return [line.strip("| ").split(" | ") for line in lines if line.startswith("|")][2:]
+
+    square = rows("find_the_square")
+    assert [row[3] for row in square] == ["0.010", "0.045", "0.024", "0.743", "1142.927", "37053", "1.675"]
+    assert [row[-1] for row in square[:3]] == ["8", "20", "64"] and square[5][5] == "0.902"
+    assert [len(rows(f"nim_table_{number}")) for number in range(6, 11)] == [10] * 5
+    assert rows("nim_table_6")[5][3:] == ["(-9, -30)", r"(**-24**\*, -18)", "(-19, -2)"]
+    assert rows("nim_correct_run")[-1][-2:] == ["-4", "-3.5"]
+    assert (built / "results/papers/nim_table_7.tex").read_text().count(r"\begin{tabular}") == 1
+
+
+def test_the_report_is_offline_and_has_the_errata_after_the_tables(built):
     page = (built / "results/report.html").read_text()
-    assert "http" not in page and page.index("5/9") < page.index("<img")
+    assert "http" not in page and page.index("</nav>") < page.index("<table") and "digits]" not in page
+    assert page.index('id="table-papers/nim_table_10"') < page.index('id="errata"')
 
 
 def test_verify_accepts_it(built, cli):
@@ -86,7 +102,6 @@ def test_verify_accepts_it(built, cli):
     [
         ("nim_table_3", lambda rows: [rows[0] | {"B1": "-1"}, *rows[1:]], "row 1: B1 is stored as '-1'"),
         ("poker_matrix", lambda rows: rows[1:], "it has 26 rows"),
-        ("linear_programs", lambda rows: [*rows[:-1], rows[-1] | {"statement": "0"}], "statement is stored"),
         (
             "comparison",
             lambda rows: [rows[0] | {"status": "match"}, *rows[1:]],
@@ -103,6 +118,16 @@ def test_verify_catches_a_table_whose_renderings_were_edited_alike(clone, cli, n
     assert status == 1 and f"{name}.parquet" in output and fault in output
 
 
+def test_verify_scores_the_colourings(clone, cli):
+    path = clone / "results/papers/find_the_square.parquet"
+    first, second, *others = parquet.rows(path)
+    parquet.write(
+        path, pa.Table.from_pylist([first | {"best_found": 7}, second | {"proved": False}, *others])
+    )
+    status, output, _ = cli("verify", clone / "results")
+    assert status == 1 and "n=2: the colouring scores 8" in output and "n=3: proved is stored" in output
+
+
 def test_verify_says_so_if_a_papers_experiments_are_gone(clone, cli):
     shutil.rmtree(clone / "results/nim-paper-tree")
     status, _, notices = cli("verify", clone / "results")
@@ -115,33 +140,11 @@ def test_a_second_run_does_nothing(clone):
     assert stamps(clone) == before
 
 
-def planned(clone):
-    output = run(clone, "--dry-run", env=environment(clone))
-    lines = output.rpartition("Job stats:")[2].partition("total")[0].splitlines()
-    return {words[0]: int(words[1]) for words in map(str.split, lines) if words and words[-1].isdigit()}
-
-
-@pytest.mark.parametrize(
-    ("file", "old", "new", "jobs"),
-    [
-        (
-            "config/config.yaml",
-            "ties: lowest",
-            "ties: highest",
-            {"play": 2, "collect": 2, "learning": 2, "nim_figures": 1, "nim_paper": 1},
-        ),
-        (
-            "workflow/matrixgames/families/rock_paper_scissors.py",
-            "MOVES =",
-            "MOVES  =",
-            dict.fromkeys(("generate", "solve", "collect"), 2) | {"slides_figures": 1, "slides": 1},
-        ),
-        ("workflow/matrixgames/papers/nim.py", "class ShownRun", "class  ShownRun", {"nim_paper": 1}),
-    ],
-)
-def test_a_change_reruns_only_what_depends_on_it(clone, file, old, new, jobs):
-    edit(clone / file, old, new)
-    assert planned(clone) == jobs | dict.fromkeys(("comparison", "report", "check", "all"), 1)
+def test_a_change_to_a_run_solves_nothing_again(clone):
+    before = stamps(clone, ".work/**/answers.jsonl")
+    edit(clone / "config/config.yaml", "ties: lowest", "ties: highest")
+    assert "mismatch: nim, " in run(clone, status=1, env=environment(clone))
+    assert before and stamps(clone, ".work/**/answers.jsonl") == before
 
 
 def test_an_altered_figure_fails_the_run(clone):

@@ -21,7 +21,9 @@ FILES = {
     "paid.csv": "row_payoff,column_payoff\n2/3,2/3\n",
     "morra.csv": 'strategy,probability\n"show 1, guess 3",0.430\n"show 2, guess 2",0.320\n'
     '"show 1, guess 1",0\n',
-    "m.py": "def m(solution, item):\n    return [{'k': k, 'v': solution.value * k} for k in (1, 2)]\n",
+    "m.py": "def m(solution, item):\n    return [{'k': k, 'v': solution.value * k} for k in (1, 2)]\n"
+    "def stag(prize):\n    return [[prize, 0], [2, 2]], [[prize, 2], [0, 2]]\n"
+    "def cycle(stake):\n    return [[0, stake, -1], [-stake, 0, 1], [1, -1, 0]]\n",
 }
 CONFIG = r"""
 experiments:
@@ -55,6 +57,17 @@ experiments:
     figures: []
     tables:
       mean: {from: strategies, rows: strategy, columns: player, aggregate: mean}
+  listed:
+    game: m.py:stag
+    inputs: []
+    parameters: {prize: [3, 4]}
+    all: true
+    figures: [svg]
+  symmetric:
+    game: m.py:cycle
+    inputs: []
+    parameters: {stake: [1, 2]}
+    figures: [svg]
   open:
     game: find-the-square
     parameters: {n: 3}
@@ -120,6 +133,12 @@ def test_headings_and_captions_stay_text(built):
         assert "=1+1 &lt;b" in text and "<b>&" not in text and "<i>" not in text
     for figure in ("cross", "value"):
         assert r"$x_$ \input" in (results / f"e/figures/{figure}.svg").read_text()
+
+
+def test_the_figures_of_listed_equilibria_and_of_a_symmetric_game(built):
+    assert "an extreme equilibrium" in (built / "results/listed/figures/row_payoff.svg").read_text()
+    (figure,) = (built / "results/symmetric/figures").iterdir()
+    assert figure.name == "strategies.svg" and "either player" in figure.read_text()
 
 
 def test_every_table_compiles_within_the_page(built, tmp_path, latex):

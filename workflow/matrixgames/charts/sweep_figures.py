@@ -19,7 +19,7 @@ from matrixgames.charts.values import Measure, value_figure
 from matrixgames.checks.signalling import KINDS
 from matrixgames.documents.display import Row
 
-Payoffs = Mapping[str, Sequence[tuple[Fraction, Fraction]]]
+Payoffs = Mapping[str, Sequence[Sequence[Fraction]]]
 
 
 def sweep_figures(
@@ -40,13 +40,12 @@ def sweep_figures(
     """
     names = [cut(player, 20) for player in players]
     has_bounds = any(math.isfinite(drawable(row["lower"])) for row in sweep.rows)
+    is_flat = len(names) == 1 and len({row["value"] for row in sweep.rows}) == 1  # as symmetry makes it
     equilibria = SweptEquilibria.of(() if SEED in sweep.axes else strategies, others)
     figures = {
         file: value_figure(sweep, measure)
         for file, measure in _measures(sweep, names, payoffs or {}, equilibria)
-        if sweep.axes
-        and len(names) == 2
-        and (any(measure.numbers.values()) or (has_bounds and sweep.settings))
+        if sweep.axes and not is_flat and (any(measure.numbers.values()) or (has_bounds and sweep.settings))
     }
     if equilibria.by_case:
         figures["strategies"] = strategy_figure(sweep, equilibria, names)

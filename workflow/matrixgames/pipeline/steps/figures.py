@@ -158,7 +158,7 @@ def _of_formulas(folder: Folder, sweep: Sweep) -> Figures:
         from matrixgames.pipeline.store import formulas
 
         if games := formulas.labelled(formulas.read(folder.path, folder.experiment)):
-            yield "formulas", figure(games)
+            yield "formulas", figure(games, sweep.headings)
 
 
 def _of_tables(folder: Folder, sweep: Sweep) -> Figures:
