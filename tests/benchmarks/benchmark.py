@@ -16,7 +16,9 @@ from commit import Commit
 from measure import Measurement, in_own_process
 from row import COMMIT, FOLDER, OURS, Row, files, rows
 
-PACKAGES = "matrixgames numpy highspy python-flint numba scipy piqp nashpy quantecon open-spiel"
+PACKAGES = (
+    "matrixgames numpy highspy python-flint numba scipy piqp nashpy quantecon open-spiel pygambit egttools"
+)
 
 
 class Bench:

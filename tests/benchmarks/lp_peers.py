@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import gambit_peers
 import numpy as np
 
 
@@ -116,6 +117,7 @@ def _openspiel(A):
 
 
 PEERS = {
+    "pygambit": gambit_peers.zero_sum,
     "PIQP": _piqp,
     "HiGHS IPX": _highs_ipx,
     "HiGHS simplex": _highs_simplex,

@@ -1,5 +1,6 @@
 """General-sum games: every extreme equilibrium of larger ones, and one equilibrium of hard ones."""
 
+import gambit_peers
 import numpy as np
 from bimatrix_peers import (
     in_equilibrium,
@@ -65,12 +66,12 @@ def with_security(game):
 
 
 def listed(name, game, **options):
-    peers = {"lrsnash": lrsnash}
+    peers = {"lrsnash": lrsnash, "pygambit": gambit_peers.all_equilibria}
     return Row(f"all equilibria {name}", game, sized(bimatrix, 12), our_list, same_list, peers, **options)
 
 
 def one(name, game, ours=our_equilibrium, **options):
-    peers = {"QuantEcon": quantecon_lemke_howson}
+    peers = {"QuantEcon": quantecon_lemke_howson, "pygambit": gambit_peers.one_equilibrium}
     return Row(
         f"one equilibrium, {name}", game, sized(nearly_zero_sum, 125), ours, in_equilibrium, peers, **options
     )

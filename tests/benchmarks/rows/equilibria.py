@@ -1,5 +1,6 @@
 """Every extreme equilibrium of a small game."""
 
+import gambit_peers
 from bimatrix_peers import lrsnash, our_list, same_list
 from row import Row
 from workloads import bimatrix, sized
@@ -11,7 +12,7 @@ ROWS = [
         sized(bimatrix, 12),
         our_list,
         same_list,
-        {"lrsnash": lrsnash},
+        {"lrsnash": lrsnash, "pygambit": gambit_peers.all_equilibria},
         quick=True,
     )
 ]
