@@ -39,7 +39,7 @@ def exercise(
         game: a game of any kind.
         title: the exercise's.
         parameters: the names of the game's parameters, which the steps then do not use for anything else.
-        concept: one of CONCEPTS.
+        concept: "symmetric" asks for the stable strategies, and any other for the Nash equilibria.
         plays: how many plays of fictitious play to add.
         family: the name of the built-in family that made the game, whose rules are then given.
         solve: gives the result for a game that is too large to work through.

@@ -46,7 +46,14 @@ def _exercises(job: Job) -> Iterator[tuple[int, str, Exercise]]:
         game, parameters = stored.game(), generation.game_parameters(experiment, case)
         solve = partial(_result, game, request, answer["candidate"])
         try:
-            worked = exercise(game, game.title, parameters=parameters, family=experiment["game"], solve=solve)
+            worked = exercise(
+                game,
+                game.title,
+                parameters=parameters,
+                concept=request.concept,
+                family=experiment["game"],
+                solve=solve,
+            )
         except (InputError, TimeoutError) as error:
             notice(f"{case.key} has no sheet: {error}")
             continue
