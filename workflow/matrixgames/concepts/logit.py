@@ -123,8 +123,8 @@ def _search(game: MatrixGame, request: Request) -> Candidate:
 
 def candidate_of(play: Play, index: int) -> Candidate:
     """Return the equilibrium of one of the games as a candidate."""
-    row, column = map(tuple, play.profiles[index])
-    return Candidate("following the principal branch", ((row, column),))  # type: ignore[arg-type]  # floats
+    row, column = (tuple(map(Fraction, mix)) for mix in play.profiles[index])
+    return Candidate("following the principal branch", ((row, column),))
 
 
 def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[LogitEquilibrium]:

@@ -17,6 +17,7 @@ from matrixgames.families.sources import Source
 from matrixgames.formats.options import READING_OPTIONS, ReadOptions
 from matrixgames.games.forms import explicit
 from matrixgames.games.game import Game
+from matrixgames.games.matrices import symmetric
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.learning.reading import read_runs
 from matrixgames.pipeline import grid
@@ -94,10 +95,15 @@ def open_source(experiment: Experiment, case: Case) -> Source:
     name = source_name(experiment, case)
     names = [name for name in grid.names(experiment) if name not in experiment["swept_options"]]
     if experiment["file"]:
-        return _open_file(Path(name), names, grid.placeholders(experiment), read_options(experiment))
+        with symmetric.expected(_is_of_one_population(experiment)):
+            return _open_file(Path(name), names, grid.placeholders(experiment), read_options(experiment))
     if reference := user_code.split(name):
         return sources.of_generator(user_code.load(*reference), reference[0], names)
     return sources.of_family(name)
+
+
+def _is_of_one_population(experiment: Experiment) -> bool:
+    return all(name in symmetric.CONCEPTS for name in experiment["concept"])
 
 
 def _open_file(path: Path, names: list[str], in_name: list[str], options: ReadOptions) -> Source:
@@ -129,7 +135,8 @@ def opener(experiment: Experiment) -> Callable[[Case], Source]:
 
 def game_of(experiment: Experiment, case: Case, source: Source) -> Game:
     """Make the case's game as it is stored."""
-    game = source.game(game_parameters(experiment, case))
+    with symmetric.expected(_is_of_one_population(experiment)):
+        game = source.game(game_parameters(experiment, case))
     if experiment["form"] == "normal":
         game = normal_form(explicit(game))
     if experiment["zero_sum_on"]:
