@@ -132,7 +132,7 @@ def _look(number: int) -> dict[str, Any]:
 
 def abundance_curves(sweep: Sweep, rows: Sequence[Row]) -> Figure:
     """Draw each strategy's abundance against the selection, or another swept setting."""
-    named = [(row["case"], row["strategy"], drawable(row["abundance"])) for row in rows]
+    named = [(row["case"], row["strategy"], row["abundance"]) for row in rows]
     return _curves(sweep, named, "selection", "abundance")
 
 

@@ -206,7 +206,7 @@ def _json(result: Result[MatrixGame, LogitEquilibrium]) -> Row:
 
 _CHART = Chart("matrixgames.charts.evolution:logit_branch", "matrixgames.charts.evolution:logit_curves")
 _SUMMARY: dict[str, type] = {"fitted_rationality": float, "log_likelihood": float, "fit": str}
-_SUMMARY |= {"row_payoff": Fraction, "column_payoff": Fraction}
+_SUMMARY |= {"row_payoff": float, "column_payoff": float}
 CONCEPT = Concept(
     "Logit equilibrium",
     _search,

@@ -123,13 +123,21 @@ def _blocks(result: Result[MatrixGame, Moran]) -> Iterator[Block]:
     yield showing.verdict(solution) if result.request.options["fitness"] == "linear" else checked
 
 
+def _cells(column: str, number: Fraction | float) -> Row:
+    return {column: float(number), f"{column}_exact": number if isinstance(number, Fraction) else None}
+
+
 def _abundances(result: Result[MatrixGame, Moran]) -> Iterator[Row]:
-    return ({"strategy": name, "abundance": share} for name, share in result.solution.abundance.items())
+    return (
+        {"strategy": name, **_cells("abundance", share)} for name, share in result.solution.abundance.items()
+    )
 
 
 def _fixations(result: Result[MatrixGame, Moran]) -> Iterator[Row]:
     for mutant, chances in result.solution.fixation.items():
-        yield from ({"mutant": mutant, "resident": name, "fixation": p} for name, p in chances.items())
+        yield from (
+            {"mutant": mutant, "resident": name, **_cells("fixation", p)} for name, p in chances.items()
+        )
 
 
 def _summary(result: Result[MatrixGame, Moran]) -> Iterator[Row]:
@@ -140,7 +148,7 @@ def _summary(result: Result[MatrixGame, Moran]) -> Iterator[Row]:
 
 _CHART = Chart("matrixgames.charts.evolution:abundances", "matrixgames.charts.evolution:abundance_curves")
 FIXATION = Records(
-    {"mutant": str, "resident": str, "fixation": Fraction},
+    {"mutant": str, "resident": str, "fixation": float, "fixation_exact": Fraction},
     _fixations,
     "fixation",
     title="Fixation probabilities",
@@ -150,7 +158,9 @@ CONCEPT = Concept(
     _search,
     _check,
     Presentation(
-        Records({"strategy": str, "abundance": Fraction}, _abundances, chart=_CHART),
+        Records(
+            {"strategy": str, "abundance": float, "abundance_exact": Fraction}, _abundances, chart=_CHART
+        ),
         _blocks,
         further=(FIXATION,),
         summary=Records({"most_abundant": str}, _summary, shown=("most_abundant",)),
