@@ -135,7 +135,7 @@ def test_what_one_population_cannot_play(game, keys, cause):
 def test_only_the_published_settings_are_called_predictive_cfr():
     published = mg.play(KUHN, method="predictive-cfr", iterations=5, prediction=1, power=2)
     assert published.title == "predictive CFR+"
-    assert mg.play(KUHN, method="predictive-cfr", iterations=5).title == "CFR+ with prediction 0.33, power 8"
+    assert mg.play(KUHN, method="predictive-cfr", iterations=5).title == "CFR+, prediction 0.33, power 8"
 
 
 def test_a_trace_has_its_exploitability_and_a_figure():

@@ -120,6 +120,6 @@ def test_editing_a_rule_plays_again_and_solves_nothing(built, tmp_path):
 def test_the_examples(tmp_path, cli, name, experiment):
     run(tmp_path, ROOT / "config" / f"{name}.yaml")
     medians = table(tmp_path, f"{experiment}/learning_medians").set_index("dynamic").exploitability
-    assert medians.idxmin() in ("regret matching+", "CFR+ with prediction 0.33, power 8")
+    assert medians.idxmin() in ("regret matching+", "CFR+, prediction 0.33, power 8")
     assert medians.min() < medians.max() / 50
     assert cli("verify", tmp_path / "results")[0] == 0

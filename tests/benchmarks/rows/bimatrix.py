@@ -66,7 +66,7 @@ def with_security(game):
 
 
 def listed(name, game, **options):
-    peers = {"lrsnash": lrsnash}  # pygambit is in equilibria.py: here it would only run out of time
+    peers = {"lrsnash": lrsnash}
     return Row(f"all equilibria {name}", game, sized(bimatrix, 12), our_list, same_list, peers, **options)
 
 

@@ -5,14 +5,11 @@ from bimatrix_peers import lrsnash, our_list, same_list
 from row import Row
 from workloads import bimatrix, sized
 
-ROWS = [
-    Row(
-        "all equilibria 12 x 12",
-        sized(bimatrix, 12),
-        sized(bimatrix, 12),
-        our_list,
-        same_list,
-        {"lrsnash": lrsnash, "pygambit": gambit_peers.all_equilibria},
-        quick=True,
-    )
-]
+
+def row(size, peers):
+    game = sized(bimatrix, size)
+    return Row(f"all equilibria {size} x {size}", game, game, our_list, same_list, peers, quick=True)
+
+
+# pygambit takes more than half a minute for the larger game.
+ROWS = [row(8, {"lrsnash": lrsnash, "pygambit": gambit_peers.all_equilibria}), row(12, {"lrsnash": lrsnash})]

@@ -1,10 +1,10 @@
 """The figures of symmetric equilibria, of the Moran process and of logit equilibria."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -28,6 +28,15 @@ MOST_BARS, MOST_PANELS = 25, 6
 DASHES = ("-", "--")
 MOST_CURVES = len(COLOURS) * len(DASHES)
 LAMBDA = "rationality \N{GREEK SMALL LETTER LAMDA}"
+
+
+class _Share(NamedTuple):
+    """A strategy's share or probability in one case of a sweep."""
+
+    case: str
+    name: str
+    size: float
+    is_stable: bool = True
 
 
 @style.applied()
@@ -89,7 +98,8 @@ def logit_branch(result: Result[MatrixGame, LogitEquilibrium]) -> Figure:
     game, solution = result.game, result.solution
     table, rationality = LogitGame(game), solution.rationality
     is_finite = np.isfinite(rationality)
-    end = min(max(3 * rationality if is_finite else 0, table.highest * 20 / STRONGEST), table.highest)
+    steep = table.highest * 20 / STRONGEST  # by which most of the change has happened
+    end = min(max(3 * rationality, steep) if is_finite else 10 * steep, table.highest)
     rationalities, logarithms = zip(*Branch(table, float(Fraction(end) * table.stakes) / 150).curve(end))
     figure = new_figure(3.2 + 0.05 * min(max(game.shape), MOST_CURVES))
     for player, axes in enumerate(figure.subplots(1, 2, sharey=True)):
@@ -130,37 +140,66 @@ def _look(number: int) -> dict[str, Any]:
     return {"color": COLOURS[colour], "linestyle": DASHES[dashes]}
 
 
+def stable_shares(sweep: Sweep, rows: Sequence[Row]) -> Figure:
+    """Draw each strategy's share in every symmetric equilibrium, filled if that is evolutionarily stable."""
+    shares = [_Share(row["case"], row["strategy"], drawable(row["probability"]), row["ess"]) for row in rows]
+    return _against_a_setting(sweep, shares, "", "share (filled if evolutionarily stable)", _as_dots)
+
+
 def abundance_curves(sweep: Sweep, rows: Sequence[Row]) -> Figure:
     """Draw each strategy's abundance against the selection, or another swept setting."""
-    named = [(row["case"], row["strategy"], row["abundance"]) for row in rows]
-    return _curves(sweep, named, "selection", "abundance")
+    shares = [_Share(row["case"], row["strategy"], row["abundance"]) for row in rows]
+    return _against_a_setting(sweep, shares, "selection", "abundance", _as_curve)
 
 
 def logit_curves(sweep: Sweep, rows: Sequence[Row]) -> Figure:
     """Draw each probability against the rationality, or another swept setting."""
-    named = [(row["case"], f"{row['player']}: {row['strategy']}", row["probability"]) for row in rows]
-    return _curves(sweep, named, "rationality", "probability")
+    shares = [_Share(row["case"], f"{row['player']}: {row['strategy']}", row["probability"]) for row in rows]
+    return _against_a_setting(sweep, shares, "rationality", "probability", _as_curve)
+
+
+def _as_dots(axes: Axes, points: Mapping[float, list[_Share]], number: int, label: str) -> None:
+    colour, marker = COLOURS[number % len(COLOURS)], "os"[number // len(COLOURS)]
+    dots = [(x, share.size, colour if share.is_stable else "none") for x in points for share in points[x]]
+    xs, sizes, fills = zip(*dots)
+    axes.scatter(xs, sizes, 22, fills, marker=marker, edgecolors=colour, clip_on=False)
+    axes.plot([], marker, color=colour, markersize=4, label=label)
+
+
+def _as_curve(axes: Axes, points: Mapping[float, list[_Share]], number: int, label: str) -> None:
+    """Join the means over the seeds."""
+    xs, marker = sorted(points), "." if len(points) <= 15 else None
+    axes.plot(
+        xs,
+        [fmean(share.size for share in points[x]) for x in xs],
+        marker=marker,
+        label=label,
+        **_look(number),
+    )
 
 
 @style.applied()
-def _curves(sweep: Sweep, shares: Sequence[tuple[str, str, float]], preferred: str, quantity: str) -> Figure:
-    """Draw shares, each given with its case and its name, with a curve for each name. Seeds are averaged."""
-    by_case: dict[str, dict[str, float]] = defaultdict(dict)
+def _against_a_setting(
+    sweep: Sweep, shares: Sequence[_Share], preferred: str, quantity: str, draw: Callable[..., None]
+) -> Figure:
+    """Draw the shares of each name against the preferred setting, or else the one with the most values."""
+    by_case: dict[tuple[str, str], list[_Share]] = defaultdict(list)
     peaks: dict[str, float] = defaultdict(float)
-    for key, name, share in shares:
-        by_case[key][name], peaks[name] = share, max(peaks[name], share)
+    for share in shares:
+        by_case[share.case, share.name].append(share)
+        peaks[share.name] = max(peaks[share.name], share.size)
     shown = _greatest(peaks, MOST_CURVES)
     across = preferred if preferred in sweep.axes else next(iter(sweep.richest(1) or sweep.axes))
-    is_scale, positions = sweep.is_on_a_scale(across), sweep.positions(across)
+    is_scale, positions = _suits_a_scale(sweep, across), sweep.positions(across)
     panels = Panels.of(sweep, [across], 2.8)
     for axes, cases in panels.each:
         for number, name in enumerate(shown):
-            points = defaultdict(list)
-            for case in (case for case in cases if name in by_case[case["case"]]):
+            points: dict[float, list[_Share]] = defaultdict(list)
+            for case in (case for case in cases if by_case[case["case"], name]):
                 x = drawable(case[across]) if is_scale else positions[case[across]]
-                points[x].append(by_case[case["case"]][name])
-            xs, marker = sorted(points), "." if len(points) <= 15 else None
-            axes.plot(xs, [fmean(points[x]) for x in xs], marker=marker, label=cut(name, 24), **_look(number))
+                points[x] += by_case[case["case"], name]
+            if points:
+                draw(axes, points, number, cut(name, 24))
         axes.set(ylabel=quantity, ylim=(0, None))
         if is_scale:
             scale_axis(axes, sweep, across)
@@ -171,3 +210,11 @@ def _curves(sweep: Sweep, shares: Sequence[tuple[str, str, float]], preferred: s
     left_out = f"Shows {len(shown)} of the {len(peaks):,} strategies." if len(shown) < len(peaks) else ""
     add_note(panels.figure, [panels.left_out, left_out])
     return panels.figure
+
+
+def _suits_a_scale(sweep: Sweep, name: str) -> bool:
+    """Tell numbers that fit a linear or a logarithmic axis from those such as 0, 0.1, 1, 10 and 100."""
+    if not sweep.is_on_a_scale(name):
+        return False
+    values = sorted(map(drawable, sweep.axes[name]))
+    return values[0] != 0 or values[len(values) // 2] * 10 > values[-1]

@@ -162,6 +162,7 @@ CONCEPT = Concept(
             {"strategy": str, "abundance": float, "abundance_exact": Fraction}, _abundances, chart=_CHART
         ),
         _blocks,
+        lambda result: ({"strategy": name, "abundance": p} for name, p in result.solution.abundance.items()),
         further=(FIXATION,),
         summary=Records({"most_abundant": str}, _summary, shown=("most_abundant",)),
     ),

@@ -134,7 +134,9 @@ RECORDS = Records(
     {"number": int, "ess": bool, "strategy": str}
     | dict.fromkeys(("probability", "invader", "payoff"), Fraction),
     _rows,
-    chart=Chart(of_game="matrixgames.charts.evolution:symmetric_equilibria"),
+    chart=Chart(
+        "matrixgames.charts.evolution:symmetric_equilibria", "matrixgames.charts.evolution:stable_shares"
+    ),
 )
 _COUNTS: dict[str, type] = {"equilibria": int, "stable": int, "row_payoff": Fraction}
 CONCEPT = Concept(

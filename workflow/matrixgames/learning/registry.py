@@ -100,9 +100,9 @@ def dynamic(method: str) -> Dynamic:
 def title(run: Run) -> str:
     """Name what is run. Only the published settings get the name from the literature."""
     if run.method == "predictive-cfr" and (run.prediction, run.power) != PUBLISHED_PREDICTIVE:
-        return f"CFR+ with prediction {exact.as_typed(run.prediction)}, power {exact.as_typed(run.power)}"
+        return f"CFR+, prediction {exact.as_typed(run.prediction)}, power {exact.as_typed(run.power)}"
     if run.populations == 1:
-        return "replicator dynamics, one population"
+        return "one-population replicator"
     return DYNAMICS[run.method].title if run.method in DYNAMICS else run.method
 
 

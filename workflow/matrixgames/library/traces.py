@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -40,17 +40,22 @@ CHECKPOINTS_SHOWN = 12
 class DisplayedTrace(Trace, Displayable):
     """A trace that shows itself as text, in a notebook, as a data frame, as JSON and as a figure."""
 
-    title: str = ""  # of the dynamic, with any settings that set it apart
+    run: Run = field(default_factory=Run)  # the settings
     sign: int = 1  # -1 shows what the players pay
 
     @staticmethod
     def of(trace: Trace, run: Run, sign: int = 1) -> "DisplayedTrace":
         played = trace.game, trace.method, trace.iterations, trace.weights
         last = trace.last and DisplayedTrace.of(trace.last, run)
-        return DisplayedTrace(*played, last, trace.reached, trace.seconds, registry.title(run), sign)
+        return DisplayedTrace(*played, last, trace.reached, trace.seconds, replace(run, rule=None), sign)
+
+    @property
+    def title(self) -> str:
+        """The name of the dynamic, with any settings that set it apart."""
+        return registry.title(self.run)
 
     def blocks(self) -> Iterator[Block]:
-        is_variant = "+" in self.title or "," in self.title  # which the method's name does not say
+        is_variant = "+" in self.title or self.run.populations == 1  # which the method's name does not say
         yield from self.game.introduction()
         yield sentence(f"Method: {self.method}" + (f" ({self.title})" if is_variant else ""))
         yield self._table()
