@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import matrixgames as mg
@@ -35,6 +36,12 @@ def test_the_fit_of_ochs():
         figures = answer.rationality, answer.row[0], answer.column[0], answer.log_likelihood
         assert figures == pytest.approx((1.845610, 0.615651, 0.383291, -174.764532), abs=5e-7)
         assert answer.fit == "interior"
+
+
+def test_counts_with_labels_are_matched_by_label():
+    game = mg.game(*OCHS, rows=["Up", "Down"], columns=["Left", "Right"])
+    rows = pd.Series(["Up"] * 2 + ["Down"] * 3).value_counts()
+    assert logit([game], observed=(rows, {"Right": 4})).observed == [[2, 3], [0, 4]]
 
 
 def test_one_rationality_for_the_games_of_selten_and_chmura():
@@ -114,8 +121,10 @@ def test_a_fit_at_a_boundary_says_so(game, counts, fit, rationality, words):
         (OCHS, {"rationality": 1, "observed": COUNTS}, "one of"),
         (OCHS, {"rationality": -1}, "from 0 up"),
         (OCHS, {"rationality": "1e400"}, "limit"),
+        (OCHS, {"observed": ({"Up": 1}, [1, 2])}, "unknown strategy 'Up'"),
+        (([[10**400, 0], [0, 1]],), {"observed": COUNTS}, "1e100"),
         (OCHS, {"observed": [1, 2]}, "two lists"),
-        (OCHS, {"observed": ([1, 2, 3], [1, 2])}, "needs 2 and 2 counts, but there are 3 and 2"),
+        (OCHS, {"observed": ([1, 2, 3], [1, 2])}, "rows need a count each, which makes 2, but there are 3"),
         (OCHS, {"observed": ([0, 0], [0, 0])}, "every count is 0"),
         (OCHS, {"observed": ([1, float("nan")], [1, 2])}, "nan"),
         (([[1], [0], [-(10**12)]],), {"observed": ([7, 3, 0], [10])}, "may lie past"),
@@ -127,7 +136,7 @@ def test_what_is_refused(game, options, cause):
 
 
 def test_fit_logit_names_the_game_whose_counts_are_wrong():
-    with pytest.raises(mg.InputError, match="game 2: observed: a 2 x 2 game needs"):
+    with pytest.raises(mg.InputError, match="game 2: observed: the rows need"):
         mg.fit_logit([OCHS, DILEMMA], [COUNTS, ([1], [2, 3])])
     with pytest.raises(mg.InputError, match="2 and 1"):
         mg.fit_logit([OCHS, DILEMMA], [COUNTS])

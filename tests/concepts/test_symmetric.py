@@ -172,7 +172,7 @@ def test_every_game_shows_in_a_notebook(A):
 def test_at_the_prompt(cli, saved):
     path = saved(",Hawk,Dove\nHawk,-1,2\nDove,0,1\n")
     status, text, _ = cli("solve", path, "--concept", "symmetric")
-    assert status == 0 and "Hawk 1/2, Dove 1/2" in text and "zero-sum" not in text
+    assert status == 0 and "Hawk  1/2" in text and "zero-sum" not in text
     (entry,) = json.loads(cli("solve", path, "--concept", "symmetric", "--json")[1])["equilibria"]
     assert (entry["row"], entry["ess"], entry["invader"]) == (["1/2", "1/2"], True, None)
     status, text, _ = cli("explain", path, "--concept", "symmetric")

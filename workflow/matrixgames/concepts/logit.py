@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ from matrixgames.concepts.concept import Concept
 from matrixgames.concepts.result import Chart, Presentation, Records, Request, Result, equilibria_json
 from matrixgames.concepts.solution import Otherwise, StrategyPair, answer
 from matrixgames.core import exact, limits, settings
-from matrixgames.core.errors import InputError, LimitError, quoted
+from matrixgames.core.errors import InputError, LimitError, quoted, unknown
 from matrixgames.core.options import Option
 from matrixgames.documents.blocks import Block, listing, paragraph, sentence
 from matrixgames.documents.display import Row
@@ -72,21 +73,35 @@ class LogitEquilibrium(StrategyPair):
         return [seen / sum(counts) for seen in counts] if any(counts) else [None] * self.game.shape[player]
 
 
-def read_counts(given: object) -> list[list[float]]:
-    """Read two lists of counts. At the prompt each is one word, with commas."""
-    words = _entries(given) or ()
-    lists = [word.split(",") if isinstance(word, str) and "," in word else _entries(word) for word in words]
-    if len(lists) != 2 or None in lists:
+def _read_counts(given: object) -> list[list[float] | dict[str, float]]:
+    """Read both players' counts. At the prompt each player's are one word, with commas."""
+    words = list(given) if settings.is_list(given) else []
+    sides = [word.split(",") if isinstance(word, str) and "," in word else word for word in words]
+    if len(sides) != 2 or not all(settings.is_list(side) or isinstance(side, Mapping) for side in sides):
         raise InputError(f"must be two lists of counts, one for each player, not {quoted(given)}")
-    counts = [[float(settings.number(seen, MOST_OBSERVED)) for seen in entries or ()] for entries in lists]
-    if not any(map(any, counts)):
-        raise InputError("every count is 0")
-    return counts
+    return list(map(_read_side, sides))
 
 
-def _entries(given: object) -> list[object] | None:
-    """List the entries of a list, an array or a series, or return None for anything else."""
-    return list(given) if settings.is_list(given) else None
+def _read_side(side: Any) -> list[float] | dict[str, float]:
+    """Read counts in order, or by label if they come as a mapping or as a series with labels."""
+    pairs = side.items() if hasattr(side, "items") else enumerate(side)
+    counts = {label: float(settings.number(seen, MOST_OBSERVED)) for label, seen in pairs}
+    is_in_order = list(counts) == list(range(len(counts))) and not isinstance(side, Mapping)
+    return list(counts.values()) if is_in_order else {str(label): seen for label, seen in counts.items()}
+
+
+def observed_counts(game: MatrixGame, request: Request) -> list[list[float]]:
+    """List each player's counts in the order of the game's strategies, or nothing if none are given."""
+    lists = []
+    for counts, labels in zip(request.options["observed"] or (), game.strategy_labels):
+        if isinstance(counts, dict):
+            for label in sorted(counts.keys() - set(labels)):
+                raise InputError(unknown("strategy", label, labels), place=["observed"])
+            counts = [counts.get(label, 0.0) for label in labels]
+        lists.append(counts)
+    if lists and not any(map(any, lists)):
+        raise InputError("every count is 0", place=["observed"])
+    return lists
 
 
 def _refuse(outline: Outline, request: Request) -> None:
@@ -95,14 +110,18 @@ def _refuse(outline: Outline, request: Request) -> None:
         raise InputError("logit takes one of `rationality` and `observed`, the counts to which it is fitted")
     if outline.shape:
         limits.require("strategies of both players for logit", sum(outline.shape), STRATEGIES)
-        if observed and tuple(map(len, observed)) != outline.shape:
-            (m, n), (first, second) = outline.shape, map(len, observed)
-            cause = f"a {m} x {n} game needs {m} and {n} counts, but there are {first} and {second}"
-            raise InputError(cause, place=["observed"])
+        for counts, size, side in zip(observed or (), outline.shape, ("rows", "columns")):
+            if isinstance(counts, list) and len(counts) != size:
+                cause = f"the {side} need a count each, which makes {size}, but there are {len(counts)}"
+                raise InputError(cause, place=["observed"])
 
 
 def _form(game: MatrixGame, request: Request) -> MatrixGame:
-    highest = LogitGame(game).highest
+    observed_counts(game, request)  # refuses an unknown label
+    table = LogitGame(game)
+    if not 1e-100 < table.stakes < 1e100:
+        raise LimitError("logit works in floats, so the payoffs must differ by between 1e-100 and 1e100")
+    highest = table.highest
     if (request.options["rationality"] or 0) > highest:
         cause = (
             f"for payoffs of this size the limit is {highest:g}, past which floats cannot check the answer"
@@ -114,7 +133,7 @@ def _form(game: MatrixGame, request: Request) -> MatrixGame:
 def _search(game: MatrixGame, request: Request) -> Candidate:
     from matrixgames.solvers import logit
 
-    if (observed := request.options["observed"]) is None:
+    if not (observed := observed_counts(game, request)):
         return candidate_of(logit.equilibrium(LogitGame(game), request.options["rationality"]), 0)
     fit, best, neighbours = logit.fit([LogitGame(game)], [observed], negative_log_likelihood)
     evidence = {"fit": fit, "rationality": best.rationality, "neighbours": list(map(tuple, neighbours))}
@@ -128,7 +147,7 @@ def candidate_of(play: Play, index: int) -> Candidate:
 
 
 def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[LogitEquilibrium]:
-    observed, evidence = request.options["observed"], candidate.evidence
+    observed, evidence = observed_counts(game, request), candidate.evidence
     rationality = evidence["rationality"] if observed else request.options["rationality"]
     x, y = (np.array(mix, dtype=float) for mix in equilibrium.only_profile(candidate))
     check_equilibrium(LogitGame(game), rationality, (x, y))
@@ -228,7 +247,7 @@ CONCEPT = Concept(
             "LAMBDA",
         ),
         "observed": Option(
-            read_counts,
+            _read_counts,
             None,
             "fit the rationality to each player's counts, such as 67,61 47,81",
             "ROWS COLUMNS",

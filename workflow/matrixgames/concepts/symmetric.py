@@ -17,7 +17,16 @@ from matrixgames.concepts.solution import StrategyPair, answer
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError
 from matrixgames.core.options import Option
-from matrixgames.documents.blocks import Block, amount, caption, count, heading, mixture, sentence
+from matrixgames.documents.blocks import (
+    Block,
+    amount,
+    caption,
+    count,
+    heading,
+    listing,
+    probability,
+    sentence,
+)
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import Outline, Strategy
 from matrixgames.games.matrices.matrix import MatrixGame
@@ -107,21 +116,26 @@ def _blocks(result: Result[MatrixGame, SymmetricEquilibrium]) -> Iterator[Block]
         name = f"Equilibrium {number}" if len(result.solutions) > 1 else "Equilibrium"
         verdict = "evolutionarily stable" if solution.ess else "not evolutionarily stable"
         yield heading(f"{name}: {verdict}{', in a continuum' if solution.continuum else ''}")
-        yield caption("Population: ", mixture(dict(zip(names, solution.row))))
+        yield _shares("Population", names, solution.row)
         yield caption(
             "Payment: " if result.sign < 0 else "Payoff: ", amount(result.sign * solution.payoffs[0])
         )
         if solution.invader is not None:
-            yield caption("Invader: ", mixture(dict(zip(names, solution.invader))))
+            yield _shares("Invader", names, solution.invader)
     yield showing.verdict(result.solution)
+
+
+def _shares(title: str, names: Sequence[str], mixture: Strategy) -> Block:
+    played = [(name, probability(share)) for name, share in zip(names, mixture) if share]
+    return listing(title, played, lambda cells: cells, "strategy")
 
 
 def _rows(result: Result[MatrixGame, SymmetricEquilibrium]) -> Iterator[Row]:
     for number, solution in enumerate(result.solutions, 1):
         about = {"number": number, "ess": solution.ess, "payoff": solution.payoffs[0]}
-        for k, (strategy, probability) in enumerate(zip(result.game.rows, solution.row)):
+        for k, (strategy, share) in enumerate(zip(result.game.rows, solution.row)):
             invader = solution.invader and solution.invader[k]
-            yield about | {"strategy": strategy, "probability": probability, "invader": invader}
+            yield about | {"strategy": strategy, "probability": share, "invader": invader}
 
 
 def _summary(result: Result[MatrixGame, SymmetricEquilibrium]) -> Iterator[Row]:

@@ -5,7 +5,7 @@ from typing import cast
 
 from matrixgames.checks.logit import LOSSES, LogitGame, check_fit
 from matrixgames.concepts import solving
-from matrixgames.concepts.logit import LogitEquilibrium, candidate_of
+from matrixgames.concepts.logit import LogitEquilibrium, candidate_of, observed_counts
 from matrixgames.concepts.result import Request
 from matrixgames.core import settings
 from matrixgames.core.errors import InputError, at
@@ -47,7 +47,7 @@ def fit_logit(
                 given_game(given, None, None, {}), Request("logit", {"observed": seen})
             )
         tables.append(LogitGame(cast(MatrixGame, game)))
-        counts.append(request.options["observed"])
+        counts.append(observed_counts(tables[-1].game, request))
     fit, best, neighbours = logit.fit(tables, counts, loss_of)
     check_fit(tables, counts, loss_of, fit, best, neighbours)
     request = solving.completed(Request("logit", {"rationality": best.rationality}), None)

@@ -116,10 +116,11 @@ def explain(
         raise InputError("--plays needs a value for each parameter, so it cannot go with --over")
     if settings.one_of(CONCEPTS, "concept to explain")(concept) != "nash" and over:
         raise InputError(f"--over gives formulas for Nash equilibria, and not for {quoted(concept)}")
-    posed = [
-        _exercise(*given, concept, count, reading)
-        for given in _apportioned(games, parameters or {}, over or {}, reading)
-    ]
+    with symmetric.expected(concept in symmetric.CONCEPTS):
+        posed = [
+            _exercise(*given, concept, count, reading)
+            for given in _apportioned(games, parameters or {}, over or {}, reading)
+        ]
     exercises = {number: made for number, (made, _) in enumerate(posed, 1)}
 
     def written(document: Document, path: File | None) -> Document:
@@ -234,8 +235,7 @@ def _exercise(
         solved, how_read = formulas(game, over, parameters, **reading), ""
         made = parametric_exercise(solved, _title(game, solved.form.title, parameters), family)
     else:
-        with symmetric.expected(concept in symmetric.CONCEPTS):
-            opened = given_game(game, None, parameters, reading)
+        opened = given_game(game, None, parameters, reading)
         title, how_read = _title(game, opened.title, parameters), opened.reading
         with naming(game):
             made = exercise(opened, title, parameters=parameters, concept=concept, plays=plays, family=family)
