@@ -68,9 +68,10 @@ def computed(value: object) -> Fraction:
     if not isinstance(value, float) or (typed.denominator <= SIMPLE and len(repr(float(value))) < 16):
         return typed
     tolerance = Fraction(LAST_PLACES * math.ulp(value))
-    if abs(typed.limit_denominator(10**6) - typed) <= tolerance:  # else no simpler fraction is near either
-        near = (typed.limit_denominator(10**digits) for digits in range(7))
-        return typed if typed.denominator == 1 else next(p for p in near if abs(p - typed) <= tolerance)
+    # The best fraction with the largest denominator decides at once whether there is any.
+    if abs(typed.limit_denominator(SIMPLE) - typed) <= tolerance:
+        simpler = (typed.limit_denominator(10**digits) for digits in range(7))
+        return typed if typed.denominator == 1 else next(x for x in simpler if abs(x - typed) <= tolerance)
     if (long_floats := _long_floats.get()) is not None and not long_floats:
         long_floats.append(float(value))
     return typed
@@ -136,10 +137,12 @@ def shortened(value: Fraction) -> str:
 
 
 def from_flint(number: "fmpq | fmpz") -> Fraction:
+    """Convert a number of python-flint."""
     return Fraction(int(number.numerator), int(number.denominator))
 
 
 def to_float(value: Fraction) -> float:
+    """Give the nearest float, which is infinite past their range."""
     try:
         return float(value)
     except OverflowError:
@@ -153,10 +156,12 @@ def round_down(value: Fraction) -> float:
 
 
 def round_up(value: Fraction) -> float:
+    """Give the smallest float that is at least `value`, so that an upper bound stays one."""
     return 0.0 - round_down(-value)
 
 
 def over_common_denominator(values: Sequence[Fraction]) -> tuple[list[int], int]:
+    """Give the numerators over the least common denominator, and that denominator."""
     ratios = [value.as_integer_ratio() for value in values]
     denominators = {bottom for _, bottom in ratios}
     common = math.lcm(*denominators)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from matrixgames.core.errors import InputError, at, unknown
-from matrixgames.formats import latex, sniffing
-from matrixgames.formats.gambit import efg, nfg
-from matrixgames.formats.gambit import writing as gambit_writing
+from matrixgames.documents import latex
+from matrixgames.documents.blocks import text_table
+from matrixgames.formats import gambit, gambit_trees, sniffing
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import files as tables
 from matrixgames.formats.tables import writing as table_writing
@@ -19,12 +19,12 @@ from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.tree import extensive_form
 from matrixgames.runtime import files
 
-_GAMBIT: dict[str, Callable[[str], ExplicitGame]] = {".nfg": nfg.read, ".efg": efg.read}
+_GAMBIT: dict[str, Callable[[str], ExplicitGame]] = {".nfg": gambit.read_nfg, ".efg": gambit_trees.read_efg}
 WRITERS: dict[str, Callable[[ExplicitGame], str]] = {
     ".csv": lambda game: table_writing.game_csv(normal_form(game)),
-    ".nfg": lambda game: gambit_writing.nfg(normal_form(game)),
-    ".efg": lambda game: gambit_writing.efg(extensive_form(game)),
-    ".tex": lambda game: latex.write(normal_form(game)),
+    ".nfg": lambda game: gambit.write_nfg(normal_form(game)),
+    ".efg": lambda game: gambit.write_efg(extensive_form(game)),
+    ".tex": lambda game: _latex(normal_form(game)),
 }
 
 
@@ -102,9 +102,17 @@ def _refuse_table_options(options: ReadOptions) -> None:
 
 
 def write_game(game: ExplicitGame, path: Path) -> None:
+    """Save a game in the format that the ending of `path` names."""
     with at(path):
         if path.suffix.lower() not in WRITERS:
             raise InputError(unknown("format", path.suffix, WRITERS))
         text = WRITERS[path.suffix.lower()](game)
     with files.writing(path):
         files.write_text(path, text)
+
+
+def _latex(game: MatrixGame) -> str:
+    """Write a payoff table that needs only the booktabs package."""
+    header = [table_writing.BETWEEN_PLAYERS.join(game.players), *game.columns]
+    rows = ([label, *row] for label, row in zip(game.rows, table_writing.texts(game)))
+    return latex.snippet([text_table(header, rows, "l".ljust(len(header), "r"))])

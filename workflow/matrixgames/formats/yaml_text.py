@@ -38,6 +38,7 @@ def load(path: Path) -> Any:
 
 
 def parse(text: str) -> Any:
+    """Read a text as `load` reads a file."""
     # Text from a web page is indented with no-break spaces, and YAML allows JSON's tabs only within a line.
     text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
     if text.lstrip().startswith(("{", "[")):
@@ -48,10 +49,10 @@ def parse(text: str) -> Any:
         raise InputError(_explained(error, text.split("\n"))) from None
     except yaml.YAMLError as error:
         raise InputError(f"this is not usable YAML: {str(error).splitlines()[0]}") from None
-    found = [one for one in document.open[0].items if one.value is not None]
-    if len(found) > 1:
-        raise InputError(f"line {found[1].line}: a second document starts here, and a file may hold one")
-    return found[0].value if found else None
+    documents = [item for item in document.open[0].items if item.value is not None]
+    if len(documents) > 1:
+        raise InputError(f"line {documents[1].line}: a second document starts here, and a file may hold one")
+    return documents[0].value if documents else None
 
 
 def _composed(text: str) -> "_Document":
@@ -184,10 +185,10 @@ def _section(items: list[_Item]) -> Section:
             section[name], section.lines[name] = item.value, key.line
             if item.anchored:
                 section.anchored.add(name)
-    for other in merged:
-        if not isinstance(other, Section):
+    for mapping in merged:
+        if not isinstance(mapping, Section):
             raise InputError(f"line {items[0].line}: << needs a mapping, or a list of them")
-        for name in other:
-            section.setdefault(name, other[name])
-            section.lines.setdefault(name, other.lines[name])
+        for name in mapping:
+            section.setdefault(name, mapping[name])
+            section.lines.setdefault(name, mapping.lines[name])
     return section

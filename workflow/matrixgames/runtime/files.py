@@ -15,6 +15,7 @@ _RESAVE = "save it as UTF-8"
 
 
 def read_bytes(path: Path) -> bytes:
+    """Read a file, unless it is past the limit."""
     try:
         limits.require("bytes in the file", path.stat().st_size, limits.FILE_BYTES)
         with path.open("rb") as file:
@@ -26,6 +27,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    """Read a text file in any usual encoding."""
     return decode(read_bytes(path))
 
 
@@ -41,14 +43,15 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 
 def encoding_of(data: bytes) -> str:
+    """Name the encoding of a text, or refuse what is no text."""
     import chardet  # most jobs read no text, and its import takes a while
 
-    found = chardet.detect(
+    encoding = chardet.detect(
         data.removesuffix(_DOS_END), include_encodings=_ENCODINGS, max_bytes=len(data) + 1
     )["encoding"]
-    if found is None:
+    if encoding is None:
         raise InputError(f"this is not a text file, or not in an encoding that can be read; {_RESAVE}")
-    return found
+    return encoding
 
 
 @contextmanager
@@ -74,6 +77,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def remove(path: Path) -> None:
+    """Remove a file or a folder, if it is there."""
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path, ignore_errors=True)
     else:
@@ -81,6 +85,7 @@ def remove(path: Path) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write a whole file as UTF-8, or nothing."""
     with replacing(path) as partial:
         partial.write_text(text, encoding="utf-8", newline="")
 

@@ -22,6 +22,7 @@ def computed_game(A: object, B: object = None) -> Any:
 
 
 def is_table(thing: object) -> bool:
+    """Tell payoffs from what is a game or a tree already."""
     made = Game | Template | nested.Move | nested.Draw
     return not isinstance(thing, made) and not openspiel.is_openspiel_game(thing)
 

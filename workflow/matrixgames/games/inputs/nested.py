@@ -15,6 +15,8 @@ LONGEST_NAME = 200  # of an information set that is named after its path
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Move:
+    """A node at which a player chooses."""
+
     player: Any
     moves: Any  # subtrees by action
     infoset: Hashable = None
@@ -22,6 +24,8 @@ class Move:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Draw:
+    """A node at which chance chooses."""
+
     moves: Any  # (probability, subtree) by action
 
 
@@ -165,9 +169,9 @@ def _size(root: object) -> int:
     while stack:
         node = stack[-1]
         below: Sequence[Any] = list(_subtrees(node))
-        waiting = [one for one in below if isinstance(one, Move | Draw) and id(one) not in sizes]
+        waiting = [child for child in below if isinstance(child, Move | Draw) and id(child) not in sizes]
         if not waiting:
-            sizes[id(stack.pop())] = 1 + sum(sizes.get(id(one), 1) for one in below)
+            sizes[id(stack.pop())] = 1 + sum(sizes.get(id(child), 1) for child in below)
         elif id(node) in entered:
             raise InputError("the tree contains itself")
         else:

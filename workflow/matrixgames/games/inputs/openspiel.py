@@ -23,6 +23,7 @@ OVERESTIMATE = 1000
 
 
 def is_openspiel_game(thing: object) -> bool:
+    """Tell whether this is a game of OpenSpiel."""
     module = sys.modules.get("pyspiel")  # whoever has such a game has imported it
     return module is not None and isinstance(thing, module.Game)
 

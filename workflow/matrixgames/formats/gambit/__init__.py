@@ -1,1 +1,0 @@
-"""Gambit's .nfg and .efg files."""
