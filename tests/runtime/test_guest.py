@@ -39,16 +39,15 @@ print("", together == [payoffs(seed) for seed in range(12)], sys.stdout is sys._
     assert printed(script) == ["." * 24, "True", "True"]
 
 
-def test_a_time_out_leaves_no_lock_of_pyomos_held_and_a_held_one_stops_no_solve():
+def test_no_solve_enters_pyomos_capture_of_the_output():
     script = """
-import multiprocessing
-from pyomo.common import dependencies, tee
+from pyomo.common import tee
 
-tee.capture_output._enter_impl = lambda _: time.sleep(600)  # the time limit would strike under the lock
-print(mg.solve(PENNIES, method="lp", time_limit=10).value, dependencies.capture_output_lock.acquire(False))
+tee.capture_output.__enter__ = None  # it takes a lock, which a child that timed out would leave held
+print(mg.solve(PENNIES, method="lp", time_limit=10).value)
 print(mg.solve(PENNIES, method="lp").value)
 """
-    assert printed(script) == ["1/7", "True", "1/7"]
+    assert printed(script) == ["1/7", "1/7"]
 
 
 @pytest.mark.parametrize(

@@ -19,9 +19,8 @@ def best_actions(game: ExplicitGame, player: int, opponent: Strategy) -> dict[st
         form = in_sequences(game)
         worse = inferior(form, player, opponent)
         best = form.action_weights(player, [sequence not in worse for sequence in range(form.size(player))])
-    reachable = (
-        reached(game, in_order(player, best, opponent))[player] if isinstance(game, GameTree) else [True]
-    )
+    played = in_order(player, best, opponent)
+    reachable = reached(game, played)[player] if isinstance(game, GameTree) else [True]
     return {
         infoset.name: tuple(action for action, flag in zip(infoset.actions, flags) if flag)
         for (infoset, flags), is_reached in zip(by_infoset(game.infosets[player], best), reachable)

@@ -108,7 +108,7 @@ def crossover(program: Program, point: Point) -> Point:
         _new_highs({}).run()  # only a run starts the pool of workers, without which crossover may crash
         highs.crossover(start)
 
-    _in_new_thread(highs, cross_over)
+    _with_new_pool(highs, cross_over)
     if (basis := highs.getBasis()).valid:
         highs.setBasis(basis)
     _run(highs)
@@ -193,21 +193,26 @@ def _set_basis(highs: highspy.Highs, basis: Basis) -> None:
 def _run(highs: highspy.Highs, pivots: int = highspy.kHighsIInf) -> bool:
     """Solve the loaded program, and return whether the simplex method came to an end in so many pivots."""
     highs.setOptionValue("simplex_iteration_limit", pivots)
-    _in_new_thread(highs, highs.run)
+    _with_new_pool(highs, highs.run)
     return highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit
 
 
-def _in_new_thread(highs: highspy.Highs, work: Callable[[], object]) -> None:
-    """Run HiGHS in a thread of its own, and wait for it.
+def _with_new_pool(highs: highspy.Highs, work: Callable[[], object]) -> None:
+    """Run HiGHS with a pool of workers of its own, and leave none behind.
 
-    HiGHS keeps a pool of workers for each thread that calls it. The calling thread may have one from the
-    user's own models. Its size cannot be changed, and in a forked child its workers are gone, so that an
-    integer program would wait for them for ever. A new thread gets a new pool, which ends with it.
+    HiGHS keeps a pool for each thread that calls it. The calling thread may have one from the user's own
+    models. Its size cannot be changed, and in a forked child its workers are gone, so that an integer
+    program would wait for them for ever. The work then moves to a new thread. So does work that Ctrl-C is
+    to cancel.
     """
+    if not (highs.getThreadSchedulerNumThreads() or highs.HandleUserInterrupt):
+        work()
+        highs.resetThreadScheduler(True)
+        return
     with ThreadPoolExecutor(1) as thread:
         try:
             thread.submit(work).result()
-        except BaseException:  # such as Ctrl-C
+        except BaseException:
             highs.cancelSolve()
             raise
 

@@ -145,7 +145,7 @@ class Polyhedron:
     def _in_integers(self, linear: Linear) -> tuple[dict[int, int], int]:
         """Scale the coefficients to integers. Return them by column of the standard form, and the factor."""
         pairs = linear.items() if isinstance(linear, Mapping) else enumerate(linear)
-        rationals = {j: a if isinstance(a, int) else exact.number(a) for j, a in pairs if a}
+        rationals: dict = {j: a if isinstance(a, int) else exact.number(a) for j, a in pairs if a}
         numerators, factor = exact.over_common_denominator(list(rationals.values()))
         terms, negated = dict(zip(rationals, numerators)), self._negated_columns
         return terms | {negated[j]: -coefficient for j, coefficient in terms.items() if j in negated}, factor
