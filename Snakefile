@@ -7,7 +7,7 @@ import re
 import sys
 
 from matrixgames.papers import catalogue
-from matrixgames.pipeline import launch, paths, planning, targets
+from matrixgames.pipeline import launch, paths, planning, study, targets
 
 # Not through `configfile:`, which would merge the user's config into the default one.
 STUDY = planning.load(workflow, config)

@@ -22,7 +22,7 @@ GENERAL = {"row_payoff": "1", "lower": None}
     ],
 )
 def test_the_note_fits_what_is_shown(concept, row, summary, figures):
-    experiment, table = {"concept": concept, "parameters": {}}, pa.Table.from_pylist([row])
+    experiment, table = {"concept": concept, "cases": [], "parameters": {}}, pa.Table.from_pylist([row])
     for words, note in ((summary, tables.on_summary), (figures, tables.on_figures)):
         assert words in note(experiment, table) if words else not note(experiment, table)
 

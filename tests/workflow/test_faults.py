@@ -59,7 +59,7 @@ def test_a_stopped_run_carries_on_and_a_second_is_refused(tmp_path, undisturbed,
 @pytest.mark.slow
 def test_a_failed_write_leaves_no_result(tmp_path, undisturbed):
     def small_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
 
     assert "File too large" in run(tmp_path, config=CONFIG, status=1, preexec_fn=small_files)
     assert not list(tmp_path.glob("results/**/*.partial")) and not list(

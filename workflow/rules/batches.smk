@@ -18,6 +18,10 @@ checkpoint generate:
         STUDY.run("generate", wildcards, input, log)
 
 
+# For each `use rule ... with:` of a host, Snakemake reads this file again and keeps that rule alone.
+STUDY.checkpoint = getattr(checkpoints, "generate", STUDY.checkpoint)
+
+
 rule solve:
     """Search for each answer, and check it in exact arithmetic."""
     input:

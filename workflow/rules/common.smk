@@ -1,7 +1,5 @@
 # Input functions that the rules share.
 
-CHECKPOINTS = checkpoints  # a host's `use rule ... with:` binds that name to a new, empty namespace
-
 
 def plan(step, experiments=()):
     """The run's plan, which counts as new only for a job that is out of date: see pipeline/study.py.
@@ -16,9 +14,9 @@ def plan(step, experiments=()):
         if step != "generate":
             own = [wildcards.experiment] if "experiment" in wildcards.keys() else experiments
             for batch in [dict(wildcards)] if "batch" in wildcards.keys() else STUDY.batches(own):
-                CHECKPOINTS.generate.get(**batch)
-        if STUDY.is_current(step, wildcards) and STUDY.stored_plan.exists():
-            return ancient(local(str(STUDY.stored_plan)))
+                STUDY.checkpoint.get(**batch)
+        if STUDY.is_current(step, wildcards):
+            return ancient(local(str(STUDY.results / study.PLAN)))
         return local(str(STUDY.plan_file))
 
     return plan_file

@@ -23,8 +23,8 @@ COMMANDS = {
     "explain": ("writing", "write a worked solution"),
     "draw": ("writing", "draw a payoff table, a tree or a graph of states"),
     "convert": ("writing", "write a game in another format"),
-    "run": ("run", "build a config's experiments (by default, both papers) into ./results"),
-    "verify": ("verify", "check stored results again, without a solver"),
+    "run": ("pipeline", "build a config's experiments (by default, both papers) into ./results"),
+    "verify": ("pipeline", "check stored results again, without a solver"),
 }
 
 

@@ -164,8 +164,8 @@ def _texts(values: Text) -> Iterator[str]:
             start, step, count = _range(part)
             yield from (_text(start + k * step) for k in range(count))
         elif part is None or isinstance(part, list):
-            found = "nothing" if part is None else quoted(part)
-            raise InputError(f"expected a value, a list of values or a range, but found {found}")
+            given = "nothing" if part is None else quoted(part)
+            raise InputError(f"expected a value, a list of values or a range, but found {given}")
         else:
             yield str(part)
 

@@ -24,6 +24,7 @@ from matrixgames.runtime import files
 
 Workflow: TypeAlias = Any  # Snakemake's class, which this package does not import
 
+SOURCE_ENDINGS = (".py", ".html", ".yaml", ".csv")  # of the package's code, templates and printed figures
 # In estimated seconds.
 EXPENSIVE = 1.0  # such a case has a batch of its own, and so is not solved again when the sweep grows
 BATCH, LONG_BATCH = 5.0, 15.0  # a long sweep has long batches, which repay loading the compiled solvers
@@ -32,6 +33,8 @@ FILE_BYTE = 3e-6
 # What a user's generator costs is not known, so its cases are spread over a few batches.
 GENERATED, GENERATED_IN_ALL = 0.2, 3 * BATCH
 
+_studies: dict[tuple[int, Path], tuple[Workflow, Study]] = {}  # the workflow is kept, so that its id is too
+
 
 def load(workflow: Workflow, config: Mapping[str, object]) -> Study:
     """Plan the run, or in a process that was started for one job, read its run's plan.
@@ -39,22 +42,27 @@ def load(workflow: Workflow, config: Mapping[str, object]) -> Study:
     This is called as the Snakefile is read, because `--no-hooks` skips `onstart`. A mistake ends the program.
     """
     results = Path(str(workflow.modifier.modify_path("results/", "output")))
+    # A module's Snakefile is read once for each `use rule`.
+    if (workflow_and_folder := (id(workflow), results)) not in _studies:
+        _studies[workflow_and_folder] = workflow, _study(workflow, config, results)
+    return _studies[workflow_and_folder][1]
+
+
+def _study(workflow: Workflow, config: Mapping[str, object], results: Path) -> Study:
     is_module = not workflow.modifier.is_main_snakefile()
     if not workflow.is_main_process:
         lock.join()  # before Snakemake removes this job's old output
         plan = json.loads((results / PLAN).read_bytes())
-        return Study(plan, results, results / PLAN, is_module, is_main_process=False)
+        return Study(plan, results, is_module, is_main_process=False)
     # With a fixed seed, a set of strings in a user's code has the same order in every job and in `verify`.
     os.environ |= {"PYTHONHASHSEED": "0", lock.VARIABLE: ""}
     try:
         with held_notices() as notices:
-            study = Study(
-                _plan(workflow, config, results, is_module), results, results / PLAN, is_module, True
-            )
+            study = Study(_plan(workflow, config, results, is_module), results, is_module)
             _prepare(study, workflow.output_settings.dryrun)
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+        sys.exit(2 if isinstance(error, InputError) else 1)
     for message in dict.fromkeys(notices):
         print(f"notice: {message}", file=sys.stderr)
     return study
@@ -71,15 +79,11 @@ def _plan(workflow: Workflow, given: Mapping[str, object], results: Path, is_mod
     else:
         path = os.environ.get(launch.CONFIG_VARIABLE) or next(iter(config_files), paths.DEFAULT_CONFIG)
         loaded = config.load(Path(path), workflow.config_settings.config)
-    source = sorted(
-        path for path in paths.PACKAGE.rglob("*.*") if path.suffix in (".py", ".html", ".yaml", ".csv")
-    )
+    source = sorted(path for path in paths.PACKAGE.rglob("*.*") if path.suffix in SOURCE_ENDINGS)
     experiments = loaded.experiments
     return Plan(
         run=uuid.uuid4().hex,
-        package=manifest.key_of(
-            [manifest.digest(path) for path in source if paths.ROOT / "config" not in path.parents]
-        ),
+        package=manifest.key_of(list(map(manifest.digest, source))),
         papers=loaded.papers,
         experiments=experiments,
         batches={name: batches(experiment, not is_module) for name, experiment in experiments.items()},
@@ -144,8 +148,8 @@ def _prepare(study: Study, is_dry_run: bool) -> None:
         lock.take()
     manifests = {name: _checked_manifest(study, name) for name in study.experiments}
     if is_dry_run:
-        study.plan_file = Path(tempfile.mkdtemp(), PLAN.name)
-        atexit.register(files.remove, study.plan_file.parent)
+        study.dry_plan = Path(tempfile.mkdtemp(), PLAN.name)
+        atexit.register(files.remove, study.dry_plan.parent)
     study.plan_file.parent.mkdir(parents=True, exist_ok=True)
     files.write_text(study.plan_file, json.dumps(study.plan))
     if is_dry_run:
@@ -208,7 +212,5 @@ def _backdate(study: Study) -> None:
 
 
 def _runs_unlisted_code(experiment: Experiment) -> bool:
-    models = generation.code_files(experiment["game"], experiment["measures"]) + generation.rule_files(
-        experiment
-    )
-    return bool(models) and experiment["inputs"] is None
+    named = (path for files_of in NAMED_FILES.values() for path in files_of(experiment))
+    return experiment["inputs"] is None and any(path.suffix == ".py" for path in named)

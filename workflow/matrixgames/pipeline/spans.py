@@ -39,11 +39,6 @@ def combinations(experiment: Experiment) -> list[list[Case]]:
     return list(groups.values())
 
 
-def has_generator(experiment: Experiment) -> bool:
-    """Tell whether a user's function makes the games."""
-    return not experiment["file"] and not grid.family_name(experiment)
-
-
 def template(experiment: Experiment, cases: Sequence[Case], summary: Sequence[Row]) -> ExplicitTemplate:
     """Make the template of these cases, which have the same settings.
 
@@ -52,9 +47,9 @@ def template(experiment: Experiment, cases: Sequence[Case], summary: Sequence[Ro
     case, names = cases[0], experiment["formulas"]
     of_game = generation.game_parameters(experiment, case)
     others = {name: value for name, value in of_game.items() if name not in names}
-    trials = [dict(zip(names, point(experiment, one))) for one in cases] if has_generator(experiment) else []
     row = next((row for row in summary if row["case"] == case.key), {})
     source = generation.open_source(experiment, case)
+    trials = [dict(zip(names, point(experiment, trial))) for trial in cases] if source.is_generator else []
     made = formulas.template(source, box(experiment), others, lambda _: row, trials)
     return made.zero_sum(int(experiment["zero_sum_on"] == "second")) if experiment["zero_sum_on"] else made
 

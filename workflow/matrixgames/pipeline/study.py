@@ -70,9 +70,10 @@ class Study:
 
     plan: Plan
     results: Path  # with a module's prefix
-    plan_file: Path
     is_module: bool
-    is_main_process: bool  # and not one that Snakemake has started for a single job
+    is_main_process: bool = True  # and not one that Snakemake has started for a single job
+    dry_plan: Path | None = None  # where a dry run has its plan, since it must not touch `results`
+    checkpoint: object = None  # Snakemake's, of the rule `generate`
     _manifests: dict[Path, tuple[str | None, Manifest]] = field(default_factory=dict)
 
     @property
@@ -81,9 +82,9 @@ class Study:
         return self.plan["experiments"]
 
     @property
-    def stored_plan(self) -> Path:
-        """The plan of the latest real run. A dry run has a `plan_file` elsewhere."""
-        return self.results / PLAN
+    def plan_file(self) -> Path:
+        """The file of this run's plan."""
+        return self.dry_plan or self.results / PLAN
 
     @property
     def wanted(self) -> list[str]:
@@ -228,10 +229,7 @@ class Study:
         modules.append("pandas")  # which pyarrow loads for its first table
         if sum(map(len, self.plan["batches"].values())) > 2:
             modules += ["matrixgames.solvers.zero_sum.optimum", "matrixgames.solvers.lp.highs"]
-        if (
-            self.plan["papers"]
-            or sum(bool(experiment["figures"]) for experiment in self.experiments.values()) > 1
-        ):
+        if self.plan["papers"] or len(self.listings(self.wanted, "figures")) > 1:
             modules.append("matrixgames.pipeline.steps.figures")
         if sys.modules["__main__"].__spec__ is None:  # each child runs the script `snakemake` again
             modules.append("snakemake.cli")
@@ -244,7 +242,7 @@ def _listing(name: str, step: str) -> str:
 
 def _beside(models: Iterable[Path]) -> list[Path]:
     """List the modules and packages in the folders of these files, which their code may import."""
-    folders = dict.fromkeys(path.parent for path in models)
+    folders = dict.fromkeys(Path(os.path.relpath(path.resolve().parent)) for path in models)
     modules = [path for folder in folders for path in folder.glob("*.py")]
     packages = [path.parent for folder in folders for path in folder.glob("*/__init__.py")]
     return sorted([*modules, *(path for package in packages for path in package.rglob("*.py"))])

@@ -14,24 +14,24 @@ from matrixgames.runtime import files, isolation
 
 def run(job: Job) -> None:
     """Write formulas.json, and the table and the pages that follow from it."""
-    config, table = job.experiment, job.out / "formulas.parquet"
+    experiment, table = job.experiment, job.out / "formulas.parquet"
     checked = tables.by_question(parts.rows(*job.inputs["answers"]))
-    rows = tables.summary(config, checked, [])[0].to_pylist()
+    rows = tables.summary(experiment, checked, [])[0].to_pylist()
 
     def find(cases: list[Case]) -> Row:
-        template = spans.template(config, cases, rows)
-        points = [spans.point(config, case) for case in cases]
-        found = of_template(template, spans.box(config), points, config["form"] == "normal")
-        return found.to_json() | {"template": storing.to_json(template)}
+        template = spans.template(experiment, cases, rows)
+        points = [spans.point(experiment, case) for case in cases]
+        proved = of_template(template, spans.box(experiment), points, experiment["form"] == "normal")
+        return proved.to_json() | {"template": storing.to_json(template)}
 
-    groups = spans.combinations(config)
+    groups = spans.combinations(experiment)
     records = [
-        {"settings": spans.settings(config, cases[0]), "error": outcome.error, **(outcome.result or {})}
-        for outcome, cases in zip(isolation.each(find, groups, config["time_limit"]), groups)
+        {"settings": spans.settings(experiment, cases[0]), "error": outcome.error, **(outcome.result or {})}
+        for outcome, cases in zip(isolation.each(find, groups, experiment["time_limit"]), groups)
     ]
-    found = formulas.entries(config, records)
     files.write_text(table.with_suffix(".json"), json.dumps(records) + "\n")
-    pieces = formulas.table(config, found)
-    for ending, text in formulas.renderings(found, pieces).items():
+    entries = formulas.read(job.out, experiment)
+    pieces = formulas.table(experiment, entries)
+    for ending, text in formulas.renderings(entries, pieces).items():
         files.write_text(table.with_suffix(ending), text)
-    parquet.write(table, pieces, title="Formulas", experiment=config)
+    parquet.write(table, pieces, title="Formulas", experiment=experiment)

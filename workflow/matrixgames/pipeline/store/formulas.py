@@ -20,7 +20,7 @@ from matrixgames.games.templates.template import ExplicitTemplate
 from matrixgames.parametric.description import Labelled
 from matrixgames.parametric.presentation import document, to_latex
 from matrixgames.parametric.result import Formulas, records
-from matrixgames.pipeline import spans
+from matrixgames.pipeline import generation, spans
 from matrixgames.pipeline.grid import Experiment
 from matrixgames.pipeline.store import parquet, render, tables
 from matrixgames.runtime import files
@@ -46,10 +46,12 @@ class Entry:
 
     @cached_property
     def template(self) -> ExplicitTemplate:
+        """The game, with the parameters of the formulas left open."""
         return storing.from_json(self.record["template"])
 
     @cached_property
     def form(self) -> ParametricForm:
+        """The template in the form that was solved."""
         return parametric_form(self.template, self.normal)
 
     @cached_property
@@ -59,33 +61,34 @@ class Entry:
         return Formulas(form=self.form, from_generator=self.from_generator, **vars(claim))
 
 
-def entries(experiment: Experiment, stored: Sequence[Row]) -> list[Entry]:
-    return [
-        Entry(record, experiment["form"] == "normal", spans.has_generator(experiment)) for record in stored
-    ]
-
-
 def read(folder: Path, experiment: Experiment) -> list[Entry]:
-    return entries(experiment, json.loads(files.read_bytes(folder / "formulas.json")))
-
-
-def labelled(found: Sequence[Entry]) -> Labelled:
-    """List the formulas that were found, each with the settings in which the combinations differ."""
-    first = found[0].record["settings"]
-    varied = [name for name in first if any(one.record["settings"][name] != first[name] for one in found)]
+    """Read the folder's formulas.json."""
+    normal, from_generator = experiment["form"] == "normal", bool(generation.code_files(experiment["game"]))
     return [
-        (joined(line(symbol(name), " = ", one.record["settings"][name]) for name in varied), one.formulas)
-        for one in found
-        if not one.record["error"]
+        Entry(record, normal, from_generator)
+        for record in json.loads(files.read_bytes(folder / "formulas.json"))
     ]
 
 
-def table(experiment: Experiment, found: Sequence[Entry]) -> pa.Table:
+def labelled(entries: Sequence[Entry]) -> Labelled:
+    """List the formulas that were found, each with the settings in which the combinations differ."""
+    first = entries[0].record["settings"]
+    varied = [
+        name for name in first if any(entry.record["settings"][name] != first[name] for entry in entries)
+    ]
+    return [
+        (joined(line(symbol(name), " = ", entry.record["settings"][name]) for name in varied), entry.formulas)
+        for entry in entries
+        if not entry.record["error"]
+    ]
+
+
+def table(experiment: Experiment, entries: Sequence[Entry]) -> pa.Table:
     """Make a row for each piece or region, with the other parameters in front."""
     rows = (
-        {"case": cases[0].key, "error": one.record["error"], **row}
-        for cases, one in zip(spans.combinations(experiment), found)
-        for row in ([{}] if one.record["error"] else records(one.formulas))
+        {"case": cases[0].key, "error": entry.record["error"], **row}
+        for cases, entry in zip(spans.combinations(experiment), entries)
+        for row in ([{}] if entry.record["error"] else records(entry.formulas))
     )
     keyed = parquet.table_of(rows, PIECES if len(experiment["formulas"]) == 1 else REGIONS)
     return tables.with_parameters(experiment, keyed, [])[0].drop_columns(["case", *experiment["formulas"]])
@@ -99,11 +102,12 @@ def _csv(pieces: pa.Table) -> str:
     return render.csv(pieces)
 
 
-def renderings(found: Sequence[Entry], pieces: pa.Table) -> dict[str, str]:
+def renderings(entries: Sequence[Entry], pieces: pa.Table) -> dict[str, str]:
     """Write the files for people, by their endings. `pieces` is the entries' table."""
-    shown = labelled(found)
-    failed = f"No formulas were found for {len(found) - len(shown)} of {len(found)} games; see formulas.csv."
-    ending = [sentence(failed)] if len(shown) < len(found) else []
+    shown = labelled(entries)
+    missing = len(entries) - len(shown)
+    failed = f"No formulas were found for {missing} of {len(entries)} games; see formulas.csv."
+    ending = [sentence(failed)] if missing else []
     page = document(shown) if shown else Document(line("Formulas"), ())
     return {
         ".csv": _csv(pieces),

@@ -19,18 +19,23 @@ from matrixgames.pipeline.store import schema
 
 @dataclass(frozen=True)
 class StoredGame:
+    """A row of `games`, with the nodes if its game is a tree."""
+
     row: Row
     nodes: NodeArrays | None = None
 
     @property
     def case(self) -> str:
+        """The key of its case."""
         return self.row["case"]
 
     @property
     def error(self) -> str | None:
+        """Why the game could not be made, if it could not."""
         return self.row["error"]
 
     def game(self) -> Game:
+        """Restore the game, or raise CheckError if there is none."""
         if self.error:
             raise CheckError(self.error)
         if self.row["kind"] not in KINDS:
@@ -41,11 +46,11 @@ class StoredGame:
         """Hash the game with its case, which ties the two together even where the game's source is gone."""
         # A row of an earlier format has fewer columns.
         cells = [self.row[name] for name in schema.GAMES.names if name in self.row and name != "digest"]
-        found = hashlib.sha256(json.dumps(cells).encode())
+        hashed = hashlib.sha256(json.dumps(cells).encode())
         if nodes := self.nodes:
             for array in (nodes.movers, nodes.entries, nodes.starts, nodes.children):
-                found.update(array.astype("<i8").tobytes())
-        return found.hexdigest()[:16]
+                hashed.update(array.astype("<i8").tobytes())
+        return hashed.hexdigest()[:16]
 
 
 def stored(case: str, game: Game | None, error: str | None = None) -> StoredGame:
@@ -59,16 +64,17 @@ def stored(case: str, game: Game | None, error: str | None = None) -> StoredGame
     return made
 
 
-# A tree's nodes as rows of the table `nodes`, and back. Players count from 1 there.
-
-
 def to_table(case: str, tree: NodeArrays) -> pa.Table:
+    """Return a tree's rows of the table `nodes`, in which the players count from 1."""
     size, movers = len(tree.movers), tree.movers
     columns = [
         pa.repeat(case, size),
         pa.array(np.arange(size)),
         pa.array(movers + 1, mask=movers >= CHANCE),
-        *(pa.array(tree.entries, mask=~own) for own in (movers < CHANCE, movers == CHANCE, movers == LEAF)),
+        *(
+            pa.array(tree.entries, mask=~is_kind)
+            for is_kind in (movers < CHANCE, movers == CHANCE, movers == LEAF)
+        ),
         pa.array(iter(tree.labels), pa.string()),
         pa.ListArray.from_arrays(tree.starts.astype(np.int32), tree.children),
     ]
@@ -76,6 +82,7 @@ def to_table(case: str, tree: NodeArrays) -> pa.Table:
 
 
 def by_case(nodes: pa.Table) -> dict[str, NodeArrays]:
+    """Split the table `nodes` into each case's tree."""
     runs = pc.run_end_encode(nodes["case"].combine_chunks())
     cases, ends = runs.values.to_pylist(), runs.run_ends.to_pylist()
     return {case: _from_table(nodes[start:end]) for case, start, end in zip(cases, [0, *ends], ends)}

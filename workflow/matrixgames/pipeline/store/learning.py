@@ -27,13 +27,13 @@ def tables_of(experiment: Experiment, played: Iterable[Played]) -> dict[str, tup
     """
     runs = {(run.name, run.seed): run for run in read_runs(experiment["play"])}
     positions = {case.key: position for position, case in enumerate(grid.cases(experiment))}
-    rows = [_ending(runs[one.run, one.run_seed], one) for one in played]
+    rows = [_ending(runs[record.run, record.run_seed], record) for record in played]
     rows.sort(key=lambda row: positions[row["case"]])
     names = {run.name: run for run in runs.values()}
     seeds = ["run_seed"] if len(names) < len(runs) else []
     each = parquet.table_of(rows, schema.LEARNING)
     columns = ["name", *seeds, "iterations", "reached", "exploitability", "last_exploitability", "error"]
-    each, shown = tables.with_parameters(experiment, each, _filled(each, columns))
+    each, shown = tables.for_people(experiment, each, columns)
     medians = parquet.table_of((_medians(run, rows) for run in names.values()), schema.LEARNING_MEDIANS)
     headings = {"run_seed": "run's seed", "last_exploitability": "last iterate"}
     return {
@@ -95,22 +95,22 @@ def _sum(first: float | None, second: float | None) -> float | None:
 
 def _medians(run: Run, rows: Sequence[Row]) -> Row:
     """Return a run's row of medians, over its cases and seeds."""
-    own = [row for row in rows if row["run"] == run.name and not row["error"]]
-    found: Row = {"run": run.name, **_names(run), "traces": len(own)}
-    if not own:
-        return found
+    finished = [row for row in rows if row["run"] == run.name and not row["error"]]
+    cells: Row = {"run": run.name, **_names(run), "traces": len(finished)}
+    if not finished:
+        return cells
     figures = (
-        key for key in ("exploitability", "last_exploitability", "runtime_s") if own[0][key] is not None
+        key for key in ("exploitability", "last_exploitability", "runtime_s") if finished[0][key] is not None
     )
-    ends = [row["exploitability"] for row in own]
+    ends = [row["exploitability"] for row in finished]
     # No quartile can be interpolated from one figure, or from an infinite one.
     has_quartiles = len(ends) > 1 and math.isfinite(max(ends))
     lower, *_, upper = quantiles(ends, method="inclusive") if has_quartiles else (min(ends), max(ends))
-    return found | {
-        **{key: median(row[key] for row in own) for key in figures},
-        "iterations": median_low(row["iterations"] for row in own),
+    return cells | {
+        **{key: median(row[key] for row in finished) for key in figures},
+        "iterations": median_low(row["iterations"] for row in finished),
         "greatest_exploitability": max(ends),
         "lower_quartile": lower,
         "upper_quartile": upper,
-        "reached": None if own[0]["reached"] is None else sum(row["reached"] for row in own),
+        "reached": None if finished[0]["reached"] is None else sum(row["reached"] for row in finished),
     }

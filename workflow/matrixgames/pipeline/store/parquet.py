@@ -1,4 +1,4 @@
-"""Parquet files, stamped with their format and origin, and whole or absent."""
+"""Parquet files, each stamped with its format and origin."""
 
 import json
 import platform
@@ -15,67 +15,70 @@ import pyarrow.parquet as pq
 from matrixgames.core.errors import InputError
 from matrixgames.documents.display import Row
 from matrixgames.pipeline.manifest import FORMAT
-from matrixgames.runtime import files
 from matrixgames.solvers.lp import options
 
 PACKAGES = ("matrixgames", "snakemake", "pyomo", "highspy", "python-flint", "numpy", "numba", "pyarrow")
 _KEY = b"matrixgames"
+_WRITING = {"compression": "zstd", "write_page_checksum": True}
 
 
 @cache
 def origin() -> Row:
+    """Return what every stamp has: the format, the packages' versions and the solver's options."""
+    installed = (package for name in PACKAGES for package in islice(metadata.distributions(name=name), 1))
     versions = {"python": platform.python_version()} | {
-        one.name: one.version for name in PACKAGES for one in islice(metadata.distributions(name=name), 1)
+        package.name: package.version for package in installed
     }
     solver = options.HIGHS | {"threads": options.THREADS}
     return {"format_version": FORMAT, "versions": versions, "solver_options": solver}
 
 
 def stamped(table: pa.Table, **about: object) -> pa.Table:
+    """Return the table with its stamp, to which `about` is added."""
     return table.replace_schema_metadata({_KEY: json.dumps(origin() | about)})
 
 
 def write(path: Path | str, table: pa.Table, **about: object) -> pa.Table:
     """Write the table, and return it with its stamp, to which `about` is added."""
     table = stamped(table, **about)
-    with files.replacing(Path(path)) as partial:
-        pq.write_table(table, partial, compression="zstd", write_page_checksum=True)
+    pq.write_table(table, path, **_WRITING)
     return table
 
 
 def table_of(rows: Iterable[Mapping[str, object]], columns: pa.Schema) -> pa.Table:
     """Make a table a few rows at a time, since rows in Python take far more memory than a table does."""
     source = iter(rows)
-    chunks = iter(lambda: list(islice(source, 10_000)), [])
-    return pa.concat_tables([columns.empty_table(), *(pa.Table.from_pylist(one, columns) for one in chunks)])
+    parts = iter(lambda: list(islice(source, 10_000)), [])
+    return pa.concat_tables([columns.empty_table(), *(pa.Table.from_pylist(part, columns) for part in parts)])
 
 
 def concatenate(path: Path | str, parts: Iterable[pa.Table], columns: pa.Schema, **about: object) -> None:
     """Write the parts as one table, one at a time, so that memory does not grow with their number."""
     columns = stamped(columns.empty_table(), **about).schema
-    with (
-        files.replacing(Path(path)) as partial,
-        pq.ParquetWriter(partial, columns, compression="zstd", write_page_checksum=True) as writer,
-    ):
+    with pq.ParquetWriter(path, columns, **_WRITING) as writer:
         for part in parts:
             writer.write_table(part)
 
 
 def read(path: Path | str) -> pa.Table:
+    """Read a table, or raise InputError with the cause."""
     return pa.concat_tables(_pieces(path))
 
 
 def rows(path: Path | str, columns: list[str] | None = None) -> Iterator[Row]:
+    """Yield a table's rows, without holding all of them at once."""
     for piece in _pieces(path):
         for batch in piece.select(columns or piece.column_names).to_batches(max_chunksize=64):
             yield from batch.to_pylist()
 
 
 def rows_of_all(paths: Iterable[Path]) -> Iterator[Row]:
+    """Yield the rows of these tables, one table after another."""
     return chain.from_iterable(map(rows, paths))
 
 
 def by_case(table: pa.Table) -> dict[str, list[Row]]:
+    """Group a table's rows by their column `case`."""
     groups = defaultdict(list)
     for row in table.to_pylist():
         groups[row["case"]].append(row)
@@ -84,11 +87,11 @@ def by_case(table: pa.Table) -> dict[str, list[Row]]:
 
 def stamp(table: pa.Table) -> Row:
     """Return the table's record of its origin, which is empty if another program has rewritten the file."""
-    found: Row = json.loads((table.schema.metadata or {}).get(_KEY, "{}"))
-    return found
+    return json.loads((table.schema.metadata or {}).get(_KEY, "{}"))
 
 
 def stamp_of(path: Path | str) -> Row:
+    """Read a file's stamp alone."""
     return stamp(next(_pieces(path)))
 
 

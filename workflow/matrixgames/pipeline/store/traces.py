@@ -25,23 +25,24 @@ class Played:
 
 
 def rows(trace: Trace, run: Run) -> list[Row]:
+    """Return a row of `traces` for each checkpoint, without its case."""
     names = {"method": trace.method, "run": run.name, "run_seed": run.seed}
-    found = [names | record for record in trace.records()]
-    for prefix, own in (("", trace), ("last_", trace.last)):
-        for row, first, second in zip(found, *own.weights) if own else ():
+    checkpoints = [names | record for record in trace.records()]
+    for prefix, iterates in (("", trace), ("last_", trace.last)):
+        for row, first, second in zip(checkpoints, *iterates.weights) if iterates else ():
             row |= {f"{prefix}row_weights": first.tolist(), f"{prefix}column_weights": second.tolist()}
-    return found
+    return checkpoints
 
 
 def trace_of(game: ExplicitGame, stored: Sequence[Row]) -> Trace:
     """Rebuild a trace from one run's rows. `game` is in the form that was played."""
 
     def kept(prefix: str, last: Trace | None) -> Trace:
-        row, column = (
-            np.array([one[f"{prefix}{side}_weights"] for one in stored], dtype=np.int64)
+        first, second = (
+            np.array([row[f"{prefix}{side}_weights"] for row in stored], dtype=np.int64)
             for side in ("row", "column")
         )
-        return Trace(game, stored[0]["method"], [one["iteration"] for one in stored], (row, column), last)
+        return Trace(game, stored[0]["method"], [row["iteration"] for row in stored], (first, second), last)
 
     return kept("", kept("last_", None) if stored[0]["last_row_weights"] else None)
 
