@@ -14,7 +14,7 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from multiprocessing import forkserver
+from multiprocessing import connection, forkserver
 from pathlib import Path
 from threading import Lock
 
@@ -27,7 +27,8 @@ from matrixgames.runtime import files, isolation, progress
 
 REPORTS_TO_A_LINE = 15
 log = logging.getLogger("matrixgames")
-_starting = Lock()
+# Starting a child also collects those that have ended. Of two threads that read one exit code, one gets 255.
+_children = Lock()
 
 
 class StepFailed(Exception):
@@ -76,15 +77,17 @@ class Job:
 def run_in_child(job: Job, log_file: Path, preloaded: Sequence[str]) -> None:
     """Run the job in a process of its own, forked from a server that has imported these modules once."""
     context = multiprocessing.get_context("forkserver")
-    with _starting:
+    child = context.Process(target=_as_child, args=(job, log_file))
+    with _children:
         context.set_forkserver_preload(list(preloaded))
         # The server would look for modules in the working folder first, where a user may have a `random.py`.
         os.environ["PYTHONSAFEPATH"] = "1"
         forkserver.ensure_running()
         del os.environ["PYTHONSAFEPATH"]
-    child = context.Process(target=_as_child, args=(job, log_file))
-    child.start()
-    child.join()
+        child.start()
+    connection.wait([child.sentinel])
+    with _children:
+        child.join()
     if child.exitcode and child.exitcode < 0:
         raise isolation.death(child.exitcode)
     if child.exitcode:
