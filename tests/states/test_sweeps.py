@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+import matrixgames as mg
 from helpers import ROOT, command, run, table
 
 pytestmark = pytest.mark.slow
@@ -18,6 +19,9 @@ experiments:
     published: {ROOT}/config/published/inspection.csv
   soccer:
     game: {ROOT}/config/models/soccer.py:soccer
+  pig:
+    game: {ROOT}/config/models/pig.py:pig
+    parameters: {{goal: [3, 15]}}
   sets:
     game: sets.py:game
   endless:
@@ -54,6 +58,29 @@ def test_the_tables(folder):
     assert len(states) == 760 and states["value_exact"].isna().all()
     assert set(table(folder, "soccer/strategies")["infoset"]) == set(states["state"])
     assert "time limit" in table(folder, "endless/summary")["error"][0]
+
+
+def test_a_large_table_has_what_the_library_gives(folder, model, cli):
+    solution, is_large = mg.solve(model("pig", goal=15)), "case == 'goal=15'"
+    states = table(folder, "pig/states").query(is_large)
+    assert dict(zip(states["state"], states["value_exact"])) == {
+        str(k): str(v) for k, v in solution.values.items()
+    }
+    played = {
+        (player + 1, str(state), action, str(state) not in unreached)
+        for player, unreached in enumerate(map(set, solution.unreached))
+        for state, mix in solution.behaviour[player].items()
+        for action in mix
+        if mix[action]
+    }
+    columns = ["player", "infoset", "strategy", "reached"]
+    assert set(table(folder, "pig/strategies").query(is_large)[columns].itertuples(False, None)) == played
+    nash = table(folder, "pig/nash").query(f"{is_large} and infoset == '(0, 0, 0, 0)'")
+    assert nash[["player", "strategy", "probability"]].values.tolist() == [
+        ["First", "roll", "1"],
+        ["First", "hold", "0"],
+    ]
+    assert cli("verify", folder / "results" / "pig")[0] == 0
 
 
 @pytest.mark.parametrize(("name", "column"), [("states", "lower"), ("strategies", "probability")])

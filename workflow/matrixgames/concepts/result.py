@@ -65,6 +65,17 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Columns:
+    """Rows as whole columns, for a table that may have millions. Fractions are given as text."""
+
+    arrays: Mapping[str, np.ndarray]
+
+    def __iter__(self) -> Iterator[Row]:
+        columns = (array.tolist() for array in self.arrays.values())
+        return (dict(zip(self.arrays, row)) for row in zip(*columns))
+
+
+@dataclass(frozen=True)
 class Records:
     """A table. A column's type is str, int, float, bool, Fraction, a list of one of them, or a dataclass."""
 
@@ -90,6 +101,7 @@ class Presentation:
     further: tuple[Records, ...] = ()  # more tables, each with its name
     summary: Records | None = None  # one row of further columns for the summary
     strategies: Callable[["Result"], Iterable[Row]] = lambda result: played_actions(result)
+    as_nash: Callable[["Result"], Columns] | None = None  # the table `nash`, if it answers for `nash`
     picks_one: bool = False  # it shows one of perhaps several equilibria, unless its option `all` is on
     remark: str = ""  # for the report, on how to read the answers
     unverified: Callable[[Request], str] = lambda request: ""  # what `verify` must say that it cannot check

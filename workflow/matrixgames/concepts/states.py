@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.states import Proof
 from matrixgames.concepts import showing
 from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
+from matrixgames.concepts.result import Columns, Presentation, Records, Request, Result, equilibria_json
 from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
@@ -30,6 +31,8 @@ from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, line
 from matrixgames.games.choices import Entry
 from matrixgames.games.states.game import StateGame
+from matrixgames.games.states.graph import owners
+from matrixgames.games.trees.structure import offsets
 
 NEAR = 12  # states that the text shows, of those nearest to the start
 
@@ -60,9 +63,11 @@ class ByState(Mapping[Hashable, Entry]):
 
     @cached_property
     def numbers(self) -> np.ndarray:
+        """The numbers of the states that have an entry."""
         return np.flatnonzero(self.has_entry)
 
     def by_name(self) -> dict[str, Entry]:
+        """Return the entries by the states' names, as JSON has them."""
         return {self.game.state_names[number]: self.make(number) for number in self.numbers}
 
 
@@ -75,7 +80,7 @@ class _Answer:
     is_exact: bool
 
     def bounds(self, state: int) -> tuple[Number, Number]:
-        lower, upper = (own.item(state) for own in self.proof.bounds)
+        lower, upper = (bounds.item(state) for bounds in self.proof.bounds)
         if self.proof.is_in_floats:
             return lower, upper
         lower, upper = exact.from_flint(lower), exact.from_flint(upper)
@@ -114,7 +119,12 @@ class StatesSolution(Equilibrium):
     def unreached(self) -> tuple[tuple[str, ...], ...]:
         """For each player, the names of the states in which they move, but to which this play never comes."""
         missed = (self.answer.behaviour(player).has_entry & ~self.answer.is_reached for player in (0, 1))
-        return tuple(tuple(str(self.game.states[k]) for k in np.flatnonzero(own).tolist()) for own in missed)
+        return tuple(
+            tuple(str(self.game.states[k]) for k in np.flatnonzero(flags).tolist()) for flags in missed
+        )
+
+
+_Result = Result[StateGame, StatesSolution]
 
 
 def _search(game: StateGame, request: Request) -> Candidate:
@@ -146,66 +156,91 @@ def _check(game: StateGame, candidate: Candidate, request: Request) -> list[Stat
     return [solution]
 
 
-def _answer(result: Result) -> _Answer:
-    answer: _Answer = result.solutions[0].answer
-    return answer
+def _values(result: _Result) -> Columns:
+    """Give the table `states`: each state's value and bounds."""
+    answer, names = result.solution.answer, np.array(result.game.state_names, dtype=object)
+    texts = np.full(len(names), None)
+    if answer.proof.is_in_floats:
+        lower, upper = answer.proof.bounds
+        values = (lower + upper) / 2
+    else:
+        states = range(len(names))
+        values = np.array([exact.to_float(Fraction(answer.value(state))) for state in states])
+        bounds = ([*map(Fraction, answer.bounds(state))] for state in states)
+        lower, upper = np.array([(exact.round_down(low), exact.round_up(high)) for low, high in bounds]).T
+        texts = _texts(answer.proof.bounds[0]) if answer.is_exact else texts
+    return Columns({"state": names, "value": values, "value_exact": texts, "lower": lower, "upper": upper})
 
 
-def _states(result: Result[StateGame, StatesSolution]) -> Iterator[Row]:
-    answer = _answer(result)
-    for state, name in enumerate(result.game.state_names):
-        (lower, upper), value = answer.bounds(state), answer.value(state)
-        row: Row = {"state": name, "value": value, "value_exact": None, "lower": lower, "upper": upper}
-        if isinstance(value, Fraction):
-            row |= {"value": exact.to_float(value), "value_exact": value if answer.is_exact else None}
-            row |= {"lower": exact.round_down(Fraction(lower)), "upper": exact.round_up(Fraction(upper))}
-        yield row
-
-
-def _frame(result: Result[StateGame, StatesSolution]) -> Iterator[Row]:
+def _frame(result: _Result) -> Iterator[Row]:
     """Give the stored table's rows, and in `row` and `column` the actions that each player plays."""
-    answer = _answer(result)
-    for state, record in enumerate(_states(result)):
+    answer = result.solution.answer
+    for state, record in enumerate(_values(result)):
         mixes = ({action: float(p) for action, p in answer.mix(k, state).items() if p} for k in (0, 1))
-        text = exact.to_text(record["value_exact"]) if answer.is_exact else None
-        yield record | {"value_exact": text} | dict(zip(("row", "column"), mixes))
+        yield record | dict(zip(("row", "column"), mixes))
 
 
-def _strategies(result: Result[StateGame, StatesSolution]) -> Iterator[Row]:
-    answer, role = _answer(result), "equilibrium" if result.candidate.complete else "bound"
-    for player in (0, 1):
-        for state in answer.behaviour(player).numbers:
-            where = {
-                "role": role,
-                "number": 1,
-                "player": player + 1,
-                "infoset": result.game.state_names[state],
-            }
-            where["reached"] = bool(answer.is_reached[state])
-            for action, p in answer.mix(player, state).items():
-                if p:
-                    shares = {"probability": float(p), "probability_exact": p if answer.is_exact else None}
-                    yield where | {"strategy": action} | shares
+def _strategies(result: _Result) -> Columns:
+    """Give the table `strategies`: a row for each action that is played."""
+    answer = result.solution.answer
+    columns, mixes = _actions(answer, is_listed=np.zeros(len(answer.is_reached), bool))
+    role = "equilibrium" if result.candidate.complete else "bound"
+    texts = _texts(mixes) if answer.is_exact else np.full(len(mixes), None)
+    roles = np.array([role], object).repeat(len(mixes))
+    return Columns(columns | {"role": roles, "probability": mixes.astype(float), "probability_exact": texts})
 
 
-def _summary(result: Result) -> Iterator[Row]:
+def _as_nash(result: _Result) -> Columns:
+    """Give the table `nash`, which has every action of a state that is reached, played or not."""
+    answer, solution = result.solution.answer, result.solution
+    columns, mixes = _actions(answer, is_listed=answer.is_reached)
+    players = columns["player"] - 1
+    names, payoffs = np.array(result.game.players, object), _texts(np.array(solution.payoffs))
+    probabilities = _texts(mixes if answer.is_exact else mixes.astype(float))
+    by_player = {"player": names[players], "payoff": payoffs[players]}
+    return Columns(columns | by_player | {"probability": probabilities})
+
+
+def _actions(answer: _Answer, is_listed: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """Name the actions that are played, and all of the flagged states. Give their probabilities too."""
+    game, parts = answer.game, []
+    for player, (mix, starts) in enumerate(zip(answer.proof.mixes, game.graph.action_starts)):
+        states = owners(starts)
+        actions = np.flatnonzero(((mix > 0) | is_listed[states]) & answer.behaviour(player).has_entry[states])
+        states = states[actions]
+        labels = np.array([label for menu in game.menus for label in menu[player]], object)
+        first_labels = offsets(np.array([len(menu[player]) for menu in game.menus]))[game.state_menus[states]]
+        chosen = labels[first_labels + actions - starts[states]]
+        parts.append((np.full(len(states), player + 1), states, chosen, mix[actions]))
+    players, states, chosen, mixes = map(np.concatenate, zip(*parts))
+    places = {"infoset": np.array(game.state_names, object)[states], "reached": answer.is_reached[states]}
+    return {"number": np.ones(len(states), int), "player": players, **places, "strategy": chosen}, mixes
+
+
+def _texts(numbers: np.ndarray) -> np.ndarray:
+    """Write exact numbers in full, and floats to nine digits."""
+    write = str if numbers.dtype == object else cache(lambda number: f"{number:.9g}")
+    return np.array([*map(write, numbers.tolist())], object)
+
+
+def _summary(result: _Result) -> Iterator[Row]:
     """Give the middle of the bounds as the value, unless a time limit left them apart."""
     yield {"value": exact.to_float(result.solutions[0].value) if result.candidate.complete else None}
 
 
-def _json(result: Result[StateGame, StatesSolution]) -> Row:
-    (solution,), answer = result.solutions, _answer(result)
+def _json(result: _Result) -> Row:
+    (solution,), answer = result.solutions, result.solution.answer
     named = replace(
         solution,
         value=solution.value if solution.exact else None,
         behaviour=(answer.behaviour(0).by_name(), answer.behaviour(1).by_name()),
-        values=dict(zip(result.game.state_names, solution.values.values())),
+        values={name: answer.value(state) for state, name in enumerate(result.game.state_names)},
     )
     return equilibria_json(replace(result, solutions=[named]))
 
 
-def _blocks(result: Result[StateGame, StatesSolution]) -> Iterator[Block]:
-    (solution,), game, answer = result.solutions, result.game, _answer(result)
+def _blocks(result: _Result) -> Iterator[Block]:
+    (solution,), game, answer = result.solutions, result.game, result.solution.answer
     yield from showing.value_or_security(result, solution)
     if not solution.exact and result.candidate.complete:
         ends = (repr(exact.round_down(solution.lower)), repr(exact.round_up(solution.upper)))
@@ -222,8 +257,8 @@ def _blocks(result: Result[StateGame, StatesSolution]) -> Iterator[Block]:
 
     yield listing("Values, from the start outwards", range(len(game.states)), value_cells, "state", NEAR)
     for player, name in enumerate(game.players):
-        choices = np.flatnonzero(game.graph.shapes[:, player] > 1).tolist()
-        title = line(name, " plays" if choices else " has no choice")
+        choices: Any = np.flatnonzero(game.graph.shapes[:, player] > 1)
+        title = line(name, " plays" if len(choices) else " has no choice")
         yield listing(title, choices, partial(mix_cells, player), "state", NEAR)
     manner = "with room for rounding" if answer.proof.is_in_floats else "in exact arithmetic"
     checked = "every state is" if solution.exact else "the bounds of every state are"
@@ -231,14 +266,21 @@ def _blocks(result: Result[StateGame, StatesSolution]) -> Iterator[Block]:
 
 
 STATES = Records(
-    {"state": str, "value": float, "value_exact": Fraction, "lower": float, "upper": float}, _states, "states"
+    {"state": str, "value": float, "value_exact": Fraction, "lower": float, "upper": float}, _values, "states"
 )
 CONCEPT = Concept(
     "The value of each state",
     _search,
     _check,
     Presentation(
-        STATES, _blocks, _frame, _json, summary=Records({}, _summary), strategies=_strategies, picks_one=True
+        STATES,
+        _blocks,
+        _frame,
+        _json,
+        summary=Records({}, _summary),
+        strategies=_strategies,
+        as_nash=_as_nash,
+        picks_one=True,
     ),
     kinds=("states",),
 )

@@ -298,8 +298,8 @@ def without_copies(game: MatrixGame) -> WithoutCopies:
 
 def _classes(lines: Iterable[Sequence[int]]) -> Classes:
     found: dict[tuple[int, ...], list[int]] = {}
-    for index, line in enumerate(lines):
-        found.setdefault(tuple(line), []).append(index)
+    for index, payoffs in enumerate(lines):
+        found.setdefault(tuple(payoffs), []).append(index)
     return list(found.values())
 
 

@@ -14,6 +14,7 @@ from matrixgames.core.formula import Formula, names_in
 from matrixgames.games.states.graph import BLOCK, Graph, Transitions, spans
 from matrixgames.games.trees.structure import PLAYERS, offsets
 
+MOST_IN_A_DICT = 2_000_000
 LONGEST_NAME = 80  # of a state, in a message
 # Each player's actions in a state. A player who does not choose there has none.
 Menu = tuple[tuple[str, ...], tuple[str, ...]]
@@ -69,8 +70,11 @@ class States:
         return {state: number for number, state in enumerate(self.states)}
 
     def number(self, state: Hashable) -> int:
-        """Return a state's number, or raise KeyError. A vectorized listing's table looks it up itself."""
-        return self.states.number(state) if hasattr(self.states, "number") else self.numbers[state]
+        """Return a state's number, or raise KeyError."""
+        # A vectorized listing's table finds one more slowly than a dict does, but takes no further memory.
+        if len(self.states) > MOST_IN_A_DICT and hasattr(self.states, "number"):
+            return self.states.number(state)
+        return self.numbers[state]
 
     @cached_property
     def state_names(self) -> list[str]:

@@ -1,18 +1,22 @@
 """An answer as it is stored: its candidate, and the rows that its check gives."""
 
+import base64
 import json
 from collections.abc import Iterable
 from fractions import Fraction
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.result import Records, Request, Result
+from matrixgames.concepts.result import Columns, Records, Request, Result
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
 from matrixgames.games.game import Game
 
+MANY_ROWS = 2_000
 _FRACTION = "$fraction"
 
 
@@ -62,16 +66,35 @@ def _as_declared(records: Records, result: Result) -> list[Row]:
 
 
 def rows(result: Result, asked: str, is_first: bool) -> dict[str, str]:
-    """Give the answer's rows by the name of their table, as JSON, which takes less memory than they do.
+    """Give the answer's rows by the name of their table, as text, which takes less memory than they do.
 
     `asked` is the concept in the config, for which a kind's own may have answered. An experiment's first
     concept also fills `summary` and `strategies`.
     """
     concept, records = registry.concept(asked), result.presentation.records
-    by_table: dict[str, object] = {records.name: list(records.rows(result))} if records.name else {}
+    by_table: dict[str, Iterable[Row]] = {records.name: records.rows(result)} if records.name else {}
     if not concept.presentation.records.name:
-        by_table[asked] = _as_declared(concept.presentation.records, result)
-    by_table |= {further.name: list(further.rows(result)) for further in concept.presentation.further}
+        as_nash = result.presentation.as_nash
+        by_table[asked] = as_nash(result) if as_nash else _as_declared(concept.presentation.records, result)
+    by_table |= {further.name: further.rows(result) for further in concept.presentation.further}
+    texts = {table: _packed(cells) for table, cells in by_table.items()}
     if is_first:
-        by_table |= {"summary": result.summary(), "strategies": list(result.strategies())}
-    return {table: json.dumps(cells, default=exact.to_text) for table, cells in by_table.items()}
+        texts["summary"] = json.dumps(result.summary(), default=exact.to_text)
+        texts["strategies"] = _packed(result.strategies())
+    return texts
+
+
+def _packed(rows: Iterable[Row]) -> str:
+    """Write rows as a JSON list or, if they are many and come as columns, as parquet in base64."""
+    if not isinstance(rows, Columns) or all(len(array) < MANY_ROWS for array in rows.arrays.values()):
+        return json.dumps(list(rows), default=exact.to_text)
+    buffer = pa.BufferOutputStream()
+    pq.write_table(pa.table(dict(rows.arrays)), buffer)
+    return base64.b64encode(buffer.getvalue()).decode()
+
+
+def unpacked(text: str) -> list[Row] | pa.Table:
+    """Read one of the tables that `rows` gave."""
+    if text.startswith("["):
+        return json.loads(text)
+    return pq.read_table(pa.BufferReader(base64.b64decode(text)))

@@ -31,6 +31,7 @@ from matrixgames.pipeline.store import parquet
 from matrixgames.runtime import files
 from matrixgames.tables import cells
 
+ROWS_AT_ONCE = 50_000
 _NUMERIC = re.compile(r"[-+]?[0-9][-+0-9.e/]*%?( to .*)?")
 
 
@@ -137,10 +138,21 @@ def csv(table: pa.Table) -> str:
     header = (
         [_heading(name, about) for name in table.column_names] if places is not None else table.column_names
     )
-    columns = (
-        _texts(table, name, about)
-        if (places or {}).get(name) is not None
-        else map(cells.in_full, column.to_pylist())
-        for name, column in zip(table.column_names, table.columns)
-    )
-    return csv_text([header, *map(list, zip(*columns))])
+    pieces = [csv_text([header])]
+    for start in range(0, len(table), ROWS_AT_ONCE):
+        piece = table.slice(start, ROWS_AT_ONCE)
+        columns = (
+            _texts(piece, name, about) if (places or {}).get(name) is not None else _in_full(column)
+            for name, column in zip(piece.column_names, piece.columns)
+        )
+        pieces.append(csv_text(zip(*columns)))
+    return "".join(pieces)
+
+
+def _in_full(column: pa.ChunkedArray) -> list[str]:
+    """Write a column's entries. Most of a long one repeat, so each distinct entry is written once."""
+    if pa.types.is_nested(column.type):
+        return [cells.in_full(entry) for entry in column.to_pylist()]
+    encoded = column.combine_chunks().dictionary_encode(null_encoding="encode")
+    texts = [cells.in_full(entry) for entry in encoded.dictionary.to_pylist()]
+    return [texts[index] for index in encoded.indices.to_numpy().tolist()]

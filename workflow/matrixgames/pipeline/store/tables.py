@@ -2,18 +2,19 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import product
+from itertools import groupby, product
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from matrixgames.concepts import registry
 from matrixgames.documents.display import Row
 from matrixgames.families.family import Value, text_of
 from matrixgames.pipeline import grid
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.store import parquet, schema, traces
+from matrixgames.pipeline.store import answers, parquet, schema, traces
 from matrixgames.pipeline.store.measures import MEASURES_ERROR
 from matrixgames.pipeline.store.traces import Played
 
@@ -21,8 +22,8 @@ from matrixgames.pipeline.store.traces import Played
 Checked = Mapping[tuple[str, str], Row]
 
 
-def by_question(answers: Iterable[Row]) -> Checked:
-    return {(row["case"], row["concept"]): row for row in answers}
+def by_question(rows: Iterable[Row]) -> Checked:
+    return {(row["case"], row["concept"]): row for row in rows}
 
 
 def summary(
@@ -83,14 +84,14 @@ def _shown(summary: pa.Table, further: Sequence[str]) -> list[str]:
 
 
 def strategies(experiment: Experiment, checked: Checked) -> pa.Table:
-    return parquet.table_of(_rows(experiment, checked, "strategies"), schema.STRATEGIES)
+    return _joined(experiment, checked, "strategies", schema.STRATEGIES)
 
 
 def of_concept(experiment: Experiment, checked: Checked, name: str) -> pa.Table:
     """Return a concept's table, which is empty if the concept was not asked for."""
     _, records = registry.TABLES[name]
     columns = pa.schema(schema.of_columns({"case": str, **records.columns}))
-    return parquet.table_of(_rows(experiment, checked, records.name or name), columns)
+    return _joined(experiment, checked, records.name or name, columns)
 
 
 def of_question(experiment: Experiment, checked: Checked, name: str) -> tuple[pa.Table, list[str]]:
@@ -109,11 +110,24 @@ def for_people(
     return with_parameters(experiment, table, shown)
 
 
-def _rows(experiment: Experiment, checked: Checked, table: str) -> Iterator[Row]:
+def _joined(experiment: Experiment, checked: Checked, table: str, columns: pa.Schema) -> pa.Table:
+    """Join what each answer has for a table. Most give a few rows, but some a large table of their own."""
     concepts = dict.fromkeys(concept for _, concept in checked)
-    for case, concept in product(grid.cases(experiment), concepts):
-        if (answer := checked.get((case.key, concept))) and answer["rows"]:
-            yield from (row | {"case": case.key} for row in json.loads(answer["rows"].get(table, "[]")))
+    keys = product((case.key for case in grid.cases(experiment)), concepts)
+    answered = (answer for answer in map(checked.get, keys) if answer and answer["rows"])
+    parts = ((answer["case"], answers.unpacked(answer["rows"].get(table, "[]"))) for answer in answered)
+    pieces = [columns.empty_table()]
+    for are_rows, run in groupby(parts, lambda part: isinstance(part[1], list)):
+        if are_rows:
+            with_cases = (row | {"case": case} for case, rows in run for row in rows)
+            pieces.append(parquet.table_of(with_cases, columns))
+        else:
+            pieces += [_with_case(case, piece).select(columns.names).cast(columns) for case, piece in run]
+    return pa.concat_tables(pieces)
+
+
+def _with_case(case: str, table: pa.Table) -> pa.Table:
+    return table.append_column("case", pa.repeat(case, len(table)))
 
 
 def with_parameters(
@@ -121,12 +135,13 @@ def with_parameters(
 ) -> tuple[pa.Table, list[str]]:
     """Put a column for each parameter in front. Where a name is taken, the other column gives way."""
     cases = list(grid.cases(experiment))
-    names, positions = list(cases[0].parameters), {case.key: k for k, case in enumerate(cases)}
+    names = list(cases[0].parameters)
     renamed = partial(free_name, parameters=names)
-    indices = [positions[key] for key in table["case"].to_pylist()]
+    indices = pc.index_in(table["case"], pa.array([case.key for case in cases], pa.string()))
     table = table.rename_columns(list(map(renamed, table.column_names)))
     for position, name in enumerate(names):
-        table = table.add_column(position, name, _column([case.parameters[name] for case in cases], indices))
+        settings = _column([case.parameters[name] for case in cases])
+        table = table.add_column(position, name, settings.take(indices))
     return table, [*grid.names(experiment), *map(renamed, shown)]
 
 
@@ -143,13 +158,13 @@ def free_name(column: str, parameters: Collection[str]) -> str:
     return free_name(f"result_{column}", parameters) if column in parameters else column
 
 
-def _column(values: Sequence[Value], indices: Sequence[int]) -> pa.Array:
+def _column(values: Sequence[Value]) -> pa.Array:
     """Make a parameter's column. Whole numbers and flags keep their types, and anything else is text."""
     if all(type(value) is bool for value in values):
-        return pa.array([values[k] for k in indices], pa.bool_())
+        return pa.array(values, pa.bool_())
     if all(type(value) is int and abs(value) < 2**63 for value in values):
-        return pa.array([values[k] for k in indices], pa.int64())
-    return pa.array([text_of(values[k]) for k in indices], pa.string())
+        return pa.array(values, pa.int64())
+    return pa.array([text_of(value) for value in values], pa.string())
 
 
 # The notes under tables and figures: on equilibria that are not shown, and on what a proof trusts.

@@ -121,6 +121,8 @@ def same_table(
     findings: Findings, name: str, stored: pa.Table, derived: pa.Table, unchecked: Collection[str] = ()
 ) -> None:
     """Compare two tables case by case. A column that is stored though nothing gives it must be empty."""
+    if stored.equals(derived):  # as is usual, which spares reading millions of rows one by one
+        return
     columns = [
         column
         for column in dict.fromkeys(derived.column_names + stored.column_names)
