@@ -65,6 +65,10 @@ def test_a_printed_term_reads_back_as_the_same_function():
     assert compared > 200
 
 
+def test_a_long_number_in_a_term_is_rounded():
+    assert written(formula.parameter("x") * Fraction(-(10**30), 3 * 10**30 + 1)).text == "x*(-0.333333...)"
+
+
 def test_a_huge_term_is_cut_short():
     term = formula.parameter("x")
     for _ in range(200):

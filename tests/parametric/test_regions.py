@@ -103,7 +103,9 @@ def too_curved_for_a_value(x, y):
     return [[x**13], [y**14], [Fraction(1, 2)]]
 
 
-@pytest.mark.parametrize("game", [too_large, too_curved, too_curved_for_a_value])
+@pytest.mark.parametrize(
+    "game", [pytest.param(too_large, marks=pytest.mark.slow), too_curved, too_curved_for_a_value]
+)
 def test_a_list_that_may_be_incomplete_says_so_and_is_not_called_proved(game):
     found = mg.formulas(game, {"x": (0, 1), "y": (0, 1)})
     assert found.to_json()["complete"] is False and not found.to_frame().complete.any()

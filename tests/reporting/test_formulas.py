@@ -143,6 +143,15 @@ def test_the_tables_fit_a_plain_article(source, over, packages, latex, tmp_path)
     assert done.returncode == 0 and b"Overfull" not in done.stdout
 
 
+def test_three_corners_of_a_convex_set_of_equilibria_are_no_alternatives():
+    def game(x):
+        entered = mg.move("Player 2", {"a": (0, 0), "b": (1, 0), "c": (x, 0)}, infoset="entry")
+        return mg.move("Player 1", {"out": (5, 0), "in": entered})
+
+    text = repr(mg.formulas(game, {"x": (2, 3)}))
+    assert text.count("in any mixture with") == 2 and "Either" not in text
+
+
 def test_latex_has_the_table_of_outcomes(job_market):
     summary = job_market.to_latex().split(r"\begin{tabular}")[1]
     assert all(words in summary for words in ("Worker plays", "Where", "(separating)", r"$1 \leq c \leq 2$"))

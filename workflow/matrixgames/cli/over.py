@@ -1,4 +1,4 @@
-"""matrixgames solve --over"""
+"""`matrixgames solve --over`: the solution as formulas in the parameters."""
 
 import argparse
 import json
@@ -6,11 +6,12 @@ from dataclasses import asdict
 
 from matrixgames.cli import flags, source
 from matrixgames.core.errors import InputError, notice, quoted
-from matrixgames.library.formulas import Formulas, formulas
+from matrixgames.library.formulas import formulas
 from matrixgames.runtime import isolation
 
 
 def run(options: argparse.Namespace) -> int:
+    """Print the formulas, and return the exit status."""
     if options.concept != "nash":
         raise InputError(f"--over gives formulas for Nash equilibria, and not for {quoted(options.concept)}")
     if options.time_limit is None:
@@ -25,13 +26,9 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def found(options: argparse.Namespace) -> Formulas:
-    reading = asdict(source.read_options(options))
-    return formulas(options.game, flags.ranges(options), source.parameters(options), **reading)
-
-
 def _answer(options: argparse.Namespace) -> str:
-    shown = found(options)
+    reading = asdict(source.read_options(options))
+    shown = formulas(options.game, flags.ranges(options), source.parameters(options), **reading)
     if getattr(options, "all", False) and shown.constant_sum:
         notice("in a constant-sum game --over gives one equilibrium, even with --all")
     shown = shown.as_payments() if source.sign(options) < 0 else shown

@@ -56,6 +56,7 @@ def held_notices() -> Iterator[list[str]]:
 
 
 def notice(message: str) -> None:
+    """Tell the user something, as a `Notice` warning."""
     if (held := _held.get()) is None:
         warnings.warn(message, Notice, stacklevel=3)
     else:
@@ -77,6 +78,7 @@ def quoted(text: object) -> str:
 
 
 def cut(text: str, longest: int) -> str:
+    """Cut a text to so many characters, with an ellipsis."""
     return text if len(text) <= longest else f"{text[: longest - 3]}..."
 
 

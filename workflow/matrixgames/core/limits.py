@@ -25,12 +25,11 @@ SQUARES = 16
 
 
 def require(what: str, size: int, limit: int) -> None:
+    """Raise LimitError if there are more of something than the limit allows."""
     if size > limit:
         shown = f"{size:,}" if size < 10**18 else f"over 10^{int((size.bit_length() - 1) * 0.30102)}"
         raise LimitError(f"too many {what}: {shown}, where the limit is {limit:,}")
 
-
-# Which items of a long list are shown.
 
 Item = TypeVar("Item")
 

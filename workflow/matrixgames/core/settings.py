@@ -11,6 +11,8 @@ LONGEST_WAIT = 10**6  # seconds
 
 
 def whole(least: int, most: int = 2**63 - 1) -> Callable[[object], int]:
+    """Make a reader of whole numbers between these limits."""
+
     def read(given: object) -> int:
         value = exact.parse(str(given).replace("_", ""))
         if value.denominator != 1 or value < least:
@@ -38,6 +40,7 @@ def is_list(given: object) -> TypeGuard[Sequence[object]]:
 
 
 def flag(given: object) -> bool:
+    """Read true or false, in any usual spelling."""
     text = str(given).lower()
     if text not in ("true", "yes", "on", "y", "t", "1", "false", "no", "off", "n", "f", "0"):
         raise InputError(f"must be true or false, not {quoted(given)}")
@@ -45,12 +48,14 @@ def flag(given: object) -> bool:
 
 
 def seconds(given: object) -> float:
+    """Read a positive time in seconds."""
     if not 0 < (value := exact.parse(str(given))) <= LONGEST_WAIT:
         raise InputError(f"must be a positive number of seconds, up to {LONGEST_WAIT:,}, not {quoted(given)}")
     return float(value)
 
 
 def one_of(names: Iterable[str], kind: str = "value") -> Callable[[object], str]:
+    """Make a reader of one of these names. `kind` is what an error calls them."""
     valid = tuple(names)
 
     def read(given: object) -> str:

@@ -1,4 +1,7 @@
-"""What a document is made of."""
+"""The blocks of which documents and answers are made: headings, paragraphs, tables, equations and figures.
+
+A block knows no format. `terminal`, `markdown`, `html` and `latex` each write all of them.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -28,6 +31,8 @@ TableRow = tuple[Line, ...]
 
 @dataclass(frozen=True)
 class Heading:
+    """The heading of a part of a document."""
+
     text: Line
 
 
@@ -38,11 +43,15 @@ class Section(Heading):
 
 @dataclass(frozen=True)
 class Paragraph:
+    """Running text."""
+
     text: Line
 
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of cells under a header, and any totals in a footer."""
+
     header: TableRow
     rows: tuple[TableRow, ...]
     align: str  # "l", "c" or "r" for each column
@@ -54,7 +63,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Equations:
-    # Each has leading words, a left side, a relation with its right side, and a note.
+    """Aligned equations. A row has leading words, a left side, a relation with its right side, and a note."""
+
     rows: tuple[TableRow, ...]
 
 
@@ -68,6 +78,8 @@ class Cases(Equations):
 
 @dataclass(frozen=True)
 class Figure:
+    """A picture with its caption. It is drawn only if the format can show it."""
+
     draw: Callable[..., Scene]  # takes `mathematics`; it is not called for text, which shows `outline`
     caption: Line
     outline: tuple[Line, ...] = ()
@@ -78,15 +90,19 @@ Block = Heading | Paragraph | Table | Equations | Figure
 
 @dataclass(frozen=True)
 class Document:
+    """A title and its blocks."""
+
     title: Line
     blocks: tuple[Block, ...]
 
 
 def heading(template: str, /, *parts: Part, **named: Part) -> Heading:
+    """Make a heading from a template, as `lines.say` fills it."""
     return Heading(say(template, *parts, **named))
 
 
 def paragraph(template: str, /, *parts: Part, **named: Part) -> Paragraph:
+    """Make a paragraph from a template, as `lines.say` fills it."""
     return Paragraph(say(template, *parts, **named))
 
 
@@ -108,6 +124,7 @@ def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str,
 
 
 def cases(left: Math, pieces: Sequence[tuple[Math, Line]]) -> Cases:
+    """Make a function in cases, from each formula and the words for where it holds."""
     equals = Math("= ", "=")
     return Cases(
         tuple(((), (left,), (equals, formula), where) for formula, where in pieces), left, tuple(pieces)
@@ -123,6 +140,7 @@ def wrapped_row(row: TableRow, width: int = CELL_WIDTH, is_header: bool = False)
 
 
 def equation(left: str, right: str = "", note: Part = "", lead: str = "") -> TableRow:
+    """Make a row of `Equations`. Both sides are in the notation of `lines.math`."""
     return line(lead), line(left and displayed(left)), line(right and displayed(right)), line(note)
 
 
@@ -139,14 +157,13 @@ def _typeset_block(block: Block) -> Block:
         case Heading() | Paragraph():
             return replace(block, text=typeset(block.text))
         case Table():
-            return replace(
-                block, header=rows([block.header])[0], rows=rows(block.rows), footer=rows(block.footer)
-            )
+            header = tuple(map(typeset, block.header))
+            return replace(block, header=header, rows=rows(block.rows), footer=rows(block.footer))
         case Equations():
             return replace(block, rows=rows(block.rows))
         case Figure():
             draw = partial(block.draw, mathematics=True)
-            return Figure(draw, typeset(block.caption), rows([block.outline])[0])
+            return Figure(draw, typeset(block.caption), tuple(map(typeset, block.outline)))
 
 
 # The blocks and phrases of which answers are made, beside those of any document.
@@ -192,6 +209,7 @@ def sentence(text: str) -> Paragraph:
 
 
 def hint(text: str) -> Hint:
+    """Make a `Hint` of finished text."""
     return Hint(_whole(text))
 
 
@@ -199,8 +217,9 @@ def _whole(part: Part) -> Line:
     return (printable(part),) if isinstance(part, str) else line(part)
 
 
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+def count(number: int, singular: str, plural: str = "") -> str:
+    """Count something in words: `1 row`, `2,000 rows`."""
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
 def amount(value: Number) -> Line:
@@ -215,6 +234,7 @@ def amount(value: Number) -> Line:
 
 
 def decimal(value: Number) -> Line:
+    """Write a number to six significant digits."""
     return line(value if isinstance(value, float) else math(exact.to_decimal(value)))
 
 
@@ -236,4 +256,5 @@ def mixture(mix: Mapping[str, Number], write: Callable[[Number], Line] = briefly
 
 
 def per_player(players: Iterable[str], amounts: Iterable[Number], sign: int = 1) -> Line:
-    return joined(line(player, " ", amount(sign * own)) for player, own in zip(players, amounts))
+    """Name each player with an amount."""
+    return joined(line(player, " ", amount(sign * value)) for player, value in zip(players, amounts))

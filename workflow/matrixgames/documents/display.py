@@ -18,6 +18,8 @@ Row = dict[str, Any]
 
 
 class Displayable:
+    """The base of every result that can be shown."""
+
     def blocks(self) -> Iterable[Block]:
         """Say what people are shown."""
         raise NotImplementedError

@@ -67,6 +67,7 @@ def _as_drawn(span: Math) -> Span:
 
 
 def mathtext(span: Math) -> str:
+    """Write mathematics for Matplotlib's parser."""
     return f"${span.tex}$"
 
 

@@ -37,6 +37,7 @@ _STYLE = """
 
 
 def write(document: Document) -> str:
+    """Write a whole page."""
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -46,6 +47,7 @@ def write(document: Document) -> str:
 
 
 def fragment(blocks: Iterable[Block]) -> str:
+    """Write blocks with their own style, for a notebook or a larger page."""
     body = "\n".join(map(_block, blocks))
     # The further classes keep a notebook's MathJax from reading dollar signs in labels.
     return f'<div class="matrixgames tex2jax_ignore mathjax_ignore">\n<style>{_STYLE}</style>\n{body}\n</div>'
@@ -93,6 +95,7 @@ def _figure(figure: Figure) -> str:
 
 
 def picture(svg: bytes, caption: Line) -> str:
+    """Embed an SVG picture with its caption."""
     data = base64.b64encode(svg).decode()
     image = f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(plain(caption))}">'
     return f"<figure>{image}<figcaption>{_line(caption)}</figcaption></figure>"

@@ -32,10 +32,12 @@ PIXELS = 40e6  # a larger picture gets fewer dots
 
 
 def save(scene: Scene, path: Path) -> None:
+    """Save a scene in the format that the path's ending names."""
     write(path, image(scene, path.suffix.lower()))
 
 
 def image(scene: Scene, ending: str) -> bytes:
+    """Draw a scene, and return the bytes of a file with this ending."""
     if ending != ".svg":  # whose text is drawn with the reader's fonts
         for row in (row for shape in scene.shapes if isinstance(shape, Label) for row in shape.rows):
             fonts.missing(plain(row), announce=True)
@@ -47,17 +49,20 @@ def image(scene: Scene, ending: str) -> bytes:
 
 
 def encoded(figure: Figure, ending: str, dots_per_inch: float = DOTS_PER_INCH) -> bytes:
+    """Return a figure as the bytes of a file with this ending."""
     data = io.BytesIO()
     figure.savefig(data, format=ending[1:], dpi=dots_per_inch, **_OPTIONS[ending])
     return data.getvalue()
 
 
 def write(path: Path, data: bytes) -> None:
+    """Write a picture's file, which never exists half written."""
     with files.replacing(path) as partial:
         partial.write_bytes(data)
 
 
 def figure(scene: Scene) -> Figure:
+    """Paint a scene on a Matplotlib figure of its own size."""
     left, top, right, bottom = scene.box
     page = Figure(figsize=(scene.size[0] / 72, scene.size[1] / 72))
     axes = page.add_axes((0, 0, 1, 1), xlim=(left, right), ylim=(bottom, top))
@@ -91,8 +96,9 @@ def _paint_label(axes: Axes, label: Label, style: dict[str, Any]) -> None:
         widths = [label.size * fonts.width(piece) for piece in pieces]
         x = label.point[0] - across * sum(widths)
         # A lone piece keeps its alignment even in a browser with another font.
-        own = across if len(pieces) == 1 else 0
+        alignment = across if len(pieces) == 1 else 0
         for piece, width in zip(pieces, widths):
+            is_math = isinstance(piece, Math)
             text = fonts.mathtext(piece) if isinstance(piece, Math) else str(piece)
-            axes.text(x + own * width, y, text, ha=_SIDES[own], parse_math=isinstance(piece, Math), **style)
+            axes.text(x + alignment * width, y, text, ha=_SIDES[alignment], parse_math=is_math, **style)
             x += width

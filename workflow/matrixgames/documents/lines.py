@@ -1,17 +1,21 @@
-"""A line of text. Its strings are never markup, so a user's labels may stand in it as they are."""
+"""A line of text: a tuple of spans, each a string, a piece of mathematics or a marked number.
+
+A string is never markup, so a user's labels may stand in a line as they are. Each writer escapes them.
+"""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Context, Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from string import Formatter
 
 from matrixgames.core import arithmetic, exact
 from matrixgames.core.errors import notice, quoted
-from matrixgames.core.formula import EXACT, Formula, Term, evaluate
+from matrixgames.core.formula import EXACT, Formula, Term, digits, evaluate, parameter
 from matrixgames.core.printer import GREEK, SLASH, SMALL_FRACTION, to_tex, to_text
 from matrixgames.documents.drawing import MATPLOTLIB_LOCK
 
@@ -24,6 +28,8 @@ _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\ud
 
 @dataclass(frozen=True)
 class Math:
+    """A piece of mathematics, in both of the forms that writers need."""
+
     text: str  # for a terminal
     tex: str
     tree: Term = field(default=exact.ZERO, compare=False, repr=False)  # if it was `printed` from one
@@ -35,7 +41,7 @@ class Math:
 
 @dataclass(frozen=True)
 class Marked:
-    """A number that is singled out, as the payoff of a best reply is."""
+    """A number that is singled out, as the payoff of a best response is."""
 
     number: Math
 
@@ -61,6 +67,7 @@ def displayed(notation: str) -> Math:
 
 
 def marked(number: str, is_marked: object) -> Math | Marked:
+    """Typeset a number, singled out or not."""
     return Marked(math(number)) if is_marked else math(number)
 
 
@@ -78,13 +85,11 @@ def numeral(value: Fraction | float) -> str:
     text = exact.to_text(value)
     if len(text) <= LONGEST_NUMBER:
         return text
-    decimal = exact.to_decimal(Fraction(value))
-    digits, e, exponent = decimal.partition("e")
-    if Fraction(decimal) == value:
-        return decimal
-    whole, _, places = digits.partition(".")
-    padding = "0" * (6 - len((whole + places).lstrip("-0")))
-    return f"{whole}.{places}{padding}...{e}{exponent}".replace("....", "...")
+    rounded = Context(prec=6).divide(Decimal(value.numerator), Decimal(value.denominator))
+    if Fraction(rounded) == value:
+        return exact.to_decimal(value)
+    mantissa, e, exponent = f"{rounded:g}".partition("e")
+    return f"{mantissa}...{e}{exponent}"
 
 
 def numerals_for(values: Iterable[Fraction]) -> Callable[[Fraction], str]:
@@ -103,10 +108,18 @@ def written(term: Term, write: Callable[[Fraction], str] = numeral) -> Math:
     symbols = dict.fromkeys(EXACT, lambda *counts: 1 + sum(counts)) | {"number": lambda _: 1}
     if evaluate(term, dict.fromkeys(term.names, 1), symbols) > MOST_SYMBOLS:
         return math("...")
-    return printed(term, SLASH)
+    rebuilt = {operation: partial(Formula, operation) for operation in EXACT} | {"number": _shortened}
+    return printed(evaluate(term, {name: parameter(name) for name in term.names}, rebuilt), SLASH)
+
+
+def _shortened(number: Fraction) -> Term:
+    if len(exact.to_text(number)) <= LONGEST_NUMBER:
+        return number
+    return -digits(numeral(-number)) if number < 0 else digits(numeral(number))
 
 
 def line(*parts: Part) -> Line:
+    """Make a line of strings, numbers, mathematics and other lines. A very long string is cut."""
     spans: list[Span] = []
     for part in parts:
         if isinstance(part, tuple):
@@ -134,13 +147,14 @@ def say(template: str, /, *parts: Part, **named: Part) -> Line:
 
 
 def joined(parts: Iterable[Part], separator: str = ", ") -> Line:
+    """Make a line of the parts, with the separator between them."""
     return line(*(item for part in parts for item in (separator, part)))[1:]
 
 
 def listed(parts: Iterable[Part], last: str = "and") -> Line:
     """Join the parts as a sentence does: `a, b and c`."""
-    *others, final = parts
-    return line(joined(others), f" {last} " if others else "", final)
+    *leading, final = parts
+    return line(joined(leading), f" {last} " if leading else "", final)
 
 
 def merged(spans: Iterable[Span]) -> Line:
@@ -155,6 +169,7 @@ def merged(spans: Iterable[Span]) -> Line:
 
 
 def plain(spans: Line) -> str:
+    """Write a line as plain text."""
     return "".join(
         span if isinstance(span, str) else span.text if isinstance(span, Math) else f"{span.number.text}*"
         for span in spans
@@ -200,6 +215,7 @@ def _words(spans: Line, longest: int) -> Iterator[Sequence[Span]]:
 
 
 def printable(text: str) -> str:
+    """Replace the characters that could disturb a terminal or a page by spaces."""
     return _UNPRINTABLE.sub(" ", text)
 
 
@@ -208,9 +224,7 @@ def _label(text: str) -> str:
     return text if len(text) <= LONGEST_LABEL else f"{text[: LONGEST_LABEL - 43]}...{text[-40:]}"
 
 
-# On request, what stands between dollar signs in a label is mathematics.
-#
-# Only the notation listed here is let through, so that a label can neither run TeX nor stop it.
+# Mathematics in a user's labels. Only this notation is let through, so a label cannot run or stop TeX.
 
 _COMMANDS = """
     alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma
@@ -232,6 +246,7 @@ _UNSAFE = re.compile(
 
 
 def typeset(spans: Line) -> Line:
+    """Turn what stands between dollar signs in a line's strings into mathematics."""
     return tuple(
         piece for span in spans for piece in (_typeset_label(span) if isinstance(span, str) else [span])
     )
@@ -244,8 +259,7 @@ def _typeset_label(text: str) -> list[Span]:
             pieces.append(Math(piece[1:-1].strip(), tex))
         elif piece:
             if position % 2:
-                message = f"{quoted(piece)} is not mathematics that can be typeset here, so it stays text"
-                notice(message)
+                notice(f"{quoted(piece)} is not mathematics that can be typeset here, so it stays text")
             pieces.append(piece)
     return pieces
 

@@ -27,6 +27,7 @@ def write(document: Document, save: Callable[[Figure], str]) -> str:
 
 
 def table(block: Table) -> str:
+    """Write a table, with its note under it."""
     rule = f"| {' | '.join(_RULES[side] for side in block.align)} |"
     note = ["", _as_paragraph(_line(block.note))] if block.note else []
     return "\n".join([_row(block.header), rule, *map(_row, block.rows + block.footer), *note])

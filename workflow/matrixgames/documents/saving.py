@@ -9,8 +9,6 @@ from matrixgames.documents import html, latex, markdown, terminal
 from matrixgames.documents.blocks import Document, Figure, Section
 from matrixgames.runtime import files
 
-# The formats that can be asked for, by the ending of a file's name.
-
 DOCUMENTS = (".txt", ".md", ".html", ".tex")
 PICTURES = (".svg", ".pdf", ".png")
 
@@ -42,7 +40,6 @@ def save(document: Document, path: Path, as_fragment: bool = False) -> None:
         title = [Section(document.title)] if document.title else []
         content = latex.fragment([*title, *document.blocks])
     else:
-        content = {".txt": terminal.write_document, ".html": html.write, ".tex": latex.write}[ending](
-            document
-        )
+        writers = {".txt": terminal.write_document, ".html": html.write, ".tex": latex.write}
+        content = writers[ending](document)
     files.write_text(path, content)

@@ -1,4 +1,4 @@
-"""A picture that is laid out, in points, with y running down the page."""
+"""A picture as a list of shapes, in points, with y running down the page. `images` or `tikz` draws it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -31,6 +31,8 @@ MARGIN = 4
 
 @dataclass(frozen=True)
 class Stroke:
+    """A line through some points."""
+
     points: Sequence[Point]
     colour: Colour = "ink"
     width: float = 0.7
@@ -39,12 +41,16 @@ class Stroke:
 
 @dataclass(frozen=True)
 class Area:
+    """A filled rectangle."""
+
     box: Box
     colour: Colour = "shade"
 
 
 @dataclass(frozen=True)
 class Dot:
+    """A small circle."""
+
     centre: Point
     colour: Colour = "ink"
     radius: float = 3
@@ -53,6 +59,8 @@ class Dot:
 
 @dataclass(frozen=True)
 class Label:
+    """Rows of text at a point."""
+
     rows: Sequence[Line]
     colour: Colour = "ink"
     size: float = SIZE
@@ -84,6 +92,8 @@ Shape = Stroke | Area | Dot | Label
 
 @dataclass(frozen=True)
 class Scene:
+    """A finished picture."""
+
     shapes: Sequence[Shape]  # later ones cover earlier ones
 
     @cached_property
@@ -99,6 +109,8 @@ class Scene:
 
 @dataclass(frozen=True)
 class Labeller:
+    """It makes labels of wrapped text, which `Label.at` then places."""
+
     mathematics: bool  # whether `$s_1$` is
 
     def __call__(

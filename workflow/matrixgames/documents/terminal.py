@@ -1,4 +1,4 @@
-"""An answer at the prompt. It is set closer than a document, and the terminal wraps its lines."""
+"""Blocks as plain text: a whole document, or the answer to a command."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -18,18 +18,17 @@ from matrixgames.documents.blocks import (
 )
 from matrixgames.documents.lines import Line, Marked, Math, columns, plain, wrapped
 
-# A document for a terminal.
-
 WIDTH = 88
 _BLANK = Math(" ", "")  # a space that wrapping keeps
 
 
 def write_document(document: Document) -> str:
-    parts = [_underlined(document.title, "="), *filter(None, map(write_block, document.blocks))]
+    """Write a document with underlined headings, wrapped to a fixed width."""
+    parts = [_underlined(document.title, "="), *filter(None, map(_block, document.blocks))]
     return "\n\n".join(parts) + "\n"
 
 
-def write_block(block: Block) -> str:
+def _block(block: Block) -> str:
     match block:
         case Section():
             return _underlined(block.text, "=")
@@ -95,6 +94,7 @@ def _row(row: TableRow, widths: Sequence[int], align: str, gaps: Sequence[str]) 
 
 
 def write(blocks: Iterable[Block]) -> str:
+    """Write an answer at the prompt. It is set closer than a document, and the terminal wraps its lines."""
     lines: list[str] = []
     previous: Block | None = None
     for block in blocks:
@@ -126,4 +126,4 @@ def _lines(block: Block) -> Iterator[str]:
             if block.omitted:
                 yield f"  ... and {count(block.omitted, f'more {block.noun}')}; --json lists them all"
         case _:
-            yield write_block(block)
+            yield _block(block)

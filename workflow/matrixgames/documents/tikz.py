@@ -9,6 +9,7 @@ _ANCHORS = {0: "base west", 0.5: "base", 1: "base east"}
 
 
 def colours() -> list[str]:
+    """Define the palette's colours in LaTeX."""
     return [rf"\definecolor{{{name}}}{{HTML}}{{{code[1:]}}}" for name, code in PALETTE.items()]
 
 

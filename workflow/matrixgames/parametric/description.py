@@ -1,9 +1,11 @@
 """What is said about formulas, in any layout: a passage for each piece, region or outcome, and notes."""
 
 import itertools
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from matrixgames.checks.claims import Piece
 from matrixgames.core import notation
@@ -19,8 +21,9 @@ POINTS_NAMED = 5  # of those at which the game is undefined
 OUTCOME = "Nash outcome"
 INCOMPLETE = "This list may be incomplete: the search could not rule out further regions."
 Labelled = Sequence[tuple[Line, Formulas]]  # each with the settings that tell its game from the others
-Ends = tuple[Choice, ...]  # at one information set: a single choice, or the ends of an interval of them
-Variant = tuple[Ends, ...]
+Choices = tuple[Choice, ...]  # at some of one player's information sets
+Hull = tuple[Choices, ...]  # corners, any mixture of which may be played; two are the ends of an interval
+Variant = tuple[Hull, ...]  # equilibria that combine any point of each hull
 
 
 @dataclass(frozen=True)
@@ -132,45 +135,49 @@ def _passage(
     )
 
 
-def _variants(places: Places, parts: Sequence[Part], varying: Sequence[Ends]) -> dict[Variant, Place]:
-    """Join the equilibria that exist together into intervals. `varying` has each part's differing choices."""
-    variants: dict[_Product, Variant] = {}
+def _variants(places: Places, parts: Sequence[Part], varying: Sequence[Choices]) -> dict[Variant, Place]:
+    """Join the equilibria that exist together into convex sets. `varying` has the choices that differ."""
+    profiles = [tuple(tuple(c for c in choices if c.player == k) for k in (0, 1)) for choices in varying]
+    variants: dict[_NashSubset, Variant] = {}
     groups = defaultdict(list)
     for indices, point in places.overlaps(parts).items():
-        for product in _products([varying[k] for k in indices]):
-            variants.setdefault(product, tuple(_ascending(ends, point) for ends in product))
-            corners = (k for k in indices if all(choice in ends for choice, ends in zip(varying[k], product)))
-            groups[product].append([parts[k] for k in corners])
-    return {variant: places.union(groups[product]) for product, variant in variants.items()}
+        for subset in _nash_subsets([profiles[k] for k in indices]):
+            variants.setdefault(subset, tuple(hull for side in subset for hull in _hulls(side, point)))
+            corners = (k for k in indices if profiles[k][0] in subset[0] and profiles[k][1] in subset[1])
+            groups[subset].append([parts[k] for k in corners])
+    return {variant: places.union(groups[subset]) for subset, variant in variants.items()}
 
 
-_Product = tuple[frozenset[Choice], ...]
+_NashSubset = tuple[frozenset[Choices], frozenset[Choices]]
 
 
-def _products(equilibria: Sequence[Ends]) -> list[_Product]:
-    """Cover equilibria by Cartesian products of their choices.
+def _nash_subsets(equilibria: Sequence[tuple[Choices, ...]]) -> list[_NashSubset]:
+    """Cover equilibria by Nash subsets: a set for each player, such that each pair from them is one.
 
-    A payoff is linear in the choice at each information set. So if all corners of a product are equilibria,
-    so is every mixture of them.
+    A payoff is linear in each player's strategy, so any mixtures from the two sets are an equilibrium too.
     """
-    size, products = len(equilibria[0]), list[_Product]()
-    for first in range(size):  # the order of joining matters where the equilibria are no single product
-        joined_so_far = [tuple(frozenset([choice]) for choice in equilibrium) for equilibrium in equilibria]
-        for k in (*range(first, size), *range(first)):
-            at_k = defaultdict[tuple[_Product, _Product], frozenset[Choice]](frozenset)
-            for product in joined_so_far:
-                at_k[product[:k], product[k + 1 :]] |= product[k]
-            joined_so_far = [(*before, ends, *after) for (before, after), ends in at_k.items()]
-        products += [product for product in joined_so_far if product not in products]
-    return [product for product in products if sum(_is_inside(product, outer) for outer in products) == 1]
+    columns_of, rows_of = defaultdict(set), defaultdict(set)
+    for row, column in equilibria:
+        columns_of[row].add(column)
+        rows_of[column].add(row)
+    subsets = []
+    for row, column in equilibria:
+        for columns in (columns_of[row], set.intersection(*(columns_of[r] for r in rows_of[column]))):
+            subsets.append((frozenset(set.intersection(*(rows_of[c] for c in columns))), frozenset(columns)))
+    return list(dict.fromkeys(subsets))
 
 
-def _is_inside(inner: _Product, outer: _Product) -> bool:
-    return all(small <= large for small, large in zip(inner, outer))
+def _hulls(strategies: frozenset[Choices], point: Point | None) -> list[Hull]:
+    """Give a hull for each information set if the choices there are independent, and else one for all."""
 
+    def ascending(corners: Iterable[Choices]) -> Hull:
+        def probabilities(corner: Choices) -> list[Fraction]:
+            return [p.function.at(point) for choice in corner for p in choice.probabilities if point]
 
-def _ascending(ends: frozenset[Choice], point: Point | None) -> Ends:
-    return tuple(sorted(ends, key=lambda end: [p.function.at(point) for p in end.probabilities if point]))
+        return tuple(sorted(set(corners), key=probabilities))
+
+    separate = [ascending((choice,) for choice in at_infoset) for at_infoset in zip(*strategies)]
+    return separate if math.prod(map(len, separate)) == len(strategies) else [ascending(strategies)]
 
 
 def _notes_on_points(formulas: Formulas, places: Places) -> Iterator[Line]:
@@ -209,7 +216,7 @@ def _notes_on_proof(formulas: Formulas, passages: Sequence[Passage]) -> Iterator
         yield "The regions cover the ranges."
     if not formulas.constant_sum and not formulas.form.is_matrix:
         yield "A Nash outcome may rest on an empty threat: a move that is not reached need not be rational."
-    if any(len(ends) > 1 for passage in passages for variant in passage.variants for ends in variant):
+    if any(len(hull) == 2 for passage in passages for variant in passage.variants for hull in variant):
         yield "Where a probability runs from one end to another, each mixture of the ends is an equilibrium."
     verb = "Proved" if formulas.complete else "Checked"
     yield f"{verb} in exact arithmetic: each formula holds on the whole of its {extent}."

@@ -37,6 +37,8 @@ class Choice:
 
 
 class ActionsInUse(NamedTuple):
+    """The support of a player's choice at one information set."""
+
     player: int
     infoset: str
     actions: tuple[str, ...]

@@ -12,7 +12,7 @@ from matrixgames.documents.lines import Line, Math, Part, Span, joined, line, ma
 from matrixgames.parametric.description import (
     OUTCOME,
     Description,
-    Ends,
+    Hull,
     Labelled,
     Passage,
     Variant,
@@ -20,6 +20,7 @@ from matrixgames.parametric.description import (
     ranges,
     where,
 )
+from matrixgames.parametric.outcomes import Choice
 from matrixgames.parametric.places import Place
 
 LONGEST = 400  # characters in a formula that is shown, unless in LaTeX
@@ -197,9 +198,9 @@ def _strategies(game: Description, passage: Passage, typesetter: _Typesetter) ->
     yield Heading(line(name, ": ", typesetter.fitted(where(passage.place))))
     if passage.changes and (passage.play or typesetter is not _PLAIN):  # and so not in the summary
         yield paragraph("At its start: {}.", joined(passage.changes, "; "))
-    rows = [["", *row] for choice in passage.shared for row in _choice_rows(game, (choice,), typesetter)]
+    rows = [["", *row] for choice in passage.shared for row in _choice_rows(game, [choice], typesetter)]
     for variant, condition in _conditional_variants(passage):
-        choices = [row for ends in variant for row in _choice_rows(game, ends, typesetter)]
+        choices = [row for hull in variant for row in _hull_rows(game, hull, typesetter)]
         rows += _beside([[typesetter.fitted(condition)]], choices)
     if rows:
         yield _table(["", "Player", "Plays", "Probability"], rows)
@@ -222,7 +223,18 @@ def _conditional_variants(passage: Passage) -> Iterator[tuple[Variant, Line]]:
         yield variant, line("Or, if " if everywhere else "If ", condition)
 
 
-def _choice_rows(game: Description, ends: Ends, typesetter: _Typesetter) -> Iterator[list[Part]]:
+def _hull_rows(game: Description, hull: Hull, typesetter: _Typesetter) -> Iterator[list[Part]]:
+    """Give an interval at one information set from end to end, and any other hull by its corners."""
+    if len(hull) == 2 and len(hull[0]) == 1:
+        yield from _choice_rows(game, [choice for (choice,) in hull], typesetter)
+        return
+    for k, corner in enumerate(hull):
+        if k:
+            yield ["in any mixture with", "", ""]
+        yield from (row for choice in corner for row in _choice_rows(game, [choice], typesetter))
+
+
+def _choice_rows(game: Description, ends: Sequence[Choice], typesetter: _Typesetter) -> Iterator[list[Part]]:
     """Give a row for each action in use. In an interval of choices, its probability runs from end to end."""
     choice = ends[0]
     who = choice.at(game.players[choice.player]) + ("" if choice.reached else " (not reached)")

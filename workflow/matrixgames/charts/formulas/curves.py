@@ -42,11 +42,11 @@ class Arc(NamedTuple):
 Course = list[Arc]
 
 
-def colour(index: int) -> str:
+def _colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
 
 
-def dashes(index: int) -> LineStyleType:
+def _dashes(index: int) -> LineStyleType:
     return DASHES[(index + index // len(COLOURS)) % len(DASHES)]
 
 
@@ -95,7 +95,7 @@ def courses(formulas: Formulas) -> Iterator[tuple[Choice, dict[str, Course]]]:
         yield at_infoset[0], in_use
 
 
-def is_ever_unreached(formulas: Formulas, course: Course) -> bool:
+def _is_ever_unreached(formulas: Formulas, course: Course) -> bool:
     return sum(arc.reached for arc in course) < len(formulas.pieces)
 
 
@@ -140,7 +140,7 @@ def _value(axes: Axes, formulas: Formulas) -> Iterator[str]:
     heights, corners = [], thresholds(formulas) - set(formulas.undefined_at)
     for index, piece in enumerate(formulas.pieces):
         x, y = curve(formulas, piece, piece.payoffs[0])
-        axes.plot(x, y, color=colour(index), linewidth=1.8)
+        axes.plot(x, y, color=_colour(index), linewidth=1.8)
         ends = [k for k, end in ((0, piece.start), (-1, piece.end)) if end in corners]
         axes.plot([x[k] for k in ends], [y[k] for k in ends], "o", color="0.15", markersize=3, zorder=3)
         heights += y
@@ -156,9 +156,9 @@ def _strategy(axes: Axes, formulas: Formulas, player: int) -> Iterator[str]:
     for index, (label, course) in enumerate(shown):
         for piece, formula, reached in course:
             points, opacity = curve(formulas, piece, formula), 1 if reached else PALE
-            axes.plot(*points, linestyle=dashes(index), color=colour(index), linewidth=1.3, alpha=opacity)
-        key.append(Line2D([], [], linestyle=dashes(index), color=colour(index), label=cut(label)))
-    if any(is_ever_unreached(formulas, course) for _, course in shown):
+            axes.plot(*points, linestyle=_dashes(index), color=_colour(index), linewidth=1.3, alpha=opacity)
+        key.append(Line2D([], [], linestyle=_dashes(index), color=_colour(index), label=cut(label)))
+    if any(_is_ever_unreached(formulas, course) for _, course in shown):
         key.append(Line2D([], [], color="black", alpha=PALE, label="pale or absent: not reached"))
     if key:
         labels, columns = [str(line.get_label()) for line in key], 1 if len(key) <= 7 else 2
@@ -228,7 +228,7 @@ def outcome_curves(results: Labelled) -> Figure:
         (Line2D([], [], **styles[outcome.letter]), lettering.outcome_label(players, outcome))
         for outcome in kinds[: lettering.MOST_KEYS]
     ]
-    if any(is_ever_unreached(panel.formulas, panel.course) for panel in shown):
+    if any(_is_ever_unreached(panel.formulas, panel.course) for panel in shown):
         label = "Dotted or absent: the information set is not reached in this outcome."
         key.append((Line2D([], [], color="0.3", **UNREACHED), label))
     if len(kinds) > lettering.MOST_KEYS:
@@ -242,7 +242,7 @@ def _style(index: int, count: int) -> dict[str, Any]:
     """Make each outcome's line thinner than the last and unlike it in dashes, since they may coincide."""
     width = 1.4 + 1.8 * (count - 1 - index) / max(count - 1, 2)
     dashes = OUTCOME_DASHES[(index % 2 + index // len(COLOURS)) % len(OUTCOME_DASHES)]
-    return {"color": colour(index), "linewidth": width, "linestyle": dashes, "solid_capstyle": "butt"}
+    return {"color": _colour(index), "linewidth": width, "linestyle": dashes, "solid_capstyle": "butt"}
 
 
 def _panels(label: Line, formulas: Formulas, grouped: Sequence[Outcome]) -> Iterator[_Panel]:

@@ -1,7 +1,7 @@
-"""Whether a game that was made from numbers is the one that a template gives.
+"""The template that a generator makes from formulas, and whether its games from numbers agree with it.
 
 A generator may compute in floats, so each payoff may be off by what its own arithmetic can lose to rounding.
-No allowance is taken from another payoff, however large that is.
+That is bounded by a first-order running error analysis. No allowance is taken from another payoff.
 """
 
 import operator
@@ -31,8 +31,6 @@ from matrixgames.games.templates.template import (
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.games.trees.structure import CHANCE, LEAF, unfold
 from matrixgames.games.trees.tree import GameTree, extensive_form
-
-# What a source makes from formulas in the place of numbers, turned into a template.
 
 Summariser = Callable[[Game], Row]  # gives what a summary says of a game's solution
 
@@ -76,20 +74,20 @@ def distance(template: ExplicitTemplate, values: Values, ideal: ExplicitGame, ma
     if isinstance(made, SquareGame):  # its template is the one cell that both play, and it has no floats
         return exact.ZERO
     game = explicit(made)
-    found, expected = _contents(game), _contents(_in_form_of(game, ideal))
-    if found == expected:
+    actual, expected = _contents(game), _contents(_in_form_of(game, ideal))
+    if actual == expected:
         return exact.ZERO
     errors = _contents(_in_form_of(game, _rounding_errors(template, values))).payoffs
-    in_payoffs = [abs(one - other) for one, other in zip(found.payoffs, expected.payoffs)]
-    in_chances = [abs(one - other) for one, other in zip(found.probabilities, expected.probabilities)]
+    in_payoffs = [abs(a - b) for a, b in zip(actual.payoffs, expected.payoffs)]
+    in_chances = [abs(a - b) for a, b in zip(actual.probabilities, expected.probabilities)]
     are_averages = isinstance(game, MatrixGame) and isinstance(template, TreeTemplate)
     if (
-        found.shape == expected.shape
+        actual.shape == expected.shape
         and all(difference <= abs(error) for difference, error in zip(in_payoffs, errors))
         and all(difference <= CHANCE_ROUNDING for difference in in_chances)
-        and (are_averages or all(map(_may_be_float, compress(found.payoffs, in_payoffs))))
+        and (are_averages or all(map(_may_be_float, compress(actual.payoffs, in_payoffs))))
     ):
-        return max(in_payoffs) + sum(in_chances) * max(map(abs, found.payoffs))
+        return max(in_payoffs) + sum(in_chances) * max(map(abs, actual.payoffs))
     return None
 
 
@@ -102,7 +100,7 @@ def changed_label(ideal: ExplicitGame, made: Game) -> str | None:
 
 
 def _labels(game: ExplicitGame) -> list[str]:
-    infosets = (infoset for own in game.infosets for infoset in own)
+    infosets = (infoset for of_player in game.infosets for infoset in of_player)
     return [*game.players, *(name for infoset in infosets for name in (infoset.name, *infoset.actions))]
 
 
@@ -162,7 +160,7 @@ def _rounded(value: Fraction, inherited: Fraction = exact.ZERO) -> _Inexact:
 
 def _adding_errors(operation: Callable[..., Fraction]) -> Callable[..., _Inexact]:
     return lambda *operands: _rounded(
-        operation(*(one.value for one in operands)), sum((one.error for one in operands), exact.ZERO)
+        operation(*(x.value for x in operands)), sum((x.error for x in operands), exact.ZERO)
     )
 
 

@@ -36,6 +36,8 @@ Moves = tuple[tuple[int, int], ...]  # each an information set or a lottery, and
 
 
 class Ending(NamedTuple):
+    """A way in which play can end: both players' sequences, chance's moves, and the outcome's index."""
+
     sequences: tuple[int, int]
     draws: Moves  # what chance does on the way
     outcome: int
@@ -43,6 +45,8 @@ class Ending(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ParametricForm:
+    """The sequence form of a template, in which matrices and trees are treated alike."""
+
     template: ExplicitTemplate  # of a tree that shares no nodes
     infosets: tuple[tuple[Infoset, ...], tuple[Infoset, ...]]
     decision_points: tuple[list[DecisionPoint], list[DecisionPoint]]  # each after that of its parent
@@ -58,19 +62,21 @@ class ParametricForm:
         return self.template.title
 
     def size(self, player: int) -> int:
+        """Count a player's sequences, with the empty one."""
         return 1 + action_count(self.infosets[player])
 
     def at(self, values: Values) -> ExplicitGame:
+        """Make the game at these values of the parameters."""
         game = self.template.at(values)
         return normal_form(game) if self.is_matrix else game
 
     def reached(self, player: int, played: Sequence[bool]) -> set[int]:
         """Find the sequences that a strategy follows, given which of its actions have any probability."""
-        found = {0}
+        followed = {0}
         for _, parent, sequences, _ in self.decision_points[player]:
-            if parent in found:
-                found.update(sequence for sequence in sequences if played[sequence - 1])
-        return found
+            if parent in followed:
+                followed.update(sequence for sequence in sequences if played[sequence - 1])
+        return followed
 
     def unreached(self, played: Sequence[Sequence[bool]]) -> tuple[tuple[str, ...], ...]:
         """Name each player's information sets to which play never comes, given the actions in use."""
@@ -98,6 +104,7 @@ class ParametricForm:
 
     @cached_property
     def normal(self) -> "ParametricForm":
+        """The same game in its reduced normal form."""
         return self if self.is_matrix else parametric_form(self.template, normal=True)
 
 
@@ -137,8 +144,8 @@ def _normal_form(template: TreeTemplate) -> ParametricForm:
     matrix = normal_form(skeleton)
     limits.require("cells in the normal form for formulas", matrix.shape[0] * matrix.shape[1], MOST_CELLS)
     rows, columns = (
-        [(1 + np.flatnonzero(flags)).tolist() for flags in followers(sequence_form(skeleton), player, own)]
-        for player, own in enumerate(pure_strategies(skeleton, k) for k in (0, 1))
+        [(1 + np.flatnonzero(flags)).tolist() for flags in followers(sequence_form(skeleton), player, pure)]
+        for player, pure in enumerate(pure_strategies(skeleton, k) for k in (0, 1))
     )
     endings = [
         Ending(cell, draws, outcome)

@@ -20,6 +20,7 @@ _ARRAYS = ("movers", "entries", "starts", "children")
 
 
 def to_json(template: ExplicitTemplate) -> dict[str, Any]:
+    """Write a template as JSON. Terms that are written alike are stored once."""
     indices: dict[tuple, int] = {}
 
     def place(*entry: Any) -> int:
@@ -43,12 +44,13 @@ def to_json(template: ExplicitTemplate) -> dict[str, Any]:
         }
     else:
         record |= {name: getattr(game, name).tolist() for name in _ARRAYS}
-        record["infosets"] = [[[one.name, list(one.actions)] for one in own] for own in game.infosets]
+        record["infosets"] = [[[i.name, list(i.actions)] for i in infosets] for infosets in game.infosets]
         record["lotteries"] = [[list(actions), listed(terms)] for actions, terms in game.lotteries]
     return record | {"terms": list(map(list, indices))}
 
 
 def from_json(record: dict[str, Any]) -> ExplicitTemplate:
+    """Read what `to_json` wrote."""
     terms: list[Any] = []
     for operation, *operands in record["terms"]:
         if operation in ("number", "parameter"):
@@ -64,11 +66,11 @@ def from_json(record: dict[str, Any]) -> ExplicitTemplate:
         labels = tuple(record["rows"]), tuple(record["columns"])
         cells = np.array(record["cells"], dtype=int)
         return MatrixTemplate(cells, outcomes, "a payoff".format, *labels, (first, second), record["title"])
-    own, other = (tuple(Infoset(name, tuple(actions)) for name, actions in one) for one in record["infosets"])
+    infosets = [tuple(Infoset(name, tuple(moves)) for name, moves in sets) for sets in record["infosets"]]
     tree = GameTree(
         **{name: np.array(record[name], dtype=np.int32) for name in _ARRAYS},
         labels=[""] * len(record["movers"]),
-        infosets=(own, other),
+        infosets=(infosets[0], infosets[1]),
         lotteries=tuple(Lottery(tuple(actions), listed(indices)) for actions, indices in record["lotteries"]),
         outcomes=outcomes,
         players=(first, second),

@@ -55,6 +55,8 @@ class Template(ABC, Generic[Made]):
 
 @dataclass(frozen=True, eq=False)
 class MatrixTemplate(Template[MatrixGame]):
+    """A matrix game whose payoffs are formulas. Cells with the same payoffs share an outcome."""
+
     cells: np.ndarray  # for each cell, an index into `outcomes`
     outcomes: Sequence[tuple[Term, ...]]  # the row player's payoff alone in a zero-sum game, else both
     describe: Callable[[int], str]  # an outcome, as the subject of an error
@@ -95,13 +97,15 @@ class MatrixTemplate(Template[MatrixGame]):
 
     def at(self, values: Values) -> MatrixGame:
         outcomes = evaluated(self.outcomes, values, self.describe)
-        A, *B = (Payoffs.of_table(own, self.cells) for own in zip(*outcomes))
+        A, *B = (Payoffs.of_table(payoffs, self.cells) for payoffs in zip(*outcomes))
         names = self.row_labels, self.column_labels, self.players, self.title, self.reading
         return MatrixGame(A, B[0] if B else None, *names)
 
 
 @dataclass(frozen=True, eq=False)
 class TreeTemplate(Template[GameTree]):
+    """A game tree whose payoffs and chance probabilities are formulas."""
+
     tree: GameTree  # its outcomes and its lotteries' probabilities are terms
 
     @cached_property
@@ -164,6 +168,7 @@ ExplicitTemplate = MatrixTemplate | TreeTemplate
 
 
 def tree_or_template(tree: GameTree) -> GameTree | TreeTemplate:
+    """Return a tree as a template if it has any parameters."""
     return TreeTemplate(tree) if tree.names else tree
 
 
@@ -176,14 +181,12 @@ def evaluated(
     groups: Sequence[Sequence[Term]], values: Mapping[str, Term], describe: Callable[[int], str]
 ) -> list:
     """Put the values into each group of terms. `describe` names a group, as the subject of an error."""
-    found, operations = [], SUBSTITUTION if names_in(values.values()) else EXACT
+    results, operations = [], SUBSTITUTION if names_in(values.values()) else EXACT
     for index, terms in enumerate(groups):
         try:
-            found.append(
-                tuple(
-                    term if type(term) is Fraction else evaluate(term, values, operations) for term in terms
-                )
+            results.append(
+                tuple(t if type(t) is Fraction else evaluate(t, values, operations) for t in terms)
             )
         except InputError as error:
             raise said_of(describe(index), error) from None
-    return found
+    return results
