@@ -30,7 +30,7 @@ def test_tables_of_any_shape_make_no_overfull_box(tmp_path):
         )
         table = text_table(header, rows, "l" * width, "A note. " * 20)
         (tmp_path / f"{number}.tex").write_text(
-            writer.caption(("50% of $x",), f"t{number}") + writer.snippet([table])
+            writer.captioned(writer.snippet([table]), ("50% of $x",), f"t{number}")
         )
     assert compiles(sorted(tmp_path.glob("*.tex")), tmp_path)
     assert re.findall("Overfull.*", (tmp_path / "document.log").read_text(errors="replace")) == []

@@ -66,7 +66,7 @@ def test_a_workbooks_cell_has_the_digits_that_it_shows(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "the file is empty"),
+        ("", "is empty"),
         ("cards,valeu\n3,1\n", "line 1, column 2 (cell B1): unknown column 'valeu'"),
         ("cards,value,value\n3,1,2\n", "the column 'value' is repeated"),
         ("value\n1\n", "it needs a column for cards"),

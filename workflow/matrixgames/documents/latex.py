@@ -359,12 +359,13 @@ def snippet(blocks: Iterable[Heading | Paragraph | Cases | Table]) -> str:
     return "\n".join([*parts, ""])
 
 
-def caption(text: Line, label: str) -> str:
-    """Write a table's numbered caption. It needs no `table` float, and may stand inside one."""
+def captioned(tabulars: str, text: Line, label: str) -> str:
+    """Centre a table under a numbered caption. It needs no `table` float, and may stand inside one."""
     words = Lettering(draws=False).line(text)
     return (
-        r"\noindent\begin{minipage}{\linewidth}\expandafter\def\csname @captype\endcsname{table}"
+        r"\begin{center}\begin{minipage}{\linewidth}\expandafter\def\csname @captype\endcsname{table}"
         f"\n\\caption{{{words}}}\\label{{{label}}}\n\\end{{minipage}}\\par\\nopagebreak\\medskip\n"
+        f"{tabulars}\\end{{center}}\n"
     )
 
 

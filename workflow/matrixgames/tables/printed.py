@@ -47,8 +47,6 @@ def read(
     """
     with at(path):
         grid = read_grid(path, as_shown=True)
-        if not grid.rows:
-            raise InputError("the file is empty")
         top, row_keys, columns = _header(grid, keys, headings)
         figures = []
         for line in (line for line in grid.rows if line > top):

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from matrixgames.concepts import registry
 from matrixgames.documents import html
 from matrixgames.documents.blocks import Block, Equations, Table
 from matrixgames.documents.display import Row
-from matrixgames.documents.lines import columns, plain
+from matrixgames.documents.lines import Line, columns
 from matrixgames.papers import catalogue, layouts
 from matrixgames.papers.comparison import EXTRACTION, differences
 from matrixgames.pipeline import grid, targets
@@ -238,8 +239,8 @@ def _width(block: Block) -> int:
         return 0
     rows = (block.header, *block.rows, *block.footer) if isinstance(block, Table) else block.rows
 
-    def characters(cell: tuple) -> int:
-        is_text = all(isinstance(span, str) for span in cell) and columns(cell) > 30
-        return max(30, *map(len, plain(cell).split())) if is_text else columns(cell)
+    def rem(cell: Line) -> float:
+        is_text = all(isinstance(span, str) for span in cell)
+        return min(0.56 * columns(cell), 24 if is_text else math.inf)
 
-    return round(sum(1.1 + 0.56 * max(map(characters, column)) for column in zip(*rows)))
+    return round(sum(1.1 + max(map(rem, column)) for column in zip(*rows)))

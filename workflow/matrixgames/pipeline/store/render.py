@@ -48,12 +48,13 @@ def renderings(table: pa.Table, layout: Table | None = None) -> dict[str, str]:
     block, title = layout or view(table), " ".join(printable(about.get("title", "")).split())
     # Markdown has no heading over several columns.
     spanned = f"Columns: {markdown.escape(plain(block.spans[-1][0]))}.\n\n" if about.get("span") else ""
-    caption = latex.caption((title,), about["label"]) if about.get("label") else ""
+    tabulars = latex.snippet([layout or _typeset(block)])
+    if "label" in about:
+        tabulars = latex.captioned(tabulars, (title,), about["label"])
     return {
         ".csv": csv(table),
         ".md": f"**{markdown.escape(title)}**\n\n{spanned}{markdown.table(block)}\n",
-        ".tex": f"% {title.replace('^^', '^ ^')}\n% Needs \\usepackage{{booktabs}}.\n{caption}"
-        + latex.snippet([layout or _typeset(block)]),
+        ".tex": f"% {title.replace('^^', '^ ^')}\n% Needs \\usepackage{{booktabs}}.\n{tabulars}",
     }
 
 
@@ -65,9 +66,8 @@ def view(table: pa.Table, is_telling: Callable[[Sequence[str]], bool] | None = N
         notes.append(f"These are the first {most:,} of {len(table):,} rows. The CSV file has them all.")
         table = table.slice(0, most)
     columns = {name: _texts(table, name, about) for name in about.get("shown", table.column_names)}
-    for name in [
-        name for name in columns if name.endswith("_exact") and name.removesuffix("_exact") in columns
-    ]:
+    twins = [f"{name}_exact" for name in columns if f"{name}_exact" in columns and "places" not in about]
+    for name in twins:
         # Its decimals stand beside it, and need not be repeated here.
         columns[name] = [text if cells.STORED_NUMBER.fullmatch(text) else "" for text in columns[name]]
         if columns[name].count("") > table[name].null_count:
