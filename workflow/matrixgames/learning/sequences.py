@@ -1,7 +1,7 @@
 """A game in floats as one player faces it, in the sequence form (von Stengel, 1996).
 
 A realisation plan gives each of the player's sequences of moves the probability that the player makes them.
-Sequence 0 is the empty one. `decision_points` has a row for each information set, deepest first: the sequence
+Sequence 0 is the empty one. `decisions` has a row for each information set, deepest first: the sequence
 that leads to it, and the first and the stop of its own sequences. A matrix game has one decision point.
 
 The passes over the sequences are plain loops, which numba compiles when a run is long enough.
@@ -20,6 +20,9 @@ from matrixgames.games.trees.sequence_form import DecisionPoint, SequenceForm, s
 from matrixgames.games.trees.structure import offsets
 from matrixgames.runtime.compiled import compiled, is_worth_loading
 
+RESOLUTION = 2**48  # probabilities are stored as whole multiples of its inverse
+STEP_SECONDS = 2.5e-6  # what Python takes for one sequence in a pass
+
 
 def sparse_product(
     starts: np.ndarray, columns: np.ndarray, entries: np.ndarray, plan: np.ndarray
@@ -34,14 +37,10 @@ def sparse_product(
     return gains
 
 
-def roll_back(decision_points: np.ndarray, mix: np.ndarray, values: np.ndarray, regrets: np.ndarray) -> None:
+def roll_back(decisions: np.ndarray, mix: np.ndarray, values: np.ndarray, regrets: np.ndarray) -> None:
     """Add to each sequence's value what `mix` expects after it, and note each action's regret."""
-    for decision in range(len(decision_points)):
-        parent, first, stop = (
-            decision_points[decision, 0],
-            decision_points[decision, 1],
-            decision_points[decision, 2],
-        )
+    for k in range(len(decisions)):
+        parent, first, stop = decisions[k, 0], decisions[k, 1], decisions[k, 2]
         expected = 0.0
         for sequence in range(first, stop):
             expected += values[sequence] * mix[sequence]
@@ -50,14 +49,10 @@ def roll_back(decision_points: np.ndarray, mix: np.ndarray, values: np.ndarray, 
         values[parent] += expected
 
 
-def follow(decision_points: np.ndarray, weights: np.ndarray, mix: np.ndarray, plan: np.ndarray) -> None:
+def follow(decisions: np.ndarray, weights: np.ndarray, mix: np.ndarray, plan: np.ndarray) -> None:
     """Mix each decision point's actions in proportion to their weights, and find each sequence's chance."""
-    for decision in range(len(decision_points) - 1, -1, -1):
-        parent, first, stop = (
-            decision_points[decision, 0],
-            decision_points[decision, 1],
-            decision_points[decision, 2],
-        )
+    for k in range(len(decisions) - 1, -1, -1):
+        parent, first, stop = decisions[k, 0], decisions[k, 1], decisions[k, 2]
         total = 0.0
         for sequence in range(first, stop):
             total += weights[sequence - 1]
@@ -66,14 +61,10 @@ def follow(decision_points: np.ndarray, weights: np.ndarray, mix: np.ndarray, pl
             plan[sequence] = mix[sequence] * plan[parent]
 
 
-def best_value(decision_points: np.ndarray, values: np.ndarray) -> float:
+def best_value(decisions: np.ndarray, values: np.ndarray) -> float:
     """Return what a best response gains. This overwrites `values`."""
-    for decision in range(len(decision_points)):
-        parent, first, stop = (
-            decision_points[decision, 0],
-            decision_points[decision, 1],
-            decision_points[decision, 2],
-        )
+    for k in range(len(decisions)):
+        parent, first, stop = decisions[k, 0], decisions[k, 1], decisions[k, 2]
         best = values[first]
         for sequence in range(first + 1, stop):
             best = max(best, values[sequence])
@@ -81,14 +72,10 @@ def best_value(decision_points: np.ndarray, values: np.ndarray) -> float:
     return values[0]
 
 
-def apportion(decision_points: np.ndarray, plan: np.ndarray, shares: np.ndarray) -> None:
+def apportion(decisions: np.ndarray, plan: np.ndarray, shares: np.ndarray) -> None:
     """Split shares[0] along the plan into whole numbers that add up to their parent's."""
-    for decision in range(len(decision_points) - 1, -1, -1):
-        parent, first, stop = (
-            decision_points[decision, 0],
-            decision_points[decision, 1],
-            decision_points[decision, 2],
-        )
+    for k in range(len(decisions) - 1, -1, -1):
+        parent, first, stop = decisions[k, 0], decisions[k, 1], decisions[k, 2]
         total = 0.0
         for sequence in range(first, stop):
             total += plan[sequence]
@@ -99,16 +86,12 @@ def apportion(decision_points: np.ndarray, plan: np.ndarray, shares: np.ndarray)
             given += shares[sequence]
 
 
-RESOLUTION = 2**48  # probabilities are stored as whole multiples of its inverse
-STEP_SECONDS = 2.5e-6  # what Python takes for one sequence in a pass
-
-
 @dataclass(frozen=True, eq=False)
 class PlayerView:
     """What one player knows of a game: their decision points, and what each sequence gains."""
 
     player: int
-    decision_points: np.ndarray  # as `passes` takes them
+    decision_points: np.ndarray  # the passes' `decisions`
     sequences: np.ndarray  # the one that each action of a strategy ends
     gains: Callable[[np.ndarray], np.ndarray]  # of each sequence, against the opponent's plan
     # The floats are at most 1 in size: a payoff is `offset` plus `unit` times its float.

@@ -12,7 +12,7 @@ from matrixgames.games.game import Game
 from matrixgames.games.matrices import symmetric
 from matrixgames.learning import play as learning
 from matrixgames.learning import registry
-from matrixgames.learning.reading import read_run
+from matrixgames.learning.reading import OPTIONS, read_run
 from matrixgames.learning.run import CHECKPOINTS, Run
 from matrixgames.learning.trace import Trace
 from matrixgames.library.arguments import Parameters, given_game
@@ -75,24 +75,9 @@ def play(
         parameters: As in `solve`.
         **reading: The options of `read`.
     """
-    rule = method if callable(method) else None
-    keys = {
-        "name": name,
-        "method": method if rule is None else f"{rule.__module__}:{getattr(rule, '__name__', 'rule')}",
-        "iterations": iterations,
-        "checkpoints": checkpoints,
-        "start": start,
-        "ties": ties,
-        "alternating": alternating,
-        "until": until,
-        "step": step,
-        "populations": populations,
-        "seed": seed,
-        "keep": keep,
-        "prediction": prediction,
-        "power": power,
-        "options": options,
-    }
+    keys = {key: value for key, value in locals().items() if key in OPTIONS}
+    if rule := method if callable(method) else None:
+        keys["method"] = f"{rule.__module__}:{getattr(rule, '__name__', 'rule')}"
     run = replace(read_run(keys), rule=rule)
     with symmetric.expected(run.populations == 1):
         game = given_game(A, B, parameters, reading)

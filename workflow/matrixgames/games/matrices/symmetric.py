@@ -47,7 +47,9 @@ def symmetric_form(game: MatrixGame) -> MatrixGame:
                 f"but {game.players[1]} gets {exact.as_typed(B[j, i])} in {opposite}"
             )
     labels = game.row_labels or game.column_labels
-    return MatrixGame(A, A.T, labels, labels, game.players, game.title, game.reading)
+    correction = f" Here {game.players[1]} has their transpose instead." if game.B is None else ""
+    reading = game.reading and game.reading + correction
+    return MatrixGame(A, A.T, labels, labels, game.players, game.title, reading)
 
 
 def _columns_in_order(game: MatrixGame) -> list[int]:
