@@ -36,16 +36,6 @@ def one_equilibrium(tables):
     return lambda: _strategies(game, nash.lcp_solve(game, rational=False, stop_after=1).equilibria[0], float)
 
 
-def tree_from_file(path):
-    import pygambit
-
-    def value():
-        game = pygambit.read_efg(str(path))
-        return pygambit.nash.lp_solve(game, rational=False).equilibrium.payoffs[next(iter(game.players))]
-
-    return value
-
-
 def logit(tables, rationality):
     from pygambit import qre
 

@@ -64,7 +64,7 @@ def test_the_medians_are_one_tabular_with_names_quartiles_and_three_digits(built
 
 
 def test_each_panel_has_the_range_of_its_own_curves():
-    names = {"case": "single", "run": "cfr", "method": "cfr", "column_regret": 0, "last_column_regret": 0}
+    names = {"case": "single", "run": "cfr", "label": "CFR+", "column_regret": 0, "last_column_regret": 0}
     trace = [names | {"iteration": t, "row_regret": 1 / t, "last_row_regret": t**-7} for t in (1, 10, 100)]
     average, last = exploitability(Sweep.of([{"case": "single"}], []), {"cfr": [trace]}).axes
     assert 1e-3 < average.get_ylim()[0] < 1e-2 and last.get_ylim()[0] < 1e-14

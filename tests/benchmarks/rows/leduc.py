@@ -2,11 +2,10 @@
 
 from functools import partial
 
-import gambit_peers
 from row import Row, stored
 from tree_peers import IPX, SIMPLEX, from_file, openspiel_from_file, same_value
 
-PEERS = IPX | SIMPLEX | {"OpenSpiel": openspiel_from_file, "pygambit": gambit_peers.tree_from_file}
+PEERS = IPX | SIMPLEX | {"OpenSpiel": openspiel_from_file}
 
 
 def exported(name, definition):
