@@ -146,9 +146,22 @@ def linear(seed):
     return game
 
 
+def strip(seed):
+    """Two more equilibria exist between two neighbouring tenths of x, and touch no other's boundary."""
+
+    def game(x, y):
+        draws = random.Random(seed)
+        start = Fraction(draws.randint(-9, 8), 10) + Fraction(1, 200)
+        end = start + Fraction(9, 100)
+        return mg.game([[1, x - end], [0, 0], [draws.randint(3, 9) + y, start - x]], [[1, 0], [0, 1], [1, 0]])
+
+    return game
+
+
 @pytest.mark.parametrize(
     "game",
     [
+        *map(strip, range(3)),
         *map(linear, range(3)),
         *(pytest.param(linear(seed), marks=pytest.mark.slow) for seed in range(3, 15)),
         *(pytest.param(matrix(seed, 2, 3), marks=pytest.mark.slow) for seed in range(4)),
@@ -157,10 +170,10 @@ def linear(seed):
 )
 def test_complete_regions_have_all_extreme_equilibria_and_no_others(game):
     found, draws = mg.formulas(game, {"x": (-1, 1), "y": (-1, 1)}), random.Random(0)
-    assert found.complete
     for _ in range(40):
         x, y = (Fraction(draws.randrange(-(10**6), 10**6), 1_000_003) for _ in range(2))
         listed, expected = found.at(x=x, y=y), mg.equilibria(game(x=x, y=y))
         assert {e.payoffs for e in listed} == {e.payoffs for e in expected}
         if found.form.is_matrix:
             assert {(e.row, e.column) for e in listed} == {(e.row, e.column) for e in expected}
+    assert found.complete
