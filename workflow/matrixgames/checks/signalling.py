@@ -22,7 +22,7 @@ class Deviation:
 
     message: int
     dominated: list[int]  # the types that lose by it, whichever best response follows
-    replies: list[int]  # the pure best responses to beliefs in the other types
+    responses: list[int]  # the pure best responses to beliefs in the other types
     tempted: list[int]  # the types that gain by it after each of those; one is enough to fail
 
 
@@ -32,13 +32,13 @@ def check_assessment(game: SignallingGame, assessment: Assessment) -> None:
     if len(assessment.beliefs) != len(game.messages):
         raise CheckError("each message needs a belief")
     for m, (message, belief, response) in enumerate(
-        zip(game.messages, assessment.beliefs, assessment.replies)
+        zip(game.messages, assessment.beliefs, assessment.responses)
     ):
         if len(belief) != len(game.types) or min(belief) < 0 or sum(belief) != 1:
             raise CheckError(f"the belief after {message} is not a probability distribution")
         if game.posterior(m, assessment.sends) not in (None, belief):
             raise CheckError(f"the belief after {message} does not follow Bayes' rule")
-        best = game.best_replies(m, belief)
+        best = game.best_responses(m, belief)
         if any(p and a not in best for a, p in enumerate(response)):
             raise CheckError(f"{game.players[1]} does better by {game.actions(m)[best[0]]} after {message}")
 
@@ -50,7 +50,7 @@ def check_segment(game: SignallingGame, first: Assessment, second: Assessment) -
     if first.outcome == second.outcome:
         raise CheckError("the ends of a continuum have the same outcome")
     only_responses_differ = (first.sends, first.beliefs) == (second.sends, second.beliefs)
-    if first.replies != second.replies and not only_responses_differ:
+    if first.responses != second.responses and not only_responses_differ:
         raise CheckError("the ends of a continuum share neither player's strategy")
 
 
@@ -64,7 +64,7 @@ def kind(sends: Sequence[Mix]) -> str:
 
 def deviations(game: SignallingGame, assessment: Assessment) -> list[Deviation]:
     """Apply the intuitive criterion to each message that is not sent."""
-    payoffs = game.type_payoffs(assessment.sends, assessment.replies)
+    payoffs = game.type_payoffs(assessment.sends, assessment.responses)
     unsent = (m for m in range(len(game.messages)) if not game.posterior(m, assessment.sends))
     return [_deviation(game, m, payoffs) for m in unsent]
 
@@ -76,13 +76,13 @@ def is_intuitive(game: SignallingGame, assessment: Assessment) -> bool:
 
 def dominated_types(game: SignallingGame, m: int, payoffs: Mix) -> list[int]:
     """List the types for which message m is equilibrium-dominated: no best response gives them `payoffs`."""
-    responses = game.credible_replies(m)
+    responses = game.credible_responses(m)
     return [t for t, row in enumerate(game.to_sender[m]) if max(row[a] for a in responses) < payoffs[t]]
 
 
 def _deviation(game: SignallingGame, m: int, payoffs: Mix) -> Deviation:
     dominated = dominated_types(game, m, payoffs)
-    responses = game.credible_replies(m, dominated)
+    responses = game.credible_responses(m, dominated)
     rows = enumerate(game.to_sender[m])
     tempted = [t for t, row in rows if responses and min(row[a] for a in responses) > payoffs[t]]
     return Deviation(m, dominated, responses, tempted)

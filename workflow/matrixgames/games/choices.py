@@ -1,4 +1,8 @@
-"""What matrix games and trees share: where a player chooses, and strategies over those choices."""
+"""Information sets and strategies, as matrix games and trees share them.
+
+A strategy is flat: the probabilities of the first information set's actions, then those of the second, and so
+on. A matrix game gives each player one information set, so there a strategy is a mixed strategy.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,14 +37,15 @@ class Outline:
     has_plays: bool = False  # its payoffs are the means of recorded plays
 
 
-def in_order(player: int, own: Entry, other: Entry) -> tuple[Entry, Entry]:
-    """Put this player's entry and the other's in a pair, with the first player's first."""
-    return (other, own) if player else (own, other)
+def in_order(player: int, of_player: Entry, of_opponent: Entry) -> tuple[Entry, Entry]:
+    """Put a player's entry and the opponent's in a pair, with the first player's first."""
+    return (of_opponent, of_player) if player else (of_player, of_opponent)
 
 
 def by_infoset(
     infosets: Iterable[Infoset], flat: Sequence[Entry]
 ) -> Iterator[tuple[Infoset, Sequence[Entry]]]:
+    """Yield each information set with its part of a flat strategy, or of any list like one."""
     start = 0
     for infoset in infosets:
         yield infoset, flat[start : start + len(infoset.actions)]
@@ -53,18 +58,22 @@ def by_name(infosets: Iterable[Infoset], flat: Sequence[Entry]) -> dict[str, dic
 
 
 def action_count(infosets: Iterable[Infoset]) -> int:
+    """Count the actions of all these information sets, which is the length of a strategy."""
     return sum(len(infoset.actions) for infoset in infosets)
 
 
 def strategy_from_weights(infosets: Iterable[Infoset], weights: Sequence[Any]) -> Strategy:
+    """Scale the weights in each information set to probabilities. If they are all 0, play is uniform."""
     return tuple(p for _, block in by_infoset(infosets, weights) for p in exact.normalised(block))
 
 
 def pure(size: int, chosen: int) -> Strategy:
+    """Return the mixed strategy that plays the chosen one of so many."""
     return tuple(exact.ONE if index == chosen else exact.ZERO for index in range(size))
 
 
 def numbered(count: int) -> tuple[str, ...]:
+    """Return the labels "1", "2" and so on."""
     return tuple(map(str, range(1, count + 1)))
 
 
@@ -78,7 +87,9 @@ def distinct(labels: Iterable[str]) -> tuple[str, ...]:
 
 
 def named_apart(infosets: Sequence[Infoset]) -> tuple[Infoset, ...]:
+    """Rename information sets as `distinct` does, so that no two share a name."""
     names = distinct(infoset.name for infoset in infosets)
     return tuple(
-        one if name == one.name else Infoset(name, one.actions) for name, one in zip(names, infosets)
+        infoset if name == infoset.name else Infoset(name, infoset.actions)
+        for name, infoset in zip(names, infosets)
     )

@@ -1,4 +1,8 @@
-"""The form in which a game is solved or played. The strategies found refer to that form."""
+"""Matrices and trees side by side: the form in which one is solved, its sequence form, and its strategies.
+
+A tree is solved as it is where a behaviour strategy will do, and otherwise in its reduced normal form. The
+strategies of an answer refer to the form that was solved.
+"""
 
 import math
 from collections.abc import Callable, Container, Sequence
@@ -43,6 +47,7 @@ class FlattenedTree(MatrixGame):
         return unreached_infosets(self.tree, [actions_played(self.tree, k, profile[k]) for k in (0, 1)])
 
     def place_of(self, player: int, name: str) -> str:
+        """Say where one of the tree's information sets is."""
         assert self.tree
         return self.tree.place_of(player, name)
 
@@ -89,6 +94,7 @@ def is_linear(tree: GameTree) -> bool:
 
 
 def require_perturbable(tree: GameTree) -> None:
+    """Refuse a tree with too many actions to be solved with a tremble on each."""
     actions = sum(map(action_count, tree.infosets))
     if is_linear(tree):
         limits.require("actions for a sequential equilibrium", actions, PERTURBED_ACTIONS)
@@ -105,9 +111,9 @@ class _MatrixForm(SequenceForm):
     def realisation(self, player: int, strategy: Strategy) -> list[Fraction]:
         return [exact.ONE, *strategy]
 
-    def gains(self, player: int, other_plan: Sequence[int]) -> list[int]:
+    def gains(self, player: int, opponents_plan: Sequence[int]) -> list[int]:
         table = self.payoffs[player]
-        return [0, *product(table.T if player else table, other_plan[1:])]
+        return [0, *product(table.T if player else table, opponents_plan[1:])]
 
 
 @lru_cache(maxsize=1)
@@ -115,8 +121,8 @@ def in_sequences(game: ExplicitGame) -> SequenceForm:
     """Return the sequence form of a matrix, or of a tree with perfect recall that shares no nodes."""
     if not isinstance(game, MatrixGame):
         return sequence_form(game)
-    denominator = math.lcm(*(own.denominator for own in game.payoffs))
-    first, second = (_numerators(own, denominator) for own in game.payoffs)
+    denominator = math.lcm(*(payoffs.denominator for payoffs in game.payoffs))
+    first, second = (_numerators(payoffs, denominator) for payoffs in game.payoffs)
     rows, columns = (index + 1 for index in np.indices(game.shape, sparse=True))
     decision_points = [[DecisionPoint.of_matrix(size)] for size in game.shape]
     reach = np.array(denominator, dtype=object)
@@ -130,23 +136,24 @@ def _numerators(payoffs: Payoffs, denominator: int) -> np.ndarray:
     return payoffs.numerators if factor == 1 else payoffs.numerators.astype(object) * factor
 
 
-def gains_against(form: SequenceForm, player: int, reply: Strategy) -> tuple[list[int], int]:
-    """Return what each of the player's sequences earns against this strategy, over one denominator."""
-    weights, scale = exact.over_common_denominator(form.realisation(1 - player, reply))
+def gains_against(form: SequenceForm, player: int, opponents_strategy: Strategy) -> tuple[list[int], int]:
+    """Return what each of the player's sequences earns against the opponent's, over one denominator."""
+    weights, scale = exact.over_common_denominator(form.realisation(1 - player, opponents_strategy))
     return form.gains(player, weights), scale * form.denominator
 
 
-def inferior(form: SequenceForm, player: int, reply: Strategy) -> set[int]:
-    """Find the sequences whose last move no best reply to this strategy makes."""
-    values = form.rolled_back(player, gains_against(form, player, reply)[0])
-    found: set[int] = set()
+def inferior(form: SequenceForm, player: int, opponents_strategy: Strategy) -> set[int]:
+    """Find the sequences whose last move is no part of a best response to the opponent's strategy."""
+    values = form.rolled_back(player, gains_against(form, player, opponents_strategy)[0])
+    sequences: set[int] = set()
     for decision in form.decision_points[player]:
         best = max(values[sequence] for sequence in decision.sequences)
-        found.update(sequence for sequence in decision.sequences if values[sequence] < best)
-    return found
+        sequences.update(sequence for sequence in decision.sequences if values[sequence] < best)
+    return sequences
 
 
 def uniform(infosets: Sequence[Infoset]) -> Strategy:
+    """Return the strategy that plays all the actions of each information set equally often."""
     return strategy_from_weights(infosets, [1] * action_count(infosets))
 
 

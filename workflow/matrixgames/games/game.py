@@ -45,6 +45,7 @@ class Game(Displayable):
 
     @property
     def outline(self) -> Outline:
+        """What the concepts need to know of it to accept or refuse it."""
         return Outline(self.kind, constant_sum=self.total is not None)
 
     def even_share(self, sign: int = 1) -> Fraction | None:
@@ -82,6 +83,7 @@ class Game(Displayable):
 
     @property
     def heading(self) -> str:
+        """Its title, kind and size, as the first line of an answer."""
         sum_kind = "general-sum" if self.total is None else "constant-sum" if self.total else "zero-sum"
         extent = self.extent(sum_kind)
         return f"{self.title} ({extent})" if self.title else extent[0].upper() + extent[1:]
@@ -116,7 +118,7 @@ class Game(Displayable):
     # How it is stored.
 
     def stored(self) -> Row:
-        """Return its own cells of the table `games`. The kind, the title and the players are added."""
+        """Return its cells of the table `games`. The store adds the kind, the title and the players."""
         raise NotImplementedError
 
     @classmethod
@@ -135,7 +137,8 @@ class RulesGame(Game):
 
     def stored(self) -> Row:
         rules = {
-            name: own if isinstance(own, str) else exact.to_text(own) for name, own in asdict(self).items()
+            name: rule if isinstance(rule, str) else exact.to_text(rule)
+            for name, rule in asdict(self).items()
         }
         return {"rules": json.dumps(rules)}
 

@@ -23,16 +23,16 @@ def read_strategies(given: object) -> dict[str, Any]:
     """Read `row`, `column` or `behaviour`. Each number becomes exact text, and each mixture adds up to 1."""
     if not isinstance(given, Mapping):
         raise InputError(f"expected the keys row and column, or behaviour, but found {quoted(given)}")
-    found = {}
+    strategies = {}
     for key, value in given.items():
         if key not in KEYS:
             raise InputError(unknown("key", key, KEYS))
         if value is not None:
             with at(key):
-                found[key] = _both_behaviours(value) if key == "behaviour" else _strategy(value)
-    if "behaviour" in found and len(found) > 1:
+                strategies[key] = _both_behaviours(value) if key == "behaviour" else _strategy(value)
+    if "behaviour" in strategies and len(strategies) > 1:
         raise InputError("give either behaviour, or row and column")
-    return found
+    return strategies
 
 
 def is_mixed(strategy: Any) -> bool:
@@ -66,6 +66,7 @@ def _in_blocks(game: ExplicitGame, player: int, strategy: Any) -> Any:
 
 
 def fitted(game: ExplicitGame, player: int, given: Any) -> Strategy:
+    """Turn what `by_player` gave into a strategy of this game, or refuse it with the place and the cause."""
     infosets = game.infosets[player]
     if not isinstance(game, GameTree):
         if not is_mixed(given):
@@ -118,10 +119,12 @@ def _require_known(kind: str, given: Mapping[str, Any], names: Sequence[str]) ->
 
 def _both_behaviours(given: object) -> Any:
     if isinstance(given, Mapping):
-        return {str(player): _behaviour(own) for player, own in given.items() if own is not None}
+        return {
+            str(player): _behaviour(behaviour) for player, behaviour in given.items() if behaviour is not None
+        }
     if not isinstance(given, list | tuple) or len(given) != 2:
         raise InputError("expected an entry for each player: a list of two, or a mapping by their names")
-    return [None if own is None else _behaviour(own) for own in given]
+    return [None if behaviour is None else _behaviour(behaviour) for behaviour in given]
 
 
 def _strategy(given: object) -> Mix | dict[str, Mix]:

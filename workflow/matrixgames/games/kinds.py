@@ -18,4 +18,4 @@ _CLASSES: list[type[Game]] = [
     ImplicitGame,
     BlottoGame,
 ]
-KINDS = {own.kind: own for own in _CLASSES}
+KINDS = {game_class.kind: game_class for game_class in _CLASSES}

@@ -24,6 +24,8 @@ PLAYERS = ("A", "B and C")
 
 @dataclass(frozen=True)
 class SquareGame(RulesGame):
+    """Find-the-square with n coins and n squares, and these stakes."""
+
     n: int
     win: Fraction  # what B and C receive when C finds the square
     lose: Fraction  # what they pay otherwise
@@ -46,12 +48,13 @@ class SquareGame(RulesGame):
         return Outline(self.kind, (self.n << self.n, self.n ** (1 << self.n)), True)
 
     def probability(self, score: int) -> Fraction:
+        """Return the chance that C finds the square, under a colouring of this score."""
         return Fraction(score, self.n << self.n)
 
     def value(self, score: int) -> Fraction:
         """Return A's payoff against a colouring of this score, translated and shifted at random."""
-        found = self.probability(score)
-        return self.lose * (1 - found) - self.win * found
+        chance_to_find = self.probability(score)
+        return self.lose * (1 - chance_to_find) - self.win * chance_to_find
 
     def explicit(self) -> MatrixGame:
         """Give it a row for each (coins, square), coins changing fastest, and a column for each colouring."""
@@ -59,9 +62,9 @@ class SquareGame(RulesGame):
         limits.require("cells in the normal form", n * vertices * n**vertices, limits.CELLS)
         colourings = np.indices((n,) * vertices).reshape(vertices, -1).T
         seen = colours_seen(colourings, n).T
-        found = np.concatenate([(seen >> square) & 1 for square in range(n)])
+        is_found = np.concatenate([(seen >> square) & 1 for square in range(n)])
         return MatrixGame(
-            Payoffs.of_table([self.lose, -self.win], found),
+            Payoffs.of_table([self.lose, -self.win], is_found),
             None,
             tuple(f"({coins}, {square})" for square in range(n) for coins in range(vertices)),
             tuple(" ".join(map(str, colouring)) for colouring in colourings.tolist()),

@@ -49,13 +49,13 @@ def _extreme_in_behaviour(game: SignallingGame) -> Iterator[Behaviour]:
     for number, sends in enumerate(corners, 1):
         progress.report(f"{number:,} of the sender's {len(corners):,} strategies tried")
         beliefs = {m: game.posterior(m, sends) for m in range(len(game.messages))}
-        allowed = {m: game.best_replies(m, belief) for m, belief in beliefs.items() if belief}
+        allowed = {m: game.best_responses(m, belief) for m, belief in beliefs.items() if belief}
         strategies = _receiver_vertices(game, sends, allowed)
         if len(strategies) > 1:
             # Where the receiver has a choice on the path, deterrence may cut it short at new corners.
             payoffs = [game.type_payoffs(sends, responses) for responses in strategies]
             tempting = (m for m, belief in beliefs.items() if not (belief or _off_path(game, m, payoffs)))
-            allowed |= {m: game.credible_replies(m) for m in tempting}
+            allowed |= {m: game.credible_responses(m) for m in tempting}
             strategies = _receiver_vertices(game, sends, allowed)
         yield from ((sends, responses) for responses in strategies)
 
@@ -170,11 +170,11 @@ def _deterrents(game: SignallingGame, m: int, actions: Sequence[int], payoffs: M
 
 def _segments(game: SignallingGame, assessments: Sequence[Assessment]) -> Iterator[Segment]:
     """Join each outcome, where possible, to another by equilibria in which one player alone changes."""
-    payoffs = [game.type_payoffs(assessment.sends, assessment.replies) for assessment in assessments]
+    payoffs = [game.type_payoffs(assessment.sends, assessment.responses) for assessment in assessments]
     for first, first_payoffs in zip(assessments, payoffs):
         for second, second_payoffs in zip(assessments, payoffs):
             if first is not second and first.sends == second.sends:
-                ends = _with_beliefs(game, first.sends, [first.replies, second.replies])
+                ends = _with_beliefs(game, first.sends, [first.responses, second.responses])
             elif first is not second and first_payoffs == second_payoffs:
                 ends = _with_common_responses(game, first, second)
             else:
@@ -187,7 +187,7 @@ def _segments(game: SignallingGame, assessments: Sequence[Assessment]) -> Iterat
 def _with_common_responses(game: SignallingGame, first: Assessment, second: Assessment) -> list[Assessment]:
     """Give two equilibria that pay each type alike the same responses, if that changes neither's outcome."""
     sources = [first if game.posterior(m, first.sends) else second for m in range(len(game.messages))]
-    responses = tuple(source.replies[m] for m, source in enumerate(sources))
+    responses = tuple(source.responses[m] for m, source in enumerate(sources))
     if outcome(second.sends, responses) != second.outcome:
         return []
     beliefs = tuple(source.beliefs[m] for m, source in enumerate(sources))

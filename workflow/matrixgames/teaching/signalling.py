@@ -136,8 +136,8 @@ def _bayes(words: Wording, m: int, belief: Mix) -> Line:
 
 def _on_path(words: Wording, m: int, assessment: Assessment) -> Line:
     best, reply = (
-        words.game.best_replies(m, assessment.beliefs[m]),
-        mix_of(words.game.actions(m), assessment.replies[m]),
+        words.game.best_responses(m, assessment.beliefs[m]),
+        mix_of(words.game.actions(m), assessment.responses[m]),
     )
     if len(best) == 1:
         return say("{}, and the best response is {}.", _bayes(words, m, assessment.beliefs[m]), reply)
@@ -152,7 +152,7 @@ def _on_path(words: Wording, m: int, assessment: Assessment) -> Line:
 
 def _off_path(words: Wording, m: int, assessment: Assessment) -> Line:
     """Give the reply to an unsent message, and a belief that supports it: with two types, all of those."""
-    game, reply = words.game, assessment.replies[m]
+    game, reply = words.game, assessment.responses[m]
     condition = say("if the belief is {}", words.belief(assessment.beliefs[m]))
     if words.has_two_types:
         corners = game.critical_beliefs[m].items()
@@ -172,13 +172,13 @@ def _table(words: Wording, assessment: Assessment) -> Table:
     game = words.game
     rows: list[list[Part]] = []
     for m, message in enumerate(game.messages):
-        payoffs = map(words.write, game.sender_payoffs(m, assessment.replies[m]))
+        payoffs = map(words.write, game.sender_payoffs(m, assessment.responses[m]))
         cells = (marked(payoff, mix[m]) for payoff, mix in zip(payoffs, assessment.sends))
         rows.append(
             [
                 message,
                 words.belief(assessment.beliefs[m]),
-                mixture(game.actions(m), assessment.replies[m]),
+                mixture(game.actions(m), assessment.responses[m]),
                 *cells,
             ]
         )
@@ -192,7 +192,7 @@ def _mixing_probabilities(words: Wording, assessment: Assessment) -> Iterator[Bl
         return
     t = 0 if len(sent[0]) == 2 else 1
     (m,), p, q = sent[1 - t], words.letters.mixes[0], words.letters.mixes[1]
-    if m not in sent[t] or len(mixed := support(assessment.replies[m])) != 2:
+    if m not in sent[t] or len(mixed := support(assessment.responses[m])) != 2:
         return
     (revealing,), lines = set(sent[t]) - {m}, words.envelope(m).lines
     first, second = (game.to_sender[m][t][a] for a in mixed)
@@ -227,24 +227,26 @@ def _mixing_probabilities(words: Wording, assessment: Assessment) -> Iterator[Bl
         message=words.message(m),
         q=q,
     )
-    level = game.sender_payoffs(revealing, assessment.replies[revealing])[t]
+    level = game.sender_payoffs(revealing, assessment.responses[revealing])[t]
     yield Equations((equation(blend(first, second, q, words.write), f"= {words.write(level)}"),))
-    yield paragraph("So ${} = {}$.", q, assessment.replies[m][mixed[0]])
+    yield paragraph("So ${} = {}$.", q, assessment.responses[m][mixed[0]])
 
 
 def refutation(words: Wording, sends: Sends) -> Block:
     """Show why a pure strategy of the sender is part of no equilibrium."""
     game, sentences = words.game, [say("Suppose that {}.", words.sends(sends))]
-    replies = {}
+    responses = {}
     for m in range(len(game.messages)):
         if belief := game.posterior(m, sends):
-            replies[m] = game.best_replies(m, belief)
+            responses[m] = game.best_responses(m, belief)
             sentences.append(
                 say(
-                    "{}, and the best response is {}.", _bayes(words, m, belief), words.actions(m, replies[m])
+                    "{}, and the best response is {}.",
+                    _bayes(words, m, belief),
+                    words.actions(m, responses[m]),
                 )
             )
-    reason = _deviation(words, [support(mix) for mix in sends], replies) or say(
+    reason = _deviation(words, [support(mix) for mix in sends], responses) or say(
         "Whatever {} believes elsewhere, each choice of best responses, pure or mixed, leaves some type "
         "a better message.",
         words.receiver,
@@ -263,9 +265,9 @@ def hybrid_refutations(words: Wording) -> Iterator[Block]:
         envelope = words.envelope(m)
         points = [low, *(point for point in envelope.corners if low < point < high), high]
         inner = [*points[1:-1], *((left + right) / 2 for left, right in pairwise(points))]
-        replies = {m: sorted({a for point in inner for a in envelope.best(point)})}
-        replies[1 - m] = game.best_replies(1 - m, certain)
-        if reason := _deviation(words, [[0, 1] if k == t else [m] for k in (0, 1)], replies):
+        responses = {m: sorted({a for point in inner for a in envelope.best(point)})}
+        responses[1 - m] = game.best_responses(1 - m, certain)
+        if reason := _deviation(words, [[0, 1] if k == t else [m] for k in (0, 1)], responses):
             yield paragraph(
                 "Suppose that {sure_type} sends {message} and {mixing_type} mixes. {bayes}, and the best "
                 "reply is {revealed_response}. After {message} it gives ${low} < {mu} < {high}$, and the "
@@ -274,16 +276,16 @@ def hybrid_refutations(words: Wording) -> Iterator[Block]:
                 message=words.message(m),
                 mixing_type=words.type(t),
                 bayes=_bayes(words, 1 - m, certain),
-                revealed_response=words.actions(1 - m, replies[1 - m]),
+                revealed_response=words.actions(1 - m, responses[1 - m]),
                 low=low,
                 mu=envelope.letter,
                 high=high,
-                response=words.actions(m, replies[m]),
+                response=words.actions(m, responses[m]),
                 reason=reason,
             )
     if not _can_both_be_indifferent(game):
         yield paragraph(
-            "In no equilibrium do both types mix, since no replies make both indifferent at once."
+            "In no equilibrium do both types mix, since no responses make both indifferent at once."
         )
 
 
@@ -294,12 +296,12 @@ def _can_both_be_indifferent(game: SignallingGame) -> bool:
     return bool(vertices(len(cells), [*sums, *ties]))
 
 
-def _deviation(words: Wording, sent: Sequence[Sequence[int]], replies: Mapping[int, Sequence[int]]) -> Line:
-    """Name a type that is sure to gain by another message, given the possible replies to the sent ones."""
+def _deviation(words: Wording, sent: Sequence[Sequence[int]], responses: Mapping[int, Sequence[int]]) -> Line:
+    """Name a type that is sure to gain by another message, given the possible responses to the sent ones."""
     game = words.game
 
     def payoffs(t: int, m: int) -> list[Fraction]:
-        return [game.to_sender[m][t][a] for a in replies.get(m) or game.credible_replies(m)]
+        return [game.to_sender[m][t][a] for a in responses.get(m) or game.credible_responses(m)]
 
     def amount(amounts: list[Fraction], bound: str, extreme: Fraction) -> Line:
         return line(bound if len(set(amounts)) > 1 else "", words.payoff(extreme))
@@ -314,7 +316,7 @@ def _deviation(words: Wording, sent: Sequence[Sequence[int]], replies: Mapping[i
                 message=words.message(m),
                 better_payoff=amount(better, "at least ", min(better)),
                 better_message=words.message(rival),
-                regardless=() if rival in replies else say(", whatever {} then believes", words.receiver),
+                regardless=() if rival in responses else say(", whatever {} then believes", words.receiver),
             )
     return ()
 
@@ -339,7 +341,7 @@ def statement(game: SignallingGame) -> Block:
     )
     return paragraph(
         "Chance draws the type of {sender}: {types}. {sender} sees the type and sends the message "
-        "{messages}. {receiver} sees the message, but not the type, and replies.",
+        "{messages}. {receiver} sees the message, but not the type, and responds.",
         sender=sender,
         types=types,
         messages=listed(map(named, game.messages), "or"),
@@ -461,7 +463,7 @@ def _criterion(words: Wording, worked: Mapping[str, Assessment]) -> Iterator[Blo
         yield paragraph("In {} every message is sent, so {}.", listed(complete), verdict)
     for label, assessment in worked.items():
         if tests := deviations(game, assessment):
-            payoffs = game.type_payoffs(assessment.sends, assessment.replies)
+            payoffs = game.type_payoffs(assessment.sends, assessment.responses)
             verdict = "fails" if any(test.tempted for test in tests) else "passes"
             arguments = joined((_argument(words, test, payoffs) for test in tests), " ")
             gets = listed(
@@ -480,9 +482,9 @@ def _argument(words: Wording, test: Deviation, payoffs: Mix) -> Line:
     game, m = words.game, test.message
     if not test.dominated:
         return say("Each type might do as well by {}, so none is ruled out.", words.message(m))
-    if not test.replies:
+    if not test.responses:
         return say("Each type would lose by {}.", words.message(m))
-    table, credible = game.to_sender[m], game.credible_replies(m)
+    table, credible = game.to_sender[m], game.credible_responses(m)
     losers = listed(
         say("{} would get at most {}", words.type(t), words.payoff(max(table[t][a] for a in credible)))
         for t in test.dominated
@@ -492,15 +494,15 @@ def _argument(words: Wording, test: Deviation, payoffs: Mix) -> Line:
         message=words.message(m),
         losers=losers,
         them="them" if test.dominated[1:] else "it",
-        responses=words.actions(m, test.replies),
+        responses=words.actions(m, test.responses),
     )
     if not test.tempted:
         return say(
-            "{}, after which no type {}.", ruled_out, "is sure to gain" if test.replies[1:] else "gains"
+            "{}, after which no type {}.", ruled_out, "is sure to gain" if test.responses[1:] else "gains"
         )
     t = test.tempted[0]
     least = line(
-        "at least " if test.replies[1:] else "", words.payoff(min(table[t][a] for a in test.replies))
+        "at least " if test.responses[1:] else "", words.payoff(min(table[t][a] for a in test.responses))
     )
     return say(
         "{ruled_out}, after which {tempted_type} gets {least} in place of {payoff}.",

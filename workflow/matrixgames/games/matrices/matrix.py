@@ -1,17 +1,17 @@
-"""Games in normal form."""
+"""A game in normal form: `MatrixGame`, the merging of duplicate strategies, and the picture of its table."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import accumulate, pairwise, product
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from matrixgames.core import exact, limits
 from matrixgames.documents.blocks import Block, Figure, Table, paragraph, table
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, joined, line, listed, marked, numerals_for
-from matrixgames.documents.scene import SMALL, Area, Label, Labeller, Scene, Shape, Stroke
+from matrixgames.documents.scene import SMALL, Area, Labeller, Scene, Shape, Stroke
 from matrixgames.games.choices import Entry, Infoset, Outline, Profile, Strategy, numbered
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.payoffs import Payoffs
@@ -20,78 +20,15 @@ if TYPE_CHECKING:
     import pandas
 
 
-# A payoff table as a picture.
-
-LONGEST_SIDE = 64
-GAP = 6
-
-
-class PayoffTable(NamedTuple):
-    """What a picture shows of a game."""
-
-    players: tuple[str, str]
-    rows: Sequence[str]
-    columns: Sequence[str]
-    cells: Sequence[Sequence[Line]]
-    receivers: Sequence[str]  # whose payoffs a cell has
-
-
-def draw_table(game: PayoffTable, profile: Profile | None = None, mathematics: bool = False) -> Scene:
-    """Draw the table. With a profile, its probabilities are in the margins, and its cells shaded."""
-    label = Labeller(mathematics)
-    cells = [[label(entry, width=60) for entry in row] for row in game.cells]
-    rows = [label(name, colour="first") for name in game.rows]
-    columns = [label(name, colour="second", width=14) for name in game.columns]
-    x, y = profile or ((), ())
-    right, below = [label(p, colour="first") for p in x], [label(q, colour="second") for q in y]
-    widths = [max(22, *(one.width for one in column)) for column in zip(columns, *cells, below or columns)]
-    xs, ys = _edges(widths), _edges([max(one.height, 14) for one in rows])
-    across, down = _middles(xs), _middles(ys)
-    shapes: list[Shape] = [*_shading(xs, ys, x, y)]
-    shapes += [Stroke([(edge, 0), (edge, ys[-1])]) for edge in xs]
-    shapes += [Stroke([(0, edge), (xs[-1], edge)]) for edge in ys]
-    shapes += [cell.at(u, v) for row, v in zip(cells, down) for cell, u in zip(row, across)]
-    shapes += [one.at(-GAP, v, 1) for one, v in zip(rows, down)]
-    shapes += [one.at(u, -GAP / 2, 0.5, 1) for one, u in zip(columns, across)]
-    shapes += [one.at(xs[-1] + GAP, v, 0) for one, v in zip(right, down)]
-    shapes += [one.at(u, ys[-1] + GAP / 2, 0.5, 0) for one, u in zip(below, across)]
-    first = label(game.players[0], colour="first", size=10.5, width=14)
-    second = label(game.players[1], colour="second", size=10.5, width=40)
-    shapes.append(first.at(-3 * GAP - max(one.width for one in rows), max(ys[-1], first.height) / 2, 1))
-    shapes.append(second.at(xs[-1] / 2, -GAP - max(one.height for one in columns), 0.5, 1))
-    key = _key(game, bool(profile), label)
-    return Scene([*shapes, key.at(xs[-1] / 2, Scene(shapes).box[3] + 2, 0.5, 0)])
-
-
-def _edges(sizes: Sequence[float]) -> list[float]:
-    return list(accumulate((size + 2 * GAP for size in sizes), initial=0.0))
-
-
-def _middles(edges: Sequence[float]) -> list[float]:
-    return [(start + end) / 2 for start, end in pairwise(edges)]
-
-
-def _shading(
-    xs: Sequence[float], ys: Sequence[float], x: Sequence[Fraction], y: Sequence[Fraction]
-) -> Iterator[Area]:
-    for (p, (top, bottom)), (q, (left, right)) in product(zip(x, pairwise(ys)), zip(y, pairwise(xs))):
-        if p and q:
-            yield Area((left, top, right, bottom))
-
-
-def _key(game: PayoffTable, solved: bool, label: Labeller) -> Label:
-    receivers = joined(game.receivers)
-    margins = "; in the margins, an equilibrium" if solved else ""
-    return label("Payoffs to ", receivers, margins, colour="grey", size=SMALL, width=60)
-
-
 PLAYERS = ("Row", "Column")
-SIDE_IN_A_FIGURE, SIDE_IN_A_NOTEBOOK = 12, 20
+SIDE_IN_A_FIGURE, SIDE_IN_A_NOTEBOOK, LONGEST_SIDE = 12, 20, 64  # the last is for `draw`
 Starred = Sequence[Collection[tuple[int, int]]]  # for each player, the cells in which their payoff has a star
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MatrixGame(Game):
+    """A two-player game in normal form, with exact payoffs."""
+
     kind: ClassVar = "matrix"
     noun: ClassVar = "a game in normal form"
 
@@ -104,18 +41,21 @@ class MatrixGame(Game):
     reading: str = ""
 
     def __repr__(self) -> str:
-        return "MatrixGame({} x {}, players={!r})".format(*self.shape, self.players)
+        return f"MatrixGame({self.shape[0]} x {self.shape[1]}, players={self.players!r})"
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
         return self.A.shape
 
     @property
     def rows(self) -> tuple[str, ...]:
+        """The row player's strategies, by label or else by number."""
         return self.row_labels or numbered(self.shape[0])
 
     @property
     def columns(self) -> tuple[str, ...]:
+        """The column player's strategies, by label or else by number."""
         return self.column_labels or numbered(self.shape[1])
 
     @property
@@ -124,10 +64,12 @@ class MatrixGame(Game):
 
     @cached_property
     def infosets(self) -> tuple[tuple[Infoset, ...], tuple[Infoset, ...]]:
+        """Each player's one information set, which has no name."""
         return (Infoset("", self.rows),), (Infoset("", self.columns),)
 
     @cached_property
     def payoffs(self) -> tuple[Payoffs, Payoffs]:
+        """Both players' payoffs, with the row player's strategies as rows."""
         return self.A, -self.A if self.B is None else self.B
 
     @cached_property
@@ -153,6 +95,7 @@ class MatrixGame(Game):
         )
 
     def negated(self) -> Self:
+        """Return the game with the sign of every payoff changed."""
         return replace(self, A=-self.A, B=None if self.B is None else -self.B)
 
     def zero_sum(self, player: int, sign: int = 1) -> "MatrixGame":
@@ -197,10 +140,11 @@ class MatrixGame(Game):
         return entries[""]
 
     def place_of(self, player: int, name: str) -> str:
+        """Say where an information set is, as a tree does."""
         return f"at {name}"
 
     def extent(self, sum_kind: str) -> str:
-        return "{} x {} {} game".format(*self.shape, sum_kind)
+        return f"{self.shape[0]} x {self.shape[1]} {sum_kind} game"
 
     def blocks(self) -> Iterator[Block]:
         shown = self.restricted(*(range(min(side, SIDE_IN_A_NOTEBOOK)) for side in self.shape))
@@ -208,15 +152,14 @@ class MatrixGame(Game):
         yield paragraph("The payoffs are to {}.", listed(self.players[: 1 if self.B is None else 2]))
         yield shown.table()
         if shown.shape != self.shape:
-            yield paragraph(
-                "These are its first {}; to_frame() has all of it.", "{} x {}".format(*shown.shape)
-            )
+            m, n = shown.shape
+            yield paragraph(f"These are its first {m} x {n}; to_frame() has all of it.")
 
     def table(self, sign: int = 1, starred: Starred = ((), ())) -> Table:
         """Return its payoffs as a table. With a `sign` of -1 they are what the players pay."""
         shown = self.payoffs[: 1 if self.B is None else 2]
-        cells = _cells([own if sign > 0 else -own for own in shown], starred)
-        rows = ([line(name), *own] for name, own in zip(self.rows, cells))
+        cells = _cells([payoffs if sign > 0 else -payoffs for payoffs in shown], starred)
+        rows = ([line(name), *row] for name, row in zip(self.rows, cells))
         return table([joined(self.players, " \\ "), *self.columns], rows, "lr" if self.B is None else "lc")
 
     def figure(self, profile: Profile) -> Figure | None:
@@ -230,10 +173,7 @@ class MatrixGame(Game):
         return self
 
     def picture(self, profile: Profile | None = None, mathematics: bool = False) -> Scene:
-        receivers = self.players[: 1 if self.total == 0 else 2]
-        cells = _cells(self.payoffs[: len(receivers)])
-        shown = PayoffTable(self.players, self.rows, self.columns, cells, receivers)
-        return draw_table(shown, profile, mathematics)
+        return _drawn(self, profile, mathematics)
 
     def to_frame(self) -> "pandas.DataFrame":
         """Make a data frame of the table, whose cells are Fractions, or pairs of them."""
@@ -255,16 +195,16 @@ class MatrixGame(Game):
         return cls(A, B, tuple(row["rows"]), tuple(row["columns"]), tuple(row["players"]), row["title"])
 
     def content(self) -> int:
-        payoffs = tuple(tuple(map(tuple, own.texts())) for own in self.payoffs)
+        payoffs = tuple(tuple(map(tuple, matrix.texts())) for matrix in self.payoffs)
         return hash((payoffs, self.rows, self.columns, self.players))
 
 
 def _cells(payoffs: Sequence[Payoffs], starred: Starred = ((), ())) -> list[list[Line]]:
-    tables = [own.tolist() for own in payoffs]
-    write = numerals_for(entry for own in tables for row in own for entry in row)
+    tables = [matrix.tolist() for matrix in payoffs]
+    write = numerals_for(entry for matrix in tables for row in matrix for entry in row)
 
     def cell(i: int, j: int) -> Line:
-        return joined(marked(write(own[i][j]), (i, j) in stars) for own, stars in zip(tables, starred))
+        return joined(marked(write(matrix[i][j]), (i, j) in stars) for matrix, stars in zip(tables, starred))
 
     return [[cell(i, j) for j in range(len(row))] for i, row in enumerate(tables[0])]
 
@@ -281,6 +221,8 @@ Classes = list[list[int]]  # for each strategy of the smaller game, the original
 
 @dataclass(frozen=True)
 class WithoutCopies:
+    """A constant-sum game with its duplicate strategies merged, and what each one stands for."""
+
     game: MatrixGame
     classes: tuple[Classes, Classes]
 
@@ -292,16 +234,66 @@ class WithoutCopies:
 def without_copies(game: MatrixGame) -> WithoutCopies:
     """Merge the copies of each strategy, under the label of the first."""
     classes = _classes(game.A.numerators.tolist()), _classes(game.A.numerators.T.tolist())
-    rows, columns = ([copies[0] for copies in own] for own in classes)
+    rows, columns = ([copies[0] for copies in of_player] for of_player in classes)
     return WithoutCopies(game.restricted(rows, columns), classes)
 
 
 def _classes(lines: Iterable[Sequence[int]]) -> Classes:
-    found: dict[tuple[int, ...], list[int]] = {}
+    classes: dict[tuple[int, ...], list[int]] = {}
     for index, payoffs in enumerate(lines):
-        found.setdefault(tuple(payoffs), []).append(index)
-    return list(found.values())
+        classes.setdefault(tuple(payoffs), []).append(index)
+    return list(classes.values())
 
 
 def _merged(strategy: Sequence[Fraction], classes: Classes) -> Strategy:
     return tuple(sum((strategy[k] for k in copies), exact.ZERO) for copies in classes)
+
+
+# A payoff table as a picture.
+
+GAP = 6
+
+
+def _drawn(game: MatrixGame, profile: Profile | None, mathematics: bool) -> Scene:
+    """Draw the table. With a profile, its probabilities are in the margins, and its cells shaded."""
+    receivers = game.players[: 1 if game.total == 0 else 2]
+    label = Labeller(mathematics)
+    cells = [[label(entry, width=60) for entry in row] for row in _cells(game.payoffs[: len(receivers)])]
+    rows = [label(name, colour="first") for name in game.rows]
+    columns = [label(name, colour="second", width=14) for name in game.columns]
+    x, y = profile or ((), ())
+    right, below = [label(p, colour="first") for p in x], [label(q, colour="second") for q in y]
+    widths = [max(22, *(text.width for text in column)) for column in zip(columns, *cells, below or columns)]
+    xs, ys = _edges(widths), _edges([max(text.height, 14) for text in rows])
+    across, down = _middles(xs), _middles(ys)
+    shapes: list[Shape] = [*_shading(xs, ys, x, y)]
+    shapes += [Stroke([(edge, 0), (edge, ys[-1])]) for edge in xs]
+    shapes += [Stroke([(0, edge), (xs[-1], edge)]) for edge in ys]
+    shapes += [cell.at(u, v) for row, v in zip(cells, down) for cell, u in zip(row, across)]
+    shapes += [text.at(-GAP, v, 1) for text, v in zip(rows, down)]
+    shapes += [text.at(u, -GAP / 2, 0.5, 1) for text, u in zip(columns, across)]
+    shapes += [text.at(xs[-1] + GAP, v, 0) for text, v in zip(right, down)]
+    shapes += [text.at(u, ys[-1] + GAP / 2, 0.5, 0) for text, u in zip(below, across)]
+    first = label(game.players[0], colour="first", size=10.5, width=14)
+    second = label(game.players[1], colour="second", size=10.5, width=40)
+    shapes.append(first.at(-3 * GAP - max(text.width for text in rows), max(ys[-1], first.height) / 2, 1))
+    shapes.append(second.at(xs[-1] / 2, -GAP - max(text.height for text in columns), 0.5, 1))
+    margins = "; in the margins, an equilibrium" if profile else ""
+    key = label("Payoffs to ", joined(receivers), margins, colour="grey", size=SMALL, width=60)
+    return Scene([*shapes, key.at(xs[-1] / 2, Scene(shapes).box[3] + 2, 0.5, 0)])
+
+
+def _edges(sizes: Sequence[float]) -> list[float]:
+    return list(accumulate((size + 2 * GAP for size in sizes), initial=0.0))
+
+
+def _middles(edges: Sequence[float]) -> list[float]:
+    return [(start + end) / 2 for start, end in pairwise(edges)]
+
+
+def _shading(
+    xs: Sequence[float], ys: Sequence[float], x: Sequence[Fraction], y: Sequence[Fraction]
+) -> Iterator[Area]:
+    for (p, (top, bottom)), (q, (left, right)) in product(zip(x, pairwise(ys)), zip(y, pairwise(xs))):
+        if p and q:
+            yield Area((left, top, right, bottom))

@@ -19,11 +19,14 @@ _number = lru_cache(maxsize=4096)(exact.from_text)  # the games of a sweep share
 
 @dataclass(frozen=True, eq=False)
 class Payoffs:
+    """A matrix of fractions, as integers over one denominator."""
+
     numerators: np.ndarray  # int64 where every entry is under MACHINE_LIMIT, else Python integers
     denominator: int = 1
 
     @staticmethod
     def of_integers(numerators: np.ndarray, denominator: int = 1) -> "Payoffs":
+        """Make payoffs from integers of any size and type."""
         fits = magnitude(numerators) < MACHINE_LIMIT
         return Payoffs(numerators.astype(np.int64 if fits else object), denominator)
 
@@ -54,45 +57,51 @@ class Payoffs:
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
         return self.numerators.shape[0], self.numerators.shape[1]
 
     @property
     def T(self) -> "Payoffs":
+        """The transpose."""
         return Payoffs(self.numerators.T, self.denominator)
 
     @property
     def range(self) -> Fraction:
+        """The greatest entry less the least."""
         return Fraction(int(self.numerators.max()) - int(self.numerators.min()), self.denominator)
 
     def __neg__(self) -> "Payoffs":
         return Payoffs(-self.numerators, self.denominator)
 
-    def __add__(self, other: "Payoffs") -> "Payoffs":
-        common = math.lcm(self.denominator, other.denominator)
-        first, second = (p.numerators.astype(object) * (common // p.denominator) for p in (self, other))
+    def __add__(self, addend: "Payoffs") -> "Payoffs":
+        common = math.lcm(self.denominator, addend.denominator)
+        first, second = (p.numerators.astype(object) * (common // p.denominator) for p in (self, addend))
         return Payoffs.of_integers(first + second, common)
 
     def __getitem__(self, cell: tuple[int, int]) -> Fraction:
         return Fraction(int(self.numerators[cell]), self.denominator)
 
     def block(self, rows: Sequence[int], columns: Sequence[int]) -> "Payoffs":
+        """Return the entries in these rows and columns."""
         return Payoffs(self.numerators[np.ix_(rows, columns)], self.denominator)
 
     def tolist(self) -> list[list[Fraction]]:
+        """Return the entries as rows of Fractions."""
         return [[Fraction(entry, self.denominator) for entry in row] for row in self.numerators.tolist()]
 
     def texts(self) -> list[list[str]]:
+        """Return the entries as rows of exact text."""
         if self.denominator == 1 and self.numerators.dtype == np.int64:
             return [list(map(str, row)) for row in self.numerators.tolist()]
         text = cache(lambda entry: exact.to_text(Fraction(entry, self.denominator)))
         return [list(map(text, row)) for row in self.numerators.tolist()]
 
     def positive(self) -> np.ndarray:
-        """Return integers from 1 up that give every strategy the same best replies."""
+        """Return integers from 1 up that give every strategy the same best responses."""
         return self.numerators - (self.numerators.min() - 1)
 
     def floats(self) -> np.ndarray:
-        """Return floats in [-1, 1] with nearly the same best replies, whatever the offset and scale."""
+        """Return floats in [-1, 1] with nearly the same best responses, whatever the offset and scale."""
         low, high = int(self.numerators.min()), int(self.numerators.max())
         # Zeros stay zeros where they can: sparse programs solve faster.
         offset = min(max(low, 0), high)
@@ -101,6 +110,7 @@ class Payoffs:
 
 
 def magnitude(integers: np.ndarray) -> int:
+    """Return the largest absolute value."""
     return max(int(integers.max()), -int(integers.min()))
 
 

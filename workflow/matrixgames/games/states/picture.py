@@ -48,25 +48,27 @@ class _Card:
 
     @property
     def width(self) -> float:
-        return max(own.left.width + own.right.width for own in self.lines) + GAP + 2 * PADDING
+        return max(row.left.width + row.right.width for row in self.lines) + GAP + 2 * PADDING
 
     @property
     def tops(self) -> list[float]:
         """Where each line starts, and where the last one ends."""
-        return [0, *accumulate(max(own.left.height, own.right.height) + PADDING for own in self.lines)]
+        return [0, *accumulate(max(row.left.height, row.right.height) + PADDING for row in self.lines)]
 
 
 def picture(game: States, profile: Profile | None, mathematics: bool) -> Scene:
     """Draw the states in columns, by their distance from the start. What `profile` never plays is faint."""
-    label, strategies = Labeller(mathematics), [iter(own) for own in profile or ((), ())]
+    label, strategies = Labeller(mathematics), [iter(strategy) for strategy in profile or ((), ())]
     cards = []
     for state in range(len(game.states)):
-        mixes = [dict(zip(own, islice(p, len(own)))) for own, p in zip(game.menu(state), strategies)]
+        mixes = [
+            dict(zip(actions, islice(p, len(actions)))) for actions, p in zip(game.menu(state), strategies)
+        ]
         cards.append(_Card(list(_lines(game, state, mixes, label))))
     columns = _distances(cards)
     # An arrow to an earlier column runs over the top, in a lane that all arrows to its target share.
     links = (
-        (state, own.target) for state, card in enumerate(cards) for own in card.lines if own.target != END
+        (state, row.target) for state, card in enumerate(cards) for row in card.lines if row.target != END
     )
     returns = sorted({target for state, target in links if columns[target] < columns[state]}, reverse=True)
     lanes = {target: LANE * (k + 2) for k, target in enumerate(returns)}
@@ -78,12 +80,12 @@ def picture(game: States, profile: Profile | None, mathematics: bool) -> Scene:
         shapes.append(
             Stroke([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], "grey")
         )
-        for own, above, below in zip(card.lines, card.tops, card.tops[1:]):
+        for row, above, below in zip(card.lines, card.tops, card.tops[1:]):
             y = top + (above + below) / 2
-            shapes += [own.left.at(left + PADDING, y, 0), own.right.at(right - PADDING, y, 1)]
-            if own.target != END:
-                lane = lanes[own.target] if columns[own.target] < columns[state] else None
-                arrows += _arrow(_route((right, y), headers[own.target], lane), own.left.colour)
+            shapes += [row.left.at(left + PADDING, y, 0), row.right.at(right - PADDING, y, 1)]
+            if row.target != END:
+                lane = lanes[row.target] if columns[row.target] < columns[state] else None
+                arrows += _arrow(_route((right, y), headers[row.target], lane), row.left.colour)
     arrows.sort(key=lambda arrow: arrow.colour != "faint")
     note = label(say("The start. Payoffs go to {}.", game.players[0]), colour="grey", size=SMALL)
     return Scene([*arrows, *shapes, note.at(boxes[0][0], boxes[0][3] + PADDING, 0, 0)])
@@ -120,15 +122,17 @@ def _distances(cards: list[_Card]) -> dict[int, int]:
     """Return each state's distance from the start. The states are numbered breadth first."""
     distances = {0: 0}
     for state, card in enumerate(cards):
-        for own in card.lines:
-            if own.target != END:
-                distances.setdefault(own.target, distances[state] + 1)
+        for row in card.lines:
+            if row.target != END:
+                distances.setdefault(row.target, distances[state] + 1)
     return distances
 
 
 def _boxes(cards: list[_Card], columns: dict[int, int], channel: float) -> list[Box]:
     """Stack the cards of each column, with the columns centred on one line and the tallest starting at 0."""
-    stacks = [[cards[k] for k in columns if columns[k] == own] for own in range(max(columns.values()) + 1)]
+    stacks = [
+        [cards[k] for k in columns if columns[k] == column] for column in range(max(columns.values()) + 1)
+    ]
     heights = [sum(card.tops[-1] + GAP for card in stack) for stack in stacks]
     boxes, left = [], 0.0
     for stack, height in zip(stacks, heights):

@@ -61,7 +61,7 @@ class States:
     @property
     def names(self) -> frozenset[str]:
         """The parameters that it depends on, which only the structure of a template has."""
-        terms = (term for own in self.lotteries for term in (*own.probabilities, *own.rewards))
+        terms = (term for lottery in self.lotteries for term in (*lottery.probabilities, *lottery.rewards))
         return names_in([self.discount, *terms])
 
     @cached_property
@@ -81,8 +81,8 @@ class States:
         """The states as JSON and tables name them. Two states with one name are refused."""
         named: dict[str, Hashable] = {}
         for state in self.states:
-            if (other := named.setdefault(str(state), state)) is not state:
-                both = " and ".join(cut(repr(one), LONGEST_NAME) for one in (other, state))
+            if (namesake := named.setdefault(str(state), state)) is not state:
+                both = " and ".join(cut(repr(each), LONGEST_NAME) for each in (namesake, state))
                 raise InputError(
                     f"two states have the name {shown(state)}: {both}",
                     hint="JSON and tables name a state by str(), so make those differ",
@@ -104,6 +104,7 @@ class States:
 
     @cached_property
     def in_rationals(self) -> Transitions:
+        """The transitions in flint's exact rationals."""
         from flint import fmpq
 
         return self._transitions(lambda number: fmpq(number.numerator, number.denominator), object)
@@ -111,13 +112,18 @@ class States:
     def zero_sum(self, player: int, sign: int = 1) -> Self:
         """Return the game in which the first player receives `sign` times this player's payoff."""
         factor = -sign if player else sign
-        scaled = [own._replace(rewards=tuple(factor * one for one in own.rewards)) for own in self.lotteries]
+        scaled = [
+            lottery._replace(rewards=tuple(factor * reward for reward in lottery.rewards))
+            for lottery in self.lotteries
+        ]
         return replace(self, lotteries=scaled)
 
     def menu(self, state: int) -> Menu:
+        """Return each player's actions in a state."""
         return self.menus[self.state_menus[state]]
 
     def lottery(self, cell: int) -> Branches:
+        """Return the probabilities and rewards of a cell's branches."""
         return self.lotteries[self.cell_lotteries[cell]]
 
     def cell_actions(self, cell: int) -> list[str | None]:
@@ -128,6 +134,7 @@ class States:
         return [actions[k] if actions else None for actions, k in zip(self.menu(state), position)]
 
     def cell_name(self, cell: int) -> str:
+        """Name a cell by the actions that lead to it."""
         return ", ".join(filter(None, self.cell_actions(cell)))
 
     def lottery_place(self, lottery: int) -> str:
@@ -151,6 +158,7 @@ class States:
         return f"state {name}{reached}"
 
     def cycle_name(self, cycle: list[int]) -> str:
+        """Write a cycle of states for a message."""
         names = [shown(self.states[state]) for state in (*cycle, cycle[0])]
         return " -> ".join(names if len(names) <= 8 else [*names[:4], "...", *names[-3:]])
 
@@ -177,6 +185,7 @@ class States:
 
 
 def require_discount(discount: Fraction | Formula) -> None:
+    """Refuse a discount that does not lie between 0 and 1."""
     if not (isinstance(discount, Formula) or 0 <= discount <= 1):
         raise InputError(f"must lie between 0 and 1, not {exact.as_typed(discount)}", place=["discount"])
 

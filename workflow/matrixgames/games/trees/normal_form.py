@@ -1,4 +1,8 @@
-"""The reduced normal form of a tree: a strategy says nothing where its own moves never lead."""
+"""The reduced normal form of a tree, and which information sets a strategy reaches.
+
+A pure strategy of the reduced normal form chooses only where its own earlier moves can lead. The payoffs come
+from the sequence form: a pair of strategies gets the sum of the cells whose sequences both of them follow.
+"""
 
 import math
 from collections import defaultdict
@@ -26,6 +30,7 @@ PureStrategy = tuple[tuple[int, int], ...]
 
 
 def normal_form(game: MatrixGame | Tree) -> MatrixGame:
+    """Return a tree's reduced normal form, or refuse one that is too large. A matrix is its own."""
     if isinstance(game, MatrixGame):
         return game
     tree = unfold(game)
@@ -53,13 +58,13 @@ def require_shape(shape: Sequence[int]) -> None:
 
 def pure_strategies(tree: Tree, player: int) -> list[PureStrategy]:
     """List the player's strategies in the normal form's order, where the first choice runs fastest."""
-    found, moves = [], 0
+    strategies, moves = [], 0
     for strategy in _each_strategy(sequence_form(tree).decision_points[player]):
-        found.append(strategy)
+        strategies.append(strategy)
         moves += len(strategy)
-        limits.require("strategies in the normal form", len(found), limits.STRATEGIES)
+        limits.require("strategies in the normal form", len(strategies), limits.STRATEGIES)
         limits.require("moves in the normal form's strategies", moves, limits.CELLS)
-    return found
+    return strategies
 
 
 def _each_strategy(decision_points: Sequence[DecisionPoint]) -> Iterator[PureStrategy]:
@@ -96,6 +101,7 @@ def _behaviour(infosets: Sequence[Infoset], strategies: Sequence[PureStrategy], 
 
 
 def strategy_count(form: SequenceForm, player: int) -> int:
+    """Count the player's reduced pure strategies without listing them. This needs perfect recall."""
     counts = [1] * form.size(player)
     for decision in reversed(form.decision_points[player]):
         counts[decision.parent] *= sum(counts[sequence] for sequence in decision.sequences)
@@ -117,15 +123,15 @@ def followers(form: SequenceForm, player: int, strategies: Sequence[PureStrategy
 
 def _payoffs(form: SequenceForm, player: int, follows: Sequence[np.ndarray]) -> Payoffs:
     """Work out the player's payoffs, with that player's strategies as rows."""
-    own, other = follows
+    row_follows, column_follows = follows
     dtype = form.payoffs[player].dtype
     entries = zip(form.cells[player].tolist(), form.cells[1 - player].tolist(), form.payoffs[player].tolist())
-    gains: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(other.shape[1], dtype=dtype))
-    for sequence, reply, payoff in entries:
-        gains[sequence][other[reply]] += payoff
-    matrix = np.zeros((own.shape[1], other.shape[1]), dtype=dtype)
+    gains: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(column_follows.shape[1], dtype=dtype))
+    for sequence, opponents_sequence, payoff in entries:
+        gains[sequence][column_follows[opponents_sequence]] += payoff
+    matrix = np.zeros((row_follows.shape[1], column_follows.shape[1]), dtype=dtype)
     for sequence, gain in gains.items():
-        matrix[own[sequence]] += gain
+        matrix[row_follows[sequence]] += gain
     return Payoffs.of_integers(matrix, form.denominator)
 
 
@@ -140,7 +146,7 @@ def _label(infosets: Sequence[Infoset], strategy: PureStrategy) -> str:
 def reached(tree: Tree, played: Sequence[Sequence[object]]) -> list[np.ndarray]:
     """Give each player a flag for each information set. `played` flags the actions that may be taken."""
     chance = [p for lottery in tree.lotteries for p in lottery.probabilities]
-    possible = np.array([bool(p) for own in (*played, chance) for p in own], dtype=bool)
+    possible = np.array([bool(p) for flags in (*played, chance) for p in flags], dtype=bool)
     tables = (*tree.infosets, tree.lotteries)
     first_actions = offsets(np.array([len(choice.actions) for table in tables for choice in table]))
     first_choices = offsets(np.array([len(table) for table in tables]))

@@ -1,4 +1,10 @@
-"""A tree as each player's sequences of own moves, with a sparse payoff matrix between them."""
+"""The sequence form of a tree (von Stengel, "Efficient Computation of Behavior Strategies", 1996).
+
+A player's sequence is the list of that player's own moves on the way to a node. A realisation plan gives each
+sequence the product of its moves' probabilities. With plans x and y, a player's expected payoff is x A y,
+where A[s, t] adds up the payoffs of the leaves that the sequences s and t lead to, weighted by chance. So the
+form is no larger than the tree, while the normal form may be exponentially larger.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,6 +48,7 @@ class SequenceForm:
     perfect_recall: bool
 
     def size(self, player: int) -> int:
+        """Count the player's sequences, the empty one included."""
         return self.decision_points[player][-1].sequences.stop if self.decision_points[player] else 1
 
     def realisation(self, player: int, strategy: Strategy) -> list[Fraction]:
@@ -63,12 +70,16 @@ class SequenceForm:
             for sequence in decision.sequences
         ]
 
-    def gains(self, player: int, other_plan: Sequence[int]) -> list[int]:
-        """Add up what the leaves at the end of each sequence pay against the other player's weights."""
-        weights, own, other = np.array(other_plan, dtype=object), self.cells[player], self.cells[1 - player]
-        met = np.flatnonzero(weights.astype(bool)[other])
+    def gains(self, player: int, opponents_plan: Sequence[int]) -> list[int]:
+        """Add up what the leaves at the end of each sequence pay against the opponent's weights."""
+        weights, sequences, opposing = (
+            np.array(opponents_plan, dtype=object),
+            self.cells[player],
+            self.cells[1 - player],
+        )
+        met = np.flatnonzero(weights.astype(bool)[opposing])
         gains = np.zeros(self.size(player), dtype=object)
-        np.add.at(gains, own[met], self.payoffs[player][met].astype(object) * weights[other[met]])
+        np.add.at(gains, sequences[met], self.payoffs[player][met].astype(object) * weights[opposing[met]])
         return gains.tolist()
 
     def rolled_back(self, player: int, gains: Sequence[int]) -> list[int]:
@@ -90,6 +101,7 @@ def sequence_form(tree: Tree) -> SequenceForm:
 
 
 def has_perfect_recall(tree: Tree) -> bool:
+    """Tell whether the nodes of each information set share their player's sequence of earlier moves."""
     return tree.perfect_information or sequence_form(tree).perfect_recall
 
 
@@ -128,9 +140,9 @@ def node_sequences(tree: Tree, player: int) -> tuple[list[DecisionPoint], np.nda
     """Find the player's decision points, in the order of their first nodes, and each node's sequence."""
     widths = np.array([len(infoset.actions) for infoset in tree.infosets[player]], dtype=np.int64)
     met, decision_of_node, action_of_node = _histories(tree, player)
-    own = np.flatnonzero(tree.movers == player)
+    decisions = np.flatnonzero(tree.movers == player)
     # A decision point is known by any child of one of its nodes.
-    in_node_order = decision_of_node[tree.children[tree.starts[own]]]
+    in_node_order = decision_of_node[tree.children[tree.starts[decisions]]]
     ranked = in_node_order[numbered_by_appearance(in_node_order)[1]]
     infosets, parent_decision_points, parent_actions = (
         np.array(met, dtype=np.int64).reshape(-1, 3)[ranked - 1].T
@@ -184,8 +196,8 @@ def _node_chances(tree: Tree) -> tuple[list[Fraction], np.ndarray]:
                     chances.append(product)
                 products[key] = known[ratio]
             after[-1].append(products[key])
-    flat = np.array([index for own in after for index in own], dtype=np.int32)
-    return chances, flat[offsets(np.array([len(own) for own in after]))[choices] + actions]
+    flat = np.array([index for indices in after for index in indices], dtype=np.int32)
+    return chances, flat[offsets(np.array([len(indices) for indices in after]))[choices] + actions]
 
 
 def numbered_by_appearance(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

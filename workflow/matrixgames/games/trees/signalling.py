@@ -23,7 +23,7 @@ class Assessment:
     """Both players' behaviour, and what the receiver believes."""
 
     sends: tuple[Mix, ...]  # for each type, over the messages
-    replies: tuple[Mix, ...]  # for each message, over its actions
+    responses: tuple[Mix, ...]  # for each message, over its actions
     beliefs: tuple[Mix, ...]  # for each message, over the types
 
     @staticmethod
@@ -33,12 +33,13 @@ class Assessment:
 
     @property
     def outcome(self) -> Mix:
-        return outcome(self.sends, self.replies)
+        """The probability of each end of the tree, given its type."""
+        return outcome(self.sends, self.responses)
 
 
-def outcome(sends: Sequence[Mix], replies: Sequence[Mix]) -> Mix:
+def outcome(sends: Sequence[Mix], responses: Sequence[Mix]) -> Mix:
     """Give each end of the tree its probability, given its type."""
-    return tuple(p * q for mix in sends for p, reply in zip(mix, replies) for q in reply)
+    return tuple(p * q for mix in sends for p, response in zip(mix, responses) for q in response)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,21 +61,24 @@ class SignallingGame:
         return self.tree.players[self.sender], self.tree.players[1 - self.sender]
 
     def actions(self, m: int) -> tuple[str, ...]:
+        """Return the receiver's actions after message m."""
         return self.tree.actions(self.nodes[m][0])
 
-    def sender_payoffs(self, m: int, reply: Mix) -> Mix:
-        """Compute what each type gets from this message and the reply to it."""
-        return tuple(_mean(row, reply) for row in self.to_sender[m])
+    def sender_payoffs(self, m: int, response: Mix) -> Mix:
+        """Compute what each type gets from this message and the response to it."""
+        return tuple(_mean(row, response) for row in self.to_sender[m])
 
     def receiver_payoffs(self, m: int, belief: Mix) -> Mix:
         """Compute what the receiver expects from each action after this message."""
         return tuple(_mean(column, belief) for column in zip(*self.to_receiver[m]))
 
-    def type_payoffs(self, sends: Sequence[Mix], replies: Sequence[Mix]) -> Mix:
-        by_message = [self.sender_payoffs(m, reply) for m, reply in enumerate(replies)]
+    def type_payoffs(self, sends: Sequence[Mix], responses: Sequence[Mix]) -> Mix:
+        """Compute what each type of sender expects under this behaviour."""
+        by_message = [self.sender_payoffs(m, response) for m, response in enumerate(responses)]
         return tuple(map(_mean, zip(*by_message), sends))
 
-    def best_replies(self, m: int, belief: Mix) -> list[int]:
+    def best_responses(self, m: int, belief: Mix) -> list[int]:
+        """List the receiver's pure best responses to message m, under this belief about the type."""
         payoffs = self.receiver_payoffs(m, belief)
         best = max(payoffs)
         return [a for a, payoff in enumerate(payoffs) if payoff == best]
@@ -87,30 +91,32 @@ class SignallingGame:
 
     @cached_property
     def critical_beliefs(self) -> list[dict[Mix, list[int]]]:
-        """For each message, the corners of the regions of belief where an action is best, with their replies.
+        """For each message, the corners of the regions of belief where an action is best, with the responses.
 
-        Whatever is a best reply to some belief is one to such a corner, which needs no further type.
+        Whatever is a best response to some belief is one to such a corner, which needs no further type.
         """
         return [
-            {belief: self.best_replies(m, belief) for belief in _corners(table)}
+            {belief: self.best_responses(m, belief) for belief in _corners(table)}
             for m, table in enumerate(self.to_receiver)
         ]
 
-    def credible_replies(self, m: int, excluded: Collection[int] = ()) -> list[int]:
-        """List the pure best replies to message m, for beliefs that give the excluded types no weight."""
+    def credible_responses(self, m: int, excluded: Collection[int] = ()) -> list[int]:
+        """List the pure best responses to message m, for beliefs that give the excluded types no weight."""
         corners = self.critical_beliefs[m].items()
         return sorted({a for belief, best in corners if not any(belief[t] for t in excluded) for a in best})
 
     def behaviour(self, profile: Profile) -> tuple[tuple[Mix, ...], tuple[Mix, ...]]:
-        """Rearrange the tree's strategies as what each type sends, and the reply to each message."""
+        """Rearrange the tree's strategies as what each type sends, and the response to each message."""
         tree = self.tree
-        own, other = (list(by_infoset(tree.infosets[k], profile[k])) for k in (self.sender, 1 - self.sender))
-        by_type = (own[tree.entries[node]] for node in tree.nodes[0].children)
+        of_sender, of_receiver = (
+            list(by_infoset(tree.infosets[k], profile[k])) for k in (self.sender, 1 - self.sender)
+        )
+        by_type = (of_sender[tree.entries[node]] for node in tree.nodes[0].children)
         sends = tuple(
             tuple(mix[infoset.actions.index(message)] for message in self.messages)
             for infoset, mix in by_type
         )
-        return sends, tuple(tuple(other[tree.entries[nodes[0]]][1]) for nodes in self.nodes)
+        return sends, tuple(tuple(of_receiver[tree.entries[nodes[0]]][1]) for nodes in self.nodes)
 
     def profile(self, assessment: Assessment) -> Profile:
         """Rearrange an assessment's behaviour as the tree's strategies."""
@@ -119,9 +125,13 @@ class SignallingGame:
             tree.entries[node]: [mix[self.messages.index(message)] for message in tree.actions(node)]
             for node, mix in zip(tree.nodes[0].children, assessment.sends)
         }
-        replies = {tree.entries[nodes[0]]: reply for nodes, reply in zip(self.nodes, assessment.replies)}
-        own, other = (tuple(p for k in sorted(mixes) for p in mixes[k]) for mixes in (sends, replies))
-        return in_order(self.sender, own, other)
+        responses = {
+            tree.entries[nodes[0]]: response for nodes, response in zip(self.nodes, assessment.responses)
+        }
+        of_sender, of_receiver = (
+            tuple(p for k in sorted(mixes) for p in mixes[k]) for mixes in (sends, responses)
+        )
+        return in_order(self.sender, of_sender, of_receiver)
 
 
 def _mean(payoffs: Sequence[Fraction], mix: Mix) -> Fraction:
@@ -148,11 +158,14 @@ def signalling_game(tree: GameTree) -> SignallingGame:
             raise _refusal(f"the types {quoted(root.actions[0])} and {quoted(name)} have different messages")
     limits.require("types times messages for signalling", len(senders) * len(messages), MOST_CHOICES)
     after = [dict(zip(tree.actions(child), node.children)) for child, node in zip(root.children, senders)]
-    nodes = [[own[message] for own in after] for message in messages]
+    nodes = [[by_message[message] for by_message in after] for message in messages]
     _require_receiver(tree, 1 - sender, dict(zip(messages, nodes)))
-    limits.require("ends for signalling", sum(len(tree.actions(k)) for own in nodes for k in own), MOST_ENDS)
+    limits.require(
+        "ends for signalling", sum(len(tree.actions(k)) for by_type in nodes for k in by_type), MOST_ENDS
+    )
     to_sender, to_receiver = (
-        [[_payoffs(tree, node, player) for node in own] for own in nodes] for player in (sender, 1 - sender)
+        [[_payoffs(tree, node, player) for node in by_type] for by_type in nodes]
+        for player in (sender, 1 - sender)
     )
     if missing := [name for name, p in zip(root.actions, root.probabilities) if not p]:
         raise InputError(
@@ -182,10 +195,10 @@ def _sender(root: Chance, children: Sequence[object]) -> int:
 def _require_receiver(tree: GameTree, receiver: int, nodes: dict[str, list[int]]) -> None:
     """Require that the receiver moves after each message, and sees the message and nothing else."""
     name, seen = tree.players[receiver], dict[int, str]()
-    for message, own in nodes.items():
-        if idle := [node for node in own if tree.movers[node] != receiver]:
+    for message, by_type in nodes.items():
+        if idle := [node for node in by_type if tree.movers[node] != receiver]:
             raise _refusal(f"{name} does not move {tree.place(idle[0])}, and needs at least one action there")
-        infoset, *others = set(tree.entries[own].tolist())
+        infoset, *others = set(tree.entries[by_type].tolist())
         if others:
             raise _refusal(f"{name} sees the type, since the nodes after {quoted(message)} share no infoset")
         if seen.setdefault(infoset, message) != message:

@@ -1,4 +1,4 @@
-"""The structure of a tree, in arrays.
+"""A tree in arrays, the conditions that it must meet, and the unfolding of shared nodes.
 
 Each node stands before its children, so that no walk needs recursion. A game of perfect information may
 reach one node by several paths: that is what keeps Nim small.
@@ -23,12 +23,16 @@ Item = TypeVar("Item")
 
 
 class Lottery(NamedTuple):
+    """A move of chance."""
+
     actions: tuple[str, ...]
     probabilities: tuple[Fraction, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Leaf:
+    """A node at which the game ends."""
+
     label: str
     payoffs: Pair
     children: tuple[int, ...] = ()
@@ -36,6 +40,8 @@ class Leaf:
 
 @dataclass(frozen=True, slots=True)
 class Chance:
+    """A node at which chance moves."""
+
     label: str
     actions: tuple[str, ...]
     probabilities: tuple[Fraction, ...]
@@ -44,6 +50,8 @@ class Chance:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """A node at which a player moves."""
+
     label: str
     player: int  # 0 or 1
     infoset: int  # an index into that player's information sets
@@ -107,10 +115,12 @@ class Tree:
 
     @cached_property
     def perfect_information(self) -> bool:
+        """Whether every information set has just one node."""
         return int(np.count_nonzero(self.movers < CHANCE)) == sum(map(len, self.infosets))
 
     @property
     def shares_nodes(self) -> bool:
+        """Whether several paths lead to some node."""
         return len(self.children) >= len(self.movers)
 
     def zero_sum(self, player: int, sign: int = 1) -> Self:
@@ -119,12 +129,14 @@ class Tree:
         return replace(self, outcomes=outcomes)
 
     def actions(self, node: int) -> tuple[str, ...]:
+        """Return the names of the moves from a node."""
         mover, entry = self.movers[node], self.entries[node]
         if mover == LEAF:
             return ()
         return (self.lotteries if mover == CHANCE else self.infosets[mover])[entry].actions
 
     def first_node(self, mover: int, entry: int) -> int:
+        """Return the first node of an information set, a lottery or an outcome."""
         return int(np.argmax((self.movers == mover) & (self.entries == entry)))
 
     def path(self, node: int) -> list[str]:
@@ -137,6 +149,7 @@ class Tree:
         return actions[::-1]
 
     def place(self, node: int) -> str:
+        """Name a node by its path, as a place in a message."""
         return shortened_path(self.path(node))
 
     def edges(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -200,12 +213,12 @@ def validated(tree: AnyTree) -> AnyTree:
 
 def _check_links(tree: Tree) -> None:
     size, counts = len(tree.movers), np.diff(tree.starts)
-    widths = [[len(one.actions) for one in table] for table in (*tree.infosets, tree.lotteries)]
-    for mover, own in enumerate([*widths, [0] * len(tree.outcomes)]):
+    widths = [[len(choice.actions) for choice in table] for table in (*tree.infosets, tree.lotteries)]
+    for mover, expected in enumerate([*widths, [0] * len(tree.outcomes)]):
         chosen = tree.movers == mover
-        uses = np.bincount(tree.entries[chosen], minlength=len(own))
-        all_used = len(uses) == len(own) and uses.all()
-        if not all_used or (np.take(own, tree.entries[chosen]) != counts[chosen]).any():
+        uses = np.bincount(tree.entries[chosen], minlength=len(expected))
+        all_used = len(uses) == len(expected) and uses.all()
+        if not all_used or (np.take(expected, tree.entries[chosen]) != counts[chosen]).any():
             raise InputError("the tree's nodes do not fit its information sets, lotteries and outcomes")
     arrivals = np.bincount(tree.children, minlength=size)
     in_order = (np.repeat(np.arange(size, dtype=np.int32), counts) < tree.children).all()
@@ -238,6 +251,7 @@ def fault(choice: Infoset | Lottery) -> str | None:
 
 
 def unfolded_size(tree: Tree) -> int:
+    """Count the nodes that `unfold` would give."""
     starts, children, sizes = tree.starts.tolist(), tree.children.tolist(), [1] * len(tree.movers)
     for node in reversed(range(len(sizes))):
         sizes[node] += sum(sizes[child] for child in children[starts[node] : starts[node + 1]])

@@ -1,4 +1,4 @@
-"""A game in extensive form. `builder` makes it."""
+"""A game in extensive form: `GameTree`, the `TreeBuilder` that makes one, and how it is stored."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -37,78 +37,14 @@ from matrixgames.games.trees.structure import (
     validated,
 )
 
-# A tree as its cells of the table `games`, with its nodes beside them. Players count from 1 there.
-
-
-class NodeArrays(NamedTuple):
-    """The first fields of a `Tree`, which have a table of their own."""
-
-    movers: np.ndarray
-    entries: np.ndarray
-    starts: np.ndarray
-    children: np.ndarray
-    labels: Sequence[str]
-
-
-def stored_cells(tree: Tree) -> Row:
-    return {
-        "infosets": [
-            {"player": player + 1, "name": one.name, "actions": list(one.actions)}
-            for player in (0, 1)
-            for one in tree.infosets[player]
-        ],
-        "lotteries": [
-            {"actions": list(one.actions), "probabilities": _texts(one.probabilities)}
-            for one in tree.lotteries
-        ],
-        "outcomes": list(map(_texts, tree.outcomes)),
-        "nodes": NodeArrays(tree.movers, tree.entries, tree.starts, tree.children, tree.labels),
-    }
-
-
-def _texts(numbers: Sequence[Fraction]) -> list[str]:
-    return [exact.to_text(number) for number in numbers]
-
-
-def from_cells(kind: type[AnyTree], row: Row) -> AnyTree:
-    if row.get("nodes") is None:
-        raise CheckError("its nodes are not stored")
-    first, second = (
-        tuple(
-            Infoset(one["name"], tuple(one["actions"])) for one in row["infosets"] if one["player"] == player
-        )
-        for player in (1, 2)
-    )
-    lotteries = tuple(
-        Lottery(tuple(one["actions"]), tuple(map(exact.from_text, one["probabilities"])))
-        for one in row["lotteries"]
-    )
-    outcomes = tuple((exact.from_text(one), exact.from_text(other)) for one, other in row["outcomes"])
-    nodes: NodeArrays = row["nodes"]
-    return validated(kind(*nodes, (first, second), lotteries, outcomes, tuple(row["players"]), row["title"]))
-
-
-def content_hash(tree: Tree) -> int:
-    """Hash all that matters to a solution, whatever order the nodes are in."""
-    tables = {0: tree.infosets[0], 1: tree.infosets[1], CHANCE: tree.lotteries, LEAF: tree.outcomes}
-    # As text, because Python hashes -1 and -2 alike.
-    own = {mover: [hash((mover, repr(entry))) for entry in table] for mover, table in tables.items()}
-    movers, entries, starts, children = (
-        one.tolist() for one in (tree.movers, tree.entries, tree.starts, tree.children)
-    )
-    below = [0] * len(movers)
-    for node in reversed(range(len(movers))):
-        subtrees = (below[child] for child in children[starts[node] : starts[node + 1]])
-        below[node] = hash((own[movers[node]][entries[node]], *subtrees))
-    return hash((below[0], tree.players))
-
-
 MOST_LEAVES, MOST_LEVELS = 48, 11  # of a picture on a page
 LONGEST_NODE_NAME = 40
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GameTree(Tree, Game):
+    """A game in extensive form."""
+
     kind: ClassVar = "tree"
     noun: ClassVar = "a tree"
 
@@ -151,6 +87,7 @@ class GameTree(Tree, Game):
 
     @property
     def fits_a_page(self) -> bool:
+        """Whether its picture is small enough for a page."""
         if len(self.movers) > picture.MOST_NODES or unfolded_size(self) > picture.MOST_NODES:
             return False
         whole = unfold(self)
@@ -208,7 +145,7 @@ class GameTree(Tree, Game):
 
 
 class TreeBuilder:
-    """This takes a tree node by node, each before its children. Bulk sources fill the arrays themselves."""
+    """Takes a tree node by node, each before its children. Large sources fill the arrays themselves."""
 
     def __init__(self) -> None:
         self._movers: list[int] = []
@@ -230,13 +167,16 @@ class TreeBuilder:
         return index
 
     def decision(self, player: int, infoset: int, label: str = "") -> int:
+        """Add a node of this information set, and return its index."""
         return self._add(player, infoset, label)
 
     def chance(self, actions: tuple[str, ...], probabilities: Sequence[Term], label: str = "") -> int:
+        """Add a node of chance, and return its index."""
         lottery = Lottery(actions, tuple(probabilities))  # type: ignore[arg-type]
         return self._add(CHANCE, self._entry(CHANCE, (actions, _key(probabilities)), lottery)[0], label)
 
     def leaf(self, payoffs: Sequence[Term], label: str = "") -> int:
+        """Add a leaf with both players' payoffs, and return its index."""
         return self._add(LEAF, self._entry(LEAF, _key(payoffs), tuple(payoffs))[0], label)
 
     def attach(self, parent: int, child: int) -> None:
@@ -245,6 +185,7 @@ class TreeBuilder:
         self._children.append(child)
 
     def finish(self, players: tuple[str, str] = PLAYERS, title: str = "") -> GameTree:
+        """Return the tree, or refuse a mistake in it with the path to its node."""
         first, second, lotteries, outcomes = (
             tuple(entry for _, entry in table.values()) for table in self._tables
         )
@@ -288,8 +229,78 @@ def extensive_form(game: MatrixGame | GameTree) -> GameTree:
     tree = TreeBuilder()
     root = tree.decision(0, tree.infoset(0, 0, "", game.rows))
     for i in range(m):
-        reply = tree.decision(1, tree.infoset(1, 0, "", game.columns))
-        tree.attach(root, reply)
+        response = tree.decision(1, tree.infoset(1, 0, "", game.columns))
+        tree.attach(root, response)
         for j in range(n):
-            tree.attach(reply, tree.leaf([payoffs[i, j] for payoffs in game.payoffs]))
+            tree.attach(response, tree.leaf([payoffs[i, j] for payoffs in game.payoffs]))
     return tree.finish(game.players, game.title)
+
+
+# A tree as its cells of the table `games`, with its nodes beside them. Players count from 1 there.
+
+
+class NodeArrays(NamedTuple):
+    """The first fields of a `Tree`, which have a table of their own."""
+
+    movers: np.ndarray
+    entries: np.ndarray
+    starts: np.ndarray
+    children: np.ndarray
+    labels: Sequence[str]
+
+
+def stored_cells(tree: Tree) -> Row:
+    """Return a tree's cells of the table `games`, with its nodes."""
+    return {
+        "infosets": [
+            {"player": player + 1, "name": infoset.name, "actions": list(infoset.actions)}
+            for player in (0, 1)
+            for infoset in tree.infosets[player]
+        ],
+        "lotteries": [
+            {"actions": list(lottery.actions), "probabilities": _texts(lottery.probabilities)}
+            for lottery in tree.lotteries
+        ],
+        "outcomes": list(map(_texts, tree.outcomes)),
+        "nodes": NodeArrays(tree.movers, tree.entries, tree.starts, tree.children, tree.labels),
+    }
+
+
+def _texts(numbers: Sequence[Fraction]) -> list[str]:
+    return [exact.to_text(number) for number in numbers]
+
+
+def from_cells(kind: type[AnyTree], row: Row) -> AnyTree:
+    """Make a tree again from what `stored_cells` gave, and validate it."""
+    if row.get("nodes") is None:
+        raise CheckError("its nodes are not stored")
+    first, second = (
+        tuple(
+            Infoset(infoset["name"], tuple(infoset["actions"]))
+            for infoset in row["infosets"]
+            if infoset["player"] == player
+        )
+        for player in (1, 2)
+    )
+    lotteries = tuple(
+        Lottery(tuple(lottery["actions"]), tuple(map(exact.from_text, lottery["probabilities"])))
+        for lottery in row["lotteries"]
+    )
+    outcomes = tuple((exact.from_text(x), exact.from_text(y)) for x, y in row["outcomes"])
+    nodes: NodeArrays = row["nodes"]
+    return validated(kind(*nodes, (first, second), lotteries, outcomes, tuple(row["players"]), row["title"]))
+
+
+def content_hash(tree: Tree) -> int:
+    """Hash all that matters to a solution, whatever order the nodes are in."""
+    tables = {0: tree.infosets[0], 1: tree.infosets[1], CHANCE: tree.lotteries, LEAF: tree.outcomes}
+    # As text, because Python hashes -1 and -2 alike.
+    hashes = {mover: [hash((mover, repr(entry))) for entry in table] for mover, table in tables.items()}
+    movers, entries, starts, children = (
+        array.tolist() for array in (tree.movers, tree.entries, tree.starts, tree.children)
+    )
+    below = [0] * len(movers)
+    for node in reversed(range(len(movers))):
+        subtrees = (below[child] for child in children[starts[node] : starts[node + 1]])
+        below[node] = hash((hashes[movers[node]][entries[node]], *subtrees))
+    return hash((below[0], tree.players))
