@@ -39,4 +39,6 @@ def test_each_case_gets_a_sheet_that_the_report_links(tmp_path, compiled):
     assert "Each end of the tree has" in tree and "it is sequential" in tree
     compiled(results / "homework/sheets/exercises.tex")
     run(tmp_path, config=CONFIG.replace("explain: true", "explain: false"))
-    assert not list(results.glob("*/sheets")) and "/sheets/" not in (results / "report.html").read_text()
+    left = {path.suffix for path in results.glob("*/sheets/*")}  # pdflatex's files are the user's
+    assert left.isdisjoint({".tex", ".html"})
+    assert "/sheets/" not in (results / "report.html").read_text()

@@ -143,7 +143,7 @@ def read_run(keys: Mapping[str, object], first: int = 0) -> Run:
         run = replace(run, iterations=UNTIL_ITERATIONS)
     if registry.is_users(run.method):
         run = replace(run, power=exact.ZERO)
-    run = replace(run, **given)  # type: ignore[arg-type]  # each reader gives its seeded field's type
+    run = replace(run, **given)
     _check_settings(run)
     return run
 
