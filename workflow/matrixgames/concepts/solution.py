@@ -208,17 +208,15 @@ class Equilibrium(StrategyPair):
         )
 
 
-if TYPE_CHECKING:
+class FloatEquilibrium(Equilibrium):
+    """How type checkers see an `Equilibrium` that was asked for with `exact=False`."""
 
-    class FloatEquilibrium(Equilibrium):
-        """How type checkers see an `Equilibrium` that was asked for with `exact=False`."""
-
-        value: float | Otherwise
-        lower: float | Otherwise
-        upper: float | Otherwise
-        payoffs: tuple[float, float]
-        row: np.ndarray | Otherwise
-        column: np.ndarray | Otherwise
+    value: float | Otherwise
+    lower: float | Otherwise
+    upper: float | Otherwise
+    payoffs: tuple[float, float]
+    row: np.ndarray | Otherwise
+    column: np.ndarray | Otherwise
 
 
 Listed = TypeVar("Listed", bound=StrategyPair)

@@ -4,7 +4,7 @@ import numbers
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, cast, overload
+from typing import Any, Literal, cast, overload
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from matrixgames.concepts.ranges import Ranges
 from matrixgames.concepts.result import Request, Result
 from matrixgames.concepts.sequential import SequentialEquilibrium
 from matrixgames.concepts.signalling import SignallingOutcome
-from matrixgames.concepts.solution import Equilibria, Equilibrium, Solution
+from matrixgames.concepts.solution import Equilibria, Equilibrium, FloatEquilibrium, Solution
 from matrixgames.concepts.states import StatesSolution
 from matrixgames.concepts.symmetric import SymmetricEquilibrium
 from matrixgames.concepts.undominated import Undominated
@@ -35,9 +35,6 @@ from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.library.arguments import Parameters, given_game, is_source, split_keywords
 from matrixgames.runtime.progress import listening
 
-if TYPE_CHECKING:
-    from matrixgames.concepts.solution import FloatEquilibrium
-
 _Nash = Literal["nash", "stackelberg"]
 
 
@@ -45,7 +42,7 @@ _Nash = Literal["nash", "stackelberg"]
 @overload
 def solve(
     A: object, B: object = None, *, exact: Literal[False], concept: _Nash = "nash", **options: Any
-) -> "FloatEquilibrium": ...
+) -> FloatEquilibrium: ...
 @overload
 def solve(
     A: object,
