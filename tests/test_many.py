@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import matrixgames as mg
-from matrixgames.checks.bulk import certified_values
-from matrixgames.solvers.zero_sum.compiled_simplex import optimal_weights
+from matrixgames.checks.nash import certified_values
+from matrixgames.solvers.lp.compiled_simplex import optimal_weights
 
 
 def drawn(top, *shape):

@@ -4,7 +4,7 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.games.inputs.convert import as_game
 
 

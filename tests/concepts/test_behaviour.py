@@ -4,7 +4,7 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 
 SECOND = mg.move("Player 2", {"share": (1, 1), "fight": (-1, -1)}, infoset="entered")
 LATER = mg.move("Player 1", {"big": SECOND, "small": SECOND}, infoset="size")

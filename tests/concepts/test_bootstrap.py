@@ -11,7 +11,7 @@ from scipy.stats import binom
 import matrixgames as mg
 from helpers import run, table
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.solvers import bootstrap as drawing
 
 # The chance that the row wins. The game has one optimum, in which both mix.

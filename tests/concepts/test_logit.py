@@ -9,7 +9,7 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 
 OCHS = [[1.1141, 0], [0, 0.2785]], [[0, 1.1141], [1.1141, 0]]
 COUNTS = [67.456, 60.544], [46.848, 81.152]

@@ -13,7 +13,7 @@ from scipy.special import expit, log_expit
 import matrixgames as mg
 from matrixgames.charts import rankings
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.games.matrices.records import RecordedGame, fitted_strengths
 
 CHART = """\

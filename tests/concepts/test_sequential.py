@@ -12,7 +12,7 @@ from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
 from matrixgames.games.choices import by_infoset
 from matrixgames.games.trees.structure import Chance, Decision, Leaf
-from matrixgames.solvers import lemke, quasi_perfect
+from matrixgames.solvers import quasi_perfect
 
 OFF_PATH = DATA / "cases" / "files" / "off_path.efg"
 ONE, ZERO = F(1), F(0)
@@ -93,7 +93,9 @@ def test_random_trees_against_the_definition(seed, answer):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_linear_program_and_exact_pivoting_against_the_definition(seed, answer, monkeypatch):
     monkeypatch.setattr(quasi_perfect, "FEW_SEQUENCES", 0)
-    monkeypatch.setattr(lemke, "FLOATS", replace(lemke.FLOATS, pivots_per_pair=1, tolerance=1e9))
+    monkeypatch.setattr(
+        quasi_perfect, "FLOATS", replace(quasi_perfect.FLOATS, pivots_per_pair=1, tolerance=1e9)
+    )
     assert_sequential(answer(random_tree(random.Random(seed), zero_sum=seed % 3), "sequential"))
 
 

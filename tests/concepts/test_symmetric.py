@@ -9,7 +9,7 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.diagrams import replicator
 
 HAWK_DOVE = [[-1, 2], [0, 1]]

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import matrixgames as mg
 from helpers import ROOT, cases, fractions, matrices
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.families.blotto import blotto
 from matrixgames.games.blotto import BlottoGame
 from matrixgames.games.implicit import ImplicitGame

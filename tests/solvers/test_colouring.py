@@ -10,7 +10,7 @@ import pyomo.core as pyomo
 import pytest
 
 import matrixgames as mg
-from matrixgames.checks import find_the_square, half_cube
+from matrixgames.checks import find_the_square
 from matrixgames.games.square import SquareGame, score
 from matrixgames.solvers.colouring import anneal_quotients, heat_bath, integer_program, prove
 from matrixgames.solvers.lp import highs
@@ -19,7 +19,7 @@ OPTIMA = {2: 8, 3: 20, 4: 64, 5: 136, 6: 336, 7: 808, 8: 2048, 16: 16 << 16}
 
 
 def covered(members, n):
-    return len({vertex ^ step for vertex in members for step in half_cube.generators(n)})
+    return len({vertex ^ step for vertex in members for step in find_the_square.generators(n)})
 
 
 def test_the_score_follows_the_rules():
@@ -51,7 +51,7 @@ def test_the_evidence_for_seven():
 )
 def test_the_proof_can_fail(n, weaker):
     better = find_the_square.beat(n, OPTIMA[n] // 2 - weaker)[0]
-    assert OPTIMA[n] - 2 * weaker < score(half_cube.doubled(better), n) <= OPTIMA[n]
+    assert OPTIMA[n] - 2 * weaker < score(find_the_square.doubled(better), n) <= OPTIMA[n]
 
 
 @pytest.mark.parametrize("n", [3, 5, 6, 7])
@@ -62,13 +62,13 @@ def test_without_annealing_the_packing_search_finds_the_optimum(n):
 @pytest.mark.parametrize(("n", "size"), [(3, 2), (4, 2), (4, 4), (5, 2), (5, 3), (5, 4), (5, 6), (6, 4)])
 def test_enumeration_against_brute_force(n, size):
     everything = {
-        half_cube.mask(some): covered(some, n)
-        for some in combinations(range(half_cube.vertex_count(n)), size)
+        find_the_square.mask(some): covered(some, n)
+        for some in combinations(range(find_the_square.vertex_count(n)), size)
     }
-    most, maxima = max(everything.values()), half_cube.coverage_maxima(n)
+    most, maxima = max(everything.values()), find_the_square.coverage_maxima(n)
     assert maxima[min(size, len(maxima) - 1)] == most
     for target in (most, most - 2):
-        listed = np.concatenate(half_cube.class_orbits(n, size, target)).tolist()
+        listed = np.concatenate(find_the_square.class_orbits(n, size, target)).tolist()
         assert sorted(listed) == sorted(mask for mask, count in everything.items() if count >= target)
 
 
@@ -80,10 +80,10 @@ def variable_types(function, *arguments):
 
 
 def test_masks_that_reach_bit_63_are_unsigned():
-    (codes,) = half_cube.class_orbits(7, 8, 56)
+    (codes,) = find_the_square.class_orbits(7, 8, 56)
     assert sum(mask >> 63 for mask in codes.tolist()) == len(codes) // 8
-    masks = half_cube.neighbourhoods(3)
-    types = variable_types(half_cube._extend, masks, masks, masks[:2], 1, 2, 4, 1)
+    masks = find_the_square.neighbourhoods(3)
+    types = variable_types(find_the_square._extend, masks, masks, masks[:2], 1, 2, 4, 1)
     names = {"members", "member", "covered", "allowed", "coverable", "unsettled"}
     assert {kind for name, kind in types.items() if name.split(".")[0] in names} == {numba.uint64}
 
@@ -116,10 +116,12 @@ def test_the_annealer_is_unsigned_where_its_counters_and_its_generator_fill_64_b
 
 @pytest.mark.parametrize("n", [2, 3, 4, 5])
 def test_the_bound_by_class_sizes_against_brute_force(n):
-    bounds = half_cube.coverage_maxima(n)
+    bounds = find_the_square.coverage_maxima(n)
     splits = combinations_with_replacement(range(len(bounds)), n)
     best = max(
-        sum(bounds[size] for size in sizes) for sizes in splits if sum(sizes) <= half_cube.vertex_count(n)
+        sum(bounds[size] for size in sizes)
+        for sizes in splits
+        if sum(sizes) <= find_the_square.vertex_count(n)
     )
     assert find_the_square.by_class_sizes(n) == best
 
@@ -135,8 +137,8 @@ def test_a_small_cube_needs_no_compiler_and_no_solver():
 
 @pytest.mark.parametrize("n", [3, 4, 5, 6])
 def test_coverage_maxima_against_highs(n):
-    vertices = range(half_cube.vertex_count(n))
-    for size, most in enumerate(half_cube.coverage_maxima(n)):
+    vertices = range(find_the_square.vertex_count(n))
+    for size, most in enumerate(find_the_square.coverage_maxima(n)):
         model = pyomo.ConcreteModel()
         model.member, model.covered = (
             pyomo.Var(vertices, within=pyomo.Binary),
@@ -145,7 +147,9 @@ def test_coverage_maxima_against_highs(n):
         model.size = pyomo.Constraint(expr=sum(model.member.values()) == size)
         model.near = pyomo.Constraint(
             vertices,
-            rule=lambda m, v: m.covered[v] <= sum(m.member[v ^ step] for step in half_cube.generators(n)),
+            rule=lambda m, v: (
+                m.covered[v] <= sum(m.member[v ^ step] for step in find_the_square.generators(n))
+            ),
         )
         model.total = pyomo.Objective(expr=sum(model.covered.values()), sense=pyomo.maximize)
         highs.solve_integer(model)
@@ -155,7 +159,7 @@ def test_coverage_maxima_against_highs(n):
 @pytest.mark.parametrize("n", [3, 5, 6, 7])
 def test_the_counting_bounds_lie_above_the_searched_maxima(n):
     counted = find_the_square.counting_bounds(n)
-    assert all(ceiling >= most for ceiling, most in zip(counted, half_cube.coverage_maxima(n)))
+    assert all(ceiling >= most for ceiling, most in zip(counted, find_the_square.coverage_maxima(n)))
 
 
 def test_beyond_the_table_the_search_repeats_and_the_interval_is_honest():
@@ -165,7 +169,7 @@ def test_beyond_the_table_the_search_repeats_and_the_interval_is_honest():
     found = score(first.colouring, 9)
     assert 4096 < found < find_the_square.examine(9, found)[0].upper_bound == 4352
     quotient = anneal_quotients(11, 10**9, 2_000_000, 0, print)
-    assert score(half_cube.doubled(quotient.lifted()), 11) == 2 * quotient.score
+    assert score(find_the_square.doubled(quotient.lifted()), 11) == 2 * quotient.score
 
 
 @pytest.mark.parametrize("n", [2, 3, 4])

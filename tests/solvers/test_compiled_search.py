@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from matrixgames.games.inputs.arrays import matrix_game
-from matrixgames.solvers.bimatrix import compiled_search, enumeration, proved_tableau, reverse_search
+from matrixgames.solvers.bimatrix import compiled_search, enumeration, reverse_search
 from matrixgames.solvers.bimatrix.enumeration import equilibria_with
 
 
@@ -70,10 +70,10 @@ def test_the_true_tableau_lies_within_the_bound(kind):
         unit, origin = 2 ** int(B.max()).bit_length(), compiled_search._at_origin(compiled_search._scaled(B))
         T, labels, radius = np.empty((m + 1, n + 1)), (np.empty(n, int), np.empty(m, int)), np.empty(m + 1)
         for true in reverse_search.descendants(reverse_search.origin(B.T)):
-            rebuilt = proved_tableau.rebuild(
+            rebuilt = compiled_search.rebuild(
                 T, *labels, origin, compiled_search._flags([true.nonbasic], m + n)[0], False
             )
-            if not (rebuilt and proved_tableau.bound_errors(T, *labels, origin, radius)):
+            if not (rebuilt and compiled_search.bound_errors(T, *labels, origin, radius)):
                 continue
             bounded += 1
             rows = [*map(true.basic.index, labels[0]), n]

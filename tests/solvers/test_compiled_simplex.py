@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from matrixgames.solvers.zero_sum.compiled_simplex import minimax
+from matrixgames.solvers.lp.compiled_simplex import minimax
 
 
 @pytest.mark.parametrize("levels", [2, 3, 7, 10**9])

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from matrixgames.solvers.lp import compiled_tableau
+from matrixgames.solvers.lp import compiled_simplex
 from matrixgames.solvers.lp.tableau import Tableau
 
 
 @pytest.mark.parametrize("a", [3, 2**27 + 1, 2**49 - 2])
 def test_a_cross_product_survives_cancellation(a):
-    assert compiled_tableau.cross(*map(float, (a, a, a - 1, a + 1))) == 1
+    assert compiled_simplex.cross(*map(float, (a, a, a - 1, a + 1))) == 1
 
 
 @pytest.mark.parametrize("size", [1, 2**12, 2**23, 2**44])
@@ -20,10 +20,10 @@ def test_pivots_are_exact_until_they_say_otherwise(size):
         T, labels = np.array(plain.rows, dtype=float).T.copy(), (np.arange(4, 9), np.arange(4))
         for s in random.integers(4, size=8).tolist():
             r, old = plain.leaving(s), float(plain.determinant)
-            assert compiled_tableau.leaving(T, *labels, s) == r
+            assert compiled_simplex.leaving(T, *labels, s) == r
             plain = plain.pivot(r, s)
-            divisor = compiled_tableau.pivot(T, *labels, old, r, s, True)
-            if max(abs(entry) for row in plain.rows for entry in row) >= compiled_tableau.LIMIT:
+            divisor = compiled_simplex.pivot(T, *labels, old, r, s, True)
+            if max(abs(entry) for row in plain.rows for entry in row) >= compiled_simplex.LIMIT:
                 assert not divisor
                 break
             assert (T.T.tolist(), divisor) == (plain.rows, plain.determinant)

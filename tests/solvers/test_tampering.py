@@ -9,7 +9,7 @@ import matrixgames as mg
 from matrixgames.checks.correlated import check_correlated
 from matrixgames.checks.nash import certify, certify_weights
 from matrixgames.games.inputs.arrays import matrix_game
-from matrixgames.solvers import lemke, max_entropy
+from matrixgames.solvers import max_entropy, quasi_perfect
 from matrixgames.solvers.correlated import greatest_total
 
 CHICKEN = matrix_game([[6, 2], [7, 0]], [[6, 7], [2, 0]])
@@ -51,6 +51,6 @@ def test_a_search_that_stops_short_of_the_greatest_entropy(monkeypatch):
 
 
 def test_a_path_of_lemkes_that_ends_at_an_infeasible_basis(monkeypatch):
-    monkeypatch.setattr(lemke, "follow", lambda *_: [lemke.T])
+    monkeypatch.setattr(quasi_perfect, "follow", lambda *_: [quasi_perfect.T])
     with pytest.raises(mg.CheckError, match="did not end in an equilibrium"):
         mg.solve(mg.read("poker"), concept="sequential")

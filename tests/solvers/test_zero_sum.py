@@ -13,7 +13,7 @@ from matrixgames.checks.nash import certify
 from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.solvers.lp import exact_simplex, linear_systems
 from matrixgames.solvers.lp.programs import Basis, Point
-from matrixgames.solvers.zero_sum import column_generation
+from matrixgames.solvers.zero_sum import matrix_program
 from matrixgames.solvers.zero_sum.matrix_program import MatrixProgram
 from matrixgames.solvers.zero_sum.tree_program import TreeProgram
 
@@ -67,9 +67,7 @@ def test_rows_and_columns_of_wildly_different_sizes_need_no_repair(seed):
 
 @pytest.mark.parametrize("exact", [True, False])
 def test_a_wrong_shortcut_falls_back_on_the_plain_program(monkeypatch, exact):
-    monkeypatch.setattr(
-        column_generation, "solve", lambda *_: Point(np.ones(40), np.ones(40), Basis([0], [0]))
-    )
+    monkeypatch.setattr(matrix_program, "solve", lambda *_: Point(np.ones(40), np.ones(40), Basis([0], [0])))
     A = workloads.dense(np.random.default_rng(0), 40, 40)
     assert mg.solve(A, exact=exact).value == pytest.approx(mg.solve(A, method="lp").value, abs=1e-7)
 

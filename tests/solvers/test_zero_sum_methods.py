@@ -18,7 +18,7 @@ from matrixgames.families.poker import poker
 from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.games.trees.tree import TreeBuilder
 from matrixgames.runtime import progress
-from matrixgames.solvers.lp import boosting, exact_simplex, highs, self_dual
+from matrixgames.solvers.lp import exact_simplex, highs, self_dual
 from matrixgames.solvers.lp.programs import Basis, Dense, Point
 from matrixgames.solvers.zero_sum import matrix_program, optimum, recovery, tree_program
 from matrixgames.solvers.zero_sum.matrix_program import MatrixProgram
@@ -45,7 +45,7 @@ def useless(m, n):
 
 
 def likely_basis(program, start, bits):
-    return boosting.likely_basis(program.M.entries, program.b, program.c, start, bits)
+    return exact_simplex.likely_basis(program.M.entries, program.b, program.c, start, bits)
 
 
 def hilbert(size):

@@ -12,7 +12,7 @@ import matrixgames as mg
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.states import Proof, check
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.solvers.states.search import search
 
 

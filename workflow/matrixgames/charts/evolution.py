@@ -15,9 +15,9 @@ from matrixgames.charts.panels import Panels, labelled_artists, name_axis, panel
 from matrixgames.charts.style import COLOURS, add_note, new_figure
 from matrixgames.charts.sweep import Sweep, cut, drawable
 from matrixgames.checks.logit import STRONGEST, LogitGame
+from matrixgames.concepts.concept import Result
 from matrixgames.concepts.logit import LogitEquilibrium
 from matrixgames.concepts.moran import Moran, setting
-from matrixgames.concepts.result import Result
 from matrixgames.concepts.symmetric import SymmetricEquilibrium
 from matrixgames.diagrams import replicator
 from matrixgames.documents import images

@@ -12,7 +12,7 @@ from matrixgames.charts import style
 from matrixgames.charts.style import COLOURS, WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import Sweep, cut, drawable
 from matrixgames.concepts import bootstrap, max_entropy
-from matrixgames.concepts.result import Records, Result
+from matrixgames.concepts.concept import Records, Result
 from matrixgames.core.limits import evenly
 from matrixgames.documents.display import Row
 from matrixgames.games.matrices.records import RecordedGame

@@ -16,7 +16,7 @@ from matrixgames.charts.strategies import strategy_figure
 from matrixgames.charts.style import add_note
 from matrixgames.charts.sweep import SEED, Sweep, cut, drawable
 from matrixgames.charts.values import Measure, value_figure
-from matrixgames.checks.signalling import KINDS
+from matrixgames.checks.sequential import KINDS
 from matrixgames.documents.display import Row
 
 Payoffs = Mapping[str, Sequence[Sequence[Fraction]]]

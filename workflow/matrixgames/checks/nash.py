@@ -16,14 +16,26 @@ from functools import partial
 from operator import mul
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
-from matrixgames.games.choices import Pair, Profile, Strategy, action_count, by_infoset, strategy_from_weights
-from matrixgames.games.forms import ExplicitGame
+from matrixgames.games.choices import (
+    Pair,
+    Profile,
+    Strategy,
+    action_count,
+    by_infoset,
+    in_order,
+    pure,
+    strategy_from_weights,
+)
+from matrixgames.games.forms import ExplicitGame, in_sequences, inferior
 from matrixgames.games.matrices.matrix import MatrixGame, own_payoffs
 from matrixgames.games.matrices.payoffs import product
+from matrixgames.games.trees.normal_form import reached
 from matrixgames.games.trees.sequence_form import SequenceForm, sequence_form
-from matrixgames.games.trees.structure import Chance, Leaf
+from matrixgames.games.trees.structure import Chance, Decision, Leaf
 from matrixgames.games.trees.tree import GameTree
 
 
@@ -227,3 +239,63 @@ def _as_plan(form: SequenceForm, player: int, weights: list[int]) -> list[int]:
             return []
         plan += local
     return plan if plan[0] else []
+
+
+# Name the actions that a best response to a given strategy may take, in exact arithmetic.
+
+
+def best_actions(game: ExplicitGame, player: int, opponent: Strategy) -> dict[str, tuple[str, ...]]:
+    """Map each information set that a best response may reach to its best actions.
+
+    A matrix game has one information set, whose name is empty.
+    """
+    if isinstance(game, GameTree) and game.shares_nodes:
+        best = _best_in_nodes(game, player, opponent)
+    else:
+        form = in_sequences(game)
+        worse = inferior(form, player, opponent)
+        best = form.action_weights(player, [sequence not in worse for sequence in range(form.size(player))])
+    played = in_order(player, best, opponent)
+    reachable = reached(game, played)[player] if isinstance(game, GameTree) else [True]
+    return {
+        infoset.name: tuple(action for action, flag in zip(infoset.actions, flags) if flag)
+        for (infoset, flags), is_reached in zip(by_infoset(game.infosets[player], best), reachable)
+        if is_reached
+    }
+
+
+def _best_in_nodes(tree: GameTree, player: int, opponent: Strategy) -> list[bool]:
+    """Flag the best actions in a tree of perfect information."""
+    # The best values do not depend on the player's own strategy, so any will do.
+    arbitrary = tuple(p for infoset in tree.infosets[player] for p in pure(len(infoset.actions), 0))
+    _, values = node_values(tree, in_order(player, arbitrary, opponent), player)
+    best = {
+        node.infoset: [values[child] == values[index] for child in node.children]
+        for index, node in enumerate(tree.nodes)
+        if isinstance(node, Decision) and node.player == player
+    }
+    return [flag for infoset in sorted(best) for flag in best[infoset]]
+
+
+# Check a whole stack of zero-sum games at once, in machine integers that cannot overflow.
+#
+# Strategies x and y are optimal if the least entry of x A equals the greatest of A y. That is then the value.
+
+ROOM = 2.0**62  # half of what 64 bits hold, which allows for the rounding of an estimate in floats
+
+
+def certified_values(
+    stack: np.ndarray, rows: np.ndarray, columns: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each game's value as a numerator and a denominator, which is 0 if the value is not proved.
+
+    All arrays are of int64. A game's strategies are two lists of weights, which must have the same sum.
+    """
+    weights = np.concatenate([rows, columns], axis=1)
+    largest_payoff = np.abs(stack.astype(float)).max(axis=(1, 2), initial=1)
+    fits = (weights >= 0).all(axis=1) & (weights.sum(axis=1, dtype=float) * largest_payoff <= ROOM)
+    secured = np.einsum("gi,gij->jg", rows, stack, order="C").min(axis=0)
+    conceded = np.einsum("gij,gj->ig", stack, columns, order="C").max(axis=0)
+    totals = rows.sum(axis=1)
+    is_proved = fits & (totals == columns.sum(axis=1)) & (secured == conceded)
+    return np.where(is_proved, secured, 0), np.where(is_proved, totals, 0)

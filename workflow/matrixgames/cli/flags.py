@@ -6,6 +6,9 @@ from collections.abc import Iterable, Mapping
 from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.core.options import Option, flag_of
 from matrixgames.core.settings import LONGEST_WAIT
+from matrixgames.families import sources
+from matrixgames.formats.options import READING_OPTIONS, ReadOptions
+from matrixgames.games.game import Game
 
 
 def add_options(parser: argparse._ActionsContainer, options: Mapping[str, Option]) -> None:
@@ -37,12 +40,12 @@ def typed_options(arguments: argparse.Namespace, names: Iterable[str]) -> dict[s
     return typed
 
 
-def json(parser: argparse.ArgumentParser) -> None:
+def add_json(parser: argparse.ArgumentParser) -> None:
     """Add `--json`."""
     parser.add_argument("--json", action="store_true", help="print JSON, with exact numbers as strings")
 
 
-def over(parser: argparse.ArgumentParser) -> None:
+def add_over(parser: argparse.ArgumentParser) -> None:
     """Add `--over`."""
     about = "give the solution as formulas in this parameter"
     parser.add_argument("--over", action="append", metavar="NAME=FROM:TO", help=about)
@@ -62,12 +65,12 @@ def ranges(arguments: argparse.Namespace) -> dict[str, tuple[str, str]]:
     return ends_by_name
 
 
-def mathematics(parser: argparse.ArgumentParser) -> None:
+def add_math(parser: argparse.ArgumentParser) -> None:
     """Add `--math`."""
     parser.add_argument("--math", action="store_true", help="typeset $s_1$ in a label as mathematics")
 
 
-def time_limit(parser: argparse.ArgumentParser) -> None:
+def add_time_limit(parser: argparse.ArgumentParser) -> None:
     """Add `--time-limit`."""
     parser.add_argument("--time-limit", type=_seconds, metavar="SECONDS", help="stop after this long")
 
@@ -76,3 +79,49 @@ def _seconds(text: str) -> float:
     if not (seconds := float(text)) > 0:
         raise argparse.ArgumentTypeError("must be a positive number of seconds")
     return min(seconds, LONGEST_WAIT)
+
+
+# The arguments that name a game, which most commands share.
+
+
+def add_game(parser: argparse.ArgumentParser, name: str = "GAME", several: bool = False) -> argparse.Action:
+    """Add the arguments, and return that of the game itself."""
+    about = "a CSV, TSV, XLSX, .nfg, .efg or .yaml file; a built-in family; or model.py:function"
+    game = parser.add_argument("game", metavar=name, nargs="+" if several else None, help=about)
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter's value"
+    )
+    add_options(parser.add_argument_group("reading a file"), READING_OPTIONS)
+    return game
+
+
+def parameters(options: argparse.Namespace) -> dict[str, str]:
+    """Return the parameters' values that `--set` gave."""
+    return named_values("--set", options.set)
+
+
+def named_values(flag: str, settings: list[str]) -> dict[str, str]:
+    """Read each NAME=VALUE that followed the flag."""
+    given = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"{flag} {quoted(setting)}: expected NAME=VALUE")
+        given[name.strip()] = value.strip()
+    return given
+
+
+def read_options(options: argparse.Namespace) -> ReadOptions:
+    """Return the reading options that the flags gave."""
+    return ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS})
+
+
+def game(options: argparse.Namespace) -> Game:
+    """Open the game that the arguments name."""
+    given = parameters(options)
+    return sources.open_source(options.game, list(given), read_options(options)).game(given)
+
+
+def sign(options: argparse.Namespace) -> int:
+    """Give -1 where payoffs are reported as what the players pay."""
+    return -1 if options.row_pays else 1

@@ -4,7 +4,7 @@ import argparse
 import json
 from dataclasses import asdict
 
-from matrixgames.cli import flags, source
+from matrixgames.cli import flags
 from matrixgames.core.errors import InputError, notice, quoted
 from matrixgames.library.formulas import formulas
 from matrixgames.runtime import isolation
@@ -27,9 +27,9 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _answer(options: argparse.Namespace) -> str:
-    reading = asdict(source.read_options(options))
-    shown = formulas(options.game, flags.ranges(options), source.parameters(options), **reading)
+    reading = asdict(flags.read_options(options))
+    shown = formulas(options.game, flags.ranges(options), flags.parameters(options), **reading)
     if getattr(options, "all", False) and shown.constant_sum:
         notice("in a constant-sum game --over gives one equilibrium, even with --all")
-    shown = shown.as_payments() if source.sign(options) < 0 else shown
+    shown = shown.as_payments() if flags.sign(options) < 0 else shown
     return json.dumps(shown.to_json()) if options.json else repr(shown)

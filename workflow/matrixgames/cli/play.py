@@ -2,7 +2,7 @@
 
 import argparse
 
-from matrixgames.cli import flags, source
+from matrixgames.cli import flags
 from matrixgames.core.errors import InputError, at
 from matrixgames.documents import terminal
 from matrixgames.games.matrices import symmetric
@@ -14,10 +14,10 @@ from matrixgames.library.traces import DisplayedTrace
 
 def play_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments of `play`."""
-    source.arguments(parser).required = False  # it may be among the words after --start
+    flags.add_game(parser).required = False  # it may be among the words after --start
     flags.add_options(parser, {key: option for key, option in OPTIONS.items() if key != "start"})
     parser.add_argument("--start", nargs="+", metavar="S", help=OPTIONS["start"].help)
-    flags.json(parser)
+    flags.add_json(parser)
 
 
 def run_play(arguments: argparse.Namespace) -> int:
@@ -28,12 +28,12 @@ def run_play(arguments: argparse.Namespace) -> int:
     if len(games) != 1:
         raise InputError(f"expected one GAME, but found {', '.join(games) or 'none'}")
     (arguments.game,) = games
-    keys["options"] = option_from_text(source.named_values("--options", arguments.options or []))
+    keys["options"] = option_from_text(flags.named_values("--options", arguments.options or []))
     run = read_run(keys, first=1)
     with symmetric.expected(run.populations == 1):
-        game = source.game(arguments)
+        game = flags.game(arguments)
     with at(arguments.game):
-        trace = DisplayedTrace.of(playing.played(game, run), run, source.sign(arguments))
+        trace = DisplayedTrace.of(playing.played(game, run), run, flags.sign(arguments))
     print(trace.to_json() if arguments.json else terminal.write(trace.blocks()))
     return 0
 

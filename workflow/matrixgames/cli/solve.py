@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from matrixgames.cli import flags, output, source
+from matrixgames.cli import flags, output
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.result import Request, Result
+from matrixgames.concepts.concept import Request, Result
 from matrixgames.core.errors import InputError, at
 from matrixgames.documents import terminal
 from matrixgames.games.given import KEYS, SIDES, read_strategies
@@ -17,14 +17,14 @@ from matrixgames.runtime import files, progress
 
 def solve_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments of `solve`."""
-    source.arguments(parser)
+    flags.add_game(parser)
     about = f"the question: {', '.join(registry.QUESTIONS)} (default: nash)"
     parser.add_argument("--concept", default="nash", metavar="NAME", help=about)
     about = "save the concept's figure, if it has one, as .pdf, .svg or .png"
     parser.add_argument("--figure", type=Path, metavar="FILE", help=about)
-    flags.over(parser)
-    flags.json(parser)
-    flags.time_limit(parser)
+    flags.add_over(parser)
+    flags.add_json(parser)
+    flags.add_time_limit(parser)
     group = parser.add_argument_group("options of the concepts")
     for name, by_concept in registry.OPTIONS.items():
         concept, option = next(iter(by_concept.items()))
@@ -47,10 +47,10 @@ def run_solve(arguments: argparse.Namespace) -> int:
 
 def undominated_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments of `undominated`."""
-    source.arguments(parser)
+    flags.add_game(parser)
     parser.add_argument("--weak", action="store_true", help="remove weakly dominated strategies too")
-    flags.json(parser)
-    flags.time_limit(parser)
+    flags.add_json(parser)
+    flags.add_time_limit(parser)
 
 
 def run_undominated(arguments: argparse.Namespace) -> int:
@@ -61,13 +61,13 @@ def run_undominated(arguments: argparse.Namespace) -> int:
 
 def evaluate_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments of `evaluate`."""
-    source.arguments(parser)
+    flags.add_game(parser)
     forms = "such as 1/2,1/2 or Rock=0.4,Paper=0.6 or Rock"
     parser.add_argument("--row", metavar="STRATEGY", help=f"the first player's strategy, {forms}")
     parser.add_argument("--column", metavar="STRATEGY", help="the second player's strategy")
     about = "JSON or YAML with row and column, or behaviour; or what solve --json or play --json printed"
     parser.add_argument("--strategies", type=Path, metavar="FILE", help=about)
-    flags.json(parser)
+    flags.add_json(parser)
 
 
 def run_evaluate(arguments: argparse.Namespace) -> int:
@@ -105,9 +105,9 @@ def _answer(arguments: argparse.Namespace, request: Request, figure: Path | None
         files.refuse_overwriting(figure, [arguments.game])
         concept.presentation.require_chart(request)
     with progress.limited_to(request.time_limit), symmetric.expected(request.concept in symmetric.CONCEPTS):
-        game = source.game(arguments)
+        game = flags.game(arguments)
     with at(arguments.game):
-        result = replace(solving.solve(game, request), sign=source.sign(arguments))
+        result = replace(solving.solve(game, request), sign=flags.sign(arguments))
     print(result.to_json() if arguments.json else terminal.write(result.blocks()))
     if figure:
         _save_figure(result, figure)

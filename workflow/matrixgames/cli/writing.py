@@ -4,7 +4,7 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from matrixgames.cli import flags, source
+from matrixgames.cli import flags
 from matrixgames.documents import saving
 from matrixgames.formats import game_files
 from matrixgames.library import teaching
@@ -14,7 +14,7 @@ from matrixgames.runtime import files
 
 def explain_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments of `explain`."""
-    source.arguments(parser, several=True)
+    flags.add_game(parser, several=True)
     about = f"{', '.join(saving.DOCUMENTS)}; without it, text is printed"
     parser.add_argument("--output", "-o", type=Path, metavar="FILE", help=about)
     about = "nash, or symmetric for evolutionary stability (default: nash)"
@@ -22,9 +22,9 @@ def explain_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--questions", type=Path, metavar="FILE", help="also write the questions alone")
     parser.add_argument("--fragment", action="store_true", help=r"leave out LaTeX's preamble, for \input")
     parser.add_argument("--plays", metavar="N", help="add the first N plays of fictitious play")
-    flags.over(parser)
+    flags.add_over(parser)
     parser.add_argument("--title", metavar="TEXT", help="the sheet's title (default: that of the one game)")
-    flags.mathematics(parser)
+    flags.add_math(parser)
 
 
 def run_explain(arguments: argparse.Namespace) -> int:
@@ -39,8 +39,8 @@ def run_explain(arguments: argparse.Namespace) -> int:
         math=arguments.math,
         plays=arguments.plays,
         over=flags.ranges(arguments),
-        parameters=source.parameters(arguments),
-        **asdict(source.read_options(arguments)),
+        parameters=flags.parameters(arguments),
+        **asdict(flags.read_options(arguments)),
     )
     for reading in sheet.readings:
         print(reading)
@@ -51,10 +51,10 @@ def run_explain(arguments: argparse.Namespace) -> int:
 
 def draw_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments of `draw`."""
-    source.arguments(parser)
+    flags.add_game(parser)
     parser.add_argument("output", type=Path, metavar="FILE", help=", ".join(saving.PICTURES))
     parser.add_argument("--equilibrium", action="store_true", help="show an equilibrium in the picture")
-    flags.mathematics(parser)
+    flags.add_math(parser)
 
 
 def run_draw(arguments: argparse.Namespace) -> int:
@@ -64,21 +64,21 @@ def run_draw(arguments: argparse.Namespace) -> int:
         arguments.output,
         equilibrium=arguments.equilibrium,
         math=arguments.math,
-        parameters=source.parameters(arguments),
-        **asdict(source.read_options(arguments)),
+        parameters=flags.parameters(arguments),
+        **asdict(flags.read_options(arguments)),
     )
     return 0
 
 
 def convert_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments of `convert`."""
-    source.arguments(parser, "IN")
+    flags.add_game(parser, "IN")
     parser.add_argument("output", type=Path, metavar="OUT", help=", ".join(game_files.WRITERS))
 
 
 def run_convert(arguments: argparse.Namespace) -> int:
     """Write the game in the format that the file's ending names."""
-    game = source.game(arguments)
+    game = flags.game(arguments)
     files.refuse_overwriting(arguments.output, [arguments.game])
     write(game, arguments.output)
     return 0

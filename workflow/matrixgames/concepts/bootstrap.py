@@ -12,10 +12,18 @@ import numpy as np
 from matrixgames.checks.bootstrap import Draws, check_draws
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
-from matrixgames.concepts import equilibrium, showing
-from matrixgames.concepts.concept import Concept, require_size
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import (
+    Chart,
+    Concept,
+    Presentation,
+    Records,
+    Request,
+    Result,
+    equilibria_json,
+    require_size,
+)
 from matrixgames.concepts.max_entropy import ratings_against
-from matrixgames.concepts.result import Chart, Presentation, Records, Request, Result, equilibria_json
 from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError
@@ -184,7 +192,7 @@ def _as_shown(result: _Result, interval: Interval) -> Interval:
 
 def _blocks(result: _Result) -> Iterator[Block]:
     game, solution, options = result.game, result.solution, result.request.options
-    yield from showing.value_or_security(result, solution)
+    yield from equilibrium.value_or_security(result, solution)
     draws = f"{options['draws']:,} games drawn from the plays, with seed {options['seed']}"
     if game.plays.is_symmetric:
         yield paragraph("The game is symmetric, so its value is {} in all {}.", result.sign * TIE, draws)

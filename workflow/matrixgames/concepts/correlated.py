@@ -9,9 +9,8 @@ from fractions import Fraction
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.correlated import check_correlated
-from matrixgames.concepts import equilibrium, showing
-from matrixgames.concepts.concept import Concept, require_size
-from matrixgames.concepts.result import Presentation, Records, Request, Result
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result, require_size
 from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, amount, listing, paragraph, probability
@@ -71,8 +70,8 @@ def _every_cell(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[R
 
 def _blocks(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[Block]:
     solution = result.solution
-    yield from showing.value_or_security(result, solution)
-    yield from showing.play(result, solution)
+    yield from equilibrium.value_or_security(result, solution)
+    yield from equilibrium.play(result, solution)
     yield listing(
         "They do not choose independently. A mediator draws a cell, and tells each only their own part:",
         [cell for cell in _cells(result) if cell[2]],
@@ -82,7 +81,7 @@ def _blocks(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[Block
     best = "costs less in total" if result.sign < 0 else "has a greater total"
     total = amount(result.sign * sum(solution.payoffs))
     yield paragraph("Neither gains by disobeying, and no correlated equilibrium {} than {}.", best, total)
-    yield showing.verdict(solution)
+    yield equilibrium.verdict(solution)
 
 
 RECORDS = Records(
@@ -93,7 +92,7 @@ CONCEPT = Concept(
     "Correlated equilibrium of greatest total payoff",
     _search,
     _check,
-    Presentation(RECORDS, _blocks, _every_cell, summary=showing.PAYOFFS, picks_one=True),
+    Presentation(RECORDS, _blocks, _every_cell, summary=equilibrium.PAYOFFS, picks_one=True),
     kinds=("matrix",),
     refuse=_refuse,
     seconds=lambda usual, request: 30 * usual,

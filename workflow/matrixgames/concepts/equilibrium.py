@@ -4,7 +4,7 @@ A player's security level is the value of the zero-sum game in which the other p
 payoff. In a constant-sum game it is the payoff in any equilibrium, so it needs no further search.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -12,11 +12,25 @@ from typing import TypeVar
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import Certificate, against, secured
-from matrixgames.concepts.result import Request
-from matrixgames.concepts.solution import Equilibrium
+from matrixgames.concepts.concept import Records, Request, Result
+from matrixgames.concepts.solution import Equilibrium, Solution, StrategyPair
 from matrixgames.core.errors import CheckError, InputError
+from matrixgames.documents.blocks import (
+    Block,
+    amount,
+    caption,
+    count,
+    decimal,
+    heading,
+    paragraph,
+    per_player,
+    sentence,
+)
+from matrixgames.documents.display import Row
+from matrixgames.documents.lines import line, say
 from matrixgames.games.choices import Pair, Profile
-from matrixgames.games.forms import ExplicitGame
+from matrixgames.games.forms import ExplicitGame, strategy_listing
+from matrixgames.games.game import Game
 from matrixgames.games.trees.tree import GameTree
 from matrixgames.runtime import progress
 
@@ -107,3 +121,125 @@ def _levels_on_demand(game: ExplicitGame, request: Request, known: list[Fraction
 def _levels(game: ExplicitGame, minimax: Sequence[Profile]) -> Pair:
     first, second = (secured(game, k, (tuple(minimax[k][0]), tuple(minimax[k][1]))) for k in (0, 1))
     return first, second
+
+
+# How an answer that is a pair of strategies is shown: as blocks for people, and as records for tables.
+
+
+def shown(result: Result[ExplicitGame, Equilibrium], further: Iterable[Block] = ()) -> Iterator[Block]:
+    """Show the one solution, then the concept's own blocks, and then how it was found."""
+    solution = result.solution
+    yield from value_or_security(result, solution)
+    if solution.exact and (figure := result.game.figure(solution.profile)):
+        yield figure
+    yield from play(result, solution)
+    yield from further
+    yield verdict(solution)
+
+
+def shown_as_list(result: Result[ExplicitGame, Equilibrium]) -> Iterator[Block]:
+    """Show a list of equilibria, which a time limit may have cut short."""
+    if result.solutions:
+        yield from value_or_security(result, result.solution)
+    yield sentence(_tally(result))
+    for number, solution in enumerate(result.solutions, 1):
+        component = f" (component {solution.component})" if solution.component else ""
+        yield heading(f"Equilibrium {number}{component}")
+        yield from play(result, solution)
+    if result.solutions:
+        yield verdict(result.solution)
+
+
+def _tally(result: Result[Game, Equilibrium]) -> str:
+    components = {solution.component for solution in result.solutions}
+    if None in components:
+        return f"{count(len(result.solutions), 'equilibrium', 'equilibria')}; there may be others."
+    extreme = count(len(result.solutions), "extreme equilibrium", "extreme equilibria")
+    listed = f"{extreme} in {count(len(components), 'component')}."
+    return listed if result.candidate.complete else f"INCOMPLETE: the time ran out after {listed}"
+
+
+def value_or_security(result: Result, solution: Equilibrium) -> Iterator[Block]:
+    """Give the value and whom it favours, or its bounds, or in a general-sum game the security levels."""
+    game, sign = result.game, result.sign
+    if solution.lower is None:
+        if solution.security:
+            yield paragraph("Security levels: {}", per_player(game.players, solution.security, sign))
+        return
+    receiver = line("paid by " if sign < 0 else "to ", game.players[0])
+    if solution.value is None or (not result.candidate.complete and not solution.exact):
+        lower, upper = map(decimal, result.bounds(solution))
+        yield paragraph("NOT EXACT: the value lies between {} and {} {}.", lower, upper, receiver)
+    elif not solution.exact:
+        yield paragraph("Value: about {} {}.", decimal(sign * solution.value), receiver)
+    else:
+        share = say(", out of a total of {}", amount(sign * game.total)) if game.total else ()
+        value = line(amount(sign * solution.value), " ", receiver, share)
+        yield paragraph("Value: {}.{}", value, game.favour(solution.value, sign))
+
+
+def play(result: Result[ExplicitGame, Solution], solution: StrategyPair) -> Iterator[Block]:
+    """Give both strategies, and the payoffs unless the value has said them."""
+    if solution.bounds is None:
+        yield payoffs(result, solution)
+    for player in (0, 1):
+        unreached = set(solution.unreached[player])
+        yield strategy_listing(result.game, player, solution.mixes(player), unreached=unreached)
+
+
+def payoffs(result: Result, solution: StrategyPair) -> Block:
+    """Say what each player expects."""
+    amounts = per_player(result.game.players, solution.payoffs, result.sign)
+    return caption("Payments: " if result.sign < 0 else "Payoffs: ", amounts)
+
+
+def verdict(solution: Solution) -> Block:
+    """Say what found the answer, and how far it is checked."""
+    if solution.exact:
+        return sentence(f"Found by {solution.method}; checked in exact arithmetic.")
+    if solution.bounds is None:
+        return sentence(f"Found by {solution.method}; it is checked, and then rounded.")
+    manner = ", with room for rounding" if isinstance(solution.bounds[0], float) else " in exact arithmetic"
+    return sentence(f"Found by {solution.method}; its bounds are checked{manner}.")
+
+
+def every_action(result: Result[Game, StrategyPair]) -> Iterator[Row]:
+    """Give the rows of a solution's data frame, which has the actions that are not played too."""
+    return (action for player in (0, 1) for action in result.solution.actions(player))
+
+
+def _strategies(result: Result[Game, StrategyPair]) -> Iterator[Row]:
+    """Give every strategy, played or not. Where play never comes, only the actions that would be played."""
+    for number, solution in enumerate(result.solutions, 1):
+        for player, payoff in enumerate(solution.payoffs):
+            for action in solution.actions(player):
+                if action["probability"] or action.get("reached", True):
+                    yield {"number": number, **action, "payoff": payoff}
+
+
+def _summary(result: Result[Game, Equilibrium]) -> Iterator[Row]:
+    solutions, row = result.solutions, Row()
+    if solutions and result.solution.exact and result.game.has_both_payoffs:
+        row |= zip(("row_payoff", "column_payoff"), result.solution.payoffs)
+        row |= zip(("row_security", "column_security"), result.solution.security or ())
+    if result.request.options.get("all"):
+        row["equilibria"] = len(solutions)
+        row["components"] = len({solution.component for solution in solutions})
+        row["complete"] = result.candidate.complete
+    yield row
+
+
+# The table of a concept whose answers are pairs of strategies.
+STRATEGIES = Records(
+    {"number": int, "player": str, "infoset": str, "reached": bool, "strategy": str}
+    | {"probability": Fraction, "payoff": Fraction},
+    _strategies,
+)
+# The summary's columns for one equilibrium, and for a list of them.
+_PAYOFFS = ("row_payoff", "column_payoff", "row_security", "column_security")
+PAYOFFS = Records(dict.fromkeys(_PAYOFFS, Fraction), _summary, shown=_PAYOFFS)
+LISTED = Records(
+    {**PAYOFFS.columns, "equilibria": int, "components": int, "complete": bool},
+    _summary,
+    shown=(*_PAYOFFS, "equilibria", "components"),
+)

@@ -4,12 +4,10 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from matrixgames.checks.best_responses import best_actions
 from matrixgames.checks.candidate import Candidate
-from matrixgames.checks.nash import against, certify
-from matrixgames.concepts import showing
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Presentation, Records, Request, Result
+from matrixgames.checks.nash import against, best_actions, certify
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Otherwise, Solution, StrategyPair, answer
 from matrixgames.core.errors import InputError, at
 from matrixgames.core.options import Option
@@ -163,7 +161,7 @@ def _blocks(result: Result[ExplicitGame, Evaluation]) -> Iterator[Block]:
     solution = result.solution
     if solution.payoffs:
         verdict = "not an equilibrium" if any(solution.regrets) else "an equilibrium"
-        yield showing.payoffs(result, solution)
+        yield equilibrium.payoffs(result, solution)
         yield caption(
             say("Regrets: {}. This is {}.", per_player(result.game.players, solution.regrets), verdict)
         )

@@ -7,9 +7,8 @@ from typing import Any
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.find_the_square import ClassCount
-from matrixgames.concepts import showing
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Presentation, Records, Request, Result
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, InputError, at, quoted, unknown
@@ -126,10 +125,10 @@ def _vertices(result: Result[SquareGame, Colouring]) -> Iterator[Row]:
 def _blocks(result: Result[SquareGame, Colouring]) -> Iterator[Block]:
     solution, n = result.solution, result.game.n
     bound = "no colouring finds more" if solution.proved else f"none finds over {solution.upper_bound:,}"
-    yield from showing.value_or_security(result, solution)
+    yield from equilibrium.value_or_security(result, solution)
     yield sentence(f"B and C find the square in {solution.best_found:,} of {n << n:,} positions; {bound}.")
     yield hint("--json gives their colouring.")
-    yield showing.verdict(solution)
+    yield equilibrium.verdict(solution)
 
 
 def _seconds(usual: float, request: Request) -> float:

@@ -5,9 +5,8 @@ from functools import partial
 
 from matrixgames.checks import implicit
 from matrixgames.checks.candidate import Candidate
-from matrixgames.concepts import equilibrium, showing
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result, equilibria_json
 from matrixgames.concepts.solution import Equilibrium, Status, answer
 from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, listing, probability, sentence
@@ -64,13 +63,13 @@ def _check(game: ImplicitGame, candidate: Candidate, request: Request) -> list[I
 
 def _blocks(result: Result[ImplicitGame, ImplicitSolution]) -> Iterator[Block]:
     game, solution = result.game, result.solution
-    yield from showing.value_or_security(result, solution)
+    yield from equilibrium.value_or_security(result, solution)
     for player, name in enumerate(game.players):
         played = list(solution.mixes(player)[""].items())
         yield listing(
             line(name, " plays"), played, lambda entry: (entry[0], probability(entry[1])), "row", None
         )
-    yield showing.verdict(solution)
+    yield equilibrium.verdict(solution)
     for side, name in zip(SIDES, game.players):
         if side in game.trusts:
             yield sentence(
@@ -81,7 +80,7 @@ def _blocks(result: Result[ImplicitGame, ImplicitSolution]) -> Iterator[Block]:
 
 def _frame(result: Result[ImplicitGame, ImplicitSolution]) -> Iterator[Row]:
     caveat = {"proof": result.game.caveat} if result.game.caveat else {}
-    return (record | caveat for record in showing.every_action(result))
+    return (record | caveat for record in equilibrium.every_action(result))
 
 
 def _json(result: Result[ImplicitGame, ImplicitSolution]) -> Row:
@@ -98,7 +97,7 @@ CONCEPT = Concept(
     _search,
     _check,
     Presentation(
-        showing.STRATEGIES,
+        equilibrium.STRATEGIES,
         _blocks,
         _frame,
         _json,

@@ -23,9 +23,16 @@ from matrixgames.checks.logit import (
     check_fit,
     negative_log_likelihood,
 )
-from matrixgames.concepts import equilibrium, showing
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Chart, Presentation, Records, Request, Result, equilibria_json
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import (
+    Chart,
+    Concept,
+    Presentation,
+    Records,
+    Request,
+    Result,
+    equilibria_json,
+)
 from matrixgames.concepts.solution import Otherwise, StrategyPair, answer
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError, LimitError, quoted, unknown
@@ -185,7 +192,7 @@ def _blocks(result: Result[MatrixGame, LogitEquilibrium]) -> Iterator[Block]:
         )
     if solution.fit:
         yield sentence(f"Log-likelihood: {solution.log_likelihood:.9g}")
-    yield showing.payoffs(result, solution)
+    yield equilibrium.payoffs(result, solution)
     for player, name in enumerate(result.game.players):
         yield listing(line(name, " plays"), list(_player_rows(solution, player)), _cells, "strategy")
     yield sentence(

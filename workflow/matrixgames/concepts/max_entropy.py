@@ -10,11 +10,19 @@ from dataclasses import asdict
 from fractions import Fraction
 
 from matrixgames.checks.candidate import Candidate
-from matrixgames.checks.entropy import ERROR, advantages, check_entropy
 from matrixgames.checks.nash import certify_equilibrium
-from matrixgames.concepts import equilibrium, showing
-from matrixgames.concepts.concept import Concept, require_size
-from matrixgames.concepts.result import Chart, Presentation, Records, Request, Result, equilibria_json
+from matrixgames.checks.optimal_set import ERROR, advantages, check_entropy
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import (
+    Chart,
+    Concept,
+    Presentation,
+    Records,
+    Request,
+    Result,
+    equilibria_json,
+    require_size,
+)
 from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
@@ -125,7 +133,7 @@ def _every_action(result: _Result) -> Iterator[Row]:
 
 
 def _blocks(result: _Result) -> Iterator[Block]:
-    return showing.equilibrium(result, _ranked_tables(result))
+    return equilibrium.shown(result, _ranked_tables(result))
 
 
 def _ranked_tables(result: _Result) -> Iterator[Block]:
@@ -174,7 +182,7 @@ CONCEPT = Concept(
     "The optimum of greatest entropy",
     _search,
     _check,
-    Presentation(showing.STRATEGIES, _blocks, _every_action, _json, (RATINGS,), remark=REMARK),
+    Presentation(equilibrium.STRATEGIES, _blocks, _every_action, _json, (RATINGS,), remark=REMARK),
     kinds=("matrix",),
     refuse=_refuse,
     seconds=lambda usual, request: 10 * usual,

@@ -10,9 +10,8 @@ from itertools import permutations, product
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.moran import TOLERANCE, Population, check_exponential, check_linear
-from matrixgames.concepts import showing
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Chart, Presentation, Records, Request, Result
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import Chart, Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Otherwise, Solution, answer
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError, LimitError, quoted
@@ -120,7 +119,7 @@ def _blocks(result: Result[MatrixGame, Moran]) -> Iterator[Block]:
     else:
         yield sentence("The fixation probabilities are too many to print; `fixation` and the JSON have them.")
     checked = sentence(f"Found by {solution.method}; checked to a relative error of {TOLERANCE:g}.")
-    yield showing.verdict(solution) if result.request.options["fitness"] == "linear" else checked
+    yield equilibrium.verdict(solution) if result.request.options["fitness"] == "linear" else checked
 
 
 def _cells(column: str, number: Fraction | float) -> Row:

@@ -7,9 +7,8 @@ from operator import itemgetter
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify, certify_equilibrium, components
-from matrixgames.concepts import equilibrium, showing
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Presentation, Request, Result
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import Concept, Presentation, Request, Result
 from matrixgames.concepts.solution import Equilibrium
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, at
@@ -86,9 +85,9 @@ def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[E
 def _blocks(result: Result[ExplicitGame, Equilibrium]) -> Iterator[Block]:
     if len(result.solutions) == 1 and result.solution.component is None:
         is_alone = result.candidate.complete and not result.request.options["all"]
-        yield from showing.equilibrium(result, _hints(result) if is_alone else ())
+        yield from equilibrium.shown(result, _hints(result) if is_alone else ())
         return
-    yield from showing.equilibria(result)
+    yield from equilibrium.shown_as_list(result)
     if result.game.outline.shape == (2, 2) and result.request.options["all"] and result.candidate.complete:
         yield best_responses.figure(
             normal_form(result.game), [solution.profile for solution in result.solutions]
@@ -127,10 +126,10 @@ CONCEPT = Concept(
     _search,
     _check,
     Presentation(
-        showing.STRATEGIES,
+        equilibrium.STRATEGIES,
         _blocks,
-        showing.every_action,
-        summary=showing.LISTED,
+        equilibrium.every_action,
+        summary=equilibrium.LISTED,
         picks_one=True,
         unverified=_unverified,
     ),

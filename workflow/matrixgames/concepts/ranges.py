@@ -7,10 +7,17 @@ from typing import Any
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify
-from matrixgames.checks.ranges import Span, check_ranges
-from matrixgames.concepts import equilibrium, showing
-from matrixgames.concepts.concept import Concept, require_size
-from matrixgames.concepts.result import Presentation, Records, Request, Result, equilibria_json
+from matrixgames.checks.optimal_set import Span, check_ranges
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import (
+    Concept,
+    Presentation,
+    Records,
+    Request,
+    Result,
+    equilibria_json,
+    require_size,
+)
 from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import limits
 from matrixgames.documents.blocks import Block, briefly, caption, listing
@@ -92,7 +99,7 @@ def _every_action(result: Result[ExplicitGame, Ranges]) -> Iterator[Row]:
 
 
 def _blocks(result: Result[ExplicitGame, Ranges]) -> Iterator[Block]:
-    return showing.equilibrium(result, [_listing(result, player) for player in (0, 1)])
+    return equilibrium.shown(result, [_listing(result, player) for player in (0, 1)])
 
 
 def _listing(result: Result[ExplicitGame, Ranges], player: int) -> Block:

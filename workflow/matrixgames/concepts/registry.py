@@ -18,8 +18,7 @@ from matrixgames.concepts import (
     symmetric,
     undominated,
 )
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Records
+from matrixgames.concepts.concept import Concept, Records
 from matrixgames.core.errors import InputError, unknown
 from matrixgames.core.options import Option
 

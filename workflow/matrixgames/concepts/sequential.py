@@ -9,9 +9,8 @@ from fractions import Fraction
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.checks.sequential import Belief, check_assessment
-from matrixgames.concepts import equilibrium, showing
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Presentation, Records, Request, Result
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError
@@ -93,7 +92,7 @@ def _blocks(result: Result[GameTree, SequentialEquilibrium]) -> Iterator[Block]:
     remark = (
         "Every move is a best one given the beliefs, which are the limit of Bayes' rule as trembles vanish."
     )
-    return showing.equilibrium(result, [*belief_listings(result.game, result.solution), sentence(remark)])
+    return equilibrium.shown(result, [*belief_listings(result.game, result.solution), sentence(remark)])
 
 
 def belief_listings(tree: GameTree, solution: SequentialEquilibrium) -> Iterator[Block]:
@@ -118,7 +117,7 @@ CONCEPT = Concept(
     "Sequential equilibrium",
     _search,
     _check,
-    Presentation(RECORDS, _blocks, showing.every_action, summary=showing.PAYOFFS, picks_one=True),
+    Presentation(RECORDS, _blocks, equilibrium.every_action, summary=equilibrium.PAYOFFS, picks_one=True),
     kinds=("tree",),
     form=_form,
     seconds=lambda usual, request: 10 * usual,

@@ -9,17 +9,16 @@ from dataclasses import astuple
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
-from matrixgames.checks.signalling import (
+from matrixgames.checks.sequential import (
     KINDS,
-    check_assessment,
     check_segment,
+    check_signalling_equilibrium,
     deviations,
     is_intuitive,
     kind,
 )
-from matrixgames.concepts import equilibrium, sequential, showing
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Presentation, Records, Request, Result
+from matrixgames.concepts import equilibrium, sequential
+from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import answer
 from matrixgames.core import exact, settings
 from matrixgames.core.errors import CheckError
@@ -89,7 +88,7 @@ def _check(tree: GameTree, candidate: Candidate, request: Request) -> list[Signa
     joined = {end.outcome for segment in segments(candidate) for end in segment}
     solutions = []
     for assessment, profile, payoffs in zip(equilibria, candidate.profiles, certified):
-        check_assessment(game, assessment)
+        check_signalling_equilibrium(game, assessment)
         details = _details(game, assessment) | {"continuum": assessment.outcome in joined}
         solutions.append(
             equilibrium.solution(SignallingOutcome, tree, profile, payoffs, candidate, request, **details)
@@ -130,7 +129,7 @@ def _rows(result: Result[GameTree, SignallingOutcome]) -> Iterator[Row]:
 
 def _summary(result: Result[GameTree, SignallingOutcome]) -> Iterator[Row]:
     """Count the outcomes of each kind, and name the kinds of which one passes the intuitive criterion."""
-    (payoffs,), outcomes = showing.PAYOFFS.rows(result), result.solutions
+    (payoffs,), outcomes = equilibrium.PAYOFFS.rows(result), result.solutions
     kinds = Counter(outcome.kind for outcome in outcomes)
     intuitive = [
         name for name in KINDS if any(outcome.intuitive and outcome.kind == name for outcome in outcomes)
@@ -144,7 +143,7 @@ def _summary(result: Result[GameTree, SignallingOutcome]) -> Iterator[Row]:
 
 def _blocks(result: Result[GameTree, SignallingOutcome]) -> Iterator[Block]:
     outcomes, total = result.solutions, len(result.candidate.profiles)
-    yield from showing.value_or_security(result, outcomes[0])
+    yield from equilibrium.value_or_security(result, outcomes[0])
     if len(outcomes) < total:
         yield sentence(f"This is one of {total:,} sequential outcomes; mg.equilibria lists them all.")
     else:
@@ -153,14 +152,14 @@ def _blocks(result: Result[GameTree, SignallingOutcome]) -> Iterator[Block]:
         name = f"Outcome {number}" if len(outcomes) > 1 else "Outcome"
         verdict = "intuitive" if outcome.intuitive else "not intuitive"
         yield heading(f"{name}: {outcome.kind}, {verdict}{', in a continuum' if outcome.continuum else ''}")
-        yield from showing.play(result, outcome)
+        yield from equilibrium.play(result, outcome)
         yield from sequential.belief_listings(result.game, outcome)
         if outcome.deviation:
             yield paragraph(
                 "The type {} gains by {}, once the types that could only lose by it are ruled out.",
                 *(outcome.deviation["type"], outcome.deviation["message"]),
             )
-    yield showing.verdict(outcomes[0])
+    yield equilibrium.verdict(outcomes[0])
 
 
 def overview(outcomes: Sequence[SignallingOutcome]) -> Line:
@@ -180,7 +179,7 @@ def overview(outcomes: Sequence[SignallingOutcome]) -> Line:
 
 RECORDS = Records({"number": int, "kind": str, "intuitive": bool, **sequential.RECORDS.columns}, _rows)
 _KINDS: dict[str, type] = {**dict.fromkeys(KINDS, int), "intuitive": str, "continuum": bool}
-SUMMARY = Records({**showing.PAYOFFS.columns, "equilibria": int, **_KINDS}, _summary, shown=tuple(_KINDS))
+SUMMARY = Records({**equilibrium.PAYOFFS.columns, "equilibria": int, **_KINDS}, _summary, shown=tuple(_KINDS))
 CONCEPT = Concept(
     "Signalling outcomes",
     _search,
@@ -188,7 +187,7 @@ CONCEPT = Concept(
     Presentation(
         RECORDS,
         _blocks,
-        showing.every_action,
+        equilibrium.every_action,
         summary=SUMMARY,
         remark="The summary counts the outcomes of each kind, and has the payoffs of the first.",
         unverified=lambda request: (

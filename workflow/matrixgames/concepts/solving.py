@@ -6,7 +6,7 @@ from functools import partial
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import registry
-from matrixgames.concepts.result import Request, Result
+from matrixgames.concepts.concept import Request, Result
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import limits
 from matrixgames.core.errors import InputError, at

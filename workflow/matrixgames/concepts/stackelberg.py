@@ -8,9 +8,8 @@ from functools import partial
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.stackelberg import check_commitment
-from matrixgames.concepts import equilibrium, showing
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Presentation, Request, Result, played_actions
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import Concept, Presentation, Request, Result, played_actions
 from matrixgames.concepts.solution import Equilibrium
 from matrixgames.core import limits
 from matrixgames.documents.blocks import Block, paragraph
@@ -48,7 +47,7 @@ def _blocks(result: Result[MatrixGame, Equilibrium]) -> Iterator[Block]:
             "{} sees the mixture, though not its outcome, and breaks ties in favour of {}.", follower, leader
         ),
     ]
-    return showing.equilibrium(result, terms)
+    return equilibrium.shown(result, terms)
 
 
 CONCEPT = Concept(
@@ -56,10 +55,10 @@ CONCEPT = Concept(
     _search,
     _check,
     Presentation(
-        showing.STRATEGIES,
+        equilibrium.STRATEGIES,
         _blocks,
-        showing.every_action,
-        summary=showing.PAYOFFS,
+        equilibrium.every_action,
+        summary=equilibrium.PAYOFFS,
         strategies=partial(played_actions, role="commitment"),
         picks_one=True,
         remark="The first player commits to a mixture; ties between best responses go the leader's way.",

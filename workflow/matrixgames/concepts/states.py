@@ -11,9 +11,16 @@ import numpy as np
 from matrixgames.checks import states as checks
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.states import Proof
-from matrixgames.concepts import showing
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Columns, Presentation, Records, Request, Result, equilibria_json
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import (
+    Columns,
+    Concept,
+    Presentation,
+    Records,
+    Request,
+    Result,
+    equilibria_json,
+)
 from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
@@ -241,7 +248,7 @@ def _json(result: _Result) -> Row:
 
 def _blocks(result: _Result) -> Iterator[Block]:
     (solution,), game, answer = result.solutions, result.game, result.solution.answer
-    yield from showing.value_or_security(result, solution)
+    yield from equilibrium.value_or_security(result, solution)
     if not solution.exact and result.candidate.complete:
         ends = (repr(exact.round_down(solution.lower)), repr(exact.round_up(solution.upper)))
         yield paragraph("It lies between {} and {}.", *ends)

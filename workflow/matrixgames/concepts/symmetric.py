@@ -10,9 +10,8 @@ from fractions import Fraction
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.checks.stability import best_responses, check_invader, check_stable
-from matrixgames.concepts import showing
-from matrixgames.concepts.concept import Concept, require_size
-from matrixgames.concepts.result import Chart, Presentation, Records, Request, Result
+from matrixgames.concepts import equilibrium
+from matrixgames.concepts.concept import Chart, Concept, Presentation, Records, Request, Result, require_size
 from matrixgames.concepts.solution import StrategyPair, answer
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError
@@ -122,7 +121,7 @@ def _blocks(result: Result[MatrixGame, SymmetricEquilibrium]) -> Iterator[Block]
         )
         if solution.invader is not None:
             yield _shares("Invader", names, solution.invader)
-    yield showing.verdict(result.solution)
+    yield equilibrium.verdict(result.solution)
 
 
 def _shares(title: str, names: Sequence[str], mixture: Strategy) -> Block:

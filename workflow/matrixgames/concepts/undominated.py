@@ -7,8 +7,7 @@ from itertools import groupby
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.dominance import Removal, check_rounds
-from matrixgames.concepts.concept import Concept, require_size
-from matrixgames.concepts.result import Presentation, Records, Request, Result
+from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result, require_size
 from matrixgames.concepts.solution import Otherwise, Solution, answer
 from matrixgames.core import settings
 from matrixgames.core.options import Option

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from matrixgames.checks.claims import Box
 from matrixgames.checks.formulas import check
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.core.polynomials import Point

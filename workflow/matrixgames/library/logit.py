@@ -5,12 +5,12 @@ from typing import cast
 
 from matrixgames.checks.logit import LOSSES, LogitGame, check_fit
 from matrixgames.concepts import solving
+from matrixgames.concepts.concept import Request
 from matrixgames.concepts.logit import LogitEquilibrium, candidate_of, observed_counts
-from matrixgames.concepts.result import Request
 from matrixgames.core import settings
 from matrixgames.core.errors import InputError, at
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.library.arguments import given_game
+from matrixgames.library.files import given_game
 
 
 def fit_logit(

@@ -10,7 +10,7 @@ import numpy as np
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.concepts.solution import Equilibrium
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, at
@@ -125,8 +125,8 @@ class _SolvedArray:
 
 
 def _solve_array(numerators: np.ndarray, denominator: int) -> Solutions:
-    from matrixgames.checks.bulk import certified_values
-    from matrixgames.solvers.zero_sum.compiled_simplex import optimal_weights
+    from matrixgames.checks.nash import certified_values
+    from matrixgames.solvers.lp.compiled_simplex import optimal_weights
 
     parts = []
     for start in range(0, len(numerators), SLICE):

@@ -15,7 +15,7 @@ from matrixgames.learning import registry
 from matrixgames.learning.reading import OPTIONS, read_run
 from matrixgames.learning.run import CHECKPOINTS, Run
 from matrixgames.learning.trace import Trace
-from matrixgames.library.arguments import Parameters, given_game
+from matrixgames.library.files import Parameters, given_game
 from matrixgames.library.traces import DisplayedTrace
 
 Number = float | Fraction | str

@@ -11,6 +11,7 @@ import numpy as np
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import registry, solving
 from matrixgames.concepts.bootstrap import Bootstrap
+from matrixgames.concepts.concept import Request, Result
 from matrixgames.concepts.correlated import CorrelatedEquilibrium
 from matrixgames.concepts.evaluate import Evaluation
 from matrixgames.concepts.find_the_square import Colouring
@@ -19,7 +20,6 @@ from matrixgames.concepts.logit import LogitEquilibrium
 from matrixgames.concepts.max_entropy import MaxEntropy
 from matrixgames.concepts.moran import Moran
 from matrixgames.concepts.ranges import Ranges
-from matrixgames.concepts.result import Request, Result
 from matrixgames.concepts.sequential import SequentialEquilibrium
 from matrixgames.concepts.signalling import SignallingOutcome
 from matrixgames.concepts.solution import Equilibria, Equilibrium, FloatEquilibrium, Solution
@@ -32,7 +32,7 @@ from matrixgames.games.inputs import arrays, convert
 from matrixgames.games.matrices import symmetric
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.library.arguments import Parameters, given_game, is_source, split_keywords
+from matrixgames.library.files import Parameters, given_game, is_source, split_keywords
 from matrixgames.runtime.progress import listening
 
 _Nash = Literal["nash", "stackelberg"]

@@ -17,7 +17,7 @@ from matrixgames.families import sources
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.game import Game
 from matrixgames.games.matrices import symmetric
-from matrixgames.library.arguments import Parameters, given_game, is_source, naming
+from matrixgames.library.files import Parameters, given_game, is_source, naming
 from matrixgames.runtime import files
 from matrixgames.teaching import sheets
 from matrixgames.teaching.exercises import CONCEPTS, exercise

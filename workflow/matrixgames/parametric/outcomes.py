@@ -8,7 +8,7 @@ from itertools import count, groupby, product
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from matrixgames.checks import signalling
+from matrixgames.checks import sequential
 from matrixgames.checks.claims import Piece, Region, SymbolicProfile
 from matrixgames.core.notation import FormulaText
 from matrixgames.documents.lines import listed, plain
@@ -113,7 +113,7 @@ def _kind(form: ParametricForm, profile: SymbolicProfile) -> str:
         return ""
     first, second = (tuple(map(Fraction, flags)) for flags in profile.played)  # only the zeros matter
     sends, _ = game.behaviour((first, second))
-    return signalling.kind(sends)
+    return sequential.kind(sends)
 
 
 class Play(NamedTuple):

@@ -10,7 +10,7 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.claims import Claim, Piece, Region
 from matrixgames.checks.formulas import check, is_among
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.concepts.solution import Equilibria, Equilibrium
 from matrixgames.core import exact, notation
 from matrixgames.core.errors import CheckError, InputError, at

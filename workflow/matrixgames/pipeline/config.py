@@ -15,7 +15,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import ErrorDetails
 
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.core import settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.families import user_code

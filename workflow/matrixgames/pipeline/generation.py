@@ -8,7 +8,7 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.concepts.solution import Solution
 from matrixgames.core.errors import InputError
 from matrixgames.families import sources, user_code

@@ -15,8 +15,8 @@ from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.games.matrices.records import PRIOR_SCALE, TIE, RecordedGame
 from matrixgames.runtime import progress
 from matrixgames.runtime.compiled import kernel
+from matrixgames.solvers.lp.compiled_simplex import minimax
 from matrixgames.solvers.zero_sum import optimum
-from matrixgames.solvers.zero_sum.compiled_simplex import minimax
 
 NUMBERS_AT_ONCE = 1_000_000  # in a batch of draws, between which there is progress and Ctrl-C
 # With fewer plays than this for each outcome, picking plays is quicker than drawing each outcome's count.

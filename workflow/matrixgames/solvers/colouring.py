@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matrixgames.checks import find_the_square, half_cube
+from matrixgames.checks import find_the_square
 from matrixgames.games.square import score
 from matrixgames.runtime.compiled import compiled
 
@@ -59,7 +59,7 @@ def prove(n: int, steps: int, seed: int, progress: Callable[[str], None]) -> Att
     """Anneal towards the bound from class sizes. If a gap remains, take what the check's search finds."""
     colours = anneal_quotients(n, find_the_square.by_class_sizes(n), steps, seed, progress).lifted()
     while True:
-        colouring = half_cube.doubled(colours)
+        colouring = find_the_square.doubled(colours)
         _, better = find_the_square.examine(n, score(colouring, n))
         if better is None:
             return Attempt(colouring)
@@ -107,7 +107,7 @@ def anneal_quotients(n: int, target: int, steps: int, seed: int, progress: Calla
 
 
 def _random_generators(n: int, bits: int, random: np.random.Generator) -> np.ndarray:
-    basis = half_cube.generators(bits + 1)
+    basis = find_the_square.generators(bits + 1)
     return np.r_[basis, random.permutation(np.setdiff1d(np.arange(1 << bits), basis))[: n - 1 - bits]]
 
 
@@ -133,7 +133,9 @@ def _colours_around(generators: np.ndarray, colours: np.ndarray) -> np.ndarray:
 def _scored(generators: np.ndarray, colours: np.ndarray) -> Quotient:
     seen = np.bitwise_or.reduce(1 << _colours_around(generators, colours))  # a bit for each colour
     total = int(np.bitwise_count(seen).sum())
-    return Quotient(generators, colours, total * half_cube.vertex_count(len(generators)) // len(colours))
+    return Quotient(
+        generators, colours, total * find_the_square.vertex_count(len(generators)) // len(colours)
+    )
 
 
 def _anneal(

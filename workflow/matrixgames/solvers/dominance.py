@@ -28,7 +28,7 @@ from matrixgames.checks.dominance import (
 from matrixgames.core import exact
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.runtime import progress
-from matrixgames.solvers.lp.envelope import UpperEnvelope
+from matrixgames.solvers.lp.polyhedron import UpperEnvelope
 
 
 def rounds(game: MatrixGame, weak: bool, deadline: float = math.inf) -> Iterator[Round]:

@@ -18,7 +18,7 @@ from functools import cached_property
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpz_mat
 
-from matrixgames.checks.entropy import advantages, check_entropy
+from matrixgames.checks.optimal_set import advantages, check_entropy
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
 from matrixgames.core.linear_algebra import leading_column

@@ -21,9 +21,8 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpz_mat
 
-from matrixgames.checks.entropy import advantages
 from matrixgames.checks.nash import certify
-from matrixgames.checks.ranges import Dual, End, EndDual, OptimalPlay
+from matrixgames.checks.optimal_set import Dual, End, EndDual, OptimalPlay, advantages
 from matrixgames.core import exact
 from matrixgames.core.linear_algebra import independent_columns
 from matrixgames.games.choices import Profile, Strategy, strategy_from_weights

@@ -12,7 +12,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from matrixgames.checks.signalling import dominated_types
+from matrixgames.checks.sequential import dominated_types
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError
 from matrixgames.core.polyhedra import Constraint, vertices

@@ -21,7 +21,7 @@ from matrixgames.games.choices import Profile, Strategy, pure
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp import polyhedron
-from matrixgames.solvers.lp.envelope import UpperEnvelope
+from matrixgames.solvers.lp.polyhedron import UpperEnvelope
 
 PYOMO_STRATEGIES = 10  # with more on a side, stating each program afresh takes longer than solving it
 PENALTY_GROWTH = 16  # the least factor by which the penalty grows

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request, Result
+from matrixgames.concepts.concept import Request, Result
 from matrixgames.games.choices import Profile
 from matrixgames.games.game import Game
 from matrixgames.tables.comparison import AGREEING, agreement

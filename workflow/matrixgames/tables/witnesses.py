@@ -17,7 +17,7 @@ from functools import lru_cache
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.core import exact
 from matrixgames.games.choices import Profile, Strategy, by_infoset, in_order
 from matrixgames.games.forms import ExplicitGame, in_sequences

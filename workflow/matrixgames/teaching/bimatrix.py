@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.concepts.solution import Equilibrium
 from matrixgames.diagrams import best_responses
 from matrixgames.documents.blocks import Block, Table, count, heading, paragraph, table

@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from operator import mul
 
 from matrixgames.checks.stability import best_responses, invasion_form
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.concepts.symmetric import SymmetricEquilibrium
 from matrixgames.core.errors import InputError
 from matrixgames.diagrams import replicator

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from matrixgames.concepts.result import Result
+from matrixgames.concepts.concept import Result
 from matrixgames.documents.blocks import Block, Figure, heading, paragraph
 from matrixgames.documents.display import for_a_page
 from matrixgames.documents.lines import line

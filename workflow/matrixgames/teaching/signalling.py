@@ -11,9 +11,9 @@ from functools import cached_property
 from itertools import islice, pairwise, permutations, product
 from operator import add
 
-from matrixgames.checks.signalling import KINDS, Deviation, deviations, kind
+from matrixgames.checks.sequential import KINDS, Deviation, deviations, kind
 from matrixgames.concepts import signalling
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.concepts.signalling import SignallingOutcome
 from matrixgames.core.polyhedra import vertices
 from matrixgames.diagrams.envelope import Envelope

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request, Result
+from matrixgames.concepts.concept import Request, Result
 from matrixgames.core.errors import InputError
 from matrixgames.documents.scene import Scene
 from matrixgames.games.choices import Profile

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.checks.sequential import Belief, check_assessment
-from matrixgames.concepts.result import Request
+from matrixgames.concepts.concept import Request
 from matrixgames.core.errors import InputError
 from matrixgames.documents.blocks import Block, count, heading, paragraph
 from matrixgames.documents.display import first_rows

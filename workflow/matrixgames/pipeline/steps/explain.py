@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request, Result
+from matrixgames.concepts.concept import Request, Result
 from matrixgames.core.errors import InputError, notice
 from matrixgames.documents import saving
 from matrixgames.documents.blocks import Document

@@ -15,7 +15,7 @@ from matrixgames.charts import tables as table_charts
 from matrixgames.charts.sweep import Sweep, cut, drawable
 from matrixgames.charts.sweep_figures import Payoffs, kinds_figure, sweep_figures
 from matrixgames.concepts import registry
-from matrixgames.concepts.result import Result
+from matrixgames.concepts.concept import Result
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
 from matrixgames.games.forms import explicit

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from matrixgames.concepts import solving
-from matrixgames.concepts.result import Request, Result
+from matrixgames.concepts.concept import Request, Result
 from matrixgames.core.errors import InputError
 from matrixgames.documents.display import Row
 from matrixgames.games.game import Game

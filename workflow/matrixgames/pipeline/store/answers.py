@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.result import Columns, Records, Request, Result
+from matrixgames.concepts.concept import Columns, Records, Request, Result
 from matrixgames.core import exact
 from matrixgames.documents.display import Row
 from matrixgames.games.game import Game

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from matrixgames.concepts.result import Result
+from matrixgames.concepts.concept import Result
 from matrixgames.core import exact
 from matrixgames.core.blame import blamed_on
 from matrixgames.core.errors import InputError, at, quoted

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 import pyarrow as pa
 
 from matrixgames.concepts import registry, solving
-from matrixgames.concepts.result import Request, Result
+from matrixgames.concepts.concept import Request, Result
 from matrixgames.core.errors import CheckError, InputError
 from matrixgames.documents.display import Row
 from matrixgames.games.forms import explicit

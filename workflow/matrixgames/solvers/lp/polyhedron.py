@@ -20,7 +20,7 @@ import numpy as np
 
 from matrixgames.core import exact
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.solvers.lp import boosting, options
+from matrixgames.solvers.lp import exact_simplex, options
 from matrixgames.solvers.lp.exact_simplex import Infeasible, Unbounded
 from matrixgames.solvers.lp.programs import Basis, Dense, Program, Sparse
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from pyomo.core import ConcreteModel
 
     from matrixgames.solvers.lp.highs import WarmStart
+
 
 __all__ = ["Infeasible", "Optimum", "Polyhedron", "Unbounded", "solve_model"]
 
@@ -96,7 +97,7 @@ class Polyhedron:
         start = (
             self._highs.optimal_basis(np.array([cost / largest for cost in c])) if b and c else Basis([], [])
         )
-        basis, (z, z_denominator), (y, y_denominator) = boosting.exact_optimum(Program(M, b, c), start)
+        basis, (z, z_denominator), (y, y_denominator) = exact_simplex.exact_optimum(Program(M, b, c), start)
 
         point, duals = [exact.ZERO] * self._size, [exact.ZERO] * len(self._constraints)
         for column in basis.columns:
@@ -154,3 +155,45 @@ class Polyhedron:
 def _with_signs(count: int, negated: Iterable[int]) -> list[tuple[int, int]]:
     """List each index under `count` with the sign 1, and then each of the `negated` ones with the sign -1."""
     return [*((index, 1) for index in range(count)), *((index, -1) for index in negated)]
+
+
+# The upper envelope of a player's payoffs, over which dominance and commitment both optimise.
+#
+# For the payoff matrix U it is the polyhedron of beliefs y about the opponent, with a level u such that
+# U y <= u. Row i is a best response to y if u can be as low as (U y)[i], and u - (U y)[i] is its regret.
+
+
+class UpperEnvelope:
+    """The envelope of one matrix. Every row's program has its constraints, and starts at the last basis.
+
+    The weights y add up to 1. With `full_support` each is at least 1 instead, which is stated as y = 1 + z.
+    """
+
+    def __init__(self, U: np.ndarray, full_support: bool = False) -> None:
+        self._U = Payoffs(U).positive().astype(object)
+        self._full_support = full_support
+
+    def least_regret(
+        self, i: int, reward: Sequence[Fraction] | None = None
+    ) -> tuple[Fraction, Sequence[Fraction], Sequence[Fraction]]:
+        """Maximise `reward` y minus the regret of row i.
+
+        Return the maximum, the belief y, and the dual solution, which is a mixture of the rows.
+        """
+        payoffs = self._U[i]
+        optimum = self._polyhedron.maximise([*(payoffs if reward is None else payoffs + reward), -self._unit])
+        weights, mixture = optimum.point[:-1], optimum.duals[: len(self._U)]
+        if self._full_support:
+            return optimum.value + payoffs.sum(), [1 + z for z in weights], mixture
+        return optimum.value, weights, mixture
+
+    @cached_property
+    def _unit(self) -> int:
+        """The unit of u, which brings its column to the size of the others."""
+        return int(self._U.max())
+
+    @cached_property
+    def _polyhedron(self) -> Polyhedron:
+        n = self._U.shape[1]
+        below_u = [([*row, -self._unit], -sum(row) if self._full_support else 0) for row in self._U.tolist()]
+        return Polyhedron(n + 1, below_u, equal=[] if self._full_support else [([1] * n + [0], 1)])

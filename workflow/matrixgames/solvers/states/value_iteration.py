@@ -14,7 +14,7 @@ from matrixgames.checks.states import ROUNDING, Proof
 from matrixgames.games.states.graph import END, Components, Mixes, Transitions, spans
 from matrixgames.runtime import progress
 from matrixgames.runtime.compiled import kernel
-from matrixgames.solvers.zero_sum.compiled_simplex import minimax
+from matrixgames.solvers.lp.compiled_simplex import minimax
 
 SWEEPS = 200  # over one component, after which strategy iteration takes over
 STATES_AT_ONCE = 2_000_000  # then the kernel returns, so that Ctrl-C is seen

@@ -1,20 +1,13 @@
-"""Check the least and greatest probability of each action over all optimal strategies of a constant-sum game.
+"""Check that an optimal strategy of a constant-sum matrix game is close to the one of greatest entropy.
 
-Matrices and trees are both taken in sequence form, in which sequence i + 1 of a matrix is its strategy i. In
-a realisation plan x, the action that ends the sequence s has the probability x[s] / x[parent of s].
-
-The evidence is a list of optimal strategies, which attain the ends of the ranges. That an end r cannot be
-passed needs no proof if r is 0 or 1, or if complementary slackness settles it. Otherwise it has a dual: a
-strategy y of the opponent and a multiplier w >= 0 such that, for every plan x,
-
-    sign * (x[s] - r * x[parent of s]) + w * (x A y - value) <= 0.
-
-An optimal x has x A y >= value, so it cannot pass r. One best response checks the inequality for all x.
-In a matrix, the evidence is about the game without its duplicate strategies.
+Let v be the value. For any weights y >= 0 on the opponent's strategies, no optimal strategy has more entropy
+than log sum exp((A - v) y), by Lagrangian duality. An optimal strategy that lacks d of the greatest entropy
+is within sqrt(d / 2) of the maximiser in every probability, by Pinsker's inequality.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -26,7 +19,22 @@ from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile, Strategy, in_order
 from matrixgames.games.forms import ExplicitGame, gains_against, in_sequences, inferior
 from matrixgames.games.matrices.matrix import Classes, MatrixGame, own_payoffs, without_copies
+from matrixgames.games.matrices.payoffs import Payoffs, product
 from matrixgames.games.trees.sequence_form import DecisionPoint
+
+# Check the least and greatest probability of each action over all optimal strategies of a constant-sum game.
+#
+# Matrices and trees are both taken in sequence form, in which sequence i + 1 of a matrix is its strategy i. In
+# a realisation plan x, the action that ends the sequence s has the probability x[s] / x[parent of s].
+#
+# The evidence is a list of optimal strategies, which attain the ends of the ranges. That an end r cannot be
+# passed needs no proof if r is 0 or 1, or if complementary slackness settles it. Otherwise it has a dual: a
+# strategy y of the opponent and a multiplier w >= 0 such that, for every plan x,
+#
+#     sign * (x[s] - r * x[parent of s]) + w * (x A y - value) <= 0.
+#
+# An optimal x has x A y >= value, so it cannot pass r. One best response checks the inequality for all x.
+# In a matrix, the evidence is about the game without its duplicate strategies.
 
 Span = tuple[Fraction, Fraction]  # the least and the greatest probability
 EndDual = tuple[int, int, Fraction, Strategy]  # an end's sequence and sign, and its dual's w and y
@@ -174,3 +182,34 @@ def _check_ends(play: OptimalPlay, duals: Sequence[EndDual], value: Fraction) ->
             actions = game.infosets[player][end.decision.infoset].actions
             action = actions[end.decision.sequences.index(end.sequence)]
             raise CheckError(f"the range of {action} of {game.players[player]} may be wider")
+
+
+ERROR = Decimal("1e-6")  # the most by which a checked probability may differ from the maximiser's
+# Each operation, ln and exp included, is correctly rounded to DIGITS, so their errors add up to far less.
+DIGITS, ROUNDING = 50, Decimal("1e-40")
+LARGEST_EXPONENT = Fraction(100)  # no bound past it is of use
+
+
+def advantages(A: Payoffs, value: Fraction, y: Sequence[Fraction]) -> list[Fraction]:
+    """Compute (A - value) y: how much more than the value each row earns against the weights y."""
+    weights, scale = exact.over_common_denominator(y)
+    at_value = value * Fraction(sum(weights), scale)
+    return [Fraction(earned, scale * A.denominator) - at_value for earned in product(A.numerators, weights)]
+
+
+def check_entropy(A: Payoffs, value: Fraction, strategy: Strategy, y: Sequence[Fraction]) -> None:
+    """Raise CheckError unless the dual y shows that a strategy, known to be optimal, has the most entropy."""
+    if len(y) != A.shape[1] or min(y) < 0:
+        raise CheckError("a dual needs a weight of 0 or more for each of the opponent's strategies")
+    exponents = advantages(A, value, y)
+    with localcontext(Context(prec=DIGITS)):
+        if max(exponents) <= LARGEST_EXPONENT:
+            bound = sum((_decimal(max(x, -LARGEST_EXPONENT)).exp() for x in exponents), Decimal()).ln()
+            entropy = -sum(p * p.ln() for p in map(_decimal, strategy) if p)
+            if bound - entropy + ROUNDING <= 2 * ERROR**2:
+                return
+    raise CheckError("another optimal strategy may have more entropy")
+
+
+def _decimal(value: Fraction) -> Decimal:
+    return Decimal(value.numerator) / value.denominator
