@@ -1,4 +1,5 @@
 import datetime
+import random
 import warnings
 from fractions import Fraction as F
 
@@ -215,3 +216,13 @@ def test_a_cell_of_many_long_factors_is_refused_by_its_limit(saved, table, sign)
 def test_arithmetic_that_is_too_long_is_refused_by_its_limit(saved):
     with pytest.raises(mg.InputError, match="the limit for arithmetic is 300 characters"):
         mg.read(saved(f",a,b\nr,1,{'*'.join(['9^80000'] * 40)}\ns,2,3\n"))
+
+
+@pytest.mark.parametrize("style", ["{:.17g}", "{:.18e}", "{:.2f}", "{:.0f}", "{:.3E}"])
+@pytest.mark.parametrize("separator", ",; ")
+def test_a_large_table_is_exact(reading, refusal, style, separator):
+    draw = random.Random(0)
+    rows = [[style.format(draw.gauss() * 10 ** draw.randint(-6, 6)) for _ in range(25)] for _ in range(20)]
+    content = "\n".join(map(separator.join, rows)).replace(".", "," if separator == ";" else ".")
+    assert reading(content)[0].A.tolist() == [list(map(F, row)) for row in rows]
+    assert "line 20, column 25" in refusal(content + "?")

@@ -1,7 +1,10 @@
 import datetime
 import io
 import re
+import time
+import warnings
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
 
 import openpyxl
@@ -10,6 +13,7 @@ from openpyxl.worksheet.formula import ArrayFormula
 
 import matrixgames as mg
 from helpers import DATA
+from matrixgames.formats.tables.files import read_grid
 
 
 def book(rows, change=lambda sheet: None, stored=(), is_calculated=False):
@@ -121,3 +125,22 @@ def test_an_array_formula_that_no_program_calculated_is_refused(reading):
 def test_a_carriage_return_in_a_cell_is_decoded(reading):
     game, _ = reading(book([[None, "Go_x000D_\nleft", "R"], ["T", "3_x000D_", 2]]))
     assert (game.columns, game.A.tolist()) == (("Go left", "R"), [[3, 2]])
+
+
+def test_reading_in_threads_leaves_warnings_alone(saved):
+    path, filters = saved(book([[k, 1, 2] for k in range(300)]), "game.xlsx"), list(warnings.filters)
+    with ThreadPoolExecutor(4) as pool:
+        reads = [pool.submit(mg.read, path) for _ in range(8)]
+        while not all(read.done() for read in reads):
+            assert warnings.filters == filters
+            time.sleep(0.001)
+    assert warnings.filters == filters and {read.result().shape for read in reads} == {(300, 3)}
+
+
+@pytest.mark.parametrize(
+    ("style", "value", "shown"),
+    [("0.00", 0.125, "0.13"), ("0.0%", 0.4, "40.0%"), ("# ?/?", 0.33, "1/3"), ("General", 0.1 + 0.2, "0.3")],
+)
+def test_a_grid_can_have_the_digits_that_are_shown(saved, style, value, shown):
+    data = book([["value", value]], lambda sheet: setattr(sheet["B1"], "number_format", style))
+    assert read_grid(saved(data), as_shown=True).rows == {1: ("value", shown)}
