@@ -85,6 +85,8 @@ def test_other_filled_diagonals(refusal, content):
         (",L,R,p\nT,4,1,0.4\nB,0,2,0.6\nq,0.2,0.8,1.6\n", ["q", "p"]),
         (",L,R,All\nT,4,1,5\nB,0,2,2\nAll,4,3,7\n", ["All"]),
         (",L,R,Expected payoff\nT,4,1,2.5\nB,0,2,1\n", ["Expected payoff"]),
+        (",L,R,Share\nT,4,1,0.3\nB,0,2,0.5\n", ["Share"]),
+        (",L,R\nT,4,1\nB,0,2\nRazem,4,3\nSrednia,2,1.5\n", ["Razem", "Srednia"]),
         (",L,R\nT,4,1\nB,0,2\nTotal,4,4\n", ["Total"]),
         (",L,R\nT,4,1\nTotal,4,3\nB,0,2\n", ["Total"]),
         (";L;R;Yhteensä\nT;4;1,0;5\nB;0;2;2,0\n", ["Yhteensä"]),
@@ -119,6 +121,8 @@ def test_a_total_that_its_numbers_confirm_is_left_out(reading, content):
     [
         ("4,1\n0,2\n\n0.2,0.8\n", "a second table may start here"),
         ("4 1 0\n0 2 1\n\n0.33 0.33 0.33\n", "a second table may start here"),
+        ("1 2\n3 4\n\n5 6\n7 8\n\n1 1\n2 2\n", "a second table may start here"),
+        ("i,j,x\n1,1,4\n1,2,1\n2,2,2\n3,1,1\n3,3,5\n", "--layout long"),
         ("4,1,,2/5\n0,2,,3/5\n", "a second table may start here"),
         (",L,R\n,0.4,0.6\nT,4,1\nB,0,2\n", "this row has no label"),
         (",L,R\nT,4,1\nB,0,2\n,4,3\n", "this row has no label"),

@@ -63,11 +63,18 @@ def test_a_cross_table_of_scores(reading):
         (MATCHES.format("w,l", "1,0", "1.5,0", "0,1", "1,1"), {}, "line 3.*whole number"),
         (MATCHES.format("won,games", "3,4", "1,2", "0,1", "1,1"), {}, "--counts"),
         (MATCHES.format("wins_a,wins_b", "3,4", "1,2", "0,1", "1,1"), {}, "--counts"),
-        (MATCHES.format("winner,count", "Ash,4", "Elm,2", "tie,1", "Ash,1"), {}, "'count' may count"),
+        (MATCHES.format("winner,count", "Ash,4", "Elm,2", "tie,1", "Ash,1"), {}, "'count' may count plays"),
         (MATCHES.format("gain,spread", "3,4", "1,2", "0,1", "1,1"), {}, "--usecols"),
         (MATCHES.format("w,l", "1,0", "1,0", "0,1", "1,1"), {"counts": "w,l", "scores": True}, "only one of"),
         (MATCHES.format("w,l", "1,0", "1,0", "0,1", "1,1"), {"omit": "Oak"}, "unknown label 'Oak'"),
         (MATCHES.format("w,l", "1,0", "1,0", "0,1", "1,1"), {"min_plays": 9}, "--min-plays: no two"),
+        (MATCHES.format("Sieger", 1, 2, 2, 1), {}, "--outcomes"),
+        (MATCHES.format("winner", True, False, True, True), {}, "--outcomes"),
+        (MATCHES.format("lost", 1, 0, 0, 1), {}, "--outcomes"),
+        (MATCHES.format("away_won", 1, 0, 0, 1), {}, "the column player's"),
+        (MATCHES.format("home_goals,away_goals", "5,0", "2,1", "2,2", "0,7"), {}, "--scores"),
+        (MATCHES.format("wins,losses,remis", "5,0,1", "2,1,0", "2,2,1", "0,7,3"), {}, "--counts"),
+        ("home,away,end\nAsh,Elm,3-1\nElm,Ash,2-2\n", {"symmetric": True}, "--scores"),
         ("Team,W,D,L\nAsh,3,1,0\nElm,0,1,3\n", {}, "standings"),
     ],
 )
@@ -93,6 +100,12 @@ def test_a_pair_that_is_listed_from_both_sides_counts_once(reading, refusal):
     assert plays(reading(once + "Elm,Ash,4-4\n", records=True, symmetric=True)[0]) == 39
     assert "does not mirror" in refusal(twice.replace("3-9", "3-8"), records=True, symmetric=True)
     assert plays(reading("a,b,winner\nAsh,Elm,Ash\nElm,Ash,Ash\n", records=True, symmetric=True)[0]) == 2
+
+
+def test_plays_that_are_told_from_both_sides_count_once(reading):
+    content = "deck,opponent,result\nAsh,Elm,W\nElm,Ash,L\nAsh,Oak,W\nOak,Ash,L\nOak,Elm,W\nElm,Oak,L\n"
+    assert plays(reading(content, records=True, symmetric=True)[0]) == 3
+    assert plays(reading(content + "Ash,Elm,L\n", records=True, symmetric=True)[0]) == 7
 
 
 def test_strategies_with_few_plays(reading, refusal):

@@ -62,8 +62,8 @@ def _parse(path: Path, options: ReadOptions, names: frozenset[str]) -> Game | Te
     if not data or data.isspace():
         raise InputError("the file is empty")
     sniffing.refuse_binary(data)
-    if table := tables.read_binary(data, options, names):
-        return table
+    if grid := tables.binary_grid(data, options):
+        return tables.game_of(grid, options, names)
     encoding = files.encoding_of(data)
     text = files.decode(data, encoding)
     del data  # a large tree is read in less memory

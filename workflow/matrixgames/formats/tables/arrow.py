@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError
-from matrixgames.formats.tables import text
+from matrixgames.formats.tables import printed, text
 from matrixgames.formats.tables.cells import Stored
 from matrixgames.formats.tables.grid import Cells, Grid, tidied
 from matrixgames.runtime import files
@@ -68,7 +68,7 @@ def of_long_log(data: bytes) -> Grid | None:
     import pyarrow.json
 
     try:
-        if re.match(rb'\s*\{\s*".*\}\s*\n\s*\{', data):
+        if re.match(printed.JSON_LINES.encode(), data):
             return _of_table(pyarrow.json.read_json(pa.BufferReader(data)), is_log=True)
         start = sum(map(len, io.BytesIO(data[:100_000]).readlines()[:_END]))
         end = len(data) - sum(map(len, io.BytesIO(data[-100_000:]).readlines()[-_END:]))
@@ -77,14 +77,11 @@ def of_long_log(data: bytes) -> Grid | None:
         is_plain = ends.separator != " " and (b'"' not in data or f'{ends.separator} "'.encode() not in data)
         if not is_plain or data.count(b"\n", 0, start) != _END or b"\0" in data[:start] or end <= start:
             return None
-        columns = [
-            str(k) for k in range(data[start : data.index(b"\n", start)].count(ends.separator.encode()) + 1)
-        ]
         bulk = pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(data)[start:end]),
             pyarrow.csv.ReadOptions(autogenerate_column_names=True),
             pyarrow.csv.ParseOptions(delimiter=ends.separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types={f"f{k}": pa.string() for k in columns}),
+            pyarrow.csv.ConvertOptions(column_types={f"f{k}": pa.string() for k in range(_END)}),
         )
     except (pa.ArrowException, InputError):
         return None

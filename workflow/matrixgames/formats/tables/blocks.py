@@ -65,9 +65,8 @@ def refuse_two_tables(grid: Grid, labels: str | None) -> None:
         first, second = first.T, second.T
     has_new_labels = first.rows and second.rows and not {*first.rows} & {*second.rows}
     is_large = min(len(first.cells), len(second.cells)) > 1
-    is_aside = (
-        len(first.cells) > 1 and not second.rows and margins.may_sum_up(grid, second.cells[0], first.cells)
-    )
+    is_lone = len(first.cells) > 1 and not second.rows
+    is_aside = is_lone and margins.may_sum_up(grid, second.cells[0], first.cells)
     if is_aside or (is_large and (second.columns or not has_new_labels)):
         hint = f"{_BLOCKS}, or save each game in a file of its own"
         raise second.error(0, 0, "a second table may start here", hint + AS_WRITTEN)
@@ -97,22 +96,17 @@ def _halves(grid: Grid) -> list[Grid]:
     gaps = {line: (later != following[line], later - line) for line, later in pairwise(lines)}
     widest = max(gaps.values(), default=(False, 1))
     ends = [line for line, gap in gaps.items() if gap == widest]
-    if (middle := lines[len(lines) // 2 - 1]) in ends and len(ends) < len(gaps):
-        ends = [middle]
-    if (len(ends) == 1 or widest[0]) and widest[1] > 1:
-        return [grid.only_lines(line for line in grid.rows if (line > ends[0]) == below) for below in (0, 1)]
-    paid, width = (
-        [k for k in grid.filled(*lines) if not grid.is_text(lines, k)],
-        max(map(len, grid.rows.values())),
-    )
+    if widest[0] or (widest[1] > 1 and len(ends) < len(gaps)):
+        end = middle if (middle := lines[len(lines) // 2 - 1]) in ends else ends[0]
+        return [grid.only_lines(line for line in grid.rows if (line > end) == below) for below in (0, 1)]
+    paid = [column for column in grid.filled(*lines) if not grid.is_text(lines, column)]
     ends = [column + 1 for column, later in pairwise(paid) if later - column > 1]
+    width = max(map(len, grid.rows.values()))
     if len(paid) == width > 3 and grid.filled(min(grid.rows)) == [0, width // 2]:  # a caption above each
         ends = [width // 2]
-    return (
-        [grid.without_columns(part) for part in (range(ends[0], width), range(ends[0]))]
-        if len(ends) == 1
-        else []
-    )
+    if not ends or len(ends) == len(paid) - 1 > 1:
+        return []
+    return [grid.without_columns(range(ends[0], width)), grid.without_columns(range(ends[0]))]
 
 
 def _caption(half: Grid) -> str:

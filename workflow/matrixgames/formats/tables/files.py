@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -16,56 +17,33 @@ from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, cut
 from matrixgames.formats import sniffing
 from matrixgames.formats.options import ReadOptions
-from matrixgames.formats.tables import (
-    blocks,
-    cells,
-    lists,
-    logs,
-    margins,
-    matrix,
-    payoffs,
-    printed,
-    records,
-    text,
-    writing,
-)
+from matrixgames.formats.tables import blocks, cells, lists, logs, margins, matrix, payoffs, printed, text
 from matrixgames.formats.tables.cells import FIGURES, Kind
 from matrixgames.formats.tables.grid import RECORDS_HINT, Grid, is_corner
 from matrixgames.formats.tables.matrix import Table
-from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.formats.tables.writing import BETWEEN_PLAYERS, as_given, header
+from matrixgames.games.matrices.matrix import PLAYERS, MatrixGame
 from matrixgames.games.templates.template import MatrixTemplate
 from matrixgames.runtime import files
 
 TableGame = MatrixGame | MatrixTemplate
 Made = TypeVar("Made", bound=TableGame)
-_RULE = re.compile(
-    r"```.*|(?=.*(---|===|:-|-:))[-=+: ]+|[\u2500-\u257f ]*"
-)  # as Markdown and databases draw them
 _LONG_LOG = 300_000  # bytes, from which pyarrow pays for its import
 
 
 def read_grid(path: Path, *, as_shown: bool = False) -> Grid:
-    """Return the cells of a text table or a workbook as text, with their places.
-
-    With `as_shown`, a number in a workbook has the digits that its cell shows.
-    """
-    data = files.read_bytes(path)
-    sniffing.refuse_binary(data)
-    grid = _binary_grid(data, ReadOptions(keep_all=True), frozenset(), as_shown)
-    return _without_rules(grid or text.read(files.decode(data)))
+    """Return a table's cells with their places. `as_shown` gives a workbook's numbers the digits shown."""
+    sniffing.refuse_binary(data := files.read_bytes(path))
+    grid = binary_grid(data, ReadOptions(keep_all=True), as_shown) or text.read(files.decode(data))
+    return grid.without_comments()
 
 
-def read_binary(data: bytes, options: ReadOptions, names: frozenset[str]) -> TableGame | None:
+def binary_grid(data: bytes, options: ReadOptions, as_shown: bool = False) -> Grid | None:
     """Read a workbook, a Parquet file or a long log. Give None for anything else, which is then decoded."""
-    grid = _binary_grid(data, options, names, as_shown=False)
-    return grid and _game(replace(grid, names=names), options)
-
-
-def _binary_grid(data: bytes, options: ReadOptions, names: frozenset[str], as_shown: bool) -> Grid | None:
     if data.startswith(sniffing.ZIP):
         from matrixgames.formats.tables import workbook  # which loads openpyxl
 
-        return workbook.read(data, options, names, as_shown)
+        return workbook.read(data, options, as_shown)
     is_parquet = data.startswith(sniffing.PARQUET)
     if is_parquet or (options.records and options.layout != "matrix" and len(data) > _LONG_LOG):
         from matrixgames.formats.tables import arrow  # which loads pyarrow
@@ -75,90 +53,49 @@ def _binary_grid(data: bytes, options: ReadOptions, names: frozenset[str], as_sh
 
 
 def read_text(content: str, options: ReadOptions, names: frozenset[str]) -> TableGame:
-    """Read a table, printed arrays or JSON."""
+    """Read a table, printed arrays or JSON, whose cells may use the parameters `names`."""
     if not sniffing.starts_with_players(content):
         if grid := printed.of_mappings(content):
-            return _game(replace(grid, names=names), options)
+            return game_of(grid, options, names)
         sniffing.refuse_text(content)
         if arrays := printed.of_arrays(content, options.layout):
-            return _game(replace(arrays[0], names=names), replace(options, layout=arrays[1]))
-    return _game(text.read(content, names), options)
+            return game_of(arrays[0], replace(options, layout=arrays[1]), names)
+    return game_of(text.read(content, names), options, names)
 
 
 def read_written(content: str, options: ReadOptions) -> TableGame | None:
     """Read a CSV that `mg.write` wrote, in which any label is a strategy. Give None for any other text."""
-    is_ours = (
-        re.match(r'"(?:[^"]|"")* \\ (?:[^"]|"")*",', content[:10_000])
-        and content.count(",") <= 3 * limits.CELLS
-    )
-    if not is_ours or options.labels or options.for_tables:
+    is_ours = re.match(r'"(?:[^"]|"")* \\ (?:[^"]|"")*",', content[:10_000])
+    if not is_ours or options.labels or options.for_tables or content.count(",") > 3 * limits.CELLS:
         return None
-    try:
-        header, *body = filter(None, csv.reader(io.StringIO(content), strict=True))
-    except csv.Error:
-        return None
-    if not content.startswith(writing.header(header)) or {len(row) for row in body} != {len(header)}:
-        return None
-    corner, *columns = map(writing.as_given, header)
-    first, second = (name.replace("\\\\", "\\") for name in corner.split(writing.BETWEEN_PLAYERS, 1))
-    grid, rows = Grid({}, ","), [writing.as_given(row[0]) for row in body]
-    entries = np.array([row[1:] for row in body], dtype=object)
-    table = Table(entries, lambda i, j: grid.place(i + 2, j + 1), rows, columns, (first, second))
-    try:
-        return _of_tables(grid, "a matrix", [table], replace(options, layout="matrix"))
-    except InputError:
-        return None  # it was edited, and is read like any other table
+    with suppress(csv.Error, InputError):  # then it was edited, and is read like any other table
+        top, *body = filter(None, csv.reader(io.StringIO(content), strict=True))
+        if content.startswith(header(top)) and {len(row) for row in body} == {len(top)}:
+            corner, *columns = map(as_given, top)
+            first, second = (name.replace("\\\\", "\\") for name in corner.split(BETWEEN_PLAYERS, 1))
+            entries, rows = np.array(body, dtype=object)[:, 1:], [as_given(row[0]) for row in body]
+            table = Table(entries, lambda i, j: f"line {i + 2}", rows, columns, (first, second))
+            return _of_tables(Grid({}, ","), "a matrix", [table], replace(options, layout="matrix"))
+    return None
 
 
-def read_records(frame: object, options: ReadOptions, players: tuple[str, str]) -> MatrixGame:
+def read_records(frame: object, options: ReadOptions, players: tuple[str, str]) -> TableGame:
     """Read a chart of records or a log of plays from a data frame or an Arrow table."""
     from matrixgames.formats.tables import arrow
 
     with exact.one_notice():
-        return _of_records(_without_rules(arrow.of_frame(frame)), options, players)
+        return game_of(arrow.of_frame(frame), options, frozenset(), players)
 
 
-def _without_rules(grid: Grid) -> Grid:
-    """Drop drawn lines, and comments that cannot be rows."""
-    marked = {
-        line for line, row in grid.rows.items() if row[0].startswith(("# ", "//", "% ") if row[1:] else "#")
-    }
-    first = next((line for line in grid.rows if line not in marked), 0)
-    last = (
-        next((line for line in reversed(grid.rows) if line not in marked and grid.has_entry(line)), 0)
-        if marked
-        else 0
-    )
-    comments = {}
-    for line in marked if first else ():
-        is_log_line = not last and line > first and len(grid.rows[line]) > 2
-        if not is_log_line and grid.count_entries(line) < (grid.count_entries(last) if last else 99):
-            comments[line] = " ".join(grid.rows[line])
-    short = ("-", "--") if grid.separator == "|" else ()
-    drawn = (line for line, row in grid.rows.items() if not row[-1][-1].isalnum())
-    skipped = {
-        *comments,
-        *(line for line in drawn if all(c in short or _RULE.fullmatch(c) for c in grid.rows[line])),
-    }
-    if len(skipped) == len(grid.rows):
-        raise InputError("the table is empty")
-    return replace(grid.only_lines(line for line in grid.rows if line not in skipped), comments=comments)
-
-
-def _game(grid: Grid, options: ReadOptions) -> TableGame:
-    grid = _without_rules(grid)
+def game_of(
+    grid: Grid, options: ReadOptions, names: frozenset[str], players: Sequence[str] = PLAYERS
+) -> TableGame:
+    """Make the game of a grid, with the line on how it was read."""
+    grid = replace(grid, names=names).without_comments()
     if options.records:
-        return _of_records(grid, options, None)
-    # The first column and the first line do not count, since 3-0 may be a label there.
-    head = [
-        row[1:40] or row
-        for row in islice(grid.rows.values(), 40)
-        if any(map(cells.score, row[:40])) or any(grid.kind(cell) in FIGURES for cell in row)
-    ]
-    inner = [cell for row in head[1:] or head for cell in row]
-    kinds = Counter(
-        Kind.SCORE if "/" not in cell and cells.score(cell) else grid.kind(cell) for cell in inner
-    )
+        game, results = logs.game(replace(grid, entries=FIGURES), options, players)
+        return _with_reading(game, results.layout, [game.reading, *grid.remarks], results.left_out)
+    kinds = _inner_kinds(grid)
     if options.scores or kinds[Kind.SCORE] > kinds[Kind.PAYOFF]:
         grid = replace(grid, entries=(Kind.PAYOFF, Kind.SCORE))
     try:
@@ -169,6 +106,13 @@ def _game(grid: Grid, options: ReadOptions) -> TableGame:
             raise InputError("the cells are records of wins and losses", hint="add --records") from None
         may_be_records = "--records" not in error.hint and (kinds[Kind.RECORD] or Kind.SCORE in grid.entries)
         raise error.hinting(RECORDS_HINT if may_be_records else "") from None
+
+
+def _inner_kinds(grid: Grid) -> Counter[Kind]:
+    """Count the kinds of cell, away from the first column and the first line, where 3-0 may be a label."""
+    rows = [row[:40] for row in islice(grid.rows.values(), 40) if {*map(grid.kind, row[:40])} & {*FIGURES}]
+    inner = [cell for row in rows[1:] or rows for cell in row[1:] or row]
+    return Counter(Kind.SCORE if "/" not in cell and cells.score(cell) else grid.kind(cell) for cell in inner)
 
 
 def _tables(grid: Grid, options: ReadOptions) -> tuple[str, list[Table]]:
@@ -183,62 +127,28 @@ def _tables(grid: Grid, options: ReadOptions) -> tuple[str, list[Table]]:
     if layout == "blocks":
         return "two blocks", blocks.read(grid, labels)
     table = matrix.read(grid, labels)
-    if not layout and "hidden" not in (options.omit or ()):  # hidden rows leave gaps
-        blocks.refuse_two_tables(grid, labels)
     if not layout:
+        if "hidden" not in (options.omit or ()):  # hidden rows leave gaps
+            blocks.refuse_two_tables(grid, labels)
         blocks.refuse_paired_labels(table, "row")
         blocks.refuse_paired_labels(table.T, "column")
-    if not (layout or labels or is_corner(table.corner)):
-        margins.refuse_open_labels(grid, table, options.symmetric)
+        if not labels and not is_corner(table.corner):
+            margins.refuse_open_labels(grid, table, options.symmetric)
     return "a matrix", [table]
 
 
 def _of_tables(grid: Grid, layout: str, tables: list[Table], options: ReadOptions) -> TableGame:
     game = payoffs.game(grid, tables, options)
     verb, opposite = ("pays", "receives") if options.row_pays else ("receives", "pays")
-    if not game.has_both_payoffs or options.symmetric:
+    if options.symmetric or not game.has_both_payoffs:
         first = tables[0].source or "the entries"
         second = "their transpose" if options.symmetric else f"{opposite} them"
+    elif tables[1:]:
+        first, second = tables[0].source or "A", tables[1].source or "B"
     else:
-        names = [table.source or name for table, name in zip(tables, "AB")]
-        first, second = names if tables[1:] else ("the first of each pair", "the second")
+        first, second = "the first of each pair", "the second"
     entries = f"{_shortened(game.players[0])} {verb} {first}, and {_shortened(game.players[1])} {second}"
     return _with_reading(game, layout, [entries, game.reading, *grid.remarks], tables[0].left_out)
-
-
-def _of_records(grid: Grid, options: ReadOptions, players: tuple[str, str] | None) -> MatrixGame:
-    if grid.names:
-        raise InputError("records are numbers, and take no parameters")
-    grid = replace(grid, entries=FIGURES)
-    has_records = any(cells.record(cell) for row in islice(grid.rows.values(), 40) for cell in row)
-    listing = None if options.layout == "matrix" else lists.find(grid)
-    is_asked = options.layout or options.usecols or options.counts or options.outcomes or grid.bulk
-    if listing and (is_asked or _is_log(listing, has_records)):
-        results = logs.read(listing, options)
-    elif has_records and not grid.bulk:
-        results = records.of_chart(grid, options)
-    else:
-        cause = "--records needs a chart of cells like 13-7, or a log of a row, a column and a result"
-        raise InputError(cause, hint=f"standings are not enough; if it is a log, {lists.USECOLS}")
-    game = records.game(replace(results, players=players or results.players), options)
-    return _with_reading(game, results.layout, [game.reading, *grid.remarks], results.left_out)
-
-
-def _is_log(listing: lists.Listing, has_records: bool) -> bool:
-    """Tell whether each line names two strategies, where a chart's has one name and perhaps a remark."""
-    keys, (first, *others) = listing.keys(listing.spare()), listing.columns
-    top = listing.header or listing.lines[0]
-    side = listing.grid.labels([line for line in listing.lines[:500] if line > top], first)
-    if not keys or side == [listing.grid.label(top, column) for column in others]:
-        return False
-    are_names, recur = (
-        listing.has_names(keys.row) and listing.has_names(keys.column),
-        lists.recur(listing.pairs(keys)),
-    )
-    # Both strategies and the result may look like records, as 4-4-2 does, but a chart's labels do not recur.
-    with_records = sum(any(map(cells.record, listing.cells(column))) for column in listing.columns)
-    may_be_strategies = are_names or not has_records or (listing.header and with_records <= 3)
-    return bool(recur and may_be_strategies) or (are_names and with_records < 2)
 
 
 def _with_reading(game: Made, layout: str, sentences: Sequence[str], left_out: Sequence[str]) -> Made:
@@ -248,13 +158,11 @@ def _with_reading(game: Made, layout: str, sentences: Sequence[str], left_out: S
         shown = labels if len(labels) <= 2 else [*labels[:2], "..."]
         return f"{side}s ({', '.join(map(_shortened, shown))})" if labels else f"no {side} labels"
 
-    labels = f"{listed('row', game.row_labels)} and {listed('column', game.column_labels)}"
-    size = f"{game.shape[0]} x {game.shape[1]}"
-    first = (
-        f"Read as {layout}, {size}, with {labels if game.row_labels or game.column_labels else 'no labels'}"
-    )
-    last = f"Left out: {', '.join(dict.fromkeys(left_out))}" if left_out else ""
-    return replace(game, reading=" ".join(f"{text}." for text in (first, *sentences, last) if text))
+    (m, n), rows, columns = game.shape, game.row_labels, game.column_labels
+    labels = f"{listed('row', rows)} and {listed('column', columns)}" if rows or columns else "no labels"
+    sentences = [f"Read as {layout}, {m} x {n}, with {labels}", *filter(None, sentences)]
+    sentences += [f"Left out: {', '.join(dict.fromkeys(left_out))}"] if left_out else []
+    return replace(game, reading=". ".join(sentences) + ".")
 
 
 def _shortened(label: str) -> str:

@@ -12,8 +12,11 @@ from matrixgames.formats.tables.writing import as_given
 
 Cells = Sequence[str]  # of one line
 NOTE = re.compile(r"#|//|[*\u2020]|(notes?|sources?)\b", re.IGNORECASE)  # how a note may start
+PHRASE = re.compile(r"[A-Z]\S* [a-z]{2}")  # as a title starts, and a header seldom does
 AS_WRITTEN = "; --layout matrix takes every cell as written"  # ends the refusal of an ambiguous table
 RECORDS_HINT = "if these are results of plays, add --records"
+_COMMENT = re.compile(r"# |//|% |#[^\0]*$")
+_RULE = re.compile(r"```.*|(?=.*(---|===|:-|-:))[-=+: ]+|[\u2500-\u257f ]*")  # as Markdown draws one
 _FIRST_PLAYER = {"a", "1", "i", "one", "first", "row", "rows"}
 _SECOND_PLAYER = {"b", "2", "ii", "j", "two", "second", "col", "cols", "column", "columns", "opponent"}
 
@@ -78,6 +81,24 @@ class Grid:
         """Empty these columns. The other cells keep their places."""
         rows = (["" if k in columns else cell for k, cell in enumerate(row)] for row in self.rows.values())
         return replace(self, rows=tidied(zip(self.rows, rows)))
+
+    def without_comments(self) -> "Grid":
+        """Drop drawn lines, and comments that have fewer figures than a row."""
+        rows, comments = {}, {}
+        plain = [line for line, row in self.rows.items() if not _COMMENT.match("\0".join(row[:2]))]
+        usual = max(map(self.count_entries, plain[:10]), default=0) if len(plain) < len(self.rows) else 0
+        for line in sorted(self.rows.keys() - plain) if plain else ():
+            is_beside_log = not usual and (line < plain[0] or len(self.rows[line]) < 3)
+            if is_beside_log or self.count_entries(line) < usual:
+                comments[line] = " ".join(self.rows[line])
+        short = {"-", "--"} if self.separator == "|" else set()
+        for line, row in self.rows.items():
+            is_rule = not row[-1][-1].isalnum() and all(map(_RULE.fullmatch, set(row) - short))
+            if not is_rule and line not in comments:
+                rows[line] = row
+        if not rows:
+            raise InputError("the table is empty")
+        return replace(self, rows=rows, comments=comments)
 
     def place(self, line: int, column: int) -> str:
         """Name a cell for a message."""

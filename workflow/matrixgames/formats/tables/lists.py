@@ -30,17 +30,14 @@ USECOLS = "name the columns with --usecols ROW,COLUMN,PAYOFF[,PAYOFF]"
 TRUTHS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 # Headings, as their words in lower case.
 WEIGHT = r"(n |num )?(n|count|freq|frequency|weight|times|games|matches|plays|played|samples|trials|runs)"
-_PAYOFF = r".*\b(payoffs?|value|utility|result|outcome|reward|profit|gain|score)\b.*"
+PAYOFF = r".*\b(payoffs?|value|utility|result|outcome|reward|profit|gain|score)\b.*"
 _BOOKKEEPING = (
     r"(\w+ )?(id|index|seed|season|year|date|time|timestamp|tstamp|std|sd|se|ci|error)|unnamed 0|at|event"
     r"|(game|match|trial|run|round|episode)( no| number)?|league|(note|comment|remark)s?"
 )
 _VERSUS = re.compile(r"(.+?) (?:vs?\.?|versus|against) (.+)", re.IGNORECASE)
 _NAME = r"([A-Z][a-z]+|[A-Za-z]\d*)"
-_JOINED = (
-    re.compile(r"\(?([\w ]+?) *[,/-] *([\w ]+)\)?:?"),
-    re.compile(rf"{_NAME}[ _]?{_NAME}:?"),
-)  # T/L, TL
+_JOINED = re.compile(rf"\(?([\w ]+?) *[,/-] *([\w ]+)\)?:?|{_NAME}[ _]?{_NAME}:?")  # (T, L), T/L or TL
 _SAMPLE = 200  # lines
 
 
@@ -54,8 +51,9 @@ class Keys:
 
     def pair(self, row: str, column: str) -> tuple[str, str]:
         """Give the two strategies that a line's cells in these columns name."""
-        match = self.pattern and self.pattern.fullmatch(label_of(row))
-        return (match[1], match[2]) if match else (label_of(row), "" if self.pattern else label_of(column))
+        if self.pattern and (match := self.pattern.fullmatch(label_of(row))):
+            return match[1] or match[3], match[2] or match[4]
+        return label_of(row), "" if self.pattern else label_of(column)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,32 +117,34 @@ class Listing:
             columns += matches
         return columns
 
-    def keys(self, candidates: Sequence[int], patterns: Sequence[re.Pattern[str]] = ()) -> Keys | None:
-        """Find the strategies' columns: those headed `row` and `column`, or the first two that fit.
-
-        They are one column if its cells are like `Rock vs Paper`, or match one of the patterns.
-        """
-        first, unpaid = self.columns[0], [k for k in candidates if k not in self.headed(_PAYOFF)]
-        rows, columns = (
-            [k for k in self.headed(side) if k in unpaid] for side in (r"row\b.*", r"col(umn)?\b.*")
-        )
-        for pattern in (_VERSUS, *patterns):
+    def keys(self, candidates: Sequence[int], may_be_joined: bool = False) -> Keys | None:
+        """Find the strategies' columns: one like `Rock vs Paper`, two headed so, or the first two."""
+        first, unpaid = self.columns[0], [k for k in candidates if k not in self.headed(PAYOFF)]
+        for pattern in (_VERSUS, _JOINED) if may_be_joined else (_VERSUS,):
             if all(pattern.fullmatch(cell) and not self.grid.is_entry(cell) for cell in self.cells(first)):
                 return Keys(first, first, pattern)
-        named = list(filter(self.has_names, candidates))
-        sides = rows[:1] + columns[:1] if rows and columns else named if named[1:] else unpaid
-        if len(sides) < 2:
-            return None
-        return Keys(*sides[1::-1] if is_reversed(*map(self.heading, sides[:2])) else sides[:2])  # type: ignore[arg-type]
+        headed = [k for side in (r"row\b.*", r"col(umn)?\b.*") for k in self.headed(side) if k in unpaid]
+        choices = headed, list(filter(self.has_names, candidates)), unpaid
+        for row, column, *_ in (sides for sides in choices if len(sides) > 1):
+            is_swapped = is_reversed(self.heading(row), self.heading(column))
+            return Keys(column, row) if is_swapped else Keys(row, column)
+        return None
 
     def payoffs(self, keys: Keys, candidates: list[int], hint: str) -> list[int]:
         """Choose the payoffs' columns: the only one, the only one that is headed so, or two that pair up."""
-        headed = [k for k in self.headed(_PAYOFF) if k in candidates]
+        headed = [k for k in self.headed(PAYOFF) if k in candidates]
         is_settled = len(headed) == 1 and headed == self.headed("payoff|value|utility")
-        if len(candidates) == 1 or (is_settled and self.has_names(keys.row) and self.has_names(keys.column)):
-            return headed or candidates
+        row, column = ({*words(self.heading(k))} for k in (keys.row, keys.column))
+        if is_settled and self.has_names(keys.row) and self.has_names(keys.column):
+            return headed
+        if len(candidates) == 1:
+            heading = {*words(self.heading(candidates[0]))}
+            if not heading & (column - row) or heading & (row - column):
+                return candidates
+            cause = f"{self.name(candidates[0])} may hold the column player's payoffs"
+            raise self.grid.error(self.lines[0], candidates[0], cause, f"{USECOLS}; ROW gets the payoff")
         for order in (candidates, candidates[::-1]) if len(candidates) == 2 else ():
-            row, column, first, second = ({*words(self.heading(k))} for k in (keys.row, keys.column, *order))
+            first, second = ({*words(self.heading(k))} for k in order)
             are_named = set() < first - second <= row - column and set() < second - first <= column - row
             if are_named or (len(first ^ second) < 3 and is_reversed(*map(self.heading, order[::-1]))):
                 return order  # as in `Ann gets, Bob gets`, or in `u1, u2`
@@ -158,9 +158,8 @@ class Listing:
         groups = [(pick((*self.grid.rows[line], *padding)), 1, line) for line in self.lines]
         if self.grid.bulk:
             header = pick((*self.grid.rows.get(self.header or 0, ()), *padding))
-            groups += [
-                group for group in self.grid.bulk.counted(columns) if any(group[0]) and group[0] != header
-            ]
+            bulk = self.grid.bulk.counted(columns)
+            groups += [(cells, count, line) for cells, count, line in bulk if any(cells) and cells != header]
         counts: dict[Cells, list[int]] = {}
         for cells, count, line in sorted(groups, key=itemgetter(2)):
             counts.setdefault(cells, [0, line])[0] += count
@@ -171,7 +170,7 @@ def find(grid: Grid) -> Listing | None:
     """Find a list's header and lines, between its titles and its notes."""
     lines, rows = list(grid.rows), grid.rows
     sample = [rows[line] for line in _spread(lines)]
-    if (least := min(3, max(map(len, sample)))) == 1:
+    if (least := min(3, max(map(len, sample)))) == 1 or (len(lines) == 1 and not grid.has_entry(lines[0])):
         return None
 
     def recurring(line: int) -> list[bool]:
@@ -232,34 +231,29 @@ def long_table(grid: Grid, options: ReadOptions) -> list[Table] | None:
     first, *others = listing.columns
     # Single letters after a corner, as in `,L,R`, are moves. The rows are then single strategies.
     has_moves = listing.header and not listing.heading(first) and listing.headed("[c-z]") == others
-    is_unique = len(set(listing.cells(first))) == len(listing.sample) and not any(
-        map(listing.has_names, others)
-    )
-    patterns = _JOINED if len(others) < 3 and is_unique and (is_asked or not has_moves) else ()
+    is_unique = len(set(listing.cells(first))) == len(listing.sample)
+    is_lone = is_unique and not any(map(listing.has_names, others))
+    may_be_joined = is_lone and len(others) < 3 and (is_asked or not has_moves)
     varied = [k for k in listing.spare() if len(set(listing.cells(k))) > 1]
-    keys = listing.keys(varied if len(varied) > 2 else listing.columns, patterns)
+    keys = listing.keys(varied if len(varied) > 2 else listing.columns, may_be_joined)
     if not keys or not (others[1:] or keys.pattern) or not (is_asked or _is_long(listing, keys)):
         return None
-    numeric = [
-        k for k in listing.columns if k not in (keys.row, keys.column) and not grid.is_text(listing.lines, k)
-    ]
-    paid = sorted({*listing.spare(listing.headed(WEIGHT))} & {*numeric} or numeric)
-    are_both = (
-        is_asked
-        and len(paid) == 2
-        and (not listing.header or (keys.pattern and not is_reversed(*map(listing.heading, paid))))
-    )
-    return _tables(listing, keys, paid if are_both else None, paid)
+    numeric = {k for k in listing.columns if not grid.is_text(listing.lines, k)} - {keys.row, keys.column}
+    paid = sorted(numeric & {*listing.spare(listing.headed(WEIGHT))} or numeric)
+    # With --layout long, two columns are both players' payoffs if there is nothing else that they could be.
+    if is_asked and len(paid) == 2 and (keys.pattern or not listing.header):
+        return _tables(listing, keys, paid[::-1] if is_reversed(*map(listing.heading, paid)) else paid)
+    return _tables(listing, keys, listing.payoffs(keys, paid, RECORDS_HINT))
 
 
 def _is_long(listing: Listing, keys: Keys) -> bool:
     """Names that recur show a long table. Numbers or joined names that list all pairs may be a matrix's."""
     pairs, (left, right) = listing.pairs(keys), map(listing.has_names, sorted((keys.row, keys.column)))
     m, n = (len(set(side)) for side in zip(*pairs))
-    if keys.pattern not in _JOINED and left and right:
+    if keys.pattern is not _JOINED and left and right:
         is_one_line = min(m, n) == 1 and listing.columns[2:] == [max(keys.row, keys.column) + 1]
         return recur(pairs) or (is_one_line and len(pairs) > 1 and all(map(all, pairs)))
-    is_marked = len(listing.headed(rf"row|col|column|{_PAYOFF}")) > 0
+    is_marked = len(listing.headed(rf"row|col|column|j|{PAYOFF}")) > 0
     is_complete = len(set(pairs)) >= min(m * n - (min(m, n) if m * n >= 9 else 0), _SAMPLE)
     if not recur(pairs) or not (is_complete or is_marked) or (not listing.header and listing.columns[4:]):
         return False
@@ -267,15 +261,13 @@ def _is_long(listing: Listing, keys: Keys) -> bool:
         return True  # a matrix has names in its first column at most
     # Small numbers recur by chance, but seldom in the order of two loops.
     changes = min(sum(a != b for a, b in pairwise(side)) for side in zip(*pairs[: m * n]))
-    if not (is_marked or left or listing.header) and changes >= max(m, n) and len(pairs) <= 2 * m * n + 4:
+    if not (left or listing.header) and changes >= max(m, n) and len(pairs) <= 2 * m * n + 4:
         return False
     hint = "add --layout long if it is" + f"; {RECORDS_HINT}" * (len(set(pairs)) < len(pairs)) + AS_WRITTEN
     raise listing.grid.error(listing.lines[0], keys.row, "each line may be a row, a column and payoffs", hint)
 
 
-def _tables(
-    listing: Listing, keys: Keys, paid: list[int] | None, candidates: Sequence[int] = ()
-) -> list[Table]:
+def _tables(listing: Listing, keys: Keys, paid: list[int]) -> list[Table]:
     grid, pair = listing.grid, cache(keys.pair)
     line_of: dict[tuple[str, str], int] = {}
     for line in listing.lines:
@@ -286,7 +278,6 @@ def _tables(
             cause = f"{quoted(row)} against {quoted(column)} was given before, in {grid.unit} {first}"
             raise grid.error(line, keys.row, cause, RECORDS_HINT)
     rows, columns = strategies(*zip(*line_of))
-    paid = paid or listing.payoffs(keys, list(candidates), RECORDS_HINT)
     limits.require("cells", len(rows) * len(columns), limits.CELLS)
     for row, column in ((row, column) for row in rows for column in columns if row != column):
         if (row, column) not in line_of:

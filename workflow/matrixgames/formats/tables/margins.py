@@ -22,10 +22,8 @@ from matrixgames.formats.tables.grid import AS_WRITTEN, Grid, label_of
 from matrixgames.formats.tables.matrix import Table
 
 Function = Callable[[list[Fraction]], Fraction | int]
-_TOTAL, _MEAN = (
-    r"totals?|sums?|overall|summe|gesamt|somme|suma|totale|totaal|[\u03c3\u2211]",
-    "averages?|avg|means?",
-)
+_TOTAL = r"totals?|sums?|overall|summe|gesamt|somme|suma|totale|totaal|[\u03c3\u2211]"
+_MEAN = "averages?|avg|means?"
 _FUNCTIONS: dict[str, Function] = {_TOTAL: sum, _MEAN: mean, "min(imum|ima)?": min, "max(imum|ima)?": max}
 _SUMMARY = re.compile(
     rf"(?i)(.*[\W_])?({_TOTAL}|{_MEAN}|subtotal|median|prob|probability|probabilities|frequency)([\W_].*)?"
@@ -53,10 +51,11 @@ def opposite_sum(grid: Grid, square: np.ndarray) -> Fraction | None:
     sums = set()
     for i, j in combinations(range(min(len(square), SAMPLE)), 2):
         pair = numbers(grid, square[i, j]) + numbers(grid, square[j, i])
-        sums.add(next((whole for whole in (1, 100) if abs(sum(pair) / whole - 1) < 0.011), sum(pair)))
+        total = sum(pair, Fraction())
+        sums.add(next((Fraction(whole) for whole in (1, 100) if abs(total / whole - 1) < 0.011), total))
         if len(pair) != 2 or len(sums) > 1:
             return None
-    return Fraction(sums.pop()) if sums else None
+    return sums.pop() if sums else None
 
 
 def refuse_open_labels(grid: Grid, table: Table, is_symmetric: bool) -> None:
@@ -76,9 +75,8 @@ def refuse_open_labels(grid: Grid, table: Table, is_symmetric: bool) -> None:
     is_chart = len(lined) == len(lined[0]) and (is_symmetric or opposite_sum(grid, lined) is not None)
     if _LABELS.fullmatch(table.corner) or (sorted(first) in (first, first[::-1]) and not is_chart):
         cause = f"the numbers {'beside' if table.rows else 'below'} {quoted(table.corner)} may be labels"
-        raise table.error(
-            0, 0, cause, f"add --labels both if they are, or else --labels {option}{AS_WRITTEN}"
-        )
+        hint = f"add --labels both if they are, or else --labels {option}"
+        raise table.error(0, 0, cause, hint + AS_WRITTEN)
 
 
 def omitted(options: ReadOptions, labels: Sequence[str]) -> set[str]:
@@ -100,8 +98,8 @@ def trimmed(grid: Grid, table: Table, options: ReadOptions) -> Table:
     if options.takes_all:
         return table
     headings = {label.casefold() for label in table.columns if label not in table.rows}
-    has_letters = {"w", "l"} <= headings and headings & {"d", "t", "pts", "points", "pct"}
-    if has_letters or {"wins", "losses"} <= headings or {"won", "lost"} <= headings:
+    has_letters = {"w", "l"} <= headings and headings & {"d", "t", "p", "gp", "pld", "pts", "points", "pct"}
+    if has_letters or any(pair <= headings for pair in ({"wins", "losses"}, {"won", "lost"}, {"gf", "ga"})):
         cause = "these are standings, which do not say how each pair of strategies fared"
         raise table.error(0, 0, cause, "give a chart or a log of the plays")
     rows, columns = _totals(grid, table), _totals(grid, table.T)
@@ -126,16 +124,12 @@ def _totals(grid: Grid, table: Table) -> list[int]:
     if len(plain) < 2:
         return []
     core, totals = range(plain[0], plain[-1] + 1), []
-    inner = table.cells[
-        :, [j for j, label in enumerate(table.columns) if not _function(label)] or slice(None)
-    ]
+    columns = [j for j, label in enumerate(table.columns) if not _function(label)]
+    inner = table.cells[:, columns] if columns else table.cells
     for k, label in enumerate(table.rows):
         is_strategy = k in core or (label in table.columns and not _SUMMARY.fullmatch(label))
-        if (
-            not is_strategy
-            and (function := _function(label))
-            and _is_the(grid, function, inner[k], inner[core])
-        ):
+        function = None if is_strategy else _function(label)
+        if function and _is_the(grid, function, inner[k], inner[core]):
             totals.append(k)
     return totals
 
@@ -158,7 +152,8 @@ def may_sum_up(grid: Grid, row: np.ndarray, others: np.ndarray) -> bool:
 
 def _are_shares(grid: Grid, row: np.ndarray) -> bool:
     shares = [share for cell in row for share in numbers(grid, cell)[:1]]
-    return min(shares, default=-1) >= 0 and min(abs(sum(shares) / whole - 1) for whole in (1, 100)) < 0.021
+    total = float(sum(shares, Fraction())) if shares and 0 <= min(shares) <= max(shares) <= 100 else 0
+    return any(abs(total / whole - 1) < 0.021 for whole in (1, 100))
 
 
 def _doubt(grid: Grid, table: Table, k: int) -> str:
@@ -171,18 +166,16 @@ def _doubt(grid: Grid, table: Table, k: int) -> str:
         return "is labelled like a total, an average or a share, which its numbers do not confirm"
     is_called_share = len(rows) > 2 and not is_shared and _SHARE.fullmatch(label)
     is_lone = is_called_share and sum(1 for _ in filter(_SHARE.fullmatch, table.rows)) == 1
-    if is_lone and (_are_shares(grid, row) or _are_shares(grid, row[:-1])):
+    if is_lone and (_are_shares(grid, row) or all(re.fullmatch(r"0?[.,]\d+|.*%", cell) for cell in row[:2])):
         return "adds up as shares do"
     # In the middle of a table, only a row of several different numbers is unlikely to be a sum by chance.
     is_telling = k > 1 and (is_last or (k < SAMPLE and len(set(row[:SAMPLE])) > 2))
+    is_telling = is_telling or (1 < k == len(rows) - 2 and _is_the(grid, mean, rows[-1], rows[:k]))
     is_sum = is_telling and _is_the(grid, sum, row, rows[:k]) and not (rows[:k] == row).all(axis=1).any()
     if is_sum and (not is_shared or _is_the(grid, sum, rows[:, -1], rows.T[:-1])):
         return "adds up those before it"
-    if (
-        not is_shared
-        and 1 < len(table.columns) < len(rows) < 2 * len(table.columns) + 9
-        and {*table.columns} < {*table.rows}
-    ):
+    has_few_more = 1 < len(table.columns) < len(rows) < 2 * len(table.columns) + 9
+    if not is_shared and has_few_more and {*table.columns} < {*table.rows}:
         chart = rows[[list(table.rows).index(name) for name in table.columns]]
         is_series = len({re.sub(r"\d+|^\w$", "#", name) for name in table.rows}) == 1  # as s1, s2, s3 are
         is_only = len(rows) == len(chart) + 1 and (is_last or k == 0)

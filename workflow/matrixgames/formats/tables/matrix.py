@@ -15,7 +15,7 @@ from matrixgames.core import limits
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import NAMES, Kind
-from matrixgames.formats.tables.grid import NOTE, RECORDS_HINT, Grid, counts_up, is_corner
+from matrixgames.formats.tables.grid import NOTE, PHRASE, RECORDS_HINT, Grid, counts_up, is_corner
 from matrixgames.games.matrices.matrix import PLAYERS
 
 _REMARKS = re.compile(r"(note|comment|remark|description|source|explanation|status)s?:?", re.IGNORECASE)
@@ -102,7 +102,8 @@ def body(grid: Grid) -> list[int]:
 def _is_sentence(grid: Grid, line: int, rows: Sequence[int]) -> bool:
     """Tell whether the line starts with text that is unlike the labels of these rows."""
     start, *labels = (next(filter(None, grid.rows[number])) for number in (line, *rows[-50:]))
-    longest = max(len(_WORD.findall(label)) for label in labels) if grid.filled(line)[1:] else 0
+    may_be_row = any(len(_WORD.findall(cell)) < 2 for cell in grid.rows[line] if cell and cell != start)
+    longest = max(len(_WORD.findall(label)) for label in labels) if may_be_row else 0
     is_long = len(_WORD.findall(start)) > max(2, longest)
     return is_long or bool(re.search(r"[^\W\d]: |[^\W\d]{3}[.:!]$|^[*(\u2020]\D*$", start))
 
@@ -172,14 +173,12 @@ def _remark_columns(grid: Grid, lines: list[int]) -> list[int]:
     paid = [k for k in columns if k not in remarks and not grid.is_text(rows, k)] or columns
     for count, column in enumerate([column for column in columns if column > paid[-1]], 1):
         # Payoffs whose parameters were not set would be short, or have signs, or repeat one name.
-        texts, is_strategy = (
-            grid.labels(rows, column),
-            {*grid.labels(above, column)} & {*grid.labels(rows, 0)},
-        )
+        texts, strategies = grid.labels(rows, column), set(grid.labels(rows, columns[0])) - {""}
         kinds, joined = set(map(grid.kind, texts)), "\n".join(texts)
         is_prose = re.search(r"[^\W\d]{2},? +[^\W\d]{2}", joined) and Kind.DATE not in kinds
         are_words = Kind.WORD in kinds and len(set(texts)) > 1 and not re.search(r"[+*/^]", joined)
-        if column - paid[-1] > count or is_prose or (are_words and paid[1:] and not is_strategy - {""}):
+        are_words = are_words and len(paid) > 1 and strategies.isdisjoint(grid.labels(above, column))
+        if column - paid[-1] > count or is_prose or are_words:
             remarks.add(column)
     if len(columns) > 2 and len(rows) > 1 and counts_up(grid.labels(rows, columns[0])):
         kinds = set(map(grid.kind, grid.labels(rows, columns[1])))
@@ -195,7 +194,7 @@ def _text_header(grid: Grid, lines: list[int], columns: list[int], labels: str |
     width, ranks = max(len(columns) - has_side, 1), {}
     for line in (line for line in grid.rows if line < lines[0]):
         count, text = len({*grid.rows[line][first:]} - {""}), " ".join(grid.rows[line])
-        is_set_off, is_phrase = line + 1 not in grid.rows, re.match(r"[A-Z]\S* [a-z]{2}", text)
+        is_set_off, is_phrase = line + 1 not in grid.rows, PHRASE.match(text)
         is_title = is_phrase and (count < len(columns) or (is_set_off and labels in ("top", "both")))
         if is_corner(grid.cell(line, first)) and len(grid.filled(line)) >= min(2, width):
             ranks[line] = True, min(count, width), line

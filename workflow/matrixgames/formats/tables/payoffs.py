@@ -118,7 +118,7 @@ class _Reader:
     def only_reading(self, as_written: bool) -> Outcomes:
         """Try each meaning of a comma. All that fit every cell must agree, but semicolons rule out pairs."""
         with_comma = [text for text in self.texts if "," in text and cells.has_inner_comma(text)]
-        has_semicolons, readings, errors = self.grid.separator == ";", {}, {}
+        has_semicolons, readings, errors = self.grid.separator == ";", dict[str, Outcomes](), {}
         if has_semicolons and not as_written:
             self._refuse_open_points(bool(with_comma))
         for meaning in COMMAS if with_comma else ["pair"]:
@@ -156,9 +156,8 @@ class _Reader:
             except InputError as error:
                 may_be_label = not table.rows and text in table.cells[:, 0].tolist()
                 hint = "if the first column holds labels, add --labels left or both" * may_be_label
-                errors.append(
-                    (error.hinting("if it is a score, add --scores" if cells.score(text) else hint), text)
-                )
+                hint = "if it is a score, add --scores" if cells.score(text) else hint
+                errors.append((error.hinting(hint), text))
                 if "--set" not in error.hint:
                     raise errors[-1][0].within(self.place(text)) from None
         if errors:
@@ -178,14 +177,12 @@ def _form(outcome: tuple[Term, ...]) -> tuple[object, ...]:
 def _with_open_diagonal(grid: Grid, table: Table) -> Table:
     """Mark where a chart's diagonal has no payoff. With two strategies, only the labels show a chart."""
     diagonal, (m, n) = table.cells.diagonal().tolist(), table.cells.shape
-    if m != n or (
-        m == 2 and not (table.rows and table.rows[0].casefold() == "".join(table.columns[:1]).casefold())
-    ):
+    first_labels = {label.casefold() for label in (*table.rows[:1], *(table.columns[:1] or "?"))}
+    if m != n or (m == 2 and (not table.rows or len(first_labels) > 1)):
         return table
     # A word may be a parameter or a fault, unless it fills the diagonal.
-    is_worded = (
-        m > 2 and len({*diagonal} - grid.names) == len({*diagonal}) == 1 and _ABSENT.fullmatch(diagonal[0])
-    )
+    word = diagonal[0] if m > 2 and len(set(diagonal)) == 1 else ""
+    is_worded = _ABSENT.fullmatch(word) and word not in grid.names
     is_half_score = [Kind.SCORE in grid.entries and grid.is_entry(c) and not cells.score(c) for c in diagonal]
     blanks = [k for k in range(m) if is_worded or is_half_score[k] or grid.kind(diagonal[k]) is Kind.BLANK]
     opened = table.cells.copy()
@@ -219,16 +216,13 @@ def _fill_diagonal(table: Table, outcomes: Outcomes, key: str) -> str:
 def _refuse_slashes(table: Table) -> None:
     """Refuse fractions that mirror their opposite cells, or have a negative denominator."""
     corner = table.cells[: margins.SAMPLE, : margins.SAMPLE]
-    scores = {
-        spot: score for spot, cell in np.ndenumerate(corner) if "/" in cell and (score := cells.score(cell))
-    }
+    scores = {spot: cells.score(cell) for spot, cell in np.ndenumerate(corner) if "/" in cell}
+    negative = [spot for spot, score in scores.items() if score and score[1] < 0]
     pairs = list(combinations(range(len(corner)), 2)) if len(corner) == len(corner.T) else []
-    mirrored = [(i, j) for i, j in pairs if (i, j) in scores and scores[i, j][::-1] == scores.get((j, i))]
-    for spot in [spot for spot in scores if scores[spot][1] < 0] or mirrored * (
-        2 * len(mirrored) > len(pairs)
-    ):
-        cause = f"{quoted(corner[spot])} may be a fraction or a score"
-        raise table.error(*spot, cause, f"add --scores if it is two payoffs{AS_WRITTEN}")
+    mirrored = [(i, j) for i, j in pairs if (scores.get((i, j)) or ())[::-1] == scores.get((j, i))]
+    for i, j in negative or (mirrored if 2 * len(mirrored) > len(pairs) else ()):
+        cause = f"{quoted(corner[i, j])} may be a fraction or a score"
+        raise table.error(i, j, cause, f"add --scores if it is two payoffs{AS_WRITTEN}")
 
 
 def _question_chart(grid: Grid, table: Table, is_symmetric: bool) -> None:
@@ -236,21 +230,18 @@ def _question_chart(grid: Grid, table: Table, is_symmetric: bool) -> None:
     square, size = table.cells[: margins.SAMPLE, : margins.SAMPLE], len(table.cells)
     if size != len(table.cells.T) or (square == square.T).all():
         return
-    total, diagonal = (
-        margins.opposite_sum(grid, square),
-        {margins.numbers(grid, c) for c in square.diagonal()},
-    )
+    total = margins.opposite_sum(grid, square)
+    diagonal = {margins.numbers(grid, cell) for cell in square.diagonal()}
     are_shares = total in (1, 10, 100) and (size > 2 or table.has_same_labels)
     if total and total > 0 and diagonal == {(0,)} and (size > 2 or are_shares):
         rows = [sorted(margins.numbers(grid, cell) for cell in row) for row in square]
         # In rock-paper-scissors every row has the same stakes, and a tie may well pay 0.
         is_textbook = rows.count(rows[0]) == size and (len({*rows[0]}) < 3 or not are_shares)
-        if not is_textbook and min(rows)[0] >= (0,):
+        if not is_textbook and min(rows)[0] >= (exact.ZERO,):
             cause = f"the diagonal holds zeros, though opposite cells add up to {exact.as_typed(total)}"
             hint = f"if they only fill the place, leave it empty or fill it with {exact.as_typed(total / 2)}"
             raise table.error(0, 0, cause, hint + AS_WRITTEN)
     is_chart = total is not None and (size > 2 or diagonal <= {(total / 2,), ()})
-    if table.has_same_labels and not (
-        counts_up(table.rows) or is_chart or is_symmetric or len(max(diagonal)) != 1
-    ):
+    has_shared_names = table.has_same_labels and not counts_up(table.rows)
+    if has_shared_names and len(max(diagonal)) == 1 and not (is_chart or is_symmetric):
         notice(ZERO_SUM_HINT)

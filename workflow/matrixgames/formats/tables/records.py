@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import repeat
+from itertools import compress, repeat
 
 import numpy as np
 
@@ -26,6 +26,8 @@ WIN, LOSS, TIE = Fraction(1), Fraction(0), Fraction(1, 2)  # the row player's sh
 Spot = tuple[int, int]  # a row and a column of the game
 Pair = tuple[str, str]  # their names
 Tally = Counter[Fraction]  # how often the row player got each share
+Line = tuple[Spot, Tally, int]  # and how often it is given
+Place = Callable[[int, int], str]  # names where a spot stands in the file
 _UNPLAYED = re.compile(r"#?n/?a|nan|null|none|x|\?", re.IGNORECASE)
 
 
@@ -40,13 +42,8 @@ class Results:
     left_out: Sequence[str]
     sources: Sequence[str] = ()  # the columns of a log that hold the results
     remarks: Sequence[str] = ()
-    players: tuple[str, str] = PLAYERS
+    players: Sequence[str] = PLAYERS
     title: str = ""
-
-
-def result_of(points: Fraction, opponents_points: Fraction) -> Fraction:
-    """Give the share that a score earns."""
-    return WIN if points > opponents_points else LOSS if points < opponents_points else TIE
 
 
 def order_in(text: str) -> str:
@@ -57,9 +54,14 @@ def order_in(text: str) -> str:
     return order if sorted(order) == sorted("wlt") else "wlt"
 
 
-def tally_of(counts: Sequence[int]) -> Tally:
+def tally_of(counts: Iterable[int]) -> Tally:
     """Make a tally of wins, losses and perhaps ties."""
     return Counter(dict(zip((WIN, LOSS, TIE), counts)))
+
+
+def tally_of_score(score: Sequence[Fraction | int]) -> Tally:
+    """Make the tally of one play, which the higher of two scores wins."""
+    return Counter([WIN if score[0] > score[1] else LOSS if score[0] < score[1] else TIE])
 
 
 def numbered_pairs(pairs: Sequence[Pair], options: ReadOptions) -> tuple[list[str], list[str], list[Spot]]:
@@ -79,12 +81,7 @@ def numbered_pairs(pairs: Sequence[Pair], options: ReadOptions) -> tuple[list[st
     return rows, columns, list(map(spot_of.__getitem__, pairs))
 
 
-def shares(
-    lines: Iterable[tuple[Spot, Tally, int]],
-    options: ReadOptions,
-    place: Callable[..., str],
-    may_repeat: bool,
-) -> Plays:
+def shares(lines: Iterable[Line], options: ReadOptions, place: Place, may_repeat: bool) -> Plays:
     """Add up tallies, each of which is given some number of times.
 
     If they `may_repeat`, two opposite pairs with mirrored counts are the same plays. The game is symmetric if
@@ -114,6 +111,13 @@ def shares(
     return Plays(rows, columns, Payoffs.of_table(list(codes), outcomes[:, None]), counts, True, is_symmetric)
 
 
+def all_mirror(lines: Sequence[Line]) -> bool:
+    """Tell whether each of several lines stands again as the other side counts it."""
+    given = {(i, j, frozenset(tally.items()), times) for (i, j), tally, times in lines if i != j}
+    opposites = {(j, i, frozenset(_opposite(tally).items()), times) for (i, j), tally, times in lines}
+    return len(given) > 2 and given <= opposites
+
+
 def _opposite(tally: Tally) -> Tally:
     """Give the same plays as the other side counts them."""
     return Counter({1 - share: count for share, count in tally.items()})
@@ -123,44 +127,39 @@ def of_chart(grid: Grid, options: ReadOptions) -> Results:
     """Read a chart whose cells are records of wins and losses, or with --scores scores of single plays."""
     order = order_in(" ".join(cell for line in list(grid.rows)[:5] for cell in grid.rows[line]))
     table = _chart(grid, options, order)
-    m, n = table.cells.shape
-    labels = [list(table.rows or numbered(m)), list(table.columns or numbered(n))]
-    shared = {*map(str.casefold, labels[0])} & {*map(str.casefold, labels[1])}
-    counts = np.array([[_record(grid, table, i, j, order) for j in range(n)] for i in range(m)])
+    (m, n), spots = table.cells.shape, [(i, j) for i, j in np.ndindex(table.cells.shape)]
+    counts = np.array([_record(grid, table, i, j, order) for i, j in spots]).reshape(m, n, 3)
+    rows, columns = list(table.rows or numbered(m)), list(table.columns or numbered(n))
+    shared = {*map(str.casefold, rows)} & {*map(str.casefold, columns)}
     # Where labels differ only in their places, as a name and its abbreviation do, the places count.
-    is_square = m == n and shared <= {a.casefold() for a, b in zip(*labels) if a.casefold() == b.casefold()}
-    if options.symmetric and not is_square and not shared:
-        raise InputError(f"--symmetric needs a square table, and this one is {m} x {n}")
-    if is_square and options.layout != "matrix":
-        opposite, is_played = counts.swapaxes(0, 1), counts.any(axis=2) & ~np.eye(m, dtype=bool)
-        unlike = np.argwhere((counts != opposite[:, :, [1, 0, 2]]).any(axis=2) & is_played & is_played.T)
-        if len(unlike) and (counts == opposite[:, :, ::-1])[is_played].all():
-            cause = "opposite cells mirror each other only if the ties stand in the middle"
-            raise table.error(*unlike[0], cause, f"if they do, write W-D-L in the corner{AS_WRITTEN}")
-        if len(unlike) and options.symmetric and not options.scores:
-            raise table.error(*unlike[0], "this does not mirror its opposite cell, as --symmetric needs")
-    spots = list(np.ndindex(m, n))
-    if not is_square and options.symmetric:  # half a chart may lack its empty row and column
-        *labels, spots = numbered_pairs([(labels[0][i], labels[1][j]) for i, j in spots], options)  # type: ignore[assignment]
+    if m == n and len(shared) == sum(a.casefold() == b.casefold() for a, b in zip(rows, columns)):
+        may_repeat = _may_mirror(table, counts, options)
+    elif may_repeat := options.symmetric:  # half a chart may lack its empty row and column
+        if not shared:
+            raise InputError(f"--symmetric needs a square table, and this one is {m} x {n}")
+        rows, columns, spots = numbered_pairs([(rows[i], columns[j]) for i, j in spots], options)
     tallies = list(map(tally_of, counts.reshape(-1, 3).tolist()))
     if options.scores:
-        tallies = [
-            Counter([result_of(*score[:2])] if (score := cells.record(c)) else []) for c in table.cells.flat
-        ]
-    # Under other labels, a mirror match that is uneven shows that the sides differ.
-    is_even = is_square and (
-        options.symmetric or shared or (counts.diagonal()[0] == counts.diagonal()[1]).all()
-    )
-    may_repeat = bool(is_even) and (not options.scores or bool((counts[:, :, 0] == counts[:, :, 1].T).all()))
-    plays = shares(
-        zip(spots, tallies, repeat(1)),
-        options,
-        table.place,
-        may_repeat or (not is_square and options.symmetric),
-    )
-    return Results(
-        "a chart of records", plays, labels[0], labels[1], table.left_out, (), (), table.players, table.title
-    )
+        scores = map(cells.record, table.cells.flat)
+        tallies = [tally_of_score(score) if score else Counter() for score in scores]
+    plays = shares(zip(spots, tallies, repeat(1)), options, table.place, may_repeat)
+    results = Results("a chart of records", plays, rows, columns, table.left_out)
+    return replace(results, players=table.players, title=table.title)
+
+
+def _may_mirror(table: Table, counts: np.ndarray, options: ReadOptions) -> bool:
+    """Tell whether the opposite cells of a square chart may be the same plays."""
+    opposite, is_played = counts.swapaxes(0, 1), counts.any(axis=2) & ~np.eye(len(counts), dtype=bool)
+    is_unlike = (counts != opposite[:, :, [1, 0, 2]]).any(axis=2) & is_played & is_played.T
+    for i, j in np.argwhere(is_unlike) if options.layout != "matrix" and not options.scores else ():
+        if (counts == opposite[:, :, ::-1])[is_played].all():
+            cause = "opposite cells mirror each other only if the ties stand in the middle"
+            raise table.error(i, j, cause, f"if they do, write W-D-L in the corner{AS_WRITTEN}")
+        if options.symmetric:
+            raise table.error(i, j, "this does not mirror its opposite cell, as --symmetric needs")
+    wins, losses, _ = counts.diagonal()  # under other labels, an uneven one shows that the sides differ
+    are_alike = options.symmetric or table.has_same_labels or (wins == losses).all()
+    return bool(are_alike) and not (options.scores and is_unlike.any())
 
 
 def _chart(grid: Grid, options: ReadOptions, order: str) -> Table:
@@ -174,15 +173,11 @@ def _chart(grid: Grid, options: ReadOptions, order: str) -> Table:
     grid = replace(grid, rows=rows, entries=(Kind.SCORE, Kind.RECORD))
     table = matrix.read(grid, options.labels)
     for side in ("row", "column"):
-        kinds = [
-            {grid.kind(cell) for j, cell in enumerate(row) if j != i} for i, row in enumerate(table.cells)
-        ]
-        asides = [i for i, row in enumerate(kinds) if Kind.PAYOFF in row and not row & {*grid.entries}]
+        kinds = [{*map(grid.kind, [*row[:i], *row[i + 1 :]])} for i, row in enumerate(table.cells)]
+        asides = [i for i, row in enumerate(kinds) if Kind.PAYOFF in row and row.isdisjoint(grid.entries)]
         table = table.without_rows(asides, side).T
-    is_half = options.symmetric and not table.cells[-1, 0].strip("-")
-    table = margins.trimmed(
-        grid, table, replace(options, keep_all=options.keep_all or (is_half and not table.has_same_labels))
-    )
+    is_half = options.symmetric and grid.kind(table.cells[-1, 0]) is Kind.BLANK and not table.has_same_labels
+    table = margins.trimmed(grid, table, replace(options, keep_all=options.keep_all or is_half))
     return table.with_columns_as(table.rows)
 
 
@@ -206,11 +201,11 @@ def game(results: Results, options: ReadOptions) -> RecordedGame:
     """Make the game whose payoffs are the means of the plays. Its `reading` says who receives what."""
     if options.row_pays and results.plays.are_shares:
         raise InputError("--row-pays is for numbers, and these records are wins and losses")
+    limits.require("cells", len(results.rows) * len(results.columns), limits.CELLS)
     results = _with_enough_plays(results, options.min_plays or 0)
     outcomes = -results.plays.outcomes if options.row_pays else results.plays.outcomes
     plays = replace(results.plays, outcomes=outcomes, prior=options.prior_plays)
     rows, columns, (first, second) = map(distinct, (results.rows, results.columns, results.players))
-    limits.require("cells", len(rows) * len(columns), limits.CELLS)
     try:
         recorded = RecordedGame.of_plays(plays, rows, columns, (first, second))
     except InputError as error:
@@ -226,49 +221,35 @@ def game(results: Results, options: ReadOptions) -> RecordedGame:
     else:
         rest = f"that of {results.sources[-1]}" if recorded.has_both_payoffs else f"{opposite} it"
         entries = f"{first} {verb} the mean of {results.sources[0]}, and {second} {rest}"
-    return replace(
-        recorded, title=results.title, reading=". ".join([*results.remarks, entries, _sizes(recorded)])
-    )
+    reading = ". ".join([*results.remarks, entries, _sizes(recorded)])
+    return replace(recorded, title=results.title, reading=reading)
 
 
 def _with_enough_plays(results: Results, least: int) -> Results:
     """Leave out the strategies that have fewer plays in all. Those of a shared one count on both sides."""
-    plays, (m, n) = results.plays, (len(results.rows), len(results.columns))
-    rows, columns = np.bincount(plays.rows, plays.counts, m), np.bincount(plays.columns, plays.counts, n)
-    if plays.is_symmetric or list(results.rows) == list(results.columns):
-        rows = columns = (
-            rows + columns - np.bincount(plays.rows, plays.counts * (plays.rows == plays.columns), m)
-        )
-    has_row, has_column = rows >= least, columns >= least
-    if has_row.all() and has_column.all():
+    plays, rows, columns = results.plays, results.rows, results.columns
+    counts = plays.per_pair((len(rows), len(columns)))
+    if not plays.is_symmetric and rows == columns:
+        counts = counts + counts.T - np.diag(counts.diagonal())
+    has_row, has_column = counts.sum(axis=1) >= least, counts.sum(axis=0) >= least
+    if not (few := dict.fromkeys([*compress(rows, ~has_row), *compress(columns, ~has_column)])):
         return results
-    kept = np.flatnonzero(has_row[plays.rows] & has_column[plays.columns])
-    if not len(kept):
+    if not (kept := has_row[plays.rows] & has_column[plays.columns]).any():
         raise InputError(f"no two strategies that met have {least:,} plays each", place=["--min-plays"])
-    plays = replace(
-        plays,
-        rows=(np.cumsum(has_row) - 1)[plays.rows[kept]],
-        columns=(np.cumsum(has_column) - 1)[plays.columns[kept]],
-        outcomes=Payoffs(plays.outcomes.numerators[kept], plays.outcomes.denominator),
-        counts=plays.counts[kept],
-    )
-    names = np.array(results.rows, dtype=object), np.array(results.columns, dtype=object)
-    few = ", ".join(dict.fromkeys([*names[0][~has_row], *names[1][~has_column]]))
-    remarks = [*results.remarks, f"Left out with fewer than {least:,} plays: {few}"]
-    return replace(
-        results, plays=plays, rows=names[0][has_row], columns=names[1][has_column], remarks=remarks
-    )
+    i, j = (np.cumsum(has_row) - 1)[plays.rows[kept]], (np.cumsum(has_column) - 1)[plays.columns[kept]]
+    outcomes = Payoffs(plays.outcomes.numerators[kept], plays.outcomes.denominator)
+    plays = replace(plays, rows=i, columns=j, outcomes=outcomes, counts=plays.counts[kept])
+    rows, columns = list(compress(rows, has_row)), list(compress(columns, has_column))
+    remarks = [*results.remarks, f"Left out with fewer than {least:,} plays: {', '.join(few)}"]
+    return replace(results, plays=plays, rows=rows, columns=columns, remarks=remarks)
 
 
 def _sizes(recorded: RecordedGame) -> str:
     """Give the number of plays, and the pair with the fewest."""
     plays, counts = recorded.plays, recorded.plays.per_pair(recorded.shape)
     is_pair = np.triu(np.ones(recorded.shape, dtype=bool), 1 if plays.is_symmetric else -len(counts))
-    i, j = np.argwhere(is_pair & (counts == counts[is_pair].min()))[0]
-    total, pair = (
-        int(plays.counts.sum()),
-        f"{cut(recorded.rows[i], 24)} against {cut(recorded.columns[j], 24)}",
-    )
+    (i, j), total = np.argwhere(is_pair & (counts == counts[is_pair].min()))[0], int(plays.counts.sum())
+    pair = f"{cut(recorded.rows[i], 24)} against {cut(recorded.columns[j], 24)}"
     text = f"{total:,} {'play' if total == 1 else 'plays'}{' of a symmetric game' * plays.is_symmetric}"
     text += f", with the fewest ({counts[i, j]:,}) for {pair}"
     added = "1 play" if plays.prior == 1 else f"{exact.as_typed(plays.prior)} plays"

@@ -5,23 +5,24 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import islice
+from typing import NamedTuple
 
 from matrixgames.core import limits
 from matrixgames.core.errors import InputError
 from matrixgames.formats.tables.cells import FIGURES, kind_of
-from matrixgames.formats.tables.grid import Cells, Grid, counts_up, tidied
+from matrixgames.formats.tables.grid import PHRASE, Cells, Grid, counts_up, tidied
 
 _SAMPLE = 40  # lines, and cells of a line, that show how a text is laid out
 _AFTER_CORNER = re.compile(r"(?!.*(  |[;|\t])),[^\W\d].*,[^\W\d]|[^,;|\t\n]* \\ ((?!  )[^,;|\t\n])*,")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\ufeff]")  # a terminal's colours, and spaces of no width
+_QUOTED = re.compile(r'"[^"]*"|\S+')
 _OPENING = re.compile(r"^[(\[]|(min|max)\(", re.IGNORECASE)
 _TWO_FIGURES = re.compile(r"[-+\w./]+( (?!\d{3}\b)|  +)[-+]?[\w.]+")  # as in `3,1 -2,5`, but not 1 500
 _SPACED_FIGURE = re.compile(r"\S( [-+*/]|,|%) \S")  # 1 - 4x, or 3, 1
-_MARKED = re.compile(r"^(#|//|%|\*|---|\w+:) |[^\W\d]{3}\.$|=$")  # a comment, a sentence or a caption
-_CAPITALISED = re.compile(r"[A-Z][a-z]")
-_PHRASE = re.compile(r"[A-Z]\S* [a-z]{2}")
+_MARKED = re.compile(r"^(#|//|%|\*|---|\w+:) |[^\W\d]{3}\.$|[:=]$")  # a comment, a sentence or a caption
 _PROSE = re.compile(r" (in|of|the|are|is|by|from|for|to|and|per|on|at|with|not|as) ")
+Rows = dict[int, Cells]
 IsFigure = Callable[[str], bool]
 
 
@@ -114,13 +115,21 @@ def _rejoined(row: list[str], separator: str) -> Iterator[str]:
 def _groups(line: str) -> list[list[str]]:
     """Split a line at gaps of two spaces, and each part at single spaces, unless it is like `1 - 4x`."""
     parts, groups = re.split(r"\s\s+|\t", line.strip()) if "  " in line or "\t" in line else [line], []
-    for part in filter(None, parts):
-        tokens = next(csv.reader([part], delimiter=" ")) if '"' in part[:200] else part.split()
+    for part in filter(str.strip, parts):
+        tokens = [cell.strip('"') for cell in _QUOTED.findall(part)] if '"' in part else part.split()
+        tokens = list(_rejoined(tokens, " ")) if "(" in part or "[" in part else tokens
         is_whole = len(parts) > 1 and _SPACED_FIGURE.search(part) and not re.match(r"[^\W\d]+ - \d", part)
-        groups.append(
-            [part] if is_whole else list(_rejoined(tokens, " ") if "(" in part or "[" in part else tokens)
-        )
+        groups.append([part] if is_whole else tokens)
     return groups
+
+
+class _Shape(NamedTuple):
+    """What one way to split makes of a text. The better of two is the greater."""
+
+    fits_header: bool
+    votes: int
+    body: list[int]  # the first lines that have the usual width
+    width: int
 
 
 class _SpacedText:
@@ -132,52 +141,43 @@ class _SpacedText:
         self.lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
         self.is_figure = is_figure
 
-    def rows(self) -> dict[int, list[str]]:
+    def rows(self) -> Rows:
         """Split the lines at wide gaps or at all spaces, whichever suits the header and more rows."""
         wide, narrow = self._shape(self._wide), self._shape(self._narrow)
-        split = self._wide if wide[0] >= narrow[0] else self._narrow
-        (has_header, _), body, width = max(wide, narrow, key=lambda shape: shape[0])
+        split, shape = (self._wide, wide) if wide[:2] >= narrow[:2] else (self._narrow, narrow)
+        fits_header, _, body, width = shape
         header = max((number for number in self.lines if number < body[0]), default=0)
         names, numbers = ([(self._narrow(number) * 2)[k] for number in body] for k in (0, 1))
         has_labels = 2 * sum(map(self.is_figure, names)) < len(names)
-        if has_labels and not has_header and len(set(names)) > 1 and all(map(self.is_figure, numbers)):
+        if has_labels and not fits_header and len(set(names)) > 1 and all(map(self.is_figure, numbers)):
             lacks_heading = header and counts_up(numbers) and len(self._narrow(header)) == width - 2
-            if lacks_heading or (wide[1] == narrow[1] and 1 < wide[2] < narrow[2]):
+            if lacks_heading or (wide.body == narrow.body and 1 < wide.width < narrow.width):
                 cause = f"the number in '{names[0]} {numbers[0]}' may belong to the label, or be a payoff"
                 raise InputError(cause, place=[f"line {body[0]}"], hint="separate the cells by commas")
-        rows = {number: split(number) for number in self.lines}
-        is_aligned = all("  " in self.lines[number].strip() for number in body)
-        for number, below in pairwise([*rows, 0]):
-            row, line, is_indented = (
-                rows[number],
-                self.lines[number].strip(),
-                self._is_indented(number, body[0]),
-            )
-            figures, figures_below = self._figures(row), self._figures(rows.get(below, []))
-            is_above_rows = number == header or (
-                not figures and (figures_below > 1 or (is_indented and "  " in line))
-            )
-            headings = self._headings(number, width, width - 1) if is_above_rows else None
-            is_last = below > number + 1 or not figures_below
-            is_caption = (
-                figures
-                and _CAPITALISED.match(line)
-                and figures < (width - 1 if has_labels and is_last else 2 - 2 * has_labels)
-            )
-            is_prose = 2 * figures < len(row) - 1 and (
-                len(row) != width or number == header or _PROSE.search(line)
-            )
-            is_title = re.search(r"[:;,] ", line) or (
-                is_aligned and (len(headings or ()) < width or _PHRASE.match(line))
-            )
-            if line.endswith(":") or (_MARKED.search(line) and figures < width - has_labels):
-                rows[number] = [line]
-            elif headings and (is_indented or "  " in line or not (is_caption or is_title)):
-                lacks_corner = len(headings) < width and (is_indented or (has_labels and figures))
-                rows[number] = ["", *headings] if lacks_corner else headings
-            elif "  " not in line and (is_caption or is_prose):
-                rows[number] = [line]
+        rows: Rows = {number: split(number) for number in self.lines}
+        for number, row in list(rows.items()):
+            if number == header or self._figures(row) < width - has_labels or self.lines[number][-1] == ":":
+                rows[number] = self._other_line(number, rows, header, body[0], has_labels)
         return rows | self._chart(header or body[0])
+
+    def _other_line(self, number: int, rows: Rows, header: int, first: int, has_labels: bool) -> Cells:
+        """Split a header and a faulty row, and make one cell of a title, a caption or a note."""
+        row, line, width = rows[number], self.lines[number].strip(), len(rows[first])
+        figures, is_above_row = self._figures(row), self._figures(rows.get(number + 1, [])) > has_labels
+        is_indented, has_gaps = self._is_indented(number, first), "  " in line
+        is_caption = figures and re.match("[A-Z][a-z]", line) and not (has_labels and is_above_row)
+        if _MARKED.search(line) or (is_caption and not has_gaps and (len(row) < width or not has_labels)):
+            return [line]
+        if number == header or (not figures and (is_above_row or (is_indented and has_gaps))):
+            headings = self._headings(number, width, width - 1)
+            is_aligned = "  " in self.lines[first].strip()
+            is_unlike_rows = is_aligned and (len(headings) < width or PHRASE.match(line))
+            is_title = is_unlike_rows or re.search(r"[:;,] ", line)
+            if headings and (is_indented or has_gaps or not is_title):
+                lacks_corner = len(headings) < width and (is_indented or (has_labels and figures))
+                return ["", *headings] if lacks_corner else headings
+        may_be_row = len(row) == width and number != header and not _PROSE.search(line)
+        return row if has_gaps or may_be_row or 2 * figures >= len(row) - 1 else [line]
 
     def _figures(self, row: Cells) -> int:
         return len(row) if len(row) > _SAMPLE else sum(map(self.is_figure, row))
@@ -192,20 +192,15 @@ class _SpacedText:
     def _wide(self, number: int) -> list[str]:
         """Split words only at wide gaps, and before a sign."""
         groups, cells = _groups(self.lines[number]), []
-        if all(self.is_figure(group[0]) for group in groups) or (
-            len(groups) == 1 and self._figures(groups[0])
-        ):
+        if all(self.is_figure(group[0]) for group in groups) or (not groups[1:] and self._figures(groups[0])):
             return self._narrow(number)
         for group in groups:
-            starts = (
-                k for k, cell in enumerate(group) if self.is_figure(cell) and (not k or cell[0] in "-+(")
-            )
-            end = next(starts, len(group))
-            cells += [" ".join(group[:end])] * bool(end) + group[end:]
+            is_apart = [self.is_figure(cell) and (not k or cell[0] in "-+(") for k, cell in enumerate(group)]
+            end = [*is_apart, True].index(True)
+            cells += [" ".join(group[:end]), *group[end:]] if end else group
         return cells
 
-    def _shape(self, split: Callable[[int], list[str]]) -> tuple[tuple[bool, int], list[int], int]:
-        """Give how well a way to split suits the text, the lines of the usual width, and that width."""
+    def _shape(self, split: Callable[[int], list[str]]) -> _Shape:
         rows = {number: split(number) for number in islice(self.lines, _SAMPLE)}
         paid = [number for number, row in rows.items() if 2 * self._figures(row) >= max(len(row) - 1, 1)]
         widths = Counter(len(rows[number]) for number in paid or rows)
@@ -213,26 +208,24 @@ class _SpacedText:
         body = [number for number in paid or rows if len(rows[number]) == width]
         header = max((number for number in rows if number < body[0]), default=0)
         fits = header and width > 1 and self._headings(header, width - self._is_indented(header, body[0]))
-        return (bool(fits), len(body) * (width > 1) + len(paid)), body, width
+        return _Shape(bool(fits), len(body) * (width > 1) + len(paid), body, width)
 
     def _is_indented(self, header: int, row: int) -> bool:
         """Tell whether a line leaves the place above the start of a row empty."""
-        return not self.lines[header][: len(self.lines[row]) - len(self.lines[row].lstrip()) + 1].strip()
+        line = self.lines[row].lstrip()
+        end = len(self.lines[row]) - len(line) + (min(len(line.split()[0]), 2) if "  " in line else 1)
+        return not self.lines[header][:end].strip()
 
-    def _headings(self, number: int, *widths: int) -> list[str] | None:
+    def _headings(self, number: int, *widths: int) -> list[str]:
         splits = ([" ".join(group) for group in _groups(self.lines[number])], self._narrow(number))
-        return next((cells for cells in splits if len(cells) in widths), None)
+        return next((cells for cells in splits if len(cells) in widths), [])
 
-    def _chart(self, header: int) -> dict[int, list[str]]:
+    def _chart(self, header: int) -> Rows:
         """Put back the empty diagonal of a chart, whose rows are each one cell short."""
-        labels = self._narrow(header)
-        rows = {
-            number: self._narrow(number)
-            for number in range(header + 1, header + 1 + min(len(labels), 200))
-            if number in self.lines
-        }
-        if [(row[0], len(row)) for row in rows.values()] != [(label, len(labels)) for label in labels]:
-            return {}
-        return {header: ["", *labels]} | {
-            n: [*row[: n - header], "", *row[n - header :]] for n, row in rows.items()
-        }
+        labels, rows = self._narrow(header), {}
+        for k, label in enumerate(labels, 1):
+            row = self._narrow(header + k) if header + k in self.lines else []
+            if row[:1] != [label] or len(row) != len(labels):
+                return {}
+            rows[header + k] = [*row[:k], "", *row[k:]]
+        return {header: ["", *labels], **rows}

@@ -49,15 +49,14 @@ class _Sheet:
                 self.row = int(attributes.get("r", self.row + 1))
                 self.hidden_rows.update([self.row] if is_hidden else [])
             elif is_hidden:
-                self.hidden_columns.update(
-                    range(int(attributes["min"]) - 1, min(int(attributes["max"]), 2**14))
-                )
+                first, last = int(attributes["min"]), min(int(attributes["max"]), 2**14)
+                self.hidden_columns.update(range(first - 1, last))
 
 
-def read(data: bytes, options: ReadOptions, names: frozenset[str], as_shown: bool = False) -> Grid:
+def read(data: bytes, options: ReadOptions, as_shown: bool) -> Grid:
     """Read the named sheet, or the only one with a table. With `as_shown`, numbers have the digits shown."""
     try:
-        sheets = list(_sheets(data, options.sheet, names, as_shown))
+        sheets = list(_sheets(data, options.sheet, as_shown))
     except (InputError, MemoryError):
         raise
     except Exception as error:  # a damaged workbook makes openpyxl raise almost anything
@@ -87,9 +86,7 @@ def _has_table(grid: Grid) -> bool:
     return has_figures or sum(len(row) - row.count("") > 2 for row in grid.rows.values()) > 3
 
 
-def _sheets(
-    data: bytes, wanted: str | None, names: frozenset[str], as_shown: bool
-) -> Iterator[tuple[str, Grid, _Sheet]]:
+def _sheets(data: bytes, wanted: str | None, as_shown: bool) -> Iterator[tuple[str, Grid, _Sheet]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         unpacked = sum(entry.file_size for entry in archive.infolist())
     limits.require("bytes in the unpacked workbook", unpacked, limits.FILE_BYTES)
@@ -102,9 +99,8 @@ def _sheets(
         raise InputError("the workbook has no sheet of cells")
     parts = {page.name: relation.target for page, relation in book.parser.find_sheets()}
     # A library that writes formulas cannot calculate them, and asks whoever opens the file to.
-    is_uncalculated = re.search(
-        rb"fullCalcOnLoad=.(1|true)", book.archive.read(book.parser.workbook_part_name)
-    )
+    settings = book.archive.read(book.parser.workbook_part_name)
+    is_uncalculated = re.search(rb"fullCalcOnLoad=.(1|true)", settings)
     visible = [page.title for page in book.wb.worksheets if page.sheet_state == "visible"]
     for title in [wanted] if wanted else visible or titles:
         sheet, parser = _Sheet(), expat.ParserCreate()
@@ -118,7 +114,7 @@ def _sheets(
             rows[number] = [_text(cell, as_shown) for cell in cells]
         if sheet.has_formulas:
             _mend_results(rows, _formulas(data, title, sheet.ranges), bool(is_uncalculated), as_shown)
-        yield title, Grid(tidied(rows.items()), unit=f"sheet {title!r}, row", names=names), sheet
+        yield title, Grid(tidied(rows.items()), unit=f"sheet {title!r}, row"), sheet
 
 
 def _formulas(data: bytes, title: str, ranges: list[CellRange]) -> dict[tuple[int, int], str]:
@@ -185,12 +181,10 @@ def _stored(number: Fraction) -> Stored:
     return Stored(decimal if exact.parse(decimal) == number else exact.to_text(number))
 
 
-def _as_fraction(value: Fraction, denominator_format: str, as_shown: bool) -> Fraction:
+def _as_fraction(value: Fraction, digits: str, as_shown: bool) -> Fraction:
     """Read 0.333333333 as a third, in a cell that shows it so. A fraction that only rounds it is ignored."""
-    is_fixed = denominator_format[0] in "123456789"
-    shown = value.limit_denominator(
-        int(denominator_format) if is_fixed else 10 ** len(denominator_format) - 1
-    )
+    largest = int(digits) if digits[0] in "123456789" else 10 ** len(digits) - 1
+    shown = value.limit_denominator(largest)
     return shown if as_shown or abs(shown - value) <= abs(value) / 10**8 else _without_noise(value)
 
 
