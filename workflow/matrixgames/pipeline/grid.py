@@ -1,12 +1,13 @@
 """An experiment's keys, and its cases: each of its listed `cases` with each combination of `parameters`."""
 
+import json
 import math
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any, TypeAlias, TypedDict
 
@@ -123,6 +124,14 @@ def axes(experiment: Experiment) -> dict[str, list[Value]]:
 
 def cases(experiment: Experiment) -> Iterator[Case]:
     """Yield each listed case with each combination of the parameters. The last parameter varies fastest."""
+    return iter(
+        _cases(json.dumps(picked(experiment, ("game", "file", "cases", "parameters", "swept_options"))))
+    )
+
+
+@lru_cache(maxsize=1)  # a step lists them once for each of its tables
+def _cases(keys: str) -> list[Case]:
+    experiment, listing = json.loads(keys), []
     grid, named, known = axes(experiment), names(experiment), declared(experiment)
     defaults = {
         name: parameter.read(parameter.default) for name, parameter in known.items() if name not in named
@@ -130,7 +139,8 @@ def cases(experiment: Experiment) -> Iterator[Case]:
     for listed, values in product(_listed(experiment["cases"], known), product(*grid.values())):
         parameters = dict(zip(named, (*listed, *values)))
         key = ", ".join(f"{name}={family.text_of(value)}" for name, value in parameters.items())
-        yield Case(key or "single", parameters | defaults)
+        listing.append(Case(key or "single", parameters | defaults))
+    return listing
 
 
 def settings(experiment: Experiment, case: Case) -> Settings:
