@@ -4,11 +4,13 @@ import atexit
 import glob
 import itertools
 import json
+import math
 import os
 import sys
 import tempfile
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -30,8 +32,8 @@ EXPENSIVE = 1.0  # such a case has a batch of its own, and so is not solved agai
 BATCH, LONG_BATCH = 5.0, 15.0  # a long sweep has long batches, which repay loading the compiled solvers
 OVERHEAD = 0.001  # of any case
 FILE_BYTE = 3e-6
-# What a user's generator costs is not known, so its cases are spread over a few batches.
-GENERATED, GENERATED_IN_ALL = 0.2, 3 * BATCH
+GENERATED = 0.2  # a guess for a user's generator, by which its cases are spread over the cores
+MOST_CORES = 32
 
 _studies: dict[tuple[int, Path], tuple[Workflow, Study]] = {}  # the workflow is kept, so that its id is too
 
@@ -80,50 +82,60 @@ def _plan(workflow: Workflow, given: Mapping[str, object], results: Path, is_mod
         path = os.environ.get(launch.CONFIG_VARIABLE) or next(iter(config_files), paths.DEFAULT_CONFIG)
         loaded = config.load(Path(path), workflow.config_settings.config)
     source = sorted(path for path in paths.PACKAGE.rglob("*.*") if path.suffix in SOURCE_ENDINGS)
-    experiments = loaded.experiments
+    experiments, cores = loaded.experiments, _cores(workflow.cores, results)
     return Plan(
         run=uuid.uuid4().hex,
         package=manifest.key_of(list(map(manifest.digest, source))),
         papers=loaded.papers,
+        cores=cores,
         experiments=experiments,
-        batches={name: batches(experiment, not is_module) for name, experiment in experiments.items()},
+        batches={name: batches(experiment, not is_module, cores) for name, experiment in experiments.items()},
         inputs={
             name: _matched(experiment["inputs"] or (), results) for name, experiment in experiments.items()
         },
     )
 
 
-def batches(experiment: Experiment, files_exist: bool = True) -> dict[str, Batch]:
+def batches(experiment: Experiment, files_exist: bool = True, cores: int = 2) -> dict[str, Batch]:
     """Cut the cases into batches, cheap ones together and expensive ones alone. A name is a hash of cases.
 
     Files that another workflow has yet to make are not weighed, or the batches would change once it has.
     """
     cases = list(grid.cases(experiment))
-    costs = list(_costs(experiment, cases, files_exist))
+    costs = [_seconds(experiment, case, files_exist) for case in cases]
     cheap = [k for k, seconds in enumerate(costs) if seconds < EXPENSIVE]
-    longest = LONG_BATCH if sum(costs[k] for k in cheap) > 4 * LONG_BATCH else BATCH
-    elapsed = dict(zip(cheap, itertools.accumulate(costs[k] for k in cheap)))
-    groups = [list(group) for _, group in itertools.groupby(cheap, lambda k: elapsed[k] // longest)]
+    elapsed = dict(zip(cheap, itertools.accumulate((costs[k] for k in cheap), initial=0.0)))
+    total = sum(costs[k] for k in cheap)
+    count = math.ceil(total / (LONG_BATCH if total > 4 * LONG_BATCH else BATCH))
+    unknown = GENERATED * len(generation.code_files(experiment["game"]))
+    count = max(count, min(cores, math.ceil(unknown * len(cases) / BATCH)))
+    groups = [list(group) for _, group in itertools.groupby(cheap, lambda k: elapsed[k] * count // total)]
     groups += [[k] for k in range(len(cases)) if k not in elapsed]
     return {
         manifest.key_of([cases[k].key for k in group]): Batch(
-            cases=[grid.settings(experiment, cases[k]) for k in group], seconds=sum(costs[k] for k in group)
+            cases=[grid.settings(experiment, cases[k]) for k in group],
+            seconds=sum(costs[k] + unknown for k in group),
         )
         for group in groups
     }
 
 
-def _costs(experiment: Experiment, cases: Sequence[Case], files_exist: bool) -> Iterator[float]:
-    family = grid.family_name(experiment)
-    generating = 0 if family or experiment["file"] else min(GENERATED, GENERATED_IN_ALL / len(cases))
-    for case in cases:
-        usual = OVERHEAD
-        if family:
-            usual += families.family(family).seconds(**generation.game_parameters(experiment, case))
-        elif experiment["file"] and files_exist:
-            usual += FILE_BYTE * Path(generation.source_name(experiment, case)).stat().st_size
-        requests = generation.requests(experiment, case)
-        yield generating + sum(registry.concept(asked.concept).seconds(usual, asked) for asked in requests)
+def _seconds(experiment: Experiment, case: Case, files_exist: bool) -> float:
+    usual = OVERHEAD
+    if family := grid.family_name(experiment):
+        usual += families.family(family).seconds(**generation.game_parameters(experiment, case))
+    elif experiment["file"] and files_exist:
+        usual += FILE_BYTE * Path(generation.source_name(experiment, case)).stat().st_size
+    requests = generation.requests(experiment, case)
+    return sum(registry.concept(request.concept).seconds(usual, request) for request in requests)
+
+
+def _cores(available: int, results: Path) -> int:
+    """Choose over how many cores to spread a generator's cases. Once some are solved, the choice stays."""
+    with suppress(OSError, KeyError, ValueError):
+        if any((results / WORK).glob("*/*/answers.jsonl")):
+            return json.loads((results / PLAN).read_bytes())["cores"]
+    return min(max(available, 2), MOST_CORES)
 
 
 def _matched(patterns: Sequence[str], results: Path) -> list[str]:

@@ -59,6 +59,7 @@ class Plan(TypedDict):
     run: str  # a random word
     package: str  # a hash of this package's source
     papers: bool
+    cores: int  # for which the batches were cut
     experiments: dict[str, Experiment]
     batches: dict[str, dict[str, Batch]]  # by experiment and name
     inputs: dict[str, list[str]]  # by experiment, the files that its key `inputs` lists or matches
