@@ -1,5 +1,5 @@
 # The first player's chance to win Pig. The printed figure is from Neller and Presser, "Optimal Play of the
-# Dice Game Pig". To 100 there are 960,894 states, and storing them all takes over 2 GB of memory.
+# Dice Game Pig". To 100 there are 960,894 states, and storing them all takes about 1.5 GB.
 experiments:
   pig:
     game: models/pig.py:pig

@@ -1,7 +1,9 @@
 """Games of states, from the Python model to the checked answer."""
 
+import inspect
 import runpy
 import warnings
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
@@ -20,11 +22,24 @@ def size(number):
     return lambda random: number
 
 
-def ours(name, exact):
+def ruin(goal):
+    """Gambler's ruin on a fair coin, with an option to quit for a quarter of the prize."""
+
+    def rule(purse):
+        ways = {"win": (Fraction(1, 2), mg.goto(purse + 1)), "lose": (Fraction(1, 2), mg.goto(purse - 1))}
+        choice = mg.move("Player 1", {"quit": Fraction(1, 4), "bet": mg.chance(ways)})
+        return choice if purse % goal else purse // goal
+
+    return mg.states(goal // 2, rule)
+
+
+def ours(name, exact, **options):
     def prepare(number):
-        model = runpy.run_path(str(MODELS / f"{name}.py"))[name]
+        if "vectorized" not in inspect.signature(states := mg.states).parameters:  # in an earlier commit
+            mg.states = lambda *arguments, vectorized=False, **keywords: states(*arguments, **keywords)
+        model = ruin if name == "ruin" else runpy.run_path(str(MODELS / f"{name}.py"))[name]
         warnings.simplefilter("ignore", mg.Notice)
-        return lambda: float(mg.solve(model(number), exact=exact).value)
+        return lambda: float(mg.solve(model(number, **options), exact=exact).value)
 
     return prepare
 
@@ -88,13 +103,15 @@ def loop_for_pig(goal):
     return lambda: loop(goal)
 
 
-def row(name, model, number, exact, peers, quick=False):
-    warm_up = size({"pig": 10, "goofspiel": 3}[model])
+def row(name, model, number, exact, peers, quick=False, **options):
+    # A large game warms up on one that is just large enough to load the compiled code.
+    small, large = {"pig": (10, 40), "goofspiel": (3, 6), "ruin": (20, 20)}[model]
+    warm_up = size(large if number > large else small)
     return Row(
         name,
         size(number),
         warm_up,
-        ours(model, exact),
+        ours(model, exact, **options),
         lambda _, value: float(value),
         peers,
         quick=quick,
@@ -105,9 +122,20 @@ def row(name, model, number, exact, peers, quick=False):
 
 LOOP = {"a compiled loop for Pig alone": loop_for_pig}
 ROWS = [
-    row("Pig to 20, bounds", "pig", 20, False, {"OpenSpiel": openspiel_pig} | LOOP, quick=True),
-    row("Pig to 100, bounds", "pig", 100, False, LOOP),
-    row("Pig to 100, bounds after an exact try", "pig", 100, True, {}),
+    row(
+        "Pig to 20, bounds",
+        "pig",
+        20,
+        False,
+        {"OpenSpiel": openspiel_pig} | LOOP,
+        quick=True,
+        vectorized=False,
+    ),
+    row("Pig to 100, bounds", "pig", 100, False, LOOP, vectorized=False),
+    row("Pig to 100, bounds, vectorized", "pig", 100, False, LOOP),
+    row("Pig to 100, bounds after an exact try, vectorized", "pig", 100, True, {}),
+    row("Pig to 216, bounds, vectorized", "pig", 216, False, LOOP),
+    row("gambler's ruin with an option to quit, 1,000 states, exact", "ruin", 1000, True, {}),
     row("Goofspiel with 4 cards, bounds", "goofspiel", 4, False, {"OpenSpiel": openspiel_goofspiel}),
     row("Goofspiel with 5 cards, exact", "goofspiel", 5, True, {}, quick=True),
     row("Goofspiel with 7 cards, bounds", "goofspiel", 7, False, {}),
