@@ -1,6 +1,6 @@
 """Prove an upper bound on the score of any colouring of the n-cube, in integers and without a solver.
 
-In the halved problem of `half_cube`, a colouring scores the sum of what its n classes cover. The first bound
+In the halved problem, defined below, a colouring scores the sum of what its n classes cover. The first bound
 is the largest sum of f(k) over n class sizes. If a gap remains, take a line that lies on or above every f(k).
 The loss of a class is how far its coverage falls below that line, so a colouring scores a fixed ceiling minus
 the losses of its classes. A better colouring would pack classes of small loss, and all such packings are

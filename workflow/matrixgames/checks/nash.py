@@ -241,7 +241,7 @@ def _as_plan(form: SequenceForm, player: int, weights: list[int]) -> list[int]:
     return plan if plan[0] else []
 
 
-# Name the actions that a best response to a given strategy may take, in exact arithmetic.
+# The actions that a best response may take
 
 
 def best_actions(game: ExplicitGame, player: int, opponent: Strategy) -> dict[str, tuple[str, ...]]:
@@ -277,7 +277,7 @@ def _best_in_nodes(tree: GameTree, player: int, opponent: Strategy) -> list[bool
     return [flag for infoset in sorted(best) for flag in best[infoset]]
 
 
-# Check a whole stack of zero-sum games at once, in machine integers that cannot overflow.
+# A whole stack of zero-sum games at once, in machine integers that cannot overflow.
 #
 # Strategies x and y are optimal if the least entry of x A equals the greatest of A y. That is then the value.
 

@@ -1,8 +1,7 @@
-"""Check that an optimal strategy of a constant-sum matrix game is close to the one of greatest entropy.
+"""Check answers about the whole set of optimal strategies of a constant-sum game.
 
-Let v be the value. For any weights y >= 0 on the opponent's strategies, no optimal strategy has more entropy
-than log sum exp((A - v) y), by Lagrangian duality. An optimal strategy that lacks d of the greatest entropy
-is within sqrt(d / 2) of the maximiser in every probability, by Pinsker's inequality.
+`check_ranges` checks how far each probability varies over that set, and `check_entropy` that a strategy is
+its member of greatest entropy. Both rest on a dual solution, and each section gives its inequality.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,10 +21,10 @@ from matrixgames.games.matrices.matrix import Classes, MatrixGame, own_payoffs, 
 from matrixgames.games.matrices.payoffs import Payoffs, product
 from matrixgames.games.trees.sequence_form import DecisionPoint
 
-# Check the least and greatest probability of each action over all optimal strategies of a constant-sum game.
+# The least and the greatest probability of each action.
 #
-# Matrices and trees are both taken in sequence form, in which sequence i + 1 of a matrix is its strategy i. In
-# a realisation plan x, the action that ends the sequence s has the probability x[s] / x[parent of s].
+# Matrices and trees are both taken in sequence form, in which sequence i + 1 of a matrix is its strategy i.
+# In a realisation plan x, the action that ends the sequence s has the probability x[s] / x[parent of s].
 #
 # The evidence is a list of optimal strategies, which attain the ends of the ranges. That an end r cannot be
 # passed needs no proof if r is 0 or 1, or if complementary slackness settles it. Otherwise it has a dual: a
@@ -183,6 +182,12 @@ def _check_ends(play: OptimalPlay, duals: Sequence[EndDual], value: Fraction) ->
             action = actions[end.decision.sequences.index(end.sequence)]
             raise CheckError(f"the range of {action} of {game.players[player]} may be wider")
 
+
+# The greatest entropy in a matrix game.
+#
+# Let v be the value. For any weights y >= 0 on the opponent's strategies, no optimal strategy has more
+# entropy than log sum exp((A - v) y), by Lagrangian duality. An optimal strategy that lacks d of the greatest
+# entropy is within sqrt(d / 2) of the maximiser in every probability, by Pinsker's inequality.
 
 ERROR = Decimal("1e-6")  # the most by which a checked probability may differ from the maximiser's
 # Each operation, ln and exp included, is correctly rounded to DIGITS, so their errors add up to far less.

@@ -3,6 +3,7 @@
 Beliefs are consistent if they are the limit of Bayes' rule along completely mixed strategies. The evidence
 gives such strategies by a tremble (order k, weight w) for each action: an action that is never played gets
 the probability w e^k. As e tends to 0, only the leading term in e of each node's probability counts.
+The second half of the file is for signalling games, whose beliefs need no trembles.
 
 Reference: Kreps and Wilson (1982), "Sequential Equilibria".
 """
@@ -103,7 +104,7 @@ def _belief(members: dict[int, LeadingTerm]) -> Belief:
     return dict(zip(members, exact.normalised(weights)))
 
 
-# Check a sequential equilibrium of a signalling game, and apply the intuitive criterion to it.
+# Signalling games, and the intuitive criterion.
 #
 # In such a game trembles can give any belief after a message that is not sent. So consistency asks for Bayes'
 # rule on the equilibrium path, and no more. Types, messages and actions are numbered t, m and a.

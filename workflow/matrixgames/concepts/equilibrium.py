@@ -1,4 +1,4 @@
-"""What the concepts share: the search for one Nash equilibrium, and the security levels.
+"""What the concepts share: the search for one Nash equilibrium, the security levels, and how both are shown.
 
 A player's security level is the value of the zero-sum game in which the other player minimises that player's
 payoff. In a constant-sum game it is the payoff in any equilibrium, so it needs no further search.
@@ -123,7 +123,7 @@ def _levels(game: ExplicitGame, minimax: Sequence[Profile]) -> Pair:
     return first, second
 
 
-# How an answer that is a pair of strategies is shown: as blocks for people, and as records for tables.
+# Showing a pair of strategies: as blocks for people, and as records for tables
 
 
 def shown(result: Result[ExplicitGame, Equilibrium], further: Iterable[Block] = ()) -> Iterator[Block]:

@@ -1,4 +1,4 @@
-"""Games from files, and to files."""
+"""`read` and `write`, and how every public function takes its game: as a table, a game, or a name to read."""
 
 import inspect
 import os
@@ -14,8 +14,6 @@ from matrixgames.formats.options import READING_OPTIONS, ReadOptions
 from matrixgames.games.forms import explicit
 from matrixgames.games.game import Game
 from matrixgames.games.inputs import convert
-
-# The game that a public function is given: a table, a game, or the name of something to read.
 
 Parameters = Mapping[str, object]
 

@@ -1,8 +1,12 @@
-"""The simplex method for small zero-sum matrix games, compiled by numba, for work that solves very many.
+"""The simplex method of `tableau`, compiled by numba, for work that solves very many small programs.
 
-With the payoffs shifted to be positive, the column player's program is to maximise sum(y) subject to
-A y <= 1 and y >= 0. At its optimum y is a multiple of an optimal strategy, and the reduced costs of the
-slacks are a multiple of the row player's. `lp.compiled_tableau` describes the layout of the tableau.
+A tableau is stored by columns: `T[c, r]` is column c of row r. The last column is the right-hand side, and
+the last row is the objective. The variables have the labels from 0, and the slacks follow. `basic` and
+`nonbasic` hold the label of each row and of each column.
+
+All numbers are held in floats. With `exact`, the entries are integers and every pivot is exact until an entry
+outgrows LIMIT. The proof is in docs/methods.md, "Exact pivoting in floats". Without it, the pivots are the
+ordinary ones and are rounded.
 """
 
 import numpy as np
@@ -10,15 +14,6 @@ from numba import float64
 from numba.extending import intrinsic
 
 from matrixgames.runtime.compiled import kernel
-
-# The pivoting of `tableau`, compiled by numba, on numbers that are held in floats.
-#
-# A tableau is stored by columns: `T[c, r]` is column c of row r. The last column is the right-hand side, and
-# the last row is the objective. The variables have the labels from 0, and the slacks follow. `basic` and
-# `nonbasic` hold the label of each row and of each column.
-#
-# With `exact`, the entries are integers and every pivot is exact until an entry outgrows LIMIT. The proof is in
-# docs/methods.md, "Exact pivoting in floats". Without it, the pivots are the ordinary ones and are rounded.
 
 LIMIT = 2.0**49
 TINY = 1e-100  # stands in for a divisor of 0
@@ -132,6 +127,12 @@ def optimise(T: np.ndarray, basic: np.ndarray, nonbasic: np.ndarray, exact: bool
             break
     return False
 
+
+# Zero-sum matrix games.
+#
+# With the payoffs shifted to be positive, the column player's program is to maximise sum(y) subject to
+# A y <= 1 and y >= 0. At its optimum y is a multiple of an optimal strategy, and the reduced costs of the
+# slacks are a multiple of the row player's.
 
 # `minimax` scales the payoffs to lie between 1 and 2, so these are shares of their range.
 LEAST_GAIN = 1e-15

@@ -1,9 +1,9 @@
-"""The exact solution at a basis, and the revised simplex method in exact arithmetic.
+"""The exact solution at a basis, and two ways to repair a wrong basis: exact pivots and precision boosting.
 
-The simplex method here starts from a basis that floating point got wrong, which may be feasible for neither
-the program nor its dual. It first raises b until the basis is feasible, and pivots to an optimum. That basis
-is feasible for the dual of the true program, which it then solves. Each pivot solves its systems afresh, so
-this is the slow last resort. It always ends, by Bland's rule.
+The revised simplex method starts from a basis that floating point got wrong, which may be feasible for
+neither the program nor its dual. It first raises b until the basis is feasible, and pivots to an optimum.
+That basis is feasible for the dual of the true program, which it then solves. Each pivot solves its systems
+afresh, so this is the slow last resort. It always ends, by Bland's rule.
 
 Variables have labels: j is column j of the program, and ~i = -1 - i is the slack of row i. So the reduced
 cost of a variable with the label v is the value of the dual program's variable ~v.
@@ -149,10 +149,10 @@ def _combination(program: Program, factors: dict[int, int]) -> list[int]:
 
 # Repair a wrong basis by precision boosting: pivot in ever longer numbers, and check each result exactly.
 #
-# Exact pivots would do, but their numbers grow with the basis to thousands of digits, while a few hundred bits
-# usually find the same basis. The pivots are made on a working set of the rows and columns of a dense program.
-# The exact check shows which other rows are violated and which other columns would improve the objective, and
-# the worst of those join the working set.
+# Exact pivots would do, but their numbers grow with the basis to thousands of digits, while a few hundred
+# bits usually find the same basis. The pivots are made on a working set of the rows and columns of a dense
+# program. The exact check shows which other rows are violated and which other columns would improve the
+# objective, and the worst of those join the working set.
 #
 # Reference: Applegate, Cook, Dash and Espinoza (2007), "Exact solutions to linear programming problems".
 

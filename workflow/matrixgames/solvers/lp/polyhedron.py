@@ -1,6 +1,6 @@
 """Solve any linear program with rational coefficients exactly.
 
-HiGHS suggests a basis in floating point. Exact arithmetic confirms it, or `boosting` repairs it.
+HiGHS suggests a basis in floating point. Exact arithmetic confirms it, or `exact_simplex` repairs it.
 
 Example:
     Maximise x + y subject to 2x + y <= 1 and x + 3y <= 1.
