@@ -72,11 +72,31 @@ def travellers_dilemma(claims, reward=2):
     return A, A.T
 
 
-@pytest.mark.parametrize("claims", [21, pytest.param(60, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("claims", [21, 99])
 def test_the_travellers_dilemma_has_one_equilibrium(claims):
     equilibria = mg.equilibria(*travellers_dilemma(claims), time_limit=600)
     lowest = (1, *[0] * (claims - 1))
     assert equilibria.complete and [(each.row, each.column) for each in equilibria] == [(lowest, lowest)]
+
+
+def test_the_travellers_dilemma_has_one_symmetric_equilibrium():
+    (equilibrium,) = mg.equilibria(*travellers_dilemma(40), concept="symmetric")
+    assert equilibrium.row == (1, *[0] * 39) and equilibrium.ess
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_chain_of_weak_dominance_removes_what_the_linear_programs_do(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    A = travellers_dilemma(9, reward=2 + seed % 3)[0] + (random.random((9, 9)) < 0.04)
+    order = random.permutation(9)
+    game = A[order], A.T[order]
+    by_programs = mg.undominated(game)
+    monkeypatch.setattr("matrixgames.solvers.dominance.SMALL", 0)
+    removals = [
+        [(step.round, step.player, step.strategy) for step in answer.steps]
+        for answer in (by_programs, mg.undominated(game))
+    ]
+    assert removals[0] == removals[1] != []
 
 
 def with_mixtures_added(random, payoffs):

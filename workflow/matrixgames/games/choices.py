@@ -93,3 +93,9 @@ def named_apart(infosets: Sequence[Infoset]) -> tuple[Infoset, ...]:
         infoset if name == infoset.name else Infoset(name, infoset.actions)
         for name, infoset in zip(names, infosets)
     )
+
+
+def widened(strategy: Strategy, kept: list[int], size: int) -> Strategy:
+    """Turn a mixture of the `kept` strategies into one of all `size` strategies."""
+    probabilities = dict(zip(kept, strategy))
+    return tuple(probabilities.get(k, exact.ZERO) for k in range(size))

@@ -1,6 +1,6 @@
 """Search for a best colouring of the n-cube in find-the-square. How good it is, the check decides.
 
-`prove` uses simulated annealing on quotients of the half cube (see `checks.find_the_square`). A linear map from
+`prove` uses simulated annealing on quotients of the half cube of `checks.find_the_square`. A linear map from
 the half cube onto k bits sends its n generators to n words. A colouring of the 2^k words, in which v sees
 v XOR g for each of those words g, lifts to a colouring of the half cube with the same average score. The
 search tries many small quotients briefly. It then lifts the best, one bit at a time, and anneals them again.

@@ -3,7 +3,8 @@
 A strategy is strictly dominated exactly if it is a best response to no belief about the opponent. It is
 weakly dominated exactly if it is a best response to no belief that has full support. So one linear program
 gives either a mixture that dominates the strategy or, as its dual, a belief that justifies it. Pure
-strategies and pure beliefs are tried first, since they settle most cases.
+strategies and pure beliefs are tried first, since they settle most cases. In a large game, so is a chain of
+weakly dominating strategies.
 
 Reference: Pearce (1984), "Rationalizable Strategic Behavior and the Problem of Perfection".
 """
@@ -29,6 +30,7 @@ from matrixgames.core import exact
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp.polyhedron import UpperEnvelope
+from matrixgames.solvers.lp.tableau import SMALL
 
 
 def rounds(game: MatrixGame, weak: bool, deadline: float = math.inf) -> Iterator[Round]:
@@ -86,6 +88,8 @@ def _verdicts(
             yield Verdict(True, [(remainder.strategies[better], exact.ONE)])
         elif strategy in earlier and remainder.proves(row, earlier[strategy], weak):
             yield earlier[strategy]
+        elif payoffs.size > SMALL and (weights := _dominating_chain(payoffs, row)):
+            yield Verdict(True, _mixture(weights, remainder.strategies))
         else:
             margin, belief, mixture = envelope.least_regret(row)
             if margin < 0:  # the mixture's rows are best responses to the belief, so they outlast this round
@@ -114,5 +118,30 @@ def _dominating_row(payoffs: np.ndarray, sums: np.ndarray, row: int, weak: bool)
     return max(dominating, key=sums.__getitem__, default=None)
 
 
-def _mixture(weights: Sequence[Fraction], strategies: list[int]) -> Mixture:
+def _dominating_chain(payoffs: np.ndarray, row: int) -> list[int] | None:
+    """Try to find the weights of a strictly dominating mixture without a linear program.
+
+    Take a row that dominates this one weakly. On the columns where the two tie, take another that does so,
+    and go on until no tie is left. Each row of that chain then gets enough weight to outweigh the later ones.
+    The weights may grow geometrically, as in the traveller's dilemma, which is beyond floats.
+    """
+    chain, tied = [], np.arange(payoffs.shape[1])
+    while len(tied):
+        block = payoffs[:, tied]
+        is_better = block > block[row]
+        columns_won = is_better.sum(axis=1) * (block >= block[row]).all(axis=1)
+        best = int(columns_won.argmax())
+        if not columns_won[best]:
+            return None
+        chain.append((best, tied[is_better[best]]))
+        tied = tied[~is_better[best]]
+    weights, margins = [0] * len(payoffs), np.zeros(payoffs.shape[1], dtype=object)
+    for k, won in reversed(chain):
+        gains = payoffs[k].astype(object) - payoffs[row].astype(object)
+        weights[k] = max(0, *(-margins[won] // gains[won] + 1))  # the least that makes these margins positive
+        margins += weights[k] * gains
+    return weights
+
+
+def _mixture(weights: Sequence[Fraction | int], strategies: list[int]) -> Mixture:
     return [(strategy, p) for strategy, p in zip(strategies, exact.normalised(weights)) if p]

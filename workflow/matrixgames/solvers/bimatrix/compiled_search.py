@@ -329,5 +329,3 @@ def after_pivot(T: np.ndarray, radius: np.ndarray, r: int, s: int, i: int, c: in
     error = radius[c] * (abs(T[s, r]) + abs(T[s, i]) + 2 * radius[s])
     error += radius[s] * (abs(T[c, i]) + abs(T[c, r]))
     return proved(cross(T[c, i], T[s, r], T[s, i], T[c, r]), error)
-
-

@@ -21,7 +21,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from matrixgames.core import exact
-from matrixgames.games.choices import Profile, Strategy
+from matrixgames.games.choices import Profile, Strategy, widened
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.runtime import compiled, progress
 from matrixgames.solvers.bimatrix import reverse_search
@@ -71,14 +71,8 @@ def extreme_equilibria(game: MatrixGame, time_limit: float | None = None) -> Enu
 
     rows, columns = undominated_strategies(game, deadline=start + REMOVAL_SHARE * seconds)
     reduced = _enumerate(game.restricted(rows, columns), start + seconds)
-    profiles = [(_widened(x, rows, m), _widened(y, columns, n)) for x, y in reduced.profiles]
+    profiles = [(widened(x, rows, m), widened(y, columns, n)) for x, y in reduced.profiles]
     return Enumeration(profiles, reduced.complete)
-
-
-def _widened(strategy: Strategy, kept: list[int], size: int) -> Strategy:
-    """Turn a mixture of the `kept` strategies into one of all `size` strategies."""
-    probabilities = dict(zip(kept, strategy))
-    return tuple(probabilities.get(k, exact.ZERO) for k in range(size))
 
 
 def _enumerate(game: MatrixGame, deadline: float) -> Enumeration:
