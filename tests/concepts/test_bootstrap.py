@@ -101,8 +101,6 @@ def test_a_symmetric_chart_has_one_ranking_and_a_sure_value(saved):
 
 
 def test_a_prior_is_fitted_again_to_each_draw(saved):
-    sure = bootstrap(mg.read(saved(",L,R\nUp,3-0,0-0\n"), records=True, prior=1))
-    assert sure.value_interval == pytest.approx([float(sure.value)] * 2)
     unsure = bootstrap(mg.read(saved(",L,R\nUp,30-10,0-0\nDown,0-20,0-20\n"), records=True, prior=1))
     low, high = unsure.rating_intervals[1]["R"]  # which nobody has played against
     assert low < 1 - unsure.game.A[0, 1] < high and high - low > 0.05

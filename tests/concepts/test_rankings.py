@@ -50,7 +50,25 @@ def test_a_deck_that_lost_its_only_match_ranks_last(decks):
 def test_the_deck_with_one_play_has_the_least_certain_rating(decks):
     intervals = mg.solve(decks, concept="bootstrap", draws=200).rating_intervals[0]
     assert intervals["New"] == pytest.approx([0, 0.5], abs=0.02)
-    assert all(low > 0.2 for name, (low, _) in intervals.items() if name != "New")
+    assert max(intervals, key=lambda name: intervals[name][1] - intervals[name][0]) == "New"
+
+
+def test_a_deck_that_won_its_only_match_is_not_sure_to_be_best(saved):
+    chart = ",Best,Weak,New\nBest,,30-10,0-1\nWeak,10-30,,0-0\nNew,1-0,0-0,\n"
+    spread = mg.solve(saved(chart), records=True, prior=1, concept="bootstrap")
+    win = float(spread.game.A[2, 0])  # the chance that a draw has the play won again
+    assert spread.played[0]["New"] == pytest.approx(win, abs=0.04) and win < 0.9
+    assert spread.intervals[0]["New"] == [0, 1] and spread.rating_intervals[0]["Best"][1] == 0.5
+
+
+@pytest.mark.parametrize("concept", ["max-entropy", "bootstrap"])
+def test_a_figure_shows_payments_where_the_text_does(concept, saved):
+    log = saved("row,column,payoff\n" + "a,x,1\na,x,3\nb,x,7\nb,x,9\n")
+    result = solving.solve(mg.read(log, records=True, row_pays=True), Request(concept))
+    axes = next(axes for axes in replace(result, sign=-1).figure().axes if "rating" in axes.get_xlabel())
+    assert "payment" in axes.get_xlabel() and axes.collections[-1].get_offsets()[:, 0].tolist() == [2, 8]
+    if concept == "bootstrap":
+        assert np.allclose([line[:, 0] for line in axes.collections[0].get_segments()], [[1, 3], [7, 9]])
 
 
 def test_the_prior_and_elo_are_those_of_the_fit(decks):
@@ -97,7 +115,8 @@ def test_the_ratings_figure_has_one_panel_with_the_intervals(decks):
     tables = results[0].presentation.further[0].rows(results[0]), results[1].records()
     ratings, draws = ([row | {"case": ""} for row in rows] for rows in tables)
     (axes,) = rankings.ratings_figure(rankings.ONE_CASE, ratings, draws).axes
-    labels = [label.get_text() for label in axes.get_yticklabels()]
+    labels, plays = zip(*(label.get_text().split() for label in axes.get_yticklabels()))
+    assert (labels[-1], plays[-1]) == ("New", "(1)")
     ends = [segment[:, 0].tolist() for segment in axes.collections[0].get_segments()]
     assert dict(zip(labels, ends)) == results[1].solution.rating_intervals[0]
 

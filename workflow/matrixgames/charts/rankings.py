@@ -22,6 +22,7 @@ MOST_WRITTEN = 16  # strategies on a side of the matchups, up to which the cells
 ROW_HEIGHT, MARGIN = 0.16, 0.75  # inches: of one strategy, and around a panel
 PLAYED, IDLE = COLOURS[0], "0.45"
 ONE_CASE = Sweep([{"case": ""}], {})
+PLAYS = "Brackets give the number of plays."
 INTERVAL = "middle 95% of the bootstrap's draws"
 
 
@@ -33,21 +34,14 @@ def ratings_figure(sweep: Sweep, ratings: Sequence[Row], bootstrap: Sequence[Row
     if intervals:
         key[INTERVAL] = _bar()
     rows = [row | {"interval": intervals.get(_place(row))} for row in ratings]
-    return _ranked(sweep, rows, _ratings_panel, key, "")
+    has_plays = any(row.get("plays") for row in rows)
+    return _ranked(sweep, rows, _ratings_panel, key, PLAYS if has_plays else "")
 
 
 @style.applied()
 def bootstrap_figure(sweep: Sweep, bootstrap: Sequence[Row]) -> Figure:
     """Draw the weights in the table `bootstrap`."""
-    values = {row["case"]: row for row in bootstrap if row["quantity"] == "value"}
-    weights = [row for row in bootstrap if row["quantity"] == "weight"]
-
-    def panel(axes: Axes, rows: Sequence[Row]) -> None:
-        _bootstrap_panel(axes, rows, values[rows[0]["case"]])
-
-    note = "An interval is that of one weight alone; the weights are not independent."
-    key = {"in the records' optimum": _dot(PLAYED), f"{INTERVAL}: a statistic": _bar()}
-    return _ranked(sweep, weights, panel, key, note)
+    return _estimates(sweep, bootstrap, ["weight"])
 
 
 def ratings_of_game(result: Result) -> Figure:
@@ -55,13 +49,38 @@ def ratings_of_game(result: Result) -> Figure:
     return ratings_figure(ONE_CASE, _as_one_case(max_entropy.RATINGS, result))
 
 
+@style.applied()
 def bootstrap_of_game(result: Result) -> Figure:
-    """Draw the weights of one game, with their intervals."""
-    return bootstrap_figure(ONE_CASE, _as_one_case(bootstrap.RECORDS, result))
+    """Draw the weights and the ratings of one game, with their intervals."""
+    return _estimates(ONE_CASE, _as_one_case(bootstrap.RECORDS, result), ["weight", "rating"])
 
 
 def _as_one_case(records: Records, result: Result) -> list[Row]:
-    return [row | ONE_CASE.rows[0] for row in records.rows(result)]
+    """Give a result's rows as those of a sweep. If the players pay, the payoffs become payments."""
+    rows = [row | ONE_CASE.rows[0] for row in records.rows(result)]
+    for row in rows:
+        if result.sign < 0 and row.get("quantity") != "weight":
+            row |= {name: -row[name] for name in ("rating", "estimate") if name in row} | {"is_paid": True}
+            if "low" in row:
+                row["low"], row["high"] = -row["high"], -row["low"]
+    return rows
+
+
+def _estimates(sweep: Sweep, bootstrap: Sequence[Row], quantities: Sequence[str]) -> Figure:
+    values = {row["case"]: row for row in bootstrap if row["quantity"] == "value"}
+
+    def panel(axes: Axes, rows: Sequence[Row]) -> None:
+        _draw_intervals(axes, rows)
+        estimates = [drawable(row["estimate"]) for row in rows]
+        axes.scatter(estimates, range(len(rows)), 22, PLAYED, zorder=3, clip_on=False)
+        if rows[0]["quantity"] == "rating":
+            _label_ratings(axes, rows)
+        else:
+            _label_weights(axes, rows, values[rows[0]["case"]])
+
+    note = "An interval is that of one weight alone; the weights are not independent."
+    key = {"in the records' optimum": _dot(PLAYED), f"{INTERVAL}: a statistic": _bar()}
+    return _ranked(sweep, [row for row in bootstrap if row["quantity"] in quantities], panel, key, note)
 
 
 def _place(row: Row) -> tuple[str, str, str]:
@@ -79,23 +98,29 @@ def _ranked(
     cases = {row["case"]: row for row in sweep.rows}
     shown = evenly(list(dict.fromkeys(row["case"] for row in rows)), MOST_CASES)
     chosen = (row for row in rows if row["case"] in shown)
-    rankings = [list(ranking) for _, ranking in groupby(chosen, lambda row: (row["case"], row["player"]))]
+    groups = groupby(chosen, lambda row: (row["case"], row["player"], row.get("quantity")))
+    rankings = [list(ranking) for _, ranking in groups]
+    has_two_players = len({ranking[0]["player"] for ranking in rankings}) > 1
     heights = [ROW_HEIGHT * (len(ranking[:MOST_STRATEGIES]) + 1) for ranking in rankings]
     figure = new_figure(sum(heights) + MARGIN * len(rankings) + 0.3)
     panels = figure.subplots(len(rankings), squeeze=False, height_ratios=heights)[:, 0]
     for axes, ranking in zip(panels, rankings):
         best = ranking[:MOST_STRATEGIES]
-        axes.set_yticks(range(len(best)), [cut(row["strategy"]) for row in best], size=8)
+        axes.set_yticks(range(len(best)), list(map(_name, best)), size=8)
         axes.set_ylim(len(best) - 0.3, -0.7)
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="y", color="0.92", linewidth=0.6)
         axes.set_axisbelow(True)
-        player = cut(best[0]["player"]) if len(rankings) > len(shown) else ""
+        player = cut(best[0]["player"]) if has_two_players else ""
         axes.set_title(", ".join(filter(None, [sweep.label(cases[best[0]["case"]]), player])), loc="left")
         draw(axes, best)
     figure.legend(key.values(), key, loc="outside upper right", ncols=len(key), fontsize=8)
     add_note(figure, [note, *_left_out(len(shown), len(cases), max(map(len, rankings)), "first")])
     return figure
+
+
+def _name(row: Row) -> str:
+    return cut(row["strategy"]) + ("" if row.get("plays") is None else f" ({row['plays']:,})")
 
 
 def _left_out(shown: int, cases: int, strategies: int, which: str) -> list[str]:
@@ -115,14 +140,16 @@ def _ratings_panel(axes: Axes, rows: Sequence[Row]) -> None:
     faces = [PLAYED if weight else "white" for weight in weights]
     edges = [PLAYED if weight else IDLE for weight in weights]
     axes.scatter(ratings, range(len(rows)), 22, faces, edgecolors=edges, zorder=3)
-    axes.set_xlabel("rating: the payoff against the other's optimum")
+    _label_ratings(axes, rows)
     _right_column(axes, "weight", [f"{weight:.1%}" if weight else "" for weight in weights])
 
 
-def _bootstrap_panel(axes: Axes, rows: Sequence[Row], value: Row) -> None:
-    _draw_intervals(axes, rows)
-    weights = [drawable(row["estimate"]) for row in rows]
-    axes.scatter(weights, range(len(rows)), 22, PLAYED, zorder=3, clip_on=False)
+def _label_ratings(axes: Axes, rows: Sequence[Row]) -> None:
+    noun = "payment" if rows[0].get("is_paid") else "payoff"
+    axes.set_xlabel(f"rating: the {noun} against the other's optimum")
+
+
+def _label_weights(axes: Axes, rows: Sequence[Row], value: Row) -> None:
     axes.set_xlim(left=-0.01 * axes.get_xlim()[1])
     axes.set_xlabel("weight in the optimum")
     _right_column(axes, "played in", [f"{row['played']:.0%}" for row in rows])
@@ -163,9 +190,7 @@ def matchups_figure(sweep: Sweep, games: Mapping[str, RecordedGame]) -> Figure:
         axes.set_title(sweep.label(cases[case]), loc="left")
         _matchups_panel(axes, games[case])
     longest = max(max(games[case].shape) for case in shown)
-    note = (
-        "Brackets give the number of plays." if longest <= MOST_WRITTEN else "A dot's area shows the plays."
-    )
+    note = PLAYS if longest <= MOST_WRITTEN else "A dot's area shows the plays."
     prior = "The payoffs include the prior." if any(games[case].plays.prior for case in shown) else ""
     add_note(figure, [note, prior, *_left_out(len(shown), len(cases), longest, "best")])
     return figure

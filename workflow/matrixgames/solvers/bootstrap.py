@@ -1,7 +1,8 @@
 """The bootstrap of a game from records: many games drawn from its plays, each solved in floats.
 
 A draw takes, for each pair of strategies, as many of its plays as it had, with replacement. A prior is fitted
-again to each draw.
+again to each draw. With a prior, the plays are drawn from the pair's own and one more, which is won at the
+fit's share. Otherwise a strategy that won its only play would win it in every draw.
 """
 
 from dataclasses import dataclass
@@ -51,15 +52,21 @@ class _Pair:
     """The plays of one pair of strategies."""
 
     cell: tuple[int, int]
-    outcomes: np.ndarray  # the first player's distinct payoffs, in order
+    outcomes: np.ndarray  # the first player's payoffs
     counts: np.ndarray
+    plays: int  # their sum, without the play that a prior adds
+
+    def with_play(self, loss_and_win: list[float], share: float) -> "_Pair":
+        """Add one play to draw from, of which this share is won."""
+        outcomes, counts = np.r_[self.outcomes, loss_and_win], np.r_[self.counts, 1 - share, share]
+        return _Pair(self.cell, outcomes, counts, self.plays)
 
     def sums(self, draws: int, random: np.random.Generator) -> np.ndarray:
         """For each draw, add up as many plays as there were."""
-        plays = int(self.counts.sum())
-        if plays < PLAYS_PER_OUTCOME * len(self.counts):
-            return random.choice(np.repeat(self.outcomes, self.counts), (draws, plays)).sum(axis=1)
-        return (random.multinomial(plays, self.counts / plays, draws) * self.outcomes).sum(axis=1)
+        if self.counts.sum() == self.plays < PLAYS_PER_OUTCOME * len(self.counts):
+            return random.choice(np.repeat(self.outcomes, self.counts), (draws, self.plays)).sum(axis=1)
+        chances = self.counts / self.counts.sum()
+        return (random.multinomial(self.plays, chances, draws) * self.outcomes).sum(axis=1)
 
 
 @dataclass(frozen=True)
@@ -86,7 +93,12 @@ class _Sample:
             outcomes, starts = np.unique(floats[lines], return_index=True)
             if len(lines):
                 cell = int(plays.rows[lines[0]]), int(plays.columns[lines[0]])
-                pairs.append(_Pair(cell, outcomes, np.add.reduceat(plays.counts[lines], starts)))
+                counts = np.add.reduceat(plays.counts[lines], starts)
+                pairs.append(_Pair(cell, outcomes, counts, int(counts.sum())))
+        if plays.prior:
+            loss_and_win = [float(Fraction(end - centre, unit)) for end in (0, scale)]
+            shares = plays.prior_shares(plays.wins(game.shape)) / PRIOR_SCALE
+            pairs = [pair.with_play(loss_and_win, shares[pair.cell]) for pair in pairs]
         return cls(game, pairs, Fraction(centre, scale), Fraction(unit, scale))
 
     def payoffs(self, scaled: np.ndarray) -> np.ndarray:

@@ -368,5 +368,3 @@ def _add_multiples(tableau: np.ndarray, rows: np.ndarray, factors: np.ndarray, v
         factor = factors[row]
         for column in range(len(vector)):
             tableau[row, column] += factor * vector[column]
-
-

@@ -392,5 +392,3 @@ def _grown(support: list[int], working_set: np.ndarray, gains: np.ndarray, count
     improving = np.flatnonzero(gains > 0)
     joining = improving[_highest(gains[improving], count)]
     return np.r_[support, np.setdiff1d(np.r_[working_set, joining], support)]
-
-
