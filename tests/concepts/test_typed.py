@@ -11,6 +11,7 @@ import pytest
 
 import matrixgames as mg
 from helpers import ROOT
+from matrixgames.cli import main
 from matrixgames.concepts import registry
 
 PROGRAM = """\
@@ -80,7 +81,9 @@ def test_an_option_is_a_flag_and_a_keyword(cli, saved):
     ("keywords", "message"),
     [
         ({"draws": 5}, "draws is an option of the concept bootstrap, and not of nash"),
-        ({"metod": "lp"}, "unknown option of nash 'metod'; the nearest is 'method'"),
+        ({"metod": "lp"}, "unknown keyword 'metod'; the nearest is 'method'"),
+        ({"record": True}, "the nearest is 'records'"),
+        ({"options": [1]}, "options must map names to values"),
         ({"records": True}, "records is for a file or a family"),
         ({"parameters": {"x": 1}}, "parameters is for a file or a family"),
     ],
@@ -88,6 +91,38 @@ def test_an_option_is_a_flag_and_a_keyword(cli, saved):
 def test_a_keyword_that_does_not_apply_is_refused(keywords, message):
     with pytest.raises(mg.InputError, match=message):
         mg.solve(MATRIX, **keywords)
+
+
+@pytest.mark.parametrize(
+    ("function", "keyword"),
+    [
+        (mg.solve, "time_limit"),
+        (mg.equilibria, "progress"),
+        (mg.play, "iterations"),
+        (mg.evaluate, "column"),
+        (mg.undominated, "weak"),
+        (mg.explain, "title"),
+        (mg.draw, "equilibrium"),
+        (mg.read, "parameters"),
+    ],
+)
+def test_a_misspelt_keyword_gets_the_functions_own_as_a_suggestion(function, keyword):
+    with pytest.raises(mg.InputError, match=f"the nearest is '{keyword}'"):
+        function("poker", **{keyword[:-1]: 1})
+
+
+def test_write_takes_what_solve_takes_and_spares_its_input(saved, tmp_path):
+    mg.write("poker", tmp_path / "poker.efg", parameters={"cards": 3})
+    assert mg.solve(tmp_path / "poker.efg").value * 18 == -1
+    with pytest.raises(mg.InputError, match="would overwrite the input"):
+        mg.write(path := saved("3,-1\n-2,1\n"), path)
+
+
+@pytest.mark.parametrize("text", ["soon", "0", "nan"])
+def test_a_time_limit_must_be_positive_seconds(text, capsys):
+    with pytest.raises(SystemExit):
+        main(["solve", "poker", "--time-limit", text])
+    assert f"must be a positive number of seconds, not '{text}'" in capsys.readouterr().err
 
 
 def test_every_chart_names_a_function():

@@ -10,7 +10,6 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
-from matrixgames.cli.output import tell
 from matrixgames.core.errors import CheckError, InputError, Notice
 from matrixgames.runtime import progress
 
@@ -29,6 +28,7 @@ COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, turn its errors into messages, and return the exit status."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     # What follows `run` is for Snakemake, in its own order, so argparse must not sort it.
     passed_on = arguments[1:] if arguments[:1] == ["run"] and not {"-h", "--help"} & set(arguments) else []
@@ -56,6 +56,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             tell("interrupted")
             return 130
+
+
+def tell(message: str) -> None:
+    """Print a message on standard error, apart from the answer."""
+    print(message, file=sys.stderr)
 
 
 def _parser(chosen: Sequence[str]) -> argparse.ArgumentParser:

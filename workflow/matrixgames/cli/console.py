@@ -7,7 +7,7 @@ import sys
 import time
 
 from matrixgames import cli
-from matrixgames.cli.output import tell
+from matrixgames.cli import tell
 from matrixgames.runtime import isolation
 
 FIRST_REMINDER = 5  # seconds

@@ -1,14 +1,16 @@
-"""The flags that several commands have, beside those that name a game."""
+"""The arguments that several commands have: declared options, single flags, and those that name a game."""
 
 import argparse
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
 
 from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.core.options import Option, flag_of
 from matrixgames.core.settings import LONGEST_WAIT
-from matrixgames.families import sources
-from matrixgames.formats.options import READING_OPTIONS, ReadOptions
+from matrixgames.formats.options import READING_OPTIONS
 from matrixgames.games.game import Game
+from matrixgames.library.files import read
 
 
 def add_options(parser: argparse._ActionsContainer, options: Mapping[str, Option]) -> None:
@@ -76,12 +78,13 @@ def add_time_limit(parser: argparse.ArgumentParser) -> None:
 
 
 def _seconds(text: str) -> float:
-    if not (seconds := float(text)) > 0:
-        raise argparse.ArgumentTypeError("must be a positive number of seconds")
-    return min(seconds, LONGEST_WAIT)
+    with suppress(ValueError):
+        if float(text) > 0:
+            return min(float(text), LONGEST_WAIT)
+    raise argparse.ArgumentTypeError(f"must be a positive number of seconds, not {quoted(text)}")
 
 
-# The arguments that name a game, which most commands share.
+# The arguments that name a game
 
 
 def add_game(parser: argparse.ArgumentParser, name: str = "GAME", several: bool = False) -> argparse.Action:
@@ -95,9 +98,10 @@ def add_game(parser: argparse.ArgumentParser, name: str = "GAME", several: bool 
     return game
 
 
-def parameters(options: argparse.Namespace) -> dict[str, str]:
-    """Return the parameters' values that `--set` gave."""
-    return named_values("--set", options.set)
+def keywords(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Return the parameters and the reading options, as the library's functions take them."""
+    reading = {name: getattr(arguments, name) for name in READING_OPTIONS}
+    return {"parameters": named_values("--set", arguments.set), **reading}
 
 
 def named_values(flag: str, settings: list[str]) -> dict[str, str]:
@@ -111,17 +115,11 @@ def named_values(flag: str, settings: list[str]) -> dict[str, str]:
     return given
 
 
-def read_options(options: argparse.Namespace) -> ReadOptions:
-    """Return the reading options that the flags gave."""
-    return ReadOptions(**{name: getattr(options, name) for name in READING_OPTIONS})
-
-
-def game(options: argparse.Namespace) -> Game:
+def game(arguments: argparse.Namespace) -> Game:
     """Open the game that the arguments name."""
-    given = parameters(options)
-    return sources.open_source(options.game, list(given), read_options(options)).game(given)
+    return read(arguments.game, **keywords(arguments))
 
 
-def sign(options: argparse.Namespace) -> int:
+def sign(arguments: argparse.Namespace) -> int:
     """Give -1 where payoffs are reported as what the players pay."""
-    return -1 if options.row_pays else 1
+    return -1 if arguments.row_pays else 1

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from matrixgames.cli.output import tell
+from matrixgames.cli import tell
 from matrixgames.documents.lines import printable
 from matrixgames.pipeline import launch
 

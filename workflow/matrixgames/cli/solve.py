@@ -1,18 +1,19 @@
 """The commands that ask a question of one game: `solve`, `evaluate` and `undominated`."""
 
 import argparse
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from matrixgames.cli import flags, output
+from matrixgames.cli import flags, tell
 from matrixgames.concepts import registry, solving
 from matrixgames.concepts.concept import Request, Result
-from matrixgames.core.errors import InputError, at
+from matrixgames.core.errors import InputError, at, notice, quoted
 from matrixgames.documents import terminal
 from matrixgames.games.given import KEYS, SIDES, read_strategies
 from matrixgames.games.matrices import symmetric
-from matrixgames.runtime import files, progress
+from matrixgames.runtime import files, isolation, progress
 
 
 def solve_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,15 +35,36 @@ def solve_arguments(parser: argparse.ArgumentParser) -> None:
 def run_solve(arguments: argparse.Namespace) -> int:
     """Print the answer to the chosen question, and return the exit status."""
     if arguments.over:
-        if arguments.figure:
-            raise InputError("--figure cannot go with --over", hint="explain --over draws the formulas")
-        from matrixgames.cli import over  # it loads flint
-
-        return over.run(arguments)
+        return _run_over(arguments)
     options = flags.typed_options(arguments, registry.OPTIONS)
-    if options.get("method") == "auto":  # which every concept does, with or without that option
-        del options["method"]
     return _answer(arguments, Request(arguments.concept, options, arguments.time_limit), arguments.figure)
+
+
+def _run_over(arguments: argparse.Namespace) -> int:
+    """Print the solution as formulas in the parameters."""
+    if arguments.figure:
+        raise InputError("--figure cannot go with --over", hint="explain --over draws the formulas")
+    if (concept := arguments.concept) != "nash":
+        raise InputError(f"--over gives formulas for Nash equilibria, and not for {quoted(concept)}")
+    from matrixgames.library.formulas import formulas  # it loads flint
+
+    def written() -> str:
+        solved = formulas(arguments.game, flags.ranges(arguments), **flags.keywords(arguments))
+        if arguments.all and solved.constant_sum:
+            notice("in a constant-sum game --over gives one equilibrium, even with --all")
+        solved = solved.as_payments() if arguments.row_pays else solved
+        return json.dumps(solved.to_json()) if arguments.json else repr(solved)
+
+    if arguments.time_limit is None:
+        print(written())
+        return 0
+    outcome = isolation.once(written, arguments.time_limit)
+    if isinstance(outcome.failure, TimeoutError):
+        raise TimeoutError(f"no formulas were found in the time limit of {arguments.time_limit:g} s")
+    if outcome.failure:
+        raise outcome.failure
+    print(outcome.result)
+    return 0
 
 
 def undominated_arguments(parser: argparse.ArgumentParser) -> None:
@@ -112,7 +134,7 @@ def _answer(arguments: argparse.Namespace, request: Request, figure: Path | None
     if figure:
         _save_figure(result, figure)
     if not result.candidate.complete:
-        output.tell("notice: the time limit was reached, so the answer is incomplete")
+        tell("notice: the time limit was reached, so the answer is incomplete")
     return 0 if result.candidate.complete else 1
 
 

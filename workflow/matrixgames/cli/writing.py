@@ -1,7 +1,6 @@
 """The commands that write a game to a file: `explain`, `draw` and `convert`."""
 
 import argparse
-from dataclasses import asdict
 from pathlib import Path
 
 from matrixgames.cli import flags
@@ -9,7 +8,6 @@ from matrixgames.documents import saving
 from matrixgames.formats import game_files
 from matrixgames.library import teaching
 from matrixgames.library.files import write
-from matrixgames.runtime import files
 
 
 def explain_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,8 +37,7 @@ def run_explain(arguments: argparse.Namespace) -> int:
         math=arguments.math,
         plays=arguments.plays,
         over=flags.ranges(arguments),
-        parameters=flags.parameters(arguments),
-        **asdict(flags.read_options(arguments)),
+        **flags.keywords(arguments),
     )
     for reading in sheet.readings:
         print(reading)
@@ -59,14 +56,8 @@ def draw_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run_draw(arguments: argparse.Namespace) -> int:
     """Write the picture."""
-    teaching.draw(
-        arguments.game,
-        arguments.output,
-        equilibrium=arguments.equilibrium,
-        math=arguments.math,
-        parameters=flags.parameters(arguments),
-        **asdict(flags.read_options(arguments)),
-    )
+    manner = {"equilibrium": arguments.equilibrium, "math": arguments.math}
+    teaching.draw(arguments.game, arguments.output, **manner, **flags.keywords(arguments))
     return 0
 
 
@@ -78,7 +69,5 @@ def convert_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run_convert(arguments: argparse.Namespace) -> int:
     """Write the game in the format that the file's ending names."""
-    game = flags.game(arguments)
-    files.refuse_overwriting(arguments.output, [arguments.game])
-    write(game, arguments.output)
+    write(arguments.game, arguments.output, **flags.keywords(arguments))
     return 0

@@ -342,5 +342,3 @@ def _cell(entry: object) -> Part:
     if isinstance(entry, Fraction | float):
         return amount(entry)
     return "" if entry is None else str(entry)
-
-

@@ -1,6 +1,7 @@
 """From a game and a request to a checked result. The library, the commands and the pipeline all come here."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -53,10 +54,12 @@ def check(game: Game, request: Request, candidate: Candidate) -> Result:
     """Return what the candidate proves. The game and the request are as `prepared` gave them."""
     solutions = registry.concept(request.concept).check(game, candidate, request)
     present = partial(_result, game, request, candidate)
-    return present([replace(solution, present=present) for solution in solutions])
+    for solution in solutions:  # they are frozen, but new; a copy would take a twentieth of a small solve
+        object.__setattr__(solution, "present", present)
+    return present(solutions)
 
 
-def _result(game: Game, request: Request, candidate: Candidate, solutions: list[Solution]) -> Result:
+def _result(game: Game, request: Request, candidate: Candidate, solutions: Sequence[Solution]) -> Result:
     """Look the presentation up only now, so that a solution, which holds this function, can be pickled."""
     return Result(registry.concept(request.concept).presentation, game, request, candidate, solutions)
 
@@ -97,12 +100,14 @@ def completed(request: Request, outline: Outline | None) -> Request:
     """Read every option or give it its default, and refuse what the outline shows not to fit."""
     name = concept_for(request, outline)
     concept = registry.concept(name)
-    given = request.options if name == request.concept else _chosen(request)
+    given = dict(request.options) if name == request.concept else _chosen(request)
+    if given.get("method") == "auto":  # which every concept does, with or without that option
+        del given["method"]
     if "all" in given and "all" not in concept.options:
         raise InputError(f"{name} gives one answer, and cannot list all", place=["all"], hint=LISTINGS)
     for key in given.keys() & registry.OPTIONS.keys() - concept.options.keys():
-        owners = " and ".join(registry.OPTIONS[key])
-        raise InputError(f"{key} is an option of the concept {owners}, and not of {name}")
+        owner = next(iter(registry.OPTIONS[key]))
+        raise InputError(f"{key} is an option of the concept {owner}, and not of {name}")
     options = read_options(concept.options, given, f"option of {name}")
     request = replace(request, concept=name, options=options)
     if outline:

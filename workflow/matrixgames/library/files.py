@@ -2,18 +2,19 @@
 
 import inspect
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from matrixgames.core.errors import InputError, at, quoted
+from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.families import sources
 from matrixgames.formats import game_files
 from matrixgames.formats.options import READING_OPTIONS, ReadOptions
 from matrixgames.games.forms import explicit
 from matrixgames.games.game import Game
 from matrixgames.games.inputs import convert
+from matrixgames.runtime.files import refuse_overwriting
 
 Parameters = Mapping[str, object]
 
@@ -23,21 +24,28 @@ def is_source(A: object) -> bool:
     return isinstance(A, str | os.PathLike) or callable(A)
 
 
+def paths_among(games: Iterable[object]) -> list[str | os.PathLike[str]]:
+    """Return those of the games that are given by name, and so may be files."""
+    return [game for game in games if isinstance(game, str | os.PathLike)]
+
+
 def naming(A: object) -> AbstractContextManager[None]:
     """Put the file's or the family's name before any InputError that is raised inside."""
     return at(os.fspath(A)) if isinstance(A, str | os.PathLike) else nullcontext()
 
 
-def split_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Part a function's further keywords into the options for reading a file, and the rest."""
-    reading = {name: value for name, value in keywords.items() if name in READING_OPTIONS}
-    return reading, {name: value for name, value in keywords.items() if name not in reading}
+def refuse_unknown(keywords: Collection[str], function: Callable, options: Collection[str] = ()) -> None:
+    """Refuse a keyword that is not the function's, not one of `options`, and not an option of `read`."""
+    for keyword in keywords:
+        if keyword not in READING_OPTIONS and keyword not in options:
+            declared = inspect.signature(function).parameters.values()
+            names = [parameter.name for parameter in declared if parameter.default is not parameter.empty]
+            raise InputError(unknown("keyword", keyword, dict.fromkeys([*names, *options, *READING_OPTIONS])))
 
 
 def given_game(A: object, B: object, parameters: Parameters | None, reading: Mapping[str, object]) -> Game:
     """Return the game. A source is read with the parameters and the reading options, as `mg.read` does."""
     if not is_source(A):
-        ReadOptions.of_keywords(dict.fromkeys(reading))  # refuses an unknown keyword
         for keyword in [name for name, value in {"parameters": parameters, **reading}.items() if value]:
             raise InputError(f"{keyword} is for a file or a family, and this game is given directly")
         return convert.as_game(A, B)
@@ -64,6 +72,7 @@ def read(
         path: A table, a log of plays, or a .nfg, .efg or .yaml file; a family's name; or `model.py:function`.
         parameters: A value for each parameter.
     """
+    refuse_unknown(options, read)
     if not is_source(path):
         raise InputError(f"expected a path, a family's name or a function, but found {quoted(path)}")
     return given_game(path, None, parameters, options)
@@ -88,7 +97,9 @@ def _show_reading_options() -> None:
 _show_reading_options()
 
 
-def write(game: Any, path: str | os.PathLike[str]) -> None:
+def write(
+    game: object, path: str | os.PathLike[str], *, parameters: Parameters | None = None, **reading: object
+) -> None:
     """Save a game as a file that `read` reads back, or as a LaTeX table.
 
     >>> import matrixgames as mg
@@ -99,5 +110,9 @@ def write(game: Any, path: str | os.PathLike[str]) -> None:
     Args:
         game: Anything that `solve` takes.
         path: Its ending chooses the format: .csv, .nfg, .efg or .tex.
+        parameters: As in `solve`.
+        **reading: The options of `read`.
     """
-    game_files.write_game(explicit(convert.as_game(game)), Path(path))
+    refuse_unknown(reading, write)
+    refuse_overwriting(Path(path), paths_among([game]))
+    game_files.write_game(explicit(given_game(game, None, parameters, reading)), Path(path))

@@ -15,7 +15,7 @@ from matrixgames.learning import registry
 from matrixgames.learning.reading import OPTIONS, read_run
 from matrixgames.learning.run import CHECKPOINTS, Run
 from matrixgames.learning.trace import Trace
-from matrixgames.library.files import Parameters, given_game
+from matrixgames.library.files import Parameters, given_game, refuse_unknown
 from matrixgames.library.traces import DisplayedTrace
 
 Number = float | Fraction | str
@@ -76,6 +76,7 @@ def play(
         **reading: The options of `read`.
     """
     keys = {key: value for key, value in locals().items() if key in OPTIONS}
+    refuse_unknown(reading, play)
     if rule := method if callable(method) else None:
         keys["method"] = f"{rule.__module__}:{getattr(rule, '__name__', 'rule')}"
     run = replace(read_run(keys), rule=rule)

@@ -14,7 +14,6 @@ from matrixgames.concepts.bootstrap import Bootstrap
 from matrixgames.concepts.concept import Request, Result
 from matrixgames.concepts.correlated import CorrelatedEquilibrium
 from matrixgames.concepts.evaluate import Evaluation
-from matrixgames.concepts.find_the_square import Colouring
 from matrixgames.concepts.implicit import ImplicitSolution
 from matrixgames.concepts.logit import LogitEquilibrium
 from matrixgames.concepts.max_entropy import MaxEntropy
@@ -28,11 +27,12 @@ from matrixgames.concepts.symmetric import SymmetricEquilibrium
 from matrixgames.concepts.undominated import Undominated
 from matrixgames.core import settings
 from matrixgames.core.errors import InputError, notice, quoted
+from matrixgames.formats.options import READING_OPTIONS
 from matrixgames.games.inputs import arrays, convert
 from matrixgames.games.matrices import symmetric
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.library.files import Parameters, given_game, is_source, split_keywords
+from matrixgames.library.files import Parameters, given_game, is_source, refuse_unknown
 from matrixgames.runtime.progress import listening
 
 _Nash = Literal["nash", "stackelberg"]
@@ -61,12 +61,6 @@ def solve(
     A: object, B: object = None, *, concept: Literal["correlated"], **options: Any
 ) -> CorrelatedEquilibrium: ...
 @overload
-def solve(A: object, B: object = None, *, concept: Literal["evaluate"], **options: Any) -> Evaluation: ...
-@overload
-def solve(
-    A: object, B: object = None, *, concept: Literal["find-the-square"], **options: Any
-) -> Colouring: ...
-@overload
 def solve(
     A: object, B: object = None, *, concept: Literal["implicit"], **options: Any
 ) -> ImplicitSolution: ...
@@ -92,8 +86,6 @@ def solve(
 def solve(A: object, B: object = None, *, concept: Literal["moran"], **options: Any) -> Moran: ...
 @overload
 def solve(A: object, B: object = None, *, concept: Literal["logit"], **options: Any) -> LogitEquilibrium: ...
-@overload
-def solve(A: object, B: object = None, *, concept: Literal["undominated"], **options: Any) -> Undominated: ...
 @overload
 def solve(A: object, B: object = None, *, concept: str, **options: Any) -> Solution: ...
 def solve(
@@ -128,9 +120,10 @@ def solve(
         options: The concept's options as a mapping.
         **keywords: The concept's options, such as `method="lp"` or `draws=200`, and those of `read`.
     """
-    reading, chosen = split_keywords({**(options or {}), **keywords})
-    if chosen.get("method") == "auto":  # which every concept does, with or without that option
-        del chosen["method"]
+    refuse_unknown(keywords, solve, registry.OPTIONS)
+    if not isinstance(options, Mapping | None):
+        raise InputError(f"options must map names to values, not {quoted(options)}")
+    reading, chosen = _split_keywords({**(options or {}), **keywords})
     request = Request(concept, chosen, _time_limit(time_limit), exact, security=False)
     is_plain_matrix = B is None and not (parameters or reading or is_source(A)) and convert.is_table(A)
     if is_plain_matrix and concept == "nash" and not exact and time_limit is None:
@@ -187,7 +180,8 @@ def equilibria(
         parameters: As in `solve`.
         **keywords: As in `solve`.
     """
-    reading, chosen = split_keywords(keywords)
+    refuse_unknown(keywords, equilibria, registry.OPTIONS)
+    reading, chosen = _split_keywords(keywords)
     request = Request(concept, chosen | {"all": True}, _time_limit(time_limit), security=False)
     with symmetric.expected(concept in symmetric.CONCEPTS):
         game = given_game(A, B, parameters, reading)
@@ -221,6 +215,7 @@ def evaluate(
         parameters: As in `solve`.
         **reading: The options of `read`.
     """
+    refuse_unknown(reading, evaluate)
     if column is None and hasattr(row, "profile"):
         row, column = _strategies_of(row)
     request = Request("evaluate", {"evaluate": {"row": row, "column": column}})
@@ -248,8 +243,15 @@ def undominated(
         parameters: As in `solve`.
         **reading: The options of `read`.
     """
+    refuse_unknown(reading, undominated)
     request = Request("undominated", {"undominated": "weak" if weak else "strict"})
     return cast(Undominated, solving.solve(given_game(game, None, parameters, reading), request).solution)
+
+
+def _split_keywords(keywords: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
+    """Part the keywords into the options for reading a file, and those of the concept."""
+    reading = {name: value for name, value in keywords.items() if name in READING_OPTIONS}
+    return reading, {name: value for name, value in keywords.items() if name not in reading}
 
 
 def _time_limit(seconds: object) -> float | None:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,7 +17,7 @@ from matrixgames.families import sources
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.game import Game
 from matrixgames.games.matrices import symmetric
-from matrixgames.library.files import Parameters, given_game, is_source, naming
+from matrixgames.library.files import Parameters, given_game, is_source, naming, paths_among, refuse_unknown
 from matrixgames.runtime import files
 from matrixgames.teaching import sheets
 from matrixgames.teaching.exercises import CONCEPTS, exercise
@@ -108,6 +108,7 @@ def explain(
         parameters: As in `solve`.
         **reading: The options of `read`.
     """
+    refuse_unknown(reading, explain)
     games = list(game) if isinstance(game, list) and _are_games(game) else [game]
     _refuse_files([Path(path) for path in (output, questions) if path], games, fragment)
     with at("--plays"):
@@ -166,9 +167,10 @@ def draw(
         parameters: As in `solve`.
         **reading: The options of `read`.
     """
+    refuse_unknown(reading, draw)
     if output:
         saving.checked(Path(output), saving.PICTURES)
-        files.refuse_overwriting(Path(output), _paths([game]))
+        files.refuse_overwriting(Path(output), paths_among([game]))
     opened = given_game(game, None, parameters, reading)
     with naming(game):
         scene = portrait(opened, equilibrium, math)
@@ -185,10 +187,6 @@ def _are_games(entries: Sequence[object]) -> bool:
     return any(isinstance(entry, Game) or is_source(entry) for entry in entries)
 
 
-def _paths(games: Iterable[object]) -> list[File]:
-    return [game for game in games if isinstance(game, str | os.PathLike)]
-
-
 def _refuse_files(paths: Sequence[Path], games: Sequence[object], fragment: bool) -> None:
     endings = {saving.checked(path, saving.DOCUMENTS) for path in paths}
     if fragment and ".tex" not in endings:
@@ -196,7 +194,7 @@ def _refuse_files(paths: Sequence[Path], games: Sequence[object], fragment: bool
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("--output and --questions name the same file")
     for path in paths:
-        files.refuse_overwriting(path, _paths(games))
+        files.refuse_overwriting(path, paths_among(games))
 
 
 def _apportioned(
@@ -208,11 +206,9 @@ def _apportioned(
     def parameters_of(game: object) -> Collection[str]:
         if len(games) == 1:
             return names
-        return (
-            sources.parameters_of(os.fspath(game), names, options)
-            if isinstance(game, str | os.PathLike)
-            else ()
-        )
+        if isinstance(game, str | os.PathLike):
+            return sources.parameters_of(os.fspath(game), names, options)
+        return ()
 
     taken = list(map(parameters_of, games))
     for name in names:
