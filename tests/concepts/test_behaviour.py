@@ -28,7 +28,7 @@ def test_each_equilibrium_is_the_same_in_behaviour(options):
     ]
 
 
-def test_a_strategy_that_is_not_played_has_the_probability_0(answer):
+def test_a_concepts_table_has_the_strategies_that_are_played(answer):
     result = answer([[1, 2], [0, 0]], "nash")
-    assert [row["probability"] for row in result.presentation.records.rows(result)] == [1, 0, 1, 0]
+    assert [row["probability"] for row in result.presentation.records.rows(result)] == [1, 1]
     assert result.in_behaviour(result.game) is result

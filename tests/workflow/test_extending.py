@@ -32,8 +32,7 @@ HIDING_CONCEPT = """
 from fractions import Fraction
 
 from matrixgames.checks.candidate import Candidate
-from matrixgames.concepts.concept import Concept
-from matrixgames.concepts.result import Presentation, Records
+from matrixgames.concepts.concept import Concept, Presentation, Records
 from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core.errors import CheckError
 

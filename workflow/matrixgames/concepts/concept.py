@@ -264,12 +264,8 @@ def _played(result: Result[Game, StrategyPair], role: str, profiles: Sequence[Pr
                 place["reached"] = infoset.name not in unreached
                 for action, p in zip(infoset.actions, mix):
                     if p:
-                        fraction = Fraction(p) if is_exact else None
-                        yield place | {
-                            "strategy": action,
-                            "probability": float(p),
-                            "probability_exact": fraction,
-                        }
+                        played = {"strategy": action, "probability": float(p)}
+                        yield place | played | {"probability_exact": Fraction(p) if is_exact else None}
 
 
 def _value_cells(lower: Fraction, upper: Fraction) -> Row:

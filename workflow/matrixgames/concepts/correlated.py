@@ -6,6 +6,7 @@ A mediator draws a cell and tells each player their own strategy, and neither ga
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.correlated import check_correlated
@@ -16,7 +17,6 @@ from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, amount, listing, paragraph, probability
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import joined
-from matrixgames.games.choices import Outline
 from matrixgames.games.matrices.matrix import MatrixGame
 
 STRATEGIES, CELLS = 100, 1_600
@@ -27,10 +27,6 @@ class CorrelatedEquilibrium(Equilibrium):
     """The mediator's lottery. `row` and `column` are its margins, and need not be a Nash equilibrium."""
 
     distribution: tuple[tuple[Fraction, ...], ...]  # the probability of each cell
-
-
-def _refuse(outline: Outline, request: Request) -> None:
-    require_size(outline, request, STRATEGIES, CELLS)
 
 
 def _search(game: MatrixGame, request: Request) -> Candidate:
@@ -47,25 +43,21 @@ def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Cor
     row, column = (
         tuple(sum(line, exact.ZERO) for line in lines) for lines in (distribution, zip(*distribution))
     )
-    return [
-        equilibrium.solution(
-            CorrelatedEquilibrium, game, (row, column), payoffs, candidate, request, distribution=distribution
-        )
-    ]
+    solution = equilibrium.solution(
+        CorrelatedEquilibrium, game, (row, column), payoffs, candidate, request, distribution=distribution
+    )
+    return [solution]
 
 
-def _cells(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[tuple[str, str, Fraction]]:
+def _cells(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[Row]:
     for row, probabilities in zip(result.game.rows, result.solution.distribution):
-        yield from ((row, column, p) for column, p in zip(result.game.columns, probabilities))
+        for column, p in zip(result.game.columns, probabilities):
+            yield {"row": row, "column": column, "probability": p}
 
 
-def _rows(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[Row]:
+def _drawn_cells(result: Result[MatrixGame, CorrelatedEquilibrium]) -> list[Row]:
     payoffs = dict(zip(("row_payoff", "column_payoff"), result.solution.payoffs))
-    return (cell | payoffs for cell in _every_cell(result) if cell["probability"])
-
-
-def _every_cell(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[Row]:
-    return ({"row": row, "column": column, "probability": p} for row, column, p in _cells(result))
+    return [cell | payoffs for cell in _cells(result) if cell["probability"]]
 
 
 def _blocks(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[Block]:
@@ -74,8 +66,8 @@ def _blocks(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[Block
     yield from equilibrium.play(result, solution)
     yield listing(
         "They do not choose independently. A mediator draws a cell, and tells each only their own part:",
-        [cell for cell in _cells(result) if cell[2]],
-        lambda cell: (joined(cell[:2]), probability(cell[2])),
+        _drawn_cells(result),
+        lambda cell: (joined([cell["row"], cell["column"]]), probability(cell["probability"])),
         "cell",
     )
     best = "costs less in total" if result.sign < 0 else "has a greater total"
@@ -86,14 +78,14 @@ def _blocks(result: Result[MatrixGame, CorrelatedEquilibrium]) -> Iterator[Block
 
 RECORDS = Records(
     {"row": str, "column": str} | dict.fromkeys(("probability", "row_payoff", "column_payoff"), Fraction),
-    _rows,
+    _drawn_cells,
 )
 CONCEPT = Concept(
     "Correlated equilibrium of greatest total payoff",
     _search,
     _check,
-    Presentation(RECORDS, _blocks, _every_cell, summary=equilibrium.PAYOFFS, picks_one=True),
+    Presentation(RECORDS, _blocks, _cells, summary=equilibrium.PAYOFFS, picks_one=True),
     kinds=("matrix",),
-    refuse=_refuse,
+    refuse=partial(require_size, strategies=STRATEGIES, cells=CELLS),
     seconds=lambda usual, request: 30 * usual,
 )

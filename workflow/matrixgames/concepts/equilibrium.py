@@ -209,12 +209,11 @@ def every_action(result: Result[Game, StrategyPair]) -> Iterator[Row]:
 
 
 def _strategies(result: Result[Game, StrategyPair]) -> Iterator[Row]:
-    """Give every strategy, played or not. Where play never comes, only the actions that would be played."""
+    """Give each action that is played, in each of the solutions."""
     for number, solution in enumerate(result.solutions, 1):
         for player, payoff in enumerate(solution.payoffs):
-            for action in solution.actions(player):
-                if action["probability"] or action.get("reached", True):
-                    yield {"number": number, **action, "payoff": payoff}
+            played = (action for action in solution.actions(player) if action["probability"])
+            yield from ({"number": number, **action, "payoff": payoff} for action in played)
 
 
 def _summary(result: Result[Game, Equilibrium]) -> Iterator[Row]:

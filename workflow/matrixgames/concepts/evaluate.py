@@ -103,7 +103,10 @@ def _evaluation(game: ExplicitGame, strategies: list[Strategy | None], method: s
     else:
         played |= zip(given.SIDES, _where(is_given, profile))
     lower, upper = _where(is_given, certificate.bounds or (None, None))
-    responses = [_responses(game, k, profile[1 - k]) if is_given[1 - k] else None for k in (0, 1)]
+    of_row, of_column = (
+        game.by_choice(best_actions(game, player, profile[1 - player])) if is_given[1 - player] else None
+        for player in (0, 1)
+    )
     return Evaluation(
         game=game,
         method=method,
@@ -111,7 +114,7 @@ def _evaluation(game: ExplicitGame, strategies: list[Strategy | None], method: s
         regrets=certificate.regrets if all(is_given) else None,
         secured=tuple(_secured(game, player, profile) if is_given[player] else None for player in (0, 1)),
         best_payoffs=_where(is_given[::-1], certificate.best),
-        best_replies=(responses[0], responses[1]),
+        best_replies=(of_row, of_column),
         lower=lower,
         upper=upper,
         value=lower if lower == upper else None,
@@ -127,10 +130,6 @@ def _secured(game: ExplicitGame, player: int, profile: Profile) -> Fraction:
     if game.total is not None:
         return game.total - certify(game, profile).best[1 - player]
     return -certify(against(game, player), profile).best[1 - player]
-
-
-def _responses(game: ExplicitGame, player: int, opponent: Strategy) -> object:
-    return game.by_choice(best_actions(game, player, opponent))
 
 
 def _by_player(result: Result[ExplicitGame, Evaluation]) -> Iterator[Row]:

@@ -11,15 +11,18 @@ from matrixgames.concepts import equilibrium
 from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import settings
-from matrixgames.core.errors import CheckError, InputError, at, quoted, unknown
-from matrixgames.core.options import Option
+from matrixgames.core.errors import CheckError, InputError, quoted
+from matrixgames.core.options import Option, read_options
 from matrixgames.documents.blocks import Block, hint, sentence
 from matrixgames.documents.display import Row
 from matrixgames.games.square import SquareGame, score
 from matrixgames.runtime import progress
 
-_READERS = {"steps": settings.whole(0), "seed": settings.whole(0), "seconds": settings.seconds}
-_BUDGET = {"steps": 3_000_000, "seed": 0, "seconds": 30.0}
+BUDGET = {
+    "steps": Option(settings.whole(0), 3_000_000, "of annealing"),
+    "seed": Option(settings.whole(0), 0, "of annealing"),
+    "seconds": Option(settings.seconds, 30.0, "for the integer program"),
+}
 
 
 @answer
@@ -36,13 +39,7 @@ class Colouring(Equilibrium):
 def _budget(given: object) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         raise InputError(f"expected keys with values, but found {quoted(given)}")
-    budget = dict(_BUDGET)
-    for key, value in given.items():
-        with at(key):
-            if key not in _READERS:
-                raise InputError(unknown("key", key, _READERS))
-            budget[key] = _READERS[key](value)
-    return budget
+    return read_options(BUDGET, given, "key")
 
 
 def _search(game: SquareGame, request: Request) -> Candidate:
@@ -109,13 +106,9 @@ def _evidence(result: Result[SquareGame, Colouring]) -> Iterator[Row]:
 
 
 def _summary(result: Result[SquareGame, Colouring]) -> Iterator[Row]:
-    details = result.solution.details
-    probability = float(result.game.probability(details["best_found"]))
-    yield {
-        **details,
-        "probability": probability,
-        "solver_bound": result.candidate.evidence.get("solver_bound"),
-    }
+    probability = float(result.game.probability(result.solution.best_found))
+    solver_bound = result.candidate.evidence.get("solver_bound")
+    yield result.solution.details | {"probability": probability, "solver_bound": solver_bound}
 
 
 def _vertices(result: Result[SquareGame, Colouring]) -> Iterator[Row]:
@@ -134,7 +127,7 @@ def _blocks(result: Result[SquareGame, Colouring]) -> Iterator[Block]:
 def _seconds(usual: float, request: Request) -> float:
     if request.options["method"] == "integer-program":
         return usual + request.options["search"]["seconds"]
-    return usual * max(1, request.options["search"]["steps"] / _BUDGET["steps"])
+    return usual * max(1, request.options["search"]["steps"] / BUDGET["steps"].default)
 
 
 EVIDENCE = Records(
@@ -165,7 +158,9 @@ CONCEPT = Concept(
             "integer-program forces that program",
             "NAME",
         ),
-        "search": Option(_budget, _BUDGET, "the budget, as in {steps: 1000, seed: 0, seconds: 30}", "YAML"),
+        "search": Option(
+            _budget, _budget({}), "a budget, like {steps: 1000, seed: 0, seconds: 30}", "YAML"
+        ),
     },
     kinds=("find-the-square",),
     fallback=_fallback,

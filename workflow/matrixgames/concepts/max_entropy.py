@@ -108,21 +108,16 @@ def _ranking(result: _Result, player: int) -> Iterator[Row]:
     ranks: dict[Fraction, int] = {}
     for place, name in enumerate(sorted(ratings, key=lambda name: (-ratings[name], -weights[name])), 1):
         rank = ranks.setdefault(ratings[name], place)
-        yield {"rank": rank, "strategy": name, "rating": ratings[name], "weight": weights[name]} | standings[
-            name
-        ]
+        record = {"rank": rank, "strategy": name, "rating": ratings[name], "weight": weights[name]}
+        yield record | standings[name]
 
 
 def _rankings(result: _Result) -> Iterator[Row]:
     for player in result.game.distinct_players:
+        player_name = result.game.players[player]
         for record in _ranking(result, player):
             rounded = {name: exact.to_float(record[name]) for name in ("rating", "weight")}
-            yield (
-                {"player": result.game.players[player]}
-                | record
-                | rounded
-                | {"rating_exact": record["rating"]}
-            )
+            yield {"player": player_name, **record, **rounded, "rating_exact": record["rating"]}
 
 
 def _every_action(result: _Result) -> Iterator[Row]:
@@ -144,9 +139,8 @@ def _ranked_tables(result: _Result) -> Iterator[Block]:
         known = [name for name in STANDING_STYLES if any(record.get(name) is not None for record in ranking)]
         header = ["rank", result.game.name_for(player), "rating", "weight"]
         header += [name.replace("_", " ") for name in known]
-        yield from first_rows(
-            header, [_cells(record, result.sign, known) for record in ranking], "rlr", "row"
-        )
+        rows = [_cells(record, result.sign, known) for record in ranking]
+        yield from first_rows(header, rows, "rlr", "row")
     yield sentence(REMARK)
 
 

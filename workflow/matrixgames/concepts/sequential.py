@@ -58,17 +58,15 @@ def _search(tree: GameTree, request: Request) -> Candidate:
 def _check(tree: GameTree, candidate: Candidate, request: Request) -> list[SequentialEquilibrium]:
     profile = equilibrium.only_profile(candidate)
     payoffs = certify_equilibrium(tree, profile).payoffs
+    by_node = check_assessment(tree, profile, candidate.evidence["trembles"])
     beliefs = tuple(
         {infoset.name: by_path(tree, belief) for infoset, belief in zip(infosets, held)}
-        for infosets, held in zip(
-            tree.infosets, check_assessment(tree, profile, candidate.evidence["trembles"])
-        )
+        for infosets, held in zip(tree.infosets, by_node)
     )
-    return [
-        equilibrium.solution(
-            SequentialEquilibrium, tree, profile, payoffs, candidate, request, beliefs=beliefs
-        )
-    ]
+    solution = equilibrium.solution(
+        SequentialEquilibrium, tree, profile, payoffs, candidate, request, beliefs=beliefs
+    )
+    return [solution]
 
 
 def by_path(tree: GameTree, belief: Belief) -> dict[str, Fraction]:

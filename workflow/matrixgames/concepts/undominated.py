@@ -21,6 +21,7 @@ from matrixgames.games.trees.normal_form import normal_form
 
 STRATEGIES, CELLS = 5_000, 250_000
 CELLS_SHOWN = 144
+KIND = settings.one_of(("strict", "weak"), "kind of dominance")
 
 
 @dataclass(frozen=True)
@@ -90,12 +91,7 @@ def _rows(result: Result[MatrixGame, Undominated]) -> Iterator[Row]:
     solution = result.solution
     for step in solution.steps:
         by = {"dominated_by": list(step.dominated_by), "weights": list(step.dominated_by.values())}
-        yield {
-            "player": step.player,
-            "strategy": step.strategy,
-            "survives": False,
-            "round": step.round,
-        } | by
+        yield asdict(step) | by | {"survives": False}
     for player, labels in zip(solution.game.players, (solution.rows, solution.columns)):
         yield from ({"player": player, "strategy": label, "survives": True} for label in labels)
 
@@ -109,9 +105,8 @@ def _blocks(result: Result[MatrixGame, Undominated]) -> Iterator[Block]:
     manner = "weakly" if _is_weak(result.request) else "strictly"
 
     def cells(step: Step) -> tuple[Line, Line]:
-        return joined([step.player, step.strategy], ": "), say(
-            "is {} dominated by {}", manner, mixture(step.dominated_by)
-        )
+        reason = say("is {} dominated by {}", manner, mixture(step.dominated_by))
+        return joined([step.player, step.strategy], ": "), reason
 
     for number, steps in groupby(solution.steps, lambda step: step.round):
         yield listing(f"Round {number}", list(steps), cells, "removal")
@@ -150,14 +145,7 @@ CONCEPT = Concept(
     _search,
     _check,
     Presentation(RECORDS, _blocks, _removals, _json),
-    options={
-        "undominated": Option(
-            settings.one_of(("strict", "weak"), "kind of dominance"),
-            "strict",
-            "strict or weak dominance",
-            "KIND",
-        )
-    },
+    options={"undominated": Option(KIND, "strict", "strict or weak dominance", "KIND")},
     refuse=_refuse,
     form=_form,
     seconds=lambda usual, request: 20 * usual,

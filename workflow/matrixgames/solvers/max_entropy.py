@@ -3,7 +3,7 @@
 The optimal strategies form a polytope, whose affine hull `ranges` finds exactly. Entropy is maximised in
 coordinates on that hull, so rounding cannot leave it. The method is a primal-dual interior point method, in
 floats or, if the result fails the check, in ever more bits. Its multipliers give the dual that
-`checks.entropy` needs.
+`checks.optimal_set` needs.
 
 Reference: Balduzzi, Tuyls, Perolat and Graepel (2018), "Re-evaluating Evaluation", which rates agents against
 this equilibrium.

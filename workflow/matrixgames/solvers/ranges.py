@@ -2,7 +2,7 @@
 
 A player's optimal strategies form a polytope. The search first finds which actions any of them plays. It
 then pushes each end of each range by a linear program over the polytope, whose dual proves the end.
-`checks.ranges` describes that evidence.
+`checks.optimal_set` describes that evidence.
 
 In a tree an action's probability is a ratio of two weights in a realisation plan, x[s] / x[parent of s]. So
 an end is found by Dinkelbach's method: maximise x[s] - r x[parent of s] for the best ratio r so far, until

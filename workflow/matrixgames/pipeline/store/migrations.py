@@ -64,11 +64,6 @@ def as_stored(derived: pa.Table, stored: pa.Table) -> pa.Table:
     if "status" in derived.column_names and "trusts" in derived.column_names:
         statuses = pc.replace_substring(derived["status"], "conditional", "exact")
         derived = derived.set_column(derived.column_names.index("status"), "status", statuses)
-    if {"strategy", "probability"} <= {*derived.column_names} and "0" not in stored[
-        "probability"
-    ].to_pylist():
-        # Only the actions that are played had rows.
-        derived = derived.filter(pc.not_equal(derived["probability"].cast(pa.string()), "0"))
     return derived
 
 
