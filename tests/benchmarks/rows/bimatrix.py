@@ -88,6 +88,7 @@ ROWS = [
     listed(
         "of the traveller's dilemma with 21 claims", sized(travellers_dilemma, 21), seeds=(0,), quick=True
     ),
+    listed("of the traveller's dilemma with 99 claims", sized(travellers_dilemma, 99), seeds=(0,)),
     one("500 x 500 with no pure one", sized(without_pure_equilibrium, 500), quick=True),
     one("100 x 100 with correlation -0.7", sized(correlated, 100), time_out=20),
     stalling("sales at 101 prices", sized(sales, 101)),

@@ -23,7 +23,7 @@ ROW_HEIGHT, MARGIN = 0.16, 0.75  # inches: of one strategy, and around a panel
 PLAYED, IDLE = COLOURS[0], "0.45"
 ONE_CASE = Sweep([{"case": ""}], {})
 PLAYS = "Brackets give the number of plays."
-INTERVAL = "middle 95% of the bootstrap's draws"
+INTERVAL = "95% interval from the bootstrap"
 
 
 @style.applied()

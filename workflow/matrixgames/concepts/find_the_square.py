@@ -158,9 +158,7 @@ CONCEPT = Concept(
             "integer-program forces that program",
             "NAME",
         ),
-        "search": Option(
-            _budget, _budget({}), "a budget, like {steps: 1000, seed: 0, seconds: 30}", "YAML"
-        ),
+        "search": Option(_budget, _budget({}), "a budget, like {steps: 1000, seed: 0, seconds: 30}", "YAML"),
     },
     kinds=("find-the-square",),
     fallback=_fallback,

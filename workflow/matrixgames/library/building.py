@@ -66,7 +66,7 @@ def game(
     return replace(made, **names) if names else made
 
 
-def _of_records(frame: object, B: object, reading: Mapping[str, Any], players: tuple[str, str]) -> MatrixGame:
+def _of_records(frame: object, B: object, reading: Mapping[str, Any], players: tuple[str, str]) -> Any:
     if B is not None or not is_frame(frame):
         raise InputError("records=True needs one data frame or Arrow table", hint="mg.read opens files")
     return tables.read_records(frame, ReadOptions.of_keywords({**reading, "records": True}), players)
