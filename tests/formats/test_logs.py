@@ -159,6 +159,10 @@ def test_every_form_of_a_log_gives_one_game(reading, size):
     ]
     games = [reading(content, records=True, symmetric=True)[0] for content in contents]
     games += [mg.game(table, records=True, symmetric=True) for table in (frame, ArrowStream(pa.table(frame)))]
+    viewed = pa.table(frame).set_column(
+        1, "home", pa.array(frame.home.tolist(), pa.string_view()).dictionary_encode()
+    )
+    games.append(mg.game(viewed, records=True, symmetric=True))  # as polars gives its categories
     met = frame[frame.home.isin(["NA", "Elm"]) & frame.away.isin(["NA", "Elm"])].winner
     share = F(2 * int((met == "NA").sum()) + int((met == "tie").sum()), 2 * len(met))
     for game in games:

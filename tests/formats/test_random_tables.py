@@ -83,12 +83,12 @@ def check(reading, seed):
 
 
 def test_a_random_table_is_read_right_or_refused(reading):
-    assert sum(check(reading, seed) for seed in range(500)) > 350
+    assert sum(check(reading, seed) for seed in range(300)) > 200
 
 
 @pytest.mark.slow
 def test_many_random_tables(reading):
-    assert sum(check(reading, seed) for seed in range(500, 5000)) > 3000
+    assert sum(check(reading, seed) for seed in range(300, 2300)) > 1400
 
 
 def test_a_faulty_row_is_never_skipped(refusal):

@@ -133,5 +133,7 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Give a column a type that can be grouped and written as text."""
     if pa.types.is_nested(column.type) or pa.types.is_binary(column.type):
         return pa.chunked_array([list(map(str, column.to_pylist()))], pa.string())
+    if pa.types.is_dictionary(column.type):  # Arrow cannot decode the categories of polars in one step
+        column = column.cast(pa.dictionary(pa.int32(), pa.string()))
     is_plain = pa.types.is_primitive(column.type) and not pa.types.is_null(column.type)
     return column if is_plain else column.cast(pa.string())

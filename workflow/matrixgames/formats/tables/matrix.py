@@ -49,7 +49,8 @@ class Table:
 
     def find(self, cell: str) -> str | None:
         """Name the first place of such a cell."""
-        return next((self.place(i, j) for i, j in np.argwhere(self.cells == cell).tolist()), None)
+        is_cell = self.cells == np.array(cell, dtype=object)
+        return next((self.place(i, j) for i, j in np.argwhere(is_cell).tolist()), None)
 
     def error(self, i: int, j: int, cause: str, hint: str = "") -> InputError:
         return InputError(cause, place=[self.place(i, j)], hint=hint)
@@ -101,10 +102,13 @@ def body(grid: Grid) -> list[int]:
 
 def _is_sentence(grid: Grid, line: int, rows: Sequence[int]) -> bool:
     """Tell whether the line starts with text that is unlike the labels of these rows."""
-    start, *labels = (next(filter(None, grid.rows[number])) for number in (line, *rows[-50:]))
-    may_be_row = any(len(_WORD.findall(cell)) < 2 for cell in grid.rows[line] if cell and cell != start)
-    longest = max(len(_WORD.findall(label)) for label in labels) if may_be_row else 0
-    is_long = len(_WORD.findall(start)) > max(2, longest)
+    start, *others = filter(None, grid.rows[line])
+    labels = [next(filter(None, grid.rows[number])) for number in rows[-50:]]
+    count, longest = len(_WORD.findall(start)), max(len(label.split()) for label in labels)
+    if all(len(cell.split()) > 1 for cell in others):  # then none of them is a payoff, however faulty
+        is_long = count > 2 or (grid.separator != " " and len(start.split()) > longest)
+    else:
+        is_long = count > max(2, longest)
     return is_long or bool(re.search(r"[^\W\d]: |[^\W\d]{3}[.:!]$|^[*(\u2020]\D*$", start))
 
 

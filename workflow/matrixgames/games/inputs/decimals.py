@@ -54,7 +54,9 @@ def _from_digits(digits: np.ndarray, places: np.ndarray) -> Payoffs:
     most = max(int(places.max()), 0)
     factors = np.array([10**shift for shift in range(most - int(places.min()) + 1)], dtype=object)
     numerators = digits * factors[most - places]
-    common = math.gcd(10**most, *numerators.ravel().tolist())
+    common = math.gcd(10**most, *numerators[0].tolist())
+    if common > 1:
+        common = math.gcd(common, *numerators.ravel().tolist())
     return Payoffs.of_integers(numerators // common if common > 1 else numerators, 10**most // common)
 
 
