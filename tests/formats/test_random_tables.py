@@ -17,6 +17,13 @@ PHRASES = ("Aim high", "Sit back", "Plan 1", "Route 66", "Go very far", "Price w
 TITLES = ("Duel", "My game", "Season 2024", "Table 3", "Prices, in euro", "Table 1: profits; net", "# by Ann")
 NOTES = (
     *("All figures are in thousands", "Source: a survey, 2020", "Note: made up", "* rounded", "Provisional."),
+    *(
+        "Updated 2024-01-05",
+        "n = 100",
+        "Values in %",
+        "Row maximises, column minimises.",
+        "https://example.org",
+    ),
     *("Based on 200 games", "Figures are net, before tax", "(in euros)", "See page 12 of the book", "# end"),
 )
 REMARKS = ("safe bet", "", "too risky, we think", "see below")

@@ -19,6 +19,7 @@ from matrixgames.formats.tables.grid import NOTE, PHRASE, RECORDS_HINT, Grid, co
 from matrixgames.games.matrices.matrix import PLAYERS
 
 _REMARKS = re.compile(r"(note|comment|remark|description|source|explanation|status)s?:?", re.IGNORECASE)
+_PUNCTUATED = re.compile(r"[^\W\d]:[ /]|[^\W\d]{3}[.:!]$|^[*(\u2020]\D*$| = | in \W|\w \d{4}-\d\d")
 _WORD = re.compile(r"[^\W\d_]\S*")
 
 
@@ -104,12 +105,13 @@ def _is_sentence(grid: Grid, line: int, rows: Sequence[int]) -> bool:
     """Tell whether the line starts with text that is unlike the labels of these rows."""
     start, *others = filter(None, grid.rows[line])
     labels = [next(filter(None, grid.rows[number])) for number in rows[-50:]]
-    count, longest = len(_WORD.findall(start)), max(len(label.split()) for label in labels)
-    if all(len(cell.split()) > 1 for cell in others):  # then none of them is a payoff, however faulty
-        is_long = count > 2 or (grid.separator != " " and len(start.split()) > longest)
-    else:
-        is_long = count > max(2, longest)
-    return is_long or bool(re.search(r"[^\W\d]: |[^\W\d]{3}[.:!]$|^[*(\u2020]\D*$", start))
+    if grid.kind(start) is Kind.DATE:
+        return False
+    if all(" " in cell and grid.kind(cell) is Kind.WORD for cell in others):  # then none is a faulty payoff
+        is_long = len(_WORD.findall(start)) > 2 or (" " in start and len(start) > max(map(len, labels)) + 4)
+        return is_long or bool(_PUNCTUATED.search(", ".join([start, *others])))
+    is_long = len(_WORD.findall(start)) > max(2, *(len(label.split()) for label in labels))
+    return is_long or bool(_PUNCTUATED.search(start))
 
 
 def _is_note(grid: Grid, rows: Sequence[int], line: int) -> bool:
@@ -204,7 +206,8 @@ def _text_header(grid: Grid, lines: list[int], columns: list[int], labels: str |
             ranks[line] = True, min(count, width), line
         elif len(grid.filled(line)) >= width and not is_title:
             ranks[line] = False, min(count, len(columns)), not (is_set_off or _is_sentence(grid, line, lines))
-    return max(ranks, key=ranks.__getitem__, default=None)
+    header = max(ranks, key=ranks.__getitem__, default=None)
+    return None if header and not ranks[header][0] and "\\" in grid.cell(lines[0], first) else header
 
 
 def _has_numeric_header(grid: Grid, lines: list[int], columns: list[int]) -> bool:

@@ -20,7 +20,8 @@ _QUOTED = re.compile(r'"[^"]*"|\S+')
 _OPENING = re.compile(r"^[(\[]|(min|max)\(", re.IGNORECASE)
 _TWO_FIGURES = re.compile(r"[-+\w./]+( (?!\d{3}\b)|  +)[-+]?[\w.]+")  # as in `3,1 -2,5`, but not 1 500
 _SPACED_FIGURE = re.compile(r"\S( [-+*/]|,|%) \S")  # 1 - 4x, or 3, 1
-_MARKED = re.compile(r"^(#|//|%|\*|---|\w+:) |[^\W\d]{3}\.$|[:=]$")  # a comment, a sentence or a caption
+_MARKED = re.compile(r"^(#|//|%|\*|---|\w+:) |[^\W\d]{3}\.$|[:=]$| = ")  # as no row is
+_SIZES = re.compile(r"\d+ [x\u00d7] \d+ [A-Za-z]{4}")  # 3 x 3 game
 _PROSE = re.compile(r" (in|of|the|are|is|by|from|for|to|and|per|on|at|with|not|as) ")
 Rows = dict[int, Cells]
 IsFigure = Callable[[str], bool]
@@ -60,7 +61,8 @@ def _separator(head: str, is_figure: IsFigure) -> str:
 
     votes = Counter({",": 0})
     for line in islice(filter(str.strip, head.split("\n")), _SAMPLE):
-        splits = {mark: row[:_SAMPLE] for mark in "\t;|, " for row in _lenient(line[:2000], mark) if row[1:]}
+        marks = "\t;|," if _PROSE.search(line[:200]) and "  " not in line else "\t;|, "
+        splits = {mark: row[:_SAMPLE] for mark in marks for row in _lenient(line[:2000], mark) if row[1:]}
         for separator, row in splits.items():
             if any(map(is_figure, row)) and not any(is_miscut(cell, separator) for cell in row):
                 votes[separator] += 1 + 2 * sum(map(is_figure, row))
@@ -155,8 +157,10 @@ class _SpacedText:
                 cause = f"the number in '{names[0]} {numbers[0]}' may belong to the label, or be a payoff"
                 raise InputError(cause, place=[f"line {body[0]}"], hint="separate the cells by commas")
         rows: Rows = {number: split(number) for number in self.lines}
-        for number, row in list(rows.items()):
-            if number == header or self._figures(row) < width - has_labels or self.lines[number][-1] == ":":
+        for number, line in self.lines.items():
+            is_text = line[-1] == ":" or (len(rows[number]) != width and _PROSE.search(line[:200]))
+            is_text = is_text or _SIZES.match(line)
+            if number == header or is_text or self._figures(rows[number]) < width - has_labels:
                 rows[number] = self._other_line(number, rows, header, body[0], has_labels)
         return rows | self._chart(header or body[0])
 
@@ -166,7 +170,8 @@ class _SpacedText:
         figures, is_above_row = self._figures(row), self._figures(rows.get(number + 1, [])) > has_labels
         is_indented, has_gaps = self._is_indented(number, first), "  " in line
         is_caption = figures and re.match("[A-Z][a-z]", line) and not (has_labels and is_above_row)
-        if _MARKED.search(line) or (is_caption and not has_gaps and (len(row) < width or not has_labels)):
+        is_caption = is_caption and not has_gaps and (len(row) < width or not has_labels)
+        if is_caption or _MARKED.search(line) or _SIZES.match(line):
             return [line]
         if number == header or (not figures and (is_above_row or (is_indented and has_gaps))):
             headings = self._headings(number, width, width - 1)
@@ -176,8 +181,8 @@ class _SpacedText:
             if headings and (is_indented or has_gaps or not is_title):
                 lacks_corner = len(headings) < width and (is_indented or (has_labels and figures))
                 return ["", *headings] if lacks_corner else headings
-        may_be_row = len(row) == width and number != header and not _PROSE.search(line)
-        return row if has_gaps or may_be_row or 2 * figures >= len(row) - 1 else [line]
+        may_be_row = (len(row) == width and number != header) or 2 * figures >= len(row) - 1
+        return row if has_gaps or (may_be_row and not _PROSE.search(line)) else [line]
 
     def _figures(self, row: Cells) -> int:
         return len(row) if len(row) > _SAMPLE else sum(map(self.is_figure, row))
@@ -203,6 +208,7 @@ class _SpacedText:
     def _shape(self, split: Callable[[int], list[str]]) -> _Shape:
         rows = {number: split(number) for number in islice(self.lines, _SAMPLE)}
         paid = [number for number, row in rows.items() if 2 * self._figures(row) >= max(len(row) - 1, 1)]
+        paid = [number for number in paid if not _SIZES.match(self.lines[number])]
         widths = Counter(len(rows[number]) for number in paid or rows)
         width = max(widths, key=lambda width: (widths[width] * min(width, 3), width))
         body = [number for number in paid or rows if len(rows[number]) == width]
