@@ -100,8 +100,8 @@ def solution(
 ) -> Answer:
     """Make the answer of a concept whose checked payoffs are, in a constant-sum game, the value."""
     certificate = Certificate(payoffs, payoffs, game.total)
-    answer = cls.of_profile(game, profile, certificate, candidate.method, **details)
-    return replace(answer, find_security=answer.find_security or security(game, candidate, request))
+    levels = security(game, candidate, request)
+    return cls.of_profile(game, profile, certificate, candidate.method, levels, **details)
 
 
 def security(game: ExplicitGame, candidate: Candidate, request: Request) -> partial | None:

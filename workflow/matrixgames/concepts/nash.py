@@ -64,16 +64,15 @@ def _check(game: ExplicitGame, candidate: Candidate, request: Request) -> list[E
     if len(profiles) > 1 and not wants_all:
         raise CheckError("one equilibrium was asked for, and several are given")
     if game.total is not None and not wants_all and not (candidate.complete and request.exact):
-        bounded = Equilibrium.of_profile(game, profiles[0], certify(game, profiles[0]), candidate.method)
-        levels = partial(tuple, bounded.payoffs) if candidate.complete else bounded.find_security
-        return [replace(bounded, exact=bounded.value is not None, find_security=levels)]
+        certificate = certify(game, profiles[0])
+        levels = partial(tuple, certificate.payoffs) if candidate.complete else None
+        bounded = Equilibrium.of_profile(game, profiles[0], certificate, candidate.method, levels)
+        return [replace(bounded, exact=bounded.value is not None)]
+    levels = equilibrium.security(game, candidate, request)
     solutions = [
-        Equilibrium.of_profile(game, profile, certify_equilibrium(game, profile), candidate.method)
+        Equilibrium.of_profile(game, profile, certify_equilibrium(game, profile), candidate.method, levels)
         for profile in profiles
     ]
-    if game.total is None:
-        security = equilibrium.security(game, candidate, request)
-        solutions = [replace(solution, find_security=security) for solution in solutions]
     if not wants_all:
         return solutions
     if len(set(profiles)) < len(profiles):

@@ -172,9 +172,15 @@ class Equilibrium(StrategyPair):
 
     @classmethod
     def of_profile(
-        cls, game: ExplicitGame, profile: Profile, certificate: Certificate, method: str, **details: Any
+        cls,
+        game: ExplicitGame,
+        profile: Profile,
+        certificate: Certificate,
+        method: str,
+        find_security: Callable[[], Any] | None = None,
+        **details: Any,
     ) -> Self:
-        """Make the answer from a checked profile. It has the value if the profile's bounds meet."""
+        """Make the answer from a checked profile. If its bounds meet, it has the value, which is secure."""
         lower, upper = certificate.bounds or (None, None)
         value = lower if lower == upper else None
         return cls(
@@ -184,7 +190,7 @@ class Equilibrium(StrategyPair):
             value=value,
             lower=lower,
             upper=upper,
-            find_security=None if value is None else partial(tuple, certificate.payoffs),
+            find_security=find_security if value is None else partial(tuple, certificate.payoffs),
             **game.strategies_of(profile) | details,
         )
 

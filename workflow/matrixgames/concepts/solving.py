@@ -105,7 +105,7 @@ def completed(request: Request, outline: Outline | None) -> Request:
         del given["method"]
     if "all" in given and "all" not in concept.options:
         raise InputError(f"{name} gives one answer, and cannot list all", place=["all"], hint=LISTINGS)
-    for key in given.keys() & registry.OPTIONS.keys() - concept.options.keys():
+    for key in (given.keys() - concept.options.keys()) & registry.OPTIONS.keys():
         owner = next(iter(registry.OPTIONS[key]))
         raise InputError(f"{key} is an option of the concept {owner}, and not of {name}")
     options = read_options(concept.options, given, f"option of {name}")

@@ -125,8 +125,8 @@ def solve(
         raise InputError(f"options must map names to values, not {quoted(options)}")
     reading, chosen = _split_keywords({**(options or {}), **keywords})
     request = Request(concept, chosen, _time_limit(time_limit), exact, security=False)
-    is_plain_matrix = B is None and not (parameters or reading or is_source(A)) and convert.is_table(A)
-    if is_plain_matrix and concept == "nash" and not exact and time_limit is None:
+    wants_floats = concept == "nash" and not exact and time_limit is None
+    if wants_floats and B is None and not (parameters or reading or is_source(A)) and convert.is_table(A):
         method = solving.completed(request, None).options["method"]
         if in_floats := _solve_floats(A, method):
             return in_floats
