@@ -67,7 +67,8 @@ def test_rows_and_columns_of_wildly_different_sizes_need_no_repair(seed):
 
 @pytest.mark.parametrize("exact", [True, False])
 def test_a_wrong_shortcut_falls_back_on_the_plain_program(monkeypatch, exact):
-    monkeypatch.setattr(matrix_program, "solve", lambda *_: Point(np.ones(40), np.ones(40), Basis([0], [0])))
+    wrong = Point(np.ones(40), np.ones(40), Basis([0], [0]))
+    monkeypatch.setattr(matrix_program, "column_generation", lambda *_: wrong)
     A = workloads.dense(np.random.default_rng(0), 40, 40)
     assert mg.solve(A, exact=exact).value == pytest.approx(mg.solve(A, method="lp").value, abs=1e-7)
 
