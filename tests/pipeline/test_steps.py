@@ -54,6 +54,24 @@ def test_no_case_sees_what_another_has_changed(sweep, start):
     assert list(stored("measures").table) == [11, 11, 11]
 
 
+@pytest.mark.parametrize("start", ["", "sum(range(10**7))\n"], ids=["quick to load", "slow to load"])
+def test_each_case_starts_as_if_it_were_alone(sweep, start, tmp_path, monkeypatch):
+    """The model seeds both generators, changes the folder, and keeps a table in a module on the path."""
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/far.py").write_text("TABLE = [0]\n")
+    monkeypatch.syspath_prepend(tmp_path / "lib")
+    model = """import os, random, far, numpy as np
+random.seed(1)
+np.random.seed(1)
+os.chdir("lib")
+def game(x):
+    far.TABLE[0] += x * os.path.exists("far.py")
+    return [[1000 * (random.randrange(1000) + int(np.random.randint(1000))) + far.TABLE[0]]]
+"""
+    stored = sweep("game: m.py:game, parameters: {x: [1, 2, 3]}", m_py=start + model)
+    assert list(stored("summary").value_exact) == ["174001", "174002", "174003"]
+
+
 def test_measures_follow_the_cases_columns_and_keep_their_types(sweep):
     model = """import numpy as np
 def measures(solution, x):

@@ -2,7 +2,7 @@
 
 Python keeps one module of each name, for as long as the process lives. But two models may each have a
 `params.py` beside them, and a user edits it between two calls. So every load of a model has its own copies of
-the modules that it imports from its folder, or from a folder that it adds to `sys.path`.
+the user's modules that it imports: from its folder, from one that it adds to `sys.path`, or from PYTHONPATH.
 """
 
 import builtins
@@ -67,6 +67,7 @@ class _Project:
         self.builtins = {**vars(builtins), "__import__": self._import}
         self._folders = [folder]
         self._path_before: list[str] | None = None  # `sys.path` before the model's file, while that runs
+        self._depth = 0  # of its own imports under way; at 0, an import is the surrounding program's
         self._specs: dict[str, ModuleSpec] = {}
         self._modules: dict[str, ModuleType] = {}
 
@@ -96,15 +97,19 @@ class _Project:
                 sys.path[:0] = self._folders
                 sys.modules.update({name: self._modules[name] for name in self._modules.keys() - sys.modules})
                 _Project._current = self
-            yield
+            self._depth += 1
+            try:
+                yield
+            finally:
+                self._depth -= 1
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        """Find a module as Python would, and take it over if it lies in one of the project's folders."""
+        """Find a module as Python would, and take it over if it is the user's own."""
         package = name.partition(".")[0]
         if path is not None and package not in self._specs:
             return None
         spec = PathFinder.find_spec(name, path)
-        if not spec or (path is None and not self._holds(spec)):
+        if not spec or (path is None and not (self._holds(spec) or (self._depth and _is_loose(spec)))):
             return None
         if spec.origin and isinstance(spec.loader, SourceFileLoader):
             spec.loader = _Loader(name, spec.origin, self.builtins)
@@ -154,6 +159,13 @@ class _Project:
         for folder in self._folders:
             if folder in sys.path:
                 sys.path.remove(folder)
+
+
+def _is_loose(spec: ModuleSpec) -> bool:
+    """Tell whether this is a user's Python source, and not a package that pip has installed anywhere."""
+    place = next(iter(spec.submodule_search_locations or [spec.origin or ""]))
+    is_source = not spec.origin or isinstance(spec.loader, SourceFileLoader)
+    return is_source and is_users(place) and not any(Path(place).parent.glob("*.dist-info"))
 
 
 def _take_out(package: str, modules: dict[str, ModuleType]) -> dict[str, ModuleType]:

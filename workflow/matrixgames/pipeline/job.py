@@ -97,6 +97,8 @@ def run_in_child(job: Job, log_file: Path, preloaded: Sequence[str]) -> None:
 def _as_child(job: Job, log_file: Path) -> None:
     os.environ.pop("PYTHONSAFEPATH", None)
     lock.join()
+    if numpy_random := sys.modules.get("numpy.random"):  # or every job would draw the server's numbers
+        numpy_random.seed()
     try:
         run(job, log_file)
     except (StepFailed, KeyboardInterrupt):

@@ -7,6 +7,7 @@ a file that each run writes anew. Every job has it as an input, and one that is 
 
 import math
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping
@@ -24,6 +25,7 @@ from matrixgames.pipeline.paths import WORK
 Wildcards: TypeAlias = Any  # Snakemake's class, which this package does not import
 
 PLAN = Path(WORK, "plan.json")
+_IMPORT = re.compile(rb"(?:from|import) +(\w+)")
 # The keys of the config that a step reads, so that no other reruns it. The other steps read all.
 KEYS = {
     "generate": (*generation.KEYS, "time_limit"),
@@ -245,5 +247,8 @@ def _beside(models: Iterable[Path]) -> list[Path]:
     """List the modules and packages in the folders of these files, which their code may import."""
     folders = dict.fromkeys(Path(os.path.relpath(path.resolve().parent)) for path in models)
     modules = [path for folder in folders for path in folder.glob("*.py")]
-    packages = [path.parent for folder in folders for path in folder.glob("*/__init__.py")]
+    # A package needs no `__init__.py`, but then only an import tells it from any other folder.
+    imported = {name for path in modules if path.is_file() for name in _IMPORT.findall(path.read_bytes())}
+    packages = {path.parent for folder in folders for path in folder.glob("*/__init__.py")}
+    packages |= {folder / name.decode() for folder in folders for name in imported}
     return sorted([*modules, *(path for package in packages for path in package.rglob("*.py"))])

@@ -15,7 +15,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import chdir, closing
 from dataclasses import dataclass
 from functools import cached_property, partial
 from multiprocessing.connection import Connection
@@ -206,7 +206,8 @@ def _serve(
     with progress.listening(partial(send, "report"), partial(send, "offer") if wants_offers else None):
         for item in items:
             try:
-                outcome = _attempt(work, item)
+                with chdir("."):  # which undoes a change of folder by a user's code
+                    outcome = _attempt(work, item)
             except OSError as error:
                 os.write(2, f"error: {error}\n".encode())
                 signal.raise_signal(signal.SIGTERM)

@@ -1,8 +1,13 @@
 """Make a batch's games."""
 
+import os
+import random
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+
+import numpy as np
 
 from matrixgames.core.errors import InputError
 from matrixgames.families.sources import Source
@@ -41,19 +46,42 @@ def _with_fresh_source(
     source_of = generation.opener(experiment)
     slow_loads = 0
     untouched: Source | None = None
+    folder, seeded = Path(), dict[Callable, object]()  # as that load has left them
+
+    def in_copy(case: Case, source: Source) -> StoredGame:
+        # A fork reseeds `random` and not NumPy, whether or not the model has seeded them.
+        _reseed()
+        for restore, state in seeded.items():
+            restore(state)
+        os.chdir(folder)
+        return generate(case, source)
 
     def of_case(case: Case) -> StoredGame:
-        nonlocal slow_loads, untouched
+        nonlocal slow_loads, untouched, folder, seeded
         if untouched is None:
-            start = time.process_time()
+            unseeded, start = _reseed() if slow_loads else {}, time.process_time()
             source = source_of(case)
             slow_loads += time.process_time() - start > SLOW_LOAD
             if slow_loads < 2 or not source.is_generator:  # the first load also imports the model's libraries
                 return generate(case, source)
-            untouched = source
-        outcome = isolation.once(partial(generate, case, untouched), None)
+            untouched, folder = source, Path.cwd()
+            seeded = {restore: state for restore, state in _random_states() if state != unseeded[restore]}
+        outcome = isolation.once(partial(in_copy, case, untouched), None)
         if outcome.failure:
             raise InputError(str(outcome.failure))
         return outcome.result
 
     return of_case
+
+
+def _reseed() -> dict[Callable, object]:
+    """Seed the global random generators from the system, and return their states."""
+    random.seed()
+    np.random.seed()
+    return dict(_random_states())
+
+
+def _random_states() -> list[tuple[Callable, object]]:
+    """List the state of each global random generator, after the function that restores it."""
+    name, words, *position = np.random.get_state()
+    return [(random.setstate, random.getstate()), (np.random.set_state, (name, list(words), *position))]
