@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from matrixgames.papers import catalogue
-from matrixgames.pipeline import launch, paths, planning, study, targets
+from matrixgames.pipeline import job, launch, paths, planning, study, targets
 
 # Not through `configfile:`, which would merge the user's config into the default one.
 STUDY = planning.load(workflow, config)

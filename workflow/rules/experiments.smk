@@ -85,5 +85,5 @@ rule result:
     wildcard_constraints:
         file="|".join(map(re.escape, STUDY.writers)) or "(?!)",
     localrule: True
-    shell:
-        "test -f {output:q} || {{ echo error: the experiment gives no {output:q} | tee {log:q} >&2; exit 1; }}"
+    run:
+        job.require(Path(output[0]), Path(log[0]))

@@ -67,14 +67,25 @@ def computed(value: object) -> Fraction:
     typed = number(value)
     if not isinstance(value, float) or (typed.denominator <= SIMPLE and len(repr(float(value))) < 16):
         return typed
-    tolerance = Fraction(LAST_PLACES * math.ulp(value))
-    # The best fraction with the largest denominator decides at once whether there is any.
-    if abs(typed.limit_denominator(SIMPLE) - typed) <= tolerance:
-        simpler = (typed.limit_denominator(10**digits) for digits in range(7))
-        return typed if typed.denominator == 1 else next(x for x in simpler if abs(x - typed) <= tolerance)
+    tolerance = LAST_PLACES * math.ulp(value)
+    if _least_distance(typed) <= 2 * tolerance:  # few floats are, and this is far quicker than the search
+        for simple in (typed.limit_denominator(10**digits) for digits in range(7)):
+            if abs(simple - typed) <= tolerance:
+                return typed if typed.denominator == 1 else simple
     if (long_floats := _long_floats.get()) is not None and not long_floats:
         long_floats.append(float(value))
     return typed
+
+
+def _least_distance(x: Fraction) -> float:
+    """Bound from below how near x is to any p/q with q <= SIMPLE.
+
+    |qx - p| is least at the last convergent within the limit, and Euclid's algorithm gives that residue.
+    """
+    before, q, divided, residue = 0, 1, x.denominator, x.numerator % x.denominator
+    while residue and (following := before + divided // residue * q) <= SIMPLE:
+        before, q, divided, residue = q, following, residue, divided % residue
+    return residue / (x.denominator * SIMPLE)
 
 
 @contextmanager
@@ -152,7 +163,12 @@ def to_float(value: Fraction) -> float:
 def round_down(value: Fraction) -> float:
     """Give the largest float that is at most `value`, so that a lower bound stays one."""
     nearest = min(to_float(value), sys.float_info.max)
-    return nearest if nearest <= value else math.nextafter(nearest, -math.inf)
+    if nearest == -math.inf or isinstance(value, float):
+        return nearest
+    top, bottom = nearest.as_integer_ratio()  # whole numbers compare far quicker than a float and a Fraction
+    return (
+        nearest if top * value.denominator <= value.numerator * bottom else math.nextafter(nearest, -math.inf)
+    )
 
 
 def round_up(value: Fraction) -> float:

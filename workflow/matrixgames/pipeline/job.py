@@ -154,6 +154,14 @@ def run_step(job: Job) -> None:
         records.publish(job.record, job.key, sources, moves)
 
 
+def require(result: Path, log_file: Path) -> None:
+    """Fail if a step has not written this file, as when its results give no such figure."""
+    if not result.is_file():
+        log_file.write_text(message := f"error: the experiment gives no {result}\n", encoding="utf-8")
+        sys.stderr.write(message)
+        raise StepFailed(f"see {log_file}")
+
+
 def _now_and_then(title: str) -> Callable[[str], None]:
     reports = itertools.count(1)
     return lambda message: None if next(reports) % REPORTS_TO_A_LINE else log.info(f"{title}: {message}")

@@ -230,7 +230,9 @@ class Study:
             f"matrixgames.pipeline.steps.{step}" for step in ("generate", "solve", "collect", "report")
         ]
         modules.append("pandas")  # which pyarrow loads for its first table
-        if sum(map(len, self.plan["batches"].values())) > 2:
+        if any("play" in self.batch_steps(name) and self.batches([name])[1:] for name in self.wanted):
+            modules.append("numba")
+        if len(self.batches(self.wanted)) > 4:
             modules += ["matrixgames.solvers.zero_sum.optimum", "matrixgames.solvers.lp.highs"]
         if self.plan["papers"] or len(self.listings(self.wanted, "figures")) > 1:
             modules.append("matrixgames.pipeline.steps.figures")

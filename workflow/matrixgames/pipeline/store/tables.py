@@ -23,6 +23,7 @@ Checked = Mapping[tuple[str, str], Row]
 
 
 def by_question(rows: Iterable[Row]) -> Checked:
+    """Key the rows of `answers` by case and concept."""
     return {(row["case"], row["concept"]): row for row in rows}
 
 
@@ -37,8 +38,8 @@ def summary(
             is_clear = name == first or answer["error"].startswith(f"{name} ")
             errors[case].append(answer["error"] if is_clear else f"{name}: {answer['error']}")
         if name == first:
-            found = json.loads(answer["rows"]["summary"]) if answer["rows"] else {"status": "failed"}
-            rows[case] = found | {"case": case, "runtime_s": answer["runtime_s"]}
+            cells = json.loads(answer["rows"]["summary"]) if answer["rows"] else {"status": "failed"}
+            rows[case] = cells | {"case": case, "runtime_s": answer["runtime_s"]}
     for row in measured:
         if row.get(MEASURES_ERROR):
             errors[row["case"]].append(f"measures: {row[MEASURES_ERROR]}")
@@ -53,18 +54,19 @@ def summary(
     columns = pa.schema(
         [
             *schema.ALWAYS,
-            *schema.of_columns({name: kind for own in further for name, kind in own.columns.items()}),
+            *schema.of_columns({name: kind for records in further for name, kind in records.columns.items()}),
             *schema.PLAYED,
             *schema.UNTIL,
         ]
     )
     ordered = (
-        rows[one.key] | {"error": "; ".join(errors[one.key]) or None} for one in grid.cases(experiment)
+        rows[case.key] | {"error": "; ".join(errors[case.key]) or None} for case in grid.cases(experiment)
     )
     table = parquet.table_of(ordered, columns)
     table = table.select([name for name in columns.names if name in schema.ALWAYS.names or _has(table, name)])
-    shown = [name for own in further if any(_has(table, name) for name in own.columns) for name in own.shown]
-    return with_parameters(experiment, table, _shown(table, list(dict.fromkeys(shown))))
+    filled = (records for records in further if any(_has(table, name) for name in records.columns))
+    shown = list(dict.fromkeys(name for records in filled for name in records.shown))
+    return with_parameters(experiment, table, _shown(table, shown))
 
 
 def _has(table: pa.Table, name: str) -> bool:
@@ -75,15 +77,20 @@ def _shown(summary: pa.Table, further: Sequence[str]) -> list[str]:
     """List the columns worth a reader's time. None is a timing, so a rendered table is reproducible."""
     bounds = ["lower", "upper"] if summary["lower"].null_count < summary["value"].null_count else []
     learning = ["play_lower", "play_upper"] if _has(summary, "play_lower") else ["play_regret"]
-    answer = further if "value" in further else ("value", *further)
+    place = further.index("value") if "value" in further else 0
     names = [
-        one for name in answer for one in (["value_exact", "value", *bounds] if name == "value" else [name])
+        *further[:place],
+        "value_exact",
+        "value",
+        *bounds,
+        *(name for name in further[place:] if name != "value"),
     ]
     names += [*learning, "play_iterations", "play_reached", "status", "error"]
     return [name for name in names if _has(summary, name)]
 
 
 def strategies(experiment: Experiment, checked: Checked) -> pa.Table:
+    """Return the table `strategies`, which has the first concept's."""
     return _joined(experiment, checked, "strategies", schema.STRATEGIES)
 
 
@@ -148,9 +155,9 @@ def with_parameters(
 def without_parameters(experiment: Experiment, table: pa.Table) -> pa.Table:
     """Undo `with_parameters`, so that each column has its own name again."""
     count = len(next(grid.cases(experiment)).parameters)
-    parameters, own = table.column_names[:count], table.column_names[count:]
+    parameters, results = table.column_names[:count], table.column_names[count:]
     renamed = {free_name(name, parameters): name for name in parameters}
-    return table.select(own).rename_columns([renamed.get(name, name) for name in own])
+    return table.select(results).rename_columns([renamed.get(name, name) for name in results])
 
 
 def free_name(column: str, parameters: Collection[str]) -> str:
