@@ -27,7 +27,6 @@ from matrixgames.checks.logit import (
     Loss,
     Mixes,
     Play,
-    log_softmax,
     neighbouring,
 )
 from matrixgames.core.errors import LimitError
@@ -39,21 +38,34 @@ CORRECTIONS, MOST_STEPS = 12, 20_000
 SETTLED = 20  # lambda times a gap in payoffs, from which the worse strategy is as good as never played
 
 
+class _Equations(NamedTuple):
+    """The constants of H, with both players' strategies in one vector."""
+
+    payoffs: np.ndarray  # its product with (x, y) is (A y, x B)
+    is_of: np.ndarray  # for each player, 1 at that player's strategies and 0 at the others
+
+    @staticmethod
+    def of(game: LogitGame) -> "_Equations":
+        (first, second), (m, n) = game.tables, game.game.shape
+        payoffs = np.block([[np.zeros((m, m)), first], [second, np.zeros((n, n))]])
+        return _Equations(payoffs, np.eye(2).repeat((m, n), axis=1))
+
+
 class _Jacobian:
     """The derivative of H at a point, whose strategies are the weights w.
 
     A last row makes it square, and keeps Newton's corrections orthogonal to the given tangent.
     """
 
-    def __init__(self, tables: Mixes, z: np.ndarray, tangent: np.ndarray) -> None:
-        self._tables, self._parts = tables, (slice(len(tables[0])), slice(len(tables[0]), -1))
-        self._weights = [np.exp(log_softmax(z[part])) for part in self._parts]
+    def __init__(self, equations: _Equations, z: np.ndarray, tangent: np.ndarray) -> None:
+        self._payoffs, self._is_of = payoffs, is_of = equations
+        weights = np.exp(z[:-1] - z[:-1].max())
+        weights /= is_of @ weights @ is_of
+        self._means = is_of * weights  # each row takes one player's mean, with the weights w
+        slopes = (is_of.T @ (self._means @ payoffs) - payoffs) * weights
         self.matrix = np.eye(len(z), order="F")
-        for player, opponent in ((0, 1), (1, 0)):
-            slopes = (self._weights[player] @ tables[player] - tables[player]) * self._weights[opponent]
-            self.matrix[self._parts[player], self._parts[opponent]] = z[-1] * slopes
-            self.matrix[self._parts[player], -1] = slopes.sum(axis=1)
-        self.matrix[-1] = tangent
+        self.matrix[:-1, :-1] += z[-1] * slopes
+        self.matrix[:-1, -1], self.matrix[-1] = slopes.sum(axis=1), tangent
         self._factors = lapack.dgetrf(self.matrix)[:2]
 
     def solve(self, vector: np.ndarray) -> np.ndarray:
@@ -61,10 +73,9 @@ class _Jacobian:
 
     def residual(self, z: np.ndarray) -> np.ndarray:
         """Return H(z), and a 0 for the last row."""
-        mixes, H = [np.exp(z[part]) for part in self._parts], np.zeros(len(z))
-        for player, part in enumerate(self._parts):
-            r = z[part] - z[-1] * (self._tables[player] @ mixes[1 - player])
-            H[part] = r - self._weights[player] @ r + np.log(mixes[player].sum())
+        mixes, H = np.exp(z[:-1]), np.zeros(len(z))
+        r = z[:-1] - z[-1] * self._payoffs.dot(mixes)
+        H[:-1] = r + (np.log(self._is_of.dot(mixes)) - self._means.dot(r)).dot(self._is_of)
         return H
 
     def tangent(self) -> np.ndarray:
@@ -74,11 +85,12 @@ class _Jacobian:
 
     def change(self, later: "_Jacobian") -> float:
         """Estimate the spectral radius of I - later / self, which is 1 or more across a singular point."""
-        vector, sizes = np.sin(np.arange(1.0, len(self.matrix) + 1) ** 2), []
+        vector, squares = np.sin(np.arange(1.0, len(self.matrix) + 1) ** 2), []
+        difference = self.matrix - later.matrix
         for _ in range(6):  # the power method, from an arbitrary vector
-            vector = self.solve((self.matrix - later.matrix) @ vector)
-            sizes.append(np.linalg.norm(vector))
-        return float(np.sqrt(sizes[-1] / sizes[-3])) if sizes[-1] else 0.0
+            vector = self.solve(difference.dot(vector))
+            squares.append(vector.dot(vector))
+        return float(squares[-1] / squares[-3]) ** 0.25 if squares[-1] else 0.0
 
 
 class _Point(NamedTuple):
@@ -92,9 +104,10 @@ class Branch:
 
     def __init__(self, game: LogitGame, longest_step: float = np.inf) -> None:
         """Start at uniform play. A drawing limits the steps, so that its curves are smooth."""
-        self._stakes, self._tables, self._longest_step = game.stakes, game.tables, longest_step
+        self._stakes, self._rows, self._longest_step = game.stakes, game.game.shape[0], longest_step
+        self._equations = _Equations.of(game)
         uniform = np.concatenate([*(np.full(size, -np.log(size)) for size in game.game.shape), [0.0]])
-        tangent = _Jacobian(self._tables, uniform, _last_axis(len(uniform))).tangent()
+        tangent = _Jacobian(self._equations, uniform, _last_axis(len(uniform))).tangent()
         self._points = [_Point(uniform, tangent, min(0.25, longest_step))]
         self._reached = [0.0]  # the greatest lambda up to each point
 
@@ -103,7 +116,7 @@ class Branch:
         target = float(Fraction(rationality) * self._stakes)
         index = bisect_right(self._reached, target) - 1
         point, is_new = self._points[index], index == len(self._points) - 1
-        jacobian = _Jacobian(self._tables, point.z, point.tangent)
+        jacobian = _Jacobian(self._equations, point.z, point.tangent)
         for count in range(MOST_STEPS):
             z, tangent, step = point
             # Near the target, steps of this length are Newton's method for the arc length that reaches it.
@@ -138,10 +151,10 @@ class Branch:
         z, tangent, step = point
         if step < _shortest(z):
             beyond = z + 8 * _shortest(z) * np.sign(length) * tangent
-            return _Point(beyond, tangent, 2 * _shortest(z)), _Jacobian(self._tables, beyond, tangent)
+            return _Point(beyond, tangent, 2 * _shortest(z)), _Jacobian(self._equations, beyond, tangent)
         with np.errstate(all="ignore"):
             if (corrected := self._corrected(z + length * tangent, tangent)) is not None:
-                later = _Jacobian(self._tables, corrected, tangent)
+                later = _Jacobian(self._equations, corrected, tangent)
                 change, next_tangent = jacobian.change(later), later.tangent()
                 has_turned_past_target = corrected[-1] > target and next_tangent[-1] <= 0
                 if change < GREATEST_CHANGE and next_tangent @ tangent > 0.95 and not has_turned_past_target:
@@ -153,7 +166,7 @@ class Branch:
 
     def _corrected(self, z: np.ndarray, tangent: np.ndarray) -> np.ndarray | None:
         """Return to the branch by Newton's method with a fixed Jacobian, unless that converges slowly."""
-        jacobian = _Jacobian(self._tables, z, tangent)
+        jacobian = _Jacobian(self._equations, z, tangent)
         for _ in range(CORRECTIONS):
             if _is_negligible(residual := jacobian.residual(z), z):
                 return z
@@ -161,7 +174,7 @@ class Branch:
         return None
 
     def _split(self, z: np.ndarray) -> list[np.ndarray]:
-        return np.split(z[:-1], [len(self._tables[0])])
+        return np.split(z[:-1], [self._rows])
 
 
 def _shortest(z: np.ndarray) -> float:

@@ -1,1 +1,0 @@
-"""Worked solutions, written from checked results in the order of a textbook."""
