@@ -193,3 +193,42 @@ def test_a_table_of_single_numbers_gets_no_hint_that_it_is_zero_sum(cli, saved):
     play = "play", path, "--method", "replicator", "--populations", 1, "--start", "0.9,0.1"
     for command in (("solve", path, "--concept", "moran"), ("explain", path, "--concept", "symmetric"), play):
         assert cli(*command)[::2] == (0, "")
+
+
+@pytest.mark.parametrize(("flags", "verb"), [((), "receives"), (("--row-pays",), "pays")])
+def test_the_first_line_says_that_the_table_is_symmetric(cli, saved, tmp_path, flags, verb):
+    path = saved(",Hawk,Dove\nHawk,-1,2\nDove,0,1\n")
+    for command in (
+        ("solve", path, "--concept", "moran"),
+        ("solve", path, "--concept", "symmetric"),
+        ("explain", path, "--concept", "symmetric", "--output", tmp_path / "sheet.md"),
+        ("play", path, "--method", "replicator", "--populations", 1),
+    ):
+        text = " ".join(" ".join(cli(*command, *flags)[1:]).split())
+        assert f"Row {verb} the entries, and Column their transpose." in text and "s them" not in text
+
+
+def test_the_travellers_dilemma():
+    claims = np.arange(2, 101)[:, None]
+    (equilibrium,) = listed(np.minimum(claims, claims.T) + 2 * np.sign(claims.T - claims))
+    assert equilibrium.row[0] == 1 and equilibrium.ess
+
+
+def test_a_stable_mixture_of_many_strategies_is_the_only_equilibrium():
+    (equilibrium,) = listed(-np.eye(30, dtype=int))
+    assert set(equilibrium.row) == {F(1, 30)} and equilibrium.ess
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_list_is_that_of_the_symmetric_nash_equilibria(seed):
+    A = np.random.default_rng(seed).integers(0, (3, 100)[seed % 2], (5 + seed % 3,) * 2)
+    nash = [equilibrium.row for equilibrium in mg.equilibria(A, A.T) if equilibrium.row == equilibrium.column]
+    assert sorted(equilibrium.row for equilibrium in listed(A)) == sorted(nash)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:the time ran out")
+def test_a_time_limit_gives_the_equilibria_so_far():
+    equilibria = mg.equilibria(np.eye(24, dtype=int), concept="symmetric", time_limit=1)
+    assert equilibria and not equilibria.complete
+    assert "INCOMPLETE" in str(equilibria._repr_html_())

@@ -14,7 +14,7 @@ from matrixgames.concepts import equilibrium
 from matrixgames.concepts.concept import Chart, Concept, Presentation, Records, Request, Result, require_size
 from matrixgames.concepts.solution import StrategyPair, answer
 from matrixgames.core import settings
-from matrixgames.core.errors import CheckError
+from matrixgames.core.errors import CheckError, notice
 from matrixgames.core.options import Option
 from matrixgames.documents.blocks import (
     Block,
@@ -30,8 +30,10 @@ from matrixgames.documents.display import Row
 from matrixgames.games.choices import Outline, Strategy
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.symmetric import require_square, symmetric_form
+from matrixgames.runtime import progress
 
 STRATEGIES = 100
+GROWTH = 1.1  # of the list, after which it is handed over again in case the time runs out
 
 
 @answer
@@ -49,13 +51,26 @@ def _refuse(outline: Outline, request: Request) -> None:
 
 
 def _search(game: MatrixGame, request: Request) -> Candidate:
-    from matrixgames.solvers.stability import stability, symmetric_equilibria
+    from matrixgames.solvers.bimatrix.symmetric import symmetric_equilibria
+    from matrixgames.solvers.stability import stability
 
-    verdicts = [(x, *stability(game.A, x)) for x in symmetric_equilibria(game.A)]
-    verdicts.sort(key=lambda verdict: verdict[1] is not None)  # the stable ones first
-    mixtures, invaders, certificates = zip(*verdicts)
-    evidence = {"invaders": invaders, "certificates": certificates}
-    return Candidate("vertex enumeration", tuple((x, x) for x in mixtures), evidence)
+    verdicts, offered = [], 0
+
+    def candidate() -> Candidate:
+        stable_first = sorted(verdicts, key=lambda verdict: (verdict[1] is None, verdict[0]), reverse=True)
+        mixtures, invaders, certificates = zip(*stable_first)
+        evidence = {"invaders": invaders, "certificates": certificates}
+        return Candidate("vertex enumeration", tuple((x, x) for x in mixtures), evidence)
+
+    for x in symmetric_equilibria(game):
+        invader, certificate = stability(game.A, x)
+        verdicts.append((x, invader, certificate))
+        if invader is None and len(best_responses(game.A, x)) == len(x):
+            break  # x beats every other mixture against that mixture, so no other is an equilibrium
+        if len(verdicts) >= GROWTH * offered:
+            offered = len(verdicts)
+            progress.offer(candidate)
+    return candidate()
 
 
 def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[SymmetricEquilibrium]:
@@ -89,6 +104,8 @@ def _check(game: MatrixGame, candidate: Candidate, request: Request) -> list[Sym
                 **game.strategies_of((x, x)),
             )
         )
+    if not (candidate.complete or solutions[0].ess):
+        notice("the time ran out before a stable equilibrium was found, but the game may have one")
     return solutions
 
 
@@ -108,8 +125,9 @@ def _blocks(result: Result[MatrixGame, SymmetricEquilibrium]) -> Iterator[Block]
     names, invaders = result.game.rows, result.candidate.evidence["invaders"]
     total = count(len(invaders), "extreme symmetric equilibrium", "extreme symmetric equilibria")
     stable = sum(invader is None for invader in invaders)
+    opening = "The game has" if result.candidate.complete else "INCOMPLETE: the time ran out after"
     yield sentence(
-        f"The game has {total}; {stable or 'none'} {'are' if stable > 1 else 'is'} evolutionarily stable."
+        f"{opening} {total}; {stable or 'none'} {'are' if stable > 1 else 'is'} evolutionarily stable."
     )
     for number, solution in enumerate(result.solutions, 1):
         name = f"Equilibrium {number}" if len(result.solutions) > 1 else "Equilibrium"
@@ -163,7 +181,7 @@ CONCEPT = Concept(
         remark="The stable equilibria come first, and the summary has the payoff of the first.",
         unverified=lambda request: "each listed equilibrium is checked, but not that the list is complete",
     ),
-    options={"all": Option(settings.flag, False, "changes nothing, since every equilibrium is listed")},
+    options={"all": Option(settings.flag, True, "changes nothing, since every equilibrium is listed")},
     kinds=("matrix",),
     refuse=_refuse,
     form=lambda game, request: symmetric_form(game),

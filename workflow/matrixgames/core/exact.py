@@ -105,12 +105,6 @@ def one_notice() -> Iterator[None]:
         notice(message)
 
 
-def with_decimal(value: Fraction) -> str:
-    """Write a number for people, as in `1/7 (0.142857)` or `3`."""
-    text = shortened(value)
-    return text if value.denominator == 1 and "." not in text else f"{text} ({to_decimal(value)})"
-
-
 def to_text(value: Fraction | int) -> str:
     """Write a fraction in full, where `str` refuses integers past 4,300 digits."""
     top, bottom = value.numerator, value.denominator

@@ -4,12 +4,10 @@ It works in integers, and ties cost it nothing, where a search by pivots meets a
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from operator import and_, mul
-
-import numpy as np
 
 from matrixgames.core import exact
 
@@ -29,52 +27,24 @@ def vertices(size: int, equal: Sequence[Constraint] = (), at_most: Sequence[Cons
     return sorted(points, reverse=True)
 
 
-def complementary_vertices(M: Sequence[Sequence[int]]) -> list[list[int]]:
-    """List the vertices z of {z >= 0, M z <= 1} at which each z[i] = 0 or (M z)[i] = 1, as multiples, but 0.
-
-    Such points make up whole faces, so all other rays can be dropped as soon as a constraint is added. The
-    next constraint is always the one that has the fewest pairs of rays on opposite sides.
-    """
-    size = len(M)
-    rays, normals, added = _orthant(size + 1), {i: [*row, -1] for i, row in enumerate(M)}, 0
-
-    def is_complementary(tight: int) -> bool:
-        return (tight | tight >> (size + 1)) & added == added
-
-    while normals:
-        excess = (
-            np.array(list(normals.values()), dtype=object) @ np.array(list(rays.values()), dtype=object).T
-        )
-        i = list(normals)[((excess < 0).sum(axis=1) * (excess > 0).sum(axis=1)).argmin()]
-        added |= 1 << i
-        rays = _cut(rays, normals.pop(i), 1 << (size + 1 + i), is_equation=False, is_wanted=is_complementary)
-    return [z for *z, _ in rays.values() if any(z)]
-
-
 def _orthant(size: int) -> Rays:
     return {
         sum(1 << j for j in range(size) if j != k): [int(j == k) for j in range(size)] for k in range(size)
     }
 
 
-def _cut(
-    rays: Rays,
-    normal: list[int],
-    label: int,
-    is_equation: bool,
-    is_wanted: Callable[[int], bool] = lambda _: True,
-) -> Rays:
+def _cut(rays: Rays, normal: list[int], label: int, is_equation: bool) -> Rays:
     """Intersect a cone with the half-space, or the plane, in which the product with `normal` is at most 0."""
     excess = {tight: sum(map(mul, normal, ray)) for tight, ray in rays.items()}
     inside = [tight for tight in rays if excess[tight] < 0]
     outside = [tight for tight in rays if excess[tight] > 0]
     kept = {tight | label: ray for tight, ray in rays.items() if not excess[tight]}
     pairs = ((a, b) for a in inside for b in outside if (a & b).bit_count() >= len(normal) - 2)
-    for a, b in _adjacent(rays, (pair for pair in pairs if is_wanted(pair[0] & pair[1] | label))):
+    for a, b in _adjacent(rays, pairs):
         crossing = [excess[b] * x - excess[a] * y for x, y in zip(rays[a], rays[b])]
         divisor = math.gcd(*crossing)
         kept[a & b | label] = [x // divisor for x in crossing]
-    return kept if is_equation else kept | {tight: rays[tight] for tight in inside if is_wanted(tight)}
+    return kept if is_equation else kept | {tight: rays[tight] for tight in inside}
 
 
 def _adjacent(rays: Rays, pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:

@@ -4,10 +4,10 @@ The share x[i] of a strategy changes at the rate x[i] ((A x)[i] - x A x) (Taylor
 points and their stability are exact. The trajectories between them are drawn in floats.
 """
 
-import math
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, pairwise, product
+from math import hypot, sqrt
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from matrixgames.games.choices import Strategy
 from matrixgames.games.matrices.matrix import MatrixGame
 
 SIDE = 220
-CORNERS = np.array([(0, 0), (SIDE, 0), (SIDE / 2, -SIDE * math.sqrt(3) / 2)])
+CORNERS = np.array([(0, 0), (SIDE, 0), (SIDE / 2, -SIDE * sqrt(3) / 2)])
 STEP, SPACING, LONGEST = 1.5, 13, 700  # of trajectories: points in a step and between two, and the most steps
 STABLE, UNSTABLE, NEUTRAL = "stable", "unstable", "neutral to first order"
 
@@ -128,7 +128,7 @@ def _trajectory(A: np.ndarray, start: np.ndarray) -> np.ndarray:
 
     def step(x: np.ndarray) -> np.ndarray:
         change = velocity(A, x)
-        speed = math.hypot(*change @ CORNERS)
+        speed = hypot(*change @ CORNERS)
         return change * STEP / speed if speed > 1e-12 else 0 * change
 
     x, path = start, [start]
@@ -139,7 +139,7 @@ def _trajectory(A: np.ndarray, start: np.ndarray) -> np.ndarray:
         if first @ third <= 0:  # it has come to a rest point
             break
         path.append(x := x + (first + 4 * second + third) / 6)
-        if len(path) > 8 and math.hypot(*(x - start) @ CORNERS) < STEP * 0.6:
+        if len(path) > 8 and hypot(*(x - start) @ CORNERS) < STEP * 0.6:
             path.append(start)
             break
     return np.array(path) @ CORNERS
@@ -154,7 +154,7 @@ def _points(mixtures: Sequence[Strategy]) -> list[Point]:
 
 
 def _arrow(middle: np.ndarray, direction: np.ndarray, colour: Colour) -> Stroke:
-    along = complex(*direction) / (math.hypot(*direction) or 1)
+    along = complex(*direction) / (hypot(*direction) or 1)
     corners = (complex(*middle) + along * offset for offset in (-2.5 + 2.5j, 2.5, -2.5 - 2.5j))
     return Stroke([(corner.real, corner.imag) for corner in corners], colour, 1)
 

@@ -17,6 +17,7 @@ from matrixgames.families import sources
 from matrixgames.formats.options import ReadOptions
 from matrixgames.games.game import Game
 from matrixgames.games.matrices import symmetric
+from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.library.files import Parameters, given_game, is_source, naming, paths_among, refuse_unknown
 from matrixgames.runtime import files
 from matrixgames.teaching import sheets
@@ -232,9 +233,12 @@ def _exercise(
         made = parametric_exercise(solved, _title(game, solved.form.title, parameters), family)
     else:
         opened = given_game(game, None, parameters, reading)
-        title, how_read = _title(game, opened.title, parameters), opened.reading
+        title = _title(game, opened.title, parameters)
         with naming(game):
             made = exercise(opened, title, parameters=parameters, concept=concept, plays=plays, family=family)
+        if concept in symmetric.CONCEPTS and isinstance(opened, MatrixGame):
+            opened = symmetric.symmetric_form(opened)
+        how_read = opened.reading
     return replace(made, statement=[PAYMENTS, *made.statement]) if reading.get("row_pays") else made, how_read
 
 

@@ -1,4 +1,4 @@
-"""List the symmetric equilibria of a game, and find for each an invader or a certificate of its stability.
+"""Find an invader of a symmetric equilibrium, or a certificate that it is evolutionarily stable.
 
 checks/stability.py has the theory, and the notation. The vector for a support I solves C[I, I] u = 1, or
 lies in the kernel if that matrix is singular. Either it serves in the certificate, or it gives an invader.
@@ -19,24 +19,8 @@ from matrixgames.checks.stability import (
 )
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
-from matrixgames.core.polyhedra import complementary_vertices
-from matrixgames.games.choices import Strategy, pure, widened
-from matrixgames.games.matrices.matrix import MatrixGame
+from matrixgames.games.choices import Strategy, pure
 from matrixgames.games.matrices.payoffs import Payoffs
-from matrixgames.solvers.dominance import undominated_strategies
-
-FEW_STRATEGIES = 10  # up to so many, listing is quicker than looking for dominated strategies
-
-
-def symmetric_equilibria(A: Payoffs) -> list[Strategy]:
-    """List the extreme ones, which are the completely labelled vertices of the best-response polytope.
-
-    A larger game first loses its strictly dominated strategies, which no equilibrium plays.
-    """
-    size = A.shape[0]
-    kept = undominated_strategies(MatrixGame(A, A.T))[0] if size > FEW_STRATEGIES else list(range(size))
-    vertices = complementary_vertices(A.block(kept, kept).positive().tolist())
-    return sorted((widened(exact.normalised(vertex), kept, size) for vertex in vertices), reverse=True)
 
 
 def stability(A: Payoffs, x: Strategy) -> tuple[Strategy | None, list[tuple[Support, Vector]]]:

@@ -1,8 +1,8 @@
 """The reduced normal form of a tree, cut down by dominance if it is too large for a page."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import prod
 
 from matrixgames.documents.blocks import Block, Table, count, heading, paragraph, table
 from matrixgames.documents.lines import joined, line, say
@@ -28,7 +28,7 @@ class NormalForm:
 
 def shown_form(tree: GameTree) -> NormalForm | None:
     """Make the normal form that a sheet shows, or return None if it cannot be made to fit a page."""
-    if math.prod(_shape(tree)) > MOST_CELLS:
+    if prod(_shape(tree)) > MOST_CELLS:
         return None
     original = normal_form(tree)
     full = Reduction(original) if fits(original.shape) else removed(original, weak=True)

@@ -23,6 +23,7 @@ from matrixgames.formats.tables.grid import RECORDS_HINT, Grid, is_corner
 from matrixgames.formats.tables.matrix import Table
 from matrixgames.formats.tables.writing import BETWEEN_PLAYERS, as_given, header
 from matrixgames.games.matrices.matrix import PLAYERS, MatrixGame
+from matrixgames.games.matrices.symmetric import OPPOSITE_PAYOFFS, TRANSPOSED_PAYOFFS
 from matrixgames.games.templates.template import MatrixTemplate
 from matrixgames.runtime import files
 
@@ -139,10 +140,10 @@ def _tables(grid: Grid, options: ReadOptions) -> tuple[str, list[Table]]:
 
 def _of_tables(grid: Grid, layout: str, tables: list[Table], options: ReadOptions) -> TableGame:
     game = payoffs.game(grid, tables, options)
-    verb, opposite = ("pays", "receives") if options.row_pays else ("receives", "pays")
+    verb = "pays" if options.row_pays else "receives"
     if options.symmetric or not game.has_both_payoffs:
         first = tables[0].source or "the entries"
-        second = "their transpose" if options.symmetric else f"{opposite} them"
+        second = TRANSPOSED_PAYOFFS if options.symmetric else OPPOSITE_PAYOFFS[options.row_pays]
     elif tables[1:]:
         first, second = tables[0].source or "A", tables[1].source or "B"
     else:

@@ -11,6 +11,9 @@ from matrixgames.games.matrices.matrix import MatrixGame
 
 CONCEPTS = ("symmetric", "moran")  # those that take one number in each cell as a symmetric game
 ZERO_SUM_HINT = "this is read as a zero-sum game; if the table is each player's own payoffs, add --symmetric"
+# What the line on a table of single numbers says of the second player, by whether the first player pays them.
+OPPOSITE_PAYOFFS = {False: "pays them", True: "receives them"}
+TRANSPOSED_PAYOFFS = "their transpose"
 
 
 @contextmanager
@@ -47,8 +50,9 @@ def symmetric_form(game: MatrixGame) -> MatrixGame:
                 f"but {game.players[1]} gets {exact.as_typed(B[j, i])} in {opposite}"
             )
     labels = game.row_labels or game.column_labels
-    correction = f" Here {game.players[1]} has their transpose instead." if game.B is None else ""
-    reading = game.reading and game.reading + correction
+    reading = game.reading
+    for clause in OPPOSITE_PAYOFFS.values() if game.B is None else ():
+        reading = reading.replace(f" {clause}.", f" {TRANSPOSED_PAYOFFS}.")
     return MatrixGame(A, A.T, labels, labels, game.players, game.title, reading)
 
 

@@ -128,16 +128,7 @@ def _face(block: list[list[int]], support: list[int], columns: list[int]) -> Tab
         return None
     costs = [-sum(column) for column in zip(*(block[i] for i in support))]
     optimal = Tableau.at_origin(block, [m + j for j in columns], [*range(m)], costs).optimised()
-    *costs, maximum = optimal.rows[-1]
-    if maximum < len(support) * optimal.determinant:
-        return None
-    # Only the variables with a reduced cost of 0 can move within the face. A new objective makes this
-    # basis the only optimum, so that reverse search can start from it.
-    free = [s for s, cost in enumerate(costs) if not cost]
-    rows = [[row[s] for s in [*free, -1]] for row in optimal.rows[:-1]]
-    rows.append([optimal.determinant] * len(free) + [0])
-    nonbasic = [optimal.nonbasic[s] for s in free]
-    return Tableau(rows, optimal.basic, nonbasic, optimal.determinant, optimal.basic)
+    return None if optimal.rows[-1][-1] < len(support) * optimal.determinant else optimal.optimal_face()
 
 
 def _needs_negative_weight(square: list[list[int]]) -> bool:

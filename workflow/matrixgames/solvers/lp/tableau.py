@@ -72,10 +72,22 @@ class Tableau:
     def optimised(self) -> "Tableau":
         """Run the simplex method with Dantzig's rule from this tableau, and return the optimal one."""
         tableau = self
-        while (cost := min(tableau.rows[-1][:-1])) < 0:
+        while (cost := min(tableau.rows[-1][:-1], default=0)) < 0:
             s = tableau.rows[-1].index(cost)
             tableau = tableau.pivot(tableau.leaving(s), s)
         return tableau
+
+    def optimal_face(self) -> "Tableau":
+        """From an optimal tableau, make that of all optimal points, without the variables that stay 0 there.
+
+        Only the variables with a reduced cost of 0 can move within the face. A new objective makes this basis
+        the only optimum, so that reverse search can start from it.
+        """
+        free = [s for s, cost in enumerate(self.rows[-1][:-1]) if not cost]
+        shortened = ([row[s] for s in [*free, -1]] for row in self.rows)
+        rows = {label: row for label, row in zip(self.basic, shortened) if any(row)}
+        objective, nonbasic = [self.determinant] * len(free) + [0], [self.nonbasic[s] for s in free]
+        return Tableau([*rows.values(), objective], list(rows), nonbasic, self.determinant, list(rows))
 
     def mix(self, variables: range) -> Strategy:
         """These variables' values, scaled to add up to 1."""
