@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import matrixgames as mg
+from matrixgames import diagrams
 from matrixgames.concepts import solving
 from matrixgames.concepts.concept import Request
-from matrixgames.diagrams import replicator
 
 HAWK_DOVE = [[-1, 2], [0, 1]]
 HALF = F(1, 2)
@@ -157,7 +157,7 @@ def test_a_tampered_list_fails(profiles):
 def test_the_phase_portrait_marks_what_the_dynamics_approach(A, filled, hollow):
     """The centre of Zeeman's game attracts, though it is no ESS."""
     equilibria = listed(A)
-    scene = replicator.picture(equilibria[0].game, [one.row for one in equilibria if one.ess])
+    scene = diagrams.phase_portrait(equilibria[0].game, [one.row for one in equilibria if one.ess])
     key = max(shape.centre[1] for shape in scene.shapes if hasattr(shape, "centre"))
     dots = [shape for shape in scene.shapes if hasattr(shape, "centre") and shape.centre[1] < key]
     assert sum(dot.hollow for dot in dots) == hollow

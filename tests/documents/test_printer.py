@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 import matrixgames as mg
-from matrixgames.core import arithmetic, formula
+from matrixgames.core import formula
 from matrixgames.core.printer import LARGE_FRACTION
 from matrixgames.documents import html, latex, markdown
 from matrixgames.documents.blocks import Document, paragraph
@@ -60,7 +60,7 @@ def test_a_printed_term_reads_back_as_the_same_function():
             value = formula.evaluate(original, at)
         except mg.InputError:
             continue
-        assert formula.evaluate(arithmetic.parse(written(original).text, at), at) == value
+        assert formula.evaluate(formula.parse(written(original).text, at), at) == value
         compared += 1
     assert compared > 200
 

@@ -13,8 +13,8 @@ from matrixgames.games.inputs.arrays import matrix_game
 from matrixgames.games.trees.normal_form import normal_form
 from matrixgames.learning import fictitious
 from matrixgames.learning.play import play
-from matrixgames.learning.replay import Lapse, choices_made, replay
 from matrixgames.learning.run import Run
+from matrixgames.learning.trace import Lapse, choices_made, replay
 from matrixgames.runtime import progress
 
 SEED = 7

@@ -13,8 +13,8 @@ from helpers import random_tree
 from matrixgames.families.leduc import leduc
 from matrixgames.families.poker import poker
 from matrixgames.games.trees.structure import Chance, Leaf
-from matrixgames.learning import sequences
-from matrixgames.learning.regret_matching import begin_predictive, predictive_rule
+from matrixgames.learning import self_play
+from matrixgames.learning.rules import begin_predictive, predictive_rule
 from matrixgames.learning.run import Run
 from matrixgames.learning.self_play import SelfPlay
 
@@ -113,7 +113,7 @@ TREES = [poker(4, F(1), F(2)), random_tree(random.Random(0), False), random_tree
 def test_the_variants_of_cfr(loops, tree, keys, update, power, alternating):
     trace = mg.play(tree, iterations=ITERATIONS, **keys)
     for found, expected in zip(trace.weights, textbook_cfr(tree, update, power, alternating)):
-        assert found[-1] / sequences.RESOLUTION == pytest.approx(expected, abs=1e-10)
+        assert found[-1] / self_play.RESOLUTION == pytest.approx(expected, abs=1e-10)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from flint import fmpz_poly
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matrixgames.core import arithmetic, notation
+from matrixgames.core import formula, notation
 from matrixgames.core.formula import evaluate
 from matrixgames.core.linear_algebra import null_vector
 from matrixgames.core.polynomials import Inequality, Quotient, ring
@@ -54,7 +54,7 @@ def test_a_formula_means_the_same_to_the_checker_and_in_a_cell(first, second, bo
     text = notation.write(quotient, names, (Fraction(place), Fraction(1)))
     point = Fraction(17, 13), Fraction(-29, 11)
     assert notation.read(text, names) == quotient
-    assert evaluate(arithmetic.parse(text, names), dict(zip(names, point))) == quotient.at(point)
+    assert evaluate(formula.parse(text, names), dict(zip(names, point))) == quotient.at(point)
 
 
 @given(POLYNOMIALS.filter(lambda polynomial: polynomial.total_degree() > 0), st.booleans())

@@ -8,7 +8,7 @@ import pytest
 
 import matrixgames as mg
 from matrixgames.checks.candidate import Candidate
-from matrixgames.parametric import pieces
+from matrixgames.parametric import search
 from matrixgames.parametric.result import rechecked
 
 GAMES = {
@@ -130,6 +130,6 @@ def test_regions_that_do_not_say_that_they_are_complete_may_lack_one():
 
 def test_a_solver_that_answers_wrongly_gives_no_formula(monkeypatch):
     wrong = Candidate("wrong", (((Fraction(1), Fraction(0)), (Fraction(1),)),))
-    monkeypatch.setattr(pieces.optimum, "solve", lambda game: wrong)
+    monkeypatch.setattr(search.optimum, "solve", lambda game: wrong)
     with pytest.raises(mg.CheckError, match="no formula was found around x"):
         mg.formulas(lambda x: [[x], [2]], {"x": (0, 1)})

@@ -6,7 +6,7 @@ import pytest
 
 import matrixgames as mg
 from helpers import cases
-from matrixgames.core import arithmetic
+from matrixgames.core import formula
 from matrixgames.core.formula import evaluate
 
 TRIALS = [Fraction(k, 101) for k in range(1, 40, 3)]
@@ -14,7 +14,7 @@ TRIALS = [Fraction(k, 101) for k in range(1, 40, 3)]
 
 def same(first, second, name="x"):
     """As a table's cells would read them."""
-    terms = [arithmetic.parse(text, [name]) for text in (first, second)]
+    terms = [formula.parse(text, [name]) for text in (first, second)]
     return all(evaluate(terms[0], {name: x}) == evaluate(terms[1], {name: x}) for x in TRIALS)
 
 

@@ -10,9 +10,9 @@ from matplotlib.text import Text
 import matrixgames as mg
 from helpers import DATA
 from matrixgames.charts import style
-from matrixgames.charts.formulas.figures import figure
+from matrixgames.charts.formulas import figure
 from matrixgames.checks.claims import Claim, Region
-from matrixgames.parametric.places import Places
+from matrixgames.parametric.description import Places
 
 LABELS = {"rows": ["<b>$x$ & 5%", r"\input{a}"], "columns": ["_left", "a|b\x1b"], "title": "#1 <i>"}
 FILES = DATA / "cases" / "files"

@@ -7,14 +7,13 @@ import pytest
 
 import matrixgames as mg
 from helpers import random_tree
-from matrixgames.diagrams import best_responses
+from matrixgames import diagrams
 from matrixgames.documents import images
 from matrixgames.documents.blocks import Figure
 from matrixgames.documents.lines import plain
 from matrixgames.documents.scene import Dot, Label, Stroke
 from matrixgames.teaching.exercises import exercise
-from matrixgames.teaching.sheets import sheet
-from matrixgames.teaching.solved import portrait
+from matrixgames.teaching.sheets import portrait, sheet
 
 pytestmark = pytest.mark.filterwarnings("ignore:Glyph", "ignore::matrixgames.core.errors.Notice")
 
@@ -97,7 +96,7 @@ def test_sets_that_have_no_order_in_time_are_named():
 
 def test_the_path_of_best_responses_is_right_in_every_kind_of_game():
     for a, b in product((-2, 0, 1), repeat=2):
-        path = best_responses.best_responses(mg.game([[a, b], [0, 0]], [[0, 0], [0, 0]]), 0)
+        path = diagrams.best_responses(mg.game([[a, b], [0, 0]], [[0, 0], [0, 0]]), 0)
         assert bool(path) == bool(a or b)
         for p, q in product((0, Fraction(1, 2), 1), (Fraction(k, 6) for k in range(7))) if path else ():
             gain = a * q + b * (1 - q)

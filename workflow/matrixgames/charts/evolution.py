@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from matrixgames import diagrams
 from matrixgames.charts import style
 from matrixgames.charts.panels import Panels, labelled_artists, name_axis, panel_grid, scale_axis
 from matrixgames.charts.style import COLOURS, add_note, new_figure
@@ -19,7 +20,6 @@ from matrixgames.concepts.concept import Result
 from matrixgames.concepts.logit import LogitEquilibrium
 from matrixgames.concepts.moran import Moran, setting
 from matrixgames.concepts.symmetric import SymmetricEquilibrium
-from matrixgames.diagrams import replicator
 from matrixgames.documents import images
 from matrixgames.documents.display import Row
 from matrixgames.games.matrices.matrix import MatrixGame
@@ -45,7 +45,9 @@ def symmetric_equilibria(result: Result[MatrixGame, SymmetricEquilibrium]) -> Fi
     game, candidate = result.game, result.candidate
     if game.shape[0] in (2, 3):
         verdicts = zip(candidate.profiles, candidate.evidence["invaders"])
-        return images.figure(replicator.picture(game, [x for (x, _), invader in verdicts if invader is None]))
+        return images.figure(
+            diagrams.phase_portrait(game, [x for (x, _), invader in verdicts if invader is None])
+        )
     shown = result.solutions[:MOST_PANELS]
     figure, panels = panel_grid(len(shown), _height(game.shape[0]))
     for axes, solution in zip(panels, shown):

@@ -6,8 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from matrixgames.core.errors import InputError, at, quoted
-from matrixgames.core.options import Option, flag_of
-from matrixgames.core.settings import LONGEST_WAIT
+from matrixgames.core.settings import LONGEST_WAIT, Option, flag_of
 from matrixgames.formats.options import READING_OPTIONS
 from matrixgames.games.game import Game
 from matrixgames.library.files import read

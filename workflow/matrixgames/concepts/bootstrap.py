@@ -27,7 +27,7 @@ from matrixgames.concepts.max_entropy import ratings_against
 from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError
-from matrixgames.core.options import Option
+from matrixgames.core.settings import Option
 from matrixgames.documents.blocks import Block, decimal, paragraph, sentence
 from matrixgames.documents.display import Row, first_rows
 from matrixgames.documents.lines import Part

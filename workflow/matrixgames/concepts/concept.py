@@ -18,7 +18,7 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts.solution import Equilibrium, Solution, Status, StrategyPair
 from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError
-from matrixgames.core.options import Option
+from matrixgames.core.settings import Option
 from matrixgames.documents import html
 from matrixgames.documents.blocks import Block, Number, amount, sentence, table
 from matrixgames.documents.display import Displayable, Row

@@ -10,7 +10,7 @@ from matrixgames.concepts import equilibrium
 from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Otherwise, Solution, StrategyPair, answer
 from matrixgames.core.errors import InputError, at
-from matrixgames.core.options import Option
+from matrixgames.core.settings import Option
 from matrixgames.documents.blocks import Block, amount, caption, listing, paragraph, per_player, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import joined, line, say

@@ -12,7 +12,7 @@ from matrixgames.concepts.concept import Concept, Presentation, Records, Request
 from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, InputError, quoted
-from matrixgames.core.options import Option, read_options
+from matrixgames.core.settings import Option, read_options
 from matrixgames.documents.blocks import Block, hint, sentence
 from matrixgames.documents.display import Row
 from matrixgames.games.square import SquareGame, score

@@ -36,7 +36,7 @@ from matrixgames.concepts.concept import (
 from matrixgames.concepts.solution import Otherwise, StrategyPair, answer
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError, LimitError, quoted, unknown
-from matrixgames.core.options import Option
+from matrixgames.core.settings import Option
 from matrixgames.documents.blocks import Block, listing, paragraph, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import line

@@ -15,7 +15,7 @@ from matrixgames.concepts.concept import Chart, Concept, Presentation, Records, 
 from matrixgames.concepts.solution import Otherwise, Solution, answer
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError, LimitError, quoted
-from matrixgames.core.options import Option
+from matrixgames.core.settings import Option
 from matrixgames.documents.blocks import Block, briefly, listing, paragraph, probability, sentence, table
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import line

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from operator import itemgetter
 
+from matrixgames import diagrams
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify, certify_equilibrium, components
 from matrixgames.concepts import equilibrium
@@ -12,8 +13,7 @@ from matrixgames.concepts.concept import Concept, Presentation, Request, Result
 from matrixgames.concepts.solution import Equilibrium
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, at
-from matrixgames.core.options import Option
-from matrixgames.diagrams import best_responses
+from matrixgames.core.settings import Option
 from matrixgames.documents.blocks import Block, hint, listing
 from matrixgames.documents.lines import line
 from matrixgames.games.choices import Outline
@@ -88,7 +88,7 @@ def _blocks(result: Result[ExplicitGame, Equilibrium]) -> Iterator[Block]:
         return
     yield from equilibrium.shown_as_list(result)
     if result.game.outline.shape == (2, 2) and result.request.options["all"] and result.candidate.complete:
-        yield best_responses.figure(
+        yield diagrams.best_response_figure(
             normal_form(result.game), [solution.profile for solution in result.solutions]
         )
 

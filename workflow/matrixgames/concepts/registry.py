@@ -20,7 +20,7 @@ from matrixgames.concepts import (
 )
 from matrixgames.concepts.concept import Concept, Records
 from matrixgames.core.errors import InputError, unknown
-from matrixgames.core.options import Option
+from matrixgames.core.settings import Option
 
 CONCEPTS = {
     "nash": nash.CONCEPT,

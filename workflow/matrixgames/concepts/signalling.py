@@ -22,7 +22,7 @@ from matrixgames.concepts.concept import Concept, Presentation, Records, Request
 from matrixgames.concepts.solution import answer
 from matrixgames.core import exact, settings
 from matrixgames.core.errors import CheckError
-from matrixgames.core.options import Option
+from matrixgames.core.settings import Option
 from matrixgames.documents.blocks import Block, count, heading, paragraph, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, listed, say

@@ -11,7 +11,7 @@ from matrixgames.concepts.concept import Request, Result
 from matrixgames.concepts.solution import Solution
 from matrixgames.core import limits
 from matrixgames.core.errors import InputError, at
-from matrixgames.core.options import read_options
+from matrixgames.core.settings import read_options
 from matrixgames.games.choices import Outline
 from matrixgames.games.game import Game
 from matrixgames.games.kinds import KINDS

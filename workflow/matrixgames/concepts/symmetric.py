@@ -15,7 +15,7 @@ from matrixgames.concepts.concept import Chart, Concept, Presentation, Records, 
 from matrixgames.concepts.solution import StrategyPair, answer
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, notice
-from matrixgames.core.options import Option
+from matrixgames.core.settings import Option
 from matrixgames.documents.blocks import (
     Block,
     amount,

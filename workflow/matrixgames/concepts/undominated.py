@@ -10,7 +10,7 @@ from matrixgames.checks.dominance import Removal, check_rounds
 from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result, require_size
 from matrixgames.concepts.solution import Otherwise, Solution, answer
 from matrixgames.core import settings
-from matrixgames.core.options import Option
+from matrixgames.core.settings import Option
 from matrixgames.documents.blocks import Block, listing, mixture, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import Line, joined, say

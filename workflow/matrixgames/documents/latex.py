@@ -10,7 +10,7 @@ from itertools import accumulate, groupby, zip_longest
 from typing import NamedTuple
 
 from matrixgames.core.printer import GREEK, LARGE_FRACTION
-from matrixgames.documents import fonts, tikz
+from matrixgames.documents import fonts, scene
 from matrixgames.documents.blocks import (
     CELL_WIDTH,
     Block,
@@ -370,7 +370,7 @@ def captioned(tabulars: str, text: Line, label: str) -> str:
 
 
 def _definitions(lettering: Lettering) -> list[str]:
-    return [_FITTED, *tikz.colours(), *lettering.definitions()]
+    return [_FITTED, *scene.tikz_colours(), *lettering.definitions()]
 
 
 def _body(blocks: Iterable[Block], lettering: Lettering) -> Iterator[str]:
@@ -401,7 +401,7 @@ def _block(block: Block, lettering: Lettering) -> str:
             aligned = tabular(r"lr@{}l@{\qquad}l", rows)
             return _fitted(r"\renewcommand{\arraystretch}{1.3}" + aligned)
         case Figure():
-            picture = _fitted(tikz.picture(block.draw(), lettering.line, PICTURE_ROOM).strip())
+            picture = _fitted(scene.to_tikz(block.draw(), lettering.line, PICTURE_ROOM).strip())
             caption = rf"\small {lettering.line(block.caption)}"
             start, end = r"\noindent\begin{minipage}{\linewidth}\centering", r"\end{minipage}\medskip"
             return "\n".join([start, picture, caption, end])

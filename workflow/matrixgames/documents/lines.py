@@ -13,7 +13,7 @@ from functools import cache, partial
 from itertools import groupby
 from string import Formatter
 
-from matrixgames.core import arithmetic, exact
+from matrixgames.core import exact, formula
 from matrixgames.core.errors import notice, quoted
 from matrixgames.core.formula import EXACT, Formula, Term, digits, evaluate, parameter
 from matrixgames.core.printer import GREEK, SLASH, SMALL_FRACTION, to_tex, to_text
@@ -53,7 +53,7 @@ Part = Span | Line | Fraction | float
 
 def math(notation: str, fraction: str = SLASH) -> Math:
     """Typeset the notation of our own sentences, such as `3x1 - (1/2)x2 >= v`, but never a user's text."""
-    return Math(notation, to_tex(arithmetic.parse_notation(notation), fraction))
+    return Math(notation, to_tex(formula.parse_notation(notation), fraction))
 
 
 def printed(term: Term, fraction: str = SMALL_FRACTION) -> Math:

@@ -14,7 +14,7 @@ from typing import Any, Self
 
 from matrixgames.core import exact, settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
-from matrixgames.core.options import Option, flag_of
+from matrixgames.core.settings import Option, flag_of
 
 # What a bare comma between digits can mean: 1,5 is 3/2, or the payoffs 1 and 5; 1,500 may also be 1500.
 COMMAS = ("decimal", "pair", "thousands")

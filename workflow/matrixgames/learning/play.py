@@ -18,7 +18,7 @@ from matrixgames.learning import registry
 from matrixgames.learning.reading import check_fits, check_size
 from matrixgames.learning.registry import Process
 from matrixgames.learning.run import Run
-from matrixgames.learning.sequences import player_views
+from matrixgames.learning.self_play import player_views
 from matrixgames.learning.trace import Trace, Weights, checkpoint_iterations
 from matrixgames.runtime import progress
 

@@ -8,8 +8,7 @@ from functools import partial
 
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
-from matrixgames.core.options import Option
-from matrixgames.core.settings import flag, is_list, whole
+from matrixgames.core.settings import Option, flag, is_list, whole
 from matrixgames.games.choices import Outline, Strategy
 from matrixgames.games.matrices.symmetric import require_square
 from matrixgames.learning import registry

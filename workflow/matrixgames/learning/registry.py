@@ -10,7 +10,7 @@ import numpy as np
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, unknown
 from matrixgames.games.forms import ExplicitGame
-from matrixgames.learning import exponential_weights, fictitious, regret_matching, user_rule
+from matrixgames.learning import fictitious, rules
 from matrixgames.learning.run import Run
 from matrixgames.learning.self_play import SelfPlay
 from matrixgames.learning.trace import Weights
@@ -44,27 +44,27 @@ class Dynamic:
     normal_form: bool = False  # whether a tree is played in its normal form
 
 
-_PLAIN = partial(SelfPlay, rule=regret_matching.plain_rule)
-_PLUS = partial(SelfPlay, rule=regret_matching.plus_rule, power=1, alternating=True)
+_PLAIN = partial(SelfPlay, rule=rules.plain_rule)
+_PLUS = partial(SelfPlay, rule=rules.plus_rule, power=1, alternating=True)
 DYNAMICS = {
     "fictitious": Dynamic("fictitious play", fictitious.begin, ("start", "ties", "alternating")),
     "regret-matching": Dynamic("regret matching+", _PLUS, ("start",), normal_form=True),
     "plain-regret-matching": Dynamic("regret matching", _PLAIN, ("start", "alternating"), normal_form=True),
     "multiplicative-weights": Dynamic(
         "multiplicative weights",
-        partial(SelfPlay, rule=exponential_weights.multiplicative_weights),
+        partial(SelfPlay, rule=rules.multiplicative_weights),
         ("start", "alternating", "step"),
         normal_form=True,
     ),
     "optimistic-weights": Dynamic(
         "optimistic weights",
-        partial(SelfPlay, rule=exponential_weights.optimistic_weights),
+        partial(SelfPlay, rule=rules.optimistic_weights),
         ("start", "step"),
         normal_form=True,
     ),
     "replicator": Dynamic(
         "replicator dynamics",
-        partial(SelfPlay, rule=exponential_weights.replicator),
+        partial(SelfPlay, rule=rules.replicator),
         ("start", "step", "populations"),
         normal_form=True,
     ),
@@ -72,13 +72,11 @@ DYNAMICS = {
     "plain-cfr": Dynamic("CFR", _PLAIN, ("alternating",)),
     "discounted-cfr": Dynamic(
         "discounted CFR",
-        partial(
-            SelfPlay, rule=regret_matching.discounted_rule, power=regret_matching.GAMMA, alternating=True
-        ),
+        partial(SelfPlay, rule=rules.discounted_rule, power=rules.GAMMA, alternating=True),
     ),
-    "predictive-cfr": Dynamic("predictive CFR+", regret_matching.begin_predictive, ("prediction", "power")),
+    "predictive-cfr": Dynamic("predictive CFR+", rules.begin_predictive, ("prediction", "power")),
 }
-USERS_RULE = Dynamic("your own rule", user_rule.begin, ("alternating", "power", "options"))
+USERS_RULE = Dynamic("your own rule", rules.begin_users_rule, ("alternating", "power", "options"))
 SPELLINGS = {"regret-matching+": "regret-matching", "cfr+": "cfr"}
 PUBLISHED_PREDICTIVE = (1, 2)  # the prediction and the power of Farina, Kroer and Sandholm
 

@@ -61,7 +61,7 @@ class Formulas(result.Formulas, Displayable):
     def figure(self) -> "Figure":
         """Draw the exact curves for one parameter, or the map of the regions."""
         from matrixgames.charts import style
-        from matrixgames.charts.formulas.figures import figure
+        from matrixgames.charts.formulas import figure
 
         with style.applied():
             return figure([((), self)])

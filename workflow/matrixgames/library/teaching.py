@@ -22,8 +22,7 @@ from matrixgames.library.files import Parameters, given_game, is_source, naming,
 from matrixgames.runtime import files
 from matrixgames.teaching import sheets
 from matrixgames.teaching.exercises import CONCEPTS, exercise
-from matrixgames.teaching.sheets import Exercise
-from matrixgames.teaching.solved import portrait
+from matrixgames.teaching.sheets import Exercise, portrait
 
 MOST_PLAYS = 200
 PAYMENTS = paragraph("The game was given as payments. Here their signs are changed, so a player wants more.")

@@ -12,8 +12,7 @@ from matrixgames.checks.nash import certify, components
 from matrixgames.games.trees.normal_form import PureStrategy, pure_strategies
 from matrixgames.games.trees.structure import Decision, Leaf, unfold
 from matrixgames.games.trees.tree import GameTree
-from matrixgames.learning.replay import Lapse, choices_made, cumulative_payoffs, replay
-from matrixgames.learning.trace import Trace
+from matrixgames.learning.trace import Lapse, Trace, choices_made, cumulative_payoffs, replay
 from matrixgames.papers import pictures
 from matrixgames.papers.catalogue import CORRECT, PRIMED, REPLAYED
 from matrixgames.papers.comparison import Printed

@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from matrixgames.core import arithmetic, exact, formula
+from matrixgames.core import exact, formula
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.documents.display import Row
 from matrixgames.games.square import score
@@ -152,7 +152,7 @@ def most_alike_by_rules(n: int) -> int:
 
 def _holds(constraint: str, values: dict[str, int]) -> bool:
     match = re.fullmatch(r"(.+)(<=|>=)(.+)", constraint)
-    difference = arithmetic.parse(f"{match[1]} - ({match[3]})", values) if match else None
+    difference = formula.parse(f"{match[1]} - ({match[3]})", values) if match else None
     if match is None or difference is None:
         raise InputError(f"{quoted(constraint)} is no constraint in {', '.join(values)}")
     exactly = {name: Fraction(value) for name, value in values.items()}

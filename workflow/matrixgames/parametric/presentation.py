@@ -15,13 +15,13 @@ from matrixgames.parametric.description import (
     Hull,
     Labelled,
     Passage,
+    Place,
     Variant,
     describe_all,
     ranges,
     where,
 )
 from matrixgames.parametric.outcomes import Choice
-from matrixgames.parametric.places import Place
 
 LONGEST = 400  # characters in a formula that is shown, unless in LaTeX
 MOST_AVOIDED = 8  # information sets that a sentence names

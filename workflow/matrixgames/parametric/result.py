@@ -19,9 +19,9 @@ from matrixgames.core.polynomials import Point, Sample
 from matrixgames.core.roots import Interval, Root
 from matrixgames.documents.display import Row
 from matrixgames.games.templates.parametric_form import ParametricForm
-from matrixgames.parametric import regions
-from matrixgames.parametric.branches import branches
+from matrixgames.parametric import enumeration
 from matrixgames.parametric.cells import cell_points
+from matrixgames.parametric.enumeration import branches
 from matrixgames.parametric.outcomes import sentences, support
 
 CURVE_POINTS = 300  # across the whole range
@@ -141,11 +141,11 @@ def _has_every_region(form: ParametricForm, claim: Claim) -> bool:
         borders = (condition.polynomial for of_region in conditions for condition in of_region)
         points = cell_points(borders, tuple(claim.over.values()))
         return points is not None and all(any(map(Sample(point).meets_all, conditions)) for point in points)
-    games, has_all_games = regions.local_games(form, claim.over, regions.even_grid(claim.over))
-    drafts, has_all_supports = regions.every_region(form, claim.over, games)
+    games, has_all_games = enumeration.local_games(form, claim.over, enumeration.even_grid(claim.over))
+    drafts, has_all_supports = enumeration.every_region(form, claim.over, games)
     listed = list(zip((region.mixes for region in claim.regions), conditions))
 
-    def is_listed(draft: regions.RegionDraft) -> bool:
+    def is_listed(draft: enumeration.RegionDraft) -> bool:
         alike = (of_region for mixes, of_region in listed if mixes == draft.mixes)
         return any(all(is_among(condition, draft.inequalities) for condition in kept) for kept in alike)
 

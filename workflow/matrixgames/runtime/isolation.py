@@ -22,8 +22,7 @@ from multiprocessing.connection import Connection
 from types import FrameType
 from typing import Any, TypeVar
 
-from matrixgames.core.blame import is_users
-from matrixgames.core.errors import CheckError, InputError
+from matrixgames.core.errors import CheckError, InputError, is_users
 from matrixgames.runtime import progress
 
 Item = TypeVar("Item")

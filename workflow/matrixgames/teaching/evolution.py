@@ -6,17 +6,17 @@ from functools import partial
 from itertools import combinations_with_replacement
 from operator import mul
 
+from matrixgames import diagrams
 from matrixgames.checks.stability import best_responses, invasion_form
 from matrixgames.concepts.concept import Request
 from matrixgames.concepts.symmetric import SymmetricEquilibrium
 from matrixgames.core.errors import InputError
-from matrixgames.diagrams import replicator
 from matrixgames.documents.blocks import Block, Equations, Figure, equation, heading, paragraph, table
 from matrixgames.documents.lines import Line, line, listed, math, say
 from matrixgames.games.choices import Strategy, pure
 from matrixgames.games.game import Game
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.teaching.indifference import equal_payoffs
+from matrixgames.teaching.mixtures import equal_payoffs
 from matrixgames.teaching.notation import (
     Letters,
     blend,
@@ -28,8 +28,7 @@ from matrixgames.teaching.notation import (
     support,
     with_names,
 )
-from matrixgames.teaching.sheets import Exercise
-from matrixgames.teaching.solved import solved
+from matrixgames.teaching.sheets import Exercise, solved
 
 QUESTION = line("Find the symmetric equilibria. Which of them are evolutionarily stable?")
 
@@ -87,7 +86,7 @@ def _mixed_populations(game: MatrixGame, letters: Letters) -> Iterator[Block]:
     A, write, p = game.A.tolist(), payoff_numerals(game), letters.mixes[0]
     yield heading("Mixed populations")
     yield paragraph("In a mixed equilibrium, all the strategies that are played have the same fitness.")
-    for played, corners in replicator.rest_sets(game).items():
+    for played, corners in diagrams.rest_sets(game).items():
         if len(played) == 1:
             continue
         names = listed(named(game.rows[k]) for k in played)
@@ -176,7 +175,7 @@ def _stability(
             "These are the extreme ones: ties make a continuum of equilibria between some of them."
         )
     caption = line("The replicator dynamics: a strategy spreads while it is fitter than the average.")
-    yield Figure(partial(replicator.picture, game, stable), caption)
+    yield Figure(partial(diagrams.phase_portrait, game, stable), caption)
 
 
 def _advantage(game: MatrixGame, x: Strategy, letters: Letters) -> Line:

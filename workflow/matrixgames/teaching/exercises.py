@@ -11,8 +11,7 @@ from matrixgames.games.game import Game
 from matrixgames.teaching import evolution, matrices, states, trees
 from matrixgames.teaching.matrices import fictitious_play
 from matrixgames.teaching.notation import Letters, fits
-from matrixgames.teaching.sheets import VALUE_QUESTION, Exercise, with_rules
-from matrixgames.teaching.solved import solved
+from matrixgames.teaching.sheets import VALUE_QUESTION, Exercise, solved, with_rules
 
 CONCEPTS = ("nash", "symmetric")  # those that have steps
 # By a game's kind. Each gives None for a game that is too large, and else its exercise and the table in it.

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from matrixgames import diagrams
 from matrixgames.checks.claims import to_float
-from matrixgames.diagrams import axes
 from matrixgames.documents.blocks import Block, Figure, heading, paragraph, table
 from matrixgames.documents.lines import Line, Part, joined, line, listed, math, say, written
 from matrixgames.games.templates.template import MatrixTemplate
@@ -61,7 +61,9 @@ def _chart(formulas: Formulas) -> Iterator[Figure]:
     if not (formulas.pieces and formulas.constant_sum) or formulas.undefined_at:
         return
     pieces = [
-        axes.Curve(list(zip(*curve(formulas, piece, piece.payoffs[0]))), "second" if number % 2 else "first")
+        diagrams.Curve(
+            list(zip(*curve(formulas, piece, piece.payoffs[0]))), "second" if number % 2 else "first"
+        )
         for number, piece in enumerate(formulas.pieces)
     ]
     if any(not abs(number) < 1e100 for piece in pieces for point in piece.points for number in point):
@@ -69,4 +71,6 @@ def _chart(formulas: Formulas) -> Iterator[Figure]:
     ends = [to_float(formulas.pieces[0].start), *(to_float(piece.end) for piece in formulas.pieces)]
     ticks = [(x, line(math(f"{x:.4g}"))) for x in (ends if len(ends) <= MOST_TICKS else (ends[0], ends[-1]))]
     titles = line(formulas.names[0]), line(amount_names(formulas)[0])
-    yield Figure(partial(axes.picture, pieces, ticks, titles), line("The colour changes with each piece."))
+    yield Figure(
+        partial(diagrams.curves_picture, pieces, ticks, titles), line("The colour changes with each piece.")
+    )

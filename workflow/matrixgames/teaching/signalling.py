@@ -16,7 +16,7 @@ from matrixgames.concepts import signalling
 from matrixgames.concepts.concept import Request
 from matrixgames.concepts.signalling import SignallingOutcome
 from matrixgames.core.polyhedra import vertices
-from matrixgames.diagrams.envelope import Envelope
+from matrixgames.diagrams import Envelope
 from matrixgames.documents.blocks import Block, Equations, Table, equation, heading, paragraph, table
 from matrixgames.documents.display import first_rows
 from matrixgames.documents.lines import (
@@ -34,9 +34,9 @@ from matrixgames.documents.lines import (
 )
 from matrixgames.games.choices import pure
 from matrixgames.games.trees.signalling import Assessment, Mix, SignallingGame
-from matrixgames.teaching.graphical import best_responses, line_equations, within
+from matrixgames.teaching.mixtures import best_responses, line_equations, within
 from matrixgames.teaching.notation import Letters, Write, blend, linear, mixture, named, support
-from matrixgames.teaching.solved import solved
+from matrixgames.teaching.sheets import solved
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,7 @@ from matrixgames.games.states.game import StateGame
 from matrixgames.games.states.graph import END
 from matrixgames.teaching.matrices import Worked
 from matrixgames.teaching.notation import Letters, fits, mixture, named
-from matrixgames.teaching.sheets import Exercise
-from matrixgames.teaching.solved import solved
+from matrixgames.teaching.sheets import Exercise, solved
 
 QUESTION = line("Find the value of each state, and optimal strategies for both players.")
 

@@ -10,8 +10,7 @@ from matrixgames.documents.lines import Line, Part, line, listed, marked, math, 
 from matrixgames.games.choices import Profile, Strategy, in_order, pure
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.teaching.dominance import by_hand, dominance
-from matrixgames.teaching.graphical import graphical
-from matrixgames.teaching.indifference import indifference
+from matrixgames.teaching.mixtures import graphical, indifference
 from matrixgames.teaching.notation import (
     SIDES,
     Letters,
@@ -23,7 +22,7 @@ from matrixgames.teaching.notation import (
     shown_payoffs,
     value_sentence,
 )
-from matrixgames.teaching.solved import equilibrium
+from matrixgames.teaching.sheets import equilibrium
 
 
 def saddle_points(game: MatrixGame) -> list[tuple[int, int]]:

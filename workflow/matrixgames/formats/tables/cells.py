@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 
-from matrixgames.core import arithmetic, exact
+from matrixgames.core import exact, formula
 from matrixgames.core.errors import InputError, LimitError, quoted
 from matrixgames.core.formula import Term
 from matrixgames.formats.options import COMMAS
@@ -132,8 +132,8 @@ def parse(cell: str, comma: str, names: Collection[str]) -> tuple[Term, ...]:
     parts = [part.strip() for part in _split(plain(cell), comma)]
     terms = [] if _FAULT.fullmatch(cell) else [_term(part, comma, names) for part in parts]
     if not terms or any(term is None for term in terms):
-        is_long = max(map(len, parts)) > arithmetic.LONGEST
-        hint = f"the limit for arithmetic is {arithmetic.LONGEST} characters" if is_long else ""
+        is_long = max(map(len, parts)) > formula.LONGEST
+        hint = f"the limit for arithmetic is {formula.LONGEST} characters" if is_long else ""
         raise InputError(f"{quoted(cell)} is not a number", hint=hint)
     if len(terms) > 2:
         raise InputError(f"{quoted(cell)} holds {len(terms)} payoffs, and a game has two players")
@@ -233,4 +233,4 @@ def _term(text: str, comma: str, names: Collection[str]) -> Term | None:
     # Digits joined by hyphens or two slashes are a date or a range far more often than a calculation.
     if re.fullmatch(r"\d+(-\d+)+|\d+/\d+/\d+", text):
         return None
-    return arithmetic.parse(_PERCENT.sub(r"(\1/100)", text), names)
+    return formula.parse(_PERCENT.sub(r"(\1/100)", text), names)

@@ -8,7 +8,7 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from matrixgames.core import arithmetic, exact, formula
+from matrixgames.core import exact, formula
 from matrixgames.core.errors import InputError, notice, quoted
 from matrixgames.core.formula import Term
 from matrixgames.formats.options import COMMAS, ReadOptions
@@ -171,7 +171,7 @@ class _Reader:
 
 def _form(outcome: tuple[Term, ...]) -> tuple[object, ...]:
     """Give the same for two outcomes that were written alike."""
-    return tuple(map(arithmetic.structure, outcome))
+    return tuple(map(formula.structure, outcome))
 
 
 def _with_open_diagonal(grid: Grid, table: Table) -> Table:

@@ -17,8 +17,9 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
-from matrixgames.core import arithmetic, exact, limits
+from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, unknown
+from matrixgames.core.formula import parse
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables.cells import FIGURES, NOISE, Stored
 from matrixgames.formats.tables.grid import AS_WRITTEN, Grid, letters, tidied
@@ -201,6 +202,6 @@ def _calculated(formula: str, stored: Fraction | None) -> Fraction | None:
     """Give the exact result of a formula such as =1/3, which refers to no cell."""
     with suppress(InputError):
         # A spreadsheet reads -2^2 and 2^3^2 in its own way.
-        if isinstance(result := arithmetic.parse(formula[1:], ()), Fraction):
+        if isinstance(result := parse(formula[1:], ()), Fraction):
             return result if "^" not in formula or (stored and abs(result / stored - 1) < NOISE) else None
     return None

@@ -16,8 +16,7 @@ from matrixgames.pipeline.job import Job
 from matrixgames.pipeline.store import answers, parts, tables
 from matrixgames.runtime import progress
 from matrixgames.teaching.exercises import exercise
-from matrixgames.teaching.sheets import Exercise, questions, sheet
-from matrixgames.teaching.solved import solved
+from matrixgames.teaching.sheets import Exercise, questions, sheet, solved
 
 
 def run(job: Job) -> None:

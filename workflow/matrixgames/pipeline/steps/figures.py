@@ -154,7 +154,7 @@ def _of_runs(folder: Folder, sweep: Sweep) -> Figures:
 
 def _of_formulas(folder: Folder, sweep: Sweep) -> Figures:
     if folder.experiment["formulas"]:
-        from matrixgames.charts.formulas.figures import figure
+        from matrixgames.charts.formulas import figure
         from matrixgames.pipeline.store import formulas
 
         if games := formulas.labelled(formulas.read(folder.path, folder.experiment)):

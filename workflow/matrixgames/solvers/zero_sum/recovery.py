@@ -17,7 +17,7 @@ from matrixgames.core.errors import CheckError
 from matrixgames.games.choices import Profile
 from matrixgames.games.forms import ExplicitGame
 from matrixgames.games.matrices.matrix import MatrixGame
-from matrixgames.learning import regret_matching
+from matrixgames.learning import rules
 from matrixgames.learning.run import Run
 from matrixgames.runtime import progress
 from matrixgames.solvers.lp import exact_simplex
@@ -112,7 +112,7 @@ def _best_so_far(attempts: list[Attempt], latest: Attempt) -> Candidate:
 def _self_play(formulation: Formulation) -> Attempt:
     """Run predictive CFR+ briefly, for fair bounds at once. The other methods give nothing until they end."""
     iterations = max(SELF_PLAY_WORK // formulation.payoff_count, 20)
-    players = regret_matching.begin_predictive(formulation.game, Run(iterations=iterations))
+    players = rules.begin_predictive(formulation.game, Run(iterations=iterations))
     while players.iteration < iterations:
         players.advance(iterations)
     return Attempt("self-play", formulation, formulation.point(players.plans()))

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.typing import LineStyleType
 
-from matrixgames.charts.formulas import lettering
+from matrixgames.charts import formula_text
 from matrixgames.charts.panels import MOST_PANELS, panel_grid, panel_width
 from matrixgames.charts.style import COLOURS, WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import cut
@@ -67,7 +67,7 @@ def mark_thresholds(axes: Axes, formulas: Formulas) -> None:
 
 def name_thresholds(axes: Axes, formulas: Formulas, inches: float) -> Iterator[str]:
     """Write the thresholds above a panel, and yield a note if some have no room."""
-    if not lettering.name_thresholds(axes, "top", thresholds(formulas), inches):
+    if not formula_text.name_thresholds(axes, "top", thresholds(formulas), inches):
         yield CROWDED
 
 
@@ -110,14 +110,14 @@ def value_and_strategies(formulas: Formulas) -> Figure:
     panels = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     notes = [*_value(panels[0], formulas), *name_thresholds(panels[0], formulas, WIDTH - 2.5)]
     if len(formulas.pieces) <= len(COLOURS):
-        texts = (lettering.typeset(piece.payoffs[0]) or "see the table" for piece in formulas.pieces)
+        texts = (formula_text.typeset(piece.payoffs[0]) or "see the table" for piece in formulas.pieces)
         labels = (f"{number}:  {text}" for number, text in enumerate(texts, 1))
-        lettering.add_legend(figure, list(zip(panels[0].lines[::2], labels)), has_formulas=True)
+        formula_text.add_legend(figure, list(zip(panels[0].lines[::2], labels)), has_formulas=True)
     if has_mixes:
         notes += [note for player in (0, 1) for note in _strategy(panels[1 + player], formulas, player)]
         if not formulas.form.is_matrix:
             notes.append("Not drawn: each information set's first action, and choices that never change.")
-    lettering.name_axes(panels[-1], formulas)
+    formula_text.name_axes(panels[-1], formulas)
     add_note(figure, notes)
     return figure
 
@@ -129,8 +129,8 @@ def values(results: Labelled) -> Figure:
     notes = [f"Shows {len(shown)} of {len(results):,} games."] if len(shown) < len(results) else []
     for axes, (label, formulas) in zip(panels, shown):
         notes += [*_value(axes, formulas), *name_thresholds(axes, formulas, panel_width(len(panels)))]
-        lettering.name_axes(axes, formulas)
-        lettering.set_title(axes, label, pad=28)  # above two rows of thresholds
+        formula_text.name_axes(axes, formulas)
+        formula_text.set_title(axes, label, pad=28)  # above two rows of thresholds
     add_note(figure, dict.fromkeys(notes))
     return figure
 
@@ -219,21 +219,21 @@ def outcome_curves(results: Labelled) -> Figure:
         # One game has the same thresholds in all panels.
         named = len(thresholds(panel.formulas)) if place < 2 or len(results) > 1 else 0
         notes += name_thresholds(axes, panel.formulas, WIDTH / 2 - 0.7) if named else []
-        lettering.set_title(axes, panel.title, pad=(4, 19, 28)[min(named, 2)])
+        formula_text.set_title(axes, panel.title, pad=(4, 19, 28)[min(named, 2)])
         if place >= len(shown) - 2:
-            lettering.name_axes(axes, panel.formulas)
+            formula_text.name_axes(axes, panel.formulas)
 
     players = results[0][1].form.players
-    key: list[lettering.Entry] = [
-        (Line2D([], [], **styles[outcome.letter]), lettering.outcome_label(players, outcome))
-        for outcome in kinds[: lettering.MOST_KEYS]
+    key: list[formula_text.Entry] = [
+        (Line2D([], [], **styles[outcome.letter]), formula_text.outcome_label(players, outcome))
+        for outcome in kinds[: formula_text.MOST_KEYS]
     ]
     if any(_is_ever_unreached(panel.formulas, panel.course) for panel in shown):
         label = "Dotted or absent: the information set is not reached in this outcome."
         key.append((Line2D([], [], color="0.3", **UNREACHED), label))
-    if len(kinds) > lettering.MOST_KEYS:
-        notes.append(f"The key has {lettering.MOST_KEYS} of the {len(kinds)} Nash outcomes.")
-    lettering.add_legend(figure, key, "Nash outcomes")
+    if len(kinds) > formula_text.MOST_KEYS:
+        notes.append(f"The key has {formula_text.MOST_KEYS} of the {len(kinds)} Nash outcomes.")
+    formula_text.add_legend(figure, key, "Nash outcomes")
     add_note(figure, dict.fromkeys(notes))
     return figure
 

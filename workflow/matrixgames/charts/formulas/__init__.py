@@ -1,1 +1,0 @@
-"""Formulas as figures: curves in one parameter, and maps in two."""
