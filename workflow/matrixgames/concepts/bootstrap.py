@@ -13,16 +13,7 @@ from matrixgames.checks.bootstrap import Draws, check_draws
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.concepts import equilibrium
-from matrixgames.concepts.concept import (
-    Chart,
-    Concept,
-    Presentation,
-    Records,
-    Request,
-    Result,
-    equilibria_json,
-    require_size,
-)
+from matrixgames.concepts.concept import Chart, Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.max_entropy import ratings_against
 from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import exact, limits, settings
@@ -66,7 +57,7 @@ def _refuse(outline: Outline, request: Request) -> None:
             "bootstrap resamples recorded plays, and this game has none", hint="--records reads them"
         )
     equilibrium.require_constant_sum(outline.constant_sum, request)
-    require_size(outline, request, STRATEGIES, CELLS)
+    request.require_size(outline, STRATEGIES, CELLS)
     limits.require("draws times strategies", request.options["draws"] * sum(outline.shape or ()), WEIGHTS)
 
 
@@ -224,7 +215,7 @@ def _rating_cells(result: _Result, record: Row) -> list[Part]:
 
 
 def _json(result: _Result) -> Row:
-    document, solution = equilibria_json(result), result.solution
+    document, solution = result.equilibria_json(), result.solution
     document["equilibria"][0] |= {
         "value_interval": _as_shown(result, solution.value_interval),
         "rating_intervals": [

@@ -49,6 +49,12 @@ class Request:
     exact: bool = True  # if False, checked bounds that nearly meet will do
     security: bool = True  # if False, security levels are found only when they are looked at
 
+    def require_size(self, outline: Outline, strategies: int, cells: int) -> None:
+        """Refuse a game past the concept's limit on one player's strategies, or on its matrix's cells."""
+        if outline.shape:
+            limits.require(f"strategies for {self.concept}", max(outline.shape), strategies)
+            limits.require(f"cells for {self.concept}", outline.shape[0] * outline.shape[1], cells)
+
 
 @dataclass(frozen=True)
 class Chart:
@@ -146,13 +152,6 @@ class Concept:
     seconds: Callable[[float, Request], float] = lambda usual, request: usual
 
 
-def require_size(outline: Outline, request: Request, strategies: int, cells: int) -> None:
-    """Refuse a game past the limit on one player's strategies, or on the cells of its matrix."""
-    if outline.shape:
-        limits.require(f"strategies for {request.concept}", max(outline.shape), strategies)
-        limits.require(f"cells for {request.concept}", outline.shape[0] * outline.shape[1], cells)
-
-
 @dataclass(frozen=True)
 class Result(Displayable, Generic[Kind, Answer]):
     """A candidate that has passed its check, with the solutions that it proves."""
@@ -199,6 +198,33 @@ class Result(Displayable, Generic[Kind, Answer]):
         document = (self.presentation.json or _attributes_json)(self) | {"status": self.status}
         reading = {"reading": self.game.reading} if self.game.reading else {}
         return json.dumps(document | reading, default=_plain)
+
+    def equilibria_json(self: "Result[Game, StrategyPair]", beside: tuple[str, ...] = ()) -> Row:
+        """Give the JSON of strategy pairs. What a concept adds is in each entry, unless it is `beside`."""
+        game, sign = self.game, self.sign
+        first = self.solution if self.solutions else None
+        rows, columns = game.strategy_labels or (first and first.rows, first and first.columns)
+        document = {
+            "value": None,
+            "rows": rows,
+            "columns": columns,
+            "equilibria": [_entry(solution, sign, beside) for solution in self.solutions],
+            "players": game.players,
+            "security": None,
+            "method": first and first.method,
+            "complete": self.candidate.complete,
+        }
+        if first is None:
+            return document
+        if isinstance(first, Equilibrium):
+            document["value"] = first.value and sign * first.value
+            document["security"] = first.security and [sign * level for level in first.security]
+        if not first.exact:
+            document |= {"exact": False, **dict(zip(("lower", "upper"), self.bounds(first)))}
+        document |= {name: first.details[name] for name in beside}
+        if first.component is None and any(first.unreached):
+            document["unreached"] = first.unreached
+        return document
 
     def summary(self) -> Row:
         """Give the answer's cells in an experiment's table `summary`."""
@@ -277,36 +303,8 @@ def _value_cells(lower: Fraction, upper: Fraction) -> Row:
 
 def _attributes_json(result: Result) -> Row:
     if all(isinstance(solution, StrategyPair) for solution in result.solutions):
-        return equilibria_json(result)
+        return result.equilibria_json()
     return result.solution.details | {"players": result.game.players, "method": result.candidate.method}
-
-
-def equilibria_json(result: Result[Game, StrategyPair], beside: tuple[str, ...] = ()) -> Row:
-    """Give the JSON of pairs of strategies. What a concept adds is in each entry, unless it is `beside`."""
-    game, sign = result.game, result.sign
-    first = result.solution if result.solutions else None
-    rows, columns = game.strategy_labels or (first and first.rows, first and first.columns)
-    document = {
-        "value": None,
-        "rows": rows,
-        "columns": columns,
-        "equilibria": [_entry(solution, sign, beside) for solution in result.solutions],
-        "players": game.players,
-        "security": None,
-        "method": first and first.method,
-        "complete": result.candidate.complete,
-    }
-    if first is None:
-        return document
-    if isinstance(first, Equilibrium):
-        document["value"] = first.value and sign * first.value
-        document["security"] = first.security and [sign * level for level in first.security]
-    if not first.exact:
-        document |= {"exact": False, **dict(zip(("lower", "upper"), result.bounds(first)))}
-    document |= {name: first.details[name] for name in beside}
-    if first.component is None and any(first.unreached):
-        document["unreached"] = first.unreached
-    return document
 
 
 def _entry(solution: StrategyPair, sign: int, beside: tuple[str, ...]) -> Row:

@@ -6,12 +6,11 @@ A mediator draws a cell and tells each player their own strategy, and neither ga
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.correlated import check_correlated
 from matrixgames.concepts import equilibrium
-from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result, require_size
+from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, amount, listing, paragraph, probability
@@ -86,6 +85,6 @@ CONCEPT = Concept(
     _check,
     Presentation(RECORDS, _blocks, _cells, summary=equilibrium.PAYOFFS, picks_one=True),
     kinds=("matrix",),
-    refuse=partial(require_size, strategies=STRATEGIES, cells=CELLS),
+    refuse=lambda outline, request: request.require_size(outline, STRATEGIES, CELLS),
     seconds=lambda usual, request: 30 * usual,
 )

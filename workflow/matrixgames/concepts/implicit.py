@@ -6,7 +6,7 @@ from functools import partial
 from matrixgames.checks import implicit
 from matrixgames.checks.candidate import Candidate
 from matrixgames.concepts import equilibrium
-from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result, equilibria_json
+from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Equilibrium, Status, answer
 from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, listing, probability, sentence
@@ -85,7 +85,7 @@ def _frame(result: Result[ImplicitGame, ImplicitSolution]) -> Iterator[Row]:
 
 def _json(result: Result[ImplicitGame, ImplicitSolution]) -> Row:
     names = dict(zip(SIDES, result.solution.game.strategy_labels or ()))
-    return equilibria_json(result, beside=("trusts", "proof")) | names
+    return result.equilibria_json(beside=("trusts", "proof")) | names
 
 
 def _summary(result: Result[ImplicitGame, ImplicitSolution]) -> Iterator[Row]:

@@ -24,15 +24,7 @@ from matrixgames.checks.logit import (
     negative_log_likelihood,
 )
 from matrixgames.concepts import equilibrium
-from matrixgames.concepts.concept import (
-    Chart,
-    Concept,
-    Presentation,
-    Records,
-    Request,
-    Result,
-    equilibria_json,
-)
+from matrixgames.concepts.concept import Chart, Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Otherwise, StrategyPair, answer
 from matrixgames.core import exact, limits, settings
 from matrixgames.core.errors import InputError, LimitError, quoted, unknown
@@ -226,7 +218,7 @@ def _summary(result: Result[MatrixGame, LogitEquilibrium]) -> Iterator[Row]:
 
 
 def _json(result: Result[MatrixGame, LogitEquilibrium]) -> Row:
-    document = equilibria_json(result, beside=tuple(result.solution.details))
+    document = result.equilibria_json(beside=tuple(result.solution.details))
     return document | ({"rationality": None} if result.solution.fit == "unbounded" else {})
 
 

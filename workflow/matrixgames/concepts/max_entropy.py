@@ -13,16 +13,7 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.checks.optimal_set import ERROR, advantages, check_entropy
 from matrixgames.concepts import equilibrium
-from matrixgames.concepts.concept import (
-    Chart,
-    Concept,
-    Presentation,
-    Records,
-    Request,
-    Result,
-    equilibria_json,
-    require_size,
-)
+from matrixgames.concepts.concept import Chart, Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Equilibrium, answer
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
@@ -51,7 +42,7 @@ _Result = Result[MatrixGame, MaxEntropy]
 
 def _refuse(outline: Outline, request: Request) -> None:
     equilibrium.require_constant_sum(outline.constant_sum, request)
-    require_size(outline, request, STRATEGIES, CELLS)
+    request.require_size(outline, STRATEGIES, CELLS)
 
 
 def _search(game: MatrixGame, request: Request) -> Candidate:
@@ -151,7 +142,7 @@ def _cells(record: Row, sign: int, known: list[str]) -> list[Part]:
 
 
 def _json(result: _Result) -> Row:
-    document = equilibria_json(result)
+    document = result.equilibria_json()
     document["equilibria"][0]["ratings"] = [
         {name: result.sign * rating for name, rating in ratings.items()}
         for ratings in result.solution.ratings

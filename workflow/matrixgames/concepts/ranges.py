@@ -2,22 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify
 from matrixgames.checks.optimal_set import Span, check_ranges
 from matrixgames.concepts import equilibrium
-from matrixgames.concepts.concept import (
-    Concept,
-    Presentation,
-    Records,
-    Request,
-    Result,
-    equilibria_json,
-    require_size,
-)
+from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import limits
 from matrixgames.documents.blocks import Block, briefly, caption, listing
@@ -40,7 +31,7 @@ class Ranges(Equilibrium):
 def _refuse(outline: Outline, request: Request) -> None:
     equilibrium.require_constant_sum(outline.constant_sum, request)
     if outline.kind == "matrix":
-        require_size(outline, request, ACTIONS, CELLS)
+        request.require_size(outline, ACTIONS, CELLS)
 
 
 def _form(game: ExplicitGame, request: Request) -> ExplicitGame:
@@ -138,7 +129,7 @@ CONCEPT = Concept(
     "Ranges over all optimal play",
     _search,
     _check,
-    Presentation(RECORDS, _blocks, _every_action, partial(equilibria_json, beside=("ranges",))),
+    Presentation(RECORDS, _blocks, _every_action, lambda result: result.equilibria_json(beside=("ranges",))),
     refuse=_refuse,
     form=_form,
     seconds=lambda usual, request: 30 * usual,

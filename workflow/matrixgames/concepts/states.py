@@ -12,15 +12,7 @@ from matrixgames.checks import states as checks
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.states import Proof
 from matrixgames.concepts import equilibrium
-from matrixgames.concepts.concept import (
-    Columns,
-    Concept,
-    Presentation,
-    Records,
-    Request,
-    Result,
-    equilibria_json,
-)
+from matrixgames.concepts.concept import Columns, Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Equilibrium, Otherwise, answer
 from matrixgames.core import exact
 from matrixgames.core.errors import CheckError
@@ -243,7 +235,7 @@ def _json(result: _Result) -> Row:
         behaviour=(answer.behaviour(0).by_name(), answer.behaviour(1).by_name()),
         values={name: answer.value(state) for state, name in enumerate(result.game.state_names)},
     )
-    return equilibria_json(replace(result, solutions=[named]))
+    return replace(result, solutions=[named]).equilibria_json()
 
 
 def _blocks(result: _Result) -> Iterator[Block]:

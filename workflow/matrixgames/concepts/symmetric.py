@@ -11,7 +11,7 @@ from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.nash import certify_equilibrium
 from matrixgames.checks.stability import best_responses, check_invader, check_stable
 from matrixgames.concepts import equilibrium
-from matrixgames.concepts.concept import Chart, Concept, Presentation, Records, Request, Result, require_size
+from matrixgames.concepts.concept import Chart, Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import StrategyPair, answer
 from matrixgames.core import settings
 from matrixgames.core.errors import CheckError, notice
@@ -47,7 +47,7 @@ class SymmetricEquilibrium(StrategyPair):
 
 def _refuse(outline: Outline, request: Request) -> None:
     require_square(outline.shape)
-    require_size(outline, request, STRATEGIES, STRATEGIES**2)
+    request.require_size(outline, STRATEGIES, STRATEGIES**2)
 
 
 def _search(game: MatrixGame, request: Request) -> Candidate:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from matrixgames.checks.candidate import Candidate
 from matrixgames.checks.dominance import Removal, check_rounds
-from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result, require_size
+from matrixgames.concepts.concept import Concept, Presentation, Records, Request, Result
 from matrixgames.concepts.solution import Otherwise, Solution, answer
 from matrixgames.core import settings
 from matrixgames.core.settings import Option
@@ -53,7 +53,7 @@ class Undominated(Solution):
 
 
 def _refuse(outline: Outline, request: Request) -> None:
-    require_size(outline, request, STRATEGIES, CELLS)
+    request.require_size(outline, STRATEGIES, CELLS)
 
 
 def _form(game: ExplicitGame, request: Request) -> MatrixGame:
