@@ -2,11 +2,14 @@
 
 import shutil
 
+import pyarrow.parquet as pq
 import pytest
 
 from helpers import DATA, run, table
 from matrixgames.pipeline import config
 from matrixgames.pipeline.store.folder import Folder
+from matrixgames.pipeline.verify import formulas
+from matrixgames.pipeline.verify.findings import Findings
 
 
 def copied(name, tmp_path):
@@ -61,3 +64,25 @@ def test_a_released_folder_runs_again_and_keeps_the_users_files(tmp_path, cli, n
         assert table(sample, f"{experiment}/summary")[columns].equals(summary[columns])
         assert Folder(sample / "results" / experiment).version == 4
     assert cli("verify", sample / "results")[0] == 0 and mine.read_text() == "mine"
+
+
+def test_format_3_holds_with_regions_and_a_trees_formulas(cli):
+    output = "poker: 2 checked, all hold\nstrip: 4 checked, all hold\n"
+    assert cli("verify", DATA / "format-3-formulas/results")[:2] == (0, output)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "bounds", "message"),
+    [
+        ({"bet": ["0", "2"]}, {}, "not the span of the config's values"),
+        ({"bet": ["0", "3"]}, {"lower_exact": "5", "upper_exact": "5"}, "which is not the stored value"),
+    ],
+)
+def test_formulas_are_held_against_the_config_and_the_summary(tmp_path, parameters, bounds, message):
+    folder = Folder(copied("format-3-formulas", tmp_path) / "results/poker")
+    folder.experiment["parameters"] = parameters
+    summary = folder.table("summary")
+    rows = [row | bounds for row in summary.to_pylist()]
+    pq.write_table(summary.from_pylist(rows, summary.schema), folder.file("summary"))
+    formulas.check(folder, list(folder.games()), None, findings := Findings("poker"))
+    assert message in findings.faults[0]

@@ -27,7 +27,7 @@ class _TextLoader(yaml.SafeLoader):
 
 
 for _kind in ("bool", "int", "float", "timestamp"):
-    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", _TextLoader.construct_scalar)
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda _, node: node.value)
 
 
 def config(parsed: Mapping[str, object], config_files: Sequence[Path] = ()) -> dict[str, Text]:

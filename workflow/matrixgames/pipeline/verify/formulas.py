@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from matrixgames.checks import claims
 from matrixgames.core import exact
-from matrixgames.core.errors import CheckError, InputError
+from matrixgames.core.errors import CheckError, at
 from matrixgames.documents.display import Row
 from matrixgames.games.templates import storing
 from matrixgames.games.templates.generated import distance
@@ -73,10 +73,8 @@ def _hold_against(
     experiment: Experiment, entry: Entry, proved: Formulas, case: Case, stored: StoredGame, row: Row
 ) -> None:
     values, game = dict(zip(proved.names, spans.point(experiment, case))), stored.game()
-    try:
+    with at(case.key):
         solved = proved.at(**values)
-    except InputError as error:
-        raise CheckError(f"{case.key}: {error}") from None
     # A generator's floats may have rounded the stored game, and so its value.
     rounding = distance(entry.template, values, entry.template.at(values), game)
     if rounding is None:
