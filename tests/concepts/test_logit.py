@@ -162,3 +162,10 @@ def test_at_the_prompt(cli, saved):
     assert status == 0 and json.loads(text)["equilibria"][0]["row"] == pytest.approx([0.2, 0.8])
     text = cli("solve", path, "--concept", "logit", "--observed", "0,8", "0,7", "--json")[1]
     assert json.loads(text)["rationality"] is None
+
+
+def test_counts_by_label_at_the_prompt(cli, saved):
+    solve = "solve", saved(",Left,Right\nUp,9,0\nDown,0,1\n"), "--concept", "logit", "--observed"
+    in_order = cli(*solve, "38,62", "0,70")
+    assert in_order[0] == 0 and cli(*solve, "Down=62,Up=38", "Right=70") == in_order
+    assert "repeated" in cli(*solve, "Up=62,Up=38", "30,70")[2]

@@ -232,3 +232,15 @@ def test_a_time_limit_gives_the_equilibria_so_far():
     equilibria = mg.equilibria(np.eye(24, dtype=int), concept="symmetric", time_limit=1)
     assert equilibria and not equilibria.complete
     assert "INCOMPLETE" in str(equilibria._repr_html_())
+
+
+@pytest.mark.parametrize(
+    "A", [[[-2, 4, -2], [0, 2, 2], [-2, 2, 2]], *np.random.default_rng(0).integers(-1, 2, (4, 3, 3))]
+)
+def test_trajectories_stay_in_the_triangle(A):
+    scene = diagrams.phase_portrait(listed(A)[0].game, [])
+    x, y = np.array(
+        [point for shape in scene.shapes if getattr(shape, "colour", "") == "first" for point in shape.points]
+    ).T
+    arrowhead = 8
+    assert (y < arrowhead).all() and (-y < 3**0.5 * np.minimum(x, diagrams.SIDE - x) + arrowhead).all()

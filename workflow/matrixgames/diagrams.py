@@ -1,7 +1,7 @@
-"""The phase portrait of the replicator dynamics of a symmetric game, on a line or a triangle.
+"""The diagrams of the textbooks' methods, each laid out as a `Scene`.
 
-The share x[i] of a strategy changes at the rate x[i] ((A x)[i] - x A x) (Taylor and Jonker, 1978). The rest
-points and their stability are exact. The trajectories between them are drawn in floats.
+They are a chart of curves, the envelope of the graphical method, the best-response diagram of a 2 x 2 game,
+and the phase portrait of the replicator dynamics.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -276,6 +276,11 @@ def _key(game: MatrixGame, paths: Sequence[Sequence[Corner]], x: float, label: L
         y -= text.height + 6
 
 
+# The phase portrait of the replicator dynamics of a symmetric game, on a line or a triangle.
+#
+# The share x[i] of a strategy changes at the rate x[i] ((A x)[i] - x A x) (Taylor and Jonker, 1978). The rest
+# points and their stability are exact. The trajectories between them are drawn in floats.
+
 SIDE = 220
 CORNERS = np.array([(0, 0), (SIDE, 0), (SIDE / 2, -SIDE * sqrt(3) / 2)])
 STEP, SPACING, LONGEST = 1.5, 13, 700  # of trajectories: points in a step and between two, and the most steps
@@ -386,7 +391,7 @@ def _trajectory(A: np.ndarray, start: np.ndarray) -> np.ndarray:
     """Follow the dynamics by Kutta's third-order method, to a rest point or an edge, or round an orbit."""
 
     def step(x: np.ndarray) -> np.ndarray:
-        change = velocity(A, x)
+        change = velocity(A, x / x.sum())  # off the simplex, rounding errors would grow
         speed = hypot(*change @ CORNERS)
         return change * STEP / speed if speed > 1e-12 else 0 * change
 
@@ -397,7 +402,8 @@ def _trajectory(A: np.ndarray, start: np.ndarray) -> np.ndarray:
         third = step(x - first + 2 * second)
         if first @ third <= 0:  # it has come to a rest point
             break
-        path.append(x := x + (first + 4 * second + third) / 6)
+        x = np.maximum(x + (first + 4 * second + third) / 6, 0)
+        path.append(x := x / x.sum())
         if len(path) > 8 and hypot(*(x - start) @ CORNERS) < STEP * 0.6:
             path.append(start)
             break

@@ -35,8 +35,8 @@ from matrixgames.parametric.result import Formulas
 # A map of regions in the plane of the first two parameters.
 #
 # The formulas are evaluated in floats on a fine grid of pixels. An *area* is a part of the plane in which the
-# same regions or outcomes hold. It is given by a *margin*: a function that is positive just inside it, so that
-# its contour at zero is the boundary.
+# same regions or outcomes hold. It is given by a *margin*: a function that is positive just inside it, so
+# that its contour at zero is the boundary.
 
 # Regions and formulas in floats, on a fine grid in the plane of the first two parameters.
 

@@ -33,6 +33,7 @@ from matrixgames.documents.blocks import Block, listing, paragraph, sentence
 from matrixgames.documents.display import Row
 from matrixgames.documents.lines import line
 from matrixgames.games.choices import Outline
+from matrixgames.games.given import split_entries
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.matrices.payoffs import Payoffs, magnitude
 
@@ -73,9 +74,11 @@ class LogitEquilibrium(StrategyPair):
 
 
 def _read_counts(given: object) -> list[list[float] | dict[str, float]]:
-    """Read both players' counts. At the prompt each player's are one word, with commas."""
+    """Read both players' counts. At the prompt each player's are one word: 62,38 or Up=62,Down=38."""
     words = list(given) if settings.is_list(given) else []
-    sides = [word.split(",") if isinstance(word, str) and "," in word else word for word in words]
+    sides = [
+        split_entries(word) if isinstance(word, str) and {",", "="} & {*word} else word for word in words
+    ]
     if len(sides) != 2 or not all(settings.is_list(side) or isinstance(side, Mapping) for side in sides):
         raise InputError(f"must be two lists of counts, one for each player, not {quoted(given)}")
     return list(map(_read_side, sides))
@@ -248,7 +251,7 @@ CONCEPT = Concept(
         "observed": Option(
             _read_counts,
             None,
-            "fit the rationality to each player's counts, such as 67,61 47,81",
+            "fit the rationality to each player's counts, such as 67,61 47,81 or Up=67,Down=61 47,81",
             "ROWS COLUMNS",
         ),
     },

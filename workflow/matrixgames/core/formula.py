@@ -1,6 +1,6 @@
 """The expression tree of payoffs in parameters, such as a cell `2*cost - 1` or what a generator computes.
 
-`arithmetic` parses text into a `Formula`, `printer` prints one, and `evaluate` computes its value.
+`parse` turns text into a `Formula`, `printer` prints one, and `evaluate` computes its value.
 """
 
 import operator

@@ -1,4 +1,7 @@
-"""Readers of one setting, as a config, a flag or a keyword gives it. Each also accepts what it returns."""
+"""Options, and the readers of their values as a config, a flag or a keyword gives them.
+
+Each reader also accepts what it returns.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A picture as a list of shapes, in points, with y running down the page. `images` or `tikz` draws it."""
+"""A picture as a list of shapes, in points, with y running downwards. `images` or `to_tikz` draws it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

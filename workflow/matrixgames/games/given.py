@@ -160,7 +160,7 @@ def _behaviour(given: object) -> dict[str, Mix]:
 
 def _mix(given: Any) -> Mix:
     if isinstance(given, str):
-        given = _split(given)
+        given = split_entries(given)
     if isinstance(given, Mapping) or (
         hasattr(given, "keys") and all(isinstance(k, str) for k in given.index)
     ):
@@ -171,7 +171,7 @@ def _mix(given: Any) -> Mix:
     return _probabilities(list(given))
 
 
-def _split(text: str) -> list[str] | Mapping[str, object]:
+def split_entries(text: str) -> list[str] | Mapping[str, object]:
     """Split `1/2,1/2`, `0,5; 0,5` or `Rock=1/2, Paper=1/2`. Other text names a pure strategy."""
     inner = text.strip().lstrip("[(").rstrip("])")
     parts = inner.replace(",", ".").split(";") if ";" in inner else inner.split(",")

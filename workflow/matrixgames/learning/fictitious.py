@@ -29,9 +29,9 @@ from matrixgames.runtime.compiled import compiled, is_worth_loading
 
 # The loop of fictitious play on a matrix. It runs compiled on machine integers, and as it is on Python's.
 #
-# Play stays at one pair of strategies for ever longer streaks. If a rival strategy trails by `lead`, and gains
-# `closing` more in each play, the streak ends within lead // closing + 1 plays. So the loop jumps over each
-# streak at once, and gives the same counts as a loop over single plays.
+# Play stays at one pair of strategies for ever longer streaks. If a rival strategy trails by `lead`, and
+# gains `closing` more in each play, the streak ends within lead // closing + 1 plays. So the loop jumps over
+# each streak at once, and gives the same counts as a loop over single plays.
 
 LOWEST, HIGHEST, DRAWN = range(3)  # the rules for ties, in the order of `run.TIES`
 EXACT = -1  # the margin of totals from which no bits are left out
@@ -137,6 +137,8 @@ def _is_sure(player: Player, best: int, against: int, plays: int) -> bool:
 
 HELPERS = (_add_plays, _break_tie, _streak_length, _is_sure)
 
+
+# The runs, on a matrix and on a tree.
 
 WORK_SECONDS = 1.7e-4  # what Python takes, for each strategy and each unit of the square root of the plays
 BITS = 59  # for what a batch can add to a total; the rest of a word is for leads between totals

@@ -1,6 +1,6 @@
-"""A user's own dynamic: a generator function `rule(actions, rng, **options)`, run at each information set.
+"""The rules by which a player learns in self-play: regret matching, exponential weights, and a user's own.
 
-It yields a mixed strategy, and is sent each action's payoff against the other player's strategy.
+Each is a generator, as self_play.py describes. To add one, copy `plain_rule` and list it in registry.py.
 """
 
 import inspect
@@ -30,8 +30,8 @@ from matrixgames.learning.self_play import (
 
 # Regret matching, and the variants of counterfactual regret minimisation (CFR).
 #
-# Let r be the regrets of the last iteration: how much more each action would have gained than the player's own
-# mixture. A rule keeps cumulative regrets R, and plays in proportion to their positive part [R]+.
+# Let r be the regrets of the last iteration: how much more each action would have gained than the player's
+# own mixture. A rule keeps cumulative regrets R, and plays in proportion to their positive part [R]+.
 #
 #     plain        R <- R + r                   Hart and Mas-Colell (2000)
 #     plus         R <- [R + r]+                Tammelin (2014)
@@ -187,6 +187,10 @@ def _exponentials(scores: np.ndarray) -> np.ndarray:
     """Return the exponentials of the scores, over a common factor that keeps them finite."""
     return np.exp(scores - scores[scores.argmax()])
 
+
+# A user's own dynamic: a generator function `rule(actions, rng, **options)`, run at each information set.
+#
+# It yields a mixed strategy, and is sent each action's payoff against the other player's strategy.
 
 TOLERANCE = 1e-6  # by which a strategy's probabilities may miss 1
 

@@ -200,6 +200,8 @@ def _deepest_first(decision_points: Sequence[DecisionPoint]) -> np.ndarray:
     return np.array(rows, dtype=np.uint32).reshape(-1, 3)
 
 
+# The learners.
+
 SLICE = 100_000  # iterations times actions, between reports of progress
 
 

@@ -149,6 +149,8 @@ def _two_sided(name: str, lower: Bound, upper: Bound) -> Formula:
     return statement(lower.value, above, parameter(name), below, upper.value)
 
 
+# The passages and the notes.
+
 POINTS_NAMED = 5  # of those at which the game is undefined
 OUTCOME = "Nash outcome"
 INCOMPLETE = "This list may be incomplete: the search could not rule out further regions."

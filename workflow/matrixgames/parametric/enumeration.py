@@ -1,7 +1,6 @@
-"""Every region of extreme equilibria of a general-sum game in several parameters.
+"""Every extreme equilibrium of a general-sum game in parameters, by trying every pair of supports.
 
-Each pair of complementary vertices is an equilibrium where its minors have the right signs. A point of each
-cell of those minors shows whether there is such a place, and gives its inequalities. No game is solved.
+`branches` lists them for one parameter, and `every_region` for several.
 """
 
 import math
@@ -29,9 +28,9 @@ from matrixgames.runtime import progress
 
 # Support enumeration for a general-sum game whose payoffs are polynomials.
 #
-# An extreme equilibrium is a pair of vertices of the players' best-response polytopes, in which each plays only
-# best responses to the other. A vertex has a basis: k of the player's strategies, and k responses that they
-# make tie. By Cramer's rule, each of its probabilities and slacks is a minor of the opponent's payoffs,
+# An extreme equilibrium is a pair of vertices of the players' best-response polytopes, in which each plays
+# only best responses to the other. A vertex has a basis: k of the player's strategies, and k responses that
+# they make tie. By Cramer's rule, each of its probabilities and slacks is a minor of the opponent's payoffs,
 # bordered with ones, over the sum of the probabilities' minors. So it is feasible where all of these minors
 # have one sign. Every basis is tried, so none is missed, however small the set on which it is feasible.
 
@@ -173,6 +172,11 @@ def _drafts(game: SymbolicGame, within: Interval) -> Iterator[PieceDraft]:
                 for interval in nonnegative(required.nonnegative, side):
                     yield PieceDraft(interval, game, mixes, required.payoffs)
 
+
+# Every region of extreme equilibria of a general-sum game in several parameters.
+#
+# Each pair of complementary vertices is an equilibrium where its minors have the right signs. A point of each
+# cell of those minors shows whether there is such a place, and gives its inequalities. No game is solved.
 
 MOST_BASES_FOR_REGIONS = 13_000  # enough for 8 x 8
 # For two, three or more parameters: into how many steps the grid cuts each range.

@@ -3,7 +3,7 @@
 | | one parameter | several |
 |---|---|---|
 | constant-sum | `pieces` | solves on a grid and between the boundaries, below |
-| general-sum | `branches` | `regions`, and past its limits the same solves |
+| general-sum | `branches` | `every_region`, and past its limits the same solves |
 """
 
 import random
@@ -121,6 +121,8 @@ def _is_equilibrium(draft: PieceDraft, mixes: Mixes) -> bool:
 def _complexity(mix: Mix) -> tuple[int, int]:
     return sum(p.degree for p in mix), sum(map(bool, mix))
 
+
+# The choice of method, and the regions in several parameters.
 
 MOST_PARAMETERS = 10
 WITNESSES = 1_000  # points that may show, with no search for a proof, that a condition is needed

@@ -1,4 +1,7 @@
-"""Iterated dominance as one would do it by hand: pure before mixed, strict before weak, in round numbers."""
+"""Iterated dominance as one would do it by hand, and a tree's normal form cut down by it to fit a page.
+
+Pure dominance comes before mixed and strict before weak, and a mixture is in round numbers if it can be.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -178,13 +181,13 @@ def shown_form(tree: GameTree) -> NormalForm | None:
         return None
     original = normal_form(tree)
     full = Reduction(original) if fits(original.shape) else removed(original, weak=True)
-    for rounds in range(full.rounds + 1):
-        reduction = full.before(rounds + 1)
+    for number in range(full.rounds + 1):
+        reduction = full.before(number + 1)
         if fits((game := reduction.game).shape):
             rows, columns = (_labels(tree, player, names(game, player)) for player in (0, 1))
             everything = [pure_strategies(tree, player) for player in (0, 1)]
             kept = [[everything[player][k] for k in reduction.kept(player)] for player in (0, 1)]
-            return NormalForm(replace(game, row_labels=rows, column_labels=columns), kept, rounds)
+            return NormalForm(replace(game, row_labels=rows, column_labels=columns), kept, number)
     return None
 
 

@@ -1,4 +1,7 @@
-"""A game in normal form: its statement, and the steps that suit it."""
+"""A game in normal form: its statement, the steps of a general-sum game, and tables of fictitious play.
+
+`worked` makes the exercise. zero_sum.py has the steps of a constant-sum game.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -213,6 +216,8 @@ def general_sum_check(game: MatrixGame, equilibria: Sequence[Equilibrium]) -> It
             rows.append([f"in E{number}", *map(marked, map(payoff_numerals(game), payoffs), profile[player])])
         yield table([say("payoff to {}", game.players[player]), *names(game, player)], rows)
 
+
+# The exercise.
 
 Worked = tuple[Exercise, MatrixGame | None]  # with the table that its steps show, if they show one
 

@@ -1,4 +1,4 @@
-"""The graphical method, for a game in which one player has two strategies."""
+"""The steps that find a mixed strategy: the equations of indifference, and the graphical method."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -116,6 +116,9 @@ def _several_unknowns(
     values = [say("${} = {}$", unknowns[k], profile[mixer][k]) for k in mixed]
     level = expected(game, opponent, profile[mixer])[tied[0]]
     yield paragraph("These hold for {}.", listed([*values, say("${} = {}$", common, write(level))]))
+
+
+# The graphical method, for a game in which one player has two strategies.
 
 
 def graphical(game: MatrixGame, profile: Profile, letters: Letters, with_dominated: bool) -> Iterator[Block]:

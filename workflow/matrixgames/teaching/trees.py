@@ -1,4 +1,7 @@
-"""The steps for a game tree, chosen by what its players see and remember."""
+"""The steps for a game tree: backward induction, beliefs, empty threats, and the solution with its check.
+
+`worked` chooses among them, by what the players see and remember.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -228,6 +231,9 @@ def _mistakes(tree: GameTree, profile: Profile) -> list[Mistake]:
                 mistakes += [] if is_dash else [Mistake(index, worst, worths)]
         values[index] = [sum(map(mul, mix, worths), Fraction()) for worths in by_player]
     return mistakes
+
+
+# The exercise, whose steps suit what the players see and remember.
 
 
 def worked(game: GameTree, letters: Letters) -> matrices.Worked | None:

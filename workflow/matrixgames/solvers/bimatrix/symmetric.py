@@ -13,6 +13,7 @@ games".
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -39,12 +40,23 @@ def symmetric_equilibria(game: MatrixGame) -> Iterator[Strategy]:
     size, kept, seen = game.shape[0], _undominated(game.A.numerators), set()
     slacks = [size + i for i in kept]
     polytope = Tableau.at_origin(game.A.block(kept, kept).positive().tolist(), kept, slacks, [1] * len(kept))
-    for face in _complementary_faces(polytope, size):
-        for vertex in reverse_search.descendants(face):
-            labels = reverse_search.positive_labels(vertex)
-            if labels[0] < size and labels not in seen:  # the origin has only slacks
-                seen.add(labels)
-                yield vertex.mix(range(size))
+    vertices = chain.from_iterable(map(reverse_search.descendants, _complementary_faces(polytope, size)))
+    for vertex in chain([_end_of_path(polytope, size)], vertices):
+        labels = reverse_search.positive_labels(vertex)
+        if labels[0] < size and labels not in seen:  # the origin has only slacks
+            seen.add(labels)
+            yield vertex.mix(range(size))
+
+
+def _end_of_path(origin: Tableau, size: int) -> Tableau:
+    """Find a first equilibrium quickly, by the complementary pivots of Lemke and Howson."""
+    tableau, entering = origin, origin.nonbasic[0]
+    while True:
+        s = tableau.nonbasic.index(entering)
+        tableau = tableau.pivot(tableau.leaving(s), s)
+        if tableau.nonbasic[s] % size == origin.nonbasic[0]:
+            return tableau
+        entering = (tableau.nonbasic[s] + size) % (2 * size)
 
 
 def _undominated(A: np.ndarray) -> list[int]:
