@@ -40,10 +40,11 @@ def linear_solver(chain: Transitions) -> Callable[[np.ndarray], np.ndarray]:
     entries = np.concatenate([np.ones(size), -chain.weights[goes_on].astype(float)])
     system = sparse.csc_array((entries, (rows, columns)), shape=(size, size))
     factors: list[Any] = []
+    # Where play mixes quickly the factors are dense, but an iteration ends soon.
+    may_fill_in = size > FACTORED and _bandwidth(graph) > BANDWIDTH
 
     def solve(rewards: np.ndarray) -> np.ndarray:
-        # Where play mixes quickly the factors are dense, but an iteration ends soon.
-        if size > FACTORED and not factors:
+        if may_fill_in and not factors:
             scale = abs(rewards).max() or 1.0
             values, failure = bicgstab(system, rewards / scale, rtol=1e-12, maxiter=300)
             if not failure:

@@ -22,6 +22,7 @@ NOISE = 2.0**-49  # as a share of a cell's size: what rounding alone may change 
 SIMPLEX_NOISE = 4  # times as much, in a state where both players choose
 COMPILED_BRANCHES = 150_000  # a game with fewer is solved sooner than the value iteration is compiled
 LOOK_AHEAD = 60  # steps of value iteration, which take about as long as one linear system
+SETTLING = 0.95  # they are repeated if they leave no more than this share of the unsettled states
 LEAST_GAIN, LEAST_PIVOT = 1e-15, 1e-11  # in the simplex method, as shares of the range of the payoffs
 
 
@@ -39,8 +40,6 @@ class Floats:
             return value_iteration.bounds(game, (self.unit, COST, NOISE), self.secure)
         states = np.arange(len(game.graph))
         lower = np.zeros(len(states))
-        if not game.graph.is_simultaneous.any():
-            lower = self.look_ahead(game, lower)
         row_mix = self.secure(game, states, 0, lower)
         column_mix = self.secure(game, states, 1, upper := lower.copy())
         return Proof((lower, upper), (row_mix, column_mix))
@@ -60,7 +59,8 @@ class Floats:
                 return play.mixes[player]
             rewards = costly.rewards - 2 * sign * play.tolerance[part.graph.cell_states]
             component = replace(costly, rewards=rewards).closed(states, bounds)
-            bounds[states] = iterate(component, bounds[states], self)
+            guess = self.look_ahead(component, bounds[states])
+            bounds[states] = iterate(component, guess, self)
         raise NoConvergence
 
     def array(self, integers: np.ndarray) -> np.ndarray:
@@ -94,11 +94,21 @@ class Floats:
         return NOISE * np.where(graph.is_simultaneous, SIMPLEX_NOISE, 1) * sizes
 
     def look_ahead(self, game: Transitions, values: np.ndarray) -> np.ndarray:
+        if game.graph.is_simultaneous.any():
+            return values
         signs = np.where(game.graph.shapes[:, 0] > 1, 1.0, -1.0)  # for the player who chooses
         cell_signs, starts = signs[game.graph.cell_states], game.graph.cell_starts[:-1]
-        for _ in range(min(LOOK_AHEAD, len(values))):
-            values = signs * np.maximum.reduceat(cell_signs * game.cell_values(values), starts)
-        return values
+        unsettled = len(values)
+        while True:
+            for _ in range(min(LOOK_AHEAD, len(values))):
+                earlier = values
+                values = signs * np.maximum.reduceat(cell_signs * game.cell_values(values), starts)
+                if not (moved := np.count_nonzero(values != earlier)):
+                    return values
+            # Where there are few cycles, the states settle one layer after another, and it pays to go on.
+            if moved > SETTLING * unsettled:
+                return values
+            unsettled = moved
 
 
 def _simplex(matrices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

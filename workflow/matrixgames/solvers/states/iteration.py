@@ -56,7 +56,7 @@ class Arithmetic(Protocol):
         """Return for each state the largest difference in its value that counts as none."""
 
     def look_ahead(self, game: Transitions, values: np.ndarray) -> np.ndarray:
-        """Apply Shapley's operator to a game of turns as often as is cheap, which may be never."""
+        """Apply Shapley's operator as often as is cheap, which may be never."""
 
 
 def best_play(game: Transitions, values: np.ndarray, numbers: Arithmetic) -> Play:
