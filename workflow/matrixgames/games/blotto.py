@@ -116,7 +116,7 @@ class BlottoGame(ImplicitGame):
         """Return the worth of the fields won less that of the fields lost, for each pair of splits."""
         if len(rows) > len(columns):
             return -self.payoffs_of_splits(columns, rows).T
-        numerators = np.zeros((len(rows), len(columns)), dtype=self._integer_type(1))
+        numerators: np.ndarray = np.zeros((len(rows), len(columns)), dtype=self._integer_type(1))
         for group, weight in self._weighted_groups():
             # lead[i, t] is the group's fields that row i wins, less those that it loses, against t troops.
             lead = np.sign(rows[:, group, None] - np.arange(max(self.troops) + 1)).sum(axis=1)

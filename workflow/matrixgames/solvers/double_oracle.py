@@ -120,7 +120,8 @@ class _Pool:
         """Find a best response to the opponent's mix, and keep that mix if it is their safest so far."""
         opponent = 1 - player
         if listed := self.game.listed(player):
-            totals = sum(mix[k] * self._payoffs_of_list(player, listed, k) for k in np.flatnonzero(mix))
+            support = np.flatnonzero(mix).tolist()
+            totals = sum(mix[k] * self._payoffs_of_list(player, listed, k) for k in support)
             response = self.position(player, listed[int(np.argmax(totals))])
         else:
             response = self.position(player, self.game.best_response(player, self._named(opponent, mix)))
@@ -167,7 +168,7 @@ class _Pool:
         for player in [SIDES.index(side) for side in self.game.trusts] * PROBES:
             opponent = 1 - player
             listed = self.game.listed(opponent) or self.strategies[opponent]
-            drawn = self.position(opponent, listed[random.integers(len(listed))])
+            drawn = self.position(opponent, listed[int(random.integers(len(listed)))])
             self.best_response(player, self._pure(opponent, drawn))
             self.best_response(player, random.dirichlet(np.ones(len(self.strategies[opponent]))))
 
