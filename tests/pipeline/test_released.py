@@ -1,5 +1,6 @@
 """Samples of the released formats with every concept and kind of game. They must open as they are."""
 
+import os
 import shutil
 
 import pyarrow.parquet as pq
@@ -57,6 +58,11 @@ def test_a_released_folder_runs_again_and_keeps_the_users_files(tmp_path, cli, n
     old = {experiment: table(sample, f"{experiment}/summary") for experiment in experiments}
     mine = sample / "results/tree/games.csv"
     mine.write_text("mine")
+    edited, plot = sample / "results/tree/summary.tex", sample / "results/tree/figures/kinds.svg"
+    plot.parent.mkdir(exist_ok=True)
+    for path in (edited, plot):
+        path.write_text("mine")
+    os.utime(edited.with_suffix(".parquet"), (1e9, 1e9))
     no_figures = ", ".join(f"{experiment}: {{figures: []}}" for experiment in experiments)
     run(sample, "config.yaml", "--config", f"experiments={{{no_figures}}}")
     for experiment, summary in old.items():
@@ -64,6 +70,7 @@ def test_a_released_folder_runs_again_and_keeps_the_users_files(tmp_path, cli, n
         assert table(sample, f"{experiment}/summary")[columns].equals(summary[columns])
         assert Folder(sample / "results" / experiment).version == 4
     assert cli("verify", sample / "results")[0] == 0 and mine.read_text() == "mine"
+    assert edited.with_suffix(".edited.tex").read_text() == plot.read_text() == "mine"
 
 
 def test_format_3_holds_with_regions_and_a_trees_formulas(cli):

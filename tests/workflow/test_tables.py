@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 FILES = {
     "g.csv": "item,0\n0,1\n",
-    "t.csv": "item,value,value_corrected,status\n1,50%,,exact\n2,0.76,0.67,\n3,4/5,,\n",
+    "t.csv": "item,value,value_corrected,status\n1,50%,,exact\n2,0.8,0.67,\n3,4/5,,\n",
     "sexes.csv": ',opera,match\nopera,"2, 1","0, 0"\nmatch,"0, 0","1, 2"\n',
     "mixed.csv": "player,opera,match\n1,0.67,0.33\n2,0.33,0.67\n",
     "neither.csv": "player,opera,boxing\n1,0.5,0\n",
@@ -37,6 +37,9 @@ experiments:
     headings: {item: '=1+1 <b>&50% $x_$ \input', k: '#k'}
     tables:
       cross: {from: measures, columns: k, values: v, digits: 2, figure: map, caption: "A\n\\bye <i>}"}
+      mixed: {from: measures, where: {k: 2, value: 2/3}, rows: value, values: [v, status]}
+      named: {from: strategies, where: {player: Row, probability: 1/3}, rows: [item, strategy], values: value}
+      numbered: {from: nash, where: {player: 2, item: 2}, rows: strategy}
       wrong: {from: measures, values: w, figure: lines}
   sexes:
     file: sexes.csv
@@ -105,6 +108,15 @@ def test_another_equilibrium_is_equivalent_and_nothing_else_is(built):
     assert statuses == {"summary": {"equivalent"}, "mixed": {"equivalent"}, "neither": {"mismatch"}}
     assert "there is no column with strategy=boxing" in (built / "output.txt").read_text()
     assert list(table(built, "morra/published").status) == ["mismatch", "mismatch", "match"]
+
+
+def test_any_table_has_the_summarys_columns_exact_labels_and_players_by_name_or_number(built):
+    def rows(name):
+        return (built / f"results/e/tables/{name}.csv").read_text().splitlines()[1:]
+
+    assert rows("mixed") == ["2/3,4/3,exact"]
+    assert rows("named") == ["2,1,2/3"]
+    assert rows("numbered") == ["1,1/3", "2,2/3"]
 
 
 def test_wide_bounds_leave_a_figure_undecided(built):

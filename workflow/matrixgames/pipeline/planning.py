@@ -187,7 +187,7 @@ def _checked_manifest(study: Study, name: str) -> Manifest:
     if not records.records and any(folder.glob("*.parquet")):
         from matrixgames.pipeline.store.folder import Folder  # here, since it loads pyarrow
 
-        records.records["earlier run"] = Record(files=dict.fromkeys(Folder(folder).written_files()))
+        records.records["earlier run"] = Record(files=Folder(folder).written_files())
     planned = [*targets.fixed_files(), *itertools.chain(*study.optional_files[name].values())]
     for path in records.foreign(folder / file for file in planned):
         raise manifest.in_the_way(path)

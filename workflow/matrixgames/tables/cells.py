@@ -49,7 +49,9 @@ def cell_of(record: Record, column: str) -> Cell:
         return exact.from_text(stored)
     if isinstance(stored, float) and math.isnan(stored):
         return None
-    is_number = type(stored) in (int, Fraction) or (isinstance(stored, float) and math.isfinite(stored))
+    is_number = type(stored) in (int, Fraction, Bounds) or (
+        isinstance(stored, float) and math.isfinite(stored)
+    )
     return stored if is_number or stored is None else in_full(stored)  # type: ignore[return-value]
 
 
@@ -113,6 +115,11 @@ def rounded(number: Fraction, places: int, to_whole: Callable[[Fraction], int] |
 def label(key: object) -> str:
     """Write what names a row or a column. A parameter's 1/2 is 0.5, as in every rendered table."""
     return exact.as_typed(key) if isinstance(key, Fraction) else in_full(key)
+
+
+def label_in(record: Record, column: str) -> str:
+    """Write a record's entry as a label: as the exact number, where that is stored beside a float."""
+    return label(cell_of(record, column) if record.get(f"{column}_exact") else record.get(column))
 
 
 def meaning(text: str) -> Fraction | str:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from matrixgames.core import limits, settings
 from matrixgames.core.errors import InputError, at, quoted, unknown
-from matrixgames.tables.cells import Labels, Record, label
+from matrixgames.tables.cells import Labels, Record, label, label_in
 
 MOST_CELLS = 100_000
 MOST_DIGITS = 50
@@ -128,8 +128,8 @@ def kept(records: Sequence[Record], where: Mapping[str, Sequence[str]]) -> Seque
     matching = records
     for name, typed in where.items():
         with at("where"), at(name):
-            wanted = set(map(Labels(label(record.get(name)) for record in records).named, typed))
-        matching = [record for record in matching if label(record.get(name)) in wanted]
+            wanted = set(map(Labels(label_in(record, name) for record in records).named, typed))
+        matching = [record for record in matching if label_in(record, name) in wanted]
     if not matching:
         raise InputError("nothing has all the values under `where`" if records else "there are no records")
     return matching

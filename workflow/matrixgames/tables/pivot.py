@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.tables import keys as table_keys
-from matrixgames.tables.cells import Bounds, Cell, Record, bounds_of, cell_of, label, meaning, shown
+from matrixgames.tables.cells import Bounds, Cell, Record, bounds_of, cell_of, label_in, meaning, shown
 from matrixgames.tables.keys import TableKeys
 
 _AGGREGATES: dict[str, Callable[[list[Fraction]], Fraction]] = {
@@ -73,7 +73,7 @@ def pivot(records: Iterable[Record], keys: TableKeys) -> Pivot:
     for levels, names in zip(sides, (keys.rows, keys.columns)):
         frame[levels[0]] = 0
         for level, name in zip(levels[1:], names):
-            labels = [label(record.get(name)) for record in kept]
+            labels = [label_in(record, name) for record in kept]
             frame[level] = pandas.Categorical(labels, _in_order(labels))
     table_keys.require_size(*(len(frame[side].drop_duplicates()) for side in sides), len(keys.values))
     groups = frame.groupby([*sides[0], *sides[1]], observed=True)[_POSITION].agg(list)

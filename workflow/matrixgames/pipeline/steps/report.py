@@ -72,11 +72,11 @@ class Section:
 
 
 def run(job: Job) -> None:
+    """Write the page, and the list of faults that decides the run's exit status."""
     summaries, comparison = job.inputs["summaries"], job.inputs["comparison"]
     left_out = targets.left_out(job.results, [path.parent.name for path in summaries], bool(comparison))
     page, faults = job.out / "report.html", job.out / ".work" / "faults.json"
     faults.parent.mkdir()
-    """Write the page, and the list of faults that decides the run's exit status."""
     experiments = [_experiment(path.parent) for path in summaries]
     compared = list(parquet.rows_of_all(comparison))
     papers = [_paper(paper, path.parent, compared) for path in comparison for paper in catalogue.PAPERS]
@@ -123,17 +123,8 @@ def _mismatches(where: str, compared: Iterable[Row]) -> Iterator[str]:
     for row in compared:
         if row["status"] in FAILING:
             table = None if row.get("table") == requested.SUMMARY else row.get("table")
-            place = ", ".join(
-                filter(
-                    None,
-                    [
-                        where,
-                        row.get("case"),
-                        table,
-                        row["item"],
-                    ],
-                )
-            )
+            case = None if row.get("case") == "single" else row.get("case")  # it has no parameters
+            place = ", ".join(filter(None, [where, case, table, row["item"]]))
             figures = f"printed {row['published']}, computed {row['computed'] or 'nothing'}"
             yield f"{row['status']}: {place}: {figures}" + (f" ({row['note']})" if row.get("note") else "")
 

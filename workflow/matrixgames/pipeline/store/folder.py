@@ -1,6 +1,7 @@
 """An experiment's folder, whichever release wrote it, as the present format has it."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,9 +14,11 @@ from matrixgames.core.errors import CheckError, InputError
 from matrixgames.documents.display import Row
 from matrixgames.pipeline import targets
 from matrixgames.pipeline.grid import Experiment
-from matrixgames.pipeline.manifest import FORMAT
+from matrixgames.pipeline.manifest import FORMAT, Digests
 from matrixgames.pipeline.store import games, migrations, parquet
 from matrixgames.pipeline.store.games import StoredGame
+
+AT_ONCE = 30  # seconds
 
 
 @dataclass(frozen=True)
@@ -82,9 +85,14 @@ class Folder:
         tables = (parquet.by_case(self.table(name)) for name in ("summary", "strategies", "evidence"))
         return list(migrations.answers(self.experiment, self.games(), *tables))
 
-    def written_files(self) -> list[str]:
-        """List what a run wrote in a folder that has no manifest, going by the parquet files' stamps."""
+    def written_files(self) -> Digests:
+        """List what a run wrote in a folder that has no manifest, going by the parquet files' stamps.
+
+        A run writes all formats of a table, figure or sheet at once. So a figure in one format is the user's,
+        and a file that is much newer than its other formats has been edited: its hash is "edited".
+        """
         written: list[str] = []
+        pictures: list[str] = []
         requested = [f"tables/{path.stem}" for path in self.path.glob("tables/*.parquet")]
         for name in (*targets.TABLES, *targets.FURTHER, *requested):
             with suppress(InputError):
@@ -92,8 +100,19 @@ class Folder:
                     is_rendered = name not in targets.TABLES[1:]
                     written += targets.named([name], targets.RENDERINGS if is_rendered else ["parquet"])
                     written += ["formulas.json"] if name == "formulas" else []
+        has_one_format = False
         with suppress(CheckError, InputError):
             steps = targets.optional_files(self.experiment)
-            written += [*steps.get("figures", ()), *steps.get("explain", ())]
+            pictures = [*steps.get("figures", ()), *steps.get("explain", ())]
+            has_one_format = len(self.experiment["figures"]) == 1
             written += targets.fixed_files()  # also those that another program has rewritten
-        return [name for name in dict.fromkeys(written) if (self.path / name).is_file()]
+        formats: dict[str, dict[str, float]] = defaultdict(dict)
+        for name in (*written, *pictures):
+            if (self.path / name).is_file():
+                formats[name.rpartition(".")[0]][name] = (self.path / name).stat().st_mtime
+        return {
+            name: "edited" if seconds > min(times.values()) + AT_ONCE else None
+            for times in formats.values()
+            for name, seconds in times.items()
+            if len(times) > 1 or has_one_format or name in written
+        }

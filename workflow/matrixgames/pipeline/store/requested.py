@@ -4,11 +4,11 @@ A run writes what `build` returns, and `verify` compares it with what is stored.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
 import pyarrow as pa
@@ -65,7 +65,7 @@ def refuse(experiment: Experiment, open_files: bool) -> None:
             keys = TableKeys(**experiment["tables"][name])
             if keys.source not in sources:
                 raise InputError(unknown("table", keys.source, sources), place=["from"])
-            keys = _completed(keys, _columns(experiment, keys.source), cases)
+            keys = _completed(experiment, keys, _columns(experiment, keys.source), cases)
             if keys.published and open_files:
                 with at("published"):
                     _refuse_printed(experiment, keys, Path(keys.published), cases)
@@ -113,14 +113,16 @@ def _columns(experiment: Experiment, source: str) -> dict[str, bool] | None:
 
 
 def _completed(
-    keys: TableKeys,
-    columns: Mapping[str, bool] | Sequence[str] | None,
-    cases: Sequence[Record],
+    experiment: Experiment, keys: TableKeys, columns: Collection[str] | None, cases: Sequence[Record]
 ) -> TableKeys:
-    has_cases = keys.source != "learning_medians"
-    return table_keys.completed(
-        keys, None if columns is None else list(columns), cases if has_cases else [{}]
-    )
+    valid = None if columns is None else [*columns, *_from_summary(experiment, keys, columns)]
+    return table_keys.completed(keys, valid, cases if keys.source != "learning_medians" else [{}])
+
+
+def _from_summary(experiment: Experiment, keys: TableKeys, columns: Collection[str]) -> list[str]:
+    """List the summary's columns that the keys name, and that a table with these columns lacks."""
+    of_summary = _columns(experiment, SUMMARY) or {} if "case" in columns else {}
+    return [name for name in chain(*keys.named.values()) if name not in columns and name in of_summary]
 
 
 def _whole_summary(experiment: Experiment) -> TableKeys:
@@ -170,19 +172,30 @@ class Records:
             table = tables.without_parameters(self.experiment, table)
         names = {name: tables.free_name(name, parameters) for name in table.column_names}
         columns = _columns(self.experiment, keys.source) or [*parameters, *names.values()]
-        keys = _completed(keys, columns, list(self.cases.values()))
+        keys = _completed(self.experiment, keys, columns, list(self.cases.values()))
         rows = table.to_pylist()
         if "role" in names and not any("role" in named for named in keys.named.values()):
             rows = [row for row in rows if row["role"] in ("equilibrium", "commitment")]
         if keys.source != "measures" and "probability" in names and {"strategy", "row"} & names.keys():
             rows = list(self._with_unplayed(rows))
-        return pivot(
-            (
-                {names[name]: entry for name, entry in row.items()} | self.cases.get(row.get("case"), {})
-                for row in rows
-            ),
-            keys,
-        )
+        if rows and keys.source != "measures" and "player" in keys.where and "player" in names:
+            keys = self._with_players_as_stored(keys, rows[0])
+        of_cases = self.cases
+        if borrowed := _from_summary(self.experiment, keys, columns):
+            of_cases = {
+                row["case"]: {name: cells.cell_of(row, name) for name in borrowed} | self.cases[row["case"]]
+                for row in self.folder.table(SUMMARY).to_pylist()
+            }
+        renamed = ({names[name]: entry for name, entry in row.items()} for row in rows)
+        return pivot((row | of_cases.get(row.get("case"), {}) for row in renamed), keys)
+
+    def _with_players_as_stored(self, keys: TableKeys, row: Row) -> TableKeys:
+        """Let `where` give a player by name or by number, whichever of them the table has."""
+        names, numbers = self.game_of(row["case"]).players, ("1", "2")
+        stored, others = (numbers, names) if isinstance(row["player"], int) else (names, numbers)
+        spellings = dict(zip(others, stored)) | dict(zip(stored, stored))
+        players = [spellings.get(typed, typed) for typed in keys.where["player"]]
+        return keys.model_copy(update={"where": keys.where | {"player": players}})
 
     def _with_unplayed(self, rows: Sequence[Row]) -> Iterator[Row]:
         """Give each strategy that is not played a row with the probability 0, in the game's order."""
@@ -337,12 +350,13 @@ def _compared_row(compared: Compared, keys: TableKeys, parameters: Record) -> Ro
     figure, case, computed = compared.figure, compared.case, compared.computed
     labels = [f"{name}={text}" for name, text in figure.row.items() if not (case and name in parameters)]
     column = f"{', '.join(keys.columns)}={figure.column}" if keys.columns else figure.column
+    held_against = figure.corrected if compared.status == "erratum" else figure.published
     return {
         "case": case,
         "item": ", ".join([*labels, column]),
         "published": figure.published,
         "corrected": figure.corrected,
-        "computed": as_printed(computed, figure.published) or None,
+        "computed": as_printed(computed, held_against or "") or None,
         "status": compared.status,
         "note": compared.note or None,
         "computed_exact": exact.to_text(computed) if isinstance(computed, int | Fraction) else None,
