@@ -165,7 +165,7 @@ def _values(result: _Result) -> Columns:
     else:
         states = range(len(names))
         values = np.array([exact.to_float(Fraction(answer.value(state))) for state in states])
-        bounds = ([*map(Fraction, answer.bounds(state))] for state in states)
+        bounds = ([Fraction(bound) for bound in answer.bounds(state)] for state in states)
         lower, upper = np.array([(exact.round_down(low), exact.round_up(high)) for low, high in bounds]).T
         texts = _texts(answer.proof.bounds[0]) if answer.is_exact else texts
     return Columns({"state": names, "value": values, "value_exact": texts, "lower": lower, "upper": upper})

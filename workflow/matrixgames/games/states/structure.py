@@ -11,7 +11,7 @@ import numpy as np
 from matrixgames.core import exact
 from matrixgames.core.errors import InputError, cut, shortened_path
 from matrixgames.core.formula import Formula, names_in
-from matrixgames.games.states.graph import BLOCK, Graph, Transitions, spans
+from matrixgames.games.states.graph import BLOCK, Graph, Mixes, Transitions, spans
 from matrixgames.games.trees.structure import PLAYERS, offsets
 
 MOST_IN_A_DICT = 2_000_000
@@ -117,6 +117,18 @@ class States:
             for lottery in self.lotteries
         ]
         return replace(self, lotteries=scaled)
+
+    def committed(self, mixes: Mixes) -> Self:
+        """Return the game in which a player who chooses alone has just the action of a pure mix."""
+        graph = self.written_graph
+        is_kept = graph.played_cells(mixes) | graph.is_simultaneous[graph.cell_states]
+        return replace(
+            self,
+            menus=[*self.menus, ((), ())],
+            state_menus=np.where(graph.is_simultaneous, self.state_menus, len(self.menus)),
+            cell_lotteries=self.cell_lotteries[is_kept],
+            targets=self.targets[np.repeat(is_kept, np.diff(graph.branch_starts))],
+        )
 
     def menu(self, state: int) -> Menu:
         """Return each player's actions in a state."""

@@ -103,7 +103,7 @@ class Floats:
             for _ in range(min(LOOK_AHEAD, len(values))):
                 earlier = values
                 values = signs * np.maximum.reduceat(cell_signs * game.cell_values(values), starts)
-                if not (moved := np.count_nonzero(values != earlier)):
+                if not (moved := int((values != earlier).sum())):
                     return values
             # Where there are few cycles, the states settle one layer after another, and it pays to go on.
             if moved > SETTLING * unsettled:

@@ -29,7 +29,7 @@ class Rationals:
 
     def exact_proof(self, game: Transitions, guess: np.ndarray) -> Proof:
         """Find the exact values, and optimal mixes that end the game if it has no discount."""
-        values = self._solve(game, guess)
+        values = self.values(game, guess)
         mixes = best_play(game, values, self).mixes
         if game.is_discounted:
             return Proof((values, values), mixes)
@@ -41,11 +41,11 @@ class Rationals:
         bounds, mixes = [], []
         for player, sign in enumerate((1, -1)):
             costly = replace(game, rewards=game.rewards - 4 * sign * self.precision)
-            bounds.append(self._solve(costly, guesses[player]))
+            bounds.append(self.values(costly, guesses[player]))
             mixes.append(best_play(costly, bounds[player], self).mixes[player])
         return Proof((bounds[0], bounds[1]), (mixes[0], mixes[1]))
 
-    def _solve(self, game: Transitions, guess: np.ndarray) -> np.ndarray:
+    def values(self, game: Transitions, guess: np.ndarray) -> np.ndarray:
         """Return all the values. `guess` may hold floats, and is read only where there is a cycle."""
         order, starts, is_cyclic = game.graph.components
         values = np.full(len(guess) + 1, ZERO)  # with one for END

@@ -64,10 +64,12 @@ class _Search:
         return bounds
 
     def _exact(self) -> Candidate:
-        on_cycles = np.count_nonzero(self.game.graph.is_on_cycle)
-        rough = self._in_floats if on_cycles > FEW_STATES else None
-        guess = rough.bounds[0] if rough else np.zeros(len(self.game.graph))
-        return self._candidate("strategy iteration", Rationals().exact_proof(self.game.in_rationals, guess))
+        graph, numbers = self.game.graph, Rationals()
+        guess = np.zeros(len(graph))
+        if np.count_nonzero(graph.is_on_cycle) > FEW_STATES and (rough := self._in_floats):
+            # The floats' choices are nearly always right, and alone they soon show values to be too long.
+            guess = numbers.values(self.game.committed(rough.mixes).in_rationals, rough.bounds[0])
+        return self._candidate("strategy iteration", numbers.exact_proof(self.game.in_rationals, guess))
 
     @cached_property
     def bounds(self) -> Candidate:
