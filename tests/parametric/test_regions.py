@@ -142,3 +142,12 @@ def test_a_boundary_with_many_factors_on_an_axis_is_factored_at_once(cli, saved)
     table = saved("x^60+x*y^59-1\ny^70-x^3*y")
     status, output, _ = cli("solve", table, "--over", "x=0:1", "--over", "y=0:1", "--time-limit", "60")
     assert not status and "y^70" in output
+
+
+def test_a_title_stands_clear_of_two_rows_of_thresholds(saved):
+    path = saved(',L,R\nT,"1,1","x-0.34,0"\nM,"0,0","0,1"\nB,"1+y,1","0.31-x,0"\n')
+    figure = mg.formulas(path, over={"x": (0, 1), "y": (-1, 1)}).figure()
+    figure.draw_without_rendering()
+    whole = figure.axes[0]
+    names = [name.get_window_extent() for name in whole.child_axes[0].get_xticklabels()]
+    assert len(names) == 2 and not whole.title.get_window_extent().count_overlaps(names)

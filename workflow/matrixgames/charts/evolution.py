@@ -26,6 +26,7 @@ from matrixgames.games.matrices.matrix import MatrixGame
 
 MOST_BARS, MOST_PANELS = 25, 6
 DASHES = ("-", "--")
+SHAPES = "s^v<>"
 MOST_CURVES = len(COLOURS) * len(DASHES)
 LAMBDA = "rationality \N{GREEK SMALL LETTER LAMDA}"
 
@@ -161,11 +162,12 @@ def logit_curves(sweep: Sweep, rows: Sequence[Row]) -> Figure:
 
 
 def _as_dots(axes: Axes, points: Mapping[float, list[_Share]], number: int, label: str) -> None:
-    colour, marker = COLOURS[number % len(COLOURS)], "os"[number // len(COLOURS)]
+    """Give each name its own shape too, so that two equal shares both show."""
+    colour, marker = COLOURS[number % len(COLOURS)], SHAPES[number % len(SHAPES)]
     dots = [(x, share.size, colour if share.is_stable else "none") for x in points for share in points[x]]
     xs, sizes, fills = zip(*dots)
-    axes.scatter(xs, sizes, 22, fills, marker=marker, edgecolors=colour, clip_on=False)
-    axes.plot([], marker, color=colour, markersize=4, label=label)
+    axes.scatter(xs, sizes, 30, fills, marker=marker, edgecolors=colour, clip_on=False)
+    axes.plot([], marker=marker, linestyle="", color=colour, markersize=5, label=label)
 
 
 def _as_curve(axes: Axes, points: Mapping[float, list[_Share]], number: int, label: str) -> None:

@@ -130,7 +130,7 @@ def values(results: Labelled) -> Figure:
     for axes, (label, formulas) in zip(panels, shown):
         notes += [*_value(axes, formulas), *name_thresholds(axes, formulas, panel_width(len(panels)))]
         formula_text.name_axes(axes, formulas)
-        formula_text.set_title(axes, label, pad=28)  # above two rows of thresholds
+        formula_text.set_title(axes, label, pad=formula_text.ABOVE_THRESHOLDS)
     add_note(figure, dict.fromkeys(notes))
     return figure
 

@@ -24,6 +24,7 @@ from matrixgames.parametric.outcomes import Outcome, sentences
 from matrixgames.parametric.result import Formulas
 
 SIZE = 8  # points, of the text in a key
+ABOVE_THRESHOLDS = 28  # points under a title, which leave room for two rows of their names
 MOST_KEYS = 16
 KEY_ROOM = WIDTH - 1  # inches for the text of one entry
 LONGEST_FORMULA = 400  # characters; a longer one is not even measured

@@ -18,7 +18,7 @@ from matplotlib.ticker import MaxNLocator
 from scipy import ndimage
 
 from matrixgames.charts import formula_curves, formula_text
-from matrixgames.charts.formula_text import MOST_KEYS, Entry
+from matrixgames.charts.formula_text import ABOVE_THRESHOLDS, MOST_KEYS, Entry
 from matrixgames.charts.panels import MISSING, MOST_PANELS, PANEL_HEIGHT, panel_grid, panel_width
 from matrixgames.charts.style import COLOURS, WIDTH, add_note, new_figure
 from matrixgames.charts.sweep import cut
@@ -320,7 +320,7 @@ def _with_details(
         box = Rectangle((left, bottom), right - left, top - bottom, fill=False, linestyle="--", clip_on=False)
         panels[0].add_patch(box)
         for axes, title in zip(panels, ("The whole ranges", "A closer view")):
-            axes.set_title(title, pad=18)
+            axes.set_title(title, pad=ABOVE_THRESHOLDS)
     if shown:
         across = math.ceil(len(shown) / rows)
         cells = grid[1].subgridspec(rows, across)
@@ -349,7 +349,7 @@ def _side_by_side(
         if not is_shared and len(formulas.regions) == 1:
             formula_text.caption(axes, title, formulas.regions[0].value, inches[0] + 0.5)
         else:
-            formula_text.set_title(axes, title, pad=18)  # above the thresholds
+            formula_text.set_title(axes, title, pad=ABOVE_THRESHOLDS)
     return chart, drawn, [f"Shows {len(shown)} of {len(every):,} panels."] if len(shown) < len(every) else []
 
 

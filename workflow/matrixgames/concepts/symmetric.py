@@ -54,7 +54,8 @@ def _search(game: MatrixGame, request: Request) -> Candidate:
     from matrixgames.solvers.bimatrix.symmetric import symmetric_equilibria
     from matrixgames.solvers.stability import stability
 
-    verdicts, offered = [], 0
+    verdicts: list[tuple[Strategy, Strategy | None, object]] = []  # each with its invader or certificate
+    offered = 0
 
     def candidate() -> Candidate:
         stable_first = sorted(verdicts, key=lambda verdict: (verdict[1] is None, verdict[0]), reverse=True)

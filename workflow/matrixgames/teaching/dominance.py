@@ -10,10 +10,9 @@ from itertools import permutations
 from math import prod
 
 from matrixgames.checks.dominance import Remainder, Removal, Verdict, check_rounds
-from matrixgames.core import exact
 from matrixgames.documents.blocks import Block, Table, count, heading, paragraph, table
 from matrixgames.documents.lines import Line, joined, line, listed, math, say
-from matrixgames.games.choices import Profile
+from matrixgames.games.choices import Profile, widened
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.games.trees.normal_form import PureStrategy, normal_form, pure_strategies, strategy_count
 from matrixgames.games.trees.sequence_form import sequence_form
@@ -58,8 +57,7 @@ class Reduction:
 
     def lifted(self, profile: Profile) -> Profile:
         """Turn strategies of what is left into strategies of the whole game."""
-        given = [dict(zip(self.kept(player), profile[player])) for player in (0, 1)]
-        x, y = (tuple(mix.get(k, exact.ZERO) for k in range(n)) for mix, n in zip(given, self.original.shape))
+        x, y = (widened(profile[k], self.kept(k), self.original.shape[k]) for k in (0, 1))
         return x, y
 
 

@@ -59,10 +59,8 @@ def worked(given: Game, letters: Letters) -> tuple[Exercise, MatrixGame]:
 def _fitness(game: MatrixGame, letters: Letters) -> Iterator[Block]:
     write, p, unknowns = payoff_numerals(game), letters.mixes[0], letters.variables(0, 3)
     if game.shape[0] == 2:
-        shares, payoffs = (
-            [p, f"1 - {p}"],
-            [blend(first, second, p, write) for first, second in game.A.tolist()],
-        )
+        shares = [p, f"1 - {p}"]
+        payoffs = [blend(first, second, p, write) for first, second in game.A.tolist()]
     else:
         shares, payoffs = unknowns, [linear(zip(row, unknowns), write) for row in game.A.tolist()]
     yield heading("Fitness")

@@ -107,21 +107,14 @@ def pure_strategies(game: SignallingGame) -> list[Sends]:
 def equilibrium(words: Wording, name: str, assessment: Assessment) -> Iterator[Block]:
     """Derive an equilibrium from what the types send, and show that none of them gains by a change."""
     game = words.game
+    sent = [m for m in range(len(game.messages)) if game.posterior(m, assessment.sends)]
     if derivation := list(_mixing_probabilities(words, assessment)):
         yield from derivation
         opening: list[Line] = []
     else:
         opening = [say("Suppose that {}.", words.sends(assessment.sends))]
-        opening += [
-            _on_path(words, m, assessment)
-            for m in range(len(game.messages))
-            if game.posterior(m, assessment.sends)
-        ]
-    unsent = [
-        _off_path(words, m, assessment)
-        for m in range(len(game.messages))
-        if not game.posterior(m, assessment.sends)
-    ]
+        opening += [_on_path(words, m, assessment) for m in sent]
+    unsent = [_off_path(words, m, assessment) for m in range(len(game.messages)) if m not in sent]
     key = "The table has what each message then pays each type, with a star where it is sent. "
     closing = say(
         "{}No type gains by a change, so this is an equilibrium, {}:", key if name == "E1" else "", name
@@ -135,35 +128,36 @@ def _bayes(words: Wording, m: int, belief: Mix) -> Line:
 
 
 def _on_path(words: Wording, m: int, assessment: Assessment) -> Line:
-    best, reply = (
-        words.game.best_responses(m, assessment.beliefs[m]),
-        mix_of(words.game.actions(m), assessment.responses[m]),
-    )
-    if len(best) == 1:
-        return say("{}, and the best response is {}.", _bayes(words, m, assessment.beliefs[m]), reply)
-    tied = words.actions(m, best, "and")
+    belief = assessment.beliefs[m]
+    if len(best := words.game.best_responses(m, belief)) == 1:
+        return _best_after(words, m, belief)
     return say(
         "{bayes}, at which {tied} are equally good; take {response}.",
-        bayes=_bayes(words, m, assessment.beliefs[m]),
-        tied=tied,
-        response=reply,
+        bayes=_bayes(words, m, belief),
+        tied=words.actions(m, best, "and"),
+        response=mix_of(words.game.actions(m), assessment.responses[m]),
     )
+
+
+def _best_after(words: Wording, m: int, belief: Mix) -> Line:
+    best = words.actions(m, words.game.best_responses(m, belief))
+    return say("{}, and the best response is {}.", _bayes(words, m, belief), best)
 
 
 def _off_path(words: Wording, m: int, assessment: Assessment) -> Line:
-    """Give the reply to an unsent message, and a belief that supports it: with two types, all of those."""
-    game, reply = words.game, assessment.responses[m]
+    """Give the response to an unsent message, and a belief that supports it: with two types, all of those."""
+    game, response = words.game, assessment.responses[m]
     condition = say("if the belief is {}", words.belief(assessment.beliefs[m]))
     if words.has_two_types:
         corners = game.critical_beliefs[m].items()
-        supporting = [belief[0] for belief, best in corners if set(support(reply)) <= set(best)]
+        supporting = [belief[0] for belief, best in corners if set(support(response)) <= set(best)]
         condition = within(min(supporting), max(supporting), words.letters.belief)
     return say(
-        "No type sends {message}, so any belief may follow it. Let {receiver} reply with {response}, which "
+        "No type sends {message}, so any belief may follow it. Let {receiver} respond with {response}, which "
         "is best {condition}.",
         message=words.message(m),
         receiver=words.receiver,
-        response=mix_of(game.actions(m), reply),
+        response=mix_of(game.actions(m), response),
         condition=condition,
     )
 
@@ -182,7 +176,9 @@ def _table(words: Wording, assessment: Assessment) -> Table:
                 *cells,
             ]
         )
-    return table(["message", "belief", "reply", *(say("to {}", name) for name in game.types)], rows, "lllr")
+    return table(
+        ["message", "belief", "response", *(say("to {}", name) for name in game.types)], rows, "lllr"
+    )
 
 
 def _mixing_probabilities(words: Wording, assessment: Assessment) -> Iterator[Block]:
@@ -239,13 +235,7 @@ def refutation(words: Wording, sends: Sends) -> Block:
     for m in range(len(game.messages)):
         if belief := game.posterior(m, sends):
             responses[m] = game.best_responses(m, belief)
-            sentences.append(
-                say(
-                    "{}, and the best response is {}.",
-                    _bayes(words, m, belief),
-                    words.actions(m, responses[m]),
-                )
-            )
+            sentences.append(_best_after(words, m, belief))
     reason = _deviation(words, [support(mix) for mix in sends], responses) or say(
         "Whatever {} believes elsewhere, each choice of best responses, pure or mixed, leaves some type "
         "a better message.",
@@ -269,14 +259,13 @@ def hybrid_refutations(words: Wording) -> Iterator[Block]:
         responses[1 - m] = game.best_responses(1 - m, certain)
         if reason := _deviation(words, [[0, 1] if k == t else [m] for k in (0, 1)], responses):
             yield paragraph(
-                "Suppose that {sure_type} sends {message} and {mixing_type} mixes. {bayes}, and the best "
-                "reply is {revealed_response}. After {message} it gives ${low} < {mu} < {high}$, and the "
-                "best response is {response}. {reason} So this is no equilibrium.",
+                "Suppose that {sure_type} sends {message} and {mixing_type} mixes. {revealed} After "
+                "{message} it gives ${low} < {mu} < {high}$, and the best response is {response}. {reason} "
+                "So this is no equilibrium.",
                 sure_type=words.type(1 - t),
                 message=words.message(m),
                 mixing_type=words.type(t),
-                bayes=_bayes(words, 1 - m, certain),
-                revealed_response=words.actions(1 - m, responses[1 - m]),
+                revealed=_best_after(words, 1 - m, certain),
                 low=low,
                 mu=envelope.letter,
                 high=high,
@@ -416,14 +405,11 @@ def _of_kind(words: Wording, name: str, equilibria: Mapping[str, Assessment]) ->
     game = words.game
     are_few = len(game.messages) ** len(game.types) <= MOST_CANDIDATES
     tried = [sends for sends in pure_strategies(game) if are_few or name == "pooling"]
+    of_kind = {label: profile for label, profile in equilibria.items() if kind(profile.sends) == name}
     failed = {sends for sends in tried if kind(sends) == name} - {
-        assessment.sends for assessment in equilibria.values()
+        profile.sends for profile in of_kind.values()
     }
-    shown = {
-        label: assessment
-        for label, assessment in _first(equilibria).items()
-        if kind(assessment.sends) == name
-    }
+    shown = {label: of_kind[label] for label in _first(equilibria) if label in of_kind}
     for sends in sorted(failed | {assessment.sends for assessment in shown.values()}, reverse=True):
         if sends in failed:
             yield refutation(words, sends)
@@ -431,7 +417,7 @@ def _of_kind(words: Wording, name: str, equilibria: Mapping[str, Assessment]) ->
             yield from equilibrium(words, label, shown[label])
     if name == "hybrid":
         yield from hybrid_refutations(words)
-    if left_out := sum(kind(assessment.sends) == name for assessment in equilibria.values()) - len(shown):
+    if left_out := len(of_kind) - len(shown):
         yield paragraph("The steps for {} more of this kind are left out.", left_out)
 
 
@@ -455,7 +441,7 @@ def _criterion(words: Wording, worked: Mapping[str, Assessment]) -> Iterator[Blo
     yield heading("The intuitive criterion")
     yield paragraph(
         "Take a message that is not sent, and rule out each type that would lose by it after every best "
-        "reply. The equilibrium fails the criterion of Cho and Kreps if another type gains by the message "
+        "response. The equilibrium fails the criterion of Cho and Kreps if another type gains by the message "
         "after every best response to a belief in the remaining types."
     )
     if complete := [label for label, assessment in worked.items() if not deviations(game, assessment)]:

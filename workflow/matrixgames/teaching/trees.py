@@ -270,16 +270,12 @@ def statement(tree: GameTree) -> Iterator[Block]:
     if not (figure := tree.figure()):
         ends = count(int((tree.movers == LEAF).sum()), "end")
         yield paragraph("The tree has {}. It is too large for a page, so its picture is left out.", ends)
-    elif picture.payoffs_shown(tree) == 1:
-        yield from (
-            paragraph("Each end of the tree has the payoff to {}, which {} pays.", *tree.players),
-            figure,
-        )
-    else:
-        yield from (
-            paragraph("Each end of the tree has the payoff to {}, and then that to {}.", *tree.players),
-            figure,
-        )
+        return
+    rest = "which {} pays" if picture.payoffs_shown(tree) == 1 else "and then that to {}"
+    yield paragraph(
+        "Each end of the tree has the payoff to {}, {}.", tree.players[0], say(rest, tree.players[1])
+    )
+    yield figure
 
 
 def _question(tree: GameTree, form: NormalForm | None) -> Line:
@@ -381,13 +377,7 @@ def _conclusion(
     (first, second), payoffs = tree.players, certificate.payoffs
     yield heading("The solution")
     if tree.total is None:
-        expectations = say(
-            "{first} expects {first_payoff} and {second} expects {second_payoff}",
-            first=first,
-            first_payoff=payoffs[0],
-            second=second,
-            second_payoff=payoffs[1],
-        )
+        expectations = listed(say("{} expects {}", *pair) for pair in zip(tree.players, payoffs))
         yield paragraph("{}With these choices {}:", origin, expectations)
     else:
         choices = " These choices are optimal:" if any(tree.infosets) else ""

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from matrixgames.checks.nash import certify_equilibrium
-from matrixgames.core import exact
 from matrixgames.core.polyhedra import Constraint, vertices
 from matrixgames.documents.blocks import Block, Equations, count, equation, heading, paragraph, table
 from matrixgames.documents.lines import Line, Part, line, listed, marked, math, say
-from matrixgames.games.choices import Profile, Strategy, in_order, pure
+from matrixgames.games.choices import Profile, Strategy, in_order, pure, widened
 from matrixgames.games.matrices.matrix import MatrixGame
 from matrixgames.teaching.dominance import by_hand, dominance
 from matrixgames.teaching.mixtures import graphical, indifference
@@ -184,8 +183,8 @@ def _optima(game: MatrixGame, profile: Profile, player: int) -> list[Strategy]:
     at_most: list[Constraint] = []
     for payoffs, p in zip(shown_payoffs(game, 1 - player), against):
         (equal if p else at_most).append(([sign * payoffs[k] for k in usable], sign * value))
-    points = (dict(zip(usable, point)) for point in vertices(len(usable), equal, at_most))
-    optima = [tuple(point.get(k, exact.ZERO) for k in range(game.shape[player])) for point in points]
+    points = vertices(len(usable), equal, at_most)
+    optima = [widened(point, usable, game.shape[player]) for point in points]
     for optimum in optima[:MOST_OPTIMA]:
         certify_equilibrium(game, in_order(player, optimum, against))
     return optima
