@@ -56,3 +56,9 @@ def test_imperfect_recall_is_solved_in_mixed_strategies_with_a_notice(saved):
 def test_a_huge_normal_form_is_refused_by_counting():
     with pytest.raises(mg.InputError, match="67,108,864, where the limit"):
         mg.equilibria(poker(13, F(1), F(1)))
+
+
+def test_a_stored_tree_without_its_nodes_fails_the_check():
+    tree = mg.tree(mg.move("Player 1", {"left": 1, "right": 0}))
+    with pytest.raises(mg.CheckError, match="nodes are not stored"):
+        type(tree).restored(tree.stored() | {"nodes": None})

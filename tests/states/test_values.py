@@ -206,7 +206,7 @@ def test_a_costly_action_that_is_never_played_leaves_the_other_bounds_close(cost
     def rule(state):
         if state == "ruin":
             return -cost
-        again = mg.goto(state % 30 + 1, 1)
+        again = mg.goto(state % 50 + 1, 1)
         rows = {"a": {"a": again, "b": again}, "b": {"a": 0, "b": 1}}
         return mg.simultaneous(rows | {"c": {"a": mg.goto("ruin"), "b": -cost}})
 
