@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from matrixgames import InputError
+from matrixgames.formats.tables.writing import csv_text
 from matrixgames.pipeline import config
 from matrixgames.tables import printed
 from matrixgames.tables.keys import TableKeys
@@ -119,3 +120,7 @@ def test_too_many_cells_are_refused_with_the_config(load):
     cases = ", ".join(f"{{seed: {k}, largest: {k}}}" for k in range(1, 401))
     with pytest.raises(InputError, match="too many cells in a table: 160,000"):
         load("tables: {t: {rows: seed, columns: largest}}", f"game: random, cases: [{cases}]")
+
+
+def test_a_negative_percentage_stays_a_number_in_a_spreadsheet():
+    assert csv_text([["-5.6%", "-5.6%+A1"]]) == "-5.6%,'-5.6%+A1\n"

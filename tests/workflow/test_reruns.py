@@ -141,3 +141,24 @@ def test_only_a_runs_own_files_are_replaced_or_removed(folder, cli):
     output = run(folder, config=CONFIG.replace("game.csv", "results/file/ranges.csv"), status=2)
     assert "results/file/ranges.csv: the experiment file reads this file" in output
     assert stamps(folder, "file/**/*") == before
+
+
+def test_a_file_in_a_folders_place_is_refused(tmp_path):
+    save(tmp_path, {"results/e": "mine"})
+    output = run(tmp_path, config="experiments: {e: {game: poker}}", status=2)
+    assert "results/e: a run would replace this file" in output
+
+
+def test_a_replaced_record_is_kept_and_a_target_may_follow_a_setting(folder):
+    save(folder, {"results/file/nash.parquet": "mine"})
+    run(folder, "config.yaml", "--config", "papers=false", "results/file/nash.parquet")
+    assert (folder / "results/file/nash.edited.parquet").read_text() == "mine"
+    assert len(table(folder, "file/nash")) == 2
+
+
+def test_a_package_without_an_init_file_is_part_of_the_model(folder):
+    save(folder, {"stakes.py": "from parts.base import BASE\n", "parts/base.py": "BASE = 20\n"})
+    run(folder, "config.yaml", "results/model/summary.csv")
+    save(folder, {"parts/base.py": "BASE = 30\n"})
+    run(folder, "config.yaml", "results/model/summary.csv")
+    assert values(folder, "model") == ["31"]

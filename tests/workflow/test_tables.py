@@ -66,6 +66,13 @@ experiments:
     parameters: {prize: [3, 4]}
     all: true
     figures: [svg]
+  pieces:
+    file: g.csv
+    parameters: {item: [1, 2]}
+    formulas: item
+    figures: []
+    tables:
+      formula: {from: formulas, values: value}
   symmetric:
     game: m.py:cycle
     inputs: []
@@ -117,6 +124,7 @@ def test_any_table_has_the_summarys_columns_exact_labels_and_players_by_name_or_
     assert rows("mixed") == ["2/3,4/3,exact"]
     assert rows("named") == ["2,1,2/3"]
     assert rows("numbered") == ["1,1/3", "2,2/3"]
+    assert list(table(built, "pieces/tables/formula").value) == ["item/(item + 1)"]
 
 
 def test_wide_bounds_leave_a_figure_undecided(built):
@@ -170,6 +178,12 @@ def test_verify_rebuilds_them_even_without_the_printed_files(clone, cli):
     (clone / "mixed.csv").unlink()
     status, _, notices = cli("verify", clone / "results")
     assert status == 0 and "differ from the computed ones" in notices
+
+
+def test_an_edited_printed_file_is_one_fault(clone, cli):
+    (clone / "morra.csv").write_text(FILES["morra.csv"].replace("0.430", "0.431"))
+    status, output, _ = cli("verify", clone / "results/morra")
+    assert status == 1 and "1 FAILED" in output and "morra.csv has changed since the run" in output
 
 
 @pytest.mark.parametrize(

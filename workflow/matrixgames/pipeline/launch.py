@@ -30,6 +30,10 @@ def run(arguments: Sequence[str]) -> None:
     if not hasattr(os, "fork"):
         raise InputError("sweeps need Linux or macOS", hint="on Windows, run them under WSL")
     path, rest = _config_and_rest(list(arguments))
+    # Snakemake would take a target that follows `--config KEY=VALUE` for one more setting.
+    for index in range(1, len(rest)):
+        if rest[index].startswith("results/") and "=" in rest[index - 1]:
+            rest.insert(0, rest.pop(index))
     # The path stays as it was typed, for the messages, unless Snakemake is to work in another folder.
     moves = any(argument.startswith(("-d", "--dir")) for argument in rest)
     os.environ[CONFIG_VARIABLE] = str(path.absolute() if moves else path)

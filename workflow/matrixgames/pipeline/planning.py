@@ -183,12 +183,14 @@ def _prepare(study: Study, is_dry_run: bool) -> None:
 def _checked_manifest(study: Study, name: str) -> Manifest:
     """Read the experiment's manifest, and refuse if one of the user's files has the name of a result."""
     folder, experiment = study.results / name, study.experiments[name]
+    planned = [*targets.fixed_files(), *itertools.chain(*study.optional_files[name].values())]
+    for path in filter(Path.is_file, {folder / os.path.dirname(file) for file in planned}):
+        raise manifest.in_the_way(path)  # of a folder
     records = Manifest.read(folder)
     if not records.records and any(folder.glob("*.parquet")):
         from matrixgames.pipeline.store.folder import Folder  # here, since it loads pyarrow
 
         records.records["earlier run"] = Record(files=Folder(folder).written_files())
-    planned = [*targets.fixed_files(), *itertools.chain(*study.optional_files[name].values())]
     for path in records.foreign(folder / file for file in planned):
         raise manifest.in_the_way(path)
     results = {os.path.realpath(folder / file) for file in (*planned, *records.files)}
@@ -205,7 +207,7 @@ def _checked_manifest(study: Study, name: str) -> Manifest:
 def _set_edits_aside(records: Manifest) -> None:
     """Rename each result that the user has edited, since the run will write it again."""
     for path in records.edited():
-        if path.is_relative_to(records.folder) and path.suffix != ".parquet":
+        if path.is_relative_to(records.folder):
             names = (path.with_stem(f"{path.stem}.edited{'' if k == 1 else k}") for k in itertools.count(1))
             kept = path.rename(next(name for name in names if not os.path.lexists(name)))
             notice(f"{path} has been edited, so your version is kept as {kept.name}")

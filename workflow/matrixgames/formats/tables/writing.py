@@ -51,7 +51,7 @@ def _inert(cell: str) -> str:
 
 
 def _is_live(cell: str) -> bool:
-    return cell.lstrip("' ").startswith(_LIVE) and not exact.NUMBER.fullmatch(cell)
+    return cell.lstrip("' ").startswith(_LIVE) and not exact.NUMBER.fullmatch(cell.removesuffix("%"))
 
 
 def _joined(rows: Iterable[Iterable[str]]) -> str:

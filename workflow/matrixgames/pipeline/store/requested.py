@@ -34,6 +34,7 @@ from matrixgames.tables.printed import PrintedFigure
 from matrixgames.tables.published import Compared
 
 SUMMARY = "summary"  # the table that an experiment's own key `published` is held against
+_WITHOUT_CASES = ("learning_medians", "formulas")
 _SCHEMAS = {
     "strategies": schema.STRATEGIES,
     "traces": schema.TRACES,
@@ -116,7 +117,7 @@ def _completed(
     experiment: Experiment, keys: TableKeys, columns: Collection[str] | None, cases: Sequence[Record]
 ) -> TableKeys:
     valid = None if columns is None else [*columns, *_from_summary(experiment, keys, columns)]
-    return table_keys.completed(keys, valid, cases if keys.source != "learning_medians" else [{}])
+    return table_keys.completed(keys, valid, [{}] if keys.source in _WITHOUT_CASES else cases)
 
 
 def _from_summary(experiment: Experiment, keys: TableKeys, columns: Collection[str]) -> list[str]:

@@ -42,7 +42,7 @@ def _check(folder: Folder, findings: Findings, run_code: bool) -> None:
     # A user's code opens its data files from the folder in which it ran.
     with chdir(folder.workdir) if run_code and folder.workdir.is_dir() else nullcontext():
         experiment.check(folder, findings, has_source, run_code)
-    if not findings.faults:
+    if not findings.faults and not changed:
         requested.check(folder, findings)
     findings.faults += [
         f"{os.path.relpath(path)} has changed since the run, so these results are out of date"
