@@ -135,6 +135,7 @@ def test_only_a_runs_own_files_are_replaced_or_removed(folder, cli):
     assert values(folder, "file") == ["7"] and not list(folder.glob("results/file/nash.*"))
     assert (folder / "results/model/nash.csv").exists() and cli("verify", folder / "results")[0] == 0
 
+    save(folder, {"results/file/ranges.csv": "7\n"})
     before = stamps(folder, "file/**/*")
     output = run(folder, config=config.replace("concept: ranges", "concept: max-entropy"), status=2)
     assert "results/file/ratings.csv: a run would replace this file" in output

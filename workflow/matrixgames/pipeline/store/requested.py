@@ -188,7 +188,7 @@ class Records:
                 for row in self.folder.table(SUMMARY).to_pylist()
             }
         renamed = ({names[name]: entry for name, entry in row.items()} for row in rows)
-        return pivot((row | of_cases.get(row.get("case"), {}) for row in renamed), keys)
+        return pivot((row | of_cases.get(row.get("case", ""), {}) for row in renamed), keys)
 
     def _with_players_as_stored(self, keys: TableKeys, row: Row) -> TableKeys:
         """Let `where` give a player by name or by number, whichever of them the table has."""
