@@ -75,9 +75,15 @@ def test_pig_is_the_same_game_and_has_the_same_values(monkeypatch):
     plain = pig(12, vectorized=False)
     monkeypatch.setattr("matrixgames.games.states.vectorized.BRANCHES_AT_ONCE", 700)
     assert_same(plain, vectorized := pig(12))
+    monkeypatch.setattr("matrixgames.games.states.structure.MOST_IN_A_DICT", 0)
     solution = mg.solve(vectorized)
     assert dict(solution.values) == dict(mg.solve(plain).values)
     assert (0, 1, 0, 0) not in solution.values and "start" not in solution.values
+
+
+@pytest.mark.parametrize("part", [127, 128, -129, 2**15, 2**40, 1 - 2**62])
+def test_a_large_part_is_kept_whole(part):
+    assert list(mg.states((part, 0), lambda _: 1, vectorized=True).states) == [(part, 0)]
 
 
 def test_a_rule_that_catches_everything_gives_the_same_game():

@@ -177,6 +177,11 @@ class StateTable(Sequence[tuple[int, ...]]):
             self._look_up(listed, may_add=True)
         return self._look_up(rows, may_add=True)
 
+    def shrink(self) -> None:
+        """Keep the parts in as few bytes as they need. No state may be added after this."""
+        largest = max(self.rows.max(initial=0), -self.rows.min(initial=0))
+        self._rows = self.rows.astype(np.min_scalar_type(-1 - largest))
+
     def _look_up(self, rows: np.ndarray, may_add: bool) -> np.ndarray:
         hashes = (rows.view(np.uint64) @ self._multipliers) >> 32
         first_slots = (hashes * len(self._slots) >> 32).astype(np.int32)
@@ -245,6 +250,7 @@ class VectorizedListing:
                     waiting += np.split(numbers[order], np.flatnonzero(np.diff(result[order])) + 1)
                 yield Size(len(self._states), len(self._targets), self._states[numbers[0]])
             self._append(done, stop, batches)
+        self._states.shrink()
 
     def so_far(self) -> States:
         """Return the game, in which the states that the rule has not seen have no cells yet."""
