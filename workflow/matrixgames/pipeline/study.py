@@ -25,7 +25,7 @@ from matrixgames.pipeline.paths import WORK
 Wildcards: TypeAlias = Any  # Snakemake's class, which this package does not import
 
 PLAN = Path(WORK, "plan.json")
-_IMPORT = re.compile(rb"(?:from|import) +(\w+)")
+_IMPORT = re.compile(rb"^[ \t]*(?:from|import) +(\w+)", re.MULTILINE)
 # The keys of the config that a step reads, so that no other reruns it. The other steps read all.
 KEYS = {
     "generate": (*generation.KEYS, "time_limit"),
