@@ -6,7 +6,7 @@ them stay in the grid's `bulk`, where they are counted by one grouping.
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,7 +17,7 @@ from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError
 from matrixgames.formats.tables import printed, text
 from matrixgames.formats.tables.cells import Stored
-from matrixgames.formats.tables.grid import Cells, Grid, tidied
+from matrixgames.formats.tables.grid import Cells, Grid, Groups, tidied
 from matrixgames.runtime import files
 
 _END = 100  # lines at each end of a long log that become cells
@@ -99,27 +99,30 @@ class _Bulk:
         rows = range(0, len(self.table), len(self.table) // (2 * _END) + 1)
         return list(filter(any, _texts(pa.concat_tables(self.table.slice(row, 1) for row in rows))))
 
-    def counted(self, columns: Sequence[int]) -> Iterator[tuple[Cells, int, int]]:
+    def grouped(self, columns: Sequence[int]) -> Groups:
         size, width = self.table.shape
         keys = {str(k): _plain(self.table[k]) if k < width else pa.nulls(size, pa.string()) for k in columns}
         lines = pa.table(keys | {"line": np.arange(self.first_line, self.first_line + size, dtype=np.int32)})
         groups = lines.group_by(list(keys)).aggregate([([], "count_all"), ("line", "min")])
-        counts, firsts = (groups[name].to_numpy().tolist() for name in ("count_all", "line_min"))
-        return zip(_texts(groups.select(list(map(str, columns)))), counts, firsts)
+        texts, codes = zip(*(_coded(groups[str(k)]) for k in columns))
+        return Groups(
+            list(texts), np.array(codes), *(groups[k].to_numpy() for k in ("count_all", "line_min"))
+        )
 
 
 def _texts(table: pa.Table) -> list[Cells]:
-    """Write each row's values as cells. A float means the fraction that it rounds, as in `mg.game`."""
-    columns = []
-    for column in map(_plain, table.columns):
-        coded = column.combine_chunks().dictionary_encode(null_encoding="encode")
-        values = coded.dictionary.cast(pa.string()).to_pylist()
-        cells = [(value or "").strip() for value in values]
-        if pa.types.is_floating(column.type):
-            is_few = len(values) <= _MEASURED
-            cells = [_float_text(cell) if is_few else Stored(cell) for cell in cells]
-        columns.append(np.array(cells, dtype=object)[coded.indices.to_numpy()].tolist())
-    return list(zip(*columns))
+    """Write each row's values as cells."""
+    columns = map(_coded, table.columns)
+    return list(zip(*(np.array(cells, dtype=object)[codes].tolist() for cells, codes in columns)))
+
+
+def _coded(column: pa.ChunkedArray) -> tuple[list[str], np.ndarray]:
+    """Give the distinct cells, and each row's index into them. A float means the fraction that it rounds."""
+    coded = _plain(column).combine_chunks().dictionary_encode(null_encoding="encode")
+    cells = [(value or "").strip() for value in coded.dictionary.cast(pa.string()).to_pylist()]
+    if pa.types.is_floating(column.type):
+        cells = list(map(_float_text if len(cells) <= _MEASURED else Stored, cells))
+    return cells, coded.indices.to_numpy()
 
 
 def _float_text(cell: str) -> str:

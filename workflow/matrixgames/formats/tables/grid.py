@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from matrixgames.core.errors import InputError
 from matrixgames.formats.tables.cells import Kind, kind_of
@@ -21,14 +23,35 @@ _FIRST_PLAYER = {"a", "1", "i", "one", "first", "row", "rows"}
 _SECOND_PLAYER = {"b", "2", "ii", "j", "two", "second", "col", "cols", "column", "columns", "opponent"}
 
 
+class Groups(NamedTuple):
+    """The lines of a list that agree in some columns. Each array has an entry for each group."""
+
+    texts: list[list[str]]  # for each column, the cells that occur in it
+    codes: np.ndarray  # for each column, the groups' cells as indices into its texts
+    counts: np.ndarray
+    lines: np.ndarray  # the first of each group
+
+    def cells(self, group: int) -> Cells:
+        return [texts[code] for texts, code in zip(self.texts, self.codes[:, group])]
+
+    def only(self, chosen: np.ndarray) -> "Groups":
+        """Keep the groups that a mask or a list of indices chooses."""
+        return Groups(self.texts, self.codes[:, chosen], self.counts[chosen], self.lines[chosen])
+
+    def have(self, cells: Cells) -> np.ndarray:
+        """Tell of each group whether these are its cells."""
+        columns = zip(self.texts, self.codes, cells)
+        return np.all([(np.array(texts, object) == cell)[codes] for texts, codes, cell in columns], axis=0)
+
+
 class Bulk(Protocol):
     """Lines of a long log, which are counted without being made into cells."""
 
     def sample(self) -> list[Cells]:
         """Give lines from all over the log."""
 
-    def counted(self, columns: Sequence[int]) -> Iterable[tuple[Cells, int, int]]:
-        """Give the distinct cells of these columns, each with their count and their first line."""
+    def grouped(self, columns: Sequence[int]) -> Groups:
+        """Group the lines by their cells in these columns."""
 
 
 @dataclass(frozen=True, eq=False)

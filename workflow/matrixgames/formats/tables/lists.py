@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
-from operator import itemgetter
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from matrixgames.formats.tables.grid import (
     RECORDS_HINT,
     Cells,
     Grid,
+    Groups,
     counts_up,
     is_reversed,
     label_of,
@@ -152,18 +152,26 @@ class Listing:
         cause = f"{len(candidates) or 'no'} columns{names} may hold the payoffs, and no heading says which"
         raise self.grid.error(self.lines[0], (candidates or [keys.row])[0], cause, f"{USECOLS}; {hint}")
 
-    def counted(self, columns: Sequence[int]) -> dict[Cells, list[int]]:
-        """Give the distinct cells of these columns in order, each with its count and its first line."""
-        pick, padding = itemgetter(*columns), [""] * (max(columns) + 1)
-        groups = [(pick((*self.grid.rows[line], *padding)), 1, line) for line in self.lines]
-        if self.grid.bulk:
-            header = pick((*self.grid.rows.get(self.header or 0, ()), *padding))
-            bulk = self.grid.bulk.counted(columns)
-            groups += [(cells, count, line) for cells, count, line in bulk if any(cells) and cells != header]
-        counts: dict[Cells, list[int]] = {}
-        for cells, count, line in sorted(groups, key=itemgetter(2)):
-            counts.setdefault(cells, [0, line])[0] += count
-        return counts
+    def grouped(self, columns: Sequence[int]) -> Groups:
+        """Group the lines by their cells in these columns, in the order of the file."""
+        texts, codes = list[list[str]](), []
+        for column in columns:
+            index: dict[str, int] = {}
+            codes.append([index.setdefault(self.grid.cell(line, column), len(index)) for line in self.lines])
+            texts.append(list(index))
+        groups = Groups(texts, np.array(codes), np.ones(len(self.lines), dtype=int), np.array(self.lines))
+        if not self.grid.bulk:
+            return groups
+        bulk, blanks = self.grid.bulk.grouped(columns), [""] * len(columns)
+        header = [self.grid.cell(self.header, column) for column in columns] if self.header else blanks
+        bulk = bulk.only(~bulk.have(blanks) & ~bulk.have(header))  # joined files repeat their header
+        groups = Groups(
+            [first + later for first, later in zip(texts, bulk.texts)],
+            np.hstack([groups.codes, bulk.codes + [[len(first)] for first in texts]]),
+            np.hstack([groups.counts, bulk.counts]),
+            np.hstack([groups.lines, bulk.lines]),
+        )
+        return groups.only(np.argsort(groups.lines))
 
 
 def find(grid: Grid) -> Listing | None:

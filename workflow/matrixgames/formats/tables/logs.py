@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -108,7 +108,11 @@ def _wins_somewhere(listing: Listing, column: int, result: int) -> bool:
 
 
 class _Log:
-    """The distinct lines of a log, each with its pair of strategies, its result's cells and its count."""
+    """The groups of equal lines in a log, and their cases.
+
+    The lines of one *case* have the same result, which stands in the same relation to their strategies. So
+    each case is read once, from its first line, however many pairs of strategies there are.
+    """
 
     def __init__(self, listing: Listing, options: ReadOptions) -> None:
         self.listing, self.options = listing, options
@@ -116,22 +120,57 @@ class _Log:
         if not (options.counts or options.outcomes or options.scores or options.usecols):
             self.counts = _headed_counts(listing)
         self.keys, self.sources = keys, _ = _columns(listing, self.counts, options)
-        counted, pair = listing.counted([keys.row, keys.column, *self.sources]), cache(keys.pair)
-        first_lines = {pair(*texts[:2]): line for texts, (_, line) in reversed(counted.items())}
-        self.omitted = margins.omitted(options, [name for names in first_lines for name in names])
-        for (row, column), line in first_lines.items():
-            if not (row and column) and not {row, column} & self.omitted:
-                raise listing.grid.error(line, keys.column if row else keys.row, "the strategy is missing")
-            if re.match(r"# |//", row) and not options.keep_all and row not in self.omitted:
-                hint = f"add --omit {quoted(row)} if it is one, or --keep-all if it is a strategy"
-                raise listing.grid.error(line, keys.row, "this starts like a comment", hint)
-        kept = [texts for texts in counted if self.omitted.isdisjoint(pair(*texts[:2]))]
-        self.pairs, self.cells = [pair(*texts[:2]) for texts in kept], [texts[2:] for texts in kept]
-        self.rows, self.columns, self.spots = records.numbered_pairs(self.pairs, options)
-        self.times, self.lines = zip(*map(counted.__getitem__, kept))
+        groups = listing.grouped([keys.row, keys.column, *self.sources])
+        names = [[keys.pair(text, text)[side] for text in groups.texts[side]] for side in (0, 1)]
+        self.omitted = margins.omitted(options, names[0] + names[1])
+        for side in (0, 1):
+            is_kept = np.array([name not in self.omitted for name in names[side]])
+            groups = groups.only(is_kept[groups.codes[side]])
+        self.groups = groups._replace(texts=[*names, *groups.texts[2:]])
+        (rows, i), (columns, j) = self._strategies(0), self._strategies(1)
+        self.rows, self.columns, row_of, column_of = records.numbered_strategies(rows, columns, options)
+        self.spots = row_of[i], column_of[j]
+        firsts, self.cases = _distinct(*groups.codes[2:], self._relations())
+        self.examples = self.groups.only(firsts)
+        self.cells = np.array(
+            [
+                np.array(texts, object)[codes]
+                for texts, codes in zip(groups.texts[2:], self.examples.codes[2:])
+            ]
+        ).T
 
-    def place(self, index: int, result: int = 0) -> str:
-        return self.listing.grid.place(self.lines[index], self.sources[result])
+    def _strategies(self, side: int) -> tuple[list[str], np.ndarray]:
+        """Give a side's names as they first appear, and each group's index into them."""
+        firsts, indices = _distinct(self.groups.codes[side])
+        names = [self.groups.texts[side][code] for code in self.groups.codes[side, firsts]]
+        grid, column = self.listing.grid, self.keys.column if side else self.keys.row
+        for name, line in zip(names, self.groups.lines[firsts].tolist()):
+            if not name:
+                raise grid.error(line, column, "the strategy is missing")
+            if re.match(r"# |//", name) and not (side or self.options.keep_all):
+                hint = f"add --omit {quoted(name)} if it is one, or --keep-all if it is a strategy"
+                raise grid.error(line, column, "this starts like a comment", hint)
+        return names, indices
+
+    def _relations(self) -> np.ndarray:
+        """Tell in four bits whether a result names the row or the column, as typed or in another case."""
+        rows, columns, results = self.groups.texts[:3]
+        relations = np.zeros(len(self.groups.lines), dtype=int)
+        for fold in (str, str.casefold) if self._has_winners else ():
+            index: dict[str, int] = {}
+            row, column, result = (
+                np.array([index.setdefault(fold(label_of(text)), len(index)) for text in texts])[codes]
+                for texts, codes in zip((rows, columns, results), self.groups.codes)
+            )
+            relations = 4 * relations + 2 * (result == row) + (result == column)
+        return relations
+
+    def place(self, case: int, result: int = 0) -> str:
+        return self.listing.grid.place(self.examples.lines[case], self.sources[result])
+
+    def _place_of_pair(self, i: int, j: int) -> str:
+        lines = self.groups.lines[(self.spots[0] == i) & (self.spots[1] == j)]
+        return self.listing.grid.place(lines[0], self.sources[0])
 
     def is_headed(self, pattern: str) -> bool:
         return self.sources[0] in self.listing.headed(pattern)
@@ -148,7 +187,7 @@ class _Log:
     def _plays(self) -> Plays:
         """Read the results as winners, as counts, as scores or as payoffs."""
         options = self.options
-        if len(self.sources) == 1 and (options.outcomes or options.scores or self._names_winners()):
+        if self._has_winners:
             tallies = self._winners()
         elif self.counts:
             counts = self._numbers().tolist()
@@ -163,17 +202,22 @@ class _Log:
                 cause = "--symmetric and --prior are for wins and losses, and this column holds other numbers"
                 raise InputError(cause, place=[self.place(0)], hint="if two are a play's score, add --scores")
         else:
-            rows, columns = np.array(self.spots).T
-            return Plays(rows, columns, self._payoffs(), np.array(self.times))
-        lines = list(zip(self.spots, tallies, self.times))
+            numbers = self._payoffs()
+            outcomes = Payoffs(numbers.numerators[self.cases], numbers.denominator)
+            return Plays(*self.spots, outcomes, self.groups.counts)
+        shape = len(self.rows), len(self.columns)
+        played = records.added_up(shape, self.spots, tallies, self.cases, self.groups.counts)
         # Totals may stand twice, and so may plays that are told from each side's view.
         is_view = self.keys.column in self.listing.headed(r"(opp|opponent|versus|vs|against)\b.*")
-        may_repeat = any(tally.total() > 1 for tally in tallies) or (is_view and records.all_mirror(lines))
-        may_repeat = may_repeat and self.rows == self.columns
-        return records.shares(lines, options, lambda *spot: self.place(self.spots.index(spot)), may_repeat)
+        are_totals = any(tally.total() > 1 for tally in tallies)
+        may_repeat = self.rows == self.columns and (are_totals or (is_view and played.all_mirror()))
+        return records.shares(played, options, self._place_of_pair, may_repeat)
 
-    def _names_winners(self) -> bool:
-        """Tell whether the results are names or records. Under `winner`, a number is a name too."""
+    @cached_property
+    def _has_winners(self) -> bool:
+        """Whether the results are names, scores or records. Under `winner`, a number is a name too."""
+        if self.sources[1:] or self.options.outcomes or self.options.scores:
+            return not self.sources[1:]
         texts = [text for text in self.listing.cells(self.sources[0]) if text]
         others = [text for text in texts if self.listing.grid.kind(text) is not Kind.PAYOFF]
         if all(text.lower() in TRUTHS for text in texts):
@@ -183,7 +227,7 @@ class _Log:
 
     def _winners(self) -> list[Tally]:
         """Read each result as --outcomes or --scores says, or as a winner, or as a record such as 13-7."""
-        options, texts = self.options, [label_of(text) for (text,) in self.cells]
+        options, texts = self.options, list(map(label_of, self.cells[:, 0]))
         names, said = {name.casefold() for name in self.rows + self.columns}, set(map(str.casefold, texts))
         given = {outcome.casefold(): Fraction(share) for outcome, share in (options.outcomes or {}).items()}
         if not given and said <= _WORDS.keys() and WIN in map(_WORDS.get, said - names):
@@ -191,11 +235,14 @@ class _Log:
         sides = [set(words(self.listing.heading(k))) for k in (self.keys.row, self.keys.column)]
         names_loser, tallies = not given and self.is_headed(_LOSER), list[Tally]()
         # 3-1 is four plays in a list of records, which has each pair once, and one play in a list of matches.
-        may_be_goals = len(set(self.spots)) < sum(self.times) or self.is_headed(".*(score|goals|result|ft)")
+        do_pairs_repeat = self.groups.counts.max() > 1 or len(_distinct(*self.spots)[0]) < len(self.cases)
+        may_be_goals = do_pairs_repeat or self.is_headed(".*(score|goals|result|ft)")
         may_be_goals = may_be_goals or bool(self.listing.headed("home.*"))
         may_be_goals = may_be_goals and options.layout != "long" and not self.is_headed("record|w l")
         order = records.order_in(self.listing.heading(self.sources[0]))
-        for index, (pair, text) in enumerate(zip(self.pairs, texts)):
+        for index, text in enumerate(texts):
+            row, column, _ = self.examples.cells(index)
+            pair = row, column
             share = given.get(text.casefold()) if given else _share(text, pair, sides, names)
             is_open = given or (may_be_goals and cells.score(text))
             if share is not None:
@@ -222,7 +269,7 @@ class _Log:
 
     def _numbers(self) -> Payoffs:
         """Read the results as the numbers of any table are read."""
-        grid, texts = replace(self.listing.grid, entries=(Kind.PAYOFF,)), np.array(self.cells, dtype=object)
+        grid, texts = replace(self.listing.grid, entries=(Kind.PAYOFF,)), self.cells
         if numbers := payoffs.in_bulk(grid, Table(texts, self.place), self.options.comma):
             return numbers
         texts = np.frompyfunc(lambda text: TRUTHS.get(text.lower(), text), 1, 1)(texts)
@@ -247,6 +294,19 @@ class _Log:
             hint += f"; if they are payoffs, {USECOLS}"
             raise InputError("the numbers in this column may be no payoffs", place=[self.place(0)], hint=hint)
         return numbers
+
+
+def _distinct(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number the distinct rows of integer columns in order. Give their first places, and the numbers."""
+    keys = np.zeros(len(columns[0]), dtype=np.int64)
+    for column in columns:
+        keys = keys * (column.max(initial=0) + 1) + column
+        if keys.max(initial=0) > len(keys):  # too scattered to index an array
+            keys = np.unique(keys, return_inverse=True)[1]
+    first_of_key = np.full(len(keys) + 1, len(keys))
+    np.minimum.at(first_of_key, keys, places := np.arange(len(keys)))
+    is_first = first_of_key[keys] == places
+    return places[is_first], (np.cumsum(is_first) - 1)[first_of_key[keys]]
 
 
 def _share(winner: str, pair: Pair, sides: list[set[str]], names: set[str]) -> Fraction | None:

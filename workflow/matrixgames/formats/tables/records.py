@@ -1,11 +1,12 @@
 """Results of plays: a chart of wins and losses, and the game that the plays of a chart or a log make."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import compress, repeat
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,11 +24,10 @@ from matrixgames.games.matrices.payoffs import Payoffs
 from matrixgames.games.matrices.records import Plays, RecordedGame
 
 WIN, LOSS, TIE = Fraction(1), Fraction(0), Fraction(1, 2)  # the row player's share of a play
-Spot = tuple[int, int]  # a row and a column of the game
-Pair = tuple[str, str]  # their names
+Spots = tuple[np.ndarray, np.ndarray]  # the row and the column of each line
+Pair = tuple[str, str]  # the names of a row and a column
 Tally = Counter[Fraction]  # how often the row player got each share
-Line = tuple[Spot, Tally, int]  # and how often it is given
-Place = Callable[[int, int], str]  # names where a spot stands in the file
+Place = Callable[[int, int], str]  # names where a row and a column meet in the file
 _UNPLAYED = re.compile(r"#?n/?a|nan|null|none|x|\?", re.IGNORECASE)
 
 
@@ -64,71 +64,86 @@ def tally_of_score(score: Sequence[Fraction | int]) -> Tally:
     return Counter([WIN if score[0] > score[1] else LOSS if score[0] < score[1] else TIE])
 
 
-def numbered_pairs(pairs: Sequence[Pair], options: ReadOptions) -> tuple[list[str], list[str], list[Spot]]:
-    """Give the rows, the columns, and the spot of each pair. Names that differ in case are one strategy."""
-    if not pairs:
+def numbered_strategies(
+    rows: Sequence[str], columns: Sequence[str], options: ReadOptions
+) -> tuple[list[str], list[str], np.ndarray, np.ndarray]:
+    """Give each side's strategies, and the number of each name. Names that differ in case are one."""
+    if not rows:
         raise InputError("no play between two strategies is recorded")
     # The rows A and B may meet the columns a and b.
-    is_shared = options.symmetric or len(pairs[0][0]) > 1
+    is_shared = options.symmetric or len(rows[0]) > 1
     spellings: list[dict[str, str]] = [{}] * 2 if is_shared else [{}, {}]
-    fold, spelt = str if options.keep_all else str.casefold, {}
-    for pair in dict.fromkeys(pairs):
-        spelt[pair] = [side.setdefault(fold(name), name) for side, name in zip(spellings, pair)]
-    first, second = zip(*spelt.values())
-    rows, columns = strategies(*[first + second] * 2) if options.symmetric else strategies(first, second)
-    row_of, column_of = ({name: k for k, name in enumerate(side)} for side in (rows, columns))
-    spot_of = {pair: (row_of[row], column_of[column]) for pair, (row, column) in spelt.items()}
-    return rows, columns, list(map(spot_of.__getitem__, pairs))
+    fold = str if options.keep_all else str.casefold
+    first = [spellings[0].setdefault(fold(name), name) for name in rows]
+    second = [spellings[1].setdefault(fold(name), name) for name in columns]
+    sides = strategies(first + second, first + second) if options.symmetric else strategies(first, second)
+    limits.require("cells", len(sides[0]) * len(sides[1]), limits.CELLS)
+    row_of, column_of = ({name: k for k, name in enumerate(side)} for side in sides)
+    return *sides, np.array([row_of[name] for name in first]), np.array([column_of[name] for name in second])
 
 
-def shares(lines: Iterable[Line], options: ReadOptions, place: Place, may_repeat: bool) -> Plays:
-    """Add up tallies, each of which is given some number of times.
+class Played(NamedTuple):
+    """How often each row won each share against each column."""
+
+    shares: list[Fraction]  # with each share, the rest that it leaves
+    counts: np.ndarray  # by share, row and column
+
+    def opposite(self) -> np.ndarray:
+        """Give the counts of a square table as the other side sees them."""
+        return self.counts[[self.shares.index(1 - share) for share in self.shares]].swapaxes(1, 2)
+
+    def all_mirror(self) -> bool:
+        """Tell whether each of several results stands again as the other side counts it."""
+        is_pair = ~np.eye(self.counts.shape[1], dtype=bool)
+        counts = self.counts[:, is_pair]
+        return np.count_nonzero(counts) > 2 and np.array_equal(counts, self.opposite()[:, is_pair])
+
+
+def added_up(
+    shape: tuple[int, int], spots: Spots, tallies: Sequence[Tally], cases: np.ndarray, times: np.ndarray
+) -> Played:
+    """Add up lines. Line k gives `tallies[cases[k]]` to the k-th of the spots, `times[k]` times."""
+    uses = np.bincount(cases, times, len(tallies)).astype(int).tolist()
+    limits.require("plays", sum(tally.total() * use for tally, use in zip(tallies, uses)), limits.PLAYS)
+    given = {share for tally in tallies for share in tally}
+    shares = list(dict.fromkeys([WIN, LOSS, TIE, *sorted(given | {1 - share for share in given})]))
+    counts = np.zeros((len(shares), *shape), dtype=np.int64)
+    for share, layer in zip(shares, counts):
+        np.add.at(layer, spots, np.array([tally[share] for tally in tallies])[cases] * times)
+    return Played(shares, counts)
+
+
+def shares(played: Played, options: ReadOptions, place: Place, may_repeat: bool) -> Plays:
+    """Give the plays, each of them once.
 
     If they `may_repeat`, two opposite pairs with mirrored counts are the same plays. The game is symmetric if
-    all are, or if the user says so. It then has each play once, with its row before its column.
+    all are, or if the user says so. It then has each play with its row before its column.
     """
-    played, pooled = defaultdict[Spot, Tally](Counter), defaultdict[Spot, Tally](Counter)
-    for spot, tally, times in lines:
-        for share, count in (+tally).items():
-            played[spot][share] += count * times
-    opposed = {(i, j) for i, j in played if may_repeat and i < j and (j, i) in played}
-    unlike = sorted((i, j) for i, j in opposed if played[i, j] != _opposite(played[j, i]))
-    if len(unlike) == 1 and len(opposed) > 2 and options.layout != "matrix":
-        cause = f"this does not mirror its opposite at {place(*unlike[0][::-1])}, as all others do"
-        raise InputError(cause, place=[place(*unlike[0])], hint=f"correct one of the two{AS_WRITTEN}")
-    is_mirrored = not unlike and 0 < 2 * len(opposed) == sum(i != j for i, j in played)
-    if is_symmetric := options.symmetric or is_mirrored:
-        for (i, j), tally in played.items():
-            if i < j or (i > j and ((j, i) not in opposed or (j, i) in unlike)):
-                pooled[min(i, j), max(i, j)].update(tally if i < j else _opposite(tally))
-        played = pooled
-    if not played:
+    counts, is_symmetric = played.counts, options.symmetric
+    if may_repeat or is_symmetric:
+        opposite, has_met = played.opposite(), counts.any(axis=0) & ~np.eye(counts.shape[1], dtype=bool)
+        is_opposed = has_met & has_met.T & may_repeat
+        is_repeated = is_opposed & (counts == opposite).all(axis=0)
+        unlike = np.argwhere(np.triu(is_opposed & ~is_repeated)).tolist()
+        if len(unlike) == 1 and np.triu(is_repeated).sum() > 1 and options.layout != "matrix":
+            cause = f"this does not mirror its opposite at {place(*unlike[0][::-1])}, as all others do"
+            raise InputError(cause, place=[place(*unlike[0])], hint=f"correct one of the two{AS_WRITTEN}")
+        if is_symmetric := is_symmetric or bool(has_met.any() and (has_met == is_repeated).all()):
+            counts = np.triu(counts + opposite * ~is_repeated, 1)
+    if not counts.any():
         raise InputError("no play between two strategies is recorded")
-    limits.require("plays", sum(tally.total() for tally in played.values()), limits.PLAYS)
-    codes = {WIN: 0, LOSS: 1, TIE: 2}
-    table = [(*spot, codes.setdefault(x, len(codes)), n) for spot in played for x, n in played[spot].items()]
-    rows, columns, outcomes, counts = np.array(sorted(table)).T
-    return Plays(rows, columns, Payoffs.of_table(list(codes), outcomes[:, None]), counts, True, is_symmetric)
-
-
-def all_mirror(lines: Sequence[Line]) -> bool:
-    """Tell whether each of several lines stands again as the other side counts it."""
-    given = {(i, j, frozenset(tally.items()), times) for (i, j), tally, times in lines if i != j}
-    opposites = {(j, i, frozenset(_opposite(tally).items()), times) for (i, j), tally, times in lines}
-    return len(given) > 2 and given <= opposites
-
-
-def _opposite(tally: Tally) -> Tally:
-    """Give the same plays as the other side counts them."""
-    return Counter({1 - share: count for share, count in tally.items()})
+    rows, columns, codes = np.nonzero(counts.transpose(1, 2, 0))
+    outcomes = Payoffs.of_table(played.shares, codes[:, None])
+    return Plays(rows, columns, outcomes, counts[codes, rows, columns], True, is_symmetric)
 
 
 def of_chart(grid: Grid, options: ReadOptions) -> Results:
     """Read a chart whose cells are records of wins and losses, or with --scores scores of single plays."""
     order = order_in(" ".join(cell for line in list(grid.rows)[:5] for cell in grid.rows[line]))
     table = _chart(grid, options, order)
-    (m, n), spots = table.cells.shape, [(i, j) for i, j in np.ndindex(table.cells.shape)]
-    counts = np.array([_record(grid, table, i, j, order) for i, j in spots]).reshape(m, n, 3)
+    m, n = table.cells.shape
+    counts = np.array([_record(grid, table, i, j, order) for i, j in np.ndindex(m, n)]).reshape(m, n, 3)
+    row_of, column_of = np.arange(m), np.arange(n)
     rows, columns = list(table.rows or numbered(m)), list(table.columns or numbered(n))
     shared = {*map(str.casefold, rows)} & {*map(str.casefold, columns)}
     # Where labels differ only in their places, as a name and its abbreviation do, the places count.
@@ -137,12 +152,14 @@ def of_chart(grid: Grid, options: ReadOptions) -> Results:
     elif may_repeat := options.symmetric:  # half a chart may lack its empty row and column
         if not shared:
             raise InputError(f"--symmetric needs a square table, and this one is {m} x {n}")
-        rows, columns, spots = numbered_pairs([(rows[i], columns[j]) for i, j in spots], options)
+        rows, columns, row_of, column_of = numbered_strategies(rows, columns, options)
     tallies = list(map(tally_of, counts.reshape(-1, 3).tolist()))
     if options.scores:
         scores = map(cells.record, table.cells.flat)
         tallies = [tally_of_score(score) if score else Counter() for score in scores]
-    plays = shares(zip(spots, tallies, repeat(1)), options, table.place, may_repeat)
+    spots = np.repeat(row_of, n), np.tile(column_of, m)
+    played = added_up((len(rows), len(columns)), spots, tallies, np.arange(m * n), np.ones(m * n, dtype=int))
+    plays = shares(played, options, table.place, may_repeat)
     results = Results("a chart of records", plays, rows, columns, table.left_out)
     return replace(results, players=table.players, title=table.title)
 
@@ -201,7 +218,6 @@ def game(results: Results, options: ReadOptions) -> RecordedGame:
     """Make the game whose payoffs are the means of the plays. Its `reading` says who receives what."""
     if options.row_pays and results.plays.are_shares:
         raise InputError("--row-pays is for numbers, and these records are wins and losses")
-    limits.require("cells", len(results.rows) * len(results.columns), limits.CELLS)
     results = _with_enough_plays(results, options.min_plays or 0)
     outcomes = -results.plays.outcomes if options.row_pays else results.plays.outcomes
     plays = replace(results.plays, outcomes=outcomes, prior=options.prior_plays)

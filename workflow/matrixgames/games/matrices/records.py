@@ -74,18 +74,18 @@ class Plays:
         sums = np.zeros(shape, dtype=object)
         amounts = self.outcomes.numerators[:, player].astype(object) * self.counts.astype(object)
         np.add.at(sums, (self.rows, self.columns), amounts)
-        counts, scale = self.per_pair(shape).tolist(), self.outcomes.denominator
-        predicted = self.prior_shares(self.wins(shape)).tolist() if self.prior else None
-
-        def mean(i: int, j: int) -> Fraction:
-            if self.is_symmetric and i >= j:
-                return TIE if i == j else 1 - mean(j, i)
-            if predicted is None:
-                return Fraction(sums[i, j], scale * counts[i][j])
-            added = self.prior * Fraction(predicted[i][j], PRIOR_SCALE)
-            return (Fraction(sums[i, j], scale) + added) / (counts[i][j] + self.prior)
-
-        return Payoffs.of_fractions([[mean(i, j) for j in range(shape[1])] for i in range(shape[0])])
+        counts, scale = self.per_pair(shape).astype(object), self.outcomes.denominator
+        if self.prior:
+            unit = self.prior.denominator * PRIOR_SCALE
+            added = self.prior.numerator * self.prior_shares(self.wins(shape)).astype(object)
+            sums, counts = sums * unit + added * scale, counts * unit + self.prior.numerator * PRIOR_SCALE
+        totals = counts * scale
+        if self.is_symmetric:  # the means below the diagonal are the rest of those above it
+            sums = np.where(np.tri(*shape, dtype=bool), (totals - sums).T, sums)
+            np.fill_diagonal(sums, TIE.numerator)
+            np.fill_diagonal(totals, TIE.denominator)
+        denominator = math.lcm(*set((totals // np.gcd(sums, totals)).flat))
+        return Payoffs.of_integers(sums * denominator // totals, denominator)
 
 
 def fitted_strengths(
