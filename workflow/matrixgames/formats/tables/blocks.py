@@ -12,6 +12,7 @@ from matrixgames.formats.tables import margins, matrix
 from matrixgames.formats.tables.grid import AS_WRITTEN, Grid, is_reversed, words
 from matrixgames.formats.tables.matrix import Table
 
+_QUOTE = "a pair, or a number with a comma, needs quotation marks and --comma"
 _BLOCKS = "add --layout blocks if it holds the row player's payoffs and the column player's"
 
 
@@ -79,7 +80,7 @@ def refuse_paired_labels(table: Table, side: str) -> None:
         if label in seen and not label.startswith(("the date ", "the time ")):
             raise table.error(k, 0, f"the {side} label {quoted(label)} is repeated", _BLOCKS + AS_WRITTEN)
         if not label:
-            hint = "a decimal comma or a pair needs quotation marks" if side == "column" else "give it one"
+            hint = _QUOTE if side == "column" else "give it one"
             hint += "" if table.columns else "; if the first column holds labels, add --labels left"
             raise table.error(k, 0, f"this {side} has no label", f"{hint}; {_BLOCKS}{AS_WRITTEN}")
         seen.add(label)

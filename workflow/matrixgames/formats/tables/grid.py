@@ -75,7 +75,8 @@ class Grid:
         return kind_of(cell, self.names) in self.entries
 
     def has_entry(self, line: int) -> bool:
-        return any(map(self.is_entry, self.rows[line]))
+        """Tell whether the line holds a payoff. A known header holds none, even if it is 0, 1, 2."""
+        return not (self.has_header and line == 1) and any(map(self.is_entry, self.rows[line]))
 
     def count_entries(self, line: int) -> int:
         return sum(map(self.is_entry, self.rows[line]))

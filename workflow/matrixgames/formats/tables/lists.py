@@ -27,6 +27,7 @@ from matrixgames.formats.tables.grid import (
 from matrixgames.formats.tables.matrix import Table
 
 USECOLS = "name the columns with --usecols ROW,COLUMN,PAYOFF[,PAYOFF]"
+IF_NO_LIST = "if this is no list, --layout matrix takes every cell as written"
 TRUTHS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 # Headings, as their words in lower case.
 WEIGHT = r"(n |num )?(n|count|freq|frequency|weight|times|games|matches|plays|played|samples|trials|runs)"
@@ -193,7 +194,7 @@ def find(grid: Grid) -> Listing | None:
         is_numbered = line == lines[0] and rows[line][-3:] in (("0", "1", "2"), ("1", "2", "3"))  # by pandas
         has_payoff = is_full and grid.has_entry(line) and not (is_numbered and any(recurring(lines[1])))
         # A header may share some names with the lines below it. Once there is one, those are strategies.
-        if has_payoff or (any(known) and (all(known) or header)):
+        if has_payoff or _is_play(rows[line]) or (any(known) and (all(known) or header)):
             break
         header, start = line if is_full else header, start + 1
     while len(lines) > start + 1:
@@ -206,6 +207,11 @@ def find(grid: Grid) -> Listing | None:
         lines.pop()
     lines = [line for line in lines[start:] if not header or rows[line] != rows[header]]  # of joined files
     return Listing(grid, header, lines) if lines else None
+
+
+def _is_play(row: Cells) -> bool:
+    """Tell whether a line is two names and then one of them, or a result that no column is called."""
+    return len(row) == 3 and (row[2] in row[:2] or row[2].casefold() in ("w", "l", "tie", "draw"))
 
 
 def _spread(lines: list[int]) -> list[int]:
@@ -251,7 +257,7 @@ def long_table(grid: Grid, options: ReadOptions) -> list[Table] | None:
     # With --layout long, two columns are both players' payoffs if there is nothing else that they could be.
     if is_asked and len(paid) == 2 and (keys.pattern or not listing.header):
         return _tables(listing, keys, paid[::-1] if is_reversed(*map(listing.heading, paid)) else paid)
-    return _tables(listing, keys, listing.payoffs(keys, paid, RECORDS_HINT))
+    return _tables(listing, keys, listing.payoffs(keys, paid, f"{RECORDS_HINT}; {IF_NO_LIST}"))
 
 
 def _is_long(listing: Listing, keys: Keys) -> bool:

@@ -15,7 +15,7 @@ from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import cells, lists, margins, payoffs, records
 from matrixgames.formats.tables.cells import Kind
 from matrixgames.formats.tables.grid import Grid, label_of, words
-from matrixgames.formats.tables.lists import PAYOFF, TRUTHS, USECOLS, WEIGHT, Keys, Listing
+from matrixgames.formats.tables.lists import IF_NO_LIST, PAYOFF, TRUTHS, USECOLS, WEIGHT, Keys, Listing
 from matrixgames.formats.tables.matrix import Table
 from matrixgames.formats.tables.records import LOSS, TIE, WIN, Pair, Results, Tally
 from matrixgames.games.matrices.matrix import PLAYERS
@@ -38,7 +38,11 @@ def game(grid: Grid, options: ReadOptions, players: Sequence[str]) -> tuple[Reco
     listing = None if options.layout == "matrix" else lists.find(grid)
     is_asked = options.layout or options.usecols or options.counts or options.outcomes or grid.bulk
     if listing and (is_asked or _is_log(listing)):
-        results = _Log(listing, options).results()
+        try:
+            results = _Log(listing, options).results()
+        except InputError as error:
+            has_readings = not is_asked and re.search("--(usecols|outcomes|scores)", error.hint)
+            raise error.hinting(IF_NO_LIST if has_readings else "") from None
     elif not grid.bulk and any(cells.record(cell) for row in grid.rows.values() for cell in row):
         results = records.of_chart(grid, options)
     else:

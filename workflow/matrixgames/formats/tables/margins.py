@@ -18,7 +18,7 @@ from matrixgames.core.errors import InputError, quoted, unknown
 from matrixgames.formats.options import ReadOptions
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import NAMES, Kind
-from matrixgames.formats.tables.grid import AS_WRITTEN, Grid, label_of
+from matrixgames.formats.tables.grid import AS_WRITTEN, Grid, counts_up, label_of
 from matrixgames.formats.tables.matrix import Table
 
 Function = Callable[[list[Fraction]], Fraction | int]
@@ -67,7 +67,12 @@ def refuse_open_labels(grid: Grid, table: Table, is_symmetric: bool) -> None:
             if not any(grid.kind(label) in NAMES for label in labels):
                 raise table.error(0, 0, f"{quoted(dates[0])} beside this cell is not a number", hint)
     lined = table.cells if table.rows else table.cells.T
-    if bool(table.rows) == bool(table.columns) or len(lined) < 3 or len(lined[0]) < 2:
+    if (
+        bool(table.rows) == bool(table.columns)
+        or len(lined) < 3
+        or len(lined[0]) < 2
+        or grid.is_entry(table.corner)
+    ):
         return
     first = [numbers(grid, cell) for cell in lined[0, :SAMPLE]]
     if len(set(first)) < len(first) or not all(len(number) == 1 and number[0] >= 0 for number in first):
@@ -140,9 +145,17 @@ def _is_the(grid: Grid, function: Function, row: np.ndarray, others: np.ndarray)
         parts = [numbers(grid, part) for part in column if grid.kind(part) is not Kind.BLANK]
         if not (stated := numbers(grid, cell)) or not all(parts):
             return False
-        if any(abs(function(list(part)) - x) > cells.NOISE * abs(x) for x, part in zip(stated, zip(*parts))):
-            return False
+        for x, part in zip(stated, zip(*parts)):
+            if abs(function(list(part)) - x) > cells.NOISE * abs(x) + (function is mean) * _rounding(cell):
+                return False
     return True
+
+
+def _rounding(cell: str) -> Fraction:
+    """Give half a unit of the last decimal of a cell such as 1.33 or 53%. Any other cell is exact."""
+    decimals = re.fullmatch(r"-?\d*[.,](\d{1,15}) ?%?", cell)
+    places = (len(decimals[1]) if decimals else 0) + 2 * cell.endswith("%")
+    return Fraction(1, 2 * 10**places) if places else Fraction()
 
 
 def may_sum_up(grid: Grid, row: np.ndarray, others: np.ndarray) -> bool:
@@ -162,6 +175,8 @@ def _doubt(grid: Grid, table: Table, k: int) -> str:
     is_last, is_shared = k == len(rows) - 1, label in table.columns
     if re.match(r"# |//", label) and not all(name.startswith(label[:2]) for name in table.rows):
         return "starts like a comment"
+    if k == 0 and not is_shared and _LABELS.fullmatch(label) and len(row) > 1 and counts_up(row.tolist()):
+        return "may only number the strategies"
     if _SUMMARY.fullmatch(label) and (not is_shared or (is_last and _function(label))):
         return "is labelled like a total, an average or a share, which its numbers do not confirm"
     is_called_share = len(rows) > 2 and not is_shared and _SHARE.fullmatch(label)

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from matrixgames.core import limits
+from matrixgames.core import exact, limits
 from matrixgames.core.errors import InputError, quoted
 from matrixgames.formats.tables import cells
 from matrixgames.formats.tables.cells import NAMES, Kind
@@ -20,6 +20,8 @@ from matrixgames.games.matrices.matrix import PLAYERS
 
 _REMARKS = re.compile(r"(note|comment|remark|description|source|explanation|status)s?:?", re.IGNORECASE)
 _PUNCTUATED = re.compile(r"[^\W\d]:[ /]|[^\W\d]{3}[.:!]$|^[*(\u2020]\D*$| = | in \W|\w \d{4}-\d\d")
+_YEAR = re.compile(r"(19|20)\d\d\.?|000")  # or the end of "in $1,000"
+_ARITHMETIC = re.compile(r"[+*/^]|^-\w|^\d+ \w+$", re.MULTILINE)  # as in 2*cost, -cost or 3 points
 _WORD = re.compile(r"[^\W\d_]\S*")
 
 
@@ -87,7 +89,7 @@ def body(grid: Grid) -> list[int]:
         raise grid.error(line, len(last) - 1, "no cell is a number", hint)
     top = list(grid.rows)[:10]
     for k, line in enumerate(top):  # short lines above a clear header are titles, even if they hold a year
-        row, titles = grid.rows[line], [grid.rows[title] for title in top[:k]]
+        row, titles = grid.rows[line], [grid.rows[title] for title in top[:k] if title in lines]
         is_header = not row[0] or (line not in lines and len(row) >= len(grid.rows[lines[-1]]))
         are_short = all(len(title) < len(row) or (title[0] and not row[0]) for title in titles)
         if lines[0] < line < lines[-1] and is_header and are_short and len(row) > 1 + (line in lines):
@@ -114,13 +116,20 @@ def _is_sentence(grid: Grid, line: int, rows: Sequence[int]) -> bool:
     return is_long or bool(_PUNCTUATED.search(start))
 
 
+def _stand_for_payoffs(texts: Sequence[str]) -> bool:
+    """Tell whether cells are like `3 pts, ?` or `tbd, tbd`, and not like the parts of a sentence."""
+    has_number = any(re.match(r"\W*\d", text) and not _YEAR.fullmatch(text) for text in texts)
+    return all(texts) and (has_number or len(set(texts)) < len(texts))
+
+
 def _is_note(grid: Grid, rows: Sequence[int], line: int) -> bool:
     """Tell whether a line below these rows is a note. Else it may be a row that is faulty or cut off."""
     (start, *others), is_sentence = filter(None, grid.rows[line]), _is_sentence(grid, line, rows)
     payoffs = [grid.cell(line, k) for k, cell in enumerate(grid.rows[rows[-1]]) if grid.is_entry(cell)]
+    if len(others) >= len(payoffs) and _stand_for_payoffs(payoffs) and not re.search(r"\w: ", start):
+        return False
     if figures := list(filter(grid.is_entry, grid.rows[line])):
-        has_year = re.fullmatch(r"(19|20)\d\d\.?|000", figures[0])
-        is_text = NOTE.match(start) or has_year or Kind.WORD in map(grid.kind, others)
+        is_text = NOTE.match(start) or _YEAR.fullmatch(figures[0]) or Kind.WORD in map(grid.kind, others)
         return is_sentence and bool(is_text) and len(figures) < len(payoffs)
     may_be_payoffs = all(grid.kind(cell) in (Kind.DATE, Kind.FORMULA) for cell in payoffs)
     is_set_off = line - rows[-1] > min((later - earlier for earlier, later in pairwise(rows)), default=1)
@@ -138,13 +147,15 @@ def read(grid: Grid, labels: str | None) -> Table:
     if len(columns) > 2 and len(lines) > len(names) == 1 and all(grid.is_text(lines, k) for k in columns[:2]):
         players[0], columns = names.pop(), columns[1:]  # one name left of the labels is the player's
     first, header = columns[0], _text_header(grid, lines, columns, labels)
+    is_numeric = not header and len(lines) > 1 and _has_numeric_header(grid, lines, columns)
     if header:  # below it, a line without a label gives units; one with a label is a row, however faulty
         lines = [line for line in above if line > header and grid.cell(line, first)] + lines
-    elif lines[1:] and (labels in ("top", "both") if labels else _has_numeric_header(grid, lines, columns)):
+    elif lines[1:] and (labels in ("top", "both") if labels else is_numeric):
         header, lines = lines[0], lines[1:]
     corner = grid.label(header or lines[0], first)
     has_corner = bool(header) and is_corner(corner)
-    has_side = labels in ("left", "both") if labels else has_corner or grid.is_text(lines, first)
+    is_labelled = has_corner or grid.is_text(lines, first) or is_numeric
+    has_side = labels in ("left", "both") if labels else is_labelled
     side, columns = (first, columns[1:]) if has_side and len(columns) > 1 else (None, columns)
     heads = grid.filled(header) if header else []
     if len(heads) != len(columns) or heads[0] != side:  # R writes no cell above the row labels
@@ -182,7 +193,7 @@ def _remark_columns(grid: Grid, lines: list[int]) -> list[int]:
         texts, strategies = grid.labels(rows, column), set(grid.labels(rows, columns[0])) - {""}
         kinds, joined = set(map(grid.kind, texts)), "\n".join(texts)
         is_prose = re.search(r"[^\W\d]{2},? +[^\W\d]{2}", joined) and Kind.DATE not in kinds
-        are_words = Kind.WORD in kinds and len(set(texts)) > 1 and not re.search(r"[+*/^]", joined)
+        are_words = Kind.WORD in kinds and len(set(texts)) > 1 and not _ARITHMETIC.search(joined)
         are_words = are_words and len(paid) > 1 and strategies.isdisjoint(grid.labels(above, column))
         if column - paid[-1] > count or is_prose or are_words:
             remarks.add(column)
@@ -201,7 +212,8 @@ def _text_header(grid: Grid, lines: list[int], columns: list[int], labels: str |
     for line in (line for line in grid.rows if line < lines[0]):
         count, text = len({*grid.rows[line][first:]} - {""}), " ".join(grid.rows[line])
         is_set_off, is_phrase = line + 1 not in grid.rows, PHRASE.match(text)
-        is_title = is_phrase and (count < len(columns) or (is_set_off and labels in ("top", "both")))
+        is_short = count == 1 or len(grid.filled(line)) < len(columns)
+        is_title = is_phrase and (is_short or (is_set_off and labels in ("top", "both")))
         if is_corner(grid.cell(line, first)) and len(grid.filled(line)) >= min(2, width):
             ranks[line] = True, min(count, width), line
         elif len(grid.filled(line)) >= width and not is_title:
@@ -213,12 +225,20 @@ def _text_header(grid: Grid, lines: list[int], columns: list[int], labels: str |
 def _has_numeric_header(grid: Grid, lines: list[int], columns: list[int]) -> bool:
     """Tell whether the first line of numbers has a corner, and not a missing payoff."""
     (header, *lines), (first, *columns) = lines, columns
-    if corner := grid.label(header, first):
-        return is_corner(corner)
     top, side = [grid.label(header, column) for column in columns], grid.labels(lines, first)
+    # Labels such as prices rise, and each player has the other's, or some of them.
+    is_scale = _rise(top) and _rise(side) and ({*top} <= {*side} or {*side} <= {*top})
+    if corner := grid.label(header, first):
+        return is_corner(corner) or (is_scale and grid.kind(corner) is Kind.WORD)
     if grid.is_text(lines, first) or all(label.isidentifier() for label in top + side):
         return True  # a strategy may share its name with a parameter
     if len(top) == len(side) and not any(map(grid.cell, lines, columns)):  # it may be of an empty diagonal
         return top == side and (counts_up(top) or Kind.SCORE in grid.entries)
     are_same = top == side and len(set(top)) == len(top)
-    return min(len(top), len(side)) > 1 and (are_same or (counts_up(top) and counts_up(side)))
+    return min(len(top), len(side)) > 1 and (are_same or is_scale or (counts_up(top) and counts_up(side)))
+
+
+def _rise(labels: Sequence[str]) -> bool:
+    """Tell whether these are several numbers that rise, as prices or bids do."""
+    numbers = [float(label) for label in labels if exact.UNSIGNED.fullmatch(label)]
+    return len(numbers) == len(labels) > 1 and all(a < b for a, b in pairwise(numbers))

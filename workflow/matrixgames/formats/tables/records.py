@@ -226,7 +226,10 @@ def game(results: Results, options: ReadOptions) -> RecordedGame:
         recorded = RecordedGame.of_plays(plays, rows, columns, (first, second))
     except InputError as error:
         hints = ["--prior 1 adds a play to every pair"] if plays.are_shares else []
-        hints.append("--min-plays N leaves out strategies with fewer than N plays")
+        if options.min_plays:
+            hints.append("both have enough plays for --min-plays, so leave one out with --omit LABEL")
+        else:
+            hints.append("--min-plays N leaves out strategies with fewer than N plays")
         if plays.are_shares and not plays.is_symmetric and set(rows) & set(columns):
             hints.append("if the sides are alike, --symmetric pools them")
         raise InputError(error.cause, hint="; ".join(hints)) from None

@@ -16,6 +16,8 @@ from matrixgames.formats.tables.grid import PHRASE, Cells, Grid, counts_up, tidi
 _SAMPLE = 40  # lines, and cells of a line, that show how a text is laid out
 _AFTER_CORNER = re.compile(r"(?!.*(  |[;|\t])),[^\W\d].*,[^\W\d]|[^,;|\t\n]* \\ ((?!  )[^,;|\t\n])*,")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\ufeff]")  # a terminal's colours, and spaces of no width
+_EMPHASIS = re.compile(r"(?<![^|\n]) *(\*{1,3}|__|`)([^|*\n]+)\1 *(?![^|\n])")  # of a whole cell in Markdown
+_AXES = re.compile(r"(?m)^(\w+)(  .*)\n(\w+)(  +)$")  # pandas prints the name of each axis on its own line
 _QUOTED = re.compile(r'"[^"]*"|\S+')
 _OPENING = re.compile(r"^[(\[]|(min|max)\(", re.IGNORECASE)
 _TWO_FIGURES = re.compile(r"[-+\w./]+( (?!\d{3}\b)|  +)[-+]?[\w.]+")  # as in `3,1 -2,5`, but not 1 500
@@ -46,6 +48,8 @@ def read(text: str, names: frozenset[str] = frozenset()) -> Grid:
         limits.require("cells, by an estimate", estimate * 9 // 10, limits.CELLS)
     if separator == " ":
         return Grid(tidied(_SpacedText(text, is_figure).rows().items()), " ", names=names)
+    if separator == "|":
+        text = _EMPHASIS.sub(r"\2", text)
     if separator == "\t":  # lrsnash's sizes are typed by hand above pasted blocks
         text = re.sub(r"\A(\s*\d{1,2}) +(\d{1,2}) *\n", "\\1\t\\2\n", text, count=1)
     return Grid(tidied(_split(text, separator)), separator, names=names)
@@ -139,6 +143,8 @@ class _SpacedText:
 
     def __init__(self, text: str, is_figure: IsFigure) -> None:
         text = re.sub(r"(?<=[\d.)]) +(# |//).*", "", text) if "#" in text or "//" in text else text
+        if (axes := _AXES.search(text[:100_000])) and len(axes[1] + axes[2]) == len(axes[3] + axes[4]):
+            text = text.replace(axes[0], f"{axes[3]} \\ {axes[1]}{axes[2]}\n", 1)
         text = re.sub(r"(?m)^ *(\w+( \w+)? \\ \w+( \w+(?=  ))?)", r'"\1"', text) if "\\" in text else text
         self.lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
         self.is_figure = is_figure
@@ -160,7 +166,7 @@ class _SpacedText:
         for number, line in self.lines.items():
             is_text = line[-1] == ":" or (len(rows[number]) != width and _PROSE.search(line[:200]))
             is_text = is_text or _SIZES.match(line)
-            if number == header or is_text or self._figures(rows[number]) < width - has_labels:
+            if number <= header or is_text or self._figures(rows[number]) < width - has_labels:
                 rows[number] = self._other_line(number, rows, header, body[0], has_labels)
         return rows | self._chart(header or body[0])
 
@@ -171,6 +177,7 @@ class _SpacedText:
         is_indented, has_gaps = self._is_indented(number, first), "  " in line
         is_caption = figures and re.match("[A-Z][a-z]", line) and not (has_labels and is_above_row)
         is_caption = is_caption and not has_gaps and (len(row) < width or not has_labels)
+        is_caption = is_caption or (number < header and not has_gaps and 0 < 2 * figures < len(row))
         if is_caption or _MARKED.search(line) or _SIZES.match(line):
             return [line]
         if number == header or (not figures and (is_above_row or (is_indented and has_gaps))):

@@ -65,9 +65,8 @@ def read(data: bytes, options: ReadOptions, as_shown: bool) -> Grid:
     tables = [sheet for sheet in sheets if _has_table(sheet[1])]
     if len(tables) > 1:
         titles = ", ".join(repr(title) for title, *_ in tables)
-        raise InputError(
-            f"several sheets hold tables ({titles})", hint="name one with --sheet, or save it alone"
-        )
+        hint = "name one with --sheet, which --layout matrix needs too, or save it alone"
+        raise InputError(f"several sheets hold tables ({titles})", hint=hint)
     title, grid, sheet = tables[0] if tables else max(sheets, key=lambda sheet: len(sheet[1].rows))
     grid = replace(grid, remarks=(f"The sheet is {title!r}",) if sheets[1:] else ())
     hidden = [f"row {number}" for number in grid.rows if number in sheet.hidden_rows]
