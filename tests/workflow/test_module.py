@@ -28,7 +28,7 @@ rule estimate:
     output:
         "data/season{year}.csv",
     shell:
-        "printf '{wildcards.year},0\\\\n0,{config[other]}\\\\n' > {output}"
+        "printf '%d,0\\\\n0,{config[other]}\\\\n' {wildcards.year} > {output}"
 
 module games:
     snakefile:
