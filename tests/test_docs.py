@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 import subprocess
 
 import pytest
@@ -47,8 +48,32 @@ def test_examples(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE) if anchor else []
+        anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in anchors, f"{target}#{anchor}"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("page", "config"),
+    [
+        pytest.param(page, text, id=page.name)
+        for page in PAGES
+        for name, _, text in BLOCK.findall(page.read_text())
+        if not name and text.startswith("experiments:")
+    ],
+)
+def test_a_config_that_a_page_only_shows(page, config, tmp_path):
+    shutil.copytree(ROOT / "config", tmp_path, dirs_exist_ok=True)
+    for name, _, text in BLOCK.findall(page.read_text()):
+        if name:
+            (tmp_path / name).write_text(text)
+    (tmp_path / "shown.yaml").write_text(config)
+    done = subprocess.run(command("run", "shown.yaml"), cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.slow
