@@ -87,20 +87,26 @@ def body(grid: Grid) -> list[int]:
         hint = "if the cells hold parameters, add --set NAME=VALUE; " * (grid.kind(last[-1]) is Kind.FORMULA)
         hint = cells.DATE_HINT if is_date else hint + RECORDS_HINT
         raise grid.error(line, len(last) - 1, "no cell is a number", hint)
-    top = list(grid.rows)[:10]
-    for k, line in enumerate(top):  # short lines above a clear header are titles, even if they hold a year
-        row, titles = grid.rows[line], [grid.rows[title] for title in top[:k] if title in lines]
-        is_header = not row[0] or (line not in lines and len(row) >= len(grid.rows[lines[-1]]))
-        are_short = all(len(title) < len(row) or (title[0] and not row[0]) for title in titles)
-        if lines[0] < line < lines[-1] and is_header and are_short and len(row) > 1 + (line in lines):
-            has_rows_above = max(map(grid.count_entries, top[:k])) > 1
-            lines = lines if has_rows_above else [later for later in lines if later >= line]
-            break
+    lines = _below_titles(grid, lines)
     while len(lines) > 1 and _is_note(grid, lines[:-1], lines[-1]):
         lines.pop()
     below = [line for line in grid.rows if line > lines[-1]][:1]
     faulty = [line for line in below if not _is_note(grid, lines, line)]
     return [line for line in grid.rows if lines[0] <= line <= lines[-1]] + faulty
+
+
+def _below_titles(grid: Grid, lines: list[int]) -> list[int]:
+    """Of the lines with payoffs, drop those above a clear header that hold just one, such as a year."""
+    for line in list(grid.rows)[:10]:
+        row, titles = grid.rows[line], [title for title in lines[:10] if title < line]
+        if any(grid.count_entries(title) > 1 for title in titles) or line >= lines[-1]:
+            break
+        has_payoff, lacks_corner = grid.has_entry(line), not row[0]
+        is_header = lacks_corner or (not has_payoff and len(row) >= len(grid.rows[lines[-1]]))
+        are_short = all(len(grid.rows[k]) < len(row) or (lacks_corner and grid.rows[k][0]) for k in titles)
+        if titles and are_short and is_header and len(row) > 1 + has_payoff:
+            return lines[len(titles) :]
+    return lines
 
 
 def _is_sentence(grid: Grid, line: int, rows: Sequence[int]) -> bool:
