@@ -18,6 +18,7 @@ experiments:
     parameters: {piles: [1, 1-1, 2-2, 1-1-1, 1-2-3, 3-4-5], misere: [false, true]}
   own:
     file: "own {game}.csv"
+    keep_all: true
     parameters: {cost: {from: 0.1, to: 0.3, step: 0.1}}
     play: {iterations: 50}
 """

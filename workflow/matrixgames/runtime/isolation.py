@@ -15,7 +15,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import chdir, closing
+from contextlib import chdir, closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from multiprocessing.connection import Connection
@@ -205,12 +205,23 @@ def _serve(
     with progress.listening(partial(send, "report"), partial(send, "offer") if wants_offers else None):
         for item in items:
             try:
-                with chdir("."):  # which undoes a change of folder by a user's code
+                with _surroundings_restored():
                     outcome = _attempt(work, item)
             except OSError as error:
                 os.write(2, f"error: {error}\n".encode())
                 signal.raise_signal(signal.SIGTERM)
             send("outcome", outcome)
+
+
+@contextmanager
+def _surroundings_restored() -> Iterator[None]:
+    """Undo what a user's code does to the working folder and the environment, before the next item."""
+    environment = os.environ.copy()
+    with chdir("."):
+        yield
+    if os.environ != environment:
+        os.environ.clear()
+        os.environ.update(environment)
 
 
 def _attempt(work: Callable[[Item], object], item: Item) -> Outcome:
