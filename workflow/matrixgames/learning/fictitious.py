@@ -141,6 +141,7 @@ HELPERS = (_add_plays, _break_tie, _streak_length, _is_sure)
 # The runs, on a matrix and on a tree.
 
 WORK_SECONDS = 1.7e-4  # what Python takes, for each strategy and each unit of the square root of the plays
+LITTLE_WORK = 500  # in those units; such a run spends its time on checkpoints, so compiling gains nothing
 BITS = 59  # for what a batch can add to a total; the rest of a word is for leads between totals
 BATCH = 2**21
 START_RESOLUTION = 10**6  # times the most plays, it fits a machine integer
@@ -240,8 +241,8 @@ class _MatrixPlay:
         return row, column
 
     def _begin_batch(self) -> None:
-        seconds = self._strategies * math.sqrt(self._run.iterations) * WORK_SECONDS
-        if not is_worth_loading("fictitious play", seconds):
+        work = self._strategies * math.sqrt(self._run.iterations)
+        if work < LITTLE_WORK or not is_worth_loading("fictitious play", work * WORK_SECONDS):
             return self._begin_exact_batch(self._run.iterations)
         margin = self._batch + 2 if any(totals.shift for totals in self._totals) else EXACT
         self._players = [totals.leading_bits(margin) for totals in self._totals]

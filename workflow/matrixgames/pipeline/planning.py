@@ -135,7 +135,7 @@ def _cores(available: int, results: Path) -> int:
     with suppress(OSError, KeyError, ValueError):
         if any((results / WORK).glob("*/*/answers.jsonl")):
             return json.loads((results / PLAN).read_bytes())["cores"]
-    return min(max(available, 2), MOST_CORES)
+    return min(available, MOST_CORES)
 
 
 def _matched(patterns: Sequence[str], results: Path) -> list[str]:

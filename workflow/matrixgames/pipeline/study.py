@@ -230,8 +230,6 @@ class Study:
             f"matrixgames.pipeline.steps.{step}" for step in ("generate", "solve", "collect", "report")
         ]
         modules.append("pandas")  # which pyarrow loads for its first table
-        if any("play" in self.batch_steps(name) and self.batches([name])[1:] for name in self.wanted):
-            modules.append("numba")
         if len(self.batches(self.wanted)) > 4:
             modules += ["matrixgames.solvers.zero_sum.optimum", "matrixgames.solvers.lp.highs"]
         if self.plan["papers"] or len(self.listings(self.wanted, "figures")) > 1:
