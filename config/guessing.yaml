@@ -1,4 +1,4 @@
-# A game too large to list, from your own best-reply function, and a comparison with published values.
+# A game too large to list, from your own best-response function, and a comparison with published values.
 experiments:
   guessing:
     game: models/guessing.py:guessing

@@ -72,6 +72,16 @@ def game(x):
     assert list(stored("summary").value_exact) == ["174001", "174002", "174003"]
 
 
+def test_no_case_sees_the_environment_that_another_has_changed(sweep):
+    model = """import os
+def game(x):
+    os.environ["PRIZE"] = str(int(os.environ.get("PRIZE", 10)) + x)
+    return [[int(os.environ["PRIZE"])]]
+"""
+    stored = sweep("game: m.py:game, parameters: {x: [1, 2, 3]}", m_py=model)
+    assert list(stored("summary").value_exact) == ["11", "12", "13"]
+
+
 def test_measures_follow_the_cases_columns_and_keep_their_types(sweep):
     model = """import numpy as np
 def measures(solution, x):

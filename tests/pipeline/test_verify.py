@@ -11,9 +11,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from helpers import DATA
+from matrixgames import CheckError
 from matrixgames.pipeline import config
 from matrixgames.pipeline.manifest import FORMAT, Manifest
-from matrixgames.pipeline.store import parquet
+from matrixgames.pipeline.store import papers, parquet
 from matrixgames.pipeline.store.folder import Folder
 
 FORMATS = range(1, FORMAT + 1)
@@ -83,6 +84,24 @@ def test_a_changed_cell_is_named(cli, results, name, row, changes, message):
     rewrite(results / f"{name}.parquet", lambda rows: [*rows[:row], rows[row] | changes, *rows[row + 1 :]])
     folder = (results / name).parent
     assert message in fault(cli, folder)
+
+
+def test_a_strategy_that_the_game_lacks_stops_the_migration_of_format_1(cli, tmp_path):
+    folder = shutil.copytree(DATA / "format-1", tmp_path / "sample") / "results" / "table"
+    rewrite(folder / "strategies.parquet", lambda rows: [rows[0] | {"strategy": "Nowhere"}, *rows[1:]])
+    assert "gain=3/2: the game has no strategy 'Nowhere'" in fault(cli, folder)
+
+
+def test_no_papers_table_is_built_from_a_failed_case(results):
+    rewrite(results / "tree/summary.parquet", lambda rows: [rows[0] | {"error": "out of memory"}])
+    with pytest.raises(CheckError, match=r"tree: .*: out of memory"):
+        papers._cases(results / "tree")
+
+
+def test_a_deleted_table_gets_a_notice(cli, tmp_path):
+    folder = shutil.copytree(DATA / f"format-{FORMAT}", tmp_path / "sample") / "results" / "table"
+    (folder / "summary.tex").unlink()
+    assert "not checked: summary.tex" in cli("verify", folder)[2]
 
 
 def test_a_case_deleted_from_every_table(cli, results):

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from matrixgames.core import exact, settings
-from matrixgames.core.errors import InputError, at, blamed_on, quoted, unknown
+from matrixgames.core.blame import blamed_on
+from matrixgames.core.errors import InputError, at, quoted, unknown
 from matrixgames.core.formula import Formula, names_in
 from matrixgames.families import family, registry, user_code
 from matrixgames.formats.options import ReadOptions

@@ -17,7 +17,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, ClassVar
 
-from matrixgames.core.errors import InputError, at, blamed_on, is_users, unknown
+from matrixgames.core.blame import blamed_on, is_users
+from matrixgames.core.errors import InputError, at, unknown
 from matrixgames.runtime import files
 
 _REFERENCE = re.compile(r"(.+\.py):(\w+)", re.DOTALL)

@@ -275,6 +275,7 @@ class Choices:
 
 
 def read_lottery(tokens: Tokens) -> Lottery:
+    """Read a chance move's actions and their probabilities, between braces."""
     tokens.expect("{")
     start, actions, probabilities = tokens.at, [], []
     while not tokens.skip("}"):

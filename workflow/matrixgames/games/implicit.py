@@ -16,7 +16,8 @@ from typing import ClassVar, NoReturn, Self
 import numpy as np
 
 from matrixgames.core import exact
-from matrixgames.core.errors import CheckError, InputError, at, blamed_on, place_of
+from matrixgames.core.blame import blamed_on, place_of
+from matrixgames.core.errors import CheckError, InputError, at
 from matrixgames.documents.blocks import count
 from matrixgames.documents.display import Row
 from matrixgames.games.choices import in_order

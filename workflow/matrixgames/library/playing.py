@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from matrixgames.core.errors import InputError, blamed_on, quoted
+from matrixgames.core.blame import blamed_on
+from matrixgames.core.errors import InputError, quoted
 from matrixgames.families import user_code
 from matrixgames.games.forms import explicit
 from matrixgames.games.game import Game

@@ -22,7 +22,8 @@ from multiprocessing.connection import Connection
 from types import FrameType
 from typing import Any, TypeVar
 
-from matrixgames.core.errors import CheckError, InputError, is_users
+from matrixgames.core.blame import is_users
+from matrixgames.core.errors import CheckError, InputError
 from matrixgames.runtime import progress
 
 Item = TypeVar("Item")
@@ -205,7 +206,7 @@ def _serve(
     with progress.listening(partial(send, "report"), partial(send, "offer") if wants_offers else None):
         for item in items:
             try:
-                with _surroundings_restored():
+                with surroundings_restored():
                     outcome = _attempt(work, item)
             except OSError as error:
                 os.write(2, f"error: {error}\n".encode())
@@ -214,14 +215,16 @@ def _serve(
 
 
 @contextmanager
-def _surroundings_restored() -> Iterator[None]:
-    """Undo what a user's code does to the working folder and the environment, before the next item."""
+def surroundings_restored() -> Iterator[None]:
+    """Undo what a user's code does to the working folder and the environment, before the next case."""
     environment = os.environ.copy()
-    with chdir("."):
-        yield
-    if os.environ != environment:
-        os.environ.clear()
-        os.environ.update(environment)
+    try:
+        with chdir("."):
+            yield
+    finally:
+        if os.environ != environment:
+            os.environ.clear()
+            os.environ.update(environment)
 
 
 def _attempt(work: Callable[[Item], object], item: Item) -> Outcome:

@@ -100,6 +100,7 @@ Sends = tuple[Mix, ...]
 
 
 def pure_strategies(game: SignallingGame) -> list[Sends]:
+    """List the sender's pure strategies, each of which gives every type one message."""
     messages = len(game.messages)
     return list(product((pure(messages, m) for m in range(messages)), repeat=len(game.types)))
 

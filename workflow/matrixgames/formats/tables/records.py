@@ -96,7 +96,7 @@ class Played(NamedTuple):
         """Tell whether each of several results stands again as the other side counts it."""
         is_pair = ~np.eye(self.counts.shape[1], dtype=bool)
         counts = self.counts[:, is_pair]
-        return int(np.count_nonzero(counts)) > 2 and np.array_equal(counts, self.opposite()[:, is_pair])
+        return bool(np.count_nonzero(counts) > 2 and np.array_equal(counts, self.opposite()[:, is_pair]))
 
 
 def added_up(

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matrixgames.core import exact, limits
-from matrixgames.core.errors import InputError, LimitError, blamed_on, quoted
+from matrixgames.core.blame import blamed_on
+from matrixgames.core.errors import InputError, LimitError, quoted
 from matrixgames.core.formula import Formula, Term, as_term
 from matrixgames.games.choices import distinct
 from matrixgames.games.inputs import nested

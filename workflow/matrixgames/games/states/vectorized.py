@@ -15,7 +15,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from matrixgames.core.errors import InputError, place_of
+from matrixgames.core.blame import place_of
+from matrixgames.core.errors import InputError
 from matrixgames.games.states.graph import END
 from matrixgames.games.states.rules import ENDED, Reading, RuleReader, Size
 from matrixgames.games.states.structure import States, shown

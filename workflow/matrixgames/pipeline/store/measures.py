@@ -10,7 +10,8 @@ import pyarrow as pa
 
 from matrixgames.concepts.concept import Result
 from matrixgames.core import exact
-from matrixgames.core.errors import InputError, at, blamed_on, quoted
+from matrixgames.core.blame import blamed_on
+from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.documents.display import Row
 from matrixgames.pipeline import generation
 from matrixgames.pipeline.grid import Case, Experiment

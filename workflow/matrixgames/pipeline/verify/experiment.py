@@ -22,6 +22,7 @@ from matrixgames.pipeline.store.games import StoredGame
 from matrixgames.pipeline.store.traces import Played
 from matrixgames.pipeline.verify import formulas, learning
 from matrixgames.pipeline.verify.findings import Findings, as_of, has_table, same_table
+from matrixgames.runtime import isolation
 
 Remake = Callable[[str], Game]  # makes a case's game from its source
 
@@ -34,7 +35,7 @@ def check(folder: Folder, findings: Findings, has_source: bool, run_code: bool) 
     if findings.faults:
         return
     source = _with_source(folder, findings, has_source, run_code)
-    remake = source and generation.maker(source)
+    remake = source and isolation.surroundings_restored()(generation.maker(source))
     _check_games(folder, games, remake, findings)
     checked, measured = tables.by_question(stored_answers), _stored_measures(folder, findings)
     remeasured: list[Row] = []

@@ -70,6 +70,8 @@ class Findings:
             if path.suffix in _TEXTS or path.name == "measures.parquet":  # nothing else vouches for these
                 self.faults.append(f"{records.name(path)}: it has been edited since the run wrote it")
         written = records.files
+        if gone := [name for name in written if name.endswith(_TEXTS) and not records.path(name).exists()]:
+            self.notice(f"these files are gone, and so were not checked: {', '.join(gone)}")
         unfinished = {
             job.partition("/")[0]
             for job, record in records.records.items()
