@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -113,7 +114,8 @@ def stamps(folder, pattern="**/*.parquet"):
 
 def compiles(paths, folder):
     inputs = "\n\\clearpage\n".join(path.read_text() for path in paths)
-    document = r"\documentclass{article}\usepackage{booktabs}\begin{document}" + inputs + r"\end{document}"
+    packages = "".join(sorted(set(re.findall(r"^% Needs (\\usepackage\{.*?\})", inputs, re.MULTILINE))))
+    document = rf"\documentclass{{article}}{packages}\begin{{document}}{inputs}\end{{document}}"
     (folder / "document.tex").write_text(document)
     done = subprocess.run(
         ["pdflatex", "-halt-on-error", "document"], cwd=folder, capture_output=True, input=b""

@@ -39,7 +39,7 @@ def test_the_guessing_game_matches_its_published_values(tmp_path, cli):
     run(tmp_path, ROOT / "config" / "guessing.yaml")
     assert list(table(tmp_path, "guessing/published").status) == ["match"] * 21
     summary = table(tmp_path, "guessing/summary")
-    assert set(summary.status) == {"exact"} and set(map(tuple, summary.trusts)) == {("columns",)}
+    assert set(summary.status) == {"conditional"} and set(map(tuple, summary.trusts)) == {("columns",)}
     for name in "report.html", "guessing/summary.md", "guessing/summary.tex", "guessing/summary.csv":
         assert "trusts your function for the columns" in (tmp_path / "results" / name).read_text()
     status, _, notices = cli("verify", tmp_path / "results")
@@ -52,8 +52,8 @@ def test_faults_edits_and_tampering(tmp_path, cli, monkeypatch):
     (tmp_path / "model.py").write_text(MODEL)
     run(tmp_path, config=CONFIG, status=1)
     best, worst, hanging = table(tmp_path, "hide/summary").itertuples()
-    assert (best.status, best.value_exact) == ("exact", "-1/5")
-    assert worst.status == "failed" and "did not give a best reply" in worst.error
+    assert (best.status, best.value_exact) == ("conditional", "-1/5")
+    assert worst.status == "failed" and "did not give a best response" in worst.error
     assert hanging.status == "bounded" and hanging.lower <= -1 / 5 <= hanging.upper
     assert list(table(tmp_path, "blotto/games").kind) == ["matrix", "blotto"]
     assert "trusts" not in (tmp_path / "results" / "blotto" / "summary.md").read_text()
