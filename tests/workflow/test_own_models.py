@@ -105,3 +105,10 @@ def test_a_figure_is_a_target_and_is_in_snakemakes_report_whatever_the_users_hom
     run(tmp_path, "config.yaml", "--report", "report.zip", **options)
     names = {Path(name).name for name in zipfile.ZipFile(tmp_path / "report.zip").namelist()}
     assert names >= {"summary.csv", "nash.csv", "figures-value.svg"}
+
+
+@pytest.mark.slow
+def test_a_notice_about_long_floats_is_given_once(tmp_path):
+    (tmp_path / "m.py").write_text("def game(x):\n    return [[x**0.5]]\n")
+    config = "experiments: {e: {game: 'm.py:game', parameters: {x: [2, 3, 5]}, figures: []}}"
+    assert run(tmp_path, config=config).count("no simple fractions") == 1

@@ -12,6 +12,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -45,13 +46,18 @@ def load(path: Path, name: str) -> Callable[..., Any]:
     vars(module).update(__file__=str(path), __builtins__=project.builtins)
     with project.loading(), blamed_on(path):
         sys.modules[module.__name__] = module  # where pickle and dataclasses look for its classes
-        exec(compile(source, str(path), "exec"), vars(module))
+        exec(_compiled(source, str(path)), vars(module))
     if not callable(function := getattr(module, name, None)):
         defined = [
             key for key, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__
         ]
         raise InputError(f"{path}: {unknown('function', name, defined)}")
     return function
+
+
+@lru_cache(maxsize=64)  # a sweep loads its model for every case
+def _compiled(source: bytes, filename: str) -> CodeType:
+    return compile(source, filename, "exec", dont_inherit=True)
 
 
 class _Project:
@@ -182,7 +188,7 @@ class _Loader(SourceFileLoader):
 
     def get_code(self, name: str) -> CodeType:
         # Cached bytecode goes by the second and the size, and so can hide an edit.
-        return self.source_to_code(self.get_data(self.path), self.path)
+        return _compiled(self.get_data(self.path), self.path)
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = self._builtins

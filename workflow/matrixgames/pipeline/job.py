@@ -9,6 +9,7 @@ import itertools
 import logging
 import multiprocessing
 import os
+import re
 import shutil
 import sys
 import warnings
@@ -111,8 +112,9 @@ def run(job: Job, log_file: Path) -> None:
     notices: set[str] = set()
 
     def show(message: object, *_: object, **__: object) -> None:
-        if str(message) not in notices:
-            notices.add(str(message))
+        # A thousand cases may give the same notice, each with a number of its own.
+        if (wording := re.sub(r"-?\d+\.\d+(e[-+]?\d+)?", "", str(message))) not in notices:
+            notices.add(wording)
             log.info(f"notice: {title}: {message}")
 
     warnings.showwarning = show

@@ -204,9 +204,10 @@ def _serve(
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     warnings.showwarning = lambda text, category, *_, **__: send("warning", (str(text), category))
     with progress.listening(partial(send, "report"), partial(send, "offer") if wants_offers else None):
+        environment = os.environ.copy()
         for item in items:
             try:
-                with surroundings_restored():
+                with surroundings_restored(environment):
                     outcome = _attempt(work, item)
             except OSError as error:
                 os.write(2, f"error: {error}\n".encode())
@@ -215,14 +216,13 @@ def _serve(
 
 
 @contextmanager
-def surroundings_restored() -> Iterator[None]:
-    """Undo what a user's code does to the working folder and the environment, before the next case."""
-    environment = os.environ.copy()
+def surroundings_restored(environment: dict[str, str]) -> Iterator[None]:
+    """Undo a user's change of the working folder, and go back to this environment, before the next case."""
     try:
         with chdir("."):
             yield
     finally:
-        if os.environ != environment:
+        if os.environ.copy() != environment:
             os.environ.clear()
             os.environ.update(environment)
 

@@ -35,7 +35,7 @@ def check(folder: Folder, findings: Findings, has_source: bool, run_code: bool) 
     if findings.faults:
         return
     source = _with_source(folder, findings, has_source, run_code)
-    remake = source and isolation.surroundings_restored()(generation.maker(source))
+    remake = source and isolation.surroundings_restored(os.environ.copy())(generation.maker(source))
     _check_games(folder, games, remake, findings)
     checked, measured = tables.by_question(stored_answers), _stored_measures(folder, findings)
     remeasured: list[Row] = []
