@@ -114,7 +114,8 @@ def stamps(folder, pattern="**/*.parquet"):
 
 def compiles(paths, folder):
     inputs = "\n\\clearpage\n".join(path.read_text() for path in paths)
-    packages = "".join(sorted(set(re.findall(r"^% Needs (\\usepackage\{.*?\})", inputs, re.MULTILINE))))
+    named = re.findall(r"^% Needs (\\usepackage\{.*?\})", inputs, re.MULTILINE)
+    packages = "".join(sorted({r"\usepackage{booktabs}", *named}))
     document = rf"\documentclass{{article}}{packages}\begin{{document}}{inputs}\end{{document}}"
     (folder / "document.tex").write_text(document)
     done = subprocess.run(

@@ -142,10 +142,11 @@ class BriefProgress(logging.Filter):
         return event not in _LISTINGS and not (self.running and record.levelno <= logging.INFO)
 
     def _show(self, done: int, total: int) -> None:
-        line = f"{done:,} of {total:,} jobs done ({100 * done // total}%)"
+        # The last rule but `all` gives the verdict, which should stay the last line.
+        line = f"{done:,} of {total:,} jobs done ({100 * done // total}%)" if done < total - 1 else ""
         if sys.stderr.isatty():
-            print(f"\033[K{line}", end="\r" if done < total else "\n", file=sys.stderr, flush=True)
-        elif 10 * done // total > self.tenths:
+            print(f"\033[K{line}", end="\r", file=sys.stderr, flush=True)
+        elif line and 10 * done // total > self.tenths:
             self.tenths = 10 * done // total
             print(line, file=sys.stderr, flush=True)
 
