@@ -130,9 +130,11 @@ def _answer(arguments: argparse.Namespace, request: Request, figure: Path | None
         game = flags.game(arguments)
     with at(arguments.game):
         result = replace(solving.solve(game, request), sign=flags.sign(arguments))
-    print(result.to_json() if arguments.json else terminal.write(result.blocks()))
-    if figure:
-        _save_figure(result, figure)
+    try:
+        print(result.to_json() if arguments.json else terminal.write(result.blocks()))
+    finally:  # a reader such as `head` may have closed the pipe
+        if figure:
+            _save_figure(result, figure)
     if not result.candidate.complete:
         tell("notice: the time limit was reached, so the answer is incomplete")
     return 0 if result.candidate.complete else 1
