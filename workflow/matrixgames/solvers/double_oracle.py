@@ -57,6 +57,8 @@ def solve(game: ImplicitGame, time_limit: float | None = None) -> Candidate:
         if now >= next_offer:
             progress.offer(safest)
             next_offer = now + (time.monotonic() - now) / OFFER_SHARE
+        if not restricted.round:  # only now, so that a slow function has already given bounds
+            pool.probe_functions()
         if not restricted.grow_in_floats() and (optimum := restricted.grow_exactly()):
             pool.recheck_responses()
             return _candidate(game, *optimum)
@@ -95,7 +97,6 @@ class _Pool:
         for player in (0, 1):
             if self.faces_function(player, UNIFORM_LISTS):
                 self._play_uniformly(player)
-        self._probe_functions()
 
     def faces_function(self, player: int, lengths: range) -> bool:
         """Tell whether the player has a list of such a length, and the opponent has none."""
@@ -132,6 +133,16 @@ class _Pool:
             self.safest[opponent], self.secured[opponent] = mix, secured
         return response
 
+    def probe_functions(self) -> None:
+        """Ask a user's functions about mixes that the search may never reach, to bring out a slip in one."""
+        random = np.random.default_rng(0)
+        for player in [SIDES.index(side) for side in self.game.trusts] * PROBES:
+            opponent = 1 - player
+            listed = self.game.listed(opponent) or self.strategies[opponent]
+            drawn = self.position(opponent, listed[int(random.integers(len(listed)))])
+            self.best_response(player, self._pure(opponent, drawn))
+            self.best_response(player, random.dirichlet(np.ones(len(self.strategies[opponent]))))
+
     def recheck_responses(self) -> None:
         """Refuse a user's function if a strategy that was met later beats one of its responses."""
         for answer in self._answers:
@@ -161,16 +172,6 @@ class _Pool:
         count = len(self.strategies[player])
         response = self.best_response(1 - player, np.full(count, 1 / count))
         self.best_response(player, self._pure(1 - player, response))
-
-    def _probe_functions(self) -> None:
-        """Ask a user's functions about mixes that the search may never reach, to bring out a slip in one."""
-        random = np.random.default_rng(0)
-        for player in [SIDES.index(side) for side in self.game.trusts] * PROBES:
-            opponent = 1 - player
-            listed = self.game.listed(opponent) or self.strategies[opponent]
-            drawn = self.position(opponent, listed[int(random.integers(len(listed)))])
-            self.best_response(player, self._pure(opponent, drawn))
-            self.best_response(player, random.dirichlet(np.ones(len(self.strategies[opponent]))))
 
     def _pure(self, player: int, position: int) -> np.ndarray:
         return np.eye(1, len(self.strategies[player]), position)[0]
