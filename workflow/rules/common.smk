@@ -2,7 +2,7 @@
 
 
 def plan(step, experiments=()):
-    """The run's plan, which counts as new only for a job that is out of date: see pipeline/study.py.
+    """Give the run's plan as an input. It is `ancient` unless the job is out of date: see pipeline/study.py.
 
     That is known once the games behind the job are made: those of its own batch or experiment, or else of
     `experiments`. If they come out as before, nothing else runs.

@@ -1,1 +1,1 @@
-"""An experiment's figures, one kind a file."""
+"""The figures of results, drawn with Matplotlib, and the style and the parts that they share."""

@@ -162,7 +162,7 @@ def logit_curves(sweep: Sweep, rows: Sequence[Row]) -> Figure:
 
 
 def _as_dots(axes: Axes, points: Mapping[float, list[_Share]], number: int, label: str) -> None:
-    """Give each name its own shape too, so that two equal shares both show."""
+    """Draw the shares as dots. Each strategy has its own marker, so that two equal shares both show."""
     colour, marker = COLOURS[number % len(COLOURS)], SHAPES[number % len(SHAPES)]
     dots = [(x, share.size, colour if share.is_stable else "none") for x in points for share in points[x]]
     xs, sizes, fills = zip(*dots)
@@ -171,7 +171,7 @@ def _as_dots(axes: Axes, points: Mapping[float, list[_Share]], number: int, labe
 
 
 def _as_curve(axes: Axes, points: Mapping[float, list[_Share]], number: int, label: str) -> None:
-    """Join the means over the seeds."""
+    """Draw a curve through the mean share, over the seeds, at each value of the setting."""
     xs, marker = sorted(points), "." if len(points) <= 15 else None
     axes.plot(
         xs,

@@ -123,7 +123,7 @@ def value_and_strategies(formulas: Formulas) -> Figure:
 
 
 def values(results: Labelled) -> Figure:
-    """Give each of several games a panel."""
+    """Draw the value of each of several constant-sum games in a panel of its own."""
     shown = evenly(results, MOST_PANELS)
     figure, panels = panel_grid(len(shown), 3.8)
     notes = [f"Shows {len(shown)} of {len(results):,} games."] if len(shown) < len(results) else []

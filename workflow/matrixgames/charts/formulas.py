@@ -1,4 +1,8 @@
-"""The figure of formulas: curves for one parameter; for several, maps with their key and probabilities."""
+"""The figure of a solution that is given by formulas in the parameters. `figure` draws it.
+
+With one parameter it is a set of curves, which `formula_curves` draws. With more it is a map of the regions
+in which each formula holds, with a key, and with small maps of a general-sum game's probabilities.
+"""
 
 import math
 from collections import defaultdict
@@ -38,7 +42,6 @@ from matrixgames.parametric.result import Formulas
 # same regions or outcomes hold. It is given by a *margin*: a function that is positive just inside it, so
 # that its contour at zero is the boundary.
 
-# Regions and formulas in floats, on a fine grid in the plane of the first two parameters.
 
 PIXELS = 400
 Span = tuple[float, float]
@@ -86,7 +89,7 @@ class Plane:
         return np.max(margins, axis=0)
 
     def areas(self, layers: Layers) -> dict[Names, np.ndarray]:
-        """Cut the plane by which layers there are, and give each part's margin."""
+        """Split the plane into areas by the layers that cover them, and give each area's margin."""
         areas: dict[Names, np.ndarray] = {(): np.ones((PIXELS, PIXELS))}
         for name, regions in layers.items():
             margin = self.margin(regions)
@@ -423,7 +426,7 @@ def _apart(plane: Plane, formulas: ByFormula) -> Iterator[ByFormula]:
 def _draw_probabilities(
     panels: Sequence[Axes], shown: Sequence[_Probability], planes: Sequence[Plane], across: int
 ) -> None:
-    """Draw each on the whole plane, which is the first, or on the last if that holds all of it."""
+    """Map each probability on the whole plane, or on the closer view if that holds all of its regions."""
     whole, closest = planes[0], planes[-1]
     (x, y), ((left, right), (bottom, top)) = whole.points, closest.window
     beyond = (x < left) | (x > right) | (y < bottom) | (y > top)

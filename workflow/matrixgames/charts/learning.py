@@ -166,7 +166,7 @@ def _bands(runs: Runs, cases: set[str], prefix: str) -> list[_Band]:
 
 
 def _band(traces: Sequence[list[Row]], prefix: str) -> _Band:
-    """Find the quartiles until half of the traces have ended. One that has ended stays at its last value."""
+    """Find exploitability's quartiles until half of the traces have ended. Those keep their last value."""
     end = sorted(trace[-1]["iteration"] for trace in traces)[len(traces) // 2]
     iterations = np.unique([row["iteration"] for trace in traces for row in trace if row["iteration"] <= end])
     heights = [

@@ -1,4 +1,4 @@
-"""Equilibria as the figures of a sweep see them, and which of their actions a figure has room for."""
+"""A sweep's equilibria, arranged for drawing, and the choice of the actions that a figure has room for."""
 
 import math
 import re
@@ -30,7 +30,7 @@ class Action(NamedTuple):
 
 @dataclass(frozen=True)
 class Mix:
-    """What one player does. At an information set that play never reaches, that may be mere filler."""
+    """One player's strategy. At an information set that play never reaches, it may be arbitrary."""
 
     played: dict[Action, float] = field(default_factory=dict)
     unreached: set[str] = field(default_factory=set)

@@ -56,7 +56,7 @@ def bootstrap_of_game(result: Result) -> Figure:
 
 
 def _as_one_case(records: Records, result: Result) -> list[Row]:
-    """Give a result's rows as those of a sweep. If the players pay, the payoffs become payments."""
+    """Give a result's rows as a sweep of one case. In a game of payments, the payoffs become payments."""
     rows = [row | ONE_CASE.rows[0] for row in records.rows(result)]
     for row in rows:
         if result.sign < 0 and row.get("quantity") != "weight":

@@ -219,7 +219,7 @@ class KeyLine:
 
 
 def _key_lines(sweep: Sweep, cases: Sequence[Row], names: Sequence[str], width: float) -> list[KeyLine]:
-    """Put the slowest parameter first. With none, the columns are the one case's equilibria."""
+    """Make the key's lines, slowest parameter first. With no parameter, the key numbers the equilibria."""
     if not names:
         return [KeyLine("equilibrium", [Group(str(k + 1), k - 0.5, k + 0.5) for k in range(len(cases))])]
     lines = []

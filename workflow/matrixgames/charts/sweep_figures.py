@@ -1,4 +1,7 @@
-"""The figures of a sweep, from its stored tables. Each shows all of the data, or says what it leaves out."""
+"""The figures of a sweep: its value or payoffs, its strategies, and a signalling game's kinds of outcome.
+
+They are drawn from the stored tables. Each shows all of the data, or says what it leaves out.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

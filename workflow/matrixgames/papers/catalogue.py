@@ -1,6 +1,7 @@
 """Which experiments each paper needs, and which tables and pictures it gives.
 
-The rule files import this, so it imports nothing heavy.
+`refuse_change` rejects a config that alters one of those experiments so that the tables cannot be built.
+The rule files import this module, so it imports nothing heavy.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -102,7 +103,7 @@ def refuse_change(name: str, keys: Mapping[str, Any], cases: Sequence[Mapping[st
     """Raise an InputError, whose place is the key at fault, if a paper cannot use this experiment.
 
     Args:
-        name: the experiment's. One that belongs to no paper passes.
+        name: the experiment's name. An experiment that belongs to no paper is never refused.
         keys: its keys in the config, validated.
         cases: each case's parameters, defaults included.
     """
@@ -119,7 +120,7 @@ def refuse_change(name: str, keys: Mapping[str, Any], cases: Sequence[Mapping[st
 def _needs(
     name: str, keys: Mapping[str, Any], cases: Sequence[Mapping[str, Any]]
 ) -> Iterator[tuple[str, bool, str]]:
-    """Yield a key, whether it will do, and what is needed of it. The first case gives the tables."""
+    """Yield each requirement: the key, whether it is met, and its wording. The tables use the first case."""
     is_matrix, case = keys.get("form") == "normal" or bool(keys.get("all")), cases[0]
     family, as_matrix = _GAMES.get(name, (None, True))
     if family is None:

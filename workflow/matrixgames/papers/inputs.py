@@ -1,4 +1,4 @@
-"""What the pipeline hands to a paper, and what the paper hands back."""
+"""The stored results that a paper's module takes, the outputs that it returns, and their shared helpers."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -55,7 +55,7 @@ class StoredCase:
         return exact.from_text(self.summary["lower_exact"]), exact.from_text(self.summary["upper_exact"])
 
     def guarantee(self, player: int, mix: Strategy) -> Fraction:
-        """Return the most that the first player pays with this mix, or the least if it is the second's."""
+        """Return what the first player pays if `player` uses this mix and the opponent best responds."""
         row, column = self.equilibria[0]
         best = certify(self.matrix, (row, mix) if player else (mix, column)).best
         return -best[0] if player else best[1]

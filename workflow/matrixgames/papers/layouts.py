@@ -54,7 +54,7 @@ def _colourings(rows: Sequence[Row]) -> Table:
 
 
 def _values(rows: Sequence[Row]) -> Table:
-    """Say once what is the same in every row."""
+    """Lay out find-the-square's values. The strategies are the same in every row, so they go in the note."""
     names = ["n", "probability", "fair-o-meter", "explicit matrix"]
     note = f"A plays {rows[0]['A plays']}. B and C play {rows[0]['B and C play']}."
     return replace(

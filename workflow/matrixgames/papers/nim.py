@@ -1,6 +1,6 @@
-"""S. C. Sharma and Ganesh Kumar, "On 2-2 Nim Extensive Form Game". nim.yaml holds what it prints.
+"""Compute the tables of S. C. Sharma and Ganesh Kumar, "On 2-2 Nim Extensive Form Game".
 
-A state's number is its place in the tree, breadth first.
+nim.yaml holds what the paper prints. A state's number is its place in the tree, breadth first.
 """
 
 from collections.abc import Iterable

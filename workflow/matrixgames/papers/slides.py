@@ -1,6 +1,7 @@
-"""Nguyen Huu Hoan, "Matrix games - Optimal Strategies": its examples and its poker.
+"""Compute the tables of Nguyen Huu Hoan, "Matrix games - Optimal Strategies".
 
-slides.yaml holds what it prints. Its matrices hold what the row player pays: the negative of ours.
+The examples and poker are here, and find-the-square is in `slides_square`. slides.yaml holds what the slides
+print. Their matrices hold what the row player pays, which is the negative of our payoffs.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""Section 5 of the slides, find-the-square: the table of colourings, and the game for n = 3."""
+"""Section 5 of the slides, find-the-square: the table of colourings, and the game for n = 3.
+
+The slides' integer program is examined here too: its constraints are compared with the game's rules, and its
+results and times with those of the proof.
+"""
 
 import operator
 import re

@@ -18,7 +18,7 @@ from matrixgames.core import limits
 from matrixgames.core.errors import InputError, at, quoted
 from matrixgames.pipeline.grid import Settings, Text
 
-Keys = tuple[str, ...]  # the way to a value in a config
+Keys = tuple[str, ...]  # the path of keys to a value in a config
 _WITH_COMMA = re.compile(r"[-+]?[0-9][0-9.]*,[0-9.,]*[0-9]([eE][-+]?[0-9]+)?")
 
 
@@ -40,7 +40,7 @@ def config(parsed: Mapping[str, object], config_files: Sequence[Path] = ()) -> d
                 spellings.setdefault((keys[-1], repr(value)), []).append((keys, text))
 
     def restored(value: object, keys: Keys) -> Text:
-        # The host may have moved or changed a section. So take the entry whose way ends most like this one's.
+        # The host may have moved or changed a section. So take the entry whose last keys match most.
         if keys and (entries := spellings.get((keys[-1], repr(value)))):
             return max(entries, key=lambda entry: _shared_end(entry[0], keys))[1]
         if isinstance(value, Mapping):

@@ -238,7 +238,7 @@ def _moved(name: str, folder: Path) -> str:
 
 
 def _moved_run(run: Text, folder: Path) -> Text:
-    """Move the path of a run's rule likewise. The run keeps the name that the config gives its method."""
+    """Let the path of a user's learning rule start from the working folder. The run keeps its name."""
     keys = run if isinstance(run, dict) else {"method": run}
     method = keys.get("method")
     if not isinstance(method, str) or (moved := _moved(method, folder)) == method:

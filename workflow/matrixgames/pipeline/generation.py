@@ -1,4 +1,7 @@
-"""From an experiment's keys to its games, to what is asked of them, and to the user's files behind them."""
+"""Turn an experiment's keys into its games and its requests, and list the user's files that it reads.
+
+The config's checks, the steps and `verify` all use this module, so they make the same game for a case.
+"""
 
 import inspect
 import re

@@ -33,7 +33,7 @@ _children = Lock()
 
 
 class StepFailed(Exception):
-    """A step has failed, and has said why."""
+    """A step has failed, and its error has already been printed or logged."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""`matrixgames run`: find the config, become Snakemake, and show its progress briefly."""
+"""`matrixgames run`: find the config, run Snakemake in this process, and show its progress briefly."""
 
 import argparse
 import logging

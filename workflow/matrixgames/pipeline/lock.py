@@ -2,7 +2,7 @@
 
 A run holds the file `.run`, and writes its own name there. Its jobs share a lock on the file `.jobs`, and end
 themselves once their run is over. The next run waits for them, so none can overwrite what that run makes.
-The system frees both locks when their processes end, however they end. Snakemake's would stay behind.
+The system frees both locks when their processes end, however they end. Snakemake's lock can stay behind.
 """
 
 import fcntl

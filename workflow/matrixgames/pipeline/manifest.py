@@ -124,9 +124,9 @@ class Manifest:
     def publish(
         self, job: str, key: str, sources: Mapping[Path, str | None], moves: Mapping[Path, Path]
     ) -> None:
-        """Move a job's finished files to their places, and remove what it wrote before and has not now.
+        """Move a job's finished files to their places, and remove its earlier files that none replaces.
 
-        Each name is recorded before its file appears, so the run after a killed one knows it for its own.
+        Each name is recorded before its file appears, so after a kill no result is taken for a user's file.
         """
         written = {self.name(target): digest(scratch) for scratch, target in moves.items()}
         for record in self.records.values():
@@ -148,7 +148,7 @@ class Manifest:
         self.save()
 
     def _remove(self, names: Iterable[str]) -> None:
-        # A manifest may have come from anywhere, so it has no say over files outside the run's folders.
+        # A manifest may have come from anywhere, so files outside the run's folders are never removed.
         homes = self.folder, self.folder.parent / WORK
         for path in map(self.path, names):
             if any(map(path.is_relative_to, homes)) and path.is_file():

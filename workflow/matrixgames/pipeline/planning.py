@@ -1,4 +1,4 @@
-"""The start of a run: plan its batches, take the folder, and see that none of the user's files is at risk."""
+"""The start of a run: plan its batches, lock the folder, and see that none of the user's files is at risk."""
 
 import atexit
 import glob
@@ -155,7 +155,7 @@ def _matched(patterns: Sequence[str], results: Path) -> list[str]:
 
 
 def _prepare(study: Study, is_dry_run: bool) -> None:
-    """Refuse a run that would destroy a file. Unless it is a dry run, take the folder and write the plan."""
+    """Refuse a run that would destroy a file. Write the plan and, unless it is a dry run, lock the folder."""
     if not is_dry_run and not study.is_module:  # a host workflow sees to its own runs
         lock.take()
     manifests = {name: _checked_manifest(study, name) for name in study.experiments}
@@ -214,7 +214,7 @@ def _set_edits_aside(records: Manifest) -> None:
 
 
 def _backdate(study: Study) -> None:
-    """Make the plan newer than every result, whatever the clock that dated those."""
+    """Backdate each result that is not older than the plan, as when another machine's clock is ahead."""
     now = study.plan_file.stat().st_mtime
     written: list[Path] = []
     for name in (*study.experiments, "papers", WORK):

@@ -1,4 +1,7 @@
-"""What would fail inside a job, though the config and the games' outlines show it beforehand."""
+"""Refuse an experiment whose jobs would fail, before any of them starts.
+
+The checks use the config and each game's outline, such as its kind and size, so nothing is solved.
+"""
 
 import glob
 import inspect
@@ -135,7 +138,7 @@ def _loads(path: Path, function: str) -> None:
 
 
 def _opened(experiment: Experiment) -> set[Outline | None]:
-    """Open each source once. A table has one outline for all its cases, but for its sum."""
+    """Open each source once, and outline the files' games. Parameters may decide if a sum is constant."""
 
     def outlines() -> set[Outline | None]:
         known = set[Outline | None]()

@@ -32,7 +32,7 @@ def settings(experiment: Experiment, case: Case) -> dict[str, str]:
 
 
 def combinations(experiment: Experiment) -> list[list[Case]]:
-    """Group the grid's cases by their settings."""
+    """Group the cases by their values of the parameters that are not under `formulas`."""
     groups = defaultdict(list)
     for case in grid.cases(experiment):
         groups[tuple(settings(experiment, case).values())].append(case)
@@ -42,7 +42,8 @@ def combinations(experiment: Experiment) -> list[list[Case]]:
 def template(experiment: Experiment, cases: Sequence[Case], summary: Sequence[Row]) -> ExplicitTemplate:
     """Make the template of these cases, which have the same settings.
 
-    A user's generator must make its games in each. Find-the-square takes its best colouring from the summary.
+    For a user's generator, the template must give the generator's game in each case. Find-the-square takes
+    its best colouring from the summary.
     """
     case, names = cases[0], experiment["formulas"]
     of_game = generation.game_parameters(experiment, case)

@@ -1,4 +1,4 @@
-"""A run as the rule files see it: which jobs there are, which are out of date, and how one is run.
+"""A run's interface for the rule files: which jobs there are, which are out of date, and how one is run.
 
 A job is out of date unless its record in the manifest has today's key, and every file that it read or wrote
 is unchanged. Time stamps and `.snakemake/` play no part in that. Snakemake learns of it from the run's plan,
@@ -26,7 +26,7 @@ Wildcards: TypeAlias = Any  # Snakemake's class, which this package does not imp
 
 PLAN = Path(WORK, "plan.json")
 _IMPORT = re.compile(rb"^[ \t]*(?:from|import) +(\w+)", re.MULTILINE)
-# The keys of the config that a step reads, so that no other reruns it. The other steps read all.
+# The config keys that a step reads. A change to any other key does not rerun it. Unlisted steps read all.
 KEYS = {
     "generate": (*generation.KEYS, "time_limit"),
     "solve": ("concept", "swept_options", "exact", "time_limit"),

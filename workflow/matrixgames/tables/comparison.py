@@ -31,7 +31,7 @@ class PrintedNumber(NamedTuple):
 
     @property
     def reach(self) -> Bounds:
-        """The numbers that round to this one, or that give it when they are cut short. It is not negative."""
+        """The numbers that give this one, which must not be negative, when rounded or cut short."""
         if self.places is None or self.places < CUT_FROM:
             return self.rounding
         return Bounds(self.rounding.lower, self.value + Fraction(10) ** -self.places * (1 - cells.CONVERGED))

@@ -111,7 +111,7 @@ def _entry(records: Sequence[Record], name: str, keys: TableKeys) -> Entry:
 
 
 def _aggregated(cells: Sequence[Cell], aggregate: str) -> Cell:
-    """Combine exactly. Each aggregate rises with its arguments, so that of bounds is one of their ends."""
+    """Combine the cells exactly. Each aggregate is monotone, so lower and upper bounds combine separately."""
     if texts := [cell for cell in cells if isinstance(cell, str)]:
         raise InputError(f"{quoted(texts[0])} is not a number, and has no {aggregate}")
     ends = zip(*map(bounds_of, cells))  # type: ignore[arg-type]

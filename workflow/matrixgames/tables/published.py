@@ -1,4 +1,8 @@
-"""Hold a table against a printed one, figure by figure."""
+"""Compare a table with a printed one, figure by figure.
+
+A game may have several equilibria. So a figure that differs is called `equivalent`, and not a mismatch, if
+another equilibrium agrees with the printed figures.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -64,7 +68,7 @@ def _column_labels(keys: TableKeys, figure: PrintedFigure) -> dict[str, str]:
 
 
 def refuse(figures: Sequence[PrintedFigure], keys: TableKeys, cases: Sequence[Record]) -> None:
-    """Refuse what shows before the run: a figure for a case that there is not, or two for one cell."""
+    """Refuse before the run a figure for a case that does not exist, or two figures for one cell."""
     names = [name for name in (*keys.rows, *keys.columns) if name in cases[0]]
     cases = kept(cases, {name: typed for name, typed in keys.where.items() if name in cases[0]})
     side = Side(names, (tuple(label(case[name]) for name in names) for case in cases))

@@ -1,1 +1,1 @@
-"""One module for each rule. Its `run(job)` reads `job.inputs`, and writes ordinary files under `job.out`."""
+"""The rules' steps, one to a module. Its `run(job)` reads `job.inputs`, and writes files under `job.out`."""

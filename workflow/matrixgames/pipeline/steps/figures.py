@@ -1,4 +1,4 @@
-"""Draw an experiment's figures. What only some experiments need is imported when one does."""
+"""Draw an experiment's figures from its stored tables. The charts of formulas are imported only if needed."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

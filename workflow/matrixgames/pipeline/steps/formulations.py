@@ -1,4 +1,4 @@
-"""The slides' integer program beside the proof."""
+"""Compare two ways to solve find-the-square: the slides' integer program, and the proof."""
 
 from matrixgames.pipeline.job import Job
 from matrixgames.pipeline.store import papers

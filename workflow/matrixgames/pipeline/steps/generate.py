@@ -1,4 +1,4 @@
-"""Make a batch's games."""
+"""Make a batch's games. Each case gets a fresh copy of a user's generator, so no case affects another."""
 
 import os
 import random

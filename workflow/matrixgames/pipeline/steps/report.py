@@ -1,4 +1,7 @@
-"""Everything on one offline page, which opens with an index. report.html beside this file is its template."""
+"""Write the report, an offline page with the run's tables and figures, and list the faults for `check`.
+
+report.html beside this file is the page's template.
+"""
 
 import base64
 import json

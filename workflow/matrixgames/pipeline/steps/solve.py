@@ -62,7 +62,7 @@ def _answers(experiment: Experiment, questions: Sequence[Question], is_first: bo
 
 
 def _best_bounds(stored: StoredGame, request: Request, outcome: Outcome) -> Result | None:
-    """Check the last offer of a search that failed, or else the concept's fallback."""
+    """Check the last partial answer that a failed search offered, or else the concept's fallback."""
     # A search that refused a user's function has offered bounds that rest on it.
     offer = None if isinstance(outcome.failure, InputError) else outcome.offer
     if not stored.error:

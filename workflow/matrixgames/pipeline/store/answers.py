@@ -68,8 +68,8 @@ def _as_declared(records: Records, result: Result) -> list[Row]:
 def rows(result: Result, asked: str, is_first: bool) -> dict[str, str]:
     """Give the answer's rows by the name of their table, as text, which takes less memory than they do.
 
-    `asked` is the concept in the config, for which a kind's own may have answered. An experiment's first
-    concept also fills `summary` and `strategies`.
+    `asked` is the concept in the config. The concept for that kind of game may have answered in its place.
+    An experiment's first concept also fills `summary` and `strategies`.
     """
     concept, records = registry.concept(asked), result.presentation.records
     by_table: dict[str, Iterable[Row]] = {records.name: records.rows(result)} if records.name else {}

@@ -1,4 +1,4 @@
-"""An experiment's folder, whichever release wrote it, as the present format has it."""
+"""Read an experiment's folder in the present format, whichever release wrote it."""
 
 import os
 from collections import defaultdict
@@ -18,7 +18,7 @@ from matrixgames.pipeline.manifest import FORMAT, Digests
 from matrixgames.pipeline.store import games, migrations, parquet
 from matrixgames.pipeline.store.games import StoredGame
 
-AT_ONCE = 30  # seconds
+AT_ONCE = 30  # seconds within which a run writes all formats of one table or figure
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Folder:
         return self.is_older and not migrations.has_table(table, self.experiment, self.version)
 
     def file(self, table: str) -> Path:
-        """Return the path of a table's record."""
+        """Return the path of a table's parquet file."""
         return self.path / f"{table}.parquet"
 
     def table(self, name: str) -> pa.Table:

@@ -1,4 +1,4 @@
-"""Stored experiments as a paper takes them, and a paper's tables as they are stored."""
+"""Build a paper's tables from its stored experiments, and write them. `verify` builds them the same way."""
 
 from fractions import Fraction
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""Parquet files, each stamped with its format and origin."""
+"""Read and write parquet files. Each has a stamp: JSON in its metadata that gives its format and origin."""
 
 import json
 import platform

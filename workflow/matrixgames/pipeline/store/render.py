@@ -5,7 +5,8 @@ The table's stamp says how it is shown. All of its keys are optional:
     title, note   what stands above and under it
     label         for LaTeX, which then prints the title as a caption
     shown         the columns to show
-    headings      their headings. The experiment's own `headings` go first.
+    headings      their headings. The experiment's own `headings` take precedence.
+    most_rows     how many rows to show; the CSV file has them all
     digits        the significant digits of floats
     places        decimal places, by column. A table on request has this key, and its CSV is as it is shown.
     span          [a heading over all columns but the first few, how many those are]

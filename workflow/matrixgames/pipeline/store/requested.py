@@ -46,7 +46,7 @@ _SCHEMAS = {
 }
 
 
-# What the config shows.
+# Mistakes that show in the config, before the run.
 
 
 def refuse(experiment: Experiment, open_files: bool) -> None:

@@ -90,7 +90,7 @@ def _shown(summary: pa.Table, further: Sequence[str]) -> list[str]:
 
 
 def strategies(experiment: Experiment, checked: Checked) -> pa.Table:
-    """Return the table `strategies`, which has the first concept's."""
+    """Return the table `strategies`, which has the strategies that the first concept found."""
     return _joined(experiment, checked, "strategies", schema.STRATEGIES)
 
 
@@ -140,7 +140,7 @@ def _with_case(case: str, table: pa.Table) -> pa.Table:
 def with_parameters(
     experiment: Experiment, table: pa.Table, shown: Sequence[str]
 ) -> tuple[pa.Table, list[str]]:
-    """Put a column for each parameter in front. Where a name is taken, the other column gives way."""
+    """Put a column for each parameter in front. A result column of the same name is renamed."""
     cases = list(grid.cases(experiment))
     names = list(cases[0].parameters)
     renamed = partial(free_name, parameters=names)
@@ -161,7 +161,7 @@ def without_parameters(experiment: Experiment, table: pa.Table) -> pa.Table:
 
 
 def free_name(column: str, parameters: Collection[str]) -> str:
-    """Return the column's name, which gives way to a parameter's."""
+    """Return the column's name, with `result_` in front if a parameter has that name."""
     return free_name(f"result_{column}", parameters) if column in parameters else column
 
 

@@ -1,4 +1,4 @@
-"""Recheck stored results from their games and their evidence. Nothing here reaches HiGHS."""
+"""Recheck stored results from their games and their evidence. Nothing here calls HiGHS."""
 
 import os
 from collections.abc import Iterator

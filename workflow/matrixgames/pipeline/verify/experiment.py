@@ -1,4 +1,4 @@
-"""Check each stored game and answer again, and hold every table of an experiment against what that gives."""
+"""Check each stored game and answer again, and compare an experiment's tables with what the checks give."""
 
 import os
 import warnings

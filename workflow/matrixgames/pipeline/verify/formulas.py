@@ -1,4 +1,4 @@
-"""Prove an experiment's formulas again, and hold them against its grid's own games and answers."""
+"""Prove an experiment's formulas again, and compare them with the stored game and value of each case."""
 
 from collections.abc import Mapping, Sequence
 
@@ -22,7 +22,7 @@ from matrixgames.pipeline.verify.findings import Findings, as_of
 def check(
     folder: Folder, stored: Sequence[StoredGame], source: Experiment | None, findings: Findings
 ) -> None:
-    """Check the formulas, once the summary has been. `source` is the experiment, if its source is at hand."""
+    """Check the formulas, after the summary. `source` is the experiment, if its games can be made again."""
     experiment = folder.experiment
     if not any(folder.path.glob("formulas.*")):
         findings.notice("the formulas are missing, so they were not checked")

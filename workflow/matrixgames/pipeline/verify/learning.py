@@ -1,4 +1,4 @@
-"""Check the stored runs: each checkpoint's figures by its weights, and its iteration by the config."""
+"""Check the learning runs: each checkpoint's figures by its weights, and its iteration by the config."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -11,7 +11,7 @@ from matrixgames.tables.equivalence import Witnesses
 
 
 def check(folder: Folder, findings: Findings) -> None:
-    """Compare them with what the stored records give. An earlier format judged figures by other rules."""
+    """Rebuild the tables and compare them. An earlier format is skipped: it judged figures by other rules."""
     names = [] if folder.is_older else targets.requested_tables(folder.experiment)
     if not names or not all(has_table(findings, folder, name) for name in names):
         return
