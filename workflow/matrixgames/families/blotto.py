@@ -1,6 +1,7 @@
 """Colonel Blotto: both sides split their troops over the fields, and score fields won minus fields lost.
 
-It is a matrix where that is within the limits, and is else kept as its rules.
+A small game is written out as a matrix. One past the limits on a matrix stays a `games.blotto.BlottoGame`,
+which is solved from its rules.
 """
 
 import math

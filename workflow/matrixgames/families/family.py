@@ -40,7 +40,7 @@ def stake(text: str) -> Fraction:
 
 
 def untyped(given: object) -> Value:
-    """Read a parameter that no family declares, as true or false, a whole number, a fraction or else text."""
+    """Read a parameter of no declared type: as true or false, a whole number, a fraction, or else text."""
     if isinstance(given, bool):
         return given
     if isinstance(given, str) and given.lower() in ("true", "false"):

@@ -1,7 +1,8 @@
-"""A template from a source: its game with formulas in place of some parameters.
+"""Make a template from a source, by passing formulas in place of some of its parameters.
 
-A formula refuses whatever would need its value, but a generator may catch the refusal, or ask what type it
-was given. So the template is also held against the games that the source makes from numbers.
+A formula raises an error at any use that needs its value, such as a comparison. But a generator may catch
+that error, or test the type of its argument, and so make another game than it would from numbers. The
+template is therefore compared with the games that the source makes from numbers.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -23,7 +24,7 @@ Ranges = Mapping[str, tuple[Fraction, Fraction]]
 def template(
     source: Source, ranges: Ranges, fixed: Parameters, summarise: Summariser, cases: Iterable[Values] = ()
 ) -> ExplicitTemplate:
-    """Make the template, and hold it against the source's games at some trial values and at the `cases`."""
+    """Make the template, and compare it with the source's games at some trial values and at the `cases`."""
     game = _with_formulas(source, list(ranges), fixed)
     with at(source.name):
         symbolic = as_template(game, summarise)
@@ -62,7 +63,7 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _trials(ranges: Ranges) -> Iterator[Values]:
-    """Give the least corner, the greatest, and inner points at which the parameters do not move together."""
+    """Yield all the lower ends, all the upper ends, and inner points that are out of step in each range."""
     last = TRIALS - 1
     for trial in (0, last, *range(1, last)):
         steps = (trial if trial == last else trial * (k % (last - 1) + 1) % last for k in range(len(ranges)))

@@ -5,7 +5,7 @@ ranks. Its tree is laid out in arrays, since it can have two million nodes.
 
 Each player antes 1 and gets one card. After a round of betting a card is turned up on the board, and a second
 round follows. A raise is 2 in the first round and 4 in the second, and a round has at most two. A pair with
-the board wins, and else the higher card. To check is to call nothing.
+the board wins, and else the higher card. A check is named `call`.
 """
 
 from collections.abc import Callable
@@ -46,7 +46,7 @@ CALLED = [history for history in ROUND if not _moves(history) and history[-1] ==
 
 
 class _Round(NamedTuple):
-    """A row for each way to come to a round, and a column for each node of ROUND."""
+    """The nodes of a betting round, with a row for each way to reach it and a column for each of ROUND."""
 
     movers: np.ndarray
     entries: np.ndarray  # at a leaf, the first player's winnings

@@ -1,4 +1,4 @@
-"""The slides' simplified poker (Kuhn poker), for any deck and stakes.
+"""Simplified poker (Kuhn poker), for any number of cards and any stakes.
 
 Each player pays the ante and gets one card. A, then B, passes or bets. After a pass and a bet, A moves
 once more. Two passes or two bets go to the higher card; a pass after a bet gives up the pot.
@@ -30,7 +30,7 @@ BETTING = _histories()  # the nodes that follow each deal
 
 
 def poker(cards: int, ante: Fraction, bet: Fraction) -> GameTree:
-    """Make the tree, whose root deals. The arrays have a row for each deal, and follow BETTING across."""
+    """Make the tree, whose root deals. The arrays have a row per deal, and a column per node of BETTING."""
     hands = np.argwhere(~np.eye(cards, dtype=bool))
     deals = len(hands)
     movers, entries = np.full((2, deals, len(BETTING)), LEAF, dtype=np.int32)

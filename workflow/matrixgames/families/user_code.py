@@ -79,7 +79,7 @@ class _Project:
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        """Run the model's file within this block. The folders that it adds to `sys.path` become ours."""
+        """Run the model's file within this block. Folders that it adds to `sys.path` join the project."""
         with self._installed():
             self._path_before = list(sys.path)
             try:
@@ -128,7 +128,7 @@ class _Project:
         return any(is_users(place) and Path(place).parent.resolve() in folders for place in places)
 
     def _import(self, name: str, *arguments: Any, **keywords: Any) -> ModuleType:
-        """Import as Python does, while any namesake that the program around us has imported is set aside."""
+        """Import as Python does, but set aside any module of the same name that the calling program has."""
         with self._installed():
             self._adopt_new_folders()
             package = name.partition(".")[0]
@@ -187,7 +187,7 @@ class _Loader(SourceFileLoader):
         self._builtins = project_builtins
 
     def get_code(self, name: str) -> CodeType:
-        # Cached bytecode goes by the second and the size, and so can hide an edit.
+        # Python checks cached bytecode only by the file's size and its time in seconds, so may miss an edit.
         return _compiled(self.get_data(self.path), self.path)
 
     def exec_module(self, module: ModuleType) -> None:

@@ -1,7 +1,7 @@
 """Gambit's file formats: their tokens and header, reading .nfg, and writing .nfg and .efg.
 
-In an .nfg file the first player's strategy changes fastest. Gambit is stricter about labels than we are, so
-written labels are tidied. `gambit_trees` reads .efg files.
+In an .nfg file the first player's strategy changes fastest. Gambit is stricter about labels than this
+package, so written labels are tidied. `gambit_trees` reads .efg files.
 """
 
 import re

@@ -57,7 +57,7 @@ def _negated(source: Game | Template) -> MatrixGame | MatrixTemplate:
 
 
 def _parse(path: Path, options: ReadOptions, names: frozenset[str]) -> Game | Template:
-    """The content decides the format. The file's ending only says which complaint fits a damaged file."""
+    """Read a file in the format that its content shows. Its ending matters only if the content is unclear."""
     data, suffix = files.read_bytes(path), path.suffix.lower()
     if not data or data.isspace():
         raise InputError("the file is empty")

@@ -1,4 +1,7 @@
-"""Tell a format by its content. One that is not read is named, so that it is never taken for a table."""
+"""Tell a file's format by its content.
+
+A known format that cannot be read is refused by name, so that it is never mistaken for a table of payoffs.
+"""
 
 import io
 import re
@@ -82,7 +85,7 @@ def gambit_ending(text: str) -> str | None:
 
 
 def is_yaml(text: str, suffix: str) -> bool:
-    """Tell whether the text has the keys of a tree or a game of states, or any key and the name of YAML."""
+    """Tell whether the text has the keys of a tree or a game of states, or any key and a YAML suffix."""
     for keys in (("tree", "(moves|players)"), ("states", "start", "(moves|simultaneous|goto)")):
         if keys[0] in text and all(re.search(rf"""\b{key}["']? *:""", text) for key in keys):
             return True

@@ -228,7 +228,7 @@ class _TreeConversion:
         return Draw(self._numbers.probabilities(node["chance"], moves))
 
     def _note_infoset(self, node: Section) -> None:
-        """A slip in a set's name would let a player see what is meant to be hidden."""
+        """Give notice of a likely slip in a set's name, which would let a player see what is hidden."""
         name = node.get("infoset") or ""
         if name.casefold() in ("none", "false"):
             notice(f"line {node.lines['infoset']}: {quoted(name)} is read as the name of a set")

@@ -56,7 +56,7 @@ def parse(text: str) -> Any:
 
 
 def _composed(text: str) -> "_Document":
-    """PyYAML's own composer recurses, and its merging of keys is exponential. So only its parser is used."""
+    """Build the document from PyYAML's events. Its own composer recurses, and merges keys exponentially."""
     document = _Document()
     try:
         return document.of(yaml.parse(text, _LOADER))

@@ -142,7 +142,7 @@ class BlottoGame(ImplicitGame):
         return math.lcm(*map(len, self._groups()))
 
     def _weighted_groups(self) -> list[tuple[list[int], int]]:
-        """Give each group with the worth, over `_denominator`, of one meeting between two of its fields."""
+        """Pair each group with its weight divided by its size, as a numerator over `_denominator`."""
         denominator = self._denominator()
         return [(group, self.weights[group[0]] * denominator // len(group)) for group in self._groups()]
 

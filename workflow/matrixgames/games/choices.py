@@ -68,7 +68,7 @@ def strategy_from_weights(infosets: Iterable[Infoset], weights: Sequence[Any]) -
 
 
 def pure(size: int, chosen: int) -> Strategy:
-    """Return the mixed strategy that plays the chosen one of so many."""
+    """Return the mixed strategy over `size` pure strategies that always plays the `chosen` one."""
     return tuple(exact.ONE if index == chosen else exact.ZERO for index in range(size))
 
 
@@ -78,7 +78,7 @@ def numbered(count: int) -> tuple[str, ...]:
 
 
 def distinct(labels: Iterable[str]) -> tuple[str, ...]:
-    """Make labels fit to be keys: an empty one becomes its number, and a repeated one gains it."""
+    """Make labels unique: an empty one becomes its position, and a repeated one has that appended."""
     filled = [label or str(position) for position, label in enumerate(labels, 1)]
     counts = Counter(filled)
     if len(counts) == len(filled):

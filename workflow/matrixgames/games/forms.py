@@ -1,7 +1,8 @@
-"""Matrices and trees side by side: the form in which one is solved, its sequence form, and its strategies.
+"""What matrices and trees share: the choice of the form to solve, the sequence form, and listing a strategy.
 
-A tree is solved as it is where a behaviour strategy will do, and otherwise in its reduced normal form. The
-strategies of an answer refer to the form that was solved.
+A tree with perfect recall is solved as a tree where its solver allows, and any other in its reduced normal
+form. The strategies of an answer refer to the form that was solved. A matrix has a sequence form too, with
+one information set for each player, so that one piece of code can find best responses in both.
 """
 
 import math
@@ -32,7 +33,7 @@ from matrixgames.games.trees.structure import unfold
 from matrixgames.games.trees.tree import GameTree
 
 ExplicitGame = MatrixGame | GameTree
-# Of both players together. Lemke's method keeps a square table of this side; a linear program is sparse.
+# Limits on both players' actions together. Lemke's tableau is dense, while a linear program is sparse.
 LEMKE_ACTIONS, PERTURBED_ACTIONS = 5_000, 20_000
 
 
@@ -78,7 +79,7 @@ def solvable_form(game: ExplicitGame, every: bool = False, unfolded: bool = Fals
 
 
 def behavioural_form(game: ExplicitGame) -> ExplicitGame:
-    """Keep a tree if a mixture at each information set can do all that a mixed strategy can."""
+    """Replace a tree with imperfect recall by its normal form, since behaviour strategies may not do."""
     if isinstance(game, MatrixGame) or has_perfect_recall(game):
         return game
     message = (
@@ -89,7 +90,7 @@ def behavioural_form(game: ExplicitGame) -> ExplicitGame:
 
 
 def is_linear(tree: GameTree) -> bool:
-    """Tell whether the tree stays a linear program when every move is given some probability."""
+    """Tell whether the perturbed game is a linear program: constant-sum, with no chance probability of 0."""
     return tree.total is not None and all(all(lottery.probabilities) for lottery in tree.lotteries)
 
 

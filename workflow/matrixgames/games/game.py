@@ -1,4 +1,8 @@
-"""What every kind of game can do. Code outside `games/` asks a game, and does not test its type."""
+"""`Game`, the base class that says what every kind of game can do: describe, draw, convert and store itself.
+
+Other code calls these methods, so it seldom needs to know the kind. `RulesGame` is the base of a game that a
+few numbers define.
+"""
 
 import json
 from collections.abc import Callable, Hashable, Iterable
@@ -127,7 +131,7 @@ class Game(Displayable):
         raise NotImplementedError
 
     def content(self) -> Hashable:
-        """Return something that is equal for two games if all that matters to a solution is."""
+        """Return a key that two games share if they agree in all that matters to a solution."""
         return json.dumps([self.kind, self.players, self.stored()])
 
 

@@ -1,4 +1,8 @@
-"""Strategies as a user gives them: first read as text, without the game, and then fitted to it."""
+"""Strategies that a user supplies, such as a profile to evaluate.
+
+`read_strategies` checks them and makes each number exact text. It needs no game, so a mistake is refused
+before one is made. `by_player` and `fitted` then match them with a game's players, sets and actions.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -138,7 +142,7 @@ def _strategy(given: object) -> Mix | dict[str, Mix]:
 
 
 def _is_behaviour_in_a_row(weights: Sequence[Fraction]) -> bool:
-    """Tell whether these may be the mixtures of several information sets, or of none, as a trace has them."""
+    """Tell whether this may be a flat strategy of several information sets or none, as learning stores it."""
     total = sum(weights, exact.ZERO)
     return not weights or (
         total > 1 + NEAR and abs(total - round(total)) <= NOISE * total and max(weights) <= 1

@@ -33,7 +33,7 @@ Supports = Sequence[Sequence[Hashable]]  # for each player, the strategies that 
 class ImplicitGame(Game):
     """A zero-sum game in which each side is a list of strategies, or has a way to find a best response.
 
-    This class alone is what can be stored of a user's functions. Its subclasses have the payoffs too.
+    A user's functions cannot be stored, so their game is restored as this base class, which has no payoffs.
     """
 
     sizes: tuple[int | None, int | None] = (None, None)  # of each side that is a list

@@ -1,7 +1,11 @@
-"""Find-the-square in compact form. A, who hides the square, is the first player.
+"""Find-the-square, kept as its rules because its matrix has n^(2^n) columns.
 
-A pure strategy of B and C gives each vertex of the n-cube one of n colours. They win on (coins, square)
-when a neighbour of the coins' vertex has the square's colour.
+A, the first player, lays a coin on each of n squares and picks one square. B sees both, and flips one coin. C
+sees only the coins, and must name the square.
+
+The coins are a vertex of the n-cube, so a pure strategy of B and C gives each vertex one of n colours. They
+win on (coins, square) when a neighbour of the coins' vertex has the square's colour. A colouring's score is
+the number of pairs on which they win.
 """
 
 from collections.abc import Sequence
@@ -57,7 +61,7 @@ class SquareGame(RulesGame):
         return self.lose * (1 - chance_to_find) - self.win * chance_to_find
 
     def explicit(self) -> MatrixGame:
-        """Give it a row for each (coins, square), coins changing fastest, and a column for each colouring."""
+        """Write the matrix: a row per (coins, square), coins changing fastest, and a column per colouring."""
         n, vertices = self.n, 1 << self.n
         limits.require("cells in the normal form", n * vertices * n**vertices, limits.CELLS)
         colourings = np.indices((n,) * vertices).reshape(vertices, -1).T

@@ -1,8 +1,10 @@
-"""Loops compiled by numba, and the one rule for when that is worth the wait.
+"""Loops compiled by numba, their cache on disk, and the one rule for when they are worth the wait.
 
-A module of kernels loads numba, so it is imported only where `is_worth_loading` has said so. A compiled loop
-never sees Ctrl-C, so a long one returns to Python a few times a second. Signed overflow is undefined in it:
-masks that use bit 63, and arithmetic that wraps, need uint64.
+A module of kernels loads numba, which takes time. So it is imported only for large work, as judged by
+`is_worth_loading` or by the game's size. `in_background` compiles in a child while the caller goes on.
+
+A compiled loop never sees Ctrl-C, so a long one returns to Python a few times a second. Signed overflow is
+undefined in it: masks that use bit 63, and arithmetic that wraps, need uint64.
 """
 
 import hashlib

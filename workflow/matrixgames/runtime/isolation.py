@@ -43,7 +43,7 @@ class Outcome:
     result: Any
     failure: Exception | None
     seconds: float
-    offer: Any = None  # the latest that the work made through `progress.offer`
+    offer: Any = None  # the best answer so far, as the work last gave it to `progress.offer`
 
     @property
     def error(self) -> str | None:
@@ -92,7 +92,7 @@ def fork() -> int:
     """
     parent, deadline = os.getpid(), time.monotonic() + _LONGEST_WAIT
     while threading.active_count() > 1 and time.monotonic() < deadline:
-        time.sleep(0.001)  # afterwards this thread has a whole turn, in which to look and to fork
+        time.sleep(0.001)  # this thread then keeps the GIL for a whole interval, to look and to fork
         frames = sys._current_frames()
         del frames[threading.get_ident()]
         if not any(map(_holds_lock, frames.values())):

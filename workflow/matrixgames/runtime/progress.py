@@ -1,7 +1,8 @@
 """Progress reports from long work, and its best answer so far, for whoever waits for it.
 
 A solver calls `report` and `offer` without knowing who listens. A command, or the child process that keeps a
-time limit, installs the listener. Each thread has its own.
+time limit, installs the listener. Each thread has its own. Work that cannot run in a child process keeps its
+time limit itself, by calling `keep_time`.
 """
 
 import time

@@ -32,7 +32,7 @@ def matrix_game(A: object, B: object = None) -> MatrixGame:
 
 
 def computed_game(A: object, B: object = None) -> MatrixGame | MatrixTemplate:
-    """Make a game of a program's results, in which floats mean the fractions that they round."""
+    """Make a game of a program's results, in which a float is read as a rounded simple fraction."""
     arrays, names = tables(A, B)
     with exact.one_notice(), _hinting_records(A):
         if not any(
@@ -243,7 +243,7 @@ def _entries(array: np.ndarray, read: Callable[[Any], Term]) -> list[list[Any]]:
 
 
 def short_decimals(array: np.ndarray, most_places: int) -> Payoffs | None:
-    """Convert in bulk. A decimal of at most 15 digits is the only one so short that gives its float."""
+    """Convert floats in bulk if all are short decimals. No two decimals of 15 digits give the same float."""
     largest = float(np.abs(array).max())
     for places in range(most_places + 1):
         scale = 10**places

@@ -15,14 +15,14 @@ def as_game(A: object, B: object = None) -> Game:
 
 
 def computed_game(A: object, B: object = None) -> Any:
-    """Make a game of what a program computed. A float means the fraction that it rounds."""
+    """Make a game of what a program computed. A float is read as a rounded simple fraction."""
     if A is None:
         raise InputError("expected a game, but found None")
     return _made_already(A, B) or arrays.computed_game(A, B)
 
 
 def is_table(thing: object) -> bool:
-    """Tell payoffs from what is a game or a tree already."""
+    """Tell whether this is to be read as payoffs, since it is no game, template or nested tree."""
     made = Game | Template | nested.Move | nested.Draw
     return not isinstance(thing, made) and not openspiel.is_openspiel_game(thing)
 

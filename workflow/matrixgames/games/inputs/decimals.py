@@ -61,7 +61,7 @@ def _from_digits(digits: np.ndarray, places: np.ndarray) -> Payoffs:
 
 
 def _shortest(array: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Give each decimal as digits / 10^places, and whether that is sure.
+    """Give each float's shortest decimal as digits / 10^places, and flag those that are certain.
 
     Scaled to 17 digits, the numbers that round to a float lie within `reach` of it, which is from 0.55 to
     11.2. So the shortest of them is the nearest multiple of 100 if that is in reach, else of 10, else of 1.

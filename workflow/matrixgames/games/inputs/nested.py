@@ -1,4 +1,8 @@
-"""Moves as their user writes them, each holding what follows: from Python, or from a YAML file."""
+"""The nodes that a user nests in Python or YAML to describe a game, and the building of a tree from them.
+
+`Move` and `Draw` make up a tree. The rule of a game of states may also return `Simultaneous` and `Goto`,
+which `games.states.rules` reads.
+"""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

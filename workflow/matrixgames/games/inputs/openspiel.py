@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 ROUNDING = 1e-6  # by which chance's probabilities may miss 1
 PROBES = 3  # random plays that estimate the size of a game before it is walked
-# A probe overestimates the size by this factor with a probability of its inverse at most.
+# By Markov's inequality, a probe overestimates the size by this factor at most once in so many times.
 OVERESTIMATE = 1000
 
 

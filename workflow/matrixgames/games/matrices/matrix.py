@@ -1,4 +1,7 @@
-"""A game in normal form: `MatrixGame`, the merging of duplicate strategies, and the picture of its table."""
+"""A game in normal form: `MatrixGame`, the merging of duplicate strategies, and the picture of its table.
+
+Payoffs are exact. A zero-sum game may hold the row player's matrix alone.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -127,7 +130,7 @@ class MatrixGame(Game):
         return (0,) if is_symmetric else (0, 1)
 
     def name_for(self, player: int) -> str:
-        """Head a list of the player's strategies, which in a symmetric game are the other's too."""
+        """Return the player's name for a heading, or `either player` in a symmetric game."""
         return self.players[player] if len(self.distinct_players) > 1 else "either player"
 
     def strategies_of(self, profile: Profile) -> Row:
@@ -136,7 +139,7 @@ class MatrixGame(Game):
         return {"row": profile[0], "column": profile[1], **labels}
 
     def by_choice(self, entries: Mapping[str, Entry]) -> Entry:
-        """Give entries by information set as the library shows them. A player has only one here."""
+        """Return the entry of the player's only information set, which the library shows without a name."""
         return entries[""]
 
     def place_of(self, player: int, name: str) -> str:
@@ -214,7 +217,7 @@ def own_payoffs(game: MatrixGame, player: int) -> Payoffs:
     return game.payoffs[1].T if player else game.A
 
 
-# A constant-sum matrix game in which strategies that pay alike in every cell are one.
+# Merging the duplicate strategies of a constant-sum game: those with the same payoffs in every cell.
 
 Classes = list[list[int]]  # for each strategy of the smaller game, the original ones that it stands for
 

@@ -1,4 +1,8 @@
-"""One player's payoff matrix, held exactly as integers over one denominator."""
+"""One player's payoff matrix, held exactly as integers over one denominator, and exact products with it.
+
+Integer arrays are far quicker than Fractions. For a product with long weights, `product` cuts each weight
+into limbs, which are digits of 16 or 32 bits, so that floats can multiply them without rounding.
+"""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -80,7 +80,7 @@ class Plays:
             added = self.prior.numerator * self.prior_shares(self.wins(shape)).astype(object)
             sums, counts = sums * unit + added * scale, counts * unit + self.prior.numerator * PRIOR_SCALE
         totals = counts * scale
-        if self.is_symmetric:  # the means below the diagonal are the rest of those above it
+        if self.is_symmetric:  # a mean below the diagonal is 1 minus its mirror image above it
             sums = np.where(np.tri(*shape, dtype=bool), (totals - sums).T, sums)
             np.fill_diagonal(sums, TIE.numerator)
             np.fill_diagonal(totals, TIE.denominator)
@@ -95,7 +95,7 @@ def fitted_strengths(
     if is_symmetric:
         strengths = _bradley_terry(wins, counts)
         return strengths, strengths
-    m, n = counts.shape  # rows and columns are then m + n competitors, and only unlike ones meet
+    m, n = counts.shape  # there are m + n competitors, and a row only ever meets a column
     all_wins, all_counts = np.zeros((*wins.shape[:-2], m + n, m + n)), np.zeros((m + n, m + n))
     all_wins[..., :m, m:], all_wins[..., m:, :m] = wins, np.swapaxes(counts - wins, -1, -2)
     all_counts[:m, m:], all_counts[m:, :m] = counts, counts.T
@@ -137,7 +137,7 @@ class Standing:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RecordedGame(MatrixGame):
-    """Every question about a matrix applies to it. `of_plays` makes one."""
+    """A matrix game of mean payoffs that keeps its plays. `of_plays` makes one."""
 
     kind: ClassVar = "records"
 
@@ -190,7 +190,7 @@ class RecordedGame(MatrixGame):
 
     @classmethod
     def restored(cls, row: Row) -> Self:
-        """Make the game again from its plays, and hold the stored payoffs against it."""
+        """Make the game again from its plays, and check the stored payoffs against it."""
         tally, rules, listed = row["plays"], json.loads(row["rules"]), MatrixGame.restored(row)
         rows, columns, counts = (
             np.array(tally[name], dtype=np.int64) for name in ("rows", "columns", "counts")

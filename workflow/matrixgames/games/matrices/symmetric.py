@@ -11,14 +11,14 @@ from matrixgames.games.matrices.matrix import MatrixGame
 
 CONCEPTS = ("symmetric", "moran")  # those that take one number in each cell as a symmetric game
 ZERO_SUM_HINT = "this is read as a zero-sum game; if the table is each player's own payoffs, add --symmetric"
-# What the line on a table of single numbers says of the second player, by whether the first player pays them.
+# How a game's `reading` describes the second player's payoffs, keyed by whether the entries are costs.
 OPPOSITE_PAYOFFS = {False: "pays them", True: "receives them"}
 TRANSPOSED_PAYOFFS = "their transpose"
 
 
 @contextmanager
 def expected(is_expected: bool) -> Iterator[None]:
-    """Read a game within this block. If it will be taken as symmetric, the hint to say so is not given."""
+    """Drop ZERO_SUM_HINT from the notices of this block, if its game will be taken as symmetric anyway."""
     with held_notices() as messages:
         yield
     for message in messages:

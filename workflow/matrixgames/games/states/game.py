@@ -1,4 +1,8 @@
-"""A game of states as a kind of game, as a template in parameters, and written out as a tree."""
+"""A game of states as a `Game`, as a template in parameters, and written out as a tree.
+
+`StateGame` adds describing, drawing and storing to the data in `structure`. `unfolded` gives the tree of a
+game without cycles, for the concepts and formulas that need a matrix or a tree.
+"""
 
 import itertools
 import json
@@ -164,7 +168,7 @@ def _game(structure: States) -> StateGame:
 
 
 def _require_probabilities(game: States) -> None:
-    """Refuse a discount or a lottery that has become wrong since the rule gave it."""
+    """Refuse a wrong discount or lottery, as putting in parameters or reading a stored game may give."""
     require_discount(game.discount)
     for number, (actions, probabilities, _) in enumerate(game.lotteries):
         if cause := fault(Lottery(actions or ("",), probabilities)):

@@ -123,7 +123,7 @@ class Graph:
         return _reachable(backwards, end)[:end]
 
     def cycle(self, is_visited: np.ndarray, is_chosen: np.ndarray | None = None) -> list[int]:
-        """Return a cycle of the flagged states. Each must lead to another, by a flagged cell if some are."""
+        """Return a cycle of visited states. Each must lead to one, by a chosen cell if those are given."""
         visits: dict[int, int] = {}
         state = int(np.argmax(is_visited))
         while state not in visits:

@@ -1,4 +1,4 @@
-"""Two ways in which Python's equality of states can mislead a listing.
+"""Guards against two ways in which Python's equality of states can mislead the listing of a game.
 
 States of different types may compare equal, as 1 and True do, or two kinds of named tuple. And a state that
 is changed in place stays equal to itself. In both cases the listing would merge states that the rule tells

@@ -89,7 +89,7 @@ class _Listing:
         self._numbers: dict[Hashable, int] = {ENDED: END}
         self._state_menus, self._cell_lotteries, self._targets = array("i"), array("i"), array("i")
         self._snapshots: dict[int, object] = {}  # of the states that can be changed in place
-        # States that are equal to a listed one, but have other types in them: by its number, and as a queue.
+        # A twin equals a listed state but has other types in it. Twins are kept by number, and in a queue.
         self._twins: dict[int, list[Hashable]] = defaultdict(list)
         self._twin_queue: list[tuple[int, Hashable]] = []
         self._numbered([start])

@@ -3,7 +3,7 @@
 The states are tuples of whole numbers. The rule is given one tuple that stands for a whole batch, in which a
 part that differs between the states is a `_Column`. Arithmetic and comparisons act on all its entries. Any
 other use of a column, such as a branch or an index, raises `_Split`. The batch is then divided by that
-column's values, and the rule is called again for each piece. A sample of each batch is held against plain
+column's values, and the rule is called again for each piece. A sample of each batch is compared with plain
 calls. The states get the same numbers as in a plain listing.
 """
 
@@ -24,9 +24,9 @@ from matrixgames.games.trees.structure import offsets
 from matrixgames.runtime.compiled import compiled, is_worth_loading
 
 LARGEST = 2**62  # every part of a state, and every entry of a column, is smaller
-FEWEST_IN_BATCH = 10  # fewer states are read sooner one by one
+FEWEST_IN_BATCH = 10  # fewer states are quicker to read one by one
 BRANCHES_AT_ONCE = 2_000_000
-SAMPLE_SHARE = 1 / 1000  # of a batch, beside one state
+SAMPLE_SHARE = 1 / 1000  # of a batch is compared with plain calls, and one state more
 EMPTY = -1  # a slot of the hash table
 
 Operation = Callable[[Any, Any], Any]

@@ -61,7 +61,7 @@ def _of_square(game: SquareGame, summary: Row) -> MatrixTemplate:
     )
 
 
-# Of a number's size: twice the distance over which a float is read as a simple fraction.
+# The relative error of one operation: twice the distance within which a float is read as a simple fraction.
 ROUNDING = Fraction(2 * exact.LAST_PLACES, 2**52)
 CHANCE_ROUNDING = Fraction(1, 10**12)
 
@@ -92,7 +92,7 @@ def distance(template: ExplicitTemplate, values: Values, ideal: ExplicitGame, ma
 
 
 def changed_label(ideal: ExplicitGame, made: Game) -> str | None:
-    """Find a name of a player, an information set or an action that the template's game has not."""
+    """Find a name of a player, an information set or an action that differs from the template's."""
     if isinstance(made, SquareGame):
         return None
     pairs = zip(_labels(explicit(made)), _labels(ideal))
@@ -133,7 +133,7 @@ def _in_form_of(model: ExplicitGame, game: ExplicitGame) -> ExplicitGame:
 
 
 def _may_be_float(number: Fraction) -> bool:
-    """Say whether some float is read as this number. None is read as 10^20 + 1."""
+    """Tell whether some float is read as this number. For example, no float is read as 10^20 + 1."""
     return abs(number) < sys.float_info.max and exact.computed(float(number)) == number
 
 

@@ -109,7 +109,7 @@ class ParametricForm:
 
 
 def parametric_form(template: ExplicitTemplate, normal: bool = False) -> ParametricForm:
-    """Put a template in sequences. A tree is reduced to a matrix if `normal`, or for imperfect recall."""
+    """Return a template's sequence form. A tree becomes a matrix if `normal`, or for imperfect recall."""
     require_size(template)
     if isinstance(template, MatrixTemplate):
         m, n = template.shape

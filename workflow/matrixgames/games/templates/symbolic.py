@@ -46,7 +46,7 @@ Rows = list[dict[int, Polynomial]]
 
 @dataclass(frozen=True, eq=False)
 class SymbolicGame:
-    """It is the template's game wherever no guard is negative and no divisor is zero."""
+    """Polynomial payoffs, which are the template's wherever no guard is negative and no divisor is zero."""
 
     form: ParametricForm
     payoffs: tuple[Rows, Rows]
@@ -76,7 +76,7 @@ class SymbolicGame:
 
 
 class _Arithmetic:
-    """It evaluates terms as they stand near a point, and notes what it has assumed."""
+    """Evaluates terms as quotients of polynomials near a point, and records the guards and divisors."""
 
     def __init__(self, names: Names, point: Point, pinned: bool) -> None:
         self.point, self.ring = point, ring(len(names))

@@ -1,4 +1,7 @@
-"""A game tree as a picture or as indented text, with its information sets, probabilities and payoffs."""
+"""A game tree as a picture or as indented text, with its information sets, probabilities and payoffs.
+
+`_captions` writes the labels for both. `layout` places the nodes of the picture so that no labels overlap.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -122,7 +125,7 @@ def avoided_sets(tree: Tree, profile: Profile) -> set[tuple[int, int]]:
 
 
 def _shown_mixes(tree: Tree, profile: Profile | None) -> Mixes:
-    # Backward induction chooses with care everywhere.
+    # With perfect information, backward induction gives an optimal move at every node, so all are shown.
     avoided = avoided_sets(tree, profile) if profile and not tree.perfect_information else set()
     choices = zip(tree.movers.tolist(), tree.entries.tolist())
     return [() if choice in avoided else mix for choice, mix in zip(choices, node_mixes(tree, profile))]

@@ -93,7 +93,7 @@ class SignallingGame:
     def critical_beliefs(self) -> list[dict[Mix, list[int]]]:
         """For each message, the corners of the regions of belief where an action is best, with the responses.
 
-        Whatever is a best response to some belief is one to such a corner, which needs no further type.
+        A best response to some belief is also one to a corner whose support lies within that belief's.
         """
         return [
             {belief: self.best_responses(m, belief) for belief in _corners(table)}

@@ -259,7 +259,7 @@ def unfolded_size(tree: Tree) -> int:
 
 
 def unfold(tree: AnyTree) -> AnyTree:
-    """Return the same game with one node for each path, numbered breadth first from 1."""
+    """Return the same game with a node for each path, in breadth-first order. Set names count from 1."""
     if not tree.shares_nodes:
         return tree
     limits.require("nodes in the whole tree", unfolded_size(tree), limits.TREE_NODES)

@@ -1,4 +1,8 @@
-"""A game in extensive form: `GameTree`, the `TreeBuilder` that makes one, and how it is stored."""
+"""A game in extensive form: `GameTree`, the `TreeBuilder` that makes one, and how it is stored.
+
+`GameTree` adds what every `Game` can do to the arrays in `structure`. `extensive_form` makes one of a
+matrix.
+"""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -66,7 +70,7 @@ class GameTree(Tree, Game):
         return {"behaviour": tuple(map(by_name, self.infosets, profile))}
 
     def by_choice(self, entries: Mapping[str, Entry]) -> Mapping[str, Entry]:
-        """Give entries by information set as the library shows them, which in a tree is as they are."""
+        """Return the entries by information set unchanged, since the library shows a tree's sets by name."""
         return entries
 
     def place_of(self, player: int, name: str) -> str:

@@ -1,1 +1,4 @@
-"""The search for the values and strategies of a game of states. docs/methods.md describes it."""
+"""The search for the values and strategies of a game of states, which starts in `search`.
+
+docs/methods/states.md describes the methods.
+"""

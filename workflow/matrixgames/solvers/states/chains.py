@@ -25,7 +25,7 @@ SPARE_BITS = 64  # for the condition of a system that floats can refine
 
 
 class TooLong(ArithmeticError):
-    """An exact value would have more than LONGEST_BITS bits above or below the line."""
+    """An exact value would have more than LONGEST_BITS bits in its numerator or denominator."""
 
 
 def linear_solver(chain: Transitions) -> Callable[[np.ndarray], np.ndarray]:

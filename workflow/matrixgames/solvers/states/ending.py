@@ -1,8 +1,8 @@
-"""Whether play ends in a game without a discount, and strategies that see to it.
+"""Whether play ends in a game without a discount, and optimal strategies that make it end.
 
-Play that goes on for ever has no payoff, unless it costs one player without limit. So a mix needs an answer
-to every response that costs the opponent nothing: a chance to end the game, or to step to a state of lower
-rank. The ranks are the order in which an attractor grows backwards from the end.
+Endless play has no payoff, unless it costs one player without limit. So against each action that costs the
+opponent nothing, a mix must have a chance to end the game or to step to a state of lower rank. The ranks are
+the order in which states join the attractor of the end: the set from which the player can force that chance.
 """
 
 from typing import NamedTuple

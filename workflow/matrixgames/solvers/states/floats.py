@@ -15,12 +15,12 @@ from matrixgames.solvers.states.chains import as_rationals, linear_solver
 from matrixgames.solvers.states.iteration import NoConvergence, best_play, iterate
 from matrixgames.solvers.states.rationals import exact_minimax
 
-# A cell costs so many times its `relative_errors`, times its size. The check demands 2, may itself be off
-# by 2, and the search by 2.
+# A cell's cost is COST times its `relative_errors` times its size. The check demands a surplus of 2 such
+# units, and the rounding of the check and that of the search may each lose 2 more.
 COST = 7.0
 NOISE = 2.0**-49  # as a share of a cell's size: what rounding alone may change in one step
 SIMPLEX_NOISE = 4  # times as much, in a state where both players choose
-COMPILED_BRANCHES = 150_000  # a game with fewer is solved sooner than the value iteration is compiled
+COMPILED_BRANCHES = 150_000  # a smaller game is solved in less time than compiling would take
 LOOK_AHEAD = 60  # steps of value iteration, which take about as long as one linear system
 SETTLING = 0.95  # they are repeated if they leave no more than this share of the unsettled states
 LEAST_GAIN, LEAST_PIVOT = 1e-15, 1e-11  # in the simplex method, as shares of the range of the payoffs
@@ -30,7 +30,7 @@ LEAST_GAIN, LEAST_PIVOT = 1e-15, 1e-11  # in the simplex method, as shares of th
 class Floats:
     """The `Arithmetic` of floats."""
 
-    unit: float  # smaller values than this need no more than its absolute precision
+    unit: float  # the least size that errors are relative to; for smaller values they are absolute
 
     def bounds(self, game: Transitions) -> Proof:
         """Find both bounds of every state, or raise an ArithmeticError."""

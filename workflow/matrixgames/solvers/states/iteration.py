@@ -18,9 +18,9 @@ from matrixgames.games.states.graph import END, Graph, Mixes, Transitions
 from matrixgames.runtime import progress
 from matrixgames.solvers.states.ending import Endless, require_absorbing
 
-ROUNDS = 2000  # of an iteration, beside one for each state; rounding might keep it from ever ending
+ROUNDS = 2000  # the limit is this plus the number of states, since rounding might prevent convergence
 NEWTON_STEPS = 40  # for one game, which needs about 10 from a good start
-LENGTHS = [4**k for k in range(1, 26)]  # of play on average, in the games that lead up to a slow one
+LENGTHS = [4**k for k in range(1, 26)]  # mean lengths of play in the cut-off games of `_newton`
 
 
 class NoConvergence(ArithmeticError):
@@ -115,8 +115,8 @@ def _strategy_iteration(game: Transitions, guess: np.ndarray, play: Play, number
     for number in _rounds(game.graph):
         if not improve(play := best_play(game, values, numbers)):
             return values
-        # Where stopping is an option, the news of a distant prize spreads by only one state in a round.
-        # Never stopping may bring it everywhere at once, and looking ahead brings it further.
+        # Where a player may stop, a distant reward raises the values of only one more state in each round.
+        # Trying the mix that never stops may raise them all at once, and value iteration raises several.
         if number == 1:
             with suppress(ArithmeticError):
                 patient = _most_patient_mix(game, player, numbers)
@@ -131,7 +131,7 @@ def _strategy_iteration(game: Transitions, guess: np.ndarray, play: Play, number
 def _first_mix(
     game: Transitions, guess: np.ndarray, play: Play, player: int, numbers: Arithmetic
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the mix of `play` and what it secures, or else, if its play is endless, the uniform mix."""
+    """Return a mix and what it secures: that of `play`, or the uniform one if play could be endless."""
     with suppress(Endless):
         return play.mixes[player], iterate(game.against(player, play.mixes[player]), guess, numbers)
     counts = game.graph.shapes[:, player]

@@ -26,7 +26,7 @@ from matrixgames.solvers.states.floats import COMPILED_BRANCHES, Floats
 from matrixgames.solvers.states.iteration import NoConvergence
 from matrixgames.solvers.states.rationals import Rationals
 
-QUICKLY_EXACT = 5_000  # branches; with no more, an exact try is too short to need bounds to fall back on
+QUICKLY_EXACT = 5_000  # branches; a smaller game is solved exactly too soon to need bounds as a fallback
 FEW_STATES = 12  # on cycles; so few are solved exactly sooner than floats can guess their values
 PRECISIONS = (80, 320, 1280)  # in bits, of the rounded rationals that are tried in turn
 
@@ -67,7 +67,7 @@ class _Search:
         graph, numbers = self.game.graph, Rationals()
         guess = np.zeros(len(graph))
         if np.count_nonzero(graph.is_on_cycle) > FEW_STATES and (rough := self._in_floats):
-            # The floats' choices are nearly always right, and alone they soon show values to be too long.
+            # The choices found in floats are nearly always optimal. Fixing them soon shows a value too long.
             guess = numbers.values(self.game.committed(rough.mixes).in_rationals, rough.bounds[0])
         return self._candidate("strategy iteration", numbers.exact_proof(self.game.in_rationals, guess))
 
@@ -100,7 +100,7 @@ class _Search:
 
     @cached_property
     def _in_floats(self) -> Proof | None:
-        """None if floats cannot hold the game's numbers, or cannot solve it."""
+        """The bounds in floats, or None if floats cannot hold the game's numbers or cannot solve it."""
         game, largest = self.game, checks.LARGEST_FLOAT
         is_large = len(game.graph.targets) >= COMPILED_BRANCHES
         if not is_large:
@@ -110,7 +110,7 @@ class _Search:
                 proof = Floats(unit=float(min(self._largest_reward, exact.ONE))).bounds(game.in_floats)
                 if all(abs(bounds).max() <= largest for bounds in proof.bounds):
                     return proof
-        if is_large:  # here the test takes as long as the bounds, which make it needless
+        if is_large:  # the test is slow here, and needed only if no bounds were found
             self._refuse_free_cycles()
         return None
 

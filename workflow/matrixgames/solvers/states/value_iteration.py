@@ -80,7 +80,7 @@ def _advance(
     player: int,
     sweeps: int,
 ) -> tuple[int, int, int]:
-    """Go on from so many sweeps of a player's bounds in a component, and return the same three anew."""
+    """Sweep on from the position (component, player, sweeps), and return the position that is reached."""
     shapes, action_starts, cell_starts, branch_starts, targets, rewards, weights = game
     order, starts, is_cyclic = components
     unit, cost, noise = margins
