@@ -13,6 +13,7 @@ from matplotlib.text import Text
 from matrixgames.charts import style
 from matrixgames.charts.mixes import NOT_REACHED, Action, Mix, Played
 from matrixgames.charts.sweep import Sweep
+from matrixgames.charts.sweep_figures import kinds_figure
 from matrixgames.charts.sweep_figures import sweep_figures as figures_of
 from matrixgames.documents import fonts
 
@@ -282,3 +283,15 @@ def test_listed_cases_get_a_place_each_and_no_empty_map():
     rows = [row for row in summary(lambda a, b: float(a), a=[1, 2, 3], b=[1, 2, 3]) if row["a"] == row["b"]]
     (axes,) = sweep_figures(rows, ["a", "b"], [], PLAYERS)["value"].axes
     assert [label.get_text() for label in axes.get_xticklabels()] == ["1, 1", "2, 2", "3, 3"]
+
+
+def test_the_kinds_figure_says_in_words_which_panels_it_leaves_out():
+    kinds = {"pooling": 1, "separating": 0, "hybrid": 0, "intuitive": ["pooling"], "continuum": False}
+    rows = [
+        {"case": f"{a}{b}{c}", "a": a, "b": b, "c": c, **kinds}
+        for a in range(14)
+        for b in range(14)
+        for c in range(13)
+    ]
+    figure = kinds_figure(Sweep.of(rows, ["a", "b", "c"], {}), str)
+    assert "Shows 12 of the " in figure.get_supxlabel()

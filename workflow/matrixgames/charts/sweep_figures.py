@@ -118,7 +118,7 @@ def kinds_figure(sweep: Sweep, column: Callable[[str], str]) -> Figure:
     if np.isnan(tables).any():
         shown.append(("no answer", MISSING))
     add_key(panels.figure, [Patch(fc=colour, ec="0.4", label=label) for label, colour in reversed(shown)])
-    add_note(panels.figure, panels.left_out)
+    add_note(panels.figure, [panels.left_out])
     return panels.figure
 
 

@@ -323,7 +323,7 @@ class _StatesConversion:
 
     def _below(self, moves: Section, path: list[str]) -> dict[str, object]:
         if len(path) > DEEPEST:
-            raise InputError(f"moves are nested over {DEEPEST} deep", hint="give some a state of their moves")
+            raise InputError(f"moves are nested over {DEEPEST} deep", hint="give some a state of their own")
         return {action: self.node(moves, action, [*path, action]) for action in moves}
 
     def _payoff(self, node: str | list | None) -> object:

@@ -46,13 +46,10 @@ class Pivot:
         """Return the cells, row by row."""
         return [[entry.cell for entry in row] for row in self.entries]
 
-    def texts(self, write: Callable[[Cell], str] = shown) -> list[list[str]]:
-        """Write the cells to their `digits`, and with `write` where they have none."""
+    def texts(self) -> list[list[str]]:
+        """Write the cells, each to its column's `digits`."""
         places = [self.places(position) for position in range(len(self.columns))]
-        return [
-            [write(cell) if digits is None else shown(cell, digits) for cell, digits in zip(row, places)]
-            for row in self.cells()
-        ]
+        return [[shown(cell, digits) for cell, digits in zip(row, places)] for row in self.cells()]
 
     def places(self, position: int) -> int | None:
         """Find a column's decimal places. Beside other values, a count has none unless it is named."""

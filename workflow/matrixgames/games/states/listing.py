@@ -1,6 +1,5 @@
 """From a rule to a game of states: a breadth-first search that calls the rule for each state it reaches."""
 
-import resource
 import time
 from array import array
 from collections import defaultdict
@@ -68,7 +67,8 @@ def _run_within_limits(steps: Iterator[Size]) -> None:
 def _megabytes_allowed(process: psutil.Process) -> int:
     """Return the limit on the states' memory: at most half of what is free, also under `ulimit -v`."""
     free = psutil.virtual_memory().available
-    if (address_space := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+    has_limits = hasattr(psutil, "RLIMIT_AS")  # not on macOS or Windows
+    if has_limits and (address_space := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
         free = min(free, address_space - process.memory_info().vms)
     return min(limits.STATE_MEGABYTES, free // 2 // 10**6)
 
