@@ -28,7 +28,6 @@ from matrixgames.games.trees.structure import (
     CHANCE,
     LEAF,
     PLAYERS,
-    AnyTree,
     Chance,
     Decision,
     Leaf,
@@ -135,14 +134,57 @@ class GameTree(Tree, Game):
                     yield record | dict(zip(("row_payoff", "column_payoff"), node.payoffs))
 
     def stored(self) -> Row:
-        return stored_cells(self)
+        """Return the tree's cells of the table `games`, with its nodes. Players count from 1 there."""
+        return {
+            "infosets": [
+                {"player": player + 1, "name": infoset.name, "actions": list(infoset.actions)}
+                for player in (0, 1)
+                for infoset in self.infosets[player]
+            ],
+            "lotteries": [
+                {"actions": list(lottery.actions), "probabilities": _texts(lottery.probabilities)}
+                for lottery in self.lotteries
+            ],
+            "outcomes": list(map(_texts, self.outcomes)),
+            "nodes": NodeArrays(self.movers, self.entries, self.starts, self.children, self.labels),
+        }
 
     @classmethod
     def restored(cls, row: Row) -> Self:
-        return from_cells(cls, row)
+        """Make a tree again from what `stored` gave, and validate it."""
+        if row.get("nodes") is None:
+            raise CheckError("its nodes are not stored")
+        first, second = (
+            tuple(
+                Infoset(infoset["name"], tuple(infoset["actions"]))
+                for infoset in row["infosets"]
+                if infoset["player"] == player
+            )
+            for player in (1, 2)
+        )
+        lotteries = tuple(
+            Lottery(tuple(lottery["actions"]), tuple(map(exact.from_text, lottery["probabilities"])))
+            for lottery in row["lotteries"]
+        )
+        outcomes = tuple((exact.from_text(x), exact.from_text(y)) for x, y in row["outcomes"])
+        nodes: NodeArrays = row["nodes"]
+        return validated(
+            cls(*nodes, (first, second), lotteries, outcomes, tuple(row["players"]), row["title"])
+        )
 
     def content(self) -> int:
-        return content_hash(self)
+        """Hash all that matters to a solution, whatever order the nodes are in."""
+        tables = {0: self.infosets[0], 1: self.infosets[1], CHANCE: self.lotteries, LEAF: self.outcomes}
+        # As text, because Python hashes -1 and -2 alike.
+        hashes = {mover: [hash((mover, repr(entry))) for entry in table] for mover, table in tables.items()}
+        movers, entries, starts, children = (
+            array.tolist() for array in (self.movers, self.entries, self.starts, self.children)
+        )
+        below = [0] * len(movers)
+        for node in reversed(range(len(movers))):
+            subtrees = (below[child] for child in children[starts[node] : starts[node + 1]])
+            below[node] = hash((hashes[movers[node]][entries[node]], *subtrees))
+        return hash((below[0], self.players))
 
 
 # The making of trees, node by node.
@@ -240,9 +282,6 @@ def extensive_form(game: MatrixGame | GameTree) -> GameTree:
     return tree.finish(game.players, game.title)
 
 
-# A tree as its cells of the table `games`, with its nodes beside them. Players count from 1 there.
-
-
 class NodeArrays(NamedTuple):
     """The first fields of a `Tree`, which have a table of their own."""
 
@@ -253,58 +292,5 @@ class NodeArrays(NamedTuple):
     labels: Sequence[str]
 
 
-def stored_cells(tree: Tree) -> Row:
-    """Return a tree's cells of the table `games`, with its nodes."""
-    return {
-        "infosets": [
-            {"player": player + 1, "name": infoset.name, "actions": list(infoset.actions)}
-            for player in (0, 1)
-            for infoset in tree.infosets[player]
-        ],
-        "lotteries": [
-            {"actions": list(lottery.actions), "probabilities": _texts(lottery.probabilities)}
-            for lottery in tree.lotteries
-        ],
-        "outcomes": list(map(_texts, tree.outcomes)),
-        "nodes": NodeArrays(tree.movers, tree.entries, tree.starts, tree.children, tree.labels),
-    }
-
-
 def _texts(numbers: Sequence[Fraction]) -> list[str]:
     return [exact.to_text(number) for number in numbers]
-
-
-def from_cells(kind: type[AnyTree], row: Row) -> AnyTree:
-    """Make a tree again from what `stored_cells` gave, and validate it."""
-    if row.get("nodes") is None:
-        raise CheckError("its nodes are not stored")
-    first, second = (
-        tuple(
-            Infoset(infoset["name"], tuple(infoset["actions"]))
-            for infoset in row["infosets"]
-            if infoset["player"] == player
-        )
-        for player in (1, 2)
-    )
-    lotteries = tuple(
-        Lottery(tuple(lottery["actions"]), tuple(map(exact.from_text, lottery["probabilities"])))
-        for lottery in row["lotteries"]
-    )
-    outcomes = tuple((exact.from_text(x), exact.from_text(y)) for x, y in row["outcomes"])
-    nodes: NodeArrays = row["nodes"]
-    return validated(kind(*nodes, (first, second), lotteries, outcomes, tuple(row["players"]), row["title"]))
-
-
-def content_hash(tree: Tree) -> int:
-    """Hash all that matters to a solution, whatever order the nodes are in."""
-    tables = {0: tree.infosets[0], 1: tree.infosets[1], CHANCE: tree.lotteries, LEAF: tree.outcomes}
-    # As text, because Python hashes -1 and -2 alike.
-    hashes = {mover: [hash((mover, repr(entry))) for entry in table] for mover, table in tables.items()}
-    movers, entries, starts, children = (
-        array.tolist() for array in (tree.movers, tree.entries, tree.starts, tree.children)
-    )
-    below = [0] * len(movers)
-    for node in reversed(range(len(movers))):
-        subtrees = (below[child] for child in children[starts[node] : starts[node + 1]])
-        below[node] = hash((hashes[movers[node]][entries[node]], *subtrees))
-    return hash((below[0], tree.players))
